@@ -1,0 +1,14 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.nightgrid</groupId>
+    <artifactId>nightgrid</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>nightgrid-e2e</artifactId>
+  <description>The local cluster, the demo and the end-to-end tests.</description>
+
+
+</project>
