@@ -1,0 +1,27 @@
+package io.nightgrid.names;
+
+/** The labels and environment variables of a job's pods. */
+public final class PodKeys {
+  /** Label holding the UID of the pod's DynaJob. */
+  public static final String JOB_UID = "nightgrid.io/job-uid";
+
+  /** Label holding the attempt's number, from 1. */
+  public static final String ATTEMPT = "nightgrid.io/attempt";
+
+  /** Label holding the pod's place in the gang. The leader is 0. */
+  public static final String HOST_INDEX = "nightgrid.io/host-index";
+
+  /** The pod's one container. */
+  public static final String CONTAINER = "launcher";
+
+  /** Variable holding a {@code SignedOrder}. It is all that an agent reads of a pod's spec. */
+  public static final String ORDER_VARIABLE = "NIGHTGRID_ORDER";
+
+  /** Variable naming the empty, private, local folder in which the launcher works. */
+  public static final String SCRATCH_VARIABLE = "NIGHTGRID_SCRATCH";
+
+  /** Variable naming the file to which the launcher writes its {@code Outcome}. */
+  public static final String OUTCOME_VARIABLE = "NIGHTGRID_OUTCOME_FILE";
+
+  private PodKeys() {}
+}

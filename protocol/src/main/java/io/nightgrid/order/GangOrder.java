@@ -1,0 +1,33 @@
+package io.nightgrid.order;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * The hosts of an attempt, and how they find each other.
+ *
+ * @param members the leader first; ranks are numbered in this order
+ * @param port where the leader listens, on its own address
+ * @param formWithin how long launchers wait for each other before they give up
+ */
+public record GangOrder(
+    List<Member> members,
+    String machineType,
+    int port,
+    GangCredential credential,
+    Duration formWithin) {
+  public GangOrder {
+    members = List.copyOf(members);
+  }
+
+  public Member leader() {
+    return members.get(0);
+  }
+
+  public int ranks() {
+    return members.stream().mapToInt(Member::ranks).sum();
+  }
+
+  /** One host, with its IP address and the number of ranks that it runs. */
+  public record Member(String node, String address, int ranks) {}
+}

@@ -1,0 +1,42 @@
+package io.nightgrid.order;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one host needs to play its part in one attempt of a job.
+ *
+ * @param target the one pod, on the one node, for which the order holds
+ * @param startBy after this instant an agent no longer starts the pod
+ * @param departure when to leave; null on a host that has no closing time
+ */
+public record RunOrder(
+    int version,
+    Target target,
+    JobOrder job,
+    SolverOrder solver,
+    GangOrder gang,
+    CheckpointOrder checkpoint,
+    Instant startBy,
+    @Nullable Departure departure) {
+  public static final int VERSION = 1;
+
+  /** Returns this host's place in the gang. */
+  public GangOrder.Member member() {
+    return gang.members().get(target.hostIndex());
+  }
+
+  @JsonIgnore
+  public boolean isLeader() {
+    return target.hostIndex() == 0;
+  }
+
+  /**
+   * Where an order may be carried out.
+   *
+   * @param agentStartId from the node's {@code HostReport}; null on a real kubelet
+   */
+  public record Target(
+      String node, @Nullable String agentStartId, String namespace, String pod, int hostIndex) {}
+}

@@ -1,0 +1,25 @@
+package io.nightgrid.policy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What a desktop must meet to be lent, before a run and all through it.
+ *
+ * @param forbiddenProcesses patterns with {@code *} and {@code ?}, matched in any letter case
+ * @param minIdle time since the owner's last input; met also when nobody is logged in
+ * @param maxOwnerMilliCpu the most that the owner's own processes may use, in thousandths of a core
+ * @param reserveMemoryBytes memory that must stay available to the owner
+ */
+public record Criteria(
+    long minFreeDiskBytes,
+    List<String> forbiddenProcesses,
+    Duration minIdle,
+    long maxOwnerMilliCpu,
+    long reserveMemoryBytes) {
+  public Criteria {
+    forbiddenProcesses = List.copyOf(forbiddenProcesses);
+    Objects.requireNonNull(minIdle, "minIdle");
+  }
+}

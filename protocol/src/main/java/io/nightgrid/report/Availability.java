@@ -1,0 +1,25 @@
+package io.nightgrid.report;
+
+/**
+ * The reasons of a Node's {@code NightgridAvailable} condition. Only {@link #IDLE} goes with the
+ * status True. Readers must expect reasons from a newer agent that aren't listed here.
+ */
+public enum Availability {
+  IDLE("Idle"),
+  NO_POLICY("NoPolicy"),
+  OWNER_ACTIVE("OwnerActive"),
+  FORBIDDEN_PROCESS("ForbiddenProcess"),
+  LOW_DISK("LowDisk"),
+  SENSOR_FAILED("SensorFailed"),
+  SET_ASIDE("SetAside");
+
+  private final String reason;
+
+  Availability(String reason) {
+    this.reason = reason;
+  }
+
+  public String reason() {
+    return reason;
+  }
+}

@@ -1,0 +1,43 @@
+package io.nightgrid.report;
+
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an agent says about its host, beyond the Node's own allocatable cores, memory and scratch.
+ *
+ * @param startId new at each start of the agent, which voids all orders made for an earlier one
+ * @param machineType hosts of one type give equal results, so a gang never mixes types
+ * @param cpuFactor speed of one core, relative to the site's reference host
+ * @param freeBy set when the owner wants the desktop back earlier than the window closes
+ */
+public record HostReport(
+    int version,
+    String startId,
+    String machineType,
+    double cpuFactor,
+    long swapBytes,
+    String os,
+    List<String> software,
+    @Nullable FreeBy freeBy) {
+  public static final int VERSION = 1;
+
+  public HostReport {
+    Objects.requireNonNull(startId, "startId");
+    Objects.requireNonNull(machineType, "machineType");
+    Objects.requireNonNull(os, "os");
+    software = List.copyOf(software);
+  }
+
+  public static HostReport parse(String json) throws FormatException {
+    return Json.read(json, HostReport.class, VERSION);
+  }
+
+  /** A time of day, in the desktop's own zone, by which every job must have left. */
+  public record FreeBy(LocalTime time, ZoneId zone) {}
+}

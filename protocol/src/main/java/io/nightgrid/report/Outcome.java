@@ -1,0 +1,54 @@
+package io.nightgrid.report;
+
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an attempt ended: the termination message of the leader's pod. No message means interrupted.
+ *
+ * @param message plain words for the engineer; cut to its end so that the JSON fits the 4,096 bytes
+ *     that Kubernetes keeps
+ * @param exitCode the solver's exit code, where it ended by itself and the code means something
+ * @param restored the checkpoint that this attempt resumed from
+ * @param latest the newest checkpoint of the job, from this attempt or an earlier one
+ */
+public record Outcome(
+    int version,
+    Kind kind,
+    String message,
+    @Nullable Integer exitCode,
+    @Nullable CheckpointReport restored,
+    @Nullable CheckpointReport latest) {
+  public static final int VERSION = 1;
+
+  /** Control characters are dropped, so no character takes more than three bytes of JSON. */
+  private static final int MAX_MESSAGE_CHARS = 1000;
+
+  public Outcome {
+    Objects.requireNonNull(kind, "kind");
+    message = message.replaceAll("[\\p{Cc}&&[^\\n]]", " ");
+    if (message.length() > MAX_MESSAGE_CHARS) {
+      message = "…" + message.substring(message.length() - MAX_MESSAGE_CHARS + 1);
+    }
+  }
+
+  public static Outcome parse(String json) throws FormatException {
+    return Json.read(json, Outcome.class, VERSION);
+  }
+
+  /** What the operator should make of the attempt. */
+  public enum Kind {
+    /** The solver reached its end, and the store says so. */
+    FINISHED,
+    /** The gang was asked to stop, and left with the newest checkpoint that it could take. */
+    STOPPED,
+    /** A host was lost, or the gang never formed. Another attempt is likely to do better. */
+    INTERRUPTED,
+    /** The solver was refused a licence. The job waits and tries again. */
+    LICENSE_DENIED,
+    /** The input or the solver is at fault, and another attempt would end the same way. */
+    FAILED
+  }
+}

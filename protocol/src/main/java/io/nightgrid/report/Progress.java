@@ -1,0 +1,40 @@
+package io.nightgrid.report;
+
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The leader's answer to a poll. Nothing depends on it for correctness.
+ *
+ * <p>The poller connects to the gang's port with the gang's credential and sends {@link #GREETING}
+ * and a newline. The leader answers with this, on one line, and closes.
+ *
+ * @param restored the checkpoint that this attempt resumed from
+ * @param latest the newest checkpoint of the job, from this attempt or an earlier one
+ * @param problem what is wrong while the solver goes on, such as a full store
+ */
+public record Progress(
+    int version,
+    Stage stage,
+    @Nullable Double percentDone,
+    @Nullable Instant estimatedFinish,
+    @Nullable CheckpointReport restored,
+    @Nullable CheckpointReport latest,
+    @Nullable String problem) {
+  public static final int VERSION = 1;
+  public static final String GREETING = "progress";
+
+  public static Progress parse(String json) throws FormatException {
+    return Json.read(json, Progress.class, VERSION);
+  }
+
+  /** What the gang is doing. */
+  public enum Stage {
+    FORMING,
+    RESTORING,
+    SOLVING,
+    STOPPING
+  }
+}
