@@ -140,6 +140,9 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- Open MPI listens on every interface, so tests get a network of their own. -->
             <jvm>${root}/build/isolated/bin/java</jvm>
+            <environmentVariables>
+              <JAVA_HOME>${java.home}</JAVA_HOME>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -149,6 +152,9 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <jvm>${root}/build/isolated/bin/java</jvm>
+            <environmentVariables>
+              <JAVA_HOME>${java.home}</JAVA_HOME>
+            </environmentVariables>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <systemPropertyVariables>
               <nightgrid.checkout>${root}</nightgrid.checkout>
