@@ -10,5 +10,19 @@
   <artifactId>nightgrid-crds</artifactId>
   <description>The API types, and the CRDs generated from them.</description>
 
-
+  <dependencies>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>generator-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>crd-generator-api-v2</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
 </project>

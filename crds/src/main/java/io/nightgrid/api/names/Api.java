@@ -1,0 +1,18 @@
+package io.nightgrid.api.names;
+
+/** The names under which Nightgrid's resources are served, and the annotations beside them. */
+public final class Api {
+  public static final String GROUP = "nightgrid.io";
+  public static final String V1ALPHA1 = "v1alpha1";
+
+  /** {@code kubectl get nightgrid} lists every kind. */
+  public static final String CATEGORY = "nightgrid";
+
+  /** Namespace annotation granting user ids to its jobs, such as "4000-4999,5123". */
+  public static final String GRANTED_USERS = "nightgrid.io/users";
+
+  /** Namespace annotation granting group ids, in the same form. */
+  public static final String GRANTED_GROUPS = "nightgrid.io/groups";
+
+  private Api() {}
+}

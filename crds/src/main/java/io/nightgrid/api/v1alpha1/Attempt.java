@@ -1,0 +1,35 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One placement of a job's gang. It is stored before any of its pods exists. */
+public record Attempt(
+    @Required @JsonPropertyDescription("Counted from 1.") int number,
+    @Required @JsonPropertyDescription("The hosts, the leader first.") List<Host> hosts,
+    @Nullable @JsonPropertyDescription("The DesktopPool of the hosts. Absent on dedicated hosts.")
+        String pool,
+    @Required @JsonPropertyDescription("The machine type that all the hosts share.")
+        String machineType,
+    @Required @JsonPropertyDescription("The port on which the leader listens.") int port,
+    @Required @JsonPropertyDescription("When the hosts were chosen.") String placedAt,
+    @Required
+        @JsonPropertyDescription("The hosts are released if the gang hasn't formed by this time.")
+        String startBy,
+    @Nullable @JsonPropertyDescription("When all pods were running.") String startedAt,
+    @Nullable @JsonPropertyDescription("When the gang is asked to checkpoint and stop.")
+        String stopAt,
+    @Nullable @JsonPropertyDescription("When the desktops kill whatever still runs.") String goneBy,
+    @Nullable @JsonPropertyDescription("The position of the checkpoint that it resumed from.")
+        String resumedFrom) {
+
+  /** One host of a gang. */
+  public record Host(
+      @Required @JsonPropertyDescription("The Node's name.") String node,
+      @Required @JsonPropertyDescription("The number of ranks that it runs.") int ranks,
+      @Required @JsonPropertyDescription("Its IP address.") String address,
+      @Nullable @JsonPropertyDescription("The start of its agent for which the order holds.")
+          String agentStartId) {}
+}

@@ -1,0 +1,86 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Which desktops a pool has, when they are lent, and how many. */
+public record DesktopPoolSpec(
+    @Required
+        @Pattern(Formats.OBJECT_NAME)
+        @Size(max = 253)
+        @JsonPropertyDescription("The TimeWindow in which the desktops may be lent.")
+        String timeWindowName,
+    @Nullable
+        @JsonPropertyDescription("The desktops that belong to the pool. All of them if left out.")
+        NodeSelector nodeSelector,
+    @Default("{}")
+        @JsonPropertyDescription("What a desktop must meet, before a run and all through it.")
+        Criteria criteria,
+    @Default("[\"CpuFactor\", \"Memory\"]")
+        @Size(max = 3)
+        @JsonPropertyDescription(
+            "What makes one desktop better than another, the weightiest first.")
+        List<RankBy> rankBy,
+    @Nullable
+        @JsonPropertyDescription("How many desktops are lent at once. All idle ones if left out.")
+        PoolSize size) {
+
+  /** Chooses nodes by their labels. */
+  public record NodeSelector(
+      @Default("{}") @Size(max = 32) @JsonPropertyDescription("Labels that a node must all have.")
+          Map<String, String> matchLabels) {}
+
+  /** What makes a desktop idle. */
+  public record Criteria(
+      @Default("18Gi")
+          @Pattern(Formats.BYTES)
+          @JsonPropertyDescription("Free space needed on the local scratch disk.")
+          String minFreeDisk,
+      @Default("[\"catia*\", \"CNEXT\"]")
+          @Size(max = 64)
+          @JsonPropertyDescription(
+              "Names of programs that keep a desktop from being lent, with * and ?, in any letter case.")
+          List<String> forbiddenProcesses,
+      @Default("30m")
+          @Pattern(Formats.DURATION)
+          @Size(min = 2)
+          @JsonPropertyDescription(
+              "Time since the owner's last input. Met also when nobody is logged in.")
+          String minIdle) {}
+
+  /** How many desktops are lent. */
+  public record PoolSize(
+      @Default("Fixed")
+          @JsonPropertyDescription("Fixed keeps max desktops open, and refills as owners return.")
+          SizePolicy policy,
+      @Required
+          @Min(0)
+          @Max(100_000)
+          @JsonPropertyDescription("The most desktops that are lent at once.")
+          int max) {}
+
+  /** How a pool chooses its size. */
+  public enum SizePolicy {
+    @JsonProperty("Fixed")
+    FIXED
+  }
+
+  /** A measure by which more is better. */
+  public enum RankBy {
+    @JsonProperty("CpuFactor")
+    CPU_FACTOR,
+    @JsonProperty("Memory")
+    MEMORY,
+    @JsonProperty("Cores")
+    CORES
+  }
+}

@@ -1,0 +1,14 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A pool's desktops, counted. */
+public record DesktopPoolStatus(
+    @JsonPropertyDescription("Desktops that belong to the pool.") int desktops,
+    @JsonPropertyDescription("Those that are switched on and meet the criteria.") int idle,
+    @JsonPropertyDescription("Those that are uncordoned.") int open,
+    @JsonPropertyDescription("Those that run a job.") int busy,
+    @Nullable @JsonPropertyDescription("Ready: the pool and its window can be used.")
+        List<Condition> conditions) {}

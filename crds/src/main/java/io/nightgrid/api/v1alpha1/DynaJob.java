@@ -1,0 +1,42 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+import io.nightgrid.api.names.Api;
+
+/** One simulation, run to its end over as many attempts as it takes. */
+@Group(Api.GROUP)
+@Version(Api.V1ALPHA1)
+@Categories(Api.CATEGORY)
+@ShortNames("dj")
+@JsonClassDescription("One simulation, run to its end over as many attempts as it takes.")
+@ValidationRule(value = "has(self.spec)", message = "spec is required")
+@AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
+@AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.reason")
+@AdditionalPrinterColumn(
+    name = "Ranks",
+    jsonPath = ".spec.ranks",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(name = "Where", jsonPath = ".status.where")
+@AdditionalPrinterColumn(
+    name = "Attempt",
+    jsonPath = ".status.attempt.number",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Checkpoint",
+    jsonPath = ".status.lastCheckpoint.committedAt",
+    type = AdditionalPrinterColumn.Type.DATE)
+@AdditionalPrinterColumn(name = "Message", jsonPath = ".status.message", priority = 1)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+public final class DynaJob extends CustomResource<DynaJobSpec, DynaJobStatus>
+    implements Namespaced {}

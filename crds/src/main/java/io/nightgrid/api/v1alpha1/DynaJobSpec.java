@@ -1,0 +1,134 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What to compute, and as whom. What defines the computation can't be changed. */
+@ValidationRule(
+    value = "self.?solverName == oldSelf.?solverName",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".solverName")
+@ValidationRule(
+    value = "self.storage == oldSelf.storage",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".storage")
+@ValidationRule(
+    value = "self.?input == oldSelf.?input",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".input")
+@ValidationRule(
+    value = "self.runAs == oldSelf.runAs",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".runAs")
+@ValidationRule(
+    value = "self.ranks == oldSelf.ranks",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".ranks")
+@ValidationRule(
+    value = "self.args == oldSelf.args",
+    message = DynaJobSpec.FIXED,
+    fieldPath = ".args")
+public record DynaJobSpec(
+    @Nullable
+        @Pattern(Formats.OBJECT_NAME)
+        @Size(max = 253)
+        @JsonPropertyDescription("The Solver to run. The default one if left out.")
+        String solverName,
+    @Required
+        @JsonPropertyDescription("Where the inputs are, and where checkpoints and results go.")
+        Storage storage,
+    @Nullable
+        @Size(min = 1, max = 1024)
+        @ValidationRule(
+            value = "!self.startsWith('/') && !('/' + self + '/').contains('/../')",
+            message = "must be a path inside storage.path, such as main.k")
+        @JsonPropertyDescription(
+            "The main input file, relative to the job's folder. Only a Command may do without.")
+        String input,
+    @Required
+        @JsonPropertyDescription(
+            "The ids that the job runs as. Its namespace must be granted them.")
+        RunAs runAs,
+    @Default("12")
+        @Min(1)
+        @Max(4096)
+        @JsonPropertyDescription(
+            "The number of MPI ranks. The job starts with all of them or not at all.")
+        int ranks,
+    @Default("[]")
+        @Size(max = 128)
+        @JsonPropertyDescription(
+            "Further arguments for the solver, one to an item. No shell reads them.")
+        List<String> args,
+    @Default("[]")
+        @Size(max = 128)
+        @JsonPropertyDescription("Environment variables, set over the Solver's.")
+        List<EnvVar> env,
+    @Default("{}") @JsonPropertyDescription("Where the job may run.") Placement placement,
+    @Default("{}") @JsonPropertyDescription("How the job's work is saved.")
+        Checkpointing checkpoint,
+    @Default("false")
+        @JsonPropertyDescription("When true, the job checkpoints, leaves its hosts and rests.")
+        boolean suspend) {
+
+  static final String FIXED = "can't be changed, since checkpoints depend on it; submit a new job";
+
+  /** A job's folder. */
+  public record Storage(
+      @Required
+          @Pattern(Formats.ABSOLUTE_PATH)
+          @Size(max = 1024)
+          @JsonPropertyDescription("A folder that every host sees under this absolute path.")
+          String path) {}
+
+  /** A Unix user and group. Root is never allowed. */
+  public record RunAs(
+      @Required
+          @Min(1)
+          @Max(Integer.MAX_VALUE)
+          @JsonPropertyDescription("The user id, as id -u prints it.")
+          long user,
+      @Required
+          @Min(1)
+          @Max(Integer.MAX_VALUE)
+          @JsonPropertyDescription("The group id, as id -g prints it.")
+          long group) {}
+
+  /** Limits on where a job runs. */
+  public record Placement(
+      @Default("Any")
+          @JsonPropertyDescription(
+              "Any takes dedicated hosts where they have room, and desktops otherwise.")
+          Hosts hosts) {}
+
+  /** The kinds of host that a job takes. */
+  public enum Hosts {
+    @JsonProperty("Any")
+    ANY,
+    @JsonProperty("Dedicated")
+    DEDICATED,
+    @JsonProperty("Desktops")
+    DESKTOPS
+  }
+
+  /** Running restarts. */
+  public record Checkpointing(
+      @Default("20m")
+          @Pattern(Formats.DURATION)
+          @Size(min = 2, max = 24)
+          @ValidationRule(
+              value = "duration(self) >= duration('1s')",
+              message = "must be at least 1s")
+          @JsonPropertyDescription(
+              "The time between checkpoints, and so the most work that can be lost.")
+          String every) {}
+}

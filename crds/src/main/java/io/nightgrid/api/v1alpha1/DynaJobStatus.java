@@ -1,0 +1,48 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a job stands. Times are instants in UTC. */
+public record DynaJobStatus(
+    @Nullable
+        @JsonPropertyDescription(
+            "Pending, Starting, Running, Checkpointing, Suspended, Succeeded or Failed.")
+        String phase,
+    @Nullable @JsonPropertyDescription("Why the job is in this phase, in one word.") String reason,
+    @Nullable @JsonPropertyDescription("Why the job is in this phase, in plain words.")
+        String message,
+    @Nullable @JsonPropertyDescription("The hosts of the current attempt, in short.") String where,
+    @Nullable @JsonPropertyDescription("The attempt that holds hosts now.") Attempt attempt,
+    @Nullable @JsonPropertyDescription("The latest attempts that have ended, oldest first.")
+        List<PastAttempt> history,
+    @Nullable @JsonPropertyDescription("The newest checkpoint that the operator has heard of.")
+        Checkpoint lastCheckpoint,
+    @Nullable @JsonPropertyDescription("How far the solver has come, where it says.")
+        Integer percentDone,
+    @Nullable @JsonPropertyDescription("When the job was sent back to the top of the queue.")
+        String requeuedAt,
+    @Nullable
+        @JsonPropertyDescription(
+            "Attempts in a row that saved nothing, not counting owners and closing times.")
+        Integer fruitlessAttempts,
+    @Nullable @JsonPropertyDescription("The job backs off until this time.") String retryAt,
+    @Nullable @JsonPropertyDescription("When the job succeeded or failed.") String finishedAt,
+    @Nullable @JsonPropertyDescription("The solver's exit code, where it has a meaning.")
+        Integer exitCode,
+    @Nullable
+        @JsonPropertyDescription(
+            "Scheduled: the job holds hosts. Succeeded and Failed: it has ended.")
+        List<Condition> conditions) {
+
+  /** A committed checkpoint. */
+  public record Checkpoint(
+      @Required @JsonPropertyDescription("The number of its manifest in the store.") int number,
+      @Required @JsonPropertyDescription("The attempt that committed it.") int attempt,
+      @Required @JsonPropertyDescription("When it was committed.") String committedAt,
+      @Required @JsonPropertyDescription("How far the solver had come, in its own words.")
+          String position,
+      @Required @JsonPropertyDescription("Its size.") long bytes) {}
+}

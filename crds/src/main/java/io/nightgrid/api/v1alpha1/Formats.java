@@ -1,0 +1,20 @@
+package io.nightgrid.api.v1alpha1;
+
+/**
+ * Patterns for values that are held as text. Each admits only what the operator can parse, or else
+ * reports in a condition, so that one resource can never stop the reading of its kind.
+ */
+final class Formats {
+  /** Hours, minutes and seconds, such as 20m or 1h30m. */
+  static final String DURATION = "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$";
+
+  static final String BYTES = "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$";
+  static final String TIME_OF_DAY = "^(([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00)$";
+  static final String DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
+  static final String DATE_TIME =
+      "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$";
+  static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
+  static final String ABSOLUTE_PATH = "^/[^\\x00-\\x1f]*$";
+
+  private Formats() {}
+}

@@ -1,0 +1,66 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An installed solver. Paths are those on the hosts that run it. */
+@ValidationRule(
+    value = "self.dialect == 'Command' || has(self.mpi)",
+    message = "this dialect runs under MPI; add mpi: {flavor: OpenMpi}",
+    fieldPath = ".mpi")
+public record SolverSpec(
+    @Required
+        @SchemaFrom(type = Dialect.class)
+        @JsonPropertyDescription("How the solver is started, checkpointed and judged.")
+        String dialect,
+    @Required
+        @Pattern(Formats.ABSOLUTE_PATH)
+        @Size(max = 1024)
+        @JsonPropertyDescription("The program, as an absolute path.")
+        String executable,
+    @Nullable
+        @JsonPropertyDescription(
+            "The MPI that it was built for. Without it, a Command runs once, on the first host.")
+        Mpi mpi,
+    @Default("[]") @Size(max = 64) @JsonPropertyDescription("Environment variables for every job.")
+        List<EnvVar> env,
+    @JsonProperty("default")
+        @Default("false")
+        @JsonPropertyDescription("Whether jobs that name no Solver get this one.")
+        boolean preselected) {
+
+  /** An MPI installation. */
+  public record Mpi(
+      @Default("OpenMpi")
+          @SchemaFrom(type = Flavor.class)
+          @JsonPropertyDescription("The family that it belongs to.")
+          String flavor,
+      @Nullable
+          @Pattern(Formats.ABSOLUTE_PATH)
+          @Size(max = 1024)
+          @JsonPropertyDescription(
+              "The folder that holds its bin folder. The PATH is searched if left out.")
+          String home) {}
+
+  /** For the schema only: the field is text, so that an older operator can read a newer value. */
+  enum Dialect {
+    @JsonProperty("Lammps")
+    LAMMPS,
+    @JsonProperty("Command")
+    COMMAND
+  }
+
+  /** For the schema only, as {@link Dialect} is. */
+  enum Flavor {
+    @JsonProperty("OpenMpi")
+    OPEN_MPI
+  }
+}

@@ -1,0 +1,13 @@
+package io.nightgrid.api.v1alpha1;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a window stands now. */
+public record TimeWindowStatus(
+    @Nullable @JsonPropertyDescription("When the window next opens, in UTC.") String nextOpening,
+    @Nullable @JsonPropertyDescription("When the window next closes, in UTC.") String nextClosing,
+    @Nullable
+        @JsonPropertyDescription("Ready: the spec can be used. Open: desktops may be lent now.")
+        List<Condition> conditions) {}
