@@ -1,0 +1,34 @@
+# Every target sets up what it needs first.
+.PHONY: help setup build test demo up down format crds clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
+
+setup: ## Put the Kubernetes tools in .tools/; install Open MPI and LAMMPS if they are missing
+	@build/setup
+
+build: setup ## Put the commands in bin/
+	@echo "Building the commands in bin/."
+	@mvn --quiet -Dquick -Dmaven.test.skip package
+
+test: setup ## Check format, lint and nullness, then run the unit and end-to-end tests
+	@build/lint-scripts
+	mvn clean verify
+
+demo: build ## Run one night on a local cluster, and clean up
+	@exec build/isolated/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar bin/nightgrid-local demo
+
+up: build ## Start a local cluster and leave it running; then: . .local/env
+	@bin/nightgrid-local up
+
+down: ## Stop that cluster and remove its files
+	@if [ -d .local ]; then bin/nightgrid-local down; else echo "No cluster is up."; fi
+
+format: ## Format the Java code
+	mvn --quiet spotless:apply
+
+crds: ## Write deploy/crds/ from the Java types
+	mvn --quiet -Dquick --projects crds test -Dcrds.write
+
+clean: down ## Remove what the build made, except .tools/
+	rm -rf bin target */target
