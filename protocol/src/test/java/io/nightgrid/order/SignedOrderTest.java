@@ -1,0 +1,101 @@
+package io.nightgrid.order;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.wire.FormatException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SignedOrderTest {
+  private static final KeyPair KEYS = OrderKeys.generate();
+
+  @Test
+  void orderComesBackWholeUnderAnyTrustedKey() throws FormatException {
+    RunOrder order = order(RunOrder.VERSION, 4211);
+    var signed = SignedOrder.sign(order, OrderKeys.privateKey(OrderKeys.encode(KEYS.getPrivate())));
+    var trusted =
+        List.of(
+            OrderKeys.generate().getPublic(),
+            OrderKeys.publicKey(OrderKeys.encode(KEYS.getPublic())));
+
+    assertThat(signed.verify(trusted)).isEqualTo(order);
+    assertThat(signed.text()).doesNotContain("$");
+  }
+
+  @Test
+  void alteredOrderIsRefused() {
+    String signature = sign(order(1, 4211)).text().replaceFirst(".*\\.", "");
+    String otherPayload = sign(order(1, 0)).text().replaceFirst("\\..*", "");
+
+    assertRefused(new SignedOrder(otherPayload + "." + signature), "changed afterwards");
+  }
+
+  @Test
+  void orderFromANewerReleaseAsksForAnUpgrade() {
+    assertRefused(sign(order(RunOrder.VERSION + 1, 4211)), "Upgrade");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".", "a.b.c", "!.!", "e30.e30"})
+  void malformedOrderIsRefused(String text) {
+    assertRefused(new SignedOrder(text), "The run order");
+  }
+
+  @Test
+  void eachAttemptHasOneCredentialOfItsOwn() {
+    assertThat(GangCredentials.derive(KEYS.getPrivate(), "uid", 1))
+        .isEqualTo(GangCredentials.derive(KEYS.getPrivate(), "uid", 1))
+        .isNotEqualTo(GangCredentials.derive(KEYS.getPrivate(), "uid", 2));
+  }
+
+  @Test
+  void printingAnOrderShowsNoKey() {
+    RunOrder order = order(1, 4211);
+
+    assertThat(order.toString()).doesNotContain(order.gang().credential().privateKey());
+  }
+
+  private static void assertRefused(SignedOrder order, String words) {
+    assertThatThrownBy(() -> order.verify(List.of(KEYS.getPublic())))
+        .isInstanceOf(FormatException.class)
+        .hasMessageContaining(words);
+  }
+
+  private static SignedOrder sign(RunOrder order) {
+    return SignedOrder.sign(order, KEYS.getPrivate());
+  }
+
+  private static RunOrder order(int version, long user) {
+    return new RunOrder(
+        version,
+        new RunOrder.Target("ws-1", "start", "crash", "pod", 0),
+        new JobOrder(
+            "front",
+            "uid",
+            1,
+            user,
+            300,
+            new JobOrder.Storage("/proj/é x"),
+            "main.k",
+            List.of("$(HOME)"),
+            Map.of("A", "b"),
+            0),
+        new SolverOrder("shell", "Command", "/bin/sh", null, Map.of(), List.of(), List.of()),
+        new GangOrder(
+            List.of(new GangOrder.Member("ws-1", "127.0.0.1", 4)),
+            "z4",
+            4000,
+            GangCredentials.derive(KEYS.getPrivate(), "uid", 1),
+            Duration.ofMinutes(2)),
+        new CheckpointOrder(Duration.ofMinutes(20), Duration.ofMinutes(5)),
+        Instant.parse("2027-01-12T00:02:00Z"),
+        null);
+  }
+}
