@@ -1,0 +1,17 @@
+# Holds twelve dedicated cores until a file named "done" appears in its folder.
+apiVersion: nightgrid.io/v1alpha1
+kind: DynaJob
+metadata:
+  name: wait
+  namespace: crash
+spec:
+  solverName: shell
+  storage:
+    path: "${JOB_FOLDER}"
+  input: wait.sh
+  runAs:
+    user: ${USER_ID}
+    group: ${GROUP_ID}
+  ranks: 12
+  placement:
+    hosts: Dedicated
