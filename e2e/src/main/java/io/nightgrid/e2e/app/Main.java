@@ -1,0 +1,58 @@
+package io.nightgrid.e2e.app;
+
+import io.nightgrid.e2e.demo.Night;
+import io.nightgrid.e2e.process.Sandbox;
+import java.io.IOException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command behind {@code make demo}, {@code make up} and {@code make down}. */
+@Command(
+    name = "nightgrid-local",
+    description = "Runs Nightgrid on this machine. Start it from the top of the checkout.",
+    mixinStandardHelpOptions = true)
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Main())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  command.getErr().println(failure.getMessage());
+                  return 1;
+                })
+            .execute(args));
+  }
+
+  @Command(description = "Tell the story of one night, and clean up.")
+  int demo() {
+    Sandbox sandbox = Sandbox.create("demo");
+    try {
+      Night.tell(sandbox, System.out);
+      return 0;
+    } catch (RuntimeException e) {
+      // After Ctrl-C the cluster is taken down under the story, which is no failure to report.
+      if (!sandbox.isClosed()) {
+        System.err.printf(
+            "%nThe demo failed. %s%nLogs are in %s.%n", e.getMessage(), sandbox.logs());
+      }
+      return 1;
+    }
+  }
+
+  @Command(description = "Start a cluster and leave it running.")
+  void up() throws IOException {
+    Playground.up();
+  }
+
+  @Command(description = "Stop that cluster and remove its files.")
+  void down() {
+    Playground.down();
+  }
+
+  @Command(name = Playground.HOLD, hidden = true)
+  void hold() throws IOException, InterruptedException {
+    Playground.hold(Sandbox.create("up"));
+  }
+}

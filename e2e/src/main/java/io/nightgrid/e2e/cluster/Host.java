@@ -1,0 +1,78 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Daemon;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Sandbox;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One machine of the local cluster: an agent with its own address, scratch and terminal. */
+public final class Host {
+  private final HostSpec spec;
+  private final Path scratch;
+  private final Terminal terminal;
+  private final Daemon agent;
+
+  /** Starts the agent, with what is particular to this host added to the given config. */
+  Host(Sandbox sandbox, HostSpec spec, Manifest config) {
+    this.spec = spec;
+    Path folder =
+        Disk.openFolder(Disk.openFolder(sandbox.folder().resolve("hosts")).resolve(spec.name()));
+    scratch = Disk.openFolder(folder.resolve("scratch"));
+    terminal = new Terminal(sandbox, spec.name(), folder);
+    Path file =
+        Disk.write(
+            folder.resolve("agent.yaml"),
+            config
+                .with("/nodeName", spec.name())
+                .with("/role", spec.role())
+                .with("/stateDir", folder.resolve("state").toString())
+                .with("/scratchDir", scratch.toString())
+                .with("/host/cores", spec.cores())
+                .with("/host/memory", 4 * spec.cores() + "Gi")
+                .with("/host/machineType", spec.machineType())
+                .with("/host/cpuFactor", spec.cpuFactor())
+                .with("/sensing/terminals", List.of(terminal.device().toString()))
+                .yaml());
+    agent =
+        sandbox.start(
+            spec.name(),
+            List.of(Checkout.command("nightgrid-agent").toString(), "--config", file.toString()),
+            Map.of());
+  }
+
+  public String name() {
+    return spec.name();
+  }
+
+  public boolean isDesktop() {
+    return spec.isDesktop();
+  }
+
+  public Daemon agent() {
+    return agent;
+  }
+
+  public Terminal terminal() {
+    return terminal;
+  }
+
+  /** Returns the processes that work in this host's scratch, as the kernel reports them. */
+  public List<ProcessHandle> jobProcesses() {
+    return Sandbox.processesIn(scratch);
+  }
+
+  /** Counts the LAMMPS ranks among them. */
+  public long ranks() {
+    return jobProcesses().stream()
+        .filter(process -> process.info().command().orElse("").endsWith("/lmp"))
+        .count();
+  }
+
+  /** Whether no job has a process or a file here. */
+  public boolean isClean() {
+    return jobProcesses().isEmpty() && Disk.list(scratch).isEmpty();
+  }
+}

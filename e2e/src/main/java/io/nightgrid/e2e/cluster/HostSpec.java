@@ -1,0 +1,26 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.names.NodeKeys;
+import java.util.List;
+
+/** What one agent of the local cluster declares about its host. */
+public record HostSpec(String name, String role, int cores, String machineType, double cpuFactor) {
+  public static final String DEDICATED = "hpc-1";
+
+  /** The slowest desktop is the first by name, so that a choice by name would show. */
+  public static final List<HostSpec> SITE =
+      List.of(
+          desktop("ws-1", 1.0),
+          desktop("ws-2", 1.3),
+          desktop("ws-3", 1.2),
+          desktop("ws-4", 1.1),
+          new HostSpec(DEDICATED, NodeKeys.DEDICATED, 12, "rack-server", 1.5));
+
+  public static HostSpec desktop(String name, double cpuFactor) {
+    return new HostSpec(name, NodeKeys.DESKTOP, 4, "workstation", cpuFactor);
+  }
+
+  public boolean isDesktop() {
+    return role.equals(NodeKeys.DESKTOP);
+  }
+}

@@ -1,0 +1,31 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Program;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The real kubectl, acting as the user of one kubeconfig. */
+public record Kubectl(Path kubeconfig) {
+  /** Runs a command that must succeed, and returns what it printed. */
+  public String run(String... arguments) {
+    return attempt("", arguments).orFail();
+  }
+
+  public String apply(Manifest manifest) {
+    return attemptApply(manifest).orFail();
+  }
+
+  public Program.Result attemptApply(Manifest manifest) {
+    return attempt(manifest.yaml(), "apply", "--filename=-");
+  }
+
+  /** Runs a command with the given standard input, and returns however it ends. */
+  public Program.Result attempt(String input, String... arguments) {
+    var kubectl = new ProcessBuilder(Checkout.tool("kubectl"));
+    kubectl.command().addAll(List.of(arguments));
+    kubectl.environment().put("KUBECONFIG", kubeconfig.toString());
+    kubectl.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
+    return Program.run(kubectl, input);
+  }
+}

@@ -1,0 +1,146 @@
+package io.nightgrid.e2e.cluster;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.order.OrderKeys;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A whole Nightgrid on one machine: control plane, operator and agents, each its own process. */
+public final class LocalCluster {
+  private final Sandbox sandbox;
+  private final ControlPlane controlPlane;
+  private final KubernetesClient client;
+  private final Operator operator;
+  private final Manifest agentConfig;
+  private final List<Host> hosts = new ArrayList<>();
+
+  /** Hosts get loopback addresses in a range of their own, so two clusters can share a machine. */
+  private final String subnet = "127.%d.0.".formatted(ThreadLocalRandom.current().nextInt(2, 255));
+
+  /** Starts the cluster, and returns once every host has registered. */
+  public LocalCluster(Sandbox sandbox, List<HostSpec> specs) {
+    this.sandbox = sandbox;
+    controlPlane = new ControlPlane(sandbox);
+    Config config = Config.fromKubeconfig(kubectl().kubeconfig().toFile());
+    config.setNoProxy(new String[] {"127.0.0.1"});
+    client = new KubernetesClientBuilder().withConfig(config).build();
+
+    kubectl().run("apply", "--recursive", "--filename", Checkout.file("deploy").toString());
+    kubectl().run("wait", "--for=condition=Established", "--all", "customresourcedefinitions");
+    operator = new Operator(sandbox, controlPlane);
+    operator.start();
+
+    agentConfig = agentConfig();
+    specs.forEach(this::startHost);
+    hosts.forEach(this::awaitNode);
+  }
+
+  /** Adds a host, and returns once it has registered. */
+  public Host addHost(HostSpec spec) {
+    Host host = startHost(spec);
+    awaitNode(host);
+    return host;
+  }
+
+  public Sandbox sandbox() {
+    return sandbox;
+  }
+
+  public ControlPlane controlPlane() {
+    return controlPlane;
+  }
+
+  /** Returns the administrator's kubectl, through which all changes are made. */
+  public Kubectl kubectl() {
+    return controlPlane.admin();
+  }
+
+  /** Returns the administrator's client, for looking on without starting a process each time. */
+  public KubernetesClient client() {
+    return client;
+  }
+
+  public Operator operator() {
+    return operator;
+  }
+
+  public List<Host> hosts() {
+    return List.copyOf(hosts);
+  }
+
+  public List<Host> desktops() {
+    return hosts.stream().filter(Host::isDesktop).toList();
+  }
+
+  public Host host(String name) {
+    return hosts.stream().filter(host -> host.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  public Node node(String name) {
+    return client.nodes().withName(name).require();
+  }
+
+  /** Returns the names of the desktops that are uncordoned, in order. */
+  public List<String> openDesktops() {
+    return desktops().stream()
+        .map(Host::name)
+        .filter(name -> !Boolean.TRUE.equals(node(name).getSpec().getUnschedulable()))
+        .toList();
+  }
+
+  private Host startHost(HostSpec spec) {
+    Path kubeconfig =
+        controlPlane.kubeconfigFor(spec.name(), "O=system:nodes,CN=system:node:" + spec.name());
+    Manifest config =
+        agentConfig
+            .with("/kubeconfig", kubeconfig.toString())
+            .with("/address", subnet + (11 + hosts.size()));
+    var host = new Host(sandbox, spec, config);
+    hosts.add(host);
+    return host;
+  }
+
+  private void awaitNode(Host host) {
+    host.agent()
+        .await(
+            host.name() + " has registered",
+            () -> client.nodes().withName(host.name()).get() != null);
+  }
+
+  private Manifest agentConfig() {
+    ConfigMap orderKey =
+        Wait.forValue(
+            "the operator has published its key",
+            () ->
+                Optional.ofNullable(
+                    client
+                        .configMaps()
+                        .inNamespace(Operator.NAMESPACE)
+                        .withName(OrderKeys.RESOURCE)
+                        .get()));
+    // The job's user may not be allowed into the checkout.
+    Path launcher =
+        Disk.copy(
+            Checkout.command("nightgrid-launcher"), sandbox.folder().resolve("nightgrid-launcher"));
+    return Manifest.parse(
+            """
+            version: 1
+            heartbeat: 2s
+            labels: {site: studio}
+            sensing: {processes: terminals}
+            """)
+        .with("/orderKeys", List.of(orderKey.getData().getOrDefault(OrderKeys.PUBLIC_ENTRY, "")))
+        .with("/launcher", Disk.permit(launcher, "rwxr-xr-x").toString());
+  }
+}

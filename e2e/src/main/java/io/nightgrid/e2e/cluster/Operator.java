@@ -1,0 +1,72 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Daemon;
+import io.nightgrid.e2e.process.Sandbox;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+
+/** The packaged operator, with only its own rights and with times cut from minutes to seconds. */
+public final class Operator {
+  public static final String NAMESPACE = "nightgrid-system";
+
+  /** The time that a gang has to checkpoint and leave. */
+  public static final Duration SLOT = Duration.ofSeconds(15);
+
+  private final int port = Sandbox.freePort();
+  private final Daemon process;
+
+  Operator(Sandbox sandbox, ControlPlane controlPlane) {
+    process =
+        sandbox.start(
+            "operator",
+            List.of(Checkout.command("nightgrid-operator").toString()),
+            Map.of(
+                "KUBECONFIG",
+                    controlPlane
+                        .kubeconfigForServiceAccount(NAMESPACE, "nightgrid-operator")
+                        .toString(),
+                "QUARKUS_HTTP_HOST", "127.0.0.1",
+                "QUARKUS_HTTP_PORT", Integer.toString(port),
+                "NIGHTGRID_SLOT_LENGTH", SLOT.toSeconds() + "s",
+                "NIGHTGRID_SHORTEST_RUN", "5s",
+                "NIGHTGRID_HOST_TIMEOUT", "15s",
+                "NIGHTGRID_START_TIMEOUT", "90s"));
+  }
+
+  /** Starts the operator unless it runs, and returns once it is ready. */
+  public void start() {
+    process.start();
+    process.await("the operator is ready", () -> get("/q/health/ready").isPresent());
+  }
+
+  public void kill() {
+    process.kill();
+  }
+
+  public URI metricsAddress() {
+    return address("/q/metrics");
+  }
+
+  public String metrics() {
+    return get(metricsAddress().getPath()).orElseThrow();
+  }
+
+  private Optional<String> get(String path) {
+    try {
+      return Optional.of(IOUtils.toString(address(path), StandardCharsets.UTF_8));
+    } catch (IOException notServing) {
+      return Optional.empty();
+    }
+  }
+
+  private URI address(String path) {
+    return URI.create("http://127.0.0.1:" + port + path);
+  }
+}

@@ -1,0 +1,93 @@
+package io.nightgrid.e2e.process;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
+
+/**
+ * A temporary folder and the daemons started in it. All of it goes when the sandbox is closed or
+ * the JVM is asked to exit; only the logs stay, under {@code target/logs} in the checkout.
+ */
+public final class Sandbox implements AutoCloseable {
+  private final Path folder;
+  private final Path logs;
+  private final Deque<Daemon> daemons = new ArrayDeque<>();
+  private volatile boolean closed;
+
+  private Sandbox(String name) {
+    folder = Disk.openFolder(Uncheck.get(() -> Files.createTempDirectory("nightgrid-")));
+    logs = Checkout.file("target/logs/" + name);
+    Disk.remove(logs);
+    Disk.openFolder(logs);
+  }
+
+  /** Makes a sandbox whose name is that of its folder of logs. */
+  public static Sandbox create(String name) {
+    var sandbox = new Sandbox(name);
+    Runtime.getRuntime().addShutdownHook(new Thread(sandbox::close, "close-" + name));
+    return sandbox;
+  }
+
+  public static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Path logs() {
+    return logs;
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  public synchronized Daemon start(
+      String name, List<String> command, Map<String, String> environment) {
+    if (closed) {
+      throw new IllegalStateException("The cluster is shutting down.");
+    }
+    var daemon = new Daemon(command, environment, folder, logs.resolve(name + ".log"));
+    daemons.push(daemon);
+    daemon.start();
+    return daemon;
+  }
+
+  /** Returns the processes whose working directory is in the given folder, whoever started them. */
+  public static List<ProcessHandle> processesIn(Path folder) {
+    return ProcessHandle.allProcesses().filter(process -> worksIn(process, folder)).toList();
+  }
+
+  private static boolean worksIn(ProcessHandle process, Path folder) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/" + process.pid() + "/cwd")).startsWith(folder);
+    } catch (IOException goneOrNotOurs) {
+      return false;
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      daemons.forEach(Daemon::close);
+      // Ranks die with their agent. Until they have, they may still write.
+      Wait.until("every rank has ended", () -> processesIn(folder.resolve("hosts")).isEmpty());
+      Disk.remove(folder);
+    }
+  }
+}
