@@ -1,0 +1,60 @@
+package io.nightgrid.e2e.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.process.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PlaygroundIT {
+  /** A checkout of links, so that a cluster that the developer has up is left alone. */
+  @TempDir private Path checkout;
+
+  @BeforeEach
+  void linkCheckout() throws IOException {
+    for (String name : List.of("bin", ".tools", "deploy", "examples")) {
+      Files.createSymbolicLink(checkout.resolve(name), Checkout.file(name));
+    }
+  }
+
+  @AfterEach
+  void takeDown() {
+    shell("bin/nightgrid-local down");
+  }
+
+  @Test
+  void clusterStaysUpForKubectlUntilItIsTakenDown() {
+    assertThat(shell("bin/nightgrid-local up")).contains(". .local/env");
+    Path sandbox = Path.of(shell("realpath .local/projects/.."));
+
+    String result =
+        shell(
+            """
+            . .local/env
+            touch .local/projects/wait/done
+            kubectl apply -f .local/projects/wait/job.yaml
+            kubectl wait --for=condition=Succeeded --timeout=3m dynajob/wait
+            cat .local/projects/wait/results/wait/released.txt
+            """);
+    shell("bin/nightgrid-local down");
+
+    assertThat(result).endsWith("Released in attempt 1.");
+    assertThat(sandbox).doesNotExist();
+    assertThat(checkout.resolve(".local")).doesNotExist();
+    Wait.until("no process is left", () -> Sandbox.processesIn(sandbox).isEmpty());
+  }
+
+  private String shell(String script) {
+    return Program.run(new ProcessBuilder("sh", "-e").directory(checkout.toFile()), script)
+        .orFail();
+  }
+}

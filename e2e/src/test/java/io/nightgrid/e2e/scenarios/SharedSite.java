@@ -1,0 +1,54 @@
+package io.nightgrid.e2e.scenarios;
+
+import io.nightgrid.e2e.cluster.Host;
+import io.nightgrid.e2e.cluster.HostSpec;
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.process.Wait;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * Hands each scenario the same local cluster, as a {@link Site} at dawn: no jobs, no owners, the
+ * window closed and every process running. The cluster goes when the JVM exits.
+ */
+final class SharedSite implements ParameterResolver, BeforeEachCallback {
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == Site.class;
+  }
+
+  @Override
+  public Site resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return site(context);
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    Site site = site(context);
+    LocalCluster cluster = site.cluster();
+    cluster.operator().start();
+    cluster.hosts().forEach(host -> host.agent().start());
+    cluster.kubectl().run("delete", "dynajobs", "--all");
+    site.keepWindowClosed();
+    Wait.until(
+        "no pod is left",
+        () -> cluster.client().pods().inAnyNamespace().list().getItems().isEmpty());
+    Wait.until("every host is clean", () -> cluster.hosts().stream().allMatch(Host::isClean));
+    Wait.until("the desktops are cordoned", () -> cluster.openDesktops().isEmpty());
+    site.awaitIdleDesktops();
+  }
+
+  private static Site site(ExtensionContext context) {
+    return context
+        .getRoot()
+        .getStore(ExtensionContext.Namespace.GLOBAL)
+        .computeIfAbsent(
+            Site.class,
+            key -> new Site(new LocalCluster(Sandbox.create("scenarios"), HostSpec.SITE)),
+            Site.class);
+  }
+}

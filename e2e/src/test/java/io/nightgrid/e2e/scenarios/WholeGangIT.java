@@ -1,0 +1,42 @@
+package io.nightgrid.e2e.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.e2e.fixtures.Job;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Wait;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedSite.class)
+class WholeGangIT {
+  @Test
+  void nothingStartsOnElevenFreeRanksUntilTheTwelfthIsFree(Site site) {
+    Job small = site.prepare("wait", "one-rank").with("/spec/ranks", 1).submit();
+    small.awaitRunning(1);
+
+    Job gang = site.prepare("wait", "twelve-ranks").submit();
+
+    assertThat(gang.awaitWaiting("12").attempt()).isNull();
+    assertThat(gang.pods()).isEmpty();
+    gang.letFinish();
+    small.letFinish();
+    gang.awaitPhase("Succeeded");
+    assertThat(gang.result("released.txt")).hasContent("Released in attempt 1.");
+  }
+
+  @Test
+  void gangNeverSpansDesktopsAndDedicatedHosts(Site site) {
+    site.openWindow();
+    Wait.until("three desktops are open", () -> site.cluster().openDesktops().size() == 3);
+
+    Job gang =
+        DesktopRun.prepare(site, "thirteen-ranks")
+            .with("/spec/placement/hosts", "Any")
+            .with("/spec/ranks", 13)
+            .submit();
+
+    assertThat(gang.awaitWaiting("13").attempt()).isNull();
+    assertThat(gang.pods()).isEmpty();
+  }
+}

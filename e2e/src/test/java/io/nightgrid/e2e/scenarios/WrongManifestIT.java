@@ -1,0 +1,80 @@
+package io.nightgrid.e2e.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.e2e.cluster.Kubectl;
+import io.nightgrid.e2e.cluster.Manifest;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Program;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedSite.class)
+class WrongManifestIT {
+  @Test
+  void wrongJobsAreRefusedNamingTheField(Site site) {
+    Manifest job = site.prepare("impact", "wrong").manifest();
+
+    assertRefused(site, job.with("/spec/ranks", 0), "spec.ranks");
+    assertRefused(site, job.with("/spec/ranks", "twelve"), "spec.ranks");
+    assertRefused(site, job.with("/spec/ranks", 5_000_000_000L), "spec.ranks");
+    assertRefused(site, job.with("/spec/rank", 12), "spec.rank");
+    assertRefused(site, job.with("/spec/runAs/user", 0), "spec.runAs.user");
+    assertRefused(site, job.without("/spec/runAs"), "spec.runAs");
+    assertRefused(site, job.with("/spec/storage/path", "proj/crash"), "spec.storage.path");
+    assertRefused(site, job.with("/spec/input", "../other/main.k"), "spec.input");
+    assertRefused(site, job.with("/spec/checkpoint/every", "20 minutes"), "spec.checkpoint.every");
+    assertRefused(site, job.with("/spec/checkpoint/every", "0s"), "spec.checkpoint.every");
+    assertRefused(site, job.with("/spec/placement/hosts", "Laptops"), "spec.placement.hosts");
+    assertRefused(site, job.without("/spec"), "spec is required");
+  }
+
+  @Test
+  void whatDefinesTheComputationCannotBeChanged(Site site) {
+    Manifest job = site.prepare("impact", "fixed").with("/spec/suspend", true).submit().manifest();
+
+    assertRefused(site, job.with("/spec/ranks", 8), "spec.ranks");
+    assertRefused(site, job.with("/spec/args", List.of()), "spec.args");
+    assertRefused(site, job.without("/spec/solverName"), "spec.solverName");
+  }
+
+  @Test
+  void wrongSiteManifestsAreRefusedNamingTheField(Site site) {
+    Manifest window = site.manifest("nights");
+    assertRefused(site, window.with("/spec/open/0/from", "25:00"), "spec.open[0].from");
+    assertRefused(
+        site, window.with("/spec/open/1/days", List.of("Caturday")), "spec.open[1].days[0]");
+    assertRefused(
+        site, window.with("/spec/blackouts/0/to", "2027-01-01T00:00"), "spec.blackouts[0].to");
+
+    Manifest pool = site.manifest("pool");
+    assertRefused(site, pool.with("/spec/size/max", -1), "spec.size.max");
+    assertRefused(
+        site, pool.with("/spec/criteria/minFreeDisk", "18 GB"), "spec.criteria.minFreeDisk");
+
+    Manifest solver = site.manifest("solvers");
+    assertRefused(site, solver.with("/spec/dialect", "Nastran"), "spec.dialect");
+    assertRefused(site, solver.without("/spec/mpi"), "spec.mpi");
+  }
+
+  @Test
+  void exampleWindowIsAcceptedAndAnUnknownZoneIsReported(Site site) {
+    Kubectl kubectl = site.cluster().kubectl();
+    kubectl.apply(site.manifest("nights"));
+    kubectl.run("wait", "--for=condition=Ready", "--timeout=3m", "timewindow/nights");
+
+    kubectl.apply(site.manifest("nights").with("/spec/timeZone", "America/Motown"));
+
+    kubectl.run("wait", "--for=condition=Ready=False", "--timeout=3m", "timewindow/nights");
+    assertThat(kubectl.run("get", "timewindow/nights", "--output=jsonpath={.status.conditions}"))
+        .contains("America/Motown");
+  }
+
+  private static void assertRefused(Site site, Manifest manifest, String words) {
+    Program.Result result = site.cluster().kubectl().attemptApply(manifest);
+
+    assertThat(result.exitCode()).as(result.output()).isNotZero();
+    assertThat(result.output()).contains(words);
+  }
+}
