@@ -12,6 +12,7 @@
     <module>protocol</module>
     <module>crds</module>
     <module>core</module>
+    <module>deck</module>
     <module>mpi-launcher</module>
     <module>virtual-kubelet-agent</module>
     <module>operator</module>
@@ -59,6 +60,16 @@
       <dependency>
         <groupId>io.nightgrid</groupId>
         <artifactId>nightgrid-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-deck</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-launcher</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.nightgrid</groupId>
+    <artifactId>nightgrid</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>nightgrid-deck</artifactId>
+  <description>Reads LS-DYNA keyword decks and pfiles, for the launcher and the CLI.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+    </dependency>
+  </dependencies>
+</project>
