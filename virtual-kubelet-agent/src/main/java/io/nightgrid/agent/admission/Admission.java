@@ -1,0 +1,136 @@
+package io.nightgrid.agent.admission;
+
+import io.nightgrid.agent.admission.Decision.Fail;
+import io.nightgrid.agent.config.Role;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.order.Departure;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.report.Eviction;
+import io.nightgrid.wire.FormatException;
+import java.security.PublicKey;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Decides whether a pod may run. Nothing of a pod is trusted but its name and its signed order.
+ *
+ * @param agentUser the id of the user that the agent runs as
+ */
+public record Admission(
+    String node, String startId, Role role, int cores, long agentUser, List<PublicKey> orderKeys) {
+  /** To the kernel, the next id means "stay root", and those above it wrap around. */
+  private static final long HIGHEST_ID = 0xFFFF_FFFEL;
+
+  public Decision decide(BoundPod pod, HostState host) {
+    if (pod.wasRunning()) {
+      return new Fail(
+          Eviction.AGENT_RESTARTED,
+          "The agent on %s started again, which ended the pod.".formatted(node));
+    }
+    RunOrder order;
+    try {
+      order = orderOf(pod);
+    } catch (FormatException e) {
+      return new Decision.Ignore(
+          "%s Node %s runs only the pods of DynaJobs. Keep others off nodes labelled %s."
+              .formatted(e.getMessage(), node, NodeKeys.ROLE));
+    }
+    return stale(order, host)
+        .or(() -> wrongUser(order.job()))
+        .or(() -> unavailable(order, host))
+        .or(() -> noRoom(order, host))
+        .orElseGet(() -> new Decision.Start(order));
+  }
+
+  private RunOrder orderOf(BoundPod pod) throws FormatException {
+    SignedOrder signed = pod.order();
+    if (signed == null) {
+      throw new FormatException("The pod has no run order.");
+    }
+    RunOrder order = signed.verify(orderKeys);
+    RunOrder.Target target = order.target();
+    if (!target.node().equals(node)
+        || !target.namespace().equals(pod.namespace())
+        || !target.pod().equals(pod.name())) {
+      throw new FormatException("The run order was made for another pod or node.");
+    }
+    return order;
+  }
+
+  private Optional<Decision> stale(RunOrder order, HostState host) {
+    if (!startId.equals(order.target().agentStartId())) {
+      return fail(
+          Eviction.AGENT_RESTARTED,
+          "The agent on %s has started again since the order was made.".formatted(node));
+    }
+    if (host.now().isAfter(order.startBy())) {
+      return fail(
+          Eviction.HOST_UNFIT,
+          "The order expired at %s. If this recurs, check the clock of %s."
+              .formatted(order.startBy(), node));
+    }
+    if (host.spent().stream().anyMatch(earlier -> samePart(earlier, order))) {
+      return fail(Eviction.HOST_UNFIT, "The order has been run before, and holds only once.");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Decision> wrongUser(JobOrder job) {
+    if (Math.min(job.user(), job.group()) < 1 || Math.max(job.user(), job.group()) > HIGHEST_ID) {
+      return fail(
+          Eviction.SETUP_FAILED,
+          "No job may run as user %d, group %d. Set runAs to an ordinary user and group."
+              .formatted(job.user(), job.group()));
+    }
+    if (agentUser != 0 && agentUser != job.user()) {
+      return fail(
+          Eviction.SETUP_FAILED,
+          """
+          The job is to run as user %d, but the agent on %s runs as user %d and can't switch. \
+          Run the agent as root, or set runAs.user to the agent's user."""
+              .formatted(job.user(), node, agentUser));
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Decision> unavailable(RunOrder order, HostState host) {
+    if (!host.verdict().isIdle()) {
+      return fail(host.verdict().eviction(), host.verdict().message());
+    }
+    if (role == Role.DESKTOP && !host.windowOpen()) {
+      return fail(Eviction.WINDOW_CLOSED, "The window of %s is closed.".formatted(node));
+    }
+    Departure departure = order.departure();
+    if (departure != null && !host.now().isBefore(departure.stopAt())) {
+      return fail(
+          Eviction.WINDOW_CLOSED, "The time at which the pod was to stop has come already.");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Decision> noRoom(RunOrder order, HostState host) {
+    if (role == Role.DESKTOP && !host.running().isEmpty()) {
+      return fail(Eviction.HOST_UNFIT, "The desktop has a pod already, and takes one at a time.");
+    }
+    int free = cores - host.running().stream().mapToInt(other -> other.member().ranks()).sum();
+    if (order.member().ranks() > free) {
+      return fail(
+          Eviction.HOST_UNFIT,
+          "The pod needs %d cores, and %s has %d free."
+              .formatted(order.member().ranks(), node, free));
+    }
+    return Optional.empty();
+  }
+
+  private static boolean samePart(RunOrder one, RunOrder other) {
+    return one.target().equals(other.target())
+        && one.job().uid().equals(other.job().uid())
+        && one.job().attempt() == other.job().attempt();
+  }
+
+  private static Optional<Decision> fail(Eviction reason, String message) {
+    return Optional.of(new Fail(reason, message));
+  }
+}

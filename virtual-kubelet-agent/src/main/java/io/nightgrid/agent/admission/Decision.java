@@ -1,0 +1,16 @@
+package io.nightgrid.agent.admission;
+
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.report.Eviction;
+
+/** What to do with a pod that has just been bound to this node. */
+public sealed interface Decision {
+  /** Run it. */
+  record Start(RunOrder order) implements Decision {}
+
+  /** The operator ordered it, but it can't run. Failing it lets the job go elsewhere. */
+  record Fail(Eviction reason, String message) implements Decision {}
+
+  /** It isn't the operator's. It stays Pending, since its controller would replace a failed pod. */
+  record Ignore(String message) implements Decision {}
+}

@@ -1,0 +1,137 @@
+package io.nightgrid.agent.config;
+
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.wire.FormatException;
+import java.math.BigDecimal;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.security.PublicKey;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Parsers of single values. Each refuses bad text by saying what it expects. */
+final class Values {
+  private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
+  private static final String DNS_NAME = DNS_LABEL + "(?:\\." + DNS_LABEL + "){0,20}";
+  private static final String WORD = "[A-Za-z0-9](?:[-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?";
+  private static final String OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
+  private static final String RESERVED = "(?:.*\\.)?(?:nightgrid|kubernetes|k8s)\\.io/.*";
+
+  private Values() {}
+
+  static String version(String text) {
+    return match(text, "1", "a version that this release reads. Write 1, or upgrade").group();
+  }
+
+  static String text(String text) {
+    return match(text, ".+", "a name. Write one, or remove the key").group();
+  }
+
+  static String nodeName(String text) {
+    return match(
+            text.toLowerCase(Locale.ROOT),
+            "(?=.{1,253}$)" + DNS_NAME,
+            "a node name. Use letters, digits, '-' and '.'")
+        .group();
+  }
+
+  static String address(String text) {
+    String expected = "an IP address, such as 10.1.2.3";
+    // Only a literal gets past this pattern, so no name is ever looked up.
+    match(text, OCTET + "(?:\\." + OCTET + "){3}|\\p{XDigit}*:[:\\p{XDigit}]+", expected);
+    try {
+      return InetAddress.getByName(text) instanceof Inet6Address
+          ? text.toLowerCase(Locale.ROOT)
+          : text;
+    } catch (UnknownHostException e) {
+      throw notA(text, expected);
+    }
+  }
+
+  static int cores(String text) {
+    return Integer.parseInt(match(text, "[1-9]\\d{0,3}", "a whole number from 1 to 9999").group());
+  }
+
+  static double factor(String text) {
+    return Double.parseDouble(
+        match(text, "(?=.*[1-9])\\d{1,3}(?:\\.\\d+)?", "a number above 0, such as 1.2").group());
+  }
+
+  static long bytes(String text) {
+    Matcher size =
+        match(text, "([1-9]\\d{0,5}(?:\\.\\d+)?) ?([MGT])(i?)B?", "a size, such as 16Gi or 512Mi");
+    var base = BigDecimal.valueOf(size.group(3).isEmpty() ? 1000 : 1024);
+    return new BigDecimal(size.group(1))
+        .multiply(base.pow("MGT".indexOf(size.group(2)) + 2))
+        .longValue();
+  }
+
+  static Duration duration(String text) {
+    Matcher time = match(text, "([1-9]\\d{0,5}) ?(ms|s|m)", "a time, such as 10s or 500ms");
+    long amount = Long.parseLong(time.group(1));
+    return switch (time.group(2)) {
+      case "ms" -> Duration.ofMillis(amount);
+      case "s" -> Duration.ofSeconds(amount);
+      default -> Duration.ofMinutes(amount);
+    };
+  }
+
+  static Path terminals(String text) {
+    match(text, "/(?:[^*?\\[{]*/)?[^/]+", "a full path with wildcards in its last part only");
+    Path path = Path.of(text);
+    try {
+      FileSystems.getDefault().getPathMatcher("glob:" + path.getFileName());
+    } catch (IllegalArgumentException e) {
+      throw notA(text, "a glob, such as /dev/pts/[0-9]*");
+    }
+    return path;
+  }
+
+  static String labelKey(String text) {
+    if (text.matches(RESERVED)) {
+      throw new IllegalArgumentException("This prefix is reserved. Use one of your site's own.");
+    }
+    return match(text, "(?:" + DNS_NAME + "/)?" + WORD, "a label's name, such as site").group();
+  }
+
+  static String labelValue(String text) {
+    return match(text, "|" + WORD, "a label's value: up to 63 letters, digits, '-', '_' and '.'")
+        .group();
+  }
+
+  static PublicKey orderKey(String text) {
+    try {
+      return OrderKeys.publicKey(text);
+    } catch (FormatException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  static <E extends Enum<E>> E oneOf(Class<E> type, String text) {
+    List<String> names =
+        Stream.of(type.getEnumConstants()).map(one -> one.name().toLowerCase(Locale.ROOT)).toList();
+    if (!names.contains(text.toLowerCase(Locale.ROOT))) {
+      throw notA(text, String.join(" or ", names));
+    }
+    return Enum.valueOf(type, text.toUpperCase(Locale.ROOT));
+  }
+
+  private static Matcher match(String text, String pattern, String expected) {
+    Matcher matcher = Pattern.compile(pattern).matcher(text);
+    if (!matcher.matches()) {
+      throw notA(text, expected);
+    }
+    return matcher;
+  }
+
+  private static IllegalArgumentException notA(String text, String expected) {
+    return new IllegalArgumentException("\"%s\" is not %s.".formatted(text, expected));
+  }
+}

@@ -1,0 +1,154 @@
+package io.nightgrid.agent.kube;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
+import io.fabric8.kubernetes.api.model.NodeStatus;
+import io.fabric8.kubernetes.api.model.NodeStatusBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.nightgrid.agent.availability.Verdict;
+import io.nightgrid.agent.config.AgentConfig;
+import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.host.Machine;
+import io.nightgrid.agent.sensing.Observation;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.report.HostReport;
+import io.nightgrid.wire.Json;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Builds this host's Node. It needs no client. */
+record NodeDescription(AgentConfig config, HostReport report, String agentVersion) {
+
+  /** Returns the Node to create. Its taint and cordon are the operator's from then on. */
+  Node forRegistration() {
+    return new NodeBuilder()
+        .withNewMetadata()
+        .withName(config.nodeName())
+        .withLabels(labels())
+        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report))
+        .endMetadata()
+        .withNewSpec()
+        .withUnschedulable(config.role() == Role.DESKTOP)
+        .addNewTaint()
+        .withKey(NodeKeys.AGENT_TAINT)
+        .withEffect("NoSchedule")
+        .endTaint()
+        .endSpec()
+        .build();
+  }
+
+  Map<String, String> labels() {
+    var labels = new TreeMap<>(config.labels());
+    labels.put(NodeKeys.ROLE, config.role().label());
+    labels.put("kubernetes.io/os", "linux");
+    labels.put("kubernetes.io/arch", Machine.architecture());
+    if (config.nodeName().length() <= 63) {
+      labels.put("kubernetes.io/hostname", config.nodeName());
+    }
+    labels.put("node.kubernetes.io/exclude-from-external-load-balancers", "true");
+    if (config.role() == Role.DESKTOP) {
+      // Desktops that are switched off by the hundred must not slow eviction on real nodes.
+      labels.put("node.kubernetes.io/exclude-disruption", "true");
+      labels.put("topology.kubernetes.io/zone", "nightgrid-desktops");
+    }
+    return labels;
+  }
+
+  /** Says whether the Node already tells what matters at once. Free space can wait. */
+  boolean isCurrent(Node node, Verdict verdict) {
+    return node.getStatus() != null
+        && Json.write(report).equals(node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT))
+        && conditions(verdict).stream()
+            .allMatch(
+                wanted ->
+                    find(node.getStatus(), wanted)
+                        .filter(held -> wanted.getReason().equals(held.getReason()))
+                        .filter(held -> wanted.getMessage().equals(held.getMessage()))
+                        .isPresent());
+  }
+
+  /** Returns the Node with the agent's annotation and status. All else is left as it is. */
+  Node updated(Node node, Verdict verdict, Observation.Disk disk, Instant now) {
+    NodeStatus old = Objects.requireNonNullElseGet(node.getStatus(), NodeStatus::new);
+    var conditions = new LinkedHashMap<String, NodeCondition>();
+    old.getConditions().forEach(condition -> conditions.put(condition.getType(), condition));
+    for (NodeCondition wanted : conditions(verdict)) {
+      wanted.setLastHeartbeatTime(Timestamps.of(now));
+      wanted.setLastTransitionTime(
+          find(old, wanted).map(NodeCondition::getLastTransitionTime).orElse(Timestamps.of(now)));
+      conditions.put(wanted.getType(), wanted);
+    }
+    NodeStatus status =
+        new NodeStatusBuilder(old)
+            .withConditions(List.copyOf(conditions.values()))
+            .withCapacity(resources(disk.totalBytes()))
+            .withAllocatable(resources(disk.freeWithoutPods()))
+            .withAddresses(new NodeAddress(config.address(), "InternalIP"))
+            .editOrNewNodeInfo()
+            .withOperatingSystem("linux")
+            .withArchitecture(Machine.architecture())
+            .withOsImage(report.os())
+            .withKubeletVersion("v" + agentVersion + "-nightgrid")
+            .endNodeInfo()
+            .build();
+    return new NodeBuilder(node)
+        .editMetadata()
+        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report))
+        .endMetadata()
+        .withStatus(status)
+        .build();
+  }
+
+  private Map<String, Quantity> resources(long scratchBytes) {
+    int cores = config.host().cores();
+    return Map.of(
+        "cpu", new Quantity(Integer.toString(cores)),
+        "memory", new Quantity((config.host().memoryBytes() >> 10) + "Ki"),
+        "ephemeral-storage", new Quantity((scratchBytes >> 20) + "Mi"),
+        "pods", new Quantity(Integer.toString(config.role() == Role.DESKTOP ? 1 : cores)));
+  }
+
+  /**
+   * Ready is True whatever the owner does, since False would start evictions. The three pressures
+   * are here because the node controller sets them to Unknown, and only the node sets them back.
+   */
+  private static List<NodeCondition> conditions(Verdict verdict) {
+    String elsewhere = "The agent reports shortages in " + NodeKeys.AVAILABLE + ".";
+    return List.of(
+        condition("MemoryPressure", false, "NotReported", elsewhere),
+        condition("DiskPressure", false, "NotReported", elsewhere),
+        condition("PIDPressure", false, "NotReported", elsewhere),
+        condition("Ready", true, "AgentReady", "The Nightgrid agent is running."),
+        condition(
+            NodeKeys.AVAILABLE,
+            verdict.isIdle(),
+            verdict.availability().reason(),
+            verdict.message()));
+  }
+
+  private static NodeCondition condition(
+      String type, boolean holds, String reason, String message) {
+    return new NodeConditionBuilder()
+        .withType(type)
+        .withStatus(holds ? "True" : "False")
+        .withReason(reason)
+        .withMessage(message)
+        .build();
+  }
+
+  /** Returns the condition of the same type, if it also has the same status. */
+  private static Optional<NodeCondition> find(NodeStatus status, NodeCondition wanted) {
+    return status.getConditions().stream()
+        .filter(held -> wanted.getType().equals(held.getType()))
+        .filter(held -> wanted.getStatus().equals(held.getStatus()))
+        .findFirst();
+  }
+}

@@ -1,0 +1,116 @@
+package io.nightgrid.agent.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.agent.host.Procfs;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+
+/**
+ * Confinement that needs no privilege: a pod's processes carry a number as their limit on file
+ * locks. Linux ignores that limit, but hands it down through fork, exec and setsid.
+ *
+ * <p>Unlike a variable in the environment, the mark survives {@code env -i}, and reading it can't
+ * hang on a process that waits for a file server. A process can shed it on purpose.
+ */
+public final class MarkConfinement implements Confinement {
+  /**
+   * Waits for its input to close, which only the agent's death does, then kills what has the mark.
+   * The second round is for a process that was still being started.
+   */
+  private static final String GUARD =
+      """
+      read -r _
+      for round in 1 2; do
+        while pids=$(grep -lsE "^Max file locks +[0-9]+ +$1 " /proc/[0-9]*/limits | cut -d/ -f3 |
+            while read -r pid; do
+              grep -qs '^State:.[^ZX]' "/proc/$pid/status" && echo "$pid"
+            done); [ -n "$pids" ]; do
+          kill -KILL $pids
+          sleep 0.05
+        done
+        sleep 1
+      done
+      """;
+
+  private static final int SERIALS = 100_000_000;
+
+  /** The first ten digits of each mark. They outlast a restart, and differ between agents. */
+  private final String agentMark;
+
+  private final AtomicInteger serial =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(SERIALS));
+
+  /** Takes the folder that no other agent on this machine uses. */
+  public MarkConfinement(Path stateDir) {
+    long hash =
+        UUID.nameUUIDFromBytes(stateDir.toString().getBytes(UTF_8)).getLeastSignificantBits();
+    agentMark = Long.toString(1_000_000_000L + Math.floorMod(hash, 9_000_000_000L));
+  }
+
+  @Override
+  public Enclosure enclose() throws IOException {
+    String mark =
+        agentMark + String.format(Locale.ROOT, "%08d", serial.incrementAndGet() % SERIALS);
+    // In a session of its own, the guard outlives a signal to the agent's process group.
+    Process guard =
+        Tools.command(List.of("setsid", "sh", "-c", GUARD, "nightgrid-guard", mark))
+            .redirectOutput(Redirect.DISCARD)
+            .start();
+    return new Marked(mark, guard);
+  }
+
+  @Override
+  public boolean holds(long pid) {
+    return isOwn(Procfs.lockLimit(pid));
+  }
+
+  @Override
+  public boolean killLeftovers() throws IOException {
+    return killAll(this::isOwn);
+  }
+
+  private boolean isOwn(String mark) {
+    return mark.length() == agentMark.length() + 8 && mark.startsWith(agentMark);
+  }
+
+  private static boolean killAll(Predicate<String> marks) throws IOException {
+    boolean found = false;
+    for (long pid : Procfs.pids()) {
+      if (marks.test(Procfs.lockLimit(pid))) {
+        // A handle is tied to one process. Checking again after taking it rules out a reused id.
+        Optional<ProcessHandle> handle = ProcessHandle.of(pid);
+        if (Procfs.stat(pid).isPresent() && marks.test(Procfs.lockLimit(pid))) {
+          handle.ifPresent(ProcessHandle::destroyForcibly);
+          found = true;
+        }
+      }
+    }
+    return found;
+  }
+
+  private record Marked(String mark, Process guard) implements Enclosure {
+    @Override
+    public List<String> entry() {
+      return List.of("prlimit", "--locks=" + mark + ":" + mark, "--");
+    }
+
+    @Override
+    public boolean kill() throws IOException {
+      return killAll(mark::equals);
+    }
+
+    @Override
+    public void close() {
+      guard.destroyForcibly();
+    }
+  }
+}

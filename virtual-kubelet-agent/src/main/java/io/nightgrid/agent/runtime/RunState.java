@@ -1,0 +1,33 @@
+package io.nightgrid.agent.runtime;
+
+import org.jspecify.annotations.Nullable;
+
+/** How far a pod's run has come. It only moves forward. */
+public sealed interface RunState {
+  /** The host is being made ready. */
+  record Preparing() implements RunState {}
+
+  /** The launcher has been started. */
+  record Running() implements RunState {}
+
+  /**
+   * The launcher has ended, and what it left is being removed.
+   *
+   * @param stuck whether that has failed so far
+   */
+  record Clearing(boolean stuck) implements RunState {}
+
+  /**
+   * No process and no file of the pod is left.
+   *
+   * @param outcome what the launcher wrote to its outcome file
+   * @param setupFailure why the launcher never ran, if it didn't
+   */
+  record Cleared(int exitCode, @Nullable String outcome, @Nullable String setupFailure)
+      implements RunState {
+    /** The code that Kubernetes shows for a container that never started. */
+    public static final int NEVER_STARTED = 128;
+
+    public static final int KILLED = 137;
+  }
+}

@@ -1,0 +1,15 @@
+package io.nightgrid.agent.sensing;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** Lets sensors tell what the pods do from what the owner does. Safe on any thread. */
+public interface OwnWork {
+  boolean ownsProcess(long pid);
+
+  /** Says whether a pod now runs as this user. */
+  boolean runsAs(long user);
+
+  /** Returns the scratch folders that now exist. */
+  List<Path> folders();
+}

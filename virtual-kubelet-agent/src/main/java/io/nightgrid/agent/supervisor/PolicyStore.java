@@ -1,0 +1,68 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.policy.DesktopPolicy;
+import io.nightgrid.wire.FormatException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The desktop's policy, kept on disk so that it holds with the cluster down. */
+public final class PolicyStore {
+  private static final Logger LOG = LoggerFactory.getLogger(PolicyStore.class);
+
+  private final Path file;
+  private volatile @Nullable DesktopPolicy policy;
+  private @Nullable String text;
+
+  public PolicyStore(Path file) {
+    this.file = file;
+    try {
+      if (Files.exists(file)) {
+        adopt(Files.readString(file));
+      }
+    } catch (IOException e) {
+      LOG.warn("{} can't be read, so the window is closed: {}", file, e.toString());
+    }
+  }
+
+  /** Returns the policy without touching the disk. None means closed. */
+  public Optional<DesktopPolicy> current() {
+    return Optional.ofNullable(policy);
+  }
+
+  /**
+   * Takes the policy's JSON, or null for none. It holds at once, whether or not it can be saved.
+   */
+  public synchronized void replace(@Nullable String json) {
+    if (Objects.equals(json, text)) {
+      return;
+    }
+    adopt(json);
+    try {
+      // An old policy must not come back after a restart because the new one couldn't be written.
+      Files.deleteIfExists(file);
+      if (json != null) {
+        Path draft = Files.writeString(Path.of(file + ".new"), json);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      }
+    } catch (IOException e) {
+      LOG.warn("The policy can't be saved in {}: {}", file, e.toString());
+    }
+  }
+
+  private void adopt(@Nullable String json) {
+    text = json;
+    try {
+      policy = json == null ? null : DesktopPolicy.parse(json);
+    } catch (FormatException e) {
+      policy = null;
+      LOG.warn("The window is closed for want of a policy. {}", e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package io.nightgrid.agent.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.nightgrid.agent.availability.Verdict;
+import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.order.Departure;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.report.Eviction;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class AdmissionTest {
+  private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
+  private static final HostState FREE =
+      new HostState(NOW, Verdict.IDLE, true, List.of(), List.of());
+  private static final Admission DESKTOP = admission(Role.DESKTOP, 0);
+
+  static Stream<Arguments> orders() {
+    return Stream.of(
+        row("as made", o -> {}, "Start"),
+        row("another node", o -> o.node = "ws-2", "Ignore"),
+        row("another pod", o -> o.pod = "q", "Ignore"),
+        row("another namespace", o -> o.namespace = "nvh", "Ignore"),
+        row("an earlier start", o -> o.startId = "start-1", "AgentRestarted"),
+        row("a real kubelet's", o -> o.startId = null, "AgentRestarted"),
+        row("expired", o -> o.startBy = NOW.minusMillis(1), "HostUnfit"),
+        row("user 0", o -> o.user = 0, "SetupFailed"),
+        row("group 0", o -> o.group = 0, "SetupFailed"),
+        row("user -1", o -> o.user = -1, "SetupFailed"),
+        row("user -1, unsigned", o -> o.user = 0xFFFF_FFFFL, "SetupFailed"),
+        row("group that wraps to 0", o -> o.group = 1L << 32, "SetupFailed"),
+        row(
+            "due to stop",
+            o -> o.departure = new Departure(NOW, NOW.plusSeconds(9)),
+            "WindowClosed"),
+        row("more ranks than cores", o -> o.ranks = 5, "HostUnfit"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("orders")
+  void signedOrderRunsOnlyWhereAndWhenItSays(
+      String name, Consumer<Orders> change, String expected) {
+    assertThat(decide(DESKTOP, new Orders("p", NOW).with(change).signed(), FREE))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void podWithoutTheOperatorsSignatureStaysPending() {
+    SignedOrder good = new Orders("p", NOW).signed();
+    SignedOrder other = new Orders("p", NOW).with(o -> o.user = 7).signed();
+    assertThat(
+            Arrays.asList(
+                null,
+                new SignedOrder("rubbish"),
+                SignedOrder.sign(new Orders("p", NOW).order(), OrderKeys.generate().getPrivate()),
+                new SignedOrder(other.text().split("\\.")[0] + "." + good.text().split("\\.")[1])))
+        .allMatch(order -> decide(DESKTOP, order, FREE).equals("Ignore"));
+  }
+
+  static Stream<Arguments> hosts() {
+    RunOrder two = new Orders("q", NOW).order();
+    return Stream.of(
+        arguments(Role.DESKTOP, Verdict.OWNER_ACTIVE, true, List.of(), "OwnerReturned"),
+        arguments(Role.DESKTOP, Verdict.NO_POLICY, false, List.of(), "WindowClosed"),
+        arguments(Role.DESKTOP, Verdict.IDLE, false, List.of(), "WindowClosed"),
+        arguments(Role.DESKTOP, Verdict.IDLE, true, List.of(two), "HostUnfit"),
+        arguments(Role.DEDICATED, Verdict.IDLE, false, List.of(two), "Start"),
+        arguments(Role.DEDICATED, Verdict.IDLE, false, List.of(two, two), "HostUnfit"),
+        arguments(Role.DEDICATED, Verdict.SET_ASIDE, false, List.of(), "HostUnfit"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("hosts")
+  void hostTakesAPodOnlyWhenFree(
+      Role role, Verdict verdict, boolean open, List<RunOrder> running, String expected) {
+    var host = new HostState(NOW, verdict, open, running, running);
+    assertThat(decide(admission(role, 0), new Orders("p", NOW).signed(), host)).isEqualTo(expected);
+  }
+
+  @Test
+  void ordinaryUsersAgentRunsOnlyThatUsersJobs() {
+    SignedOrder order = new Orders("p", NOW).signed();
+    assertThat(decide(admission(Role.DESKTOP, 4211), order, FREE)).isEqualTo("Start");
+    assertThat(decide(admission(Role.DESKTOP, 1000), order, FREE)).isEqualTo("SetupFailed");
+  }
+
+  @Test
+  void podThatWasRunningIsNeverStartedAgain() {
+    var pod = new BoundPod("uid", "crash", "p", new Orders("p", NOW).signed(), true, null);
+    assertThat(((Decision.Fail) DESKTOP.decide(pod, FREE)).reason())
+        .isEqualTo(Eviction.AGENT_RESTARTED);
+  }
+
+  private static Admission admission(Role role, long agentUser) {
+    var keys = List.of(OrderKeys.generate().getPublic(), Orders.KEYS.getPublic());
+    return new Admission("ws-1", "start-2", role, 4, agentUser, keys);
+  }
+
+  private static String decide(Admission admission, @Nullable SignedOrder order, HostState host) {
+    Decision decision =
+        admission.decide(new BoundPod("uid", "crash", "p", order, false, null), host);
+    return decision instanceof Decision.Fail fail
+        ? fail.reason().reason()
+        : decision.getClass().getSimpleName();
+  }
+
+  private static Arguments row(String name, Consumer<Orders> change, String expected) {
+    return arguments(name, change, expected);
+  }
+}

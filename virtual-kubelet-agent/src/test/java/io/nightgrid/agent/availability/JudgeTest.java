@@ -1,0 +1,68 @@
+package io.nightgrid.agent.availability;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import io.nightgrid.agent.sensing.Observation;
+import io.nightgrid.agent.sensing.Observation.Disk;
+import io.nightgrid.agent.sensing.Observation.Fault;
+import io.nightgrid.agent.sensing.Observation.Input;
+import io.nightgrid.agent.sensing.Observation.Processes;
+import io.nightgrid.policy.Criteria;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class JudgeTest {
+  private static final long GI = 1L << 30;
+  private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
+  private static final Criteria CRITERIA =
+      new Criteria(18 * GI, List.of("catia*", "CNEXT", "n?.c++"), Duration.ofMinutes(30), 0, 0);
+
+  static Stream<Arguments> hosts() {
+    return Stream.of(
+        row("Idle", Input.NEVER),
+        row("Idle", new Input(NOW.minusSeconds(1800))),
+        row("OwnerActive", new Input(NOW.minusSeconds(1799))),
+        row("OwnerActive", Input.NEVER, new Input(NOW.plusSeconds(7))),
+        row("ForbiddenProcess", new Processes(Set.of("bash", "CATIA_V5"))),
+        row("ForbiddenProcess", new Processes(Set.of("cnext"))),
+        row("ForbiddenProcess", new Processes(Set.of("nx.c++"))),
+        row("Idle", new Processes(Set.of("mycatia", "cnext2", "nxxc++"))),
+        row("Idle", new Disk(99 * GI, 18 * GI, 0)),
+        row("LowDisk", new Disk(99 * GI, 18 * GI - 1, 0)),
+        row("Idle", new Disk(99 * GI, 3 * GI, 15 * GI)),
+        row("LowDisk", new Disk(99 * GI, GI - 1, 50 * GI)),
+        row("SensorFailed", Input.NEVER, new Fault("disk", "it does not answer")),
+        row("OwnerActive", new Fault("disk", ""), new Processes(Set.of("catia")), new Input(NOW)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("hosts")
+  void desktopIsIdleOnlyIfItMeetsEveryCriterion(String reason, List<Observation> seen) {
+    assertThat(Judge.desktop(CRITERIA, seen, NOW).availability().reason()).isEqualTo(reason);
+  }
+
+  @Test
+  void messageNamesThePatternAndNotTheProcess() {
+    assertThat(Judge.desktop(CRITERIA, List.of(new Processes(Set.of("catia-anna"))), NOW).message())
+        .contains("catia*")
+        .doesNotContain("anna");
+  }
+
+  @Test
+  void dedicatedHostIsIdleUnlessASensorFails() {
+    assertThat(Judge.dedicated(List.of(new Disk(GI, 0, 0)))).isEqualTo(Verdict.IDLE);
+    assertThat(Judge.dedicated(List.of(new Fault("disk", "gone"))).isIdle()).isFalse();
+  }
+
+  private static Arguments row(String reason, Observation... seen) {
+    return arguments(reason, List.of(seen));
+  }
+}

@@ -1,0 +1,129 @@
+package io.nightgrid.agent.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.nightgrid.agent.availability.Verdict;
+import io.nightgrid.agent.config.AgentConfig;
+import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.sensing.Observation;
+import io.nightgrid.agent.supervisor.PodState;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.report.Eviction;
+import io.nightgrid.report.HostReport;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class StatusTest {
+  private static final Instant NOW = Instant.parse("2026-03-02T20:00:00.5Z");
+  private static final Observation.Disk DISK = new Observation.Disk(8L << 30, 1L << 30, 1L << 30);
+  private static final PodStatuses STATUSES = new PodStatuses("127.0.0.11");
+
+  @Test
+  void onlyDesktopsRegisterCordonedAndOutsideTheZonesHealth() {
+    Node desktop = describe(Role.DESKTOP, "a").forRegistration();
+    Node dedicated = describe(Role.DEDICATED, "a").forRegistration();
+    assertThat(desktop.getSpec().getUnschedulable()).isTrue();
+    assertThat(desktop.getMetadata().getLabels())
+        .containsKey("node.kubernetes.io/exclude-disruption");
+    assertThat(dedicated.getSpec().getUnschedulable()).isFalse();
+    assertThat(dedicated.getSpec().getTaints().get(0).getKey()).isEqualTo(NodeKeys.AGENT_TAINT);
+  }
+
+  @Test
+  void nodeIsWrittenAgainOnlyForANewVerdictStartOrLostReadiness() {
+    NodeDescription description = describe(Role.DESKTOP, "a");
+    Node node = description.updated(description.forRegistration(), Verdict.IDLE, DISK, NOW);
+    assertThat(description.isCurrent(node, Verdict.IDLE)).isTrue();
+    assertThat(description.isCurrent(node, Verdict.OWNER_ACTIVE)).isFalse();
+    assertThat(describe(Role.DESKTOP, "b").isCurrent(node, Verdict.IDLE)).isFalse();
+
+    node.getStatus().getConditions().stream()
+        .filter(condition -> condition.getType().equals("Ready"))
+        .forEach(ready -> ready.setStatus("Unknown"));
+    assertThat(description.isCurrent(node, Verdict.IDLE)).isFalse();
+  }
+
+  @Test
+  void updateKeepsWhatOthersWrote() {
+    NodeDescription description = describe(Role.DESKTOP, "a");
+    Node node = description.forRegistration();
+    node.getSpec().setUnschedulable(false);
+    node.getMetadata().getAnnotations().put(NodeKeys.POLICY, "{}");
+
+    Node updated = description.updated(node, Verdict.OWNER_ACTIVE, DISK, NOW);
+
+    assertThat(updated.getSpec()).isEqualTo(node.getSpec());
+    assertThat(updated.getMetadata()).isEqualTo(node.getMetadata());
+    assertThat(updated.getStatus().getAllocatable())
+        .containsEntry("ephemeral-storage", new Quantity("2Gi"));
+  }
+
+  @Test
+  void endedPodCarriesTheEvictionAndTheLaunchersOutcome() {
+    var cause = new PodState.Cause(Eviction.WINDOW_CLOSED, "Time is up.");
+    PodStatus status = STATUSES.of(pod(), new PodState.Ended(NOW, NOW, 0, "saved", cause), NOW);
+    assertThat(status.getPhase()).isEqualTo("Succeeded");
+    assertThat(status.getReason()).isEqualTo("WindowClosed");
+    assertThat(status.getContainerStatuses().get(0).getState().getTerminated().getMessage())
+        .isEqualTo("saved");
+  }
+
+  @Test
+  void runningPodsStatusDoesNotChangeWithTime() {
+    Pod pod = pod();
+    pod.setStatus(STATUSES.of(pod, new PodState.Running(NOW), NOW));
+    assertThat(STATUSES.of(pod, new PodState.Running(NOW), NOW.plusSeconds(99)))
+        .isEqualTo(pod.getStatus());
+  }
+
+  @Test
+  void foreignPodStaysPendingUntilItIsDeleted() {
+    Pod pod = pod();
+    assertThat(STATUSES.of(pod, new PodState.Ignored("no"), NOW).getPhase()).isEqualTo("Pending");
+    pod.getMetadata().setDeletionTimestamp(Timestamps.of(NOW));
+    assertThat(STATUSES.of(pod, new PodState.Ignored("no"), NOW).getPhase()).isEqualTo("Failed");
+  }
+
+  private static Pod pod() {
+    return new PodBuilder()
+        .withNewMetadata()
+        .withName("p")
+        .endMetadata()
+        .withNewSpec()
+        .addNewContainer()
+        .withName("launcher")
+        .withImage("none")
+        .endContainer()
+        .endSpec()
+        .build();
+  }
+
+  private static NodeDescription describe(Role role, String startId) {
+    Path unused = Path.of("unused");
+    var config =
+        new AgentConfig(
+            "ws-1",
+            role,
+            unused,
+            "127.0.0.11",
+            List.of(),
+            unused,
+            unused,
+            unused,
+            Duration.ofSeconds(10),
+            new AgentConfig.Host(4, 16L << 30, "z4", 1),
+            Map.of(),
+            new AgentConfig.Sensing(List.of(), AgentConfig.ProcessScope.ALL));
+    return new NodeDescription(
+        config, new HostReport(1, startId, "z4", 1, 0, "linux", List.of(), null), "1.0.0");
+  }
+}

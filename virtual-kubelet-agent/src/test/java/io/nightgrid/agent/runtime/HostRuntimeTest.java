@@ -1,0 +1,184 @@
+package io.nightgrid.agent.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.fixtures.Workbench;
+import io.nightgrid.agent.runtime.RunState.Cleared;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HostRuntimeTest {
+  @TempDir Path folder;
+  private Workbench bench;
+
+  @BeforeEach
+  void setUp() throws IOException {
+    bench = new Workbench(folder);
+  }
+
+  @AfterEach
+  void tearDown() throws Exception {
+    bench.runtime(false).clearLeftovers();
+  }
+
+  @Test
+  void launcherRunsAsTheJobsUserInAnEmptyPrivateFolder() throws IOException {
+    Cleared end =
+        run(
+            """
+            [ "$PWD" = "$NIGHTGRID_SCRATCH" ] && [ "$HOME" = "$PWD" ] && [ "$TMPDIR" = "$PWD" ] || exit 9
+            echo "$(id -u) $(stat -c '%u %a' .) [$(ls -A)] $NIGHTGRID_ORDER" > "$OUT/who"
+            grep NoNewPrivs /proc/self/status > "$OUT/privileges"
+            tr '\\0' '\\n' < /proc/$$/environ | cut -d= -f1 | sort | xargs > "$OUT/variables"
+            printf done > "$NIGHTGRID_OUTCOME_FILE"
+            echo hello
+            exit 3
+            """);
+
+    assertThat(end).isEqualTo(new Cleared(3, "done", null));
+    assertThat(bench.note("who")).isEqualTo("%d %<d 700 [] the.order".formatted(bench.jobUser));
+    assertThat(bench.note("privileges")).endsWith("1");
+    assertThat(bench.note("variables"))
+        .isEqualTo(
+            "HOME JAVA_HOME LANG NIGHTGRID_ORDER NIGHTGRID_OUTCOME_FILE NIGHTGRID_SCRATCH PATH TMPDIR");
+    assertThat(folder.resolve("logs/uid-1.log")).hasContent("hello");
+    assertThat(bench.scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void rootsGroupsAreDropped() throws IOException {
+    assumeTrue(bench.agentUser == 0, "Switching groups needs root.");
+    assertThat(run("id -G > \"$NIGHTGRID_OUTCOME_FILE\"").outcome()).isEqualTo("300\n");
+  }
+
+  @Test
+  void yieldingPodsGetIdlePriority() throws IOException {
+    bench.script("{ chrt -p $$; ionice; } > \"$NIGHTGRID_OUTCOME_FILE\"");
+    assertThat(end(bench.runtime(true).start(bench.launch(), () -> {})).outcome())
+        .contains("SCHED_IDLE")
+        .endsWith("\nidle\n");
+  }
+
+  @Test
+  void stopSignalReachesOnlyTheLauncherAndItsDaemonsGoAfterIt() throws IOException {
+    PodRun run =
+        start(
+            """
+            sleep 300 &
+            child=$!
+            trap 'sleep 0.1; grep State /proc/$child/status > "$NIGHTGRID_OUTCOME_FILE"; exit 0' TERM
+            """
+                + Workbench.DAEMONISE
+                + Workbench.IDLE);
+    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+
+    run.askToStop();
+
+    assertThat(end(run).outcome()).contains("sleeping");
+    assertThat(bench.alive("rank")).isFalse();
+  }
+
+  @Test
+  void killEndsEveryProcessOfOnePodAndNoOther() throws IOException {
+    HostRuntime runtime = bench.runtime(false);
+    bench.script(
+        "[ -e \"$OUT/rank\" ] && echo $$ > \"$OUT/other\" && exec sleep 300\n"
+            + Workbench.DAEMONISE
+            + Workbench.IDLE);
+    PodRun first = runtime.start(bench.launch(), () -> {});
+    assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
+    PodRun second = runtime.start(bench.launch(), () -> {});
+    assertThat(bench.alive("other")).isTrue();
+
+    first.kill();
+
+    assertThat(end(first).exitCode()).isEqualTo(Cleared.KILLED);
+    assertThat(bench.alive("rank")).isFalse();
+    assertThat(bench.alive("other")).isTrue();
+    second.kill();
+    end(second);
+  }
+
+  @Test
+  void ranksDieWithTheAgentAndTheNextOneWipesOnlyItsOwnFiles() throws Exception {
+    bench.script("touch dump\n" + Workbench.DAEMONISE + Workbench.IDLE);
+    Process agent =
+        new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Workbench.class.getName(),
+                folder.toString())
+            .start();
+    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+
+    agent.toHandle().destroyForcibly();
+
+    Waits.until(() -> bench.alive("launcher") || bench.alive("rank"), alive -> !alive);
+    Path foreign = Files.createFile(bench.scratch.resolve("model.CATPart"));
+    bench.runtime(false).clearLeftovers();
+    assertThat(bench.scratch.toFile().listFiles()).containsExactly(foreign.toFile());
+  }
+
+  @Test
+  void wipeRemovesLockedFoldersAndFollowsNoLink() throws IOException {
+    Cleared end =
+        run(
+            """
+            echo kept > "$OUT/file"
+            ln -s "$OUT" link
+            ln -s "$OUT/file" "$NIGHTGRID_OUTCOME_FILE"
+            mkdir -p a/b && touch "a/b/$(printf '\\377')" && chmod 000 a/b a .
+            """);
+
+    assertThat(end).isEqualTo(new Cleared(0, null, null));
+    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(bench.note("file")).isEqualTo("kept");
+  }
+
+  @Test
+  void pipeInPlaceOfTheOutcomeIsNoOutcome() throws IOException {
+    assertThat(run("mkfifo \"$NIGHTGRID_OUTCOME_FILE\"").outcome()).isNull();
+  }
+
+  @Test
+  void longOutcomeIsCutAtAWholeCharacter() throws IOException {
+    assertThat(run("yes € | tr -d '\\n' | head -c 9000 > \"$NIGHTGRID_OUTCOME_FILE\"").outcome())
+        .isEqualTo("€".repeat(4096 / 3));
+  }
+
+  @Test
+  void missingLauncherIsASetupFailureThatNamesIt() throws IOException {
+    assertThat(end(bench.runtime(false).start(bench.launch(), () -> {})).setupFailure())
+        .contains("No such file", bench.launcher.toString());
+    assertThat(bench.scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void logOfATalkativeLauncherStaysWithinItsLimit() throws IOException {
+    run("head -c 12000000 /dev/zero");
+    assertThat(folder.resolve("logs").toFile().listFiles())
+        .hasSize(2)
+        .allMatch(file -> file.length() <= 5 << 20);
+  }
+
+  private Cleared run(String script) throws IOException {
+    return end(start(script));
+  }
+
+  private PodRun start(String script) throws IOException {
+    bench.script(script);
+    return bench.runtime(false).start(bench.launch(), () -> {});
+  }
+
+  private static Cleared end(PodRun run) {
+    return (Cleared) Waits.until(run::state, Cleared.class::isInstance);
+  }
+}

@@ -1,0 +1,140 @@
+package io.nightgrid.agent.sensing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.agent.config.AgentConfig.ProcessScope;
+import io.nightgrid.agent.fixtures.Pty;
+import io.nightgrid.agent.fixtures.Waits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SensorsTest {
+  @TempDir Path folder;
+
+  private record Work(boolean everything, List<Path> folders) implements OwnWork {
+    static final Work NONE = new Work(false, List.of());
+    static final Work ALL = new Work(true, List.of());
+
+    @Override
+    public boolean ownsProcess(long pid) {
+      return everything;
+    }
+
+    @Override
+    public boolean runsAs(long user) {
+      return everything;
+    }
+  }
+
+  @Test
+  void inputCountsUntilTheKernelWouldShowTheNextKey() throws Exception {
+    try (var pty = new Pty(folder, "exec cat")) {
+      var sensor = new TerminalSensor(new Terminals(List.of(pty.device())), Work.NONE);
+      pty.leaveFor(Duration.ofHours(1));
+      assertThat(sensor.read().latest()).isBefore(Instant.now().minusSeconds(3590));
+
+      Instant typed = Instant.now();
+      pty.type();
+
+      Instant latest =
+          Waits.until(() -> sensor.read().latest(), time -> time.isAfter(typed.minusSeconds(9)));
+      assertThat(latest.getEpochSecond() % 8).isZero();
+      assertThat(latest).isBetween(typed.minusMillis(50), Instant.now().plusSeconds(8));
+    }
+  }
+
+  @Test
+  void terminalOpenedByAJobIsNoInputUntilSomebodyTypesInIt() throws Exception {
+    try (var pty = new Pty(folder, "exec cat")) {
+      pty.leaveFor(Duration.ofMinutes(1));
+      var sensor = new TerminalSensor(new Terminals(List.of(pty.device())), Work.ALL);
+      assertThat(List.of(sensor.read(), sensor.read())).containsOnly(Observation.Input.NEVER);
+
+      pty.type();
+
+      Waits.until(sensor::read, input -> !input.equals(Observation.Input.NEVER));
+    }
+  }
+
+  @Test
+  void noTerminalMeansNobodyIsLoggedIn() throws IOException {
+    var terminals = new Terminals(List.of(folder.resolve("tty*")));
+    assertThat(new TerminalSensor(terminals, Work.NONE).read()).isEqualTo(Observation.Input.NEVER);
+  }
+
+  @Test
+  void processesAreSeenByTheirWholeNameOnTheWatchedTerminalsOnly() throws IOException {
+    String name = "catia (with a long name)";
+    Files.writeString(folder.resolve(name), "#!/bin/sh\nread -r line\n")
+        .toFile()
+        .setExecutable(true);
+    try (var watched = new Pty(folder, "exec './" + name + "'")) {
+      var terminals = new Terminals(List.of(watched.device()));
+      var sensor = new ProcessSensor(ProcessScope.TERMINALS, terminals, Work.NONE);
+
+      assertThat(Waits.until(() -> sensor.read().names(), names -> names.contains(name)))
+          .doesNotContain("java");
+      assertThat(new ProcessSensor(ProcessScope.ALL, terminals, Work.NONE).read().names())
+          .contains("java", name);
+      assertThat(new ProcessSensor(ProcessScope.ALL, terminals, Work.ALL).read().names()).isEmpty();
+    }
+  }
+
+  @Test
+  void podsOwnScratchIsCountedWithoutFollowingLinks() throws IOException {
+    Path pod = Files.createDirectory(folder.resolve("pod"));
+    Files.write(pod.resolve("dump"), new byte[100_000]);
+    Files.createSymbolicLink(
+        pod.resolve("link"), Files.write(folder.resolve("big"), new byte[900_000]));
+    var work = new Work(false, List.of(pod, folder.resolve("wiped meanwhile")));
+
+    assertThat(new DiskSensor(folder, work).read().podBytes()).isBetween(100_000L, 101_000L);
+  }
+
+  @Test
+  void failingSensorIsAFault() throws InterruptedException {
+    var sensor = new DiskSensor(folder.resolve("missing"), Work.NONE);
+    try (var sensors = new Sensors(List.of(sensor), Duration.ofMinutes(1))) {
+      sensors.start(() -> {});
+      assertThat(((Observation.Fault) sensors.observations().get(0)).cause()).contains("missing");
+    }
+  }
+
+  @Test
+  void hangingSensorIsAFaultUntilItAnswersAgain() throws InterruptedException {
+    var answers = new Semaphore(1);
+    var sensor =
+        new Sensor() {
+          @Override
+          public String name() {
+            return "slow";
+          }
+
+          @Override
+          public Duration rest(boolean podsRunning) {
+            return Duration.ofMillis(10);
+          }
+
+          @Override
+          public Observation read() {
+            answers.acquireUninterruptibly();
+            return Observation.Input.NEVER;
+          }
+        };
+    try (var sensors = new Sensors(List.of(sensor), Duration.ofMillis(200))) {
+      sensors.start(() -> {});
+      Waits.until(
+          sensors::observations,
+          List.of(new Observation.Fault("slow", "it does not answer"))::equals);
+      answers.release(100_000);
+      Waits.until(sensors::observations, List.of(Observation.Input.NEVER)::equals);
+    }
+  }
+}
