@@ -1,8 +1,11 @@
 package io.nightgrid.e2e.app;
 
 import io.nightgrid.e2e.demo.Night;
+import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Sandbox;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -34,6 +37,9 @@ public final class Main {
     } catch (RuntimeException e) {
       // After Ctrl-C the cluster is taken down under the story, which is no failure to report.
       if (!sandbox.isClosed()) {
+        var trace = new StringWriter();
+        e.printStackTrace(new PrintWriter(trace));
+        Disk.write(sandbox.logs().resolve("demo.log"), trace.toString());
         System.err.printf(
             "%nThe demo failed. %s%nLogs are in %s.%n", e.getMessage(), sandbox.logs());
       }

@@ -33,6 +33,7 @@ public final class LocalCluster {
     this.sandbox = sandbox;
     controlPlane = new ControlPlane(sandbox);
     Config config = Config.fromKubeconfig(kubectl().kubeconfig().toFile());
+    config.setClientKeyAlgo("EC");
     config.setNoProxy(new String[] {"127.0.0.1"});
     client = new KubernetesClientBuilder().withConfig(config).build();
 
