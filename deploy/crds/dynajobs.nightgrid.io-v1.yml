@@ -177,7 +177,8 @@ spec:
             - fieldPath: ".solverName"
               message: "can't be changed, since checkpoints depend on it; submit a\
                 \ new job"
-              rule: "self.?solverName == oldSelf.?solverName"
+              rule: "has(self.solverName) ? has(oldSelf.solverName) && self.solverName\
+                \ == oldSelf.solverName : !has(oldSelf.solverName)"
             - fieldPath: ".storage"
               message: "can't be changed, since checkpoints depend on it; submit a\
                 \ new job"
@@ -185,7 +186,8 @@ spec:
             - fieldPath: ".input"
               message: "can't be changed, since checkpoints depend on it; submit a\
                 \ new job"
-              rule: "self.?input == oldSelf.?input"
+              rule: "has(self.input) ? has(oldSelf.input) && self.input == oldSelf.input\
+                \ : !has(oldSelf.input)"
             - fieldPath: ".runAs"
               message: "can't be changed, since checkpoints depend on it; submit a\
                 \ new job"

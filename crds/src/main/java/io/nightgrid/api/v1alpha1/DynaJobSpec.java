@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What to compute, and as whom. What defines the computation can't be changed. */
 @ValidationRule(
-    value = "self.?solverName == oldSelf.?solverName",
+    value =
+        "has(self.solverName) ? has(oldSelf.solverName) && self.solverName == oldSelf.solverName"
+            + " : !has(oldSelf.solverName)",
     message = DynaJobSpec.FIXED,
     fieldPath = ".solverName")
 @ValidationRule(
@@ -22,7 +24,9 @@ import org.jspecify.annotations.Nullable;
     message = DynaJobSpec.FIXED,
     fieldPath = ".storage")
 @ValidationRule(
-    value = "self.?input == oldSelf.?input",
+    value =
+        "has(self.input) ? has(oldSelf.input) && self.input == oldSelf.input"
+            + " : !has(oldSelf.input)",
     message = DynaJobSpec.FIXED,
     fieldPath = ".input")
 @ValidationRule(
