@@ -3,9 +3,7 @@ package io.nightgrid.agent.kube;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.host.Loop;
@@ -16,10 +14,7 @@ import io.nightgrid.agent.supervisor.Supervisor;
 import io.nightgrid.names.NodeKeys;
 import io.nightgrid.report.HostReport;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -59,7 +54,7 @@ public final class ClusterLink implements AutoCloseable {
       Supervisor supervisor,
       Supplier<Observation.Disk> disk)
       throws IOException {
-    this.client = connect(config.kubeconfig(), agentVersion);
+    this.client = Clients.of(config.kubeconfig(), agentVersion);
     this.supervisor = supervisor;
     this.heartbeatInterval = config.heartbeat();
     String name = config.nodeName();
@@ -154,27 +149,6 @@ public final class ClusterLink implements AutoCloseable {
     } catch (KubernetesClientException e) {
       errors.failed(e);
       return false;
-    }
-  }
-
-  private static KubernetesClient connect(Path kubeconfig, String agentVersion) throws IOException {
-    String remedy = " Set kubeconfig to a file that holds this node's certificate.";
-    if (!Files.isReadable(kubeconfig)) {
-      throw new IOException(kubeconfig + " is missing or unreadable." + remedy);
-    }
-    try {
-      Config config = Config.fromKubeconfig(kubeconfig.toFile());
-      // Without one, Fabric8 would fall back on an address that nobody chose.
-      if (config.getCurrentContext() == null) {
-        throw new IOException(kubeconfig + " has no current context." + remedy);
-      }
-      config.setUserAgent("nightgrid-agent/" + agentVersion);
-      // Longer retries are ours, so that they carry the newest state.
-      config.setRequestRetryBackoffLimit(1);
-      return new KubernetesClientBuilder().withConfig(config).build();
-    } catch (RuntimeException e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw new IOException("%s can't be used: %s.%s".formatted(kubeconfig, cause, remedy), e);
     }
   }
 }

@@ -1,0 +1,51 @@
+package io.nightgrid.agent.kube;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ClientsTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256",
+        "ecparam -name prime256v1 -genkey -noout",
+        "genpkey -algorithm RSA"
+      })
+  void nodesKeyMayBeInAnyCommonForm(String generate) throws Exception {
+    String script =
+        "openssl %s > key && openssl req -x509 -key key -subj /CN=ws-1 > crt".formatted(generate);
+    assertThat(new ProcessBuilder("sh", "-c", script).directory(folder.toFile()).start().waitFor())
+        .isZero();
+    Path kubeconfig =
+        Files.writeString(
+            folder.resolve("kubeconfig"),
+            """
+            current-context: c
+            contexts: [{name: c, context: {cluster: c, user: u}}]
+            clusters: [{name: c, cluster: {server: "https://127.0.0.1:1"}}]
+            users: [{name: u, user: {client-certificate: crt, client-key: key}}]
+            """);
+
+    try (KubernetesClient client = Clients.of(kubeconfig, "1.0.0")) {
+      assertThat(client.getMasterUrl()).hasHost("127.0.0.1");
+    }
+  }
+
+  @Test
+  void kubeconfigThatNamesNoClusterIsRefused() throws IOException {
+    Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), "kind: Config\n");
+    assertThatThrownBy(() -> Clients.of(kubeconfig, "1.0.0"))
+        .hasMessageContainingAll(kubeconfig.toString(), "no current context");
+  }
+}
