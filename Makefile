@@ -2,7 +2,7 @@
 .PHONY: help setup build test demo up down format crds clean
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
 
 setup: ## Put the Kubernetes tools in .tools/; install Open MPI and LAMMPS if they are missing
 	@build/setup
@@ -23,6 +23,9 @@ up: build ## Start a local cluster and leave it running; then: . .local/env
 
 down: ## Stop that cluster and remove its files
 	@if [ -d .local ]; then bin/nightgrid-local down; else echo "No cluster is up."; fi
+
+bench-%: build ## Run a benchmark, such as bench-plan; its last line is JSON
+	@exec build/bench $*
 
 format: ## Format the Java code
 	mvn --quiet spotless:apply

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
 
 /** A whole Nightgrid on one machine: control plane, operator and agents, each its own process. */
 public final class LocalCluster {
@@ -43,13 +44,13 @@ public final class LocalCluster {
     operator.start();
 
     agentConfig = agentConfig();
-    specs.forEach(this::startHost);
+    specs.forEach(spec -> startHost(spec, UnaryOperator.identity()));
     hosts.forEach(this::awaitNode);
   }
 
-  /** Adds a host, and returns once it has registered. */
-  public Host addHost(HostSpec spec) {
-    Host host = startHost(spec);
+  /** Adds a host whose agent has a changed config, and returns once it has registered. */
+  public Host addHost(HostSpec spec, UnaryOperator<Manifest> change) {
+    Host host = startHost(spec, change);
     awaitNode(host);
     return host;
   }
@@ -100,14 +101,14 @@ public final class LocalCluster {
         .toList();
   }
 
-  private Host startHost(HostSpec spec) {
+  private Host startHost(HostSpec spec, UnaryOperator<Manifest> change) {
     Path kubeconfig =
         controlPlane.kubeconfigFor(spec.name(), "O=system:nodes,CN=system:node:" + spec.name());
     Manifest config =
         agentConfig
             .with("/kubeconfig", kubeconfig.toString())
             .with("/address", subnet + (11 + hosts.size()));
-    var host = new Host(sandbox, spec, config);
+    var host = new Host(sandbox, spec, change.apply(config));
     hosts.add(host);
     return host;
   }
