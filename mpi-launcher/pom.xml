@@ -13,12 +13,19 @@
   <properties>
     <command.name>nightgrid-launcher</command.name>
     <command.main>io.nightgrid.launcher.app.Main</command.main>
+    <!-- A small heap to start with, and no file in /tmp for the agent to wipe. -->
+    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmn4m -XX:-UsePerfData -Dfile.encoding=UTF-8</command.options>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -36,6 +43,12 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- The tests use a folder with an accent in its name. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

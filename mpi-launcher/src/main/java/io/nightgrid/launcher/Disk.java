@@ -1,0 +1,73 @@
+package io.nightgrid.launcher;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.UUID;
+
+/** File operations whose effect other processes, or the host after a crash, must see whole. */
+public final class Disk {
+  private Disk() {}
+
+  /** Replaces a file at one stroke: a reader finds the old text or the new. */
+  public static void replace(Path file, String text) throws IOException {
+    Files.move(Files.writeString(draftOf(file), text), file, ATOMIC_MOVE);
+  }
+
+  /** Writes a file and waits until its content is on disk. */
+  public static Path writeDurably(Path file, String text) throws IOException {
+    Files.writeString(file, text, CREATE, TRUNCATE_EXISTING, WRITE);
+    sync(file);
+    return file;
+  }
+
+  /** Waits until a file's content, or a folder's list of names, is on disk. */
+  public static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      channel.force(true);
+    }
+  }
+
+  /** Returns an unused, hidden name in the file's folder. */
+  public static Path draftOf(Path file) {
+    return file.resolveSibling(".draft-" + UUID.randomUUID());
+  }
+
+  public static Path folderOf(Path file) {
+    return Objects.requireNonNull(file.getParent());
+  }
+
+  /** Makes a folder, unless it exists, in which everyone may write who may write in its parent. */
+  public static void createSharedFolder(Path folder) throws IOException {
+    try {
+      Files.createDirectory(folder);
+    } catch (FileAlreadyExistsException madeByAnother) {
+      return;
+    }
+    Files.setAttribute(folder, "unix:mode", Files.getAttribute(folderOf(folder), "unix:mode"));
+  }
+
+  /** Says what went wrong. The commonest exceptions carry a path and no reason. */
+  public static String explain(IOException e) {
+    if (e instanceof AccessDeniedException) {
+      return e.getMessage() + ": Permission denied";
+    }
+    if (e instanceof NoSuchFileException) {
+      return e.getMessage() + ": No such file or directory";
+    }
+    if (e instanceof FileAlreadyExistsException) {
+      return e.getMessage() + ": File exists";
+    }
+    return Objects.requireNonNullElse(e.getMessage(), e.toString());
+  }
+}

@@ -1,0 +1,109 @@
+package io.nightgrid.launcher.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.attempt.Endings;
+import io.nightgrid.launcher.attempt.Role;
+import io.nightgrid.launcher.attempt.StopSignal;
+import io.nightgrid.launcher.mpi.Processes;
+import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+
+/** The {@code nightgrid-launcher} command: one host's part in one attempt of a job. */
+public final class Main {
+  private static final int USAGE = 2;
+
+  private Main() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    var stop = new StopSignal();
+    var exitCode = new CompletableFuture<Integer>();
+    // SIGTERM starts this hook. The JVM goes on while it runs, and ends with the code given here.
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  stop.request();
+                  Runtime.getRuntime().halt(exitCode.join());
+                }));
+    try {
+      exitCode.complete(run(args, stop));
+    } finally {
+      exitCode.complete(1);
+    }
+  }
+
+  private static int run(String[] args, StopSignal stop) throws InterruptedException {
+    String order = System.getenv(PodKeys.ORDER_VARIABLE);
+    String scratch = System.getenv(PodKeys.SCRATCH_VARIABLE);
+    String outcomeFile = System.getenv(PodKeys.OUTCOME_VARIABLE);
+    if (args.length > 0 || order == null || scratch == null || outcomeFile == null) {
+      System.err.printf(
+          "nightgrid-launcher runs inside a job's pods. It takes no arguments, and needs the"
+              + " variables %s, %s and %s.%n",
+          PodKeys.ORDER_VARIABLE, PodKeys.SCRATCH_VARIABLE, PodKeys.OUTCOME_VARIABLE);
+      return USAGE;
+    }
+    var processes = new Processes();
+    Role role;
+    try {
+      role = Role.of(read(order), Path.of(scratch).toAbsolutePath().normalize(), processes, stop);
+    } catch (FormatException | JobException e) {
+      return report(Endings.outcomeOf(e), outcomeFile);
+    } catch (InvalidPathException e) {
+      return report(Endings.outcomeOf(unusable(e)), outcomeFile);
+    }
+    try {
+      return report(role.play(), outcomeFile);
+    } finally {
+      processes.halt();
+      role.leave();
+    }
+  }
+
+  private static RunOrder read(String text) throws FormatException {
+    RunOrder order = new SignedOrder(text).unverified();
+    Log.say(
+        "Job %s, attempt %d: %s runs %d of %d ranks."
+            .formatted(
+                order.job().name(),
+                order.job().attempt(),
+                order.member().node(),
+                order.member().ranks(),
+                order.gang().ranks()));
+    return order;
+  }
+
+  private static JobException unusable(InvalidPathException e) {
+    return new JobException(
+        "The path %s can't be used: %s. Rename it, or start the launcher in a UTF-8 locale."
+            .formatted(e.getInput(), e.getReason()),
+        e);
+  }
+
+  /** Writes the outcome, and returns the exit code that goes with it. */
+  private static int report(Outcome outcome, String file) {
+    try {
+      // In place, because under a kubelet the file is a mount point.
+      Files.write(Path.of(file), Json.write(outcome).getBytes(UTF_8));
+    } catch (IOException e) {
+      Log.say("The outcome could not be written: " + Disk.explain(e));
+    }
+    Log.say(outcome.kind() + ": " + outcome.message());
+    return outcome.kind() == Outcome.Kind.FINISHED || outcome.kind() == Outcome.Kind.STOPPED
+        ? 0
+        : 1;
+  }
+}

@@ -1,0 +1,67 @@
+package io.nightgrid.launcher.attempt;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.dialect.Verdict;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.report.Outcome.Kind;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** What leader and followers have in common when an attempt ends. */
+public final class Endings {
+  private static final Duration MAX_MARGIN = Duration.ofSeconds(4);
+
+  private Endings() {}
+
+  /** Returns the outcome of a launcher that got nowhere. */
+  public static Outcome outcomeOf(Throwable fault) {
+    return outcomeOf(verdictOn(fault));
+  }
+
+  static Outcome outcomeOf(Verdict verdict) {
+    return new Outcome(
+        Outcome.VERSION, verdict.kind(), verdict.message(), verdict.exitCode(), null, null);
+  }
+
+  /** Only a fault in the job itself fails it. After any other, a new attempt may do better. */
+  static Verdict verdictOn(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    Throwable fault = thrown instanceof CompletionException && cause != null ? cause : thrown;
+    if (fault instanceof RuntimeException || fault instanceof Error) {
+      var trace = new StringWriter();
+      fault.printStackTrace(new PrintWriter(trace));
+      Log.say(trace.toString());
+      return new Verdict(Kind.INTERRUPTED, "The launcher met a fault of its own: " + fault);
+    }
+    return new Verdict(
+        fault instanceof JobException ? Kind.FAILED : Kind.INTERRUPTED,
+        fault instanceof IOException e ? Disk.explain(e) : String.valueOf(fault.getMessage()));
+  }
+
+  /** Returns the part of a slot that is kept back for ending processes and reporting. */
+  static Duration margin(Duration slotLength) {
+    Duration share = slotLength.dividedBy(5);
+    return share.compareTo(MAX_MARGIN) < 0 ? share : MAX_MARGIN;
+  }
+
+  /** Waits until one of the events has happened, or the time is up. */
+  static void awaitAny(Duration limit, CompletableFuture<?>... events) {
+    CompletableFuture.anyOf(events)
+        .exceptionally(fault -> fault)
+        .completeOnTimeout(limit, limit.toMillis(), MILLISECONDS)
+        .join();
+  }
+
+  /** Waits until one of the events has happened. */
+  static void awaitAny(CompletableFuture<?>... events) {
+    CompletableFuture.anyOf(events).exceptionally(fault -> fault).join();
+  }
+}

@@ -1,0 +1,145 @@
+package io.nightgrid.launcher.attempt;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.checkpoint.Cut;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Results;
+import io.nightgrid.launcher.checkpoint.RunDirectory;
+import io.nightgrid.launcher.checkpoint.Seat;
+import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.gang.Message;
+import io.nightgrid.launcher.gang.Worker;
+import io.nightgrid.launcher.mpi.LocalRanks;
+import io.nightgrid.launcher.mpi.Processes;
+import io.nightgrid.launcher.store.Digest;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.order.RunOrder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What every member of the gang does on its own host, when the leader asks. */
+final class Host implements Worker {
+  private final RunOrder order;
+  private final Path scratch;
+  private final Processes processes;
+  private final InputPath input;
+  private final Path workDir;
+  private final JobStorage storage;
+  private final Dialect dialect;
+  private final RunDirectory directory;
+  private @Nullable LocalRanks ranks;
+  private volatile @Nullable Cut cut;
+  private volatile @Nullable Dump cutAt;
+
+  Host(RunOrder order, Path scratch, Processes processes) throws JobException {
+    this.order = order;
+    this.scratch = scratch;
+    this.processes = processes;
+    this.input = InputPath.parse(order.job().input());
+    Path root = scratch.resolve("run");
+    this.workDir = root.resolve(input.folder());
+    this.storage = JobStorage.of(order.job());
+    this.dialect = Dialect.of(order, workDir);
+    this.directory = new RunDirectory(root, workDir, Seat.of(order), dialect.dumps());
+  }
+
+  @Override
+  public Message handle(Message request)
+      throws IOException, JobException, DamagedException, InterruptedException {
+    if (request instanceof Message.Inspect) {
+      return new Message.Build(build());
+    } else if (request instanceof Message.Prepare prepare) {
+      prepare(prepare.checkpoint());
+      return new Message.Done();
+    } else if (request instanceof Message.RunDaemon daemon) {
+      return new Message.Exited(ranks().runDaemon(daemon.command()));
+    } else if (request instanceof Message.CutAt at) {
+      return new Message.Whole(cut(at.dump()));
+    } else if (request instanceof Message.Upload upload) {
+      return new Message.Uploaded(upload(upload));
+    } else if (request instanceof Message.Halt) {
+      return new Message.Ranks(ranks().halt());
+    }
+    throw new IllegalArgumentException("This is no request: " + request);
+  }
+
+  private String build() throws IOException, JobException {
+    Path executable = ranks().executable();
+    // With no checkpoint to resume from, builds may differ.
+    if (dialect.dumps().isEmpty()) {
+      return "any";
+    }
+    Digest digest = Digest.of(executable);
+    return digest.crc32c() + "-" + digest.size();
+  }
+
+  private void prepare(@Nullable Manifest checkpoint)
+      throws IOException, JobException, DamagedException {
+    // Opened in either case, so that a host that can't reach the store is found out now.
+    var store = storage.open();
+    if (checkpoint == null) {
+      directory.stage(storage);
+    } else {
+      directory.restore(checkpoint.snapshot(), store);
+    }
+    ranks().install(workDir, dialect.prepare(checkpoint == null ? null : checkpoint.dump()));
+  }
+
+  private boolean cut(@Nullable Dump dump) throws IOException {
+    if (dump != null && !dialect.dumps().orElseThrow().isWhole(dump)) {
+      return false;
+    }
+    cutAt = dump;
+    cut = directory.cut(dump);
+    return true;
+  }
+
+  private Snapshot upload(Message.Upload request) throws IOException, JobException {
+    Dump dump = cutAt;
+    try {
+      return Objects.requireNonNull(cut).upload(storage.open(), request.number(), request.base());
+    } finally {
+      if (dump != null) {
+        dialect.dumps().orElseThrow().discard(dump);
+      }
+    }
+  }
+
+  /** Looked up only when needed: a job that has finished can do without its solver. */
+  synchronized LocalRanks ranks() throws JobException {
+    if (ranks == null) {
+      ranks = new LocalRanks(order, scratch, input.name(), processes);
+    }
+    return ranks;
+  }
+
+  /** On the leader: makes a committed manifest's outputs the job's results. */
+  void publish(Manifest manifest) throws IOException {
+    try {
+      storage.publish(Results.of(manifest.snapshot(), input.folder()));
+    } catch (IOException e) {
+      throw new IOException(
+          "The outputs are in the store, but could not be copied to results/: " + Disk.explain(e),
+          e);
+    }
+  }
+
+  Path workDir() {
+    return workDir;
+  }
+
+  JobStorage storage() {
+    return storage;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+}

@@ -1,0 +1,81 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.store.Store;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The recent end of a job's journal.
+ *
+ * @param lastNumber the highest number taken, also by a manifest that can't be read; 0 for none
+ * @param manifests newest first, as far back as any checkpoint whose files may still be kept
+ */
+public record History(int lastNumber, List<Manifest> manifests) {
+  /** Two are kept, and a damaged one may lie between them. */
+  private static final int CHECKPOINTS_READ = 3;
+
+  public History {
+    manifests = List.copyOf(manifests);
+  }
+
+  public static History read(Store store) throws IOException, JobException {
+    return read(store, 0);
+  }
+
+  /** Reads the journal, which is known to reach at least as far as {@code taken}. */
+  static History read(Store store, int taken) throws IOException, JobException {
+    int last = taken;
+    for (String key : store.list(Keys.MANIFESTS)) {
+      last = Math.max(last, Keys.numberOfManifest(key).orElse(0));
+    }
+    var manifests = new ArrayList<Manifest>();
+    int checkpoints = 0;
+    for (int number = last; number > 0 && checkpoints < CHECKPOINTS_READ; number--) {
+      Optional<Manifest> manifest = readManifest(store, Keys.manifest(number));
+      manifest.ifPresent(manifests::add);
+      if (manifest.filter(found -> found.kind() == Manifest.Kind.CHECKPOINT).isPresent()) {
+        checkpoints++;
+      }
+    }
+    return new History(last, manifests);
+  }
+
+  private static Optional<Manifest> readManifest(Store store, String key)
+      throws IOException, JobException {
+    Optional<String> text = store.read(key);
+    if (text.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      // Passing over a newer format as if it were damage would throw its work away.
+      int version = Json.read(text.get(), Header.class, Integer.MAX_VALUE).version();
+      if (version > Manifest.VERSION) {
+        throw new JobException(
+            "The job's %s has version %d, and this launcher reads up to %d. Upgrade Nightgrid here."
+                .formatted(key, version, Manifest.VERSION));
+      }
+      return Optional.of(Json.read(text.get(), Manifest.class, Manifest.VERSION));
+    } catch (FormatException e) {
+      Log.say("Passing over %s, which is damaged.".formatted(key));
+      return Optional.empty();
+    }
+  }
+
+  public Optional<Manifest> finished() {
+    return manifests.stream().filter(found -> found.kind() == Manifest.Kind.FINISHED).findFirst();
+  }
+
+  /** Returns the checkpoints to try, newest first. */
+  public List<Manifest> checkpoints() {
+    return manifests.stream().filter(found -> found.kind() == Manifest.Kind.CHECKPOINT).toList();
+  }
+
+  /** What every version of a manifest has in common. */
+  record Header(int version) {}
+}

@@ -1,0 +1,83 @@
+package io.nightgrid.launcher.checkpoint;
+
+import static java.nio.file.FileVisitResult.CONTINUE;
+import static java.nio.file.FileVisitResult.SKIP_SUBTREE;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.dialect.Dialect;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The folders and regular files in a run directory at one moment, by relative path. */
+record Listing(List<String> folders, Map<String, Stamp> files) {
+  static Listing of(Path root) throws IOException {
+    var listing = new Listing(new ArrayList<>(), new TreeMap<>());
+    Files.walkFileTree(
+        root,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            String path = root.relativize(folder).toString();
+            if (folder.endsWith(Dialect.CONTROL_FOLDER) || !isText(path)) {
+              return SKIP_SUBTREE;
+            }
+            listing.folders.add(path);
+            return CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            String path = root.relativize(file).toString();
+            if (attributes.isRegularFile() && isText(path)) {
+              listing.files.put(path, Stamp.of(attributes));
+            }
+            return CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            if (e instanceof NoSuchFileException) {
+              return CONTINUE;
+            }
+            throw e;
+          }
+        });
+    return listing;
+  }
+
+  private static boolean isText(String path) {
+    boolean text = !path.contains("\uFFFD");
+    if (!text) {
+      Log.say("Not saved, because its name is not valid text: " + path);
+    }
+    return text;
+  }
+
+  /** What shows, without reading it, that a file has not changed. */
+  record Stamp(long size, Instant modified) {
+    static Stamp of(Path file) throws IOException {
+      return of(Files.readAttributes(file, BasicFileAttributes.class));
+    }
+
+    static Stamp of(BasicFileAttributes file) {
+      // Setting a restored file's time is exact to the microsecond only.
+      Instant modified = file.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.MICROS);
+      return new Stamp(file.size(), modified);
+    }
+
+    static Stamp of(StoredFile file) {
+      return new Stamp(file.digest().size(), file.modified());
+    }
+  }
+}

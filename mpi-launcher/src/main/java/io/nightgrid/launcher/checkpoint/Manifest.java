@@ -1,0 +1,53 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.report.CheckpointReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a job's journal. It never changes, and its number is never used again.
+ *
+ * @param took the time spent copying its files
+ * @param dump set for a checkpoint, and only then
+ */
+public record Manifest(
+    int version,
+    int number,
+    int attempt,
+    Kind kind,
+    Instant committedAt,
+    Duration took,
+    Setup setup,
+    @Nullable Dump dump,
+    Snapshot snapshot) {
+  public static final int VERSION = 1;
+
+  public Manifest {
+    Objects.requireNonNull(kind, "kind");
+    Objects.requireNonNull(setup, "setup");
+    Objects.requireNonNull(snapshot, "snapshot");
+    if ((kind == Kind.CHECKPOINT) != (dump != null)) {
+      throw new IllegalArgumentException("A checkpoint has a dump, and nothing else does.");
+    }
+  }
+
+  public CheckpointReport report() {
+    String position = dump == null ? "" : dump.position();
+    return new CheckpointReport(number, attempt, committedAt, position, snapshot.bytes(), took);
+  }
+
+  /** What a manifest records. */
+  public enum Kind {
+    /** An attempt began. From here on, no earlier attempt can commit. */
+    STARTED,
+    /** Inputs, outputs so far, and a dump. */
+    CHECKPOINT,
+    /** The outputs of a job that is done, and must never run again. */
+    FINISHED,
+    /** The outputs of an attempt that ended in an error. */
+    FAILED
+  }
+}

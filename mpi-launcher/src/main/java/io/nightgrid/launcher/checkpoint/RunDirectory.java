@@ -1,0 +1,132 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.checkpoint.Listing.Stamp;
+import io.nightgrid.launcher.checkpoint.StoredFile.Role;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One host's private copy of the job's folder, in which its ranks work. */
+public final class RunDirectory {
+  private final Path root;
+  private final Path workDir;
+  private final Seat seat;
+  private final Optional<Dumps> dumps;
+  private final Map<String, Stamp> inputs = new HashMap<>();
+
+  public RunDirectory(Path root, Path workDir, Seat seat, Optional<Dumps> dumps) {
+    this.root = root;
+    this.workDir = workDir;
+    this.seat = seat;
+    this.dumps = dumps;
+  }
+
+  /** Fills the directory for a start from the beginning. */
+  public void stage(JobStorage storage) throws IOException, JobException {
+    empty();
+    storage.stageInputs(root);
+    inputs.putAll(Listing.of(root).files());
+  }
+
+  /** Fills the directory with this host's share of a checkpoint, and verifies every file. */
+  public void restore(Snapshot snapshot, Store store) throws IOException, DamagedException {
+    empty();
+    for (String folder : snapshot.folders()) {
+      Files.createDirectories(inside(folder));
+    }
+    for (StoredFile file : shareOf(snapshot, seat).values()) {
+      Path target = inside(file.path());
+      Files.createDirectories(Disk.folderOf(target));
+      try {
+        if (!store.download(file.key(), target).equals(file.digest())) {
+          throw new DamagedException(file.key() + " does not match its checksum");
+        }
+      } catch (NoSuchFileException e) {
+        throw new DamagedException(file.key() + " is missing");
+      }
+      Files.setLastModifiedTime(target, FileTime.from(file.modified()));
+      if (file.executable()) {
+        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwx------"));
+      }
+      if (file.role() == Role.INPUT) {
+        inputs.put(file.path(), Stamp.of(file));
+      }
+    }
+  }
+
+  /**
+   * Notes which files there are and how long each is, which is quick. The solver may then go on.
+   *
+   * @param dump null to save outputs only
+   */
+  public Cut cut(@Nullable Dump dump) throws IOException {
+    Listing listing = Listing.of(root);
+    var cut = new Cut(root, seat, listing.folders());
+    listing.files().forEach((path, stamp) -> addTo(cut, dump, path, stamp));
+    return cut;
+  }
+
+  private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) {
+    String name = workDir.relativize(root.resolve(path)).toString();
+    Integer rank =
+        dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(null);
+    if (dump != null && dumps.filter(known -> known.belongsTo(dump, name)).isPresent()) {
+      cut.add(path, stamp, Role.DUMP, rank);
+    } else if (stamp.equals(inputs.get(path))) {
+      // Every host has the same inputs, and only a resume needs them.
+      if (dump != null && seat.host() == 0) {
+        cut.add(path, stamp, Role.INPUT, rank);
+      }
+    } else if (dumps.filter(known -> known.isDumpFile(name)).isEmpty()) {
+      cut.add(path, stamp, Role.OUTPUT, rank);
+    }
+  }
+
+  /** Returns a host's files by path. Of two with one path, an output wins, then the lower rank. */
+  static Map<String, StoredFile> shareOf(Snapshot snapshot, Seat seat) {
+    var share = new HashMap<String, StoredFile>();
+    snapshot.files().stream()
+        .filter(seat::needs)
+        .sorted(
+            Comparator.comparing((StoredFile file) -> file.role() == Role.INPUT)
+                .thenComparing(StoredFile::rank))
+        .forEach(file -> share.putIfAbsent(file.path(), file));
+    return share;
+  }
+
+  private Path inside(String path) throws DamagedException {
+    Path resolved = root.resolve(path).normalize();
+    if (!resolved.startsWith(root)) {
+      throw new DamagedException(path + " is outside the run directory");
+    }
+    return resolved;
+  }
+
+  /** Removes what a restore that failed has left. */
+  private void empty() throws IOException {
+    inputs.clear();
+    if (Files.exists(root)) {
+      try (Stream<Path> paths = Files.walk(root)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+    Files.createDirectories(workDir);
+  }
+}

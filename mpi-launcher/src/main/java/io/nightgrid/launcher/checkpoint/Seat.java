@@ -1,0 +1,22 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.RunOrder;
+
+/** One host's place in one attempt. */
+public record Seat(int attempt, int host, int firstRank, int ranks) {
+  public static Seat of(RunOrder order) {
+    int host = order.target().hostIndex();
+    int before =
+        order.gang().members().stream().limit(host).mapToInt(GangOrder.Member::ranks).sum();
+    return new Seat(order.job().attempt(), host, before, order.member().ranks());
+  }
+
+  boolean runs(int rank) {
+    return rank >= firstRank && rank < firstRank + ranks;
+  }
+
+  boolean needs(StoredFile file) {
+    return file.role() == StoredFile.Role.INPUT || runs(file.rank());
+  }
+}

@@ -1,0 +1,27 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.JobException;
+
+/**
+ * What an attempt computes with.
+ *
+ * @param solverBuild tells one executable from another
+ */
+public record Setup(String solverBuild, int ranks, String machineType) {
+  /** Refuses a checkpoint from which this setup would not go on as the earlier one would have. */
+  public void checkResumes(Manifest checkpoint) throws JobException {
+    Setup earlier = checkpoint.setup();
+    if (earlier.ranks != ranks) {
+      throw new JobException(
+          ("Checkpoint %d was written by %d ranks, and this attempt has %d. Submit a new job to"
+                  + " run with another number of ranks.")
+              .formatted(checkpoint.number(), earlier.ranks, ranks));
+    }
+    if (!earlier.solverBuild.equals(solverBuild)) {
+      throw new JobException(
+          ("Checkpoint %d was written by solver build %s, and the executable is now %s. Submit a"
+                  + " new job, and give each new build a Solver of its own.")
+              .formatted(checkpoint.number(), earlier.solverBuild, solverBuild));
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.store.Digest;
+import java.time.Instant;
+
+/**
+ * One file of a run directory, in the store.
+ *
+ * @param path relative to the run directory, which mirrors the job's folder
+ * @param rank the rank whose host gets it back; inputs go to every host
+ * @param key where it is in the store; an unchanged file keeps its key from manifest to manifest
+ */
+public record StoredFile(
+    String path,
+    Role role,
+    int rank,
+    String key,
+    Digest digest,
+    Instant modified,
+    boolean executable) {
+
+  /** What a file is to the job. */
+  public enum Role {
+    /** Came from the job's folder, and is unchanged. */
+    INPUT,
+    /** Written or changed by the solver. These are the results. */
+    OUTPUT,
+    /** Part of the state from which the solver resumes. */
+    DUMP
+  }
+}

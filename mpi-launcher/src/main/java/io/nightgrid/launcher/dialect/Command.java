@@ -1,0 +1,48 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.launcher.store.InputPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** Any program. It takes no checkpoints, and its exit code says how it went. */
+final class Command implements Dialect {
+  private final InputPath input;
+  private final List<String> args;
+
+  Command(InputPath input, List<String> args) {
+    this.input = input;
+    this.args = args;
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) {
+    var arguments = new ArrayList<>(args);
+    if (!input.isNone()) {
+      arguments.add(0, input.name().startsWith("-") ? "./" + input.name() : input.name());
+    }
+    return arguments;
+  }
+
+  @Override
+  public Optional<Dumps> dumps() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void observe(String line) {
+    // An unknown program's output says nothing that could be relied on.
+  }
+
+  @Override
+  public OptionalDouble percentDone() {
+    return OptionalDouble.empty();
+  }
+
+  @Override
+  public Verdict judge(Exit exit) {
+    return Verdict.byStatus("The command", exit);
+  }
+}

@@ -1,0 +1,39 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.report.Outcome.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** How an attempt ended, in words for the engineer. */
+public record Verdict(Kind kind, String message, @Nullable Integer exitCode) {
+  public Verdict(Kind kind, String message) {
+    this(kind, message, null);
+  }
+
+  /** Judges a solver by the exit statuses of its ranks alone. */
+  static Verdict byStatus(String solver, Exit exit) {
+    if (exit.isClean()) {
+      return new Verdict(Kind.FINISHED, solver + " finished.", 0);
+    }
+    String output = exit.tail().isBlank() ? "" : " Its output ends:\n" + exit.tail();
+    if (exit.failure().isPresent()) {
+      Exit.Rank rank = exit.failure().get();
+      String who = exit.ranks() == 1 ? "" : "rank " + rank.number() + " ";
+      return new Verdict(
+          Kind.FAILED,
+          "%s exited with code %d (%son %s).%s"
+              .formatted(solver, rank.status(), who, rank.node(), output),
+          rank.status());
+    }
+    int vanished = exit.ranks() - exit.recorded().size();
+    if (vanished > 0) {
+      return new Verdict(
+          Kind.INTERRUPTED,
+          "%s did not finish: %d of %d ranks were lost or never started.%s"
+              .formatted(solver, vanished, exit.ranks(), output));
+    }
+    return new Verdict(
+        Kind.FAILED,
+        "Every rank returned 0, but mpirun exited with code %d.%s".formatted(exit.status(), output),
+        exit.status());
+  }
+}

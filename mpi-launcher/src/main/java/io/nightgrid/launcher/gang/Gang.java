@@ -1,0 +1,165 @@
+package io.nightgrid.launcher.gang;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.report.Progress;
+import java.io.IOException;
+import java.net.BindException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The hosts of an attempt, as its leader sees them. A host that is lost never comes back. */
+public final class Gang {
+  /**
+   * How long a silent host is waited for. Launchers run at idle priority, so a busy host may keep
+   * one waiting for seconds.
+   */
+  public static final Duration SILENCE = Duration.ofSeconds(30);
+
+  static final Duration RETRY = Duration.ofMillis(100);
+
+  private final GangOrder order;
+  private final Duration silence;
+  private final Worker self;
+  private final Runnable onStop;
+  private final Map<Integer, Follower> followers = new ConcurrentHashMap<>();
+  private final CountDownLatch awaited;
+  private final CompletableFuture<String> loss = new CompletableFuture<>();
+
+  /** A follower that is told to stop has {@code onStop} run here. */
+  public Gang(GangOrder order, Duration silence, Worker self, Runnable onStop) {
+    this.order = order;
+    this.silence = silence;
+    this.self = self;
+    this.onStop = onStop;
+    this.awaited = new CountDownLatch(order.members().size() - 1);
+  }
+
+  /** Opens the gang's port for the rest of this process's life, and waits for every follower. */
+  public void form(Supplier<Progress> progress)
+      throws IOException, GeneralSecurityException, HostLostException, InterruptedException {
+    long deadline = System.nanoTime() + order.formWithin().toNanos();
+    GangPort port = bind(deadline);
+    Threads.start("gang-port", () -> port.serve(this::follow, progress));
+    if (!awaited.await(Duration.ofNanos(deadline - System.nanoTime()).toMillis(), MILLISECONDS)) {
+      String missing =
+          IntStream.range(1, order.members().size())
+              .filter(host -> !followers.containsKey(host))
+              .mapToObj(this::node)
+              .collect(joining(", "));
+      throw new HostLostException(
+          "%s did not join the gang within %d s. Check that it can reach port %d of %s."
+              .formatted(
+                  missing, order.formWithin().toSeconds(), order.port(), order.leader().address()));
+    }
+  }
+
+  /** The attempt before this one may still be leaving the port. */
+  private GangPort bind(long deadline)
+      throws IOException, GeneralSecurityException, InterruptedException {
+    while (true) {
+      try {
+        return GangPort.bind(order, silence);
+      } catch (BindException e) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new IOException(
+              "%s can't listen on port %d of %s: %s"
+                  .formatted(node(0), order.port(), order.leader().address(), Disk.explain(e)),
+              e);
+        }
+        Thread.sleep(RETRY.toMillis());
+      }
+    }
+  }
+
+  private void follow(Link link, int host) {
+    var follower = new Follower(link);
+    if (host > 0
+        && host < order.members().size()
+        && followers.putIfAbsent(host, follower) == null) {
+      awaited.countDown();
+      loss.complete("Host %s was lost: %s.".formatted(node(host), follower.serve(onStop)));
+    }
+  }
+
+  /** Completes, with words that name the host, when the first follower is lost. */
+  public CompletableFuture<String> loss() {
+    return loss;
+  }
+
+  /** Makes one request of every host at once, and returns their answers in the gang's order. */
+  public <T extends Message> List<T> askAll(Message request, Class<T> type)
+      throws IOException, JobException, DamagedException, HostLostException {
+    var answers =
+        IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
+    // Wait for all even if one refuses, so that none is still at work when the next request comes.
+    await(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
+    var result = new ArrayList<T>();
+    for (int host = 0; host < answers.size(); host++) {
+      result.add(type.cast(accepted(host, answers.get(host).join())));
+    }
+    return result;
+  }
+
+  /** Makes a request of one host, and waits for its answer. */
+  public <T extends Message> T ask(int host, Message request, Class<T> type)
+      throws IOException, JobException, DamagedException, HostLostException {
+    CompletableFuture<Message> answer = send(host, request);
+    await(answer);
+    return type.cast(accepted(host, answer.join()));
+  }
+
+  private CompletableFuture<Message> send(int host, Message request) {
+    return host == 0
+        ? Threads.call("request", () -> self.answer(request))
+        : Objects.requireNonNull(followers.get(host)).ask(request);
+  }
+
+  private void await(CompletableFuture<?> answer) throws HostLostException {
+    CompletableFuture.anyOf(answer, loss).join();
+    if (loss.isDone()) {
+      throw new HostLostException(loss.join());
+    }
+  }
+
+  private Message accepted(int host, Message answer)
+      throws IOException, JobException, DamagedException {
+    if (answer instanceof Message.Refused refused) {
+      String message = "On %s: %s".formatted(node(host), refused.message());
+      switch (refused.fault()) {
+        case JOB -> throw new JobException(message);
+        case CHECKPOINT -> throw new DamagedException(refused.message());
+        case HOST -> throw new IOException(message);
+      }
+    }
+    return answer;
+  }
+
+  /** Tells the followers how the attempt ended. The result completes when all have left. */
+  public CompletableFuture<Void> dismiss(Outcome outcome) {
+    return CompletableFuture.allOf(
+        followers.values().stream()
+            .map(follower -> follower.dismiss(new Message.End(outcome)))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  public String node(int host) {
+    return order.members().get(host).node();
+  }
+}

@@ -1,0 +1,82 @@
+package io.nightgrid.launcher.gang;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.report.Progress;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLServerSocket;
+
+/** The leader's port. It lets in holders of the gang's credential: followers, and the operator. */
+final class GangPort {
+  /** Besides the followers. It bounds what a port scanner can cost. */
+  private static final int MAX_CALLERS = 32;
+
+  private final SSLServerSocket server;
+  private final Duration silence;
+  private final Semaphore places;
+
+  private GangPort(SSLServerSocket server, Duration silence, int members) {
+    this.server = server;
+    this.silence = silence;
+    this.places = new Semaphore(members + MAX_CALLERS);
+  }
+
+  static GangPort bind(GangOrder gang, Duration silence)
+      throws IOException, GeneralSecurityException {
+    var server =
+        (SSLServerSocket) gang.credential().tls().getServerSocketFactory().createServerSocket();
+    try {
+      server.setNeedClientAuth(true);
+      server.setReuseAddress(true);
+      server.bind(new InetSocketAddress(gang.leader().address(), gang.port()));
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+    return new GangPort(server, silence, gang.members().size());
+  }
+
+  /**
+   * Takes calls for the rest of the process's life.
+   *
+   * @param follow serves the follower of the given host index for as long as it stays
+   */
+  void serve(ObjIntConsumer<Link> follow, Supplier<Progress> progress) {
+    try {
+      while (true) {
+        places.acquireUninterruptibly();
+        Socket caller = server.accept();
+        Threads.start("caller", () -> answer(caller, follow, progress));
+      }
+    } catch (IOException e) {
+      Log.say("The gang's port takes no more calls: " + Disk.explain(e));
+    }
+  }
+
+  private void answer(Socket caller, ObjIntConsumer<Link> follow, Supplier<Progress> progress) {
+    try (caller) {
+      var link = new Link(caller, silence);
+      String greeting = link.readLine();
+      if (greeting.equals(Progress.GREETING)) {
+        link.writeLine(Json.write(progress.get()));
+      } else if (Link.parse(greeting).message() instanceof Message.Hello hello) {
+        follow.accept(link, hello.host());
+      }
+    } catch (IOException | FormatException e) {
+      Log.say("Dropped a call from %s: %s".formatted(caller.getInetAddress(), e.getMessage()));
+    } finally {
+      places.release();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.nightgrid.launcher.gang;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.Exit;
+import io.nightgrid.report.Outcome;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the leader and its followers tell each other. Only the leader makes requests. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(Message.Hello.class),
+  @JsonSubTypes.Type(Message.Beat.class),
+  @JsonSubTypes.Type(Message.Stop.class),
+  @JsonSubTypes.Type(Message.End.class),
+  @JsonSubTypes.Type(Message.Inspect.class),
+  @JsonSubTypes.Type(Message.Build.class),
+  @JsonSubTypes.Type(Message.Prepare.class),
+  @JsonSubTypes.Type(Message.RunDaemon.class),
+  @JsonSubTypes.Type(Message.Exited.class),
+  @JsonSubTypes.Type(Message.CutAt.class),
+  @JsonSubTypes.Type(Message.Whole.class),
+  @JsonSubTypes.Type(Message.Upload.class),
+  @JsonSubTypes.Type(Message.Uploaded.class),
+  @JsonSubTypes.Type(Message.Halt.class),
+  @JsonSubTypes.Type(Message.Ranks.class),
+  @JsonSubTypes.Type(Message.Done.class),
+  @JsonSubTypes.Type(Message.Refused.class)
+})
+public sealed interface Message {
+  /** A follower's first words. */
+  record Hello(int host) implements Message {}
+
+  /** Sent by either end when it has nothing else to say. */
+  record Beat() implements Message {}
+
+  /** From a follower that was told to stop. */
+  record Stop() implements Message {}
+
+  /** From the leader: the attempt is over. */
+  record End(Outcome outcome) implements Message {}
+
+  /** Request: check that the solver and the storage can be used. Answered by {@link Build}. */
+  record Inspect() implements Message {}
+
+  /** Identifies the executable on one host. */
+  record Build(String id) implements Message {}
+
+  /** Request: restore a checkpoint, or else stage the inputs. Answered by {@link Done}. */
+  record Prepare(@Nullable Manifest checkpoint) implements Message {}
+
+  /** Request: run MPI's daemon, given as shell text. Answered by {@link Exited} when it ends. */
+  record RunDaemon(String command) implements Message {}
+
+  /** A daemon's exit status. */
+  record Exited(int status) implements Message {}
+
+  /** Request: list the files to save, with a dump or without. Answered by {@link Whole}. */
+  record CutAt(@Nullable Dump dump) implements Message {}
+
+  /** Whether this host's part of the dump was complete, and so has been listed. */
+  record Whole(boolean whole) implements Message {}
+
+  /** Request: copy the listed files to the store. Answered by {@link Uploaded}. */
+  record Upload(int number, Snapshot base) implements Message {}
+
+  /** What one host has made durable. */
+  record Uploaded(Snapshot snapshot) implements Message {}
+
+  /** Request: end every process of the job. Answered by {@link Ranks}. */
+  record Halt() implements Message {}
+
+  /** The ranks of one host that had ended by themselves. */
+  record Ranks(List<Exit.Rank> ended) implements Message {}
+
+  /** A request has been carried out. */
+  record Done() implements Message {}
+
+  /** The answer to any request that failed. */
+  record Refused(Fault fault, String message) implements Message {}
+
+  /** Why a request failed. */
+  enum Fault {
+    JOB,
+    CHECKPOINT,
+    HOST
+  }
+}

@@ -1,0 +1,31 @@
+package io.nightgrid.launcher.gang;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.gang.Message.Fault;
+import io.nightgrid.launcher.gang.Message.Refused;
+import java.io.IOException;
+
+/** Carries out the leader's requests on one host, the leader's own included. */
+@FunctionalInterface
+public interface Worker {
+  /** Is called on a thread for each request, and may take as long as it needs. */
+  Message handle(Message request)
+      throws IOException, JobException, DamagedException, InterruptedException;
+
+  /** Returns an answer whatever happens, because the leader waits for one. */
+  default Message answer(Message request) {
+    try {
+      return handle(request);
+    } catch (JobException e) {
+      return new Refused(Fault.JOB, String.valueOf(e.getMessage()));
+    } catch (DamagedException e) {
+      return new Refused(Fault.CHECKPOINT, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      return new Refused(Fault.HOST, Disk.explain(e));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      return new Refused(Fault.HOST, e.toString());
+    }
+  }
+}

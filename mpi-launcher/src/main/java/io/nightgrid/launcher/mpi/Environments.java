@@ -1,0 +1,56 @@
+package io.nightgrid.launcher.mpi;
+
+import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.RunOrder;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The variables of a job's processes on one host.
+ *
+ * @param base for MPI's own processes, and inherited by the ranks
+ * @param ranks set over the base for the ranks alone, so a job's PATH, say, can't break MPI
+ */
+record Environments(Map<String, String> base, Map<String, String> ranks) {
+  static Environments of(
+      RunOrder order, Map<String, String> inherited, Path scratch, String input) {
+    var base = new TreeMap<>(inherited);
+    // The order holds the gang's key.
+    base.remove(PodKeys.ORDER_VARIABLE);
+    base.putAll(withoutReserved(order.solver().env(), inherited));
+    base.put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
+    // Without it, Open MPI warns of a user who has no login shell.
+    base.putIfAbsent("SHELL", "/bin/sh");
+    base.put("HOME", home(scratch).toString());
+    base.put("TMPDIR", tmp(scratch).toString());
+
+    var ranks = new TreeMap<String, String>();
+    order.solver().env().entrySet().stream()
+        .filter(variable -> variable.getKey().matches("HOME|TMPDIR"))
+        .forEach(variable -> ranks.put(variable.getKey(), variable.getValue()));
+    ranks.putAll(withoutReserved(order.job().env(), inherited));
+    ranks.put("NIGHTGRID_JOB_DIR", order.job().storage().path());
+    ranks.put("NIGHTGRID_ATTEMPT", Integer.toString(order.job().attempt()));
+    if (!input.isEmpty()) {
+      ranks.put("NIGHTGRID_INPUT", input);
+    }
+    return new Environments(base, ranks);
+  }
+
+  /** The agent finds a pod's processes by a variable that they inherit, so none may change it. */
+  private static Map<String, String> withoutReserved(
+      Map<String, String> variables, Map<String, String> inherited) {
+    var allowed = new TreeMap<>(variables);
+    allowed.keySet().removeIf(name -> name.startsWith("NIGHTGRID_") && inherited.containsKey(name));
+    return allowed;
+  }
+
+  static Path home(Path scratch) {
+    return scratch.resolve("home");
+  }
+
+  static Path tmp(Path scratch) {
+    return scratch.resolve("tmp");
+  }
+}

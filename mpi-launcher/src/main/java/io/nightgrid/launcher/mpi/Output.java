@@ -1,0 +1,116 @@
+package io.nightgrid.launcher.mpi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Copies the solver's output, unchanged, to the pod's log and a file, and remembers its end. */
+final class Output {
+  private static final int MAX_LINE_BYTES = 4096;
+
+  /** Leaves room in an outcome's message for the words before it. */
+  private static final int TAIL_CHARS = 750;
+
+  private static final int DRAIN_SECONDS = 10;
+
+  private final Consumer<String> observer;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final StringBuilder tail = new StringBuilder();
+  private final CountDownLatch drained = new CountDownLatch(1);
+  private boolean inMpiNotice;
+  private boolean mpiInitFailed;
+
+  private Output(Consumer<String> observer) {
+    this.observer = observer;
+  }
+
+  static Output follow(InputStream source, Path log, Consumer<String> observer) throws IOException {
+    var output = new Output(observer);
+    // A PrintStream swallows errors, so a full disk doesn't leave the solver stuck on its pipe.
+    var file = new PrintStream(Files.newOutputStream(log, CREATE, APPEND), false, UTF_8);
+    Threads.start("output", () -> output.copy(source, file));
+    return output;
+  }
+
+  private void copy(InputStream source, PrintStream file) {
+    try (file) {
+      byte[] buffer = new byte[8192];
+      for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
+        System.out.write(buffer, 0, count);
+        System.out.flush();
+        file.write(buffer, 0, count);
+        split(buffer, count);
+      }
+      endLine();
+    } catch (IOException e) {
+      Log.say("The solver's output has ended: " + Disk.explain(e));
+    } finally {
+      drained.countDown();
+    }
+  }
+
+  private void split(byte[] bytes, int count) {
+    for (int i = 0; i < count; i++) {
+      if (bytes[i] == '\n') {
+        endLine();
+      } else if (line.size() < MAX_LINE_BYTES) {
+        line.write(bytes[i]);
+      }
+    }
+  }
+
+  private synchronized void endLine() {
+    String text = line.toString(UTF_8).stripTrailing();
+    line.reset();
+    observer.accept(text);
+    mpiInitFailed |= text.contains("*** An error occurred in MPI_Init");
+    if (!text.isEmpty() && !isAbortNotice(text)) {
+      tail.append(text).append('\n');
+      int excess = tail.length() - TAIL_CHARS;
+      if (excess > 0) {
+        // Whole lines go, unless the last one alone is too long.
+        int nextLine = tail.indexOf("\n", excess) + 1;
+        tail.delete(0, nextLine < tail.length() ? nextLine : excess);
+      }
+    }
+  }
+
+  /** After any rank's failure Open MPI prints two long notices, which would fill the tail. */
+  private boolean isAbortNotice(String text) {
+    if (text.matches("-{70,}")) {
+      inMpiNotice = false;
+      return true;
+    }
+    inMpiNotice |=
+        text.startsWith("Primary job  terminated normally")
+            || text.startsWith("mpirun detected that one or more processes exited");
+    return inMpiNotice;
+  }
+
+  synchronized boolean mpiInitFailed() {
+    return mpiInitFailed;
+  }
+
+  /** Returns the last lines, once all output has been read. */
+  String awaitTail() throws InterruptedException {
+    if (!drained.await(DRAIN_SECONDS, TimeUnit.SECONDS)) {
+      Log.say("A process still holds the solver's output open.");
+    }
+    synchronized (this) {
+      return tail.toString().strip();
+    }
+  }
+}

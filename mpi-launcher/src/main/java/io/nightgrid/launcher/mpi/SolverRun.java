@@ -1,0 +1,47 @@
+package io.nightgrid.launcher.mpi;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.nightgrid.launcher.dialect.Exit;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** The running solver, as the leader sees it: {@code mpirun}, or the only rank. */
+public final class SolverRun {
+  private final Process process;
+  private final int ranks;
+  private final Output output;
+  private final RemoteShell shell;
+  private final RemoteShell.Remote remote;
+
+  SolverRun(
+      Process process, int ranks, Output output, RemoteShell shell, RemoteShell.Remote remote) {
+    this.process = process;
+    this.ranks = ranks;
+    this.output = output;
+    this.shell = shell;
+    this.remote = remote;
+  }
+
+  /** Relays MPI's calls to other hosts, waits a moment for the end, and says if it has come. */
+  public boolean endsWithin(Duration moment) throws IOException, InterruptedException {
+    shell.relay(remote);
+    return process.waitFor(moment.toMillis(), MILLISECONDS);
+  }
+
+  /** Once it has ended: returns the status of the process that the leader started. */
+  public int status() {
+    return process.exitValue();
+  }
+
+  /** Once it has ended and every host has halted: returns all that is known of the end. */
+  public Exit exit(List<Exit.Rank> recorded) throws InterruptedException {
+    return new Exit(status(), ranks, recorded, output.awaitTail());
+  }
+
+  /** After {@link #exit}: says whether MPI failed to start up, which is no fault of the input. */
+  public boolean mpiInitFailed() {
+    return output.mpiInitFailed();
+  }
+}

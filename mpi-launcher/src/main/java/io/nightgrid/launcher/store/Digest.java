@@ -1,0 +1,44 @@
+package io.nightgrid.launcher.store;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.zip.CRC32C;
+
+/** The size and checksum of a file's content. It shows damage, not forgery. */
+public record Digest(long size, String crc32c) {
+  private static final ThreadLocal<ByteBuffer> BUFFER =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(1 << 20));
+
+  public static Digest of(Path file) throws IOException {
+    try (var nowhere = Channels.newChannel(OutputStream.nullOutputStream())) {
+      return copy(file, Long.MAX_VALUE, nowhere);
+    }
+  }
+
+  /** Copies a file's first {@code limit} bytes, or all of a shorter one, and describes the copy. */
+  static Digest copy(Path source, long limit, WritableByteChannel target) throws IOException {
+    var checksum = new CRC32C();
+    ByteBuffer buffer = BUFFER.get();
+    long size = 0;
+    try (FileChannel in = FileChannel.open(source)) {
+      while (size < limit) {
+        buffer.clear().limit((int) Math.min(buffer.capacity(), limit - size));
+        if (in.read(buffer) < 0) {
+          break;
+        }
+        size += buffer.flip().remaining();
+        checksum.update(buffer.duplicate());
+        while (buffer.hasRemaining()) {
+          target.write(buffer);
+        }
+      }
+    }
+    return new Digest(size, HexFormat.of().toHexDigits((int) checksum.getValue()));
+  }
+}

@@ -1,0 +1,109 @@
+package io.nightgrid.launcher.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.nightgrid.launcher.Disk;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A store of plain files in a folder that every host sees. It uses no locks. */
+public final class DirectoryStore implements Store {
+  private final Path root;
+
+  public DirectoryStore(Path root) {
+    this.root = root;
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, String text) throws IOException {
+    Path file = root.resolve(key);
+    createFolders(Disk.folderOf(file));
+    Path draft = Disk.draftOf(file);
+    try {
+      // On NFS too, link() is atomic and never replaces.
+      Files.createLink(file, Disk.writeDurably(draft, text));
+    } catch (FileAlreadyExistsException taken) {
+      // An NFS client whose reply was lost asks again, and is told that its own link exists.
+      if (!read(key).equals(Optional.of(text))) {
+        return false;
+      }
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    Disk.sync(Disk.folderOf(file));
+    return true;
+  }
+
+  @Override
+  public Optional<String> read(String key) throws IOException {
+    try {
+      return Optional.of(new String(Files.readAllBytes(root.resolve(key)), UTF_8));
+    } catch (NoSuchFileException absent) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public Digest upload(Path source, long limit, String key) throws IOException {
+    Path file = root.resolve(key);
+    createFolders(Disk.folderOf(file));
+    try (FileChannel out = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE)) {
+      Digest digest = Digest.copy(source, limit, out);
+      out.force(true);
+      Disk.sync(Disk.folderOf(file));
+      return digest;
+    }
+  }
+
+  @Override
+  public Digest download(String key, Path target) throws IOException {
+    try (FileChannel out = FileChannel.open(target, CREATE, TRUNCATE_EXISTING, WRITE)) {
+      return Digest.copy(root.resolve(key), Long.MAX_VALUE, out);
+    }
+  }
+
+  @Override
+  public List<String> list(String prefix) throws IOException {
+    Path folder = root.resolve(prefix);
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).map(f -> root.relativize(f).toString()).toList();
+    } catch (UncheckedIOException e) {
+      throw Objects.requireNonNull(e.getCause());
+    }
+  }
+
+  @Override
+  public void delete(String key) throws IOException {
+    for (Path path = root.resolve(key); !path.equals(root); path = Disk.folderOf(path)) {
+      try {
+        Files.deleteIfExists(path);
+      } catch (DirectoryNotEmptyException stillInUse) {
+        return;
+      }
+    }
+  }
+
+  private static void createFolders(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      createFolders(Disk.folderOf(folder));
+      Files.createDirectories(folder);
+      Disk.sync(Disk.folderOf(folder));
+    }
+  }
+}

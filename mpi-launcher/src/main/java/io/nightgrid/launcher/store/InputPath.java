@@ -1,0 +1,27 @@
+package io.nightgrid.launcher.store;
+
+import io.nightgrid.launcher.JobException;
+import java.nio.file.Path;
+
+/**
+ * Where a job's main input is, within the job's folder.
+ *
+ * @param folder the solver's working directory; empty for the job's folder itself
+ * @param name empty for a job that has no input
+ */
+public record InputPath(Path folder, String name) {
+  public static InputPath parse(String input) throws JobException {
+    Path path = Path.of(input).normalize();
+    if (path.isAbsolute() || path.startsWith("..")) {
+      throw new JobException(
+          "The input %s is outside the job's folder. Give spec.input relative to spec.storage.path."
+              .formatted(input));
+    }
+    Path folder = path.getParent();
+    return new InputPath(folder == null ? Path.of("") : folder, path.getFileName().toString());
+  }
+
+  public boolean isNone() {
+    return name.isEmpty();
+  }
+}

@@ -1,0 +1,77 @@
+package io.nightgrid.launcher.store;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.order.JobOrder;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** A job's folder on a file system that every host mounts. */
+final class SharedFolder implements JobStorage {
+  static final String STORES = ".nightgrid";
+  static final String RESULTS = "results";
+
+  private final JobOrder job;
+  private final Path folder;
+  private final InputPath input;
+  private final Path storeRoot;
+
+  SharedFolder(JobOrder job) throws JobException {
+    this.job = job;
+    this.folder = Path.of(job.storage().path());
+    this.input = InputPath.parse(job.input());
+    this.storeRoot = folder.resolve(STORES).resolve(job.uid());
+  }
+
+  @Override
+  public Store open() throws IOException, JobException {
+    if (!Files.isDirectory(folder)) {
+      throw new JobException(
+          ("The job's folder %s does not exist, or user %d may not enter it. Correct"
+                  + " spec.storage.path, or mount the folder on every host.")
+              .formatted(folder, job.user()));
+    }
+    try {
+      Disk.createSharedFolder(Disk.folderOf(storeRoot));
+      // Checkpoints hold copies of inputs that only their owner may read.
+      Files.createDirectories(
+          storeRoot,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } catch (AccessDeniedException e) {
+      throw new JobException(
+          ("User %d may not create %s, where checkpoints go. Let that user write there, or correct"
+                  + " spec.runAs.")
+              .formatted(job.user(), e.getFile()),
+          e);
+    }
+    return new DirectoryStore(storeRoot);
+  }
+
+  @Override
+  public void stageInputs(Path target) throws IOException, JobException {
+    if (input.isNone()) {
+      return;
+    }
+    Path main = input.folder().resolve(input.name());
+    if (!Files.isRegularFile(folder.resolve(main)) || !Files.isReadable(folder.resolve(main))) {
+      throw new JobException(
+          ("The input %s is not a file that user %d can read. Correct spec.input, which is relative"
+                  + " to spec.storage.path, or the file's permissions.")
+              .formatted(folder.resolve(main), job.user()));
+    }
+    Staging.copy(folder, main, target);
+  }
+
+  @Override
+  public void publish(List<Result> results) throws IOException {
+    Path beside = folder.resolve(input.folder());
+    Files.createDirectories(beside);
+    Disk.createSharedFolder(beside.resolve(RESULTS));
+    new ResultsFolder(beside.resolve(RESULTS).resolve(job.name()), job.uid())
+        .publish(results, new DirectoryStore(storeRoot));
+  }
+}

@@ -1,0 +1,45 @@
+package io.nightgrid.launcher.store;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The durable objects of one job, under keys such as {@code manifests/000007.json}. It knows
+ * nothing of checkpoints, and offers no rename or append, so an object store can be one.
+ *
+ * <p>Every host of a gang uses it at once. What a call has written survives a crash once the call
+ * returns. Any call may block without limit.
+ */
+public interface Store {
+  /**
+   * Creates an object unless its key is taken. Of any number of racing callers one wins, and no
+   * reader sees a part of the text.
+   *
+   * @return whether the object now holds this text, so a caller may repeat a call that was cut off
+   */
+  boolean createIfAbsent(String key, String text) throws IOException;
+
+  Optional<String> read(String key) throws IOException;
+
+  /**
+   * Stores a file's first {@code limit} bytes, replacing any object of that key. A call that fails
+   * may leave a part behind.
+   */
+  Digest upload(Path source, long limit, String key) throws IOException;
+
+  /**
+   * Writes an object to a file, and describes what it wrote.
+   *
+   * @throws NoSuchFileException if there is no such object
+   */
+  Digest download(String key, Path target) throws IOException;
+
+  /** Returns the keys below a prefix that ends in a slash. The newest may be missing. */
+  List<String> list(String prefix) throws IOException;
+
+  /** Removes an object, if it exists. */
+  void delete(String key) throws IOException;
+}

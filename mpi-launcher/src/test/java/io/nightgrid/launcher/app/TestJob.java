@@ -1,0 +1,102 @@
+package io.nightgrid.launcher.app;
+
+import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.GangCredentials;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.order.SolverOrder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.PrivateKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A job whose attempts are real launcher processes, as an agent would start them. */
+final class TestJob implements AutoCloseable {
+  static final Path CHECKOUT = Path.of(System.getProperty("nightgrid.checkout"));
+  static final SolverOrder.Mpi OPEN_MPI = new SolverOrder.Mpi("OpenMpi", null);
+  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
+
+  final String uid = UUID.randomUUID().toString();
+  final Path base;
+  Path folder;
+  SolverOrder solver = solver("Lammps", "lmp", OPEN_MPI);
+  String input = "in.impact";
+  List<String> args = List.of();
+  Map<String, String> env = Map.of();
+  CheckpointOrder checkpoint = new CheckpointOrder(Duration.ofHours(1), Duration.ofMinutes(2));
+
+  private final List<Launcher> started = new ArrayList<>();
+  private int attempt;
+
+  TestJob(Path base) throws IOException {
+    this.base = open(base);
+    this.folder = open(base.resolve("O'Brien's étude"));
+    open(Files.copy(CHECKOUT.resolve("bin/nightgrid-launcher"), base.resolve("launcher")));
+  }
+
+  static SolverOrder solver(String dialect, String executable, SolverOrder.Mpi mpi) {
+    return new SolverOrder("test", dialect, executable, mpi, Map.of(), List.of(), List.of());
+  }
+
+  /** Lets any user at a file or a folder, which is made if there is neither. */
+  static Path open(Path path) throws IOException {
+    if (!Files.exists(path)) {
+      Files.createDirectories(path);
+    }
+    return Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwxrwxrwx"));
+  }
+
+  void write(String name, String text) throws IOException {
+    open(Files.writeString(folder.resolve(name), text));
+  }
+
+  Path result(String name) {
+    return folder.resolve("results/impact").resolve(name);
+  }
+
+  /** Starts the next attempt, with these numbers of ranks on its hosts. The leader comes first. */
+  List<Launcher> start(int... ranks) throws IOException {
+    attempt++;
+    var members = new ArrayList<GangOrder.Member>();
+    for (int host = 0; host < ranks.length; host++) {
+      members.add(new GangOrder.Member("ws-" + host, "127.0.0." + (11 + host), ranks[host]));
+    }
+    var credential = GangCredentials.derive(KEY, uid, attempt);
+    var gang = new GangOrder(members, "test", freePort(), credential, Duration.ofMinutes(2));
+    var storage = new JobOrder.Storage(folder.toString());
+    var job = new JobOrder("impact", uid, attempt, 65534, 65534, storage, input, args, env, 0);
+    var launchers = new ArrayList<Launcher>();
+    for (int host = 0; host < ranks.length; host++) {
+      var target = new RunOrder.Target("ws-" + host, null, "test", "pod-" + host, host);
+      var order = new RunOrder(1, target, job, solver, gang, checkpoint, Instant.now(), null);
+      Path pod = open(base.resolve("pod %d-%d".formatted(attempt, host)));
+      launchers.add(
+          new Launcher(base.resolve("launcher"), pod, gang, SignedOrder.sign(order, KEY)));
+    }
+    started.addAll(launchers);
+    return launchers;
+  }
+
+  private static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.11"))) {
+      return socket.getLocalPort();
+    }
+  }
+
+  @Override
+  public void close() {
+    started.forEach(Launcher::kill);
+  }
+}

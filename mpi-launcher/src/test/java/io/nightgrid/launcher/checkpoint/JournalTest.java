@@ -1,0 +1,133 @@
+package io.nightgrid.launcher.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.checkpoint.Manifest.Kind;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.store.Digest;
+import io.nightgrid.launcher.store.DirectoryStore;
+import io.nightgrid.launcher.store.Store;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+  private static final Setup SETUP = new Setup("build", 12, "desktop");
+
+  @TempDir Path folder;
+  private Store store;
+
+  @BeforeEach
+  void openStore() {
+    store = new DirectoryStore(folder.resolve("store"));
+  }
+
+  @Test
+  void attemptThatWasCutOffCannotCommitOnceItsSuccessorHasBegun() throws Exception {
+    Journal first = begin(1);
+    Manifest last = checkpoint(first, 1);
+
+    History seen = new Journal(store, 2, SETUP).begin();
+
+    assertThat(seen.checkpoints()).containsExactly(last);
+    assertThatThrownBy(() -> checkpoint(first, 1)).isInstanceOf(SupersededException.class);
+  }
+
+  @Test
+  void attemptThatStartsLateDoesNotSupersedeAHigherOne() throws Exception {
+    Journal third = begin(3);
+
+    assertThatThrownBy(() -> begin(2)).isInstanceOf(SupersededException.class);
+    assertThat(checkpoint(third, 3).number()).isEqualTo(2);
+  }
+
+  @Test
+  void finishedJobTakesNoMoreManifests() throws Exception {
+    Manifest finished = begin(1).commit(Kind.FINISHED, null, Snapshot.EMPTY, Duration.ZERO);
+
+    assertThat(new Journal(store, 2, SETUP).begin().finished()).contains(finished);
+    assertThat(store.list(Keys.MANIFESTS)).hasSize(2);
+  }
+
+  @Test
+  void pruningKeepsTheFilesOfTheLastTwoAndEveryNumber() throws Exception {
+    Journal journal = begin(1);
+    checkpoint(journal, 1);
+    Manifest second = checkpoint(journal, 1);
+    Manifest third = checkpoint(journal, 1);
+
+    journal.prune();
+
+    assertThat(store.list(Keys.FILES)).containsExactlyInAnyOrder(keyOf(second), keyOf(third));
+    assertThat(store.list(Keys.MANIFESTS)).hasSize(4);
+  }
+
+  @Test
+  void attemptThatPrunesLateSparesItsSuccessorsFiles() throws Exception {
+    Journal first = begin(1);
+    Manifest own = checkpoint(first, 1);
+    Manifest successors = checkpoint(begin(2), 2);
+
+    first.prune();
+
+    assertThat(store.list(Keys.FILES)).containsExactlyInAnyOrder(keyOf(own), keyOf(successors));
+  }
+
+  @Test
+  void damagedManifestIsPassedOverAndKeepsItsNumber() throws Exception {
+    Journal first = begin(1);
+    Manifest sound = checkpoint(first, 1);
+    checkpoint(first, 1);
+    Files.writeString(folder.resolve("store/manifests/000003.json"), "{\"version\":1,\"num");
+
+    var second = new Journal(store, 2, SETUP);
+
+    assertThat(second.begin().checkpoints()).containsExactly(sound);
+    assertThat(second.nextNumber()).isEqualTo(5);
+  }
+
+  @Test
+  void manifestOfANewerReleaseIsRefusedRatherThanPassedOver() throws Exception {
+    store.createIfAbsent(Keys.manifest(1), "{\"version\":2}");
+
+    assertThatThrownBy(() -> begin(2))
+        .isInstanceOf(JobException.class)
+        .hasMessageContaining("Upgrade");
+  }
+
+  @Test
+  void checkpointResumesOnlyWithItsBuildAndRankCount() throws Exception {
+    Manifest checkpoint = checkpoint(begin(1), 1);
+
+    new Setup("build", 12, "dedicated").checkResumes(checkpoint);
+    assertThatThrownBy(() -> new Setup("build", 8, "desktop").checkResumes(checkpoint))
+        .hasMessageContaining("written by 12 ranks");
+    assertThatThrownBy(() -> new Setup("other", 12, "desktop").checkResumes(checkpoint))
+        .hasMessageContaining("is now other");
+  }
+
+  private Journal begin(int attempt) throws Exception {
+    var journal = new Journal(store, attempt, SETUP);
+    journal.begin();
+    return journal;
+  }
+
+  private Manifest checkpoint(Journal journal, int attempt) throws Exception {
+    String key = Keys.file(attempt, journal.nextNumber(), 0, "dump");
+    Digest digest = store.upload(Files.writeString(folder.resolve("dump"), key), 1000, key);
+    var file = new StoredFile("dump", StoredFile.Role.DUMP, 0, key, digest, Instant.EPOCH, false);
+    var snapshot = new Snapshot(List.of(), List.of(file));
+    return journal.commit(Kind.CHECKPOINT, new Dump("dump", "step 1"), snapshot, Duration.ZERO);
+  }
+
+  private static String keyOf(Manifest manifest) {
+    return manifest.snapshot().files().get(0).key();
+  }
+}

@@ -1,0 +1,141 @@
+package io.nightgrid.launcher.checkpoint;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.store.DirectoryStore;
+import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.launcher.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunDirectoryTest {
+  private static final Dump DUMP = new Dump("dump02", "cycle 9");
+  private static final Seat ALONE = new Seat(1, 0, 0, 3);
+
+  @TempDir Path base;
+  private Store store;
+
+  @BeforeEach
+  void openStore() {
+    store = new DirectoryStore(base.resolve("store"));
+  }
+
+  @Test
+  void dumpFilesFollowTheirRanksToAnotherLayout() throws Exception {
+    RunDirectory left = host("left", new Seat(1, 0, 0, 2), "dump01.0", "dump02.0", "dump02.1");
+    RunDirectory right = host("right", new Seat(1, 1, 2, 1), "dump02.2", "messages");
+    Snapshot all = Snapshot.merge(List.of(save(left, 2), save(right, 2)));
+
+    host("a", new Seat(2, 0, 0, 1)).restore(all, store);
+    host("b", new Seat(2, 1, 1, 2)).restore(all, store);
+
+    assertThat(base.resolve("a").toFile().list()).containsOnly("dump02.0");
+    assertThat(base.resolve("b").toFile().list()).containsOnly("dump02.1", "dump02.2", "messages");
+    assertThat(Results.of(all, Path.of(""))).extracting(Result::name).containsOnly("messages");
+  }
+
+  @Test
+  void outputComesBackAsItWasAtTheDump() throws Exception {
+    Cut cut = host("a", ALONE, "plot").cut(DUMP);
+    Files.writeString(base.resolve("a/plot"), " and a later frame", APPEND);
+
+    host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
+
+    assertThat(base.resolve("b/plot")).hasContent("plot");
+  }
+
+  @Test
+  void onlyChangedFilesAreCopiedAgainEvenAfterAResume() throws Exception {
+    Snapshot first = save(host("a", ALONE, "same", "grows"), 2);
+    RunDirectory resumed = host("b", ALONE);
+    resumed.restore(first, store);
+    Files.writeString(base.resolve("b/grows"), "!", APPEND);
+
+    assertThat(resumed.cut(DUMP).upload(store, 4, first).files())
+        .extracting(StoredFile::key)
+        .containsOnly("files/attempt-1/000002/host-0/same", "files/attempt-1/000004/host-0/grows");
+  }
+
+  @Test
+  void dumpThatIsOverwrittenWhileItIsCopiedIsRefused() throws Exception {
+    Cut cut = host("a", ALONE, "dump02.0").cut(DUMP);
+    Files.writeString(base.resolve("a/dump02.0"), "the next cycle");
+
+    assertThatThrownBy(() -> cut.upload(store, 2, Snapshot.EMPTY)).hasMessageContaining("changed");
+  }
+
+  @Test
+  void changedOrMissingFileIsFoundOnRestore() throws Exception {
+    Snapshot snapshot = save(host("a", ALONE, "plot"), 2);
+    Path stored = base.resolve("store").resolve(snapshot.files().get(0).key());
+
+    Files.writeString(stored, "plod");
+    assertThatThrownBy(() -> host("b", ALONE).restore(snapshot, store))
+        .isInstanceOf(DamagedException.class);
+    Files.delete(stored);
+    assertThatThrownBy(() -> host("b", ALONE).restore(snapshot, store))
+        .isInstanceOf(DamagedException.class);
+  }
+
+  private RunDirectory host(String name, Seat seat, String... files) throws IOException {
+    Path root = Files.createDirectories(base.resolve(name));
+    for (String file : files) {
+      Files.writeString(root.resolve(file), file);
+    }
+    return new RunDirectory(root, root, seat, Optional.of(new FilePerRank()));
+  }
+
+  private Snapshot save(RunDirectory directory, int number) throws IOException {
+    return directory.cut(DUMP).upload(store, number, Snapshot.EMPTY);
+  }
+
+  /** The file names of a solver whose ranks each write {@code dumpNN.RANK}. */
+  private static final class FilePerRank implements Dumps {
+    @Override
+    public void request() {}
+
+    @Override
+    public Optional<Dump> poll() {
+      return Optional.of(DUMP);
+    }
+
+    @Override
+    public boolean isWhole(Dump dump) {
+      return true;
+    }
+
+    @Override
+    public void release() {}
+
+    @Override
+    public void discard(Dump dump) {}
+
+    @Override
+    public boolean isDumpFile(String path) {
+      return path.startsWith("dump");
+    }
+
+    @Override
+    public boolean belongsTo(Dump dump, String path) {
+      return path.startsWith(dump.name());
+    }
+
+    @Override
+    public OptionalInt rankOf(String path) {
+      return isDumpFile(path)
+          ? OptionalInt.of(Integer.parseInt(path.substring(path.indexOf('.') + 1)))
+          : OptionalInt.empty();
+    }
+  }
+}

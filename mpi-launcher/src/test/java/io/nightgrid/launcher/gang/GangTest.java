@@ -1,0 +1,68 @@
+package io.nightgrid.launcher.gang;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.order.GangCredentials;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.report.Progress;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.security.PrivateKey;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GangTest {
+  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
+  private static final Progress FORMING =
+      new Progress(1, Progress.Stage.FORMING, null, null, null, null, null);
+
+  @Test
+  void followerOfAnotherAttemptIsKeptOutAndTheMissingHostIsNamed() throws Exception {
+    int port = freePort();
+    Duration formWithin = Duration.ofSeconds(1);
+    var stranger =
+        Threads.call(
+            "stranger", () -> Membership.join(order(1, port, formWithin), 1, Gang.SILENCE));
+    var gang =
+        new Gang(order(2, port, formWithin), Gang.SILENCE, request -> new Message.Done(), () -> {});
+
+    assertThatThrownBy(() -> gang.form(() -> FORMING))
+        .isInstanceOf(HostLostException.class)
+        .hasMessageStartingWith("ws-1 did not join");
+    assertThatThrownBy(stranger::join).hasCauseInstanceOf(HostLostException.class);
+  }
+
+  @Test
+  void hostThatFreezesIsLostThoughItsConnectionStaysOpen() throws Exception {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        var frozen = new Socket(server.getInetAddress(), server.getLocalPort());
+        Socket leader = server.accept()) {
+      var follower = new Follower(new Link(leader, Duration.ofSeconds(1)));
+
+      assertThat(follower.serve(() -> {})).isEqualTo("it was silent for 1 s");
+      String heard = new Link(frozen, Gang.SILENCE).readLine();
+      assertThat(Link.parse(heard).message()).isEqualTo(new Message.Beat());
+    }
+  }
+
+  private static GangOrder order(int attempt, int port, Duration formWithin) {
+    var members =
+        List.of(
+            new GangOrder.Member("ws-0", "127.0.0.1", 1),
+            new GangOrder.Member("ws-1", "127.0.0.2", 1));
+    return new GangOrder(
+        members, "test", port, GangCredentials.derive(KEY, "uid", attempt), formWithin);
+  }
+
+  private static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+}
