@@ -20,6 +20,8 @@ class ArchitectureTest {
               "admission",
               "runtime",
               "supervisor",
+              "identity",
+              "endpoint",
               "kube",
               "app")
           .map(name -> "io.nightgrid.agent." + name)
@@ -39,6 +41,7 @@ class ArchitectureTest {
           .should()
           .dependOnClassesThat()
           .resideInAnyPackage(ORDER.subList(i, ORDER.size()).toArray(String[]::new))
+          .allowEmptyShould(true)
           .check(AGENT);
     }
   }
@@ -48,7 +51,8 @@ class ArchitectureTest {
     // The config package parses an address, and opens no connection.
     noClasses()
         .that()
-        .resideOutsideOfPackages("..agent.kube", "..agent.config")
+        .resideOutsideOfPackages(
+            "..agent.identity", "..agent.endpoint", "..agent.kube", "..agent.config")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.fabric8..", "java.net..")

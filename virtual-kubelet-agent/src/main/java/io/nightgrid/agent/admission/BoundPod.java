@@ -2,6 +2,7 @@ package io.nightgrid.agent.admission;
 
 import io.nightgrid.order.SignedOrder;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wasRunning whether its status says that it has been started
  * @param deletionGrace set once the pod is being deleted
+ * @param secrets variables for the launcher alone; only names that begin with AWS_ are passed on
  */
 public record BoundPod(
     String uid,
@@ -16,7 +18,27 @@ public record BoundPod(
     String name,
     @Nullable SignedOrder order,
     boolean wasRunning,
-    @Nullable Duration deletionGrace) {
+    @Nullable Duration deletionGrace,
+    Map<String, String> secrets) {
+
+  public BoundPod {
+    secrets = Map.copyOf(secrets);
+  }
+
+  public BoundPod(
+      String uid,
+      String namespace,
+      String name,
+      @Nullable SignedOrder order,
+      boolean wasRunning,
+      @Nullable Duration deletionGrace) {
+    this(uid, namespace, name, order, wasRunning, deletionGrace, Map.of());
+  }
+
+  @Override
+  public String toString() {
+    return fullName();
+  }
 
   public String fullName() {
     return namespace + "/" + name;

@@ -30,6 +30,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 
 /** The parts of the agent, put together. */
@@ -67,12 +68,13 @@ final class Agent implements AutoCloseable {
             HostReport.VERSION,
             startId,
             host.machineType(),
-            host.cpuFactor(),
+            Objects.requireNonNullElse(host.cpuFactor(), 1.0),
             Machine.swapBytes(),
             Machine.os(),
-            List.of(),
+            config.software(),
             null);
-    cluster = new ClusterLink(config, report, version, supervisor, () -> disk(sensors));
+    cluster =
+        new ClusterLink(config, () -> report, version, supervisor, runtime, () -> disk(sensors));
   }
 
   /** The host is clean before the cluster hears of this start. */

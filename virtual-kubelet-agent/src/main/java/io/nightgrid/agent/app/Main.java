@@ -93,7 +93,7 @@ public final class Main implements Callable<Integer> {
         .formatted(
             config.nodeName(),
             config.role().label(),
-            config.address(),
+            Objects.requireNonNullElse(config.address(), "an address to be detected"),
             host.machineType(),
             host.cores(),
             host.memoryBytes() >> 20);

@@ -74,6 +74,16 @@ final class Section {
             });
   }
 
+  /** Reads a list, for which the word {@code none} means an empty one. */
+  <T> Optional<List<T>> listOrNone(String key, Function<String, T> parser) {
+    return isNone(key) ? Optional.of(List.of()) : list(key, parser);
+  }
+
+  /** Reads a value, for which the word {@code none} means null. */
+  <T> @Nullable T valueOrNone(String key, Function<String, T> parser, @Nullable T fallback) {
+    return isNone(key) ? null : value(key, parser).orElse(fallback);
+  }
+
   /** Reads a mapping with free keys. */
   Map<String, String> pairs(UnaryOperator<String> keys, UnaryOperator<String> values) {
     var pairs = new TreeMap<String, String>();
@@ -89,6 +99,11 @@ final class Section {
     return blank == null
         ? new ConfigException("%s: %s%s is missing. %s".formatted(file, prefix, key, remedy))
         : wrong(key, blank.getKeyNode(), "The value is missing. " + remedy);
+  }
+
+  private boolean isNone(String key) {
+    return valueOf(key).orElse(null) instanceof ScalarNode word
+        && word.getValue().equalsIgnoreCase("none");
   }
 
   private Optional<Node> valueOf(String key) {

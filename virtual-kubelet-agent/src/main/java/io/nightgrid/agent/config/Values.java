@@ -1,7 +1,11 @@
 package io.nightgrid.agent.config;
 
 import io.nightgrid.order.OrderKeys;
+import io.nightgrid.policy.JoinFile;
 import io.nightgrid.wire.FormatException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -15,6 +19,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Parsers of single values. Each refuses bad text by saying what it expects. */
 final class Values {
@@ -59,6 +64,33 @@ final class Values {
     return Integer.parseInt(match(text, "[1-9]\\d{0,3}", "a whole number from 1 to 9999").group());
   }
 
+  static int port(String text) {
+    String expected = "a port from 1 to 65535";
+    int port = Integer.parseInt(match(text, "[1-9]\\d{0,4}", expected).group());
+    if (port > 65535) {
+      throw notA(text, expected);
+    }
+    return port;
+  }
+
+  static AgentConfig.Join join(Path path) {
+    // This reader drops a byte order mark.
+    try (var reader = new UnicodeReader(new FileInputStream(path.toFile()))) {
+      var text = new StringWriter();
+      reader.transferTo(text);
+      JoinFile file = JoinFile.parse(text.toString());
+      for (String key : file.orderKeys()) {
+        OrderKeys.publicKey(key);
+      }
+      return new AgentConfig.Join(path, file);
+    } catch (IOException | FormatException e) {
+      throw new IllegalArgumentException(
+          "%s can't be used (%s). Write it with \"kubectl nightgrid enroll\"."
+              .formatted(path, e.getMessage()),
+          e);
+    }
+  }
+
   static double factor(String text) {
     return Double.parseDouble(
         match(text, "(?=.*[1-9])\\d{1,3}(?:\\.\\d+)?", "a number above 0, such as 1.2").group());
@@ -83,7 +115,7 @@ final class Values {
     };
   }
 
-  static Path terminals(String text) {
+  static Path glob(String text) {
     match(text, "/(?:[^*?\\[{]*/)?[^/]+", "a full path with wildcards in its last part only");
     Path path = Path.of(text);
     try {

@@ -58,6 +58,19 @@ public final class Procfs {
             Long.parseLong(fields[19])));
   }
 
+  /** What a process uses. Its CPU time includes that of the children it has reaped. */
+  public record Load(long cpuNanos, long residentBytes) {}
+
+  public static Optional<Load> load(long pid) {
+    String line = read(pid, "stat");
+    if (line.isEmpty()) {
+      return Optional.empty();
+    }
+    String[] fields = line.substring(line.lastIndexOf(')') + 2).split(" ", 23);
+    long ticks = Arrays.stream(fields, 11, 15).mapToLong(Long::parseLong).sum();
+    return Optional.of(new Load(ticks * 10_000_000, Long.parseLong(fields[21]) * 4096));
+  }
+
   /** Returns the command line. This reads the process's memory, so it can hang with it. */
   public static List<String> commandLine(long pid) {
     return List.of(read(pid, "cmdline").split("\0", -1));

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.host.Loop;
+import io.nightgrid.agent.runtime.PodFacts;
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.supervisor.HostView;
 import io.nightgrid.agent.supervisor.PodState;
@@ -15,6 +16,7 @@ import io.nightgrid.names.NodeKeys;
 import io.nightgrid.report.HostReport;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -49,9 +51,10 @@ public final class ClusterLink implements AutoCloseable {
   /** Reads the kubeconfig, and sends nothing yet. */
   public ClusterLink(
       AgentConfig config,
-      HostReport report,
+      Supplier<HostReport> report,
       String agentVersion,
       Supervisor supervisor,
+      PodFacts pods,
       Supplier<Observation.Disk> disk)
       throws IOException {
     this.client = Clients.of(config.kubeconfig(), agentVersion);
@@ -63,8 +66,9 @@ public final class ClusterLink implements AutoCloseable {
         new Watched<>(
             "pods",
             client.pods().inAnyNamespace().withField("spec.nodeName", name).runnableInformer(0));
-    nodeWriter = new NodeWriter(client, new NodeDescription(config, report, agentVersion), disk);
-    podWriter = new PodWriter(client, new PodStatuses(config.address()));
+    nodeWriter =
+        new NodeWriter(client, new NodeDescription(config, report.get(), agentVersion), disk);
+    podWriter = new PodWriter(client, new PodStatuses(Objects.requireNonNull(config.address())));
   }
 
   /** Returns at once, whether or not the API server can be reached. */

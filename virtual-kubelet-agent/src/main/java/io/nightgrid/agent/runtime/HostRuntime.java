@@ -4,10 +4,11 @@ import io.nightgrid.agent.sensing.OwnWork;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Runs pods as processes of this host. */
-public final class HostRuntime implements OwnWork {
+public final class HostRuntime implements OwnWork, PodFacts {
   private final LauncherCommand command;
   private final Confinement confinement;
   private final Scratch scratch;
@@ -42,6 +43,16 @@ public final class HostRuntime implements OwnWork {
     thread.setDaemon(true);
     thread.start();
     return run;
+  }
+
+  @Override
+  public Path logFile(String podUid) {
+    return logs.fileOf(podUid);
+  }
+
+  @Override
+  public Optional<Usage> usage(String podUid) {
+    return runs.stream().filter(run -> run.podUid().equals(podUid)).findFirst().map(PodRun::usage);
   }
 
   @Override

@@ -46,6 +46,15 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
                 folder.toString(),
                 "TMPDIR",
                 folder.toString()));
+    // The chain starts as root, which a variable such as LD_PRELOAD must not reach.
+    launch
+        .secrets()
+        .forEach(
+            (name, value) -> {
+              if (name.matches("AWS_[A-Z0-9_]+")) {
+                builder.environment().put(name, value);
+              }
+            });
     return builder;
   }
 }

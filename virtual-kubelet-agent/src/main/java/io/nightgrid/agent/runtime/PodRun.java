@@ -1,11 +1,15 @@
 package io.nightgrid.agent.runtime;
 
+import io.nightgrid.agent.host.Procfs;
 import io.nightgrid.agent.runtime.Confinement.Enclosure;
 import io.nightgrid.agent.runtime.RunState.Cleared;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +30,7 @@ public final class PodRun {
   private final PodLogs logs;
   private final Runnable onChange;
 
+  private final AtomicLong cpuNanos = new AtomicLong();
   private volatile RunState state = new RunState.Preparing();
   private volatile boolean unwanted;
   private volatile @Nullable Path folder;
@@ -67,6 +72,21 @@ public final class PodRun {
     } catch (IOException e) {
       LOG.warn("The processes of pod {} can't be killed yet: {}", launch.podUid(), e.toString());
     }
+  }
+
+  String podUid() {
+    return launch.podUid();
+  }
+
+  PodFacts.Usage usage() {
+    List<Procfs.Load> loads =
+        Stream.ofNullable(launcher)
+            .flatMap(first -> Stream.concat(Stream.of(first), first.descendants()))
+            .flatMap(process -> Procfs.load(process.pid()).stream())
+            .toList();
+    return new PodFacts.Usage(
+        cpuNanos.accumulateAndGet(loads.stream().mapToLong(Procfs.Load::cpuNanos).sum(), Math::max),
+        loads.stream().mapToLong(Procfs.Load::residentBytes).sum());
   }
 
   long user() {

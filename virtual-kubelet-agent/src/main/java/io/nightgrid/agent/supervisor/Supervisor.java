@@ -198,7 +198,12 @@ public final class Supervisor implements AutoCloseable {
       LOG.info("Pod {} starts", pod.fullName());
       JobOrder job = start.order().job();
       var launch =
-          new Launch(pod.uid(), Objects.requireNonNull(pod.order()), job.user(), job.group());
+          new Launch(
+              pod.uid(),
+              Objects.requireNonNull(pod.order()),
+              job.user(),
+              job.group(),
+              pod.secrets());
       var guest = new Guest(pod.fullName(), start.order(), runtime.start(launch, loop::wake), now);
       guest.amend(stay -> desktop ? stay.under(policy, now) : stay);
       guests.put(pod.uid(), guest);

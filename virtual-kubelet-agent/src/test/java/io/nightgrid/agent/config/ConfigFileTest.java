@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.agent.fixtures.Orders;
 import io.nightgrid.order.OrderKeys;
+import io.nightgrid.policy.JoinFile;
+import io.nightgrid.wire.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +59,43 @@ class ConfigFileTest {
   }
 
   @Test
+  void agentThatSharesAMachineClaimsNothingOfIt() throws IOException {
+    AgentConfig config = read(FULL);
+    assertThat(config.sensing().inputDevices()).isEmpty();
+    assertThat(config.sensing().displays()).isEmpty();
+    assertThat(config.sensing().systemBus()).isNull();
+    assertThat(config.jobs().cgroups()).isEmpty();
+    assertThat(config.owner().socket()).isNull();
+  }
+
+  @Test
+  void sampleNeedsOnlyAJoinFileAndShowsTheRealDefaults() throws IOException {
+    List<String> keys = List.of(OrderKeys.encode(Orders.KEYS.getPublic()));
+    var join = new JoinFile(1, "https://127.0.0.1:6443", "ca", "token", keys);
+    Files.writeString(folder.resolve("join.json"), "\uFEFF" + Json.write(join) + "\r\n");
+    String sample = Files.readString(Path.of("src/main/config/agent.yaml"));
+
+    AgentConfig plain = read(sample);
+    assertThat(plain.join()).isEqualTo(new AgentConfig.Join(folder.resolve("join.json"), join));
+    assertThat(plain.orderKeys()).containsExactly(Orders.KEYS.getPublic());
+
+    AgentConfig all = read(sample.replaceAll("(?m)^#(?=\\w|  )", ""));
+    assertThat(all.software()).contains("openmpi-4.1");
+    assertThat(all)
+        .usingRecursiveComparison()
+        .ignoringFields(
+            "nodeName",
+            "address",
+            "host",
+            "software",
+            "labels",
+            "orderKeys",
+            "jobs.cgroups",
+            "owner.users")
+        .isEqualTo(plain);
+  }
+
+  @Test
   void fileSavedOnWindowsIsTheSame() throws IOException {
     assertThat(read("\uFEFF" + FULL.replace("\n", "\r\n\r\n"))).isEqualTo(read(FULL));
   }
@@ -68,7 +108,8 @@ class ConfigFileTest {
           version: 1    | version: 2     | line 1: version: "2" is not
           version: 1    | ''             | version is missing
           127.0.0.11    | ws-1           | line 2: address: "ws-1" is not an IP address
-          127.0.0.11    | ''             | line 2: address: The value is missing
+          nodeName:     | joinFile:      | WS-1 can't be used
+          nodeName:     | kubeletPort:   | line 4: kubeletPort:
           orderKeys: [  | orderKeys: [x  | line 3: orderKeys: This is not an Ed25519 public key
           nodeName:     | nodename:      | line 4: nodename: No such key
           nodeName:     | role:          | line 5: role: This key is given twice

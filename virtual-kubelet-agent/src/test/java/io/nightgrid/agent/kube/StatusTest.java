@@ -113,16 +113,22 @@ class StatusTest {
         new AgentConfig(
             "ws-1",
             role,
+            null,
             unused,
             "127.0.0.11",
+            10250,
             List.of(),
             unused,
             unused,
             unused,
             Duration.ofSeconds(10),
-            new AgentConfig.Host(4, 16L << 30, "z4", 1),
+            new AgentConfig.Host(4, 16L << 30, "z4", 1.0),
+            List.of(),
             Map.of(),
-            new AgentConfig.Sensing(List.of(), AgentConfig.ProcessScope.ALL));
+            new AgentConfig.Sensing(
+                List.of(), AgentConfig.ProcessScope.ALL, List.of(), List.of(), null),
+            new AgentConfig.Jobs(null, Duration.ZERO, Duration.ZERO),
+            new AgentConfig.Owner(null, List.of()));
     return new NodeDescription(
         config, new HostReport(1, startId, "z4", 1, 0, "linux", List.of(), null), "1.0.0");
   }
