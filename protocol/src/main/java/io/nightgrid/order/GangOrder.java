@@ -2,6 +2,7 @@ package io.nightgrid.order;
 
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hosts of an attempt, and how they find each other.
@@ -9,13 +10,24 @@ import java.util.List;
  * @param members the leader first; ranks are numbered in this order
  * @param port where the leader listens, on its own address
  * @param formWithin how long launchers wait for each other before they give up
+ * @param mpiPorts the only ports on which MPI may listen; null for any
  */
 public record GangOrder(
     List<Member> members,
     String machineType,
     int port,
     GangCredential credential,
-    Duration formWithin) {
+    Duration formWithin,
+    @Nullable Ports mpiPorts) {
+  public GangOrder(
+      List<Member> members,
+      String machineType,
+      int port,
+      GangCredential credential,
+      Duration formWithin) {
+    this(members, machineType, port, credential, formWithin, null);
+  }
+
   public GangOrder {
     members = List.copyOf(members);
   }
@@ -27,6 +39,9 @@ public record GangOrder(
   public int ranks() {
     return members.stream().mapToInt(Member::ranks).sum();
   }
+
+  /** A range of TCP ports, both ends included. */
+  public record Ports(int first, int last) {}
 
   /** One host, with its IP address and the number of ranks that it runs. */
   public record Member(String node, String address, int ranks) {}

@@ -2,6 +2,7 @@ package io.nightgrid.order;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engineer's part of a run order.
@@ -28,9 +29,26 @@ public record JobOrder(
   }
 
   /**
-   * Where the job's inputs, checkpoints and results are.
+   * Where the job's inputs, checkpoints and results are. Exactly one of the two is set.
    *
    * @param path a folder that every host sees under this name
    */
-  public record Storage(String path) {}
+  public record Storage(@Nullable String path, @Nullable S3 s3) {
+    public Storage(String path) {
+      this(path, null);
+    }
+  }
+
+  /**
+   * A job's folder in an object store.
+   *
+   * @param url such as {@code s3://bucket/prefix}
+   * @param endpoint null for Amazon's own
+   * @param secretName a Secret in the job's namespace. Its {@link #CREDENTIALS} reach the launcher
+   *     as environment variables of the same names.
+   */
+  public record S3(String url, @Nullable String endpoint, String region, String secretName) {
+    public static final List<String> CREDENTIALS =
+        List.of("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY");
+  }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param mpi null to run the executable once, on the leader
  * @param preExec run by the agent before the launcher; empty for none
  * @param postExec run by the agent after the launcher; empty for none
+ * @param lsDyna settings that only the LsDyna dialect reads
  */
 public record SolverOrder(
     String name,
@@ -19,7 +20,19 @@ public record SolverOrder(
     @Nullable Mpi mpi,
     Map<String, String> env,
     List<String> preExec,
-    List<String> postExec) {
+    List<String> postExec,
+    @Nullable LsDynaOrder lsDyna) {
+  public SolverOrder(
+      String name,
+      String dialect,
+      String executable,
+      @Nullable Mpi mpi,
+      Map<String, String> env,
+      List<String> preExec,
+      List<String> postExec) {
+    this(name, dialect, executable, mpi, env, preExec, postExec, null);
+  }
+
   public SolverOrder {
     env = Map.copyOf(env);
     preExec = List.copyOf(preExec);

@@ -30,7 +30,10 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
         .filter(variable -> variable.getKey().matches("HOME|TMPDIR"))
         .forEach(variable -> ranks.put(variable.getKey(), variable.getValue()));
     ranks.putAll(withoutReserved(order.job().env(), inherited));
-    ranks.put("NIGHTGRID_JOB_DIR", order.job().storage().path());
+    String folder = order.job().storage().path();
+    if (folder != null) {
+      ranks.put("NIGHTGRID_JOB_DIR", folder);
+    }
     ranks.put("NIGHTGRID_ATTEMPT", Integer.toString(order.job().attempt()));
     if (!input.isEmpty()) {
       ranks.put("NIGHTGRID_INPUT", input);

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 
 /** A job's folder on a file system that every host mounts. */
 final class SharedFolder implements JobStorage {
@@ -22,7 +23,7 @@ final class SharedFolder implements JobStorage {
 
   SharedFolder(JobOrder job) throws JobException {
     this.job = job;
-    this.folder = Path.of(job.storage().path());
+    this.folder = Path.of(Objects.requireNonNull(job.storage().path()));
     this.input = InputPath.parse(job.input());
     this.storeRoot = folder.resolve(STORES).resolve(job.uid());
   }
