@@ -23,6 +23,10 @@
       <artifactId>nightgrid-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-deck</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <scope>test</scope>
