@@ -1,0 +1,119 @@
+package io.nightgrid.deck;
+
+import io.nightgrid.deck.text.Format;
+import io.nightgrid.deck.text.Keyword;
+import io.nightgrid.deck.text.LineReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts the lines of one keyword file into keywords, cards, comments and encrypted blocks. */
+final class FileScanner {
+  private static final String ENCRYPTED_FROM = "-----BEGIN PGP MESSAGE-----";
+  private static final String ENCRYPTED_TO = "-----END PGP MESSAGE-----";
+  private static final Pattern MUST_NOT_BE_MISSED =
+      Pattern.compile(
+          "(?i)\\*(INCLUDE|PARAMETER|CONTROL_(TERMINATION|MPP)|DATABASE_BINARY_RUNRSF)");
+
+  private final Source source;
+  private final LineReader lines;
+  private final Listener listener;
+  private final Problems problems;
+  private Format fileFormat;
+  private Format cardFormat;
+  private @Nullable CardReader cards;
+
+  /** Receives what a file holds, in order. */
+  interface Listener {
+    /** Returns the reader for the keyword's cards, or null to skip them. */
+    @Nullable CardReader keyword(Keyword keyword, Format format, Source source, Location at);
+
+    void encrypted(Location at);
+  }
+
+  FileScanner(Source source, InputStream in, Listener listener, Problems problems) {
+    this.source = source;
+    this.lines = new LineReader(in, Limits.LINE_BYTES);
+    this.listener = listener;
+    this.problems = problems;
+    this.fileFormat = source.format();
+    this.cardFormat = source.format();
+  }
+
+  /** Reads up to {@code *END} or the end of the file. */
+  void scan() throws IOException {
+    while (lines.next()) {
+      char first = lines.firstVisible();
+      boolean matters = first == '*' || first == '-' || (cards != null && first != '$');
+      if (matters && !read(lines.text())) {
+        break;
+      }
+    }
+    endCards();
+  }
+
+  /** Returns whether the file goes on. */
+  private boolean read(String line) throws IOException {
+    if (line.startsWith("*")) {
+      return keyword(Keyword.parse(line));
+    }
+    if (line.startsWith(ENCRYPTED_FROM)) {
+      endCards();
+      skipEncrypted();
+    } else if (lines.firstVisible() == '*'
+        && MUST_NOT_BE_MISSED.matcher(line.strip()).lookingAt()) {
+      problems.add(
+          Problem.Kind.MALFORMED,
+          here(),
+          "%s does not start in column 1, so it is not a keyword.".formatted(line.strip()),
+          "Remove the spaces before it, or start the line with $.");
+      endCards();
+    } else if (cards != null) {
+      Limits.require(
+          lines.isCut() ? Long.MAX_VALUE : 0,
+          Limits.LINE_BYTES,
+          "bytes in a card",
+          here(),
+          "Break the line, or check that the file is whole.");
+      cards.read(new Card(line, cardFormat, here()));
+    }
+    return true;
+  }
+
+  private boolean keyword(Keyword keyword) {
+    endCards();
+    if (keyword.name().startsWith("KEYWORD")) {
+      fileFormat = Header.of(keyword).format(fileFormat);
+    }
+    cardFormat = keyword.formatIn(fileFormat);
+    cards = listener.keyword(keyword, cardFormat, source, here());
+    return !keyword.name().equals("END");
+  }
+
+  private void skipEncrypted() throws IOException {
+    Location start = here();
+    listener.encrypted(start);
+    while (lines.next()) {
+      if (lines.firstVisible() == '-' && lines.text().strip().startsWith(ENCRYPTED_TO)) {
+        return;
+      }
+    }
+    problems.add(
+        Problem.Kind.MALFORMED,
+        start,
+        "This encrypted block has no end, so the file may be cut short.",
+        "Get a whole copy of the file.");
+  }
+
+  private void endCards() {
+    if (cards != null) {
+      cards.end();
+      cards = null;
+    }
+  }
+
+  private Location here() {
+    return new Location(source.file(), lines.number());
+  }
+}

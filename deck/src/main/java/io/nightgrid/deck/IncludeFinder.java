@@ -1,0 +1,112 @@
+package io.nightgrid.deck;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for files as the solver does: in the main file's folder, then along the search path. */
+final class IncludeFinder {
+  private final Path home;
+  private final Problems problems;
+  private final StagingPlanner staging;
+  private final Set<String> searchPaths = new LinkedHashSet<>();
+  private final Set<Path> folders = new LinkedHashSet<>(List.of(Path.of("")));
+  private final List<Search> searches = new ArrayList<>();
+  private int searchPathLines;
+
+  /** A file that was found only after some folders had been tried in vain. */
+  private record Search(Path name, int foldersTried, Path source, Location at) {}
+
+  IncludeFinder(Path home, Problems problems) {
+    this.home = home;
+    this.problems = problems;
+    this.staging = new StagingPlanner(home, problems);
+  }
+
+  void addMain(Path name, Path source, Location at) {
+    staging.add(name, source, at);
+  }
+
+  void addSearchPath(String name, Location at) {
+    Limits.require(++searchPathLines, Limits.SEARCH_PATHS, "search paths", at, "List fewer.");
+    searchPaths.add(name);
+    Path folder = parse(name, at);
+    if (folder != null && Files.isDirectory(home.resolve(folder))) {
+      folders.add(folder);
+    } else {
+      problems.add(
+          Problem.Kind.DOUBTFUL,
+          at,
+          "The search path %s is not a folder.".formatted(name),
+          "Correct or remove it. A relative one starts at %s.".formatted(home));
+    }
+  }
+
+  /** Returns the file's real path. If there is none, reports a problem of the given kind. */
+  @Nullable Path find(String written, Location at, Problem.Kind ifMissing) {
+    Path name = parse(written, at);
+    if (name == null) {
+      return null;
+    }
+    int tried = 0;
+    for (Path folder : folders) {
+      Path candidate = folder.resolve(name);
+      // Unlike Files.isRegularFile, this costs no exception for each miss.
+      if (home.resolve(candidate).toFile().isFile()) {
+        return accept(name, candidate, tried, at);
+      }
+      tried++;
+    }
+    if (!problems.isFull(ifMissing)) {
+      problems.add(MissingFile.explain(ifMissing, written, at, home, List.copyOf(folders)));
+    }
+    return null;
+  }
+
+  List<String> searchPaths() {
+    return List.copyOf(searchPaths);
+  }
+
+  Staging staging() {
+    for (Search search : searches) {
+      folders.stream()
+          .limit(search.foldersTried())
+          .forEach(
+              folder ->
+                  staging.requireFinds(
+                      folder.resolve(search.name()), search.source(), search.at()));
+    }
+    return staging.plan();
+  }
+
+  private @Nullable Path accept(Path name, Path candidate, int tried, Location at) {
+    try {
+      Path source = home.resolve(candidate).toRealPath();
+      staging.add(candidate, source, at);
+      searches.add(new Search(name, tried, source, at));
+      return source;
+    } catch (IOException e) {
+      problems.unreadable(at, candidate, e);
+      return null;
+    }
+  }
+
+  private @Nullable Path parse(String name, Location at) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      problems.add(
+          Problem.Kind.MALFORMED,
+          at,
+          "\"%s\" can't be used as a file name here.".formatted(name),
+          "Remove any control characters. For accents, run in a UTF-8 locale: LC_ALL=C.UTF-8.");
+      return null;
+    }
+  }
+}

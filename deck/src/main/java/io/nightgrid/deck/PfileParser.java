@@ -1,0 +1,173 @@
+package io.nightgrid.deck;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads pfile text line by line: words in sections, with free line breaks and letter case. */
+final class PfileParser {
+  private static final Pattern TOKEN = Pattern.compile("[{}]|[^\\s{}]++");
+  private static final Set<String> GENERAL = Set.of("gen", "general");
+  private static final Set<String> DIRECTORY = Set.of("dir", "directory");
+
+  private final Problems problems;
+  private final boolean inDeck;
+  private final List<Word> directoryWords = new ArrayList<>();
+  private MppSettings settings = MppSettings.NONE;
+  private @Nullable Word section;
+  private @Nullable Word generalBrace;
+  private @Nullable Word awaitingPath;
+  private int depth;
+  private int size;
+
+  /** A word or brace, and the column, from 0, at which it starts. */
+  record Word(String text, Location at, int column) {
+    String lowerCase() {
+      return text.toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private PfileParser(Problems problems, boolean inDeck) {
+    this.problems = problems;
+    this.inDeck = inDeck;
+  }
+
+  static PfileParser ofFile(Problems problems) {
+    return new PfileParser(problems, false);
+  }
+
+  static PfileParser ofDeck(Problems problems) {
+    return new PfileParser(problems, true);
+  }
+
+  /** Returns whether the line holds nothing but a comment or white space. */
+  static boolean isComment(String line) {
+    String text = line.strip();
+    return text.isEmpty() || text.startsWith("#") || text.startsWith("$");
+  }
+
+  void read(String line, Location at) {
+    size += line.length();
+    Limits.require(size, Limits.PFILE_SIZE, "characters of pfile text", at, "Shorten the text.");
+    if (isComment(line)) {
+      return;
+    }
+    Matcher token = TOKEN.matcher(line);
+    while (token.find() && !token.group().startsWith("#")) {
+      var word = new Word(token.group(), at, token.start());
+      switch (word.text()) {
+        case "{" -> open(word);
+        case "}" -> close(word);
+        default -> word(word);
+      }
+    }
+  }
+
+  void finish() {
+    if (section != null && depth > 0) {
+      malformed(section, "The section \"%s\" is never closed.", "Add the missing }.");
+    } else {
+      dropStrayWord();
+    }
+  }
+
+  MppSettings settings() {
+    return settings;
+  }
+
+  /** Returns each {@code local} and {@code global} and its path, in reading order. */
+  List<Word> directoryWords() {
+    return List.copyOf(directoryWords);
+  }
+
+  /** Returns the brace that opens the first general section. */
+  @Nullable Word generalBrace() {
+    return generalBrace;
+  }
+
+  private void open(Word brace) {
+    if (depth++ > 0) {
+      return;
+    }
+    if (section == null) {
+      malformed(brace, "This %s has no section name before it.", "Write it as: general { ... }");
+    } else if (generalBrace == null && GENERAL.contains(section.lowerCase())) {
+      generalBrace = brace;
+    }
+  }
+
+  private void close(Word brace) {
+    if (awaitingPath != null) {
+      malformed(awaitingPath, "\"%s\" has no folder after it.", "Remove the word.");
+      awaitingPath = null;
+    }
+    if (depth == 0) {
+      malformed(brace, "This %s closes no section.", "Remove it, or add the missing {.");
+    } else if (--depth == 0) {
+      section = null;
+    }
+  }
+
+  private void word(Word word) {
+    String name = word.lowerCase();
+    String within = section == null ? "" : section.lowerCase();
+    if (depth == 0) {
+      dropStrayWord();
+      section = word;
+    } else if (awaitingPath != null) {
+      directory(awaitingPath, word);
+      awaitingPath = null;
+    } else if (DIRECTORY.contains(within) && (name.equals("local") || name.equals("global"))) {
+      awaitingPath = word;
+    } else if (GENERAL.contains(within)) {
+      general(word);
+    }
+  }
+
+  private void general(Word word) {
+    String name = word.lowerCase();
+    if (name.equals("lstc_reduce")) {
+      settings = settings.and(new MppSettings(null, true, null, null));
+    } else if (name.equals("nodump") || name.equals("nod3dump")) {
+      settings = settings.and(new MppSettings(word.at(), false, null, null));
+      problems.add(
+          Problem.Kind.DUMPS_DISABLED,
+          word.at(),
+          "\"%s\" turns restart dumps off, so the job can't be checkpointed.".formatted(name),
+          "Remove the word.");
+    }
+  }
+
+  private void directory(Word key, Word path) {
+    var directory = new MppSettings.Directory(path.text(), key.at());
+    boolean local = key.lowerCase().equals("local");
+    settings =
+        settings.and(
+            new MppSettings(null, false, local ? directory : null, local ? null : directory));
+    directoryWords.addAll(List.of(key, path));
+    problems.add(
+        inDeck ? Problem.Kind.DIRECTORY_IN_DECK : Problem.Kind.DIRECTORY_IN_PFILE,
+        key.at(),
+        "\"%s %s\" sends the solver's files out of the folder that is checkpointed."
+            .formatted(key.lowerCase(), path.text()),
+        inDeck ? "Remove both words." : "Nightgrid leaves it out of the pfile that it runs.");
+  }
+
+  private void dropStrayWord() {
+    if (section != null) {
+      malformed(
+          section,
+          "\"%s\" stands outside any section.",
+          "Put it in one, such as general { ... }, or start a comment with #.");
+      section = null;
+    }
+  }
+
+  private void malformed(Word word, String cause, String remedy) {
+    problems.add(Problem.Kind.MALFORMED, word.at(), cause.formatted(word.text()), remedy);
+  }
+}

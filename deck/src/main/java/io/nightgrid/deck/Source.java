@@ -1,0 +1,13 @@
+package io.nightgrid.deck;
+
+import io.nightgrid.deck.text.Format;
+import java.nio.file.Path;
+
+/**
+ * A keyword file to read, and what it inherits from the file that includes it.
+ *
+ * @param file its real path
+ * @param depth 0 for the main file
+ * @param timeScaled whether an {@code *INCLUDE_TRANSFORM} around it changes the unit of time
+ */
+record Source(Path file, int depth, Format format, boolean timeScaled) {}

@@ -1,0 +1,107 @@
+package io.nightgrid.deck;
+
+import io.nightgrid.deck.parameter.Parameters;
+import io.nightgrid.deck.parameter.Value;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out when a run ends. */
+final class TerminationCards {
+  private static final List<String> FIELDS =
+      List.of("ENDTIM", "ENDCYC", "DTMIN", "ENDENG", "ENDMAS");
+
+  /** Pre-processors write this percentage of added mass to mean no limit. */
+  private static final double NO_MASS_LIMIT = 1e8;
+
+  private static final int MAX_CRITERIA = 32;
+
+  private final Parameters parameters;
+  private final Problems problems;
+  private final Set<String> criteria = new LinkedHashSet<>();
+  private @Nullable EndTime endTime;
+
+  /**
+   * The end time as it stood when its card was read.
+   *
+   * @param field to evaluate again once all parameters are known; null if that would not help
+   */
+  private record EndTime(Value value, @Nullable String field, Location at) {}
+
+  TerminationCards(Parameters parameters, Problems problems) {
+    this.parameters = parameters;
+    this.problems = problems;
+  }
+
+  void control(Card card, boolean timeScaled) {
+    for (int i = 1; i < FIELDS.size(); i++) {
+      boolean unset =
+          parameters.field(card.field(i)) instanceof Value.Numeric limit
+              && (limit.amount() == 0
+                  || (FIELDS.get(i).equals("ENDMAS") && limit.amount() >= NO_MASS_LIMIT));
+      if (!unset) {
+        criterion(FIELDS.get(i));
+      }
+    }
+    EndTime read = endTime(card, timeScaled);
+    if (endTime == null) {
+      endTime = read;
+    } else if (!endTime.value().equals(read.value())) {
+      var conflict = new Value.Unknown("another *CONTROL_TERMINATION gives a different one");
+      endTime = new EndTime(conflict, null, card.at());
+    }
+  }
+
+  void criterion(String name) {
+    if (criteria.size() < MAX_CRITERIA) {
+      criteria.add(name);
+    }
+  }
+
+  /** Returns the result, with a warning if the time is unknown. */
+  Termination finish(Location main, boolean complete) {
+    if (endTime == null) {
+      problems.add(
+          Problem.Kind.UNKNOWN_TERMINATION,
+          main,
+          "No *CONTROL_TERMINATION card was found%s, so the job can't show its percent done."
+              .formatted(complete ? "" : " in what could be read"),
+          complete ? "Add one, or check that this is the main file." : "It may be in the rest.");
+      return new Termination(null, List.copyOf(criteria));
+    }
+    // A parameter may be defined further down than its use.
+    Value value =
+        endTime.value() instanceof Value.Unknown unknown
+                && unknown.isUndefined()
+                && endTime.field() != null
+            ? parameters.field(endTime.field())
+            : endTime.value();
+    if (value instanceof Value.Numeric time && time.amount() >= 0) {
+      return new Termination(Math.abs(time.amount()), List.copyOf(criteria));
+    }
+    problems.add(
+        Problem.Kind.UNKNOWN_TERMINATION,
+        endTime.at(),
+        "The termination time is unknown, so the job can't show its percent done: %s."
+            .formatted(value instanceof Value.Unknown why ? why.reason() : "it is negative"),
+        "Give it once, in the card's first field, as a number or a simple parameter.");
+    return new Termination(null, List.copyOf(criteria));
+  }
+
+  private EndTime endTime(Card card, boolean timeScaled) {
+    String field = card.field(0);
+    if (timeScaled) {
+      var scaled = new Value.Unknown("an *INCLUDE_TRANSFORM changes this file's unit of time");
+      return new EndTime(scaled, null, card.at());
+    }
+    if (field.isEmpty()) {
+      return new EndTime(new Value.Unknown("its field is blank"), null, card.at());
+    }
+    Value value = parameters.field(field);
+    return new EndTime(
+        value instanceof Value.Numeric time ? new Value.Numeric(time.amount(), false) : value,
+        field,
+        card.at());
+  }
+}

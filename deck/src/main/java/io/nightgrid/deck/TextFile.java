@@ -1,0 +1,49 @@
+package io.nightgrid.deck;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/** Opens users' files, and refuses those in which no card could be seen. */
+final class TextFile {
+  /** UTF-16 text, archives and compressed files all have a zero byte this early. */
+  private static final int OPENING_BYTES = 16;
+
+  private TextFile() {}
+
+  static InputStream open(Path file) throws IOException {
+    // Opening a named pipe would block.
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+      throw new Unfit("is a folder or a special file", "Name a regular file.");
+    }
+    var in = new PushbackInputStream(Files.newInputStream(file), OPENING_BYTES);
+    try {
+      byte[] opening = in.readNBytes(OPENING_BYTES);
+      for (byte b : opening) {
+        if (b == 0) {
+          throw new Unfit(
+              "is not plain text: it may be compressed, or saved as UTF-16",
+              "Unpack it, or save it as UTF-8 or ASCII.");
+        }
+      }
+      in.unread(opening);
+      return in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  /** The file is there, but is the wrong sort of file. */
+  static final class Unfit extends IOException {
+    final String remedy;
+
+    Unfit(String predicate, String remedy) {
+      super(predicate);
+      this.remedy = remedy;
+    }
+  }
+}
