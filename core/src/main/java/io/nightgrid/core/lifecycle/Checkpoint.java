@@ -1,0 +1,25 @@
+package io.nightgrid.core.lifecycle;
+
+import io.nightgrid.report.CheckpointReport;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is kept in a job's state of its newest checkpoint. */
+public record Checkpoint(
+    int number, int attempt, Instant committedAt, String position, long bytes) {
+
+  /** A report comes from a process of the job's user, so it may lack what its type promises. */
+  static Optional<Checkpoint> of(@Nullable CheckpointReport report) {
+    return Optional.ofNullable(report)
+        .filter(each -> each.committedAt() != null && each.position() != null)
+        .map(
+            each ->
+                new Checkpoint(
+                    each.number(),
+                    each.attempt(),
+                    each.committedAt(),
+                    each.position(),
+                    each.bytes()));
+  }
+}

@@ -1,0 +1,50 @@
+package io.nightgrid.core.lifecycle;
+
+import io.nightgrid.report.Eviction;
+
+/** Why an attempt ends. */
+public enum Ending {
+  FINISHED(Cost.NONE),
+  FAILED(Cost.NONE),
+  WINDOW_CLOSED(Cost.NONE),
+  OWNER_RETURNED(Cost.NONE),
+  SUSPENDED(Cost.NONE),
+  POD_DELETED(Cost.NONE),
+  LICENSE_DENIED(Cost.DELAY),
+  PODS_REFUSED(Cost.DELAY),
+  HOST_LOST(Cost.STRIKE),
+  HOST_UNFIT(Cost.STRIKE),
+  AGENT_RESTARTED(Cost.STRIKE),
+  SETUP_FAILED(Cost.STRIKE),
+  START_TIMED_OUT(Cost.STRIKE),
+  INTERRUPTED(Cost.STRIKE);
+
+  private final Cost cost;
+
+  Ending(Cost cost) {
+    this.cost = cost;
+  }
+
+  Cost cost() {
+    return cost;
+  }
+
+  static Ending of(Eviction eviction) {
+    return switch (eviction) {
+      case OWNER_RETURNED -> OWNER_RETURNED;
+      case HOST_UNFIT -> HOST_UNFIT;
+      case WINDOW_CLOSED -> WINDOW_CLOSED;
+      case AGENT_RESTARTED -> AGENT_RESTARTED;
+      case SETUP_FAILED -> SETUP_FAILED;
+    };
+  }
+
+  /** What an attempt that committed nothing costs its job. */
+  enum Cost {
+    NONE,
+    /** The job backs off. */
+    DELAY,
+    /** The job backs off, and the attempt counts toward its suspension. */
+    STRIKE
+  }
+}

@@ -1,0 +1,117 @@
+package io.nightgrid.core.lifecycle;
+
+import io.nightgrid.report.CheckpointReport;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is stored about a job. With its pods, it is enough for another operator to take over.
+ *
+ * @param reason one word; empty until something is known
+ * @param attempt the attempt that holds hosts, in the phases that have one
+ * @param history the latest few attempts that have ended, oldest first
+ */
+public record JobState(
+    Phase phase,
+    String reason,
+    String message,
+    @Nullable Attempt attempt,
+    List<EndedAttempt> history,
+    Work work,
+    Retry retry) {
+  public static final JobState NEW =
+      new JobState(Phase.PENDING, "", "", null, List.of(), Work.NONE, Retry.NONE);
+  private static final int HISTORY_KEPT = 20;
+
+  public JobState {
+    history = List.copyOf(history);
+  }
+
+  public Optional<Attempt> activeAttempt() {
+    return Optional.ofNullable(attempt);
+  }
+
+  public Optional<EndedAttempt> lastEnded() {
+    return history.isEmpty() ? Optional.empty() : Optional.of(history.get(history.size() - 1));
+  }
+
+  public int attemptCount() {
+    return attempt != null ? attempt.number() : lastEnded().map(EndedAttempt::number).orElse(0);
+  }
+
+  JobState in(Phase newPhase, String newReason, String newMessage) {
+    return new JobState(newPhase, newReason, newMessage, attempt, history, work, retry);
+  }
+
+  JobState with(Attempt newAttempt) {
+    return new JobState(phase, reason, message, newAttempt, history, work, retry);
+  }
+
+  JobState with(Work newWork) {
+    return new JobState(phase, reason, message, attempt, history, newWork, retry);
+  }
+
+  JobState with(Retry newRetry) {
+    return new JobState(phase, reason, message, attempt, history, work, newRetry);
+  }
+
+  JobState after(EndedAttempt ended) {
+    Stream<EndedAttempt> kept =
+        history.stream().skip(Math.max(0, history.size() + 1 - HISTORY_KEPT));
+    return new JobState(
+        phase, reason, message, null, Stream.concat(kept, Stream.of(ended)).toList(), work, retry);
+  }
+
+  /** Takes note of a checkpoint, if it is newer. Any saved work wipes the slate clean. */
+  JobState committed(@Nullable CheckpointReport report) {
+    Checkpoint known = work.checkpoint();
+    return Checkpoint.of(report)
+        .filter(checkpoint -> known == null || checkpoint.number() > known.number())
+        .map(
+            checkpoint -> with(work.saved(checkpoint)).with(new Retry(retry.sentBackAt(), 0, null)))
+        .orElse(this);
+  }
+
+  /**
+   * How far the job has come.
+   *
+   * @param solver that of the first attempt, which the checkpoints tie the job to
+   */
+  public record Work(
+      @Nullable String solver,
+      @Nullable Checkpoint checkpoint,
+      @Nullable Integer percentDone,
+      @Nullable Integer exitCode) {
+    public static final Work NONE = new Work(null, null, null, null);
+
+    Work by(String newSolver) {
+      return new Work(newSolver, checkpoint, percentDone, exitCode);
+    }
+
+    Work saved(Checkpoint newCheckpoint) {
+      return new Work(solver, newCheckpoint, percentDone, exitCode);
+    }
+
+    Work at(int percent) {
+      return new Work(solver, checkpoint, percent, exitCode);
+    }
+
+    Work exited(@Nullable Integer code) {
+      return new Work(solver, checkpoint, percentDone, code);
+    }
+  }
+
+  /**
+   * How the job goes back into the queue.
+   *
+   * @param sentBackAt set if it goes to the top
+   * @param fruitless attempts since the last checkpoint that count toward its suspension
+   * @param notBefore set while it backs off
+   */
+  public record Retry(@Nullable Instant sentBackAt, int fruitless, @Nullable Instant notBefore) {
+    public static final Retry NONE = new Retry(null, 0, null);
+  }
+}

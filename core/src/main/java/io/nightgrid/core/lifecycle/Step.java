@@ -1,0 +1,14 @@
+package io.nightgrid.core.lifecycle;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What to do about a job. The state must be stored before anything else is done.
+ *
+ * @param create the host indices of the active attempt's pods to make
+ * @param recheckAt when time alone can next change the answer
+ */
+public record Step(
+    JobState state, List<Integer> create, List<GangPod> delete, Optional<Instant> recheckAt) {}

@@ -1,0 +1,102 @@
+package io.nightgrid.core.lifecycle;
+
+import io.nightgrid.order.Departure;
+import io.nightgrid.report.Outcome;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when an attempt begins to end, and why it did. */
+final class Stops {
+  private Stops() {}
+
+  /** Returns the first reason to stop, if there is any. */
+  static Optional<Attempt.Stop> due(
+      Phase phase, Attempt attempt, Gang gang, Observation seen, Instant now) {
+    return gang.eviction(now)
+        .or(() -> lost(gang, now))
+        .or(() -> ordered(attempt, seen, now))
+        .or(() -> byPods(phase, attempt, gang, now))
+        .or(
+            () ->
+                phase == Phase.STARTING ? failedStart(attempt, gang, seen, now) : Optional.empty());
+  }
+
+  /**
+   * Returns why the attempt ended. A leader that lost a follower can't know why, so what agents and
+   * the operator know comes before its word, unless the job is finished.
+   */
+  static End end(Attempt.Stop stop, Gang gang, Instant now) {
+    Optional<Outcome> outcome = gang.outcome();
+    if (outcome.filter(each -> each.kind() == Outcome.Kind.FINISHED).isPresent()) {
+      return new End(now, Ending.FINISHED, outcome.get().message());
+    }
+    // A gang that is released for a late start may have been refused for that same lateness.
+    Attempt.Stop known =
+        gang.eviction(now)
+            .filter(each -> each.cause() == Ending.OWNER_RETURNED || stop.cause() == null)
+            .or(() -> stop.cause() == null ? lost(gang, now) : Optional.empty())
+            .orElse(stop);
+    if (known.cause() != null) {
+      return new End(now, known.cause(), known.message());
+    }
+    return outcome
+        .map(each -> new End(now, ending(each.kind()), each.message()))
+        .orElseGet(() -> new End(now, Ending.INTERRUPTED, "The leader ended without saying why."));
+  }
+
+  private static Ending ending(Outcome.Kind kind) {
+    return switch (kind) {
+      case FINISHED -> Ending.FINISHED;
+      case FAILED -> Ending.FAILED;
+      case LICENSE_DENIED -> Ending.LICENSE_DENIED;
+      case STOPPED, INTERRUPTED -> Ending.INTERRUPTED;
+    };
+  }
+
+  private static Optional<Attempt.Stop> lost(Gang gang, Instant now) {
+    return gang.lostHost()
+        .flatMap(host -> stop(now, Ending.HOST_LOST, "Host %s stopped answering.".formatted(host)));
+  }
+
+  private static Optional<Attempt.Stop> ordered(Attempt attempt, Observation seen, Instant now) {
+    Departure departure = attempt.placement().departure();
+    if (departure != null && !now.isBefore(departure.stopAt())) {
+      return stop(now, Ending.WINDOW_CLOSED, "The desktops' window is closing.");
+    }
+    return seen.suspend() ? stop(now, Ending.SUSPENDED, "spec.suspend is set.") : Optional.empty();
+  }
+
+  private static Optional<Attempt.Stop> byPods(
+      Phase phase, Attempt attempt, Gang gang, Instant now) {
+    // A running gang has had all its pods, so one that isn't known went while no operator watched.
+    Stream<String> vanished =
+        phase == Phase.STARTING
+            ? Stream.empty()
+            : gang.missing().stream().map(attempt.placement().hosts()::get);
+    Stream<String> deleted =
+        gang.pods().stream()
+            .filter(pod -> pod.deleting() || pod.gone())
+            .map(pod -> pod.seat().host());
+    return Stream.concat(deleted, vanished)
+        .findFirst()
+        .flatMap(
+            host -> stop(now, Ending.POD_DELETED, "The pod on %s was deleted.".formatted(host)))
+        .or(() -> gang.anyEnded() ? stop(now, null, "") : Optional.empty());
+  }
+
+  private static Optional<Attempt.Stop> failedStart(
+      Attempt attempt, Gang gang, Observation seen, Instant now) {
+    if (seen.refusal() != null) {
+      return stop(now, Ending.PODS_REFUSED, "The job's pods can't be made: " + seen.refusal());
+    }
+    return gang.running() || now.isBefore(attempt.placement().startBy())
+        ? Optional.empty()
+        : stop(now, Ending.START_TIMED_OUT, "Not every host started its pod in time.");
+  }
+
+  private static Optional<Attempt.Stop> stop(Instant now, @Nullable Ending cause, String message) {
+    return Optional.of(new Attempt.Stop(now, cause, message));
+  }
+}

@@ -1,0 +1,136 @@
+package io.nightgrid.core.lifecycle;
+
+import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Timing;
+import io.nightgrid.core.model.Verdict;
+import io.nightgrid.core.model.Words;
+import io.nightgrid.order.Departure;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.report.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an attempt that holds hosts one step further. */
+final class Supervision {
+  /** Launchers that have lost a member leave within this time, and know best why they do. */
+  private static final Duration LINGER = Duration.ofSeconds(5);
+
+  private final Timing timing;
+  private final Observation seen;
+  private final Instant now;
+
+  Supervision(Timing timing, Observation seen, Instant now) {
+    this.timing = timing;
+    this.seen = seen;
+    this.now = now;
+  }
+
+  Step next(JobState stored, Attempt active) {
+    Verdict.Continue standing =
+        seen.verdict() instanceof Verdict.Continue verdict && verdict.attempt() == active.number()
+            ? verdict
+            : new Verdict.Continue(active.number(), null, Set.of());
+    Attempt attempt = closing(active, standing.closes());
+    JobState state = stored;
+    if (seen.progress() != null) {
+      attempt = attempt.resumed(seen.progress().restored());
+      state = progressed(state, seen.progress());
+    }
+
+    var gang = new Gang(attempt, seen.pods(), standing.lostHosts());
+    Attempt.Stop stop =
+        attempt.stop() != null
+            ? attempt.stop()
+            : Stops.due(state.phase(), attempt, gang, seen, now).orElse(null);
+    return stop == null
+        ? underWay(state.with(attempt), attempt, gang)
+        : ending(state, attempt.stopping(stop), stop, gang);
+  }
+
+  private Attempt closing(Attempt attempt, @Nullable Instant closes) {
+    Departure departure = attempt.placement().departure();
+    return departure == null || closes == null
+        ? attempt
+        : attempt.placed(
+            attempt.placement().leaving(departure.closingAt(closes, now, timing.slotLength())));
+  }
+
+  /** Whole percents keep the writes for progress to a hundred in an attempt. */
+  private static JobState progressed(JobState before, Progress progress) {
+    JobState state = before.committed(progress.latest());
+    Integer percent =
+        progress.percentDone() == null
+            ? null
+            : Math.max(0, Math.min(100, progress.percentDone().intValue()));
+    return percent == null ? state : state.with(state.work().at(percent));
+  }
+
+  private Step underWay(JobState state, Attempt attempt, Gang gang) {
+    Placement placement = attempt.placement();
+    Optional<Instant> stopAt = Optional.ofNullable(placement.departure()).map(Departure::stopAt);
+    if (state.phase() == Phase.STARTING && !gang.running()) {
+      Instant deadline = stopAt.filter(placement.startBy()::isAfter).orElse(placement.startBy());
+      return new Step(state, gang.missing(), List.of(), Optional.of(deadline));
+    }
+    // Until it has polled, a new operator knows no better than what is stored.
+    if (state.phase() == Phase.RUNNING && seen.progress() == null) {
+      return new Step(state, List.of(), List.of(), stopAt);
+    }
+    String problem = seen.progress() == null ? null : seen.progress().problem();
+    String message =
+        "Attempt %d runs on %s.".formatted(attempt.number(), Story.hosts(placement))
+            + (problem == null ? "" : " " + problem);
+    return new Step(
+        state.with(attempt.started(now)).in(Phase.RUNNING, "Running", message),
+        List.of(),
+        List.of(),
+        stopAt);
+  }
+
+  private Step ending(JobState before, Attempt attempt, Attempt.Stop stop, Gang gang) {
+    Instant deleteAt = stop.since();
+    if (stop.cause() == null) {
+      // Followers that left in good order may have left the leader to copy the results.
+      deleteAt = deleteAt.plus(gang.broken() ? LINGER : timing.slotLength());
+    }
+    // By then a pod has ended, or its host has been found lost, or its clean-up is stuck.
+    Instant giveUpAt = deleteAt.plus(timing.slotLength()).plus(timing.hostTimeout());
+    if (gang.over() || !now.isBefore(giveUpAt)) {
+      Optional<Outcome> outcome = gang.outcome();
+      JobState state =
+          Requeue.after(
+              before.committed(outcome.map(Outcome::latest).orElse(null)),
+              attempt.resumed(outcome.map(Outcome::restored).orElse(null)),
+              Stops.end(stop, gang, now),
+              outcome.map(Outcome::exitCode).orElse(null),
+              timing);
+      return new Step(state, List.of(), List.of(), Optional.empty());
+    }
+
+    JobState state = before.with(attempt);
+    if (now.isBefore(deleteAt)) {
+      return new Step(state, List.of(), List.of(), Optional.of(deleteAt));
+    }
+    if (stop.cause() != null) {
+      state =
+          state.in(
+              phaseWhileStopping(state.phase(), stop.cause()),
+              Words.of(stop.cause()),
+              stop.message());
+    }
+    List<GangPod> live =
+        gang.pods().stream().filter(pod -> !pod.ended() && !pod.deleting()).toList();
+    return new Step(state, List.of(), live, Optional.of(giveUpAt));
+  }
+
+  /** Only a gang that is still whole can take a last checkpoint. */
+  private static Phase phaseWhileStopping(Phase phase, Ending cause) {
+    boolean whole =
+        cause == Ending.WINDOW_CLOSED || cause == Ending.SUSPENDED || cause == Ending.POD_DELETED;
+    return phase == Phase.RUNNING && whole ? Phase.CHECKPOINTING : phase;
+  }
+}

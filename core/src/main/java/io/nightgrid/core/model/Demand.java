@@ -1,0 +1,31 @@
+package io.nightgrid.core.model;
+
+import java.util.Set;
+
+/**
+ * All that placing knows of a job. Jobs with equal demands fit the same hosts.
+ *
+ * @param memoryPerRankBytes 0 where the job doesn't say
+ * @param scratchBytes needed on each host; 0 where the job doesn't say
+ * @param roles the kinds of host that the job accepts
+ */
+public record Demand(int ranks, long memoryPerRankBytes, long scratchBytes, Set<Host.Role> roles) {
+  public Demand {
+    roles = Set.copyOf(roles);
+  }
+
+  /** Returns how many ranks of this kind have room in {@code free}. */
+  public int ranksIn(Resources free) {
+    if (free.scratchBytes() < scratchBytes) {
+      return 0;
+    }
+    return memoryPerRankBytes == 0
+        ? free.cores()
+        : (int) Math.min(free.cores(), free.memoryBytes() / memoryPerRankBytes);
+  }
+
+  /** Returns what that many ranks take from one host. */
+  public Resources share(int ranksOnHost) {
+    return new Resources(ranksOnHost, ranksOnHost * memoryPerRankBytes, scratchBytes);
+  }
+}

@@ -1,0 +1,28 @@
+package io.nightgrid.core.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ids that a namespace's jobs may run as.
+ *
+ * @param problem why the annotations can't be read, in which case they grant nothing
+ */
+public record Grant(IdRanges users, IdRanges groups, @Nullable String problem) {
+  public static final String USERS = "nightgrid.io/users";
+  public static final String GROUPS = "nightgrid.io/groups";
+  public static final Grant NONE = of(Map.of());
+
+  /** Reads the grant from a namespace's annotations. */
+  public static Grant of(Map<String, String> annotations) {
+    try {
+      return new Grant(
+          IdRanges.parse(annotations.getOrDefault(USERS, "")),
+          IdRanges.parse(annotations.getOrDefault(GROUPS, "")),
+          null);
+    } catch (IllegalArgumentException e) {
+      return new Grant(new IdRanges(List.of()), new IdRanges(List.of()), e.getMessage());
+    }
+  }
+}

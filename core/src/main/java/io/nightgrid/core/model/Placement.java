@@ -1,0 +1,40 @@
+package io.nightgrid.core.model;
+
+import io.nightgrid.order.Departure;
+import io.nightgrid.order.GangOrder;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where and when one attempt runs.
+ *
+ * @param members the leader first
+ * @param pool null on dedicated hosts
+ * @param port where the leader listens
+ * @param startBy after this instant no pod of the attempt is started
+ * @param departure null on dedicated hosts
+ */
+public record Placement(
+    List<GangOrder.Member> members,
+    String machineType,
+    @Nullable String pool,
+    int port,
+    Instant startBy,
+    @Nullable Departure departure) {
+  public Placement {
+    members = List.copyOf(members);
+  }
+
+  public GangOrder.Member leader() {
+    return members.get(0);
+  }
+
+  public List<String> hosts() {
+    return members.stream().map(GangOrder.Member::node).toList();
+  }
+
+  public Placement leaving(Departure newDeparture) {
+    return new Placement(members, machineType, pool, port, startBy, newDeparture);
+  }
+}

@@ -1,0 +1,31 @@
+package io.nightgrid.core.scheduling;
+
+import io.nightgrid.core.calendar.Outlook;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Verdict;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All decisions of one planning cycle.
+ *
+ * @param jobs a verdict for each waiting and each active job
+ * @param desktops by name, for each desktop
+ * @param windows by name
+ * @param reviewAt when time alone can next change the plan
+ */
+public record Plan(
+    Map<JobId, Verdict> jobs,
+    Map<String, Desktop> desktops,
+    Map<String, Outlook> windows,
+    Instant reviewAt) {
+
+  /**
+   * How a desktop's Node should look.
+   *
+   * @param pool null if no pool selects it
+   * @param policy as text; null if it has no pool, or its pool has no window
+   */
+  public record Desktop(@Nullable String pool, @Nullable String policy, DesktopState state) {}
+}

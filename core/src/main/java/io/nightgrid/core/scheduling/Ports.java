@@ -1,0 +1,52 @@
+package io.nightgrid.core.scheduling;
+
+import io.nightgrid.core.model.ActiveJob;
+import io.nightgrid.core.model.JobId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * Gives each gang a port that no other live attempt has on the same leader host.
+ *
+ * <p>The search starts at a point given by job and attempt. So a job's next attempt moves on to
+ * another port, and one just given up is unlikely to be taken again at once.
+ */
+public final class Ports {
+  private final Range range;
+  private final Map<String, Set<Integer>> inUse = new HashMap<>();
+
+  Ports(Range range, List<ActiveJob> active) {
+    this.range = range;
+    active.forEach(job -> on(job.placement().leader().node()).add(job.placement().port()));
+  }
+
+  OptionalInt take(String host, JobId job, int attempt) {
+    int size = range.last() - range.first() + 1;
+    for (int step = 0; step < size; step++) {
+      int port = range.first() + Math.floorMod((long) job.uid().hashCode() + attempt + step, size);
+      if (on(host).add(port)) {
+        return OptionalInt.of(port);
+      }
+    }
+    return OptionalInt.empty();
+  }
+
+  private Set<Integer> on(String host) {
+    return inUse.computeIfAbsent(host, name -> new HashSet<>());
+  }
+
+  /** The ports from {@code first} to {@code last}, both included. */
+  public record Range(int first, int last) {
+    public Range {
+      if (first < 1024 || last < first || last > 65_535) {
+        throw new IllegalArgumentException(
+            "Gang ports %d to %d won't do. Give a range within 1024 to 65535."
+                .formatted(first, last));
+      }
+    }
+  }
+}
