@@ -215,10 +215,6 @@ spec:
                         address:
                           description: "Its IP address."
                           type: "string"
-                        agentStartId:
-                          description: "The start of its agent for which the order\
-                            \ holds."
-                          type: "string"
                         node:
                           description: "The Node's name."
                           type: "string"
@@ -260,6 +256,22 @@ spec:
                   stopAt:
                     description: "When the gang is asked to checkpoint and stop."
                     type: "string"
+                  stopping:
+                    description: "Set once the attempt has begun to end."
+                    properties:
+                      message:
+                        description: "Why, in plain words."
+                        type: "string"
+                      reason:
+                        description: "Why, in one word. Absent if a launcher exited\
+                          \ by itself."
+                        type: "string"
+                      since:
+                        description: "When it began to end."
+                        type: "string"
+                    required:
+                    - "since"
+                    type: "object"
                 required:
                 - "hosts"
                 - "machineType"
@@ -402,6 +414,10 @@ spec:
                 type: "string"
               retryAt:
                 description: "The job backs off until this time."
+                type: "string"
+              solverName:
+                description: "The Solver of the first attempt, and so of every later\
+                  \ one."
                 type: "string"
               where:
                 description: "The hosts of the current attempt, in short."

@@ -23,13 +23,20 @@ public record Attempt(
         String stopAt,
     @Nullable @JsonPropertyDescription("When the desktops kill whatever still runs.") String goneBy,
     @Nullable @JsonPropertyDescription("The position of the checkpoint that it resumed from.")
-        String resumedFrom) {
+        String resumedFrom,
+    @Nullable @JsonPropertyDescription("Set once the attempt has begun to end.")
+        Stopping stopping) {
 
   /** One host of a gang. */
   public record Host(
       @Required @JsonPropertyDescription("The Node's name.") String node,
       @Required @JsonPropertyDescription("The number of ranks that it runs.") int ranks,
-      @Required @JsonPropertyDescription("Its IP address.") String address,
-      @Nullable @JsonPropertyDescription("The start of its agent for which the order holds.")
-          String agentStartId) {}
+      @Required @JsonPropertyDescription("Its IP address.") String address) {}
+
+  /** The beginning of an attempt's end. */
+  public record Stopping(
+      @Required @JsonPropertyDescription("When it began to end.") String since,
+      @Nullable @JsonPropertyDescription("Why, in one word. Absent if a launcher exited by itself.")
+          String reason,
+      @Nullable @JsonPropertyDescription("Why, in plain words.") String message) {}
 }

@@ -15,6 +15,9 @@ public record DynaJobStatus(
     @Nullable @JsonPropertyDescription("Why the job is in this phase, in plain words.")
         String message,
     @Nullable @JsonPropertyDescription("The hosts of the current attempt, in short.") String where,
+    @Nullable
+        @JsonPropertyDescription("The Solver of the first attempt, and so of every later one.")
+        String solverName,
     @Nullable @JsonPropertyDescription("The attempt that holds hosts now.") Attempt attempt,
     @Nullable @JsonPropertyDescription("The latest attempts that have ended, oldest first.")
         List<PastAttempt> history,
