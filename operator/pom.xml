@@ -10,6 +10,12 @@
   <artifactId>nightgrid-operator</artifactId>
   <description>Windows, pools, the queue and the life of each job.</description>
 
+  <properties>
+    <command.name>nightgrid-operator</command.name>
+    <command.jar>${project.build.directory}/${project.build.finalName}-runner.jar</command.jar>
+    <command.options>-XX:+UseSerialGC -XX:+ExitOnOutOfMemoryError -Xms64m</command.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
@@ -19,5 +25,48 @@
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-crds</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.quarkiverse.operatorsdk</groupId>
+      <artifactId>quarkus-operator-sdk</artifactId>
+      <version>7.7.3</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.quarkiverse.operatorsdk</groupId>
+          <artifactId>quarkus-operator-sdk-helm</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+        <version>${quarkus.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>build</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

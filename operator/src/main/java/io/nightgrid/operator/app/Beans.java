@@ -1,0 +1,67 @@
+package io.nightgrid.operator.app;
+
+import io.javaoperatorsdk.operator.api.config.InformerStoppedHandler;
+import io.javaoperatorsdk.operator.api.monitoring.Metrics;
+import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.nightgrid.core.lifecycle.Lifecycle;
+import io.nightgrid.core.model.Timing;
+import io.nightgrid.core.scheduling.Ports;
+import io.nightgrid.core.scheduling.Scheduler;
+import io.nightgrid.operator.cluster.Informers;
+import io.nightgrid.operator.cluster.Settings;
+import io.quarkus.arc.Unremovable;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.ZoneOffset;
+
+/** Makes what the container can't make by itself. */
+@Singleton
+final class Beans {
+  @Produces
+  @Singleton
+  Clock clock() {
+    return Clock.tickMillis(ZoneOffset.UTC);
+  }
+
+  @Produces
+  @Singleton
+  Timing timing(Settings settings) {
+    return new Timing(
+        settings.slotLength(),
+        settings.shortestRun(),
+        settings.startTimeout(),
+        settings.hostTimeout(),
+        settings.retryDelay().orElse(settings.slotLength().dividedBy(5)));
+  }
+
+  @Produces
+  @Singleton
+  Scheduler scheduler(Timing timing, Settings settings) {
+    return new Scheduler(
+        timing, new Ports.Range(settings.firstGangPort(), settings.lastGangPort()));
+  }
+
+  @Produces
+  @Singleton
+  Lifecycle lifecycle(Timing timing) {
+    return new Lifecycle(timing);
+  }
+
+  /** The extension's own bean may be read before it is bound to the registry. */
+  @Produces
+  @Singleton
+  @Unremovable
+  Metrics sdkMetrics(MeterRegistry registry) {
+    return MicrometerMetricsV2.newBuilder(registry).build();
+  }
+
+  /** Without this, the process would live on after one of the SDK's informers has died. */
+  @Produces
+  @Singleton
+  @Unremovable
+  InformerStoppedHandler informerStopped() {
+    return Informers::stopped;
+  }
+}

@@ -1,0 +1,74 @@
+package io.nightgrid.operator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.api.v1alpha1.TimeWindow;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's view of the API server: one cache for each kind, apart from pods and leases. */
+@Singleton
+public final class Caches {
+  private final Primary<DynaJob> jobs;
+  private final Primary<Node> nodes;
+  private final Primary<TimeWindow> windows;
+  private final Primary<DesktopPool> pools;
+  private final Changes changes;
+  private volatile @Nullable SharedIndexInformer<Solver> solvers;
+  private volatile @Nullable SharedIndexInformer<Namespace> namespaces;
+
+  Caches(Changes changes) {
+    this.changes = changes;
+    jobs = new Primary<>(changes);
+    nodes = new Primary<>(changes);
+    windows = new Primary<>(changes);
+    pools = new Primary<>(changes);
+  }
+
+  /** Fills the caches that the SDK doesn't. */
+  public void start(KubernetesClient client, Informers informers) {
+    solvers =
+        informers.start(
+            client.resources(Solver.class), any -> changes.signal(), any -> changes.signal());
+    namespaces =
+        informers.start(client.namespaces(), any -> changes.signal(), any -> changes.signal());
+  }
+
+  public Primary<DynaJob> jobs() {
+    return jobs;
+  }
+
+  /** Returns the nodes that have a Nightgrid role. No other node is watched. */
+  public Primary<Node> nodes() {
+    return nodes;
+  }
+
+  public Primary<TimeWindow> windows() {
+    return windows;
+  }
+
+  public Primary<DesktopPool> pools() {
+    return pools;
+  }
+
+  public Optional<Solver> solver(String name) {
+    return Optional.ofNullable(requireNonNull(solvers).getStore().getByKey(name));
+  }
+
+  List<Solver> solvers() {
+    return requireNonNull(solvers).getStore().list();
+  }
+
+  List<Namespace> namespaces() {
+    return requireNonNull(namespaces).getStore().list();
+  }
+}

@@ -1,0 +1,51 @@
+package io.nightgrid.operator.cluster;
+
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.core.lifecycle.JobState;
+import io.nightgrid.core.lifecycle.Phase;
+import io.nightgrid.core.model.ActiveJob;
+import io.nightgrid.core.model.Demand;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.WaitingJob;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the planner needs of one version of a job.
+ *
+ * @param waiting set if the job is in the queue
+ * @param active set if it holds hosts
+ */
+public record JobView(
+    JobId id,
+    String version,
+    Phase phase,
+    @Nullable WaitingJob waiting,
+    @Nullable ActiveJob active) {
+
+  static JobView of(DynaJob job) {
+    JobId id = Specs.id(job);
+    DynaJobSpec spec = job.getSpec();
+    JobState state = JobStates.of(job.getStatus());
+    Demand demand = Specs.demand(spec);
+    WaitingJob waiting =
+        state.phase() != Phase.PENDING || spec.suspend()
+            ? null
+            : new WaitingJob(
+                id,
+                Instant.parse(job.getMetadata().getCreationTimestamp()),
+                demand,
+                state.work().solver() != null ? state.work().solver() : spec.solverName(),
+                new WaitingJob.RunAs(spec.runAs().user(), spec.runAs().group()),
+                state.attemptCount(),
+                state.retry().sentBackAt() != null,
+                state.retry().notBefore());
+    ActiveJob active =
+        state
+            .activeAttempt()
+            .map(attempt -> new ActiveJob(id, demand, attempt.number(), attempt.placement()))
+            .orElse(null);
+    return new JobView(id, job.getMetadata().getResourceVersion(), state.phase(), waiting, active);
+  }
+}

@@ -1,0 +1,87 @@
+package io.nightgrid.operator.cluster;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.report.HostReport;
+import io.nightgrid.wire.FormatException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Nodes. What an agent writes is checked here, so one bad Node harms only itself. */
+public final class Nodes {
+  private Nodes() {}
+
+  public static boolean isDesktop(Node node) {
+    return role(node).equals(Optional.of(Host.Role.DESKTOP));
+  }
+
+  /** Returns what the node's agent says of its host, if it has an agent that can be understood. */
+  public static Optional<HostReport> report(Node node) {
+    String text = node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT);
+    try {
+      return text == null ? Optional.empty() : Optional.of(HostReport.parse(text));
+    } catch (FormatException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  static Optional<Host> host(Node node) {
+    Optional<HostReport> report = report(node);
+    Optional<String> address =
+        node.getStatus().getAddresses().stream()
+            .filter(each -> "InternalIP".equals(each.getType()))
+            .findFirst()
+            .map(NodeAddress::getAddress);
+    boolean agent = report.isPresent() && address.isPresent();
+    var machine =
+        new Host.Machine(
+            report.map(HostReport::machineType).orElse(""),
+            report.map(HostReport::cpuFactor).orElse(0.0),
+            agent ? Quantities.resources(node.getStatus().getAllocatable()) : Resources.NONE,
+            address.orElse(""));
+    return role(node)
+        .map(
+            role ->
+                new Host(
+                    node.getMetadata().getName(),
+                    role,
+                    node.getMetadata().getLabels(),
+                    machine,
+                    agent ? unfit(node) : "NoAgent",
+                    Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
+                    node.getMetadata().getAnnotations().get(NodeKeys.POLICY)));
+  }
+
+  private static Optional<Host.Role> role(Node node) {
+    return switch (node.getMetadata().getLabels().getOrDefault(NodeKeys.ROLE, "")) {
+      case NodeKeys.DESKTOP -> Optional.of(Host.Role.DESKTOP);
+      case NodeKeys.DEDICATED -> Optional.of(Host.Role.DEDICATED);
+      default -> Optional.empty();
+    };
+  }
+
+  private static @Nullable String unfit(Node node) {
+    // Every Lease looks fresh to an operator that has just started. Ready tells the long dead.
+    if (condition(node, "Ready").filter(ready -> !holds(ready)).isPresent()) {
+      return "NotReady";
+    }
+    Optional<NodeCondition> available = condition(node, NodeKeys.AVAILABLE);
+    return available.filter(Nodes::holds).isPresent()
+        ? null
+        : available.map(NodeCondition::getReason).orElse("Unknown");
+  }
+
+  private static Optional<NodeCondition> condition(Node node, String type) {
+    return node.getStatus().getConditions().stream()
+        .filter(each -> type.equals(each.getType()))
+        .findFirst();
+  }
+
+  private static boolean holds(NodeCondition condition) {
+    return "True".equals(condition.getStatus());
+  }
+}

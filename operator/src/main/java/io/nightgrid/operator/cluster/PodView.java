@@ -1,0 +1,90 @@
+package io.nightgrid.operator.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.nightgrid.core.lifecycle.GangPod;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.model.Words;
+import io.nightgrid.names.PodKeys;
+import io.nightgrid.report.Eviction;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.wire.FormatException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator keeps of one of its pods. */
+record PodView(Owner owner, GangPod pod, Resources share) {
+  private static final Logger LOG = Logger.getLogger(PodView.class);
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
+
+  /** Returns nothing for a pod that doesn't carry the labels of a bound gang member. */
+  static Optional<PodView> of(Pod pod) {
+    ObjectMeta metadata = pod.getMetadata();
+    String jobUid = metadata.getLabels().get(PodKeys.JOB_UID);
+    String attempt = metadata.getLabels().getOrDefault(PodKeys.ATTEMPT, "");
+    String index = metadata.getLabels().getOrDefault(PodKeys.HOST_INDEX, "");
+    String host = pod.getSpec().getNodeName();
+    if (jobUid == null
+        || host == null
+        || !NUMBER.matcher(attempt).matches()
+        || !NUMBER.matcher(index).matches()) {
+      return Optional.empty();
+    }
+    PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
+    var seat =
+        new GangPod.Seat(
+            metadata.getName(), Integer.parseInt(attempt), Integer.parseInt(index), host);
+    return Optional.of(
+        new PodView(
+            new Owner(metadata.getNamespace(), jobUid),
+            new GangPod(
+                seat,
+                Words.parse(GangPod.Stage.class, status.getPhase()).orElse(GangPod.Stage.PENDING),
+                pod.isMarkedForDeletion(),
+                false,
+                Eviction.ofReason(status.getReason()).orElse(null),
+                requireNonNullElse(status.getMessage(), ""),
+                outcome(metadata.getName(), status)),
+            share(pod)));
+  }
+
+  PodView asGone() {
+    return new PodView(owner, pod.asGone(), share);
+  }
+
+  private static Resources share(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .map(Container::getResources)
+        .filter(Objects::nonNull)
+        .map(resources -> Quantities.resources(resources.getRequests()))
+        .reduce(Resources.NONE, Resources::plus);
+  }
+
+  private static @Nullable Outcome outcome(String pod, PodStatus status) {
+    String text =
+        status.getContainerStatuses().stream()
+            .filter(container -> PodKeys.CONTAINER.equals(container.getName()))
+            .findFirst()
+            .map(ContainerStatus::getState)
+            .map(state -> state.getTerminated())
+            .map(terminated -> terminated.getMessage())
+            .orElse("");
+    try {
+      return text.isBlank() ? null : Outcome.parse(text);
+    } catch (FormatException e) {
+      LOG.warnf("Pod %s left no readable outcome: %s", pod, e.getMessage());
+      return null;
+    }
+  }
+
+  /** A pod's job. With the namespace in it, no pod can pose as part of another team's job. */
+  record Owner(String namespace, String jobUid) {}
+}

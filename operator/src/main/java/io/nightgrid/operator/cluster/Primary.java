@@ -1,0 +1,87 @@
+package io.nightgrid.operator.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
+import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind that has a reconciler. The planner reads the SDK's own cache of it, so each object is held
+ * once. A change to the cache wakes the planner, and a change of plan wakes the reconciler.
+ */
+public final class Primary<T extends HasMetadata> {
+  private final Changes changes;
+  private final Link link = new Link();
+  private final List<Consumer<T>> deletionListeners = new CopyOnWriteArrayList<>();
+  private volatile @Nullable IndexerResourceCache<T> cache;
+
+  Primary(Changes changes) {
+    this.changes = changes;
+  }
+
+  /** To be called, and its result returned, by the reconciler's {@code prepareEventSources}. */
+  public List<EventSource<?, T>> attach(EventSourceContext<T> context) {
+    cache = context.getPrimaryCache();
+    return List.of(link);
+  }
+
+  /** The listener runs on the informer's thread, and must not block. */
+  public void onDeletion(Consumer<T> listener) {
+    deletionListeners.add(listener);
+  }
+
+  /** Returns the cached objects that aren't being deleted. They must not be changed. */
+  public Stream<T> list() {
+    return requireNonNull(cache).list().filter(resource -> !resource.isMarkedForDeletion());
+  }
+
+  public Optional<T> get(String name) {
+    return requireNonNull(cache).get(new ResourceID(name));
+  }
+
+  public Optional<T> get(String namespace, String name) {
+    return requireNonNull(cache).get(new ResourceID(name, namespace));
+  }
+
+  public void wake(String name) {
+    link.propagateEvent(new ResourceID(name));
+  }
+
+  public void wake(String namespace, String name) {
+    link.propagateEvent(new ResourceID(name, namespace));
+  }
+
+  /** Unlike a reconciler, an event source is told of deletions too. */
+  private final class Link extends SimpleInboundEventSource<T> implements ResourceEventAware<T> {
+    Link() {
+      super("planner");
+    }
+
+    @Override
+    public void onResourceCreated(T resource) {
+      changes.signal();
+    }
+
+    @Override
+    public void onResourceUpdated(T after, T before) {
+      changes.signal();
+    }
+
+    @Override
+    public void onResourceDeleted(T resource) {
+      deletionListeners.forEach(listener -> listener.accept(resource));
+      changes.signal();
+    }
+  }
+}

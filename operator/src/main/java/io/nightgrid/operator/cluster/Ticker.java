@@ -1,0 +1,58 @@
+package io.nightgrid.operator.cluster;
+
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/** Runs tasks later, on daemon threads. A task that throws is logged, and is still repeated. */
+public final class Ticker {
+  private static final Logger LOG = Logger.getLogger(Ticker.class);
+
+  private final ScheduledThreadPoolExecutor executor;
+
+  public Ticker(String name, int threads) {
+    executor =
+        new ScheduledThreadPoolExecutor(
+            threads,
+            task -> {
+              var thread = new Thread(task, "nightgrid-" + name);
+              thread.setDaemon(true);
+              return thread;
+            },
+            new ThreadPoolExecutor.DiscardPolicy());
+    executor.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Returns what cancels the task. */
+  public Runnable once(Runnable task, Duration delay) {
+    return canceller(executor.schedule(logged(task), delay.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  /** Returns what cancels the task. */
+  public Runnable repeat(Runnable task, Duration first, Duration pause) {
+    return canceller(
+        executor.scheduleWithFixedDelay(
+            logged(task), first.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  public void stop() {
+    executor.shutdownNow();
+  }
+
+  private static Runnable canceller(Future<?> future) {
+    return () -> future.cancel(false);
+  }
+
+  private static Runnable logged(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException e) {
+        LOG.error("A background task has failed.", e);
+      }
+    };
+  }
+}

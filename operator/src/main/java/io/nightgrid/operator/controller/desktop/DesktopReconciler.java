@@ -1,0 +1,61 @@
+package io.nightgrid.operator.controller.desktop;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.operator.cluster.Caches;
+import io.nightgrid.operator.cluster.Nodes;
+import io.nightgrid.operator.cluster.Primary;
+import io.nightgrid.operator.controller.Writes;
+import io.nightgrid.operator.planner.Planner;
+import java.util.List;
+
+/** Gives each desktop's Node its pool, its policy and its cordon. It writes to no other Node. */
+@ControllerConfiguration(
+    name = "desktop",
+    informer = @Informer(labelSelector = NodeKeys.ROLE, informerListLimit = 500),
+    generationAwareEventProcessing = false)
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public class DesktopReconciler implements Reconciler<Node> {
+  private final Primary<Node> nodes;
+  private final Planner planner;
+
+  DesktopReconciler(Caches caches, Planner planner) {
+    this.nodes = caches.nodes();
+    this.planner = planner;
+  }
+
+  @Override
+  public List<EventSource<?, Node>> prepareEventSources(EventSourceContext<Node> context) {
+    return nodes.attach(context);
+  }
+
+  @Override
+  public UpdateControl<Node> reconcile(Node node, Context<Node> context) {
+    if (Nodes.isDesktop(node)) {
+      // A desktop that no plan has yet is woken by the first that does.
+      planner
+          .decisions()
+          .map(decisions -> decisions.plan().desktops().get(node.getMetadata().getName()))
+          .flatMap(wanted -> NodePatch.toward(wanted, node))
+          .ifPresent(
+              patch ->
+                  Writes.unlessStale(
+                      () ->
+                          context
+                              .getClient()
+                              .resource(node)
+                              .patch(PatchContext.of(PatchType.JSON_MERGE), patch)));
+    }
+    return UpdateControl.noUpdate();
+  }
+}

@@ -1,0 +1,49 @@
+package io.nightgrid.operator.controller.desktop;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.names.NodeKeys;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The merge patch that makes a desktop's Node look as planned. */
+final class NodePatch {
+  private static final int LONGEST_LABEL = 63;
+
+  private NodePatch() {}
+
+  /** Returns nothing if the Node is as planned. The patch fails if the Node has changed since. */
+  static Optional<String> toward(Plan.Desktop wanted, Node node) {
+    ObjectMeta metadata = node.getMetadata();
+    String pool = wanted.pool() == null ? null : label(wanted.pool());
+    boolean cordoned = !wanted.state().open();
+    boolean samePolicy =
+        Objects.equals(wanted.policy(), metadata.getAnnotations().get(NodeKeys.POLICY));
+    if (samePolicy
+        && Objects.equals(pool, metadata.getLabels().get(NodeKeys.POOL))
+        && cordoned == Boolean.TRUE.equals(node.getSpec().getUnschedulable())) {
+      return Optional.empty();
+    }
+
+    // In a merge patch, null removes the key.
+    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+    ObjectNode patchedMetadata =
+        patch.putObject("metadata").put("resourceVersion", metadata.getResourceVersion());
+    patchedMetadata.putObject("labels").put(NodeKeys.POOL, pool);
+    if (!samePolicy) {
+      patchedMetadata.putObject("annotations").put(NodeKeys.POLICY, wanted.policy());
+    }
+    patch.putObject("spec").put("unschedulable", cordoned);
+    return Optional.of(patch.toString());
+  }
+
+  /** A pool's name may be longer than a label's value. */
+  private static String label(String pool) {
+    return pool.length() <= LONGEST_LABEL
+        ? pool
+        : "%s-%08x".formatted(pool.substring(0, LONGEST_LABEL - 9), pool.hashCode());
+  }
+}

@@ -1,0 +1,76 @@
+package io.nightgrid.operator.controller.job;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.core.lifecycle.JobState;
+import io.nightgrid.core.lifecycle.Story;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.operator.cluster.Specs;
+import io.nightgrid.operator.controller.Writes;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jboss.logging.Logger;
+
+/** Stores the states of jobs, and tells of each change in the log and in Events. */
+@Singleton
+final class JobRecords {
+  private static final Logger LOG = Logger.getLogger(JobRecords.class);
+
+  private final KubernetesClient client;
+  private final JobEvents events;
+
+  /** For each job, the version that our last write replaced, until the cache has moved past it. */
+  private final Map<JobId, String> replaced = new ConcurrentHashMap<>();
+
+  JobRecords(KubernetesClient client, JobEvents events) {
+    this.client = client;
+    this.events = events;
+  }
+
+  /**
+   * Returns whether the cache has yet to show our last write. Acting on such a copy could make the
+   * pods of an attempt that has ended. The write's own event brings the reconciler back.
+   */
+  boolean stale(DynaJob job) {
+    JobId id = Specs.id(job);
+    if (job.getMetadata().getResourceVersion().equals(replaced.get(id))) {
+      return true;
+    }
+    replaced.remove(id);
+    return false;
+  }
+
+  void forget(JobId job) {
+    replaced.remove(job);
+  }
+
+  /** Writes the state if it is new. Returns false if the job has changed since it was read. */
+  boolean store(DynaJob job, JobState before, JobState after, Instant now) {
+    DynaJobStatus status = JobStatuses.of(job, after, now);
+    // A new job's first write can wait for the planner's reason.
+    if (after.equals(JobState.NEW) || status.equals(job.getStatus())) {
+      return true;
+    }
+    String read = job.getMetadata().getResourceVersion();
+    Optional<String> written = Writes.status(client, job, new DynaJob(), status);
+    if (!written.equals(Optional.of(read))) {
+      replaced.put(Specs.id(job), read);
+    }
+    if (written.isPresent()) {
+      for (Story.Line line : Story.between(before, after)) {
+        LOG.infof(
+            "%s/%s %s: %s",
+            job.getMetadata().getNamespace(),
+            job.getMetadata().getName(),
+            line.reason(),
+            line.message());
+        events.post(job, line, now);
+      }
+    }
+    return written.isPresent();
+  }
+}

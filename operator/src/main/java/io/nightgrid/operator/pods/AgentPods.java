@@ -1,0 +1,102 @@
+package io.nightgrid.operator.pods;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContext;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Toleration;
+import io.fabric8.kubernetes.api.model.TolerationBuilder;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import java.security.PrivateKey;
+
+/** Builds the pods that agents run. They are valid at the restricted Pod Security level. */
+final class AgentPods {
+  /** A pod must name an image. An agent pulls none, and nothing can resolve this one. */
+  private static final String NO_IMAGE = "nightgrid.invalid/run-by-agent";
+
+  private AgentPods() {}
+
+  static Pod of(DynaJob job, RunOrder order, PrivateKey key) {
+    return new PodBuilder()
+        .withMetadata(metadata(job, order))
+        .withNewSpec()
+        .withNodeName(order.target().node())
+        .withRestartPolicy("Never")
+        .withAutomountServiceAccountToken(false)
+        .withEnableServiceLinks(false)
+        .withTerminationGracePeriodSeconds(order.checkpoint().slotLength().toSeconds())
+        .withSecurityContext(security(order.job()))
+        .withTolerations(
+            tolerate(NodeKeys.AGENT_TAINT, "NoSchedule"),
+            // The Lease tells of a lost host sooner, and a gang must outlive a control plane
+            // outage.
+            tolerate("node.kubernetes.io/unreachable", "NoExecute"),
+            tolerate("node.kubernetes.io/not-ready", "NoExecute"))
+        .withContainers(container(order, key))
+        .endSpec()
+        .build();
+  }
+
+  private static ObjectMeta metadata(DynaJob job, RunOrder order) {
+    return new ObjectMetaBuilder()
+        .withNamespace(order.target().namespace())
+        .withName(order.target().pod())
+        .addToLabels(PodKeys.JOB_UID, order.job().uid())
+        .addToLabels(PodKeys.ATTEMPT, Integer.toString(order.job().attempt()))
+        .addToLabels(PodKeys.HOST_INDEX, Integer.toString(order.target().hostIndex()))
+        .addNewOwnerReference()
+        .withApiVersion(job.getApiVersion())
+        .withKind(job.getKind())
+        .withName(order.job().name())
+        .withUid(order.job().uid())
+        .withController(true)
+        .withBlockOwnerDeletion(true)
+        .endOwnerReference()
+        .build();
+  }
+
+  private static Container container(RunOrder order, PrivateKey key) {
+    return new ContainerBuilder()
+        .withName(PodKeys.CONTAINER)
+        .withImage(NO_IMAGE)
+        .addNewEnv()
+        .withName(PodKeys.ORDER_VARIABLE)
+        .withValue(SignedOrder.sign(order, key).text())
+        .endEnv()
+        .withNewResources()
+        .addToRequests("cpu", new Quantity(Integer.toString(order.member().ranks())))
+        .endResources()
+        .withNewSecurityContext()
+        .withAllowPrivilegeEscalation(false)
+        .withNewCapabilities()
+        .withDrop("ALL")
+        .endCapabilities()
+        .endSecurityContext()
+        .build();
+  }
+
+  private static PodSecurityContext security(JobOrder job) {
+    return new PodSecurityContextBuilder()
+        .withRunAsNonRoot(true)
+        .withRunAsUser(job.user())
+        .withRunAsGroup(job.group())
+        .withNewSeccompProfile()
+        .withType("RuntimeDefault")
+        .endSeccompProfile()
+        .build();
+  }
+
+  private static Toleration tolerate(String taint, String effect) {
+    return new TolerationBuilder().withKey(taint).withOperator("Exists").withEffect(effect).build();
+  }
+}

@@ -1,0 +1,104 @@
+package io.nightgrid.operator.pods;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.EnvVar;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.api.v1alpha1.SolverSpec;
+import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Timing;
+import io.nightgrid.operator.cluster.Specs;
+import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.GangCredentials;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverOrder;
+import java.security.PrivateKey;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The run orders of one attempt. The same arguments always give the same orders. */
+final class Orders {
+  private final JobId id;
+  private final Attempt attempt;
+  private final JobOrder job;
+  private final SolverOrder solver;
+  private final GangOrder gang;
+  private final CheckpointOrder checkpoint;
+
+  Orders(DynaJob resource, Solver solver, Attempt attempt, Timing timing, PrivateKey key) {
+    DynaJobSpec spec = resource.getSpec();
+    Placement placement = attempt.placement();
+    this.id = Specs.id(resource);
+    this.attempt = attempt;
+    this.solver = solver(solver);
+    this.job =
+        new JobOrder(
+            id.name(),
+            id.uid(),
+            attempt.number(),
+            spec.runAs().user(),
+            spec.runAs().group(),
+            new JobOrder.Storage(spec.storage().path()),
+            requireNonNullElse(spec.input(), ""),
+            spec.args(),
+            environment(spec.env()),
+            Specs.demand(spec).memoryPerRankBytes());
+    this.gang =
+        new GangOrder(
+            placement.members(),
+            placement.machineType(),
+            placement.port(),
+            GangCredentials.derive(key, id.uid(), attempt.number()),
+            timing.startTimeout());
+    this.checkpoint =
+        new CheckpointOrder(Specs.duration(spec.checkpoint().every()), timing.slotLength());
+  }
+
+  RunOrder forHost(int index, String agentStartId) {
+    var target =
+        new RunOrder.Target(
+            gang.members().get(index).node(), agentStartId, id.namespace(), podName(index), index);
+    Placement placement = attempt.placement();
+    return new RunOrder(
+        RunOrder.VERSION,
+        target,
+        job,
+        solver,
+        gang,
+        checkpoint,
+        placement.startBy(),
+        placement.departure());
+  }
+
+  /** Returns a DNS label that no other pod ever has, so that a repeated create does no harm. */
+  private String podName(int index) {
+    String stem = id.name().substring(0, Math.min(id.name().length(), 36)).replace('.', '-');
+    return "%s-%s-%s-%s".formatted(stem, id.uid().substring(0, 8), attempt.number(), index);
+  }
+
+  private static SolverOrder solver(Solver solver) {
+    SolverSpec spec = solver.getSpec();
+    SolverSpec.Mpi mpi = spec.mpi();
+    return new SolverOrder(
+        solver.getMetadata().getName(),
+        spec.dialect(),
+        spec.executable(),
+        mpi == null ? null : new SolverOrder.Mpi(mpi.flavor(), mpi.home()),
+        environment(spec.env()),
+        List.of(),
+        List.of());
+  }
+
+  /** Of two variables with one name, the later wins, as in a pod. */
+  private static Map<String, String> environment(List<EnvVar> variables) {
+    return variables.stream()
+        .collect(Collectors.toMap(EnvVar::name, EnvVar::value, (earlier, later) -> later));
+  }
+}

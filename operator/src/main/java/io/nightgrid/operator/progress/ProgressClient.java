@@ -1,0 +1,59 @@
+package io.nightgrid.operator.progress;
+
+import io.nightgrid.operator.cluster.Ticker;
+import io.nightgrid.report.Progress;
+import io.nightgrid.wire.FormatException;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import javax.net.ssl.SSLContext;
+
+/** Asks one leader how far it has come. */
+final class ProgressClient {
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final int LONGEST_ANSWER = 16 * 1024;
+
+  private final Ticker deadlines = new Ticker("progress-deadlines", 1);
+
+  /** Returns within a few seconds, however slowly or endlessly the other end talks. */
+  Progress ask(SSLContext tls, String address, int port) throws IOException, FormatException {
+    try (var plain = new Socket()) {
+      Runnable cancel = deadlines.once(() -> close(plain), PATIENCE);
+      try {
+        plain.connect(new InetSocketAddress(address, port));
+        return exchange(tls.getSocketFactory().createSocket(plain, address, port, true));
+      } finally {
+        cancel.run();
+      }
+    }
+  }
+
+  private static Progress exchange(Socket socket) throws IOException, FormatException {
+    try (socket) {
+      socket.getOutputStream().write((Progress.GREETING + "\n").getBytes(StandardCharsets.UTF_8));
+      socket.getOutputStream().flush();
+      InputStream in = new BufferedInputStream(socket.getInputStream());
+      var line = new ByteArrayOutputStream();
+      for (int next = in.read();
+          next >= 0 && next != '\n' && line.size() < LONGEST_ANSWER;
+          next = in.read()) {
+        line.write(next);
+      }
+      return Progress.parse(line.toString(StandardCharsets.UTF_8));
+    }
+  }
+
+  private static void close(Socket socket) {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
