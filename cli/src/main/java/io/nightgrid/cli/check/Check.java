@@ -1,0 +1,35 @@
+package io.nightgrid.cli.check;
+
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Pfile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which files to read as what. */
+final class Check {
+  /** The solver reads a file of this name in its folder without being told to. */
+  private static final String DEFAULT_PFILE = "pfile";
+
+  private Check() {}
+
+  static Report run(Path input, @Nullable Path givenPfile) {
+    Path file = input.toAbsolutePath();
+    if (Pfile.isOne(file)) {
+      if (givenPfile != null) {
+        throw new CommandException(
+            Exit.USAGE, input + " is a pfile. With --pfile, name the deck's main file as DECK.");
+      }
+      return Report.ofPfile(file, Pfile.read(file));
+    }
+    Path pfile = givenPfile == null ? beside(file) : givenPfile.toAbsolutePath();
+    return Report.ofDeck(file, pfile, Deck.read(file, pfile == null ? null : Pfile.read(pfile)));
+  }
+
+  private static @Nullable Path beside(Path deck) {
+    Path pfile = deck.resolveSibling(DEFAULT_PFILE);
+    return !pfile.equals(deck) && Files.isRegularFile(pfile) ? pfile : null;
+  }
+}

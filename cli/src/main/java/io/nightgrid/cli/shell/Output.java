@@ -1,0 +1,35 @@
+package io.nightgrid.cli.shell;
+
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The {@code -o} option, as a mixin for each verb that prints a result. */
+public final class Output {
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), json or yaml.")
+  private Style style = Style.TEXT;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  /** Prints the result as data, or has {@code asText} describe it for a person. */
+  public void print(Object result, Consumer<Terminal> asText) {
+    var terminal = new Terminal(Objects.requireNonNull(spec).commandLine().getOut());
+    switch (style) {
+      case TEXT -> asText.accept(terminal);
+      case JSON -> Documents.json(result).lines().forEach(terminal::line);
+      case YAML -> Documents.yaml(result).lines().forEach(terminal::line);
+    }
+  }
+
+  enum Style {
+    TEXT,
+    JSON,
+    YAML
+  }
+}

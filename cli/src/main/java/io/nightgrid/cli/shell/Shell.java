@@ -1,0 +1,103 @@
+package io.nightgrid.cli.shell;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * Runs a command line. A verb is a {@code Callable<Exit>}; whatever it throws becomes a short
+ * message and an exit code.
+ */
+public final class Shell {
+  private static final String DEBUG_VARIABLE = "NIGHTGRID_DEBUG";
+
+  private Shell() {}
+
+  /** Returns the exit code of the verb that the arguments choose below the root command. */
+  public static int run(Object root, PrintWriter out, PrintWriter err, String... args) {
+    var commandLine =
+        new CommandLine(root)
+            .setOut(out)
+            .setErr(err)
+            // A file's name may start with @.
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true)
+            .setExecutionStrategy(Shell::execute)
+            .setParameterExceptionHandler((e, given) -> misuse(e, new Terminal(err)));
+    describeExitCodes(commandLine);
+    int code = commandLine.execute(args);
+    if (out.checkError()) {
+      new Terminal(err)
+          .line("error: The output could not be written in full. Check where it goes.");
+      code = Exit.UNAVAILABLE.code();
+    }
+    err.flush();
+    return code;
+  }
+
+  private static int execute(CommandLine.ParseResult parsed) {
+    List<CommandLine> chain = parsed.asCommandLineList();
+    CommandLine verb = chain.get(chain.size() - 1);
+    Integer help = CommandLine.executeHelpRequest(parsed);
+    if (help != null) {
+      return help;
+    }
+    if (!(verb.getCommand() instanceof Callable<?> work)) {
+      verb.usage(verb.getOut());
+      return Exit.OK.code();
+    }
+    try {
+      return ((Exit) work.call()).code();
+    } catch (ParameterException e) {
+      throw e;
+    } catch (Exception | VirtualMachineError | LinkageError e) {
+      return failure(e, verb.getErr());
+    }
+  }
+
+  private static void describeExitCodes(CommandLine command) {
+    var meanings = new LinkedHashMap<String, String>();
+    for (Exit exit : Exit.values()) {
+      meanings.put(String.valueOf(exit.code()), exit.meaning());
+    }
+    command
+        .getCommandSpec()
+        .usageMessage()
+        .exitCodeListHeading("%nExit codes:%n")
+        .exitCodeList(meanings);
+    command.getSubcommands().values().forEach(Shell::describeExitCodes);
+  }
+
+  private static int misuse(ParameterException e, Terminal err) {
+    err.line("error: " + e.getMessage());
+    if (e instanceof UnmatchedArgumentException unmatched) {
+      unmatched.getSuggestions().stream()
+          .limit(1)
+          .forEach(near -> err.line("Did you mean " + near + "?"));
+    }
+    err.line("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+    return Exit.USAGE.code();
+  }
+
+  private static int failure(Throwable e, PrintWriter err) {
+    var terminal = new Terminal(err);
+    if (System.getenv(DEBUG_VARIABLE) != null) {
+      var trace = new StringWriter();
+      e.printStackTrace(new PrintWriter(trace));
+      trace.toString().replace("\t", "  ").lines().forEach(terminal::line);
+    }
+    if (e instanceof CommandException expected) {
+      terminal.line("error: " + expected.getMessage());
+      return expected.exit().code();
+    }
+    terminal.line("error: Nightgrid failed unexpectedly: " + e);
+    terminal.line("Run it again with " + DEBUG_VARIABLE + "=1, and report what that prints.");
+    return Exit.BUG.code();
+  }
+}

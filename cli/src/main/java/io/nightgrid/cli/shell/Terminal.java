@@ -1,0 +1,27 @@
+package io.nightgrid.cli.shell;
+
+import java.io.PrintWriter;
+import java.util.regex.Pattern;
+
+/**
+ * Where a verb writes. Control characters come out as escapes, so that a name from a file or a
+ * cluster can't move the cursor, reorder text or pass for a line of ours.
+ */
+public final class Terminal {
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\u061c\\u200e\\u200f\\u2028-\\u202e\\u2066-\\u2069]");
+
+  private final PrintWriter writer;
+
+  public Terminal(PrintWriter writer) {
+    this.writer = writer;
+  }
+
+  /** Writes exactly one line. The escapes are also valid in a quoted JSON or YAML string. */
+  public void line(String text) {
+    writer.println(
+        CONTROL
+            .matcher(text)
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0))));
+  }
+}

@@ -1,0 +1,53 @@
+package io.nightgrid.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine.Command;
+
+class HelpTest {
+  @Test
+  void everyVerbHasExamplesOfItsOwnAndExitCodes() {
+    List<String> verbs =
+        Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
+            .map(type -> type.getAnnotation(Command.class))
+            .filter(verb -> !verb.helpCommand())
+            .peek(verb -> assertThat(verb.footer()).as(verb.name()).isNotEmpty())
+            .map(Command::name)
+            .toList();
+
+    assertThat(verbs)
+        .isNotEmpty()
+        .allSatisfy(
+            verb ->
+                assertThat(Run.of(verb, "--help").out())
+                    .containsSubsequence("Exit codes:", "Examples:", "kubectl nightgrid " + verb)
+                    .isEqualTo(Run.of("help", verb).out()));
+  }
+
+  @Test
+  void bareCommandShowsHelp() {
+    assertThat(Run.of()).isEqualTo(Run.of("--help"));
+  }
+
+  @Test
+  void mistypedVerbGetsASuggestion() {
+    Run run = Run.of("chek");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("Did you mean check?");
+  }
+
+  @Test
+  void wrongArgumentIsEchoedWithoutItsControlCharacters() {
+    Run run = Run.of("check", "a.k", "-o", "\u001b[2J");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err())
+        .contains("\\u001b[2J", "kubectl nightgrid check --help")
+        .doesNotContain("\u001b");
+    assertThat(run.out()).isEmpty();
+  }
+}

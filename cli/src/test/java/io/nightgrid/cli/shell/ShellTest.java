@@ -1,0 +1,67 @@
+package io.nightgrid.cli.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+import picocli.CommandLine.Command;
+
+class ShellTest {
+  private final StringWriter err = new StringWriter();
+
+  @Test
+  void expectedFailureIsOneLineWithItsExitCode() {
+    int exit =
+        run(
+            new PrintWriter(new StringWriter()),
+            () -> {
+              throw new CommandException(Exit.UNAVAILABLE, "No answer from a\nb.");
+            });
+
+    assertThat(exit).isEqualTo(3);
+    assertThat(err.toString()).isEqualTo("error: No answer from a\\u000ab.\n");
+  }
+
+  @Test
+  void crashShowsNoStackTrace() {
+    int exit =
+        run(
+            new PrintWriter(new StringWriter()),
+            () -> {
+              throw new OutOfMemoryError("heap");
+            });
+
+    assertThat(exit).isEqualTo(70);
+    assertThat(err.toString()).contains("heap", "NIGHTGRID_DEBUG").hasLineCount(2);
+  }
+
+  @Test
+  void lostOutputIsNotASuccess() throws IOException {
+    try (var full = new PrintWriter("/dev/full", UTF_8)) {
+      assertThat(
+              run(
+                  full,
+                  () -> {
+                    full.println("result");
+                    return Exit.OK;
+                  }))
+          .isEqualTo(3);
+    }
+  }
+
+  private int run(PrintWriter out, Callable<Exit> work) {
+    return Shell.run(new Verb(work), out, new PrintWriter(err));
+  }
+
+  @Command(name = "verb")
+  private record Verb(Callable<Exit> work) implements Callable<Exit> {
+    @Override
+    public Exit call() throws Exception {
+      return work.call();
+    }
+  }
+}
