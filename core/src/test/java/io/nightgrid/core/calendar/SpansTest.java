@@ -1,0 +1,139 @@
+package io.nightgrid.core.calendar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.core.calendar.Schedule.Stretch;
+import io.nightgrid.core.calendar.Schedule.Weekly;
+import io.nightgrid.policy.Span;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SpansTest {
+  private static final ZoneId DETROIT = ZoneId.of("America/Detroit");
+  private static final Weekly NIGHTS = daily("19:00", "06:00");
+  private static final Weekly WEEKENDS =
+      new Weekly(
+          Set.of(DayOfWeek.SATURDAY, DayOfWeek.SUNDAY), LocalTime.of(6, 0), LocalTime.of(19, 0));
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    "an ordinary night,                     19:00, 06:00, 2027-01-13T05:00:00Z, 2027-01-13T00:00:00Z, 2027-01-13T11:00:00Z",
+    "the night that is an hour shorter,     19:00, 06:00, 2027-03-14T05:00:00Z, 2027-03-14T00:00:00Z, 2027-03-14T10:00:00Z",
+    "opening in the skipped hour,           02:30, 06:00, 2027-03-14T08:00:00Z, 2027-03-14T07:00:00Z, 2027-03-14T10:00:00Z",
+    "closing in the skipped hour,           19:00, 02:30, 2027-03-14T05:00:00Z, 2027-03-14T00:00:00Z, 2027-03-14T07:00:00Z",
+    "opening on the second pass of an hour, 01:30, 06:00, 2027-11-07T08:00:00Z, 2027-11-07T06:30:00Z, 2027-11-07T11:00:00Z",
+    "closing on the first pass of an hour,  19:00, 01:30, 2027-11-07T04:00:00Z, 2027-11-06T23:00:00Z, 2027-11-07T05:30:00Z"
+  })
+  void edgesFollowTheWallClock(
+      String name, String from, String to, Instant now, Instant opens, Instant closes) {
+    assertThat(Outlook.of(schedule(daily(from, to)), now).spanAt(now))
+        .contains(new Span(opens, closes));
+  }
+
+  @Test
+  void weekendIsOneSpanFromFridayEveningToMondayMorning() {
+    assertThat(spanAt(schedule(NIGHTS, WEEKENDS), "2027-01-17T20:00:00Z"))
+        .contains(span("2027-01-16T00:00:00Z", "2027-01-18T11:00:00Z"));
+  }
+
+  @Test
+  void hoursThatTouchInTheRepeatedHourLeaveNoGap() {
+    assertThat(
+            spanAt(
+                schedule(daily("19:00", "01:30"), daily("01:30", "06:00")), "2027-11-07T06:00:00Z"))
+        .contains(span("2027-11-06T23:00:00Z", "2027-11-07T11:00:00Z"));
+  }
+
+  @Test
+  void holidayJoinsTheNightsAroundItAndABlackoutCutsIt() {
+    var blackout =
+        new Stretch(
+            LocalDateTime.parse("2027-01-13T10:00:20"), LocalDateTime.parse("2027-01-13T11:00"));
+    var schedule =
+        new Schedule(
+            DETROIT, List.of(NIGHTS), Set.of(LocalDate.parse("2027-01-13")), List.of(blackout));
+
+    assertThat(Outlook.of(schedule, Instant.parse("2027-01-13T01:00:00Z")).spans())
+        .startsWith(
+            span("2027-01-13T00:00:00Z", "2027-01-13T15:00:20Z"),
+            span("2027-01-13T16:00:00Z", "2027-01-14T11:00:00Z"));
+  }
+
+  @Test
+  void outlookChangesOnlyAtNoon() {
+    Schedule schedule = schedule(NIGHTS, WEEKENDS);
+    Outlook outlook = Outlook.of(schedule, Instant.parse("2027-01-12T17:00:00Z"));
+
+    assertThat(outlook.renewAt()).isEqualTo("2027-01-13T17:00:00Z");
+    assertThat(Outlook.of(schedule, outlook.renewAt().minusSeconds(1))).isEqualTo(outlook);
+    assertThat(Outlook.of(schedule, outlook.renewAt())).isNotEqualTo(outlook);
+  }
+
+  @Test
+  void windowThatIsAlwaysOpenNamesNoClosingTime() {
+    Instant now = Instant.parse("2027-01-12T17:00:00Z");
+    Outlook outlook = Outlook.of(schedule(daily("00:00", "00:00")), now);
+
+    assertThat(outlook.spanAt(now)).isPresent();
+    assertThat(outlook.nextClosing(now)).isEmpty();
+    assertThat(outlook.nextChange(now)).isEqualTo(outlook.renewAt());
+  }
+
+  @Property(seed = "1", tries = 150)
+  void spansNeverTouchAndHoldOnlyOpenHours(
+      @ForAll @IntRange(max = 47) int from,
+      @ForAll @IntRange(max = 47) int to,
+      @ForAll boolean spring) {
+    LocalTime opens = LocalTime.MIDNIGHT.plusMinutes(30L * from);
+    LocalTime closes = LocalTime.MIDNIGHT.plusMinutes(30L * to);
+    LocalDate first = LocalDate.parse(spring ? "2027-03-12" : "2027-11-05");
+    int length = Math.floorMod(to - from - 1, 48) + 1;
+
+    List<Span> spans =
+        Spans.between(
+            schedule(new Weekly(EnumSet.allOf(DayOfWeek.class), opens, closes)),
+            first,
+            first.plusDays(4));
+
+    assertThat(spans).isNotEmpty();
+    Instant lastClose = Instant.MIN;
+    for (Span span : spans) {
+      assertThat(span.opens()).isAfter(lastClose);
+      lastClose = span.closes();
+      for (Instant at = span.opens(); span.contains(at); at = at.plusSeconds(1800)) {
+        int halfHour = LocalTime.ofInstant(at, DETROIT).toSecondOfDay() / 1800;
+        assertThat(Math.floorMod(halfHour - from, 48)).as("at %s", at).isLessThan(length);
+      }
+    }
+  }
+
+  private static Optional<Span> spanAt(Schedule schedule, String now) {
+    return Outlook.of(schedule, Instant.parse(now)).spanAt(Instant.parse(now));
+  }
+
+  private static Span span(String opens, String closes) {
+    return new Span(Instant.parse(opens), Instant.parse(closes));
+  }
+
+  private static Schedule schedule(Weekly... open) {
+    return new Schedule(DETROIT, List.of(open), Set.of(), List.of());
+  }
+
+  private static Weekly daily(String from, String to) {
+    return new Weekly(EnumSet.allOf(DayOfWeek.class), LocalTime.parse(from), LocalTime.parse(to));
+  }
+}

@@ -1,0 +1,32 @@
+package io.nightgrid.core.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GrantTest {
+  @ParameterizedTest
+  @CsvSource({
+    "'4000-4999,5123', 4000, true",
+    "'4000-4999,5123', 4999, true",
+    "'4000-4999,5123', 5000, false",
+    "' 4000 - 4999 , 5123, ', 5123, true",
+    "'0-99', 0, false",
+    "'', 4000, false"
+  })
+  void grantHoldsTheListedIdsButNeverRoot(String text, long id, boolean granted) {
+    assertThat(Grant.of(Map.of(Grant.USERS, text)).users().contains(id)).isEqualTo(granted);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"alice", "5-1", "-7", "1;2", "99999999999999999999"})
+  void unreadableListGrantsNothingAndNamesItsFault(String part) {
+    Grant grant = Grant.of(Map.of(Grant.USERS, "4000," + part));
+
+    assertThat(grant.users().contains(4000)).isFalse();
+    assertThat(grant.problem()).contains(part);
+  }
+}

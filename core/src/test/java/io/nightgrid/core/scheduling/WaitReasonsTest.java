@@ -1,0 +1,106 @@
+package io.nightgrid.core.scheduling;
+
+import static io.nightgrid.core.scheduling.Cluster.CLOSE;
+import static io.nightgrid.core.scheduling.Cluster.DAY;
+import static io.nightgrid.core.scheduling.Cluster.NIGHT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.core.model.Grant;
+import io.nightgrid.core.model.Verdict;
+import io.nightgrid.core.model.WaitReason;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class WaitReasonsTest {
+  private final Cluster cluster = new Cluster().desktops(3).submit("a", 12);
+
+  static Stream<Arguments> waits() {
+    return Stream.of(
+        waits("by day", DAY, site -> {}, WaitReason.WINDOW_CLOSED, "until 2027-01-12T19:00:00Z"),
+        waits(
+            "40 minutes before the close",
+            CLOSE.minusSeconds(2400),
+            site -> {},
+            WaitReason.WINDOW_CLOSING,
+            "too soon"),
+        waits(
+            "an owner at work",
+            NIGHT,
+            site -> site.unfit("ws-1"),
+            WaitReason.NOT_ENOUGH_IDLE_HOSTS,
+            "12 ranks"),
+        waits(
+            "a pool of two",
+            NIGHT,
+            site -> site.size(2),
+            WaitReason.NO_SUITABLE_HOSTS,
+            "even when idle"),
+        waits(
+            "no default Solver",
+            NIGHT,
+            site -> site.defaultSolvers.clear(),
+            WaitReason.SOLVER_MISSING,
+            "none is"),
+        waits(
+            "two default Solvers",
+            NIGHT,
+            site -> site.defaultSolvers.add("other"),
+            WaitReason.SOLVER_MISSING,
+            "several are"),
+        waits("no grant", NIGHT, site -> site.grants.clear(), WaitReason.NOT_GRANTED, "user 4211"),
+        waits(
+            "no grant of the group",
+            NIGHT,
+            site -> site.grants.put("crash", Grant.of(Map.of(Grant.USERS, "4211"))),
+            WaitReason.NOT_GRANTED,
+            "group 300"),
+        waits(
+            "a damaged grant",
+            NIGHT,
+            site -> site.grants.put("crash", Grant.of(Map.of(Grant.USERS, "bob"))),
+            WaitReason.NOT_GRANTED,
+            "\"bob\""));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("waits")
+  void waitingJobSaysWhy(
+      String name, Instant now, Consumer<Cluster> change, WaitReason reason, String words) {
+    change.accept(cluster);
+
+    assertThat(cluster.waitOf("a", now).reason()).isEqualTo(reason);
+    assertThat(cluster.waitOf("a", now).message()).contains(words);
+  }
+
+  @Test
+  void jobStartsWhileTheShortestRunAndASlotAreLeft() {
+    assertThat(cluster.start("a", CLOSE.minusSeconds(2401))).hasSize(3);
+  }
+
+  @Test
+  void reasonStaysTheSameAsOwnersComeAndGo() {
+    Verdict.Wait first = cluster.unfit("ws-1").waitOf("a", NIGHT);
+
+    assertThat(cluster.unfit("ws-2").waitOf("a", NIGHT.plusSeconds(60))).isEqualTo(first);
+  }
+
+  @Test
+  void jobBacksOffUntilItsTime() {
+    cluster.start("a", NIGHT);
+    cluster.sendBack("a", NIGHT.plusSeconds(20));
+
+    assertThat(cluster.waitOf("a", NIGHT).reason()).isEqualTo(WaitReason.BACKING_OFF);
+    assertThat(cluster.start("a", cluster.plan(NIGHT).reviewAt())).hasSize(3);
+  }
+
+  private static Arguments waits(
+      String name, Instant now, Consumer<Cluster> change, WaitReason reason, String words) {
+    return Arguments.of(name, now, change, reason, words);
+  }
+}

@@ -1,0 +1,51 @@
+package io.nightgrid.operator;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.model.Placement;
+import io.nightgrid.order.Departure;
+import io.nightgrid.order.GangOrder;
+import java.time.Instant;
+import java.util.List;
+
+/** Resources as the API server returns them, with their defaults filled in. */
+public final class Samples {
+  public static final Instant NOW = Instant.parse("2027-01-12T20:00:00.250Z");
+  public static final Placement PLACEMENT =
+      new Placement(
+          List.of(
+              new GangOrder.Member("ws-1", "10.0.0.1", 8),
+              new GangOrder.Member("ws-2", "10.0.0.2", 4)),
+          "z4",
+          "studio",
+          23_000,
+          NOW.plusSeconds(120),
+          new Departure(NOW.plusSeconds(3000), NOW.plusSeconds(3600)));
+  public static final Attempt ATTEMPT = new Attempt(2, PLACEMENT, NOW, null, null, null);
+
+  private Samples() {}
+
+  public static <T> T read(String yaml, Class<T> type) {
+    return new KubernetesSerialization().unmarshal(yaml, type);
+  }
+
+  public static DynaJob job(String name) {
+    return read(
+        """
+        apiVersion: nightgrid.io/v1alpha1
+        kind: DynaJob
+        metadata: {name: %s, namespace: crash, uid: 0f3c9a52-7d1e-4b68-9c55-2a6e8b7d4f10, generation: 1}
+        spec:
+          storage: {path: /proj/crash}
+          runAs: {user: 4211, group: 300}
+          ranks: 12
+          args: []
+          env: [{name: A, value: first}, {name: A, value: $(second)}]
+          placement: {hosts: Any}
+          checkpoint: {every: 1h30m}
+        """
+            .formatted(name),
+        DynaJob.class);
+  }
+}

@@ -1,0 +1,77 @@
+package io.nightgrid.operator.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.nightgrid.core.lifecycle.GangPod;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.model.Tenant;
+import io.nightgrid.operator.Samples;
+import io.nightgrid.report.Outcome;
+import io.nightgrid.wire.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JobPodsTest {
+  private static final JobId JOB = new JobId("crash", "impact", "uid");
+  private static final Outcome STOPPED =
+      new Outcome(1, Outcome.Kind.STOPPED, "Stopped.", null, null, null);
+
+  private final JobPods pods = new JobPods(new Changes());
+
+  @Test
+  void podHoldsItsHostFromItsCreationUntilItEnds() {
+    pods.exists(pod("crash", "Pending", "", ""));
+    assertThat(pods.tenants())
+        .containsExactly(new Tenant("uid", 1, "ws-1", new Resources(4, 0, 0)));
+
+    pods.changed(pod("crash", "Failed", "", "not JSON"));
+    assertThat(pods.tenants()).isEmpty();
+    assertThat(pods.of(JOB).get(0).outcome()).isNull();
+  }
+
+  @Test
+  void outcomeOfADeletedPodIsRememberedEvenIfItsCreationIsAnsweredLate() {
+    pods.deleted(pod("crash", "Succeeded", "", Json.write(STOPPED)));
+    pods.exists(pod("crash", "Pending", "", ""));
+
+    assertThat(pods.of(JOB))
+        .singleElement()
+        .extracting(GangPod::gone, GangPod::outcome)
+        .containsExactly(true, STOPPED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OwnerReturned, true", "SetupFailed, true", "WindowClosed, false", "'', false"})
+  void hostThatThrewAPodOutRests(String reason, boolean rests) {
+    pods.changed(pod("crash", "Failed", reason, ""));
+
+    assertThat(pods.resting("ws-1")).isEqualTo(rests);
+  }
+
+  @Test
+  void podInAnotherNamespaceIsNoPartOfTheJob() {
+    pods.changed(pod("other", "Failed", "", Json.write(STOPPED)));
+
+    assertThat(pods.of(JOB)).isEmpty();
+  }
+
+  private static Pod pod(String namespace, String phase, String reason, String message) {
+    return Samples.read(
+        """
+        metadata:
+          name: impact-1-0
+          namespace: %s
+          labels: {nightgrid.io/job-uid: uid, nightgrid.io/attempt: '1', nightgrid.io/host-index: '0'}
+        spec: {nodeName: ws-1, containers: [{name: launcher, resources: {requests: {cpu: '4'}}}]}
+        status:
+          phase: %s
+          reason: '%s'
+          containerStatuses: [{name: launcher, state: {terminated: {message: '%s'}}}]
+        """
+            .formatted(namespace, phase, reason, message),
+        Pod.class);
+  }
+}

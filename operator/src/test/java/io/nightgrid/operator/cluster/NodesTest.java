@@ -1,0 +1,52 @@
+package io.nightgrid.operator.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.operator.Samples;
+import io.nightgrid.report.HostReport;
+import io.nightgrid.wire.Json;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NodesTest {
+  private static final String REPORT =
+      Json.write(new HostReport(1, "start", "z4", 1.5, 0, "linux", List.of(), null));
+
+  @ParameterizedTest
+  @CsvSource({"True, True, ", "True, False, OwnerActive", "Unknown, True, NotReady"})
+  void hostIsFitOnlyWhileItsAgentSaysSo(String ready, String available, String unfit) {
+    Host host = Nodes.host(node(REPORT, ready, available)).orElseThrow();
+
+    assertThat(host.unfit()).isEqualTo(unfit);
+    assertThat(host.machine())
+        .isEqualTo(new Host.Machine("z4", 1.5, new Resources(3, 8L << 30, 0), "10.0.0.1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "{", "{\"version\":1}", "{\"version\":99}"})
+  void nodeWithoutAReadableReportOffersNothing(String report) {
+    Host host = Nodes.host(node(report, "True", "True")).orElseThrow();
+
+    assertThat(host.unfit()).isEqualTo("NoAgent");
+    assertThat(host.machine().allocatable()).isEqualTo(Resources.NONE);
+  }
+
+  private static Node node(String report, String ready, String available) {
+    return Samples.read(
+        """
+        metadata: {name: ws-1, labels: {nightgrid.io/role: desktop}, annotations: {nightgrid.io/host: '%s'}}
+        spec: {}
+        status:
+          allocatable: {cpu: 3500m, memory: 8Gi}
+          addresses: [{type: Hostname, address: ws-1}, {type: InternalIP, address: 10.0.0.1}]
+          conditions: [{type: Ready, status: '%s'}, {type: NightgridAvailable, status: '%s', reason: OwnerActive}]
+        """
+            .formatted(report, ready, available),
+        Node.class);
+  }
+}

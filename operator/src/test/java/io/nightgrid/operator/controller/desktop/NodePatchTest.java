@@ -1,0 +1,49 @@
+package io.nightgrid.operator.controller.desktop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.operator.Samples;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NodePatchTest {
+  private static final Node OPEN =
+      Samples.read(
+          """
+          metadata:
+            resourceVersion: '7'
+            labels: {node-restriction.kubernetes.io/nightgrid-pool: studio}
+            annotations: {nightgrid.io/policy: policy}
+          spec: {}
+          """,
+          Node.class);
+
+  @ParameterizedTest
+  @ValueSource(strings = {"IDLE", "BUSY"})
+  void nodeThatIsAsPlannedIsNotWritten(DesktopState state) {
+    assertThat(NodePatch.toward(new Plan.Desktop("studio", "policy", state), OPEN)).isEmpty();
+  }
+
+  @Test
+  void desktopWithoutAPoolIsCordonedAndLosesItsPolicy() {
+    assertThat(
+            NodePatch.toward(new Plan.Desktop(null, null, DesktopState.CLOSED), OPEN).orElseThrow())
+        .contains(
+            "\"resourceVersion\":\"7\"",
+            "nightgrid-pool\":null",
+            "policy\":null",
+            "\"unschedulable\":true");
+  }
+
+  @Test
+  void longestPoolNameFitsALabel() {
+    assertThat(
+            NodePatch.toward(new Plan.Desktop("p".repeat(253), "policy", DesktopState.IDLE), OPEN)
+                .orElseThrow())
+        .containsPattern("nightgrid-pool\":\"[-a-z0-9]{63}\"");
+  }
+}

@@ -1,0 +1,66 @@
+package io.nightgrid.operator.controller.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.lifecycle.Checkpoint;
+import io.nightgrid.core.lifecycle.End;
+import io.nightgrid.core.lifecycle.EndedAttempt;
+import io.nightgrid.core.lifecycle.Ending;
+import io.nightgrid.core.lifecycle.JobState;
+import io.nightgrid.core.lifecycle.Phase;
+import io.nightgrid.operator.Samples;
+import io.nightgrid.operator.cluster.JobStates;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JobStatusesTest {
+  private static final Instant NOW = Samples.NOW;
+  private static final JobState STOPPING =
+      new JobState(
+          Phase.CHECKPOINTING,
+          "WindowClosed",
+          "Closing.",
+          new Attempt(
+              2,
+              Samples.PLACEMENT,
+              NOW,
+              NOW.plusSeconds(1),
+              "step 5",
+              new Attempt.Stop(NOW.plusSeconds(2), Ending.WINDOW_CLOSED, "Closing.")),
+          List.of(
+              new EndedAttempt(
+                  1,
+                  List.of("ws-9"),
+                  "studio",
+                  NOW.minusSeconds(9),
+                  new End(NOW, Ending.HOST_LOST, "Lost."),
+                  "step 1",
+                  "step 5")),
+          new JobState.Work("lammps", new Checkpoint(3, 1, NOW, "step 5", 1234), 40, 7),
+          new JobState.Retry(NOW.minusSeconds(1), 2, NOW.plusSeconds(5)));
+
+  @Test
+  void stateComesBackFromTheApiServerUnchangedAndNeedsNoSecondWrite() {
+    DynaJob job = Samples.job("impact");
+    job.setStatus(JobStatuses.of(job, STOPPING, NOW));
+
+    DynaJob read = Samples.read(new KubernetesSerialization().asJson(job), DynaJob.class);
+
+    assertThat(JobStates.of(read.getStatus())).isEqualTo(STOPPING);
+    assertThat(JobStatuses.of(read, STOPPING, NOW.plusSeconds(3600))).isEqualTo(read.getStatus());
+  }
+
+  @Test
+  void newGenerationCountsAsAnEdit() {
+    DynaJob job = Samples.job("impact");
+    job.setStatus(JobStatuses.of(job, STOPPING, NOW));
+    assertThat(JobStatuses.edited(job)).isFalse();
+
+    job.getMetadata().setGeneration(2L);
+    assertThat(JobStatuses.edited(job)).isTrue();
+  }
+}

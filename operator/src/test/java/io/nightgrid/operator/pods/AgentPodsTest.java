@@ -1,0 +1,71 @@
+package io.nightgrid.operator.pods;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.core.model.Timing;
+import io.nightgrid.operator.Samples;
+import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.wire.FormatException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class AgentPodsTest {
+  private static final KeyPair KEYS = OrderKeys.generate();
+  private static final Timing TIMING =
+      new Timing(
+          Duration.ofMinutes(10),
+          Duration.ZERO,
+          Duration.ofMinutes(2),
+          Duration.ofMinutes(1),
+          Duration.ZERO);
+
+  @Test
+  void podCarriesASignedOrderForItselfAlone() throws FormatException {
+    Pod pod = follower("impact");
+    RunOrder order =
+        new SignedOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
+            .verify(List.of(KEYS.getPublic()));
+
+    assertThat(order.target())
+        .isEqualTo(new RunOrder.Target("ws-2", "start", "crash", pod.getMetadata().getName(), 1));
+    assertThat(order.job().env()).isEqualTo(Map.of("A", "$(second)"));
+    assertThat(order.checkpoint())
+        .isEqualTo(new CheckpointOrder(Duration.ofMinutes(90), Duration.ofMinutes(10)));
+    assertThat(order.departure()).isEqualTo(Samples.PLACEMENT.departure());
+    assertThat(pod.getSpec().getNodeName()).isEqualTo("ws-2");
+    assertThat(pod.getSpec().getTerminationGracePeriodSeconds()).isEqualTo(600);
+    assertThat(pod.getSpec().getAutomountServiceAccountToken()).isFalse();
+  }
+
+  @Test
+  void successorBuildsTheSamePod() {
+    assertThat(follower("impact")).isEqualTo(follower("impact"));
+  }
+
+  @Test
+  void longestJobNameGivesAValidPodName() {
+    assertThat(follower("a.".repeat(126) + "z").getMetadata().getName())
+        .matches("[a-z0-9][-a-z0-9]{0,61}[a-z0-9]");
+  }
+
+  private static Pod follower(String name) {
+    DynaJob job = Samples.job(name);
+    Solver solver =
+        Samples.read(
+            "metadata: {name: shell}\nspec: {dialect: Command, executable: /bin/sh, env: []}",
+            Solver.class);
+    return AgentPods.of(
+        job,
+        new Orders(job, solver, Samples.ATTEMPT, TIMING, KEYS.getPrivate()).forHost(1, "start"),
+        KEYS.getPrivate());
+  }
+}
