@@ -35,6 +35,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // Spares picocli its search for Groovy and for JDBC's types.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*");
     System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
   }
 

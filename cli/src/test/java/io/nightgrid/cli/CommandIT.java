@@ -29,7 +29,7 @@ class CommandIT {
 
   @Test
   void helpLoadsNoLibraryButPicocli() throws Exception {
-    Run run = kubectl("-Xlog:class+load", "--help");
+    Run run = kubectl("-Xlog:class+load", "check", "--help");
 
     assertThat(run.out().lines().filter(line -> line.endsWith("/kubectl-nightgrid")))
         .isNotEmpty()

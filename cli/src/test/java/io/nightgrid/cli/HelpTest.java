@@ -30,6 +30,7 @@ class HelpTest {
   @Test
   void bareCommandShowsHelp() {
     assertThat(Run.of()).isEqualTo(Run.of("--help"));
+    assertThat(Run.of().out()).containsPattern("\n  check +Checks that").contains("Examples:");
   }
 
   @Test

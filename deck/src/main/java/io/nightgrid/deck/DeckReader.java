@@ -113,7 +113,7 @@ final class DeckReader implements FileScanner.Listener {
           "This is not an LS-DYNA keyword deck: no line starts with a keyword such as *KEYWORD.",
           "Name the deck's main file.");
     }
-    return tree.isWhole();
+    return tree.isWhole() && sawKeyword;
   }
 
   private @Nullable CardReader header(Keyword keyword) {

@@ -105,7 +105,7 @@ final class IncludeFinder {
           Problem.Kind.MALFORMED,
           at,
           "\"%s\" can't be used as a file name here.".formatted(name),
-          "Remove any control characters. For accents, run in a UTF-8 locale: LC_ALL=C.UTF-8.");
+          "Remove any control characters from it.");
       return null;
     }
   }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -20,6 +21,23 @@ public final class Shell {
 
   /** Returns the exit code of the verb that the arguments choose below the root command. */
   public static int run(Object root, PrintWriter out, PrintWriter err, String... args) {
+    int code = Exit.OK.code();
+    Command command = root.getClass().getAnnotation(Command.class);
+    if (command.subcommands().length > 0 && Overview.isAskedFor(args)) {
+      Overview.print(command, out);
+    } else {
+      code = parser(root, out, err).execute(args);
+    }
+    if (out.checkError()) {
+      new Terminal(err)
+          .line("error: The output could not be written in full. Check where it goes.");
+      code = Exit.UNAVAILABLE.code();
+    }
+    err.flush();
+    return code;
+  }
+
+  private static CommandLine parser(Object root, PrintWriter out, PrintWriter err) {
     var commandLine =
         new CommandLine(root)
             .setOut(out)
@@ -31,14 +49,7 @@ public final class Shell {
             .setExecutionStrategy(Shell::execute)
             .setParameterExceptionHandler((e, given) -> misuse(e, new Terminal(err)));
     describeExitCodes(commandLine);
-    int code = commandLine.execute(args);
-    if (out.checkError()) {
-      new Terminal(err)
-          .line("error: The output could not be written in full. Check where it goes.");
-      code = Exit.UNAVAILABLE.code();
-    }
-    err.flush();
-    return code;
+    return commandLine;
   }
 
   private static int execute(CommandLine.ParseResult parsed) {

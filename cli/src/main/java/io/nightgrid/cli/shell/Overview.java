@@ -1,0 +1,45 @@
+package io.nightgrid.cli.shell;
+
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+/**
+ * The root command's help. It is written straight from the annotations, because having picocli
+ * model every verb's options takes several times as long as starting the JVM.
+ */
+final class Overview {
+  private static final List<String> REQUESTS = List.of("-h", "--help", "help");
+  private static final int NAME_WIDTH = 17;
+
+  private Overview() {}
+
+  static boolean isAskedFor(String... args) {
+    return args.length == 0 || (args.length == 1 && REQUESTS.contains(args[0]));
+  }
+
+  static void print(Command root, PrintWriter out) {
+    out.println(String.join(" ", "Usage:", root.name(), "COMMAND [ARGUMENT...]"));
+    out.println(root.description()[0]);
+    out.println("\nCommands:");
+    for (Class<?> type : root.subcommands()) {
+      Command verb = type.getAnnotation(Command.class);
+      row(
+          out,
+          verb.name(),
+          verb.helpCommand() ? "Shows a command's options and examples." : verb.description()[0]);
+    }
+    out.println("\nOptions:");
+    row(out, "-h, --help", "Shows this help.");
+    row(out, "-V, --version", "Shows the version.");
+    out.println("\nExamples:");
+    out.println(String.join("\n", root.footer()));
+  }
+
+  private static void row(PrintWriter out, String name, String meaning) {
+    out.append("  ")
+        .append(name)
+        .append(" ".repeat(Math.max(1, NAME_WIDTH - name.length())))
+        .println(meaning);
+  }
+}
