@@ -114,6 +114,7 @@ public final class ControlPlane {
             "--tls-cert-file=" + serving.certificate(),
             "--tls-private-key-file=" + serving.key(),
             "--client-ca-file=" + authority.own().certificate(),
+            "--enable-bootstrap-token-auth",
             "--authorization-mode=Node,RBAC",
             "--enable-admission-plugins=NodeRestriction",
             "--service-account-key-file=" + tokens.certificate(),

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
 
 /** File operations for a harness, in which any failure of the disk ends the run. */
@@ -49,6 +48,6 @@ public final class Disk {
   }
 
   public static void remove(Path folder) {
-    Uncheck.run(() -> FileUtils.deleteDirectory(folder.toFile()));
+    Program.run("rm", "--recursive", "--force", "--", folder.toString()).orFail();
   }
 }
