@@ -105,7 +105,7 @@ spec:
                 minLength: 1
                 type: "string"
                 x-kubernetes-validations:
-                - message: "must be a path inside storage.path, such as main.k"
+                - message: "must be a path inside the job's folder, such as main.k"
                   rule: "!self.startsWith('/') && !('/' + self + '/').contains('/../')"
               placement:
                 default: {}
@@ -161,9 +161,42 @@ spec:
                     maxLength: 1024
                     pattern: "^/[^\\x00-\\x1f]*$"
                     type: "string"
-                required:
-                - "path"
+                  s3:
+                    description: "A folder in an object store, for hosts with no shared\
+                      \ file system."
+                    properties:
+                      endpoint:
+                        description: "The server, such as https://s3.example.com.\
+                          \ Amazon's if left out."
+                        maxLength: 256
+                        pattern: "^https?://[^\\s/@]+/?$"
+                        type: "string"
+                      region:
+                        default: "us-east-1"
+                        description: "The region for which requests are signed."
+                        maxLength: 64
+                        pattern: "^[-A-Za-z0-9_]+$"
+                        type: "string"
+                      secretName:
+                        description: "A Secret beside the job, with AWS_ACCESS_KEY_ID\
+                          \ and AWS_SECRET_ACCESS_KEY."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                      url:
+                        description: "The folder, such as s3://crash/front-offset."
+                        maxLength: 512
+                        pattern: "^s3://[a-z0-9][-.a-z0-9]{1,61}[a-z0-9](/[^\\x00-\\\
+                          x1f]*)?$"
+                        type: "string"
+                    required:
+                    - "secretName"
+                    - "url"
+                    type: "object"
                 type: "object"
+                x-kubernetes-validations:
+                - message: "give one of path and s3"
+                  rule: "has(self.path) != has(self.s3)"
               suspend:
                 default: false
                 description: "When true, the job checkpoints, leaves its hosts and\

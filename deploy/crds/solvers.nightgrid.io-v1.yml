@@ -45,6 +45,7 @@ spec:
                 enum:
                 - "Command"
                 - "Lammps"
+                - "LsDyna"
                 type: "string"
               env:
                 default: []
@@ -71,6 +72,218 @@ spec:
                 maxLength: 1024
                 pattern: "^/[^\\x00-\\x1f]*$"
                 type: "string"
+              lsDyna:
+                default:
+                  switchFileHasJobId: false
+                  addRunningRestartCycles: 0
+                  addRunningRestartFiles: 0
+                  refuseNoDump: false
+                  lstcReduce: false
+                description: "Settings of the LsDyna dialect."
+                properties:
+                  addRunningRestartCycles:
+                    default: 0
+                    description: "Time steps between RUNRSF sets, for decks that lack\
+                      \ the card. 0 adds no wrapper deck."
+                    maximum: 9.99999999E8
+                    minimum: 0.0
+                    type: "integer"
+                  addRunningRestartFiles:
+                    default: 2
+                    description: "How many RUNRSF sets the wrapper deck has the solver\
+                      \ use in rotation."
+                    maximum: 99.0
+                    minimum: 2.0
+                    type: "integer"
+                  defaultPfile:
+                    default: "pfile"
+                    description: "The pfile that the solver reads when p= names none.\
+                      \ Empty for none."
+                    maxLength: 64
+                    pattern: "^([A-Za-z0-9][-_.A-Za-z0-9]*)?$"
+                    type: "string"
+                  dumpName:
+                    default: "d3dump"
+                    description: "How the files of a dump begin, as in d3dump01.0000."
+                    maxLength: 64
+                    pattern: "^[A-Za-z0-9][-_.A-Za-z0-9]*$"
+                    type: "string"
+                  dumpSwitch:
+                    default: "sw3."
+                    description: "The switch to dump and go on. Empty to rely on RUNRSF\
+                      \ sets alone."
+                    maxLength: 16
+                    pattern: "^[.A-Za-z0-9]*$"
+                    type: "string"
+                  errorText:
+                    default: "Error termination"
+                    description: "The banner of a failed run."
+                    maxLength: 128
+                    minLength: 4
+                    type: "string"
+                  finishedText:
+                    default: "termination time reached"
+                    description: "The line of a run that reached its end time. Spaces\
+                      \ and letter case never count."
+                    maxLength: 128
+                    minLength: 4
+                    type: "string"
+                  firstCheckpointAfter:
+                    default: "30s"
+                    description: "When a job that has no checkpoint is asked for its\
+                      \ first."
+                    maxLength: 24
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                  fullDumpNames:
+                    default:
+                    - "d3full"
+                    - "runfull"
+                    description: "How the files for full-deck restarts begin. They\
+                      \ are not saved."
+                    items:
+                      type: "string"
+                    maxItems: 16
+                    type: "array"
+                  libraries:
+                    default:
+                    - "libmppdyna*.so"
+                    description: "Libraries that count as part of the build: absolute\
+                      \ paths, or patterns for names in the executable's folder and\
+                      \ on LD_LIBRARY_PATH."
+                    items:
+                      type: "string"
+                    maxItems: 16
+                    type: "array"
+                  licenseDeniedText:
+                    default:
+                    - "License routines forcing premature"
+                    - "License client cannot find"
+                    - "License checkout failed"
+                    - "Licensed number of users already reached"
+                    description: "Phrases that show that a licence was refused. The\
+                      \ job then waits and tries again."
+                    items:
+                      type: "string"
+                    maxItems: 16
+                    type: "array"
+                  licenseHeldFor:
+                    default: "2h"
+                    description: "How long a killed run may hold its licences. After\
+                      \ that no release is tried."
+                    maxLength: 24
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                  licenseRelease:
+                    default: "lstc_qkill"
+                    description: "The program that frees a killed run's licences,\
+                      \ given PID@HOST. Empty for none."
+                    maxLength: 1024
+                    type: "string"
+                  logName:
+                    default: "mes"
+                    description: "How each rank's log begins, as in mes0000."
+                    maxLength: 64
+                    pattern: "^[A-Za-z0-9][-_.A-Za-z0-9]*$"
+                    type: "string"
+                  lstcReduce:
+                    default: true
+                    description: "Whether lstc_reduce is added, so that results don't\
+                      \ depend on where ranks run."
+                    type: "boolean"
+                  normalText:
+                    default: "Normal termination"
+                    description: "The banner of any orderly end."
+                    maxLength: 128
+                    minLength: 4
+                    type: "string"
+                  omitOnResume:
+                    default: []
+                    description: "Options that a resume must not repeat, such as memory2\
+                      \ or p."
+                    items:
+                      type: "string"
+                    maxItems: 16
+                    type: "array"
+                  rankFileNames:
+                    default:
+                    - "binout"
+                    - "scr"
+                    description: "Other files that end in a rank's number, and follow\
+                      \ that rank to its next host."
+                    items:
+                      type: "string"
+                    maxItems: 16
+                    type: "array"
+                  refuseNoDump:
+                    default: true
+                    description: "Whether a job that turns dumps off fails before\
+                      \ it starts."
+                    type: "boolean"
+                  resumeSuffix:
+                    default: null
+                    description: "What follows the dump's name in r=, such as .0000."
+                    maxLength: 16
+                    pattern: "^[-_.A-Za-z0-9]*$"
+                    type: "string"
+                  runningRestartName:
+                    default: "runrsf"
+                    description: "How the files of a RUNRSF set begin."
+                    maxLength: 64
+                    pattern: "^[A-Za-z0-9][-_.A-Za-z0-9]*$"
+                    type: "string"
+                  settleTime:
+                    default: "2s"
+                    description: "How long a dump's files must stay unchanged before\
+                      \ they are taken."
+                    maxLength: 24
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                  statusSwitch:
+                    default: "sw2."
+                    description: "A harmless switch, sent to learn that all ranks\
+                      \ are past a dump. Empty to send none."
+                    maxLength: 16
+                    pattern: "^[.A-Za-z0-9]*$"
+                    type: "string"
+                  stopSwitch:
+                    default: "sw1."
+                    description: "The switch to dump and stop."
+                    maxLength: 16
+                    minLength: 1
+                    pattern: "^[.A-Za-z0-9]*$"
+                    type: "string"
+                  switchFile:
+                    default: "d3kil"
+                    description: "The file that steers a running solver. Some releases\
+                      \ want D3KIL."
+                    maxLength: 64
+                    pattern: "^[A-Za-z0-9][-_.A-Za-z0-9]*$"
+                    type: "string"
+                  switchFileHasJobId:
+                    default: false
+                    description: "Whether a job id goes before the switch file's name,\
+                      \ as in front.d3kil."
+                    type: "boolean"
+                  switchScript:
+                    default: "bg_switch"
+                    description: "A script in the run directory that is given the\
+                      \ switch if the file is ignored. Empty for none."
+                    maxLength: 64
+                    pattern: "^([A-Za-z0-9][-_.A-Za-z0-9]*)?$"
+                    type: "string"
+                  switchTimeout:
+                    default: "1m"
+                    description: "How long a solver that is computing may take to\
+                      \ obey a switch."
+                    maxLength: 24
+                    minLength: 2
+                    pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                type: "object"
               mpi:
                 description: "The MPI that it was built for. Without it, a Command\
                   \ runs once, on the first host."
@@ -79,7 +292,9 @@ spec:
                     default: "OpenMpi"
                     description: "The family that it belongs to."
                     enum:
+                    - "Hydra"
                     - "OpenMpi"
+                    - "PlatformMpi"
                     type: "string"
                   home:
                     description: "The folder that holds its bin folder. The PATH is\
@@ -88,6 +303,22 @@ spec:
                     pattern: "^/[^\\x00-\\x1f]*$"
                     type: "string"
                 type: "object"
+              postExec:
+                default: []
+                description: "A program and its arguments, run on each host after\
+                  \ the job, however it ended."
+                items:
+                  type: "string"
+                maxItems: 32
+                type: "array"
+              preExec:
+                default: []
+                description: "A program and its arguments, run on each host before\
+                  \ the job."
+                items:
+                  type: "string"
+                maxItems: 32
+                type: "array"
             required:
             - "dialect"
             - "executable"

@@ -54,7 +54,7 @@ public record DynaJobSpec(
         @Size(min = 1, max = 1024)
         @ValidationRule(
             value = "!self.startsWith('/') && !('/' + self + '/').contains('/../')",
-            message = "must be a path inside storage.path, such as main.k")
+            message = "must be a path inside the job's folder, such as main.k")
         @JsonPropertyDescription(
             "The main input file, relative to the job's folder. Only a Command may do without.")
         String input,
@@ -87,12 +87,17 @@ public record DynaJobSpec(
   static final String FIXED = "can't be changed, since checkpoints depend on it; submit a new job";
 
   /** A job's folder. */
+  @ValidationRule(value = "has(self.path) != has(self.s3)", message = "give one of path and s3")
   public record Storage(
-      @Required
+      @Nullable
           @Pattern(Formats.ABSOLUTE_PATH)
           @Size(max = 1024)
           @JsonPropertyDescription("A folder that every host sees under this absolute path.")
-          String path) {}
+          String path,
+      @Nullable
+          @JsonPropertyDescription(
+              "A folder in an object store, for hosts with no shared file system.")
+          S3Storage s3) {}
 
   /** A Unix user and group. Root is never allowed. */
   public record RunAs(

@@ -32,6 +32,17 @@ public record SolverSpec(
         Mpi mpi,
     @Default("[]") @Size(max = 64) @JsonPropertyDescription("Environment variables for every job.")
         List<EnvVar> env,
+    @Default("[]")
+        @Size(max = 32)
+        @JsonPropertyDescription("A program and its arguments, run on each host before the job.")
+        List<String> preExec,
+    @Default("[]")
+        @Size(max = 32)
+        @JsonPropertyDescription(
+            "A program and its arguments, run on each host after the job, however it ended.")
+        List<String> postExec,
+    @Nullable @JsonPropertyDescription("Settings of the LsDyna dialect.") @Default("{}")
+        LsDynaSettings lsDyna,
     @JsonProperty("default")
         @Default("false")
         @JsonPropertyDescription("Whether jobs that name no Solver get this one.")
@@ -52,6 +63,8 @@ public record SolverSpec(
 
   /** For the schema only: the field is text, so that an older operator can read a newer value. */
   enum Dialect {
+    @JsonProperty("LsDyna")
+    LS_DYNA,
     @JsonProperty("Lammps")
     LAMMPS,
     @JsonProperty("Command")
@@ -61,6 +74,10 @@ public record SolverSpec(
   /** For the schema only, as {@link Dialect} is. */
   enum Flavor {
     @JsonProperty("OpenMpi")
-    OPEN_MPI
+    OPEN_MPI,
+    @JsonProperty("Hydra")
+    HYDRA,
+    @JsonProperty("PlatformMpi")
+    PLATFORM_MPI
   }
 }

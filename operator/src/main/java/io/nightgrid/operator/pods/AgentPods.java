@@ -2,6 +2,8 @@ package io.nightgrid.operator.pods;
 
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -18,6 +20,8 @@ import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import java.security.PrivateKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the pods that agents run. They are valid at the restricted Pod Security level. */
 final class AgentPods {
@@ -73,6 +77,7 @@ final class AgentPods {
         .withName(PodKeys.ORDER_VARIABLE)
         .withValue(SignedOrder.sign(order, key).text())
         .endEnv()
+        .addAllToEnv(credentials(order.job().storage().s3()))
         .withNewResources()
         .addToRequests("cpu", new Quantity(Integer.toString(order.member().ranks())))
         .endResources()
@@ -83,6 +88,23 @@ final class AgentPods {
         .endCapabilities()
         .endSecurityContext()
         .build();
+  }
+
+  /** A node may read a Secret only while a pod bound to it refers to it. */
+  private static List<EnvVar> credentials(JobOrder.@Nullable S3 s3) {
+    if (s3 == null) {
+      return List.of();
+    }
+    return JobOrder.S3.CREDENTIALS.stream()
+        .map(
+            name ->
+                new EnvVarBuilder()
+                    .withName(name)
+                    .withNewValueFrom()
+                    .withNewSecretKeyRef(name, s3.secretName(), false)
+                    .endValueFrom()
+                    .build())
+        .toList();
   }
 
   private static PodSecurityContext security(JobOrder job) {

@@ -2,6 +2,7 @@ package io.nightgrid.operator.pods;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.EnvVar;
@@ -16,6 +17,7 @@ import io.nightgrid.order.CheckpointOrder;
 import io.nightgrid.order.GangCredentials;
 import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.LsDynaOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SolverOrder;
 import java.security.PrivateKey;
@@ -25,6 +27,9 @@ import java.util.stream.Collectors;
 
 /** The run orders of one attempt. The same arguments always give the same orders. */
 final class Orders {
+  /** Copies the parts of a spec that an order holds field for field. */
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   private final JobId id;
   private final Attempt attempt;
   private final JobOrder job;
@@ -45,7 +50,7 @@ final class Orders {
             attempt.number(),
             spec.runAs().user(),
             spec.runAs().group(),
-            new JobOrder.Storage(spec.storage().path()),
+            JSON.convertValue(spec.storage(), JobOrder.Storage.class),
             requireNonNullElse(spec.input(), ""),
             spec.args(),
             environment(spec.env()),
@@ -92,8 +97,11 @@ final class Orders {
         spec.executable(),
         mpi == null ? null : new SolverOrder.Mpi(mpi.flavor(), mpi.home()),
         environment(spec.env()),
-        List.of(),
-        List.of());
+        spec.preExec(),
+        spec.postExec(),
+        spec.dialect().equals("LsDyna")
+            ? JSON.convertValue(spec.lsDyna(), LsDynaOrder.class)
+            : null);
   }
 
   /** Of two variables with one name, the later wins, as in a pod. */

@@ -61,7 +61,10 @@ class AgentPodsTest {
     DynaJob job = Samples.job(name);
     Solver solver =
         Samples.read(
-            "metadata: {name: shell}\nspec: {dialect: Command, executable: /bin/sh, env: []}",
+"""
+metadata: {name: shell}
+spec: {dialect: Command, executable: /bin/sh, env: [], preExec: [], postExec: []}
+""",
             Solver.class);
     return AgentPods.of(
         job,
