@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Message.End.class),
   @JsonSubTypes.Type(Message.Inspect.class),
   @JsonSubTypes.Type(Message.Build.class),
+  @JsonSubTypes.Type(Message.Listen.class),
+  @JsonSubTypes.Type(Message.Listening.class),
+  @JsonSubTypes.Type(Message.Dial.class),
+  @JsonSubTypes.Type(Message.HangUp.class),
   @JsonSubTypes.Type(Message.Prepare.class),
   @JsonSubTypes.Type(Message.RunDaemon.class),
   @JsonSubTypes.Type(Message.Exited.class),
@@ -49,6 +53,18 @@ public sealed interface Message {
 
   /** Identifies the executable on one host. */
   record Build(String id) implements Message {}
+
+  /** Request: listen in MPI's range of ports. Answered by {@link Listening}. */
+  record Listen() implements Message {}
+
+  /** The ports on which one host waits to be dialled. */
+  record Listening(List<Integer> ports) implements Message {}
+
+  /** Request: dial every other host, given in the gang's order. Answered by {@link Done}. */
+  record Dial(List<Listening> hosts) implements Message {}
+
+  /** Request: leave those ports to MPI. Answered by {@link Done}. */
+  record HangUp() implements Message {}
 
   /** Request: restore a checkpoint, or else stage the inputs. Answered by {@link Done}. */
   record Prepare(@Nullable Manifest checkpoint) implements Message {}

@@ -32,11 +32,12 @@ final class Launcher {
   private final GangOrder gang;
   private final Process process;
 
-  Launcher(Path command, Path pod, GangOrder gang, SignedOrder order) throws IOException {
+  Launcher(List<String> prefix, Path command, Path pod, GangOrder gang, SignedOrder order)
+      throws IOException {
     this.pod = pod;
     this.gang = gang;
     Path scratch = TestJob.open(pod.resolve("scratch"));
-    var line = new ArrayList<String>();
+    var line = new ArrayList<>(prefix);
     if (new UnixSystem().getUid() == 0) {
       line.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
     }

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 
 /** A job whose attempts are real launcher processes, as an agent would start them. */
 final class TestJob implements AutoCloseable {
@@ -36,6 +37,12 @@ final class TestJob implements AutoCloseable {
   List<String> args = List.of();
   Map<String, String> env = Map.of();
   CheckpointOrder checkpoint = new CheckpointOrder(Duration.ofHours(1), Duration.ofMinutes(2));
+  GangOrder.Ports mpiPorts;
+  JobOrder.S3 s3;
+  IntFunction<String> address = host -> "127.0.0." + (11 + host);
+
+  /** The words before each host's command, which may change its namespaces or its variables. */
+  IntFunction<List<String>> prefix = host -> List.of();
 
   private final List<Launcher> started = new ArrayList<>();
   private int attempt;
@@ -71,11 +78,12 @@ final class TestJob implements AutoCloseable {
     attempt++;
     var members = new ArrayList<GangOrder.Member>();
     for (int host = 0; host < ranks.length; host++) {
-      members.add(new GangOrder.Member("ws-" + host, "127.0.0." + (11 + host), ranks[host]));
+      members.add(new GangOrder.Member("ws-" + host, address.apply(host), ranks[host]));
     }
     var credential = GangCredentials.derive(KEY, uid, attempt);
-    var gang = new GangOrder(members, "test", freePort(), credential, Duration.ofMinutes(2));
-    var storage = new JobOrder.Storage(folder.toString());
+    var gang =
+        new GangOrder(members, "test", freePort(), credential, Duration.ofMinutes(2), mpiPorts);
+    var storage = new JobOrder.Storage(s3 == null ? folder.toString() : null, s3);
     var job = new JobOrder("impact", uid, attempt, 65534, 65534, storage, input, args, env, 0);
     var launchers = new ArrayList<Launcher>();
     for (int host = 0; host < ranks.length; host++) {
@@ -83,7 +91,12 @@ final class TestJob implements AutoCloseable {
       var order = new RunOrder(1, target, job, solver, gang, checkpoint, Instant.now(), null);
       Path pod = open(base.resolve("pod %d-%d".formatted(attempt, host)));
       launchers.add(
-          new Launcher(base.resolve("launcher"), pod, gang, SignedOrder.sign(order, KEY)));
+          new Launcher(
+              prefix.apply(host),
+              base.resolve("launcher"),
+              pod,
+              gang,
+              SignedOrder.sign(order, KEY)));
     }
     started.addAll(launchers);
     return launchers;
