@@ -73,12 +73,7 @@ spec:
                 pattern: "^/[^\\x00-\\x1f]*$"
                 type: "string"
               lsDyna:
-                default:
-                  switchFileHasJobId: false
-                  addRunningRestartCycles: 0
-                  addRunningRestartFiles: 0
-                  refuseNoDump: false
-                  lstcReduce: false
+                default: {}
                 description: "Settings of the LsDyna dialect."
                 properties:
                   addRunningRestartCycles:

@@ -1,5 +1,6 @@
 package io.nightgrid.api;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
 import io.fabric8.crdv2.generator.CRDPostProcessor;
@@ -60,6 +61,10 @@ final class CrdWriter implements CRDPostProcessor {
     // A rule on a record component is found twice: on the field and on the accessor.
     schema.setXKubernetesValidations(
         schema.getXKubernetesValidations().stream().distinct().toList());
+    // The generator passes {} through the Java type, whose zeros would hide the fields' defaults.
+    if (schema.getDefault() != null && !schema.getProperties().isEmpty()) {
+      schema.setDefault(JsonNodeFactory.instance.objectNode());
+    }
     if (name.equals("conditions")) {
       schema.setXKubernetesListType("map");
       schema.setXKubernetesListMapKeys(List.of("type"));
