@@ -61,6 +61,15 @@ spec:
                       type: "string"
                     maxItems: 64
                     type: "array"
+                  maxOwnerCpu:
+                    anyOf:
+                    - type: "integer"
+                    - type: "string"
+                    default: "500m"
+                    description: "The most CPU that the owner's own processes may\
+                      \ use, such as 500m or 2."
+                    pattern: "^([0-9]{1,4}(\\.[0-9]{1,3})?|[0-9]{1,7}m)$"
+                    x-kubernetes-int-or-string: true
                   minFreeDisk:
                     default: "18Gi"
                     description: "Free space needed on the local scratch disk."
@@ -72,6 +81,11 @@ spec:
                       \ nobody is logged in."
                     minLength: 2
                     pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                    type: "string"
+                  reserveMemory:
+                    default: "2Gi"
+                    description: "Memory that must stay available to the owner."
+                    pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
                     type: "string"
                 type: "object"
               nodeSelector:
@@ -86,6 +100,11 @@ spec:
                     maxProperties: 32
                     type: "object"
                 type: "object"
+              paused:
+                default: false
+                description: "Lends nothing. Jobs on the pool's desktops checkpoint\
+                  \ and leave."
+                type: "boolean"
               rankBy:
                 default:
                 - "CpuFactor"
@@ -112,8 +131,9 @@ spec:
                   policy:
                     default: "Fixed"
                     description: "Fixed keeps max desktops open, and refills as owners\
-                      \ return."
+                      \ return. Demand opens only those that jobs use."
                     enum:
+                    - "Demand"
                     - "Fixed"
                     type: "string"
                 required:

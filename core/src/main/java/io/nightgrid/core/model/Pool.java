@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  * Desktops that are lent under one set of rules.
  *
  * @param selector labels that a desktop must all have
- * @param size the most desktops that are open at once
+ * @param size the most desktops that are lent at once
+ * @param paused whether the pool lends nothing, whatever its window says
  */
 public record Pool(
     String name,
@@ -18,12 +19,29 @@ public record Pool(
     Map<String, String> selector,
     Criteria criteria,
     List<Rank> rankBy,
-    int size) {
+    int size,
+    Sizing sizing,
+    boolean paused) {
   public static final int UNLIMITED = Integer.MAX_VALUE;
+
+  /** A desktop joins the first pool that selects it: the most labels first, then by name. */
+  public static final Comparator<Pool> PRECEDENCE =
+      Comparator.comparingInt((Pool pool) -> -pool.selector().size()).thenComparing(Pool::name);
 
   public Pool {
     selector = Map.copyOf(selector);
     rankBy = List.copyOf(rankBy);
+  }
+
+  /** Makes a pool of a fixed size that isn't paused. */
+  public Pool(
+      String name,
+      String window,
+      Map<String, String> selector,
+      Criteria criteria,
+      List<Rank> rankBy,
+      int size) {
+    this(name, window, selector, criteria, rankBy, size, Sizing.FIXED, false);
   }
 
   public boolean selects(Host host) {
@@ -36,6 +54,12 @@ public record Pool(
             rankBy.stream().map(Rank::order), Stream.of(Comparator.comparing(Host::name)))
         .reduce(Comparator::thenComparing)
         .orElseThrow();
+  }
+
+  /** Whether desktops are kept open in advance, or opened for the jobs that take them. */
+  public enum Sizing {
+    FIXED,
+    DEMAND
   }
 
   /** A figure of which more makes a desktop better. */

@@ -9,39 +9,50 @@ import io.nightgrid.policy.Span;
 import io.nightgrid.wire.Json;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool at one instant.
+ * One pool in one planning cycle. It makes an {@link #offer} to the queue, and then says which
+ * {@link #desktops} are open, given what the queue took.
  *
  * @param outlook null if the pool's window doesn't exist
+ * @param policy what its desktops are to hold, as text; null without a window
  * @param members its desktops, best first
  */
-record Lending(Pool pool, @Nullable Outlook outlook, List<Host> members) {
+record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, List<Host> members) {
 
-  /** Sorts desktops into pools. A desktop joins the first pool, by name, that selects it. */
+  /** Sorts desktops into pools, by {@link Pool#PRECEDENCE}. */
   static List<Lending> of(List<Pool> pools, Map<String, Outlook> windows, List<Host> desktops) {
     var lendings = new ArrayList<Lending>();
     List<Host> left = desktops;
-    for (Pool pool : pools.stream().sorted(Comparator.comparing(Pool::name)).toList()) {
+    for (Pool pool : pools.stream().sorted(Pool.PRECEDENCE).toList()) {
       var members = new ArrayList<Host>();
       var others = new ArrayList<Host>();
       left.forEach(host -> (pool.selects(host) ? members : others).add(host));
       members.sort(pool.ranking());
-      lendings.add(new Lending(pool, windows.get(pool.window()), members));
+      Outlook outlook = windows.get(pool.window());
+      lendings.add(
+          new Lending(pool, outlook, outlook == null ? null : policy(pool, outlook), members));
       left = others;
     }
     return lendings;
   }
 
+  private static String policy(Pool pool, Outlook outlook) {
+    List<Span> spans = pool.paused() ? List.of() : outlook.spans();
+    return Json.write(new DesktopPolicy(pool.name(), pool.criteria(), spans));
+  }
+
+  /** Returns the span in progress. A paused pool has none. */
   Optional<Span> spanAt(Instant now) {
-    return outlook == null ? Optional.empty() : outlook.spanAt(now);
+    return outlook == null || pool.paused() ? Optional.empty() : outlook.spanAt(now);
   }
 
   /** Returns when the span in progress gets too short for a start, which may be past. */
@@ -54,33 +65,60 @@ record Lending(Pool pool, @Nullable Outlook outlook, List<Host> members) {
     return lastStart(now, timing).filter(now::isBefore).isPresent();
   }
 
-  /** Opens the best fit desktops, up to the pool's size. One that has a job keeps its place. */
-  Map<String, Plan.Desktop> desktops(Occupancy occupancy, Set<String> lost, Instant now) {
-    String policy =
-        outlook == null
-            ? null
-            : Json.write(new DesktopPolicy(pool.name(), pool.criteria(), outlook.spans()));
-    boolean open = spanAt(now).isPresent();
+  /** Returns what the pool has to give while its window is open. */
+  Offer offer(Predicate<Host> occupied, Set<String> lost) {
+    return new Offer(
+        members.stream()
+            .filter(host -> !occupied.test(host) && exclusion(host, lost).isEmpty())
+            .toList(),
+        Math.max(0, pool.size() - (int) members.stream().filter(occupied).count()));
+  }
+
+  /** Returns the desktops that may keep their jobs: all, unless the pool has been made smaller. */
+  List<Host> staying(Predicate<Host> occupied) {
+    return members.stream().filter(occupied).limit(pool.size()).toList();
+  }
+
+  /** Returns whether a pod may be sent. An agent refuses one that comes before the policy. */
+  boolean ready(Host host) {
+    return !host.cordoned() && Objects.equals(host.policy(), policy);
+  }
+
+  /**
+   * Opens the desktops that have a job or are about to get one. A fixed pool fills up to its size
+   * with the best of the others.
+   *
+   * @param taken the desktops that this cycle has given to waiting jobs, ready or not
+   */
+  Map<String, Plan.Desktop> desktops(
+      Predicate<Host> occupied, Set<String> taken, Set<String> lost, Instant now) {
+    Predicate<Host> needed = occupied.or(host -> taken.contains(host.name()));
     long places =
-        pool.size()
-            - members.stream()
-                .filter(host -> occupancy.occupied(host) && exclusion(host, lost).isEmpty())
-                .count();
+        pool.sizing() == Pool.Sizing.DEMAND
+            ? 0
+            : pool.size()
+                - members.stream()
+                    .filter(host -> needed.test(host) && exclusion(host, lost).isEmpty())
+                    .count();
+    DesktopState ifFit = spanAt(now).isPresent() ? DesktopState.IDLE : DesktopState.CLOSED;
 
     var desktops = new HashMap<String, Plan.Desktop>();
     for (Host host : members) {
-      DesktopState state =
-          exclusion(host, lost).orElse(open ? DesktopState.IDLE : DesktopState.CLOSED);
+      DesktopState state = exclusion(host, lost).orElse(ifFit);
       if (state == DesktopState.IDLE) {
-        if (occupancy.occupied(host)) {
+        if (occupied.test(host)) {
           state = DesktopState.BUSY;
-        } else if (places-- <= 0) {
+        } else if (!needed.test(host) && places-- <= 0) {
           state = DesktopState.SPARE;
         }
       }
       desktops.put(host.name(), new Plan.Desktop(pool.name(), policy, state));
     }
     return desktops;
+  }
+
+  Map<String, Plan.Desktop> desktops(Occupancy occupancy, Set<String> lost, Instant now) {
+    return desktops(occupancy::occupied, Set.of(), lost, now);
   }
 
   static Optional<DesktopState> exclusion(Host host, Set<String> lost) {
@@ -92,4 +130,12 @@ record Lending(Pool pool, @Nullable Outlook outlook, List<Host> members) {
     }
     return host.unfit() == null ? Optional.empty() : Optional.of(DesktopState.UNAVAILABLE);
   }
+
+  /**
+   * What a pool has to give.
+   *
+   * @param idle every fit desktop that has no job, open or not, best first
+   * @param places how many of them may be taken, over all machine types
+   */
+  record Offer(List<Host> idle, int places) {}
 }

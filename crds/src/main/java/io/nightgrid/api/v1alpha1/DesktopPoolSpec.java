@@ -2,12 +2,14 @@ package io.nightgrid.api.v1alpha1;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,10 @@ public record DesktopPoolSpec(
         List<RankBy> rankBy,
     @Nullable
         @JsonPropertyDescription("How many desktops are lent at once. All idle ones if left out.")
-        PoolSize size) {
+        PoolSize size,
+    @Default("false")
+        @JsonPropertyDescription("Lends nothing. Jobs on the pool's desktops checkpoint and leave.")
+        boolean paused) {
 
   /** Chooses nodes by their labels. */
   public record NodeSelector(
@@ -55,12 +60,23 @@ public record DesktopPoolSpec(
           @Size(min = 2)
           @JsonPropertyDescription(
               "Time since the owner's last input. Met also when nobody is logged in.")
-          String minIdle) {}
+          String minIdle,
+      @Default("500m")
+          @Pattern(Formats.CPU)
+          @JsonPropertyDescription(
+              "The most CPU that the owner's own processes may use, such as 500m or 2.")
+          @SchemaFrom(type = IntOrString.class)
+          String maxOwnerCpu,
+      @Default("2Gi")
+          @Pattern(Formats.BYTES)
+          @JsonPropertyDescription("Memory that must stay available to the owner.")
+          String reserveMemory) {}
 
   /** How many desktops are lent. */
   public record PoolSize(
       @Default("Fixed")
-          @JsonPropertyDescription("Fixed keeps max desktops open, and refills as owners return.")
+          @JsonPropertyDescription(
+              "Fixed keeps max desktops open, and refills as owners return. Demand opens only those that jobs use.")
           SizePolicy policy,
       @Required
           @Min(0)
@@ -71,7 +87,9 @@ public record DesktopPoolSpec(
   /** How a pool chooses its size. */
   public enum SizePolicy {
     @JsonProperty("Fixed")
-    FIXED
+    FIXED,
+    @JsonProperty("Demand")
+    DEMAND
   }
 
   /** A measure by which more is better. */

@@ -9,6 +9,7 @@ final class Formats {
   static final String DURATION = "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$";
 
   static final String BYTES = "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$";
+  static final String CPU = "^([0-9]{1,4}(\\.[0-9]{1,3})?|[0-9]{1,7}m)$";
   static final String TIME_OF_DAY = "^(([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00)$";
   static final String DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
   static final String DATE_TIME =

@@ -30,7 +30,7 @@ public final class Snapshots {
   private final Heartbeats heartbeats;
   private final Views<DynaJob, JobView> jobs = new Views<>(job -> Optional.of(JobView.of(job)));
   private final Views<Node, Host> hosts = new Views<>(Nodes::host);
-  private final Views<DesktopPool, Pool> pools = new Views<>(pool -> Optional.of(Specs.pool(pool)));
+  private final Views<DesktopPool, Pool> pools = new Views<>(pool -> Optional.of(Pools.pool(pool)));
   private final Views<TimeWindow, Map.Entry<String, Schedule>> windows =
       new Views<>(Snapshots::window);
   private final Views<Namespace, Map.Entry<String, Grant>> grants = new Views<>(Snapshots::grant);
