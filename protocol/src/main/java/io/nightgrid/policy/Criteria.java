@@ -9,7 +9,8 @@ import java.util.Objects;
  *
  * @param forbiddenProcesses patterns with {@code *} and {@code ?}, matched in any letter case
  * @param minIdle time since the owner's last input; met also when nobody is logged in
- * @param maxOwnerMilliCpu the most that the owner's own processes may use, in thousandths of a core
+ * @param maxOwnerMilliCpu the most that the owner's own processes may use, in thousandths of a
+ *     core; 0 for no limit
  * @param reserveMemoryBytes memory that must stay available to the owner
  */
 public record Criteria(

@@ -10,6 +10,11 @@ public enum Availability {
   OWNER_ACTIVE("OwnerActive"),
   FORBIDDEN_PROCESS("ForbiddenProcess"),
   LOW_DISK("LowDisk"),
+  OWNER_BUSY("OwnerBusy"),
+  LOW_MEMORY("LowMemory"),
+  PAUSED("Paused"),
+  DRAINING("Draining"),
+  SHUTTING_DOWN("ShuttingDown"),
   SENSOR_FAILED("SensorFailed"),
   SET_ASIDE("SetAside");
 

@@ -2,6 +2,9 @@ package io.nightgrid.report;
 
 import io.nightgrid.wire.FormatException;
 import io.nightgrid.wire.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -39,5 +42,21 @@ public record HostReport(
   }
 
   /** A time of day, in the desktop's own zone, by which every job must have left. */
-  public record FreeBy(LocalTime time, ZoneId zone) {}
+  public record FreeBy(LocalTime time, ZoneId zone) {
+    private static final Duration FURTHEST_AHEAD = Duration.ofHours(12);
+
+    /**
+     * Returns when a window that closes at {@code closes} does so on this desktop. Only a time in
+     * the twelve hours before the close moves it, so a weekend stays whole until its last morning.
+     */
+    public Instant closing(Instant closes) {
+      LocalDate day = closes.atZone(zone).toLocalDate();
+      Instant sameDay = day.atTime(time).atZone(zone).toInstant();
+      Instant last =
+          sameDay.isAfter(closes)
+              ? day.minusDays(1).atTime(time).atZone(zone).toInstant()
+              : sameDay;
+      return last.isBefore(closes.minus(FURTHEST_AHEAD)) ? closes : last;
+    }
+  }
 }
