@@ -24,7 +24,7 @@ import org.apache.commons.io.function.Uncheck;
 
 /** The demo: one job's night, told as it is observed. */
 public final class Night {
-  private static final int LEGS = 60;
+  private static final int LEGS = 36;
   private static final List<String> FASTEST = List.of("ws-2", "ws-3", "ws-4");
 
   private final Narrator narrator;
