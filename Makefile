@@ -11,7 +11,8 @@ build: setup ## Put the commands in bin/
 	@echo "Building the commands in bin/."
 	@mvn --quiet -Dquick -Dmaven.test.skip package
 
-test: setup ## Check format, lint and nullness, then run the unit and end-to-end tests
+test: ## Check format, lint and nullness, then run the unit and end-to-end tests
+	@build/setup tests
 	@build/lint-scripts
 	mvn clean verify
 
