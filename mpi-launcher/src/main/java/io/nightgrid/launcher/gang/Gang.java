@@ -46,7 +46,7 @@ public final class Gang {
   public Gang(GangOrder order, Duration silence, Worker self, Runnable onStop) {
     this.order = order;
     this.silence = silence;
-    this.self = self;
+    this.self = new PortCheck(order, 0, self);
     this.onStop = onStop;
     this.awaited = new CountDownLatch(order.members().size() - 1);
   }
@@ -95,6 +95,21 @@ public final class Gang {
         && followers.putIfAbsent(host, follower) == null) {
       awaited.countDown();
       loss.complete("Host %s was lost: %s.".formatted(node(host), follower.serve(onStop)));
+    }
+  }
+
+  /**
+   * Proves that every host can reach every other on MPI's ports.
+   *
+   * @throws IOException naming both hosts and the port, if one can't
+   */
+  public void checkMpiPorts()
+      throws IOException, JobException, DamagedException, HostLostException {
+    if (order.members().size() > 1) {
+      askAll(
+          new Message.Dial(askAll(new Message.Listen(), Message.Listening.class)),
+          Message.Done.class);
+      askAll(new Message.HangUp(), Message.Done.class);
     }
   }
 

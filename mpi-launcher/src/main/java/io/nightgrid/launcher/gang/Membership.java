@@ -18,9 +18,11 @@ public final class Membership {
   private static final int CONNECT_MILLIS = 3000;
 
   private final GangOrder gang;
+  private final int host;
   private final Link link;
 
-  private Membership(GangOrder gang, Link link) {
+  private Membership(GangOrder gang, int host, Link link) {
+    this.host = host;
     this.gang = gang;
     this.link = link;
   }
@@ -39,7 +41,7 @@ public final class Membership {
         // The leader of an earlier attempt may still hold the port. It fails this, and we go on.
         socket.startHandshake();
         link.send(0, new Message.Hello(host));
-        return new Membership(gang, link);
+        return new Membership(gang, host, link);
       } catch (IOException e) {
         socket.close();
         if (System.nanoTime() - deadline > 0) {
@@ -61,7 +63,7 @@ public final class Membership {
   public Outcome serve(Worker worker) throws HostLostException {
     var end = new CompletableFuture<Outcome>();
     CompletableFuture<String> loss =
-        Threads.call("link", () -> link.converse(receiver(worker, end)));
+        Threads.call("link", () -> link.converse(receiver(new PortCheck(gang, host, worker), end)));
     CompletableFuture.anyOf(end, loss).join();
     if (end.isDone()) {
       return end.join();

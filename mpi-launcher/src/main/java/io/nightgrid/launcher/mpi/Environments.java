@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,6 +19,7 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
     var base = new TreeMap<>(inherited);
     // The order holds the gang's key.
     base.remove(PodKeys.ORDER_VARIABLE);
+    base.keySet().removeAll(JobOrder.S3.CREDENTIALS);
     base.putAll(withoutReserved(order.solver().env(), inherited));
     base.put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
     // Without it, Open MPI warns of a user who has no login shell.
@@ -39,6 +41,13 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
       ranks.put("NIGHTGRID_INPUT", input);
     }
     return new Environments(base, ranks);
+  }
+
+  /** Returns the base, with those of the defaults that it doesn't set. */
+  Map<String, String> baseOver(Map<String, String> defaults) {
+    var variables = new TreeMap<>(defaults);
+    variables.putAll(base);
+    return variables;
   }
 
   /** The agent finds a pod's processes by a variable that they inherit, so none may change it. */

@@ -5,10 +5,12 @@ import io.nightgrid.launcher.dialect.Exit;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SolverOrder;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class LocalRanks {
   private final RankScript script;
   private final Path executable;
   private final @Nullable Mpi mpi;
+  private volatile Map<String, String> mpiVariables = Map.of();
 
   /**
    * Finds the solver and its MPI on this host.
@@ -38,7 +41,7 @@ public final class LocalRanks {
     var programs = new Programs(solver.name(), environments.base().getOrDefault("PATH", ""));
     this.executable = programs.find(solver.executable(), "spec.executable");
     SolverOrder.Mpi wanted = solver.mpi();
-    this.mpi = wanted == null ? null : Mpi.of(wanted, programs);
+    this.mpi = wanted == null ? null : Mpi.of(wanted, order.gang(), programs);
   }
 
   public Path executable() {
@@ -50,7 +53,7 @@ public final class LocalRanks {
     Path home = Files.createDirectories(Environments.home(scratch));
     Files.createDirectories(Environments.tmp(scratch));
     if (mpi != null) {
-      mpi.configure(home, Network.interfaceOf(order.member().address()));
+      mpiVariables = mpi.configure(home, networkInterface());
     }
     var command = new ArrayList<>(arguments);
     command.add(0, executable.toString());
@@ -65,18 +68,18 @@ public final class LocalRanks {
    * @param observer gets each line of that output
    */
   public SolverRun start(RemoteShell.Remote remote, Path log, Consumer<String> observer)
-      throws IOException {
+      throws IOException, JobException {
     Path folder = scratch.resolve("remote-shell");
     var shell = new RemoteShell(folder);
-    Path hook = shell.install();
-    List<String> command =
-        mpi == null
-            ? RankScript.COMMAND
-            : mpi.command(order.gang().members(), hook, RankScript.COMMAND);
+    shell.install(order.gang());
+    var command = new ArrayList<>(RankScript.COMMAND);
+    if (mpi != null) {
+      command.addAll(0, mpi.starter(folder, this::outputOf));
+    }
     Process process =
         processes.start(
             new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true),
-            environments.base());
+            environments.baseOver(mpiVariables));
     return new SolverRun(
         process,
         mpi == null ? 1 : order.gang().ranks(),
@@ -87,8 +90,20 @@ public final class LocalRanks {
 
   /** Runs the daemon that {@code mpirun} asked for, and returns its exit status. */
   public int runDaemon(String command) throws IOException, InterruptedException {
-    var shell = new ProcessBuilder("/bin/sh", "-c", command).directory(scratch.toFile());
-    return processes.start(shell.inheritIO(), environments.base()).waitFor();
+    String fitted = mpi == null ? command : mpi.daemon(command, networkInterface());
+    var shell = new ProcessBuilder("/bin/sh", "-c", fitted).directory(scratch.toFile());
+    return processes.start(shell.inheritIO(), environments.baseOver(mpiVariables)).waitFor();
+  }
+
+  private String networkInterface() throws IOException {
+    return Network.interfaceOf(order.member().address());
+  }
+
+  private String outputOf(String... command) throws IOException {
+    var program = new ProcessBuilder(command).redirectErrorStream(true);
+    try (var output = processes.start(program, environments.base()).getInputStream()) {
+      return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+    }
   }
 
   /** Ends every process of the job on this host, and returns the ranks that had ended before. */

@@ -6,37 +6,53 @@ import io.nightgrid.order.SolverOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** All that is particular to one MPI implementation. */
-public interface Mpi {
+interface Mpi {
   /** Finds the MPI that a solver names, on this host. */
-  static Mpi of(SolverOrder.Mpi order, Programs programs) throws JobException {
-    if (!order.flavor().equals("OpenMpi")) {
-      throw new JobException(
-          "This launcher lacks the MPI flavor %s. Set the Solver's spec.mpi.flavor to OpenMpi."
-              .formatted(order.flavor()));
-    }
-    String home = order.home();
-    return new OpenMpi(
-        programs.find(home == null ? "mpirun" : home + "/bin/mpirun", "spec.mpi.home"));
+  static Mpi of(SolverOrder.Mpi order, GangOrder gang, Programs programs) throws JobException {
+    String bin = order.home() == null ? "" : order.home() + "/bin/";
+    String field = "spec.mpi.home";
+    return switch (order.flavor()) {
+      case "OpenMpi" -> new OpenMpi(programs.find(bin + "mpirun", field), gang);
+      case "Hydra" -> new Hydra(programs.find(bin + "mpiexec.hydra", field), gang);
+      case "PlatformMpi" -> new PlatformMpi(programs.find(bin + "mpirun", field), gang);
+      default ->
+          throw new JobException(
+              ("This launcher lacks the MPI flavor %s. Set spec.mpi.flavor of Solver %s to"
+                      + " OpenMpi, Hydra or PlatformMpi.")
+                  .formatted(order.flavor(), programs.solver()));
+    };
   }
 
   /**
-   * On every host: sets MPI up to use one network interface.
+   * On every host: sets MPI up to use one network interface, and the gang's range of ports.
    *
    * @param home the private folder that this host's processes have as {@code HOME}
+   * @return variables for those processes, which the Solver's own override
    */
-  void configure(Path home, String networkInterface) throws IOException;
+  Map<String, String> configure(Path home, String networkInterface) throws IOException;
 
   /**
-   * On the leader: returns the command that starts all ranks, in the order of the members. It runs
-   * in the remote shell's folder.
+   * On the leader: returns the words that start all ranks, in the order of the members. The command
+   * of a rank follows them, and must get its environment from its own host.
    *
-   * @param remoteShell to be used in place of ssh, with the names of {@link RemoteShell#hostName}
-   * @param rank the command of each rank, which must get its environment from its own host
+   * @param folder where the words are run; {@link RemoteShell#COMMAND} is there, in place of ssh
    */
-  List<String> command(List<GangOrder.Member> members, Path remoteShell, List<String> rank);
+  List<String> starter(Path folder, Asker asker) throws IOException, JobException;
+
+  /** On every host: fits the shell text that the leader's MPI wants run here to this host. */
+  default String daemon(String command, String networkInterface) {
+    return command;
+  }
 
   /** Returns the name of the variable from which a rank learns its number. */
   String rankVariable();
+
+  /** Runs a short command in the environment of MPI's own processes. */
+  @FunctionalInterface
+  interface Asker {
+    String outputOf(String... command) throws IOException;
+  }
 }

@@ -1,26 +1,29 @@
 package io.nightgrid.launcher.mpi;
 
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.gang.FreePorts;
 import io.nightgrid.order.GangOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Open MPI 4. */
+/**
+ * Open MPI 4 and 5.
+ *
+ * <p>Settings go in files on each host, because interfaces have different names on different hosts.
+ * A Solver's {@code OMPI_MCA_} and {@code PRTE_MCA_} variables override the files.
+ */
 final class OpenMpi implements Mpi {
-  /**
-   * These go in a file on each host. What mpirun is given on its command line or in its environment
-   * it passes to all hosts, and their interfaces have different names. A Solver's {@code OMPI_MCA_}
-   * variables still override the file.
-   *
-   * <p>Shared memory is off, because two hosts with one host name would collide in it.
-   */
+  /** Shared memory is off, because two hosts with one host name would collide in it. */
   private static final String SETTINGS =
       """
-      oob_tcp_if_include = %1$s
-      btl_tcp_if_include = %1$s
+      oob_tcp_if_include = %s
       pml = ob1
       btl = self,tcp
       mpi_yield_when_idle = 1
@@ -28,39 +31,114 @@ final class OpenMpi implements Mpi {
       orte_leave_session_attached = 1
       """;
 
+  /** For the daemons of version 5. */
+  private static final String RUNTIME_SETTINGS =
+      """
+      prte_if_include = %s
+      prte_do_not_resolve = 1
+      prte_leave_session_attached = 1
+      """;
+
+  /** A build with IPv6 listens in both families. */
+  private static final List<String> DAEMON_PORTS =
+      List.of("oob_tcp_dynamic_ipv4_ports", "oob_tcp_dynamic_ipv6_ports");
+
+  private static final String RANK_PORTS =
+      """
+      btl_tcp_port_min_v4 = %1$s
+      btl_tcp_port_min_v6 = %1$s
+      btl_tcp_port_range_v4 = %2$s
+      btl_tcp_port_range_v6 = %2$s
+      """;
+
+  /** What mpirun hands on to its daemons, though it holds for mpirun alone. */
+  private static final Pattern LEADERS_SETTING =
+      Pattern.compile(" --?(prte|pmix)?mca \\w+_(if_include|dynamic_ipv._ports) \"[^\"]*\"");
+
+  private static final Pattern VERSION = Pattern.compile("\\(Open(?: MPI|RTE)\\) (\\d+)\\.");
+
   private final Path mpirun;
+  private final GangOrder gang;
 
-  OpenMpi(Path mpirun) {
+  OpenMpi(Path mpirun, GangOrder gang) {
     this.mpirun = mpirun;
+    this.gang = gang;
   }
 
   @Override
-  public void configure(Path home, String networkInterface) throws IOException {
-    Path folder = Files.createDirectories(home.resolve(".openmpi"));
-    Files.writeString(folder.resolve("mca-params.conf"), SETTINGS.formatted(networkInterface));
+  public Map<String, String> configure(Path home, String networkInterface) throws IOException {
+    String settings = SETTINGS.formatted(networkInterface);
+    String runtime = RUNTIME_SETTINGS.formatted(networkInterface);
+    GangOrder.Ports ports = gang.mpiPorts();
+    if (ports != null) {
+      String range = " = " + ports.first() + "-" + ports.last() + "\n";
+      String daemons = String.join(range, DAEMON_PORTS) + range;
+      runtime += daemons;
+      settings += daemons + RANK_PORTS.formatted(ports.first(), ports.last() - ports.first() + 1);
+    }
+    write(home.resolve(".openmpi"), settings);
+    write(home.resolve(".prte"), runtime);
+    return Map.of();
+  }
+
+  private static void write(Path folder, String settings) throws IOException {
+    Files.writeString(Files.createDirectories(folder).resolve("mca-params.conf"), settings);
   }
 
   @Override
-  public List<String> command(List<GangOrder.Member> members, Path remoteShell, List<String> rank) {
-    var hosts = new StringJoiner(",");
-    int ranks = 0;
+  public List<String> starter(Path folder, Asker asker) throws IOException, JobException {
+    boolean four = majorVersion(asker) == 4;
+    String set = four ? "--mca" : "--prtemca";
+    String shell = four ? "plm_rsh_" : "plm_ssh_";
+    // Called by its full path, mpirun has the daemons started from the same installation.
+    var words = new ArrayList<>(List.of(mpirun.toString()));
+    words.addAll(List.of(set, shell + "agent", "/bin/sh " + RemoteShell.COMMAND));
+    words.addAll(List.of(set, shell + "no_tree_spawn", "1"));
+    // Or it would write its commands for the user's login shell, which may be tcsh.
+    words.addAll(List.of(set, shell + "assume_same_shell", "0"));
+    GangOrder.Ports ports = gang.mpiPorts();
+    if (ports != null) {
+      String port = Integer.toString(ownPort(ports));
+      DAEMON_PORTS.forEach(name -> words.addAll(List.of(set, name, port)));
+    }
     // The leader's ranks get a daemon too. Under mpirun itself they would bear the machine's own
     // name, and daemons that share that name would take them for theirs.
-    for (int host = 0; host < members.size(); host++) {
-      hosts.add(RemoteShell.hostName(host) + ":" + members.get(host).ranks());
-      ranks += members.get(host).ranks();
+    words.addAll(List.of("--host", String.join(",", RemoteShell.slots(gang))));
+    words.addAll(List.of("-np", Integer.toString(gang.ranks())));
+    words.addAll(List.of("--map-by", "slot", "--bind-to", "none", "--wdir", "/"));
+    return words;
+  }
+
+  /**
+   * Given a range, mpirun listens on all of it and leaves the ranks none. They fill it from below,
+   * so mpirun gets a port near the top; by chance, as another gang may be choosing just now.
+   */
+  private int ownPort(GangOrder.Ports ports) throws IOException {
+    List<Integer> free =
+        new FreePorts(ports, gang.leader().address()).highest(gang.leader().ranks() + 2);
+    return free.get(ThreadLocalRandom.current().nextInt(free.size()));
+  }
+
+  private int majorVersion(Asker asker) throws IOException, JobException {
+    String answer = asker.outputOf(mpirun.toString(), "--version");
+    Matcher version = VERSION.matcher(answer);
+    if (!version.find() || !version.group(1).matches("[45]")) {
+      throw new JobException(
+          ("%s is not Open MPI 4 or 5. Correct the Solver's spec.mpi.flavor or spec.mpi.home."
+                  + " Asked for its version, it says: %s")
+              .formatted(mpirun, answer.strip().lines().findFirst().orElse("nothing")));
     }
-    // Called by its full path, mpirun has the daemons started from the same installation.
-    var command = new ArrayList<>(List.of(mpirun.toString()));
-    // The agent's setting is split at spaces and colons, which the scratch path may hold.
-    command.addAll(List.of("--mca", "plm_rsh_agent", "/bin/sh ./" + remoteShell.getFileName()));
-    command.addAll(List.of("--mca", "plm_rsh_no_tree_spawn", "1"));
-    // Or it would write its commands for the user's login shell, which may be tcsh.
-    command.addAll(List.of("--mca", "plm_rsh_assume_same_shell", "0"));
-    command.addAll(List.of("--host", hosts.toString(), "-np", Integer.toString(ranks)));
-    command.addAll(List.of("--map-by", "slot", "--bind-to", "none", "--wdir", "/"));
-    command.addAll(rank);
-    return command;
+    return Integer.parseInt(version.group(1));
+  }
+
+  /** The ranks' interface is set here because version 5 sends them the leader's file. */
+  @Override
+  public String daemon(String command, String networkInterface) {
+    return "[ -n \"$%1$s\" ] || export %1$s=%2$s; %3$s"
+        .formatted(
+            "OMPI_MCA_btl_tcp_if_include",
+            RankScript.quote(networkInterface),
+            LEADERS_SETTING.matcher(command).replaceAll(""));
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Copies the solver's output, unchanged, to the pod's log and a file, and remembers its end. */
 final class Output {
@@ -25,6 +26,19 @@ final class Output {
   private static final int TAIL_CHARS = 750;
 
   private static final int DRAIN_SECONDS = 10;
+
+  private static final Pattern INIT_FAILURE =
+      Pattern.compile("(An error occurred|Fatal error) in (P?MPI|internal)_Init");
+
+  /** How the long notices begin that Open MPI prints after any rank's failure. */
+  private static final Pattern NOTICE =
+      Pattern.compile(
+          "Primary job  terminated normally|(mpi|prte)run detected that one or more processes");
+
+  /** The lines of Hydra's notice. */
+  private static final Pattern BANNER =
+      Pattern.compile(
+          "={80,}$|=   (BAD TERM|PID |RANK |EXIT CODE|CLEANING UP|YOU CAN IGNORE|KILLED BY)");
 
   private final Consumer<String> observer;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -76,7 +90,7 @@ final class Output {
     String text = line.toString(UTF_8).stripTrailing();
     line.reset();
     observer.accept(text);
-    mpiInitFailed |= text.contains("*** An error occurred in MPI_Init");
+    mpiInitFailed |= INIT_FAILURE.matcher(text).find();
     if (!text.isEmpty() && !isAbortNotice(text)) {
       tail.append(text).append('\n');
       int excess = tail.length() - TAIL_CHARS;
@@ -88,16 +102,14 @@ final class Output {
     }
   }
 
-  /** After any rank's failure Open MPI prints two long notices, which would fill the tail. */
+  /** MPI's notices of a failure would fill the tail, and push the solver's words out. */
   private boolean isAbortNotice(String text) {
     if (text.matches("-{70,}")) {
       inMpiNotice = false;
       return true;
     }
-    inMpiNotice |=
-        text.startsWith("Primary job  terminated normally")
-            || text.startsWith("mpirun detected that one or more processes exited");
-    return inMpiNotice;
+    inMpiNotice |= NOTICE.matcher(text).lookingAt();
+    return inMpiNotice || BANNER.matcher(text).lookingAt();
   }
 
   synchronized boolean mpiInitFailed() {

@@ -80,7 +80,7 @@ final class RankScript {
     return ranks;
   }
 
-  private static String quote(String word) {
+  static String quote(String word) {
     return "'" + word.replace("'", "'\\''") + "'";
   }
 }

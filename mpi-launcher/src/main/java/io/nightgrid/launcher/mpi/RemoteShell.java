@@ -3,29 +3,40 @@ package io.nightgrid.launcher.mpi;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.Threads;
+import io.nightgrid.order.GangOrder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * What {@code mpirun} calls in place of ssh: a shell script that leaves its request in a folder of
  * the leader's scratch, and waits on a pipe for the exit status. Only the job's user can reach it.
  */
 public final class RemoteShell {
+  /** Relative to MPI's working folder, as MPIs split the scratch path at its spaces and colons. */
+  static final String COMMAND = "./rsh";
+
   private static final String HOST_PREFIX = "nightgrid-host-";
   private static final String REQUEST = ".request";
   private static final int FAILURE = 255;
 
+  /** Options of ssh may stand on either side of the host. */
   private static final String SCRIPT =
       """
       #!/bin/sh
       set -e
-      while [ "${1#%1$s}" = "$1" ]; do shift; done
-      host=${1#%1$s}
-      shift
+      host=
+      while [ -z "$host" ]; do
+        case $1 in
+      %1$s  esac
+        shift
+      done
+      while [ "${1#-}" != "$1" ]; do shift; done
       if [ "$*" = 'echo $SHELL' ]; then exec echo /bin/sh; fi
       call="${0%%/*}/$host.$$"
       mkfifo "$call.status"
@@ -34,8 +45,7 @@ public final class RemoteShell {
       mv "$call" "$call%2$s"
       read -r status <&3
       exit "$status"
-      """
-          .formatted(HOST_PREFIX, REQUEST);
+      """;
 
   private final Path folder;
 
@@ -44,17 +54,25 @@ public final class RemoteShell {
   }
 
   /**
-   * Returns the name by which MPI knows a host. It is made up, so MPI can't take the host for the
-   * local machine and bypass its launcher.
+   * Returns {@code name:ranks} for each host. The names are made up, so MPI can't take a host for
+   * the local machine and bypass its launcher.
    */
-  static String hostName(int host) {
-    return HOST_PREFIX + host;
+  static List<String> slots(GangOrder gang) {
+    return IntStream.range(0, gang.members().size())
+        .mapToObj(host -> HOST_PREFIX + host + ":" + gang.members().get(host).ranks())
+        .toList();
   }
 
-  /** Writes the script, and returns its path. */
-  Path install() throws IOException {
-    Path script = Files.writeString(Files.createDirectories(folder).resolve("rsh"), SCRIPT);
-    return Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+  /** Writes the script, which knows each host by its made-up name and by its address. */
+  void install(GangOrder gang) throws IOException {
+    var hosts = new StringBuilder();
+    for (int host = 0; host < gang.members().size(); host++) {
+      String address = RankScript.quote(gang.members().get(host).address());
+      hosts.append("    " + HOST_PREFIX + host + " | " + address + ") host=" + host + " ;;\n");
+    }
+    Path script = Files.createDirectories(folder).resolve(COMMAND);
+    Files.writeString(script, SCRIPT.formatted(hosts, REQUEST));
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
   }
 
   /** Passes on the calls that have come in, without waiting for them to end. */

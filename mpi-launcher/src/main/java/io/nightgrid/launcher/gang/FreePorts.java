@@ -1,0 +1,50 @@
+package io.nightgrid.launcher.gang;
+
+import io.nightgrid.order.GangOrder;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
+
+/** Finds the ports in MPI's range on which nothing listens. Other gangs may share the host. */
+public record FreePorts(GangOrder.Ports range, String address) {
+  /** Returns the lowest free ports, or fails if there are fewer. */
+  public List<Integer> lowest(int count) throws IOException {
+    return find(count, IntStream.rangeClosed(range.first(), range.last()));
+  }
+
+  /** Returns the highest free ports, or fails if there are fewer. */
+  public List<Integer> highest(int count) throws IOException {
+    return find(count, IntStream.iterate(range.last(), p -> p >= range.first(), p -> p - 1));
+  }
+
+  private List<Integer> find(int count, IntStream candidates) throws IOException {
+    var free = new ArrayList<Integer>();
+    PrimitiveIterator.OfInt ports = candidates.iterator();
+    while (free.size() < count && ports.hasNext()) {
+      int port = ports.nextInt();
+      if (isFree(port)) {
+        free.add(port);
+      }
+    }
+    if (free.size() < count) {
+      throw new IOException(
+          "MPI needs %d free ports, and %d-%d has %d. Widen the range of MPI ports."
+              .formatted(count, range.first(), range.last(), free.size()));
+    }
+    return free;
+  }
+
+  private boolean isFree(int port) throws IOException {
+    try {
+      new ServerSocket(port, 1, InetAddress.getByName(address)).close();
+      return true;
+    } catch (BindException taken) {
+      return false;
+    }
+  }
+}

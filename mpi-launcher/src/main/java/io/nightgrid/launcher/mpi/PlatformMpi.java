@@ -1,0 +1,43 @@
+package io.nightgrid.launcher.mpi;
+
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.order.GangOrder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Platform MPI, which runs {@code MPI_REMSH} in place of ssh. */
+final class PlatformMpi implements Mpi {
+  private final Path mpirun;
+  private final GangOrder gang;
+
+  PlatformMpi(Path mpirun, GangOrder gang) {
+    this.mpirun = mpirun;
+    this.gang = gang;
+  }
+
+  @Override
+  public Map<String, String> configure(Path home, String networkInterface) {
+    return Map.of("MPI_REMSH", RemoteShell.COMMAND);
+  }
+
+  @Override
+  public List<String> starter(Path folder, Asker asker) {
+    if (gang.mpiPorts() != null) {
+      Log.say("The range of MPI ports is not applied to Platform MPI; see docs/mpi.md.");
+    }
+    // Its daemons find each other by these names, so they can't be made up.
+    String hosts =
+        gang.members().stream()
+            .map(host -> host.address() + ":" + host.ranks())
+            .collect(joining(","));
+    return List.of(mpirun.toString(), "-hostlist", hosts);
+  }
+
+  @Override
+  public String rankVariable() {
+    return "MPI_RANKID";
+  }
+}
