@@ -15,6 +15,7 @@
     <command.main>io.nightgrid.launcher.app.Main</command.main>
     <!-- A small heap to start with, and no file in /tmp for the agent to wipe. -->
     <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmn4m -XX:-UsePerfData -Dfile.encoding=UTF-8</command.options>
+    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencies>
@@ -25,6 +26,43 @@
     <dependency>
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-deck</artifactId>
+    </dependency>
+    <!-- With the JDK's own HTTP client in place of Netty's and Apache's. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${aws.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-28</version>
+      <!-- Native code for x86-64 and Arm only. -->
+      <classifier>cloud</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>
@@ -45,10 +83,18 @@
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
       </plugin>
+      <!-- The tests use files with accents in their names. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- The tests use a folder with an accent in its name. -->
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>

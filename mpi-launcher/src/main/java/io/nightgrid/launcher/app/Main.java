@@ -56,6 +56,8 @@ public final class Main {
           PodKeys.ORDER_VARIABLE, PodKeys.SCRATCH_VARIABLE, PodKeys.OUTCOME_VARIABLE);
       return USAGE;
     }
+    // The compressor unpacks its native code, and /tmp may be read-only or shared.
+    System.setProperty("ZstdTempFolder", scratch);
     var processes = new Processes();
     Role role;
     try {

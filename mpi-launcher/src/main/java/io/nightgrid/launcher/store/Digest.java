@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.store;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -16,8 +17,13 @@ public record Digest(long size, String crc32c) {
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(1 << 20));
 
   public static Digest of(Path file) throws IOException {
+    return of(file, Long.MAX_VALUE);
+  }
+
+  /** Describes a file's first {@code limit} bytes, or all of a shorter one. */
+  public static Digest of(Path file, long limit) throws IOException {
     try (var nowhere = Channels.newChannel(OutputStream.nullOutputStream())) {
-      return copy(file, Long.MAX_VALUE, nowhere);
+      return copy(file, limit, nowhere);
     }
   }
 
@@ -39,6 +45,27 @@ public record Digest(long size, String crc32c) {
         }
       }
     }
+    return of(size, checksum);
+  }
+
+  /** Does the same for streams. */
+  static Digest copy(InputStream source, long limit, OutputStream target) throws IOException {
+    var checksum = new CRC32C();
+    byte[] buffer = new byte[128 << 10];
+    long size = 0;
+    while (size < limit) {
+      int count = source.read(buffer, 0, (int) Math.min(buffer.length, limit - size));
+      if (count < 0) {
+        break;
+      }
+      size += count;
+      checksum.update(buffer, 0, count);
+      target.write(buffer, 0, count);
+    }
+    return of(size, checksum);
+  }
+
+  private static Digest of(long size, CRC32C checksum) {
     return new Digest(size, HexFormat.of().toHexDigits((int) checksum.getValue()));
   }
 }

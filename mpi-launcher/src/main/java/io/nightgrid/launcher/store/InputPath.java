@@ -14,7 +14,7 @@ public record InputPath(Path folder, String name) {
     Path path = Path.of(input).normalize();
     if (path.isAbsolute() || path.startsWith("..")) {
       throw new JobException(
-          "The input %s is outside the job's folder. Give spec.input relative to spec.storage.path."
+          "The input %s is outside the job's folder. Give spec.input relative to that folder."
               .formatted(input));
     }
     Path folder = path.getParent();

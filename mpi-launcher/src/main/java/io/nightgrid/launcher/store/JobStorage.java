@@ -4,13 +4,22 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** Where a job's inputs come from, and where its checkpoints and results go. */
 public interface JobStorage {
   /** Returns the storage that the job names. Nothing is read or written yet. */
   static JobStorage of(JobOrder job) throws JobException {
-    return new SharedFolder(job);
+    return of(job, System.getenv());
+  }
+
+  /** Does the same, taking an object store's credentials from the given variables. */
+  static JobStorage of(JobOrder job, Map<String, String> environment) throws JobException {
+    JobOrder.S3 s3 = job.storage().s3();
+    return s3 == null ? new SharedFolder(job) : new S3Folder(job, s3, environment);
   }
 
   /** Checks that the storage can be used, and makes room for the job. Any host may repeat it. */
@@ -24,6 +33,15 @@ public interface JobStorage {
    * not at all, and no file that Nightgrid didn't write is changed or deleted.
    */
   void publish(List<Result> results) throws IOException;
+
+  /**
+   * Notes that the job has finished and that its results are final, so {@link #publish} does
+   * nothing from now on. Then removes the stores of the folder's other jobs that retired over 30
+   * days ago.
+   *
+   * @param spare keys in this job's store that are no longer needed
+   */
+  void retire(Collection<String> spare, Instant now) throws IOException;
 
   /**
    * An output in the job's store.

@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.store;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
@@ -8,6 +10,9 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 
@@ -69,10 +74,30 @@ final class SharedFolder implements JobStorage {
 
   @Override
   public void publish(List<Result> results) throws IOException {
+    var store = new DirectoryStore(storeRoot);
+    if (Retired.is(store)) {
+      return;
+    }
     Path beside = folder.resolve(input.folder());
     Files.createDirectories(beside);
     Disk.createSharedFolder(beside.resolve(RESULTS));
     new ResultsFolder(beside.resolve(RESULTS).resolve(job.name()), job.uid())
-        .publish(results, new DirectoryStore(storeRoot));
+        .publish(results, store);
+  }
+
+  @Override
+  public void retire(Collection<String> spare, Instant now) throws IOException {
+    Retired.mark(new DirectoryStore(storeRoot), spare, now);
+    Path stores = Disk.folderOf(storeRoot);
+    UserPrincipal user = Files.getOwner(storeRoot);
+    try (var all = Files.newDirectoryStream(stores)) {
+      for (Path other : all) {
+        if (!other.equals(storeRoot)
+            && Files.isDirectory(other, NOFOLLOW_LINKS)
+            && Files.getOwner(other).equals(user)) {
+          Retired.removeIfExpired(new DirectoryStore(stores), other.getFileName() + "/", now);
+        }
+      }
+    }
   }
 }

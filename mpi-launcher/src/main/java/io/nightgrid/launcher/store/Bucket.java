@@ -1,0 +1,119 @@
+package io.nightgrid.launcher.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** One bucket, whose faults are {@link IOException}s that name the object. */
+record Bucket(S3Client client, String name) {
+  private static final int TRIES_AFTER_CONFLICT = 5;
+
+  /** Creates an object, and returns false if the server says that its key is taken. */
+  boolean putIfAbsent(String key, String text) throws IOException {
+    var body = RequestBody.fromString(text, UTF_8);
+    for (int tries = 1; ; tries++) {
+      try {
+        call(key, s3 -> s3.putObject(put -> put.bucket(name).key(key).ifNoneMatch("*"), body));
+        return true;
+      } catch (RefusedException e) {
+        if (e.status() == RefusedException.PRECONDITION_FAILED) {
+          return false;
+        }
+        // A conflict means that another writer was at work, and not yet who has won.
+        if (e.status() != RefusedException.CONFLICT || tries == TRIES_AFTER_CONFLICT) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /**
+   * Opens an object. A transfer that breaks off throws, and never looks like the object's end.
+   *
+   * @throws NoSuchFileException if there is no such object
+   */
+  InputStream open(String key) throws IOException {
+    try {
+      var body = call(key, s3 -> s3.getObject(get -> get.bucket(name).key(key)));
+      return new Download(body, Objects.requireNonNullElse(body.response().contentLength(), 0L));
+    } catch (RefusedException e) {
+      throw e.isMissingObject() ? new NoSuchFileException(url(key)) : e;
+    }
+  }
+
+  Map<String, String> metadata(String key) throws IOException {
+    return call(key, s3 -> s3.headObject(head -> head.bucket(name).key(key))).metadata();
+  }
+
+  /** Returns every object below a prefix. */
+  List<S3Object> listAll(String prefix) throws IOException {
+    return list(listing(prefix).build()).objects();
+  }
+
+  /** Returns what is in one folder. */
+  Folder listFolder(String prefix) throws IOException {
+    return list(listing(prefix).delimiter("/").build());
+  }
+
+  /** XML can't carry every character of a key, so the server is asked to escape them. */
+  private ListObjectsV2Request.Builder listing(String prefix) {
+    return ListObjectsV2Request.builder()
+        .bucket(name)
+        .prefix(prefix)
+        .encodingType(EncodingType.URL);
+  }
+
+  private Folder list(ListObjectsV2Request request) throws IOException {
+    return call(
+        request.prefix(),
+        s3 -> {
+          var found = new Folder(new ArrayList<>(), new ArrayList<>());
+          for (ListObjectsV2Response page : s3.listObjectsV2Paginator(request)) {
+            // Consoles mark a folder with an empty object.
+            page.contents().stream()
+                .filter(o -> !o.key().endsWith("/"))
+                .forEach(found.objects::add);
+            page.commonPrefixes().forEach(folder -> found.folders.add(folder.prefix()));
+          }
+          return found;
+        });
+  }
+
+  void delete(String key) throws IOException {
+    call(key, s3 -> s3.deleteObject(delete -> delete.bucket(name).key(key)));
+  }
+
+  <T> T call(String key, Function<S3Client, T> request) throws IOException {
+    try {
+      return request.apply(client);
+    } catch (S3Exception e) {
+      String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
+      throw new RefusedException(url(key), e.statusCode(), Objects.requireNonNullElse(code, ""));
+    } catch (SdkException | UncheckedIOException e) {
+      throw new IOException(url(key) + ": " + e.getMessage(), e);
+    }
+  }
+
+  String url(String key) {
+    return "s3://" + name + "/" + key;
+  }
+
+  /** The objects in a folder, and the prefixes of its subfolders. */
+  record Folder(List<S3Object> objects, List<String> folders) {}
+}

@@ -1,0 +1,125 @@
+package io.nightgrid.launcher.store;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
+import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.s3.model.UploadPartCopyRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
+
+/** An object that is made in parts, as one over 5 GB must be. Closed unfinished, it is dropped. */
+final class Multipart implements AutoCloseable {
+  private static final long COPIED_PART_BYTES = 1L << 30;
+
+  private final Bucket bucket;
+  private final String key;
+  private final String id;
+  private final List<CompletedPart> parts = new ArrayList<>();
+  private boolean ended;
+
+  private Multipart(Bucket bucket, String key, String id) {
+    this.bucket = bucket;
+    this.key = key;
+    this.id = id;
+  }
+
+  static Multipart begin(Bucket bucket, String key, Map<String, String> metadata)
+      throws IOException {
+    var begun =
+        bucket.call(
+            key,
+            s3 ->
+                s3.createMultipartUpload(
+                    it -> it.bucket(bucket.name()).key(key).metadata(metadata)));
+    return new Multipart(bucket, key, begun.uploadId());
+  }
+
+  /** Has the server copy an object of any size, without its metadata. */
+  static void copy(Bucket bucket, S3Object source, String key) throws IOException {
+    try (Multipart copy = begin(bucket, key, Map.of())) {
+      if (source.size() == 0) {
+        copy.add(RequestBody.empty());
+      }
+      for (long from = 0; from < source.size(); from += COPIED_PART_BYTES) {
+        copy.addRange(source.key(), from, Math.min(source.size(), from + COPIED_PART_BYTES) - 1);
+      }
+      copy.finish();
+    }
+  }
+
+  /** Drops the parts that killed writers have left below a prefix. No listing shows them. */
+  static void dropAll(Bucket bucket, String prefix) throws IOException {
+    List<MultipartUpload> uploads =
+        bucket.call(
+            prefix,
+            s3 ->
+                s3
+                    .listMultipartUploadsPaginator(it -> it.bucket(bucket.name()).prefix(prefix))
+                    .uploads()
+                    .stream()
+                    .toList());
+    uploads.forEach(upload -> new Multipart(bucket, upload.key(), upload.uploadId()).close());
+  }
+
+  void add(RequestBody body) throws IOException {
+    var part =
+        UploadPartRequest.builder()
+            .bucket(bucket.name())
+            .key(key)
+            .uploadId(id)
+            .partNumber(parts.size() + 1)
+            .build();
+    note(bucket.call(key, s3 -> s3.uploadPart(part, body)).eTag());
+  }
+
+  private void addRange(String source, long first, long last) throws IOException {
+    var part =
+        UploadPartCopyRequest.builder()
+            .sourceBucket(bucket.name())
+            .sourceKey(source)
+            .copySourceRange("bytes=" + first + "-" + last)
+            .destinationBucket(bucket.name())
+            .destinationKey(key)
+            .uploadId(id)
+            .partNumber(parts.size() + 1)
+            .build();
+    note(bucket.call(key, s3 -> s3.uploadPartCopy(part)).copyPartResult().eTag());
+  }
+
+  private void note(String tag) {
+    parts.add(CompletedPart.builder().partNumber(parts.size() + 1).eTag(tag).build());
+  }
+
+  void finish() throws IOException {
+    bucket.call(
+        key,
+        s3 ->
+            s3.completeMultipartUpload(
+                it ->
+                    it.bucket(bucket.name())
+                        .key(key)
+                        .uploadId(id)
+                        .multipartUpload(all -> all.parts(parts))));
+    ended = true;
+  }
+
+  @Override
+  public void close() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    try {
+      bucket.call(
+          key, s3 -> s3.abortMultipartUpload(it -> it.bucket(bucket.name()).key(key).uploadId(id)));
+    } catch (IOException e) {
+      Log.say("The parts of an unfinished upload were left behind. " + Disk.explain(e));
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.nightgrid.launcher.store;
+
+import java.io.IOException;
+
+/**
+ * An object store has answered with an error. The server's own words are left out, because some
+ * servers quote the access key in them.
+ */
+final class RefusedException extends IOException {
+  static final int NOT_FOUND = 404;
+  static final int CONFLICT = 409;
+  static final int PRECONDITION_FAILED = 412;
+  static final int NOT_IMPLEMENTED = 501;
+
+  private final int status;
+  private final String code;
+
+  RefusedException(String url, int status, String code) {
+    super("%s: the server answered %d %s".formatted(url, status, code).strip());
+    this.status = status;
+    this.code = code;
+  }
+
+  int status() {
+    return status;
+  }
+
+  /** Says whether the object is missing from a bucket that is there. */
+  boolean isMissingObject() {
+    return status == NOT_FOUND && code.equals("NoSuchKey");
+  }
+
+  /** Says whether the job's settings are at fault, and not the server or this host's clock. */
+  boolean blamesSettings() {
+    return switch (status) {
+      case 301, 400, 401, 403, NOT_FOUND -> !code.startsWith("RequestTime");
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,98 @@
+package io.nightgrid.launcher.store;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.order.JobOrder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** A job's folder in an object store, laid out as a {@link SharedFolder} is. */
+final class S3Folder implements JobStorage {
+  private final JobOrder job;
+  private final JobOrder.S3 order;
+  private final InputPath input;
+  private final Bucket bucket;
+  private final String prefix;
+  private final String stores;
+  private final S3Store store;
+  private final S3Results results;
+  private volatile boolean checked;
+
+  S3Folder(JobOrder job, JobOrder.S3 order, Map<String, String> environment) throws JobException {
+    S3Url url = S3Url.parse(order.url());
+    this.job = job;
+    this.order = order;
+    this.input = InputPath.parse(job.input());
+    this.bucket = new Bucket(S3Clients.of(order, environment), url.bucket());
+    this.prefix = url.prefix();
+    this.stores = prefix + SharedFolder.STORES + "/";
+    this.store = new S3Store(bucket, stores + job.uid() + "/");
+    Path folder = input.folder().resolve(SharedFolder.RESULTS).resolve(job.name());
+    this.results = new S3Results(bucket, prefix + folder + "/", job.uid());
+  }
+
+  @Override
+  public Store open() throws IOException, JobException {
+    if (!checked) {
+      check();
+      checked = true;
+    }
+    return store;
+  }
+
+  private void check() throws IOException, JobException {
+    String complaint;
+    try {
+      // First, because some servers make a bucket for whoever writes to a mistyped one.
+      bucket.listFolder(stores + job.uid() + "/");
+      if (store.honoursConditionalWrites()) {
+        return;
+      }
+      complaint =
+          ("The server of %s does not honour conditional writes (If-None-Match), without which two"
+                  + " attempts could overwrite each other. Upgrade it, or use another.")
+              .formatted(order.url());
+    } catch (RefusedException e) {
+      if (!e.blamesSettings()) {
+        throw e;
+      }
+      complaint =
+          ("%s. Check spec.storage.s3, and that the key in the Secret %s may list, read, write and"
+                  + " delete in %s.")
+              .formatted(e.getMessage(), order.secretName(), order.url());
+    }
+    // A job that may have work to lose waits for a key that has expired to be replaced.
+    if (job.attempt() > 1) {
+      throw new IOException(complaint);
+    }
+    throw new JobException(complaint);
+  }
+
+  @Override
+  public void stageInputs(Path target) throws IOException, JobException {
+    if (!input.isNone()) {
+      new S3Inputs(bucket, prefix, input).copyTo(target);
+    }
+  }
+
+  @Override
+  public void publish(List<Result> outputs) throws IOException {
+    if (!Retired.is(store)) {
+      results.publish(outputs, store);
+    }
+  }
+
+  @Override
+  public void retire(Collection<String> spare, Instant now) throws IOException {
+    Retired.mark(store, spare, now);
+    for (String other : bucket.listFolder(stores).folders()) {
+      if (!other.equals(stores + job.uid() + "/")) {
+        Retired.removeIfExpired(new S3Store(bucket, stores), other.substring(stores.length()), now);
+      }
+    }
+    Multipart.dropAll(bucket, stores + job.uid() + "/");
+  }
+}

@@ -1,0 +1,103 @@
+package io.nightgrid.launcher.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.ZstdIOException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A store below a prefix of a bucket. Texts are plain, and files are compressed with Zstandard. */
+final class S3Store implements Store {
+  /** Fast enough to fill a desktop's network link from one core. */
+  private static final int LEVEL = 1;
+
+  private static final String PROBE = "conditional-write";
+
+  private final Bucket bucket;
+  private final String root;
+
+  S3Store(Bucket bucket, String root) {
+    this.bucket = bucket;
+    this.root = root;
+  }
+
+  /**
+   * Says whether the server refuses to create an object twice. Some ignore the condition, and would
+   * let two attempts commit.
+   */
+  boolean honoursConditionalWrites() throws IOException {
+    try {
+      return !bucket.putIfAbsent(root + PROBE, "1") || !bucket.putIfAbsent(root + PROBE, "2");
+    } catch (RefusedException e) {
+      if (e.status() == RefusedException.NOT_IMPLEMENTED) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, String text) throws IOException {
+    // A client whose reply was lost asks again, and is told that its own object exists.
+    return bucket.putIfAbsent(root + key, text) || read(key).equals(Optional.of(text));
+  }
+
+  @Override
+  public Optional<String> read(String key) throws IOException {
+    try (InputStream in = bucket.open(root + key)) {
+      return Optional.of(new String(in.readAllBytes(), UTF_8));
+    } catch (NoSuchFileException absent) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public Digest upload(Path source, long limit, String key) throws IOException {
+    long size = Math.min(limit, Files.size(source));
+    try (InputStream in = Files.newInputStream(source);
+        var upload = new Upload(bucket, root + key, size, Map.of());
+        var packer = new ZstdOutputStreamNoFinalizer(upload, LEVEL)) {
+      Digest digest = Digest.copy(in, size, packer);
+      packer.closeWithoutClosingParentStream();
+      upload.finish();
+      return digest;
+    }
+  }
+
+  @Override
+  public Digest download(String key, Path target) throws IOException {
+    try (OutputStream out = Files.newOutputStream(target)) {
+      return unpack(key, out);
+    }
+  }
+
+  /** Writes a file's plain content. The digest of a damaged object matches no file's. */
+  Digest unpack(String key, OutputStream target) throws IOException {
+    try (InputStream in = new ZstdInputStreamNoFinalizer(bucket.open(root + key))) {
+      return Digest.copy(in, Long.MAX_VALUE, target);
+    } catch (ZstdIOException damaged) {
+      return new Digest(-1, "");
+    }
+  }
+
+  @Override
+  public List<String> list(String prefix) throws IOException {
+    return bucket.listAll(root + prefix).stream()
+        .map(object -> object.key().substring(root.length()))
+        .toList();
+  }
+
+  @Override
+  public void delete(String key) throws IOException {
+    bucket.delete(root + key);
+  }
+}

@@ -1,0 +1,244 @@
+package io.nightgrid.launcher.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.order.JobOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What every kind of storage must do. Names are relative to the job's folder. */
+abstract class StorageContract {
+  private static final String ODD = "O'Brien's étude/a+b %20 #1?&.k";
+
+  @TempDir Path scratch;
+
+  abstract JobOrder.Storage where();
+
+  /** Writes a file as a user would. */
+  abstract void write(String name, String text) throws IOException;
+
+  abstract String read(String name) throws IOException;
+
+  abstract List<String> list(String folder) throws IOException;
+
+  @Test
+  void oneOfManyRacingWritersCreatesAnObjectAndMayAskAgain() throws Exception {
+    Store store = storage("uid", "").open();
+
+    for (String key : List.of("manifests/1", "manifests/2", "manifests/3")) {
+      var racers =
+          IntStream.range(0, 12)
+              .mapToObj(n -> Threads.call("racer", () -> store.createIfAbsent(key, "" + n)))
+              .toList();
+      var winners = IntStream.range(0, 12).filter(n -> racers.get(n).join()).boxed().toList();
+
+      assertThat(winners).hasSize(1);
+      assertThat(store.read(key)).contains("" + winners.get(0));
+      assertThat(store.createIfAbsent(key, "" + winners.get(0))).isTrue();
+    }
+    assertThat(store.list("manifests/")).hasSize(3);
+  }
+
+  @Test
+  void fileComesBackUpToItsLimitWhateverItsSizeAndName() throws Exception {
+    Store store = storage("uid", "").open();
+    byte[] bytes = new byte[17 << 20];
+    new Random(1).nextBytes(bytes);
+    Path source = Files.write(scratch.resolve("source"), bytes);
+    Path copy = scratch.resolve("copy");
+
+    for (int limit : new int[] {Integer.MAX_VALUE, 8 << 20, 5, 0}) {
+      Digest sent = store.upload(source, limit, "files/" + ODD);
+
+      assertThat(store.download("files/" + ODD, copy)).isEqualTo(sent);
+      assertThat(sent).isEqualTo(Digest.of(source, limit));
+      byte[] expected = Arrays.copyOf(bytes, Math.min(limit, bytes.length));
+      assertThat(Arrays.mismatch(Files.readAllBytes(copy), expected)).isEqualTo(-1);
+    }
+    assertThat(store.list("files/")).containsExactly("files/" + ODD);
+  }
+
+  @Test
+  void deletedObjectIsMissingAndMayBeDeletedAgain() throws Exception {
+    Store store = storage("uid", "").open();
+    String key = stored(store, "", "x").key();
+
+    store.delete(key);
+    store.delete(key);
+
+    assertThat(store.list("files/")).isEmpty();
+    assertThat(store.read(key)).isEmpty();
+    assertThatThrownBy(() -> store.download(key, scratch.resolve("copy")))
+        .isInstanceOf(NoSuchFileException.class);
+  }
+
+  @Test
+  void damagedFileShowsInItsDigestAndIsNeverPublished() throws Exception {
+    JobStorage storage = storage("uid", "main.k");
+    Result plot = stored(storage.open(), "plot", "sound");
+
+    for (String damage : List.of("rotten", "")) {
+      write(".nightgrid/uid/" + plot.key(), damage);
+
+      assertThat(storage.open().download(plot.key(), scratch.resolve("copy")))
+          .isNotEqualTo(plot.digest());
+      assertThatThrownBy(() -> storage.publish(List.of(plot))).hasMessageContaining("damaged");
+      assertThat(results()).isEmpty();
+    }
+  }
+
+  @Test
+  void stagingTakesTheFolderWithoutStoresOrResults() throws Exception {
+    for (String name : List.of("main.k", ODD, "other/main.k", "results/old/d3plot")) {
+      write(name, name);
+    }
+    publish(storage("other", "other/main.k"), "plot", "1");
+    Path target = Files.createDirectory(scratch.resolve("run"));
+
+    storage("uid", "main.k").stageInputs(target);
+
+    assertThat(filesIn(target)).containsOnly("main.k", ODD, "other/main.k");
+    assertThat(Files.readString(target.resolve(ODD))).isEqualTo(ODD);
+  }
+
+  @Test
+  void inputThatIsMissingOrOutsideTheFolderIsRefused() throws Exception {
+    write("main.key", "");
+    for (String input : List.of("main.k", "../main.k", "a/../../main.k", "/main.k")) {
+      assertThatThrownBy(() -> storage("uid", input).stageInputs(scratch))
+          .isInstanceOf(JobException.class)
+          .hasMessageContaining("spec.input");
+    }
+  }
+
+  @Test
+  void resultsAreReplacedByNewerOnesAndUnchangedOnesAreNotCopiedAgain() throws Exception {
+    JobStorage storage = storage("uid", "main.k");
+    publish(storage, ODD, "1");
+    Result second = publish(storage, ODD, "2");
+
+    storage.open().delete(second.key());
+    storage("uid", "main.k").publish(List.of(second));
+    assertThat(read("results/job/" + ODD)).isEqualTo("2");
+
+    publish(storage, "final", "3");
+    assertThat(results()).containsOnly("final");
+  }
+
+  @Test
+  void fileThatTheUserMadeOrEditedIsLeftAlone() throws Exception {
+    JobStorage storage = storage("uid", "main.k");
+    write("results/job/notes", "mine");
+    publish(storage, "notes", "the solver's");
+    assertThat(read("results/job/notes.new")).isEqualTo("the solver's");
+
+    publish(storage, "plot", "1");
+    write("results/job/plot", "edited");
+    publish(storage, "plot", "2");
+    publish(storage, "plot", "3");
+
+    assertThat(read("results/job/notes")).isEqualTo("mine");
+    assertThat(read("results/job/plot")).isEqualTo("edited");
+    assertThat(read("results/job/plot.new")).isEqualTo("3");
+  }
+
+  @Test
+  void rerunUnderTheSameNameSetsTheEarlierResultsAside() throws Exception {
+    JobStorage first = storage("first", "main.k");
+    first.publish(List.of(stored(first.open(), ODD, "1"), stored(first.open(), "empty", "")));
+
+    publish(storage("second", "main.k"), ODD, "2");
+    publish(storage("second", "main.k"), ODD, "3");
+
+    assertThat(results()).containsOnly(ODD, "earlier-first/" + ODD, "earlier-first/empty");
+    assertThat(read("results/job/" + ODD)).isEqualTo("3");
+    assertThat(read("results/job/earlier-first/" + ODD)).isEqualTo("1");
+  }
+
+  @Test
+  void twoJobsInOneFolderKeepTheirStoresAndResultsApart() throws Exception {
+    JobStorage one = storage("job", "uid-1", 1, "main.k");
+    JobStorage other = storage("job-2", "uid-12", 1, "main.k");
+
+    assertThat(one.open().createIfAbsent("manifests/1", "one")).isTrue();
+    assertThat(other.open().createIfAbsent("manifests/1", "other")).isTrue();
+    publish(other, "plot", "2");
+    Result own = publish(one, "plot", "1");
+
+    assertThat(one.open().list("files/")).containsOnly(own.key());
+    assertThat(read("results/job/plot")).isEqualTo("1");
+    assertThat(read("results/job-2/plot")).isEqualTo("2");
+  }
+
+  @Test
+  void retiredStoreIsRemovedByALaterJobOnceItHasExpiredAndResultsStay() throws Exception {
+    Instant finished = Instant.parse("2026-03-01T00:00:00Z");
+    Instant expiry = finished.plus(Retired.KEPT_FOR);
+    JobStorage old = storage("old", "main.k");
+    Result dump = stored(old.open(), "", "dump");
+    Result plot = publish(old, "plot", "1");
+    Result suspended = stored(storage("suspended", "main.k").open(), "", "dump");
+    JobStorage later = storage("later", "later", 1, "main.k");
+    later.open();
+
+    old.retire(List.of(plot.key()), finished);
+    old.publish(List.of());
+    later.retire(List.of(), expiry);
+    assertThat(old.open().list("files/")).containsOnly(dump.key());
+
+    later.retire(List.of(), expiry.plusSeconds(1));
+    assertThat(list(".nightgrid/old/")).isEmpty();
+    assertThat(list(".nightgrid/suspended/")).contains(suspended.key());
+    assertThat(read("results/job/plot")).isEqualTo("1");
+  }
+
+  JobStorage storage(String uid, String input) throws JobException {
+    return storage("job", uid, 1, input);
+  }
+
+  JobStorage storage(String name, String uid, int attempt, String input) throws JobException {
+    var job = new JobOrder(name, uid, attempt, 1, 1, where(), input, List.of(), Map.of(), 0);
+    return JobStorage.of(job, Seaweed.CREDENTIALS);
+  }
+
+  Result stored(Store store, String name, String text) throws IOException {
+    String key = "files/" + UUID.randomUUID();
+    Path source = Files.writeString(scratch.resolve("output"), text);
+    return new Result(name, key, store.upload(source, Long.MAX_VALUE, key));
+  }
+
+  private Result publish(JobStorage storage, String name, String text) throws Exception {
+    Result result = stored(storage.open(), name, text);
+    storage.publish(List.of(result));
+    return result;
+  }
+
+  private List<String> results() throws IOException {
+    return list("results/job/").stream().filter(name -> !name.equals(ResultsLedger.FILE)).toList();
+  }
+
+  static List<String> filesIn(Path folder) throws IOException {
+    if (!Files.exists(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).map(f -> folder.relativize(f).toString()).toList();
+    }
+  }
+}
