@@ -37,11 +37,9 @@
       <artifactId>kubernetes-httpclient-jdk</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Fabric8 reads elliptic-curve keys with it. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>

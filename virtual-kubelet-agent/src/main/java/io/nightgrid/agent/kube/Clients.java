@@ -4,36 +4,72 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.internal.CertUtils;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.Objects;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.TrustManager;
 
-/** Makes the API client from a kubeconfig, and from nothing else in the environment. */
+/** Makes API clients from what it is given, and from nothing else in the environment. */
 final class Clients {
   private static final String REMEDY =
-      "Set kubeconfig to a file that holds this node's certificate.";
+      "Set joinFile, or set kubeconfig to a file that holds this node's certificate.";
 
   private Clients() {}
 
-  static KubernetesClient of(Path kubeconfig, String agentVersion) throws IOException {
+  static KubernetesClient withToken(
+      URI server, TrustManager[] trust, String token, String agentVersion) {
+    Config config = Config.empty();
+    config.setOauthToken(token);
+    return pinned(config, server, trust, new KeyManager[0], agentVersion);
+  }
+
+  static KubernetesClient withCertificate(
+      URI server, TrustManager[] trust, KeyManager[] keys, String agentVersion) {
+    return pinned(Config.empty(), server, trust, keys, agentVersion);
+  }
+
+  static KubernetesClient of(Config config, String agentVersion) {
+    return builder(config, agentVersion).build();
+  }
+
+  /** Returns only a config from which a client can be made. */
+  static Config read(Path kubeconfig) throws IOException {
     try {
-      Config config = read(kubeconfig);
-      config.setUserAgent("nightgrid-agent/" + agentVersion);
-      // Longer retries are ours, so that they carry the newest state.
-      config.setRequestRetryBackoffLimit(1);
-      return new KubernetesClientBuilder().withConfig(config).build();
-    } catch (IOException | CertificateException | RuntimeException e) {
+      Config config = parse(kubeconfig);
+      SSLUtils.keyManagers(config);
+      return config;
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new IOException(
           "%s can't be used: %s. %s".formatted(kubeconfig, cause.getMessage(), REMEDY), e);
     }
   }
 
-  private static Config read(Path kubeconfig) throws IOException, CertificateException {
+  /** Left to itself, Fabric8 would trust every public authority besides the cluster's. */
+  private static KubernetesClient pinned(
+      Config config, URI server, TrustManager[] trust, KeyManager[] keys, String agentVersion) {
+    config.setMasterUrl(server.toString());
+    return builder(config, agentVersion)
+        .withHttpClientBuilderConsumer(http -> http.sslContext(keys, trust))
+        .build();
+  }
+
+  private static KubernetesClientBuilder builder(Config config, String agentVersion) {
+    config.setUserAgent("nightgrid-agent/" + agentVersion);
+    // Longer retries are ours, so that they carry the newest state.
+    config.setRequestRetryBackoffLimit(1);
+    return new KubernetesClientBuilder().withConfig(config);
+  }
+
+  private static Config parse(Path kubeconfig) throws IOException, CertificateException {
     if (!Files.isReadable(kubeconfig)) {
       throw new IOException("it is missing or unreadable");
     }

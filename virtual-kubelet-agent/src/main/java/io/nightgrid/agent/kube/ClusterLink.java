@@ -1,54 +1,54 @@
 package io.nightgrid.agent.kube;
 
-import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.config.AgentConfig;
+import io.nightgrid.agent.endpoint.KubeletEndpoint;
+import io.nightgrid.agent.endpoint.LocalPod;
 import io.nightgrid.agent.host.Loop;
+import io.nightgrid.agent.identity.Credential;
 import io.nightgrid.agent.runtime.PodFacts;
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.agent.supervisor.HostView;
-import io.nightgrid.agent.supervisor.PodState;
 import io.nightgrid.agent.supervisor.Supervisor;
-import io.nightgrid.names.NodeKeys;
 import io.nightgrid.report.HostReport;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Carries pods and policy from the cluster to the supervisor, and its view back.
- *
- * <p>Each round writes whatever differs between that view and the cached objects. So a write that
- * failed, or that somebody undid, is simply made again.
+ * Makes this host a node. It keeps the certificates fresh, and opens a new {@link Session} and
+ * listener whenever one of them or the host's address changes. Pods run on through all of that.
  */
 public final class ClusterLink implements AutoCloseable {
-  private static final int LONGEST_RETRY_MILLIS = 8000;
+  private static final Logger LOG = LoggerFactory.getLogger(ClusterLink.class);
+  private static final int LONGEST_RETRY_MILLIS = 60_000;
 
-  private final KubernetesClient client;
+  private final AgentConfig config;
+  private final Supplier<HostReport> report;
+  private final String agentVersion;
   private final Supervisor supervisor;
-  private final Duration heartbeatInterval;
-  private final Watched<Node> ownNode;
-  private final Watched<Pod> ownPods;
-  private final NodeWriter nodeWriter;
-  private final PodWriter podWriter;
-  private final ApiErrors nodeErrors = new ApiErrors("write the Node");
-  private final ApiErrors podErrors = new ApiErrors("write a pod's status");
-  private final Loop writes = new Loop("write");
-  private final Loop beats = new Loop("heartbeat");
-  private final CountDownLatch flushed = new CountDownLatch(1);
-  private volatile boolean closing;
-  private volatile String nodeUid = "";
+  private final Supplier<Observation.Disk> disk;
+  private final Identity identity;
+  private final Handover handover;
+  private final KubeletEndpoint endpoint;
+  private final Loop loop = new Loop("link");
+  private final ApiErrors joinErrors = new ApiErrors("get an address and certificates");
+  private final ApiErrors endpointErrors = new ApiErrors("serve logs and metrics");
+  private volatile @Nullable Link link;
+  private boolean closed;
   private int retryMillis;
 
-  /** Reads the kubeconfig, and sends nothing yet. */
+  private record Link(Identity.Login login, String address, Session session) {}
+
+  /** Reads the join file or the kubeconfig, and sends nothing yet. */
   public ClusterLink(
       AgentConfig config,
       Supplier<HostReport> report,
@@ -57,102 +57,101 @@ public final class ClusterLink implements AutoCloseable {
       PodFacts pods,
       Supplier<Observation.Disk> disk)
       throws IOException {
-    this.client = Clients.of(config.kubeconfig(), agentVersion);
+    this.config = config;
+    this.report = report;
+    this.agentVersion = agentVersion;
     this.supervisor = supervisor;
-    this.heartbeatInterval = config.heartbeat();
-    String name = config.nodeName();
-    ownNode = new Watched<>("the Node", client.nodes().withName(name).runnableInformer(0));
-    ownPods =
-        new Watched<>(
-            "pods",
-            client.pods().inAnyNamespace().withField("spec.nodeName", name).runnableInformer(0));
-    nodeWriter =
-        new NodeWriter(client, new NodeDescription(config, report.get(), agentVersion), disk);
-    podWriter = new PodWriter(client, new PodStatuses(Objects.requireNonNull(config.address())));
+    this.disk = disk;
+    AgentConfig.Join join = config.join();
+    identity =
+        join == null
+            ? new GivenIdentity(config, agentVersion)
+            : new EnrolledIdentity(config, join, agentVersion);
+    handover = new Handover(config.nodeName(), config.orderKeys(), supervisor::assign);
+    var reviews = new Reviews(config.nodeName(), () -> session().map(Session::client));
+    endpoint = new KubeletEndpoint(identity.trust(), reviews, this::localPods, pods);
   }
 
   /** Returns at once, whether or not the API server can be reached. */
   public void start() {
-    writes.start(this::writeRound);
-    var heartbeat = new Heartbeat(client, heartbeatInterval);
-    beats.start(() -> node().map(heartbeat::beat).orElse(heartbeatInterval));
-    ownNode.start(this::nodeChanged);
-    ownPods.start(
-        () -> {
-          supervisor.assign(Pods.bound(ownPods.all()));
-          writes.wake();
-        });
+    loop.start(this::round);
   }
 
-  /** Says that the supervisor's view has changed. */
+  /** Says that the supervisor's view or the host's report has changed. */
   public void wake() {
-    writes.wake();
+    session().ifPresent(Session::wake);
   }
 
   /** Makes one last, brief try to write what is outstanding. */
   @Override
-  public void close() {
-    beats.close();
-    closing = true;
-    writes.wake();
+  public synchronized void close() {
+    closed = true;
+    loop.close();
+    session().ifPresent(Session::flush);
+    disconnect();
+    endpoint.close();
+  }
+
+  private Optional<Session> session() {
+    return Optional.ofNullable(link).map(Link::session);
+  }
+
+  private List<LocalPod> localPods() {
+    return session().map(Session::pods).orElse(List.of()).stream().map(Pods::local).toList();
+  }
+
+  private Duration round() {
     try {
-      flushed.await(3, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    writes.close();
-    ownNode.close();
-    ownPods.close();
-    client.close();
-  }
-
-  private Optional<Node> node() {
-    return ownNode.all().stream().findFirst();
-  }
-
-  private void nodeChanged() {
-    Optional<ObjectMeta> meta = node().map(Node::getMetadata);
-    supervisor.policy(meta.map(node -> node.getAnnotations().get(NodeKeys.POLICY)).orElse(null));
-    String uid = meta.map(ObjectMeta::getUid).orElse("");
-    if (!uid.equals(nodeUid)) {
-      nodeUid = uid;
-      beats.wake();
-    }
-    writes.wake();
-  }
-
-  private Duration writeRound() {
-    boolean last = closing;
-    HostView view = supervisor.view();
-    boolean nodeWritten = attempt(nodeErrors, () -> nodeWriter.write(node(), view.verdict()));
-    boolean allWritten = nodeWritten;
-    for (Pod pod : ownPods.all()) {
-      PodState state = view.pods().get(pod.getMetadata().getUid());
-      // Were the pod's end seen before the Node's condition, the job could be sent straight back.
-      if (nodeWritten || view.verdict().isIdle()) {
-        allWritten &= attempt(podErrors, () -> podWriter.write(pod, state));
-      }
-    }
-    if (last) {
-      flushed.countDown();
-    }
-    if (allWritten) {
+      String configured = config.address();
+      String address = configured == null ? Addresses.toward(identity.server()) : configured;
+      InetAddress ip = InetAddress.getByName(address);
+      connect(identity.login(), address);
+      serve(ip);
+      Duration rest = identity.renew(session().map(Session::client).orElse(null), ip);
+      joinErrors.succeeded();
       retryMillis = 0;
-      nodeErrors.succeeded();
-      podErrors.succeeded();
-      return nodeWriter.untilRefresh();
+      return rest;
+    } catch (IOException | GeneralSecurityException | KubernetesClientException e) {
+      joinErrors.failed(e);
+      retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(1000, retryMillis * 2));
+      return Duration.ofMillis(ThreadLocalRandom.current().nextInt(retryMillis / 2, retryMillis));
     }
-    retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(250, retryMillis * 2));
-    return Duration.ofMillis(ThreadLocalRandom.current().nextInt(retryMillis / 2, retryMillis));
   }
 
-  private static boolean attempt(ApiErrors errors, Runnable write) {
+  private synchronized void connect(Optional<Identity.Login> login, String address)
+      throws IOException, GeneralSecurityException {
+    Link old = link;
+    if (old != null && login.equals(Optional.of(old.login())) && address.equals(old.address())) {
+      return;
+    }
+    disconnect();
+    if (login.isPresent() && !closed) {
+      LOG.info("Connecting to {} as {} at {}", identity.server(), config.nodeName(), address);
+      var description = new NodeDescription(config, address, report, agentVersion);
+      var session = new Session(login.get().connect(), description, supervisor, handover, disk);
+      link = new Link(login.get(), address, session);
+      session.start();
+    }
+  }
+
+  private void disconnect() {
+    Optional<Session> old = session();
+    link = null;
+    old.ifPresent(Session::close);
+  }
+
+  /** A node that can't serve logs still runs jobs. */
+  private synchronized void serve(InetAddress address) {
     try {
-      write.run();
-      return true;
-    } catch (KubernetesClientException e) {
-      errors.failed(e);
-      return false;
+      Optional<Credential> credential = identity.serving(address);
+      if (credential.isPresent() && !closed) {
+        endpoint.serve(new InetSocketAddress(address, config.kubeletPort()), credential.get());
+        endpointErrors.succeeded();
+      } else {
+        endpoint.close();
+      }
+    } catch (IOException | GeneralSecurityException e) {
+      endpointErrors.failed(e);
     }
   }
 }

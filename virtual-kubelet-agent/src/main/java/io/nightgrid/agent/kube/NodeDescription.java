@@ -23,9 +23,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Builds this host's Node. It needs no client. */
-record NodeDescription(AgentConfig config, HostReport report, String agentVersion) {
+record NodeDescription(
+    AgentConfig config, String address, Supplier<HostReport> report, String agentVersion) {
 
   /** Returns the Node to create. Its taint and cordon are the operator's from then on. */
   Node forRegistration() {
@@ -33,7 +35,7 @@ record NodeDescription(AgentConfig config, HostReport report, String agentVersio
         .withNewMetadata()
         .withName(config.nodeName())
         .withLabels(labels())
-        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report))
+        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report.get()))
         .endMetadata()
         .withNewSpec()
         .withUnschedulable(config.role() == Role.DESKTOP)
@@ -65,7 +67,8 @@ record NodeDescription(AgentConfig config, HostReport report, String agentVersio
   /** Says whether the Node already tells what matters at once. Free space can wait. */
   boolean isCurrent(Node node, Verdict verdict) {
     return node.getStatus() != null
-        && Json.write(report).equals(node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT))
+        && Json.write(report.get())
+            .equals(node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT))
         && conditions(verdict).stream()
             .allMatch(
                 wanted ->
@@ -91,17 +94,20 @@ record NodeDescription(AgentConfig config, HostReport report, String agentVersio
             .withConditions(List.copyOf(conditions.values()))
             .withCapacity(resources(disk.totalBytes()))
             .withAllocatable(resources(disk.freeWithoutPods()))
-            .withAddresses(new NodeAddress(config.address(), "InternalIP"))
+            .withAddresses(new NodeAddress(address, "InternalIP"))
+            .withNewDaemonEndpoints()
+            .withNewKubeletEndpoint(config.kubeletPort())
+            .endDaemonEndpoints()
             .editOrNewNodeInfo()
             .withOperatingSystem("linux")
             .withArchitecture(Machine.architecture())
-            .withOsImage(report.os())
+            .withOsImage(report.get().os())
             .withKubeletVersion("v" + agentVersion + "-nightgrid")
             .endNodeInfo()
             .build();
     return new NodeBuilder(node)
         .editMetadata()
-        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report))
+        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report.get()))
         .endMetadata()
         .withStatus(status)
         .build();

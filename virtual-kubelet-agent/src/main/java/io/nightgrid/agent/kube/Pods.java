@@ -5,9 +5,11 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.nightgrid.agent.admission.BoundPod;
+import io.nightgrid.agent.endpoint.LocalPod;
 import io.nightgrid.names.PodKeys;
 import io.nightgrid.order.SignedOrder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +34,18 @@ final class Pods {
         .sorted(Comparator.comparing(pod -> pod.getMetadata().getCreationTimestamp()))
         .map(Pods::describe)
         .toList();
+  }
+
+  static LocalPod local(Pod pod) {
+    ObjectMeta meta = pod.getMetadata();
+    return new LocalPod(
+        meta.getUid(),
+        meta.getNamespace(),
+        meta.getName(),
+        Optional.ofNullable(pod.getStatus())
+            .map(PodStatus::getStartTime)
+            .map(Instant::parse)
+            .orElse(null));
   }
 
   private static BoundPod describe(Pod pod) {

@@ -9,19 +9,16 @@ import java.util.List;
 final class Watched<T extends HasMetadata> implements AutoCloseable {
   private final SharedIndexInformer<T> informer;
   private final ApiErrors errors;
+  private boolean closed;
 
   Watched(String what, SharedIndexInformer<T> informer) {
     this.informer = informer;
     this.errors = new ApiErrors("watch " + what);
   }
 
-  /** Returns at once. Calls to {@code onChange} come one at a time. */
+  /** Returns at once. Calls to {@code onChange} come one at a time, once the cache is full. */
   void start(Runnable onChange) {
-    Runnable changed =
-        () -> {
-          errors.succeeded();
-          onChange.run();
-        };
+    Runnable changed = () -> report(onChange);
     informer
         .exceptionHandler(
             (started, e) -> {
@@ -45,7 +42,16 @@ final class Watched<T extends HasMetadata> implements AutoCloseable {
                 changed.run();
               }
             })
-        .start();
+        .start()
+        // An empty list causes no event, and may be news all the same.
+        .thenRun(changed);
+  }
+
+  private synchronized void report(Runnable onChange) {
+    if (!closed) {
+      errors.succeeded();
+      onChange.run();
+    }
   }
 
   List<T> all() {
@@ -54,6 +60,9 @@ final class Watched<T extends HasMetadata> implements AutoCloseable {
 
   @Override
   public void close() {
+    synchronized (this) {
+      closed = true;
+    }
     informer.close();
   }
 }

@@ -37,7 +37,7 @@ class ClientsTest {
             users: [{name: u, user: {client-certificate: crt, client-key: key}}]
             """);
 
-    try (KubernetesClient client = Clients.of(kubeconfig, "1.0.0")) {
+    try (KubernetesClient client = Clients.of(Clients.read(kubeconfig), "1.0.0")) {
       assertThat(client.getMasterUrl()).hasHost("127.0.0.1");
     }
   }
@@ -45,7 +45,7 @@ class ClientsTest {
   @Test
   void kubeconfigThatNamesNoClusterIsRefused() throws IOException {
     Path kubeconfig = Files.writeString(folder.resolve("kubeconfig"), "kind: Config\n");
-    assertThatThrownBy(() -> Clients.of(kubeconfig, "1.0.0"))
+    assertThatThrownBy(() -> Clients.read(kubeconfig))
         .hasMessageContainingAll(kubeconfig.toString(), "no current context");
   }
 }

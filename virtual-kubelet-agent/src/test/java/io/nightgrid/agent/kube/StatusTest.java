@@ -130,6 +130,9 @@ class StatusTest {
             new AgentConfig.Jobs(null, Duration.ZERO, Duration.ZERO),
             new AgentConfig.Owner(null, List.of()));
     return new NodeDescription(
-        config, new HostReport(1, startId, "z4", 1, 0, "linux", List.of(), null), "1.0.0");
+        config,
+        "127.0.0.11",
+        () -> new HostReport(1, startId, "z4", 1, 0, "linux", List.of(), null),
+        "1.0.0");
   }
 }

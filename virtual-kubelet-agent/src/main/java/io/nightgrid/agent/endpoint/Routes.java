@@ -1,0 +1,114 @@
+package io.nightgrid.agent.endpoint;
+
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpsExchange;
+import io.nightgrid.agent.runtime.PodFacts;
+import io.nightgrid.names.PodKeys;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Answers the two requests of a kubelet's API that only read: logs and resource metrics. */
+final class Routes implements HttpHandler {
+  static final int MOST_FOLLOWERS = 8;
+
+  private static final Pattern LOGS = Pattern.compile("/containerLogs/([^/]+)/([^/]+)/([^/]+)");
+  private static final String METRICS = "/metrics/resource";
+
+  private final Gate gate;
+  private final Supplier<List<LocalPod>> pods;
+  private final PodFacts facts;
+  private final Deque<Object> followers = new ConcurrentLinkedDeque<>();
+
+  Routes(Gate gate, Supplier<List<LocalPod>> pods, PodFacts facts) {
+    this.gate = gate;
+    this.pods = pods;
+    this.facts = facts;
+  }
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    try {
+      route((HttpsExchange) exchange);
+    } catch (Rejection e) {
+      answer(exchange, e.status(), e.getMessage() + "\n");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      exchange.close();
+    }
+  }
+
+  private void route(HttpsExchange exchange) throws Rejection, IOException, InterruptedException {
+    String path = exchange.getRequestURI().getPath();
+    gate.admit(exchange, path.equals(METRICS) ? "metrics" : "proxy");
+    boolean get = exchange.getRequestMethod().equals("GET");
+    Matcher logs = LOGS.matcher(path);
+    if (get && path.equals(METRICS)) {
+      answer(exchange, HTTP_OK, ResourceMetrics.page(pods.get(), facts, Instant.now()));
+    } else if (get && logs.matches()) {
+      sendLog(exchange, started(logs.group(1), logs.group(2), logs.group(3)));
+    } else {
+      throw new Rejection(
+          HTTP_NOT_FOUND,
+          "A Nightgrid node serves only logs and resource metrics. It has no exec, attach or port-forward.");
+    }
+  }
+
+  /** The UID names the file, so nothing that a caller writes becomes part of a path. */
+  private String started(String namespace, String name, String container) throws Rejection {
+    LocalPod pod =
+        pods.get().stream()
+            .filter(each -> each.namespace().equals(namespace) && each.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new Rejection(
+                        HTTP_NOT_FOUND, "This node has no pod %s/%s.".formatted(namespace, name)));
+    if (pod.startedAt() == null || !container.equals(PodKeys.CONTAINER)) {
+      throw new Rejection(
+          HTTP_BAD_REQUEST,
+          "Container %s of pod %s has not run here. kubectl describe says why."
+              .formatted(container, name));
+    }
+    return pod.uid();
+  }
+
+  private void sendLog(HttpExchange exchange, String uid)
+      throws Rejection, IOException, InterruptedException {
+    LogQuery query = LogQuery.parse(exchange.getRequestURI().getRawQuery(), Instant.now());
+    exchange.getResponseHeaders().set("Content-Type", "text/plain");
+    // A caller that has left shows only at the next write, which a quiet pod never causes. So it
+    // is the oldest follower that makes way.
+    if (query.follow() && followers.add(exchange) && followers.size() > MOST_FOLLOWERS) {
+      followers.poll();
+    }
+    try {
+      exchange.sendResponseHeaders(HTTP_OK, 0);
+      new LogCopy(query, exchange.getResponseBody())
+          .send(
+              facts.logFile(uid),
+              () -> followers.contains(exchange) && facts.usage(uid).isPresent());
+    } finally {
+      followers.remove(exchange);
+    }
+  }
+
+  private static void answer(HttpExchange exchange, int status, String text) throws IOException {
+    byte[] body = text.getBytes(UTF_8);
+    exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+    exchange.sendResponseHeaders(status, body.length);
+    exchange.getResponseBody().write(body);
+  }
+}

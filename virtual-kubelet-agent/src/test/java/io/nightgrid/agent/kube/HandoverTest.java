@@ -1,0 +1,85 @@
+package io.nightgrid.agent.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.agent.admission.BoundPod;
+import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.security.KeyPair;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class HandoverTest {
+  private static final Instant NOW = Instant.parse("2026-03-03T05:00:00Z");
+  private static final Handover.Secrets FORBIDDEN =
+      (namespace, name) -> {
+        throw new KubernetesClientException("forbidden", 403, null);
+      };
+
+  private List<BoundPod> assigned = List.of();
+  private final Handover handover =
+      new Handover("ws-1", List.of(Orders.KEYS.getPublic()), pods -> assigned = pods);
+
+  @Test
+  void podWaitsThroughARefusalForItsKeysAndGetsNothingElse() throws FormatException {
+    BoundPod plain =
+        new BoundPod("plain", "crash", "plain", new Orders("plain", NOW).signed(), false, null);
+    handover.offer(List.of(inBucket("front", Orders.KEYS), plain), NOW);
+    assertThat(handover.fetch(FORBIDDEN, NOW.plusSeconds(1))).isFalse();
+    assertThat(assigned).containsExactly(plain);
+
+    assertThat(handover.fetch(HandoverTest::secret, NOW.plusSeconds(2))).isTrue();
+
+    assertThat(assigned.get(0).secrets())
+        .isEqualTo(Map.of("AWS_ACCESS_KEY_ID", "crash/keys", "AWS_SECRET_ACCESS_KEY", "hush"));
+  }
+
+  @Test
+  void podWhoseSecretStaysClosedGoesOnWithoutIt() throws FormatException {
+    BoundPod pod = inBucket("front", Orders.KEYS);
+    handover.offer(List.of(pod), NOW);
+    assertThat(handover.fetch(FORBIDDEN, NOW.plusSeconds(30))).isTrue();
+    assertThat(assigned).containsExactly(pod);
+  }
+
+  @Test
+  void orderThatDoesNotVerifyOrIsAnotherPodsGetsNoSecret() throws FormatException {
+    List<BoundPod> pods =
+        List.of(inBucket("front", OrderKeys.generate()), inBucket("thief", Orders.KEYS));
+    handover.offer(pods, NOW);
+    handover.fetch(HandoverTest::secret, NOW);
+    assertThat(assigned).isEqualTo(pods);
+  }
+
+  private static BoundPod inBucket(String name, KeyPair signer) throws FormatException {
+    String json =
+        Json.write(new Orders("front", NOW).order())
+            .replace(
+                "\"path\":\"/proj\"",
+                "\"s3\":{\"url\":\"s3://b/p\",\"region\":\"r\",\"secretName\":\"keys\"}");
+    RunOrder order = Json.read(json, RunOrder.class, RunOrder.VERSION);
+    return new BoundPod(
+        name, "crash", name, SignedOrder.sign(order, signer.getPrivate()), false, null);
+  }
+
+  private static Secret secret(String namespace, String name) {
+    Base64.Encoder base64 = Base64.getEncoder();
+    return new SecretBuilder()
+        .addToData(
+            "AWS_ACCESS_KEY_ID", base64.encodeToString((namespace + "/" + name).getBytes(UTF_8)))
+        .addToData("AWS_SECRET_ACCESS_KEY", base64.encodeToString("hush\n".getBytes(UTF_8)))
+        .addToData("AWS_CONFIG_FILE", base64.encodeToString("other".getBytes(UTF_8)))
+        .build();
+  }
+}
