@@ -1,0 +1,101 @@
+package io.nightgrid.operator.controller.enrolment;
+
+import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
+import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.javaoperatorsdk.operator.api.config.informer.Informer;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.nightgrid.operator.cluster.Settings;
+import io.nightgrid.operator.controller.Writes;
+import io.nightgrid.wire.Json;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/**
+ * Approves or denies the certificate requests of desktops. It needs no leader: any operator comes
+ * to the same decision, and only the first one's write lands.
+ */
+@ControllerConfiguration(name = "enrolment", informer = @Informer(informerListLimit = 500))
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
+public class EnrolmentReconciler implements Reconciler<CertificateSigningRequest> {
+  private static final Logger LOG = Logger.getLogger(EnrolmentReconciler.class);
+  private static final String WAITING = "nightgrid.io/waiting";
+  private static final long LONGEST_RECHECK_SECONDS = 120;
+
+  private final KubernetesClient client;
+  private final Registries registries;
+  private final Clock clock;
+
+  EnrolmentReconciler(KubernetesClient client, Settings settings, Clock clock) {
+    this.client = client;
+    this.registries = new Registries(client, settings.namespace());
+    this.clock = clock;
+  }
+
+  @Override
+  public UpdateControl<CertificateSigningRequest> reconcile(
+      CertificateSigningRequest object, Context<CertificateSigningRequest> context) {
+    boolean decided = object.getStatus() != null && !object.getStatus().getConditions().isEmpty();
+    Optional<Request> request = decided ? Optional.empty() : Requests.read(object.getSpec());
+    if (request.isEmpty()) {
+      return UpdateControl.noUpdate();
+    }
+    Instant now = clock.instant();
+    Approval approval = Approval.decide(request.get(), registries.about(request.get(), now));
+    switch (approval.verdict()) {
+      case APPROVE -> settle(object, "Approved", approval.message());
+      case DENY -> settle(object, "Denied", approval.message());
+      case WAIT -> explain(object, approval.message());
+      case IGNORE -> {
+        return UpdateControl.noUpdate();
+      }
+    }
+    // What a request waits for sends no event here. One that is settled returns early next time.
+    long age =
+        Duration.between(Instant.parse(object.getMetadata().getCreationTimestamp()), now)
+            .toSeconds();
+    return UpdateControl.<CertificateSigningRequest>noUpdate()
+        .rescheduleAfter(
+            Duration.ofSeconds(Math.max(1, Math.min(age / 4, LONGEST_RECHECK_SECONDS))));
+  }
+
+  /** The write carries the resourceVersion, so it settles only the request that was judged. */
+  private void settle(CertificateSigningRequest object, String type, String message) {
+    CertificateSigningRequest settled =
+        new CertificateSigningRequestBuilder(object)
+            .editOrNewStatus()
+            .addNewCondition()
+            .withType(type)
+            .withStatus("True")
+            .withReason("Nightgrid" + type)
+            .withMessage(message)
+            .endCondition()
+            .endStatus()
+            .build();
+    Writes.unlessStale(() -> client.resource(settled).subresource("approval").update())
+        .ifPresent(
+            written ->
+                LOG.infof(
+                    "%s request %s of %s. %s",
+                    type, object.getMetadata().getName(), object.getSpec().getUsername(), message));
+  }
+
+  private void explain(CertificateSigningRequest object, String message) {
+    if (!message.equals(object.getMetadata().getAnnotations().get(WAITING))) {
+      String patch =
+          Json.write(Map.of("metadata", Map.of("annotations", Map.of(WAITING, message))));
+      Writes.unlessStale(
+          () -> client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
+    }
+  }
+}

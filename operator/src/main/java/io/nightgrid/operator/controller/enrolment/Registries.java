@@ -1,0 +1,99 @@
+package io.nightgrid.operator.controller.enrolment;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.nightgrid.names.NodeKeys;
+import io.nightgrid.operator.cluster.Nodes;
+import io.nightgrid.operator.controller.enrolment.Registry.Holder;
+import io.nightgrid.policy.Enrolment;
+import io.nightgrid.policy.Network;
+import io.nightgrid.wire.FormatException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/**
+ * Looks up the facts for one request. They come from the API server: requests are rare, the
+ * operator's caches leave out other people's nodes, and a certificate can't be taken back.
+ */
+record Registries(KubernetesClient client, String namespace) {
+  private static final Logger LOG = Logger.getLogger(Registries.class);
+
+  Registry about(Request request, Instant now) {
+    List<Node> named =
+        Stream.ofNullable(
+                request.node().isEmpty() ? null : client.nodes().withName(request.node()).get())
+            .toList();
+    Holder holder = named.isEmpty() ? Holder.NOBODY : holder(named.get(0), now);
+    List<Node> foreign =
+        request.serving() && holder != Holder.OTHER_NODE
+            ? client.nodes().withoutLabel(NodeKeys.ROLE, NodeKeys.DESKTOP).list().getItems()
+            : List.of();
+    List<Enrolment> enrolments =
+        client
+            .configMaps()
+            .inNamespace(namespace)
+            .withLabel(Enrolment.LABEL)
+            .list()
+            .getItems()
+            .stream()
+            .flatMap(Registries::enrolment)
+            .toList();
+    return new Registry(enrolments, holder, addresses(named), addresses(foreign));
+  }
+
+  /** The label alone won't do, since an administrator may put it on a kubelet's Node. */
+  private Holder holder(Node node, Instant now) {
+    if (!Nodes.isDesktop(node)
+        || !node.getMetadata().getAnnotations().containsKey(NodeKeys.HOST_REPORT)) {
+      return Holder.OTHER_NODE;
+    }
+    boolean live =
+        client
+            .leases()
+            .inNamespace("kube-node-lease")
+            .withField("metadata.name", node.getMetadata().getName())
+            .list()
+            .getItems()
+            .stream()
+            .map(Lease::getSpec)
+            .anyMatch(lease -> isFresh(lease, now));
+    return live ? Holder.LIVE_DESKTOP : Holder.SILENT_DESKTOP;
+  }
+
+  /** A renewal from the future is that of a broken clock, and must not block the host's return. */
+  private static boolean isFresh(LeaseSpec lease, Instant now) {
+    return lease.getRenewTime() != null
+        && lease.getLeaseDurationSeconds() != null
+        && Duration.between(lease.getRenewTime().toInstant(), now).abs().toSeconds()
+            < lease.getLeaseDurationSeconds();
+  }
+
+  private static Stream<Enrolment> enrolment(ConfigMap stored) {
+    try {
+      return Stream.of(Enrolment.parse(stored.getData().getOrDefault(Enrolment.ENTRY, "{}")));
+    } catch (FormatException e) {
+      LOG.warnf(
+          "ConfigMap %s grants nothing. %s Delete it, and enrol again.",
+          stored.getMetadata().getName(), e.getMessage());
+      return Stream.empty();
+    }
+  }
+
+  private static Set<InetAddress> addresses(List<Node> nodes) {
+    return nodes.stream()
+        .flatMap(node -> node.getStatus().getAddresses().stream())
+        .map(NodeAddress::getAddress)
+        .flatMap(text -> Network.literal(text).stream())
+        .collect(Collectors.toSet());
+  }
+}
