@@ -25,6 +25,10 @@
       <artifactId>nightgrid-deck</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-protocol</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -3,6 +3,7 @@ package io.nightgrid.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.cli.check.CheckCommand;
+import io.nightgrid.cli.enroll.EnrollCommand;
 import io.nightgrid.cli.shell.Shell;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -30,7 +31,7 @@ import picocli.CommandLine.ScopeType;
     parameterListHeading = "%nArguments:%n",
     footerHeading = "%nExamples:%n",
     footer = {"  kubectl nightgrid check main.k", "  kubectl nightgrid help check"},
-    subcommands = {CheckCommand.class, CommandLine.HelpCommand.class})
+    subcommands = {CheckCommand.class, EnrollCommand.class, CommandLine.HelpCommand.class})
 public final class Main {
   private Main() {}
 
