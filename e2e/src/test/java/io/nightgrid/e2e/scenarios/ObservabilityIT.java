@@ -24,7 +24,11 @@ class ObservabilityIT {
     Wait.until(
         "the metrics count it",
         () ->
-            site.cluster().operator().metrics().contains("nightgrid_jobs{phase=\"Running\"} 1.0"));
+            site.cluster()
+                .operator()
+                .metrics()
+                .lines()
+                .anyMatch(line -> line.matches("nightgrid_jobs\\{phase=\"Running\",?} 1.0")));
 
     job.letFinish();
     kubectl.run("wait", "--for=condition=Succeeded", "--timeout=3m", "dynajob/watched");
