@@ -29,6 +29,14 @@
       <artifactId>nightgrid-protocol</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

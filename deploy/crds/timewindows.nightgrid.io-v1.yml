@@ -44,28 +44,66 @@ spec:
             properties:
               blackouts:
                 default: []
-                description: "Times that are closed, whatever else is said."
+                description: "Times that are closed, whatever else is said: once if\
+                  \ they have dates, else again and again."
                 items:
                   properties:
+                    days:
+                      description: "The days on which a recurring blackout starts.\
+                        \ Every day if left out."
+                      items:
+                        pattern: "^(?i) *((Mon|Fri|Sun)(day)?|Tue(s|sday)?|Wed(nesday)?|Thu(r|rs|rsday)?|Sat(urday)?)\
+                          \ *([-–] *((Mon|Fri|Sun)(day)?|Tue(s|sday)?|Wed(nesday)?|Thu(r|rs|rsday)?|Sat(urday)?)\
+                          \ *)?$"
+                        type: "string"
+                      maxItems: 7
+                      minItems: 1
+                      type: "array"
+                    daysLater:
+                      description: "Moves a recurring blackout by whole days, as for\
+                        \ the night after each second Tuesday."
+                      maximum: 27.0
+                      minimum: 0.0
+                      type: "integer"
                     from:
-                      description: "The start, such as 2027-01-09T00:00. Seconds may\
-                        \ follow."
+                      description: "The start: 2027-01-09T00:00 for once, or 22:00\
+                        \ to recur."
                       maxLength: 19
-                      pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$"
+                      pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00|[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?)$"
                       type: "string"
                     to:
                       description: "The end, in the same form."
                       maxLength: 19
-                      pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$"
+                      pattern: "^(([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00|[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?)$"
                       type: "string"
+                    weeks:
+                      description: "Which of those days in a month: 2 is the second,\
+                        \ -1 the last. All if left out."
+                      items:
+                        type: "integer"
+                      maxItems: 6
+                      minItems: 1
+                      type: "array"
                   required:
                   - "from"
                   - "to"
                   type: "object"
                   x-kubernetes-validations:
                   - fieldPath: ".to"
+                    message: "give both from and to a date, or neither"
+                    rule: "self.from.contains('T') == self.to.contains('T')"
+                  - fieldPath: ".to"
                     message: "a blackout must end after it starts"
-                    rule: "self.from < self.to"
+                    rule: "!self.from.contains('T') || self.from < self.to"
+                  - message: "a blackout with dates can't recur: remove the dates,\
+                      \ or days, weeks and daysLater"
+                    rule: "!self.from.contains('T') || !(has(self.days) || has(self.weeks)\
+                      \ || has(self.daysLater))"
+                  - fieldPath: ".weeks"
+                    message: "weeks must go with days, and hold 1 to 5, or -1 for\
+                      \ a month's last such day"
+                    rule: "!has(self.weeks) || (has(self.days) && self.weeks.all(w,\
+                      \ w == -1 || (w >= 1 && w <= 5)))"
                 maxItems: 1000
                 type: "array"
               holidays:
@@ -88,10 +126,12 @@ spec:
                 items:
                   properties:
                     days:
-                      description: "The days on which the span starts, such as Sat.\
-                        \ Every day if left out."
+                      description: "The days on which the span starts, such as Sat\
+                        \ or Fri-Mon. Every day if left out."
                       items:
-                        pattern: "^(?i)(Mon|Tue|Wed|Thu|Fri|Sat|Sun)$"
+                        pattern: "^(?i) *((Mon|Fri|Sun)(day)?|Tue(s|sday)?|Wed(nesday)?|Thu(r|rs|rsday)?|Sat(urday)?)\
+                          \ *([-–] *((Mon|Fri|Sun)(day)?|Tue(s|sday)?|Wed(nesday)?|Thu(r|rs|rsday)?|Sat(urday)?)\
+                          \ *)?$"
                         type: "string"
                       maxItems: 7
                       minItems: 1

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.cli.check.CheckCommand;
 import io.nightgrid.cli.enroll.EnrollCommand;
 import io.nightgrid.cli.shell.Shell;
+import io.nightgrid.cli.window.WindowCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -31,7 +32,12 @@ import picocli.CommandLine.ScopeType;
     parameterListHeading = "%nArguments:%n",
     footerHeading = "%nExamples:%n",
     footer = {"  kubectl nightgrid check main.k", "  kubectl nightgrid help check"},
-    subcommands = {CheckCommand.class, EnrollCommand.class, CommandLine.HelpCommand.class})
+    subcommands = {
+      CheckCommand.class,
+      WindowCommand.class,
+      EnrollCommand.class,
+      CommandLine.HelpCommand.class
+    })
 public final class Main {
   private Main() {}
 

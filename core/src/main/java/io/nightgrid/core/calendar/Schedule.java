@@ -13,17 +13,28 @@ import java.util.Set;
  *
  * @param holidays days that are open from midnight to midnight
  * @param blackouts stretches that are closed, whatever else holds
+ * @param recurringBlackouts hours that are closed likewise
  */
 public record Schedule(
-    ZoneId zone, List<Weekly> open, Set<LocalDate> holidays, List<Stretch> blackouts) {
+    ZoneId zone,
+    List<Weekly> open,
+    Set<LocalDate> holidays,
+    List<Stretch> blackouts,
+    List<Recurring> recurringBlackouts) {
   public Schedule {
     open = List.copyOf(open);
     holidays = Set.copyOf(holidays);
     blackouts = List.copyOf(blackouts);
+    recurringBlackouts = List.copyOf(recurringBlackouts);
+  }
+
+  public Schedule(
+      ZoneId zone, List<Weekly> open, Set<LocalDate> holidays, List<Stretch> blackouts) {
+    this(zone, open, holidays, blackouts, List.of());
   }
 
   /**
-   * Hours that are open every week.
+   * Hours that come every week.
    *
    * @param days the days on which the hours start
    * @param to on the next day, unless it is later than {@code from}
@@ -33,8 +44,35 @@ public record Schedule(
       days = Set.copyOf(days);
     }
 
+    boolean startsOn(LocalDate day) {
+      return days.contains(day.getDayOfWeek());
+    }
+
     Stretch startingOn(LocalDate day) {
       return new Stretch(day.atTime(from), day.plusDays(to.isAfter(from) ? 0 : 1).atTime(to));
+    }
+  }
+
+  /**
+   * Weekly hours in some weeks only, such as the night after each month's second Tuesday.
+   *
+   * @param weeks which of a weekday's turns in its month count, from 1, or {@link #LAST}; all if
+   *     empty
+   * @param daysLater how long after such a day the hours start
+   */
+  public record Recurring(Weekly hours, Set<Integer> weeks, int daysLater) {
+    public static final int LAST = -1;
+
+    public Recurring {
+      weeks = Set.copyOf(weeks);
+    }
+
+    boolean startsOn(LocalDate start) {
+      LocalDate day = start.minusDays(daysLater);
+      return hours.startsOn(day)
+          && (weeks.isEmpty()
+              || weeks.contains((day.getDayOfMonth() + 6) / 7)
+              || (weeks.contains(LAST) && day.getDayOfMonth() + 7 > day.lengthOfMonth()));
     }
   }
 

@@ -24,12 +24,8 @@ public final class Spans {
 
   /** Returns the open spans in order, cut off at the start of {@code first} and of {@code end}. */
   public static List<Span> between(Schedule schedule, LocalDate first, LocalDate end) {
-    List<Stretch> open = joined(stretches(schedule, first.minusDays(1), end));
-    open = without(open, new Stretch(LocalDateTime.MIN, first.atStartOfDay()));
-    open = without(open, new Stretch(end.atStartOfDay(), LocalDateTime.MAX));
-    for (Stretch blackout : schedule.blackouts()) {
-      open = without(open, blackout);
-    }
+    List<Stretch> open =
+        without(joined(open(schedule, first, end)), joined(closed(schedule, first, end)));
 
     var spans = new ArrayList<Span>();
     for (Stretch stretch : open) {
@@ -47,25 +43,41 @@ public final class Spans {
     return List.copyOf(spans);
   }
 
-  private static List<Stretch> stretches(Schedule schedule, LocalDate first, LocalDate end) {
+  private static List<Stretch> open(Schedule schedule, LocalDate first, LocalDate end) {
     var stretches = new ArrayList<Stretch>();
-    for (LocalDate day = first; day.isBefore(end); day = day.plusDays(1)) {
+    for (LocalDate day = first.minusDays(1); day.isBefore(end); day = day.plusDays(1)) {
       if (schedule.holidays().contains(day)) {
         stretches.add(new Stretch(day.atStartOfDay(), day.plusDays(1).atStartOfDay()));
       }
       for (Schedule.Weekly hours : schedule.open()) {
-        if (hours.days().contains(day.getDayOfWeek())) {
+        if (hours.startsOn(day)) {
           stretches.add(hours.startingOn(day));
         }
       }
     }
-    stretches.sort(Comparator.comparing(Stretch::from));
     return stretches;
   }
 
-  private static List<Stretch> joined(List<Stretch> sorted) {
+  /** Returns the blackouts, and all time outside the given days. */
+  private static List<Stretch> closed(Schedule schedule, LocalDate first, LocalDate end) {
+    var stretches = new ArrayList<>(schedule.blackouts());
+    stretches.add(new Stretch(LocalDateTime.MIN, first.atStartOfDay()));
+    stretches.add(new Stretch(end.atStartOfDay(), LocalDateTime.MAX));
+    for (LocalDate day = first.minusDays(1); day.isBefore(end); day = day.plusDays(1)) {
+      var today = new ArrayList<Stretch>();
+      for (Schedule.Recurring blackout : schedule.recurringBlackouts()) {
+        if (blackout.startsOn(day)) {
+          today.add(blackout.hours().startingOn(day));
+        }
+      }
+      stretches.addAll(joined(today));
+    }
+    return stretches;
+  }
+
+  private static List<Stretch> joined(List<Stretch> stretches) {
     var joined = new ArrayList<Stretch>();
-    for (Stretch next : sorted) {
+    for (Stretch next : stretches.stream().sorted(Comparator.comparing(Stretch::from)).toList()) {
       int last = joined.size() - 1;
       if (last < 0 || joined.get(last).to().isBefore(next.from())) {
         joined.add(next);
@@ -76,20 +88,27 @@ public final class Spans {
     return joined;
   }
 
-  private static List<Stretch> without(List<Stretch> open, Stretch cut) {
+  /** Both lists are in order and joined, and the last cut runs to the end of time. */
+  private static List<Stretch> without(List<Stretch> open, List<Stretch> cuts) {
     var left = new ArrayList<Stretch>();
+    int next = 0;
     for (Stretch each : open) {
-      if (each.from().isBefore(cut.from())) {
-        left.add(each.to().isAfter(cut.from()) ? new Stretch(each.from(), cut.from()) : each);
-      }
-      if (each.to().isAfter(cut.to())) {
-        left.add(each.from().isBefore(cut.to()) ? new Stretch(cut.to(), each.to()) : each);
+      LocalDateTime from = each.from();
+      while (from.isBefore(each.to())) {
+        while (!cuts.get(next).to().isAfter(from)) {
+          next++;
+        }
+        Stretch cut = cuts.get(next);
+        if (from.isBefore(cut.from())) {
+          left.add(new Stretch(from, cut.from().isBefore(each.to()) ? cut.from() : each.to()));
+        }
+        from = cut.to();
       }
     }
     return left;
   }
 
-  private static Instant opening(LocalDateTime time, ZoneId zone) {
+  static Instant opening(LocalDateTime time, ZoneId zone) {
     return skipped(time, zone)
         .orElseGet(() -> time.atZone(zone).withLaterOffsetAtOverlap().toInstant());
   }

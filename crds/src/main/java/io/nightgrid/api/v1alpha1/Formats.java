@@ -10,10 +10,19 @@ final class Formats {
 
   static final String BYTES = "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$";
   static final String CPU = "^([0-9]{1,4}(\\.[0-9]{1,3})?|[0-9]{1,7}m)$";
-  static final String TIME_OF_DAY = "^(([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00)$";
   static final String DATE = "^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
-  static final String DATE_TIME =
-      "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?$";
+
+  private static final String TIME = "([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?|24:00";
+  static final String TIME_OF_DAY = "^(" + TIME + ")$";
+  static final String TIME_OR_DATE_TIME =
+      "^(" + TIME + "|[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9])?)$";
+
+  private static final String DAY =
+      " *((Mon|Fri|Sun)(day)?|Tue(s|sday)?|Wed(nesday)?|Thu(r|rs|rsday)?|Sat(urday)?) *";
+
+  /** A day or a range of days, such as Fri-Mon. */
+  static final String DAYS = "^(?i)" + DAY + "([-–]" + DAY + ")?$";
+
   static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
   static final String ABSOLUTE_PATH = "^/[^\\x00-\\x1f]*$";
 

@@ -12,6 +12,8 @@ import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.api.v1alpha1.TimeWindowStatus;
 import io.nightgrid.core.calendar.Outlook;
+import io.nightgrid.core.calendar.Schedule;
+import io.nightgrid.core.calendar.Upcoming;
 import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.InvalidSpecException;
 import io.nightgrid.operator.cluster.Primary;
@@ -22,7 +24,9 @@ import io.nightgrid.operator.controller.Writes;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The one writer of a TimeWindow's status. */
 @ControllerConfiguration(name = "timewindow", generationAwareEventProcessing = false)
@@ -44,15 +48,14 @@ public class WindowReconciler implements Reconciler<TimeWindow> {
 
   @Override
   public UpdateControl<TimeWindow> reconcile(TimeWindow window, Context<TimeWindow> context) {
-
     Instant now = clock.instant();
     var conditions =
         new Conditions(
             window.getStatus() == null ? null : window.getStatus().conditions(), window, now);
     try {
-      Outlook outlook = Outlook.of(Windows.schedule(window.getSpec()), now);
-      write(window, status(outlook, conditions, now), context);
-      return Recheck.at(outlook.nextChange(now), clock);
+      Schedule schedule = Windows.schedule(window.getSpec());
+      write(window, status(Upcoming.of(schedule, now, 2), conditions, now), context);
+      return Recheck.at(Outlook.of(schedule, now).nextChange(now), clock);
     } catch (InvalidSpecException e) {
       String message = requireNonNull(e.getMessage());
       conditions
@@ -63,19 +66,23 @@ public class WindowReconciler implements Reconciler<TimeWindow> {
     }
   }
 
-  private static TimeWindowStatus status(Outlook outlook, Conditions conditions, Instant now) {
-    Optional<String> opens = outlook.nextOpening(now).map(Instant::toString);
-    Optional<String> closes = outlook.nextClosing(now).map(Instant::toString);
-    boolean open = outlook.spanAt(now).isPresent();
+  private static TimeWindowStatus status(List<Upcoming> spans, Conditions conditions, Instant now) {
+    Optional<String> opens = next(spans.stream().map(Upcoming::opens), now);
+    Optional<String> closes = next(spans.stream().map(Upcoming::closes), now);
+    boolean open = spans.stream().anyMatch(span -> span.contains(now));
     String word = open ? "Open" : "Closed";
     String until =
         (open ? closes : opens)
             .map(edge -> " until " + edge + ".")
-            .orElse(" for the next two weeks.");
+            .orElse(", with no end in sight.");
     conditions
         .set("Ready", true, "Valid", "The window can be used.")
         .set("Open", open, word, word + until);
     return new TimeWindowStatus(opens.orElse(null), closes.orElse(null), conditions.list());
+  }
+
+  private static Optional<String> next(Stream<Instant> edges, Instant now) {
+    return edges.filter(Objects::nonNull).filter(now::isBefore).findFirst().map(Instant::toString);
   }
 
   private static void write(

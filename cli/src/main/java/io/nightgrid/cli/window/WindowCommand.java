@@ -1,0 +1,65 @@
+package io.nightgrid.cli.window;
+
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Output;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options and help of {@code kubectl nightgrid window}. */
+@Command(
+    name = "window",
+    description = {
+      "Shows when a TimeWindow is open.",
+      "Reads the manifest as the operator would, with no cluster. Draws a week, or with -o lists the next open spans, the one in progress first and whole."
+    },
+    footer = {
+      "  kubectl nightgrid window -f nights.yaml",
+      "  kubectl nightgrid window -f site.yaml --from 2027-03-13 --count 3 -o json",
+      "  kubectl get timewindow nights -o yaml | kubectl nightgrid window -f -"
+    })
+public final class WindowCommand implements Callable<Exit> {
+  private static final int MOST_SPANS = 10_000;
+
+  @Option(
+      names = {"-f", "--filename"},
+      required = true,
+      paramLabel = "FILE",
+      description = "YAML or JSON that holds the TimeWindow, or - for standard input.")
+  private Path file = Path.of("");
+
+  @Option(
+      names = "--name",
+      paramLabel = "NAME",
+      description = "Which TimeWindow, if FILE has several.")
+  private @Nullable String name;
+
+  @Option(
+      names = "--from",
+      paramLabel = "INSTANT",
+      description =
+          "Such as 2027-03-13T12:00:00Z. Without an offset, it is in the window's zone. The default is now.")
+  private @Nullable String from;
+
+  @Option(
+      names = "--count",
+      paramLabel = "N",
+      description = "How many spans to list. The default is 7.")
+  private int count = 7;
+
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Exit call() {
+    if (count < 0 || count > MOST_SPANS) {
+      throw new CommandException(
+          Exit.USAGE, "--count is %d. Give 0 to %d.".formatted(count, MOST_SPANS));
+    }
+    Window.show(WindowFile.read(file, name), from, count, output);
+    return Exit.OK;
+  }
+}
