@@ -20,6 +20,10 @@ spec:
       name: "Window"
       priority: 0
       type: "string"
+    - jsonPath: ".status.conditions[?(@.type==\"Lending\")].reason"
+      name: "State"
+      priority: 0
+      type: "string"
     - jsonPath: ".status.desktops"
       name: "Desktops"
       priority: 0
@@ -88,6 +92,11 @@ spec:
                     pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
                     type: "string"
                 type: "object"
+                x-kubernetes-validations:
+                - fieldPath: ".maxOwnerCpu"
+                  message: "must not be negative"
+                  rule: "!has(self.maxOwnerCpu) || type(self.maxOwnerCpu) == string\
+                    \ || self.maxOwnerCpu >= 0"
               nodeSelector:
                 description: "The desktops that belong to the pool. All of them if\
                   \ left out."
@@ -153,7 +162,8 @@ spec:
                 description: "Those that run a job."
                 type: "integer"
               conditions:
-                description: "Ready: the pool and its window can be used."
+                description: "Ready: the pool and its window can be used. Lending:\
+                  \ its window is open and it isn't paused."
                 items:
                   properties:
                     lastTransitionTime:
@@ -190,12 +200,22 @@ spec:
               desktops:
                 description: "Desktops that belong to the pool."
                 type: "integer"
+              excluded:
+                additionalProperties:
+                  type: "integer"
+                description: "Those that can't be lent, by reason, such as OwnerActive."
+                type: "object"
               idle:
                 description: "Those that are switched on and meet the criteria."
                 type: "integer"
               open:
                 description: "Those that are uncordoned."
                 type: "integer"
+              states:
+                additionalProperties:
+                  type: "integer"
+                description: "The number of desktops in each state that occurs."
+                type: "object"
             type: "object"
         type: "object"
         x-kubernetes-validations:

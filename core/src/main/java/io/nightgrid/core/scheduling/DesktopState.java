@@ -2,6 +2,8 @@ package io.nightgrid.core.scheduling;
 
 /** Where a desktop stands. The first state that applies is its state. */
 public enum DesktopState {
+  /** An administrator has cordoned or drained it during this span of its window. */
+  CORDONED,
   /** Its heartbeat has stopped. */
   LOST,
   /** An administrator keeps it out of use. */
@@ -19,7 +21,7 @@ public enum DesktopState {
 
   /** Returns whether the desktop could be lent, if the window and the pool's size allowed. */
   public boolean fit() {
-    return this != LOST && this != HELD && this != UNAVAILABLE;
+    return this != CORDONED && this != LOST && this != HELD && this != UNAVAILABLE;
   }
 
   /** Returns whether the desktop is uncordoned. */

@@ -68,9 +68,7 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
   /** Returns what the pool has to give while its window is open. */
   Offer offer(Predicate<Host> occupied, Set<String> lost) {
     return new Offer(
-        members.stream()
-            .filter(host -> !occupied.test(host) && exclusion(host, lost).isEmpty())
-            .toList(),
+        members.stream().filter(host -> !occupied.test(host) && fit(host, lost)).toList(),
         Math.max(0, pool.size() - (int) members.stream().filter(occupied).count()));
   }
 
@@ -97,14 +95,17 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
         pool.sizing() == Pool.Sizing.DEMAND
             ? 0
             : pool.size()
-                - members.stream()
-                    .filter(host -> needed.test(host) && exclusion(host, lost).isEmpty())
-                    .count();
+                - members.stream().filter(host -> needed.test(host) && fit(host, lost)).count();
     DesktopState ifFit = spanAt(now).isPresent() ? DesktopState.IDLE : DesktopState.CLOSED;
+    // A pause doesn't lift an administrator's cordon. Only the end of the span does.
+    DesktopState ifCordoned =
+        outlook != null && outlook.spanAt(now).isPresent()
+            ? DesktopState.CORDONED
+            : DesktopState.CLOSED;
 
     var desktops = new HashMap<String, Plan.Desktop>();
     for (Host host : members) {
-      DesktopState state = exclusion(host, lost).orElse(ifFit);
+      DesktopState state = cordoned(host) ? ifCordoned : exclusion(host, lost).orElse(ifFit);
       if (state == DesktopState.IDLE) {
         if (occupied.test(host)) {
           state = DesktopState.BUSY;
@@ -112,13 +113,21 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
           state = DesktopState.SPARE;
         }
       }
-      desktops.put(host.name(), new Plan.Desktop(pool.name(), policy, state));
+      desktops.put(host.name(), new Plan.Desktop(pool.name(), policy, state, host.unfit()));
     }
     return desktops;
   }
 
   Map<String, Plan.Desktop> desktops(Occupancy occupancy, Set<String> lost, Instant now) {
     return desktops(occupancy::occupied, Set.of(), lost, now);
+  }
+
+  private static boolean fit(Host host, Set<String> lost) {
+    return !cordoned(host) && exclusion(host, lost).isEmpty();
+  }
+
+  private static boolean cordoned(Host host) {
+    return Cordons.byAdministrator(host.cordoned(), host.labels());
   }
 
   static Optional<DesktopState> exclusion(Host host, Set<String> lost) {

@@ -27,5 +27,10 @@ public record Plan(
    * @param pool null if no pool selects it
    * @param policy as text; null if it has no pool, or its pool has no window
    */
-  public record Desktop(@Nullable String pool, @Nullable String policy, DesktopState state) {}
+  public record Desktop(
+      @Nullable String pool, @Nullable String policy, DesktopState state, @Nullable String reason) {
+    public Desktop(@Nullable String pool, @Nullable String policy, DesktopState state) {
+      this(pool, policy, state, null);
+    }
+  }
 }

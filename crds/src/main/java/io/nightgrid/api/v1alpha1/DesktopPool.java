@@ -19,6 +19,9 @@ import io.nightgrid.api.names.Api;
 @ValidationRule(value = "has(self.spec)", message = "spec is required")
 @AdditionalPrinterColumn(name = "Window", jsonPath = ".spec.timeWindowName")
 @AdditionalPrinterColumn(
+    name = "State",
+    jsonPath = ".status.conditions[?(@.type==\"Lending\")].reason")
+@AdditionalPrinterColumn(
     name = "Desktops",
     jsonPath = ".status.desktops",
     type = AdditionalPrinterColumn.Type.INTEGER)

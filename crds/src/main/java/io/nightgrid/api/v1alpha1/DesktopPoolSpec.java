@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,10 @@ public record DesktopPoolSpec(
           Map<String, String> matchLabels) {}
 
   /** What makes a desktop idle. */
+  @ValidationRule(
+      value = "!has(self.maxOwnerCpu) || type(self.maxOwnerCpu) == string || self.maxOwnerCpu >= 0",
+      message = "must not be negative",
+      fieldPath = ".maxOwnerCpu")
   public record Criteria(
       @Default("18Gi")
           @Pattern(Formats.BYTES)

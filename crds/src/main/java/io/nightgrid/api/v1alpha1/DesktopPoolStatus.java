@@ -2,6 +2,7 @@ package io.nightgrid.api.v1alpha1;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A pool's desktops, counted. */
@@ -10,5 +11,11 @@ public record DesktopPoolStatus(
     @JsonPropertyDescription("Those that are switched on and meet the criteria.") int idle,
     @JsonPropertyDescription("Those that are uncordoned.") int open,
     @JsonPropertyDescription("Those that run a job.") int busy,
-    @Nullable @JsonPropertyDescription("Ready: the pool and its window can be used.")
+    @Nullable @JsonPropertyDescription("The number of desktops in each state that occurs.")
+        Map<String, Integer> states,
+    @Nullable @JsonPropertyDescription("Those that can't be lent, by reason, such as OwnerActive.")
+        Map<String, Integer> excluded,
+    @Nullable
+        @JsonPropertyDescription(
+            "Ready: the pool and its window can be used. Lending: its window is open and it isn't paused.")
         List<Condition> conditions) {}

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.nightgrid.core.scheduling.Cordons;
+import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.names.NodeKeys;
 import java.util.Objects;
@@ -19,12 +21,18 @@ final class NodePatch {
   static Optional<String> toward(Plan.Desktop wanted, Node node) {
     ObjectMeta metadata = node.getMetadata();
     String pool = wanted.pool() == null ? null : label(wanted.pool());
-    boolean cordoned = !wanted.state().open();
+    boolean isCordoned = Boolean.TRUE.equals(node.getSpec().getUnschedulable());
+    // The plan may be older than an administrator's cordon, which must stand all the same.
+    boolean cordoned =
+        !wanted.state().open() || Cordons.byAdministrator(isCordoned, metadata.getLabels());
+    boolean marked =
+        wanted.state().open() || (wanted.state() == DesktopState.CORDONED && isCordoned);
     boolean samePolicy =
         Objects.equals(wanted.policy(), metadata.getAnnotations().get(NodeKeys.POLICY));
     if (samePolicy
         && Objects.equals(pool, metadata.getLabels().get(NodeKeys.POOL))
-        && cordoned == Boolean.TRUE.equals(node.getSpec().getUnschedulable())) {
+        && marked == metadata.getLabels().containsKey(Cordons.MARK)
+        && cordoned == isCordoned) {
       return Optional.empty();
     }
 
@@ -32,7 +40,10 @@ final class NodePatch {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();
     ObjectNode patchedMetadata =
         patch.putObject("metadata").put("resourceVersion", metadata.getResourceVersion());
-    patchedMetadata.putObject("labels").put(NodeKeys.POOL, pool);
+    patchedMetadata
+        .putObject("labels")
+        .put(NodeKeys.POOL, pool)
+        .put(Cordons.MARK, marked ? "true" : null);
     if (!samePolicy) {
       patchedMetadata.putObject("annotations").put(NodeKeys.POLICY, wanted.policy());
     }

@@ -9,17 +9,16 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
-import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.core.calendar.Outlook;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.Primary;
-import io.nightgrid.operator.controller.Conditions;
 import io.nightgrid.operator.controller.Recheck;
 import io.nightgrid.operator.controller.Writes;
 import io.nightgrid.operator.planner.Decisions;
 import io.nightgrid.operator.planner.Planner;
 import java.time.Clock;
-import java.util.Collections;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,47 +44,18 @@ public class PoolReconciler implements Reconciler<DesktopPool> {
 
   @Override
   public UpdateControl<DesktopPool> reconcile(DesktopPool pool, Context<DesktopPool> context) {
-
     Optional<Decisions> decisions = planner.decisions();
     if (decisions.isEmpty()) {
       return Recheck.soon();
     }
-    DesktopPoolStatus status = status(pool, decisions.get().plan());
+    Plan plan = decisions.get().plan();
+    Instant now = clock.instant();
+    DesktopPoolStatus status = PoolStatuses.of(pool, plan, now);
     if (!status.equals(pool.getStatus())) {
       Writes.status(context.getClient(), pool, new DesktopPool(), status);
     }
-    return UpdateControl.noUpdate();
-  }
-
-  private DesktopPoolStatus status(DesktopPool pool, Plan plan) {
-    String window = pool.getSpec().timeWindowName();
-    var conditions =
-        new Conditions(
-            pool.getStatus() == null ? null : pool.getStatus().conditions(), pool, clock.instant());
-    if (plan.windows().containsKey(window)) {
-      conditions.set(
-          "Ready",
-          true,
-          "Valid",
-          "Desktops are lent while TimeWindow %s is open.".formatted(window));
-    } else {
-      conditions.set(
-          "Ready",
-          false,
-          "NoWindow",
-          "No desktop is lent, because TimeWindow %s is missing or not ready. Create or correct it, or change spec.timeWindowName."
-              .formatted(window));
-    }
-    List<DesktopState> states =
-        plan.desktops().values().stream()
-            .filter(desktop -> pool.getMetadata().getName().equals(desktop.pool()))
-            .map(Plan.Desktop::state)
-            .toList();
-    return new DesktopPoolStatus(
-        states.size(),
-        (int) states.stream().filter(DesktopState::fit).count(),
-        (int) states.stream().filter(DesktopState::open).count(),
-        Collections.frequency(states, DesktopState.BUSY),
-        conditions.list());
+    // A window's edge changes the conditions even if it changes no desktop.
+    Outlook outlook = plan.windows().get(pool.getSpec().timeWindowName());
+    return outlook == null ? UpdateControl.noUpdate() : Recheck.at(outlook.nextChange(now), clock);
   }
 }

@@ -16,7 +16,9 @@ class NodePatchTest {
           """
           metadata:
             resourceVersion: '7'
-            labels: {node-restriction.kubernetes.io/nightgrid-pool: studio}
+            labels:
+              node-restriction.kubernetes.io/nightgrid-pool: studio
+              node-restriction.kubernetes.io/nightgrid-opened: 'true'
             annotations: {nightgrid.io/policy: policy}
           spec: {}
           """,
@@ -37,6 +39,26 @@ class NodePatchTest {
             "nightgrid-pool\":null",
             "policy\":null",
             "\"unschedulable\":true");
+  }
+
+  @Test
+  void administratorsCordonOutlastsAnOlderPlanAndEndsWithTheWindow() {
+    Node drained = OPEN.edit().editSpec().withUnschedulable(true).endSpec().build();
+
+    assertThat(NodePatch.toward(planned(DesktopState.IDLE), drained)).isEmpty();
+    assertThat(NodePatch.toward(planned(DesktopState.CORDONED), drained)).isEmpty();
+    assertThat(NodePatch.toward(planned(DesktopState.CLOSED), drained).orElseThrow())
+        .contains("nightgrid-opened\":null", "\"unschedulable\":true");
+  }
+
+  @Test
+  void operatorsOwnCordonNeverLooksLikeAnAdministrators() {
+    assertThat(NodePatch.toward(planned(DesktopState.CORDONED), OPEN).orElseThrow())
+        .contains("nightgrid-opened\":null");
+  }
+
+  private static Plan.Desktop planned(DesktopState state) {
+    return new Plan.Desktop("studio", "policy", state);
   }
 
   @Test

@@ -1,0 +1,86 @@
+package io.nightgrid.operator.controller.pool;
+
+import io.nightgrid.api.v1alpha1.Condition;
+import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
+import io.nightgrid.core.calendar.Outlook;
+import io.nightgrid.core.model.Words;
+import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.operator.controller.Conditions;
+import io.nightgrid.report.Availability;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Says how a pool stands under a plan. */
+final class PoolStatuses {
+  /** An agent may write any text as its reason, and a status must stay small and valid. */
+  private static final Set<String> REASONS =
+      Stream.concat(
+              Arrays.stream(Availability.values()).map(Availability::reason),
+              Stream.of("NoAgent", "NotReady", "Resting"))
+          .collect(Collectors.toUnmodifiableSet());
+
+  private PoolStatuses() {}
+
+  static DesktopPoolStatus of(DesktopPool pool, Plan plan, Instant now) {
+    List<Plan.Desktop> members =
+        plan.desktops().values().stream()
+            .filter(desktop -> pool.getMetadata().getName().equals(desktop.pool()))
+            .toList();
+    List<DesktopState> states = members.stream().map(Plan.Desktop::state).toList();
+    return new DesktopPoolStatus(
+        states.size(),
+        (int) states.stream().filter(DesktopState::fit).count(),
+        (int) states.stream().filter(DesktopState::open).count(),
+        Collections.frequency(states, DesktopState.BUSY),
+        count(states.stream().map(Words::of)),
+        count(members.stream().filter(each -> !each.state().fit()).map(PoolStatuses::reason)),
+        conditions(pool, plan, now));
+  }
+
+  private static String reason(Plan.Desktop desktop) {
+    if (desktop.state() != DesktopState.UNAVAILABLE) {
+      return Words.of(desktop.state());
+    }
+    return Optional.ofNullable(desktop.reason()).filter(REASONS::contains).orElse("Unknown");
+  }
+
+  private static Map<String, Integer> count(Stream<String> words) {
+    return words.collect(Collectors.toMap(word -> word, word -> 1, Integer::sum, TreeMap::new));
+  }
+
+  private static List<Condition> conditions(DesktopPool pool, Plan plan, Instant now) {
+    String window = pool.getSpec().timeWindowName();
+    Outlook outlook = plan.windows().get(window);
+    var conditions =
+        new Conditions(pool.getStatus() == null ? null : pool.getStatus().conditions(), pool, now);
+    if (outlook == null) {
+      String message =
+          "No desktop is lent, because TimeWindow %s is missing or not ready. Create or correct it, or change spec.timeWindowName."
+              .formatted(window);
+      return conditions
+          .set("Ready", false, "NoWindow", message)
+          .set("Lending", false, "NoWindow", message)
+          .list();
+    }
+    conditions.set("Ready", true, "Valid", "The pool follows TimeWindow %s.".formatted(window));
+    if (pool.getSpec().paused()) {
+      conditions.set("Lending", false, "Paused", "Nothing is lent until spec.paused is cleared.");
+    } else if (outlook.spanAt(now).isPresent()) {
+      conditions.set("Lending", true, "WindowOpen", "TimeWindow %s is open.".formatted(window));
+    } else {
+      conditions.set(
+          "Lending", false, "WindowClosed", "TimeWindow %s is closed.".formatted(window));
+    }
+    return conditions.list();
+  }
+}

@@ -1,0 +1,41 @@
+package io.nightgrid.operator.controller.pool;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
+import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.operator.Samples;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PoolStatusesTest {
+  @Test
+  void desktopsAreCountedByStateAndByReasonAndNoAgentCanAddAReason() {
+    DesktopPool pool =
+        Samples.read(
+            "metadata: {name: studio, generation: 1}\nspec: {timeWindowName: nights}",
+            DesktopPool.class);
+    var desktops =
+        Map.of(
+            "ws-1", new Plan.Desktop("studio", null, DesktopState.BUSY, null),
+            "ws-2", new Plan.Desktop("studio", null, DesktopState.SPARE, null),
+            "ws-3", new Plan.Desktop("studio", null, DesktopState.UNAVAILABLE, "OwnerActive"),
+            "ws-4", new Plan.Desktop("studio", null, DesktopState.UNAVAILABLE, "x".repeat(9999)),
+            "ws-5", new Plan.Desktop("studio", null, DesktopState.LOST, "NotReady"),
+            "ws-6", new Plan.Desktop("annex", null, DesktopState.IDLE, null));
+
+    DesktopPoolStatus status =
+        PoolStatuses.of(pool, new Plan(Map.of(), desktops, Map.of(), Instant.EPOCH), Instant.EPOCH);
+
+    assertThat(List.of(status.desktops(), status.idle(), status.open(), status.busy()))
+        .containsExactly(5, 2, 1, 1);
+    assertThat(status.states())
+        .isEqualTo(Map.of("Busy", 1, "Spare", 1, "Unavailable", 2, "Lost", 1));
+    assertThat(status.excluded()).isEqualTo(Map.of("OwnerActive", 1, "Unknown", 1, "Lost", 1));
+    assertThat(status.conditions()).allMatch(each -> each.reason().equals("NoWindow"));
+  }
+}
