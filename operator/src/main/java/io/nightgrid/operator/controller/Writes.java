@@ -1,12 +1,10 @@
 package io.nightgrid.operator.controller;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -24,8 +22,7 @@ public final class Writes {
    */
   public static <S, T, R extends CustomResource<S, T>> Optional<String> status(
       KubernetesClient client, R read, R blank, T status) {
-    blank.setMetadata(
-        new ObjectMetaBuilder(read.getMetadata()).withManagedFields(List.of()).build());
+    blank.setMetadata(read.getMetadata());
     blank.setSpec(read.getSpec());
     blank.setStatus(status);
     return unlessStale(() -> client.resource(blank).updateStatus());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.lifecycle.Attempt;
@@ -21,6 +22,11 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Makes and deletes the pods of jobs. Both may be repeated without harm. */
 @Singleton
@@ -28,6 +34,11 @@ public final class PodWriter {
   /** The answers by which quotas, admission policies and validation say no. */
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
+  /** The most pods that are being made at once, over all gangs, beside each gang's first. */
+  private static final int CREATORS = 16;
+
+  private final ExecutorService creators =
+      Executors.newFixedThreadPool(CREATORS, new DefaultThreadFactory("nightgrid-creator", true));
   private final KubernetesClient client;
   private final Caches caches;
   private final JobPods pods;
@@ -48,12 +59,13 @@ public final class PodWriter {
     this.heartbeats = heartbeats;
     this.key = key;
     this.timing = timing;
+    FastSigning.install();
   }
 
   /**
    * Makes pods of the active attempt, which must have been stored.
    *
-   * @return why a pod was refused, in which case the later ones were not tried
+   * @return why a pod was refused, in which case some of the others may exist
    */
   public Optional<String> create(DynaJob job, JobState state, List<Integer> indices) {
     if (indices.isEmpty()) {
@@ -66,18 +78,30 @@ public final class PodWriter {
       return Optional.of("There is no Solver named %s any more.".formatted(solverName));
     }
     var orders = new Orders(job, solver.get(), attempt, timing, key.get());
-    for (int index : indices) {
-      String host = attempt.placement().members().get(index).node();
-      Optional<HostReport> report = caches.nodes().get(host).flatMap(Nodes::report);
-      Optional<String> refusal =
-          report.isEmpty()
-              ? Optional.of("Node %s has no agent any more.".formatted(host))
-              : create(AgentPods.of(job, orders.forHost(index, report.get().startId()), key.get()));
-      if (refusal.isPresent()) {
-        return refusal;
-      }
-    }
-    return Optional.empty();
+    // A policy that refuses one pod refuses them all, and one request is enough to learn that.
+    return create(job, attempt, orders, indices.get(0))
+        .or(
+            () ->
+                inParallel(indices.stream().skip(1), index -> create(job, attempt, orders, index)));
+  }
+
+  /** Returns the first refusal. Even if it throws, no request is still under way. */
+  private Optional<String> inParallel(
+      Stream<Integer> indices, Function<Integer, Optional<String>> request) {
+    List<CompletableFuture<Optional<String>>> answers =
+        indices
+            .map(index -> CompletableFuture.supplyAsync(() -> request.apply(index), creators))
+            .toList();
+    CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)).join();
+    return answers.stream().flatMap(answer -> answer.join().stream()).findFirst();
+  }
+
+  private Optional<String> create(DynaJob job, Attempt attempt, Orders orders, int index) {
+    String host = attempt.placement().members().get(index).node();
+    Optional<HostReport> report = caches.nodes().get(host).flatMap(Nodes::report);
+    return report.isEmpty()
+        ? Optional.of("Node %s has no agent any more.".formatted(host))
+        : create(AgentPods.of(job, orders.forHost(index, report.get().startId()), key.get()));
   }
 
   private Optional<String> create(Pod pod) {
