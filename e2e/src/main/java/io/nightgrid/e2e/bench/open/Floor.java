@@ -1,0 +1,72 @@
+package io.nightgrid.e2e.bench.open;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.names.NodeKeys;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Repeats the operator's writes with no thought between them: the least that they can take. */
+final class Floor {
+  private static final String LABEL = "bench.nightgrid.io/floor";
+
+  private Floor() {}
+
+  /** Call it once the operator has started its gangs and has been stopped. */
+  static double seconds(Api admin, Api operator) {
+    List<Pod> pods = admin.client().pods().inNamespace(Evening.NAMESPACE).list().getItems();
+    Stream<Api.Write> nodes =
+        admin.client().nodes().list().getItems().stream().map(node -> patch(operator, node));
+    Stream<Api.Write> statuses =
+        pods.stream()
+            .map(pod -> pod.getMetadata().getOwnerReferences().get(0).getName())
+            .distinct()
+            .map(name -> status(operator, name));
+    Stream<Api.Write> copies = pods.stream().map(pod -> operator.create(Evening.PODS, copy(pod)));
+    List<Api.Write> writes = Stream.of(nodes, statuses, copies).flatMap(each -> each).toList();
+    return admin.secondsUntilBound(pods.size(), LABEL, () -> operator.send(writes));
+  }
+
+  /** The API server skips a write that changes nothing, so the policy gains a space. */
+  private static Api.Write patch(Api operator, Node node) {
+    ObjectMeta metadata = node.getMetadata();
+    var policy = Map.of(NodeKeys.POLICY, metadata.getAnnotations().get(NodeKeys.POLICY) + " ");
+    return operator.patch(
+        "api/v1/nodes/" + metadata.getName(),
+        Map.of("metadata", Map.of("annotations", policy), "spec", Map.of("unschedulable", true)));
+  }
+
+  private static Api.Write status(Api operator, String name) {
+    DynaJob job =
+        operator
+            .client()
+            .resources(DynaJob.class)
+            .inNamespace(Evening.NAMESPACE)
+            .withName(name)
+            .require();
+    var json = operator.client().getKubernetesSerialization();
+    ObjectNode changed = json.convertValue(job, ObjectNode.class);
+    changed.withObject("/metadata").remove("managedFields");
+    changed.withObject("/status").put("message", "Written again.");
+    return new Api.Write(
+        "PUT", Evening.JOBS + "/" + name + "/status", "application/json", changed.toString());
+  }
+
+  private static Pod copy(Pod pod) {
+    ObjectMeta metadata = pod.getMetadata();
+    return new PodBuilder()
+        .withNewMetadata()
+        .withName(metadata.getName() + "-again")
+        .addToLabels(metadata.getLabels())
+        .addToLabels(LABEL, "true")
+        .withOwnerReferences(metadata.getOwnerReferences())
+        .endMetadata()
+        .withSpec(pod.getSpec())
+        .build();
+  }
+}
