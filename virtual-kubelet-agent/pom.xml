@@ -72,6 +72,36 @@
       </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The owner's command is one class, and needs none of the agent's libraries. -->
+            <id>desktop-command</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <jar destfile="${project.build.directory}/desktop.jar" basedir="${project.build.outputDirectory}" includes="io/nightgrid/agent/desktop/**">
+                  <manifest>
+                    <attribute name="Main-Class" value="io.nightgrid.agent.desktop.Main"/>
+                  </manifest>
+                </jar>
+                <copy file="${root}/build/command-header.sh" tofile="${project.build.directory}/desktop-header.sh" overwrite="true">
+                  <filterset>
+                    <filter token="JVM_OPTIONS" value="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx16m -XX:-UsePerfData"/>
+                  </filterset>
+                </copy>
+                <delete file="${root}/bin/nightgrid-desktop"/>
+                <concat destfile="${root}/bin/nightgrid-desktop" binary="true">
+                  <file file="${project.build.directory}/desktop-header.sh"/>
+                  <file file="${project.build.directory}/desktop.jar"/>
+                </concat>
+                <chmod file="${root}/bin/nightgrid-desktop" perm="755"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

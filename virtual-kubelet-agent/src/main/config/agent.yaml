@@ -50,7 +50,7 @@ joinFile: join.json
 #sensing:
 #  terminals: ["/dev/tty[0-9]*", "/dev/pts/[0-9]*"]
 #  processes: all
-#  inputDevices: ["/dev/input/event*"]
+#  inputDevices: ["/dev/input/event*", "/dev/hidraw*"]
 #  displays: ["/tmp/.X11-unix/X*"]
 #  systemBus: /run/dbus/system_bus_socket
 

@@ -20,6 +20,9 @@ class ArchitectureTest {
               "admission",
               "runtime",
               "supervisor",
+              "system",
+              "owner",
+              "desktop",
               "identity",
               "endpoint",
               "kube",
@@ -48,14 +51,15 @@ class ArchitectureTest {
 
   @Test
   void onlyKubeTalksToTheNetwork() {
-    // The config package parses an address, and opens no connection.
+    // The config package parses an address, and opens no connection. Unix sockets are no network.
     noClasses()
         .that()
         .resideOutsideOfPackages(
             "..agent.identity", "..agent.endpoint", "..agent.kube", "..agent.config")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("io.fabric8..", "java.net..")
+        .haveNameMatching(
+            "io.fabric8.*|java.net.(?!UnixDomain|StandardProtocol|Protocol|ConnectExc|SocketAddress|SocketOption).*")
         .check(AGENT);
   }
 

@@ -41,7 +41,11 @@ public record Admission(
         .or(() -> wrongUser(order.job()))
         .or(() -> unavailable(order, host))
         .or(() -> noRoom(order, host))
-        .orElseGet(() -> new Decision.Start(order));
+        .orElseGet(() -> new Decision.Start(order, memoryLimit(order, host)));
+  }
+
+  private long memoryLimit(RunOrder order, HostState host) {
+    return role == Role.DESKTOP ? host.memory().bytes() : host.memory().shareOf(order, cores);
   }
 
   private RunOrder orderOf(BoundPod pod) throws FormatException {
@@ -120,6 +124,12 @@ public record Admission(
           Eviction.HOST_UNFIT,
           "The pod needs %d cores, and %s has %d free."
               .formatted(order.member().ranks(), node, free));
+    }
+    if (MemoryBudget.neededBy(order) > host.memory().bytes()) {
+      return fail(
+          Eviction.HOST_UNFIT,
+          "The pod needs %d MiB of memory, and %s can spare %d."
+              .formatted(MemoryBudget.neededBy(order) >> 20, node, host.memory().bytes() >> 20));
     }
     return Optional.empty();
   }

@@ -6,7 +6,7 @@ import io.nightgrid.report.Eviction;
 /** What to do with a pod that has just been bound to this node. */
 public sealed interface Decision {
   /** Run it. */
-  record Start(RunOrder order) implements Decision {}
+  record Start(RunOrder order, long memoryLimitBytes) implements Decision {}
 
   /** The operator ordered it, but it can't run. Failing it lets the job go elsewhere. */
   record Fail(Eviction reason, String message) implements Decision {}

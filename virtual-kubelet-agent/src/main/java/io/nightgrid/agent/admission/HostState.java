@@ -17,4 +17,5 @@ public record HostState(
     Verdict verdict,
     boolean windowOpen,
     List<RunOrder> running,
-    Collection<RunOrder> spent) {}
+    Collection<RunOrder> spent,
+    MemoryBudget memory) {}

@@ -1,26 +1,32 @@
 package io.nightgrid.agent.app;
 
 import io.nightgrid.agent.admission.Admission;
+import io.nightgrid.agent.availability.Wishes;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.host.CpuFactor;
+import io.nightgrid.agent.host.Logind;
 import io.nightgrid.agent.host.Machine;
 import io.nightgrid.agent.host.Procfs;
 import io.nightgrid.agent.kube.ClusterLink;
+import io.nightgrid.agent.owner.OwnerDesk;
+import io.nightgrid.agent.owner.OwnerSocket;
+import io.nightgrid.agent.owner.WishStore;
+import io.nightgrid.agent.runtime.CgroupConfinement;
+import io.nightgrid.agent.runtime.Delegation;
 import io.nightgrid.agent.runtime.HostRuntime;
 import io.nightgrid.agent.runtime.LauncherCommand;
 import io.nightgrid.agent.runtime.MarkConfinement;
 import io.nightgrid.agent.runtime.PodLogs;
 import io.nightgrid.agent.runtime.Scratch;
-import io.nightgrid.agent.sensing.DiskSensor;
+import io.nightgrid.agent.runtime.Upkeep;
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.agent.sensing.OwnWork;
-import io.nightgrid.agent.sensing.ProcessSensor;
-import io.nightgrid.agent.sensing.Sensor;
 import io.nightgrid.agent.sensing.Sensors;
-import io.nightgrid.agent.sensing.TerminalSensor;
-import io.nightgrid.agent.sensing.Terminals;
 import io.nightgrid.agent.supervisor.PolicyStore;
 import io.nightgrid.agent.supervisor.Supervisor;
+import io.nightgrid.agent.system.Drain;
+import io.nightgrid.agent.system.KeepAwake;
+import io.nightgrid.agent.system.Watchdog;
 import io.nightgrid.report.HostReport;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -30,76 +36,130 @@ import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The parts of the agent, put together. */
 final class Agent implements AutoCloseable {
-  private static final Duration SENSOR_PATIENCE = Duration.ofSeconds(15);
+  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+
+  /** Less than systemd waits by default before it kills a service. */
+  private static final Duration TIME_TO_CHECKPOINT = Duration.ofSeconds(60);
 
   private final FileChannel lock;
   private final Supervisor supervisor;
   private final ClusterLink cluster;
+  private final Drain drain;
+  private final Watchdog watchdog;
+  private final Optional<KeepAwake> keepAwake;
+  private final @Nullable OwnerSocket ownerSocket;
 
   Agent(AgentConfig config, String version) throws IOException {
     Path stateDir = Files.createDirectories(config.stateDir()).toRealPath();
     lock = lock(stateDir);
     long user = Procfs.ownUser();
     String startId = UUID.randomUUID().toString();
-    AgentConfig.Host host = config.host();
+    boolean desktop = config.role() == Role.DESKTOP;
 
-    var runtime =
-        new HostRuntime(
-            new LauncherCommand(config.launcher(), user, config.role() == Role.DESKTOP),
-            new MarkConfinement(stateDir),
-            new Scratch(config.scratchDir(), user),
-            new PodLogs(stateDir.resolve("logs")));
-    var sensors = new Sensors(sensorsFor(config, runtime), SENSOR_PATIENCE);
+    HostRuntime runtime = runtime(config, stateDir, user);
+    Sensors sensors = Senses.of(config, runtime);
     supervisor =
         new Supervisor(
             new Admission(
-                config.nodeName(), startId, config.role(), host.cores(), user, config.orderKeys()),
+                config.nodeName(),
+                startId,
+                config.role(),
+                config.host().cores(),
+                user,
+                config.orderKeys()),
             sensors,
             new PolicyStore(stateDir.resolve("policy.json")),
             runtime,
             Clock.systemUTC());
-    var report =
-        new HostReport(
-            HostReport.VERSION,
-            startId,
-            host.machineType(),
-            Objects.requireNonNullElse(host.cpuFactor(), 1.0),
-            Machine.swapBytes(),
-            Machine.os(),
-            config.software(),
-            null);
-    cluster =
-        new ClusterLink(config, () -> report, version, supervisor, runtime, () -> disk(sensors));
+    var wishes = new WishStore(stateDir.resolve("wishes.json"));
+    supervisor.wishes(desktop ? wishes.current() : Wishes.NONE);
+    Supplier<HostReport> report = report(config, startId, wishes);
+    cluster = new ClusterLink(config, report, version, supervisor, runtime, () -> disk(sensors));
+
+    drain = new Drain(stateDir, supervisor);
+    watchdog = new Watchdog(System.getenv(), supervisor::rounds);
+    keepAwake =
+        Optional.ofNullable(config.sensing().systemBus())
+            .map(bus -> new KeepAwake(new Logind(bus), supervisor::hasPods));
+    Path socket = config.owner().socket();
+    var desk =
+        new OwnerDesk(wishes, supervisor, config.owner().users(), runtime::users, cluster::wake);
+    ownerSocket = desktop && socket != null ? new OwnerSocket(socket, desk) : null;
   }
 
-  /** The host is clean before the cluster hears of this start. */
+  /** The host is clean, or set aside, before the cluster hears of this start. */
   void start() throws IOException, InterruptedException {
-    supervisor.start(cluster::wake);
+    supervisor.start(
+        () -> {
+          cluster.wake();
+          keepAwake.ifPresent(KeepAwake::wake);
+        });
+    keepAwake.ifPresent(KeepAwake::start);
+    Optional.ofNullable(ownerSocket).ifPresent(OwnerSocket::start);
+    drain.start();
     cluster.start();
+    watchdog.start();
   }
 
   @Override
   public void close() throws IOException {
+    supervisor.dismiss(TIME_TO_CHECKPOINT);
     supervisor.close();
     cluster.close();
+    watchdog.close();
+    drain.close();
+    keepAwake.ifPresent(KeepAwake::close);
+    if (ownerSocket != null) {
+      ownerSocket.close();
+    }
     lock.close();
   }
 
-  private static List<Sensor> sensorsFor(AgentConfig config, OwnWork ownWork) {
-    var disk = new DiskSensor(config.scratchDir(), ownWork);
-    if (config.role() == Role.DEDICATED) {
-      return List.of(disk);
+  private static HostRuntime runtime(AgentConfig config, Path stateDir, long user)
+      throws IOException {
+    AgentConfig.Jobs jobs = config.jobs();
+    boolean yielding = config.role() == Role.DESKTOP;
+    List<Path> cgroups = jobs.cgroups() == null ? Delegation.ofOwnUnit() : jobs.cgroups();
+    if (cgroups.isEmpty()) {
+      LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
     }
-    var terminals = new Terminals(config.sensing().terminals());
-    return List.of(
-        disk,
-        new TerminalSensor(terminals, ownWork),
-        new ProcessSensor(config.sensing().processes(), terminals, ownWork));
+    var marks = new MarkConfinement(stateDir);
+    return new HostRuntime(
+        new LauncherCommand(config.launcher(), user, yielding),
+        cgroups.isEmpty() ? marks : new CgroupConfinement(cgroups, marks, yielding),
+        new Scratch(config.scratchDir(), user),
+        new PodLogs(stateDir.resolve("logs")),
+        new Upkeep(jobs.hookTimeLimit(), jobs.setAsideFor()));
+  }
+
+  private static Supplier<HostReport> report(AgentConfig config, String startId, WishStore wishes)
+      throws IOException {
+    AgentConfig.Host host = config.host();
+    double cpuFactor =
+        host.cpuFactor() != null
+            ? host.cpuFactor()
+            : CpuFactor.of(config.stateDir().resolve("cpu-factor.json"), Machine.type());
+    long swap = Machine.swapBytes();
+    String os = Machine.os();
+    return () ->
+        new HostReport(
+            HostReport.VERSION,
+            startId,
+            host.machineType(),
+            cpuFactor,
+            swap,
+            os,
+            config.software(),
+            wishes.current().freeBy());
   }
 
   private static Observation.Disk disk(Sensors sensors) {

@@ -1,10 +1,13 @@
 package io.nightgrid.agent.availability;
 
+import static io.nightgrid.agent.sensing.Observation.all;
+
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.policy.Criteria;
 import io.nightgrid.report.Availability;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,16 +21,19 @@ public final class Judge {
   /** Input counts for this long even in a pool that asks for no idle time. */
   private static final Duration SHORTEST_IDLE = Duration.ofSeconds(1);
 
+  /** Input counts for this long while nobody is logged in. */
+  private static final Duration TIME_TO_LOG_IN = Duration.ofMinutes(2);
+
   private Judge() {}
 
   /** Returns the first objection, with the owner's presence ahead of all others. */
   public static Verdict desktop(Criteria criteria, List<Observation> seen, Instant now) {
-    Duration minIdle =
-        criteria.minIdle().compareTo(SHORTEST_IDLE) > 0 ? criteria.minIdle() : SHORTEST_IDLE;
-    if (inputAfter(now.minus(minIdle), seen)) {
+    if (isInUse(criteria, seen, now)) {
       return Verdict.OWNER_ACTIVE;
     }
     return forbiddenProcess(criteria, seen)
+        .or(() -> busy(criteria, seen))
+        .or(() -> lowMemory(criteria, seen))
         .or(() -> lowDisk(criteria, seen))
         .or(() -> fault(seen))
         .orElse(Verdict.IDLE);
@@ -38,7 +44,50 @@ public final class Judge {
   }
 
   public static boolean inputAfter(Instant instant, List<Observation> seen) {
-    return all(Observation.Input.class, seen).anyMatch(input -> input.latest().isAfter(instant));
+    return inputs(seen).anyMatch(input -> input.latest().isAfter(instant));
+  }
+
+  private static boolean isInUse(Criteria criteria, List<Observation> seen, Instant now) {
+    Duration minIdle = Collections.max(List.of(criteria.minIdle(), SHORTEST_IDLE));
+    Instant since = now.minus(minIdle);
+    if (all(Observation.Logins.class, seen).noneMatch(Observation.Logins::nobody)) {
+      return inputAfter(since, seen);
+    }
+    // A VNC server or a terminal can be in use without a session that logind knows of.
+    return inputAfter(now.minus(Collections.min(List.of(minIdle, TIME_TO_LOG_IN))), seen)
+        || inputs(seen).anyMatch(input -> input.inSession().isAfter(since));
+  }
+
+  private static Stream<Observation.Input> inputs(List<Observation> seen) {
+    return Stream.concat(
+        all(Observation.Input.class, seen),
+        all(Observation.Logins.class, seen).map(Observation.Logins::input));
+  }
+
+  private static Optional<Verdict> busy(Criteria criteria, List<Observation> seen) {
+    long most = criteria.maxOwnerMilliCpu();
+    return all(Observation.Processes.class, seen)
+        .filter(processes -> most > 0 && processes.milliCpu() > most)
+        .findFirst()
+        .map(
+            processes ->
+                new Verdict(
+                    Availability.OWNER_BUSY,
+                    "The desktop's own programs use more than the %dm of CPU that the pool allows."
+                        .formatted(most)));
+  }
+
+  private static Optional<Verdict> lowMemory(Criteria criteria, List<Observation> seen) {
+    long reserve = criteria.reserveMemoryBytes();
+    return all(Observation.Memory.class, seen)
+        .filter(memory -> reserve > 0 && memory.availableBytes() < reserve)
+        .findFirst()
+        .map(
+            memory ->
+                new Verdict(
+                    Availability.LOW_MEMORY,
+                    "Less than the %d MiB of memory that the pool keeps for the owner is available."
+                        .formatted(reserve >> 20)));
   }
 
   private static Optional<Verdict> forbiddenProcess(Criteria criteria, List<Observation> seen) {
@@ -85,9 +134,5 @@ public final class Judge {
   private static Pattern compile(String wildcards) {
     String regex = Pattern.quote(wildcards).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
     return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL);
-  }
-
-  private static <T extends Observation> Stream<T> all(Class<T> kind, List<Observation> seen) {
-    return seen.stream().filter(kind::isInstance).map(kind::cast);
   }
 }

@@ -17,10 +17,17 @@ public record Verdict(Availability availability, String message) {
       new Verdict(
           Availability.NO_POLICY,
           "The desktop has no policy. Check that a DesktopPool selects it and the operator runs.");
-  public static final Verdict SET_ASIDE =
-      new Verdict(
-          Availability.SET_ASIDE,
-          "A pod's processes or files can't be removed. The agent keeps trying; see its log.");
+  public static final Verdict PAUSED =
+      new Verdict(Availability.PAUSED, "The owner has paused the desktop.");
+  public static final Verdict DRAINING =
+      new Verdict(Availability.DRAINING, "The host takes no pod, as its agent is to be upgraded.");
+  public static final Verdict SHUTTING_DOWN =
+      new Verdict(Availability.SHUTTING_DOWN, "The host or its agent is shutting down.");
+
+  public static Verdict setAside(String trouble) {
+    return new Verdict(
+        Availability.SET_ASIDE, trouble + " The host is tried again later; see the agent's log.");
+  }
 
   public boolean isIdle() {
     return availability == Availability.IDLE;
@@ -29,8 +36,9 @@ public record Verdict(Availability availability, String message) {
   /** Returns the reason to give a pod that this verdict ends or turns away. */
   public Eviction eviction() {
     return switch (availability) {
-      case OWNER_ACTIVE -> Eviction.OWNER_RETURNED;
+      case OWNER_ACTIVE, PAUSED -> Eviction.OWNER_RETURNED;
       case NO_POLICY -> Eviction.WINDOW_CLOSED;
+      case DRAINING, SHUTTING_DOWN -> Eviction.AGENT_RESTARTED;
       default -> Eviction.HOST_UNFIT;
     };
   }

@@ -117,7 +117,8 @@ public final class ConfigFile {
         scope,
         sensing
             .listOrNone("inputDevices", Values::glob)
-            .orElse(whole ? List.of(Path.of("/dev/input/event*")) : List.of()),
+            .orElse(
+                whole ? List.of(Path.of("/dev/input/event*"), Path.of("/dev/hidraw*")) : List.of()),
         sensing
             .listOrNone("displays", Values::glob)
             .orElse(whole ? List.of(Path.of("/tmp/.X11-unix/X*")) : List.of()),

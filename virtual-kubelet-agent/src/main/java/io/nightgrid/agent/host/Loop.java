@@ -19,9 +19,7 @@ public final class Loop implements AutoCloseable {
   }
 
   public void start(Supplier<Duration> step) {
-    var thread = new Thread(() -> repeat(step), name);
-    thread.setDaemon(true);
-    thread.start();
+    Threads.start(name, () -> repeat(step));
   }
 
   public void wake() {

@@ -21,6 +21,16 @@ public final class Machine {
     return memoryField("MemTotal");
   }
 
+  /** Returns what programs could take now without swapping. Unlike the rest, this does change. */
+  public static long availableMemoryBytes() {
+    return memoryField("MemAvailable");
+  }
+
+  static long pageBytes() {
+    return field("/proc/self/smaps", "KernelPageSize: +(\\d+) kB").map(Long::parseLong).orElse(4L)
+        * 1024;
+  }
+
   public static long swapBytes() {
     return memoryField("SwapTotal");
   }

@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +18,9 @@ import java.util.Optional;
 /** Reads the kernel's process table. A process that ends meanwhile is simply absent. */
 public final class Procfs {
   private static final String LOCK_LIMIT = "Max file locks";
+  private static final long KERNEL_THREAD = 0x0020_0000;
+  private static final long NANOS_PER_TICK = 10_000_000;
+  private static final long PAGE_BYTES = Machine.pageBytes();
 
   private Procfs() {}
 
@@ -25,7 +31,27 @@ public final class Procfs {
    * @param terminal device number of the controlling terminal, 0 for none
    * @param startTicks tells apart two processes that had one id
    */
-  public record Stat(long pid, String name, long terminal, long startTicks) {}
+  public record Stat(
+      long pid,
+      String name,
+      long terminal,
+      long startTicks,
+      long parent,
+      boolean kernelThread,
+      Load load) {}
+
+  /**
+   * What a process uses.
+   *
+   * @param reapedNanos the CPU time of the children that it has waited for
+   */
+  public record Load(long ownNanos, long reapedNanos, long residentBytes) {
+    public static final Load NONE = new Load(0, 0, 0);
+
+    public long cpuNanos() {
+      return ownNanos + reapedNanos;
+    }
+  }
 
   public static List<Long> pids() throws IOException {
     String[] entries = new File("/proc").list();
@@ -45,7 +71,7 @@ public final class Procfs {
     if (nameEnd < 0) {
       return Optional.empty();
     }
-    String[] fields = line.substring(nameEnd + 2).split(" ", 21);
+    String[] fields = line.substring(nameEnd + 2).split(" ", 23);
     // A main thread shows as a zombie while the other threads still run.
     if ("ZX".contains(fields[0]) && Integer.parseInt(fields[17]) <= 1) {
       return Optional.empty();
@@ -55,20 +81,13 @@ public final class Procfs {
             pid,
             line.substring(line.indexOf('(') + 1, nameEnd),
             Integer.toUnsignedLong(Integer.parseInt(fields[4])),
-            Long.parseLong(fields[19])));
-  }
-
-  /** What a process uses. Its CPU time includes that of the children it has reaped. */
-  public record Load(long cpuNanos, long residentBytes) {}
-
-  public static Optional<Load> load(long pid) {
-    String line = read(pid, "stat");
-    if (line.isEmpty()) {
-      return Optional.empty();
-    }
-    String[] fields = line.substring(line.lastIndexOf(')') + 2).split(" ", 23);
-    long ticks = Arrays.stream(fields, 11, 15).mapToLong(Long::parseLong).sum();
-    return Optional.of(new Load(ticks * 10_000_000, Long.parseLong(fields[21]) * 4096));
+            Long.parseLong(fields[19]),
+            Long.parseLong(fields[1]),
+            (Long.parseLong(fields[6]) & KERNEL_THREAD) != 0,
+            new Load(
+                (Long.parseLong(fields[11]) + Long.parseLong(fields[12])) * NANOS_PER_TICK,
+                (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) * NANOS_PER_TICK,
+                Long.parseLong(fields[21]) * PAGE_BYTES)));
   }
 
   /** Returns the command line. This reads the process's memory, so it can hang with it. */
@@ -83,6 +102,35 @@ public final class Procfs {
     return row < 0 ? "" : limits.substring(row + LOCK_LIMIT.length()).split(" +", 4)[2];
   }
 
+  /** Returns the lines that say which cgroups the process is in. */
+  public static String cgroups(long pid) {
+    return read(pid, "cgroup");
+  }
+
+  public static boolean hasOpen(long pid, Path file) {
+    try (DirectoryStream<Path> descriptors =
+        Files.newDirectoryStream(Path.of("/proc/" + pid + "/fd"))) {
+      for (Path descriptor : descriptors) {
+        if (leadsTo(descriptor, file)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException | DirectoryIteratorException ended) {
+      return false;
+    }
+  }
+
+  /** Gives the process's session the usual share of CPU time, and says whether that worked. */
+  public static boolean restoreSessionPriority(long pid) {
+    try {
+      Files.writeString(Path.of("/proc/" + pid + "/autogroup"), "0", StandardOpenOption.WRITE);
+      return true;
+    } catch (IOException notOnThisKernel) {
+      return false;
+    }
+  }
+
   public static long ownUser() throws IOException {
     return ownerOf(Path.of("/proc/self/stat"));
   }
@@ -91,6 +139,14 @@ public final class Procfs {
   public static long ownerOf(Path file) throws IOException {
     return Integer.toUnsignedLong(
         (Integer) Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS));
+  }
+
+  private static boolean leadsTo(Path link, Path file) {
+    try {
+      return Files.readSymbolicLink(link).equals(file);
+    } catch (IOException closed) {
+      return false;
+    }
   }
 
   private static String read(long pid, String file) {

@@ -1,12 +1,13 @@
 package io.nightgrid.agent.runtime;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 
 /** A way to keep hold of every process of a pod, however it forks or detaches. */
 public interface Confinement {
-  /** Makes an empty enclosure, whose processes die if the agent does. */
-  Enclosure enclose() throws IOException;
+  /** Makes an empty enclosure, whose processes die if the agent does. It may ignore the limit. */
+  Enclosure enclose(long memoryLimitBytes) throws IOException;
 
   /** Says whether the process is in any of this agent's enclosures. */
   boolean holds(long pid);
@@ -15,7 +16,7 @@ public interface Confinement {
   boolean killLeftovers() throws IOException;
 
   /** The processes of one pod. */
-  interface Enclosure extends AutoCloseable {
+  interface Enclosure extends Closeable {
     /** Returns the words to put before a command so that it runs inside, with the same pid. */
     List<String> entry();
 
@@ -26,8 +27,13 @@ public interface Confinement {
      */
     boolean kill() throws IOException;
 
+    List<Long> members() throws IOException;
+
+    /** Says whether the kernel has killed a process for want of memory. */
+    boolean ranOutOfMemory() throws IOException;
+
     /** Releases the enclosure, once it is empty. */
     @Override
-    void close();
+    void close() throws IOException;
   }
 }

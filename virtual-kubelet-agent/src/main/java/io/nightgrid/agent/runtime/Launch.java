@@ -1,11 +1,29 @@
 package io.nightgrid.agent.runtime;
 
+import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import java.util.Map;
 
-/** A pod that has been admitted. */
+/**
+ * A pod that has been admitted.
+ *
+ * @param order what {@code signed} says, verified
+ */
 public record Launch(
-    String podUid, SignedOrder order, long user, long group, Map<String, String> secrets) {
+    String podUid,
+    SignedOrder signed,
+    RunOrder order,
+    Map<String, String> secrets,
+    long memoryLimitBytes) {
+
+  long user() {
+    return order.job().user();
+  }
+
+  long group() {
+    return order.job().group();
+  }
+
   @Override
   public String toString() {
     return "Launch[" + podUid + "]";

@@ -3,6 +3,7 @@ package io.nightgrid.agent.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.agent.host.Procfs;
+import io.nightgrid.agent.host.Tools;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -23,14 +24,15 @@ import java.util.function.Predicate;
  */
 public final class MarkConfinement implements Confinement {
   /**
-   * Waits for its input to close, which only the agent's death does, then kills what has the mark.
-   * The second round is for a process that was still being started.
+   * Waits for its input to close, which only the agent's death does, then kills what has the mark
+   * or is listed in the given file. The second round is for a process that was still being started.
    */
   private static final String GUARD =
       """
       read -r _
       for round in 1 2; do
-        while pids=$(grep -lsE "^Max file locks +[0-9]+ +$1 " /proc/[0-9]*/limits | cut -d/ -f3 |
+        while pids=$({ cat "$2" 2>/dev/null
+            grep -lsE "^Max file locks +[0-9]+ +$1 " /proc/[0-9]*/limits | cut -d/ -f3; } |
             while read -r pid; do
               grep -qs '^State:.[^ZX]' "/proc/$pid/status" && echo "$pid"
             done); [ -n "$pids" ]; do
@@ -56,13 +58,23 @@ public final class MarkConfinement implements Confinement {
     agentMark = Long.toString(1_000_000_000L + Math.floorMod(hash, 9_000_000_000L));
   }
 
+  String agentMark() {
+    return agentMark;
+  }
+
   @Override
-  public Enclosure enclose() throws IOException {
+  public Enclosure enclose(long memoryLimitBytes) throws IOException {
+    return enclose(Path.of("/dev/null"));
+  }
+
+  /** Takes a file that lists more processes to kill if the agent dies. */
+  Enclosure enclose(Path members) throws IOException {
     String mark =
         agentMark + String.format(Locale.ROOT, "%08d", serial.incrementAndGet() % SERIALS);
     // In a session of its own, the guard outlives a signal to the agent's process group.
     Process guard =
-        Tools.command(List.of("setsid", "sh", "-c", GUARD, "nightgrid-guard", mark))
+        Tools.command(
+                List.of("setsid", "sh", "-c", GUARD, "nightgrid-guard", mark, members.toString()))
             .redirectOutput(Redirect.DISCARD)
             .start();
     return new Marked(mark, guard);
@@ -101,6 +113,16 @@ public final class MarkConfinement implements Confinement {
     @Override
     public List<String> entry() {
       return List.of("prlimit", "--locks=" + mark + ":" + mark, "--");
+    }
+
+    @Override
+    public List<Long> members() throws IOException {
+      return Procfs.pids().stream().filter(pid -> mark.equals(Procfs.lockLimit(pid))).toList();
+    }
+
+    @Override
+    public boolean ranOutOfMemory() {
+      return false;
     }
 
     @Override

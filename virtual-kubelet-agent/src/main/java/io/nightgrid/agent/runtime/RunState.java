@@ -22,8 +22,10 @@ public sealed interface RunState {
    *
    * @param outcome what the launcher wrote to its outcome file
    * @param setupFailure why the launcher never ran, if it didn't
+   * @param outOfMemory whether the pod failed after it had run into its memory limit
    */
-  record Cleared(int exitCode, @Nullable String outcome, @Nullable String setupFailure)
+  record Cleared(
+      int exitCode, @Nullable String outcome, @Nullable String setupFailure, boolean outOfMemory)
       implements RunState {
     /** The code that Kubernetes shows for a container that never started. */
     public static final int NEVER_STARTED = 128;

@@ -3,6 +3,7 @@ package io.nightgrid.agent.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.agent.host.Procfs;
+import io.nightgrid.agent.host.Tools;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
@@ -38,6 +39,10 @@ public final class Scratch {
 
   static Path outcomeFile(Path folder) {
     return folder.resolve(".outcome");
+  }
+
+  static boolean hasOutcome(Path folder) {
+    return Files.exists(outcomeFile(folder), LinkOption.NOFOLLOW_LINKS);
   }
 
   /** Returns a new, empty folder of the agent's own. */

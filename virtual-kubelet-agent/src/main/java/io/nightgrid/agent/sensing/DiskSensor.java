@@ -27,8 +27,8 @@ public final class DiskSensor implements Sensor {
   }
 
   @Override
-  public Duration rest(boolean podsRunning) {
-    return Duration.ofSeconds(podsRunning ? 2 : 10);
+  public Duration rest(Pace pace) {
+    return pace.rest(30_000, 10_000, 2000);
   }
 
   @Override

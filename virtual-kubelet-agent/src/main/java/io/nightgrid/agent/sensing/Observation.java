@@ -1,21 +1,65 @@
 package io.nightgrid.agent.sensing;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What one sensor last found. */
 public sealed interface Observation {
+  static <T extends Observation> Stream<T> all(Class<T> kind, List<Observation> seen) {
+    return seen.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
   /**
    * Somebody gave input. What it was is never known.
    *
    * @param latest no input came after this; a coarse sensor puts it a little into the future
+   * @param inSession the same, leaving out input that may have gone to a login screen
    */
-  record Input(Instant latest) implements Observation {
+  record Input(Instant latest, Instant inSession) implements Observation {
     public static final Input NEVER = new Input(Instant.EPOCH);
+
+    /** Lower ids belong to the system, and so do login screens. */
+    private static final long FIRST_PERSON = 1000;
+
+    public Input(Instant latest) {
+      this(latest, latest);
+    }
+
+    public static Input anonymous(Instant latest) {
+      return new Input(latest, Instant.EPOCH);
+    }
+
+    /** Returns input on a terminal or display that belongs to the given user. */
+    static Input by(long user, Instant latest) {
+      return user < FIRST_PERSON ? anonymous(latest) : new Input(latest);
+    }
+
+    Input and(Input other) {
+      return new Input(
+          latest.isAfter(other.latest) ? latest : other.latest,
+          inSession.isAfter(other.inSession) ? inSession : other.inSession);
+    }
   }
 
-  /** The names of the processes that belong to no pod. They never leave this host. */
-  record Processes(Set<String> names) implements Observation {}
+  /** What logind knows. Without this observation, somebody may be logged in. */
+  record Logins(boolean nobody, Input input, boolean shuttingDown) implements Observation {}
+
+  /**
+   * The processes that belong to no pod. Their names never leave this host.
+   *
+   * @param milliCpu what they have used lately, in thousandths of a core
+   */
+  record Processes(Set<String> names, long milliCpu) implements Observation {}
+
+  /**
+   * The host's memory.
+   *
+   * @param availableBytes what could be taken now without swapping
+   * @param offeredBytes what the Node offers
+   */
+  record Memory(long availableBytes, long offeredBytes) implements Observation {}
 
   /**
    * The file system that holds scratch.

@@ -10,6 +10,9 @@ public interface OwnWork {
   /** Says whether a pod now runs as this user. */
   boolean runsAs(long user);
 
+  /** Says whether a process of a pod has the file open. */
+  boolean holdsOpen(Path file);
+
   /** Returns the scratch folders that now exist. */
   List<Path> folders();
 }

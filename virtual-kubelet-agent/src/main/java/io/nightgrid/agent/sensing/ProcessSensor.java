@@ -7,19 +7,29 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Senses the names of the processes that belong to no pod. */
+/** Senses the names and the CPU use of the processes that belong to no pod. */
 public final class ProcessSensor implements Sensor {
+  /** Long enough that a backup or a mail check that wakes briefly ends no job. */
+  private static final Duration CPU_AVERAGED_OVER = Duration.ofSeconds(15);
+
+  private final long agent = ProcessHandle.current().pid();
+  private final CpuMeter meter = new CpuMeter(CPU_AVERAGED_OVER);
   private final ProcessScope scope;
   private final Terminals terminals;
   private final OwnWork ownWork;
 
   /** Spares all but one small read for each process seen before. */
-  private Map<Procfs.Stat, List<String>> known = Map.of();
+  private Map<Identity, List<String>> known = Map.of();
+
+  private volatile long residentBytes;
+
+  private record Identity(long pid, long startTicks, String name) {}
 
   public ProcessSensor(ProcessScope scope, Terminals terminals, OwnWork ownWork) {
     this.scope = scope;
@@ -33,26 +43,37 @@ public final class ProcessSensor implements Sensor {
   }
 
   @Override
-  public Duration rest(boolean podsRunning) {
-    return Duration.ofSeconds(podsRunning ? 1 : 5);
+  public Duration rest(Pace pace) {
+    return pace.rest(20_000, 5000, 1000);
   }
 
   @Override
   public Observation.Processes read() throws IOException {
     LongPredicate watched = watchedTerminals();
-    var current = new HashMap<Procfs.Stat, List<String>>();
+    var current = new HashMap<Identity, List<String>>();
+    var loads = new HashMap<Long, Procfs.Load>();
     for (long pid : Procfs.pids()) {
-      Procfs.stat(pid)
-          .filter(process -> watched.test(process.terminal()))
-          .ifPresent(
-              process -> {
-                List<String> names = known.get(process);
-                current.put(process, names == null ? namesOf(process) : names);
-              });
+      Procfs.Stat process = Procfs.stat(pid).orElse(null);
+      if (process != null && !process.kernelThread() && watched.test(process.terminal())) {
+        var identity = new Identity(pid, process.startTicks(), process.name());
+        List<String> names =
+            Objects.requireNonNullElseGet(known.get(identity), () -> namesOf(process));
+        current.put(identity, names);
+        if (!names.isEmpty() && pid != agent && process.parent() != agent) {
+          loads.put(pid, process.load());
+        }
+      }
     }
     known = current;
+    residentBytes = loads.values().stream().mapToLong(Procfs.Load::residentBytes).sum();
     return new Observation.Processes(
-        current.values().stream().flatMap(List::stream).collect(Collectors.toUnmodifiableSet()));
+        current.values().stream().flatMap(List::stream).collect(Collectors.toUnmodifiableSet()),
+        meter.sample(loads, System.nanoTime()));
+  }
+
+  /** Returns the memory that these processes held at the last reading. Safe on any thread. */
+  public long residentBytes() {
+    return residentBytes;
   }
 
   private LongPredicate watchedTerminals() throws IOException {
@@ -68,13 +89,17 @@ public final class ProcessSensor implements Sensor {
 
   /** The kernel cuts names short. The whole one is the first word, or for a script the second. */
   private List<String> namesOf(Procfs.Stat process) {
+    // Reading the command line of a rank that waits for a file server could hang.
+    if (ownWork.ownsProcess(process.pid())) {
+      return List.of();
+    }
     List<String> words =
         Procfs.commandLine(process.pid()).stream()
             .limit(2)
             .map(word -> word.substring(word.lastIndexOf('/') + 1))
             .toList();
-    // A pod's process that has just ended can't be recognised any more, so check that last.
-    if (ownWork.ownsProcess(process.pid()) || Procfs.stat(process.pid()).isEmpty()) {
+    // A pod's process that has just ended can't be recognised any more, so check that too.
+    if (Procfs.stat(process.pid()).isEmpty()) {
       return List.of();
     }
     return Stream.concat(

@@ -8,10 +8,15 @@ public interface Sensor {
   /** Returns a word for messages, such as "disk". */
   String name();
 
-  /**
-   * Returns how long to rest between readings. The agent must be quick at night and cheap by day.
-   */
-  Duration rest(boolean podsRunning);
+  /** Returns how long to rest between readings. */
+  Duration rest(Pace pace);
 
+  /** Comes before each reading. A sensor that hears of a change can ask for the next one early. */
+  default void prepare(Pace pace, Runnable readNow) throws IOException {}
+
+  /** An exception's message is published on the Node, so it must name no user. */
   Observation read() throws IOException;
+
+  /** Lets go of what the sensor holds open. Safe on any thread. */
+  default void close() {}
 }

@@ -13,7 +13,7 @@ public final class Sensors implements AutoCloseable {
   private final List<Watch> watches;
   private final Duration patience;
   private final CountDownLatch firstReadings;
-  private volatile boolean podsRunning;
+  private volatile Pace pace = Pace.CLOSED;
 
   /** A sensor whose reading takes longer than {@code patience} counts as hanging. */
   public Sensors(List<Sensor> sensors, Duration patience) {
@@ -33,16 +33,20 @@ public final class Sensors implements AutoCloseable {
   }
 
   /** Sets the pace. A change takes effect with a fresh reading at once. */
-  public void podsRunning(boolean running) {
-    if (podsRunning != running) {
-      podsRunning = running;
+  public void pace(Pace next) {
+    if (pace != next) {
+      pace = next;
       watches.forEach(watch -> watch.loop.wake());
     }
   }
 
   @Override
   public void close() {
-    watches.forEach(watch -> watch.loop.close());
+    watches.forEach(
+        watch -> {
+          watch.loop.close();
+          watch.sensor.close();
+        });
   }
 
   private record Reading(Observation observation, long staleAtNanos) {}
@@ -66,14 +70,19 @@ public final class Sensors implements AutoCloseable {
 
     Duration read(Runnable onChange) {
       Observation found;
+      Pace now = pace;
       try {
+        sensor.prepare(now, loop::wake);
         found = sensor.read();
       } catch (IOException | RuntimeException e) {
-        found = new Observation.Fault(sensor.name(), e.toString());
+        found =
+            new Observation.Fault(
+                sensor.name(),
+                e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString());
       }
       boolean first = last == null;
       boolean changed = !found.equals(current());
-      Duration rest = sensor.rest(podsRunning);
+      Duration rest = sensor.rest(now);
       last = new Reading(found, System.nanoTime() + rest.plus(patience).toNanos());
       if (first) {
         firstReadings.countDown();

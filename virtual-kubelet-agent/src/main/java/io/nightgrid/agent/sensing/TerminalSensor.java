@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -31,8 +30,8 @@ public final class TerminalSensor implements Sensor {
   }
 
   @Override
-  public Duration rest(boolean podsRunning) {
-    return Duration.ofMillis(podsRunning ? 50 : 1000);
+  public Duration rest(Pace pace) {
+    return pace.rest(5000, 1000, 50);
   }
 
   @Override
@@ -43,21 +42,23 @@ public final class TerminalSensor implements Sensor {
     known = current;
     return current.entrySet().stream()
         .filter(entry -> !openedByPods.contains(entry.getKey()))
-        .map(entry -> entry.getValue().accessed())
-        .max(Comparator.naturalOrder())
-        .map(accessed -> new Observation.Input(endOfStep(accessed)))
-        .orElse(Observation.Input.NEVER);
+        .map(Map.Entry::getValue)
+        .map(terminal -> Observation.Input.by(terminal.user(), endOfStep(terminal.accessed())))
+        .reduce(Observation.Input.NEVER, Observation.Input::and);
   }
 
   /**
    * Open MPI opens a terminal for each rank's output, and a new terminal looks freshly used. So one
-   * that appears under a running job's user counts only once something has been typed into it.
+   * that appears under a running job's user counts only once something has been typed into it, and
+   * no pod has it open.
    */
   private void classify(Path path, Terminal terminal) {
     Terminal before = known.get(path);
     if (before == null && ownWork.runsAs(terminal.user())) {
       openedByPods.add(path);
-    } else if (!terminal.equals(before)) {
+    } else if (openedByPods.contains(path)
+        && !terminal.equals(before)
+        && !ownWork.holdsOpen(path)) {
       openedByPods.remove(path);
     }
   }

@@ -1,12 +1,10 @@
 package io.nightgrid.agent.sensing;
 
+import io.nightgrid.agent.host.Globs;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.HashMap;
@@ -17,34 +15,19 @@ import java.util.Optional;
 
 /** The terminals that the agent watches. They come and go, so each call looks afresh. */
 public final class Terminals {
-  private final List<Glob> globs;
-
-  private record Glob(Path folder, PathMatcher name) {}
+  private final Globs globs;
 
   /** Takes absolute paths whose last part may be a glob. */
   public Terminals(List<Path> patterns) {
-    globs =
-        patterns.stream()
-            .map(
-                pattern ->
-                    new Glob(
-                        Objects.requireNonNull(pattern.getParent()),
-                        FileSystems.getDefault().getPathMatcher("glob:" + pattern.getFileName())))
-            .toList();
+    globs = new Globs(patterns);
   }
 
   record Terminal(long device, long user, Instant accessed) {}
 
   Map<Path, Terminal> list() throws IOException {
     var found = new HashMap<Path, Terminal>();
-    for (Glob glob : globs) {
-      try (DirectoryStream<Path> paths =
-          Files.newDirectoryStream(
-              glob.folder(), path -> glob.name().matches(path.getFileName()))) {
-        for (Path path : paths) {
-          describe(path).ifPresent(terminal -> found.put(path, terminal));
-        }
-      }
+    for (Path path : globs.list()) {
+      describe(path).ifPresent(terminal -> found.put(path, terminal));
     }
     return found;
   }

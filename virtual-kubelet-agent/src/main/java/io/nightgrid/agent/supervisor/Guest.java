@@ -7,9 +7,10 @@ import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Eviction;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +23,7 @@ final class Guest {
   private final String name;
   private final RunOrder order;
   private final PodRun run;
+  private final ForwardClock clock;
   private Stay stay;
   private Demand enforced = Demand.NONE;
   private boolean started;
@@ -30,6 +32,7 @@ final class Guest {
     this.name = name;
     this.order = order;
     this.run = run;
+    this.clock = new ForwardClock(now, System.nanoTime());
     this.stay = Stay.of(order, now);
   }
 
@@ -37,13 +40,16 @@ final class Guest {
     return order;
   }
 
-  boolean isStuck() {
-    return run.state() instanceof RunState.Clearing clearing && clearing.stuck();
-  }
-
-  Stay amend(UnaryOperator<Stay> change) {
-    stay = change.apply(stay);
-    return stay;
+  /** Brings the terms up to date, and returns what they demand. */
+  Demand review(Situation situation, @Nullable Duration deletionGrace) {
+    Instant now = clock.read(situation.now(), System.nanoTime());
+    if (deletionGrace != null) {
+      stay = stay.deleted(deletionGrace, now);
+    }
+    if (situation.desktop()) {
+      stay = stay.under(situation.policy(), now);
+    }
+    return stay.objection(situation.seen(), situation.now()).or(stay.due(now));
   }
 
   /** Sends each signal at most once, and none to a launcher that has ended by itself. */
@@ -72,7 +78,7 @@ final class Guest {
     RunState state = run.state();
     if (state instanceof RunState.Cleared end) {
       String failure = end.setupFailure();
-      Cause cause = failure == null ? enforced.cause() : new Cause(Eviction.SETUP_FAILED, failure);
+      Cause cause = causeOf(end);
       LOG.info(
           "Pod {} ended with code {}. {}", name, end.exitCode(), failure == null ? "" : failure);
       return Optional.of(
@@ -80,5 +86,16 @@ final class Guest {
     }
     started |= state instanceof RunState.Running;
     return started ? Optional.of(new PodState.Running(stay.startedAt())) : Optional.empty();
+  }
+
+  private @Nullable Cause causeOf(RunState.Cleared end) {
+    if (end.setupFailure() != null) {
+      return new Cause(Eviction.SETUP_FAILED, end.setupFailure());
+    }
+    return enforced.cause() == null && end.outOfMemory()
+        ? new Cause(
+            Eviction.HOST_UNFIT,
+            "The pod needed more memory than the host could spare. Set the job's memory per rank, so that it gets hosts with enough.")
+        : enforced.cause();
   }
 }

@@ -31,11 +31,14 @@ final class Reception {
 
   /** Returns nothing if the pod should be put forward again shortly. */
   Optional<Decision> decide(
-      BoundPod pod, Verdict verdict, boolean windowOpen, List<RunOrder> running, Instant now) {
+      BoundPod pod, Verdict verdict, Situation situation, List<RunOrder> running) {
+    Instant now = situation.now();
     // An expired order is refused anyway. The extra day allows for a clock that is set back.
     spent.removeIf(order -> order.startBy().isBefore(now.minus(Duration.ofDays(1))));
     Decision decision =
-        admission.decide(pod, new HostState(now, verdict, windowOpen, running, spent));
+        admission.decide(
+            pod,
+            new HostState(now, verdict, situation.isOpen(), running, spent, situation.memory()));
     if (decision instanceof Decision.Fail fail && fail.reason() == Eviction.WINDOW_CLOSED) {
       Instant since = waitingSince.computeIfAbsent(pod.uid(), uid -> now);
       if (Duration.between(since, now).abs().compareTo(WAIT_FOR_POLICY) < 0) {

@@ -43,6 +43,11 @@ record Stay(
     static Demand of(Signal signal, Eviction reason, String message) {
       return new Demand(signal, new Cause(reason, message));
     }
+
+    /** Returns the more forceful of the two, and this one if they are equal. */
+    Demand or(Demand other) {
+      return other.signal.compareTo(signal) > 0 ? other : this;
+    }
   }
 
   static Stay of(RunOrder order, Instant now) {
@@ -71,11 +76,16 @@ record Stay(
         : new Stay(startedAt, slotLength, criteria, departure, by);
   }
 
-  Demand demand(List<Observation> seen, Instant now) {
+  /** Returns what the pool's criteria demand. Sensors tell the time by the host's clock. */
+  Demand objection(List<Observation> seen, Instant now) {
     Verdict verdict = verdict(seen, now);
-    if (!verdict.isIdle()) {
-      return Demand.of(Signal.KILL, verdict.eviction(), verdict.message());
-    }
+    return verdict.isIdle()
+        ? Demand.NONE
+        : Demand.of(Signal.KILL, verdict.eviction(), verdict.message());
+  }
+
+  /** Returns what the deadlines demand. */
+  Demand due(Instant now) {
     if (departure != null && !now.isBefore(departure.goneBy())) {
       return Demand.of(
           Signal.KILL, Eviction.WINDOW_CLOSED, "The pod had not left when its time was up.");

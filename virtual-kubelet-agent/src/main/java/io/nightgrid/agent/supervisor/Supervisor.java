@@ -3,23 +3,23 @@ package io.nightgrid.agent.supervisor;
 import io.nightgrid.agent.admission.Admission;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.admission.Decision;
-import io.nightgrid.agent.availability.Judge;
 import io.nightgrid.agent.availability.Verdict;
+import io.nightgrid.agent.availability.Wishes;
 import io.nightgrid.agent.config.Role;
 import io.nightgrid.agent.host.Loop;
 import io.nightgrid.agent.runtime.HostRuntime;
 import io.nightgrid.agent.runtime.Launch;
 import io.nightgrid.agent.runtime.RunState;
 import io.nightgrid.agent.sensing.Observation;
+import io.nightgrid.agent.sensing.Pace;
 import io.nightgrid.agent.sensing.Sensors;
 import io.nightgrid.agent.supervisor.PodState.Cause;
+import io.nightgrid.agent.supervisor.Situation.Ending;
 import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
-import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.policy.DesktopPolicy;
 import io.nightgrid.report.Eviction;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -31,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,10 +45,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
-  private static final Duration BUSY_REST = Duration.ofMillis(100);
-  private static final Duration EMPTY_REST = Duration.ofSeconds(1);
-  private static final Demand SHUTDOWN =
-      Demand.of(Signal.KILL, Eviction.AGENT_RESTARTED, "The agent was stopped.");
   private static final Demand VANISHED =
       Demand.of(Signal.KILL, Eviction.HOST_UNFIT, "The cluster no longer has this pod running.");
 
@@ -60,11 +57,17 @@ public final class Supervisor implements AutoCloseable {
   private final Loop loop = new Loop("supervisor");
   private final CountDownLatch emptied = new CountDownLatch(1);
 
+  private final AtomicLong rounds = new AtomicLong();
+
   private final Map<String, Guest> guests = new HashMap<>();
   private final Map<String, PodState> states = new HashMap<>();
 
   private volatile Map<String, BoundPod> assigned = Map.of();
-  private volatile boolean closing;
+  private volatile Wishes wishes = Wishes.NONE;
+  private volatile Ending ending = Ending.NONE;
+  private volatile boolean draining;
+  private volatile boolean drained;
+  private volatile boolean hasPods;
   private volatile HostView view = new HostView(Verdict.NO_POLICY, Map.of());
 
   public Supervisor(
@@ -84,7 +87,7 @@ public final class Supervisor implements AutoCloseable {
   /**
    * Returns once {@link #view} is valid. {@code onChange} follows each change, and mustn't block.
    */
-  public void start(Runnable onChange) throws IOException, InterruptedException {
+  public void start(Runnable onChange) throws InterruptedException {
     runtime.clearLeftovers();
     sensors.start(loop::wake);
     round(onChange);
@@ -109,83 +112,110 @@ public final class Supervisor implements AutoCloseable {
     loop.wake();
   }
 
+  /** Returns the policy as the pool gave it. */
+  public Optional<DesktopPolicy> policy() {
+    return policies.current();
+  }
+
+  public void wishes(Wishes next) {
+    wishes = next;
+    loop.wake();
+  }
+
+  /** While draining, pods run on, but no new one is taken. */
+  public void drain(boolean on) {
+    draining = on;
+    loop.wake();
+  }
+
+  /** Says whether the host is empty, and will stay so. */
+  public boolean isDrained() {
+    return drained;
+  }
+
+  public boolean hasPods() {
+    return hasPods;
+  }
+
+  /** Counts the rounds so far. It rises at least every five seconds while all is well. */
+  public long rounds() {
+    return rounds.get();
+  }
+
+  /** Asks all pods to checkpoint and stop, and waits for that. The owner still comes first. */
+  public void dismiss(Duration patience) {
+    end(Ending.SOON, patience);
+  }
+
   /** Kills all pods, and waits a short while for them to be cleared away. */
   @Override
   public void close() {
-    closing = true;
-    loop.wake();
-    try {
-      emptied.await(10, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    end(Ending.NOW, Duration.ofSeconds(10));
     loop.close();
     sensors.close();
   }
 
+  private void end(Ending stage, Duration patience) {
+    ending = stage;
+    loop.wake();
+    try {
+      emptied.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   private Duration round(Runnable onChange) {
-    boolean lastRounds = closing;
     Map<String, BoundPod> pods = assigned;
-    Optional<DesktopPolicy> policy = policies.current();
-    List<Observation> seen = sensors.observations();
-    Instant now = clock.instant();
+    Situation situation = situation();
 
     // 1. The owner first: signal the pods that must go.
     guests.forEach(
-        (uid, guest) ->
-            guest.enforce(lastRounds ? SHUTDOWN : demand(guest, pods.get(uid), policy, seen, now)));
+        (uid, guest) -> {
+          BoundPod pod = pods.get(uid);
+          Demand own = pod == null ? VANISHED : guest.review(situation, pod.deletionGrace());
+          guest.enforce(own.or(situation.demand()));
+        });
 
     // 2. Note how far each pod has come, and forget those that the cluster has forgotten.
-    guests.forEach((uid, guest) -> guest.state(now).ifPresent(state -> states.put(uid, state)));
+    guests.forEach(
+        (uid, guest) -> guest.state(situation.now()).ifPresent(state -> states.put(uid, state)));
     guests.keySet().removeIf(uid -> states.get(uid) instanceof PodState.Ended);
     states.keySet().retainAll(pods.keySet());
     reception.forgetAllBut(pods.keySet());
 
     // 3. Judge the host, and take in new pods.
-    Verdict verdict = judge(policy, seen, now);
+    Verdict verdict = situation.verdict(runtime.trouble());
     for (BoundPod pod : pods.values()) {
-      if (!lastRounds && !guests.containsKey(pod.uid()) && !states.containsKey(pod.uid())) {
-        receive(pod, verdict, policy, now);
+      if (!guests.containsKey(pod.uid()) && !states.containsKey(pod.uid())) {
+        receive(pod, verdict, situation);
       }
     }
-    sensors.podsRunning(!guests.isEmpty());
+    Pace pace = situation.pace(!guests.isEmpty());
+    sensors.pace(pace);
 
-    // 4. Tell the cluster's side.
+    // 4. Tell the others.
     publish(new HostView(verdict, states), onChange);
-    if (lastRounds && guests.isEmpty()) {
+    drained = situation.draining() && guests.isEmpty();
+    if (situation.ending() != Ending.NONE && guests.isEmpty()) {
       emptied.countDown();
     }
-    return guests.isEmpty() ? EMPTY_REST : BUSY_REST;
+    rounds.incrementAndGet();
+    return pace.rest(states.size() < pods.size() ? 500 : 5000, 1000, 100);
   }
 
-  private Demand demand(
-      Guest guest,
-      @Nullable BoundPod pod,
-      Optional<DesktopPolicy> policy,
-      List<Observation> seen,
-      Instant now) {
-    if (pod == null) {
-      return VANISHED;
-    }
-    Duration grace = pod.deletionGrace();
-    if (grace != null) {
-      guest.amend(stay -> stay.deleted(grace, now));
-    }
-    return guest.amend(stay -> desktop ? stay.under(policy, now) : stay).demand(seen, now);
+  private Situation situation() {
+    Wishes owner = wishes;
+    List<Observation> seen = sensors.observations();
+    Instant now = clock.instant();
+    Optional<DesktopPolicy> policy = policies.current().map(owner::narrow);
+    return new Situation(desktop, policy, owner.isPaused(now), draining, ending, seen, now);
   }
 
-  private Verdict judge(Optional<DesktopPolicy> policy, List<Observation> seen, Instant now) {
-    Verdict verdict =
-        desktop
-            ? policy.map(p -> Judge.desktop(p.criteria(), seen, now)).orElse(Verdict.NO_POLICY)
-            : Judge.dedicated(seen);
-    return guests.values().stream().anyMatch(Guest::isStuck) ? Verdict.SET_ASIDE : verdict;
-  }
-
-  private void receive(BoundPod pod, Verdict verdict, Optional<DesktopPolicy> policy, Instant now) {
-    boolean open = policy.flatMap(p -> p.spanAt(now)).isPresent();
+  private void receive(BoundPod pod, Verdict verdict, Situation situation) {
+    Instant now = situation.now();
     List<RunOrder> running = guests.values().stream().map(Guest::order).toList();
-    Decision decision = reception.decide(pod, verdict, open, running, now).orElse(null);
+    Decision decision = reception.decide(pod, verdict, situation, running).orElse(null);
     if (decision instanceof Decision.Ignore ignore) {
       LOG.info("Pod {} is left Pending. {}", pod.fullName(), ignore.message());
       states.put(pod.uid(), new PodState.Ignored(ignore.message()));
@@ -196,16 +226,15 @@ public final class Supervisor implements AutoCloseable {
       turnAway(pod, null, now);
     } else if (decision instanceof Decision.Start start) {
       LOG.info("Pod {} starts", pod.fullName());
-      JobOrder job = start.order().job();
       var launch =
           new Launch(
               pod.uid(),
               Objects.requireNonNull(pod.order()),
-              job.user(),
-              job.group(),
-              pod.secrets());
+              start.order(),
+              pod.secrets(),
+              start.memoryLimitBytes());
       var guest = new Guest(pod.fullName(), start.order(), runtime.start(launch, loop::wake), now);
-      guest.amend(stay -> desktop ? stay.under(policy, now) : stay);
+      guest.enforce(guest.review(situation, null));
       guests.put(pod.uid(), guest);
     }
   }
@@ -219,7 +248,8 @@ public final class Supervisor implements AutoCloseable {
     if (!next.verdict().equals(view.verdict())) {
       LOG.info("{}: {}", next.verdict().availability().reason(), next.verdict().message());
     }
-    if (!next.equals(view)) {
+    if (!next.equals(view) || hasPods == guests.isEmpty()) {
+      hasPods = !guests.isEmpty();
       view = next;
       onChange.run();
     }

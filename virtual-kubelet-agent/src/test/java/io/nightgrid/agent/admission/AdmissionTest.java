@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.nightgrid.agent.availability.Verdict;
 import io.nightgrid.agent.config.Role;
 import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.order.Departure;
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.order.RunOrder;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class AdmissionTest {
   private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
   private static final HostState FREE =
-      new HostState(NOW, Verdict.IDLE, true, List.of(), List.of());
+      new HostState(NOW, Verdict.IDLE, true, List.of(), List.of(), new MemoryBudget(8L << 30));
   private static final Admission DESKTOP = admission(Role.DESKTOP, 0);
 
   static Stream<Arguments> orders() {
@@ -46,6 +47,8 @@ class AdmissionTest {
             "due to stop",
             o -> o.departure = new Departure(NOW, NOW.plusSeconds(9)),
             "WindowClosed"),
+        row("all the memory", o -> o.memoryPerRank = 4L << 30, "Start"),
+        row("more memory", o -> o.memoryPerRank = 5L << 30, "HostUnfit"),
         row("more ranks than cores", o -> o.ranks = 5, "HostUnfit"));
   }
 
@@ -79,14 +82,14 @@ class AdmissionTest {
         arguments(Role.DESKTOP, Verdict.IDLE, true, List.of(two), "HostUnfit"),
         arguments(Role.DEDICATED, Verdict.IDLE, false, List.of(two), "Start"),
         arguments(Role.DEDICATED, Verdict.IDLE, false, List.of(two, two), "HostUnfit"),
-        arguments(Role.DEDICATED, Verdict.SET_ASIDE, false, List.of(), "HostUnfit"));
+        arguments(Role.DEDICATED, Verdict.setAside(""), false, List.of(), "HostUnfit"));
   }
 
   @ParameterizedTest
   @MethodSource("hosts")
   void hostTakesAPodOnlyWhenFree(
       Role role, Verdict verdict, boolean open, List<RunOrder> running, String expected) {
-    var host = new HostState(NOW, verdict, open, running, running);
+    var host = new HostState(NOW, verdict, open, running, running, FREE.memory());
     assertThat(decide(admission(role, 0), new Orders("p", NOW).signed(), host)).isEqualTo(expected);
   }
 
@@ -95,6 +98,25 @@ class AdmissionTest {
     SignedOrder order = new Orders("p", NOW).signed();
     assertThat(decide(admission(Role.DESKTOP, 4211), order, FREE)).isEqualTo("Start");
     assertThat(decide(admission(Role.DESKTOP, 1000), order, FREE)).isEqualTo("SetupFailed");
+  }
+
+  @Test
+  void desktopsPodMayUseAllButTheReserveAndADedicatedHostsItsShare() {
+    var memory = MemoryBudget.of(List.of(new Observation.Memory(10L << 30, 16L << 30)), 2L << 30);
+    var host = new HostState(NOW, Verdict.IDLE, true, List.of(), List.of(), memory);
+    var pod = new BoundPod("uid", "crash", "p", new Orders("p", NOW).signed(), false, null);
+    assertThat(Stream.of(Role.DESKTOP, Role.DEDICATED))
+        .map(role -> ((Decision.Start) admission(role, 0).decide(pod, host)).memoryLimitBytes())
+        .containsExactly(8L << 30, 4L << 30);
+  }
+
+  @Test
+  void orderHoldsOnceButTheNextPodOfTheJobRuns() {
+    List<RunOrder> spent = List.of(new Orders("p", NOW).order());
+    var host = new HostState(NOW, Verdict.IDLE, true, List.of(), spent, FREE.memory());
+    assertThat(decide(DESKTOP, new Orders("p", NOW).signed(), host)).isEqualTo("HostUnfit");
+    var next = new BoundPod("uid-2", "crash", "q", new Orders("q", NOW).signed(), false, null);
+    assertThat(DESKTOP.decide(next, host)).isInstanceOf(Decision.Start.class);
   }
 
   @Test

@@ -7,6 +7,8 @@ import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.sensing.Observation.Disk;
 import io.nightgrid.agent.sensing.Observation.Fault;
 import io.nightgrid.agent.sensing.Observation.Input;
+import io.nightgrid.agent.sensing.Observation.Logins;
+import io.nightgrid.agent.sensing.Observation.Memory;
 import io.nightgrid.agent.sensing.Observation.Processes;
 import io.nightgrid.policy.Criteria;
 import java.time.Duration;
@@ -23,7 +25,10 @@ class JudgeTest {
   private static final long GI = 1L << 30;
   private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
   private static final Criteria CRITERIA =
-      new Criteria(18 * GI, List.of("catia*", "CNEXT", "n?.c++"), Duration.ofMinutes(30), 0, 0);
+      new Criteria(
+          18 * GI, List.of("catia*", "CNEXT", "n?.c++"), Duration.ofMinutes(30), 500, 2 * GI);
+
+  private static final Logins NOBODY = new Logins(true, Input.NEVER, false);
 
   static Stream<Arguments> hosts() {
     return Stream.of(
@@ -31,16 +36,29 @@ class JudgeTest {
         row("Idle", new Input(NOW.minusSeconds(1800))),
         row("OwnerActive", new Input(NOW.minusSeconds(1799))),
         row("OwnerActive", Input.NEVER, new Input(NOW.plusSeconds(7))),
-        row("ForbiddenProcess", new Processes(Set.of("bash", "CATIA_V5"))),
-        row("ForbiddenProcess", new Processes(Set.of("cnext"))),
-        row("ForbiddenProcess", new Processes(Set.of("nx.c++"))),
-        row("Idle", new Processes(Set.of("mycatia", "cnext2", "nxxc++"))),
+        row("ForbiddenProcess", new Processes(Set.of("bash", "CATIA_V5"), 0)),
+        row("ForbiddenProcess", new Processes(Set.of("cnext"), 0)),
+        row("ForbiddenProcess", new Processes(Set.of("nx.c++"), 0)),
+        row("Idle", new Processes(Set.of("mycatia", "cnext2", "nxxc++"), 0)),
         row("Idle", new Disk(99 * GI, 18 * GI, 0)),
         row("LowDisk", new Disk(99 * GI, 18 * GI - 1, 0)),
         row("Idle", new Disk(99 * GI, 3 * GI, 15 * GI)),
         row("LowDisk", new Disk(99 * GI, GI - 1, 50 * GI)),
+        row("Idle", new Processes(Set.of(), 500)),
+        row("OwnerBusy", new Processes(Set.of(), 501)),
+        row("Idle", new Memory(2 * GI, 16 * GI)),
+        row("LowMemory", new Memory(2 * GI - 1, 16 * GI)),
+        row("Idle", NOBODY, Input.anonymous(NOW.minusSeconds(120))),
+        row("OwnerActive", NOBODY, Input.anonymous(NOW.minusSeconds(119))),
+        row("OwnerActive", NOBODY, new Input(NOW.minusSeconds(1799))),
+        row("OwnerActive", Input.anonymous(NOW.minusSeconds(1799))),
+        row("OwnerActive", new Logins(false, new Input(NOW), false)),
         row("SensorFailed", Input.NEVER, new Fault("disk", "it does not answer")),
-        row("OwnerActive", new Fault("disk", ""), new Processes(Set.of("catia")), new Input(NOW)));
+        row(
+            "OwnerActive",
+            new Fault("disk", ""),
+            new Processes(Set.of("catia"), 0),
+            new Input(NOW)));
   }
 
   @ParameterizedTest
@@ -51,7 +69,8 @@ class JudgeTest {
 
   @Test
   void messageNamesThePatternAndNotTheProcess() {
-    assertThat(Judge.desktop(CRITERIA, List.of(new Processes(Set.of("catia-anna"))), NOW).message())
+    assertThat(
+            Judge.desktop(CRITERIA, List.of(new Processes(Set.of("catia-anna"), 0)), NOW).message())
         .contains("catia*")
         .doesNotContain("anna");
   }

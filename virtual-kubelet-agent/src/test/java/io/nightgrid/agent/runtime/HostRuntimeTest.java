@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.fixtures.Workbench;
+import io.nightgrid.agent.host.Procfs;
 import io.nightgrid.agent.runtime.RunState.Cleared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,19 +38,23 @@ class HostRuntimeTest {
             [ "$PWD" = "$NIGHTGRID_SCRATCH" ] && [ "$HOME" = "$PWD" ] && [ "$TMPDIR" = "$PWD" ] || exit 9
             echo "$(id -u) $(stat -c '%u %a' .) [$(ls -A)] $NIGHTGRID_ORDER" > "$OUT/who"
             grep NoNewPrivs /proc/self/status > "$OUT/privileges"
-            tr '\\0' '\\n' < /proc/$$/environ | cut -d= -f1 | sort | xargs > "$OUT/variables"
+            tr '\\0' '\\n' < /proc/$$/environ | cut -d= -f1 | grep -vxE 'PWD|SHLVL|_' | sort | xargs > "$OUT/variables"
             printf done > "$NIGHTGRID_OUTCOME_FILE"
             echo hello
             exit 3
             """);
 
-    assertThat(end).isEqualTo(new Cleared(3, "done", null));
+    assertThat(end).isEqualTo(new Cleared(3, "done", null, false));
     assertThat(bench.note("who")).isEqualTo("%d %<d 700 [] the.order".formatted(bench.jobUser));
     assertThat(bench.note("privileges")).endsWith("1");
     assertThat(bench.note("variables"))
         .isEqualTo(
-            "HOME JAVA_HOME LANG NIGHTGRID_ORDER NIGHTGRID_OUTCOME_FILE NIGHTGRID_SCRATCH PATH TMPDIR");
-    assertThat(folder.resolve("logs/uid-1.log")).hasContent("hello");
+            "AWS_ACCESS_KEY_ID HOME JAVA_HOME LANG NIGHTGRID_ORDER NIGHTGRID_OUTCOME_FILE NIGHTGRID_SCRATCH PATH TMPDIR");
+    Path log = folder.resolve("logs/uid-1.log");
+    assertThat(log).content().matches("\\d{4}-\\S+Z hello\n");
+    assertThat(Procfs.ownerOf(log)).isEqualTo(bench.jobUser);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(log)))
+        .isEqualTo("rw-------");
     assertThat(bench.scratch).isEmptyDirectory();
   }
 
@@ -59,9 +65,11 @@ class HostRuntimeTest {
   }
 
   @Test
-  void yieldingPodsGetIdlePriority() throws IOException {
-    bench.script("{ chrt -p $$; ionice; } > \"$NIGHTGRID_OUTCOME_FILE\"");
+  void yieldingPodsGetIdlePriorityAndAreFirstForTheOomKiller() throws IOException {
+    bench.script(
+        "{ cat /proc/self/oom_score_adj; chrt -p $$; ionice; } > \"$NIGHTGRID_OUTCOME_FILE\"");
     assertThat(end(bench.runtime(true).start(bench.launch(), () -> {})).outcome())
+        .startsWith("1000\n")
         .contains("SCHED_IDLE")
         .endsWith("\nidle\n");
   }
@@ -138,7 +146,7 @@ class HostRuntimeTest {
             mkdir -p a/b && touch "a/b/$(printf '\\377')" && chmod 000 a/b a .
             """);
 
-    assertThat(end).isEqualTo(new Cleared(0, null, null));
+    assertThat(end).isEqualTo(new Cleared(0, null, null, false));
     assertThat(bench.scratch).isEmptyDirectory();
     assertThat(bench.note("file")).isEqualTo("kept");
   }

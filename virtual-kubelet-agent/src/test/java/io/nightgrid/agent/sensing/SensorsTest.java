@@ -18,21 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 class SensorsTest {
   @TempDir Path folder;
 
-  private record Work(boolean everything, List<Path> folders) implements OwnWork {
-    static final Work NONE = new Work(false, List.of());
-    static final Work ALL = new Work(true, List.of());
-
-    @Override
-    public boolean ownsProcess(long pid) {
-      return everything;
-    }
-
-    @Override
-    public boolean runsAs(long user) {
-      return everything;
-    }
-  }
-
   @Test
   void inputCountsUntilTheKernelWouldShowTheNextKey() throws Exception {
     try (var pty = new Pty(folder, "exec cat")) {
@@ -54,12 +39,41 @@ class SensorsTest {
   void terminalOpenedByAJobIsNoInputUntilSomebodyTypesInIt() throws Exception {
     try (var pty = new Pty(folder, "exec cat")) {
       pty.leaveFor(Duration.ofMinutes(1));
-      var sensor = new TerminalSensor(new Terminals(List.of(pty.device())), Work.ALL);
+      var sensor = new TerminalSensor(new Terminals(List.of(pty.device())), Work.SAME_USER);
       assertThat(List.of(sensor.read(), sensor.read())).containsOnly(Observation.Input.NEVER);
 
       pty.type();
 
       Waits.until(sensor::read, input -> !input.equals(Observation.Input.NEVER));
+    }
+  }
+
+  @Test
+  void whatAJobTypesIntoItsOwnTerminalIsNoInput() throws Exception {
+    try (var pty = new Pty(folder, "read -r line; echo yes > typed; exec cat")) {
+      pty.leaveFor(Duration.ofMinutes(1));
+      var sensor = new TerminalSensor(new Terminals(List.of(pty.device())), Work.ALL);
+      sensor.read();
+
+      pty.type();
+      Waits.line(folder.resolve("typed"));
+
+      assertThat(sensor.read()).isEqualTo(Observation.Input.NEVER);
+    }
+  }
+
+  @Test
+  void ownersCpuUseIsSeenAndAPodsIsNot() throws IOException {
+    try (var busy = new Pty(folder, "while :; do :; done")) {
+      var terminals = new Terminals(List.of(busy.device()));
+      var owners = new ProcessSensor(ProcessScope.TERMINALS, terminals, Work.NONE);
+      var pods = new ProcessSensor(ProcessScope.TERMINALS, terminals, Work.ALL);
+      pods.read();
+
+      Waits.until(() -> owners.read().milliCpu(), used -> used >= 5);
+
+      assertThat(pods.read().milliCpu()).isZero();
+      assertThat(owners.residentBytes()).isPositive();
     }
   }
 
@@ -93,7 +107,7 @@ class SensorsTest {
     Files.write(pod.resolve("dump"), new byte[100_000]);
     Files.createSymbolicLink(
         pod.resolve("link"), Files.write(folder.resolve("big"), new byte[900_000]));
-    var work = new Work(false, List.of(pod, folder.resolve("wiped meanwhile")));
+    var work = new Work(false, false, List.of(pod, folder.resolve("wiped meanwhile")));
 
     assertThat(new DiskSensor(folder, work).read().podBytes()).isBetween(100_000L, 101_000L);
   }
@@ -118,7 +132,7 @@ class SensorsTest {
           }
 
           @Override
-          public Duration rest(boolean podsRunning) {
+          public Duration rest(Pace pace) {
             return Duration.ofMillis(10);
           }
 

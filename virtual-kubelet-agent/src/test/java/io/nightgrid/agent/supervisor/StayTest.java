@@ -42,7 +42,7 @@ class StayTest {
   })
   void closeEditedAtMinuteOneOnlyEverMovesTheDepartureEarlier(int closes, int now, Signal signal) {
     Stay stay = stay().under(policy(closes), at(1)).under(policy(closes), at(now));
-    assertThat(stay.demand(List.of(), at(now)).signal()).isEqualTo(signal);
+    assertThat(stay.due(at(now)).signal()).isEqualTo(signal);
   }
 
   @ParameterizedTest
@@ -50,13 +50,13 @@ class StayTest {
   void deletionEndsWithItsGraceOrTheWindow(int deleted, int grace, int now, Signal signal) {
     Duration period = Duration.ofMinutes(grace);
     Stay stay = stay().deleted(period, at(deleted)).deleted(period, at(now));
-    assertThat(stay.demand(List.of(), at(now)).signal()).isEqualTo(signal);
+    assertThat(stay.due(at(now)).signal()).isEqualTo(signal);
   }
 
   @Test
   void orderWithoutADepartureLeavesInTheWindowsLastSlot() {
     Stay stay = Stay.of(new Orders("p", at(0)).order(), at(0));
-    assertThat(stay.demand(List.of(), at(9000))).isEqualTo(Demand.NONE);
+    assertThat(stay.due(at(9000))).isEqualTo(Demand.NONE);
     assertThat(stay.under(policy(600), at(0)).departure())
         .isEqualTo(new Departure(at(595), at(600)));
   }
@@ -64,14 +64,16 @@ class StayTest {
   @Test
   void anyInputSinceTheStartKillsEvenWithThePolicyGone() {
     Demand demand =
-        stay().under(Optional.empty(), at(1)).demand(List.of(new Observation.Input(at(1))), at(3));
+        stay()
+            .under(Optional.empty(), at(1))
+            .objection(List.of(new Observation.Input(at(1))), at(3));
     assertThat(demand.signal()).isEqualTo(Signal.KILL);
     assertThat(demand.cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
   }
 
   @Test
   void otherCriteriaHoldAllThroughTheRun() {
-    Demand demand = stay().demand(List.of(new Observation.Processes(Set.of("CATIA"))), at(3));
+    Demand demand = stay().objection(List.of(new Observation.Processes(Set.of("CATIA"), 0)), at(3));
     assertThat(demand.signal()).isEqualTo(Signal.KILL);
     assertThat(demand.cause().reason()).isEqualTo(Eviction.HOST_UNFIT);
   }

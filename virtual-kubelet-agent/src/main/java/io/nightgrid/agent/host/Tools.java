@@ -1,21 +1,24 @@
-package io.nightgrid.agent.runtime;
+package io.nightgrid.agent.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 
 /** Runs the system's own programs, with nothing of the agent's environment. */
-final class Tools {
+public final class Tools {
   private static final String PATH = "/usr/local/bin:/usr/bin:/bin";
+
+  private static final int MAX_OUTPUT_BYTES = 1 << 20;
 
   private Tools() {}
 
-  static ProcessBuilder command(List<String> words) {
+  public static ProcessBuilder command(List<String> words) {
     var builder = new ProcessBuilder(words).directory(new File("/")).redirectErrorStream(true);
     builder.environment().clear();
     builder.environment().putAll(Map.of("PATH", PATH, "LANG", "C.UTF-8"));
@@ -23,15 +26,24 @@ final class Tools {
   }
 
   /** Runs a program to its end, and throws what it printed if it fails. */
-  static void run(String... words) throws IOException {
-    Process process = command(List.of(words)).start();
+  public static void run(String... words) throws IOException {
+    output(command(List.of(words)));
+  }
+
+  /** Runs a program to its end, and returns what it printed, or throws that if it fails. */
+  public static byte[] output(ProcessBuilder command) throws IOException {
+    Process process = command.start();
     process.getOutputStream().close();
     try (InputStream output = process.getInputStream()) {
-      String said = new String(output.readNBytes(500), UTF_8).strip();
+      byte[] said = output.readNBytes(MAX_OUTPUT_BYTES);
       output.transferTo(OutputStream.nullOutputStream());
-      if (process.onExit().join().exitValue() != 0) {
-        throw new IOException(said);
+      if (process.waitFor() != 0) {
+        throw new IOException(new String(said, 0, Math.min(500, said.length), UTF_8).strip());
       }
+      return said;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
     }
   }
 }

@@ -1,0 +1,38 @@
+package io.nightgrid.agent.availability;
+
+import io.nightgrid.policy.DesktopPolicy;
+import io.nightgrid.policy.Span;
+import io.nightgrid.report.HostReport.FreeBy;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the owner has asked for. It can only ever lend less than the pool's policy does. */
+public record Wishes(int version, @Nullable Instant pausedUntil, @Nullable FreeBy freeBy) {
+  public static final int VERSION = 1;
+  public static final Wishes NONE = new Wishes(VERSION, null, null);
+
+  public Wishes withPause(@Nullable Instant until) {
+    return new Wishes(VERSION, until, freeBy);
+  }
+
+  public Wishes withFreeBy(@Nullable FreeBy time) {
+    return new Wishes(VERSION, pausedUntil, time);
+  }
+
+  public boolean isPaused(Instant now) {
+    return pausedUntil != null && now.isBefore(pausedUntil);
+  }
+
+  /** Returns the policy with each window closing when the owner wants the desktop back. */
+  public DesktopPolicy narrow(DesktopPolicy policy) {
+    List<Span> spans = policy.spans().stream().flatMap(this::narrow).toList();
+    return new DesktopPolicy(policy.pool(), policy.criteria(), spans);
+  }
+
+  private Stream<Span> narrow(Span span) {
+    Instant closes = freeBy == null ? span.closes() : freeBy.closing(span.closes());
+    return closes.isAfter(span.opens()) ? Stream.of(new Span(span.opens(), closes)) : Stream.of();
+  }
+}

@@ -1,0 +1,66 @@
+package io.nightgrid.agent.owner;
+
+import io.nightgrid.agent.availability.Verdict;
+import io.nightgrid.agent.availability.Wishes;
+import io.nightgrid.policy.DesktopPolicy;
+import io.nightgrid.policy.Span;
+import io.nightgrid.report.HostReport.FreeBy;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the owner how things stand, in the desktop's own time. It names no job and no user. */
+record StatusText(
+    boolean jobHere,
+    Verdict verdict,
+    Optional<DesktopPolicy> policy,
+    Wishes wishes,
+    ZonedDateTime now) {
+
+  String text() {
+    Instant pausedUntil = wishes.isPaused(now.toInstant()) ? wishes.pausedUntil() : null;
+    FreeBy freeBy = wishes.freeBy();
+    return """
+        Job:      %s
+        Desktop:  %s
+        Window:   %s
+        Free by:  %s
+        """
+        .formatted(
+            jobHere ? "One is here. Any key or movement ends it." : "None.",
+            state(pausedUntil),
+            window(),
+            freeBy == null ? "Not set." : "%s (%s).".formatted(freeBy.time(), freeBy.zone()));
+  }
+
+  private String state(@Nullable Instant pausedUntil) {
+    return pausedUntil == null
+        ? verdict.message()
+        : "Paused until %s.".formatted(local(pausedUntil));
+  }
+
+  private String window() {
+    List<Span> spans = policy.map(wishes::narrow).map(DesktopPolicy::spans).orElse(List.of());
+    return spans.stream()
+        .filter(span -> span.closes().isAfter(now.toInstant()))
+        .findFirst()
+        .map(
+            span ->
+                span.contains(now.toInstant())
+                    ? "Open until %s.".formatted(local(span.closes()))
+                    : "Next from %s to %s.".formatted(local(span.opens()), local(span.closes())))
+        .orElse("None is planned.");
+  }
+
+  private String local(Instant instant) {
+    return instant
+        .atZone(now.getZone())
+        .toLocalDateTime()
+        .truncatedTo(ChronoUnit.MINUTES)
+        .toString()
+        .replace('T', ' ');
+  }
+}

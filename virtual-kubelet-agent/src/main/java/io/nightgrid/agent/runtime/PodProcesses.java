@@ -1,0 +1,115 @@
+package io.nightgrid.agent.runtime;
+
+import io.nightgrid.agent.host.Procfs;
+import io.nightgrid.agent.host.Threads;
+import io.nightgrid.agent.runtime.Confinement.Enclosure;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The processes in one enclosure, of which the agent starts one at a time. Signals may come from
+ * any thread, at any time, also twice, and wait for nothing.
+ */
+final class PodProcesses {
+  private static final Logger LOG = LoggerFactory.getLogger(PodProcesses.class);
+  private static final Duration TIME_TO_DIE = Duration.ofSeconds(30);
+
+  private final Enclosure enclosure;
+  private final PodLog log;
+  private volatile boolean unwanted;
+  private volatile @Nullable ProcessHandle current;
+  private @Nullable Thread recorder;
+
+  PodProcesses(Enclosure enclosure, PodLog log) {
+    this.enclosure = enclosure;
+    this.log = log;
+  }
+
+  Enclosure enclosure() {
+    return enclosure;
+  }
+
+  Process start(ProcessBuilder command) throws IOException {
+    Process process = command.start();
+    current = process.toHandle();
+    // Whoever came before the line above found nobody to signal. There is nothing to save yet.
+    if (unwanted) {
+      kill();
+    }
+    recorder = Threads.start("pod-log", () -> log.record(process.getInputStream()));
+    return process;
+  }
+
+  /** Runs a hook to its end, and returns what went wrong, if anything did. */
+  Optional<String> runHook(ProcessBuilder command, Duration limit)
+      throws IOException, InterruptedException {
+    Process process = start(command);
+    if (!process.waitFor(limit.toNanos(), TimeUnit.NANOSECONDS)) {
+      kill();
+      killUntilGone(enclosure::kill);
+      return Optional.of(
+          "did not end within jobs.hookTimeLimit, " + limit.toMillis() / 1000.0 + " s");
+    }
+    awaitOutput();
+    return process.exitValue() == 0
+        ? Optional.empty()
+        : Optional.of("ended with code %d (%s)".formatted(process.exitValue(), log.lastLine()));
+  }
+
+  void awaitOutput() throws InterruptedException {
+    if (recorder != null) {
+      recorder.join(1000);
+    }
+  }
+
+  void askToStop() {
+    unwanted = true;
+    Optional.ofNullable(current).ifPresent(ProcessHandle::destroy);
+  }
+
+  /** The launcher goes first, or it would blame the solver for dying. */
+  void kill() {
+    unwanted = true;
+    ProcessHandle first = current;
+    if (first != null && first.isAlive()) {
+      // Dying takes CPU time, and the owner is waiting for the memory.
+      Procfs.restoreSessionPriority(first.pid());
+      first.destroyForcibly();
+    }
+    try {
+      enclosure.kill();
+    } catch (IOException e) {
+      LOG.warn("A pod's processes can't be killed yet: {}", e.toString());
+    }
+  }
+
+  List<Long> members() {
+    try {
+      return enclosure.members();
+    } catch (IOException released) {
+      return List.of();
+    }
+  }
+
+  /** Kills processes, and says whether it found any. */
+  interface Sweep {
+    boolean kill() throws IOException;
+  }
+
+  /** Wants two empty sweeps in a row, since one can miss a process that forks and exits. */
+  static void killUntilGone(Sweep sweep) throws IOException, InterruptedException {
+    long started = System.nanoTime();
+    for (int empty = 0; empty < 2; empty = sweep.kill() ? 0 : empty + 1) {
+      if (System.nanoTime() - started > TIME_TO_DIE.toNanos()) {
+        throw new IOException("Killed processes don't end. They may be waiting for a file server.");
+      }
+      Thread.sleep(10);
+    }
+  }
+}
