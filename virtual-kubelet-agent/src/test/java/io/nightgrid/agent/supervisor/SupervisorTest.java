@@ -6,25 +6,35 @@ import io.nightgrid.agent.admission.Admission;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.availability.Verdict;
 import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.desktop.Main;
 import io.nightgrid.agent.fixtures.Orders;
 import io.nightgrid.agent.fixtures.Pty;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.fixtures.Workbench;
+import io.nightgrid.agent.owner.OwnerDesk;
+import io.nightgrid.agent.owner.OwnerSocket;
+import io.nightgrid.agent.owner.WishStore;
 import io.nightgrid.agent.runtime.HostRuntime;
 import io.nightgrid.agent.sensing.Sensors;
 import io.nightgrid.agent.sensing.TerminalSensor;
 import io.nightgrid.agent.sensing.Terminals;
 import io.nightgrid.agent.supervisor.PodState.Ended;
+import io.nightgrid.agent.system.Drain;
 import io.nightgrid.order.Departure;
 import io.nightgrid.policy.Criteria;
 import io.nightgrid.policy.DesktopPolicy;
 import io.nightgrid.policy.Span;
 import io.nightgrid.report.Eviction;
 import io.nightgrid.wire.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -43,6 +53,7 @@ class SupervisorTest {
   private final Instant dusk = Instant.now();
   private final List<HostView> views = new CopyOnWriteArrayList<>();
   private volatile Duration skipped = Duration.ZERO;
+  private final List<Long> jobUsers = new CopyOnWriteArrayList<>();
   private Workbench bench;
   private Pty terminal;
   private Supervisor supervisor;
@@ -151,6 +162,94 @@ class SupervisorTest {
     supervisor.policy("{\"version\": 99}");
     Waits.until(() -> supervisor.view().verdict(), Verdict.NO_POLICY::equals);
     assertThat(new PolicyStore(folder.resolve("policy.json")).current()).isEmpty();
+  }
+
+  @Test
+  void sleepPastTheCloseKillsEvenALauncherThatHangsOnItsStore() throws IOException {
+    run("mkfifo store; trap 'cat store' TERM\n");
+    skipped = NIGHT.plusMinutes(1);
+    assertThat(ended().cause().reason()).isEqualTo(Eviction.WINDOW_CLOSED);
+  }
+
+  @Test
+  void clockThatIsSetBackGivesAPodNoMoreTime() {
+    var clock = new ForwardClock(dusk, 0);
+    assertThat(clock.read(dusk.minusSeconds(3600), 5)).isEqualTo(dusk.plusNanos(5));
+    assertThat(clock.read(dusk.plusSeconds(3600), 6)).isEqualTo(dusk.plusSeconds(3600));
+  }
+
+  @Test
+  void agentThatShutsDownAsksForACheckpoint() throws IOException {
+    run(POLITE);
+    supervisor.dismiss(Duration.ofMinutes(1));
+    assertThat(ended().outcome()).isEqualTo("saved");
+  }
+
+  @Test
+  void drainLetsThePodFinishAndThenSaysSo() throws IOException {
+    run(POLITE);
+    try (var drain = new Drain(folder, supervisor)) {
+      Files.createFile(folder.resolve("drain"));
+      drain.start();
+      Waits.until(() -> supervisor.view().verdict(), Verdict.DRAINING::equals);
+      assertThat(bench.alive("rank")).isTrue();
+      assertThat(folder.resolve("drained")).doesNotExist();
+      supervisor.assign(List.of());
+      Waits.until(() -> folder.resolve("drained"), Files::exists);
+      assertThat(bench.alive("rank")).isFalse();
+    }
+  }
+
+  @Test
+  void freeByHasThePodSaveItsWorkBeforeTheOwnerComes() throws IOException {
+    try (var socket = ownerSocket()) {
+      socket.start();
+      var early = dusk.plus(Duration.ofHours(5)).atZone(ZoneId.systemDefault());
+      assertThat(owner("free-by", "%tR".formatted(early)))
+          .contains("Open until %tF %<tR".formatted(early));
+    }
+    run(POLITE);
+    skipped = Duration.ofHours(5).minusMinutes(9);
+    assertThat(ended().outcome()).isEqualTo("saved");
+  }
+
+  @Test
+  void pauseOutlastsARestartAndOnlyAJobsUserMayNotEndIt() throws IOException {
+    try (var socket = ownerSocket()) {
+      socket.start();
+      run(STUBBORN);
+      jobUsers.add(bench.agentUser + 1);
+      assertThat(owner("status")).contains("One is here");
+      assertThat(owner("pause", "7")).contains("Say how long");
+      assertThat(owner("pause", "53w")).contains("up to 365d");
+      assertThat(owner("free-by", "24:00")).contains("00:00 to 23:59");
+
+      assertThat(owner("Pause", "7D")).contains("Paused until");
+      assertThat(ended().cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
+      assertThat(new WishStore(folder.resolve("wishes")).current().isPaused(dusk)).isTrue();
+
+      jobUsers.add(bench.agentUser);
+      assertThat(owner("resume")).contains("jobs may change nothing");
+      jobUsers.clear();
+      owner("resume");
+      Waits.until(() -> supervisor.view().verdict(), Verdict::isIdle);
+    }
+    assertThat(owner("status")).contains("does not answer");
+  }
+
+  private OwnerSocket ownerSocket() throws IOException {
+    var store = new WishStore(folder.resolve("wishes"));
+    return new OwnerSocket(
+        folder.resolve("owner"),
+        new OwnerDesk(store, supervisor, List.of(), () -> jobUsers, () -> {}));
+  }
+
+  private String owner(String... words) {
+    var args = new ArrayList<>(List.of("--socket", folder.resolve("owner").toString()));
+    args.addAll(List.of(words));
+    var shown = new ByteArrayOutputStream();
+    Main.run(args, new PrintStream(shown), new PrintStream(shown));
+    return shown.toString();
   }
 
   private void startAgent() throws Exception {

@@ -1,0 +1,82 @@
+package io.nightgrid.agent.runtime;
+
+import static io.nightgrid.agent.fixtures.Workbench.end;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.fixtures.Workbench;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HooksTest {
+  @TempDir Path folder;
+  private Workbench bench;
+
+  @BeforeEach
+  void setUp() throws IOException {
+    bench = new Workbench(folder);
+    bench.script("echo launcher >> trail");
+  }
+
+  @Test
+  void hooksRunAroundTheLauncherAsTheJobsUser() throws IOException {
+    HostRuntime runtime = bench.runtime(true);
+    end(
+        start(
+            runtime,
+            "echo $(id -u) $SITE $AWS_ACCESS_KEY_ID > trail",
+            "xargs < trail > \"$0/trail\""));
+    assertThat(bench.note("trail")).isEqualTo(bench.jobUser + " a b launcher");
+    assertThat(runtime.trouble()).isEmpty();
+  }
+
+  @Test
+  void hooksOfSeveralJobsNeverOverlap() throws IOException {
+    HostRuntime runtime = bench.runtime(false);
+    String alone = "mkdir \"$0/turn\" && sleep 0.2 && rmdir \"$0/turn\"";
+    List<PodRun> runs = Stream.generate(() -> start(runtime, alone, alone)).limit(3).toList();
+    assertThat(runs).allMatch(run -> end(run).exitCode() == 0);
+    assertThat(runtime.trouble()).isEmpty();
+  }
+
+  @Test
+  void preExecThatHangsIsKilledAndTheHostRestsForAWhile() throws IOException {
+    bench.hookTimeLimit = Duration.ofMillis(300);
+    bench.setAsideFor = Duration.ofSeconds(2);
+    HostRuntime runtime = bench.runtime(false);
+    assertThat(end(start(runtime, "sleep 300", "true")).setupFailure())
+        .contains("preExec of Solver sh", "0.3 s");
+    assertThat(runtime.trouble()).contains("A pod's set-up failed.");
+    assertThat(bench.scratch).isEmptyDirectory();
+    Waits.until(runtime::trouble, Optional::isEmpty);
+  }
+
+  @Test
+  void postExecFollowsAKillAndItsFailureIsTheHosts() throws IOException {
+    bench.script(Workbench.DAEMONISE + Workbench.IDLE);
+    HostRuntime runtime = bench.runtime(false);
+    PodRun run = start(runtime, "true", "echo no luck; exit 4");
+    assertThat(bench.alive("rank")).isTrue();
+    run.kill();
+    assertThat(end(run).setupFailure()).isNull();
+    assertThat(runtime.trouble()).contains("A Solver's postExec failed.");
+    assertThat(runtime.logFile("uid-1")).content().contains("ended with code 4 (no luck)");
+  }
+
+  private PodRun start(HostRuntime runtime, String before, String after) {
+    return runtime.start(
+        bench.launch(
+            orders -> {
+              orders.preExec = List.of("sh", "-c", before, bench.out.toString());
+              orders.postExec = List.of("sh", "-c", after, bench.out.toString());
+            }),
+        () -> {});
+  }
+}

@@ -1,0 +1,47 @@
+package io.nightgrid.agent.sensing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.host.Tools;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DisplaySensorTest {
+  @TempDir Path folder;
+
+  @Test
+  void keysAndMouseOnARealXServerCountUnlessItIsAJobs() throws Exception {
+    String display = ":" + (20_000 + ProcessHandle.current().pid() % 20_000);
+    String authority = folder.resolve("cookie").toString();
+    Tools.run("xauth", "-f", authority, "add", display, ".", "0123456789abcdef".repeat(2));
+    // xrdp names the file relative to the server's folder too.
+    Process server =
+        new ProcessBuilder("Xvfb", display, "-auth", "cookie", "-nolisten", "tcp", "-noreset")
+            .directory(folder.toFile())
+            .start();
+    List<Path> sockets = List.of(Path.of("/tmp/.X11-unix/X" + display.substring(1)));
+    var sensor = new DisplaySensor(sockets, Work.NONE);
+    try {
+      Waits.until(sensor::read, input -> !input.equals(Observation.Input.NEVER));
+      for (String action : List.of("key a", "mousemove 9 9")) {
+        Instant before = Instant.now();
+        Waits.until(
+            () -> sensor.read().latest(), last -> last.isBefore(Instant.now().minusMillis(300)));
+
+        String script = "DISPLAY=$0 XAUTHORITY=$1 xdotool " + action;
+        Tools.run("sh", "-c", script, display, authority);
+
+        assertThat(sensor.read().latest()).isAfter(before.plusMillis(20));
+      }
+      assertThat(new DisplaySensor(sockets, Work.ALL).read()).isEqualTo(Observation.Input.NEVER);
+    } finally {
+      server.destroy();
+      server.waitFor();
+    }
+    Waits.until(sensor::read, Observation.Input.NEVER::equals);
+  }
+}

@@ -1,0 +1,120 @@
+package io.nightgrid.agent.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.host.Logind;
+import io.nightgrid.agent.sensing.LoginSensor;
+import io.nightgrid.agent.sensing.Observation.Logins;
+import io.nightgrid.agent.sensing.Pace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** systemd's real tools and a real bus, with stand-ins for logind and the service manager. */
+class SystemdTest {
+  private static final String MANAGER =
+      """
+      import socket
+      inbox = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+      inbox.bind("notify")
+      while True:
+          print(inbox.recv(99).decode(), file=open("told", "a"), flush=True)
+      """;
+
+  @TempDir Path folder;
+  private final List<Process> started = new ArrayList<>();
+  private Process service;
+
+  @AfterEach
+  void tearDown() {
+    started.forEach(process -> process.destroyForcibly().onExit().join());
+  }
+
+  @Test
+  void loginsWaylandActivityAndShutdownAreSeen() throws IOException {
+    var sensor = new LoginSensor(logind());
+    var signalled = new AtomicBoolean();
+    sensor.prepare(Pace.RUNNING, () -> signalled.set(true));
+    assertThat(((Logins) sensor.read()).nobody()).isTrue();
+
+    change("{\"Class\": \"user\"}");
+    Logins idle = Waits.until(() -> (Logins) sensor.read(), logins -> !logins.nobody());
+    assertThat(idle.input().latest()).isEqualTo(Instant.EPOCH.plusNanos(2000));
+
+    change("{\"IdleHint\": false, \"PreparingForShutdown\": true}");
+    Waits.until(
+        () -> (Logins) sensor.read(),
+        logins -> logins.shuttingDown() && logins.input().latest().isAfter(Instant.now()));
+    Waits.until(signalled::get, heard -> heard);
+    sensor.close();
+  }
+
+  @Test
+  void hostIsKeptAwakeOnlyWhileAPodIsHere() throws IOException {
+    var podsHere = new AtomicBoolean(true);
+    try (var awake = new KeepAwake(logind(), podsHere::get)) {
+      awake.start();
+      Waits.until(
+          () -> Waits.line(folder.resolve("locks")), "locks shutdown:delay sleep:block"::equals);
+      podsHere.set(false);
+      awake.wake();
+      Waits.until(() -> Waits.line(folder.resolve("locks")), "locks"::equals);
+    }
+  }
+
+  @Test
+  void watchdogIsFedOnlyWhileTheRoundsGoOn() throws IOException {
+    start("/usr/bin/python3", "-c", MANAGER);
+    Path socket = Waits.until(() -> folder.resolve("notify"), Files::exists);
+    var rounds = new AtomicLong();
+    var environment = Map.of("NOTIFY_SOCKET", socket.toString(), "WATCHDOG_USEC", "60000");
+    try (var watchdog = new Watchdog(environment, rounds::get)) {
+      watchdog.start();
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .during(Duration.ofMillis(400))
+          .until(() -> meals() == 1);
+      rounds.incrementAndGet();
+      Waits.until(this::meals, count -> count == 2);
+    }
+    assertThat(folder.resolve("told")).content().startsWith("READY=1");
+  }
+
+  private long meals() throws IOException {
+    return Files.readAllLines(folder.resolve("told")).stream().filter("WATCHDOG=1"::equals).count();
+  }
+
+  private Logind logind() throws IOException {
+    Path bus = folder.resolve("bus");
+    start("dbus-daemon", "--session", "--nofork", "--address=unix:path=" + bus);
+    Waits.until(() -> bus, Files::exists);
+    String script = Path.of("src/test/resources/logind.py").toAbsolutePath().toString();
+    service = start("/usr/bin/python3", script, bus.toString(), "locks");
+    Waits.line(folder.resolve("locks"));
+    return new Logind(bus);
+  }
+
+  private void change(String json) throws IOException {
+    service.getOutputStream().write(json.getBytes(UTF_8));
+    service.getOutputStream().flush();
+  }
+
+  private Process start(String... command) throws IOException {
+    Process process = new ProcessBuilder(command).directory(folder.toFile()).start();
+    started.add(process);
+    return process;
+  }
+}
