@@ -13,8 +13,10 @@
   <properties>
     <command.name>nightgrid-agent</command.name>
     <command.main>io.nightgrid.agent.app.Main</command.main>
-    <!-- Small and quiet: this runs all day beside a designer's work. -->
-    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmx96m -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError</command.options>
+    <!-- Small and quiet: this runs all day beside a designer's work. The heap stays close to what
+         is live, only hot code is compiled, and freed native memory goes back to the system.
+         Java before 17.0.9 doesn't know that last option. -->
+    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms16m -Xmn2m -Xmx96m -Xshare:off -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=20 -XX:-ShrinkHeapInSteps -XX:SoftRefLRUPolicyMSPerMB=0 -XX:CompileThresholdScaling=5 -Dsun.reflect.inflationThreshold=100000 -XX:+IgnoreUnrecognizedVMOptions -XX:TrimNativeHeapInterval=30000 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError</command.options>
   </properties>
 
   <dependencies>
@@ -29,6 +31,27 @@
         <exclusion>
           <groupId>io.fabric8</groupId>
           <artifactId>kubernetes-httpclient-vertx</artifactId>
+        </exclusion>
+        <!-- Fabric8 loads every kind that it finds. These are the largest that no node uses. -->
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-model-flowcontrol</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-model-gatewayapi</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-model-networking</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-model-resource</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-model-storageclass</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
