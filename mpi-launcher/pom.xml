@@ -13,8 +13,9 @@
   <properties>
     <command.name>nightgrid-launcher</command.name>
     <command.main>io.nightgrid.launcher.app.Main</command.main>
-    <!-- A small heap to start with, and no file in /tmp for the agent to wipe. -->
-    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms8m -Xmn4m -XX:-UsePerfData -Dfile.encoding=UTF-8</command.options>
+    <!-- A small heap to start with, and no file in /tmp for the agent to wipe. The optimizing
+         compiler stays on, because without it TLS to an object store is many times slower. -->
+    <command.options>-XX:+UseSerialGC -XX:CICompilerCount=2 -Xms8m -Xmn4m -XX:-UsePerfData -Dfile.encoding=UTF-8</command.options>
     <aws.version>2.59.7</aws.version>
   </properties>
 

@@ -60,9 +60,9 @@ public final class DirectoryStore implements Store {
   public Digest upload(Path source, long limit, String key) throws IOException {
     Path file = root.resolve(key);
     createFolders(Disk.folderOf(file));
-    try (FileChannel out = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE)) {
+    try (var out = new WriteBehind(FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE))) {
       Digest digest = Digest.copy(source, limit, out);
-      out.force(true);
+      out.sync();
       Disk.sync(Disk.folderOf(file));
       return digest;
     }

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import java.io.RandomAccessFile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.order.JobOrder;
@@ -25,6 +26,19 @@ class SharedFolderTest extends StorageContract {
 
     assertThat(filesIn(scratch)).containsOnly("main.k", "parts/door.k", "link.k");
     assertThat(Files.isSymbolicLink(scratch.resolve("link.k"))).isFalse();
+  }
+
+  @Test
+  void fileThatIsSyncedInStridesArrivesWhole() throws Exception {
+    Path source = scratch.resolve("dump");
+    try (var sparse = new RandomAccessFile(source.toFile(), "rw")) {
+      sparse.seek(130 << 20);
+      sparse.writeUTF("end");
+    }
+
+    storage("uid", "").open().upload(source, Long.MAX_VALUE, "dump");
+
+    assertThat(Files.mismatch(source, folder.resolve(".nightgrid/uid/dump"))).isEqualTo(-1);
   }
 
   @Override
