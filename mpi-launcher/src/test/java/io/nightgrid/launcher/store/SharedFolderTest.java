@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.store;
 
-import java.io.RandomAccessFile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
