@@ -1,0 +1,102 @@
+package io.nightgrid.e2e.bench.checkpoint;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.GangCredentials;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.order.SolverOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.PrivateKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One commit by a real launcher, of a job that leaves one large file and ends.
+ *
+ * @param seconds from the job's end to the manifest
+ * @param peakMiB the most that the launcher had resident, publishing the results included
+ */
+record Commit(double seconds, double peakMiB) {
+  private static final String SCRIPT = "ln \"$0\" dump && date +%s%3N >ended";
+  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
+  /**
+   * Runs the job.
+   *
+   * @param reader gives the text of a file in the job's folder
+   */
+  static Commit of(
+      Path data,
+      Path scratch,
+      JobOrder.Storage storage,
+      Map<String, String> variables,
+      UnaryOperator<String> reader)
+      throws IOException, InterruptedException {
+    Path log = Disk.openFolder(scratch).resolve("log");
+    var launcher = new ProcessBuilder(Checkout.command("nightgrid-launcher").toString());
+    launcher.environment().putAll(variables);
+    launcher.environment().put(PodKeys.ORDER_VARIABLE, order(data, storage).text());
+    launcher.environment().put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
+    launcher.environment().put(PodKeys.OUTCOME_VARIABLE, scratch.resolve("outcome").toString());
+    Process process = launcher.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    long peakKiB = 0;
+    while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
+      peakKiB = Math.max(peakKiB, peakKiB(process));
+    }
+    if (process.exitValue() != 0) {
+      throw new IllegalStateException("The launcher failed:\n" + Disk.read(log));
+    }
+
+    var manifest =
+        new ObjectMapper().readTree(reader.apply(".nightgrid/uid/manifests/000002.json"));
+    Instant committed = Instant.parse(manifest.required("committedAt").asText());
+    long ended = Long.parseLong(reader.apply("results/bench/ended").strip());
+    return new Commit((committed.toEpochMilli() - ended) / 1e3, peakKiB / 1024.0);
+  }
+
+  private static long peakKiB(Process process) {
+    try {
+      Matcher peak = PEAK.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+      return peak.find() ? Long.parseLong(peak.group(1)) : 0;
+    } catch (IOException justEnded) {
+      return 0;
+    }
+  }
+
+  private static SignedOrder order(Path data, JobOrder.Storage storage) {
+    PrivateKey key = OrderKeys.generate().getPrivate();
+    List<String> args = List.of("-c", SCRIPT, data.toString());
+    return SignedOrder.sign(
+        new RunOrder(
+            RunOrder.VERSION,
+            new RunOrder.Target("ws-1", null, "bench", "bench", 0),
+            new JobOrder("bench", "uid", 1, 0, 0, storage, "", args, Map.of(), 0),
+            new SolverOrder("shell", "Command", "/bin/sh", null, Map.of(), List.of(), List.of()),
+            new GangOrder(
+                List.of(new GangOrder.Member("ws-1", "127.0.0.1", 1)),
+                "bench",
+                Sandbox.freePort(),
+                GangCredentials.derive(key, "uid", 1),
+                Duration.ofMinutes(1)),
+            new CheckpointOrder(Duration.ofMinutes(20), Duration.ofMinutes(2)),
+            Instant.now(),
+            null),
+        key);
+  }
+}
