@@ -1,5 +1,5 @@
 # Every target sets up what it needs first.
-.PHONY: help setup build test demo up down format crds clean
+.PHONY: help setup build package test demo up down format crds clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
@@ -10,6 +10,9 @@ setup: ## Put the Kubernetes tools in .tools/; install Open MPI and LAMMPS if th
 build: setup ## Put the commands in bin/
 	@echo "Building the commands in bin/."
 	@mvn --quiet -Dquick -Dmaven.test.skip package
+
+package: build ## Put the desktop agent's .deb and tarball in dist/
+	@mvn --quiet -Dquick --activate-profiles dist --projects packaging package
 
 test: ## Check format, lint and nullness, then run the unit and end-to-end tests
 	@build/setup tests
@@ -28,6 +31,8 @@ down: ## Stop that cluster and remove its files
 bench-%: build ## Run a benchmark, such as bench-plan; its last line is JSON
 	@exec build/bench $*
 
+bench-agent: package
+
 format: ## Format the Java code
 	mvn --quiet spotless:apply
 
@@ -35,4 +40,4 @@ crds: ## Write deploy/crds/ from the Java types
 	mvn --quiet -Dquick --projects crds test -Dcrds.write
 
 clean: down ## Remove what the build made, except .tools/
-	rm -rf bin target */target
+	rm -rf bin dist target */target

@@ -17,6 +17,8 @@
     <module>virtual-kubelet-agent</module>
     <module>operator</module>
     <module>cli</module>
+    <!-- After the commands that it packs. -->
+    <module>packaging</module>
     <!-- Last, because it runs the commands that the modules above put in bin/. -->
     <module>e2e</module>
   </modules>
