@@ -1,14 +1,12 @@
 package io.nightgrid.launcher.attempt;
 
-import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Journal;
 import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Retirement;
 import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.dialect.Exit;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
@@ -19,10 +17,9 @@ import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Outcome.Kind;
 import io.nightgrid.report.Progress.Stage;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * The steps of one attempt, as the leader takes them. Any step may block on the store; keeping to
@@ -32,16 +29,12 @@ final class Attempt {
   /** The solver's output over all attempts. It is saved and published like any other output. */
   private static final String OUTPUT_FILE = "nightgrid.log";
 
-  private static final Duration TICK = Duration.ofMillis(50);
-
-  /** When a host is cleared its ranks may die first, and its launcher a moment later. */
-  private static final Duration BLAME_DELAY = Duration.ofSeconds(1);
-
   private final RunOrder order;
   private final Host host;
   private final Gang gang;
   private final Status status;
   private final StopSignal stop;
+  private volatile Optional<Licenses> licenses = Optional.empty();
 
   Attempt(RunOrder order, Host host, Gang gang, Status status, StopSignal stop) {
     this.order = order;
@@ -54,6 +47,7 @@ final class Attempt {
   Verdict run() throws Exception {
     gang.form(status::progress);
     status.enter(Stage.RESTORING);
+    status.useStore("reading the job's checkpoints");
     Store store = host.storage().open();
 
     History history = History.read(store);
@@ -69,16 +63,34 @@ final class Attempt {
       return alreadyFinished(history.finished().get());
     }
 
-    var checkpointer = new Checkpointer(gang, journal, status);
+    licenses = host.dialect().licensing().map(licensing -> new Licenses(licensing, store, order));
+    if (licenses.isPresent()) {
+      licenses.get().releaseEarlier(history);
+    }
+    var checkpointer = new Checkpointer(gang, host, journal, status, stop);
+    if (order.solver().mpi() != null) {
+      status.leaveStore();
+      gang.checkMpiPorts();
+    }
+    status.useStore("copying the job's files");
     checkpointer.restore(history, setup);
+    status.leaveStore();
     SolverRun solver = start();
-    return watch(solver, checkpointer)
-        ? conclude(solver, checkpointer)
-        : status.stopped("Stopped on request.");
+    licenses.ifPresent(Licenses::noteHolder);
+    var solving = new Solving(host, gang, status, stop, checkpointer, order.checkpoint());
+    return solving.follow(solver, () -> licenses.ifPresent(Licenses::markReturned));
+  }
+
+  /** Once the ranks are gone: frees licences that they had no time to return. */
+  CompletableFuture<?> releaseLicenses() {
+    return licenses.isPresent()
+        ? licenses.get().releaseOwn()
+        : CompletableFuture.completedFuture(true);
   }
 
   private Verdict alreadyFinished(Manifest finished) throws IOException {
     host.publish(finished);
+    Retirement.retire(host.storage());
     return new Verdict(
         Kind.FINISHED, "The job had finished in attempt %d.".formatted(finished.attempt()), 0);
   }
@@ -89,7 +101,8 @@ final class Attempt {
     for (int other = 1; other < builds.size(); other++) {
       if (!builds.get(other).equals(builds.get(0))) {
         throw new JobException(
-            "The executable %s differs between %s and %s. Install one build on every host."
+            ("The executable %s, or a library of its build, differs between %s and %s. Install one"
+                    + " build on every host.")
                 .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
       }
     }
@@ -104,60 +117,5 @@ final class Attempt {
                 gang.ask(index, new Message.RunDaemon(command), Message.Exited.class).status(),
             host.workDir().resolve(OUTPUT_FILE),
             host.dialect()::observe);
-  }
-
-  /** Takes checkpoints until the solver ends by itself (true) or has been stopped (false). */
-  private boolean watch(SolverRun solver, Checkpointer checkpointer) throws Exception {
-    Optional<Rounds> rounds =
-        host.dialect()
-            .dumps()
-            .map(
-                dumps ->
-                    new Rounds(
-                        dumps, host, gang, checkpointer, status, order.checkpoint().every()));
-    while (!solver.endsWithin(TICK)) {
-      status.advance(host.dialect().percentDone(), Instant.now());
-      if (stop.isRequested()) {
-        status.enter(Stage.STOPPING);
-        if (rounds.isEmpty() || rounds.get().finish()) {
-          return false;
-        }
-      } else if (rounds.isPresent()) {
-        rounds.get().advance();
-      }
-    }
-    return true;
-  }
-
-  /** Finds out what the solver's end means, and commits it. */
-  private Verdict conclude(SolverRun solver, Checkpointer checkpointer) throws Exception {
-    if (solver.status() != 0) {
-      Thread.sleep(BLAME_DELAY.toMillis());
-    }
-    // Every host must answer this, so a lost one is never taken for the solver's error.
-    List<Exit.Rank> ranks =
-        gang.askAll(new Message.Halt(), Message.Ranks.class).stream()
-            .flatMap(answer -> answer.ended().stream())
-            .toList();
-    Exit exit = solver.exit(ranks);
-    Verdict verdict =
-        solver.mpiInitFailed() && !exit.isClean()
-            ? new Verdict(Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
-            : host.dialect().judge(exit);
-    if (verdict.kind() == Kind.FINISHED) {
-      checkpointer.cut(null);
-      host.publish(checkpointer.commit(Manifest.Kind.FINISHED, null));
-    } else if (stop.isRequested()) {
-      // A host that shuts down signals the ranks too. A true error comes up again next time.
-      return status.stopped("The solver ended while it was being stopped.");
-    } else if (verdict.kind() == Kind.FAILED) {
-      try {
-        checkpointer.cut(null);
-        host.publish(checkpointer.commit(Manifest.Kind.FAILED, null));
-      } catch (IOException e) {
-        Log.say("The outputs of the failed run were not published. " + Disk.explain(e));
-      }
-    }
-    return verdict;
   }
 }

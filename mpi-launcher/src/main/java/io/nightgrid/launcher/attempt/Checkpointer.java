@@ -11,24 +11,34 @@ import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpFile;
 import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.gang.Message;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The leader's side of restoring and saving the run directories of all hosts as one. */
 final class Checkpointer {
+  private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+  private static final Duration SLOWEST_RETRY = Duration.ofSeconds(30);
+
   private final Gang gang;
+  private final Host host;
   private final Journal journal;
   private final Status status;
+  private final StopSignal stop;
 
-  Checkpointer(Gang gang, Journal journal, Status status) {
+  Checkpointer(Gang gang, Host host, Journal journal, Status status, StopSignal stop) {
     this.gang = gang;
+    this.host = host;
     this.journal = journal;
     this.status = status;
+    this.stop = stop;
   }
 
   /** Readies every host from the newest checkpoint that is sound, or else from the inputs. */
@@ -55,33 +65,129 @@ final class Checkpointer {
     Log.say("Starting from the beginning.");
   }
 
-  /** Has every host list its files, and says whether the dump was whole on all of them. */
-  boolean cut(@Nullable Dump dump)
-      throws IOException, JobException, DamagedException, HostLostException {
-    return gang.askAll(new Message.CutAt(dump), Message.Whole.class).stream()
+  /** Gathers the dump files of all hosts. A lost host ends the attempt by another way. */
+  List<DumpFile> survey() throws IOException {
+    try {
+      return askAll(new Message.Survey(), Message.Surveyed.class).stream()
+          .flatMap(answer -> answer.files().stream())
+          .toList();
+    } catch (HostLostException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** Has every host list its files and set the dump aside, and says whether all could. */
+  boolean cut(@Nullable Dump dump) throws IOException, HostLostException {
+    return askAll(new Message.CutAt(dump), Message.Whole.class).stream()
         .allMatch(Message.Whole::whole);
   }
 
-  /** Copies what was listed to the store, and commits it. */
-  Manifest commit(Manifest.Kind kind, @Nullable Dump dump)
-      throws IOException, JobException, DamagedException, HostLostException, SupersededException {
+  /** Commits and publishes a running restart, or reports why not. Says whether it committed. */
+  boolean saveOnce(Dump dump) throws HostLostException, SupersededException {
+    Optional<Manifest> manifest = tryCommit(Manifest.Kind.CHECKPOINT, dump);
+    tidy(() -> askAll(new Message.Discard(), Message.Done.class));
+    if (manifest.isPresent()) {
+      publishOrReport(manifest.get());
+    }
+    return manifest.isPresent();
+  }
+
+  /**
+   * Commits what no later round can make up for. It tries until it succeeds, or until the leader
+   * ends the attempt because its time is up.
+   */
+  Manifest insist(Manifest.Kind kind, @Nullable Dump dump)
+      throws HostLostException, SupersededException, InterruptedException {
+    Duration pause = FIRST_RETRY;
+    while (true) {
+      Optional<Manifest> manifest = tryCommit(kind, dump);
+      if (manifest.isPresent()) {
+        return manifest.get();
+      }
+      Endings.awaitAny(pause, stop.whenRequested());
+      Thread.sleep(FIRST_RETRY.toMillis());
+      pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_RETRY));
+    }
+  }
+
+  /** Copies what was listed to the store and commits it, or reports why not. */
+  Optional<Manifest> tryCommit(Manifest.Kind kind, @Nullable Dump dump)
+      throws HostLostException, SupersededException {
+    String what = dump == null ? "the final outputs" : "the checkpoint at " + dump.position();
+    status.useStore("saving " + what);
+    try {
+      Manifest manifest = commit(kind, dump);
+      status.committed(manifest);
+      tidy(journal::prune);
+      return Optional.of(manifest);
+    } catch (IOException e) {
+      status.problem("The store did not take %s. %s".formatted(what, Disk.explain(e)));
+      // Half a checkpoint would keep a full store full.
+      tidy(journal::abandon);
+      return Optional.empty();
+    } finally {
+      status.leaveStore();
+    }
+  }
+
+  private Manifest commit(Manifest.Kind kind, @Nullable Dump dump)
+      throws IOException, HostLostException, SupersededException {
+    Optional<Manifest> earlier = journal.settle();
+    if (earlier.filter(found -> dump == null && found.kind() == kind).isPresent()) {
+      return earlier.get();
+    }
+    earlier.ifPresent(status::committed);
     long start = System.nanoTime();
     var request = new Message.Upload(journal.nextNumber(), journal.base());
     List<Snapshot> parts =
-        gang.askAll(request, Message.Uploaded.class).stream()
-            .map(Message.Uploaded::snapshot)
-            .toList();
+        askAll(request, Message.Uploaded.class).stream().map(Message.Uploaded::snapshot).toList();
     Duration took = Duration.ofNanos(System.nanoTime() - start);
-    Manifest manifest = journal.commit(kind, dump, Snapshot.merge(parts), took);
-    if (dump != null) {
-      status.latest(manifest.report());
-      Log.say("Committed checkpoint %d, at %s.".formatted(manifest.number(), dump.position()));
-    }
+    return journal.commit(kind, dump, Snapshot.merge(parts), took);
+  }
+
+  /** Makes a manifest's outputs the job's results, unless a successor's have taken their place. */
+  void publish(Manifest manifest) throws IOException, SupersededException {
+    status.useStore("publishing the results");
     try {
-      journal.prune();
-    } catch (IOException e) {
-      status.problem("Old checkpoints could not be removed: " + Disk.explain(e));
+      journal.checkCurrent();
+      host.publish(manifest);
+      // This process may have been frozen since the check, and have overwritten newer results.
+      Optional<Manifest> newer = journal.newerOutputs();
+      if (newer.isPresent()) {
+        host.publish(newer.get());
+      }
+    } finally {
+      status.leaveStore();
     }
-    return manifest;
+  }
+
+  void publishOrReport(Manifest manifest) throws SupersededException {
+    try {
+      publish(manifest);
+    } catch (IOException e) {
+      status.problem(Disk.explain(e));
+    }
+  }
+
+  private static void tidy(Chore chore) throws HostLostException {
+    try {
+      chore.run();
+    } catch (IOException e) {
+      Log.say("Files that are no longer needed could not be removed: " + Disk.explain(e));
+    }
+  }
+
+  /** Once the solver runs, a folder that has gone or turned read-only is no fault of the job. */
+  private <T extends Message> List<T> askAll(Message request, Class<T> type)
+      throws IOException, HostLostException {
+    try {
+      return gang.askAll(request, type);
+    } catch (JobException | DamagedException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private interface Chore {
+    void run() throws IOException, HostLostException;
   }
 }

@@ -22,6 +22,7 @@ import io.nightgrid.order.RunOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** What every member of the gang does on its own host, when the leader asks. */
@@ -30,13 +31,13 @@ final class Host implements Worker {
   private final Path scratch;
   private final Processes processes;
   private final InputPath input;
+  private final Path jobFolder;
   private final Path workDir;
   private final JobStorage storage;
   private final Dialect dialect;
   private final RunDirectory directory;
   private @Nullable LocalRanks ranks;
   private volatile @Nullable Cut cut;
-  private volatile @Nullable Dump cutAt;
 
   Host(RunOrder order, Path scratch, Processes processes) throws JobException {
     this.order = order;
@@ -44,9 +45,10 @@ final class Host implements Worker {
     this.processes = processes;
     this.input = InputPath.parse(order.job().input());
     Path root = scratch.resolve("run");
-    this.workDir = root.resolve(input.folder());
+    this.jobFolder = root.resolve(Dialect.jobFolder(order));
+    this.workDir = jobFolder.resolve(input.folder());
     this.storage = JobStorage.of(order.job());
-    this.dialect = Dialect.of(order, workDir);
+    this.dialect = Dialect.of(order, root);
     this.directory = new RunDirectory(root, workDir, Seat.of(order), dialect.dumps());
   }
 
@@ -64,6 +66,13 @@ final class Host implements Worker {
       return new Message.Whole(cut(at.dump()));
     } else if (request instanceof Message.Upload upload) {
       return new Message.Uploaded(upload(upload));
+    } else if (request instanceof Message.Survey) {
+      return new Message.Surveyed(dialect.dumps().orElseThrow().survey());
+    } else if (request instanceof Message.Discard) {
+      directory.discard();
+      return new Message.Done();
+    } else if (request instanceof Message.ReadLogs) {
+      return new Message.Complaints(dialect.complaints());
     } else if (request instanceof Message.Halt) {
       return new Message.Ranks(ranks().halt());
     }
@@ -76,7 +85,15 @@ final class Host implements Worker {
     if (dialect.dumps().isEmpty()) {
       return "any";
     }
-    Digest digest = Digest.of(executable);
+    var id = new StringJoiner("+").add(idOf(executable));
+    for (Path library : dialect.libraries(executable)) {
+      id.add(library.getFileName() + ":" + idOf(library));
+    }
+    return id.toString();
+  }
+
+  private static String idOf(Path file) throws IOException {
+    Digest digest = Digest.of(file);
     return digest.crc32c() + "-" + digest.size();
   }
 
@@ -85,7 +102,11 @@ final class Host implements Worker {
     // Opened in either case, so that a host that can't reach the store is found out now.
     var store = storage.open();
     if (checkpoint == null) {
-      directory.stage(storage);
+      directory.stage(
+          () -> {
+            storage.stageInputs(jobFolder);
+            dialect.stage();
+          });
     } else {
       directory.restore(checkpoint.snapshot(), store);
     }
@@ -93,23 +114,15 @@ final class Host implements Worker {
   }
 
   private boolean cut(@Nullable Dump dump) throws IOException {
-    if (dump != null && !dialect.dumps().orElseThrow().isWhole(dump)) {
+    if (dump != null && !dialect.dumps().orElseThrow().claim(dump)) {
       return false;
     }
-    cutAt = dump;
     cut = directory.cut(dump);
     return true;
   }
 
   private Snapshot upload(Message.Upload request) throws IOException, JobException {
-    Dump dump = cutAt;
-    try {
-      return Objects.requireNonNull(cut).upload(storage.open(), request.number(), request.base());
-    } finally {
-      if (dump != null) {
-        dialect.dumps().orElseThrow().discard(dump);
-      }
-    }
+    return Objects.requireNonNull(cut).upload(storage.open(), request.number(), request.base());
   }
 
   /** Looked up only when needed: a job that has finished can do without its solver. */
@@ -123,7 +136,7 @@ final class Host implements Worker {
   /** On the leader: makes a committed manifest's outputs the job's results. */
   void publish(Manifest manifest) throws IOException {
     try {
-      storage.publish(Results.of(manifest.snapshot(), input.folder()));
+      storage.publish(Results.of(manifest.snapshot(), Dialect.jobFolder(order), input.folder()));
     } catch (IOException e) {
       throw new IOException(
           "The outputs are in the store, but could not be copied to results/: " + Disk.explain(e),

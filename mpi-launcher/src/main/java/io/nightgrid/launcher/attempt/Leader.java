@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 final class Leader implements Role {
   private final Duration slotLength;
   private final StopSignal stop;
-  private final Status status = new Status();
+  private final Status status;
   private final Gang gang;
   private final Attempt attempt;
   private CompletableFuture<?> followersGone = CompletableFuture.completedFuture(true);
@@ -24,6 +24,7 @@ final class Leader implements Role {
   Leader(RunOrder order, Host host, StopSignal stop) {
     this.slotLength = order.checkpoint().slotLength();
     this.stop = stop;
+    this.status = new Status(slotLength);
     this.gang = new Gang(order.gang(), Gang.SILENCE, host, stop::request);
     this.attempt = new Attempt(order, host, gang, status, stop);
   }
@@ -54,9 +55,11 @@ final class Leader implements Role {
         : status.stopped("Stopped on request, when the time for a last checkpoint had run out.");
   }
 
-  /** Gives the followers time to hear of the end, or they would report a lost leader. */
+  /** Frees licences, and lets the followers hear of the end, or they would report a lost leader. */
   @Override
   public void leave() {
-    Endings.awaitAny(Endings.margin(slotLength).dividedBy(2), followersGone);
+    Endings.awaitAny(
+        Endings.margin(slotLength).dividedBy(2),
+        CompletableFuture.allOf(followersGone, attempt.releaseLicenses()));
   }
 }

@@ -1,107 +1,147 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.SupersededException;
+import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Dumps;
-import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
-import io.nightgrid.launcher.gang.Message;
+import io.nightgrid.order.CheckpointOrder;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** The rounds in which a running solver's dumps are requested, copied and committed. */
+/**
+ * The rounds in which a running solver's dumps are requested, copied and committed. Copies run on a
+ * thread of their own, so no step here waits for the store, and neither does the solver.
+ */
 final class Rounds {
   /** No shorter than this, or a solver that is still starting would be reported. */
   private static final Duration MIN_PATIENCE = Duration.ofMinutes(1);
 
   private final Dumps dumps;
-  private final Host host;
-  private final Gang gang;
   private final Checkpointer checkpointer;
   private final Status status;
-  private final Duration every;
-  private long lastRound = System.nanoTime();
-  private boolean requested;
+  private final CheckpointOrder order;
+  private CompletableFuture<?> saving = CompletableFuture.completedFuture(true);
+  private Instant due;
+  private Duration lead = Duration.ZERO;
+  private @Nullable Instant askedAt;
+  private @Nullable Dump held;
+  private boolean last;
 
-  Rounds(
-      Dumps dumps, Host host, Gang gang, Checkpointer checkpointer, Status status, Duration every) {
+  Rounds(Dumps dumps, Checkpointer checkpointer, Status status, CheckpointOrder order) {
     this.dumps = dumps;
-    this.host = host;
-    this.gang = gang;
     this.checkpointer = checkpointer;
     this.status = status;
-    this.every = every;
+    this.order = order;
+    Instant now = Instant.now();
+    Instant slot = Slots.after(now, order);
+    // A job with no checkpoint had nothing to restore, so its first uses the store in place of
+    // that.
+    this.due =
+        dumps
+            .firstAfter()
+            .map(now::plus)
+            .filter(early -> !status.hasCheckpoint() && early.isBefore(slot))
+            .orElse(slot);
   }
 
-  /** Takes the next step toward a running restart. A store that fails doesn't stop the solver. */
-  void advance()
-      throws IOException, JobException, DamagedException, HostLostException, SupersededException {
-    Duration waited = Duration.ofNanos(System.nanoTime() - lastRound);
-    if (!requested && waited.compareTo(every) < 0) {
+  /** Takes the next step toward a running restart. */
+  void advance() throws HostLostException {
+    Instant now = Instant.now();
+    Instant nextSlot = Slots.after(now, order);
+    // The clock may have been set back.
+    due = nextSlot.isBefore(due) ? nextSlot : due;
+    if (isSaving()) {
       return;
     }
-    Optional<Dump> dump = obtain();
-    if (dump.isEmpty()) {
-      if (waited.compareTo(every.plus(every).plus(MIN_PATIENCE)) > 0) {
-        status.problem(
-            "The solver has not written the dump that it was asked for, so its work is not being"
-                + " saved. Check that the input allows dumps; see docs/solvers.md.");
-      }
-      return;
+    // The dump is asked for as far ahead as the last one took, so that the slot is spent copying.
+    if (held == null && (askedAt != null || !now.isBefore(due.minus(lead)))) {
+      held = obtain(now).orElse(null);
     }
-    dumps.release();
-    requested = false;
-    lastRound = System.nanoTime();
-    save(dump.get());
+    Dump dump = held;
+    if (dump != null && !now.isBefore(due)) {
+      held = null;
+      due = nextSlot;
+      saving = Threads.call("checkpoint", () -> checkpointer.saveOnce(dump));
+    }
   }
 
-  /** Takes the next step toward the last checkpoint, and says whether nothing is left to do. */
-  boolean finish()
-      throws IOException, JobException, DamagedException, HostLostException, SupersededException {
-    Optional<Dump> dump = obtain();
-    if (dump.isPresent()) {
-      // The hosts get their processors back while the files are copied.
-      gang.askAll(new Message.Halt(), Message.Ranks.class);
-      save(dump.get());
+  /** Takes the next step toward the last dump, and returns it once every host has set it aside. */
+  Optional<Dump> finish() throws IOException, HostLostException {
+    Instant now = Instant.now();
+    if (!last) {
+      last = true;
+      askedAt = now;
+      dumps.request(true);
     }
-    return dump.isPresent();
+    return isSaving() ? Optional.empty() : obtain(now);
   }
 
-  /** Asks for a dump, once, and returns it when every host has listed its part. */
-  private Optional<Dump> obtain()
-      throws IOException, JobException, DamagedException, HostLostException {
-    if (!requested) {
-      dumps.request();
-      requested = true;
-    }
-    Optional<Dump> dump = dumps.poll();
+  /** Returns the dump of a solver that obeyed the last request and ended, set aside likewise. */
+  Optional<Dump> leftBehind() throws IOException, HostLostException {
+    Optional<Dump> dump = dumps.leftBehind(checkpointer::survey);
     return dump.isPresent() && checkpointer.cut(dump.get()) ? dump : Optional.empty();
   }
 
-  private void save(Dump dump) throws DamagedException, HostLostException, SupersededException {
-    Manifest manifest;
-    try {
-      manifest = checkpointer.commit(Manifest.Kind.CHECKPOINT, dump);
-    } catch (IOException e) {
-      status.problem(unsaved(dump, Disk.explain(e)));
-      return;
-    } catch (JobException e) {
-      status.problem(unsaved(dump, String.valueOf(e.getMessage())));
-      return;
+  /** Waits for a copy that is under way. */
+  void awaitSaved() {
+    saving.join();
+  }
+
+  /** Throws what the last copy could not live with, such as a successor's manifest. */
+  private boolean isSaving() {
+    if (saving.isDone()) {
+      saving.join();
+      return false;
     }
+    return true;
+  }
+
+  /** Asks for a dump, once, and returns it when every host has set its part aside. */
+  private Optional<Dump> obtain(Instant now) throws HostLostException {
     try {
-      host.publish(manifest);
+      Instant asked = askedAt;
+      if (asked == null) {
+        dumps.request(last);
+        asked = now;
+        askedAt = now;
+      }
+      Duration waited = Duration.between(asked, now);
+      Optional<Dump> dump = dumps.poll(checkpointer::survey);
+      if (dump.isEmpty()) {
+        reportIfOverdue(waited);
+        return dump;
+      }
+      askedAt = null;
+      lead = Collections.min(List.of(waited, order.every().dividedBy(2)));
+      return setAside(dump.get()) ? dump : Optional.empty();
     } catch (IOException e) {
-      status.problem(Disk.explain(e));
+      status.problem("No checkpoint could be taken. " + Disk.explain(e));
+      askedAt = null;
+      due = Slots.after(now, order);
+      return Optional.empty();
     }
   }
 
-  private static String unsaved(Dump dump, String cause) {
-    return "The checkpoint at %s could not be saved. %s".formatted(dump.position(), cause);
+  private boolean setAside(Dump dump) throws IOException, HostLostException {
+    try {
+      return checkpointer.cut(dump);
+    } finally {
+      dumps.release();
+    }
+  }
+
+  private void reportIfOverdue(Duration waited) {
+    if (waited.compareTo(order.every().plus(MIN_PATIENCE)) > 0) {
+      status.problem(
+          "The solver has not written the dump that it was asked for, so its work is not being"
+              + " saved. Check that the input allows dumps; see docs/solvers.md.");
+    }
   }
 }

@@ -1,6 +1,9 @@
 package io.nightgrid.launcher.attempt;
 
+import static java.util.stream.Collectors.joining;
+
 import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.report.CheckpointReport;
 import io.nightgrid.report.Outcome;
@@ -8,17 +11,28 @@ import io.nightgrid.report.Progress;
 import io.nightgrid.report.Progress.Stage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the leader can tell of its attempt. Reading it never waits for the store or a host. */
 final class Status {
+  private final Duration slotLength;
   private Stage stage = Stage.FORMING;
   private @Nullable CheckpointReport restored;
   private @Nullable CheckpointReport latest;
   private @Nullable String problem;
+  private @Nullable String trouble;
+  private @Nullable String storeWork;
+  private long storeSince;
   private @Nullable Sample first;
   private @Nullable Sample newest;
+
+  Status(Duration slotLength) {
+    this.slotLength = slotLength;
+  }
 
   synchronized void enter(Stage next) {
     stage = next;
@@ -35,7 +49,57 @@ final class Status {
 
   synchronized void latest(CheckpointReport checkpoint) {
     latest = checkpoint;
-    problem = null;
+  }
+
+  void committed(Manifest manifest) {
+    synchronized (this) {
+      problem = null;
+    }
+    if (manifest.kind() == Manifest.Kind.CHECKPOINT) {
+      CheckpointReport checkpoint = manifest.report();
+      latest(checkpoint);
+      Log.say(
+          "Committed checkpoint %d, at %s.".formatted(checkpoint.number(), checkpoint.position()));
+    }
+  }
+
+  synchronized boolean hasCheckpoint() {
+    return latest != null;
+  }
+
+  /** Notes work that needs the store, such as "saving the final outputs", in case it hangs. */
+  synchronized void useStore(String work) {
+    storeWork = work;
+    storeSince = System.nanoTime();
+  }
+
+  synchronized void leaveStore() {
+    storeWork = null;
+  }
+
+  /** Reports what keeps the solver's dumps from coming, for as long as it does. */
+  void trouble(Optional<String> words) {
+    synchronized (this) {
+      if (words.equals(Optional.ofNullable(trouble))) {
+        return;
+      }
+      trouble = words.orElse(null);
+    }
+    words.ifPresent(Log::say);
+  }
+
+  /** Returns all that is wrong, counting work that has kept the store busy beyond the patience. */
+  private @Nullable String faults(Duration patience) {
+    boolean hung = storeWork != null && System.nanoTime() - storeSince > patience.toNanos();
+    // The words hold no running count, so that the job's status isn't written at every poll.
+    String waiting =
+        hung
+            ? "The store is slow or hung: %s has not ended in time. Check its server."
+                .formatted(storeWork)
+            : null;
+    String all =
+        Stream.of(trouble, problem, waiting).filter(Objects::nonNull).collect(joining(" "));
+    return all.isEmpty() ? null : all;
   }
 
   /** Reports a fault that the solver can live with, until the next checkpoint is committed. */
@@ -59,7 +123,7 @@ final class Status {
   synchronized Progress progress() {
     Double percent = newest == null ? null : newest.percent;
     return new Progress(
-        Progress.VERSION, stage, percent, estimatedFinish(), restored, latest, problem);
+        Progress.VERSION, stage, percent, estimatedFinish(), restored, latest, faults(slotLength));
   }
 
   /** Assumes that the rest goes at this attempt's pace so far. */
@@ -83,8 +147,15 @@ final class Status {
   }
 
   synchronized Outcome outcome(Verdict verdict) {
+    Verdict told =
+        switch (verdict.kind()) {
+          case STOPPED -> verdict.adding(faults(slotLength.dividedBy(2)));
+          case FINISHED -> verdict.adding(trouble);
+          case FAILED -> verdict.adding(problem);
+          case INTERRUPTED, LICENSE_DENIED -> verdict;
+        };
     return new Outcome(
-        Outcome.VERSION, verdict.kind(), verdict.message(), verdict.exitCode(), restored, latest);
+        Outcome.VERSION, told.kind(), told.message(), told.exitCode(), restored, latest);
   }
 
   private record Sample(double percent, Instant at) {}

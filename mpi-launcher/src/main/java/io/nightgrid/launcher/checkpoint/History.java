@@ -52,6 +52,9 @@ public record History(int lastNumber, List<Manifest> manifests) {
     if (text.isEmpty()) {
       return Optional.empty();
     }
+    if (Seal.isBroken(text.get())) {
+      return damaged(key);
+    }
     try {
       // Passing over a newer format as if it were damage would throw its work away.
       int version = Json.read(text.get(), Header.class, Integer.MAX_VALUE).version();
@@ -60,11 +63,17 @@ public record History(int lastNumber, List<Manifest> manifests) {
             "The job's %s has version %d, and this launcher reads up to %d. Upgrade Nightgrid here."
                 .formatted(key, version, Manifest.VERSION));
       }
-      return Optional.of(Json.read(text.get(), Manifest.class, Manifest.VERSION));
+      return Seal.isIntact(text.get())
+          ? Optional.of(Json.read(text.get(), Manifest.class, Manifest.VERSION))
+          : damaged(key);
     } catch (FormatException e) {
-      Log.say("Passing over %s, which is damaged.".formatted(key));
-      return Optional.empty();
+      return damaged(key);
     }
+  }
+
+  private static Optional<Manifest> damaged(String key) {
+    Log.say("Passing over %s, which is damaged.".formatted(key));
+    return Optional.empty();
   }
 
   public Optional<Manifest> finished() {

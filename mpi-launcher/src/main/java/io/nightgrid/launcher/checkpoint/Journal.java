@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class Journal {
   private final Setup setup;
   private final Deque<Manifest> kept = new ArrayDeque<>();
   private int last;
+  private @Nullable Manifest inDoubt;
 
   public Journal(Store store, int attempt, Setup setup) {
     this.store = store;
@@ -74,11 +76,63 @@ public final class Journal {
     return kept.isEmpty() ? Snapshot.EMPTY : kept.getFirst().snapshot();
   }
 
-  /** Commits files that are already durable in the store. */
+  /**
+   * Commits files that are already durable in the store.
+   *
+   * @throws IOException though the commit may have taken effect; see {@link #settle}
+   */
   public Manifest commit(Kind kind, @Nullable Dump dump, Snapshot snapshot, Duration took)
       throws IOException, SupersededException {
-    Manifest manifest = next(kind, dump, snapshot, took);
-    if (!create(manifest)) {
+    return commit(next(kind, dump, snapshot, took));
+  }
+
+  /**
+   * Completes a commit that ended in an error, if there is one. Call it before any upload: the
+   * store may have taken that manifest, and new files under its number would ruin it.
+   */
+  public Optional<Manifest> settle() throws IOException, SupersededException {
+    return inDoubt == null ? Optional.empty() : Optional.of(commit(inDoubt));
+  }
+
+  /** Deletes what was uploaded for a commit that was never tried. */
+  public void abandon() throws IOException {
+    if (inDoubt == null) {
+      for (String key : store.list(Keys.filesOf(attempt, nextNumber()))) {
+        store.delete(key);
+      }
+    }
+  }
+
+  /** Refuses to go on if a successor has begun. */
+  public void checkCurrent() throws IOException, SupersededException {
+    if (isSuperseded()) {
+      throw new SupersededException(attempt, nextNumber());
+    }
+  }
+
+  /** Returns the newest outputs that a successor has committed. */
+  public Optional<Manifest> newerOutputs() throws IOException {
+    if (!isSuperseded()) {
+      return Optional.empty();
+    }
+    try {
+      return History.read(store, last).manifests().stream()
+          .filter(manifest -> manifest.number() > last && manifest.kind() != Kind.STARTED)
+          .findFirst();
+    } catch (JobException newerRelease) {
+      throw new IOException(newerRelease.getMessage(), newerRelease);
+    }
+  }
+
+  private boolean isSuperseded() throws IOException {
+    return inDoubt == null && store.read(Keys.manifest(nextNumber())).isPresent();
+  }
+
+  private Manifest commit(Manifest manifest) throws IOException, SupersededException {
+    inDoubt = manifest;
+    boolean won = create(manifest);
+    inDoubt = null;
+    if (!won) {
       throw new SupersededException(attempt, manifest.number());
     }
     last++;
@@ -109,6 +163,6 @@ public final class Journal {
   }
 
   private boolean create(Manifest manifest) throws IOException {
-    return store.createIfAbsent(Keys.manifest(manifest.number()), Json.write(manifest) + "\n");
+    return store.createIfAbsent(Keys.manifest(manifest.number()), Seal.on(Json.write(manifest)));
   }
 }

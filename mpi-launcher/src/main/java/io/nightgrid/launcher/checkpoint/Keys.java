@@ -20,8 +20,12 @@ final class Keys {
   }
 
   static String file(int attempt, int manifest, int host, String path) {
-    return String.format(
-        Locale.ROOT, FILES + "attempt-%d/%06d/host-%d/%s", attempt, manifest, host, path);
+    return filesOf(attempt, manifest) + "host-" + host + "/" + path;
+  }
+
+  /** Returns the prefix of all that one attempt uploads for one manifest. */
+  static String filesOf(int attempt, int manifest) {
+    return String.format(Locale.ROOT, FILES + "attempt-%d/%06d/", attempt, manifest);
   }
 
   static OptionalInt numberOfManifest(String key) {

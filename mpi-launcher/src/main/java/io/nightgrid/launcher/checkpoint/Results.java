@@ -14,9 +14,10 @@ public final class Results {
   /**
    * Names the outputs of all hosts.
    *
-   * @param workDir the solver's working directory, relative to the run directory
+   * @param jobFolder where the job's folder is in the run directory
+   * @param inputFolder the solver's working directory, relative to the job's folder
    */
-  public static List<Result> of(Snapshot snapshot, Path workDir) {
+  public static List<Result> of(Snapshot snapshot, Path jobFolder, Path inputFolder) {
     List<StoredFile> outputs =
         snapshot.files().stream()
             .filter(file -> file.role() == StoredFile.Role.OUTPUT)
@@ -25,13 +26,20 @@ public final class Results {
     var taken = new HashSet<String>();
     var results = new ArrayList<Result>();
     for (StoredFile file : outputs) {
-      Path relative = workDir.relativize(Path.of(file.path()));
-      String name = relative.startsWith("..") ? "job-folder/" + file.path() : relative.toString();
+      String name = nameOf(Path.of(file.path()), jobFolder, jobFolder.resolve(inputFolder));
       if (!taken.add(name)) {
         name = "rank-" + file.rank() + "/" + name;
       }
       results.add(new Result(name, file.key(), file.digest()));
     }
     return results;
+  }
+
+  private static String nameOf(Path file, Path jobFolder, Path workDir) {
+    if (!workDir.relativize(file).startsWith("..")) {
+      return workDir.relativize(file).toString();
+    }
+    Path inJob = jobFolder.relativize(file);
+    return inJob.startsWith("..") ? "outside/" + file : "job-folder/" + inJob;
   }
 }

@@ -6,7 +6,6 @@ import io.nightgrid.launcher.checkpoint.Listing.Stamp;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Dumps;
-import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One host's private copy of the job's folder, in which its ranks work. */
 public final class RunDirectory {
   private final Path root;
+  private final Path aside;
   private final Path workDir;
   private final Seat seat;
   private final Optional<Dumps> dumps;
@@ -31,15 +31,16 @@ public final class RunDirectory {
 
   public RunDirectory(Path root, Path workDir, Seat seat, Optional<Dumps> dumps) {
     this.root = root;
+    this.aside = root.resolveSibling(root.getFileName() + "-aside");
     this.workDir = workDir;
     this.seat = seat;
     this.dumps = dumps;
   }
 
   /** Fills the directory for a start from the beginning. */
-  public void stage(JobStorage storage) throws IOException, JobException {
+  public void stage(Filler filler) throws IOException, JobException {
     empty();
-    storage.stageInputs(root);
+    filler.fill();
     inputs.putAll(Listing.of(root).files());
   }
 
@@ -70,18 +71,27 @@ public final class RunDirectory {
   }
 
   /**
-   * Notes which files there are and how long each is, which is quick. The solver may then go on.
+   * Notes which files there are and how long each is, and moves the dump aside. This is quick, and
+   * the solver may then go on. The cut before is void.
    *
    * @param dump null to save outputs only
    */
   public Cut cut(@Nullable Dump dump) throws IOException {
+    discard();
     Listing listing = Listing.of(root);
-    var cut = new Cut(root, seat, listing.folders());
-    listing.files().forEach((path, stamp) -> addTo(cut, dump, path, stamp));
+    var cut = new Cut(root, Files.createDirectories(aside), seat, listing.folders());
+    for (Map.Entry<String, Stamp> file : listing.files().entrySet()) {
+      addTo(cut, dump, file.getKey(), file.getValue());
+    }
     return cut;
   }
 
-  private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) {
+  /** Frees the space of the dump that was moved aside. */
+  public void discard() throws IOException {
+    delete(aside);
+  }
+
+  private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) throws IOException {
     String name = workDir.relativize(root.resolve(path)).toString();
     Integer rank =
         dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(null);
@@ -120,13 +130,23 @@ public final class RunDirectory {
   /** Removes what a restore that failed has left. */
   private void empty() throws IOException {
     inputs.clear();
-    if (Files.exists(root)) {
-      try (Stream<Path> paths = Files.walk(root)) {
+    delete(root);
+    Files.createDirectories(workDir);
+  }
+
+  private static void delete(Path folder) throws IOException {
+    if (Files.exists(folder)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(path);
         }
       }
     }
-    Files.createDirectories(workDir);
+  }
+
+  /** Puts a job's inputs into the empty directory. */
+  @FunctionalInterface
+  public interface Filler {
+    void fill() throws IOException, JobException;
   }
 }

@@ -19,7 +19,7 @@ public record Setup(String solverBuild, int ranks, String machineType) {
     }
     if (!earlier.solverBuild.equals(solverBuild)) {
       throw new JobException(
-          ("Checkpoint %d was written by solver build %s, and the executable is now %s. Submit a"
+          ("Checkpoint %d was written by solver build %s, and the build is now %s. Submit a"
                   + " new job, and give each new build a Solver of its own.")
               .formatted(checkpoint.number(), earlier.solverBuild, solverBuild));
     }

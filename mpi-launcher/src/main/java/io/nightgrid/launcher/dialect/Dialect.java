@@ -18,18 +18,43 @@ public interface Dialect {
   /** A folder in the working directory for a dialect's own files. It is never saved. */
   String CONTROL_FOLDER = ".nightgrid";
 
-  /** Returns the dialect that the order names, for a solver that will run in {@code workDir}. */
-  static Dialect of(RunOrder order, Path workDir) throws JobException {
+  /** Returns the dialect that the order names, for a solver whose files go below {@code root}. */
+  static Dialect of(RunOrder order, Path root) throws JobException {
     InputPath input = InputPath.parse(order.job().input());
+    Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
     return switch (order.solver().dialect()) {
+      case LsDyna.NAME -> new LsDyna(order, input, root, workDir);
       case "Lammps" -> new Lammps(input, order.job().args(), workDir);
       case "Command" -> new Command(input, order.job().args());
       default ->
           throw new JobException(
-              "Solver %s has the dialect %s, which this launcher lacks. Use Lammps or Command."
+              ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps or"
+                      + " Command.")
                   .formatted(order.solver().name(), order.solver().dialect()));
     };
   }
+
+  /**
+   * Returns where in the run directory the job's folder goes. A deck's copy lies as deep as the
+   * original, which leaves room for includes above it.
+   */
+  static Path jobFolder(RunOrder order) {
+    String folder = order.job().storage().path();
+    return folder != null && order.solver().dialect().equals(LsDyna.NAME)
+        ? Path.of("/").relativize(Path.of("/", folder).normalize())
+        : Path.of("");
+  }
+
+  /** Returns the files that make up the solver's build together with its executable. */
+  default List<Path> libraries(Path executable) throws IOException, JobException {
+    return List.of();
+  }
+
+  /**
+   * On every host, once the job's folder has been copied for a start from the beginning: checks the
+   * inputs and completes them. What it writes counts as input.
+   */
+  default void stage() throws IOException, JobException {}
 
   /**
    * On every host, once its files are in place: readies the working directory.
@@ -42,12 +67,25 @@ public interface Dialect {
   /** Returns the way to get dumps, or nothing for a solver that can only start again. */
   Optional<Dumps> dumps();
 
+  /** Returns the way to free licences, for a solver that needs one. */
+  default Optional<Licensing> licensing() {
+    return Optional.empty();
+  }
+
   /** On the leader: takes note of one line of this attempt's output. Must not block. */
   void observe(String line);
 
   /** On the leader: how far the job has come, from 0 to 100, where that is known. */
   OptionalDouble percentDone();
 
-  /** On the leader: says what it means that the solver ended by itself, with no host lost. */
+  /** On every host, once the solver has ended: returns the errors in its ranks' own logs. */
+  default List<Complaint> complaints() throws IOException {
+    return List.of();
+  }
+
+  /**
+   * On the leader: says what it means that the solver ended, with no host lost. It is {@code
+   * STOPPED} only if the solver obeyed the last request for a dump.
+   */
   Verdict judge(Exit exit);
 }

@@ -1,33 +1,58 @@
 package io.nightgrid.launcher.dialect;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
  * How to get dumps from a running solver.
  *
- * <p>One checkpoint is one round: {@link #request}, {@link #poll} until a dump is announced and
- * {@link #isWhole} on every host, {@link #release}, and {@link #discard} once it has been copied.
- * Rounds never overlap. Paths are relative to the working directory.
+ * <p>One checkpoint is one round: {@link #request}, {@link #poll} until it returns a dump, {@link
+ * #claim} on every host, and {@link #release}. By then the dump's files have been moved out of the
+ * solver's way. Paths are relative to the working directory.
  */
 public interface Dumps {
-  /** On the leader: asks for a dump, without waiting for it. */
-  void request() throws IOException;
+  /** Returns when to prove that a new job can be checkpointed, if its input leaves that open. */
+  default Optional<Duration> firstAfter() {
+    return Optional.empty();
+  }
 
-  /** On the leader: returns the requested dump once the solver has announced it. */
-  Optional<Dump> poll() throws IOException;
+  /**
+   * On the leader: asks for a dump, without waiting for it.
+   *
+   * @param last whether the solver may then end; this takes the place of an open request
+   */
+  void request(boolean last) throws IOException;
 
-  /** On every host: says whether this host's ranks have written all of their part. */
-  boolean isWhole(Dump dump) throws IOException;
+  /** On the leader: returns a dump once it is known to be whole and of one cycle. */
+  Optional<Dump> poll(Surveyor hosts) throws IOException;
 
-  /** On the leader: every host has listed its files, so a solver that waits for that may go on. */
+  /** On the leader: returns the dump of a solver that has ended at the last request. */
+  default Optional<Dump> leftBehind(Surveyor hosts) throws IOException {
+    return Optional.empty();
+  }
+
+  /** On every host: describes the dump files that this host's ranks have written. */
+  default List<DumpFile> survey() throws IOException {
+    return List.of();
+  }
+
+  /**
+   * On every host: says whether its part of the dump is still as surveyed, and drops older ones.
+   */
+  boolean claim(Dump dump) throws IOException;
+
+  /** On the leader: the round is over, so a solver that waits for that may go on. */
   void release() throws IOException;
 
-  /** On every host: frees the scratch space of a dump that is no longer needed. */
-  void discard(Dump dump) throws IOException;
+  /** On the leader: says what keeps dumps from coming as they should, and what to do about it. */
+  default Optional<String> trouble() {
+    return Optional.empty();
+  }
 
-  /** Says whether a file is part of any dump, and so is no result. */
+  /** Says whether a file is part of any dump or serves to get one, and so is no result. */
   boolean isDumpFile(String path);
 
   /** Says whether a file is part of this dump. */
@@ -38,4 +63,10 @@ public interface Dumps {
    * the lowest rank of the host on which it was written.
    */
   OptionalInt rankOf(String path);
+
+  /** Gathers {@link Dumps#survey} from all hosts. */
+  @FunctionalInterface
+  interface Surveyor {
+    List<DumpFile> survey() throws IOException;
+  }
 }

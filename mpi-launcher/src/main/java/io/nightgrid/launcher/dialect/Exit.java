@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -12,9 +13,19 @@ import java.util.Optional;
  * @param recorded the ranks that ended by themselves; one that MPI tore down is missing
  * @param tail the last lines of output
  */
-public record Exit(int status, int ranks, List<Rank> recorded, String tail) {
+public record Exit(
+    int status, int ranks, List<Rank> recorded, String tail, List<Complaint> complaints) {
   public Exit {
     recorded = List.copyOf(recorded);
+    complaints = List.copyOf(complaints);
+  }
+
+  public Exit(int status, int ranks, List<Rank> recorded, String tail) {
+    this(status, ranks, recorded, tail, List.of());
+  }
+
+  public Exit with(List<Complaint> found) {
+    return new Exit(status, ranks, recorded, tail, found);
   }
 
   /** Says whether every rank returned 0. {@code mpirun} can return 0 though ranks were lost. */
@@ -22,17 +33,36 @@ public record Exit(int status, int ranks, List<Rank> recorded, String tail) {
     return status == 0 && recorded.size() == ranks && failure().isEmpty();
   }
 
-  /** Returns the rank to blame. One that was told to end is blamed only if there is no other. */
+  /** Returns the first rank to fail. One that was told to end is blamed only if no other is. */
   public Optional<Rank> failure() {
     return recorded.stream()
         .filter(rank -> rank.status() != 0)
-        .min(Comparator.comparing(Rank::wasTerminated).thenComparing(Rank::number));
+        .min(
+            Comparator.comparing(Rank::wasTerminated)
+                .thenComparing(Rank::ago, Comparator.reverseOrder())
+                .thenComparing(Rank::number));
   }
 
-  /** How one rank ended. As in a shell, the status after a signal is 128 plus its number. */
-  public record Rank(int number, String node, int status) {
+  /** Returns a rank that a signal from outside ended, which is no fault of the input. */
+  Optional<Rank> killed() {
+    return recorded.stream()
+        .filter(Rank::wasKilled)
+        .findFirst()
+        .or(() -> failure().filter(Rank::wasTerminated));
+  }
+
+  /**
+   * How one rank ended. As in a shell, the status after a signal is 128 plus its number.
+   *
+   * @param ago since it ended; hosts' clocks need not agree on this
+   */
+  public record Rank(int number, String node, int status, Duration ago) {
     private static final int SIGKILL = 128 + 9;
     private static final int SIGTERM = 128 + 15;
+
+    public Rank(int number, String node, int status) {
+      this(number, node, status, Duration.ZERO);
+    }
 
     boolean wasKilled() {
       return status == SIGKILL;

@@ -105,19 +105,6 @@ final class Lammps implements Dialect {
                   input.name(), error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS))),
           exit.failure().map(Exit.Rank::status).orElse(null));
     }
-    // A signal from outside is no fault of the input, and the job can resume.
-    return exit.recorded().stream()
-        .filter(Exit.Rank::wasKilled)
-        .findFirst()
-        .or(() -> exit.failure().filter(Exit.Rank::wasTerminated))
-        .map(Lammps::killed)
-        .orElseGet(() -> Verdict.byStatus("LAMMPS", exit));
-  }
-
-  private static Verdict killed(Exit.Rank rank) {
-    return new Verdict(
-        Kind.INTERRUPTED,
-        "Rank %d was killed on %s. If this keeps happening, check that the job has enough memory."
-            .formatted(rank.number(), rank.node()));
+    return exit.killed().map(Verdict::killed).orElseGet(() -> Verdict.byStatus("LAMMPS", exit));
   }
 }

@@ -49,12 +49,12 @@ final class LammpsDumps implements Dumps {
   }
 
   @Override
-  public void request() throws IOException {
+  public void request(boolean last) throws IOException {
     Disk.replace(workDir.resolve(PAUSE), DUMP_SCRIPT);
   }
 
   @Override
-  public Optional<Dump> poll() throws IOException {
+  public Optional<Dump> poll(Surveyor hosts) throws IOException {
     Path step = workDir.resolve(STEP);
     return Files.exists(step)
         ? Optional.of(new Dump(RESTART, "step " + Files.readString(step).strip()))
@@ -63,7 +63,7 @@ final class LammpsDumps implements Dumps {
 
   /** Rank 0 writes the only file, and has closed it before it announces the dump. */
   @Override
-  public boolean isWhole(Dump dump) {
+  public boolean claim(Dump dump) {
     return true;
   }
 
@@ -72,11 +72,6 @@ final class LammpsDumps implements Dumps {
     // In this order, or the next pause could overwrite the dump while it is being copied.
     Disk.replace(workDir.resolve(PAUSE), "");
     Files.deleteIfExists(workDir.resolve(STEP));
-  }
-
-  @Override
-  public void discard(Dump dump) throws IOException {
-    Files.deleteIfExists(workDir.resolve(dump.name()));
   }
 
   @Override

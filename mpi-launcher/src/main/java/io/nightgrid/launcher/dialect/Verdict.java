@@ -9,6 +9,19 @@ public record Verdict(Kind kind, String message, @Nullable Integer exitCode) {
     this(kind, message, null);
   }
 
+  /** Returns the same verdict with a further remark, where there is one. */
+  public Verdict adding(@Nullable String remark) {
+    return remark == null ? this : new Verdict(kind, message + " " + remark, exitCode);
+  }
+
+  /** A signal from outside is no fault of the input, and the job can resume. */
+  static Verdict killed(Exit.Rank rank) {
+    return new Verdict(
+        Kind.INTERRUPTED,
+        "Rank %d was killed on %s. If this keeps happening, check that the job has enough memory."
+            .formatted(rank.number(), rank.node()));
+  }
+
   /** Judges a solver by the exit statuses of its ranks alone. */
   static Verdict byStatus(String solver, Exit exit) {
     if (exit.isClean()) {

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.Complaint;
 import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpFile;
 import io.nightgrid.launcher.dialect.Exit;
 import io.nightgrid.report.Outcome;
 import java.util.List;
@@ -26,6 +28,11 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Message.Prepare.class),
   @JsonSubTypes.Type(Message.RunDaemon.class),
   @JsonSubTypes.Type(Message.Exited.class),
+  @JsonSubTypes.Type(Message.Survey.class),
+  @JsonSubTypes.Type(Message.Surveyed.class),
+  @JsonSubTypes.Type(Message.Discard.class),
+  @JsonSubTypes.Type(Message.ReadLogs.class),
+  @JsonSubTypes.Type(Message.Complaints.class),
   @JsonSubTypes.Type(Message.CutAt.class),
   @JsonSubTypes.Type(Message.Whole.class),
   @JsonSubTypes.Type(Message.Upload.class),
@@ -74,6 +81,21 @@ public sealed interface Message {
 
   /** A daemon's exit status. */
   record Exited(int status) implements Message {}
+
+  /** Request: describe the dump files here. Answered by {@link Surveyed}. */
+  record Survey() implements Message {}
+
+  /** The dump files of one host's ranks. */
+  record Surveyed(List<DumpFile> files) implements Message {}
+
+  /** Request: delete the dump that was set aside. Answered by {@link Done}. */
+  record Discard() implements Message {}
+
+  /** Request: look for errors in the ranks' own logs. Answered by {@link Complaints}. */
+  record ReadLogs() implements Message {}
+
+  /** The errors of one host's ranks. */
+  record Complaints(List<Complaint> found) implements Message {}
 
   /** Request: list the files to save, with a dump or without. Answered by {@link Whole}. */
   record CutAt(@Nullable Dump dump) implements Message {}

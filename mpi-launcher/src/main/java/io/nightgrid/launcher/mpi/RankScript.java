@@ -8,6 +8,8 @@ import io.nightgrid.names.PodKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +75,8 @@ final class RankScript {
         String status = Files.readString(file).strip();
         if (!status.isEmpty()) {
           String number = file.getFileName().toString().substring(STATUS.length());
-          ranks.add(new Exit.Rank(Integer.parseInt(number), node, Integer.parseInt(status)));
+          var ago = Duration.between(Files.getLastModifiedTime(file).toInstant(), Instant.now());
+          ranks.add(new Exit.Rank(Integer.parseInt(number), node, Integer.parseInt(status), ago));
         }
       }
     }

@@ -75,8 +75,7 @@ class LammpsIT {
     assertThat(job.result("final.dump")).hasSameBinaryContentAs(reference);
     assertThat(job.result("nightgrid.restart")).doesNotExist();
 
-    // The pod vanished before the operator saw it finish, and the results with it.
-    Files.delete(job.result("final.dump"));
+    // The pod vanished before the operator saw it finish.
     Launcher again = job.start(12).get(0);
     assertThat(again.awaitEnd(FINISHED).message()).contains("attempt 3");
     assertThat(again.log()).doesNotContain("LAMMPS");

@@ -80,6 +80,13 @@ final class Launcher {
     process.destroy();
   }
 
+  /** Sends a signal, such as STOP, to the launcher and all that it started. */
+  void signal(String name) throws Exception {
+    var kill = new ProcessBuilder("sh", "-c", "kill -s $0 $@", name);
+    processes().forEach(each -> kill.command().add(Long.toString(each.pid())));
+    kill.start().waitFor();
+  }
+
   /** Kills the launcher and all that it started, as an agent does when the owner returns. */
   void kill() {
     killRanks();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.Store;
@@ -18,6 +19,8 @@ import java.util.OptionalInt;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunDirectoryTest {
   private static final Dump DUMP = new Dump("dump02", "cycle 9");
@@ -42,7 +45,9 @@ class RunDirectoryTest {
 
     assertThat(base.resolve("a").toFile().list()).containsOnly("dump02.0");
     assertThat(base.resolve("b").toFile().list()).containsOnly("dump02.1", "dump02.2", "messages");
-    assertThat(Results.of(all, Path.of(""))).extracting(Result::name).containsOnly("messages");
+    assertThat(Results.of(all, Path.of(""), Path.of("")))
+        .extracting(Result::name)
+        .containsOnly("messages");
   }
 
   @Test
@@ -68,11 +73,48 @@ class RunDirectoryTest {
   }
 
   @Test
-  void dumpThatIsOverwrittenWhileItIsCopiedIsRefused() throws Exception {
+  void solverMayWriteItsNextDumpUnderTheSameNameDuringTheCopy() throws Exception {
     Cut cut = host("a", ALONE, "dump02.0").cut(DUMP);
     Files.writeString(base.resolve("a/dump02.0"), "the next cycle");
 
-    assertThatThrownBy(() -> cut.upload(store, 2, Snapshot.EMPTY)).hasMessageContaining("changed");
+    host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
+
+    assertThat(base.resolve("b/dump02.0")).hasContent("dump02.0");
+  }
+
+  @Test
+  void dumpThatIsChangedThroughAnOpenFileIsRefused() throws Exception {
+    RunDirectory host = host("a", ALONE, "dump02.0");
+    try (var solver = Files.newOutputStream(base.resolve("a/dump02.0"), APPEND)) {
+      Cut cut = host.cut(DUMP);
+      solver.write(1);
+
+      assertThatThrownBy(() -> cut.upload(store, 2, Snapshot.EMPTY))
+          .hasMessageContaining("changed");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ok", "longer than before"})
+  void outputThatIsRewrittenAfterTheCutIsSavedWhole(String rewritten) throws Exception {
+    Cut cut = host("a", ALONE, "status").cut(DUMP);
+    Files.writeString(base.resolve("a/status"), rewritten);
+
+    host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
+
+    assertThat(base.resolve("b/status")).hasContent(rewritten);
+  }
+
+  @Test
+  void copyThatCaughtARewriteInTheMiddleOfAFileIsNoMatch() throws Exception {
+    String end = "e".repeat(5000);
+    Path file = Files.writeString(base.resolve("binout"), end + "old old" + end);
+    Mark mark = Mark.of(file, Listing.Stamp.of(file));
+    Path torn = Files.writeString(base.resolve("torn"), end + "old new" + end);
+
+    Files.writeString(file, end + "new new" + end + "more");
+
+    assertThat(mark.matches(file, Digest.of(torn))).isFalse();
   }
 
   @Test
@@ -103,23 +145,20 @@ class RunDirectoryTest {
   /** The file names of a solver whose ranks each write {@code dumpNN.RANK}. */
   private static final class FilePerRank implements Dumps {
     @Override
-    public void request() {}
+    public void request(boolean last) {}
 
     @Override
-    public Optional<Dump> poll() {
+    public Optional<Dump> poll(Surveyor hosts) {
       return Optional.of(DUMP);
     }
 
     @Override
-    public boolean isWhole(Dump dump) {
+    public boolean claim(Dump dump) {
       return true;
     }
 
     @Override
     public void release() {}
-
-    @Override
-    public void discard(Dump dump) {}
 
     @Override
     public boolean isDumpFile(String path) {

@@ -1,0 +1,86 @@
+package io.nightgrid.launcher.dialect;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** The dump files in one host's working directory. */
+final class DumpShelf {
+  private final DynaRun job;
+  private final DynaNames names;
+  private List<DumpFile> old = List.of();
+  private List<DumpFile> surveyed = List.of();
+
+  DumpShelf(DynaRun job, DynaNames names) {
+    this.job = job;
+    this.names = names;
+  }
+
+  /** Notes the files that the solver starts from, which are no new dump until it rewrites them. */
+  synchronized void noteOld() throws IOException {
+    old = list(Set.of());
+  }
+
+  synchronized List<DumpFile> survey() throws IOException {
+    surveyed =
+        list(new DynaProcesses(job).openFiles()).stream().filter(file -> !isOld(file)).toList();
+    return surveyed;
+  }
+
+  /** Says whether the set is as last surveyed. If so, deletes the dumps that came before it. */
+  synchronized boolean claim(String set) throws IOException {
+    List<DumpFile> now = list(Set.of());
+    List<DumpFile> claimed = surveyed.stream().filter(file -> file.set().equals(set)).toList();
+    if (claimed.isEmpty()
+        || !claimed.stream().allMatch(file -> now.stream().anyMatch(file::isSameAs))) {
+      return false;
+    }
+    for (DumpFile file : now) {
+      if (!file.set().equals(set) && (isOld(file) || precedes(file, claimed))) {
+        String name = String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
+        Files.deleteIfExists(job.workDir().resolve(name));
+      }
+    }
+    for (String name : job.files()) {
+      if (names.isFullDump(name)) {
+        Files.deleteIfExists(job.workDir().resolve(name));
+      }
+    }
+    return true;
+  }
+
+  private boolean isOld(DumpFile file) {
+    return old.stream().anyMatch(file::isSameAs);
+  }
+
+  private static boolean precedes(DumpFile file, List<DumpFile> claimed) {
+    return claimed.stream()
+        .anyMatch(own -> own.rank() == file.rank() && !file.modified().isAfter(own.modified()));
+  }
+
+  private List<DumpFile> list(Set<String> open) throws IOException {
+    var files = new ArrayList<DumpFile>();
+    for (String name : job.files()) {
+      Optional<String> set = names.setOf(name);
+      // A file that has just gone counts as empty.
+      File file = job.workDir().resolve(name).toFile();
+      if (set.isPresent()) {
+        int rank = names.rankOf(name).orElseThrow();
+        files.add(
+            new DumpFile(
+                set.get(),
+                rank,
+                file.length(),
+                Instant.ofEpochMilli(file.lastModified()),
+                open.contains(name)));
+      }
+    }
+    return files;
+  }
+}

@@ -1,0 +1,59 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.order.LsDynaOrder;
+import java.io.IOException;
+
+/** The wait for proof that one of the sets seen at its beginning is whole. See {@link DumpSets}. */
+final class DumpWatch {
+  /**
+   * Rank 0 may take one switch while another rank is still writing. To take a second it must go
+   * through a time step, which waits for every rank.
+   */
+  private static final int SWITCHES_AROUND_A_STEP = 2;
+
+  private final LsDynaOrder settings;
+  private final DynaNames names;
+  private final SwitchFile switches;
+  private final DumpSets first;
+  private final long began = System.nanoTime();
+  private int sent;
+
+  DumpWatch(LsDynaOrder settings, DynaNames names, SwitchFile switches, DumpSets first) {
+    this.settings = settings;
+    this.names = names;
+    this.switches = switches;
+    this.first = first;
+  }
+
+  /** Sends the next status switch, and says whether a whole time step is known to have passed. */
+  boolean sawStep() throws IOException {
+    if (settings.statusSwitch().isEmpty() || switches.isWaiting()) {
+      return false;
+    }
+    if (sent == SWITCHES_AROUND_A_STEP) {
+      return true;
+    }
+    if (switches.offer(settings.statusSwitch())) {
+      sent++;
+    }
+    return false;
+  }
+
+  /** Says whether the set is as it was when the watch began. */
+  boolean covers(String set, DumpSets now) {
+    return now.keeps(set, first);
+  }
+
+  /** {@code sawStep} must have been known before the survey {@code now} was made. */
+  boolean proves(String set, DumpSets now, boolean sawStep) {
+    if (!covers(set, now)
+        || System.nanoTime() - began < DynaRun.time(settings.settleTime()).toNanos()) {
+      return false;
+    }
+    // With no switch to send, a set that is written only once is of one cycle by its name.
+    boolean deaf = settings.statusSwitch().isEmpty() || switches.isIgnored();
+    return sawStep
+        || now.movedOnFrom(set, first)
+        || (deaf && !names.isRotated(set) && now.isClosed(set));
+  }
+}

@@ -1,0 +1,122 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.deck.Termination;
+import io.nightgrid.report.Outcome.Kind;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Tells LS-DYNA's ends apart. It returns 0 after most of them, so its text decides.
+ *
+ * @param termination what the deck says of its end
+ * @param toldToStop whether the solver got our switch to stop
+ */
+record DynaEnding(
+    DynaRun job,
+    Termination termination,
+    Transcript.Said said,
+    boolean resumed,
+    boolean toldToStop) {
+  /** The log gives times to five digits. */
+  private static final double ROUNDING = 1e-4;
+
+  Verdict judge(Exit exit) {
+    boolean failed =
+        said.failed() || exit.complaints().stream().anyMatch(complaint -> !complaint.detailed());
+    if (exit.isClean() && said.normal() && !failed) {
+      return orderly();
+    }
+    Optional<String> denial =
+        exit.complaints().stream()
+            .filter(Complaint::aboutLicense)
+            .map(Complaint::text)
+            .findFirst()
+            .or(() -> Optional.ofNullable(said.denial()));
+    if (denial.isPresent()) {
+      return new Verdict(Kind.LICENSE_DENIED, "LS-DYNA was refused a licence: " + denial.get());
+    }
+    boolean complained = failed || !said.error().isEmpty() || !exit.complaints().isEmpty();
+    // What MPI prints after a rank is killed is no error of the deck.
+    if (!failed && exit.recorded().stream().anyMatch(Exit.Rank::wasKilled) && !detailed(exit)) {
+      return Verdict.killed(exit.killed().orElseThrow());
+    }
+    return complained ? error(exit) : silent(exit);
+  }
+
+  private static boolean detailed(Exit exit) {
+    return exit.complaints().stream().anyMatch(Complaint::detailed);
+  }
+
+  private Verdict orderly() {
+    Double end = termination.time();
+    boolean atEnd = end != null && end > 0 && said.time() >= end * (1 - ROUNDING);
+    // Resuming a run that was over costs a moment. Calling a stopped one finished loses the job.
+    if (toldToStop && !(said.finished() && atEnd)) {
+      return new Verdict(Kind.STOPPED, "LS-DYNA stopped on request.");
+    }
+    if (said.finished()) {
+      return new Verdict(Kind.FINISHED, "LS-DYNA reached its termination time.", 0);
+    }
+    if (atEnd) {
+      return new Verdict(
+          Kind.FINISHED,
+          "LS-DYNA reached its termination time, but did not print \"%s\". Check %s."
+              .formatted(job.settings().finishedText(), job.setting("finishedText")),
+          0);
+    }
+    String why =
+        termination.otherCriteria().isEmpty()
+            ? "Its deck shows no criterion that ends a run early, so see its log, and check %s."
+                .formatted(job.setting("dumpSwitch"))
+            : "Its deck has the criteria %s."
+                .formatted(String.join(", ", termination.otherCriteria()));
+    return new Verdict(
+        Kind.FINISHED,
+        String.format(Locale.ROOT, "LS-DYNA ended early, at time %.4E. %s", said.time(), why),
+        0);
+  }
+
+  private Verdict error(Exit exit) {
+    Optional<Complaint> first =
+        exit.complaints().stream()
+            .max(Comparator.comparing(Complaint::detailed).thenComparing(Complaint::ago));
+    String who =
+        first
+            .filter(Complaint::detailed)
+            .map(complaint -> rank(complaint.rank(), complaint.node()))
+            .or(() -> exit.failure().map(rank -> rank(rank.number(), rank.node())))
+            .orElse("");
+    String text = first.filter(Complaint::detailed).map(Complaint::text).orElse(said.error());
+    return new Verdict(
+        Kind.FAILED,
+        "LS-DYNA ended with an error%s:\n%s%s"
+            .formatted(who, text.isEmpty() ? exit.tail() : text, adviceOnResuming()),
+        exit.failure().map(Exit.Rank::status).orElse(null));
+  }
+
+  private static String rank(int number, String node) {
+    return ", first in rank %d on %s".formatted(number, node);
+  }
+
+  private String adviceOnResuming() {
+    return resumed && said.steps() == 0
+        ? "\nIt failed as it resumed. Check %s, and spec.lsDyna.omitOnResume."
+            .formatted(job.setting("resumeSuffix"))
+        : "";
+  }
+
+  /** A crash prints no banner. */
+  private Verdict silent(Exit exit) {
+    if (!exit.isClean()) {
+      return exit.killed().map(Verdict::killed).orElseGet(() -> Verdict.byStatus("LS-DYNA", exit));
+    }
+    if (toldToStop || said.finished()) {
+      return orderly();
+    }
+    return new Verdict(
+        Kind.FAILED,
+        "LS-DYNA returned 0 without its closing banner. If it did finish, check %s. Its output ends:\n%s"
+            .formatted(job.setting("normalText"), exit.tail()));
+  }
+}

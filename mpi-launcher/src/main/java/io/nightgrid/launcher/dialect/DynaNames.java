@@ -1,0 +1,88 @@
+package io.nightgrid.launcher.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.order.LsDynaOrder;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What the names of LS-DYNA's files say. Any of them may begin with a job id and a dot. */
+final class DynaNames {
+  private static final String JOB_ID = "(?:[^/]*\\.)?";
+  private static final String RANK = "(?<rank>\\d{4})";
+  private static final Pattern PRINTOUT = Pattern.compile(JOB_ID + "d3hsp");
+
+  private final Pattern dump;
+  private final Pattern rotated;
+  private final Pattern fullDump;
+  private final Pattern log;
+  private final Pattern rankFile;
+  private final Pattern steering;
+
+  /** {@code dumpName} is the Solver's, unless the job gives another with {@code d=}. */
+  DynaNames(LsDynaOrder settings, String dumpName) {
+    String sets = anyOf(Stream.of(dumpName, settings.runningRestartName()));
+    dump = Pattern.compile("(?<set>" + JOB_ID + sets + "\\d*)\\." + RANK);
+    rotated = Pattern.compile(JOB_ID + Pattern.quote(settings.runningRestartName()) + "\\d*");
+    fullDump = Pattern.compile(JOB_ID + anyOf(settings.fullDumpNames().stream()) + "\\d*");
+    log = Pattern.compile(JOB_ID + Pattern.quote(settings.logName()) + RANK);
+    String owned =
+        anyOf(Stream.concat(settings.rankFileNames().stream(), Stream.of(settings.logName())));
+    rankFile = Pattern.compile(JOB_ID + owned + RANK + "(?:\\D[^/]*)?");
+    String helpers =
+        anyOf(Stream.of(settings.switchFile(), settings.switchScript(), "kill_by_pid"));
+    steering = Pattern.compile(JOB_ID + helpers);
+  }
+
+  private static String anyOf(Stream<String> names) {
+    // The last choice never matches, so that an empty list matches nothing.
+    return names
+        .filter(name -> !name.isEmpty())
+        .map(name -> Pattern.quote(name) + "|")
+        .collect(joining("", "(?:", "(?!))"));
+  }
+
+  /** Returns the set of a rank's dump file: d3dump01 for d3dump01.0007. */
+  Optional<String> setOf(String name) {
+    Matcher found = dump.matcher(name);
+    return found.matches() ? Optional.of(found.group("set")) : Optional.empty();
+  }
+
+  /** Says whether the solver writes this set again and again. */
+  boolean isRotated(String set) {
+    return rotated.matcher(set).matches();
+  }
+
+  boolean isFullDump(String name) {
+    return fullDump.matcher(name).matches();
+  }
+
+  /** Says whether a file only serves to steer one run. */
+  boolean isSteering(String name) {
+    return steering.matcher(name).matches();
+  }
+
+  OptionalInt rankOfLog(String name) {
+    return rank(log, name);
+  }
+
+  /** Says whether a file holds text that one run could mistake for its own. */
+  boolean isLog(String name) {
+    return rankOfLog(name).isPresent() || PRINTOUT.matcher(name).matches();
+  }
+
+  OptionalInt rankOf(String name) {
+    OptionalInt ofDump = rank(dump, name);
+    return ofDump.isPresent() ? ofDump : rank(rankFile, name);
+  }
+
+  private static OptionalInt rank(Pattern pattern, String name) {
+    Matcher found = pattern.matcher(name);
+    return found.matches()
+        ? OptionalInt.of(Integer.parseInt(found.group("rank")))
+        : OptionalInt.empty();
+  }
+}

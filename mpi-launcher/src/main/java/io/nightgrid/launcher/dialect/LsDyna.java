@@ -1,0 +1,133 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Termination;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.order.RunOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MPP LS-DYNA, run on the engineer's deck as it is. */
+final class LsDyna implements Dialect {
+  static final String NAME = "LsDyna";
+
+  private final DynaRun job;
+  private final DynaNames names;
+  private final DynaLogs logs;
+  private final LsDynaDumps dumps;
+  private volatile @Nullable Deck deck;
+  private volatile boolean resumed;
+
+  LsDyna(RunOrder order, InputPath input, Path root, Path workDir) {
+    this.job = new DynaRun(order, input, root, workDir);
+    this.names = new DynaNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
+    this.logs = new DynaLogs(job, names);
+    this.dumps = new LsDynaDumps(job, names, logs);
+  }
+
+  @Override
+  public List<Path> libraries(Path executable) throws IOException, JobException {
+    return DynaLibraries.of(job, executable);
+  }
+
+  @Override
+  public void stage() throws IOException, JobException {
+    deck = new DynaInputs(job).stage();
+    // The folder may have seen a run by hand. Only a dump that the job itself names is an input.
+    Optional<String> own = job.option("r");
+    for (String name : job.files()) {
+      Optional<String> set = names.setOf(name);
+      boolean stale = set.isPresent() && !own.equals(set) && !own.equals(Optional.of(name));
+      if (stale || names.isLog(name) || names.isSteering(name) || isSwitchInAnyCase(name)) {
+        Files.delete(job.workDir().resolve(name));
+      }
+    }
+  }
+
+  private boolean isSwitchInAnyCase(String name) {
+    return name.equalsIgnoreCase(job.settings().switchFile());
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) throws IOException {
+    resumed = from != null;
+    if (from != null) {
+      logs.rotate();
+      // Only for its end time and job id. The solver has the model in the dump, so nothing that is
+      // missing from this host matters.
+      deck = job.order().isLeader() ? Deck.read(job.workDir().resolve(job.input().name())) : null;
+    }
+    Optional<Deck> read = Optional.ofNullable(deck);
+    dumps.install(job.option("jobid").or(() -> read.map(known -> known.header().jobId())));
+    return from == null ? startArguments(read.orElseThrow()) : resumeArguments(from);
+  }
+
+  private List<String> startArguments(Deck read) {
+    String input = new DynaInputs(job).needsWrapper(read) ? DynaInputs.WRAPPER : job.input().name();
+    return Stream.concat(Stream.of("i=" + input), options()).toList();
+  }
+
+  private List<String> resumeArguments(Dump from) {
+    var omitted = new HashSet<>(Set.of("r", "n"));
+    job.settings().omitOnResume().forEach(option -> omitted.add(DynaRun.nameOf(option)));
+    return Stream.concat(
+            Stream.of("r=" + from.name() + job.settings().resumeSuffix()),
+            options().filter(option -> !omitted.contains(DynaRun.nameOf(option))))
+        .toList();
+  }
+
+  private Stream<String> options() {
+    return Stream.concat(
+        Stream.of("p=" + DynaInputs.PFILE),
+        job.order().job().args().stream().filter(option -> !DynaRun.nameOf(option).equals("p")));
+  }
+
+  @Override
+  public Optional<Dumps> dumps() {
+    return Optional.of(dumps);
+  }
+
+  @Override
+  public Optional<Licensing> licensing() {
+    return LstcLicensing.of(job);
+  }
+
+  @Override
+  public void observe(String line) {
+    logs.observe(line);
+  }
+
+  @Override
+  public OptionalDouble percentDone() {
+    Double end = termination().time();
+    Transcript.Said said = logs.said();
+    return end == null || end <= 0 || said.steps() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Math.min(100, 100 * said.time() / end));
+  }
+
+  private Termination termination() {
+    Deck read = deck;
+    return read == null ? new Termination(null, List.of()) : read.termination();
+  }
+
+  @Override
+  public List<Complaint> complaints() throws IOException {
+    return logs.complaints();
+  }
+
+  @Override
+  public Verdict judge(Exit exit) {
+    return new DynaEnding(job, termination(), logs.saidByNow(), resumed, dumps.isStopping())
+        .judge(exit);
+  }
+}

@@ -1,0 +1,207 @@
+package io.nightgrid.launcher.dialect;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gets dumps by the switch file, and takes the RUNRSF sets that the solver writes unasked. */
+final class LsDynaDumps implements Dumps {
+  private static final Duration SURVEY_EVERY = Duration.ofMillis(200);
+
+  /** The kernel stamps files by a clock that may be a tick behind. */
+  private static final Duration CLOCK_TICK = Duration.ofMillis(10);
+
+  private static final Pattern RANK_FILE = Pattern.compile(".*\\.\\d{4,}");
+
+  private final DynaRun job;
+  private final DynaNames names;
+  private final DynaLogs logs;
+  private final DumpShelf shelf;
+  private SwitchFile switches;
+  private @Nullable DumpWatch watch;
+  private Instant askedAt = Instant.EPOCH;
+  private long surveyedAt = System.nanoTime();
+  private boolean last;
+  private boolean sent;
+  private boolean repeated;
+  private @Nullable String missing;
+
+  LsDynaDumps(DynaRun job, DynaNames names, DynaLogs logs) {
+    this.job = job;
+    this.names = names;
+    this.logs = logs;
+    this.shelf = new DumpShelf(job, names);
+    this.switches = new SwitchFile(job, logs, Optional.empty());
+  }
+
+  synchronized void install(Optional<String> jobId) throws IOException {
+    switches = new SwitchFile(job, logs, jobId);
+    shelf.noteOld();
+  }
+
+  @Override
+  public Optional<Duration> firstAfter() {
+    return Optional.of(DynaRun.time(job.settings().firstCheckpointAfter()));
+  }
+
+  @Override
+  public synchronized void request(boolean isLast) throws IOException {
+    last = isLast;
+    watch = null;
+    repeated = false;
+    askedAt = Instant.now().minus(CLOCK_TICK);
+    sent = word().isEmpty() || switches.offer(word());
+  }
+
+  private String word() {
+    return last ? job.settings().stopSwitch() : job.settings().dumpSwitch();
+  }
+
+  @Override
+  public synchronized Optional<Dump> poll(Surveyor hosts) throws IOException {
+    sent = sent || switches.offer(word());
+    switches.chase();
+    if (isStopping()) {
+      if (!switches.isWaiting() && switches.isOverdue()) {
+        missing =
+            "LS-DYNA took %s and went on. Check %s.".formatted(word(), job.setting("stopSwitch"));
+      }
+      return Optional.empty();
+    }
+    DumpWatch current = watch;
+    boolean sawStep = current != null && sent && !last && current.sawStep();
+    if (System.nanoTime() - surveyedAt < SURVEY_EVERY.toNanos()) {
+      return Optional.empty();
+    }
+    var now = new DumpSets(job.order().gang().ranks(), hosts.survey());
+    surveyedAt = System.nanoTime();
+    return choose(now, sawStep);
+  }
+
+  private Optional<Dump> choose(DumpSets now, boolean sawStep) throws IOException {
+    // An earlier set will do where no fresh one can be asked for.
+    boolean any = word().isEmpty() || missing != null || switches.isIgnored();
+    List<String> sets =
+        now.complete().stream()
+            .filter(file -> any || !file.modified().isBefore(askedAt))
+            .map(DumpFile::set)
+            .toList();
+    DumpWatch current = watch;
+    if (sets.isEmpty()) {
+      watch = null;
+      noteIfMissing(now);
+    } else if (current == null || sets.stream().noneMatch(set -> current.covers(set, now))) {
+      watch = new DumpWatch(job.settings(), names, switches, now);
+    } else {
+      return sets.stream()
+          .filter(set -> current.proves(set, now, sawStep))
+          .findFirst()
+          .map(this::dumpOf);
+    }
+    return Optional.empty();
+  }
+
+  private void noteIfMissing(DumpSets now) throws IOException {
+    if (word().isEmpty() || switches.isWaiting() || !switches.isOverdue()) {
+      return;
+    }
+    missing = whyMissing(now);
+    // A solver may clear the file away as it starts. More tries could fill the disk with dumps.
+    if (!repeated) {
+      repeated = true;
+      sent = switches.offer(word());
+    }
+  }
+
+  private String whyMissing(DumpSets now) throws IOException {
+    Optional<String> stranger =
+        job.files().stream()
+            .filter(name -> RANK_FILE.matcher(name).matches() && names.rankOf(name).isEmpty())
+            .findFirst();
+    if (stranger.isPresent()) {
+      return "LS-DYNA wrote %s, which is not named like a dump. Check %s."
+          .formatted(stranger.get(), job.setting("dumpName"));
+    }
+    return now.files().isEmpty()
+        ? ("LS-DYNA took %s and wrote no dump. Check that no encrypted part of the deck turns"
+                + " dumps off, and check %s.")
+            .formatted(word(), job.setting("dumpSwitch"))
+        : "Not every rank has written its part of the dump. Check the hosts' scratch space.";
+  }
+
+  /** Says whether the solver has been told to dump and stop, and so is expected to end. */
+  synchronized boolean isStopping() {
+    return last && sent && switches.wasDelivered();
+  }
+
+  /** Every rank has returned, so nothing is half written. */
+  @Override
+  public synchronized Optional<Dump> leftBehind(Surveyor hosts) throws IOException {
+    var now = new DumpSets(job.order().gang().ranks(), hosts.survey());
+    Optional<Dump> dump = now.complete().stream().findFirst().map(file -> dumpOf(file.set()));
+    if (dump.isEmpty()) {
+      missing = whyMissing(now);
+    }
+    return dump;
+  }
+
+  private Dump dumpOf(String set) {
+    if (!names.isRotated(set)) {
+      missing = null;
+    }
+    return new Dump(set, logs.positionOf(set));
+  }
+
+  @Override
+  public synchronized Optional<String> trouble() {
+    if (!switches.isIgnored()) {
+      return Optional.ofNullable(missing);
+    }
+    return Optional.of(
+        "LS-DYNA goes on computing, and ignores the switch file %s. Check %s; some want %s."
+            .formatted(switches.name(), job.setting("switchFile"), inOtherCase(switches.name())));
+  }
+
+  private static String inOtherCase(String name) {
+    String upper = name.toUpperCase(Locale.ROOT);
+    return upper.equals(name) ? name.toLowerCase(Locale.ROOT) : upper;
+  }
+
+  // The next two take no lock here: the leader's own host answers while poll waits for it.
+
+  @Override
+  public List<DumpFile> survey() throws IOException {
+    return shelf.survey();
+  }
+
+  @Override
+  public boolean claim(Dump dump) throws IOException {
+    return shelf.claim(dump.name());
+  }
+
+  @Override
+  public synchronized void release() {
+    watch = null;
+  }
+
+  @Override
+  public boolean isDumpFile(String path) {
+    return names.setOf(path).isPresent() || names.isFullDump(path) || names.isSteering(path);
+  }
+
+  @Override
+  public boolean belongsTo(Dump dump, String path) {
+    return names.setOf(path).filter(dump.name()::equals).isPresent();
+  }
+
+  @Override
+  public OptionalInt rankOf(String path) {
+    return names.rankOf(path);
+  }
+}

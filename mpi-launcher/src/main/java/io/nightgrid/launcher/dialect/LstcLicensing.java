@@ -1,0 +1,38 @@
+package io.nightgrid.launcher.dialect;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** LSTC's licence server, which knows a run by the process and host of rank 0. */
+record LstcLicensing(DynaRun job) implements Licensing {
+  private static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
+
+  static Optional<Licensing> of(DynaRun job) {
+    boolean ansys = job.variable("LSTC_LICENSE").filter("ansys"::equalsIgnoreCase).isPresent();
+    return ansys || job.settings().licenseRelease().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new LstcLicensing(job));
+  }
+
+  @Override
+  public Optional<String> holder() throws IOException {
+    String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    return new DynaProcesses(job).firstRank().map(process -> process.pid() + "@" + host);
+  }
+
+  @Override
+  public Duration heldFor() {
+    return DynaRun.time(job.settings().licenseHeldFor());
+  }
+
+  @Override
+  public void release(String holder) {
+    if (HOLDER.matcher(holder).matches()) {
+      new DynaProcesses(job).run(job.settings().licenseRelease(), holder);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.order.LsDynaOrder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What one stream of LS-DYNA's text has said: its standard output, or one rank's log. */
+final class Transcript {
+  private static final String NUMBER = "(\\d*\\.\\d+(?:[Ee][-+]?\\d{1,3})?)";
+  private static final Pattern STEP =
+      Pattern.compile("\\s*(\\d{1,18}) +t +" + NUMBER + " +dt +\\S+(?: +write +(\\S+) +file)?");
+  private static final Pattern CLOSING_TIME = Pattern.compile("\\s*Problem time *= *" + NUMBER);
+  private static final Pattern FILLER = Pattern.compile("[\\s*]+");
+  private static final Pattern ERROR = Pattern.compile("(?i)\\s*\\*\\*\\* *Error\\b");
+  private static final int MAX_ERROR_CHARS = 600;
+  private static final int MAX_FILES_REMEMBERED = 200;
+
+  private final String finishedText;
+  private final String normalText;
+  private final String errorText;
+  private final List<String> deniedTexts;
+  private final Map<String, Step> written = new HashMap<>();
+  private final StringBuilder error = new StringBuilder();
+  private Step latest = new Step(0, 0);
+  private double time;
+  private long steps;
+  private boolean inError;
+  private boolean finished;
+  private boolean normal;
+  private boolean failed;
+  private @Nullable String denial;
+
+  Transcript(LsDynaOrder settings) {
+    finishedText = squeezed(settings.finishedText());
+    normalText = squeezed(settings.normalText());
+    errorText = squeezed(settings.errorText());
+    deniedTexts =
+        settings.licenseDeniedText().stream()
+            .map(Transcript::squeezed)
+            .filter(text -> !text.isEmpty())
+            .toList();
+  }
+
+  /** Banners are spelled with a space after every letter. */
+  private static String squeezed(String text) {
+    return FILLER.matcher(text).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  synchronized void add(String line) {
+    Matcher step = STEP.matcher(line);
+    if (step.lookingAt()) {
+      var at = new Step(Long.parseLong(step.group(1)), Double.parseDouble(step.group(2)));
+      advance(at, step.group(3));
+      return;
+    }
+    Matcher closing = CLOSING_TIME.matcher(line);
+    if (closing.lookingAt()) {
+      time = Math.max(time, Double.parseDouble(closing.group(1)));
+    }
+    // Only at the start of a line, since the deck's title is echoed too.
+    String text = squeezed(line);
+    finished |= text.startsWith(finishedText);
+    normal |= text.startsWith(normalText);
+    failed |= text.startsWith(errorText);
+    if (denial == null && deniedTexts.stream().anyMatch(text::contains)) {
+      denial = line.strip();
+    }
+    noteError(line, text);
+  }
+
+  private void advance(Step at, @Nullable String file) {
+    if (at.cycle() > latest.cycle()) {
+      latest = at;
+      time = Math.max(time, at.time());
+      steps++;
+      // A solver that computes has got its licence after all.
+      denial = null;
+    }
+    if (file != null) {
+      if (written.size() >= MAX_FILES_REMEMBERED) {
+        written.clear();
+      }
+      written.put(file, at);
+    }
+  }
+
+  /** Keeps the first error, which runs to a blank line. */
+  private void noteError(String line, String text) {
+    inError =
+        error.isEmpty()
+            ? ERROR.matcher(line).lookingAt()
+            : inError && !text.isEmpty() && !text.startsWith(errorText);
+    if (inError) {
+      error.append(line.strip()).append('\n');
+      error.setLength(Math.min(error.length(), MAX_ERROR_CHARS));
+    }
+  }
+
+  synchronized Said said() {
+    return new Said(
+        latest, time, steps, finished, normal, failed, error.toString().strip(), denial);
+  }
+
+  /** Returns the step at which the solver last said that it wrote this set of files. */
+  synchronized Optional<Step> wrote(String set) {
+    String bare = set.substring(set.lastIndexOf('.') + 1);
+    return Optional.ofNullable(written.getOrDefault(set, written.get(bare)));
+  }
+
+  /** A time step, and the simulated time at it. */
+  record Step(long cycle, double time) {
+    String words() {
+      return String.format(Locale.ROOT, "cycle %d, time %.4E", cycle, time);
+    }
+  }
+
+  /**
+   * The gist of the text so far.
+   *
+   * @param steps at how many different cycles it has reported
+   * @param error the first error's own words; empty for none
+   * @param denial the line that says that a licence was refused
+   */
+  record Said(
+      Step latest,
+      double time,
+      long steps,
+      boolean finished,
+      boolean normal,
+      boolean failed,
+      String error,
+      @Nullable String denial) {
+    Said and(Said other) {
+      return new Said(
+          latest.cycle() >= other.latest.cycle() ? latest : other.latest,
+          Math.max(time, other.time),
+          Math.max(steps, other.steps),
+          finished || other.finished,
+          normal || other.normal,
+          failed || other.failed,
+          error.isEmpty() ? other.error : error,
+          denial == null ? other.denial : denial);
+    }
+  }
+}

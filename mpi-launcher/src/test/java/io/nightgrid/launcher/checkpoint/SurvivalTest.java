@@ -1,0 +1,196 @@
+package io.nightgrid.launcher.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.store.DirectoryStore;
+import io.nightgrid.launcher.store.Store;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever befalls one commit, the next attempt gets all the files of one cycle. */
+class SurvivalTest {
+  private static final Setup SETUP = new Setup("build", 1, "desktop");
+
+  @TempDir Path base;
+  private Path folder;
+  private Store store;
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void writerKilledAtAnyStepLeavesTheOldCheckpointOrTheNew(boolean tookEffect) throws Exception {
+    var resumedAt = new ArrayList<String>();
+    for (int step = 0; ; step++) {
+      Writer writer = writerWithTwoCheckpoints();
+      Store dying = writer.failingAt(step, tookEffect, true);
+      try {
+        writer.save(3, dying);
+        break;
+      } catch (IOException killed) {
+        resumedAt.add(resume());
+      }
+    }
+
+    assertThat(resumedAt).hasSizeGreaterThan(5).isSorted().containsOnly("cycle 2", "cycle 3");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void writerThatIsRefusedOnceAtAnyStepCarriesOn(boolean tookEffect) throws Exception {
+    for (int step = 0; step < 6; step++) {
+      Writer writer = writerWithTwoCheckpoints();
+      Store flaky = writer.failingAt(step, tookEffect, false);
+      assertThatThrownBy(() -> writer.save(3, flaky)).hasMessage("No space left on device");
+      writer.journal.abandon();
+
+      writer.save(4, flaky);
+
+      assertThat(resume()).isEqualTo("cycle 4");
+      // The one before is sound as well, even if its commit was in doubt.
+      Manifest before = History.read(store).checkpoints().get(1);
+      assertThat(restore(before)).isEqualTo(before.dump().position());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"truncated", "emptied", "altered", "deleted"})
+  void damageToAnyFileOfTheNewestCheckpointGivesWayToTheOneBefore(String damage) throws Exception {
+    for (String key :
+        List.of(Keys.manifest(3), Keys.file(1, 3, 0, "plot"), Keys.file(1, 3, 0, "dump"))) {
+      writerWithTwoCheckpoints();
+      Path file = folder.resolve("store").resolve(key);
+      String text = Files.readString(file);
+      switch (damage) {
+        case "truncated" -> Files.writeString(file, text.substring(0, text.length() - 2));
+        case "emptied" -> Files.writeString(file, "");
+        // In a manifest this leaves valid JSON, with a file under a wrong name.
+        case "altered" ->
+            Files.writeString(file, text.replace("\"plot\"", "\"plod\"").replaceAll("^c", "k"));
+        default -> Files.delete(file);
+      }
+
+      assertThat(resume()).as(key).isEqualTo("cycle 1");
+    }
+  }
+
+  @Test
+  void attemptThatWakesAfterItsSuccessorHarmsNoneOfItsCheckpoints() throws Exception {
+    Writer cutOff = writerWithTwoCheckpoints();
+    var successor = new Writer(2);
+    successor.save(7, store);
+
+    assertThatThrownBy(() -> cutOff.save(3, store)).isInstanceOf(SupersededException.class);
+    assertThatThrownBy(cutOff.journal::checkCurrent).isInstanceOf(SupersededException.class);
+    cutOff.journal.prune();
+
+    assertThat(cutOff.journal.newerOutputs().orElseThrow().attempt()).isEqualTo(2);
+    assertThat(resume()).isEqualTo("cycle 7");
+  }
+
+  private Writer writerWithTwoCheckpoints() throws Exception {
+    folder = Files.createTempDirectory(base, "job");
+    store = new DirectoryStore(folder.resolve("store"));
+    var writer = new Writer(1);
+    writer.save(1, store);
+    writer.save(2, store);
+    return writer;
+  }
+
+  /** Begins a later attempt, and returns the cycle of the first checkpoint that is sound. */
+  private String resume() throws Exception {
+    for (Manifest checkpoint : new Journal(store, 9, SETUP).begin().checkpoints()) {
+      try {
+        return restore(checkpoint);
+      } catch (DamagedException e) {
+        assertThat(e).hasMessageContaining("files/");
+      }
+    }
+    return "the beginning";
+  }
+
+  private String restore(Manifest checkpoint) throws Exception {
+    Path root = folder.resolve("restored");
+    new RunDirectory(root, root, new Seat(9, 0, 0, 1), Optional.empty())
+        .restore(checkpoint.snapshot(), store);
+    String cycle = Files.readString(root.resolve("dump"));
+    assertThat(root.resolve("plot")).hasContent(cycle);
+    assertThat(root.resolve("constant")).hasContent("constant");
+    return cycle;
+  }
+
+  /** One attempt on one host, which commits as the launcher does. */
+  private final class Writer {
+    final Journal journal;
+    private final Path root;
+    private final RunDirectory directory;
+    private int callsLeft = -1;
+    private boolean tookEffect;
+    private boolean forGood;
+    private final Store gated =
+        (Store)
+            Proxy.newProxyInstance(
+                Store.class.getClassLoader(),
+                new Class<?>[] {Store.class},
+                (proxy, method, arguments) -> call(method, arguments));
+
+    Writer(int attempt) throws Exception {
+      root = Files.createDirectory(folder.resolve("run-" + attempt));
+      Files.writeString(root.resolve("constant"), "constant");
+      directory = new RunDirectory(root, root, new Seat(attempt, 0, 0, 1), Optional.empty());
+      journal = new Journal(gated, attempt, SETUP);
+      journal.begin();
+    }
+
+    /** Returns the store, of which one call fails, and perhaps all that follow. */
+    Store failingAt(int step, boolean afterItsEffect, boolean fromThenOn) {
+      callsLeft = step;
+      tookEffect = afterItsEffect;
+      forGood = fromThenOn;
+      return gated;
+    }
+
+    private synchronized Object call(java.lang.reflect.Method method, Object[] arguments)
+        throws Throwable {
+      boolean fails = callsLeft == 0;
+      try {
+        if (!fails) {
+          callsLeft--;
+          return method.invoke(store, arguments);
+        }
+        if (tookEffect) {
+          method.invoke(store, arguments);
+        }
+      } catch (InvocationTargetException e) {
+        throw e.getCause();
+      }
+      tookEffect = false;
+      callsLeft = forGood ? 0 : -1;
+      throw new IOException("No space left on device");
+    }
+
+    void save(int cycle, Store to) throws Exception {
+      for (String name : List.of("dump", "plot")) {
+        Path file = Files.writeString(root.resolve(name), "cycle " + cycle);
+        Files.setLastModifiedTime(file, FileTime.fromMillis(cycle));
+      }
+      journal.settle();
+      Snapshot files = directory.cut(null).upload(to, journal.nextNumber(), journal.base());
+      var dump = new Dump("dump", "cycle " + cycle);
+      journal.commit(Manifest.Kind.CHECKPOINT, dump, files, Duration.ZERO);
+      journal.prune();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.nightgrid.launcher.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.deck.Termination;
+import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverOrder;
+import io.nightgrid.report.Outcome.Kind;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DynaEndingTest {
+  private static final String HALFWAY =
+      "    5000 t 5.0000E-03 dt 6.10E-07 flush i/o buffers            02/19/15 20:34:25";
+  private static final String CLOSING = " Problem time       =    1.0001E-02";
+  private static final String REACHED = " *** termination time reached ***";
+  private static final String NORMAL =
+      " N o r m a l    t e r m i n a t i o n     02/19/15 20:40:00";
+  private static final String ERROR = " E r r o r   t e r m i n a t i o n\r";
+
+  private boolean toldToStop;
+  private boolean resumed;
+  private List<Integer> statuses = List.of(0, 0);
+  private List<Complaint> complaints = List.of();
+
+  @Test
+  void normalBannerMeansStoppedOnlyIfWeAsked() {
+    assertThat(judge(HALFWAY, NORMAL).message()).contains("ended early, at time 5.0000E-03");
+    toldToStop = true;
+    assertThat(judge(HALFWAY, NORMAL).kind()).isEqualTo(Kind.STOPPED);
+  }
+
+  @Test
+  void stoppedRunIsFinishedOnlyIfItsTimeSaysSoToo() {
+    toldToStop = true;
+
+    assertThat(judge(HALFWAY, REACHED, NORMAL).kind()).isEqualTo(Kind.STOPPED);
+    assertThat(judge(HALFWAY, REACHED, NORMAL, CLOSING).kind()).isEqualTo(Kind.FINISHED);
+  }
+
+  @Test
+  void textThatAReleaseSpellsOtherwiseIsNamedAsASetting() {
+    assertThat(judge(NORMAL, CLOSING).message()).contains("spec.lsDyna.finishedText");
+    assertThat(judge(HALFWAY).kind()).isEqualTo(Kind.FAILED);
+    assertThat(judge(HALFWAY).message()).contains("spec.lsDyna.normalText");
+  }
+
+  @Test
+  void titleThatQuotesABannerIsNoBanner() {
+    assertThat(judge(" title: fix error termination", REACHED, NORMAL).kind())
+        .isEqualTo(Kind.FINISHED);
+  }
+
+  @Test
+  void bannerDoesNotProveAFinishWhileARankIsUnaccountedFor() {
+    statuses = List.of(0);
+
+    assertThat(judge(REACHED, NORMAL).kind()).isEqualTo(Kind.INTERRUPTED);
+  }
+
+  @Test
+  void earliestErrorOfItsOwnIsBlamed() {
+    complaints =
+        List.of(
+            new Complaint(0, "ws-0", "", false, false, Duration.ofSeconds(9)),
+            new Complaint(1, "ws-1", "later", true, false, Duration.ofSeconds(1)),
+            new Complaint(2, "ws-2", "sooner", true, false, Duration.ofSeconds(2)));
+
+    assertThat(judge(HALFWAY, ERROR).message()).endsWith("first in rank 2 on ws-2:\nsooner");
+  }
+
+  @Test
+  void crashFailsAndAKillFromOutsideInterrupts() {
+    statuses = List.of(143, 139);
+    assertThat(judge(HALFWAY).message()).contains("code 139 (rank 1 on ws-1)");
+    statuses = List.of(1, 137);
+    assertThat(judge(HALFWAY).kind()).isEqualTo(Kind.INTERRUPTED);
+  }
+
+  @Test
+  void licenceThatCameInTheEndDoesNotExcuseALaterError() {
+    String refused = " License checkout failed, trying again";
+
+    assertThat(judge(refused, ERROR).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(refused, HALFWAY, ERROR).kind()).isEqualTo(Kind.FAILED);
+  }
+
+  @Test
+  void errorBeforeTheFirstStepOfAResumePointsAtTheResumeSettings() {
+    resumed = true;
+
+    assertThat(judge(" *** Error 1", "  no file", "", ERROR).message())
+        .contains("*** Error 1\nno file\n", "spec.lsDyna.resumeSuffix");
+    assertThat(judge(HALFWAY, ERROR).message()).doesNotContain("resumeSuffix");
+  }
+
+  private Verdict judge(String... lines) {
+    var transcript = new Transcript(LsDynaOrder.DEFAULTS);
+    List.of(lines).forEach(transcript::add);
+    var solver = new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of());
+    var order = new RunOrder(1, null, null, solver, null, null, null, null);
+    List<Exit.Rank> ranks =
+        IntStream.range(0, statuses.size())
+            .mapToObj(rank -> new Exit.Rank(rank, "ws-" + rank, statuses.get(rank)))
+            .toList();
+    var run = new DynaRun(order, null, null, null);
+    return new DynaEnding(
+            run, new Termination(0.01, List.of()), transcript.said(), resumed, toldToStop)
+        .judge(new Exit(Collections.max(statuses), 2, ranks, "", complaints));
+  }
+}
