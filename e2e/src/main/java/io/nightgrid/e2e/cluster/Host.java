@@ -34,6 +34,7 @@ public final class Host {
                 .with("/host/memory", 4 * spec.cores() + "Gi")
                 .with("/host/machineType", spec.machineType())
                 .with("/host/cpuFactor", spec.cpuFactor())
+                .with("/owner/socket", folder.resolve("owner.sock").toString())
                 .with("/sensing/terminals", List.of(terminal.device().toString()))
                 .yaml());
     agent =

@@ -1,0 +1,114 @@
+package io.nightgrid.e2e.bench.ownerreturn;
+
+import io.nightgrid.e2e.cluster.Host;
+import io.nightgrid.e2e.cluster.HostSpec;
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.fixtures.Job;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.process.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+
+/** Measures how soon a returning owner has the desktop's cores and memory back. */
+public final class Bench {
+  private static final int TRIALS = 50;
+  private static final int RANKS = 4;
+  private static final long GIB = 1L << 30;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final String SCRIPT =
+      """
+      size=$(cat "$NIGHTGRID_JOB_DIR/size")
+      for rank in 1 2 3 4; do
+        (setsid dd if=/dev/zero of=/dev/null bs="$size" &)
+      done
+      exec sleep 3600
+      """;
+
+  private Bench() {}
+
+  public static void main(String[] args) {
+    System.out.printf(
+        """
+        Method: a real agent, with no cgroup, runs a job of %d busy, daemonised ranks. A line is \
+        typed at the owner's pseudo-terminal, and /proc is read each millisecond until every rank \
+        has exited. %d trials; then one in which the ranks hold 4 GiB, which is back once they have.
+        """,
+        RANKS, TRIALS);
+    try (Sandbox sandbox = Sandbox.create("bench-owner-return")) {
+      var cluster = new LocalCluster(sandbox, List.of(HostSpec.desktop("ws-1", 1)));
+      Host host = cluster.host("ws-1");
+      var site = new Site(cluster);
+      Job job =
+          site.prepare("wait", "busy")
+              .with("/spec/ranks", RANKS)
+              .with("/spec/placement/hosts", "Any");
+      Disk.write(job.folder().resolve("wait.sh"), SCRIPT);
+      Path size = Disk.permit(Disk.write(job.folder().resolve("size"), "1M"), "rw-r--r--");
+      site.openWindow();
+      job.submit();
+
+      long[] millis = LongStream.range(0, TRIALS).map(trial -> trial(host, 0)).sorted().toArray();
+      Disk.write(size, "1G");
+      long memoryBack = trial(host, GIB);
+      System.out.printf(
+          "{\"trials\":%d,\"p50Millis\":%d,\"p99Millis\":%d,\"memoryBackMillis\":%d}%n",
+          TRIALS, millis[TRIALS / 2], millis[(int) Math.ceil(TRIALS * 0.99) - 1], memoryBack);
+    }
+    System.exit(0);
+  }
+
+  private static long trial(Host host, long bytesPerRank) {
+    host.terminal().leaveForHours();
+    List<Long> ranks =
+        Wait.forValue(
+            "the ranks run",
+            () -> Optional.of(ranksOn(host, bytesPerRank)).filter(all -> all.size() == RANKS));
+    // The key must fall anywhere between two of the agent's looks.
+    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(100_000_000));
+
+    long typed = System.nanoTime();
+    host.terminal().type("");
+    while (ranks.stream().anyMatch(Bench::isAlive)) {
+      if (System.nanoTime() - typed > PATIENCE.toNanos()) {
+        throw new IllegalStateException("The ranks outlived the owner's return.");
+      }
+      LockSupport.parkNanos(1_000_000);
+    }
+    long millis = Duration.ofNanos(System.nanoTime() - typed).toMillis();
+    Wait.until("the desktop is clean", host::isClean);
+    return millis;
+  }
+
+  private static List<Long> ranksOn(Host host, long leastBytes) {
+    return host.jobProcesses().stream()
+        .map(ProcessHandle::pid)
+        .filter(pid -> status(pid, "Name").equals(Optional.of("dd")))
+        .filter(pid -> 1024 * Long.parseLong(status(pid, "VmRSS").orElse("0")) >= leastBytes)
+        .toList();
+  }
+
+  /** A process turns into a zombie only after it has given up its memory. */
+  private static boolean isAlive(long pid) {
+    return status(pid, "State").filter(state -> !"ZX".contains(state)).isPresent();
+  }
+
+  private static Optional<String> status(long pid, String field) {
+    try {
+      return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
+          .filter(line -> line.startsWith(field + ":"))
+          .map(line -> line.split("\\s+", 3)[1])
+          .findFirst();
+    } catch (IOException gone) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.nightgrid.agent.supervisor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.agent.admission.Admission;
+import io.nightgrid.agent.admission.BoundPod;
+import io.nightgrid.agent.config.Role;
+import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.fixtures.Workbench;
+import io.nightgrid.agent.sensing.Sensors;
+import io.nightgrid.order.Departure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A supervisor in a process of its own, whose clock libfaketime moves. There is no cluster. */
+class ClockJumpTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"PT10H, +11h", "PT5S, -1h"})
+  void podIsGoneOnTimeWhicheverWayTheClockJumps(String stay, String jump) throws Exception {
+    var bench = new Workbench(folder);
+    bench.script("trap '' TERM\n" + Workbench.DAEMONISE + Workbench.IDLE);
+    Path offset = Files.writeString(folder.resolve("offset"), "+0");
+    var builder =
+        new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            ClockJumpTest.class.getName(),
+            folder.toString(),
+            stay);
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1",
+                "FAKETIME_TIMESTAMP_FILE", offset.toString(),
+                "FAKETIME_CACHE_DURATION", "1",
+                "FAKETIME_DONT_FAKE_MONOTONIC", "1",
+                "FAKETIME_FORCE_MONOTONIC_FIX", "0"));
+    Process agent = builder.start();
+    try {
+      bench.note("rank");
+      Files.writeString(offset, jump);
+      Waits.until(() -> bench.alive("rank"), alive -> !alive);
+      Waits.until(() -> bench.scratch.toFile().list().length, left -> left == 0);
+      assertThat(agent.isAlive()).isTrue();
+    } finally {
+      agent.getOutputStream().close();
+      agent.waitFor();
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    var bench = new Workbench(Path.of(args[0]));
+    var keys = List.of(Orders.KEYS.getPublic());
+    try (var supervisor =
+        new Supervisor(
+            new Admission("ws-1", "start-2", Role.DEDICATED, 4, bench.agentUser, keys),
+            new Sensors(List.of(), Duration.ZERO),
+            new PolicyStore(bench.root.resolve("policy.json")),
+            bench.runtime(false),
+            Clock.systemUTC())) {
+      supervisor.start(() -> {});
+      Orders orders = new Orders("p", Instant.now()).with(o -> o.user = bench.jobUser);
+      // The first signature loads much code, which must not come out of the pod's time.
+      orders.signed().verify(keys);
+      Instant goneBy = Instant.now().plus(Duration.parse(args[1]));
+      orders.departure = new Departure(goneBy, goneBy);
+      supervisor.assign(List.of(new BoundPod("uid-1", "crash", "p", orders.signed(), false, null)));
+      System.in.read();
+    }
+  }
+}
