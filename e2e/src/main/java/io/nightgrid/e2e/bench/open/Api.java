@@ -1,24 +1,22 @@
 package io.nightgrid.e2e.bench.open;
 
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.Watch;
-import io.fabric8.kubernetes.client.Watcher;
-import io.fabric8.kubernetes.client.WatcherException;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.nightgrid.e2e.fleet.Parallel;
+import io.nightgrid.e2e.process.Checkout;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** The API server as one user sees it. Writes are bare requests: ready text in, nothing parsed. */
-record Api(KubernetesClient client) {
+record Api(Path kubeconfig, KubernetesClient client) {
+  private static final String ADDED = "{\"type\":\"ADDED\"";
   private static final Duration LIMIT = Duration.ofMinutes(10);
 
   static Api of(Path kubeconfig) {
@@ -26,7 +24,7 @@ record Api(KubernetesClient client) {
     config.setClientKeyAlgo("EC");
     config.setNoProxy(new String[] {"127.0.0.1"});
     config.setRequestTimeout((int) LIMIT.toMillis());
-    return new Api(new KubernetesClientBuilder().withConfig(config).build());
+    return new Api(kubeconfig, new KubernetesClientBuilder().withConfig(config).build());
   }
 
   Write create(String path, Object body) {
@@ -43,18 +41,36 @@ record Api(KubernetesClient client) {
 
   /** Returns the seconds from the start of the work until that many matching pods are bound. */
   double secondsUntilBound(int pods, String label, Runnable work) {
-    var bound = new Bound(pods);
-    Watch watch =
-        client
-            .pods()
-            .inAnyNamespace()
-            .withLabel(label)
-            .withoutField("spec.nodeName", "")
-            .watch(bound);
-    try (watch) {
+    // Only lines are counted, so that watching takes next to nothing from what is watched.
+    String watch =
+        "/api/v1/pods?watch=1&resourceVersion=0&fieldSelector=spec.nodeName!%3D&timeoutSeconds="
+            + LIMIT.toSeconds()
+            + "&labelSelector="
+            + label;
+    var command =
+        new ProcessBuilder(
+            Checkout.tool("kubectl"), "--kubeconfig=" + kubeconfig, "get", "--raw", watch);
+    Process kubectl = Uncheck.get(command.redirectError(ProcessBuilder.Redirect.INHERIT)::start);
+    try {
       long began = System.nanoTime();
-      work.run();
-      return (bound.all.orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS).join() - began) / 1e9;
+      CompletableFuture<Void> done =
+          CompletableFuture.runAsync(work)
+              .whenComplete(
+                  (nothing, failure) -> {
+                    if (failure != null) {
+                      kubectl.toHandle().destroy();
+                    }
+                  });
+      Stream<String> events = kubectl.inputReader(StandardCharsets.UTF_8).lines();
+      long bound = events.filter(line -> line.startsWith(ADDED)).limit(pods).count();
+      double seconds = (System.nanoTime() - began) / 1e9;
+      done.join();
+      if (bound < pods) {
+        throw new IllegalStateException("Only %d of %d pods were bound.".formatted(bound, pods));
+      }
+      return seconds;
+    } finally {
+      kubectl.destroy();
     }
   }
 
@@ -100,26 +116,4 @@ record Api(KubernetesClient client) {
 
   /** One request, ready to send. */
   record Write(String method, String path, String type, String body) {}
-
-  private static final class Bound implements Watcher<Pod> {
-    private final CompletableFuture<Long> all = new CompletableFuture<>();
-    private final Set<String> seen = ConcurrentHashMap.newKeySet();
-    private final int wanted;
-
-    Bound(int wanted) {
-      this.wanted = wanted;
-    }
-
-    @Override
-    public void eventReceived(Watcher.Action action, Pod pod) {
-      if (seen.add(pod.getMetadata().getName()) && seen.size() == wanted) {
-        all.complete(System.nanoTime());
-      }
-    }
-
-    @Override
-    public void onClose(WatcherException cause) {
-      all.completeExceptionally(cause);
-    }
-  }
 }
