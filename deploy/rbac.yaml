@@ -19,7 +19,7 @@ metadata:
 rules:
   # It never writes to a spec.
   - apiGroups: [nightgrid.io]
-    resources: [timewindows, desktoppools, solvers, dynajobs]
+    resources: [timewindows, desktoppools, solvers, jobqueues, dynajobs]
     verbs: [list, watch]
   - apiGroups: [nightgrid.io]
     resources: [timewindows/status, desktoppools/status, dynajobs/status]
@@ -35,7 +35,7 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, delete]
-  # The grants of user and group ids.
+  # The grants of user and group ids, and the shares.
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list, watch]

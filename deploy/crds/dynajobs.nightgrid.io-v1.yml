@@ -78,6 +78,13 @@ spec:
                     - message: "must be at least 1s"
                       rule: "duration(self) >= duration('1s')"
                 type: "object"
+              cpuTime:
+                description: "The CPU time expected over all ranks, for the choice\
+                  \ of a queue. If left out, runTime by ranks."
+                maxLength: 24
+                minLength: 2
+                pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                type: "string"
               env:
                 default: []
                 description: "Environment variables, set over the Solver's."
@@ -121,6 +128,12 @@ spec:
                     - "Desktops"
                     type: "string"
                 type: "object"
+              queueName:
+                description: "The JobQueue. If left out, one is chosen by cpuTime\
+                  \ and runTime."
+                maxLength: 253
+                pattern: "^[A-Za-z0-9]([-._A-Za-z0-9]*[A-Za-z0-9])?$"
+                type: "string"
               ranks:
                 default: 12
                 description: "The number of MPI ranks. The job starts with all of\
@@ -128,6 +141,48 @@ spec:
                 maximum: 4096.0
                 minimum: 1.0
                 type: "integer"
+              requires:
+                description: "What each of its hosts must have."
+                properties:
+                  memoryPerRank:
+                    description: "Memory for each rank, such as 2Gi."
+                    pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
+                    type: "string"
+                  minCpuFactor:
+                    description: "The least speed of a core, relative to the site's\
+                      \ reference host."
+                    maximum: 1000000.0
+                    minimum: 0.0
+                    type: "number"
+                  nodeSelector:
+                    additionalProperties:
+                      type: "string"
+                    description: "Labels that the host's Node must all have, as in\
+                      \ a pod."
+                    maxProperties: 32
+                    type: "object"
+                  os:
+                    description: "The operating system as the host's agent reports\
+                      \ it, in any letter case."
+                    maxLength: 128
+                    minLength: 1
+                    type: "string"
+                  scratch:
+                    description: "Local disk on each host, such as 18Gi."
+                    pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
+                    type: "string"
+                  software:
+                    description: "Software that the host's agent lists, in any letter\
+                      \ case."
+                    items:
+                      type: "string"
+                    maxItems: 32
+                    type: "array"
+                  swap:
+                    description: "The least swap that a host has."
+                    pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
+                    type: "string"
+                type: "object"
               runAs:
                 description: "The ids that the job runs as. Its namespace must be\
                   \ granted them."
@@ -146,6 +201,17 @@ spec:
                 - "group"
                 - "user"
                 type: "object"
+              runTime:
+                description: "How long the job is expected to run, such as 11h. It\
+                  \ is no limit. A job that can't checkpoint needs it to use desktops\
+                  \ or reserved hosts."
+                maxLength: 24
+                minLength: 2
+                pattern: "^([0-9]{1,5}h)?([0-9]{1,6}m)?([0-9]{1,7}s)?$"
+                type: "string"
+                x-kubernetes-validations:
+                - message: "must be at least 1s"
+                  rule: "duration(self) >= duration('1s')"
               solverName:
                 description: "The Solver to run. The default one if left out."
                 maxLength: 253
@@ -239,7 +305,7 @@ spec:
                 description: "The attempt that holds hosts now."
                 properties:
                   goneBy:
-                    description: "When the desktops kill whatever still runs."
+                    description: "When the hosts kill whatever still runs."
                     type: "string"
                   hosts:
                     description: "The hosts, the leader first."
@@ -305,6 +371,85 @@ spec:
                     required:
                     - "since"
                     type: "object"
+                  terms:
+                    description: "What it was given beside its hosts."
+                    properties:
+                      borrowedFrom:
+                        description: "The UID of the job whose reserved hosts it has\
+                          \ borrowed."
+                        type: "string"
+                      cpuFactor:
+                        description: "The CPU factor of its slowest host."
+                        type: "number"
+                      expectedEnd:
+                        description: "When it should finish, going by spec.runTime."
+                        type: "string"
+                      licenses:
+                        description: "The licence seats that it holds."
+                        properties:
+                          pool:
+                            description: "The pool's name."
+                            type: "string"
+                          seats:
+                            description: "The number of seats."
+                            type: "integer"
+                        required:
+                        - "pool"
+                        - "seats"
+                        type: "object"
+                      mpiPorts:
+                        description: "The TCP ports on which its MPI may listen."
+                        properties:
+                          first:
+                            description: "The lowest."
+                            type: "integer"
+                          last:
+                            description: "The highest."
+                            type: "integer"
+                        required:
+                        - "first"
+                        - "last"
+                        type: "object"
+                      slot:
+                        description: "Its turns at the store. Absent if it can't checkpoint."
+                        properties:
+                          asked:
+                            description: "The interval that the job asked for."
+                            type: "string"
+                          at:
+                            description: "When one of its periodic turns begins."
+                            type: "string"
+                          crowded:
+                            description: "Whether more gangs than writers were expected."
+                            type: "boolean"
+                          every:
+                            description: "The time from one turn to the next."
+                            type: "string"
+                          lane:
+                            description: "Which of the store's writers it is, from\
+                              \ 0."
+                            type: "integer"
+                          length:
+                            description: "The length of a turn."
+                            type: "string"
+                          restoreAt:
+                            description: "When its first turn began."
+                            type: "string"
+                        required:
+                        - "asked"
+                        - "at"
+                        - "crowded"
+                        - "every"
+                        - "lane"
+                        - "length"
+                        - "restoreAt"
+                        type: "object"
+                      stopsFor:
+                        description: "What sets stopAt: Window, Limit or Reservation."
+                        type: "string"
+                    required:
+                    - "cpuFactor"
+                    type: "object"
                 required:
                 - "hosts"
                 - "machineType"
@@ -349,6 +494,10 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
+              estimatedFinish:
+                description: "When the running solver expects to finish, if it isn't\
+                  \ interrupted."
+                type: "string"
               exitCode:
                 description: "The solver's exit code, where it has a meaning."
                 type: "integer"
@@ -422,6 +571,9 @@ spec:
                   position:
                     description: "How far the solver had come, in its own words."
                     type: "string"
+                  took:
+                    description: "The time that it took to copy and commit."
+                    type: "string"
                 required:
                 - "attempt"
                 - "bytes"
@@ -429,6 +581,9 @@ spec:
                 - "number"
                 - "position"
                 type: "object"
+              machineType:
+                description: "The machine type of the latest attempt."
+                type: "string"
               message:
                 description: "Why the job is in this phase, in plain words."
                 type: "string"
@@ -438,6 +593,13 @@ spec:
               phase:
                 description: "Pending, Starting, Running, Checkpointing, Suspended,\
                   \ Succeeded or Failed."
+                type: "string"
+              problem:
+                description: "What is wrong while the solver goes on, such as a full\
+                  \ store."
+                type: "string"
+              queueName:
+                description: "The JobQueue of the latest attempt."
                 type: "string"
               reason:
                 description: "Why the job is in this phase, in one word."
@@ -452,6 +614,20 @@ spec:
                 description: "The Solver of the first attempt, and so of every later\
                   \ one."
                 type: "string"
+              used:
+                description: "What the attempts that have ended count toward the queue's\
+                  \ limits."
+                properties:
+                  cpuTime:
+                    description: "That time by its ranks by its hosts' CPU factor."
+                    type: "string"
+                  runTime:
+                    description: "The time for which it held hosts."
+                    type: "string"
+                required:
+                - "cpuTime"
+                - "runTime"
+                type: "object"
               where:
                 description: "The hosts of the current attempt, in short."
                 type: "string"

@@ -72,6 +72,38 @@ spec:
                 maxLength: 1024
                 pattern: "^/[^\\x00-\\x1f]*$"
                 type: "string"
+              licenses:
+                description: "The licence seats that its jobs need."
+                properties:
+                  command:
+                    description: "A program that prints the number of free seats,\
+                      \ and its arguments. It is a file in the operator's folder of\
+                      \ licence commands."
+                    items:
+                      type: "string"
+                    maxItems: 32
+                    minItems: 1
+                    type: "array"
+                  perRank:
+                    default: 1
+                    description: "The seats that each rank needs."
+                    maximum: 10000.0
+                    minimum: 1.0
+                    type: "integer"
+                  pool:
+                    description: "The pool's name."
+                    maxLength: 63
+                    pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                    type: "string"
+                  total:
+                    description: "The most seats that jobs may hold. Where Solvers\
+                      \ disagree, the smallest holds."
+                    maximum: 1.0E9
+                    minimum: 0.0
+                    type: "integer"
+                required:
+                - "pool"
+                type: "object"
               lsDyna:
                 default: {}
                 description: "Settings of the LsDyna dialect."
@@ -298,6 +330,11 @@ spec:
                     pattern: "^/[^\\x00-\\x1f]*$"
                     type: "string"
                 type: "object"
+              pinMachineType:
+                default: false
+                description: "Keeps each job on the machine type that it began on,\
+                  \ for a build whose results differ between types."
+                type: "boolean"
               postExec:
                 default: []
                 description: "A program and its arguments, run on each host after\

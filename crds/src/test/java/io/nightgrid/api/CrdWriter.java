@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.JobQueue;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import java.nio.file.Path;
@@ -20,7 +21,7 @@ import java.util.List;
 /** Runs Fabric8's CRD generator, and finishes what its annotations can't say. */
 final class CrdWriter implements CRDPostProcessor {
   private static final List<Class<? extends HasMetadata>> KINDS =
-      List.of(TimeWindow.class, DesktopPool.class, Solver.class, DynaJob.class);
+      List.of(TimeWindow.class, DesktopPool.class, Solver.class, JobQueue.class, DynaJob.class);
 
   private final Class<? extends HasMetadata> kind;
 

@@ -3,9 +3,14 @@ package io.nightgrid.operator;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.lifecycle.Report;
+import io.nightgrid.core.model.Licenses;
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Slot;
+import io.nightgrid.core.model.Terms;
 import io.nightgrid.order.Departure;
 import io.nightgrid.order.GangOrder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -21,8 +26,25 @@ public final class Samples {
           "studio",
           23_000,
           NOW.plusSeconds(120),
-          new Departure(NOW.plusSeconds(3000), NOW.plusSeconds(3600)));
-  public static final Attempt ATTEMPT = new Attempt(2, PLACEMENT, NOW, null, null, null);
+          new Departure(NOW.plusSeconds(3000), NOW.plusSeconds(3600)),
+          new Terms(
+              "long",
+              1.25,
+              new Licenses("lsdyna", 12),
+              new Slot(
+                  3,
+                  NOW,
+                  NOW.plusSeconds(3000),
+                  Duration.ofMinutes(180),
+                  Duration.ofMinutes(10),
+                  Duration.ofMinutes(90),
+                  true),
+              Terms.Leave.RESERVATION,
+              NOW.plusSeconds(9000),
+              "uid",
+              new GangOrder.Ports(23_100, 23_999)));
+  public static final Attempt ATTEMPT =
+      new Attempt(2, PLACEMENT, NOW, null, null, null, Report.NONE);
 
   private Samples() {}
 
@@ -43,6 +65,8 @@ public final class Samples {
           args: []
           env: [{name: A, value: first}, {name: A, value: $(second)}]
           placement: {hosts: Any}
+          requires: {memoryPerRank: 2Gi, os: rocky-9, software: [lsdyna], minCpuFactor: 1.5}
+          fieldOfANewerRelease: true
           checkpoint: {every: 1h30m}
         """
             .formatted(name),

@@ -1,13 +1,15 @@
 package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.report.CheckpointReport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What is kept in a job's state of its newest checkpoint. */
 public record Checkpoint(
-    int number, int attempt, Instant committedAt, String position, long bytes) {
+    int number, int attempt, Instant committedAt, String position, long bytes, Duration took) {
+  private static final Duration LONGEST = Duration.ofDays(1);
 
   /** A report comes from a process of the job's user, so it may lack what its type promises. */
   static Optional<Checkpoint> of(@Nullable CheckpointReport report) {
@@ -20,6 +22,13 @@ public record Checkpoint(
                     each.attempt(),
                     each.committedAt(),
                     each.position(),
-                    each.bytes()));
+                    each.bytes(),
+                    plausible(each.took())));
+  }
+
+  private static Duration plausible(@Nullable Duration took) {
+    return took == null || took.isNegative() || took.compareTo(LONGEST) > 0
+        ? Duration.ZERO
+        : Duration.ofMillis(took.toMillis());
   }
 }

@@ -83,16 +83,18 @@ final class Gang {
         .map(pod -> evicted(pod, requireNonNull(pod.eviction()), now));
   }
 
-  private static Attempt.Stop evicted(GangPod pod, Eviction eviction, Instant now) {
+  private Attempt.Stop evicted(GangPod pod, Eviction eviction, Instant now) {
     String host = pod.seat().host();
     String words =
         switch (eviction) {
           case OWNER_RETURNED -> "The owner of %s came back.".formatted(host);
-          case WINDOW_CLOSED -> "The desktops' window is closing.";
+          case WINDOW_CLOSED -> "";
           case HOST_UNFIT -> "Host %s can't be used. %s".formatted(host, pod.message());
           case AGENT_RESTARTED -> "The agent on %s stopped or started again.".formatted(host);
           case SETUP_FAILED -> "Host %s could not be made ready. %s".formatted(host, pod.message());
         };
-    return new Attempt.Stop(now, Ending.of(eviction), words.strip());
+    return eviction == Eviction.WINDOW_CLOSED
+        ? attempt.timeUp(now)
+        : new Attempt.Stop(now, Ending.of(eviction), words.strip());
   }
 }

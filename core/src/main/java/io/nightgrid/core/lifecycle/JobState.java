@@ -1,5 +1,7 @@
 package io.nightgrid.core.lifecycle;
 
+import io.nightgrid.core.model.WaitReason;
+import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.report.CheckpointReport;
 import java.time.Instant;
 import java.util.List;
@@ -40,6 +42,29 @@ public record JobState(
 
   public int attemptCount() {
     return attempt != null ? attempt.number() : lastEnded().map(EndedAttempt::number).orElse(0);
+  }
+
+  /** Returns what the planner needs to know of the attempts so far. */
+  public WaitingJob.Past past() {
+    return new WaitingJob.Past(
+        attemptCount(),
+        retry.sentBackAt() != null,
+        Optional.ofNullable(retry.notBefore())
+            .flatMap(until -> lastEnded().map(last -> backOff(until, last.end())))
+            .orElse(null),
+        work.account().used(),
+        work.account().machineType(),
+        work.checkpoint() == null ? null : work.checkpoint().took());
+  }
+
+  private static WaitingJob.BackOff backOff(Instant until, End end) {
+    WaitReason reason =
+        switch (end.cause()) {
+          case LICENSE_DENIED -> WaitReason.LICENSE_DENIED;
+          case PODS_REFUSED -> WaitReason.PODS_REFUSED;
+          default -> WaitReason.BACKING_OFF;
+        };
+    return new WaitingJob.BackOff(until, reason, end.message());
   }
 
   JobState in(Phase newPhase, String newReason, String newMessage) {
@@ -84,23 +109,28 @@ public record JobState(
       @Nullable String solver,
       @Nullable Checkpoint checkpoint,
       @Nullable Integer percentDone,
-      @Nullable Integer exitCode) {
-    public static final Work NONE = new Work(null, null, null, null);
+      @Nullable Integer exitCode,
+      Account account) {
+    public static final Work NONE = new Work(null, null, null, null, Account.NONE);
 
     Work by(String newSolver) {
-      return new Work(newSolver, checkpoint, percentDone, exitCode);
+      return new Work(newSolver, checkpoint, percentDone, exitCode, account);
+    }
+
+    Work with(Account newAccount) {
+      return new Work(solver, checkpoint, percentDone, exitCode, newAccount);
     }
 
     Work saved(Checkpoint newCheckpoint) {
-      return new Work(solver, newCheckpoint, percentDone, exitCode);
+      return new Work(solver, newCheckpoint, percentDone, exitCode, account);
     }
 
     Work at(int percent) {
-      return new Work(solver, checkpoint, percent, exitCode);
+      return new Work(solver, checkpoint, percent, exitCode, account);
     }
 
     Work exited(@Nullable Integer code) {
-      return new Work(solver, checkpoint, percentDone, code);
+      return new Work(solver, checkpoint, percentDone, code, account);
     }
   }
 

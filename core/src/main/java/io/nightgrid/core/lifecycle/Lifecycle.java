@@ -2,6 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
+import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.Words;
 import java.time.Instant;
 import java.util.List;
@@ -47,14 +48,18 @@ public final class Lifecycle {
       return suspended(stored);
     }
     if (stored.phase() == Phase.SUSPENDED) {
-      return stored.retry().fruitless() >= Requeue.MOST_FRUITLESS && !seen.edited()
+      boolean stuck =
+          stored.retry().fruitless() >= Requeue.MOST_FRUITLESS
+              || stored.reason().equals(Words.of(WaitReason.LIMIT_REACHED));
+      return stuck && !seen.edited()
           ? stored
           : stored
               .with(JobState.Retry.NONE)
               .in(Phase.PENDING, "Resumed", "The job is back in the queue.");
     }
     if (seen.verdict() instanceof Verdict.Wait wait) {
-      return stored.in(Phase.PENDING, Words.of(wait.reason()), wait.message());
+      Phase phase = wait.reason() == WaitReason.LIMIT_REACHED ? Phase.SUSPENDED : Phase.PENDING;
+      return stored.in(phase, Words.of(wait.reason()), wait.message());
     }
     if (seen.verdict() instanceof Verdict.Start start
         && start.attempt() == stored.attemptCount() + 1
@@ -66,8 +71,12 @@ public final class Lifecycle {
 
   private static JobState started(JobState stored, Verdict.Start start, Instant now) {
     return stored
-        .with(new Attempt(start.attempt(), start.placement(), now, null, null, null))
-        .with(stored.work().by(start.solver()))
+        .with(new Attempt(start.attempt(), start.placement(), now, null, null, null, Report.NONE))
+        .with(
+            stored
+                .work()
+                .by(start.solver())
+                .with(stored.work().account().placed(start.placement())))
         .with(new JobState.Retry(stored.retry().sentBackAt(), stored.retry().fruitless(), null))
         .in(
             Phase.STARTING,

@@ -21,7 +21,10 @@ final class Requeue {
             .map(Checkpoint::position)
             .orElse(null);
     EndedAttempt ended = attempt.ended(end, savedUpTo);
-    JobState state = before.after(ended);
+    JobState state =
+        before
+            .after(ended)
+            .with(before.work().with(before.work().account().charged(attempt, end, timing)));
     JobState.Work done = state.work().exited(exitCode);
     String reason = Words.of(end.cause());
     return switch (end.cause()) {
@@ -57,8 +60,12 @@ final class Requeue {
           case DELAY -> end.at().plus(timing.retryDelay().multipliedBy(MOST_FRUITLESS));
           case STRIKE -> end.at().plus(timing.retryDelay().multipliedBy(fruitless));
         };
+    // A job that made way for a reservation must not come back ahead of it.
     boolean sentBack =
-        end.cause() == Ending.HOST_LOST || (ended.pool() != null && cost != Ending.Cost.DELAY);
+        end.cause() == Ending.HOST_LOST
+            || (ended.pool() != null
+                && cost != Ending.Cost.DELAY
+                && end.cause() != Ending.HOSTS_RESERVED);
     return state
         .with(
             new JobState.Retry(

@@ -39,7 +39,13 @@ final class Stops {
             .or(() -> stop.cause() == null ? lost(gang, now) : Optional.empty())
             .orElse(stop);
     if (known.cause() != null) {
-      return new End(now, known.cause(), known.message());
+      // The leader knows what became of the last checkpoint.
+      String leader =
+          outcome
+              .filter(each -> each.kind() == Outcome.Kind.STOPPED)
+              .map(each -> " " + each.message())
+              .orElse("");
+      return new End(now, known.cause(), (known.message() + leader).strip());
     }
     return outcome
         .map(each -> new End(now, ending(each.kind()), each.message()))
@@ -63,7 +69,7 @@ final class Stops {
   private static Optional<Attempt.Stop> ordered(Attempt attempt, Observation seen, Instant now) {
     Departure departure = attempt.placement().departure();
     if (departure != null && !now.isBefore(departure.stopAt())) {
-      return stop(now, Ending.WINDOW_CLOSED, "The desktops' window is closing.");
+      return Optional.of(attempt.timeUp(now));
     }
     return seen.suspend() ? stop(now, Ending.SUSPENDED, "spec.suspend is set.") : Optional.empty();
   }

@@ -17,7 +17,8 @@ public final class Story {
 
   /** Waits that need a person. The others come and go for the whole queue, every day. */
   private static final Set<String> STUCK =
-      Stream.of(WaitReason.SOLVER_MISSING, WaitReason.NOT_GRANTED, WaitReason.NO_SUITABLE_HOSTS)
+      Stream.of(WaitReason.values())
+          .filter(WaitReason::needsAPerson)
           .map(Words::of)
           .collect(Collectors.toUnmodifiableSet());
 
@@ -64,8 +65,12 @@ public final class Story {
           new Line(
               false,
               "LeavingEarlier",
-              "The window or pool was changed. The job now stops at %s."
+              "Its hosts are due back sooner. The job now stops at %s."
                   .formatted(departure.stopAt())));
+    }
+    String problem = after.report().problem();
+    if (problem != null && before.report().problem() == null) {
+      lines.add(new Line(true, "Problem", problem));
     }
   }
 
@@ -84,7 +89,10 @@ public final class Story {
               "Attempt %d has ended. %s".formatted(after.attemptCount(), end.message())));
     }
     if (after.phase() != Phase.PENDING) {
-      boolean warning = after.phase() == Phase.FAILED || after.reason().equals(Requeue.GAVE_UP);
+      boolean warning =
+          after.phase() == Phase.FAILED
+              || (after.phase() == Phase.SUSPENDED
+                  && !after.reason().equals(Words.of(Phase.SUSPENDED)));
       lines.add(new Line(warning, Words.of(after.phase()), after.message()));
     } else if (end == null) {
       lines.add(new Line(false, after.reason(), after.message()));

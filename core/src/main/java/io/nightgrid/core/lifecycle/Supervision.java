@@ -1,6 +1,8 @@
 package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Slot;
+import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.Words;
@@ -19,6 +21,9 @@ final class Supervision {
   /** Launchers that have lost a member leave within this time, and know best why they do. */
   private static final Duration LINGER = Duration.ofSeconds(5);
 
+  /** Final results can be many times the size of what one checkpoint adds. */
+  private static final int SLOTS_FOR_RESULTS = 5;
+
   private final Timing timing;
   private final Observation seen;
   private final Instant now;
@@ -34,10 +39,14 @@ final class Supervision {
         seen.verdict() instanceof Verdict.Continue verdict && verdict.attempt() == active.number()
             ? verdict
             : new Verdict.Continue(active.number(), null, Set.of());
-    Attempt attempt = closing(active, standing.closes());
+    Attempt attempt =
+        due(
+            due(active, standing.closes(), Terms.Leave.WINDOW),
+            standing.recalledAt(),
+            Terms.Leave.RESERVATION);
     JobState state = stored;
     if (seen.progress() != null) {
-      attempt = attempt.resumed(seen.progress().restored());
+      attempt = attempt.resumed(seen.progress().restored()).reporting(seen.progress(), now);
       state = progressed(state, seen.progress());
     }
 
@@ -51,12 +60,22 @@ final class Supervision {
         : ending(state, attempt.stopping(stop), stop, gang);
   }
 
-  private Attempt closing(Attempt attempt, @Nullable Instant closes) {
-    Departure departure = attempt.placement().departure();
-    return departure == null || closes == null
-        ? attempt
-        : attempt.placed(
-            attempt.placement().leaving(departure.closingAt(closes, now, timing.slotLength())));
+  /** Moves the departure earlier if the hosts are now due back before it. */
+  private Attempt due(Attempt attempt, @Nullable Instant dueBack, Terms.Leave cause) {
+    Placement placement = attempt.placement();
+    Departure planned = placement.departure();
+    if (planned == null || dueBack == null) {
+      return attempt;
+    }
+    Departure moved = planned.closingAt(dueBack, now, placement.terms().slotLength(timing));
+    if (moved.equals(planned)) {
+      return attempt;
+    }
+    Slot slot = placement.terms().slot();
+    if (slot != null && slot.crowded() && !slot.turnUpTo(moved.stopAt()).isBefore(now)) {
+      moved = new Departure(slot.turnUpTo(moved.stopAt()), moved.goneBy());
+    }
+    return attempt.placed(placement.leaving(moved, cause));
   }
 
   /** Whole percents keep the writes for progress to a hundred in an attempt. */
@@ -80,7 +99,7 @@ final class Supervision {
     if (state.phase() == Phase.RUNNING && seen.progress() == null) {
       return new Step(state, List.of(), List.of(), stopAt);
     }
-    String problem = seen.progress() == null ? null : seen.progress().problem();
+    String problem = attempt.report().problem();
     String message =
         "Attempt %d runs on %s.".formatted(attempt.number(), Story.hosts(placement))
             + (problem == null ? "" : " " + problem);
@@ -92,13 +111,14 @@ final class Supervision {
   }
 
   private Step ending(JobState before, Attempt attempt, Attempt.Stop stop, Gang gang) {
+    Duration slot = attempt.placement().terms().slotLength(timing);
     Instant deleteAt = stop.since();
     if (stop.cause() == null) {
       // Followers that left in good order may have left the leader to copy the results.
-      deleteAt = deleteAt.plus(gang.broken() ? LINGER : timing.slotLength());
+      deleteAt = deleteAt.plus(gang.broken() ? LINGER : slot.multipliedBy(SLOTS_FOR_RESULTS));
     }
     // By then a pod has ended, or its host has been found lost, or its clean-up is stuck.
-    Instant giveUpAt = deleteAt.plus(timing.slotLength()).plus(timing.hostTimeout());
+    Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
     if (gang.over() || !now.isBefore(giveUpAt)) {
       Optional<Outcome> outcome = gang.outcome();
       JobState state =
@@ -130,7 +150,10 @@ final class Supervision {
   /** Only a gang that is still whole can take a last checkpoint. */
   private static Phase phaseWhileStopping(Phase phase, Ending cause) {
     boolean whole =
-        cause == Ending.WINDOW_CLOSED || cause == Ending.SUSPENDED || cause == Ending.POD_DELETED;
+        switch (cause) {
+          case WINDOW_CLOSED, HOSTS_RESERVED, LIMIT_REACHED, SUSPENDED, POD_DELETED -> true;
+          default -> false;
+        };
     return phase == Phase.RUNNING && whole ? Phase.CHECKPOINTING : phase;
   }
 }

@@ -9,9 +9,19 @@ import java.util.Set;
  * @param scratchBytes needed on each host; 0 where the job doesn't say
  * @param roles the kinds of host that the job accepts
  */
-public record Demand(int ranks, long memoryPerRankBytes, long scratchBytes, Set<Host.Role> roles) {
+public record Demand(
+    int ranks, long memoryPerRankBytes, long scratchBytes, Set<Host.Role> roles, Needs needs) {
   public Demand {
     roles = Set.copyOf(roles);
+  }
+
+  /** Returns the demand of one of its ranks. */
+  public Demand oneRank() {
+    return new Demand(1, memoryPerRankBytes, scratchBytes, roles, needs);
+  }
+
+  public Demand pinnedTo(String machineType) {
+    return new Demand(ranks, memoryPerRankBytes, scratchBytes, roles, needs.pinnedTo(machineType));
   }
 
   /** Returns how many ranks of this kind have room in {@code free}. */

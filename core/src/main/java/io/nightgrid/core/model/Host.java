@@ -1,6 +1,9 @@
 package io.nightgrid.core.model;
 
 import io.nightgrid.names.NodeKeys;
+import io.nightgrid.report.HostReport;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,12 @@ public record Host(
     return labels.containsKey(NodeKeys.HOLD);
   }
 
+  /** Returns when a window that closes at the given instant does so on this desktop. */
+  public Instant closing(Instant closes) {
+    HostReport.FreeBy freeBy = machine.traits().freeBy();
+    return freeBy == null ? closes : freeBy.closing(closes);
+  }
+
   public Host unfitFor(String reason) {
     return new Host(name, role, labels, machine, reason, cordoned, policy);
   }
@@ -42,5 +51,39 @@ public record Host(
    *
    * @param type hosts of one type give equal results
    */
-  public record Machine(String type, double cpuFactor, Resources allocatable, String address) {}
+  public record Machine(
+      String type, double cpuFactor, Resources allocatable, String address, Traits traits) {
+    public Machine(String type, double cpuFactor, Resources allocatable, String address) {
+      this(type, cpuFactor, allocatable, address, Traits.NONE);
+    }
+  }
+
+  /**
+   * What else a host's agent reports.
+   *
+   * @param freeBy set when the owner wants the desktop back before the window closes
+   */
+  public record Traits(
+      long swapBytes, String os, List<String> software, HostReport.@Nullable FreeBy freeBy) {
+    public static final Traits NONE = new Traits(0, "", List.of(), null);
+
+    public Traits {
+      software = List.copyOf(software);
+    }
+
+    public Traits(long swapBytes, String os, List<String> software) {
+      this(swapBytes, os, software, null);
+    }
+
+    public static Traits of(HostReport report) {
+      HostReport.FreeBy freeBy = report.freeBy();
+      // One agent's broken report must not stop the planning for all.
+      boolean whole = freeBy != null && freeBy.time() != null && freeBy.zone() != null;
+      return new Traits(report.swapBytes(), report.os(), report.software(), whole ? freeBy : null);
+    }
+
+    boolean has(String name) {
+      return software.stream().anyMatch(name::equalsIgnoreCase);
+    }
+  }
 }

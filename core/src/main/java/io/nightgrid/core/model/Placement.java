@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pool null on dedicated hosts
  * @param port where the leader listens
  * @param startBy after this instant no pod of the attempt is started
- * @param departure null on dedicated hosts
+ * @param departure null if the attempt may run to its end
  */
 public record Placement(
     List<GangOrder.Member> members,
@@ -21,7 +21,8 @@ public record Placement(
     @Nullable String pool,
     int port,
     Instant startBy,
-    @Nullable Departure departure) {
+    @Nullable Departure departure,
+    Terms terms) {
   public Placement {
     members = List.copyOf(members);
   }
@@ -34,7 +35,8 @@ public record Placement(
     return members.stream().map(GangOrder.Member::node).toList();
   }
 
-  public Placement leaving(Departure newDeparture) {
-    return new Placement(members, machineType, pool, port, startBy, newDeparture);
+  public Placement leaving(Departure newDeparture, Terms.Leave cause) {
+    return new Placement(
+        members, machineType, pool, port, startBy, newDeparture, terms.leavingFor(cause));
   }
 }

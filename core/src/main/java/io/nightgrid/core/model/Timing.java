@@ -2,6 +2,7 @@ package io.nightgrid.core.model;
 
 import java.time.Duration;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The site's time settings.
@@ -18,6 +19,9 @@ public record Timing(
     Duration startTimeout,
     Duration hostTimeout,
     Duration retryDelay) {
+  /** One measurement of a store that hung must not keep a job from every window. */
+  private static final int MOST_SLOTS = 30;
+
   public Timing {
     if (Stream.of(slotLength, startTimeout, hostTimeout).anyMatch(each -> each.toSeconds() < 1)
         || shortestRun.isNegative()
@@ -25,5 +29,19 @@ public record Timing(
       throw new IllegalArgumentException(
           "Set slot length, start timeout and host timeout to 1s or more, and shortest run and retry delay to 0s or more.");
     }
+  }
+
+  /** Returns the part of a slot that is left for starting the pods or for the solver's dump. */
+  public Duration slotMargin() {
+    return slotLength.dividedBy(10);
+  }
+
+  /** Returns the whole slots that a job needs, given the time that its last checkpoint took. */
+  public Duration slotFor(@Nullable Duration took) {
+    if (took == null) {
+      return slotLength;
+    }
+    long slots = (took.toMillis() + slotMargin().toMillis() - 1) / slotLength.toMillis() + 1;
+    return slotLength.multipliedBy(Math.max(1, Math.min(MOST_SLOTS, slots)));
   }
 }

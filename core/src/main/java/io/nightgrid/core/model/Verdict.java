@@ -16,10 +16,17 @@ public sealed interface Verdict {
    * How things stand for an attempt that is under way.
    *
    * @param closes when the first of its desktops closes, which may be past; null if it has none
+   * @param recalledAt when hosts that it borrowed are needed back, which may be past
    */
-  record Continue(int attempt, @Nullable Instant closes, Set<String> lostHosts) implements Verdict {
+  record Continue(
+      int attempt, @Nullable Instant closes, Set<String> lostHosts, @Nullable Instant recalledAt)
+      implements Verdict {
     public Continue {
       lostHosts = Set.copyOf(lostHosts);
+    }
+
+    public Continue(int attempt, @Nullable Instant closes, Set<String> lostHosts) {
+      this(attempt, closes, lostHosts, null);
     }
   }
 }

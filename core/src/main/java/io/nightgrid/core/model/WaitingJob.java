@@ -1,5 +1,6 @@
 package io.nightgrid.core.model;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -7,9 +8,6 @@ import org.jspecify.annotations.Nullable;
  * A job in the queue.
  *
  * @param solver null to use the default Solver
- * @param attempts how many attempts it has had
- * @param sentBack whether it had to leave a desktop or a lost host
- * @param notBefore set while it backs off
  */
 public record WaitingJob(
     JobId id,
@@ -17,10 +15,46 @@ public record WaitingJob(
     Demand demand,
     @Nullable String solver,
     RunAs runAs,
-    int attempts,
-    boolean sentBack,
-    @Nullable Instant notBefore) {
+    Wish wish,
+    Past past) {
 
   /** The ids that the job asks to run as. */
   public record RunAs(long user, long group) {}
+
+  /**
+   * What the job says of time.
+   *
+   * @param queue null to have one chosen
+   * @param runTime an estimate of the whole run, not a limit
+   * @param cpuTime likewise, over all ranks
+   */
+  public record Wish(
+      @Nullable String queue,
+      @Nullable Duration runTime,
+      @Nullable Duration cpuTime,
+      Duration checkpointEvery) {}
+
+  /**
+   * What its earlier attempts have left.
+   *
+   * @param sentBack whether it had to leave a desktop or a lost host
+   * @param machineType that of its last attempt
+   * @param checkpointTook the time that its newest checkpoint took; null if it has none
+   */
+  public record Past(
+      int attempts,
+      boolean sentBack,
+      @Nullable BackOff backOff,
+      Usage used,
+      @Nullable String machineType,
+      @Nullable Duration checkpointTook) {
+    public static final Past NONE = new Past(0, false, null, Usage.NONE, null, null);
+  }
+
+  /**
+   * A pause after an attempt that saved nothing.
+   *
+   * @param message why that attempt ended
+   */
+  public record BackOff(Instant until, WaitReason reason, String message) {}
 }

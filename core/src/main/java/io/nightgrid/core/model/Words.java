@@ -1,5 +1,6 @@
 package io.nightgrid.core.model;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,6 +16,11 @@ public final class Words {
       word.append(part.charAt(0)).append(part.substring(1).toLowerCase(Locale.ROOT));
     }
     return word.toString();
+  }
+
+  /** Spells a time as in a spec, such as {@code 1h30m}. */
+  public static String of(Duration time) {
+    return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 
   /** Returns the constant with that spelling, if there is one. */

@@ -1,11 +1,25 @@
 package io.nightgrid.core.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nightgrid.core.model.Grant;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Licenses;
+import io.nightgrid.core.model.QueueChoice;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.core.model.SolverRules;
+import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
+import io.nightgrid.core.model.Words;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What must hold before a job is offered any host. */
 final class Admission {
@@ -17,19 +31,78 @@ final class Admission {
     this.now = now;
   }
 
-  /** Returns the first thing that holds the job back, if anything does. */
-  Optional<Verdict.Wait> obstacle(WaitingJob job) {
-    return missingSolver(job).or(() -> missingGrant(job)).or(() -> backOff(job));
+  /** Returns the jobs that may be offered hosts, and tells what holds back each of the others. */
+  List<Candidate> admit(List<WaitingJob> jobs, BiConsumer<JobId, Verdict> heldBack) {
+    var admitted = new ArrayList<Candidate>(jobs.size());
+    for (WaitingJob job : jobs) {
+      Optional<QueueRules> queue = queue(job);
+      missingSolver(job)
+          .or(() -> missingGrant(job))
+          .or(() -> queue.isEmpty() ? missingQueue(job) : limit(job, queue.get()))
+          .or(() -> backOff(job))
+          .ifPresentOrElse(
+              wait -> heldBack.accept(job.id(), wait),
+              () -> admitted.add(candidate(job, queue.orElseThrow())));
+    }
+    return admitted;
   }
 
-  /** Returns the solver of a job that has no obstacle. */
-  String solver(WaitingJob job) {
-    return job.solver() != null ? job.solver() : site.defaultSolvers().get(0);
+  private Candidate candidate(WaitingJob job, QueueRules queue) {
+    String name = job.solver() != null ? job.solver() : site.defaultSolvers().get(0);
+    SolverRules solver = requireNonNull(site.solvers().get(name));
+    String type = job.past().machineType();
+    Licenses perRank = solver.licensesPerRank();
+    return new Candidate(
+        job,
+        name,
+        solver.pinMachineType() && type != null ? job.demand().pinnedTo(type) : job.demand(),
+        queue,
+        solver.checkpoints(),
+        perRank == null ? null : perRank.times(job.demand().ranks()));
+  }
+
+  private Optional<QueueRules> queue(WaitingJob job) {
+    WaitingJob.Wish wish = job.wish();
+    if (wish.queue() != null) {
+      return QueueChoice.named(site.queues(), wish.queue());
+    }
+    if (site.queues().isEmpty()) {
+      return Optional.of(QueueRules.UNLIMITED);
+    }
+    // Ranks spin while they wait, so a job uses all its cores all the time.
+    Duration cpuTime =
+        wish.cpuTime() != null || wish.runTime() == null
+            ? wish.cpuTime()
+            : wish.runTime().multipliedBy(job.demand().ranks());
+    return QueueChoice.fitting(site.queues(), cpuTime, wish.runTime());
+  }
+
+  private static Optional<Verdict.Wait> missingQueue(WaitingJob job) {
+    return waitFor(
+        WaitReason.QUEUE_MISSING,
+        "There is no JobQueue named %s. Change spec.queueName, or ask an administrator to add the queue."
+            .formatted(job.wish().queue()));
+  }
+
+  private static Optional<Verdict.Wait> limit(WaitingJob job, QueueRules queue) {
+    Usage used = job.past().used();
+    return reached(queue, "run time", queue.maxRunTime(), used.runTime())
+        .or(() -> reached(queue, "CPU time", queue.maxCpuTime(), used.cpuTime()));
+  }
+
+  private static Optional<Verdict.Wait> reached(
+      QueueRules queue, String what, @Nullable Duration limit, Duration used) {
+    return limit == null || used.compareTo(limit) < 0
+        ? Optional.empty()
+        : waitFor(
+            WaitReason.LIMIT_REACHED,
+            "The job has used the %s of %s that queue %s allows. To go on, set spec.queueName to a longer queue."
+                .formatted(Words.of(limit), what, queue.name()));
   }
 
   private Optional<Verdict.Wait> missingSolver(WaitingJob job) {
     if (job.solver() != null) {
-      return site.solvers().contains(job.solver())
+      return site.solvers().containsKey(job.solver())
           ? Optional.empty()
           : waitFor(
               WaitReason.SOLVER_MISSING,
@@ -64,12 +137,13 @@ final class Admission {
   }
 
   private Optional<Verdict.Wait> backOff(WaitingJob job) {
-    return job.notBefore() == null || !now.isBefore(job.notBefore())
+    WaitingJob.BackOff backOff = job.past().backOff();
+    return backOff == null || !now.isBefore(backOff.until())
         ? Optional.empty()
         : waitFor(
-            WaitReason.BACKING_OFF,
-            "Attempt %d saved no work. The job tries again from %s."
-                .formatted(job.attempts(), job.notBefore()));
+            backOff.reason(),
+            "Attempt %d saved no work, and the job tries again from %s. %s"
+                .formatted(job.past().attempts(), backOff.until(), backOff.message()));
   }
 
   private static Optional<Verdict.Wait> notGranted(

@@ -2,15 +2,21 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
+import io.nightgrid.policy.Span;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says why a job found no room. It asks where the job would fit if every host were idle, so the
@@ -18,73 +24,128 @@ import java.util.stream.Stream;
  */
 final class Diagnosis {
   private final List<HostGroup> whenIdle = new ArrayList<>();
-  private final Timing timing;
+  private final Map<Demand, Reach> reaches = new HashMap<>();
   private final Instant now;
 
-  Diagnosis(List<Host> dedicated, List<Lending> lendings, Timing timing, Instant now) {
-    this.timing = timing;
+  Diagnosis(List<Host> dedicated, List<Lending> lendings, Instant now) {
     this.now = now;
-    whenIdle.addAll(HostGroup.of(null, dedicated, host -> host.machine().allocatable()));
+    whenIdle.addAll(HostGroup.of(Source.dedicated(), dedicated, Diagnosis::idle));
     for (Lending lending : lendings) {
       whenIdle.addAll(
-          HostGroup.of(lending, lending.members(), host -> host.machine().allocatable()));
+          HostGroup.of(
+              Source.of(lending, lending.pool().size()), lending.members(), Diagnosis::idle));
     }
   }
 
-  Verdict.Wait of(Demand demand) {
-    boolean dedicated = false;
-    var pools = new ArrayList<Lending>();
-    for (HostGroup group : whenIdle) {
-      Lending lending = group.lending();
-      Optional<HostGroup.Fit> fit = group.fit(demand);
-      if (lending == null) {
-        dedicated |= fit.isPresent();
-      } else if (fit.filter(found -> found.shares().size() <= lending.pool().size()).isPresent()) {
-        pools.add(lending);
-      }
+  /** Explains the wait of a job that needs hosts for that long, or for a time that isn't known. */
+  Verdict.Wait of(Candidate job, @Nullable Duration stay) {
+    Reach reach = reaches.computeIfAbsent(job.demand(), Reach::new);
+    return reach.waits.computeIfAbsent(reach.reason(stay), reach::explain);
+  }
+
+  private static Seat idle(Host host, int rank) {
+    return new Seat(host, rank, host.machine().allocatable(), Instant.MAX, List.of());
+  }
+
+  /** Where one demand can ever be met. */
+  private final class Reach {
+    private final Demand demand;
+    private final Map<WaitReason, Verdict.Wait> waits = new EnumMap<>(WaitReason.class);
+    private final List<Lending> pools;
+    private final boolean dedicated;
+    private final Optional<Instant> closes;
+    private final Optional<Duration> longestSpan;
+
+    Reach(Demand demand) {
+      this.demand = demand;
+      List<Source> sources =
+          whenIdle.stream()
+              .filter(group -> group.fit(demand, now).isPresent())
+              .map(HostGroup::source)
+              .distinct()
+              .toList();
+      pools = sources.stream().map(Source::lending).filter(Objects::nonNull).toList();
+      dedicated = sources.size() > pools.size();
+      closes =
+          pools.stream()
+              .flatMap(pool -> pool.spanAt(now).stream())
+              .map(Span::closes)
+              .max(Comparator.naturalOrder());
+      longestSpan =
+          pools.stream()
+              .flatMap(pool -> Stream.ofNullable(pool.outlook()))
+              .flatMap(outlook -> outlook.spans().stream())
+              .map(span -> Duration.between(span.opens(), span.closes()))
+              .max(Comparator.naturalOrder());
     }
 
-    String needs =
-        "The job needs %d %s on one machine type. "
-            .formatted(demand.ranks(), demand.ranks() == 1 ? "rank" : "ranks");
-    if (!pools.isEmpty()) {
-      return desktops(
-          pools,
-          needs
-              + (dedicated
-                  ? "The dedicated hosts are busy, and "
-                  : "It can use only desktops, and "));
+    /** Returns what keeps the job from desktops. */
+    WaitReason reason(@Nullable Duration stay) {
+      if (pools.isEmpty()) {
+        return WaitReason.NO_SUITABLE_HOSTS;
+      }
+      if (stay == null) {
+        return WaitReason.RUN_TIME_MISSING;
+      }
+      if (longestSpan.isPresent() && longestSpan.get().compareTo(stay) < 0) {
+        return WaitReason.WINDOW_TOO_SHORT;
+      }
+      if (closes.isPresent()) {
+        return closes.get().isBefore(now.plus(stay))
+            ? WaitReason.WINDOW_CLOSING
+            : WaitReason.NOT_ENOUGH_IDLE_HOSTS;
+      }
+      return pools.stream().allMatch(each -> each.pool().paused())
+          ? WaitReason.POOL_PAUSED
+          : WaitReason.WINDOW_CLOSED;
     }
-    if (dedicated) {
+
+    Verdict.Wait explain(WaitReason reason) {
+      String needs = "The job needs " + Phrases.of(demand) + ". ";
+      if (!reason.needsAPerson()) {
+        return new Verdict.Wait(
+            reason,
+            needs
+                + (dedicated
+                    ? "The dedicated hosts are busy, and "
+                    : "It can use only desktops, and ")
+                + desktops(reason));
+      }
+      if (!dedicated) {
+        return new Verdict.Wait(reason, needs + never(reason));
+      }
       return new Verdict.Wait(
           WaitReason.DEDICATED_BUSY,
-          needs + "It can use only dedicated hosts, and they are busy or out of service.");
+          needs
+              + "It can use only dedicated hosts, and they are busy, reserved or out of service."
+              + (pools.isEmpty() ? "" : " " + never(reason)));
     }
-    return new Verdict.Wait(
-        WaitReason.NO_SUITABLE_HOSTS,
-        needs
-            + "No group of hosts that it may use is large enough, even when idle. Ask for less, or ask an administrator for more hosts.");
-  }
 
-  private Verdict.Wait desktops(List<Lending> pools, String lead) {
-    if (pools.stream().anyMatch(pool -> pool.takesJobs(now, timing))) {
-      return new Verdict.Wait(
-          WaitReason.NOT_ENOUGH_IDLE_HOSTS,
-          lead + "the largest group of idle desktops is too small.");
+    private String desktops(WaitReason reason) {
+      return switch (reason) {
+        case NOT_ENOUGH_IDLE_HOSTS -> "the largest group of idle desktops is too small.";
+        case WINDOW_CLOSING -> "the desktops' window closes too soon for a useful run.";
+        case POOL_PAUSED -> "pool " + pools.get(0).pool().name() + " is paused.";
+        default ->
+            pools.stream()
+                .filter(each -> !each.pool().paused())
+                .flatMap(pool -> Stream.ofNullable(pool.outlook()))
+                .flatMap(outlook -> outlook.nextOpening(now).stream())
+                .min(Comparator.naturalOrder())
+                .map(opens -> "the desktops' window is closed until " + opens + ".")
+                .orElse("the desktops' window is closed, with no opening in the next two weeks.");
+      };
     }
-    if (pools.stream().anyMatch(pool -> pool.spanAt(now).isPresent())) {
-      return new Verdict.Wait(
-          WaitReason.WINDOW_CLOSING,
-          lead + "the desktops' window closes too soon for a useful run.");
+
+    private static String never(WaitReason reason) {
+      return switch (reason) {
+        case RUN_TIME_MISSING ->
+            "Its Solver can't checkpoint, so to use desktops it must say how long it runs. Set spec.runTime.";
+        case WINDOW_TOO_SHORT ->
+            "No opening of the desktops' window in the next two weeks is long enough for it. Lower spec.runTime, or ask an administrator for longer hours.";
+        default ->
+            "No group of hosts that it may use is large enough, even when idle. Ask for less, or ask an administrator for more hosts.";
+      };
     }
-    String until =
-        pools.stream()
-            .flatMap(pool -> Stream.ofNullable(pool.outlook()))
-            .flatMap(outlook -> outlook.nextOpening(now).stream())
-            .min(Comparator.naturalOrder())
-            .map(opens -> " until " + opens + ".")
-            .orElse(", with no opening in the next two weeks.");
-    return new Verdict.Wait(
-        WaitReason.WINDOW_CLOSED, lead + "the desktops' window is closed" + until);
   }
 }

@@ -2,135 +2,125 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.Resources;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Hosts on which one gang may be spread: one machine type, in one pool or all dedicated.
- *
- * <p>Hosts with equal room share a shelf, so the cost of a fit grows with the kinds of host and not
- * with their number.
- */
+/** Hosts on which one gang may be spread: one machine type, in one pool or all dedicated. */
 final class HostGroup {
-  private final String machineType;
-  private final @Nullable Lending lending;
-  private final Map<Resources, NavigableSet<Seat>> shelves = new HashMap<>();
-  private long freeCores;
+  private final Source source;
+  private final List<Seat> seats = new ArrayList<>();
+  private final Map<Shelves.Kind, Shelves> shelves = new HashMap<>();
 
-  private HostGroup(String machineType, @Nullable Lending lending) {
-    this.machineType = machineType;
-    this.lending = lending;
+  /** The few instants at which its seats close or are reserved. */
+  private final NavigableSet<Instant> deadlines = new TreeSet<>();
+
+  private long freeCores;
+  private @Nullable String reservedFor;
+
+  private HostGroup(Source source) {
+    this.source = source;
   }
 
   /** Groups hosts, given best first, by type. The group with the best host comes first. */
   static List<HostGroup> of(
-      @Nullable Lending lending, List<Host> hosts, Function<Host, Resources> room) {
+      Source source, List<Host> hosts, BiFunction<Host, Integer, Seat> seating) {
     var groups = new LinkedHashMap<String, HostGroup>();
-    for (int rank = 0; rank < hosts.size(); rank++) {
-      Host host = hosts.get(rank);
-      groups
-          .computeIfAbsent(host.machine().type(), type -> new HostGroup(type, lending))
-          .add(new Seat(host, rank, room.apply(host)));
+    for (Host host : hosts) {
+      HostGroup group =
+          groups.computeIfAbsent(host.machine().type(), type -> new HostGroup(source));
+      Seat seat = seating.apply(host, group.seats.size());
+      group.seats.add(seat);
+      group.deadlines.add(seat.until());
+      group.freeCores += seat.free().cores();
     }
     return List.copyOf(groups.values());
   }
 
-  String machineType() {
-    return machineType;
+  Source source() {
+    return source;
   }
 
-  /** Returns the group's pool, or null if its hosts are dedicated. */
-  @Nullable Lending lending() {
-    return lending;
+  List<Seat> seats() {
+    return seats;
   }
 
-  /** Finds room for every rank on as few hosts as will do, or for none. Takes nothing. */
-  Optional<Fit> fit(Demand demand) {
-    Host.Role role = lending == null ? Host.Role.DEDICATED : Host.Role.DESKTOP;
-    if (freeCores < demand.ranks() || !demand.roles().contains(role)) {
+  /** Returns the UID of the one job that has a reservation here, if any has. */
+  @Nullable String reservedFor() {
+    return reservedFor;
+  }
+
+  /**
+   * Finds room for every rank up to the given instant, or for none. It uses the hosts that can be
+   * had longest, and as few of them as will do. Takes nothing.
+   */
+  Optional<Fit> fit(Demand demand, Instant until) {
+    Instant earliest = deadlines.ceiling(until);
+    if (freeCores < demand.ranks() || earliest == null || !demand.roles().contains(source.role())) {
       return Optional.empty();
     }
-    var candidates = new ArrayList<Seat>();
-    long room = 0;
-    for (Map.Entry<Resources, NavigableSet<Seat>> shelf : shelves.entrySet()) {
-      int each = demand.ranksIn(shelf.getKey());
-      if (each > 0) {
-        room += (long) each * shelf.getValue().size();
-        candidates.add(shelf.getValue().first());
+    Optional<Fit> any = fitUpTo(demand, earliest);
+    if (any.isPresent()) {
+      for (Instant deadline : deadlines.tailSet(earliest, false).descendingSet()) {
+        Optional<Fit> longer = fitUpTo(demand, deadline);
+        if (longer.isPresent()) {
+          return longer;
+        }
       }
     }
-    return room < demand.ranks() ? Optional.empty() : Optional.of(choose(demand, candidates));
+    return any;
   }
 
-  /** Takes the largest hosts, and then the smallest that holds the ranks left over. */
-  private Fit choose(Demand demand, List<Seat> candidates) {
-    var shares = new ArrayList<Share>();
-    int missing = demand.ranks();
-    while (missing > 0) {
-      int wanted = missing;
-      Seat seat =
-          Collections.min(
-              candidates,
-              Comparator.<Seat>comparingInt(
-                      each -> Math.max(0, wanted - demand.ranksIn(each.free())))
-                  .thenComparingInt(each -> demand.ranksIn(each.free()))
-                  .thenComparingInt(Seat::rank));
-      candidates.remove(seat);
-      Optional.ofNullable(shelf(seat).higher(seat)).ifPresent(candidates::add);
-      int ranks = Math.min(missing, demand.ranksIn(seat.free()));
-      shares.add(new Share(seat, ranks));
-      missing -= ranks;
-    }
-    return new Fit(this, shares);
+  private Optional<Fit> fitUpTo(Demand demand, Instant deadline) {
+    List<Share> shares =
+        shelves
+            .computeIfAbsent(
+                new Shelves.Kind(demand.oneRank(), deadline), kind -> new Shelves(seats, kind))
+            .pick(demand.ranks());
+    return shares.isEmpty() || shares.size() > source.places()
+        ? Optional.empty()
+        : Optional.of(new Fit(this, shares));
   }
 
-  /** Takes the room of a fit. A desktop has one job at a time, so nothing of it is left. */
-  void take(Fit fit, Demand demand) {
+  /** Takes the room of a fit, with the stay that each number of ranks makes. */
+  void take(Fit fit, IntFunction<Stay> stay) {
     for (Share share : fit.shares()) {
       Seat seat = share.seat();
-      shelf(seat).remove(seat);
-      shelves.remove(seat.free(), Set.of());
+      shelves.values().forEach(each -> each.remove(seat));
       freeCores -= seat.free().cores();
-      if (lending == null) {
-        add(new Seat(seat.host(), seat.rank(), seat.free().minus(demand.share(share.ranks()))));
-      }
-    }
-  }
-
-  private void add(Seat seat) {
-    if (seat.free().cores() > 0) {
-      shelf(seat).add(seat);
+      seat.add(stay.apply(share.ranks()));
       freeCores += seat.free().cores();
+      shelves.values().forEach(each -> each.add(seat));
     }
+    source.use(fit.shares().size());
   }
 
-  private NavigableSet<Seat> shelf(Seat seat) {
-    return shelves.computeIfAbsent(
-        seat.free(), free -> new TreeSet<>(Comparator.comparingInt(Seat::rank)));
+  /** From now on, the seats are only for jobs that are gone by the given instant. */
+  void reserve(String jobUid, List<Seat> reserved, Instant from) {
+    reservedFor = jobUid;
+    reserved.forEach(seat -> seat.reserveFrom(from));
+    deadlines.add(from);
+    shelves.clear();
+    source.use((int) reserved.stream().filter(seat -> seat.stays().isEmpty()).count());
   }
-
-  /** A host, its place in the ranking and its room. */
-  record Seat(Host host, int rank, Resources free) {}
 
   /** The ranks that one host gets. */
-  record Share(Seat seat, int ranks) {
-    Host host() {
-      return seat.host();
-    }
-  }
+  record Share(Seat seat, int ranks) {}
 
   /** Room for a whole gang. The leader comes first. */
-  record Fit(HostGroup group, List<Share> shares) {}
+  record Fit(HostGroup group, List<Share> shares) {
+    Stream<Seat> seats() {
+      return shares.stream().map(Share::seat);
+    }
+  }
 }

@@ -2,9 +2,10 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.order.GangOrder;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,28 +17,34 @@ import java.util.Objects;
  * until it has ended, even if its attempt or its job is no more.
  */
 final class Occupancy {
-  private final Map<String, Resources> taken = new HashMap<>();
+  private final Map<String, List<Stay>> stays = new HashMap<>();
 
-  Occupancy(List<ActiveJob> active, List<Tenant> tenants) {
+  Occupancy(List<ActiveJob> active, List<Tenant> tenants, Instant now) {
     var attempts = new HashMap<String, Integer>();
     for (ActiveJob job : active) {
       attempts.put(job.id().uid(), job.attempt());
       for (GangOrder.Member member : job.placement().members()) {
-        taken.merge(member.node(), job.demand().share(member.ranks()), Resources::plus);
+        add(
+            member.node(),
+            Stay.of(job.id().uid(), job.demand().share(member.ranks()), job.placement(), now));
       }
     }
     for (Tenant pod : tenants) {
       if (!Objects.equals(attempts.get(pod.jobUid()), pod.attempt())) {
-        taken.merge(pod.host(), pod.share(), Resources::plus);
+        add(pod.host(), Stay.of(pod));
       }
     }
   }
 
   boolean occupied(Host host) {
-    return taken.containsKey(host.name());
+    return stays.containsKey(host.name());
   }
 
-  Resources free(Host host) {
-    return host.machine().allocatable().minus(taken.getOrDefault(host.name(), Resources.NONE));
+  List<Stay> on(Host host) {
+    return stays.getOrDefault(host.name(), List.of());
+  }
+
+  private void add(String host, Stay stay) {
+    stays.computeIfAbsent(host, name -> new ArrayList<>()).add(stay);
   }
 }

@@ -1,112 +1,113 @@
 package io.nightgrid.core.scheduling;
 
-import io.nightgrid.core.model.Demand;
-import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.Placement;
-import io.nightgrid.core.model.Timing;
+import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.policy.Span;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Gives each waiting job its verdict. Call it in the order of the queue. */
+/** Gives each waiting job its verdict. Offer it the jobs in the order of the queue. */
 final class Placer {
-  private static final Verdict OPENING =
-      new Verdict.Wait(
-          WaitReason.DESKTOPS_OPENING, "The job starts as soon as its desktops have been opened.");
-  private static final Verdict NO_PORT =
-      new Verdict.Wait(
-          WaitReason.DEDICATED_BUSY,
-          "Every gang port is in use on the host that has room. An administrator can widen the range of ports.");
-
-  private final Admission admission;
   private final Vacancies vacancies;
+  private final Allowances allowances;
+  private final Slots slots;
+  private final Starts starts;
   private final Diagnosis diagnosis;
-  private final Ports ports;
-  private final Map<String, Plan.Desktop> desktops;
-  private final Timing timing;
   private final Instant now;
 
-  /** Room only shrinks, so a demand that has failed once fails for the rest of the cycle. */
-  private final Map<Demand, Verdict> unmet = new HashMap<>();
+  private final Map<JobId, Verdict> verdicts = new HashMap<>();
+  private final Set<String> taken = new HashSet<>();
+  private final Map<String, Instant> recalls = new HashMap<>();
 
   Placer(
-      Admission admission,
       Vacancies vacancies,
+      Allowances allowances,
+      Slots slots,
+      Starts starts,
       Diagnosis diagnosis,
-      Ports ports,
-      Map<String, Plan.Desktop> desktops,
-      Timing timing,
       Instant now) {
-    this.admission = admission;
     this.vacancies = vacancies;
+    this.allowances = allowances;
+    this.slots = slots;
+    this.starts = starts;
     this.diagnosis = diagnosis;
-    this.ports = ports;
-    this.desktops = desktops;
-    this.timing = timing;
     this.now = now;
   }
 
-  Verdict decide(WaitingJob job) {
-    Optional<Verdict.Wait> obstacle = admission.obstacle(job);
-    if (obstacle.isPresent()) {
-      return obstacle.get();
+  /** Decides about one job, and returns whether it got hosts. */
+  boolean offer(Candidate job) {
+    JobId id = job.job().id();
+    Optional<Verdict.Wait> obstacle = allowances.obstacle(job);
+    if (obstacle.isEmpty()) {
+      Duration stay = slots.shortestStay(job);
+      Optional<HostGroup.Fit> fit = vacancies.best(job.demand(), stay);
+      obstacle = fit.isPresent() ? allowances.claim(job) : Optional.of(withoutRoom(job, stay));
+      if (obstacle.isEmpty()) {
+        verdicts.put(id, take(job, fit.orElseThrow()));
+        return true;
+      }
     }
-    Demand demand = job.demand();
-    Optional<HostGroup.Fit> fit =
-        unmet.containsKey(demand) ? Optional.empty() : vacancies.best(demand);
-    return fit.isPresent() ? start(job, fit.get()) : unmet.computeIfAbsent(demand, diagnosis::of);
+    verdicts.put(id, obstacle.get());
+    return false;
   }
 
-  private Verdict start(WaitingJob job, HostGroup.Fit fit) {
-    int attempt = job.attempts() + 1;
-    OptionalInt port = ports.take(fit.shares().get(0).host().name(), job.id(), attempt);
-    if (port.isEmpty()) {
-      return NO_PORT;
-    }
-    // Taken even if they aren't open yet. Otherwise the order in which Nodes are uncordoned would
-    // let small jobs pass large ones.
-    fit.group().take(fit, job.demand());
-    if (!fit.shares().stream().map(HostGroup.Share::host).allMatch(this::ready)) {
-      return OPENING;
-    }
-
-    List<GangOrder.Member> members =
-        fit.shares().stream()
-            .map(
-                share ->
-                    new GangOrder.Member(
-                        share.host().name(), share.host().machine().address(), share.ranks()))
-            .toList();
-    Optional<Lending> lending = Optional.ofNullable(fit.group().lending());
-    return new Verdict.Start(
-        attempt,
-        admission.solver(job),
-        new Placement(
-            members,
-            fit.group().machineType(),
-            lending.map(each -> each.pool().name()).orElse(null),
-            port.getAsInt(),
-            now.plus(timing.startTimeout()),
-            lending.flatMap(each -> each.spanAt(now)).map(this::departure).orElse(null)));
+  Map<JobId, Verdict> verdicts() {
+    return verdicts;
   }
 
-  private Departure departure(Span span) {
-    return new Departure(span.closes().minus(timing.slotLength()), span.closes());
+  /** Returns the hosts that jobs have been given, whether or not they can start yet. */
+  Set<String> taken() {
+    return taken;
   }
 
-  /** An agent refuses a pod that reaches it before the policy does. */
-  private boolean ready(Host host) {
-    Plan.Desktop wanted = desktops.get(host.name());
-    return wanted == null || (!host.cordoned() && Objects.equals(host.policy(), wanted.policy()));
+  /** Returns, by job UID, when borrowed hosts are needed back. */
+  Map<String, Instant> recalls() {
+    return recalls;
+  }
+
+  /**
+   * The hosts are taken even if the job can't start this instant. Otherwise the order in which
+   * Nodes are uncordoned, or turns at the store begin, would let small jobs pass large ones.
+   */
+  private Verdict take(Candidate job, HostGroup.Fit fit) {
+    Verdict verdict = starts.on(fit, job);
+    String uid = job.job().id().uid();
+    fit.group()
+        .take(
+            fit,
+            ranks ->
+                verdict instanceof Verdict.Start start
+                    ? Stay.of(uid, job.demand().share(ranks), start.placement(), now)
+                    : new Stay(uid, job.demand().share(ranks), Instant.MAX, false, null));
+    fit.seats().forEach(seat -> taken.add(seat.host().name()));
+    return verdict;
+  }
+
+  private Verdict.Wait withoutRoom(Candidate job, @Nullable Duration stay) {
+    Verdict.Wait wait = diagnosis.of(job, stay);
+    if (wait.reason().needsAPerson() || !allowances.open(job)) {
+      return wait;
+    }
+    // Hosts are kept only along with the seats and the place in its queue that the job will need.
+    Optional<Reservation> found = vacancies.soonest(job, stay);
+    if (found.isEmpty() || allowances.claim(job).isPresent()) {
+      return wait;
+    }
+    Reservation reservation = found.get();
+    String uid = job.job().id().uid();
+    reservation
+        .group()
+        .reserve(uid, reservation.seats(), reservation.timed() ? reservation.at() : now);
+    if (reservation.timed()) {
+      Instant needed = reservation.at().isAfter(now) ? reservation.at() : Standing.PAST;
+      reservation.borrowers(uid).forEach(borrower -> recalls.put(borrower, needed));
+    }
+    return new Verdict.Wait(
+        wait.reason(), wait.message() + " Hosts are reserved for it as they come free.");
   }
 }

@@ -2,6 +2,7 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.order.GangOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class Ports {
   }
 
   OptionalInt take(String host, JobId job, int attempt) {
-    int size = range.last() - range.first() + 1;
+    int size = range.leaders();
     for (int step = 0; step < size; step++) {
       int port = range.first() + Math.floorMod((long) job.uid().hashCode() + attempt + step, size);
       if (on(host).add(port)) {
@@ -35,18 +36,26 @@ public final class Ports {
     return OptionalInt.empty();
   }
 
+  GangOrder.Ports forMpi() {
+    return new GangOrder.Ports(range.first() + range.leaders(), range.last());
+  }
+
   private Set<Integer> on(String host) {
     return inUse.computeIfAbsent(host, name -> new HashSet<>());
   }
 
-  /** The ports from {@code first} to {@code last}, both included. */
+  /** All ports that gangs use, both ends included: a tenth for leaders, and the rest for MPI. */
   public record Range(int first, int last) {
     public Range {
-      if (first < 1024 || last < first || last > 65_535) {
+      if (first < 1024 || last - first + 1 < 20 || last > 65_535) {
         throw new IllegalArgumentException(
-            "Gang ports %d to %d won't do. Give a range within 1024 to 65535."
+            "Gang ports %d to %d won't do. Give 20 or more, within 1024 to 65535."
                 .formatted(first, last));
       }
+    }
+
+    int leaders() {
+      return (last - first + 1) / 10;
     }
   }
 }

@@ -1,8 +1,7 @@
 package io.nightgrid.core.scheduling;
 
-import static java.util.Objects.requireNonNull;
-
 import io.nightgrid.core.calendar.Outlook;
+import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Timing;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -29,14 +29,20 @@ public final class Scheduler {
 
   private final Timing timing;
   private final Ports.Range ports;
+  private final int storeWriters;
 
-  public Scheduler(Timing timing, Ports.Range ports) {
+  /** Makes a scheduler that lets at most {@code storeWriters} gangs use the store at once. */
+  public Scheduler(Timing timing, Ports.Range ports, int storeWriters) {
+    if (storeWriters < 1) {
+      throw new IllegalArgumentException("Set the number of store writers to 1 or more.");
+    }
     this.timing = timing;
     this.ports = ports;
+    this.storeWriters = storeWriters;
   }
 
   public Plan plan(Snapshot snapshot, Instant now) {
-    // 1. Read the calendar, and sort the desktops into pools.
+    // 1. Read the calendar, and sort the hosts into pools.
     var windows = new HashMap<String, Outlook>();
     snapshot
         .site()
@@ -44,76 +50,95 @@ public final class Scheduler {
         .forEach((name, schedule) -> windows.put(name, Outlook.of(schedule, now)));
     List<Lending> lendings =
         Lending.of(snapshot.site().pools(), windows, hosts(snapshot, Host.Role.DESKTOP).toList());
-
-    // 2. Choose the desktops to open.
-    var occupancy = new Occupancy(snapshot.active(), snapshot.tenants());
-    Map<String, Plan.Desktop> desktops = desktops(snapshot, lendings, occupancy, now);
-
-    // 3. Tell the attempts under way how their hosts stand.
-    var verdicts = new HashMap<JobId, Verdict>();
-    var standing = new Standing(snapshot, lendings, now);
-    snapshot.active().forEach(job -> verdicts.put(job.id(), standing.of(job)));
-
-    // 4. Offer what is free to the queue, in order.
     List<Host> dedicated = hosts(snapshot, Host.Role.DEDICATED).sorted(FASTEST_FIRST).toList();
-    var vacancies = new Vacancies();
-    vacancies.addDedicated(
-        dedicated.stream()
-            .filter(
-                host -> !host.cordoned() && Lending.exclusion(host, snapshot.lostHosts()).isEmpty())
-            .toList(),
-        occupancy);
-    lendings.stream()
-        .filter(lending -> lending.takesJobs(now, timing))
-        .forEach(lending -> vacancies.addDesktops(lending, idle(lending, desktops)));
+    var occupancy = new Occupancy(snapshot.active(), snapshot.tenants(), now);
+
+    // 2. Set aside the jobs that no host would help.
+    var verdicts = new HashMap<JobId, Verdict>();
+    List<Candidate> candidates =
+        new Admission(snapshot.site(), now).admit(snapshot.waiting(), verdicts::put);
+
+    // 3. Offer what is free to the rest, in order.
+    StoreLoad load =
+        StoreLoad.of(
+            snapshot.active(), candidates, cores(dedicated, lendings), storeWriters, timing);
+    var slots = new Slots(snapshot.active(), load, storeWriters, timing, now);
     var placer =
         new Placer(
-            new Admission(snapshot.site(), now),
-            vacancies,
-            new Diagnosis(dedicated, lendings, timing, now),
-            new Ports(ports, snapshot.active()),
-            desktops,
-            timing,
+            new Vacancies(snapshot, dedicated, lendings, occupancy, now),
+            new Allowances(snapshot),
+            slots,
+            new Starts(new Ports(ports, snapshot.active()), slots, timing, now),
+            new Diagnosis(dedicated, lendings, now),
             now);
-    for (WaitingJob job : QueueOrder.of(snapshot.waiting())) {
-      verdicts.put(job.id(), placer.decide(job));
+    new QueueOrder(snapshot.active(), snapshot.site().shares()).offer(candidates, placer::offer);
+    verdicts.putAll(placer.verdicts());
+
+    // 4. Tell the attempts under way how their hosts stand.
+    var standing = new Standing(snapshot, lendings, occupancy, now);
+    for (ActiveJob job : snapshot.active()) {
+      verdicts.put(job.id(), standing.of(job, placer.recalls().get(job.id().uid())));
     }
 
+    // 5. Open the desktops that are wanted.
     return new Plan(
         Collections.unmodifiableMap(verdicts),
-        Collections.unmodifiableMap(desktops),
+        Collections.unmodifiableMap(desktops(snapshot, lendings, occupancy, placer.taken(), now)),
         Collections.unmodifiableMap(windows),
-        reviewAt(snapshot, windows.values(), lendings, now));
+        reviewAt(snapshot, windows.values(), lendings, slots, now));
   }
 
   private static Stream<Host> hosts(Snapshot snapshot, Host.Role role) {
     return snapshot.hosts().stream().filter(host -> host.role() == role);
   }
 
+  /** Returns the cores that jobs could have with every window open and every owner away. */
+  private static long cores(List<Host> dedicated, List<Lending> lendings) {
+    Stream<Host> desktops =
+        lendings.stream()
+            .filter(each -> !each.pool().paused())
+            .flatMap(each -> each.members().stream().limit(each.pool().size()));
+    return Stream.concat(dedicated.stream(), desktops)
+        .mapToLong(host -> host.machine().allocatable().cores())
+        .sum();
+  }
+
   private static Map<String, Plan.Desktop> desktops(
-      Snapshot snapshot, List<Lending> lendings, Occupancy occupancy, Instant now) {
+      Snapshot snapshot,
+      List<Lending> lendings,
+      Occupancy occupancy,
+      Set<String> taken,
+      Instant now) {
     var desktops = new HashMap<String, Plan.Desktop>();
-    lendings.forEach(each -> desktops.putAll(each.desktops(occupancy, snapshot.lostHosts(), now)));
+    lendings.forEach(
+        each ->
+            desktops.putAll(each.desktops(occupancy::occupied, taken, snapshot.lostHosts(), now)));
     for (Host host : hosts(snapshot, Host.Role.DESKTOP).toList()) {
-      DesktopState state =
-          Lending.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED);
-      desktops.putIfAbsent(host.name(), new Plan.Desktop(null, null, state));
+      desktops.computeIfAbsent(
+          host.name(),
+          name ->
+              new Plan.Desktop(
+                  null,
+                  null,
+                  Lending.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED)));
     }
     return desktops;
   }
 
-  private static List<Host> idle(Lending lending, Map<String, Plan.Desktop> desktops) {
-    return lending.members().stream()
-        .filter(host -> requireNonNull(desktops.get(host.name())).state() == DesktopState.IDLE)
-        .toList();
-  }
-
   private Instant reviewAt(
-      Snapshot snapshot, Collection<Outlook> windows, List<Lending> lendings, Instant now) {
+      Snapshot snapshot,
+      Collection<Outlook> windows,
+      List<Lending> lendings,
+      Slots slots,
+      Instant now) {
     return Stream.of(
             windows.stream().map(outlook -> outlook.nextChange(now)),
             lendings.stream().flatMap(lending -> lending.lastStart(now, timing).stream()),
-            snapshot.waiting().stream().map(WaitingJob::notBefore).filter(Objects::nonNull))
+            slots.nextChance().stream(),
+            snapshot.waiting().stream()
+                .map(job -> job.past().backOff())
+                .filter(Objects::nonNull)
+                .map(WaitingJob.BackOff::until))
         .flatMap(Function.identity())
         .filter(now::isBefore)
         .reduce(now.plus(LONGEST_PLAN), (one, other) -> one.isBefore(other) ? one : other);

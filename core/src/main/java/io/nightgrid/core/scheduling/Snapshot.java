@@ -4,7 +4,11 @@ import io.nightgrid.core.calendar.Schedule;
 import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Grant;
 import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.LicensePool;
 import io.nightgrid.core.model.Pool;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.WaitingJob;
 import java.util.List;
@@ -15,6 +19,7 @@ import java.util.Set;
  * Everything that one plan is made from.
  *
  * @param lostHosts hosts whose heartbeat has stopped
+ * @param otherPods what pods that aren't Nightgrid's request, by host
  */
 public record Snapshot(
     Site site,
@@ -22,19 +27,23 @@ public record Snapshot(
     Set<String> lostHosts,
     List<WaitingJob> waiting,
     List<ActiveJob> active,
-    List<Tenant> tenants) {
+    List<Tenant> tenants,
+    Map<String, Resources> otherPods) {
 
   /**
-   * What administrators have set up.
+   * What administrators have set up. Maps are by name.
    *
-   * @param windows by name
    * @param defaultSolvers those of {@code solvers} that are marked as the default
    * @param grants by namespace
+   * @param shares each namespace's weight in the fair share; 1 where absent
    */
   public record Site(
       Map<String, Schedule> windows,
       List<Pool> pools,
-      Set<String> solvers,
+      Map<String, SolverRules> solvers,
       List<String> defaultSolvers,
-      Map<String, Grant> grants) {}
+      Map<String, Grant> grants,
+      Map<String, Integer> shares,
+      List<QueueRules> queues,
+      Map<String, LicensePool> licenses) {}
 }

@@ -69,11 +69,11 @@ class EndingTest {
   }
 
   @Test
-  void leaderGetsASlotToCopyResultsAfterItsFollowersHaveLeft() {
+  void leaderGetsFiveSlotsToCopyResultsAfterItsFollowersHaveLeft() {
     run.pod(1, GangPod.Stage.SUCCEEDED, null, null);
     run.step();
 
-    assertThat(run.after(Run.SLOT.minusSeconds(1)).delete()).isEmpty();
+    assertThat(run.after(Run.SLOT.multipliedBy(5).minusSeconds(1)).delete()).isEmpty();
     assertThat(run.after(Duration.ofSeconds(1)).delete()).containsExactly(run.pods.get(0));
   }
 

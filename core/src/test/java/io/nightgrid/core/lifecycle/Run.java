@@ -3,6 +3,7 @@ package io.nightgrid.core.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.order.Departure;
@@ -38,6 +39,7 @@ final class Run {
   final List<String> story = new ArrayList<>();
   JobState state = JobState.NEW;
   Instant now = START;
+  Terms terms = Terms.NONE;
   boolean suspend;
   boolean edited;
   @Nullable Verdict verdict;
@@ -82,7 +84,8 @@ final class Run {
             "studio",
             23_000,
             now.plusSeconds(120),
-            new Departure(CLOSE.minus(SLOT), CLOSE));
+            new Departure(CLOSE.minus(SLOT), CLOSE),
+            terms);
     verdict = new Verdict.Start(state.attemptCount() + 1, "lammps", placement);
     return step();
   }

@@ -78,7 +78,14 @@ class StartTest {
         new Progress(1, Progress.Stage.SOLVING, 12.1, Run.CLOSE, null, Run.checkpoint(2, 1), null);
     JobState first = run.step().state();
     run.progress =
-        new Progress(1, Progress.Stage.SOLVING, 12.9, Run.START, null, Run.checkpoint(2, 1), null);
+        new Progress(
+            1,
+            Progress.Stage.SOLVING,
+            12.9,
+            Run.CLOSE.plusSeconds(90),
+            null,
+            Run.checkpoint(2, 1),
+            null);
 
     assertThat(first.work().percentDone()).isEqualTo(12);
     assertThat(first.work().checkpoint().position()).isEqualTo("step 2");

@@ -6,11 +6,18 @@ import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Grant;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.LicensePool;
+import io.nightgrid.core.model.Needs;
+import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Pool;
+import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.Timing;
+import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
+import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.policy.Criteria;
 import java.time.DayOfWeek;
@@ -51,6 +58,20 @@ final class Cluster {
   final Map<String, Grant> grants =
       new HashMap<>(Map.of("crash", Grant.of(Map.of(Grant.USERS, "4211", Grant.GROUPS, "300"))));
   final Map<String, Schedule> windows = new HashMap<>();
+  final Map<String, SolverRules> solvers =
+      new HashMap<>(
+          Map.of(
+              "lammps",
+              new SolverRules(true, false, null),
+              "shell",
+              new SolverRules(false, false, null)));
+  final Map<String, Integer> shares = new HashMap<>();
+  final List<QueueRules> queues = new ArrayList<>();
+  final Map<String, LicensePool> licenses = new HashMap<>();
+  final Map<String, Resources> otherPods = new HashMap<>();
+  final Map<String, WaitingJob> submitted = new HashMap<>();
+  Timing timing = TIMING;
+  int writers = 1000;
   Ports.Range ports = new Ports.Range(23_000, 23_999);
 
   Cluster() {
@@ -90,7 +111,7 @@ final class Cluster {
     var machine =
         new Host.Machine(
             type,
-            100.0 - hosts.size(),
+            Math.max(1, 100.0 - hosts.size()),
             new Resources(cores, 8L << 30, 50L << 30),
             "10.0.0." + hosts.size());
     hosts.put(name, new Host(name, role, labels, machine, null, role == Host.Role.DESKTOP, null));
@@ -110,20 +131,52 @@ final class Cluster {
   /** Queues a job that is younger than all before it. */
   Cluster submit(String name, int ranks, Host.Role... only) {
     return submit(
-        name, new Demand(ranks, 0, 0, Set.of(only.length == 0 ? Host.Role.values() : only)));
+        name,
+        new Demand(ranks, 0, 0, Set.of(only.length == 0 ? Host.Role.values() : only), Needs.NONE));
   }
 
   Cluster submit(String name, Demand demand) {
-    waiting.add(
-        new WaitingJob(
-            id(name),
-            DAY.plusSeconds(waiting.size()),
-            demand,
-            null,
-            new WaitingJob.RunAs(4211, 300),
-            0,
-            false,
-            null));
+    return submit(new Order(name, demand));
+  }
+
+  Cluster submit(Order order) {
+    WaitingJob job = order.at(DAY.plusSeconds(submitted.size()));
+    submitted.put(job.id().name(), job);
+    waiting.add(job);
+    grants.putIfAbsent(job.id().namespace(), grants.get("crash"));
+    return this;
+  }
+
+  /** Stores every attempt that the plan starts, and returns the names of those jobs. */
+  List<String> startAll(Instant now) {
+    Plan plan = plan(now);
+    var names = new ArrayList<String>();
+    for (WaitingJob job : List.copyOf(waiting)) {
+      if (plan.jobs().get(job.id()) instanceof Verdict.Start start) {
+        waiting.remove(job);
+        active.add(new ActiveJob(job.id(), job.demand(), start.attempt(), start.placement()));
+        names.add(job.id().name());
+      }
+    }
+    return names;
+  }
+
+  Placement placement(String name) {
+    return active.stream()
+        .filter(job -> job.id().name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .placement();
+  }
+
+  Cluster traits(String name, Host.Traits traits) {
+    Host host = hosts.get(name);
+    Host.Machine old = host.machine();
+    var machine =
+        new Host.Machine(old.type(), old.cpuFactor(), old.allocatable(), old.address(), traits);
+    hosts.put(
+        name,
+        new Host(name, host.role(), host.labels(), machine, null, host.cordoned(), host.policy()));
     return this;
   }
 
@@ -131,7 +184,7 @@ final class Cluster {
   List<String> start(String name, Instant now) {
     var start = (Verdict.Start) verdict(name, now);
     WaitingJob job =
-        waiting.stream().filter(each -> each.id().equals(id(name))).findFirst().orElseThrow();
+        waiting.stream().filter(each -> each.id().name().equals(name)).findFirst().orElseThrow();
     waiting.remove(job);
     active.add(new ActiveJob(job.id(), job.demand(), start.attempt(), start.placement()));
     return start.placement().hosts();
@@ -139,29 +192,38 @@ final class Cluster {
 
   ActiveJob finish(String name) {
     ActiveJob job =
-        active.stream().filter(each -> each.id().equals(id(name))).findFirst().orElseThrow();
+        active.stream().filter(each -> each.id().name().equals(name)).findFirst().orElseThrow();
     active.remove(job);
     return job;
   }
 
   void sendBack(String name, @Nullable Instant notBefore) {
     ActiveJob job = finish(name);
-    waiting.add(
-        new WaitingJob(
-            job.id(),
-            NIGHT,
-            job.demand(),
-            "lammps",
-            new WaitingJob.RunAs(4211, 300),
+    WaitingJob first = submitted.get(name);
+    var past =
+        new WaitingJob.Past(
             job.attempt(),
             true,
-            notBefore));
+            notBefore == null
+                ? null
+                : new WaitingJob.BackOff(notBefore, WaitReason.BACKING_OFF, "Lost."),
+            Usage.NONE,
+            job.placement().machineType(),
+            null);
+    waiting.add(
+        new WaitingJob(
+            job.id(), NIGHT, job.demand(), first.solver(), first.runAs(), first.wish(), past));
   }
 
   Plan firstPlan(Instant now) {
-    var site = new Snapshot.Site(windows, pools, Set.of("lammps"), defaultSolvers, grants);
-    return new Scheduler(TIMING, ports)
-        .plan(new Snapshot(site, List.copyOf(hosts.values()), lost, waiting, active, tenants), now);
+    var site =
+        new Snapshot.Site(
+            windows, pools, solvers, defaultSolvers, grants, shares, queues, licenses);
+    return new Scheduler(timing, ports, writers)
+        .plan(
+            new Snapshot(
+                site, List.copyOf(hosts.values()), lost, waiting, active, tenants, otherPods),
+            now);
   }
 
   /** Returns the plan once the desktops' Nodes look as planned. */
@@ -185,7 +247,7 @@ final class Cluster {
   }
 
   Verdict verdict(String job, Instant now) {
-    return plan(now).jobs().get(id(job));
+    return plan(now).jobs().get(submitted.get(job).id());
   }
 
   Verdict.Wait waitOf(String job, Instant now) {

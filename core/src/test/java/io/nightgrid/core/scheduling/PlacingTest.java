@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.Verdict;
@@ -87,7 +88,7 @@ class PlacingTest {
     cluster
         .dedicated("hpc-1", 8)
         .dedicated("hpc-2", 8)
-        .submit("a", new Demand(8, 2L << 30, 0, Set.of(Host.Role.DEDICATED)));
+        .submit("a", new Demand(8, 2L << 30, 0, Set.of(Host.Role.DEDICATED), Needs.NONE));
 
     assertThat(cluster.start("a", DAY)).containsExactly("hpc-1", "hpc-2");
   }
@@ -121,7 +122,7 @@ class PlacingTest {
 
   @Test
   void gangsOnOneLeaderHostNeverShareAPort() {
-    cluster.ports = new Ports.Range(23_000, 23_001);
+    cluster.ports = new Ports.Range(23_000, 23_019);
     cluster.dedicated("hpc-1", 12).submit("a", 1).submit("c", 1).submit("e", 1);
     cluster.start("a", DAY);
     cluster.start("c", DAY);

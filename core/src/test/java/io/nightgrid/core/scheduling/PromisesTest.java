@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.LicensePool;
+import io.nightgrid.core.model.Licenses;
+import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.order.GangOrder;
@@ -44,6 +47,8 @@ class PromisesTest {
         }
       }
     }
+    assertThat(ranksOn.values().stream().flatMap(List::stream).mapToInt(Integer::intValue).sum())
+        .isLessThanOrEqualTo(cluster.licenses.get("dyna").total());
     ranksOn.forEach(
         (host, shares) -> {
           assertThat(shares.stream().mapToInt(Integer::intValue).sum())
@@ -82,6 +87,9 @@ class PromisesTest {
   private static Cluster randomCluster(Random random) {
     var cluster = new Cluster();
     cluster.pools.clear();
+    cluster.licenses.put("dyna", new LicensePool(random.nextInt(150), null, null));
+    cluster.solvers.put("lammps", new SolverRules(true, false, new Licenses("dyna", 1)));
+    cluster.writers = 1 + random.nextInt(20);
     for (String pool : List.of("east", "west")) {
       cluster.pools.add(pool(pool, Map.of("pool", pool), random.nextInt(12)));
     }
@@ -96,7 +104,10 @@ class PromisesTest {
       if (random.nextInt(5) == 0) {
         cluster.unfit("host-" + number);
       }
-      cluster.submit("job-" + number, 1 + random.nextInt(20));
+      cluster.submit(
+          Order.job("job-" + number, 1 + random.nextInt(20))
+              .team("team-" + random.nextInt(3))
+              .minutes(1 + random.nextInt(300)));
     }
     return cluster;
   }

@@ -24,8 +24,8 @@ class WaitReasonsTest {
     return Stream.of(
         waits("by day", DAY, site -> {}, WaitReason.WINDOW_CLOSED, "until 2027-01-12T19:00:00Z"),
         waits(
-            "40 minutes before the close",
-            CLOSE.minusSeconds(2400),
+            "under 40 minutes before the close",
+            CLOSE.minusSeconds(2399),
             site -> {},
             WaitReason.WINDOW_CLOSING,
             "too soon"),
@@ -80,7 +80,7 @@ class WaitReasonsTest {
 
   @Test
   void jobStartsWhileTheShortestRunAndASlotAreLeft() {
-    assertThat(cluster.start("a", CLOSE.minusSeconds(2401))).hasSize(3);
+    assertThat(cluster.start("a", CLOSE.minusSeconds(2400))).hasSize(3);
   }
 
   @Test

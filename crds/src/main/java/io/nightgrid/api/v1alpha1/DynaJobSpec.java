@@ -1,5 +1,6 @@
 package io.nightgrid.api.v1alpha1;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
     value = "self.args == oldSelf.args",
     message = DynaJobSpec.FIXED,
     fieldPath = ".args")
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record DynaJobSpec(
     @Nullable
         @Pattern(Formats.OBJECT_NAME)
@@ -77,6 +79,25 @@ public record DynaJobSpec(
         @Size(max = 128)
         @JsonPropertyDescription("Environment variables, set over the Solver's.")
         List<EnvVar> env,
+    @Nullable
+        @Pattern("^[A-Za-z0-9]([-._A-Za-z0-9]*[A-Za-z0-9])?$")
+        @Size(max = 253)
+        @JsonPropertyDescription("The JobQueue. If left out, one is chosen by cpuTime and runTime.")
+        String queueName,
+    @Nullable
+        @Pattern(Formats.DURATION)
+        @Size(min = 2, max = 24)
+        @ValidationRule(value = "duration(self) >= duration('1s')", message = "must be at least 1s")
+        @JsonPropertyDescription(
+            "How long the job is expected to run, such as 11h. It is no limit. A job that can't checkpoint needs it to use desktops or reserved hosts.")
+        String runTime,
+    @Nullable
+        @Pattern(Formats.DURATION)
+        @Size(min = 2, max = 24)
+        @JsonPropertyDescription(
+            "The CPU time expected over all ranks, for the choice of a queue. If left out, runTime by ranks.")
+        String cpuTime,
+    @Nullable @JsonPropertyDescription("What each of its hosts must have.") Requirements requires,
     @Default("{}") @JsonPropertyDescription("Where the job may run.") Placement placement,
     @Default("{}") @JsonPropertyDescription("How the job's work is saved.")
         Checkpointing checkpoint,
@@ -88,6 +109,7 @@ public record DynaJobSpec(
 
   /** A job's folder. */
   @ValidationRule(value = "has(self.path) != has(self.s3)", message = "give one of path and s3")
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record Storage(
       @Nullable
           @Pattern(Formats.ABSOLUTE_PATH)
@@ -100,6 +122,7 @@ public record DynaJobSpec(
           S3Storage s3) {}
 
   /** A Unix user and group. Root is never allowed. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record RunAs(
       @Required
           @Min(1)
@@ -113,6 +136,7 @@ public record DynaJobSpec(
           long group) {}
 
   /** Limits on where a job runs. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record Placement(
       @Default("Any")
           @JsonPropertyDescription(
@@ -130,6 +154,7 @@ public record DynaJobSpec(
   }
 
   /** Running restarts. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record Checkpointing(
       @Default("20m")
           @Pattern(Formats.DURATION)

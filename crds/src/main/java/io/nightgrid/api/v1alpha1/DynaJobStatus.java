@@ -1,11 +1,13 @@
 package io.nightgrid.api.v1alpha1;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job stands. Times are instants in UTC. */
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record DynaJobStatus(
     @Nullable
         @JsonPropertyDescription(
@@ -25,6 +27,20 @@ public record DynaJobStatus(
         Checkpoint lastCheckpoint,
     @Nullable @JsonPropertyDescription("How far the solver has come, where it says.")
         Integer percentDone,
+    @Nullable
+        @JsonPropertyDescription(
+            "When the running solver expects to finish, if it isn't interrupted.")
+        String estimatedFinish,
+    @Nullable
+        @JsonPropertyDescription("What is wrong while the solver goes on, such as a full store.")
+        String problem,
+    @Nullable @JsonPropertyDescription("The JobQueue of the latest attempt.") String queueName,
+    @Nullable @JsonPropertyDescription("The machine type of the latest attempt.")
+        String machineType,
+    @Nullable
+        @JsonPropertyDescription(
+            "What the attempts that have ended count toward the queue's limits.")
+        Used used,
     @Nullable @JsonPropertyDescription("When the job was sent back to the top of the queue.")
         String requeuedAt,
     @Nullable
@@ -41,11 +57,21 @@ public record DynaJobStatus(
         List<Condition> conditions) {
 
   /** A committed checkpoint. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record Checkpoint(
       @Required @JsonPropertyDescription("The number of its manifest in the store.") int number,
       @Required @JsonPropertyDescription("The attempt that committed it.") int attempt,
       @Required @JsonPropertyDescription("When it was committed.") String committedAt,
       @Required @JsonPropertyDescription("How far the solver had come, in its own words.")
           String position,
-      @Required @JsonPropertyDescription("Its size.") long bytes) {}
+      @Required @JsonPropertyDescription("Its size.") long bytes,
+      @Nullable @JsonPropertyDescription("The time that it took to copy and commit.")
+          String took) {}
+
+  /** Time that a job has used. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Used(
+      @Required @JsonPropertyDescription("The time for which it held hosts.") String runTime,
+      @Required @JsonPropertyDescription("That time by its ranks by its hosts' CPU factor.")
+          String cpuTime) {}
 }

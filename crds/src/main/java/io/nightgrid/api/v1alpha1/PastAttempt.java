@@ -1,11 +1,13 @@
 package io.nightgrid.api.v1alpha1;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Required;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An attempt that has ended. */
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record PastAttempt(
     @Required @JsonPropertyDescription("Counted from 1.") int number,
     @Required @JsonPropertyDescription("The names of its Nodes, the leader first.")

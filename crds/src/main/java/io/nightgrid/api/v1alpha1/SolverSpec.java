@@ -1,9 +1,12 @@
 package io.nightgrid.api.v1alpha1;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crd.generator.annotation.SchemaFrom;
 import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
     value = "self.dialect == 'Command' || has(self.mpi)",
     message = "this dialect runs under MPI; add mpi: {flavor: OpenMpi}",
     fieldPath = ".mpi")
+@JsonIgnoreProperties(ignoreUnknown = true)
 public record SolverSpec(
     @Required
         @SchemaFrom(type = Dialect.class)
@@ -43,12 +47,40 @@ public record SolverSpec(
         List<String> postExec,
     @Nullable @JsonPropertyDescription("Settings of the LsDyna dialect.") @Default("{}")
         LsDynaSettings lsDyna,
+    @Nullable @JsonPropertyDescription("The licence seats that its jobs need.") Licenses licenses,
+    @Default("false")
+        @JsonPropertyDescription(
+            "Keeps each job on the machine type that it began on, for a build whose results differ between types.")
+        boolean pinMachineType,
     @JsonProperty("default")
         @Default("false")
         @JsonPropertyDescription("Whether jobs that name no Solver get this one.")
         boolean preselected) {
 
+  /** Seats in a licence pool. Solvers that name the same pool share it. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Licenses(
+      @Required
+          @Pattern(Formats.OBJECT_NAME)
+          @Size(max = 63)
+          @JsonPropertyDescription("The pool's name.")
+          String pool,
+      @Default("1") @Min(1) @Max(10_000) @JsonPropertyDescription("The seats that each rank needs.")
+          int perRank,
+      @Nullable
+          @Min(0)
+          @Max(1_000_000_000)
+          @JsonPropertyDescription(
+              "The most seats that jobs may hold. Where Solvers disagree, the smallest holds.")
+          Integer total,
+      @Nullable
+          @Size(min = 1, max = 32)
+          @JsonPropertyDescription(
+              "A program that prints the number of free seats, and its arguments. It is a file in the operator's folder of licence commands.")
+          List<String> command) {}
+
   /** An MPI installation. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
   public record Mpi(
       @Default("OpenMpi")
           @SchemaFrom(type = Flavor.class)

@@ -15,6 +15,8 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
 
 /** Makes what the container can't make by itself. */
 @Singleton
@@ -33,14 +35,22 @@ final class Beans {
         settings.shortestRun(),
         settings.startTimeout(),
         settings.hostTimeout(),
-        settings.retryDelay().orElse(settings.slotLength().dividedBy(5)));
+        settings
+            .retryDelay()
+            .orElse(
+                Collections.max(
+                    List.of(
+                        settings.shortestRun().dividedBy(15),
+                        settings.slotLength().dividedBy(5)))));
   }
 
   @Produces
   @Singleton
   Scheduler scheduler(Timing timing, Settings settings) {
     return new Scheduler(
-        timing, new Ports.Range(settings.firstGangPort(), settings.lastGangPort()));
+        timing,
+        new Ports.Range(settings.firstGangPort(), settings.lastGangPort()),
+        settings.storeWriters());
   }
 
   @Produces

@@ -6,6 +6,8 @@ import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.Heartbeats;
 import io.nightgrid.operator.cluster.Informers;
 import io.nightgrid.operator.cluster.JobPods;
+import io.nightgrid.operator.cluster.LicensePools;
+import io.nightgrid.operator.cluster.OtherPods;
 import io.nightgrid.operator.metrics.PlanMetrics;
 import io.nightgrid.operator.planner.Planner;
 import io.nightgrid.operator.pods.SigningKey;
@@ -43,20 +45,23 @@ final class Startup {
       KubernetesClient client,
       SigningKey key,
       Caches caches,
-      JobPods pods)
+      JobPods pods,
+      OtherPods otherPods)
       throws FormatException {
     key.load();
     caches.start(client, informers);
     pods.start(client, informers, caches.jobs());
+    otherPods.start(client, informers);
     heartbeats.start(informers);
     operator.start();
     lead();
   }
 
-  void stop(@Observes ShutdownEvent event, ProgressPoller progress) {
+  void stop(@Observes ShutdownEvent event, ProgressPoller progress, LicensePools licenses) {
     planner.stop();
     operator.stop();
     progress.stop();
+    licenses.stop();
     heartbeats.stop();
     informers.stop();
   }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.JobQueue;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import jakarta.inject.Singleton;
@@ -24,6 +25,7 @@ public final class Caches {
   private final Primary<DesktopPool> pools;
   private final Changes changes;
   private volatile @Nullable SharedIndexInformer<Solver> solvers;
+  private volatile @Nullable SharedIndexInformer<JobQueue> queues;
   private volatile @Nullable SharedIndexInformer<Namespace> namespaces;
 
   Caches(Changes changes) {
@@ -39,6 +41,9 @@ public final class Caches {
     solvers =
         informers.start(
             client.resources(Solver.class), any -> changes.signal(), any -> changes.signal());
+    queues =
+        informers.start(
+            client.resources(JobQueue.class), any -> changes.signal(), any -> changes.signal());
     namespaces =
         informers.start(client.namespaces(), any -> changes.signal(), any -> changes.signal());
   }
@@ -66,6 +71,10 @@ public final class Caches {
 
   List<Solver> solvers() {
     return requireNonNull(solvers).getStore().list();
+  }
+
+  List<JobQueue> queues() {
+    return requireNonNull(queues).getStore().list();
   }
 
   List<Namespace> namespaces() {

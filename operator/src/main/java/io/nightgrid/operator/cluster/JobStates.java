@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.core.lifecycle.Account;
 import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.lifecycle.Checkpoint;
 import io.nightgrid.core.lifecycle.End;
@@ -11,10 +12,13 @@ import io.nightgrid.core.lifecycle.EndedAttempt;
 import io.nightgrid.core.lifecycle.Ending;
 import io.nightgrid.core.lifecycle.JobState;
 import io.nightgrid.core.lifecycle.Phase;
+import io.nightgrid.core.lifecycle.Report;
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Words;
 import io.nightgrid.order.Departure;
 import io.nightgrid.order.GangOrder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +40,7 @@ public final class JobStates {
                         "This release knows no phase " + status.phase() + ".")),
         requireNonNullElse(status.reason(), ""),
         requireNonNullElse(status.message(), ""),
-        status.attempt() == null ? null : attempt(status.attempt()),
+        status.attempt() == null ? null : attempt(status.attempt(), status),
         status.history() == null
             ? List.of()
             : status.history().stream().map(JobStates::ended).toList(),
@@ -44,14 +48,25 @@ public final class JobStates {
             status.solverName(),
             checkpoint(status.lastCheckpoint()),
             status.percentDone(),
-            status.exitCode()),
+            status.exitCode(),
+            account(status)),
         new JobState.Retry(
             instant(status.requeuedAt()),
             requireNonNullElse(status.fruitlessAttempts(), 0),
             instant(status.retryAt())));
   }
 
-  private static Attempt attempt(io.nightgrid.api.v1alpha1.Attempt stored) {
+  private static Account account(DynaJobStatus status) {
+    DynaJobStatus.Used used = status.used();
+    return new Account(
+        status.queueName(),
+        status.machineType(),
+        used == null
+            ? Usage.NONE
+            : new Usage(Specs.duration(used.runTime()), Specs.duration(used.cpuTime())));
+  }
+
+  private static Attempt attempt(io.nightgrid.api.v1alpha1.Attempt stored, DynaJobStatus status) {
     Instant stopAt = instant(stored.stopAt());
     Instant goneBy = instant(stored.goneBy());
     var placement =
@@ -63,7 +78,8 @@ public final class JobStates {
             stored.pool(),
             stored.port(),
             Instant.parse(stored.startBy()),
-            stopAt == null || goneBy == null ? null : new Departure(stopAt, goneBy));
+            stopAt == null || goneBy == null ? null : new Departure(stopAt, goneBy),
+            StoredTerms.read(stored.terms(), status.queueName()));
     Attempt.Stop stop =
         Optional.ofNullable(stored.stopping())
             .map(
@@ -79,7 +95,8 @@ public final class JobStates {
         Instant.parse(stored.placedAt()),
         instant(stored.startedAt()),
         stored.resumedFrom(),
-        stop);
+        stop,
+        new Report(instant(status.estimatedFinish()), status.problem()));
   }
 
   private static EndedAttempt ended(PastAttempt past) {
@@ -105,7 +122,8 @@ public final class JobStates {
             stored.attempt(),
             Instant.parse(stored.committedAt()),
             stored.position(),
-            stored.bytes());
+            stored.bytes(),
+            stored.took() == null ? Duration.ZERO : Specs.duration(stored.took()));
   }
 
   private static @Nullable Instant instant(@Nullable String text) {

@@ -38,9 +38,8 @@ public record JobView(
                 demand,
                 state.work().solver() != null ? state.work().solver() : spec.solverName(),
                 new WaitingJob.RunAs(spec.runAs().user(), spec.runAs().group()),
-                state.attemptCount(),
-                state.retry().sentBackAt() != null,
-                state.retry().notBefore());
+                Specs.wish(spec),
+                state.past());
     ActiveJob active =
         state
             .activeAttempt()

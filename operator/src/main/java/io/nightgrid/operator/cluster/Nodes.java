@@ -42,7 +42,8 @@ public final class Nodes {
             report.map(HostReport::machineType).orElse(""),
             report.map(HostReport::cpuFactor).orElse(0.0),
             agent ? Quantities.resources(node.getStatus().getAllocatable()) : Resources.NONE,
-            address.orElse(""));
+            address.orElse(""),
+            report.map(Host.Traits::of).orElse(Host.Traits.NONE));
     return role(node)
         .map(
             role ->

@@ -2,6 +2,7 @@ package io.nightgrid.operator.cluster;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -12,8 +13,22 @@ public interface Settings {
   @WithDefault("nightgrid-system")
   String namespace();
 
-  @WithDefault("10m")
+  @WithDefault("2m")
   Duration slotLength();
+
+  /**
+   * So many checkpoints of 5 GB take three quarters of the default slot on a store that takes 1
+   * GB/s.
+   */
+  @WithDefault("18")
+  int storeWriters();
+
+  /** The folder of the programs that Solvers may name in spec.licenses.command. */
+  @WithDefault("/etc/nightgrid/licenses")
+  Path licenseCommands();
+
+  @WithDefault("30s")
+  Duration licenseInterval();
 
   @WithDefault("30m")
   Duration shortestRun();
@@ -24,10 +39,10 @@ public interface Settings {
   @WithDefault("2m")
   Duration startTimeout();
 
-  /** A fifth of a slot if not set. */
+  /** A fifteenth of the shortest run if not set, and a fifth of a slot at least. */
   Optional<Duration> retryDelay();
 
-  /** A tenth of a slot if not set. */
+  /** Half the retry delay if not set. */
   Optional<Duration> progressInterval();
 
   /** The default range lies below Kubernetes' node ports and Linux's ephemeral ones. */

@@ -5,6 +5,7 @@ import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.JobQueue;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.core.calendar.Schedule;
@@ -12,6 +13,7 @@ import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Grant;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Pool;
+import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.core.scheduling.Snapshot;
@@ -21,11 +23,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
 
 /** Copies the caches into the planner's terms. For the planner's thread only. */
 @Singleton
 public final class Snapshots {
+  private static final Logger LOG = Logger.getLogger(Snapshots.class);
+  private static final String SHARE = "nightgrid.io/share";
+
   private final Caches caches;
+  private final OtherPods otherPods;
+  private final LicensePools licenses;
   private final JobPods pods;
   private final Heartbeats heartbeats;
   private final Views<DynaJob, JobView> jobs = new Views<>(job -> Optional.of(JobView.of(job)));
@@ -35,7 +44,18 @@ public final class Snapshots {
       new Views<>(Snapshots::window);
   private final Views<Namespace, Map.Entry<String, Grant>> grants = new Views<>(Snapshots::grant);
 
-  Snapshots(Caches caches, JobPods pods, Heartbeats heartbeats) {
+  private final Views<Namespace, Map.Entry<String, Integer>> shares = new Views<>(Snapshots::share);
+  private final Views<JobQueue, QueueRules> queues =
+      new Views<>(queue -> Optional.of(Specs.rules(queue)));
+
+  Snapshots(
+      Caches caches,
+      JobPods pods,
+      OtherPods otherPods,
+      Heartbeats heartbeats,
+      LicensePools licenses) {
+    this.otherPods = otherPods;
+    this.licenses = licenses;
     this.caches = caches;
     this.pods = pods;
     this.heartbeats = heartbeats;
@@ -65,7 +85,9 @@ public final class Snapshots {
             .map(Host::name)
             .filter(name -> !heartbeats.alive(name))
             .collect(Collectors.toSet());
-    return new Snapshot(site(), all, lost, waiting, active, tenants);
+    Stream<String> dedicated =
+        all.stream().filter(host -> host.role() == Host.Role.DEDICATED).map(Host::name);
+    return new Snapshot(site(), all, lost, waiting, active, tenants, otherPods.on(dedicated));
   }
 
   private Snapshot.Site site() {
@@ -73,12 +95,15 @@ public final class Snapshots {
     return new Snapshot.Site(
         byName(windows.of(caches.windows().list())),
         pools.of(caches.pools().list()),
-        solvers.stream().map(Snapshots::name).collect(Collectors.toSet()),
+        solvers.stream().collect(Collectors.toMap(Snapshots::name, Specs::rules)),
         solvers.stream()
             .filter(solver -> solver.getSpec().preselected())
             .map(Snapshots::name)
             .toList(),
-        byName(grants.of(caches.namespaces().stream())));
+        byName(grants.of(caches.namespaces().stream())),
+        byName(shares.of(caches.namespaces().stream())),
+        queues.of(caches.queues().stream()),
+        licenses.of(solvers));
   }
 
   /** A window that can't be read counts as missing. Its own status says why. */
@@ -93,6 +118,17 @@ public final class Snapshots {
   private static Optional<Map.Entry<String, Grant>> grant(Namespace namespace) {
     return Optional.of(
         Map.entry(name(namespace), Grant.of(namespace.getMetadata().getAnnotations())));
+  }
+
+  private static Optional<Map.Entry<String, Integer>> share(Namespace namespace) {
+    String weight = namespace.getMetadata().getAnnotations().getOrDefault(SHARE, "1").strip();
+    if (!weight.matches("[1-9]\\d{0,5}")) {
+      LOG.warnf(
+          "Namespace %s has a share of 1, since %s is \"%s\". Set a whole number from 1 to 999999.",
+          name(namespace), SHARE, weight);
+      return Optional.empty();
+    }
+    return Optional.of(Map.entry(name(namespace), Integer.parseInt(weight)));
   }
 
   private static <V> Map<String, V> byName(List<Map.Entry<String, V>> entries) {

@@ -1,15 +1,31 @@
 package io.nightgrid.operator.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.JobQueue;
+import io.nightgrid.api.v1alpha1.JobQueueSpec;
+import io.nightgrid.api.v1alpha1.Requirements;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.api.v1alpha1.SolverSpec;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Licenses;
+import io.nightgrid.core.model.Needs;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.core.model.SolverRules;
+import io.nightgrid.core.model.WaitingJob;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the specs of jobs, which the schema has checked in full. */
+/** Reads the specs of jobs, Solvers and queues, which the schema has checked in full. */
 public final class Specs {
   private Specs() {}
 
@@ -25,11 +41,59 @@ public final class Specs {
           case DEDICATED -> Set.of(Host.Role.DEDICATED);
           case DESKTOPS -> Set.of(Host.Role.DESKTOP);
         };
-    return new Demand(spec.ranks(), 0, 0, roles);
+    Requirements requires = spec.requires();
+    if (requires == null) {
+      return new Demand(spec.ranks(), 0, 0, roles, Needs.NONE);
+    }
+    var needs =
+        new Needs(
+            bytes(requires.swap()),
+            requires.os(),
+            Set.copyOf(requireNonNullElse(requires.software(), List.of())),
+            requireNonNullElse(requires.minCpuFactor(), 0.0),
+            requireNonNullElse(requires.nodeSelector(), Map.of()),
+            null);
+    return new Demand(
+        spec.ranks(), bytes(requires.memoryPerRank()), bytes(requires.scratch()), roles, needs);
+  }
+
+  static WaitingJob.Wish wish(DynaJobSpec spec) {
+    return new WaitingJob.Wish(
+        spec.queueName(),
+        ifSet(spec.runTime()),
+        ifSet(spec.cpuTime()),
+        duration(spec.checkpoint().every()));
+  }
+
+  static SolverRules rules(Solver solver) {
+    SolverSpec spec = solver.getSpec();
+    SolverSpec.Licenses licenses = spec.licenses();
+    return new SolverRules(
+        !spec.dialect().equals("Command"),
+        spec.pinMachineType(),
+        licenses == null ? null : new Licenses(licenses.pool(), licenses.perRank()));
+  }
+
+  static QueueRules rules(JobQueue queue) {
+    JobQueueSpec spec = queue.getSpec();
+    return new QueueRules(
+        queue.getMetadata().getName(),
+        spec.priority(),
+        ifSet(spec.maxCpuTime()),
+        ifSet(spec.maxRunTime()),
+        spec.maxRunningJobs());
   }
 
   /** Reads a duration such as 1h30m. */
   public static Duration duration(String text) {
     return Duration.parse("PT" + text);
+  }
+
+  private static @Nullable Duration ifSet(@Nullable String text) {
+    return text == null ? null : duration(text);
+  }
+
+  private static long bytes(@Nullable String text) {
+    return text == null ? 0 : Quantities.whole(new Quantity(text));
   }
 }

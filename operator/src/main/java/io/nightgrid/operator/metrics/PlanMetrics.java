@@ -30,6 +30,7 @@ public final class PlanMetrics {
   private final Gauges waiting;
   private final Gauges desktops;
   private final Gauges windows;
+  private final StoreMetrics store;
   private final Timer planTime;
 
   PlanMetrics(MeterRegistry registry) {
@@ -37,6 +38,7 @@ public final class PlanMetrics {
     waiting = new Gauges(registry, "nightgrid.jobs.waiting", "Jobs in the queue, by reason");
     desktops = new Gauges(registry, "nightgrid.desktops", "Desktops, by pool and state");
     windows = new Gauges(registry, "nightgrid.window.open", "1 while the window is open, else 0");
+    store = new StoreMetrics(registry);
     planTime =
         Timer.builder("nightgrid.plan")
             .description("Time for one planning cycle")
@@ -45,6 +47,7 @@ public final class PlanMetrics {
 
   public void record(Planner.Cycle cycle) {
     planTime.record(cycle.took());
+    store.record(cycle.snapshot().active());
     Plan plan = cycle.plan();
     jobs.set(count(Tags.empty(), "phase", Phase.class, cycle.jobs().stream().map(JobView::phase)));
     Stream<WaitReason> reasons =

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public final class Planner {
 
   /** Lets a burst of changes gather into one cycle. */
   private static final Duration PAUSE = Duration.ofMillis(20);
+
+  private static final Duration LONGEST_REST = Duration.ofSeconds(1);
 
   /** Waits are timed by the monotonic clock, and the wall clock may jump meanwhile. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(15);
@@ -57,7 +60,9 @@ public final class Planner {
     ticker.repeat(
         () -> {
           if (awaitChange()) {
-            observer.accept(cycle());
+            Cycle cycle = cycle();
+            observer.accept(cycle);
+            rest(cycle.took());
           }
         },
         Duration.ZERO,
@@ -71,6 +76,11 @@ public final class Planner {
 
   public Optional<Decisions> decisions() {
     return Optional.ofNullable(decisions);
+  }
+
+  /** While a window opens, changes never stop coming, and the reconcilers need the processor. */
+  private static void rest(Duration worked) {
+    LockSupport.parkNanos(Math.min(worked.toNanos() * 3, LONGEST_REST.toNanos()));
   }
 
   private boolean awaitChange() {

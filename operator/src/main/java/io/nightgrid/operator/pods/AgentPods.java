@@ -14,13 +14,17 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.core.model.Resources;
 import io.nightgrid.names.NodeKeys;
 import io.nightgrid.names.PodKeys;
+import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import java.security.PrivateKey;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the pods that agents run. They are valid at the restricted Pod Security level. */
@@ -46,7 +50,8 @@ final class AgentPods {
             // outage.
             tolerate("node.kubernetes.io/unreachable", "NoExecute"),
             tolerate("node.kubernetes.io/not-ready", "NoExecute"))
-        .withContainers(container(order, key))
+        .withContainers(
+            container(order, Specs.demand(job.getSpec()).share(order.member().ranks()), key))
         .endSpec()
         .build();
   }
@@ -69,7 +74,7 @@ final class AgentPods {
         .build();
   }
 
-  private static Container container(RunOrder order, PrivateKey key) {
+  private static Container container(RunOrder order, Resources share, PrivateKey key) {
     return new ContainerBuilder()
         .withName(PodKeys.CONTAINER)
         .withImage(NO_IMAGE)
@@ -79,7 +84,7 @@ final class AgentPods {
         .endEnv()
         .addAllToEnv(credentials(order.job().storage().s3()))
         .withNewResources()
-        .addToRequests("cpu", new Quantity(Integer.toString(order.member().ranks())))
+        .withRequests(requests(share))
         .endResources()
         .withNewSecurityContext()
         .withAllowPrivilegeEscalation(false)
@@ -88,6 +93,20 @@ final class AgentPods {
         .endCapabilities()
         .endSecurityContext()
         .build();
+  }
+
+  private static Map<String, Quantity> requests(Resources share) {
+    var requests = new TreeMap<String, Quantity>();
+    Map.of(
+            "cpu",
+            (long) share.cores(),
+            "memory",
+            share.memoryBytes(),
+            "ephemeral-storage",
+            share.scratchBytes())
+        .forEach((name, amount) -> requests.put(name, new Quantity(Long.toString(amount))));
+    requests.values().removeIf(amount -> amount.getAmount().equals("0"));
+    return requests;
   }
 
   /** A node may read a Secret only while a pod bound to it refers to it. */

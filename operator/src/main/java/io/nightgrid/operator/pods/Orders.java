@@ -11,6 +11,7 @@ import io.nightgrid.api.v1alpha1.SolverSpec;
 import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.order.CheckpointOrder;
@@ -61,9 +62,13 @@ final class Orders {
             placement.machineType(),
             placement.port(),
             GangCredentials.derive(key, id.uid(), attempt.number()),
-            timing.startTimeout());
+            timing.startTimeout(),
+            placement.terms().mpiPorts());
+    Slot slot = placement.terms().slot();
     this.checkpoint =
-        new CheckpointOrder(Specs.duration(spec.checkpoint().every()), timing.slotLength());
+        slot == null
+            ? new CheckpointOrder(Specs.duration(spec.checkpoint().every()), timing.slotLength())
+            : new CheckpointOrder(slot.every(), slot.length(), slot.at());
   }
 
   RunOrder forHost(int index, String agentStartId) {

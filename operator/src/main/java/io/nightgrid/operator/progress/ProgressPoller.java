@@ -2,6 +2,7 @@ package io.nightgrid.operator.progress;
 
 import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.Settings;
 import io.nightgrid.operator.cluster.Specs;
@@ -37,10 +38,10 @@ public final class ProgressPoller {
 
   private final Map<JobId, Poll> polls = new ConcurrentHashMap<>();
 
-  ProgressPoller(Caches caches, SigningKey key, Settings settings) {
+  ProgressPoller(Caches caches, SigningKey key, Settings settings, Timing timing) {
     this.caches = caches;
     this.key = key;
-    Duration wanted = settings.progressInterval().orElse(settings.slotLength().dividedBy(10));
+    Duration wanted = settings.progressInterval().orElse(timing.retryDelay().dividedBy(2));
     this.interval = Collections.max(List.of(wanted, SHORTEST_INTERVAL));
   }
 

@@ -24,7 +24,13 @@ class NodesTest {
 
     assertThat(host.unfit()).isEqualTo(unfit);
     assertThat(host.machine())
-        .isEqualTo(new Host.Machine("z4", 1.5, new Resources(3, 8L << 30, 0), "10.0.0.1"));
+        .isEqualTo(
+            new Host.Machine(
+                "z4",
+                1.5,
+                new Resources(3, 8L << 30, 0),
+                "10.0.0.1",
+                new Host.Traits(0, "linux", List.of())));
   }
 
   @ParameterizedTest

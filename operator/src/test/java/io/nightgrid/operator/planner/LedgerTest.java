@@ -7,11 +7,13 @@ import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.cluster.JobView;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +22,16 @@ import org.junit.jupiter.api.Test;
 
 class LedgerTest {
   private static final JobId ID = new JobId("crash", "impact", "uid");
-  private static final Demand DEMAND = new Demand(12, 0, 0, Set.of(Host.Role.DESKTOP));
+  private static final Demand DEMAND = new Demand(12, 0, 0, Set.of(Host.Role.DESKTOP), Needs.NONE);
   private static final WaitingJob WAITING =
-      new WaitingJob(ID, Samples.NOW, DEMAND, null, new WaitingJob.RunAs(1, 1), 0, false, null);
+      new WaitingJob(
+          ID,
+          Samples.NOW,
+          DEMAND,
+          null,
+          new WaitingJob.RunAs(1, 1),
+          new WaitingJob.Wish(null, null, null, Duration.ofMinutes(20)),
+          WaitingJob.Past.NONE);
   private static final Verdict.Start START = new Verdict.Start(1, "lammps", Samples.PLACEMENT);
   private static final ActiveJob ACTIVE = new ActiveJob(ID, DEMAND, 1, Samples.PLACEMENT);
   private static final Plan PLAN = new Plan(Map.of(ID, START), Map.of(), Map.of(), Instant.MAX);

@@ -3,11 +3,13 @@ package io.nightgrid.operator.pods;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
@@ -39,7 +41,12 @@ class AgentPodsTest {
         .isEqualTo(new RunOrder.Target("ws-2", "start", "crash", pod.getMetadata().getName(), 1));
     assertThat(order.job().env()).isEqualTo(Map.of("A", "$(second)"));
     assertThat(order.checkpoint())
-        .isEqualTo(new CheckpointOrder(Duration.ofMinutes(90), Duration.ofMinutes(10)));
+        .isEqualTo(
+            new CheckpointOrder(
+                Duration.ofMinutes(180), Duration.ofMinutes(10), Samples.NOW.plusSeconds(3000)));
+    assertThat(order.gang().mpiPorts()).isEqualTo(new GangOrder.Ports(23_100, 23_999));
+    assertThat(pod.getSpec().getContainers().get(0).getResources().getRequests())
+        .isEqualTo(Map.of("cpu", new Quantity("4"), "memory", new Quantity("8Gi")));
     assertThat(order.departure()).isEqualTo(Samples.PLACEMENT.departure());
     assertThat(pod.getSpec().getNodeName()).isEqualTo("ws-2");
     assertThat(pod.getSpec().getTerminationGracePeriodSeconds()).isEqualTo(600);

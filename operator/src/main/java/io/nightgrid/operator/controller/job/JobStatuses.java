@@ -8,9 +8,12 @@ import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.core.lifecycle.Checkpoint;
 import io.nightgrid.core.lifecycle.EndedAttempt;
 import io.nightgrid.core.lifecycle.JobState;
+import io.nightgrid.core.lifecycle.Report;
 import io.nightgrid.core.lifecycle.Story;
 import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Words;
+import io.nightgrid.operator.cluster.StoredTerms;
 import io.nightgrid.operator.controller.Conditions;
 import io.nightgrid.order.Departure;
 import java.time.Instant;
@@ -25,6 +28,8 @@ final class JobStatuses {
   static DynaJobStatus of(DynaJob job, JobState state, Instant now) {
     JobState.Work work = state.work();
     JobState.Retry retry = state.retry();
+    Report report = state.activeAttempt().map(attempt -> attempt.report()).orElse(Report.NONE);
+    Usage used = work.account().used();
     return new DynaJobStatus(
         Words.of(state.phase()),
         state.reason(),
@@ -35,6 +40,13 @@ final class JobStatuses {
         state.history().isEmpty() ? null : state.history().stream().map(JobStatuses::past).toList(),
         Optional.ofNullable(work.checkpoint()).map(JobStatuses::checkpoint).orElse(null),
         work.percentDone(),
+        text(report.estimatedFinish()),
+        report.problem(),
+        work.account().queue(),
+        work.account().machineType(),
+        used.equals(Usage.NONE)
+            ? null
+            : new DynaJobStatus.Used(Words.of(used.runTime()), Words.of(used.cpuTime())),
         text(retry.sentBackAt()),
         retry.fruitless() == 0 ? null : retry.fruitless(),
         text(retry.notBefore()),
@@ -84,6 +96,7 @@ final class JobStatuses {
         departure == null ? null : departure.stopAt().toString(),
         departure == null ? null : departure.goneBy().toString(),
         attempt.resumedFrom(),
+        StoredTerms.write(placement),
         Optional.ofNullable(attempt.stop())
             .map(
                 stop ->
@@ -113,7 +126,8 @@ final class JobStatuses {
         checkpoint.attempt(),
         checkpoint.committedAt().toString(),
         checkpoint.position(),
-        checkpoint.bytes());
+        checkpoint.bytes(),
+        Words.of(checkpoint.took()));
   }
 
   private static @Nullable String text(@Nullable Instant instant) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.core.lifecycle.Account;
 import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.lifecycle.Checkpoint;
 import io.nightgrid.core.lifecycle.End;
@@ -11,8 +12,11 @@ import io.nightgrid.core.lifecycle.EndedAttempt;
 import io.nightgrid.core.lifecycle.Ending;
 import io.nightgrid.core.lifecycle.JobState;
 import io.nightgrid.core.lifecycle.Phase;
+import io.nightgrid.core.lifecycle.Report;
+import io.nightgrid.core.model.Usage;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.cluster.JobStates;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +34,8 @@ class JobStatusesTest {
               NOW,
               NOW.plusSeconds(1),
               "step 5",
-              new Attempt.Stop(NOW.plusSeconds(2), Ending.WINDOW_CLOSED, "Closing.")),
+              new Attempt.Stop(NOW.plusSeconds(2), Ending.WINDOW_CLOSED, "Closing."),
+              new Report(NOW.plusSeconds(500), "The store is full.")),
           List.of(
               new EndedAttempt(
                   1,
@@ -40,7 +45,13 @@ class JobStatusesTest {
                   new End(NOW, Ending.HOST_LOST, "Lost."),
                   "step 1",
                   "step 5")),
-          new JobState.Work("lammps", new Checkpoint(3, 1, NOW, "step 5", 1234), 40, 7),
+          new JobState.Work(
+              "lammps",
+              new Checkpoint(3, 1, NOW, "step 5", 1234, Duration.ofMillis(61_500)),
+              40,
+              7,
+              new Account(
+                  "long", "z4", new Usage(Duration.ofHours(30), Duration.ofSeconds(1_296_001)))),
           new JobState.Retry(NOW.minusSeconds(1), 2, NOW.plusSeconds(5)));
 
   @Test

@@ -1,0 +1,44 @@
+package io.nightgrid.core.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.report.Progress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a running gang's leader has last said of itself.
+ *
+ * @param problem what is wrong while the solver goes on
+ */
+public record Report(@Nullable Instant estimatedFinish, @Nullable String problem) {
+  public static final Report NONE = new Report(null, null);
+
+  private static final Duration STEADY_WITHIN = Duration.ofMinutes(5);
+  private static final Duration FURTHEST = Duration.ofDays(3650);
+  private static final int LONGEST_PROBLEM = 1000;
+
+  /** An estimate wavers from poll to poll, so it is kept until it is off by a tenth or so. */
+  Report after(Progress progress, Instant now) {
+    Instant estimate = progress.estimatedFinish();
+    if (estimate != null && Duration.between(now, estimate).abs().compareTo(FURTHEST) > 0) {
+      estimate = null;
+    }
+    boolean steady =
+        estimate == null
+            || (estimatedFinish != null
+                && Duration.between(estimatedFinish, estimate)
+                        .abs()
+                        .compareTo(
+                            STEADY_WITHIN.plus(Duration.between(now, estimate).abs().dividedBy(10)))
+                    < 0);
+    String text = progress.problem();
+    return new Report(
+        steady ? estimatedFinish : requireNonNull(estimate).truncatedTo(ChronoUnit.SECONDS),
+        text == null || text.length() <= LONGEST_PROBLEM
+            ? text
+            : text.substring(0, LONGEST_PROBLEM));
+  }
+}

@@ -1,0 +1,55 @@
+package io.nightgrid.core.model;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which queue a job goes to. */
+public final class QueueChoice {
+  private static final Comparator<@Nullable Duration> UNLIMITED_LAST =
+      Comparator.nullsLast(Comparator.naturalOrder());
+  private static final Comparator<QueueRules> BY_CPU_TIME =
+      Comparator.comparing(QueueRules::maxCpuTime, UNLIMITED_LAST);
+  private static final Comparator<QueueRules> BY_RUN_TIME =
+      Comparator.comparing(QueueRules::maxRunTime, UNLIMITED_LAST);
+  private static final Comparator<QueueRules> SHORTEST_FIRST =
+      BY_CPU_TIME.thenComparing(BY_RUN_TIME).thenComparing(QueueRules::name);
+  private static final Comparator<QueueRules> MOST_CPU_TIME_FIRST =
+      BY_CPU_TIME.thenComparing(BY_RUN_TIME).reversed().thenComparing(QueueRules::name);
+  private static final Comparator<QueueRules> MOST_RUN_TIME_FIRST =
+      BY_RUN_TIME.reversed().thenComparing(MOST_CPU_TIME_FIRST);
+
+  private QueueChoice() {}
+
+  /** Finds a queue by a name as LSF would spell it: {@code Grid_1nd} finds {@code grid-1nd}. */
+  public static Optional<QueueRules> named(List<QueueRules> queues, String name) {
+    String wanted = name.toLowerCase(Locale.ROOT).replace('_', '-');
+    return queues.stream().filter(queue -> queue.name().equals(wanted)).findFirst();
+  }
+
+  /**
+   * Of the queues with enough CPU time takes the shortest with enough run time, else the largest. A
+   * job that states neither time gets the largest. Names settle ties.
+   *
+   * @return nothing only if there is no queue
+   */
+  public static Optional<QueueRules> fitting(
+      List<QueueRules> queues, @Nullable Duration cpuTime, @Nullable Duration runTime) {
+    List<QueueRules> enoughCpu =
+        queues.stream().filter(queue -> allows(queue.maxCpuTime(), cpuTime)).toList();
+    if (enoughCpu.isEmpty() || (cpuTime == null && runTime == null)) {
+      return queues.stream().min(MOST_CPU_TIME_FIRST);
+    }
+    return enoughCpu.stream()
+        .filter(queue -> allows(queue.maxRunTime(), runTime))
+        .min(SHORTEST_FIRST)
+        .or(() -> enoughCpu.stream().min(MOST_RUN_TIME_FIRST));
+  }
+
+  private static boolean allows(@Nullable Duration limit, @Nullable Duration wanted) {
+    return limit == null || wanted == null || limit.compareTo(wanted) >= 0;
+  }
+}

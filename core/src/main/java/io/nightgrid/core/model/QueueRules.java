@@ -1,0 +1,39 @@
+package io.nightgrid.core.model;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JobQueue.
+ *
+ * @param priority higher goes first
+ * @param maxCpuTime over all ranks and attempts, on hosts of CPU factor 1; null for no limit
+ * @param maxRunTime over all attempts; null for no limit
+ * @param maxRunningJobs null for no limit
+ */
+public record QueueRules(
+    String name,
+    int priority,
+    @Nullable Duration maxCpuTime,
+    @Nullable Duration maxRunTime,
+    @Nullable Integer maxRunningJobs) {
+  /** The one queue of a site that has no JobQueue. */
+  public static final QueueRules UNLIMITED = new QueueRules("", 0, null, null, null);
+
+  /** Returns how much longer a job may run, at the given cost in CPU time for each second. */
+  public Optional<Duration> timeLeft(Usage used, double cpuRate) {
+    Stream<Duration> byCpu =
+        Stream.ofNullable(maxCpuTime)
+            .map(
+                most ->
+                    Duration.ofSeconds(
+                        (long)
+                            Math.ceil((double) most.minus(used.cpuTime()).toSeconds() / cpuRate)));
+    return Stream.concat(
+            byCpu, Stream.ofNullable(maxRunTime).map(most -> most.minus(used.runTime())))
+        .min(Comparator.naturalOrder());
+  }
+}

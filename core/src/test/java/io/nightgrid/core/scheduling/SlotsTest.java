@@ -1,0 +1,150 @@
+package io.nightgrid.core.scheduling;
+
+import static io.nightgrid.core.scheduling.Cluster.CLOSE;
+import static io.nightgrid.core.scheduling.Cluster.NIGHT;
+import static io.nightgrid.core.scheduling.Order.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.core.model.ActiveJob;
+import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.Pool;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.core.model.Slot;
+import io.nightgrid.core.model.Timing;
+import io.nightgrid.core.model.Usage;
+import io.nightgrid.core.model.WaitReason;
+import io.nightgrid.order.Departure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class SlotsTest {
+  private static final Duration SLOT = Duration.ofMinutes(2);
+
+  private final Cluster cluster = site();
+
+  @Test
+  void fewerGangsThanWritersAreNeitherDelayedNorStretched() {
+    cluster.writers = 3;
+    cluster
+        .desktops(3)
+        .submit(job("a", 4).every(Duration.ofSeconds(4)))
+        .submit(job("b", 4).every(Duration.ofMinutes(7)));
+    IntStream.range(0, 1000).forEach(number -> cluster.submit("more-" + number, 4));
+
+    assertThat(cluster.startAll(NIGHT.plusSeconds(77))).hasSize(3);
+    assertThat(cluster.active)
+        .allSatisfy(
+            job -> {
+              assertThat(job.placement().terms().slot().every())
+                  .isEqualTo(job.placement().terms().slot().asked());
+              assertThat(job.placement().departure())
+                  .isEqualTo(new Departure(CLOSE.minus(SLOT), CLOSE));
+            });
+  }
+
+  @Test
+  void gangsOfAllPoolsRestoreCheckpointAndStopInTurn() {
+    cluster.writers = 8;
+    cluster.pools.clear();
+    for (String name : List.of("east", "west")) {
+      cluster.pools.add(Cluster.pool(name, Map.of("site", name), Pool.UNLIMITED));
+      IntStream.range(0, 180)
+          .forEach(
+              number ->
+                  cluster.host(name + number, Host.Role.DESKTOP, "z4", 4, Map.of("site", name)));
+    }
+    cluster.dedicated("hpc-1", 60);
+    IntStream.range(0, 125).forEach(number -> cluster.submit("job-" + number, 12));
+
+    assertThat(cluster.startAll(NIGHT)).hasSize(8);
+    assertThat(cluster.waitOf("job-124", NIGHT).reason()).isEqualTo(WaitReason.STORE_BUSY);
+    Instant now = NIGHT;
+    while (!cluster.waiting.isEmpty() && now.isBefore(NIGHT.plusSeconds(3600))) {
+      now = cluster.plan(now).reviewAt();
+      cluster.startAll(now);
+    }
+
+    assertThat(cluster.active).hasSize(125);
+    assertThat(now).isBefore(NIGHT.plusSeconds(35 * 60));
+    assertThat(mostWriters(cluster)).isEqualTo(8);
+    assertThat(cluster.active)
+        .allSatisfy(job -> assertThat(job.placement().terms().slot().stretch()).isEqualTo(2));
+  }
+
+  @Test
+  void slotGrowsToTheMeasuredTime() {
+    cluster.desktops(2).submit(job("quick", 4).after(Usage.NONE, Duration.ofSeconds(108)));
+    cluster.submit(job("slow", 4).after(Usage.NONE, Duration.ofMinutes(5))).startAll(NIGHT);
+
+    assertThat(cluster.placement("quick").departure().stopAt()).isEqualTo(CLOSE.minus(SLOT));
+    assertThat(cluster.placement("slow").departure().stopAt()).isEqualTo(CLOSE.minusSeconds(360));
+  }
+
+  @Property(seed = "7", tries = 40)
+  void writersAreNeverExceededWhateverTheIntervalsSizesAndTimes(@ForAll long seed) {
+    var random = new Random(seed);
+    Cluster site = site().desktops(30).dedicated("hpc-1", 40);
+    site.writers = 1 + random.nextInt(5);
+    site.queues.add(
+        new QueueRules("q", 0, null, Duration.ofMinutes(200 + random.nextInt(900)), null));
+    Instant now = NIGHT;
+    for (int round = 0; round < 40; round++) {
+      for (int number = random.nextInt(4); number > 0; number--) {
+        Duration every = Duration.ofMinutes(List.of(7, 20, 20, 30, 60).get(random.nextInt(5)));
+        site.submit(
+            job(round + "-" + number, 4)
+                .every(every)
+                .after(Usage.NONE, Duration.ofSeconds(random.nextInt(250))));
+      }
+      now = random.nextBoolean() ? site.plan(now).reviewAt() : now.plusSeconds(random.nextInt(200));
+      site.startAll(now);
+    }
+
+    assertThat(site.active.size()).isGreaterThan(site.writers);
+    assertThat(mostWriters(site)).isLessThanOrEqualTo(site.writers);
+  }
+
+  private static Cluster site() {
+    var site = new Cluster();
+    site.timing = new Timing(SLOT, Duration.ofMinutes(30), SLOT, SLOT, SLOT);
+    return site;
+  }
+
+  /** Plays the night second by second, as the launchers would from their orders. */
+  private static int mostWriters(Cluster site) {
+    int[] writers = new int[24 * 3600];
+    for (ActiveJob job : site.active) {
+      Slot slot = job.placement().terms().slot();
+      Departure departure = job.placement().departure();
+      Instant stop = departure == null ? CLOSE.plusSeconds(7200) : departure.stopAt();
+      var busy = new BitSet();
+      Consumer<Instant> write = from -> busy.set(second(from), second(from.plus(slot.length())));
+      write.accept(slot.restoreAt());
+      for (Instant at = slot.turnFrom(slot.restoreAt());
+          at.isBefore(stop);
+          at = at.plus(slot.every())) {
+        write.accept(at);
+      }
+      if (departure != null) {
+        write.accept(stop);
+        assertThat(stop.plus(slot.length())).isBeforeOrEqualTo(departure.goneBy());
+      }
+      busy.stream().forEach(second -> writers[second]++);
+    }
+    return Arrays.stream(writers).max().orElseThrow();
+  }
+
+  private static int second(Instant instant) {
+    return (int) Duration.between(NIGHT, instant).toSeconds();
+  }
+}
