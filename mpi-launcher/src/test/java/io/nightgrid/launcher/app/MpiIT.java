@@ -1,0 +1,199 @@
+package io.nightgrid.launcher.app;
+
+import static io.nightgrid.report.Outcome.Kind.FAILED;
+import static io.nightgrid.report.Outcome.Kind.FINISHED;
+import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.nightgrid.order.GangOrder;
+import io.nightgrid.order.SolverOrder;
+import io.nightgrid.report.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each MPI under real launchers. */
+class MpiIT {
+  private static final GangOrder.Ports PORTS = new GangOrder.Ports(31000, 31015);
+
+  @TempDir Path base;
+  private TestJob job;
+  private Lan lan;
+
+  enum Build {
+    OPEN_MPI_4("OpenMpi", null, Map.of()),
+    OPEN_MPI_5("OpenMpi", "openmpi5", Map.of()),
+    MPICH_ON_UCX("Hydra", "mpich", Map.of("MPIR_CVAR_CH4_NETMOD", "ucx")),
+    MPICH_ON_LIBFABRIC("Hydra", "mpich", Map.of("MPIR_CVAR_CH4_NETMOD", "ofi"));
+
+    final String flavor;
+    final String tool;
+    final Map<String, String> env;
+
+    Build(String flavor, String tool, Map<String, String> env) {
+      this.flavor = flavor;
+      this.tool = tool;
+      this.env = env;
+    }
+  }
+
+  @BeforeEach
+  void prepare() throws IOException {
+    job = new TestJob(base);
+    job.input = "";
+    job.mpiPorts = PORTS;
+  }
+
+  @AfterEach
+  void killWhatIsLeft() {
+    job.close();
+    if (lan != null) {
+      lan.close();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void ranksOnSeparateHostsTalkWithinTheRangeOfPorts(Build build) throws Exception {
+    separateHosts(2);
+    useExchange(build);
+    Path gate = base.resolve("gate");
+    job.args = List.of(gate.toString());
+
+    Launcher leader = job.start(1, 2).get(0);
+    await()
+        .atMost(Launcher.PATIENCE)
+        .failFast(() -> assertThat(leader.log()).doesNotContain("FAILED", "INTERRUPTED"))
+        .until(() -> leader.log().split(" is connected", -1).length > 3);
+
+    assertThat(leader.log())
+        .contains(
+            "0 is connected on desk-0", "1 is connected on desk-1", "2 is connected on desk-1");
+    for (int host = 0; host < 2; host++) {
+      // The one socket of a launcher is the gang's port.
+      List<String> open =
+          lan.run(host, "ss -Hltunp | grep -v '((\"java\"' | awk '{print $5}'").lines().toList();
+      assertThat(open.stream().filter(socket -> !socket.matches("(127\\.0\\.0\\.1|\\[::1]):.*")))
+          .isNotEmpty()
+          .map(socket -> Integer.parseInt(socket.replaceAll(".*:", "")))
+          .allSatisfy(port -> assertThat(port).isBetween(PORTS.first(), PORTS.last()));
+    }
+    Files.createFile(gate);
+    leader.awaitEnd(FINISHED);
+    assertThat(job.result("sum")).hasContent("3");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN_MPI_5", "MPICH_ON_UCX"})
+  void failingRankIsNamedWithItsCodeAndLastWords(Build build) throws Exception {
+    if (build == Build.OPEN_MPI_5) {
+      separateHosts(2);
+    }
+    job.solver = solver(build, "/bin/sh");
+    String script = "[ $OMPI_COMM_WORLD_RANK$PMI_RANK = 2 ] || exec sleep 3600";
+    job.args = List.of("-c", script + "; echo no mesh; exit 7");
+    if (build.flavor.equals("Hydra")) {
+      // Hydra ends the other ranks only if they have joined MPI, which a shell doesn't.
+      job.args = List.of("-c", "[ $PMI_RANK = 2 ] || exit 0; echo no mesh; exit 7");
+    }
+
+    Outcome outcome = job.start(1, 2).get(0).awaitEnd(FAILED);
+
+    assertThat(outcome.exitCode()).isEqualTo(7);
+    assertThat(outcome.message()).contains("rank 2 on ws-1", "no mesh");
+  }
+
+  @Test
+  void peerIsNamedWhenOnlyAPartOfTheMpiPortsIsBlockedBetweenTwoFollowers() throws Exception {
+    separateHosts(3);
+    lan.run(1, "ip rule add to " + Lan.address(2) + " ipproto tcp dport 31008-31015 prohibit");
+    job.solver = solver(Build.OPEN_MPI_4, "/bin/true");
+
+    assertThat(job.start(1, 1, 1).get(0).awaitEnd(INTERRUPTED).message())
+        .contains("On ws-1: MPI can't reach ws-2 on port 31015 of 10.77.0.12", "31000-31015");
+  }
+
+  @Test
+  void wrongFlavorIsNamedWithTheFieldToCorrect() throws Exception {
+    var mpich = new SolverOrder.Mpi("OpenMpi", home(Build.MPICH_ON_UCX));
+    job.solver = TestJob.solver("Command", "/bin/true", mpich);
+
+    assertThat(job.start(1).get(0).awaitEnd(FAILED).message())
+        .contains("is not Open MPI 4 or 5", "spec.mpi.flavor");
+  }
+
+  /** Platform MPI can't be had, so this shows only that the launcher keeps its side. */
+  @Test
+  void platformMpiIsGivenItsRemoteShellAndTheHosts() throws Exception {
+    Path bin = TestJob.open(base.resolve("bin"));
+    String mpirun =
+        """
+        #!/bin/sh
+        [ "$1 $2" = '-hostlist 127.0.0.11:1,127.0.0.12:1' ] || exit 9
+        MPI_RANKID=0 "$3" "$4" "$5"
+        "$MPI_REMSH" 127.0.0.12 -n "MPI_RANKID=1 $3 $4 '$5'"
+        """;
+    TestJob.open(Files.writeString(bin.resolve("mpirun"), mpirun));
+    job.solver =
+        TestJob.solver("Command", "/bin/sh", new SolverOrder.Mpi("PlatformMpi", "" + base));
+    job.args = List.of("-c", "pwd >where-$MPI_RANKID");
+
+    job.start(1, 1).get(0).awaitEnd(FINISHED);
+
+    assertThat(job.result("where-0")).content().contains("pod 1-0");
+    assertThat(job.result("where-1")).content().contains("pod 1-1");
+  }
+
+  private void separateHosts(int count) throws IOException {
+    assumeTrue(new UnixSystem().getUid() == 0, "Only root can give each host a network.");
+    lan = new Lan(count);
+    job.address = Lan::address;
+    job.prefix = lan::enter;
+  }
+
+  private void useExchange(Build build) throws Exception {
+    Path source = TestJob.CHECKOUT.resolve("mpi-launcher/src/test/resources/exchange.c");
+    String program = base.resolve("exchange").toString();
+    String home = home(build);
+    var compile = new ArrayList<>(List.of(home == null ? "mpicc" : "gcc", "" + source));
+    if (home != null) {
+      compile.addAll(List.of("-I" + home + "/include", "-L" + home + "/lib", "-lmpi"));
+      compile.add("-Wl,-rpath," + home + "/lib");
+    }
+    compile.addAll(List.of("-o", program));
+    Programs.run(compile);
+    TestJob.open(Path.of(program));
+    job.solver = solver(build, program);
+  }
+
+  private static SolverOrder solver(Build build, String executable) throws Exception {
+    var mpi = new SolverOrder.Mpi(build.flavor, home(build));
+    return new SolverOrder("test", "Command", executable, mpi, build.env, List.of(), List.of());
+  }
+
+  /** An installation holds its own path, so it can't be copied to where the job's user may go. */
+  private static String home(Build build) throws Exception {
+    if (build.tool == null) {
+      return null;
+    }
+    String home = TestJob.CHECKOUT.resolve(".tools/" + build.tool).toRealPath().toString();
+    var asNobody = "setpriv --reuid=65534 --regid=65534 --clear-groups test -x \"$0/bin/mpirun\"";
+    assumeTrue(
+        new UnixSystem().getUid() != 0
+            || new ProcessBuilder("sh", "-c", asNobody, home).start().waitFor() == 0,
+        "Under root, jobs run as nobody, who may not enter " + home);
+    return home;
+  }
+}

@@ -1,0 +1,82 @@
+package io.nightgrid.launcher.app;
+
+import static io.nightgrid.report.Outcome.Kind.FINISHED;
+import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.launcher.store.Seaweed;
+import io.nightgrid.report.CheckpointReport;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** Real launchers whose hosts share nothing but a SeaweedFS. */
+class S3IT {
+  @TempDir Path base;
+  private TestJob job;
+  private Seaweed server;
+
+  @BeforeEach
+  void useTheBucket() throws Exception {
+    server = Seaweed.get();
+    job = new TestJob(base);
+    job.s3 = server.folder(job.uid);
+    job.prefix =
+        host -> List.of("env", "AWS_ACCESS_KEY_ID=test-id", "AWS_SECRET_ACCESS_KEY=test-secret");
+  }
+
+  @AfterEach
+  void killWhatIsLeft() {
+    job.close();
+  }
+
+  @Test
+  void jobResumesOnFewerHostsSendsItsInputOnceAndKeepsOnlyItsLastCheckpoint() throws Exception {
+    Path gate = base.resolve("gate");
+    String example = Files.readString(TestJob.CHECKOUT.resolve("examples/impact/in.impact"));
+    server.write(job.uid + "/in.impact", example);
+    job.args = List.of("-var", "chunks", "3", "-var", "gate", "" + gate);
+
+    stopOnceRunning(job.start(1, 1));
+    List<S3Object> inputs = stored("/in.impact");
+    CheckpointReport last = stopOnceRunning(job.start(2));
+    Files.createFile(gate);
+    assertThat(job.start(2).get(0).awaitEnd(FINISHED).restored()).isEqualTo(last);
+
+    assertThat(server.read(job.uid + "/results/impact/final.dump")).contains("TIMESTEP\n150\n");
+    assertThat(stored("/in.impact")).hasSize(1).isEqualTo(inputs);
+    assertThat(stored("/nightgrid.restart")).hasSize(1);
+    assertThat(stored("/final.dump")).isEmpty();
+  }
+
+  @Test
+  void credentialsReachNeitherRanksNorLogs() throws Exception {
+    job.solver = TestJob.solver("Command", "/usr/bin/env", TestJob.OPEN_MPI);
+    job.input = "";
+
+    Launcher leader = job.start(1).get(0);
+
+    leader.awaitEnd(FINISHED);
+    assertThat(leader.log())
+        .contains("NIGHTGRID_ATTEMPT=1")
+        .doesNotContain("test-id", "test-secret");
+  }
+
+  private static CheckpointReport stopOnceRunning(List<Launcher> gang) throws Exception {
+    Launcher leader = gang.get(0);
+    leader.awaitProgress(progress -> leader.log().contains("\nLAMMPS"));
+    leader.terminate();
+    return leader.awaitEnd(STOPPED).latest();
+  }
+
+  private List<S3Object> stored(String name) throws Exception {
+    return server.list(job.uid + "/.nightgrid/").stream()
+        .filter(object -> object.key().endsWith(name))
+        .toList();
+  }
+}
