@@ -48,6 +48,7 @@ class PackageIT {
       Job job =
           site.prepare("wait", "packaged")
               .with("/spec/ranks", 2)
+              .with("/spec/runTime", "1m")
               .with("/spec/placement/hosts", "Desktops")
               .submit();
       assertThat(Job.nodesOf(job.awaitRunning(1))).containsExactly(host.name());
