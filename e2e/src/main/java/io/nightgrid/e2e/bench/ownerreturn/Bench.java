@@ -50,6 +50,7 @@ public final class Bench {
       Job job =
           site.prepare("wait", "busy")
               .with("/spec/ranks", RANKS)
+              .with("/spec/runTime", "1h")
               .with("/spec/placement/hosts", "Any");
       Disk.write(job.folder().resolve("wait.sh"), SCRIPT);
       Path size = Disk.permit(Disk.write(job.folder().resolve("size"), "1M"), "rw-r--r--");
