@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.cli.check.CheckCommand;
 import io.nightgrid.cli.enroll.EnrollCommand;
 import io.nightgrid.cli.shell.Shell;
+import io.nightgrid.cli.verify.VerifySolverCommand;
 import io.nightgrid.cli.window.WindowCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -36,6 +37,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       WindowCommand.class,
       EnrollCommand.class,
+      VerifySolverCommand.class,
       CommandLine.HelpCommand.class
     })
 public final class Main {

@@ -1,0 +1,115 @@
+package io.nightgrid.cli.verify;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Terminal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** One of the two jobs, as its status shows it. */
+final class Trial {
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** Waits that only a person can end. */
+  private static final Set<String> STUCK = Set.of("SolverMissing", "NotGranted");
+
+  private final Plan plan;
+  private final Cluster cluster;
+  private final Terminal news;
+  private final String name;
+  private final String uid;
+  private String lastNews = "";
+
+  /** Submits the job. */
+  Trial(Plan plan, Cluster cluster, Terminal news, String name) {
+    this.plan = plan;
+    this.cluster = cluster;
+    this.news = news;
+    this.name = name;
+    this.uid = cluster.create(plan.job(name));
+  }
+
+  Path results() {
+    return plan.folder().resolve("results").resolve(name);
+  }
+
+  void change(Map<String, Object> spec) {
+    cluster.patch(name, spec);
+  }
+
+  void kill() {
+    cluster.killPods(uid);
+  }
+
+  void delete() {
+    cluster.delete(name);
+  }
+
+  /** Waits for a state, and returns it, or any earlier one after which waiting is pointless. */
+  State await(Predicate<State> wanted) throws InterruptedException {
+    while (true) {
+      var state = new State(cluster.get("dynajobs", name).path("status"));
+      String words = name + ": " + state.phase() + ". " + state.message();
+      if (!state.phase().isEmpty() && !words.equals(lastNews)) {
+        news.line(words);
+        lastNews = words;
+      }
+      if (wanted.test(state) || state.isOver() || state.blamesASetting()) {
+        return state;
+      }
+      if (STUCK.contains(state.status().path("reason").asText())) {
+        throw new CommandException(Exit.REFUSED, "Job " + words);
+      }
+      if (Instant.now().isAfter(plan.deadline())) {
+        throw new CommandException(Exit.UNAVAILABLE, "The --timeout has passed. Job " + words);
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  /** A job's status at one moment. */
+  record State(JsonNode status) {
+    String phase() {
+      return status.path("phase").asText();
+    }
+
+    String message() {
+      return status.path("message").asText();
+    }
+
+    boolean succeeded() {
+      return phase().equals("Succeeded");
+    }
+
+    /** A job that gives up rests with no attempt to come, as one does that has ended. */
+    boolean isOver() {
+      return succeeded()
+          || phase().equals("Failed")
+          || status.path("fruitlessAttempts").asInt() > 2;
+    }
+
+    boolean blamesASetting() {
+      return !Findings.settingsIn(message()).isEmpty();
+    }
+
+    /** Returns the newest checkpoint's number, or 0. */
+    int checkpoint() {
+      return status.at("/lastCheckpoint/number").asInt();
+    }
+
+    String position() {
+      return status.at("/lastCheckpoint/position").asText();
+    }
+
+    /** Returns where the attempt that ended last had resumed from; empty if it had not. */
+    String lastResume() {
+      JsonNode history = status.path("history");
+      return history.path(history.size() - 1).path("resumedFrom").asText();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.nightgrid.cli.verify;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.shell.Terminal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The options and help of {@code kubectl nightgrid verify-solver}. */
+@Command(
+    name = "verify-solver",
+    description = {
+      "Tests an LS-DYNA Solver's settings on the real solver.",
+      "Submits a deck twice. One job runs straight through. The other is checkpointed, stopped,"
+          + " resumed, killed and resumed again. Their results must agree. Use a deck that runs"
+          + " for about ten minutes, in a folder that all hosts see."
+    },
+    footer = {
+      "  kubectl nightgrid verify-solver ls-dyna-r13 --input /proj/test/main.k -n crash",
+      "  kubectl nightgrid verify-solver ls-dyna-r13 --input main.k --arg memory=400m"
+    })
+public final class VerifySolverCommand implements Callable<Exit> {
+  @Parameters(paramLabel = "NAME", description = "The Solver.")
+  private String solver = "";
+
+  @Option(names = "--input", required = true, paramLabel = "DECK", description = "The main file.")
+  private Path deck = Path.of("");
+
+  @Option(
+      names = {"-n", "--namespace"},
+      description = "Where the jobs go. You must be allowed to delete pods there.")
+  private @Nullable String namespace;
+
+  @Option(names = "--context", description = "The kubeconfig context to use.")
+  private @Nullable String context;
+
+  @Option(names = "--ranks", description = "The ranks of each job. The default is 12.")
+  private int ranks = 12;
+
+  @Option(names = "--user", paramLabel = "ID", description = "The jobs' user. The default is you.")
+  private @Nullable Long user;
+
+  @Option(names = "--group", paramLabel = "ID", description = "Their group. The default is yours.")
+  private @Nullable Long group;
+
+  @Option(names = "--arg", paramLabel = "WORD", description = "An argument for the solver.")
+  private List<String> args = new ArrayList<>();
+
+  @Option(
+      names = "--every",
+      paramLabel = "TIME",
+      description = "The time between checkpoints after the first resume. The default is 30s.")
+  private String every = "30s";
+
+  @Option(
+      names = "--compare",
+      paramLabel = "FILE",
+      description = "An output that must be identical, in place of the last d3plot file.")
+  private List<String> compared = new ArrayList<>();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "MINUTES",
+      description = "When to give up, time in the queue included. The default is 120.")
+  private int minutes = 120;
+
+  @Mixin private Output output = new Output();
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Override
+  public Exit call() throws InterruptedException {
+    var self = new UnixSystem();
+    var plan =
+        new Plan(
+            solver,
+            deck.toAbsolutePath(),
+            ranks,
+            user == null ? self.getUid() : user,
+            group == null ? self.getGid() : group,
+            args,
+            every,
+            compared,
+            Instant.now().plus(Duration.ofMinutes(minutes)));
+    var news = new Terminal(Objects.requireNonNull(spec).commandLine().getErr());
+    Findings findings = new Verification(plan, new Cluster(context, namespace), news).run();
+    output.print(findings, findings::print);
+    return findings.ok() ? Exit.OK : Exit.REFUSED;
+  }
+}
