@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Measures how soon a returning owner has the desktop's cores and memory back. */
@@ -33,6 +34,10 @@ public final class Bench {
       exec sleep 3600
       """;
 
+  /** The operator rests a desktop that has thrown a job out, so the job goes round several. */
+  private static final List<HostSpec> DESKTOPS =
+      IntStream.rangeClosed(1, 4).mapToObj(each -> HostSpec.desktop("ws-" + each, 1)).toList();
+
   private Bench() {}
 
   public static void main(String[] args) {
@@ -44,8 +49,8 @@ public final class Bench {
         """,
         RANKS, TRIALS);
     try (Sandbox sandbox = Sandbox.create("bench-owner-return")) {
-      var cluster = new LocalCluster(sandbox, List.of(HostSpec.desktop("ws-1", 1)));
-      Host host = cluster.host("ws-1");
+      var cluster = new LocalCluster(sandbox, DESKTOPS);
+      List<Host> hosts = cluster.hosts();
       var site = new Site(cluster);
       Job job =
           site.prepare("wait", "busy")
@@ -57,9 +62,11 @@ public final class Bench {
       site.openWindow();
       job.submit();
 
-      long[] millis = LongStream.range(0, TRIALS).map(trial -> trial(host, 0)).sorted().toArray();
+      long[] millis = LongStream.range(0, TRIALS).map(trial -> trial(hosts, 0)).sorted().toArray();
       Disk.write(size, "1G");
-      long memoryBack = trial(host, GIB);
+      // The job may have started again before its size was changed.
+      trial(hosts, 0);
+      long memoryBack = trial(hosts, GIB);
       System.out.printf(
           "{\"trials\":%d,\"p50Millis\":%d,\"p99Millis\":%d,\"memoryBackMillis\":%d}%n",
           TRIALS, millis[TRIALS / 2], millis[(int) Math.ceil(TRIALS * 0.99) - 1], memoryBack);
@@ -67,12 +74,15 @@ public final class Bench {
     System.exit(0);
   }
 
-  private static long trial(Host host, long bytesPerRank) {
-    host.terminal().leaveForHours();
-    List<Long> ranks =
+  private static long trial(List<Host> hosts, long bytesPerRank) {
+    Host host =
         Wait.forValue(
             "the ranks run",
-            () -> Optional.of(ranksOn(host, bytesPerRank)).filter(all -> all.size() == RANKS));
+            () ->
+                hosts.stream()
+                    .filter(each -> ranksOn(each, bytesPerRank).size() == RANKS)
+                    .findFirst());
+    List<Long> ranks = ranksOn(host, bytesPerRank);
     // The key must fall anywhere between two of the agent's looks.
     LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(100_000_000));
 
@@ -86,6 +96,7 @@ public final class Bench {
     }
     long millis = Duration.ofNanos(System.nanoTime() - typed).toMillis();
     Wait.until("the desktop is clean", host::isClean);
+    host.terminal().leaveForHours();
     return millis;
   }
 
