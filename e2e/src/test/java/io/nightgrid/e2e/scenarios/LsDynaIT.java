@@ -1,0 +1,150 @@
+package io.nightgrid.e2e.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.e2e.cluster.Manifest;
+import io.nightgrid.e2e.fixtures.JobUser;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Checkout;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.order.LsDynaOrder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** The LsDyna dialect and {@code verify-solver} through the operator, with a stand-in solver. */
+@ExtendWith(SharedSite.class)
+class LsDynaIT {
+  private Site site;
+  private Path folder;
+
+  @BeforeEach
+  void writeDeckAndCompileSolver(Site shared) {
+    site = shared;
+    folder =
+        Disk.openFolder(site.cluster().sandbox().folder().resolve("dyna " + UUID.randomUUID()));
+    Disk.write(Disk.openFolder(folder.resolve("common")).resolve("steel.k"), "*MAT\n7\n");
+    Disk.write(
+        Disk.openFolder(folder.resolve("run")).resolve("main.k"),
+        "*KEYWORD\n*CONTROL_TERMINATION\n1.0\n*INCLUDE\n../common/steel.k\n*END\n");
+    Path source = Checkout.file("mpi-launcher/src/test/c/standin.c");
+    Program.run("mpicc", "-o", folder.resolve("mppdyna").toString(), source.toString()).orFail();
+    JobUser.current().own(folder);
+  }
+
+  @AfterEach
+  void removeSolver() {
+    site.cluster().kubectl().run("delete", "solver", "stand-in", "--ignore-not-found");
+  }
+
+  @Test
+  void rightSettingsPassAStopAKillAndTheComparison() {
+    applySolver("D3KIL");
+
+    CompletableFuture<Program.Result> verifying = CompletableFuture.supplyAsync(this::verify);
+    Wait.until("a job is in its third attempt", () -> verifying.isDone() || hasThirdAttempt());
+    Disk.permit(Disk.write(folder.resolve("gate"), ""), "rw-r--r--");
+
+    assertThat(verifying.join().orFail())
+        .containsSubsequence(
+            "ok      checkpoint",
+            "ok      stop",
+            "ok      resume",
+            "It was killed, resumed from cycle",
+            "LS-DYNA reached its termination time.",
+            "Both runs wrote the same d3plot.",
+            "Solver stand-in is verified.");
+  }
+
+  @Test
+  void switchFileInTheWrongCaseIsNamed() {
+    applySolver("d3kil");
+
+    Program.Result result = verify();
+
+    assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
+    assertThat(result.output()).contains("Settings to check: spec.lsDyna.switchFile");
+    assertThat(jobs()).allMatch(DynaJob::isMarkedForDeletion);
+  }
+
+  @Test
+  void schemaFillsInTheDefaultsThatTheLauncherAssumes() {
+    site.cluster().kubectl().apply(solver());
+
+    Solver stored = site.cluster().client().resources(Solver.class).withName("stand-in").require();
+
+    assertThat(stored.getSpec().lsDyna())
+        .usingRecursiveComparison()
+        .isEqualTo(LsDynaOrder.DEFAULTS);
+  }
+
+  private Manifest solver() {
+    return Manifest.parse(
+            """
+            apiVersion: nightgrid.io/v1alpha1
+            kind: Solver
+            metadata: {name: stand-in}
+            spec: {dialect: LsDyna, mpi: {flavor: OpenMpi}}
+            """)
+        .with("/spec/executable", folder.resolve("mppdyna").toString());
+  }
+
+  private void applySolver(String switchFile) {
+    Map<String, String> settings =
+        Map.of(
+            "switchFile", switchFile,
+            "switchTimeout", "2s",
+            "firstCheckpointAfter", "0s",
+            "settleTime", "0s",
+            "licenseRelease", "");
+    List<Map<String, String>> env =
+        List.of(
+            Map.of("name", "STANDIN_SWITCH", "value", "D3KIL"),
+            Map.of("name", "STANDIN_CYCLE_MS", "value", "10"),
+            Map.of("name", "STANDIN_GATE", "value", folder.resolve("gate").toString()));
+    site.cluster().kubectl().apply(solver().with("/spec/lsDyna", settings).with("/spec/env", env));
+    site.openWindow();
+  }
+
+  private Program.Result verify() {
+    JobUser user = JobUser.current();
+    var plugin =
+        new ProcessBuilder(
+            Checkout.command("kubectl-nightgrid").toString(),
+            "verify-solver",
+            "stand-in",
+            "--input=" + folder.resolve("run/main.k"),
+            "--namespace=" + Site.NAMESPACE,
+            "--ranks=2",
+            "--user=" + user.user(),
+            "--group=" + user.group(),
+            "--every=2s",
+            "--timeout=3");
+    Path kubeconfig = site.cluster().kubectl().kubeconfig();
+    plugin.environment().put("KUBECONFIG", kubeconfig.toString());
+    plugin.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
+    plugin.environment().put("PATH", Checkout.tool("") + ":" + System.getenv("PATH"));
+    return Program.run(plugin, "");
+  }
+
+  private boolean hasThirdAttempt() {
+    return jobs().stream()
+        .map(DynaJob::getStatus)
+        .anyMatch(now -> now != null && now.attempt() != null && now.attempt().number() >= 3);
+  }
+
+  private List<DynaJob> jobs() {
+    var jobs = site.cluster().client().resources(DynaJob.class).inNamespace(Site.NAMESPACE);
+    return jobs.list().getItems();
+  }
+}
