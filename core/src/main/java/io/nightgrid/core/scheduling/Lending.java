@@ -118,10 +118,6 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
     return desktops;
   }
 
-  Map<String, Plan.Desktop> desktops(Occupancy occupancy, Set<String> lost, Instant now) {
-    return desktops(occupancy::occupied, Set.of(), lost, now);
-  }
-
   private static boolean fit(Host host, Set<String> lost) {
     return !cordoned(host) && exclusion(host, lost).isEmpty();
   }

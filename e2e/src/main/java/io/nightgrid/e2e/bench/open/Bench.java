@@ -60,7 +60,7 @@ public final class Bench {
       Path kubeconfig =
           controlPlane.kubeconfigForServiceAccount(Operator.NAMESPACE, "nightgrid-operator");
       var operator = new OperatorProcess(sandbox, kubeconfig);
-      evening.awaitRest(JOBS);
+      evening.awaitRest(operator, JOBS);
 
       long statuses = admin.statusWrites();
       long events = admin.eventWrites();

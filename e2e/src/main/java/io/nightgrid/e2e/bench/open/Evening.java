@@ -61,10 +61,11 @@ final class Evening {
   }
 
   /** Waits until every job has its reason and every desktop its policy, and writing has stopped. */
-  void awaitRest(int jobs) {
+  void awaitRest(OperatorProcess operator, int jobs) {
     var last = new AtomicLong(-1);
     Awaitility.await("the operator is at rest")
         .atMost(Duration.ofMinutes(20))
+        .failFast("The operator has exited. See its log.", () -> !operator.isAlive())
         .pollInterval(Duration.ofSeconds(2))
         .until(
             () -> {

@@ -26,6 +26,10 @@ final class OperatorProcess {
                 "NIGHTGRID_STORE_WRITERS", "1000"));
   }
 
+  boolean isAlive() {
+    return daemon.isAlive();
+  }
+
   double cpuSeconds() {
     return process().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
   }
