@@ -28,7 +28,12 @@ public record IdRanges(List<Range> ranges) {
   }
 
   public boolean contains(long id) {
-    return id != 0 && ranges.stream().anyMatch(range -> range.first() <= id && id <= range.last());
+    for (Range range : ranges) {
+      if (range.first() <= id && id <= range.last()) {
+        return id != 0;
+      }
+    }
+    return false;
   }
 
   private static Range range(String part) {

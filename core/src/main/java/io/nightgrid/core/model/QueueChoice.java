@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Which queue a job goes to. */
@@ -38,15 +39,15 @@ public final class QueueChoice {
    */
   public static Optional<QueueRules> fitting(
       List<QueueRules> queues, @Nullable Duration cpuTime, @Nullable Duration runTime) {
-    List<QueueRules> enoughCpu =
-        queues.stream().filter(queue -> allows(queue.maxCpuTime(), cpuTime)).toList();
-    if (enoughCpu.isEmpty() || (cpuTime == null && runTime == null)) {
+    if (cpuTime == null && runTime == null) {
       return queues.stream().min(MOST_CPU_TIME_FIRST);
     }
-    return enoughCpu.stream()
-        .filter(queue -> allows(queue.maxRunTime(), runTime))
+    Predicate<QueueRules> enoughCpu = queue -> allows(queue.maxCpuTime(), cpuTime);
+    return queues.stream()
+        .filter(queue -> enoughCpu.test(queue) && allows(queue.maxRunTime(), runTime))
         .min(SHORTEST_FIRST)
-        .or(() -> enoughCpu.stream().min(MOST_RUN_TIME_FIRST));
+        .or(() -> queues.stream().filter(enoughCpu).min(MOST_RUN_TIME_FIRST))
+        .or(() -> queues.stream().min(MOST_CPU_TIME_FIRST));
   }
 
   private static boolean allows(@Nullable Duration limit, @Nullable Duration wanted) {

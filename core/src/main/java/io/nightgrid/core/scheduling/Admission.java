@@ -2,6 +2,7 @@ package io.nightgrid.core.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Grant;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Licenses;
@@ -16,7 +17,9 @@ import io.nightgrid.core.model.Words;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
   private final Snapshot.Site site;
   private final Instant now;
+
+  /** Jobs share equal demands, which makes each later look-up by demand cheap. */
+  private final Map<Demand, Demand> demands = new HashMap<>();
 
   Admission(Snapshot.Site site, Instant now) {
     this.site = site;
@@ -55,7 +61,9 @@ final class Admission {
     return new Candidate(
         job,
         name,
-        solver.pinMachineType() && type != null ? job.demand().pinnedTo(type) : job.demand(),
+        demands.computeIfAbsent(
+            solver.pinMachineType() && type != null ? job.demand().pinnedTo(type) : job.demand(),
+            first -> first),
         queue,
         solver.checkpoints(),
         perRank == null ? null : perRank.times(job.demand().ranks()));

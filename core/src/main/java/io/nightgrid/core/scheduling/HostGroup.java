@@ -2,8 +2,10 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.Needs;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +27,7 @@ final class HostGroup {
   /** The few instants at which its seats close or are reserved. */
   private final NavigableSet<Instant> deadlines = new TreeSet<>();
 
+  private final Map<Needs, BitSet> meeting = new HashMap<>();
   private long freeCores;
   private @Nullable String reservedFor;
 
@@ -53,6 +56,17 @@ final class HostGroup {
 
   List<Seat> seats() {
     return seats;
+  }
+
+  /** Returns the ranks of the seats whose hosts meet the needs. It must not be changed. */
+  BitSet meeting(Needs needs) {
+    return meeting.computeIfAbsent(
+        needs,
+        any -> {
+          var ranks = new BitSet(seats.size());
+          seats.forEach(seat -> ranks.set(seat.rank(), needs.metBy(seat.host())));
+          return ranks;
+        });
   }
 
   /** Returns the UID of the one job that has a reservation here, if any has. */
@@ -85,7 +99,8 @@ final class HostGroup {
     List<Share> shares =
         shelves
             .computeIfAbsent(
-                new Shelves.Kind(demand.oneRank(), deadline), kind -> new Shelves(seats, kind))
+                new Shelves.Kind(demand.oneRank(), deadline),
+                kind -> new Shelves(seats, meeting(demand.needs()), kind))
             .pick(demand.ranks());
     return shares.isEmpty() || shares.size() > source.places()
         ? Optional.empty()

@@ -20,7 +20,7 @@ final class Placer {
   private final Diagnosis diagnosis;
   private final Instant now;
 
-  private final Map<JobId, Verdict> verdicts = new HashMap<>();
+  private final Map<JobId, Verdict> verdicts;
   private final Set<String> taken = new HashSet<>();
   private final Map<String, Instant> recalls = new HashMap<>();
 
@@ -30,7 +30,9 @@ final class Placer {
       Slots slots,
       Starts starts,
       Diagnosis diagnosis,
+      Map<JobId, Verdict> verdicts,
       Instant now) {
+    this.verdicts = verdicts;
     this.vacancies = vacancies;
     this.allowances = allowances;
     this.slots = slots;
@@ -54,10 +56,6 @@ final class Placer {
     }
     verdicts.put(id, obstacle.get());
     return false;
-  }
-
-  Map<JobId, Verdict> verdicts() {
-    return verdicts;
   }
 
   /** Returns the hosts that jobs have been given, whether or not they can start yet. */

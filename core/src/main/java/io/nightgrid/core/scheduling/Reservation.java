@@ -36,9 +36,11 @@ record Reservation(HostGroup group, List<Seat> seats, Instant at, int missing) {
     }
     var search = new Search(group, demand, job.job().id().uid(), stay);
     List<Seat> suitable =
-        search.openAt(now, group.seats()).stream()
-            .filter(
-                seat -> demand.ranksIn(seat.capacity()) > 0 && demand.needs().metBy(seat.host()))
+        search
+            .openAt(
+                now, group.meeting(demand.needs()).stream().mapToObj(group.seats()::get).toList())
+            .stream()
+            .filter(seat -> demand.ranksIn(seat.capacity()) > 0)
             .toList();
     if (!search.everFits(suitable)) {
       return Optional.empty();

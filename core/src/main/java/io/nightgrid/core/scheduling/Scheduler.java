@@ -54,7 +54,8 @@ public final class Scheduler {
     var occupancy = new Occupancy(snapshot.active(), snapshot.tenants(), now);
 
     // 2. Set aside the jobs that no host would help.
-    var verdicts = new HashMap<JobId, Verdict>();
+    var verdicts =
+        new HashMap<JobId, Verdict>(2 * (snapshot.waiting().size() + snapshot.active().size()));
     List<Candidate> candidates =
         new Admission(snapshot.site(), now).admit(snapshot.waiting(), verdicts::put);
 
@@ -70,9 +71,9 @@ public final class Scheduler {
             slots,
             new Starts(new Ports(ports, snapshot.active()), slots, timing, now),
             new Diagnosis(dedicated, lendings, now),
+            verdicts,
             now);
     new QueueOrder(snapshot.active(), snapshot.site().shares()).offer(candidates, placer::offer);
-    verdicts.putAll(placer.verdicts());
 
     // 4. Tell the attempts under way how their hosts stand.
     var standing = new Standing(snapshot, lendings, occupancy, now);

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 /** A host that takes jobs, and what is on it, as one cycle works through the queue. */
 final class Seat {
   private final Host host;
+  private final boolean exclusive;
   private final int rank;
   private final Resources capacity;
   private final Instant closes;
@@ -26,6 +27,7 @@ final class Seat {
    */
   Seat(Host host, int rank, Resources capacity, Instant closes, List<Stay> stays) {
     this.host = host;
+    this.exclusive = host.role() == Host.Role.DESKTOP;
     this.rank = rank;
     this.capacity = capacity;
     this.closes = closes;
@@ -72,7 +74,7 @@ final class Seat {
     Resources left = capacity;
     for (Stay stay : stays) {
       if (remains.test(stay)) {
-        left = host.role() == Host.Role.DESKTOP ? Resources.NONE : left.minus(stay.share());
+        left = exclusive ? Resources.NONE : left.minus(stay.share());
       }
     }
     return left;

@@ -16,14 +16,16 @@ import java.util.TreeMap;
  */
 final class Shelves {
   private final List<Seat> seats;
+  private final BitSet suitable;
   private final Kind kind;
   private final NavigableMap<Integer, BitSet> byRoom = new TreeMap<>();
   private long room;
 
-  Shelves(List<Seat> seats, Kind kind) {
+  Shelves(List<Seat> seats, BitSet suitable, Kind kind) {
+    this.suitable = suitable;
     this.seats = seats;
     this.kind = kind;
-    seats.forEach(this::add);
+    suitable.stream().forEach(rank -> add(seats.get(rank)));
   }
 
   void add(Seat seat) {
@@ -79,11 +81,8 @@ final class Shelves {
   }
 
   private int ranksOn(Seat seat) {
-    int ranks = kind.rank().ranksIn(seat.free());
-    return ranks > 0
-            && !seat.until().isBefore(kind.until())
-            && kind.rank().needs().metBy(seat.host())
-        ? ranks
+    return suitable.get(seat.rank()) && !seat.until().isBefore(kind.until())
+        ? kind.rank().ranksIn(seat.free())
         : 0;
   }
 
