@@ -12,6 +12,7 @@
     <module>protocol</module>
     <module>crds</module>
     <module>core</module>
+    <module>simulation</module>
     <module>deck</module>
     <module>mpi-launcher</module>
     <module>virtual-kubelet-agent</module>

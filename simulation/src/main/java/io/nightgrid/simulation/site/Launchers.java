@@ -1,0 +1,177 @@
+package io.nightgrid.simulation.site;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.lifecycle.GangPod;
+import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Slot;
+import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.report.Eviction;
+import io.nightgrid.report.Outcome;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The pods of one attempt, behaving as launchers and agents do. */
+final class Launchers {
+  private static final Duration FORMING = Duration.ofSeconds(5);
+
+  /** The solver stands still for this long while it writes a dump to local disk. */
+  private static final long DUMP_SECONDS = 10;
+
+  private final SimulatedJob job;
+  private final int attempt;
+  private final Placement placement;
+  private final Slot slot;
+  private final Store store;
+  private final Instant formedAt;
+
+  private Stage stage = Stage.FORMING;
+  private long done;
+  private long dumped;
+  private Instant nextTurn;
+  private Instant killAt = Instant.MAX;
+  private Store.@Nullable Copy copy;
+  private @Nullable Outcome outcome;
+  private final Map<String, Eviction> evictions = new HashMap<>();
+  private final Set<String> silent = new HashSet<>();
+
+  Launchers(SimulatedJob job, Attempt attempt, Store store, Instant now) {
+    this.job = job;
+    this.attempt = attempt.number();
+    this.placement = attempt.placement();
+    this.slot = requireNonNull(placement.terms().slot());
+    this.store = store;
+    this.formedAt = now.plus(FORMING);
+    this.done = job.savedSeconds();
+    this.nextTurn = slot.turnFrom(formedAt);
+  }
+
+  /** Lets one tick pass, and returns whether the operator would hear of anything new. */
+  boolean tick(Instant now) {
+    Stage before = stage;
+    boolean committed = copy != null && copy.done() && copied(now);
+    if (stage == Stage.FORMING && !now.isBefore(formedAt)) {
+      copy = done > 0 ? store.begin(now, true) : null;
+      stage = done > 0 ? Stage.RESTORING : Stage.SOLVING;
+    } else if (stage == Stage.SOLVING) {
+      solve(now);
+    }
+    if (stage != Stage.ENDED && !now.isBefore(killAt)) {
+      end(null);
+    }
+    return committed || stage != before;
+  }
+
+  /** Ends the gang at once if an owner is back or a host is dead. Returns whether it did. */
+  boolean check(Hosts hosts) {
+    if (stage == Stage.ENDED) {
+      return false;
+    }
+    for (String host : placement.hosts()) {
+      if (hosts.dead(host)) {
+        silent.add(host);
+      } else if (hosts.ownerAt(host)) {
+        evictions.put(host, Eviction.OWNER_RETURNED);
+      }
+    }
+    if (!silent.isEmpty() || !evictions.isEmpty()) {
+      end(null);
+    }
+    return stage == Stage.ENDED;
+  }
+
+  /** Asks the gang to checkpoint and stop, which it has one slot to do. */
+  void terminate(Instant now) {
+    if (killAt.equals(Instant.MAX)) {
+      killAt = now.plus(slot.length());
+    }
+  }
+
+  List<GangPod> pods() {
+    var pods = new ArrayList<GangPod>();
+    for (String host : placement.hosts()) {
+      GangPod.Stage phase = stage == Stage.FORMING ? GangPod.Stage.PENDING : GangPod.Stage.RUNNING;
+      if (stage == Stage.ENDED && !silent.contains(host)) {
+        phase = outcome == null ? GangPod.Stage.FAILED : GangPod.Stage.SUCCEEDED;
+      }
+      var seat = new GangPod.Seat(host, attempt, pods.size(), host);
+      pods.add(
+          new GangPod(
+              seat,
+              phase,
+              !killAt.equals(Instant.MAX),
+              false,
+              evictions.get(host),
+              "",
+              pods.isEmpty() ? outcome : null));
+    }
+    return pods;
+  }
+
+  private void solve(Instant now) {
+    done += Simulation.TICK.toSeconds();
+    if (copy != null) {
+      return;
+    }
+    if (done >= job.workSeconds()) {
+      dumped = job.workSeconds();
+      copy = store.begin(now, false);
+      stage = Stage.FINISHING;
+    } else if (!killAt.equals(Instant.MAX)) {
+      dumped = done;
+      copy = store.begin(now, true);
+      stage = Stage.STOPPING;
+    } else if (!now.isBefore(nextTurn) && !stopsAt(nextTurn)) {
+      done -= DUMP_SECONDS;
+      dumped = done;
+      copy = store.begin(now, true);
+      nextTurn = slot.turnFrom(now.plusSeconds(1));
+    }
+  }
+
+  private boolean stopsAt(Instant turn) {
+    return placement.departure() != null && !turn.isBefore(placement.departure().stopAt());
+  }
+
+  private boolean copied(Instant now) {
+    Duration took = Duration.between(requireNonNull(copy).began(), now);
+    copy = null;
+    if (stage == Stage.RESTORING) {
+      stage = Stage.SOLVING;
+      nextTurn = slot.turnFrom(now);
+      return false;
+    }
+    CheckpointReport report = job.commit(dumped, attempt, placement, took, now);
+    if (stage != Stage.SOLVING) {
+      Outcome.Kind kind = stage == Stage.FINISHING ? Outcome.Kind.FINISHED : Outcome.Kind.STOPPED;
+      end(new Outcome(Outcome.VERSION, kind, "", null, null, report));
+    }
+    return true;
+  }
+
+  private void end(@Nullable Outcome last) {
+    if (copy != null) {
+      store.abandon(copy);
+      copy = null;
+    }
+    outcome = last;
+    stage = Stage.ENDED;
+  }
+
+  private enum Stage {
+    FORMING,
+    RESTORING,
+    SOLVING,
+    STOPPING,
+    FINISHING,
+    ENDED
+  }
+}
