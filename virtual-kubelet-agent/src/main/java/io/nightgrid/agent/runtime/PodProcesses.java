@@ -36,6 +36,8 @@ final class PodProcesses {
   }
 
   Process start(ProcessBuilder command) throws IOException {
+    // The command enters its folder while it still has the agent's rights.
+    Scratch.requireFolder(command.directory().toPath());
     Process process = command.start();
     current = process.toHandle();
     // Whoever came before the line above found nobody to signal. There is nothing to save yet.

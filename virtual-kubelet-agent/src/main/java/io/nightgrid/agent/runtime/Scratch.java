@@ -41,6 +41,13 @@ public final class Scratch {
     return folder.resolve(".outcome");
   }
 
+  /** Where all may write to the root, as to {@code /tmp}, a job can replace its own folder. */
+  static void requireFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      throw new IOException(folder + " was removed or replaced");
+    }
+  }
+
   static boolean hasOutcome(Path folder) {
     return Files.exists(outcomeFile(folder), LinkOption.NOFOLLOW_LINKS);
   }
@@ -65,6 +72,7 @@ public final class Scratch {
     try {
       // With the folder taken back, the file can't be swapped between the check and the reading.
       handOver(folder, 0, 0);
+      requireFolder(folder);
       Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
       if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) || Procfs.ownerOf(file) != user) {
         return Optional.empty();

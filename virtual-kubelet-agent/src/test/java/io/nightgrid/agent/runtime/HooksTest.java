@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.fixtures.Workbench;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -68,6 +69,19 @@ class HooksTest {
     assertThat(end(run).setupFailure()).isNull();
     assertThat(runtime.trouble()).contains("A Solver's postExec failed.");
     assertThat(runtime.logFile("uid-1")).content().contains("ended with code 4 (no luck)");
+  }
+
+  @Test
+  void linkInPlaceOfThePodsFolderIsNeitherEnteredNorChanged() throws IOException {
+    HostRuntime runtime = bench.runtime(false);
+    Files.setAttribute(bench.scratch, "unix:mode", 0b1_111_111_111);
+    bench.script("cd / && rmdir \"$HOME\" && ln -s \"$OUT\" \"$HOME\"");
+
+    assertThat(end(start(runtime, "true", "touch entered")).exitCode()).isZero();
+
+    assertThat(Files.getPosixFilePermissions(bench.out)).hasSize(9);
+    assertThat(bench.out).isEmptyDirectory();
+    assertThat(bench.scratch).isEmptyDirectory();
   }
 
   private PodRun start(HostRuntime runtime, String before, String after) {
