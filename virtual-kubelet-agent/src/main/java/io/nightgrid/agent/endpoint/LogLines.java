@@ -15,9 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a log that is still being written, from its older file into its newer, and on through each
- * renaming. It holds one line in memory.
+ * renaming. It holds one line in memory. The job's user can write to the file, so a line longer
+ * than any of the agent's comes in pieces.
  */
 final class LogLines implements Closeable {
+  static final int LONGEST_LINE = 64 << 10;
+
   private final Path newer;
   private final Path older;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -56,7 +59,7 @@ final class LogLines implements Closeable {
   private boolean fill() throws IOException {
     for (int next = in.read(); next >= 0; next = in.read()) {
       line.write(next);
-      if (next == '\n') {
+      if (next == '\n' || line.size() == LONGEST_LINE) {
         return true;
       }
     }

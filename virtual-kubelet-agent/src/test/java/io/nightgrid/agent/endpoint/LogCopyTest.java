@@ -81,6 +81,16 @@ class LogCopyTest {
     }
   }
 
+  @Test
+  void endlessLineIsPassedOnInPieces() throws IOException {
+    Files.delete(older);
+    Files.writeString(newer, "x".repeat(LogLines.LONGEST_LINE + 2) + "\n");
+    try (var lines = new LogLines(newer)) {
+      assertThat(lines.next().orElseThrow()).hasSize(LogLines.LONGEST_LINE);
+      assertThat(drain(lines)).isEqualTo("xx\n");
+    }
+  }
+
   private static String drain(LogLines lines) throws IOException {
     var text = new StringBuilder();
     for (var line = lines.next(); line.isPresent(); line = lines.next()) {
