@@ -59,7 +59,9 @@ public final class Watchdog implements AutoCloseable {
     if (socket == null) {
       return;
     }
-    ProcessBuilder notify = Tools.command(List.of("systemd-notify", state));
+    // As root, the tool speaks under this id, which is the only one that the unit listens to.
+    String sender = "--pid=" + ProcessHandle.current().pid();
+    ProcessBuilder notify = Tools.command(List.of("systemd-notify", sender, state));
     notify.environment().put("NOTIFY_SOCKET", socket);
     try {
       Tools.output(notify);

@@ -3,9 +3,11 @@ package io.nightgrid.agent.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.host.Logind;
+import io.nightgrid.agent.host.Procfs;
 import io.nightgrid.agent.sensing.LoginSensor;
 import io.nightgrid.agent.sensing.Observation.Logins;
 import io.nightgrid.agent.sensing.Pace;
@@ -27,11 +29,15 @@ import org.junit.jupiter.api.io.TempDir;
 class SystemdTest {
   private static final String MANAGER =
       """
-      import socket
+      import socket, struct
       inbox = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+      inbox.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
       inbox.bind("notify")
       while True:
-          print(inbox.recv(99).decode(), file=open("told", "a"), flush=True)
+          text, extras, _, _ = inbox.recvmsg(99, socket.CMSG_SPACE(12))
+          sender = struct.unpack("iII", extras[0][2])[0]
+          for line in text.decode().splitlines():
+              print(line, "from", sender, file=open("told", "a"), flush=True)
       """;
 
   @TempDir Path folder;
@@ -90,11 +96,25 @@ class SystemdTest {
       rounds.incrementAndGet();
       Waits.until(this::meals, count -> count == 2);
     }
-    assertThat(folder.resolve("told")).content().startsWith("READY=1");
+    assertThat(folder.resolve("told")).content().contains("READY=1");
+  }
+
+  @Test
+  void systemdHearsFromTheAgentsOwnProcess() throws IOException {
+    assumeTrue(Procfs.ownUser() == 0, "Only root may send under another process's id.");
+    start("/usr/bin/python3", "-c", MANAGER);
+    Path socket = Waits.until(() -> folder.resolve("notify"), Files::exists);
+    try (var watchdog = new Watchdog(Map.of("NOTIFY_SOCKET", socket.toString()), () -> 0)) {
+      watchdog.start();
+    }
+    String ready = "READY=1 from " + ProcessHandle.current().pid() + "\n";
+    Waits.until(() -> Waits.line(folder.resolve("told")) + "\n", told -> told.contains(ready));
   }
 
   private long meals() throws IOException {
-    return Files.readAllLines(folder.resolve("told")).stream().filter("WATCHDOG=1"::equals).count();
+    return Files.readAllLines(folder.resolve("told")).stream()
+        .filter(line -> line.startsWith("WATCHDOG=1 "))
+        .count();
   }
 
   private Logind logind() throws IOException {
