@@ -126,7 +126,7 @@ public final class HostRuntime implements OwnWork, PodFacts {
 
   private void clearLeftoversLater() {
     try {
-      Thread.sleep(PodRun.CLEAR_AGAIN_AFTER.toMillis());
+      upkeep.awaitRetry();
       clearLeftovers();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -4,7 +4,6 @@ import io.nightgrid.agent.host.Procfs;
 import io.nightgrid.agent.runtime.RunState.Cleared;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +18,6 @@ import org.slf4j.LoggerFactory;
  * The public methods wait for no disk and no process, and may be called at any time, also twice.
  */
 public final class PodRun {
-  static final Duration CLEAR_AGAIN_AFTER = Duration.ofSeconds(10);
   private static final Logger LOG = LoggerFactory.getLogger(PodRun.class);
 
   private final Launch launch;
@@ -243,7 +241,7 @@ public final class PodRun {
       } catch (IOException e) {
         LOG.warn("Pod {} can't be cleared away yet: {}", launch.podUid(), e.getMessage());
         moveTo(new RunState.Clearing(true));
-        Thread.sleep(CLEAR_AGAIN_AFTER.toMillis());
+        upkeep.awaitRetry();
       }
     }
   }

@@ -7,6 +7,8 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** What the set-up and clean-up of all pods on a host have in common. Safe on any thread. */
 public final class Upkeep {
+  private static final Duration CLEAR_AGAIN_AFTER = Duration.ofSeconds(10);
+
   private final Duration hookTimeLimit;
   private final Duration setAsideFor;
   private final Lock hookTurn = new ReentrantLock(true);
@@ -25,6 +27,11 @@ public final class Upkeep {
   /** Whoever runs a hook holds this, so no two overlap. */
   Lock hookTurn() {
     return hookTurn;
+  }
+
+  /** Waits for the next try at a clean-up that has failed. */
+  void awaitRetry() throws InterruptedException {
+    Thread.sleep(Math.min(CLEAR_AGAIN_AFTER.toMillis(), setAsideFor.toMillis()));
   }
 
   /** Takes no pod for a while. The text is published on the Node. */
