@@ -8,6 +8,7 @@ import io.nightgrid.agent.sensing.Observation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,18 +21,24 @@ final class NodeWriter {
   private final KubernetesClient client;
   private final NodeDescription description;
   private final Supplier<Observation.Disk> disk;
+  private final LongSupplier nanos;
   private boolean labelled;
-  private long refreshAtNanos = System.nanoTime();
+  private long refreshAtNanos;
 
   NodeWriter(
-      KubernetesClient client, NodeDescription description, Supplier<Observation.Disk> disk) {
+      KubernetesClient client,
+      NodeDescription description,
+      Supplier<Observation.Disk> disk,
+      LongSupplier nanos) {
     this.client = client;
     this.description = description;
     this.disk = disk;
+    this.nanos = nanos;
+    this.refreshAtNanos = nanos.getAsLong();
   }
 
   Duration untilRefresh() {
-    return Duration.ofNanos(Math.max(0, refreshAtNanos - System.nanoTime()));
+    return Duration.ofNanos(Math.max(0, refreshAtNanos - nanos.getAsLong()));
   }
 
   /** Returns once the API server holds the verdict. The cached Node may be old or missing. */
@@ -74,6 +81,6 @@ final class NodeWriter {
 
   private void written() {
     labelled = true;
-    refreshAtNanos = System.nanoTime() + REFRESH.toNanos();
+    refreshAtNanos = nanos.getAsLong() + REFRESH.toNanos();
   }
 }

@@ -65,7 +65,7 @@ final class Session implements AutoCloseable {
         new Watched<>(
             "pods",
             client.pods().inAnyNamespace().withField("spec.nodeName", name).runnableInformer(0));
-    nodeWriter = new NodeWriter(client, description, disk);
+    nodeWriter = new NodeWriter(client, description, disk, System::nanoTime);
     podWriter = new PodWriter(client, new PodStatuses(description.address()));
   }
 

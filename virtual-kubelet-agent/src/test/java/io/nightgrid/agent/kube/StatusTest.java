@@ -107,7 +107,7 @@ class StatusTest {
         .build();
   }
 
-  private static NodeDescription describe(Role role, String startId) {
+  static NodeDescription describe(Role role, String startId) {
     Path unused = Path.of("unused");
     var config =
         new AgentConfig(
