@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,6 +28,10 @@ public final class ConfigFile {
 
   /** Throws a {@link ConfigException} for the first fault. Relative paths start at the file. */
   public static AgentConfig read(Path file) {
+    return read(file, Machine.hostName());
+  }
+
+  static AgentConfig read(Path file, String hostName) {
     Section top = parse(file);
     if (top.value("version", Values::version).isEmpty()) {
       throw top.missing("version", "Begin the file with \"version: 1\".");
@@ -59,8 +62,7 @@ public final class ConfigFile {
     AgentConfig.Sensing sensing = sensing(top.section("sensing"), path);
     boolean whole = sensing.processes() == ProcessScope.ALL;
     return new AgentConfig(
-        top.value("nodeName", Values::nodeName)
-            .orElseGet(() -> Machine.hostName().toLowerCase(Locale.ROOT)),
+        top.value("nodeName", Values::nodeName).orElseGet(() -> nameFrom(hostName, top)),
         top.value("role", text -> Values.oneOf(Role.class, text)).orElse(Role.DESKTOP),
         join.orElse(null),
         top.value("kubeconfig", path).orElse(stateDir.resolve("kubeconfig")),
@@ -77,6 +79,14 @@ public final class ConfigFile {
         sensing,
         jobs(top.section("jobs"), path, whole),
         owner(top.section("owner"), path, whole));
+  }
+
+  private static String nameFrom(String hostName, Section top) {
+    try {
+      return Values.nodeName(hostName);
+    } catch (IllegalArgumentException e) {
+      throw top.missing("nodeName", "Set it, as the host's name " + e.getMessage());
+    }
   }
 
   private static List<PublicKey> orderKeys(Section top, Optional<AgentConfig.Join> join) {

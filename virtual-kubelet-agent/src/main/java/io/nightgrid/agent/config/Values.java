@@ -2,14 +2,12 @@ package io.nightgrid.agent.config;
 
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.policy.JoinFile;
+import io.nightgrid.policy.Network;
 import io.nightgrid.wire.FormatException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.security.PublicKey;
@@ -26,7 +24,6 @@ final class Values {
   private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
   private static final String DNS_NAME = DNS_LABEL + "(?:\\." + DNS_LABEL + "){0,20}";
   private static final String WORD = "[A-Za-z0-9](?:[-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?";
-  private static final String OCTET = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
   private static final String RESERVED = "(?:.*\\.)?(?:nightgrid|kubernetes|k8s)\\.io/.*";
 
   private Values() {}
@@ -48,16 +45,10 @@ final class Values {
   }
 
   static String address(String text) {
-    String expected = "an IP address, such as 10.1.2.3";
-    // Only a literal gets past this pattern, so no name is ever looked up.
-    match(text, OCTET + "(?:\\." + OCTET + "){3}|\\p{XDigit}*:[:\\p{XDigit}]+", expected);
-    try {
-      return InetAddress.getByName(text) instanceof Inet6Address
-          ? text.toLowerCase(Locale.ROOT)
-          : text;
-    } catch (UnknownHostException e) {
-      throw notA(text, expected);
+    if (Network.literal(text).isEmpty()) {
+      throw notA(text, "an IP address, such as 10.1.2.3");
     }
+    return text.toLowerCase(Locale.ROOT);
   }
 
   static int cores(String text) {

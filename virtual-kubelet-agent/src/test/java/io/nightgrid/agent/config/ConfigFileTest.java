@@ -131,6 +131,15 @@ class ConfigFileTest {
         .hasMessageContainingAll("agent.yaml", message);
   }
 
+  @Test
+  void hostNameIsTheDefaultOnlyIfANodeCanHaveIt() throws IOException {
+    Path file = Files.writeString(folder.resolve("agent.yaml"), LEAST);
+    assertThat(ConfigFile.read(file, "WS-0421").nodeName()).isEqualTo("ws-0421");
+    assertThatThrownBy(() -> ConfigFile.read(file, "ws_0421"))
+        .isInstanceOf(ConfigException.class)
+        .hasMessageContainingAll("nodeName is missing", "\"ws_0421\" is not a node name");
+  }
+
   private AgentConfig read(String text) throws IOException {
     return ConfigFile.read(Files.writeString(folder.resolve("agent.yaml"), text));
   }
