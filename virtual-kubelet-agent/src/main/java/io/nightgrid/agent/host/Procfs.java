@@ -121,13 +121,12 @@ public final class Procfs {
     }
   }
 
-  /** Gives the process's session the usual share of CPU time, and says whether that worked. */
-  public static boolean restoreSessionPriority(long pid) {
+  /** Gives the process's session the usual share of CPU time, where the kernel allows that. */
+  public static void restoreSessionPriority(long pid) {
     try {
       Files.writeString(Path.of("/proc/" + pid + "/autogroup"), "0", StandardOpenOption.WRITE);
-      return true;
     } catch (IOException notOnThisKernel) {
-      return false;
+      // The process dies all the same, if more slowly.
     }
   }
 

@@ -1,11 +1,11 @@
 package io.nightgrid.agent.supervisor;
 
+import io.nightgrid.agent.host.StateFile;
 import io.nightgrid.policy.DesktopPolicy;
 import io.nightgrid.wire.FormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +48,7 @@ public final class PolicyStore {
       // An old policy must not come back after a restart because the new one couldn't be written.
       Files.deleteIfExists(file);
       if (json != null) {
-        Path draft = Files.writeString(Path.of(file + ".new"), json);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        StateFile.write(file, json);
       }
     } catch (IOException e) {
       LOG.warn("The policy can't be saved in {}: {}", file, e.toString());
