@@ -2,6 +2,7 @@ package io.nightgrid.cli.verify;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Output;
 import io.nightgrid.cli.shell.Terminal;
 import java.nio.file.Path;
@@ -96,7 +97,8 @@ public final class VerifySolverCommand implements Callable<Exit> {
             compared,
             Instant.now().plus(Duration.ofMinutes(minutes)));
     var news = new Terminal(Objects.requireNonNull(spec).commandLine().getErr());
-    Findings findings = new Verification(plan, new Cluster(context, namespace), news).run();
+    Findings findings =
+        new Verification(plan, new Cluster(new Kubectl(context, namespace)), news).run();
     output.print(findings, findings::print);
     return findings.ok() ? Exit.OK : Exit.REFUSED;
   }
