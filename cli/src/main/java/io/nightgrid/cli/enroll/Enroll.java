@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.policy.Enrolment;
 import io.nightgrid.policy.JoinFile;

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.enroll;
 
 import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Terminal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -75,7 +76,7 @@ public final class EnrollCommand implements Callable<Exit> {
   public Exit call() {
     var wish = new Enroll.Wish(file, names, networks, days, apiServer, namespace);
     var terminal = new Terminal(Objects.requireNonNull(spec).commandLine().getOut());
-    new Enroll(Kubectl.onPath(context), wish).run(Instant.now()).forEach(terminal::line);
+    new Enroll(Kubectl.onPath(context, null), wish).run(Instant.now()).forEach(terminal::line);
     return Exit.OK;
   }
 }

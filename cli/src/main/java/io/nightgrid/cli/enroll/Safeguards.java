@@ -3,6 +3,7 @@ package io.nightgrid.cli.enroll;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.names.NodeKeys;
 import io.nightgrid.policy.Enrolment;
 import io.nightgrid.policy.Network;

@@ -13,11 +13,14 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The kubectl that started this plugin, so every way of logging in that it knows works here. */
-public record Kubectl(@Nullable String context, @Nullable String namespace) {
+public interface Kubectl {
+  /** Runs a verb with the given standard input, and returns what it prints. */
+  String run(String input, String verb, String... arguments);
+
   /** Returns what the verb prints as JSON, which is a missing node if it prints nothing. */
-  public JsonNode json(String input, String verb, String... arguments) {
-    var all = new ArrayList<>(List.of("--output=json"));
-    all.addAll(List.of(arguments));
+  default JsonNode json(String input, String verb, String... arguments) {
+    var all = new ArrayList<>(List.of(arguments));
+    all.add(all.contains("--") ? all.indexOf("--") : all.size(), "--output=json");
     try {
       return new ObjectMapper().readTree(run(input, verb, all.toArray(String[]::new)));
     } catch (IOException e) {
@@ -25,16 +28,21 @@ public record Kubectl(@Nullable String context, @Nullable String namespace) {
     }
   }
 
-  /** Runs a verb with the given standard input, and returns what it prints. */
-  public String run(String input, String verb, String... arguments) {
-    var command = new ArrayList<>(List.of("kubectl", verb, "--request-timeout=60s"));
-    if (context != null) {
-      command.add("--context=" + context);
-    }
-    if (namespace != null) {
-      command.add("--namespace=" + namespace);
-    }
-    command.addAll(List.of(arguments));
+  static Kubectl onPath(@Nullable String context, @Nullable String namespace) {
+    return (input, verb, arguments) -> {
+      var command = new ArrayList<>(List.of("kubectl", verb, "--request-timeout=60s"));
+      if (context != null) {
+        command.add("--context=" + context);
+      }
+      if (namespace != null) {
+        command.add("--namespace=" + namespace);
+      }
+      command.addAll(List.of(arguments));
+      return execute(command, verb, input);
+    };
+  }
+
+  private static String execute(List<String> command, String verb, String input) {
     try {
       Process process = new ProcessBuilder(command).start();
       CompletableFuture<String> errors =

@@ -98,7 +98,7 @@ public final class VerifySolverCommand implements Callable<Exit> {
             Instant.now().plus(Duration.ofMinutes(minutes)));
     var news = new Terminal(Objects.requireNonNull(spec).commandLine().getErr());
     Findings findings =
-        new Verification(plan, new Cluster(new Kubectl(context, namespace)), news).run();
+        new Verification(plan, new Cluster(Kubectl.onPath(context, namespace)), news).run();
     output.print(findings, findings::print);
     return findings.ok() ? Exit.OK : Exit.REFUSED;
   }

@@ -3,12 +3,9 @@ package io.nightgrid.cli.enroll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.policy.JoinFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -83,12 +80,12 @@ class EnrollTest {
     return new Enroll(this::kubectl, wish).run(Instant.parse("2026-03-03T00:00:00Z"));
   }
 
-  private JsonNode kubectl(String input, String... arguments) {
+  private String kubectl(String input, String verb, String... arguments) {
     if (!input.isEmpty() && !input.contains("SubjectAccessReview")) {
       created.add(input);
     }
     String answer =
-        switch (arguments[1]) {
+        switch (arguments[0]) {
           case "view" ->
               "{'clusters':[{'cluster':{'server':'https://10.1.0.1','certificate-authority-data':'Y2E='}}]}";
           case "configmap" -> "{'data':{'public':'key'}}";
@@ -97,10 +94,6 @@ class EnrollTest {
           case "service" -> "{'spec':{'clusterIPs':['10.96.0.1']}}";
           default -> "{'status':{'allowed':" + anyTokenIsApproved + ",'reason':'binding wide'}}";
         };
-    try {
-      return new ObjectMapper().readTree(answer.replace('\'', '"'));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return answer.replace('\'', '"');
   }
 }
