@@ -10,11 +10,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class CgroupTest {
   @TempDir Path folder;
@@ -29,7 +31,7 @@ class CgroupTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"memory, memory", "'', unified", "'', ."})
+  @MethodSource("mountedHierarchies")
   void daemonThatShedsItsMarkStillDies(String controller, String mount) throws IOException {
     var bench = new Workbench(folder);
     HostRuntime runtime = confined(bench, controller, mount);
@@ -74,6 +76,13 @@ class CgroupTest {
     assertThat(Delegation.ofUnit(List.of("0::/a.slice/nightgrid-agent.service/agent"), folder))
         .containsExactly(unit);
     assertThat(Delegation.ofUnit(List.of("0::/a.slice"), folder)).isEmpty();
+  }
+
+  /** Returns this machine's hierarchies: version 1, and version 2 beside it or alone. */
+  static Stream<Arguments> mountedHierarchies() {
+    return Stream.of("memory", "unified", ".")
+        .filter(mount -> Files.exists(Path.of("/sys/fs/cgroup", mount, "cgroup.procs")))
+        .map(mount -> Arguments.of(mount.equals("memory") ? "memory" : "", mount));
   }
 
   /** Delegates a new cgroup below the one that this test runs in. */
