@@ -10,7 +10,7 @@ import java.util.Optional;
  * Tells LS-DYNA's ends apart. It returns 0 after most of them, so its text decides.
  *
  * @param termination what the deck says of its end
- * @param toldToStop whether the solver got our switch to stop
+ * @param toldToStop whether the solver may have got our switch to stop
  */
 record DynaEnding(
     DynaRun job,

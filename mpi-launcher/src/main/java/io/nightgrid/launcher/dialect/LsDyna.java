@@ -127,7 +127,7 @@ final class LsDyna implements Dialect {
 
   @Override
   public Verdict judge(Exit exit) {
-    return new DynaEnding(job, termination(), logs.saidByNow(), resumed, dumps.isStopping())
+    return new DynaEnding(job, termination(), logs.saidByNow(), resumed, dumps.wasToldToStop())
         .judge(exit);
   }
 }

@@ -29,6 +29,7 @@ final class LsDynaDumps implements Dumps {
   private long surveyedAt = System.nanoTime();
   private boolean last;
   private boolean sent;
+  private boolean stopSent;
   private boolean repeated;
   private @Nullable String missing;
 
@@ -56,7 +57,13 @@ final class LsDynaDumps implements Dumps {
     watch = null;
     repeated = false;
     askedAt = Instant.now().minus(CLOCK_TICK);
-    sent = word().isEmpty() || switches.offer(word());
+    sent = word().isEmpty() || send();
+  }
+
+  private boolean send() throws IOException {
+    boolean offered = switches.offer(word());
+    stopSent |= last && offered;
+    return offered;
   }
 
   private String word() {
@@ -65,7 +72,7 @@ final class LsDynaDumps implements Dumps {
 
   @Override
   public synchronized Optional<Dump> poll(Surveyor hosts) throws IOException {
-    sent = sent || switches.offer(word());
+    sent = sent || send();
     switches.chase();
     if (isStopping()) {
       if (!switches.isWaiting() && switches.isOverdue()) {
@@ -115,7 +122,7 @@ final class LsDynaDumps implements Dumps {
     // A solver may clear the file away as it starts. More tries could fill the disk with dumps.
     if (!repeated) {
       repeated = true;
-      sent = switches.offer(word());
+      sent = send();
     }
   }
 
@@ -135,8 +142,16 @@ final class LsDynaDumps implements Dumps {
         : "Not every rank has written its part of the dump. Check the hosts' scratch space.";
   }
 
-  /** Says whether the solver has been told to dump and stop, and so is expected to end. */
-  synchronized boolean isStopping() {
+  /**
+   * Says whether the solver may have got a switch to stop. One that is still waiting proves
+   * nothing, as it may be the second.
+   */
+  synchronized boolean wasToldToStop() {
+    return stopSent;
+  }
+
+  /** Says whether the solver has taken the switch to dump and stop, and so is expected to end. */
+  private boolean isStopping() {
     return last && sent && switches.wasDelivered();
   }
 

@@ -1,0 +1,52 @@
+package io.nightgrid.launcher.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverOrder;
+import io.nightgrid.report.Outcome.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LsDynaTest {
+  @TempDir Path workDir;
+  private Dialect dialect;
+  private Dumps dumps;
+
+  @BeforeEach
+  void makeDialect() throws Exception {
+    var storage = new JobOrder.Storage("/");
+    var job = new JobOrder("front", "uid", 1, 1, 1, storage, "main.k", List.of(), Map.of(), 0);
+    var solver = new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of());
+    dialect = Dialect.of(new RunOrder(1, null, job, solver, null, null, null, null), workDir);
+    dumps = dialect.dumps().orElseThrow();
+  }
+
+  @Test
+  void runThatObeysTheFirstOfTwoStopSwitchesHasNotFinished() throws Exception {
+    dumps.request(true);
+    Files.delete(workDir.resolve("d3kil"));
+    dumps.request(true);
+
+    assertThat(normalEnd()).isEqualTo(Kind.STOPPED);
+  }
+
+  @Test
+  void runThatEndsBeforeTheStopSwitchCouldBeSentHasFinished() throws Exception {
+    dumps.request(false);
+    dumps.request(true);
+
+    assertThat(normalEnd()).isEqualTo(Kind.FINISHED);
+  }
+
+  private Kind normalEnd() {
+    dialect.observe(" N o r m a l    t e r m i n a t i o n");
+    return dialect.judge(new Exit(0, 1, List.of(new Exit.Rank(0, "ws-0", 0)), "")).kind();
+  }
+}
