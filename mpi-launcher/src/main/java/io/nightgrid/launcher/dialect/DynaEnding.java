@@ -24,7 +24,7 @@ record DynaEnding(
   Verdict judge(Exit exit) {
     boolean failed =
         said.failed() || exit.complaints().stream().anyMatch(complaint -> !complaint.detailed());
-    if (exit.isClean() && said.normal() && !failed) {
+    if (isOrderly(exit) && !failed) {
       return orderly();
     }
     Optional<String> denial =
@@ -48,9 +48,19 @@ record DynaEnding(
     return exit.complaints().stream().anyMatch(Complaint::detailed);
   }
 
-  private Verdict orderly() {
+  /** A solver that loses its licence in mid-run may print the normal banner too. */
+  private boolean isOrderly(Exit exit) {
+    boolean cutShort = said.denial() != null && !toldToStop && !said.finished() && !isAtEnd();
+    return exit.isClean() && said.normal() && !cutShort;
+  }
+
+  private boolean isAtEnd() {
     Double end = termination.time();
-    boolean atEnd = end != null && end > 0 && said.time() >= end * (1 - ROUNDING);
+    return end != null && end > 0 && said.time() >= end * (1 - ROUNDING);
+  }
+
+  private Verdict orderly() {
+    boolean atEnd = isAtEnd();
     // Resuming a run that was over costs a moment. Calling a stopped one finished loses the job.
     if (toldToStop && !(said.finished() && atEnd)) {
       return new Verdict(Kind.STOPPED, "LS-DYNA stopped on request.");

@@ -91,6 +91,14 @@ class DynaEndingTest {
   }
 
   @Test
+  void runThatLosesItsLicenceAndEndsInGoodOrderHasNotFinished() {
+    String lost = " License routines forcing premature code termination.";
+
+    assertThat(judge(HALFWAY, lost, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(HALFWAY, lost, REACHED, NORMAL).kind()).isEqualTo(Kind.FINISHED);
+  }
+
+  @Test
   void errorBeforeTheFirstStepOfAResumePointsAtTheResumeSettings() {
     resumed = true;
 
