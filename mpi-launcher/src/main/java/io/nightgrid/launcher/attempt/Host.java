@@ -114,11 +114,8 @@ final class Host implements Worker {
   }
 
   private boolean cut(@Nullable Dump dump) throws IOException {
-    if (dump != null && !dialect.dumps().orElseThrow().claim(dump)) {
-      return false;
-    }
-    cut = directory.cut(dump);
-    return true;
+    cut = directory.cut(dump).orElse(null);
+    return cut != null;
   }
 
   private Snapshot upload(Message.Upload request) throws IOException, JobException {

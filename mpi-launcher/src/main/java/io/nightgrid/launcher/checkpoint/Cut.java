@@ -58,6 +58,16 @@ public final class Cut {
     }
   }
 
+  /** Says whether no file of the dump was written to before it could be moved aside. */
+  boolean holdsDumpAsListed() throws IOException {
+    for (Item item : items) {
+      if (item.role() == Role.DUMP && !Stamp.of(item.file()).equals(item.mark().stamp())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /**
    * Copies the files to the store, for the manifest of the given number. It may be repeated.
    *

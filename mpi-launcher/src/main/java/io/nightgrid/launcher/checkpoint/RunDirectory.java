@@ -75,15 +75,20 @@ public final class RunDirectory {
    * the solver may then go on. The cut before is void.
    *
    * @param dump null to save outputs only
+   * @return nothing if the solver has written to the dump since it was found whole
    */
-  public Cut cut(@Nullable Dump dump) throws IOException {
+  public Optional<Cut> cut(@Nullable Dump dump) throws IOException {
     discard();
     Listing listing = Listing.of(root);
+    // After the listing, so that what was listed is known to be the dump that was found whole.
+    if (dump != null && !dumps.orElseThrow().claim(dump)) {
+      return Optional.empty();
+    }
     var cut = new Cut(root, Files.createDirectories(aside), seat, listing.folders());
     for (Map.Entry<String, Stamp> file : listing.files().entrySet()) {
       addTo(cut, dump, file.getKey(), file.getValue());
     }
-    return cut;
+    return cut.holdsDumpAsListed() ? Optional.of(cut) : Optional.empty();
   }
 
   /** Frees the space of the dump that was moved aside. */

@@ -28,6 +28,7 @@ class RunDirectoryTest {
 
   @TempDir Path base;
   private Store store;
+  private Path overwrittenAfterClaim;
 
   @BeforeEach
   void openStore() {
@@ -52,7 +53,7 @@ class RunDirectoryTest {
 
   @Test
   void outputComesBackAsItWasAtTheDump() throws Exception {
-    Cut cut = host("a", ALONE, "plot").cut(DUMP);
+    Cut cut = host("a", ALONE, "plot").cut(DUMP).orElseThrow();
     Files.writeString(base.resolve("a/plot"), " and a later frame", APPEND);
 
     host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
@@ -67,14 +68,14 @@ class RunDirectoryTest {
     resumed.restore(first, store);
     Files.writeString(base.resolve("b/grows"), "!", APPEND);
 
-    assertThat(resumed.cut(DUMP).upload(store, 4, first).files())
+    assertThat(resumed.cut(DUMP).orElseThrow().upload(store, 4, first).files())
         .extracting(StoredFile::key)
         .containsOnly("files/attempt-1/000002/host-0/same", "files/attempt-1/000004/host-0/grows");
   }
 
   @Test
   void solverMayWriteItsNextDumpUnderTheSameNameDuringTheCopy() throws Exception {
-    Cut cut = host("a", ALONE, "dump02.0").cut(DUMP);
+    Cut cut = host("a", ALONE, "dump02.0").cut(DUMP).orElseThrow();
     Files.writeString(base.resolve("a/dump02.0"), "the next cycle");
 
     host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
@@ -83,10 +84,18 @@ class RunDirectoryTest {
   }
 
   @Test
+  void dumpThatIsOverwrittenWhileOlderOnesAreDeletedIsRefused() throws Exception {
+    RunDirectory host = host("a", ALONE, "dump02.0");
+    overwrittenAfterClaim = base.resolve("a/dump02.0");
+
+    assertThat(host.cut(DUMP)).isEmpty();
+  }
+
+  @Test
   void dumpThatIsChangedThroughAnOpenFileIsRefused() throws Exception {
     RunDirectory host = host("a", ALONE, "dump02.0");
     try (var solver = Files.newOutputStream(base.resolve("a/dump02.0"), APPEND)) {
-      Cut cut = host.cut(DUMP);
+      Cut cut = host.cut(DUMP).orElseThrow();
       solver.write(1);
 
       assertThatThrownBy(() -> cut.upload(store, 2, Snapshot.EMPTY))
@@ -97,7 +106,7 @@ class RunDirectoryTest {
   @ParameterizedTest
   @ValueSource(strings = {"ok", "longer than before"})
   void outputThatIsRewrittenAfterTheCutIsSavedWhole(String rewritten) throws Exception {
-    Cut cut = host("a", ALONE, "status").cut(DUMP);
+    Cut cut = host("a", ALONE, "status").cut(DUMP).orElseThrow();
     Files.writeString(base.resolve("a/status"), rewritten);
 
     host("b", ALONE).restore(cut.upload(store, 2, Snapshot.EMPTY), store);
@@ -139,11 +148,11 @@ class RunDirectoryTest {
   }
 
   private Snapshot save(RunDirectory directory, int number) throws IOException {
-    return directory.cut(DUMP).upload(store, number, Snapshot.EMPTY);
+    return directory.cut(DUMP).orElseThrow().upload(store, number, Snapshot.EMPTY);
   }
 
   /** The file names of a solver whose ranks each write {@code dumpNN.RANK}. */
-  private static final class FilePerRank implements Dumps {
+  private final class FilePerRank implements Dumps {
     @Override
     public void request(boolean last) {}
 
@@ -153,7 +162,10 @@ class RunDirectoryTest {
     }
 
     @Override
-    public boolean claim(Dump dump) {
+    public boolean claim(Dump dump) throws IOException {
+      if (overwrittenAfterClaim != null) {
+        Files.writeString(overwrittenAfterClaim, "the next cycle");
+      }
       return true;
     }
 

@@ -187,7 +187,7 @@ class SurvivalTest {
         Files.setLastModifiedTime(file, FileTime.fromMillis(cycle));
       }
       journal.settle();
-      Snapshot files = directory.cut(null).upload(to, journal.nextNumber(), journal.base());
+      Snapshot files = directory.cut(null).orElseThrow().upload(to, journal.nextNumber(), journal.base());
       var dump = new Dump("dump", "cycle " + cycle);
       journal.commit(Manifest.Kind.CHECKPOINT, dump, files, Duration.ZERO);
       journal.prune();
