@@ -4,6 +4,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.Cut;
 import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.Results;
 import io.nightgrid.launcher.checkpoint.RunDirectory;
@@ -108,6 +109,7 @@ final class Host implements Worker {
             dialect.stage();
           });
     } else {
+      History.checkHolds(store, checkpoint);
       directory.restore(checkpoint.snapshot(), store);
     }
     ranks().install(workDir, dialect.prepare(checkpoint == null ? null : checkpoint.dump()));

@@ -76,6 +76,19 @@ public record History(int lastNumber, List<Manifest> manifests) {
     return Optional.empty();
   }
 
+  /**
+   * Refuses a store that lacks a checkpoint which the leader has read. Its files would seem lost,
+   * and the job would start again and prune them.
+   */
+  public static void checkHolds(Store store, Manifest checkpoint) throws IOException {
+    String key = Keys.manifest(checkpoint.number());
+    if (store.read(key).isEmpty()) {
+      throw new IOException(
+          "The job's store lacks %s, which the leader sees. Mount the same folder on every host."
+              .formatted(key));
+    }
+  }
+
   public Optional<Manifest> finished() {
     return manifests.stream().filter(found -> found.kind() == Manifest.Kind.FINISHED).findFirst();
   }

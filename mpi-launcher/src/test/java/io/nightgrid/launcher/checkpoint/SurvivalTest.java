@@ -100,6 +100,17 @@ class SurvivalTest {
     assertThat(resume()).isEqualTo("cycle 7");
   }
 
+  @Test
+  void hostThatSeesAnotherFolderIsBlamedAndNotTheCheckpoint() throws Exception {
+    writerWithTwoCheckpoints();
+    Manifest newest = History.read(store).checkpoints().get(0);
+    History.checkHolds(store, newest);
+
+    assertThatThrownBy(() -> History.checkHolds(new DirectoryStore(base), newest))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("Mount the same folder");
+  }
+
   private Writer writerWithTwoCheckpoints() throws Exception {
     folder = Files.createTempDirectory(base, "job");
     store = new DirectoryStore(folder.resolve("store"));
@@ -187,7 +198,8 @@ class SurvivalTest {
         Files.setLastModifiedTime(file, FileTime.fromMillis(cycle));
       }
       journal.settle();
-      Snapshot files = directory.cut(null).orElseThrow().upload(to, journal.nextNumber(), journal.base());
+      Snapshot files =
+          directory.cut(null).orElseThrow().upload(to, journal.nextNumber(), journal.base());
       var dump = new Dump("dump", "cycle " + cycle);
       journal.commit(Manifest.Kind.CHECKPOINT, dump, files, Duration.ZERO);
       journal.prune();
