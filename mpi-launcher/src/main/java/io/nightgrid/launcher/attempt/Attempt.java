@@ -55,7 +55,7 @@ final class Attempt {
     if (history.finished().isPresent()) {
       return alreadyFinished(history.finished().get());
     }
-    var setup = new Setup(solverBuild(), order.gang().ranks(), order.gang().machineType());
+    var setup = new Setup(solverBuild(history), order.gang().ranks(), order.gang().machineType());
     var journal = new Journal(store, order.job().attempt(), setup);
     history = journal.begin();
     // An attempt that was cut off may have finished just now.
@@ -95,7 +95,20 @@ final class Attempt {
         Kind.FINISHED, "The job had finished in attempt %d.".formatted(finished.attempt()), 0);
   }
 
-  private String solverBuild()
+  /** A job with work to lose is not failed by one host's installation. Others may do better. */
+  private String solverBuild(History history)
+      throws IOException, JobException, DamagedException, HostLostException {
+    try {
+      return commonBuild();
+    } catch (JobException e) {
+      if (history.checkpoints().isEmpty()) {
+        throw e;
+      }
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private String commonBuild()
       throws IOException, JobException, DamagedException, HostLostException {
     List<Message.Build> builds = gang.askAll(new Message.Inspect(), Message.Build.class);
     for (int other = 1; other < builds.size(); other++) {

@@ -35,6 +35,19 @@ final class SharedFolder implements JobStorage {
 
   @Override
   public Store open() throws IOException, JobException {
+    try {
+      makeRoom();
+    } catch (JobException e) {
+      // A job that may have work to lose outlasts a host whose mount has gone.
+      if (job.attempt() > 1) {
+        throw new IOException(e.getMessage(), e);
+      }
+      throw e;
+    }
+    return new DirectoryStore(storeRoot);
+  }
+
+  private void makeRoom() throws IOException, JobException {
     if (!Files.isDirectory(folder)) {
       throw new JobException(
           ("The job's folder %s does not exist, or user %d may not enter it. Correct"
@@ -54,7 +67,6 @@ final class SharedFolder implements JobStorage {
               .formatted(job.user(), e.getFile()),
           e);
     }
-    return new DirectoryStore(storeRoot);
   }
 
   @Override

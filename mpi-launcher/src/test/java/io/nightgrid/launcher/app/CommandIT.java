@@ -108,7 +108,7 @@ class CommandIT {
         .contains("/opt/none", "spec.executable");
 
     job.folder = base.resolve("absent");
-    assertThat(job.start(1).get(0).awaitEnd(FAILED).message())
+    assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message())
         .contains("absent", "spec.storage.path");
   }
 }

@@ -185,7 +185,7 @@ class LsDynaIT {
   }
 
   @Test
-  void jobDoesNotResumeWithAnotherUserMaterial() throws Exception {
+  void jobOutlastsAHostWithNoSolverButDoesNotResumeWithAnotherUserMaterial() throws Exception {
     job.write("main.k", StandIn.deck(20));
     Path material = TestJob.open(base.resolve("umat")).resolve("libmppdyna_s.so");
     Files.writeString(material, "one");
@@ -195,6 +195,10 @@ class LsDynaIT {
     first.awaitProgress(now -> now.percentDone() != null);
     first.terminate();
     first.awaitEnd(STOPPED);
+
+    Path away = Files.move(solver.beside("mppdyna"), solver.beside("away"));
+    assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message()).contains("spec.executable");
+    Files.move(away, solver.beside("mppdyna"));
 
     Files.writeString(material, "two");
 

@@ -1,7 +1,9 @@
 package io.nightgrid.launcher.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -26,6 +28,16 @@ class SharedFolderTest extends StorageContract {
 
     assertThat(filesIn(scratch)).containsOnly("main.k", "parts/door.k", "link.k");
     assertThat(Files.isSymbolicLink(scratch.resolve("link.k"))).isFalse();
+  }
+
+  @Test
+  void missingFolderFailsOnlyAJobThatHasNoWorkToLose() {
+    folder = folder.resolve("unmounted");
+
+    assertThatThrownBy(() -> storage("job", "uid", 1, "").open())
+        .isInstanceOf(JobException.class)
+        .hasMessageContaining("spec.storage.path");
+    assertThatThrownBy(() -> storage("job", "uid", 2, "").open()).isInstanceOf(IOException.class);
   }
 
   @Test
