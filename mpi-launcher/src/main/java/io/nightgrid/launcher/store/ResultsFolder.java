@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -51,6 +52,11 @@ final class ResultsFolder {
       }
     }
 
+    // The copies may have taken minutes, and the user may have saved a file meanwhile.
+    if (!mayReplace(before, drafts.keySet())) {
+      publish(results, store);
+      return;
+    }
     // Old and new are both on record first, so after a crash either is known to be ours.
     ResultsLedger.write(
         folder,
@@ -67,6 +73,15 @@ final class ResultsFolder {
     }
     ResultsLedger.write(folder, new ArrayList<>(after.values()));
     Disk.sync(folder);
+  }
+
+  private boolean mayReplace(Map<String, Written> own, Set<String> names) throws IOException {
+    for (Written file : own.values()) {
+      if (!file.isIntactIn(folder)) {
+        return false;
+      }
+    }
+    return names.stream().allMatch(name -> own.containsKey(name) || !exists(name));
   }
 
   /** Returns this job's files, by name, having set aside those of an earlier job of its name. */
