@@ -50,23 +50,44 @@ public final class RunDirectory {
     for (String folder : snapshot.folders()) {
       Files.createDirectories(inside(folder));
     }
-    for (StoredFile file : shareOf(snapshot, seat).values()) {
-      Path target = inside(file.path());
-      Files.createDirectories(Disk.folderOf(target));
-      try {
-        if (!store.download(file.key(), target).equals(file.digest())) {
-          throw new DamagedException(file.key() + " does not match its checksum");
-        }
-      } catch (NoSuchFileException e) {
-        throw new DamagedException(file.key() + " is missing");
-      }
-      Files.setLastModifiedTime(target, FileTime.from(file.modified()));
-      if (file.executable()) {
-        Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwx------"));
-      }
+    Map<String, StoredFile> share = shareOf(snapshot, seat);
+    for (StoredFile file : share.values()) {
+      fetch(file, inside(file.path()), store);
       if (file.role() == Role.INPUT) {
         inputs.put(file.path(), Stamp.of(file));
       }
+    }
+    for (StoredFile file : snapshot.files()) {
+      if (file.role() == Role.OUTPUT && seat.needs(file) && !file.equals(share.get(file.path()))) {
+        fetch(file, placeForNamesake(file), store);
+      }
+    }
+  }
+
+  /** Two hosts' outputs of one name can meet on one host. The second keeps its name as a result. */
+  private Path placeForNamesake(StoredFile file) throws DamagedException {
+    Path usual = inside(file.path());
+    Path name = (usual.startsWith(workDir) ? workDir : root).relativize(usual);
+    Path place = workDir.resolve("rank-" + file.rank()).resolve(name);
+    while (Files.exists(place)) {
+      place = Path.of(place + ".new");
+    }
+    return place;
+  }
+
+  private static void fetch(StoredFile file, Path target, Store store)
+      throws IOException, DamagedException {
+    Files.createDirectories(Disk.folderOf(target));
+    try {
+      if (!store.download(file.key(), target).equals(file.digest())) {
+        throw new DamagedException(file.key() + " does not match its checksum");
+      }
+    } catch (NoSuchFileException e) {
+      throw new DamagedException(file.key() + " is missing");
+    }
+    Files.setLastModifiedTime(target, FileTime.from(file.modified()));
+    if (file.executable()) {
+      Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwx------"));
     }
   }
 

@@ -52,6 +52,22 @@ class RunDirectoryTest {
   }
 
   @Test
+  void outputsOfOneNameBothSurviveAResumeOnOneHost() throws Exception {
+    RunDirectory left = host("left", new Seat(1, 0, 0, 2), "trace");
+    RunDirectory right = host("right", new Seat(1, 1, 2, 1));
+    Files.writeString(base.resolve("right/trace"), "another");
+    Snapshot all = Snapshot.merge(List.of(save(left, 2), save(right, 2)));
+
+    RunDirectory merged = host("a", new Seat(2, 0, 0, 3));
+    merged.restore(all, store);
+
+    assertThat(base.resolve("a/rank-2/trace")).hasContent("another");
+    assertThat(Results.of(save(merged, 4), Path.of(""), Path.of("")))
+        .extracting(Result::name)
+        .containsOnly("trace", "rank-2/trace");
+  }
+
+  @Test
   void outputComesBackAsItWasAtTheDump() throws Exception {
     Cut cut = host("a", ALONE, "plot").cut(DUMP).orElseThrow();
     Files.writeString(base.resolve("a/plot"), " and a later frame", APPEND);
