@@ -26,7 +26,7 @@ final class Floor {
         pods.stream()
             .map(pod -> pod.getMetadata().getOwnerReferences().get(0).getName())
             .distinct()
-            .map(name -> status(operator, name));
+            .map(name -> status(admin, name));
     Stream<Api.Write> copies = pods.stream().map(pod -> operator.create(Evening.PODS, copy(pod)));
     List<Api.Write> writes = Stream.of(nodes, statuses, copies).flatMap(each -> each).toList();
     return admin.secondsUntilBound(pods.size(), LABEL, () -> operator.send(writes));
@@ -41,15 +41,15 @@ final class Floor {
         Map.of("metadata", Map.of("annotations", policy), "spec", Map.of("unschedulable", true)));
   }
 
-  private static Api.Write status(Api operator, String name) {
+  private static Api.Write status(Api admin, String name) {
     DynaJob job =
-        operator
+        admin
             .client()
             .resources(DynaJob.class)
             .inNamespace(Evening.NAMESPACE)
             .withName(name)
             .require();
-    var json = operator.client().getKubernetesSerialization();
+    var json = admin.client().getKubernetesSerialization();
     ObjectNode changed = json.convertValue(job, ObjectNode.class);
     changed.withObject("/metadata").remove("managedFields");
     changed.withObject("/status").put("message", "Written again.");
