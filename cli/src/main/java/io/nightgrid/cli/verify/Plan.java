@@ -1,5 +1,7 @@
 package io.nightgrid.cli.verify;
 
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +24,18 @@ record Plan(
     String every,
     List<String> compared,
     Instant deadline) {
+
+  Plan {
+    for (String name : compared) {
+      Path path = Path.of(name).normalize();
+      if (path.isAbsolute() || path.startsWith("..")) {
+        throw new CommandException(
+            Exit.REFUSED,
+            "--compare %s is outside the results, so it would be compared with itself. Name an output, such as binout0000."
+                .formatted(name));
+      }
+    }
+  }
 
   Path folder() {
     return Objects.requireNonNull(deck.getParent());

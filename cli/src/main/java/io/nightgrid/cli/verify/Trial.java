@@ -23,15 +23,18 @@ final class Trial {
   private final Terminal news;
   private final String name;
   private final String uid;
+  private final Thread onInterrupt;
   private String lastNews = "";
 
-  /** Submits the job. */
+  /** Submits the job. Ctrl-C deletes it, or it would go on holding licences. */
   Trial(Plan plan, Cluster cluster, Terminal news, String name) {
     this.plan = plan;
     this.cluster = cluster;
     this.news = news;
     this.name = name;
     this.uid = cluster.create(plan.job(name));
+    this.onInterrupt = new Thread(() -> cluster.delete(name));
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
   Path results() {
@@ -48,6 +51,7 @@ final class Trial {
 
   void delete() {
     cluster.delete(name);
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
   }
 
   /** Waits for a state, and returns it, or any earlier one after which waiting is pointless. */
@@ -90,7 +94,7 @@ final class Trial {
     boolean isOver() {
       return succeeded()
           || phase().equals("Failed")
-          || status.path("fruitlessAttempts").asInt() > 2;
+          || status.path("reason").asText().equals("NoProgress");
     }
 
     boolean blamesASetting() {
@@ -104,6 +108,11 @@ final class Trial {
 
     String position() {
       return status.at("/lastCheckpoint/position").asText();
+    }
+
+    /** Whether an attempt is under way that began at the start, and not from a checkpoint. */
+    boolean beganAfresh() {
+      return status.has("attempt") && !status.path("attempt").has("resumedFrom");
     }
 
     /** Returns where the attempt that ended last had resumed from; empty if it had not. */

@@ -78,6 +78,9 @@ final class Verification {
 
     job.change(Map.of("suspend", false, "checkpoint", Map.of("every", plan.every())));
     Trial.State resumed = job.await(state -> state.checkpoint() > stopped.checkpoint());
+    if (resumed.beganAfresh() && !resumed.blamesASetting()) {
+      return note("resume", false, "No checkpoint was sound, and the job started again.");
+    }
     if (!goesOn("resume", resumed, "It resumed, and was saved again at %s.")) {
       return false;
     }
