@@ -35,6 +35,9 @@
     <fabric8.version>7.5.2</fabric8.version>
     <bouncycastle.version>1.84</bouncycastle.version>
 
+    <!-- Tests with this tag take minutes each. -DexcludedGroups= runs them too. -->
+    <excludedGroups>huge</excludedGroups>
+
     <!-- A module that ships a command sets command.name and command.main, and lists the
          shade and antrun plugins. -->
     <command.jar>${project.build.directory}/command.jar</command.jar>

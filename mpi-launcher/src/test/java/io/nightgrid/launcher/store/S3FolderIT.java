@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /** The contract, and what is particular to S3, on a real SeaweedFS. */
@@ -96,7 +96,7 @@ class S3FolderIT extends StorageContract {
 
   /** It takes minutes and 11 GB of disk. */
   @Test
-  @EnabledIfSystemProperty(named = "nightgrid.huge", matches = "true")
+  @Tag("huge")
   void fileOverFiveGigabytesIsStoredPublishedAndSetAside() throws Exception {
     Path file = scratch.resolve("huge");
     try (var sparse = new RandomAccessFile(file.toFile(), "rw")) {
