@@ -31,6 +31,14 @@ public enum Ending {
     return cost;
   }
 
+  /** Returns whether the gang is still whole when it stops, and so can take a last checkpoint. */
+  boolean orderly() {
+    return switch (this) {
+      case WINDOW_CLOSED, HOSTS_RESERVED, LIMIT_REACHED, SUSPENDED, POD_DELETED -> true;
+      default -> false;
+    };
+  }
+
   static Ending of(Eviction eviction) {
     return switch (eviction) {
       case OWNER_RETURNED -> OWNER_RETURNED;

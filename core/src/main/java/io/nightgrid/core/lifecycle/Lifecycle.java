@@ -85,8 +85,17 @@ public final class Lifecycle {
   }
 
   private static JobState suspended(JobState state) {
+    String lastStop =
+        state
+            .lastEnded()
+            .filter(last -> last.end().cause() == Ending.SUSPENDED)
+            .map(last -> " Attempt %d has ended: %s".formatted(last.number(), last.end().message()))
+            .orElse("");
     return state
         .with(JobState.Retry.NONE)
-        .in(Phase.SUSPENDED, "Suspended", "The job rests until spec.suspend is set to false.");
+        .in(
+            Phase.SUSPENDED,
+            "Suspended",
+            "The job rests until spec.suspend is set to false." + lastStop);
   }
 }

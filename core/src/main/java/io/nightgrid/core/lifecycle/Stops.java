@@ -27,7 +27,7 @@ final class Stops {
    * Returns why the attempt ended. A leader that lost a follower can't know why, so what agents and
    * the operator know comes before its word, unless the job is finished.
    */
-  static End end(Attempt.Stop stop, Gang gang, Instant now) {
+  static End end(Attempt.Stop stop, Gang gang, Report report, Instant now) {
     Optional<Outcome> outcome = gang.outcome();
     if (outcome.filter(each -> each.kind() == Outcome.Kind.FINISHED).isPresent()) {
       return new End(now, Ending.FINISHED, outcome.get().message());
@@ -38,14 +38,16 @@ final class Stops {
             .filter(each -> each.cause() == Ending.OWNER_RETURNED || stop.cause() == null)
             .or(() -> stop.cause() == null ? lost(gang, now) : Optional.empty())
             .orElse(stop);
-    if (known.cause() != null) {
+    Ending cause = known.cause();
+    if (cause != null) {
       // The leader knows what became of the last checkpoint.
       String leader =
           outcome
-              .filter(each -> each.kind() == Outcome.Kind.STOPPED)
+              .filter(each -> each.kind() == Outcome.Kind.STOPPED || cause.orderly())
               .map(each -> " " + each.message())
               .orElse("");
-      return new End(now, known.cause(), (known.message() + leader).strip());
+      String problem = report.problem() == null ? "" : " Last reported: " + report.problem();
+      return new End(now, cause, (known.message() + leader + problem).strip());
     }
     return outcome
         .map(each -> new End(now, ending(each.kind()), each.message()))

@@ -125,7 +125,7 @@ final class Supervision {
           Requeue.after(
               before.committed(outcome.map(Outcome::latest).orElse(null)),
               attempt.resumed(outcome.map(Outcome::restored).orElse(null)),
-              Stops.end(stop, gang, now),
+              Stops.end(stop, gang, attempt.report(), now),
               outcome.map(Outcome::exitCode).orElse(null),
               timing);
       return new Step(state, List.of(), List.of(), Optional.empty());
@@ -147,13 +147,7 @@ final class Supervision {
     return new Step(state, List.of(), live, Optional.of(giveUpAt));
   }
 
-  /** Only a gang that is still whole can take a last checkpoint. */
   private static Phase phaseWhileStopping(Phase phase, Ending cause) {
-    boolean whole =
-        switch (cause) {
-          case WINDOW_CLOSED, HOSTS_RESERVED, LIMIT_REACHED, SUSPENDED, POD_DELETED -> true;
-          default -> false;
-        };
-    return phase == Phase.RUNNING && whole ? Phase.CHECKPOINTING : phase;
+    return phase == Phase.RUNNING && cause.orderly() ? Phase.CHECKPOINTING : phase;
   }
 }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.order.Departure;
 import io.nightgrid.report.Eviction;
 import io.nightgrid.report.Outcome;
+import io.nightgrid.report.Progress;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class EndingTest {
   private final Run run = new Run().running();
@@ -47,6 +49,29 @@ class EndingTest {
     assertThat(run.state.retry()).isEqualTo(new JobState.Retry(run.now, 0, null));
     assertThat(run.story)
         .containsExactly("Starting", "Running", "Checkpointing", "Checkpointed", "WindowClosed");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STOPPED", "INTERRUPTED", "FAILED"})
+  void leadersWordsAreKeptAtTheClose(Outcome.Kind kind) {
+    run.now = run.step().recheckAt().orElseThrow();
+    run.step();
+    run.end(Run.outcome(kind, null), null);
+
+    assertThat(run.state.lastEnded().orElseThrow().end().message())
+        .isEqualTo("The desktops' window is closing. The leader's words.");
+  }
+
+  @Test
+  void problemOutlivesALeaderThatWasKilledAtTheClose() {
+    run.progress =
+        new Progress(
+            Progress.VERSION, Progress.Stage.SOLVING, null, null, null, null, "The store hangs.");
+    run.step();
+    run.progress = null;
+    run.end(null, Eviction.WINDOW_CLOSED);
+
+    assertThat(run.state.lastEnded().orElseThrow().end().message()).endsWith("The store hangs.");
   }
 
   @Test

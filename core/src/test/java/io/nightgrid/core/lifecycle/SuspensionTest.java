@@ -49,6 +49,15 @@ class SuspensionTest {
   }
 
   @Test
+  void suspendedJobSaysWhatBecameOfItsLastCheckpoint() {
+    run.running().suspend = true;
+    run.step();
+    run.end(Run.outcome(Outcome.Kind.STOPPED, null), null);
+
+    assertThat(run.state.message()).startsWith("The job rests").endsWith("The leader's words.");
+  }
+
+  @Test
   void finishedJobIsNotSuspended() {
     run.running().suspend = true;
 
