@@ -61,10 +61,6 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
         .map(span -> span.closes().minus(timing.slotLength()).minus(timing.shortestRun()));
   }
 
-  boolean takesJobs(Instant now, Timing timing) {
-    return lastStart(now, timing).filter(now::isBefore).isPresent();
-  }
-
   /** Returns what the pool has to give while its window is open. */
   Offer offer(Predicate<Host> occupied, Set<String> lost) {
     return new Offer(
