@@ -8,6 +8,7 @@ import io.nightgrid.core.model.Timing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,9 @@ final class Slots {
   private final Instant turn;
 
   private int firstEmpty;
+
+  /** Left to empty for a job whose long slot fits in no gap. No job behind that one joins it. */
+  private @Nullable Integer keptLane;
 
   Slots(List<ActiveJob> active, StoreLoad load, int writers, Timing timing, Instant now) {
     this.timing = timing;
@@ -101,18 +106,61 @@ final class Slots {
 
   private Optional<Slot> shared(Request request) {
     if (turnIsFresh() && !refused.contains(request)) {
-      for (Map.Entry<Integer, List<Slot>> lane : lanes.entrySet()) {
-        List<Slot> others = lane.getValue();
-        for (Duration every : List.of(request.every(), inStepWith(others, request.every()))) {
-          Slot slot = slot(request, lane.getKey(), turn, turn, every);
-          if (!turn.plus(every).plus(slot.length()).isAfter(request.goneBy())
-              && others.stream().noneMatch(other -> clash(slot, other))) {
-            return Optional.of(slot);
-          }
-        }
+      Duration longest = longestToTake(request);
+      Optional<Slot> slot = freeAt(turn, request, longest);
+      if (slot.isPresent()) {
+        return slot;
+      }
+      if (keptLane == null
+          && request.length().compareTo(timing.slotLength()) > 0
+          && !everFree(request, longest)) {
+        keptLane = Collections.min(lanes.keySet(), Comparator.comparingDouble(this::booked));
       }
     }
     refused.add(request);
+    return Optional.empty();
+  }
+
+  private double booked(int lane) {
+    return lanes.getOrDefault(lane, List.of()).stream().mapToDouble(Slot::load).sorted().sum();
+  }
+
+  /**
+   * Returns twice the wanted interval, or more if no wait would bring a turn within that. Otherwise
+   * a job that checkpoints far more often than the rest would hold its hosts and never start.
+   */
+  private Duration longestToTake(Request request) {
+    Duration rarest =
+        lanes.values().stream()
+            .flatMap(List::stream)
+            .map(Slot::every)
+            .reduce(Duration.ZERO, Slots::longer);
+    Duration most = shorter(rarest, LONGEST_STRETCH);
+    Duration longest = request.every().multipliedBy(2);
+    while (longest.compareTo(most) < 0 && !everFree(request, longest)) {
+      longest = shorter(longest.multipliedBy(2), most);
+    }
+    return longest;
+  }
+
+  private boolean everFree(Request request, Duration longest) {
+    return Stream.iterate(turn, turn.plus(longest)::isAfter, at -> at.plus(timing.slotLength()))
+        .anyMatch(at -> freeAt(at, request, longest).isPresent());
+  }
+
+  private Optional<Slot> freeAt(Instant at, Request request, Duration longest) {
+    for (Map.Entry<Integer, List<Slot>> lane : lanes.entrySet()) {
+      List<Slot> others = lane.getValue();
+      for (Duration every : List.of(request.every(), inStepWith(others, request.every()))) {
+        Slot slot = slot(request, lane.getKey(), at, at, every);
+        if (!lane.getKey().equals(keptLane)
+            && every.compareTo(longest) <= 0
+            && !at.plus(every).plus(slot.length()).isAfter(request.goneBy())
+            && others.stream().noneMatch(other -> clash(slot, other))) {
+          return Optional.of(slot);
+        }
+      }
+    }
     return Optional.empty();
   }
 
@@ -120,22 +168,21 @@ final class Slots {
     return other.restoreAt().plus(other.length()).isAfter(slot.restoreAt()) || slot.meets(other);
   }
 
-  /** Returns an interval, up to twice the wanted one, whose turns don't drift into the lane's. */
+  /** Returns an interval, no shorter than wanted, whose turns don't drift into the lane's. */
   private static Duration inStepWith(List<Slot> lane, Duration wanted) {
     Duration every = lane.stream().map(Slot::every).max(Comparator.naturalOrder()).orElseThrow();
     while (every.compareTo(wanted) < 0) {
       every = every.multipliedBy(2);
     }
-    return every.compareTo(wanted.multipliedBy(2)) <= 0 ? every : wanted;
+    return every;
   }
 
   /** Returns the interval in whole slots. Doubling keeps gangs of different ages in step. */
   private Duration interval(Candidate job) {
     Duration unit = timing.slotLength();
-    Duration every =
-        longer(
-            length(job),
-            unit.multipliedBy(job.job().wish().checkpointEvery().toMillis() / unit.toMillis()));
+    // A start needs time for one interval, so a longer one could keep the job from every window.
+    Duration asked = shorter(job.job().wish().checkpointEvery(), LONGEST_STRETCH);
+    Duration every = longer(length(job), unit.multipliedBy(asked.toMillis() / unit.toMillis()));
     for (int times = 0;
         times < load.doublings() && every.multipliedBy(2).compareTo(LONGEST_STRETCH) <= 0;
         times++) {
@@ -175,6 +222,10 @@ final class Slots {
 
   private static Duration longer(Duration one, Duration other) {
     return one.compareTo(other) >= 0 ? one : other;
+  }
+
+  private static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) <= 0 ? one : other;
   }
 
   private record Request(Duration asked, Duration every, Duration length, Instant goneBy) {}

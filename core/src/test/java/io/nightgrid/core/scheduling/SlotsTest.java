@@ -90,6 +90,51 @@ class SlotsTest {
     assertThat(cluster.placement("slow").departure().stopAt()).isEqualTo(CLOSE.minusSeconds(360));
   }
 
+  @Test
+  void shortIntervalThatFitsBetweenNobodysTurnsIsStretched() {
+    cluster.writers = 1;
+    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    cluster.submit("b", 4).startAll(NIGHT.plus(SLOT));
+    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("keen");
+    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(20);
+    assertThat(mostWriters(cluster)).isEqualTo(1);
+  }
+
+  @Test
+  void shortIntervalThatFitsALaterTurnWaitsForIt() {
+    cluster.writers = 1;
+    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).isEmpty();
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("keen");
+    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(4);
+  }
+
+  @Test
+  void intervalLongerThanTheNightKeepsNoJobFromACrowdedSite() {
+    cluster.writers = 1;
+    cluster.desktops(2).submit(job("rare", 4).every(Duration.ofHours(24))).submit("other", 4);
+
+    assertThat(cluster.startAll(NIGHT)).containsExactly("rare");
+    assertThat(cluster.placement("rare").terms().slot().every()).hasHours(4);
+  }
+
+  @Test
+  void laneIsLeftToEmptyForAJobWhoseSlotFitsInNone() {
+    cluster.writers = 2;
+    cluster.dedicated("hpc-1", 20).submit("a", 4).submit("b", 4).startAll(NIGHT);
+    cluster.submit(job("slow", 4).after(Usage.NONE, Duration.ofMinutes(19)));
+    cluster.submit("c", 4).submit("d", 4);
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT))).containsExactly("c");
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("d");
+    cluster.finish("a");
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("slow");
+  }
+
   @Property(seed = "7", tries = 40)
   void writersAreNeverExceededWhateverTheIntervalsSizesAndTimes(@ForAll long seed) {
     var random = new Random(seed);
