@@ -38,7 +38,7 @@ public final class LocalCluster {
     config.setNoProxy(new String[] {"127.0.0.1"});
     client = new KubernetesClientBuilder().withConfig(config).build();
 
-    kubectl().run("apply", "--recursive", "--filename", Checkout.file("deploy").toString());
+    kubectl().run("apply", "--recursive", "--filename", Checkout.file("deploy") + "/");
     kubectl().run("wait", "--for=condition=Established", "--all", "customresourcedefinitions");
     operator = new Operator(sandbox, controlPlane);
     operator.start();
