@@ -36,7 +36,7 @@ public record Verdict(Availability availability, String message) {
   /** Returns the reason to give a pod that this verdict ends or turns away. */
   public Eviction eviction() {
     return switch (availability) {
-      case OWNER_ACTIVE, PAUSED -> Eviction.OWNER_RETURNED;
+      case OWNER_ACTIVE, OWNER_BUSY, FORBIDDEN_PROCESS, PAUSED -> Eviction.OWNER_RETURNED;
       case NO_POLICY -> Eviction.WINDOW_CLOSED;
       case DRAINING, SHUTTING_DOWN -> Eviction.AGENT_RESTARTED;
       default -> Eviction.HOST_UNFIT;

@@ -75,7 +75,7 @@ class StayTest {
   void otherCriteriaHoldAllThroughTheRun() {
     Demand demand = stay().objection(List.of(new Observation.Processes(Set.of("CATIA"), 0)), at(3));
     assertThat(demand.signal()).isEqualTo(Signal.KILL);
-    assertThat(demand.cause().reason()).isEqualTo(Eviction.HOST_UNFIT);
+    assertThat(demand.cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
   }
 
   private static Stay stay() {
