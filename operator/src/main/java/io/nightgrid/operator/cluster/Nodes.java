@@ -3,6 +3,7 @@ package io.nightgrid.operator.cluster;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAddress;
 import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.fabric8.kubernetes.api.model.Taint;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.names.NodeKeys;
@@ -70,10 +71,20 @@ public final class Nodes {
     if (condition(node, "Ready").filter(ready -> !holds(ready)).isPresent()) {
       return "NotReady";
     }
+    if (node.getSpec().getTaints().stream().anyMatch(Nodes::keepsJobsOff)) {
+      return "Tainted";
+    }
     Optional<NodeCondition> available = condition(node, NodeKeys.AVAILABLE);
     return available.filter(Nodes::holds).isPresent()
         ? null
         : available.map(NodeCondition::getReason).orElse("Unknown");
+  }
+
+  /** Kubernetes' own taints only repeat, late, what the cordon and the conditions say. */
+  private static boolean keepsJobsOff(Taint taint) {
+    return !"PreferNoSchedule".equals(taint.getEffect())
+        && !NodeKeys.AGENT_TAINT.equals(taint.getKey())
+        && !taint.getKey().startsWith("node.kubernetes.io/");
   }
 
   private static Optional<NodeCondition> condition(Node node, String type) {

@@ -3,6 +3,7 @@ package io.nightgrid.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.operator.Samples;
@@ -40,6 +41,21 @@ class NodesTest {
 
     assertThat(host.unfit()).isEqualTo("NoAgent");
     assertThat(host.machine().allocatable()).isEqualTo(Resources.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "maintenance, NoSchedule, Tainted",
+    "maintenance, NoExecute, Tainted",
+    "maintenance, PreferNoSchedule, ",
+    "nightgrid.io/agent, NoSchedule, ",
+    "node.kubernetes.io/unschedulable, NoSchedule, "
+  })
+  void administratorsTaintKeepsNewJobsOff(String key, String effect, String unfit) {
+    Node node = node(REPORT, "True", "True");
+    node.getSpec().setTaints(List.of(new TaintBuilder().withKey(key).withEffect(effect).build()));
+
+    assertThat(Nodes.host(node).orElseThrow().unfit()).isEqualTo(unfit);
   }
 
   private static Node node(String report, String ready, String available) {
