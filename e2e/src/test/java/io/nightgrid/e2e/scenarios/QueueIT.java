@@ -6,6 +6,7 @@ import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.e2e.cluster.Kubectl;
 import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.cluster.Manifest;
 import io.nightgrid.e2e.fixtures.Job;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Wait;
@@ -41,6 +42,7 @@ class QueueIT {
     kubectl.run(
         "delete",
         "resourcequota/two-pods",
+        "jobqueue/grid-1ns",
         "validatingadmissionpolicybinding/deaf",
         "validatingadmissionpolicy/deaf",
         "--ignore-not-found");
@@ -119,6 +121,30 @@ class QueueIT {
     assertThat(first.reason()).isEqualTo("OwnerReturned");
     assertThat(Job.nodesOf(job.awaitRunning(2))).containsExactlyInAnyOrder("ws-1", "ws-2", "ws-4");
     assertThat(job.status().fruitlessAttempts()).isNull();
+  }
+
+  @Test
+  void jobWaitsForItsQueueAndIsCheckpointedAtItsLimit(Site site) {
+    Job job =
+        DesktopRun.prepare(site, "limited")
+            .with("/spec/placement/hosts", "Dedicated")
+            .with("/spec/ranks", 2)
+            .with("/spec/queueName", "grid_1ns")
+            .submit();
+    job.awaitWaiting("no JobQueue named grid_1ns");
+
+    site.cluster()
+        .kubectl()
+        .apply(
+            Manifest.parse(
+                "{apiVersion: nightgrid.io/v1alpha1, kind: JobQueue, metadata: {name: grid-1ns}, spec: {maxRunTime: 15s}}"));
+
+    DynaJobStatus status = job.awaitPhase("Suspended");
+    assertThat(status.reason()).isEqualTo("LimitReached");
+    assertThat(status.message()).contains("15s of run time");
+    assertThat(job.history())
+        .singleElement()
+        .satisfies(past -> assertThat(past.savedUpTo()).isNotNull());
   }
 
   private static Job onDesktops(Site site, String name) {
