@@ -15,8 +15,8 @@
     <command.main>io.nightgrid.agent.app.Main</command.main>
     <!-- Small and quiet: this runs all day beside a designer's work. The heap stays close to what
          is live, only hot code is compiled, and freed native memory goes back to the system.
-         Java before 17.0.9 doesn't know that last option. -->
-    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms16m -Xmn2m -Xmx96m -Xshare:off -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=20 -XX:-ShrinkHeapInSteps -XX:SoftRefLRUPolicyMSPerMB=0 -XX:CompileThresholdScaling=5 -Dsun.reflect.inflationThreshold=100000 -XX:+IgnoreUnrecognizedVMOptions -XX:TrimNativeHeapInterval=30000 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError</command.options>
+         Java before 17.0.9 doesn't know that option. The JVM's own timers fire twice a minute. -->
+    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms16m -Xmn2m -Xmx96m -Xshare:off -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=20 -XX:-ShrinkHeapInSteps -XX:SoftRefLRUPolicyMSPerMB=0 -XX:CompileThresholdScaling=5 -Dsun.reflect.inflationThreshold=100000 -XX:+IgnoreUnrecognizedVMOptions -XX:TrimNativeHeapInterval=30000 -XX:+UnlockDiagnosticVMOptions -XX:AsyncDeflationInterval=30000 -XX:GuaranteedSafepointInterval=30000 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError</command.options>
   </properties>
 
   <dependencies>
