@@ -4,8 +4,11 @@ import io.nightgrid.order.GangOrder;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
@@ -20,6 +23,38 @@ public record FreePorts(GangOrder.Ports range, String address) {
   /** Returns the highest free ports, or fails if there are fewer. */
   public List<Integer> highest(int count) throws IOException {
     return find(count, IntStream.iterate(range.last(), p -> p >= range.first(), p -> p - 1));
+  }
+
+  /**
+   * Returns a port that a program can bind on every address without SO_REUSEADDR, which rules out
+   * those of connections that ended within the last minute. Ranks fill the range from below, so it
+   * is from the upper half; by chance, as another gang may be choosing just now.
+   */
+  public static int anyUnused(GangOrder.Ports range) throws IOException {
+    List<Integer> candidates =
+        new ArrayList<>(
+            IntStream.rangeClosed((range.first() + range.last()) / 2, range.last())
+                .boxed()
+                .toList());
+    Collections.shuffle(candidates);
+    for (int port : candidates) {
+      if (isUnused(port)) {
+        return port;
+      }
+    }
+    throw new IOException(
+        "The upper half of the ports %d-%d is in use. Widen the range of MPI ports."
+            .formatted(range.first(), range.last()));
+  }
+
+  private static boolean isUnused(int port) throws IOException {
+    try (var probe = new Socket()) {
+      probe.setReuseAddress(false);
+      probe.bind(new InetSocketAddress(port));
+      return true;
+    } catch (BindException taken) {
+      return false;
+    }
   }
 
   private List<Integer> find(int count, IntStream candidates) throws IOException {

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -98,7 +97,8 @@ final class OpenMpi implements Mpi {
     words.addAll(List.of(set, shell + "assume_same_shell", "0"));
     GangOrder.Ports ports = gang.mpiPorts();
     if (ports != null) {
-      String port = Integer.toString(ownPort(ports));
+      // Given a range, mpirun listens on all of it and leaves the ranks none.
+      String port = Integer.toString(FreePorts.anyUnused(ports));
       DAEMON_PORTS.forEach(name -> words.addAll(List.of(set, name, port)));
     }
     // The leader's ranks get a daemon too. Under mpirun itself they would bear the machine's own
@@ -107,16 +107,6 @@ final class OpenMpi implements Mpi {
     words.addAll(List.of("-np", Integer.toString(gang.ranks())));
     words.addAll(List.of("--map-by", "slot", "--bind-to", "none", "--wdir", "/"));
     return words;
-  }
-
-  /**
-   * Given a range, mpirun listens on all of it and leaves the ranks none. They fill it from below,
-   * so mpirun gets a port near the top; by chance, as another gang may be choosing just now.
-   */
-  private int ownPort(GangOrder.Ports ports) throws IOException {
-    List<Integer> free =
-        new FreePorts(ports, gang.leader().address()).highest(gang.leader().ranks() + 2);
-    return free.get(ThreadLocalRandom.current().nextInt(free.size()));
   }
 
   private int majorVersion(Asker asker) throws IOException, JobException {
