@@ -250,7 +250,7 @@ spec:
                       \ it starts."
                     type: "boolean"
                   resumeSuffix:
-                    default: null
+                    default: ""
                     description: "What follows the dump's name in r=, such as .0000."
                     maxLength: 16
                     pattern: "^[-_.A-Za-z0-9]*$"

@@ -66,6 +66,10 @@ final class CrdWriter implements CRDPostProcessor {
     if (schema.getDefault() != null && !schema.getProperties().isEmpty()) {
       schema.setDefault(JsonNodeFactory.instance.objectNode());
     }
+    // It reads an empty default as null, which would leave the field out.
+    if (schema.getDefault() != null && schema.getDefault().isNull()) {
+      schema.setDefault(JsonNodeFactory.instance.textNode(""));
+    }
     if (name.equals("conditions")) {
       schema.setXKubernetesListType("map");
       schema.setXKubernetesListMapKeys(List.of("type"));
