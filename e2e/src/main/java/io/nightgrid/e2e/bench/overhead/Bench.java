@@ -2,10 +2,6 @@ package io.nightgrid.e2e.bench.overhead;
 
 import static io.nightgrid.e2e.bench.Samples.median;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.Watch;
-import io.fabric8.kubernetes.client.Watcher;
-import io.fabric8.kubernetes.client.WatcherException;
 import io.nightgrid.e2e.cluster.HostSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.Job;
@@ -20,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
 
 /** What it costs a solver to run under an agent and a launcher. */
 public final class Bench {
@@ -71,7 +66,7 @@ public final class Bench {
       pair = new Pair(bare(site, round), job);
     }
     System.out.printf(
-        "bare %.2f s, job %.2f s (%+.1f%%); first step %.2f s after the pod's creation%n",
+        "bare %.2f s, job %.2f s (%+.1f%%); first step %.2f s after placement%n",
         pair.bare.solving(), pair.job.solving(), pair.overheadPercent(), pair.job.toFirstStep());
     return pair;
   }
@@ -94,36 +89,17 @@ public final class Bench {
             .with("/spec/ranks", RANKS)
             .with("/spec/checkpoint/every", "20m");
     Disk.permit(Disk.write(job.folder().resolve(Melt.FILE), Melt.INPUT), "rw-r--r--");
-    var placed = new FirstPod();
-    Watch watch = site.cluster().client().pods().inNamespace(Site.NAMESPACE).watch(placed);
-    try (watch) {
-      job.submit();
-      // Polling the API server would take processor time from the solver.
-      Wait.until("the job has results", () -> Files.exists(job.result("first-step")));
-    }
+    job.submit();
+    // Polling the API server would take processor time from the solver.
+    Wait.until("the job has results", () -> Files.exists(job.result("first-step")));
     job.awaitPhase("Succeeded");
     Wait.until("the job's pod is gone", () -> job.pods().isEmpty());
-    return Melt.read(job.result(""), placed.at.join());
+    return Melt.read(job.result(""), Instant.parse(job.awaitEndOf(1).placedAt()));
   }
 
   private record Pair(Melt bare, Melt job) {
     double overheadPercent() {
       return 100 * (job.solving() / bare.solving() - 1);
-    }
-  }
-
-  /** Notes when a pod appears. Its own timestamp has whole seconds only. */
-  private static final class FirstPod implements Watcher<Pod> {
-    final CompletableFuture<Instant> at = new CompletableFuture<>();
-
-    @Override
-    public void eventReceived(Action action, Pod pod) {
-      at.complete(Instant.now());
-    }
-
-    @Override
-    public void onClose(WatcherException cause) {
-      at.completeExceptionally(cause);
     }
   }
 }
