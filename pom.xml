@@ -36,8 +36,8 @@
     <fabric8.version>7.5.2</fabric8.version>
     <bouncycastle.version>1.84</bouncycastle.version>
 
-    <!-- Tests with this tag take minutes each. -DexcludedGroups= runs them too. -->
-    <excludedGroups>huge</excludedGroups>
+    <!-- Tests with these tags take minutes. -DexcludedGroups= runs them too. -->
+    <excludedGroups>huge,solvers</excludedGroups>
 
     <!-- A module that ships a command sets command.name and command.main, and lists the
          shade and antrun plugins. -->

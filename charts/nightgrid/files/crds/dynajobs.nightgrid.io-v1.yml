@@ -90,6 +90,23 @@ spec:
                     x-kubernetes-validations:
                     - message: "must be at least 1s"
                       rule: "duration(self) >= duration('1s')"
+                  mode:
+                    default: "Auto"
+                    description: "With Auto, the Solver's dialect takes checkpoints\
+                      \ if it can. With Self, the job's own script or command saves\
+                      \ its state when it gets the signal, and is run again. With\
+                      \ None, the job is scheduled as one that can't checkpoint."
+                    enum:
+                    - "Auto"
+                    - "None"
+                    - "Self"
+                    type: "string"
+                  signal:
+                    default: "TERM"
+                    description: "The signal that tells a job of mode Self to save\
+                      \ its state and exit."
+                    pattern: "^(HUP|INT|QUIT|TERM|USR1|USR2|URG|XCPU)$"
+                    type: "string"
                 type: "object"
               command:
                 description: "A batch job's program, streams and files. Its Solver\
@@ -251,14 +268,20 @@ spec:
                 maxItems: 128
                 type: "array"
               input:
-                description: "The main input file, relative to the job's folder. Only\
-                  \ a Command may do without."
+                description: "The main input file, or the folder of a case, relative\
+                  \ to the job's folder. Only a Command may do without."
                 maxLength: 1024
                 minLength: 1
                 type: "string"
                 x-kubernetes-validations:
                 - message: "must be a path inside the job's folder, such as main.k"
                   rule: "!self.startsWith('/') && !('/' + self + '/').contains('/../')"
+              inputList:
+                description: "The checksum of the list of input files that submit\
+                  \ has recorded in the job's folder. The commands resume and retry\
+                  \ renew it."
+                pattern: "^[0-9a-f]{64}$"
+                type: "string"
               placement:
                 default: {}
                 description: "Where the job may run."
@@ -379,6 +402,12 @@ spec:
                     maximum: 2.147483647E9
                     minimum: 1.0
                     type: "integer"
+                  supplementalGroups:
+                    description: "The user's further groups, as id -G prints them."
+                    items:
+                      type: "integer"
+                    maxItems: 256
+                    type: "array"
                   user:
                     description: "The user id, as id -u prints it."
                     maximum: 2.147483647E9
@@ -497,6 +526,10 @@ spec:
                 maximum: 2.147483647E9
                 minimum: -1.0
                 type: "integer"
+              umask:
+                description: "The umask of the job's processes, in octal."
+                pattern: "^0?[0-7]{3}$"
+                type: "string"
             required:
             - "runAs"
             - "storage"

@@ -36,6 +36,107 @@ spec:
         properties:
           spec:
             properties:
+              custom:
+                description: "The declaration of a Custom dialect."
+                properties:
+                  after:
+                    description: "Shell text that runs once on the outputs of all\
+                      \ hosts, when the solver has finished."
+                    maxLength: 8192
+                    type: "string"
+                  args:
+                    default: []
+                    description: "The executable's arguments, before the job's own.\
+                      \ In each, {input} stands for the input's name, {stem} for that\
+                      \ name without its extension, and {ranks} for the number of\
+                      \ ranks."
+                    items:
+                      type: "string"
+                    maxItems: 64
+                    type: "array"
+                  before:
+                    description: "Shell text that runs once, on the first host, before\
+                      \ the solver first starts."
+                    maxLength: 8192
+                    type: "string"
+                  checkpoint:
+                    description: "How checkpoints are taken. If left out, a job that\
+                      \ is interrupted starts again."
+                    properties:
+                      beforeResume:
+                        description: "Shell text that runs on every host before a\
+                          \ resume. Its changes to input files are not published."
+                        maxLength: 4096
+                        type: "string"
+                      files:
+                        description: "A regular expression for the paths that make\
+                          \ a checkpoint. If the solver keeps several, the first group\
+                          \ is the step or time that tells them apart."
+                        maxLength: 512
+                        minLength: 1
+                        type: "string"
+                      requestFile:
+                        description: "A file that asks for a checkpoint when it appears\
+                          \ in the working directory."
+                        maxLength: 255
+                        pattern: "^[A-Za-z0-9_][-._A-Za-z0-9]*$"
+                        type: "string"
+                      resumeArgs:
+                        default: []
+                        description: "Arguments that follow args on a resume. Here\
+                          \ {position} stands for the checkpoint's step or time."
+                        items:
+                          type: "string"
+                        maxItems: 64
+                        type: "array"
+                      signal:
+                        description: "The signal that asks every rank for a checkpoint.\
+                          \ With neither this nor requestFile, the solver's own writes\
+                          \ are the checkpoints."
+                        pattern: "^(HUP|INT|QUIT|TERM|USR1|USR2|URG|XCPU)$"
+                        type: "string"
+                      stoppedExitCodes:
+                        default:
+                        - 0
+                        description: "The exit codes of a solver that has written\
+                          \ its checkpoint and stopped on request."
+                        items:
+                          type: "integer"
+                        maxItems: 16
+                        type: "array"
+                    required:
+                    - "files"
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "give at most one of signal and requestFile"
+                      rule: "!(has(self.signal) && has(self.requestFile))"
+                  finished:
+                    description: "Shell text that returns 0 if the solver has reached\
+                      \ its end. If left out, the solver has finished when every rank\
+                      \ returns 0 without having been asked for a checkpoint."
+                    maxLength: 4096
+                    type: "string"
+                  libraries:
+                    default: []
+                    description: "Absolute paths of files that belong to the solver's\
+                      \ build. A job resumes only where they and the executable are\
+                      \ unchanged."
+                    items:
+                      type: "string"
+                    maxItems: 32
+                    type: "array"
+                  progress:
+                    description: "Shell text that prints how far the running solver\
+                      \ has come, in percent."
+                    maxLength: 4096
+                    type: "string"
+                  rankFiles:
+                    description: "A regular expression for the paths that belong to\
+                      \ one rank. Its first group is the rank's number. Other files\
+                      \ stay with the first rank of the host that wrote them."
+                    maxLength: 512
+                    type: "string"
+                type: "object"
               default:
                 default: false
                 description: "Whether jobs that name no Solver get this one."
@@ -44,6 +145,7 @@ spec:
                 description: "How the solver is started, checkpointed and judged."
                 enum:
                 - "Command"
+                - "Custom"
                 - "Lammps"
                 - "LsDyna"
                 type: "string"
@@ -364,7 +466,11 @@ spec:
             x-kubernetes-validations:
             - fieldPath: ".mpi"
               message: "this dialect runs under MPI; add mpi: {flavor: OpenMpi}"
-              rule: "self.dialect == 'Command' || has(self.mpi)"
+              rule: "self.dialect in ['Command', 'Custom'] || has(self.mpi)"
+            - fieldPath: ".custom"
+              message: "the Custom dialect needs this, and no other dialect takes\
+                \ it"
+              rule: "(self.dialect == 'Custom') == has(self.custom)"
           status:
             type: "object"
         type: "object"

@@ -4,7 +4,7 @@ package io.nightgrid.launcher;
  * The job or its solver is set up wrongly, so another attempt would end the same way. The message
  * names the object, the cause and the remedy.
  */
-public final class JobException extends Exception {
+public sealed class JobException extends Exception permits InputChangedException {
   public JobException(String message) {
     super(message);
   }

@@ -1,5 +1,8 @@
 package io.nightgrid.order;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param knownCheckpoint the number of the newest checkpoint that the operator has heard of; 0 for
  *     none. A store that lacks it is not the job's.
  * @param command null but for a batch job
+ * @param supplementalGroups the user's further groups, all within the namespace's grant
+ * @param secretEnv variables whose values are in Secrets, and reach the launcher as its own
  */
 public record JobOrder(
     String name,
@@ -32,8 +37,17 @@ public record JobOrder(
     @Nullable RestartFrom restartFrom,
     List<String> postRun,
     int knownCheckpoint,
-    @Nullable CommandOrder command) {
+    @Nullable CommandOrder command,
+    List<Long> supplementalGroups,
+    Map<String, SecretKey> secretEnv,
+    Checkpointing checkpointing,
+    Submission submission) {
   public JobOrder {
+    // An order that was signed before an upgrade lacks these.
+    supplementalGroups = List.copyOf(requireNonNullElse(supplementalGroups, List.of()));
+    secretEnv = Map.copyOf(requireNonNullElse(secretEnv, Map.of()));
+    checkpointing = requireNonNullElse(checkpointing, Checkpointing.AUTO);
+    submission = requireNonNullElse(submission, Submission.UNKNOWN);
     postRun = List.copyOf(postRun);
     args = List.copyOf(args);
     env = Map.copyOf(env);
@@ -42,7 +56,63 @@ public record JobOrder(
   /** Returns as much of an order as it takes to find a job's store and results. */
   public static JobOrder forReading(String name, String uid, Storage storage, String input) {
     return new JobOrder(
-        name, uid, 0, 0, 0, storage, input, List.of(), Map.of(), 0, null, List.of(), 0, null);
+        name,
+        uid,
+        0,
+        0,
+        0,
+        storage,
+        input,
+        List.of(),
+        Map.of(),
+        0,
+        null,
+        List.of(),
+        0,
+        null,
+        List.of(),
+        Map.of(),
+        Checkpointing.AUTO,
+        Submission.UNKNOWN);
+  }
+
+  /** One key of a Secret in the job's namespace. */
+  public record SecretKey(String name, String key) {}
+
+  /**
+   * Who saves the job's state.
+   *
+   * @param signal the name of the signal, without SIG, that tells a job to save itself
+   */
+  public record Checkpointing(Mode mode, String signal) {
+    public static final Checkpointing AUTO = new Checkpointing(Mode.AUTO, "TERM");
+
+    /** The values of {@code spec.checkpoint.mode}. */
+    public enum Mode {
+      /** The Solver's dialect takes checkpoints, if it can. */
+      AUTO,
+      /** The job's own program saves its state when it gets the signal. */
+      SELF,
+      /** The job is never checkpointed. */
+      NONE
+    }
+  }
+
+  /**
+   * What was fixed when the job was submitted.
+   *
+   * @param createdAt the DynaJob's creation time, which orders jobs that share a name
+   * @param inputList names the list of inputs that {@code submit} recorded; null if there is none
+   * @param umask in octal; null if the job doesn't say
+   * @param retry the value of {@code spec.retry}
+   */
+  public record Submission(
+      String namespace,
+      Instant createdAt,
+      @Nullable String inputList,
+      @Nullable String umask,
+      int retry) {
+    public static final Submission UNKNOWN = new Submission("", Instant.EPOCH, null, null, 0);
   }
 
   /**

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param preExec run by the agent before the launcher; empty for none
  * @param postExec run by the agent after the launcher; empty for none
  * @param lsDyna settings that only the LsDyna dialect reads
+ * @param custom the declaration of a Custom dialect
  */
 public record SolverOrder(
     String name,
@@ -21,7 +22,8 @@ public record SolverOrder(
     Map<String, String> env,
     List<String> preExec,
     List<String> postExec,
-    @Nullable LsDynaOrder lsDyna) {
+    @Nullable LsDynaOrder lsDyna,
+    @Nullable CustomDialectOrder custom) {
   public SolverOrder {
     env = Map.copyOf(env);
     preExec = List.copyOf(preExec);

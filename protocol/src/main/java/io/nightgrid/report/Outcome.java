@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param exitCode the solver's exit code, where it ended by itself and the code means something
  * @param restored the checkpoint that this attempt resumed from
  * @param latest the newest checkpoint of the job, from this attempt or an earlier one
+ * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
+ *     input
+ * @param whyNoCheckpoint set if the job's input turned out to allow no checkpoint
  */
 public record Outcome(
     int version,
@@ -20,7 +23,9 @@ public record Outcome(
     String message,
     @Nullable Integer exitCode,
     @Nullable CheckpointReport restored,
-    @Nullable CheckpointReport latest) {
+    @Nullable CheckpointReport latest,
+    @Nullable Integer endedEarlyAtPercent,
+    @Nullable String whyNoCheckpoint) {
   public static final int VERSION = 1;
 
   /** Control characters are dropped, so no character takes more than three bytes of JSON. */
@@ -48,6 +53,8 @@ public record Outcome(
     INTERRUPTED,
     /** The solver was refused a licence. The job waits and tries again. */
     LICENSE_DENIED,
+    /** An input is not as it was submitted. The job rests until its user accepts the change. */
+    INPUT_CHANGED,
     /** The input or the solver is at fault, and another attempt would end the same way. */
     FAILED
   }

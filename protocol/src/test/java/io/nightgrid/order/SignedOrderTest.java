@@ -90,8 +90,13 @@ class SignedOrderTest {
             null,
             List.of(),
             0,
-            null),
-        new SolverOrder("shell", "Command", "/bin/sh", null, Map.of(), List.of(), List.of(), null),
+            null,
+            List.of(),
+            Map.of(),
+            JobOrder.Checkpointing.AUTO,
+            JobOrder.Submission.UNKNOWN),
+        new SolverOrder(
+            "shell", "Command", "/bin/sh", null, Map.of(), List.of(), List.of(), null, null),
         new GangOrder(
             List.of(new GangOrder.Member("ws-1", "127.0.0.1", 4)),
             "z4",

@@ -19,7 +19,14 @@ class OutcomeTest {
         new CheckpointReport(9, 2, Instant.EPOCH, "step 1500", 1L << 33, Duration.ofMinutes(1));
     var outcome =
         new Outcome(
-            1, Outcome.Kind.FAILED, filler.repeat(9000) + "ERROR!", 1, checkpoint, checkpoint);
+            1,
+            Outcome.Kind.FAILED,
+            filler.repeat(9000) + "ERROR!",
+            1,
+            checkpoint,
+            checkpoint,
+            null,
+            null);
 
     byte[] bytes = Json.write(outcome).getBytes(UTF_8);
 

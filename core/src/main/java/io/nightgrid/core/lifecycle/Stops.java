@@ -87,6 +87,7 @@ final class Stops {
       case FINISHED -> Ending.FINISHED;
       case FAILED -> Ending.FAILED;
       case LICENSE_DENIED -> Ending.LICENSE_DENIED;
+      case INPUT_CHANGED -> Ending.INPUT_CHANGED;
       case STOPPED, INTERRUPTED -> Ending.INTERRUPTED;
     };
   }

@@ -55,7 +55,7 @@ final class Run {
   }
 
   static Outcome outcome(Outcome.Kind kind, @Nullable CheckpointReport latest) {
-    return new Outcome(Outcome.VERSION, kind, "The leader's words.", 7, null, latest);
+    return new Outcome(Outcome.VERSION, kind, "The leader's words.", 7, null, latest, null, null);
   }
 
   /** Takes a step, and checks that taking it again would store nothing more. */

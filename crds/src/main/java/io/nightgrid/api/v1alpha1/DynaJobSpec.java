@@ -86,8 +86,17 @@ public record DynaJobSpec(
             value = "!self.startsWith('/') && !('/' + self + '/').contains('/../')",
             message = "must be a path inside the job's folder, such as main.k")
         @JsonPropertyDescription(
-            "The main input file, relative to the job's folder. Only a Command may do without.")
+            "The main input file, or the folder of a case, relative to the job's folder. Only a Command may do without.")
         String input,
+    @Nullable
+        @Pattern("^[0-9a-f]{64}$")
+        @JsonPropertyDescription(
+            "The checksum of the list of input files that submit has recorded in the job's folder. The commands resume and retry renew it.")
+        String inputList,
+    @Nullable
+        @Pattern("^0?[0-7]{3}$")
+        @JsonPropertyDescription("The umask of the job's processes, in octal.")
+        String umask,
     @Required
         @JsonPropertyDescription(
             "The ids that the job runs as. Its namespace must be granted them.")
@@ -198,7 +207,11 @@ public record DynaJobSpec(
           @Min(1)
           @Max(Integer.MAX_VALUE)
           @JsonPropertyDescription("The group id, as id -g prints it.")
-          long group) {}
+          long group,
+      @Nullable
+          @Size(max = 256)
+          @JsonPropertyDescription("The user's further groups, as id -G prints them.")
+          List<Long> supplementalGroups) {}
 
   /** Limits on where a job runs. */
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -235,5 +248,24 @@ public record DynaJobSpec(
               message = "must be at least 1s")
           @JsonPropertyDescription(
               "The time between checkpoints, and so the most work that can be lost.")
-          String every) {}
+          String every,
+      @Default("Auto")
+          @JsonPropertyDescription(
+              "With Auto, the Solver's dialect takes checkpoints if it can. With Self, the job's own script or command saves its state when it gets the signal, and is run again. With None, the job is scheduled as one that can't checkpoint.")
+          CheckpointMode mode,
+      @Default("TERM")
+          @Pattern(Formats.SIGNAL)
+          @JsonPropertyDescription(
+              "The signal that tells a job of mode Self to save its state and exit.")
+          String signal) {}
+
+  /** Who saves a job's state. */
+  public enum CheckpointMode {
+    @JsonProperty("Auto")
+    AUTO,
+    @JsonProperty("Self")
+    SELF,
+    @JsonProperty("None")
+    NONE
+  }
 }

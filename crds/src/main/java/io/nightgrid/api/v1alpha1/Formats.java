@@ -28,6 +28,7 @@ final class Formats {
       "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,9})?"
           + "(Z|[-+](0[0-9]|1[0-4]):[0-5][0-9])$";
 
+  static final String SIGNAL = "^(HUP|INT|QUIT|TERM|USR1|USR2|URG|XCPU)$";
   static final String LABEL_VALUE = "^[A-Za-z0-9]([-._A-Za-z0-9]*[A-Za-z0-9])?$";
   static final String OBJECT_NAME = "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$";
   static final String ABSOLUTE_PATH = "^/[^\\x00-\\x1f]*$";

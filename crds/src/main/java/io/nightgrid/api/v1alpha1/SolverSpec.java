@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An installed solver. Paths are those on the hosts that run it. */
 @ValidationRule(
-    value = "self.dialect == 'Command' || has(self.mpi)",
+    value = "self.dialect in ['Command', 'Custom'] || has(self.mpi)",
     message = "this dialect runs under MPI; add mpi: {flavor: OpenMpi}",
     fieldPath = ".mpi")
+@ValidationRule(
+    value = "(self.dialect == 'Custom') == has(self.custom)",
+    message = "the Custom dialect needs this, and no other dialect takes it",
+    fieldPath = ".custom")
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record SolverSpec(
     @Required
@@ -53,6 +57,7 @@ public record SolverSpec(
         List<String> postExec,
     @Nullable @JsonPropertyDescription("Settings of the LsDyna dialect.") @Default("{}")
         LsDynaSettings lsDyna,
+    @Nullable @JsonPropertyDescription("The declaration of a Custom dialect.") CustomDialect custom,
     @Nullable @JsonPropertyDescription("The licence seats that its jobs need.") Licenses licenses,
     @Default("false")
         @JsonPropertyDescription(
@@ -106,7 +111,9 @@ public record SolverSpec(
     @JsonProperty("Lammps")
     LAMMPS,
     @JsonProperty("Command")
-    COMMAND
+    COMMAND,
+    @JsonProperty("Custom")
+    CUSTOM
   }
 
   /** For the schema only, as {@link Dialect} is. */

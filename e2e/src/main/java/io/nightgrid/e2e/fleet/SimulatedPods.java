@@ -74,7 +74,9 @@ public final class SimulatedPods implements AutoCloseable {
   }
 
   private void leave(String node, String path) {
-    var outcome = new Outcome(Outcome.VERSION, Outcome.Kind.STOPPED, "Stopped.", null, null, null);
+    var outcome =
+        new Outcome(
+            Outcome.VERSION, Outcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
     var ended = Map.of("terminated", Map.of("exitCode", 0, "message", Json.write(outcome)));
     var container = Map.of("name", PodKeys.CONTAINER, "state", ended);
     report(node, path, Map.of("phase", "Succeeded", "containerStatuses", List.of(container)));

@@ -3,6 +3,7 @@ package io.nightgrid.launcher.attempt;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.Verdict;
@@ -28,7 +29,14 @@ public final class Endings {
 
   static Outcome outcomeOf(Verdict verdict) {
     return new Outcome(
-        Outcome.VERSION, verdict.kind(), verdict.message(), verdict.exitCode(), null, null);
+        Outcome.VERSION,
+        verdict.kind(),
+        verdict.message(),
+        verdict.exitCode(),
+        null,
+        null,
+        null,
+        null);
   }
 
   /** Only a fault in the job itself fails it. After any other, a new attempt may do better. */
@@ -40,6 +48,9 @@ public final class Endings {
       fault.printStackTrace(new PrintWriter(trace));
       Log.say(trace.toString());
       return new Verdict(Kind.INTERRUPTED, "The launcher met a fault of its own: " + fault);
+    }
+    if (fault instanceof InputChangedException) {
+      return new Verdict(Kind.INPUT_CHANGED, String.valueOf(fault.getMessage()));
     }
     return new Verdict(
         fault instanceof JobException ? Kind.FAILED : Kind.INTERRUPTED,

@@ -180,10 +180,17 @@ final class Status {
           case STOPPED -> verdict.adding(faults(slotLength.dividedBy(2)));
           case FINISHED -> verdict.adding(trouble);
           case FAILED -> verdict.adding(problem);
-          case INTERRUPTED, LICENSE_DENIED -> verdict;
+          case INTERRUPTED, LICENSE_DENIED, INPUT_CHANGED -> verdict;
         };
     return new Outcome(
-        Outcome.VERSION, told.kind(), told.message(), told.exitCode(), restored, latest);
+        Outcome.VERSION,
+        told.kind(),
+        told.message(),
+        told.exitCode(),
+        restored,
+        latest,
+        told.endedEarlyAtPercent(),
+        null);
   }
 
   private record Sample(double percent, Instant at) {}

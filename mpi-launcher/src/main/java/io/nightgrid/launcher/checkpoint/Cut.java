@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.checkpoint;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.nightgrid.launcher.Log;
@@ -36,6 +37,7 @@ public final class Cut {
   private final Seat seat;
   private final List<String> folders;
   private final List<Item> items = new ArrayList<>();
+  private boolean dumpChanged;
 
   /** {@code aside} is an empty folder, out of the solver's way, on the same file system. */
   Cut(Path root, Path aside, Seat seat, List<String> folders) {
@@ -58,6 +60,14 @@ public final class Cut {
     }
   }
 
+  /** Saves a file that is both part of the dump and a result, from a copy that holds still. */
+  void addCopyOfDumpFile(String path, Stamp stamp, @Nullable Integer rank) throws IOException {
+    Path file = root.resolve(path);
+    Path copy = Files.copy(file, aside.resolve("dump-" + items.size()), COPY_ATTRIBUTES);
+    dumpChanged |= !Stamp.of(file).equals(stamp);
+    items.add(new Item(path, copy, Mark.of(copy, Stamp.of(copy)), Role.OUTPUT, rank));
+  }
+
   /** Says whether no file of the dump was written to before it could be moved aside. */
   boolean holdsDumpAsListed() throws IOException {
     for (Item item : items) {
@@ -65,7 +75,7 @@ public final class Cut {
         return false;
       }
     }
-    return true;
+    return !dumpChanged;
   }
 
   /**

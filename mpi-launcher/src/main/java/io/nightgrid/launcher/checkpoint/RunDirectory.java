@@ -139,6 +139,20 @@ public final class RunDirectory {
     return cut.holdsDumpAsListed() ? Optional.of(cut) : Optional.empty();
   }
 
+  /** Runs a step of the dialect's own. An input that it changes stays an input. */
+  public void adjustInputs(Filler step) throws IOException, JobException {
+    Map<String, Stamp> before = Listing.of(root).files();
+    step.fill();
+    Listing.of(root)
+        .files()
+        .forEach(
+            (path, stamp) -> {
+              if (inputs.containsKey(path) && inputs.get(path).equals(before.get(path))) {
+                inputs.put(path, stamp);
+              }
+            });
+  }
+
   /** Frees the space of the dump that was moved aside. */
   public void discard() throws IOException {
     delete(aside);
@@ -149,7 +163,11 @@ public final class RunDirectory {
     Integer rank =
         dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(null);
     if (dump != null && dumps.filter(known -> known.belongsTo(dump, name)).isPresent()) {
-      cut.add(path, stamp, Role.DUMP, rank);
+      if (dumps.orElseThrow().filesAreOutputs()) {
+        cut.addCopyOfDumpFile(path, stamp, rank);
+      } else {
+        cut.add(path, stamp, Role.DUMP, rank);
+      }
     } else if (stamp.equals(inputs.get(path))) {
       // Every host has the same inputs, and only a resume needs them.
       if (dump != null && seat.host() == 0) {

@@ -4,6 +4,7 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.order.CommandOrder;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverCapabilities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ final class Batch implements Dialect {
       throw new JobException(
           "A job with spec.command names its own files. Give it spec.storage.path and no spec.input.");
     }
-    if (!order.solver().dialect().equals("Command") || order.solver().mpi() != null) {
+    if (!SolverCapabilities.of(order.solver()).runsOwnPrograms() || order.solver().mpi() != null) {
       throw new JobException(
           ("Solver %s can't run spec.command. Name one of the Command dialect, with a shell as its"
                   + " executable and no mpi.")

@@ -5,6 +5,7 @@ import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.order.CommandOrder;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverCapabilities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +31,7 @@ public interface Dialect {
     Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
     return switch (order.solver().dialect()) {
       case LsDyna.NAME -> new LsDyna(order, input, root, workDir);
-      case "Lammps" -> new Lammps(Lammps.scriptOf(order.job()), order.job().args(), workDir);
+      case "Lammps" -> Lammps.of(order, root, workDir);
       case "Command" -> new Command(input, order.job().args());
       default ->
           throw new JobException(
@@ -46,7 +47,9 @@ public interface Dialect {
    */
   static Path jobFolder(RunOrder order) {
     String folder = order.job().storage().path();
-    return folder != null && order.solver().dialect().equals(LsDyna.NAME)
+    return folder != null
+            && SolverCapabilities.of(order.solver()).inputFormat()
+                == SolverCapabilities.InputFormat.LS_DYNA
         ? Path.of("/").relativize(Path.of("/", folder).normalize())
         : Path.of("");
   }
@@ -80,6 +83,16 @@ public interface Dialect {
 
   /** Returns the way to get dumps, or nothing for a solver that can only start again. */
   default Optional<Dumps> dumps() {
+    return Optional.empty();
+  }
+
+  /** On the leader, after {@link #prepare}: says what in the input rules checkpoints out. */
+  default Optional<String> whyNoCheckpoint() {
+    return Optional.empty();
+  }
+
+  /** On the leader: returns how the attempt ends, if the running solver must be ended at once. */
+  default Optional<Verdict> reasonToAbort() {
     return Optional.empty();
   }
 

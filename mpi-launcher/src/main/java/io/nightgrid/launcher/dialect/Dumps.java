@@ -60,6 +60,11 @@ public interface Dumps {
   /** Says whether a file is part of any dump or serves to get one, and so is no result. */
   boolean isDumpFile(String path);
 
+  /** Says whether a dump's files are results too, and so must stay where the solver put them. */
+  default boolean filesAreOutputs() {
+    return false;
+  }
+
   /** Says whether a file is part of this dump. */
   boolean belongsTo(Dump dump, String path);
 

@@ -103,7 +103,8 @@ record DynaEnding(
         "LS-DYNA ended with an error%s:\n%s%s"
             .formatted(who, text.isEmpty() ? exit.tail() : text, adviceOnResuming()),
         exit.failure().map(Exit.Rank::status).orElse(null),
-        text.isEmpty());
+        text.isEmpty(),
+        null);
   }
 
   private static String rank(int number, String node) {

@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Outcome.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +36,10 @@ final class Lammps implements Dialect {
     this.args = args;
     this.workDir = workDir;
     this.dumps = new LammpsDumps(workDir);
+  }
+
+  static Lammps of(RunOrder order, Path root, Path workDir) throws JobException {
+    return new Lammps(scriptOf(order.job()), order.job().args(), workDir);
   }
 
   /** A restart deck is run in place of the input, from the input's folder, in every attempt. */

@@ -7,10 +7,17 @@ import org.jspecify.annotations.Nullable;
  * How an attempt ended, in words for the engineer.
  *
  * @param unexplained whether the solver died without naming an error, as when MPI aborts it
+ * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
+ *     input
  */
-public record Verdict(Kind kind, String message, @Nullable Integer exitCode, boolean unexplained) {
+public record Verdict(
+    Kind kind,
+    String message,
+    @Nullable Integer exitCode,
+    boolean unexplained,
+    @Nullable Integer endedEarlyAtPercent) {
   public Verdict(Kind kind, String message, @Nullable Integer exitCode) {
-    this(kind, message, exitCode, false);
+    this(kind, message, exitCode, false, null);
   }
 
   public Verdict(Kind kind, String message) {
@@ -19,17 +26,19 @@ public record Verdict(Kind kind, String message, @Nullable Integer exitCode, boo
 
   /** Returns the same verdict with a further remark, where there is one. */
   public Verdict adding(@Nullable String remark) {
-    return remark == null ? this : new Verdict(kind, message + " " + remark, exitCode, unexplained);
+    return remark == null
+        ? this
+        : new Verdict(kind, message + " " + remark, exitCode, unexplained, endedEarlyAtPercent);
   }
 
   /** Judges a solver that names its errors, and has ended without naming one. */
-  static Verdict wordless(String solver, Exit exit) {
+  public static Verdict wordless(String solver, Exit exit) {
     Verdict verdict = exit.killed().map(Verdict::killed).orElseGet(() -> byStatus(solver, exit));
-    return new Verdict(verdict.kind, verdict.message, verdict.exitCode, true);
+    return new Verdict(verdict.kind, verdict.message, verdict.exitCode, true, null);
   }
 
   /** A signal from outside is no fault of the input, and the job can resume. */
-  static Verdict killed(Exit.Rank rank) {
+  public static Verdict killed(Exit.Rank rank) {
     return new Verdict(
         Kind.INTERRUPTED,
         "Rank %d was killed on %s. If this keeps happening, check that the job has enough memory."
@@ -37,7 +46,7 @@ public record Verdict(Kind kind, String message, @Nullable Integer exitCode, boo
   }
 
   /** Judges a solver by the exit statuses of its ranks alone. */
-  static Verdict byStatus(String solver, Exit exit) {
+  public static Verdict byStatus(String solver, Exit exit) {
     if (exit.isClean()) {
       return new Verdict(Kind.FINISHED, solver + " finished.", 0);
     }

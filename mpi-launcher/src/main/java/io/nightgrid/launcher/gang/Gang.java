@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.DamagedException;
@@ -164,6 +165,7 @@ public final class Gang {
       String message = "On %s: %s".formatted(node(host), refused.message());
       switch (refused.fault()) {
         case JOB -> throw new JobException(message);
+        case INPUT_CHANGED -> throw new InputChangedException(refused.message());
         case CHECKPOINT -> throw new DamagedException(refused.message());
         case HOST -> throw new IOException(message);
       }

@@ -128,6 +128,7 @@ public sealed interface Message {
   /** Why a request failed. */
   enum Fault {
     JOB,
+    INPUT_CHANGED,
     CHECKPOINT,
     HOST
   }

@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.gang;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.gang.Message.Fault;
@@ -18,6 +19,8 @@ public interface Worker {
   default Message answer(Message request) {
     try {
       return handle(request);
+    } catch (InputChangedException e) {
+      return new Refused(Fault.INPUT_CHANGED, String.valueOf(e.getMessage()));
     } catch (JobException e) {
       return new Refused(Fault.JOB, String.valueOf(e.getMessage()));
     } catch (DamagedException e) {

@@ -7,15 +7,20 @@ import java.nio.file.Path;
  * Where a job's main input is, within the job's folder.
  *
  * @param folder the solver's working directory; empty for the job's folder itself
- * @param name empty for a job that has no input
+ * @param name empty for a job that has no input, and "." if the input is the folder itself
  */
 public record InputPath(Path folder, String name) {
   public static InputPath parse(String input) throws JobException {
+    // A path that ends in a slash, or is a dot, names the folder of a case.
+    boolean isFolder = input.endsWith("/") || input.equals(".");
     Path path = Path.of(input).normalize();
     if (path.isAbsolute() || path.startsWith("..")) {
       throw new JobException(
           "The input %s is outside the job's folder. Give spec.input relative to that folder."
               .formatted(input));
+    }
+    if (isFolder) {
+      return new InputPath(path, ".");
     }
     Path folder = path.getParent();
     return new InputPath(folder == null ? Path.of("") : folder, path.getFileName().toString());
@@ -30,6 +35,10 @@ public record InputPath(Path folder, String name) {
               .formatted(deck));
     }
     return path;
+  }
+
+  public boolean isFolder() {
+    return name.equals(".");
   }
 
   public boolean isNone() {

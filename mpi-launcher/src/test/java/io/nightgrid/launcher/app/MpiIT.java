@@ -182,7 +182,7 @@ class MpiIT {
   private static SolverOrder solver(Build build, String executable) throws Exception {
     var mpi = new SolverOrder.Mpi(build.flavor, home(build));
     return new SolverOrder(
-        "test", "Command", executable, mpi, build.env, List.of(), List.of(), null);
+        "test", "Command", executable, mpi, build.env, List.of(), List.of(), null, null);
   }
 
   /** An installation holds its own path, so it can't be copied to where the job's user may go. */

@@ -92,7 +92,8 @@ final class StandIn {
             variables,
             List.of(),
             List.of(),
-            lsDyna);
+            lsDyna,
+            null);
     return this;
   }
 

@@ -46,6 +46,8 @@ final class TestJob implements AutoCloseable {
   JobOrder.RestartFrom restartFrom;
   List<String> postRun = List.of();
   int knownCheckpoint;
+  JobOrder.Checkpointing checkpointing = JobOrder.Checkpointing.AUTO;
+  JobOrder.Submission submission = JobOrder.Submission.UNKNOWN;
   IntFunction<String> address = host -> "127.0.0." + (11 + host);
 
   /** The words before each host's command, which may change its namespaces or its variables. */
@@ -61,7 +63,8 @@ final class TestJob implements AutoCloseable {
   }
 
   static SolverOrder solver(String dialect, String executable, SolverOrder.Mpi mpi) {
-    return new SolverOrder("test", dialect, executable, mpi, Map.of(), List.of(), List.of(), null);
+    return new SolverOrder(
+        "test", dialect, executable, mpi, Map.of(), List.of(), List.of(), null, null);
   }
 
   /** Lets any user at a file or a folder, which is made if there is neither. */
@@ -114,7 +117,11 @@ final class TestJob implements AutoCloseable {
             restartFrom,
             postRun,
             knownCheckpoint,
-            command);
+            command,
+            List.of(),
+            Map.of(),
+            checkpointing,
+            submission);
     var launchers = new ArrayList<Launcher>();
     for (int host = 0; host < ranks.length; host++) {
       var target = new RunOrder.Target("ws-" + host, null, "test", "pod-" + host, host);

@@ -111,7 +111,7 @@ class DynaEndingTest {
     var transcript = new Transcript(LsDynaOrder.DEFAULTS);
     List.of(lines).forEach(transcript::add);
     var solver =
-        new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null);
+        new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
     var order = new RunOrder(1, null, null, solver, null, null, null, null);
     List<Exit.Rank> ranks =
         IntStream.range(0, statuses.size())

@@ -24,10 +24,26 @@ class LsDynaTest {
     var storage = new JobOrder.Storage("/");
     var job =
         new JobOrder(
-            "front", "uid", 1, 1, 1, storage, "main.k", List.of(), Map.of(), 0, null, List.of(), 0,
-            null);
+            "front",
+            "uid",
+            1,
+            1,
+            1,
+            storage,
+            "main.k",
+            List.of(),
+            Map.of(),
+            0,
+            null,
+            List.of(),
+            0,
+            null,
+            List.of(),
+            Map.of(),
+            JobOrder.Checkpointing.AUTO,
+            JobOrder.Submission.UNKNOWN);
     var solver =
-        new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null);
+        new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
     dialect = Dialect.of(new RunOrder(1, null, job, solver, null, null, null, null), workDir);
     dumps = dialect.dumps().orElseThrow();
   }

@@ -168,7 +168,24 @@ class S3FaultsTest {
     var where = new JobOrder.Storage(null, order);
     return JobStorage.of(
         new JobOrder(
-            "job", "uid", 1, 1, 1, where, input, List.of(), Map.of(), 0, null, List.of(), 0, null),
+            "job",
+            "uid",
+            1,
+            1,
+            1,
+            where,
+            input,
+            List.of(),
+            Map.of(),
+            0,
+            null,
+            List.of(),
+            0,
+            null,
+            List.of(),
+            Map.of(),
+            JobOrder.Checkpointing.AUTO,
+            JobOrder.Submission.UNKNOWN),
         credentials);
   }
 }

@@ -205,7 +205,24 @@ class S3FolderIT extends StorageContract {
 
   private JobOrder job(int attempt) {
     return new JobOrder(
-        "job", "uid", attempt, 1, 1, where(), "", List.of(), Map.of(), 0, null, List.of(), 0, null);
+        "job",
+        "uid",
+        attempt,
+        1,
+        1,
+        where(),
+        "",
+        List.of(),
+        Map.of(),
+        0,
+        null,
+        List.of(),
+        0,
+        null,
+        List.of(),
+        Map.of(),
+        JobOrder.Checkpointing.AUTO,
+        JobOrder.Submission.UNKNOWN);
   }
 
   @Override

@@ -327,8 +327,24 @@ abstract class StorageContract {
   JobStorage storage(String name, String uid, int attempt, String input) throws JobException {
     var job =
         new JobOrder(
-            name, uid, attempt, 1, 1, where(), input, List.of(), Map.of(), 0, null, List.of(), 0,
-            null);
+            name,
+            uid,
+            attempt,
+            1,
+            1,
+            where(),
+            input,
+            List.of(),
+            Map.of(),
+            0,
+            null,
+            List.of(),
+            0,
+            null,
+            List.of(),
+            Map.of(),
+            JobOrder.Checkpointing.AUTO,
+            JobOrder.Submission.UNKNOWN);
     return JobStorage.of(job, Seaweed.CREDENTIALS);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.nightgrid.api.v1alpha1.CustomDialect;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.JobQueue;
@@ -21,6 +22,8 @@ import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.WaitingJob;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -85,9 +88,23 @@ public final class Specs {
     SolverSpec spec = solver.getSpec();
     SolverSpec.Licenses licenses = spec.licenses();
     return new SolverRules(
-        !spec.dialect().equals("Command"),
+        capabilities(spec).checkpoints(),
         spec.pinMachineType(),
         licenses == null ? null : new Licenses(licenses.pool(), licenses.perRank()));
+  }
+
+  public static SolverCapabilities capabilities(SolverSpec spec) {
+    CustomDialect custom = spec.custom();
+    return SolverCapabilities.of(spec.dialect(), custom != null && custom.checkpoint() != null);
+  }
+
+  /** A job that was stored under the previous schema has neither field. */
+  public static JobOrder.Checkpointing checkpointing(DynaJobSpec spec) {
+    DynaJobSpec.Checkpointing checkpoint = spec.checkpoint();
+    return checkpoint.mode() == null
+        ? JobOrder.Checkpointing.AUTO
+        : new JobOrder.Checkpointing(
+            JobOrder.Checkpointing.Mode.valueOf(checkpoint.mode().name()), checkpoint.signal());
   }
 
   static QueueRules rules(JobQueue queue) {

@@ -19,13 +19,16 @@ import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.order.CheckpointOrder;
 import io.nightgrid.order.CommandOrder;
+import io.nightgrid.order.CustomDialectOrder;
 import io.nightgrid.order.GangCredentials;
 import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.LsDynaOrder;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverCapabilities;
 import io.nightgrid.order.SolverOrder;
 import java.security.PrivateKey;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,7 +72,16 @@ final class Orders {
                 .map(DynaJobStatus::lastCheckpoint)
                 .map(DynaJobStatus.Checkpoint::number)
                 .orElse(0),
-            JSON.convertValue(spec.command(), CommandOrder.class));
+            JSON.convertValue(spec.command(), CommandOrder.class),
+            requireNonNullElse(spec.runAs().supplementalGroups(), List.of()),
+            Map.of(),
+            Specs.checkpointing(spec),
+            new JobOrder.Submission(
+                id.namespace(),
+                Instant.parse(resource.getMetadata().getCreationTimestamp()),
+                spec.inputList(),
+                spec.umask(),
+                spec.retry()));
     this.gang =
         new GangOrder(
             placement.members(),
@@ -128,9 +140,10 @@ final class Orders {
         environment(spec.env()),
         spec.preExec(),
         spec.postExec(),
-        spec.dialect().equals("LsDyna")
+        Specs.capabilities(spec).inputFormat() == SolverCapabilities.InputFormat.LS_DYNA
             ? JSON.convertValue(spec.lsDyna(), LsDynaOrder.class)
-            : null);
+            : null,
+        JSON.convertValue(spec.custom(), CustomDialectOrder.class));
   }
 
   /** Of two variables with one name, the later wins, as in a pod. */

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JobPodsTest {
   private static final JobId JOB = new JobId("crash", "impact", "uid");
   private static final Outcome STOPPED =
-      new Outcome(1, Outcome.Kind.STOPPED, "Stopped.", null, null, null);
+      new Outcome(1, Outcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
 
   private final JobPods pods = new JobPods(new Changes());
 

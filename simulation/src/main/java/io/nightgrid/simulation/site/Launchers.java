@@ -152,7 +152,7 @@ final class Launchers {
     CheckpointReport report = job.commit(dumped, attempt, placement, took, now);
     if (stage != Stage.SOLVING) {
       Outcome.Kind kind = stage == Stage.FINISHING ? Outcome.Kind.FINISHED : Outcome.Kind.STOPPED;
-      end(new Outcome(Outcome.VERSION, kind, "", null, null, report));
+      end(new Outcome(Outcome.VERSION, kind, "", null, null, report, null, null));
     }
     return true;
   }
