@@ -42,12 +42,13 @@ public final class Results {
     List<StoredFile> outputs =
         snapshot.files().stream()
             .filter(file -> file.role() == StoredFile.Role.OUTPUT)
-            .sorted(Comparator.comparing(StoredFile::rank))
+            .sorted(
+                Comparator.comparing(StoredFile::isForEveryRank).thenComparing(StoredFile::rank))
             .toList();
     var named = new LinkedHashMap<String, StoredFile>();
     for (StoredFile file : outputs) {
       String name = nameOf(Path.of(file.path()), jobFolder, jobFolder.resolve(inputFolder));
-      while (named.putIfAbsent(name, file) != null) {
+      while (named.putIfAbsent(name, file) != null && !file.isForEveryRank()) {
         name = "rank-" + file.rank() + "/" + name;
       }
     }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One host's private copy of the job's folder, in which its ranks work. */
 public final class RunDirectory {
+  /** The name of a dump whose files go to every host, unless their names give them a rank. */
+  public static final String START_DUMP = "start";
+
   private final Path root;
   private final Path aside;
   private final Path workDir;
@@ -83,7 +86,9 @@ public final class RunDirectory {
       fetch(file, inside(file.path()), store);
     }
     for (StoredFile file : snapshot.files()) {
-      if (file.role() == Role.OUTPUT && seat.needs(file) && !file.equals(share.get(file.path()))) {
+      if (file.role() == Role.OUTPUT
+          && seat.runs(file.rank())
+          && !file.equals(share.get(file.path()))) {
         fetch(file, placeForNamesake(file), store);
       }
     }
@@ -160,8 +165,7 @@ public final class RunDirectory {
 
   private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) throws IOException {
     String name = workDir.relativize(root.resolve(path)).toString();
-    Integer rank =
-        dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(null);
+    Integer rank = rankOf(name, dump);
     if (dump != null && dumps.filter(known -> known.belongsTo(dump, name)).isPresent()) {
       if (dumps.orElseThrow().filesAreOutputs()) {
         cut.addCopyOfDumpFile(path, stamp, rank);
@@ -178,13 +182,19 @@ public final class RunDirectory {
     }
   }
 
-  /** Returns a host's files by path. Of two with one path, an output wins, then the lower rank. */
+  private @Nullable Integer rankOf(String name, @Nullable Dump dump) {
+    Integer unnamed = dump != null && dump.name().equals(START_DUMP) ? StoredFile.EVERY_RANK : null;
+    return dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(unnamed);
+  }
+
+  /** Returns a host's files by path. Of two with one path, a rank's own wins, then the lower. */
   static Map<String, StoredFile> shareOf(Snapshot snapshot, Seat seat) {
     var share = new HashMap<String, StoredFile>();
     snapshot.files().stream()
         .filter(seat::needs)
         .sorted(
             Comparator.comparing((StoredFile file) -> file.role() == Role.INPUT)
+                .thenComparing(StoredFile::isForEveryRank)
                 .thenComparing(StoredFile::rank))
         .forEach(file -> share.putIfAbsent(file.path(), file));
     return share;

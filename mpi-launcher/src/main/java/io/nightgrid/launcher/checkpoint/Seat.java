@@ -17,6 +17,6 @@ public record Seat(int attempt, int host, int firstRank, int ranks) {
   }
 
   boolean needs(StoredFile file) {
-    return file.role() == StoredFile.Role.INPUT || runs(file.rank());
+    return file.role() == StoredFile.Role.INPUT || file.isForEveryRank() || runs(file.rank());
   }
 }

@@ -19,7 +19,7 @@ public record Snapshot(List<String> folders, List<StoredFile> files) {
   public static Snapshot merge(List<Snapshot> hosts) {
     return new Snapshot(
         hosts.stream().flatMap(host -> host.folders.stream()).distinct().sorted().toList(),
-        hosts.stream().flatMap(host -> host.files.stream()).toList());
+        hosts.stream().flatMap(host -> host.files.stream()).distinct().toList());
   }
 
   /** Returns these files, and those of the other whose paths these don't have. */

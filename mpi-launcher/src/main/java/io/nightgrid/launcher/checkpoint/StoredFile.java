@@ -7,7 +7,7 @@ import java.time.Instant;
  * One file of a run directory, in the store.
  *
  * @param path relative to the run directory, which mirrors the job's folder
- * @param rank the rank whose host gets it back; inputs go to every host
+ * @param rank the rank whose host gets it back, or {@link #EVERY_RANK}; inputs go to every host
  * @param key where it is in the store; an unchanged file keeps its key from manifest to manifest
  */
 public record StoredFile(
@@ -18,6 +18,12 @@ public record StoredFile(
     Digest digest,
     Instant modified,
     boolean executable) {
+  /** The rank of a file that was made before the solver started, and that no rank has changed. */
+  public static final int EVERY_RANK = -1;
+
+  boolean isForEveryRank() {
+    return rank == EVERY_RANK;
+  }
 
   /** Returns the same file as rank 0's, under another path. */
   StoredFile movedTo(String place) {

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BlameTest {
-  private static final Verdict CRASH = new Verdict(Kind.FAILED, "Exited with 139.", 139, true, null);
+  private static final Verdict CRASH =
+      new Verdict(Kind.FAILED, "Exited with 139.", 139, true, null);
   private static final CheckpointReport FIFTH =
       new CheckpointReport(5, 1, Instant.EPOCH, "step 1", 1, Duration.ZERO);
 

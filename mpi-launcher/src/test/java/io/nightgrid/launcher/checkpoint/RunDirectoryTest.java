@@ -69,6 +69,32 @@ class RunDirectoryTest {
   }
 
   @Test
+  void filesOfTheStartGoToEveryHostForAsLongAsTheyAreUnchanged() throws Exception {
+    RunDirectory leader = host("a", new Seat(1, 0, 0, 1), "mesh", "log", "part.1");
+    Cut start = leader.cut(new Dump(RunDirectory.START_DUMP, "")).orElseThrow();
+    Snapshot first = start.upload(store, 2, Snapshot.EMPTY);
+    RunDirectory follower = host("b", new Seat(1, 1, 1, 1));
+    leader.restore(first, store);
+    follower.restore(first, store);
+    Files.writeString(base.resolve("a/log"), " goes on", APPEND);
+
+    Snapshot second =
+        Snapshot.merge(
+            List.of(
+                leader.cut(DUMP).orElseThrow().upload(store, 3, first),
+                follower.cut(DUMP).orElseThrow().upload(store, 3, first)));
+    host("c", new Seat(2, 0, 0, 1)).restore(second, store);
+    host("d", new Seat(2, 1, 1, 1)).restore(second, store);
+
+    assertThat(base.resolve("c").toFile().list()).containsOnly("mesh", "log");
+    assertThat(base.resolve("c/log")).hasContent("log goes on");
+    assertThat(base.resolve("d").toFile().list()).containsOnly("mesh", "log", "part.1");
+    assertThat(Results.of(second, Path.of(""), Path.of("")))
+        .extracting(Result::name)
+        .containsExactlyInAnyOrder("mesh", "log", "part.1");
+  }
+
+  @Test
   void outputComesBackAsItWasAtTheDump() throws Exception {
     Cut cut = host("a", ALONE, "plot").cut(DUMP).orElseThrow();
     Files.writeString(base.resolve("a/plot"), " and a later frame", APPEND);
@@ -221,7 +247,7 @@ class RunDirectoryTest {
 
     @Override
     public OptionalInt rankOf(String path) {
-      return isDumpFile(path)
+      return isDumpFile(path) || path.startsWith("part.")
           ? OptionalInt.of(Integer.parseInt(path.substring(path.indexOf('.') + 1)))
           : OptionalInt.empty();
     }
