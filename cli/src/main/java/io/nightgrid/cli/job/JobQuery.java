@@ -63,8 +63,8 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
         .filter(name -> jobs.stream().noneMatch(job -> job.name().equals(name)))
         .map(
             name ->
-                "There is no job %s %s. Look for it with: kubectl nightgrid list -A"
-                    .formatted(name, place()))
+                "There is no job %s %s. Look for it with: %s"
+                    .formatted(name, place(), kubectl.suggest("nightgrid list -A")))
         .toList();
   }
 

@@ -59,7 +59,7 @@ record Columns(boolean withNamespace, boolean wide, Clock clock) {
         List.of(
             job.spec().path("ranks").asText(),
             status.path("attempt").path("number").asText(),
-            job.message()));
+            String.join(" ", job.message().lines().map(String::strip).toList())));
   }
 
   private static String checkpointTime(JobTree job) {

@@ -12,8 +12,8 @@ public record Jobs(Kubectl kubectl) {
     if (job.isMissingNode()) {
       throw new CommandException(
           Exit.REFUSED,
-          "There is no job %s in this namespace. Look for it with: kubectl nightgrid list -A"
-              .formatted(JobNames.typed(typedName)));
+          "There is no job %s in this namespace. Look for it with: %s"
+              .formatted(JobNames.typed(typedName), kubectl.suggest("nightgrid list -A")));
     }
     return job;
   }

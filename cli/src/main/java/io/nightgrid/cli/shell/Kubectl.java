@@ -38,18 +38,28 @@ public interface Kubectl {
     }
   }
 
+  /**
+   * Returns a command for a message to suggest. It has this run's {@code -n}, {@code --context} and
+   * {@code --kubeconfig}, so that it can't reach a job of the same name elsewhere.
+   *
+   * @param words what follows "kubectl", such as "nightgrid retry door"
+   */
+  default String suggest(String words) {
+    return "kubectl " + words;
+  }
+
   /** Returns the kubectl on the PATH. Each option that isn't null goes with every verb. */
   static Kubectl onPath(
       @Nullable String kubeconfig, @Nullable String context, @Nullable String namespace) {
     var options = new ArrayList<String>();
-    if (kubeconfig != null) {
-      options.add("--kubeconfig=" + kubeconfig);
+    if (namespace != null) {
+      options.addAll(List.of("-n", namespace));
     }
     if (context != null) {
-      options.add("--context=" + context);
+      options.addAll(List.of("--context", context));
     }
-    if (namespace != null) {
-      options.add("--namespace=" + namespace);
+    if (kubeconfig != null) {
+      options.addAll(List.of("--kubeconfig", kubeconfig));
     }
     return new KubectlProcess(options);
   }

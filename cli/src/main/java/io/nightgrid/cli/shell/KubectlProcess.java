@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
@@ -21,6 +22,22 @@ record KubectlProcess(List<String> options) implements Kubectl {
       Pattern.compile(
           "Error from server(?! \\((ServiceUnavailable|InternalError|Timeout|TooManyRequests))"
               + "|is invalid|must be logged in");
+
+  private static final Set<String> WRITES = Set.of("create", "patch");
+
+  /** Flux removes every field that a manager whose name starts with "kubectl" has set. */
+  private static final String FIELD_MANAGER = "--field-manager=nightgrid";
+
+  @Override
+  public String suggest(String words) {
+    return options.stream()
+        .map(option -> " " + quoted(option))
+        .collect(joining("", "kubectl " + words, ""));
+  }
+
+  private static String quoted(String word) {
+    return word.matches("[-\\w@%+=:,./]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
 
   @Override
   public String run(String input, String verb, String... arguments) {
@@ -60,6 +77,9 @@ record KubectlProcess(List<String> options) implements Kubectl {
   private Process start(String verb, String timeout, String... arguments) {
     var command = new ArrayList<>(List.of("kubectl", verb, "--request-timeout=" + timeout));
     command.addAll(options);
+    if (WRITES.contains(verb)) {
+      command.add(FIELD_MANAGER);
+    }
     command.addAll(List.of(arguments));
     try {
       return new ProcessBuilder(command).start();

@@ -33,11 +33,11 @@ public final class ProgressBar implements AutoCloseable {
     }
   }
 
-  /** Writes a line that stays, above the bar. */
+  /** Writes a message that stays, above the bar. */
   public synchronized void note(String text) {
     String bar = drawn;
     close();
-    terminal.line(text);
+    terminal.message(text);
     draw(bar);
   }
 

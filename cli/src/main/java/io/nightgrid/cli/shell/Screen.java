@@ -7,10 +7,15 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A stream that a person is watching. Only such a one gets colour, or a line that is redrawn. */
 public final class Screen extends PrintWriter {
+  private static final int FILE_TYPE = 0xf000;
+  private static final int FIFO = 0x1000;
+  private static final int SOCKET = 0xc000;
+
   private final boolean coloured;
 
   public Screen(OutputStream stream, boolean coloured) {
@@ -26,6 +31,11 @@ public final class Screen extends PrintWriter {
     return open(FileDescriptor.err, "/dev/fd/2");
   }
 
+  /** Says whether a write has failed, other than because the reader had seen enough. */
+  public static boolean lostOutput(PrintWriter out) {
+    return out.checkError() && !(out instanceof Pipe);
+  }
+
   boolean coloured() {
     return coloured;
   }
@@ -33,9 +43,21 @@ public final class Screen extends PrintWriter {
   /** Goes around {@code System.out}, which would hide a failed write. */
   private static PrintWriter open(FileDescriptor descriptor, String link) {
     var stream = new FileOutputStream(descriptor);
+    if (isPipe(link)) {
+      return new Pipe(stream);
+    }
     return isTerminal(link) && !"dumb".equals(System.getenv("TERM"))
         ? new Screen(stream, System.getenv().getOrDefault("NO_COLOR", "").isEmpty())
         : new PrintWriter(stream, true, UTF_8);
+  }
+
+  private static boolean isPipe(String link) {
+    try {
+      int type = (Integer) Files.getAttribute(Path.of(link), "unix:mode") & FILE_TYPE;
+      return type == FIFO || type == SOCKET;
+    } catch (IOException | UnsupportedOperationException e) {
+      return false;
+    }
   }
 
   /** {@code System.console()} can't tell of one stream alone. */
@@ -44,8 +66,14 @@ public final class Screen extends PrintWriter {
       String device = Path.of(link).toRealPath().toString();
       return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
     } catch (IOException e) {
-      // A pipe has no path.
       return false;
+    }
+  }
+
+  /** A write to a pipe fails only when its reader has gone, as {@code head} does. */
+  private static final class Pipe extends PrintWriter {
+    Pipe(OutputStream stream) {
+      super(stream, true, UTF_8);
     }
   }
 }

@@ -30,7 +30,7 @@ public final class Shell {
       List<String> words = Verbs.verbFirst(List.of(args));
       code = parser(root, verbs.neededFor(words), out, err).execute(words.toArray(new String[0]));
     }
-    if (out.checkError()) {
+    if (Screen.lostOutput(out)) {
       new Terminal(err)
           .line("error: The output could not be written in full. Check where it goes.");
       code = Exit.UNAVAILABLE.code();
@@ -95,7 +95,7 @@ public final class Shell {
   }
 
   private static int misuse(ParameterException e, Terminal err) {
-    err.line(Colour.RED, "error: " + e.getMessage());
+    err.message(Colour.RED, "error: " + e.getMessage());
     if (e instanceof UnmatchedArgumentException unmatched) {
       unmatched.getSuggestions().stream()
           .limit(1)
@@ -113,10 +113,10 @@ public final class Shell {
       trace.toString().replace("\t", "  ").lines().forEach(terminal::line);
     }
     if (e instanceof CommandException expected) {
-      terminal.line(Colour.RED, "error: " + expected.getMessage());
+      terminal.message(Colour.RED, "error: " + expected.getMessage());
       return expected.exit().code();
     }
-    terminal.line("error: Nightgrid failed unexpectedly: " + e);
+    terminal.message("error: Nightgrid failed unexpectedly: " + e);
     terminal.line("Run it again with " + DEBUG_VARIABLE + "=1, and report what that prints.");
     return Exit.BUG.code();
   }

@@ -13,6 +13,8 @@ public final class Terminal {
   private static final Pattern CONTROL =
       Pattern.compile("[\\p{Cc}\\u061c\\u200e\\u200f\\u2028-\\u202e\\u2066-\\u2069\\ufffe\\uffff]");
 
+  private static final Pattern LINE_END = Pattern.compile("\r?\n");
+
   private final PrintWriter writer;
 
   public Terminal(PrintWriter writer) {
@@ -27,6 +29,20 @@ public final class Terminal {
   /** Writes exactly one line, in colour if a person is watching. */
   public void line(Colour colour, String text) {
     writer.println(paint(colour, safe(text)));
+  }
+
+  /** Writes a message, which may have several lines. */
+  public void message(String text) {
+    message(Colour.PLAIN, text);
+  }
+
+  /** The lines after the first are indented, so that none can pass for a message of its own. */
+  public void message(Colour colour, String text) {
+    String indent = "";
+    for (String line : LINE_END.splitAsStream(text.replace("\t", "    ")).toList()) {
+      line(colour, (indent + line).stripTrailing());
+      indent = "  ";
+    }
   }
 
   /**

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.steer;
 
 import io.nightgrid.cli.job.JobTree;
+import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
 
 /** What each verb does to a job's spec. The same edit in Git has the same effect. */
@@ -23,21 +24,23 @@ enum Change {
     return done;
   }
 
-  Verdict judge(JobTree job) {
+  Verdict judge(JobTree job, Kubectl kubectl) {
     return switch (this) {
-      case SUSPEND -> job.hasEnded() ? ended(job) : set(job, "suspend", true, "already suspended");
-      case RESUME -> resume(job);
-      case TOP -> job.hasEnded() ? ended(job) : set(job, "top", true, "already at the top");
+      case SUSPEND ->
+          job.hasEnded() ? ended(job, kubectl) : set(job, "suspend", true, "already suspended");
+      case RESUME -> resume(job, kubectl);
+      case TOP ->
+          job.hasEnded() ? ended(job, kubectl) : set(job, "top", true, "already at the top");
       case UNDO_TOP -> set(job, "top", false, "not at the top");
       case STOP -> end(job, "stop");
       case CANCEL -> end(job, "cancel");
-      case RETRY -> retry(job);
+      case RETRY -> retry(job, kubectl);
     };
   }
 
-  private static Verdict resume(JobTree job) {
+  private static Verdict resume(JobTree job, Kubectl kubectl) {
     if (job.hasEnded()) {
-      return ended(job);
+      return ended(job, kubectl);
     }
     if (job.reason().equals("LimitReached")
         && job.phase().equals("Suspended")
@@ -54,9 +57,9 @@ enum Change {
         : set(job, field, true, "already ending");
   }
 
-  private static Verdict retry(JobTree job) {
+  private static Verdict retry(JobTree job, Kubectl kubectl) {
     if (job.succeeded()) {
-      return ended(job);
+      return ended(job, kubectl);
     }
     return job.hasEnded() || gaveUp(job) || job.reason().equals("BackingOff")
         ? again(job)
@@ -74,8 +77,9 @@ enum Change {
             .put("suspend", false));
   }
 
+  /** Says whether the operator has put the job to rest until its user has had a look. */
   private static boolean gaveUp(JobTree job) {
-    return job.reason().equals("NoProgress");
+    return job.reason().equals("NoProgress") || job.reason().equals("InputChanged");
   }
 
   private static Verdict set(JobTree job, String field, boolean value, String ifSoAlready) {
@@ -84,12 +88,12 @@ enum Change {
         : new Verdict.Patch(Trees.object().put(field, value));
   }
 
-  private static Verdict ended(JobTree job) {
+  private static Verdict ended(JobTree job, Kubectl kubectl) {
     return new Verdict.Impossible(
         job.succeeded()
-            ? "has succeeded. To go on from its last dump: kubectl nightgrid submit --restart-from "
-                + job.name()
-            : "has ended as %s. To run it again: kubectl nightgrid retry %s"
-                .formatted(job.phase(), job.name()));
+            ? "has succeeded. To go on from its last dump: "
+                + kubectl.suggest("nightgrid submit --restart-from " + job.name())
+            : "has ended as %s. To run it again: %s"
+                .formatted(job.phase(), kubectl.suggest("nightgrid retry " + job.name())));
   }
 }

@@ -18,7 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Makes one change to some jobs. A job that it doesn't suit holds up no other. */
-record Steering(Change change, JobQuery query, DryRun.Mode mode, JobPrinter printer, Terminal err) {
+record Steering(
+    Change change,
+    Amendment amendment,
+    JobQuery query,
+    DryRun.Mode mode,
+    JobPrinter printer,
+    Terminal err) {
   /** How many jobs one run of kubectl patches. */
   private static final int BATCH = 100;
 
@@ -28,20 +34,24 @@ record Steering(Change change, JobQuery query, DryRun.Mode mode, JobPrinter prin
     var edits = new LinkedHashMap<Edit, List<String>>();
     var results = new ArrayList<JobTree>();
     for (JobTree job : jobs) {
-      Verdict verdict = change.judge(job);
+      Verdict judged = change.judge(job, query.kubectl());
+      Verdict verdict =
+          judged instanceof Verdict.Patch plain
+              ? amendment.amend(job, plain.spec(), query.kubectl(), mode)
+              : judged;
       if (verdict instanceof Verdict.Patch patch) {
         var edit = new Edit(job.namespace(), patch.spec());
         edits.computeIfAbsent(edit, key -> new ArrayList<>()).add(job.name());
       } else if (verdict instanceof Verdict.Needless needless) {
         say(job, "unchanged (" + needless.why() + ")");
         results.add(job);
-      } else if (query.names().isEmpty()) {
+      } else if (query.names().isEmpty() && judged instanceof Verdict.Impossible) {
         say(job, "skipped (" + job.phase() + ")");
       } else if (verdict instanceof Verdict.Impossible impossible) {
         complaints.add("Job " + job.name() + " " + impossible.why());
       }
     }
-    complaints.forEach(complaint -> err.line(Colour.RED, "error: " + complaint));
+    complaints.forEach(complaint -> err.message(Colour.RED, "error: " + complaint));
     edits.forEach((edit, names) -> results.addAll(patch(edit, names)));
     if (jobs.isEmpty() && complaints.isEmpty()) {
       err.line("No jobs " + query.place() + ".");

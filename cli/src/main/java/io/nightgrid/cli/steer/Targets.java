@@ -34,6 +34,10 @@ final class Targets {
   @Mixin private Streams streams = new Streams();
 
   Exit make(Change change) {
+    return make(change, Amendment.NONE);
+  }
+
+  Exit make(Change change, Amendment amendment) {
     boolean chosen = all || sweep != null || !selection.selector().isEmpty();
     if (names.isEmpty() != chosen) {
       throw new CommandException(
@@ -45,6 +49,6 @@ final class Targets {
     }
     JobQuery query = JobQuery.of(cluster, selection, sweep, names);
     var printer = new JobPrinter(output, streams.out());
-    return new Steering(change, query, dryRun.mode(), printer, streams.err()).run();
+    return new Steering(change, amendment, query, dryRun.mode(), printer, streams.err()).run();
   }
 }

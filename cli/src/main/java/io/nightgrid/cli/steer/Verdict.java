@@ -1,11 +1,11 @@
 package io.nightgrid.cli.steer;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** What a change comes to for one job. */
 sealed interface Verdict {
   /** These fields of the spec are to be set. */
-  record Patch(JsonNode spec) implements Verdict {}
+  record Patch(ObjectNode spec) implements Verdict {}
 
   /** The job is as it was wished to be. */
   record Needless(String why) implements Verdict {}

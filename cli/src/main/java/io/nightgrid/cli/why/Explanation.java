@@ -15,14 +15,14 @@ import java.time.Instant;
 /** An answer as a person reads it. */
 record Explanation(Terminal out, Clock clock) {
   void ofJob(JobTree job, JobAnswer answer) {
-    out.line("Job %s is %s. %s".formatted(job.name(), answer.phase(), answer.message()).strip());
+    out.message("Job %s is %s. %s".formatted(job.name(), answer.phase(), answer.message()).strip());
     if (job.status().has("problem")) {
-      out.line(Colour.YELLOW, job.status().path("problem").asText());
+      out.message(Colour.YELLOW, job.status().path("problem").asText());
     }
     JsonNode history = job.status().path("history");
     JsonNode last = history.path(history.size() - 1);
     if (last.isObject() && !job.hasEnded()) {
-      out.line(
+      out.message(
           "Attempt %s ended: %s".formatted(last.path("number"), last.path("message").asText()));
     }
     JobAnswer.Place place = answer.place();
@@ -41,7 +41,7 @@ record Explanation(Terminal out, Clock clock) {
   }
 
   void ofDesktop(String name, DesktopAnswer answer) {
-    out.line(
+    out.message(
         "Desktop %s is %s. %s"
             .formatted(name, answer.lent() ? "lent" : "not lent", answer.message()));
     out.line("");

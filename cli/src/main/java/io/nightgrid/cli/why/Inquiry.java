@@ -43,8 +43,8 @@ record Inquiry(Question question, Output output) {
     if (!node.at("/metadata/labels").path(NodeKeys.ROLE).asText().equals(NodeKeys.DESKTOP)) {
       throw new CommandException(
           Exit.REFUSED,
-          "No desktop has registered as %s. See those that have: kubectl nightgrid desktops"
-              .formatted(name));
+          "No desktop has registered as %s. See those that have: %s"
+              .formatted(name, question.kubectl().suggest("nightgrid desktops")));
     }
     try {
       DesktopAnswer answer = DesktopAnswer.parse(question.ask("nodes", name));

@@ -15,16 +15,16 @@ class ShellTest {
   private final StringWriter err = new StringWriter();
 
   @Test
-  void expectedFailureIsOneLineWithItsExitCode() {
+  void expectedFailureKeepsItsLinesAndNoOtherControlCharacter() {
     int exit =
         run(
             new PrintWriter(new StringWriter()),
             () -> {
-              throw new CommandException(Exit.UNAVAILABLE, "No answer from a\nb.");
+              throw new CommandException(Exit.UNAVAILABLE, "No answer:\r\nerror: \033[2Ja\rb\n");
             });
 
     assertThat(exit).isEqualTo(3);
-    assertThat(err.toString()).isEqualTo("error: No answer from a\\u000ab.\n");
+    assertThat(err.toString()).isEqualTo("error: No answer:\n  error: \\u001b[2Ja\\u000db\n");
   }
 
   @Test

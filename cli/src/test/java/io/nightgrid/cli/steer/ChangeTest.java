@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.cli.Run;
 import io.nightgrid.cli.job.JobTree;
+import io.nightgrid.cli.shell.Kubectl;
 import org.junit.jupiter.api.Test;
 
 class ChangeTest {
   private static final JobTree RUNNING = job("a", "'retry': 2", "'phase': 'Running'");
+  private static final Kubectl KUBECTL = Kubectl.onPath("/my files/config", null, "crash");
   private static final String AGAIN =
       "{\"retry\":3,\"stop\":false,\"cancel\":false,\"suspend\":false}";
 
@@ -30,7 +32,7 @@ class ChangeTest {
   void resumeAtAQueuesLimitIsRefusedWithTheOperatorsRemedy() {
     String status = "'phase': 'Suspended', 'reason': 'LimitReached', 'message': 'Move it.'";
 
-    assertThat(Change.RESUME.judge(job("a", "", status)))
+    assertThat(Change.RESUME.judge(job("a", "", status), KUBECTL))
         .isEqualTo(new Verdict.Impossible("can't be resumed. Move it."));
   }
 
@@ -39,24 +41,24 @@ class ChangeTest {
     JobTree job = job("a", "'stop': true", "'phase': 'Checkpointing'");
 
     assertThat(patch(Change.CANCEL, job)).isEqualTo("{\"cancel\":true}");
-    assertThat(Change.STOP.judge(job)).isInstanceOf(Verdict.Needless.class);
+    assertThat(Change.STOP.judge(job, KUBECTL)).isInstanceOf(Verdict.Needless.class);
   }
 
   @Test
   void endingAJobThatHasEndedIsNoError() {
-    assertThat(Change.CANCEL.judge(ended("a", "", "Failed")))
+    assertThat(Change.CANCEL.judge(ended("a", "", "Failed"), KUBECTL))
         .isEqualTo(new Verdict.Needless("already Failed"));
   }
 
   @Test
   void changeThatWouldDoNothingIsRefusedWithWhatToDoInstead() {
-    assertThat(Change.RETRY.judge(RUNNING)).isInstanceOf(Verdict.Impossible.class);
-    assertThat(Change.RETRY.judge(ended("a", "", "Succeeded")))
+    assertThat(Change.RETRY.judge(RUNNING, KUBECTL)).isInstanceOf(Verdict.Impossible.class);
+    assertThat(Change.RETRY.judge(ended("a", "", "Succeeded"), KUBECTL))
         .asString()
-        .contains("submit --restart-from a");
-    assertThat(Change.RESUME.judge(ended("a", "", "Stopped")))
+        .contains("submit --restart-from a -n crash");
+    assertThat(Change.RESUME.judge(ended("a", "", "Stopped"), KUBECTL))
         .asString()
-        .contains("nightgrid retry a");
+        .contains("nightgrid retry a -n crash --kubeconfig '/my files/config'");
   }
 
   @Test
@@ -68,6 +70,6 @@ class ChangeTest {
   }
 
   private static String patch(Change change, JobTree job) {
-    return ((Verdict.Patch) change.judge(job)).spec().toString();
+    return ((Verdict.Patch) change.judge(job, KUBECTL)).spec().toString();
   }
 }
