@@ -5,6 +5,7 @@ import io.nightgrid.cli.job.JobTree;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.JobNames;
+import io.nightgrid.cli.shell.Kubectl;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
@@ -39,22 +40,22 @@ record Batch(String name, List<Draft> drafts, boolean isSweep, @Nullable Integer
    *
    * @throws CommandException if a name belongs to some other job
    */
-  List<JobTree> alreadyAmong(List<JobTree> existing) {
+  List<JobTree> alreadyAmong(List<JobTree> existing, Kubectl kubectl) {
     var wanted = manifests().stream().collect(Collectors.toMap(JobTree::name, job -> job));
     List<JobTree> found = existing.stream().filter(job -> wanted.containsKey(job.name())).toList();
     for (JobTree job : found) {
       if (!source(job).equals(source(wanted.getOrDefault(job.name(), job)))) {
-        throw taken(job.name());
+        throw taken(job.name(), kubectl);
       }
     }
     return found;
   }
 
-  static CommandException taken(String name) {
+  static CommandException taken(String name, Kubectl kubectl) {
     return new CommandException(
         Exit.REFUSED,
-        "There is already a job %s. Give another --name, or remove it: kubectl delete dynajob %s"
-            .formatted(name, name));
+        "There is already a job %s. Give another --name, or remove it: %s"
+            .formatted(name, kubectl.suggest("delete dynajob " + name)));
   }
 
   private static List<String> source(JobTree job) {
@@ -67,7 +68,7 @@ record Batch(String name, List<Draft> drafts, boolean isSweep, @Nullable Integer
     String job = nameOf(draft);
     return !jobs.contains(job)
         && (draft.input() == null
-            || !Files.exists(draft.input().resolveSibling("results").resolve(job)));
+            || !Files.exists(Places.workFolderOf(draft.input()).resolve("results").resolve(job)));
   }
 
   private String nameOf(Draft draft) {

@@ -37,7 +37,7 @@ record Creator(JobQuery namespace, boolean mayRename) {
           throw e;
         }
         if (!mayRename || race == RACES) {
-          throw Batch.taken(named.name());
+          throw Batch.taken(named.name(), namespace.kubectl());
         }
       }
     }
@@ -46,7 +46,7 @@ record Creator(JobQuery namespace, boolean mayRename) {
   private Result sweep(Batch batch, DryRun.Mode mode) {
     List<JobTree> existing = namespace.list();
     Batch named = mayRename ? batch.avoiding(existing) : batch;
-    List<JobTree> found = named.alreadyAmong(existing);
+    List<JobTree> found = named.alreadyAmong(existing, namespace.kubectl());
     Set<String> made = found.stream().map(JobTree::name).collect(Collectors.toSet());
     List<JobTree> rest =
         named.manifests().stream().filter(job -> !made.contains(job.name())).toList();

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 /** Makes a draft of each input file, with no cluster. */
 record Drafter(Request request, Consumer<String> warn) {
   Draft single(Path typed) {
-    Path file = Places.readableFile(typed);
+    Path file = Places.readableInput(typed);
     Draft draft = draft(file, Path.of("").toAbsolutePath());
     store(draft, "");
     return draft;
@@ -26,15 +26,15 @@ record Drafter(Request request, Consumer<String> warn) {
   /** Each draft is named for what sets its file apart from the others. */
   List<Draft> sweep(List<Path> files) {
     Path common = Places.commonFolder(files);
-    List<String> names = Names.ofVariants(files.stream().map(common::relativize).toList());
+    List<String> names = Names.ofVariants(common, files);
     return IntStream.range(0, files.size())
-        .mapToObj(index -> member(Places.readableFile(files.get(index)), names.get(index), common))
+        .mapToObj(index -> member(Places.readableInput(files.get(index)), names.get(index), common))
         .toList();
   }
 
   private Draft member(Path file, String name, Path common) {
     Draft draft = draft(file, Places.folderOf(file));
-    Path folder = folderOr(Places.folderOf(file));
+    Path folder = folderOr(Places.workFolderOf(file));
     store(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
     return new Draft(draft.manifest(), name, draft.folder(), draft.input());
   }
@@ -55,14 +55,14 @@ record Drafter(Request request, Consumer<String> warn) {
     } catch (GridException e) {
       throw new CommandException(Exit.REFUSED, String.valueOf(e.getMessage()), e);
     }
-    Path folder = folderOr(Places.folderOf(file));
+    Path folder = folderOr(Places.workFolderOf(file));
     if (folder.toString().chars().anyMatch(c -> c < ' ')) {
       throw new CommandException(
           Exit.REFUSED, "The path " + folder + " has a control character. Rename the folder.");
     }
     var draft = new Draft(Draft.blank(), Names.ofInput(file), folder, file);
     draft.spec().putObject("storage").put("path", folder.toString());
-    draft.spec().put("input", Places.inside(folder, file));
+    draft.spec().put("input", Places.inputName(folder, file));
     return draft;
   }
 

@@ -50,6 +50,20 @@ final class JobOptions {
   @Nullable String checkpointEvery;
 
   @Option(
+      names = "--checkpoint",
+      paramLabel = "MODE",
+      description =
+          "auto (the default) leaves checkpoints to the Solver. With self, your script saves its"
+              + " own state when it gets a signal, and is run again. With none, nothing is saved.")
+  @Nullable CheckpointMode checkpoint;
+
+  @Option(
+      names = "--checkpoint-signal",
+      paramLabel = "SIGNAL",
+      description = "That signal, if it isn't TERM. It implies --checkpoint self.")
+  @Nullable String checkpointSignal;
+
+  @Option(
       names = "--post-run",
       paramLabel = "COMMAND",
       description = "A line for /bin/sh, run once on the results, as you.")
@@ -68,9 +82,7 @@ final class JobOptions {
   @Option(names = "--suspend", description = "Hold the job until you resume it.")
   boolean suspend;
 
-  @Option(
-      names = "--keep",
-      description = "Never expire the job. One that is synced from Git must not.")
+  @Option(names = "--keep", description = "Don't delete the job 30 days after it has ended.")
   boolean keep;
 
   @Option(names = "--user", paramLabel = "ID", description = "The job's user id, if not yours.")
@@ -78,6 +90,13 @@ final class JobOptions {
 
   @Option(names = "--group", paramLabel = "ID", description = "Its group id, if not yours.")
   @Nullable Long group;
+
+  /** The values of {@code --checkpoint}. */
+  enum CheckpointMode {
+    AUTO,
+    SELF,
+    NONE
+  }
 
   /** The values of {@code --hosts}. */
   enum Hosts {

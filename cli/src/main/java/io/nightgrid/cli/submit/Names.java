@@ -1,12 +1,19 @@
 package io.nightgrid.cli.submit;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.JobNames;
 import io.nightgrid.grid.bsub.Translation;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** The names that jobs get when nobody gives one. */
@@ -18,6 +25,9 @@ final class Names {
 
   /** Returns "door" for door/main.k, and "door-left" for door/left.k. */
   static String ofInput(Path file) {
+    if (Files.isDirectory(file)) {
+      return ofFolder(file);
+    }
     String folder = ofFolder(Places.folderOf(file));
     String stem = stem(file);
     if (GENERIC.contains(stem.toLowerCase(Locale.ROOT))) {
@@ -37,24 +47,31 @@ final class Names {
     return folder.getFileName() == null ? "job" : JobNames.of(folder.getFileName().toString());
   }
 
-  /** Returns a different name for each of these relative paths, from the parts that differ. */
-  static List<String> ofVariants(List<Path> files) {
-    boolean oneFileName = files.stream().map(Path::getFileName).distinct().count() == 1;
-    boolean oneStem = files.stream().map(Names::stem).distinct().count() == 1;
-    var used = new HashSet<String>();
-    return files.stream()
-        .map(
-            file -> {
-              Path folder = file.getParent();
-              String leaf = oneStem && !oneFileName ? file.getFileName().toString() : stem(file);
-              String own = folder == null ? leaf : folder + (oneFileName ? "" : "-" + leaf);
-              int number = 1;
-              while (!used.add(numbered(JobNames.of(own), number))) {
-                number++;
-              }
-              return numbered(JobNames.of(own), number);
-            })
-        .toList();
+  /**
+   * Returns a different name for each input, from the parts of its path that differ. Where several
+   * would get one name, it goes to the input that is spelled so, and the others get a checksum. A
+   * number would pass for a part of the variant's own name.
+   */
+  static List<String> ofVariants(Path common, List<Path> inputs) {
+    boolean oneFileName = inputs.stream().map(Path::getFileName).distinct().count() == 1;
+    boolean oneStem = inputs.stream().map(Names::stem).distinct().count() == 1;
+    var spellings = new ArrayList<String>();
+    for (Path input : inputs) {
+      Path folder = common.relativize(input).getParent();
+      String leaf = oneStem && !oneFileName ? input.getFileName().toString() : stem(input);
+      spellings.add(folder == null ? leaf : folder + (oneFileName ? "" : "-" + leaf));
+    }
+    Map<String, Long> uses = spellings.stream().collect(groupingBy(JobNames::of, counting()));
+    var names = new ArrayList<String>();
+    for (int index = 0; index < inputs.size(); index++) {
+      String name = JobNames.of(spellings.get(index));
+      boolean isOwn =
+          uses.getOrDefault(name, 0L) == 1
+              || (name.equals(spellings.get(index)) && Collections.frequency(spellings, name) == 1);
+      int checksum = common.relativize(inputs.get(index)).toString().hashCode();
+      names.add(isOwn ? name : name + "-" + HexFormat.of().toHexDigits(checksum));
+    }
+    return names;
   }
 
   /** The first of a name has no number. */
@@ -63,6 +80,7 @@ final class Names {
   }
 
   private static String stem(Path file) {
-    return file.getFileName().toString().replaceFirst("(?<=.)\\.[^.]*$", "");
+    String name = file.getFileName().toString();
+    return Files.isDirectory(file) ? name : name.replaceFirst("(?<=.)\\.[^.]*$", "");
   }
 }

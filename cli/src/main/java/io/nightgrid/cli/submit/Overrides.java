@@ -14,6 +14,7 @@ record Overrides(JobOptions options, List<String> solverArguments) {
     ObjectNode spec = job.withObjectProperty("spec");
     computation(spec);
     needs(spec);
+    checkpoints(spec);
     life(spec);
     options.env.forEach((name, value) -> setVariable(spec.withArrayProperty("env"), name, value));
     options.labels.forEach(
@@ -63,11 +64,27 @@ record Overrides(JobOptions options, List<String> solverArguments) {
     }
   }
 
-  private void life(ObjectNode spec) {
+  private void checkpoints(ObjectNode spec) {
     if (options.checkpointEvery != null) {
       String every = Values.duration("--checkpoint-every", options.checkpointEvery);
       spec.withObjectProperty("checkpoint").put("every", every);
     }
+    if (options.checkpointSignal != null) {
+      String signal = Values.signal("--checkpoint-signal", options.checkpointSignal);
+      spec.withObjectProperty("checkpoint").put("mode", "Self").put("signal", signal);
+    }
+    if (options.checkpoint != null) {
+      String mode =
+          switch (options.checkpoint) {
+            case AUTO -> "Auto";
+            case SELF -> "Self";
+            case NONE -> "None";
+          };
+      spec.withObjectProperty("checkpoint").put("mode", mode);
+    }
+  }
+
+  private void life(ObjectNode spec) {
     if (options.suspend) {
       spec.put("suspend", true);
     }

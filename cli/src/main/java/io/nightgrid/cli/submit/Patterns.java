@@ -40,11 +40,14 @@ final class Patterns {
     for (Path part : whole) {
       found = found.stream().flatMap(folder -> in(folder, part.toString()).stream()).toList();
     }
-    List<Path> files = found.stream().filter(Files::isRegularFile).toList();
+    List<Path> files =
+        found.stream()
+            .filter(pattern.endsWith("/") ? Files::isDirectory : Files::isRegularFile)
+            .toList();
     if (files.isEmpty()) {
       throw new CommandException(
           Exit.REFUSED,
-          "No file matches %s. Give --each the main input files, as in 'v*/main.k'."
+          "No file matches %s. Give --each the main input files, as in 'v*/main.k', or the folders of cases, as in 'case*/'."
               .formatted(pattern));
     }
     return files;

@@ -22,9 +22,14 @@ final class Places {
     return Files.exists(tidy) && real(tidy).equals(real(typed)) ? tidy : real(typed);
   }
 
+  /** Returns a main input, which is a file or the folder of a case. */
+  static Path readableInput(Path path) {
+    return Files.isDirectory(path) && Files.isReadable(path) ? absolute(path) : readableFile(path);
+  }
+
   static Path readableFile(Path path) {
     if (Files.isDirectory(path)) {
-      throw refuse(path + " is a folder. Name the input file in it.");
+      throw refuse(path + " is a folder. Name a file in it that you may read.");
     }
     if (!Files.isRegularFile(path)) {
       throw refuse("There is no file " + path.toAbsolutePath() + ". Check the name and its case.");
@@ -38,6 +43,19 @@ final class Places {
 
   static Path folderOf(Path file) {
     return Objects.requireNonNull(file.getParent());
+  }
+
+  /** Returns the folder in whose copy the solver runs, and in which the results appear. */
+  static Path workFolderOf(Path input) {
+    return Files.isDirectory(input) ? input : folderOf(input);
+  }
+
+  /** Returns the value of {@code spec.input}, in which a folder is "." or ends in a slash. */
+  static String inputName(Path folder, Path input) {
+    if (!Files.isDirectory(input)) {
+      return inside(folder, input);
+    }
+    return real(input).equals(real(folder)) ? "." : inside(folder, input) + "/";
   }
 
   /** Returns the name that a job in the folder has for the file. */

@@ -8,6 +8,7 @@ import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.deck.Deck;
 import io.nightgrid.deck.Pfile;
 import io.nightgrid.deck.Problem;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +30,14 @@ record Preflight(Solvers solvers, Consumer<String> warn, Terminal err) {
 
   private boolean passes(Draft draft) {
     Path input = draft.input();
-    if (input == null || !(solvers.isLsDyna(draft.spec()) || isNamedAsADeck(input))) {
+    InputFormat format = solvers.inputFormat(draft.spec());
+    if (input != null && Files.isDirectory(input) && format != InputFormat.OTHER) {
+      throw new CommandException(
+          Exit.REFUSED,
+          "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
+              .formatted(input, draft.spec().path("solverName").asText()));
+    }
+    if (input == null || !(format == InputFormat.LS_DYNA || isNamedAsADeck(input))) {
       return true;
     }
     Deck deck = Deck.read(input, pfile(input, draft.spec().path("args")));
@@ -54,7 +62,7 @@ record Preflight(Solvers solvers, Consumer<String> warn, Terminal err) {
   }
 
   private static boolean isNamedAsADeck(Path input) {
-    return input.toString().matches("(?is).*\\.(k|key|dyn)");
+    return Files.isRegularFile(input) && input.toString().matches("(?is).*\\.(k|key|dyn)");
   }
 
   private static @Nullable Pfile pfile(Path input, JsonNode args) {

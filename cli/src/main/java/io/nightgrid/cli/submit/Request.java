@@ -30,6 +30,11 @@ record Request(
     refuseIf(!sweep && inputs.maxRunning != null, "--max-running limits a sweep. Add --each.");
     refuseIf(!restart && inputs.restartDeck != null, "--restart-deck needs --restart-from.");
     refuseIf(inputs.name != null && inputs.name.isBlank(), "--name is empty.");
+    refuseIf(
+        job.checkpointSignal != null
+            && job.checkpoint != null
+            && job.checkpoint != JobOptions.CheckpointMode.SELF,
+        "--checkpoint-signal is for a job that saves its own state. Give --checkpoint self.");
     checkStore(s3);
   }
 

@@ -5,8 +5,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -55,9 +58,17 @@ record Solvers(@Nullable Map<String, JsonNode> specs) {
     }
   }
 
-  boolean isLsDyna(ObjectNode spec) {
-    JsonNode solver = specs == null ? null : specs.get(spec.path("solverName").asText());
-    return solver != null && solver.path("dialect").asText().equals("LsDyna");
+  /** Returns the spec of the job's Solver, if it is known. */
+  Optional<JsonNode> solverOf(JsonNode spec) {
+    return Optional.ofNullable(specs).map(all -> all.get(spec.path("solverName").asText()));
+  }
+
+  Optional<SolverCapabilities> capabilities(JsonNode spec) {
+    return solverOf(spec).map(SolverCapabilities::of);
+  }
+
+  InputFormat inputFormat(JsonNode spec) {
+    return capabilities(spec).map(SolverCapabilities::inputFormat).orElse(InputFormat.OTHER);
   }
 
   private static CommandException refuse(String cause, Map<String, JsonNode> specs) {

@@ -12,6 +12,7 @@ import io.nightgrid.cli.shell.ProgressBar;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.cli.upload.Upload;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.Set;
 /** The steps of a submission. Nothing is uploaded or created until every check has passed. */
 final class Submit {
   private static final String S3_URL = "/storage/s3/url";
+  private static final Duration KEPT_FOR = Duration.ofDays(30);
 
   private final Request request;
   private final ClusterOptions cluster;
@@ -44,6 +46,10 @@ final class Submit {
     for (Draft draft : batch.drafts()) {
       self.applyTo(draft, request.job(), this::warn);
       new Overrides(request.job(), request.solverArguments()).applyTo(draft.manifest());
+      // A dry run's manifest may be kept in Git, where a job that has expired would run again.
+      if (mode == DryRun.Mode.NONE && !request.job().keep) {
+        draft.spec().put("ttlSecondsAfterFinished", KEPT_FOR.toSeconds());
+      }
       if (cluster.givenNamespace() != null) {
         draft.manifest().withObjectProperty("metadata").put("namespace", cluster.givenNamespace());
       }
@@ -54,6 +60,7 @@ final class Submit {
     if (!request.inputs().noCheck) {
       new Preflight(solvers, this::warn, err).check(batch.drafts());
     }
+    batch.drafts().forEach(new CheckpointSupport(solvers, this::note)::applyTo);
     Creator.Result result =
         offline ? new Creator.Result(batch, batch.manifests(), List.of()) : create(batch);
     printer.print(result.all(), !batch.isSweep(), out -> describe(result, out));
@@ -117,14 +124,21 @@ final class Submit {
     out.lines(result.found().stream().map(job -> job.reference() + " unchanged"));
     out.lines(result.created().stream().map(job -> job.reference() + " created" + mode.suffix()));
     if (result.batch().isSweep() && mode == DryRun.Mode.NONE) {
-      err.line("To follow the sweep: kubectl nightgrid list --sweep " + result.batch().name());
+      String list = "nightgrid list --sweep " + result.batch().name();
+      err.line("To follow the sweep: " + cluster.kubectl().suggest(list));
     }
   }
 
   /** The jobs of a sweep share includes, and so their warnings. Each is given once. */
   private void warn(String warning) {
     if (warnings.add(warning)) {
-      err.line(Colour.YELLOW, "warning: " + warning);
+      err.message(Colour.YELLOW, "warning: " + warning);
+    }
+  }
+
+  private void note(String note) {
+    if (warnings.add(note)) {
+      err.message("note: " + note);
     }
   }
 }

@@ -34,14 +34,15 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid submit main.k --dry-run -o yaml >job.yaml",
       "  kubectl nightgrid submit --each 'v*/main.k' --max-running 10",
       "  kubectl nightgrid submit --restart-from front-offset --restart-deck longer.k",
-      "  kubectl nightgrid submit job.lsf"
+      "  kubectl nightgrid submit cavity/ --solver openfoam",
+      "  kubectl nightgrid submit job.lsf --checkpoint self"
     })
 public final class SubmitCommand implements Callable<Exit> {
   @Parameters(
       paramLabel = "INPUT",
       description =
-          "The solver's main input file, or a script with #BSUB lines. What follows -- goes to"
-              + " the solver.")
+          "The solver's main input file, the folder of a case, or a script with #BSUB lines. What"
+              + " follows -- goes to the solver.")
   private List<String> words = new ArrayList<>();
 
   @Option(names = "--wait", description = "Show progress, and exit with the job's outcome.")

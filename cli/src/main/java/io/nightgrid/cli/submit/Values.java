@@ -2,6 +2,7 @@ package io.nightgrid.cli.submit;
 
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,6 +12,8 @@ final class Values {
   private static final Pattern SIZE =
       Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]{1,3})?) ?([kmgt])(i?)b?");
   private static final String WORD = "[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?";
+  private static final List<String> SIGNALS =
+      List.of("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "URG", "XCPU");
 
   private Values() {}
 
@@ -31,6 +34,15 @@ final class Values {
     }
     String unit = size.group(2).toUpperCase(Locale.ROOT) + (size.group(3).isEmpty() ? "" : "i");
     return size.group(1) + (unit.equals("K") ? "k" : unit);
+  }
+
+  /** Takes "sigusr1" for USR1. */
+  static String signal(String option, String text) {
+    String name = text.strip().toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
+    if (!SIGNALS.contains(name)) {
+      throw wrong(option, text, "one of " + String.join(", ", SIGNALS));
+    }
+    return name;
   }
 
   static long within(String option, long number, long most) {

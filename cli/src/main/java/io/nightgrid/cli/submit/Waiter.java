@@ -120,7 +120,9 @@ final class Waiter implements JobWatch.Watcher {
       }
       bar.note((cancel ? "Cancelled: " : "No longer waiting, but not cancelled: ") + which);
     } catch (CommandException e) {
-      bar.note("error: %s Run: kubectl nightgrid cancel %s".formatted(e.getMessage(), which));
+      bar.note(
+          "error: %s Run: %s"
+              .formatted(e.getMessage(), kubectl.suggest("nightgrid cancel " + which)));
     }
   }
 

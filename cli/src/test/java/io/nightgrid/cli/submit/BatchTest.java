@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.cli.job.JobTree;
+import io.nightgrid.cli.shell.Kubectl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BatchTest {
+  private final Kubectl kubectl = Kubectl.onPath(null, null, "crash");
+
   @TempDir Path folder;
 
   @Test
@@ -37,21 +40,24 @@ class BatchTest {
   void brokenOffSweepFindsItsOwnJobsButNoStrangers() {
     JobTree own = sweep().manifests().get(0);
 
-    assertThat(sweep().alreadyAmong(List.of(own))).containsExactly(own);
-    assertThatThrownBy(() -> sweep().alreadyAmong(List.of(job("door-v2", "", ""))))
-        .hasMessageContaining("There is already a job door-v2");
+    assertThat(sweep().alreadyAmong(List.of(own), kubectl)).containsExactly(own);
+    assertThatThrownBy(() -> sweep().alreadyAmong(List.of(job("door-v2", "", "")), kubectl))
+        .hasMessageContainingAll(
+            "There is already a job door-v2", "delete dynajob door-v2 -n crash");
   }
 
   @Test
   void variantsAreNamedForWhatDiffers() {
-    assertThat(variants("V_1/main.k", "v-1/main.k", "t2/a/main.k"))
-        .containsExactly("v-1", "v-1-2", "t2-a");
+    assertThat(String.join(" ", variants("V_1/main.k", "v-1/main.k", "t2/a/main.k")))
+        .matches("v-1-[0-9a-f]{8} v-1 t2-a");
+    assertThat(variants("angle+30.k", "angle-30.k")).containsExactly("angle-plus-30", "angle-30");
+    assertThat(String.join(" ", variants("-30.k", "30.k"))).matches("30-[0-9a-f]{8} 30");
     assertThat(variants("left.k", "right.k")).containsExactly("left", "right");
     assertThat(variants("in.hot", "in.cold")).containsExactly("in.hot", "in.cold");
   }
 
-  private static List<String> variants(String... paths) {
-    return Names.ofVariants(Stream.of(paths).map(Path::of).toList());
+  private List<String> variants(String... paths) {
+    return Names.ofVariants(folder, Stream.of(paths).map(folder::resolve).toList());
   }
 
   private Batch sweep() {

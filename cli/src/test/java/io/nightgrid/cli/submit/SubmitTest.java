@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dry runs, which need no cluster. */
 class SubmitTest {
@@ -34,6 +35,50 @@ class SubmitTest {
     assertThat(job.at("/spec/input").asText()).isEqualTo("main.k");
     assertThat(job.at("/spec/runAs/user").asInt()).isPositive();
     assertThat(job.at("/spec/runAs/group").asInt()).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "/", "/."})
+  void folderOfACaseIsTheInputAndTheJobsFolder(String ending) throws IOException {
+    write("cavity.v2/system/controlDict", "");
+
+    JsonNode job = json(root + "/cavity.v2" + ending, "--solver=openfoam");
+
+    assertThat(job.at("/metadata/name").asText()).isEqualTo("cavity.v2");
+    assertThat(job.at("/spec/storage/path").asText()).isEqualTo(root + "/cavity.v2");
+    assertThat(job.at("/spec/input").asText()).isEqualTo(".");
+  }
+
+  @Test
+  void sweepTakesTheFoldersOfCases() throws IOException {
+    write("re0.5/system/controlDict", "");
+    write("re0.7/system/controlDict", "");
+
+    JsonNode jobs = json("--each", root + "/re*/", "--name=duct", "--folder", root).path("items");
+
+    assertThat(jobs)
+        .map(job -> job.at("/metadata/name").asText() + " " + job.at("/spec/input").asText())
+        .containsExactly("duct-re0.5 re0.5/", "duct-re0.7 re0.7/");
+  }
+
+  @Test
+  void signalMakesAJobOneThatSavesItself() throws IOException {
+    Path script = write("job.lsf", "#BSUB -n 1\ndate\n");
+
+    assertThat(json(script, "--checkpoint-signal=sigusr1").at("/spec/checkpoint"))
+        .hasToString("{\"mode\":\"Self\",\"signal\":\"USR1\"}");
+  }
+
+  @Test
+  void jobThatCannotCheckpointIsToldWhereItRuns() throws IOException {
+    Run run = Run.of("submit", write("a/main.k", DECK), "--dry-run", "--checkpoint=none");
+
+    assertThat(run.err()).contains("can't checkpoint", "dedicated hosts", "within one window");
+  }
+
+  @Test
+  void manifestForGitHasNoTimeToLive() throws IOException {
+    assertThat(json(write("a/main.k", DECK)).path("spec").has("ttlSecondsAfterFinished")).isFalse();
   }
 
   @Test
@@ -85,6 +130,7 @@ class SubmitTest {
     "--run-time=1:30, 1h30m",
     "--run-time=0m, 1h30m",
     "--memory-per-rank=2000, 2Gi",
+    "--checkpoint-signal=KILL, USR1",
     "--ranks=0, from 1 to 4096",
     "--user=0, from 1 to",
     "--labels=a=b c, letters and digits",

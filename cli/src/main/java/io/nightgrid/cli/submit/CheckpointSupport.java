@@ -1,0 +1,47 @@
+package io.nightgrid.cli.submit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.order.SolverCapabilities;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Finds out whether a job can checkpoint, and says where it runs if it can't. */
+record CheckpointSupport(Solvers solvers, Consumer<String> note) {
+  void applyTo(Draft draft) {
+    ObjectNode spec = draft.spec();
+    whyNone(spec)
+        .ifPresent(
+            cause ->
+                note.accept(
+                    ("The job can't checkpoint, and starts again if it is interrupted. %s\nIt runs"
+                            + " on dedicated hosts, or on desktops within one window%s.")
+                        .formatted(cause, spec.has("runTime") ? "" : " if you give --run-time")));
+  }
+
+  private Optional<String> whyNone(ObjectNode spec) {
+    Mode mode = Mode.valueOf(spec.at("/checkpoint/mode").asText("Auto").toUpperCase(Locale.ROOT));
+    if (mode == Mode.NONE) {
+      return Optional.of("Its spec.checkpoint.mode is None.");
+    }
+    SolverCapabilities solver = solvers.capabilities(spec).orElse(null);
+    if (solver == null || solver.resumes(mode)) {
+      return Optional.empty();
+    }
+    String name = spec.path("solverName").asText();
+    if (mode == Mode.SELF) {
+      throw new CommandException(
+          Exit.REFUSED,
+          ("Solver %s runs no script or command of yours that could save its own state. Leave out"
+                  + " --checkpoint and --checkpoint-signal, or choose another --solver.")
+              .formatted(name));
+    }
+    return Optional.of(
+        solver.runsOwnPrograms()
+            ? "If it saves its own state when it gets a signal, say so with --checkpoint self."
+            : "Solver %s takes no checkpoints.".formatted(name));
+  }
+}
