@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param includes in reading order, at any depth, once for each time that a file is named
  * @param searchPaths the folders of {@code *INCLUDE_PATH} and its relative form, as written
+ * @param modules where outside the deck's copy {@code *MODULE_LOAD} may find a library, whether or
+ *     not one is there. A relative one is looked for along {@code LD_LIBRARY_PATH}.
  * @param mpp from keywords, pfile text in the deck and the pfile together
  * @param casesAt the first {@code *CASE} keyword
  * @param encryptedAt the first encrypted block, which may hide any card
@@ -20,6 +22,7 @@ public record Deck(
     Termination termination,
     List<Include> includes,
     List<String> searchPaths,
+    List<Path> modules,
     MppSettings mpp,
     @Nullable RunningRestart runningRestart,
     @Nullable Location casesAt,
@@ -30,6 +33,7 @@ public record Deck(
   public Deck {
     includes = List.copyOf(includes);
     searchPaths = List.copyOf(searchPaths);
+    modules = List.copyOf(modules);
     problems = List.copyOf(problems);
   }
 

@@ -8,10 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of one deck: hands each keyword that matters to its reader, then sums up. */
 final class DeckReader implements FileScanner.Listener {
+  /** Analyses that are over once they have their answer, whatever the end time is. */
+  private static final Pattern ENDS_EARLY =
+      Pattern.compile(
+          "CONTROL_(IMPLICIT_(TERMINATION|EIGENVALUE|BUCKLE|MODES(_BINARY)?)"
+              + "|STRUCTURED_TERM|MPP_DECOMPOSITION_SHOW)");
+
   private final Problems problems = new Problems();
   private final Parameters parameters = new Parameters();
   private final ParameterCards parameterCards = new ParameterCards(parameters, problems);
@@ -20,6 +27,7 @@ final class DeckReader implements FileScanner.Listener {
   private final Path main;
   private final IncludeFinder finder;
   private final IncludeTree tree;
+  private final ModuleCards modules;
   private @Nullable Header header;
   private @Nullable Location encryptedAt;
   private boolean sawKeyword;
@@ -30,6 +38,7 @@ final class DeckReader implements FileScanner.Listener {
     this.main = home.resolve(Objects.requireNonNullElse(absolute.getFileName(), absolute));
     this.finder = new IncludeFinder(home, problems);
     this.tree = new IncludeTree(finder, parameters, problems);
+    this.modules = new ModuleCards(finder, parameters, problems);
   }
 
   Deck read(@Nullable Pfile pfile) {
@@ -43,12 +52,14 @@ final class DeckReader implements FileScanner.Listener {
     }
     Termination end =
         sawKeyword ? termination.finish(whole, complete) : new Termination(null, List.of());
+    List<Path> libraries = modules.finish();
     Staging staging = finder.staging();
     return new Deck(
         Objects.requireNonNullElse(header, Header.PLAIN),
         end,
         tree.includes(),
         finder.searchPaths(),
+        libraries,
         mpp,
         control.runningRestartCard(),
         control.casesAt(),
@@ -75,6 +86,9 @@ final class DeckReader implements FileScanner.Listener {
       }
       case "CONTROL", "DATABASE" -> {
         return control(name, source, at);
+      }
+      case "MODULE" -> {
+        return modules.open(name);
       }
       case "TERMINATION" -> termination.criterion("*" + name);
       case "CASE" -> control.cases(at);
@@ -137,7 +151,11 @@ final class DeckReader implements FileScanner.Listener {
       }
       case "CONTROL_MPP_IO_NODUMP", "CONTROL_MPP_IO_NOD3DUMP" -> control.noDump(name, at);
       case "CONTROL_MPP_IO_LSTC_REDUCE" -> control.lstcReduce();
-      default -> {}
+      default -> {
+        if (ENDS_EARLY.matcher(name).matches()) {
+          termination.criterion("*" + name);
+        }
+      }
     }
     return null;
   }

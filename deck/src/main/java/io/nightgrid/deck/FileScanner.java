@@ -23,6 +23,14 @@ final class FileScanner {
   private Format fileFormat;
   private Format cardFormat;
   private @Nullable CardReader cards;
+  private Content content = Content.NOTHING;
+
+  /** The most that a file has been seen to hold. */
+  enum Content {
+    NOTHING,
+    OTHER_TEXT,
+    KEYWORDS
+  }
 
   /** Receives what a file holds, in order. */
   interface Listener {
@@ -42,15 +50,19 @@ final class FileScanner {
   }
 
   /** Reads up to {@code *END} or the end of the file. */
-  void scan() throws IOException {
+  Content scan() throws IOException {
     while (lines.next()) {
       char first = lines.firstVisible();
+      if (content == Content.NOTHING && first != ' ' && first != '$') {
+        content = Content.OTHER_TEXT;
+      }
       boolean matters = first == '*' || first == '-' || (cards != null && first != '$');
       if (matters && !read(lines.text())) {
         break;
       }
     }
     endCards();
+    return content;
   }
 
   /** Returns whether the file goes on. */
@@ -83,6 +95,9 @@ final class FileScanner {
 
   private boolean keyword(Keyword keyword) {
     endCards();
+    if (!keyword.name().isEmpty()) {
+      content = Content.KEYWORDS;
+    }
     if (keyword.name().startsWith("KEYWORD")) {
       fileFormat = Header.of(keyword).format(fileFormat);
     }
@@ -93,6 +108,7 @@ final class FileScanner {
 
   private void skipEncrypted() throws IOException {
     Location start = here();
+    content = Content.KEYWORDS;
     listener.encrypted(start);
     while (lines.next()) {
       if (lines.firstVisible() == '-' && lines.text().strip().startsWith(ENCRYPTED_TO)) {

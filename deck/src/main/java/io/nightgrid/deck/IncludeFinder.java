@@ -69,6 +69,13 @@ final class IncludeFinder {
     return null;
   }
 
+  /** Has the copy of the deck hold a file that a relative name finds, if there is one. */
+  void stageIfPresent(Path name, Location at) {
+    if (home.resolve(name).toFile().isFile()) {
+      accept(name, name, 0, at);
+    }
+  }
+
   List<String> searchPaths() {
     return List.copyOf(searchPaths);
   }
@@ -97,7 +104,8 @@ final class IncludeFinder {
     }
   }
 
-  private @Nullable Path parse(String name, Location at) {
+  /** Returns null, and reports a problem, for text that is no file name. */
+  @Nullable Path parse(String name, Location at) {
     try {
       return Path.of(name);
     } catch (InvalidPathException e) {

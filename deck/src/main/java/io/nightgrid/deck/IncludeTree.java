@@ -33,7 +33,10 @@ final class IncludeTree {
     open.add(source.file());
     parameters.enterFile();
     try (InputStream in = TextFile.open(source.file())) {
-      new FileScanner(source, in, listener, problems).scan();
+      FileScanner.Content content = new FileScanner(source, in, listener, problems).scan();
+      if (source.depth() > 0 && content != FileScanner.Content.KEYWORDS) {
+        reportNoKeyword(source.file(), namedAt, content);
+      }
     } catch (IOException e) {
       problems.unreadable(namedAt, source.file(), e);
       whole = false;
@@ -75,6 +78,24 @@ final class IncludeTree {
   /** Returns whether every keyword file was found and read. */
   boolean isWhole() {
     return whole;
+  }
+
+  /** An empty include is a common placeholder. One with other text stands where a model should. */
+  private void reportNoKeyword(Path file, Location namedAt, FileScanner.Content content) {
+    if (content == FileScanner.Content.NOTHING) {
+      problems.add(
+          Problem.Kind.DOUBTFUL,
+          namedAt,
+          "%s has no keyword, only comments or nothing at all.".formatted(file),
+          "If it should hold a part of the model, copy it again.");
+    } else {
+      whole = false;
+      problems.add(
+          Problem.Kind.MALFORMED,
+          namedAt,
+          "%s has text but no keyword, so the solver would run without it.".formatted(file),
+          "Put the real keyword file in its place.");
+    }
   }
 
   private @Nullable Path record(

@@ -13,6 +13,8 @@ public final class Limits {
   /** Folders under {@code *INCLUDE_PATH} keywords, counted each time they are read. */
   public static final int SEARCH_PATHS = 1_000;
 
+  public static final int MODULES = 100;
+
   /** Parameter definitions, counted each time they are read. */
   public static final int PARAMETERS = 100_000;
 

@@ -13,6 +13,9 @@ final class PfileParser {
   private static final Pattern TOKEN = Pattern.compile("[{}]|[^\\s{}]++");
   private static final Set<String> GENERAL = Set.of("gen", "general");
   private static final Set<String> DIRECTORY = Set.of("dir", "directory");
+  private static final Set<String> FOLDERS = Set.of("local", "global");
+  private static final Set<String> NO_DUMP = Set.of("nodump", "nod3dump");
+  private static final Set<String> OTHER_SECTIONS = Set.of("decomp", "decomposition", "contact");
 
   private final Problems problems;
   private final boolean inDeck;
@@ -95,6 +98,12 @@ final class PfileParser {
     }
     if (section == null) {
       malformed(brace, "This %s has no section name before it.", "Write it as: general { ... }");
+    } else if (!isKnown(section.lowerCase())) {
+      problems.add(
+          Problem.Kind.DOUBTFUL,
+          section.at(),
+          "The section \"%s\" is unknown, so the solver may ignore it.".formatted(section.text()),
+          "Write general, directory, decomposition or contact.");
     } else if (generalBrace == null && GENERAL.contains(section.lowerCase())) {
       generalBrace = brace;
     }
@@ -121,18 +130,25 @@ final class PfileParser {
     } else if (awaitingPath != null) {
       directory(awaitingPath, word);
       awaitingPath = null;
-    } else if (DIRECTORY.contains(within) && (name.equals("local") || name.equals("global"))) {
+    } else if (DIRECTORY.contains(within) && FOLDERS.contains(name)) {
       awaitingPath = word;
-    } else if (GENERAL.contains(within)) {
+    } else if (GENERAL.contains(within) || (!isKnown(within) && NO_DUMP.contains(name))) {
+      // The solver may take an unknown name, such as "ge", for the general section.
       general(word);
     }
+  }
+
+  private static boolean isKnown(String section) {
+    return GENERAL.contains(section)
+        || DIRECTORY.contains(section)
+        || OTHER_SECTIONS.contains(section);
   }
 
   private void general(Word word) {
     String name = word.lowerCase();
     if (name.equals("lstc_reduce")) {
       settings = settings.and(new MppSettings(null, true, null, null));
-    } else if (name.equals("nodump") || name.equals("nod3dump")) {
+    } else if (NO_DUMP.contains(name)) {
       settings = settings.and(new MppSettings(word.at(), false, null, null));
       problems.add(
           Problem.Kind.DUMPS_DISABLED,

@@ -5,6 +5,8 @@ import io.nightgrid.deck.parameter.Value;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out when a run ends. */
@@ -16,6 +18,10 @@ final class TerminationCards {
   private static final double NO_MASS_LIMIT = 1e8;
 
   private static final int MAX_CRITERIA = 32;
+
+  /** Digits on both sides of the card's only comma: "0,12", or "1,5E-2" before further fields. */
+  private static final Pattern DECIMAL_COMMA =
+      Pattern.compile("\\s*(?<whole>\\d+),(?<fraction>\\d+)(?<rest>[^,$]*)(?:\\$.*)?");
 
   private final Parameters parameters;
   private final Problems problems;
@@ -35,6 +41,10 @@ final class TerminationCards {
   }
 
   void control(Card card, boolean timeScaled) {
+    if (refusesDecimalComma(card)) {
+      endTime = new EndTime(new Value.Unknown("it has a decimal comma"), null, card.at());
+      return;
+    }
     for (int i = 1; i < FIELDS.size(); i++) {
       boolean unset =
           parameters.field(card.field(i)) instanceof Value.Numeric limit
@@ -51,6 +61,24 @@ final class TerminationCards {
       var conflict = new Value.Unknown("another *CONTROL_TERMINATION gives a different one");
       endTime = new EndTime(conflict, null, card.at());
     }
+  }
+
+  /** Reports what may be a decimal comma, and returns whether it can be nothing else. */
+  private boolean refusesDecimalComma(Card card) {
+    Matcher number = DECIMAL_COMMA.matcher(card.text());
+    if (!number.matches() || number.group("fraction").matches("0+")) {
+      return false;
+    }
+    String whole = number.group("whole");
+    String fraction = number.group("fraction");
+    boolean certain = whole.matches("0+") || !number.group("rest").isBlank();
+    problems.add(
+        certain ? Problem.Kind.MALFORMED : Problem.Kind.DOUBTFUL,
+        card.at(),
+        "A comma separates fields, so %s,%s is the end time %s and the last cycle %s."
+            .formatted(whole, fraction, whole, fraction),
+        "Write %s.%s for a time, or %s.0,%s for both.".formatted(whole, fraction, whole, fraction));
+    return certain;
   }
 
   void criterion(String name) {

@@ -1,16 +1,21 @@
 package io.nightgrid.deck;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 
 /** Opens users' files, and refuses those in which no card could be seen. */
 final class TextFile {
   /** UTF-16 text, archives and compressed files all have a zero byte this early. */
   private static final int OPENING_BYTES = 16;
+
+  private static final byte[] GIT_LFS_POINTER = "version https://".getBytes(US_ASCII);
 
   private TextFile() {}
 
@@ -28,6 +33,11 @@ final class TextFile {
               "is not plain text: it may be compressed, or saved as UTF-16",
               "Unpack it, or save it as UTF-8 or ASCII.");
         }
+      }
+      if (Arrays.equals(opening, GIT_LFS_POINTER)) {
+        throw new Unfit(
+            "has no keyword: it is a Git LFS pointer, and not the file itself",
+            "Fetch the file with git lfs pull.");
       }
       in.unread(opening);
       return in;
