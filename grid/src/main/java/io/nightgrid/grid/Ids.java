@@ -4,9 +4,13 @@ import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** The user and the group as which this process runs. */
 public record Ids(int user, int group) {
+  private static final String ID = "/usr/bin/id";
+
   /**
    * Asks the kernel where it can. The JDK asks the password file, so it misses a newgrp, and takes
    * an account that has no entry there for root.
@@ -21,5 +25,31 @@ public record Ids(int user, int group) {
       var account = new UnixSystem();
       return new Ids((int) account.getUid(), (int) account.getGid());
     }
+  }
+
+  /** Returns this process's groups other than its primary one and root's. */
+  public static List<Long> supplementalGroups() {
+    return furtherGroups(List.of(ID, "-G"), current().group());
+  }
+
+  /** Returns the further groups of this user's account, which are none if it has no account. */
+  public List<Long> accountGroups() {
+    return furtherGroups(List.of(ID, "-G", Integer.toString(user)), group);
+  }
+
+  /** Returns this process's umask, in octal. */
+  public static String umask() {
+    String octal = Program.run(List.of("/bin/sh", "-c", "umask"), "").output().strip();
+    return "%03o".formatted(Integer.parseInt(octal, 8));
+  }
+
+  private static List<Long> furtherGroups(List<String> command, long primary) {
+    return Pattern.compile("\\d+")
+        .matcher(Program.run(command, "").output())
+        .results()
+        .map(number -> Long.valueOf(number.group()))
+        .filter(id -> id != 0 && id != primary)
+        .distinct()
+        .toList();
   }
 }

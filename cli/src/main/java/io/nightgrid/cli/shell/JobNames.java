@@ -30,7 +30,8 @@ public final class JobNames {
         Normalizer.normalize(text, Normalizer.Form.NFKD)
             .replaceAll("\\p{M}", "")
             .toLowerCase(Locale.ROOT)
-            .replace("ß", "ss");
+            .replace("ß", "ss")
+            .replace("+", "-plus-");
     String name =
         trim(plain.replaceAll("[^-.a-z0-9]+", "-").replaceAll("[-.]+\\.[-.]*|\\.[-.]+", "-"));
     boolean lostLetters = plain.codePoints().anyMatch(c -> c > 127 && Character.isLetter(c));

@@ -27,6 +27,7 @@ class JobNamesTest {
   @Test
   void namesThatLoseLettersStayApart() {
     assertThat(JobNames.of("前面")).isNotEqualTo(JobNames.of("側面"));
+    assertThat(JobNames.of("angle+30")).isEqualTo("angle-plus-30");
     assertThat(JobNames.of("x".repeat(70) + "1")).isNotEqualTo(JobNames.of("x".repeat(70) + "2"));
   }
 

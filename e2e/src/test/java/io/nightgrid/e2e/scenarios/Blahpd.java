@@ -31,7 +31,7 @@ final class Blahpd {
         """
         cpuTimeFactor: 8
         vos:
-          atlas: {namespace: %s, user: %d, group: %d}
+          atlas: {namespace: %s, user: %d, group: %d, callers: [0]}
         """
             .formatted(Site.NAMESPACE, user.user(), user.group()));
   }

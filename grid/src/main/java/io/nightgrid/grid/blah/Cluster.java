@@ -48,7 +48,7 @@ final class Cluster {
 
   /** Creates a job, unless one has its name. */
   void create(String namespace, JsonNode job) {
-    String path = jobs(namespace) + "?fieldValidation=Strict";
+    String path = jobs(namespace) + "?fieldValidation=Strict&fieldManager=nightgrid";
     Program answer = run(job.toString(), "create", "--raw=" + path, "--filename=-");
     if (!answer.errors().contains("Error from server (AlreadyExists)")) {
       output(answer);
@@ -64,6 +64,7 @@ final class Cluster {
             "dynajobs.v1alpha1.nightgrid.io/" + job.name(),
             "--namespace=" + job.namespace(),
             "--type=merge",
+            "--field-manager=nightgrid",
             "--patch={\"spec\":{\"%s\":%b}}".formatted(field, value)));
   }
 

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.grid.GridException;
+import io.nightgrid.grid.Ids;
+import io.nightgrid.grid.Text;
 import io.nightgrid.grid.bsub.Submission;
 import io.nightgrid.grid.bsub.Translation;
 import io.nightgrid.grid.hook.Hook;
@@ -45,6 +47,7 @@ final class Submit {
     if (!requirements.refusals().isEmpty()) {
       throw new GridException(String.join(" ", requirements.refusals()));
     }
+    requirements.vo().ifPresent(this::checkMember);
     this.account = site.accountOf(requirements.vo().orElse(null));
   }
 
@@ -94,14 +97,47 @@ final class Submit {
             site);
     submission.warnings().forEach(warn);
     ObjectNode spec = submission.job().withObjectProperty("spec");
+    checkLabel(submission.job().withObject("/metadata/labels"));
     new Payload(flags, spec).write(warn);
     int group = requireNonNullElse(account.group(), caller.group());
     if (user() == 0 || group == 0) {
       throw new GridException("No job runs as root. Set user and group in the site's config.");
     }
-    spec.putObject("runAs").put("user", user()).put("group", group);
+    ObjectNode runAs = spec.putObject("runAs").put("user", user()).put("group", group);
+    List<Long> further =
+        user() == caller.user()
+            ? caller.supplementalGroups()
+            : new Ids(user(), group).accountGroups();
+    further.forEach(id -> runAs.withArrayProperty("supplementalGroups").add(id));
+    spec.put("umask", caller.umask());
     spec.put("ttlSecondsAfterFinished", KEPT_FOR.toSeconds());
     return submission.job();
+  }
+
+  /** The sender writes a job's requirements, so only the caller's account can prove its VO. */
+  private void checkMember(String name) {
+    if (site.vo(name).filter(vo -> !isMember(vo)).isPresent()) {
+      throw new GridException(
+          ("User %d is not of the VO %s. Name the sender's own VO, or map the sender to that VO's"
+                  + " user or group.")
+              .formatted(caller.user(), Text.shown(name)));
+    }
+  }
+
+  private boolean isMember(Site.Vo vo) {
+    Integer group = vo.callerGroup();
+    return vo.callers().contains(caller.user()) || (group != null && caller.isIn(group));
+  }
+
+  /** Use is booked by this label, which a -G in the flag -a can set too. */
+  private void checkLabel(ObjectNode labels) {
+    String name = labels.path(Translation.VO).asText();
+    checkMember(name);
+    if (!name.isEmpty() && site.vo(name).isEmpty()) {
+      labels.remove(Translation.VO);
+      warn.accept(
+          "The VO %s is ignored: the site's config doesn't list it.".formatted(Text.shown(name)));
+    }
   }
 
   /** A client that names its job may ask again at any time. Otherwise the end of one frees it. */

@@ -13,7 +13,9 @@ import java.util.Set;
 final class Options {
   private static final Set<String> FIRST_WINS = Set.of("-n", "-W", "-We", "-c", "-M");
   private static final Set<String> LAST_WINS =
-      Set.of("-q", "-J", "-i", "-o", "-oo", "-e", "-eo", "-cwd", "-L", "-G", "-P", "-H");
+      Set.of(
+          "-q", "-J", "-i", "-o", "-oo", "-e", "-eo", "-cwd", "-L", "-G", "-P", "-H", "-wa", "-r",
+          "-rn");
   private static final Set<String> ADD_UP = Set.of("-R", "-f");
   private static final Set<String> WITHOUT_VALUE = Set.of("-N", "-B", "-x", "-r", "-rn", "-H");
 
@@ -26,8 +28,7 @@ final class Options {
           entry("-B", NO_MAIL),
           entry("-u", NO_MAIL),
           entry("-x", "A desktop runs one job at a time, but a dedicated host may be shared."),
-          entry("-r", "A job that loses its host always starts again."),
-          entry("-rn", "A job that loses its host always starts again."),
+          entry("-wt", "A job is warned one checkpoint slot before it must leave its host."),
           entry("-sp", "Queues and fair share give the order."),
           entry("-g", "Nightgrid has no job groups."),
           entry("-Jd", "Nightgrid keeps no description."));
@@ -55,13 +56,17 @@ final class Options {
   }
 
   static boolean takesValue(Directive directive) {
+    if (directive.option().equals("-k")) {
+      throw directive.refusal(
+          "Nightgrid runs no echkpnt. If the script saves its own state, write -r and -wa SIGNAL.");
+    }
     if (!isKnown(directive.option())) {
       throw directive.refusal("Nightgrid can't honour this option. Remove it.");
     }
     return !WITHOUT_VALUE.contains(directive.option());
   }
 
-  /** Returns the directive that holds. {@code -o} stands for {@code -oo} too, as -e for -eo. */
+  /** Returns the directive that holds. -o stands for -oo too, as -e for -eo and -r for -rn. */
   Optional<Directive> get(String option) {
     return Optional.ofNullable(single.get(option));
   }
@@ -71,7 +76,7 @@ final class Options {
   }
 
   private void settle(Directive later, List<String> warnings) {
-    String key = later.option().replaceFirst("^(-[oe])o$", "$1");
+    String key = later.option().replaceFirst("^(-[oe])o$|^(-r)n$", "$1$2");
     Directive earlier = single.putIfAbsent(key, later);
     if (earlier == null) {
       return;

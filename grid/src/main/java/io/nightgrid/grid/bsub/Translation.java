@@ -17,6 +17,11 @@ public final class Translation {
   /** The annotation that holds the value of -J as it was written. */
   public static final String LSF_NAME = "nightgrid.io/lsf-name";
 
+  /** The label that holds the value of -G. */
+  public static final String VO = "nightgrid.io/vo";
+
+  private static final List<String> SIGNALS =
+      List.of("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "URG", "XCPU");
   private static final String LABEL_VALUE = "[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?";
   private static final int MAX_NAME = 63;
 
@@ -50,13 +55,14 @@ public final class Translation {
 
   private Submission translate(String name, Path folder) {
     metadata.put("name", objectName(options.get("-J").map(this::jobName).orElse(name)));
-    options.get("-G").ifPresent(group -> label("nightgrid.io/vo", group));
+    options.get("-G").ifPresent(group -> label(VO, group));
     options.get("-P").ifPresent(project -> label("nightgrid.io/project", project));
     spec.put("solverName", site.gateway().solver());
     spec.putObject("storage").put("path", folder.toString());
     options.get("-q").ifPresent(this::queue);
     options.get("-H").ifPresent(hold -> spec.put("suspend", true));
     hosts();
+    checkpoint();
     ObjectNode command = spec.putObject("command");
     times(command);
     new JobFiles(options, command, warnings).write(folder);
@@ -117,6 +123,32 @@ public final class Translation {
                     "The slots may lie on several hosts, and the job runs on the first only."
                         + " To keep them together, ask for span[hosts=1]."))
         .ifPresent(warnings::add);
+  }
+
+  /**
+   * In LSF, -wa warns a job before it is ended, and -r lets it be run again. A job that has both
+   * saves its own state. One with -wa alone may only tidy up, and would never get to its end.
+   */
+  private void checkpoint() {
+    Optional<Directive> warning = options.get("-wa");
+    Optional<Directive> rerun = options.get("-r");
+    if (warning.isPresent() && rerun.filter(from -> from.option().equals("-r")).isPresent()) {
+      spec.putObject("checkpoint").put("mode", "Self").put("signal", signal(warning.get()));
+      return;
+    }
+    warning.ifPresent(
+        from -> warnings.add(from.remark("Ignored. If the script saves its state, add -r.")));
+    rerun.ifPresent(
+        from ->
+            warnings.add(from.remark("Ignored. A job that loses its host always starts again.")));
+  }
+
+  private static String signal(Directive from) {
+    String name = from.value().strip().toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
+    if (!SIGNALS.contains(name)) {
+      throw from.refusal("Name one of the signals %s.".formatted(String.join(", ", SIGNALS)));
+    }
+    return name;
   }
 
   private int slots(Directive from) {

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ public record Site(
     String bqueues,
     Gateway gateway,
     Account account,
-    Map<String, Account> vos) {
+    Map<String, Vo> vos) {
   public static final String VARIABLE = "NIGHTGRID_BLAH_CONFIG";
 
   /** Reads the file that {@link #VARIABLE} names. Without one, every setting has its default. */
@@ -36,7 +37,11 @@ public record Site(
   }
 
   public Account accountOf(@Nullable String vo) {
-    return vo == null ? account : vos.getOrDefault(vo.toLowerCase(Locale.ROOT), account);
+    return Optional.ofNullable(vo).flatMap(this::vo).map(Vo::account).orElse(account);
+  }
+
+  public Optional<Vo> vo(String name) {
+    return Optional.ofNullable(vos.get(name.toLowerCase(Locale.ROOT)));
   }
 
   private static String plain(String queue) {
@@ -72,6 +77,14 @@ public record Site(
    * @param copyProxy whether proxies lie where hosts can't see them
    */
   public record Gateway(String kubectl, String solver, boolean copyProxy) {}
+
+  /**
+   * A virtual organization, and the accounts on the gateway that may submit in its name.
+   *
+   * @param callers its own user, and those that the config adds
+   * @param callerGroup its own group; null if it only has the site's
+   */
+  public record Vo(Account account, List<Integer> callers, @Nullable Integer callerGroup) {}
 
   /** Where jobs go, and as whom. What is null is as for the caller. */
   public record Account(

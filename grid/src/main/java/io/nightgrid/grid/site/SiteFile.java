@@ -6,8 +6,10 @@ import io.nightgrid.grid.site.Section.Form;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -31,6 +33,8 @@ final class SiteFile {
       new Form("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "a number above 0, such as 8 or 2.5");
   private static final Form ID =
       new Form("[1-9]\\d{0,8}|1\\d{9}|20\\d{8}", "a number above 0, as id prints it");
+  private static final Form CALLER =
+      new Form("0|" + ID.pattern(), "a user's number, as id prints it");
   private static final Form UNIT = new Form("(?i)[KMGT]B?", "KB, MB, GB or TB");
   private static final Form SWITCH = new Form("(?i)true|false", "true or false");
   private static final Form PROGRAM = new Form("\\P{Cc}+", "a program's name or path");
@@ -109,14 +113,19 @@ final class SiteFile {
     return names;
   }
 
-  private static Map<String, Site.Account> vos(Section section, Site.Account fallback) {
-    var accounts = new HashMap<String, Site.Account>();
+  private static Map<String, Site.Vo> vos(Section section, Site.Account fallback) {
+    var vos = new HashMap<String, Site.Vo>();
     for (String vo : section.keys()) {
       Section own = section.section(vo);
-      accounts.put(vo, account(own, fallback));
+      List<Integer> callers =
+          Stream.concat(own.value("user", ID).stream(), own.list("callers", CALLER).stream())
+              .map(Integer::valueOf)
+              .toList();
+      Integer group = own.value("group", ID).map(Integer::valueOf).orElse(null);
+      vos.put(vo, new Site.Vo(account(own, fallback), callers, group));
       own.refuseOthers();
     }
-    return accounts;
+    return vos;
   }
 
   private static Site.Account account(Section section, Site.Account fallback) {

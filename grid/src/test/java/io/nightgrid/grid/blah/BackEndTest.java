@@ -36,7 +36,7 @@ class BackEndTest {
   void install() {
     Path kubectl = Sites.write(folder.resolve("kubectl"), KUBECTL);
     assertThat(kubectl.toFile().setExecutable(true)).isTrue();
-    var caller = new Caller(1000, 100, folder);
+    var caller = new Caller(1000, 100, List.of(), "022", folder);
     backEnd = new BackEnd(Sites.of(folder, "kubectl: " + kubectl), caller, Assertions::fail);
   }
 

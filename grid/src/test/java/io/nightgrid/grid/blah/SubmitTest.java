@@ -126,6 +126,35 @@ class SubmitTest {
   }
 
   @Test
+  void jobCannotNameAnotherVoInItsRequirementsOrItsExtraText() {
+    assertThatThrownBy(() -> spec("VirtualOrganisation='ATLAS'", ""))
+        .hasMessageContaining("User 1000 is not of the VO");
+    assertThatThrownBy(() -> spec("VirtualOrganisation='cms'", "-a '-G atlas'"))
+        .hasMessageContaining("User 1000 is not of the VO");
+    user = 5001;
+    assertThat(job("VirtualOrganisation='atlas'", "").at("/metadata/labels/nightgrid.io~1vo"))
+        .hasToString("\"atlas\"");
+  }
+
+  @Test
+  void voThatTheSiteDoesNotListIsNotBooked() {
+    assertThat(job("VirtualOrganisation='lhcb'", "").at("/metadata/labels")).isEmpty();
+    assertThat(warnings).singleElement().asString().contains("lhcb", "ignored");
+  }
+
+  @Test
+  void jobHasItsUsersGroupsAndUmaskAndExpires() {
+    JsonNode spec = spec("", "");
+
+    assertThat(spec.at("/runAs/supplementalGroups")).hasToString("[510]");
+    assertThat(spec.path("umask").asText()).isEqualTo("027");
+    assertThat(spec.path("ttlSecondsAfterFinished").asLong()).isEqualTo(14 * 24 * 3600);
+    // The VO's user is another, and must not get the caller's groups.
+    assertThat(spec("VirtualOrganisation='cms'", "").at("/runAs").toString())
+        .doesNotContain("[510");
+  }
+
+  @Test
   void rootAndUnsafeValuesAreRefused() {
     assertThatThrownBy(() -> spec("JobName='$(id)'", ""))
         .hasMessageContaining("JobName is refused");
@@ -145,14 +174,17 @@ class SubmitTest {
   }
 
   private JsonNode spec(String requirements, String flags) {
+    return job(requirements, flags).path("spec");
+  }
+
+  private JsonNode job(String requirements, String flags) {
     Path file = Sites.write(folder.resolve("requirements"), requirements);
     var words =
         new ArrayList<>(List.of("-c", "/bin/sh", "-w", folder.toString(), "-C", file.toString()));
     words.addAll(Words.split(flags));
-    var caller = new Caller(user, 100, folder);
+    var caller = new Caller(user, 100, List.of(510L), "027", folder);
     return new Submit(new Flags(words), Sites.read(Sites.EXAMPLE), caller, warnings::add)
-        .job(queues)
-        .path("spec");
+        .job(queues);
   }
 
   private static QueueRules queue(String name, int cpuHours, int runHours) {
