@@ -8,6 +8,7 @@ import io.nightgrid.cli.shell.Trees;
 enum Change {
   SUSPEND("suspended"),
   RESUME("resumed"),
+  ACCEPT("resumed with its inputs as they are"),
   TOP("moved to the top"),
   UNDO_TOP("moved back to its place"),
   STOP("asked to stop"),
@@ -29,6 +30,10 @@ enum Change {
       case SUSPEND ->
           job.hasEnded() ? ended(job, kubectl) : set(job, "suspend", true, "already suspended");
       case RESUME -> resume(job, kubectl);
+      case ACCEPT ->
+          job.phase().equals("Pending")
+              ? new Verdict.Patch(Trees.object().put("suspend", false))
+              : resume(job, kubectl);
       case TOP ->
           job.hasEnded() ? ended(job, kubectl) : set(job, "top", true, "already at the top");
       case UNDO_TOP -> set(job, "top", false, "not at the top");

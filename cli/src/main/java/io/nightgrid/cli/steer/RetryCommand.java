@@ -1,9 +1,11 @@
 package io.nightgrid.cli.steer;
 
 import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Streams;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** The help of {@code kubectl nightgrid retry}. */
 @Command(
@@ -11,14 +13,23 @@ import picocli.CommandLine.Mixin;
     description = {
       "Runs jobs again, from their last checkpoint.",
       "It is for jobs that have failed, stopped or been cancelled.",
-      "Raises spec.retry."
+      "A job takes a correction to its inputs, unless its checkpoint holds the earlier text.",
+      "Raises spec.retry, and renews spec.inputList."
     },
     footer = {"  kubectl nightgrid retry front-offset", "  kubectl nightgrid retry --sweep door"})
 public final class RetryCommand implements Callable<Exit> {
+  @Option(
+      names = "--keep-inputs",
+      description =
+          "Go on from the checkpoint or with the script, without a later change to the files.")
+  private boolean keepInputs;
+
   @Mixin private Targets targets = new Targets();
+  @Mixin private Streams streams = new Streams();
 
   @Override
   public Exit call() {
-    return targets.make(Change.RETRY);
+    return targets.make(
+        Change.RETRY, keepInputs ? Amendment.NONE : new InputRenewal(true, streams.err()));
   }
 }

@@ -5,15 +5,17 @@ import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds out whether a job can checkpoint, and says where it runs if it can't. */
-record CheckpointSupport(Solvers solvers, Consumer<String> note) {
+record CheckpointSupport(Solvers solvers, InputLists inputs, Consumer<String> note) {
   void applyTo(Draft draft) {
     ObjectNode spec = draft.spec();
-    whyNone(spec)
+    checkRestart(spec);
+    whyNone(draft)
         .ifPresent(
             cause ->
                 note.accept(
@@ -22,10 +24,31 @@ record CheckpointSupport(Solvers solvers, Consumer<String> note) {
                         .formatted(cause, spec.has("runTime") ? "" : " if you give --run-time")));
   }
 
-  private Optional<String> whyNone(ObjectNode spec) {
+  private void checkRestart(ObjectNode spec) {
+    boolean hasDumps =
+        solvers
+            .capabilities(spec)
+            .map(solver -> solver.inputFormat() != InputFormat.OTHER)
+            .orElse(true);
+    if (spec.has("restartFrom") && !hasDumps) {
+      throw new CommandException(
+          Exit.REFUSED,
+          ("--restart-from needs a dump of LS-DYNA or LAMMPS, and Solver %s is neither. Copy the"
+                  + " earlier job's results into a folder, and submit that.")
+              .formatted(spec.path("solverName").asText()));
+    }
+  }
+
+  private Optional<String> whyNone(Draft draft) {
+    ObjectNode spec = draft.spec();
     Mode mode = Mode.valueOf(spec.at("/checkpoint/mode").asText("Auto").toUpperCase(Locale.ROOT));
     if (mode == Mode.NONE) {
       return Optional.of("Its spec.checkpoint.mode is None.");
+    }
+    String obstacle = inputs.analysisOf(draft).whyNoCheckpoint();
+    if (mode == Mode.AUTO && obstacle != null) {
+      spec.withObjectProperty("checkpoint").put("mode", "None");
+      return Optional.of(obstacle);
     }
     SolverCapabilities solver = solvers.capabilities(spec).orElse(null);
     if (solver == null || solver.resumes(mode)) {

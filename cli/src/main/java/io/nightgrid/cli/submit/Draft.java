@@ -11,8 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param name what it is called if nothing else says so
  * @param folder its folder on this machine; null for a restart that reads nothing here
  * @param input the solver's main file on this machine; null for a script or a restart
+ * @param script the file of a batch job's script
  */
-record Draft(ObjectNode manifest, String name, @Nullable Path folder, @Nullable Path input) {
+record Draft(
+    ObjectNode manifest,
+    String name,
+    @Nullable Path folder,
+    @Nullable Path input,
+    @Nullable Path script) {
+  Draft(ObjectNode manifest, String name, @Nullable Path folder, @Nullable Path input) {
+    this(manifest, name, folder, input, null);
+  }
+
   /** Returns a manifest with its fields in the order in which people write them. */
   static ObjectNode blank() {
     ObjectNode job =

@@ -36,7 +36,7 @@ record Drafter(Request request, Consumer<String> warn) {
     Draft draft = draft(file, Places.folderOf(file));
     Path folder = folderOr(Places.workFolderOf(file));
     store(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
-    return new Draft(draft.manifest(), name, draft.folder(), draft.input());
+    return new Draft(draft.manifest(), name, draft.folder(), draft.input(), draft.script());
   }
 
   private Draft draft(Path file, Path scriptFolder) {
@@ -50,7 +50,7 @@ record Drafter(Request request, Consumer<String> warn) {
         Path folder = folderOr(scriptFolder);
         Submission script = Bsub.read(file, folder, slots());
         script.warnings().forEach(warn);
-        return new Draft(script.job(), Names.ofScript(script.job()), folder, null);
+        return new Draft(script.job(), Names.ofScript(script.job()), folder, null, file);
       }
     } catch (GridException e) {
       throw new CommandException(Exit.REFUSED, String.valueOf(e.getMessage()), e);

@@ -6,36 +6,77 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The ids of whoever submits. */
-record Identity(long user, long group) {
+/** Gives jobs the ids, the groups and the umask of whoever submits them. */
+final class Identity {
   private static final long NOBODY = 65_534;
+  private static final int MOST_GROUPS = 256;
 
-  static Identity current() {
-    Ids self = Ids.current();
-    return new Identity(self.user(), self.group());
+  private final Ids self = Ids.current();
+  private final String umask = Ids.umask();
+  private final Map<Long, List<Long>> groupsByUser = new HashMap<>();
+  private final @Nullable Long givenUser;
+  private final @Nullable Long givenGroup;
+  private final Consumer<String> warn;
+
+  Identity(JobOptions options, Consumer<String> warn) {
+    this.givenUser = options.user == null ? null : Accounts.idOf("--user", "passwd", options.user);
+    this.givenGroup =
+        options.group == null ? null : Accounts.idOf("--group", "group", options.group);
+    this.warn = warn;
   }
 
   /** Sets {@code runAs}. No job runs as root, so root's run as the folder's owner, or as nobody. */
-  void applyTo(Draft draft, JobOptions options, Consumer<String> warn) {
+  void applyTo(Draft draft) {
     ObjectNode runAs = draft.spec().withObjectProperty("runAs");
-    if (runAs.isEmpty()) {
-      runAs.put("user", user != 0 ? user : owner(draft.folder(), "unix:uid"));
-      runAs.put("group", group != 0 ? group : owner(draft.folder(), "unix:gid"));
-      if (user == 0 && options.user == null) {
+    if (!runAs.has("user")) {
+      runAs.put("user", self.user() != 0 ? self.user() : owner(draft.folder(), "unix:uid"));
+      runAs.put("group", self.group() != 0 ? self.group() : owner(draft.folder(), "unix:gid"));
+      if (self.user() == 0 && givenUser == null) {
         warn.accept(
             "No job runs as root, so user %s is taken. Name another with --user and --group."
                 .formatted(runAs.get("user")));
       }
     }
-    if (options.user != null) {
-      runAs.put("user", Values.within("--user", options.user, Integer.MAX_VALUE));
+    if (givenUser != null) {
+      runAs.put("user", givenUser);
     }
-    if (options.group != null) {
-      runAs.put("group", Values.within("--group", options.group, Integer.MAX_VALUE));
+    if (givenGroup != null) {
+      runAs.put("group", givenGroup);
     }
+    addGroups(runAs);
+    draft.spec().put("umask", umask);
+  }
+
+  /** All are sent. The operator leaves out those that the namespace isn't granted at the time. */
+  private void addGroups(ObjectNode runAs) {
+    var groups =
+        new TreeSet<>(groupsByUser.computeIfAbsent(runAs.path("user").asLong(), this::groupsOf));
+    groups.removeIf(id -> id < 1 || id > Integer.MAX_VALUE || id == runAs.path("group").asLong());
+    if (groups.size() > MOST_GROUPS) {
+      warn.accept(
+          "A job gets the first %d of its user's %d groups. Name one that it needs with --group."
+              .formatted(MOST_GROUPS, groups.size()));
+    }
+    runAs.remove("supplementalGroups");
+    groups.stream()
+        .limit(MOST_GROUPS)
+        .forEach(id -> runAs.withArrayProperty("supplementalGroups").add(id));
+  }
+
+  private List<Long> groupsOf(long user) {
+    if (user != self.user()) {
+      return new Ids((int) user, 0).accountGroups();
+    }
+    var groups = new TreeSet<>(Ids.supplementalGroups());
+    groups.add((long) self.group());
+    return List.copyOf(groups);
   }
 
   private static long owner(@Nullable Path folder, String attribute) {

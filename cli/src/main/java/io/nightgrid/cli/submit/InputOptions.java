@@ -22,6 +22,20 @@ final class InputOptions {
   @Nullable Path folder;
 
   @Option(
+      names = "--include",
+      paramLabel = "PATH",
+      description =
+          "Also copy this file or folder of the job's folder, such as a hidden folder, or one in"
+              + " your home.")
+  List<Path> include = new ArrayList<>();
+
+  @Option(
+      names = "--exclude",
+      paramLabel = "PATTERN",
+      description = "Don't copy the files and folders that match, such as 'd3plot*'.")
+  List<String> exclude = new ArrayList<>();
+
+  @Option(
       names = "--each",
       arity = "1..*",
       paramLabel = "PATTERN",
@@ -46,6 +60,8 @@ final class InputOptions {
       description = "A restart deck in that folder, such as one with a later end time.")
   @Nullable Path restartDeck;
 
-  @Option(names = "--no-check", description = "Don't read the deck here. The job still will.")
+  @Option(
+      names = "--no-check",
+      description = "Submit despite errors in the deck. The job still checks it.")
   boolean noCheck;
 }

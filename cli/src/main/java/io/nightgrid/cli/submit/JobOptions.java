@@ -34,7 +34,7 @@ final class JobOptions {
   @Option(
       names = "--scratch",
       paramLabel = "SIZE",
-      description = "Disk on each host, such as 18Gi.")
+      description = "Disk on each host, such as 18Gi. The least is the size of the inputs.")
   @Nullable String scratch;
 
   @Option(
@@ -73,6 +73,12 @@ final class JobOptions {
   Map<String, String> env = new LinkedHashMap<>();
 
   @Option(
+      names = "--secret-env",
+      paramLabel = "NAME=SECRET/KEY",
+      description = "A variable whose value is in a Secret of the job's namespace.")
+  Map<String, String> secretEnv = new LinkedHashMap<>();
+
+  @Option(
       names = {"-l", "--labels"},
       split = ",",
       paramLabel = "KEY=VALUE",
@@ -85,11 +91,14 @@ final class JobOptions {
   @Option(names = "--keep", description = "Don't delete the job 30 days after it has ended.")
   boolean keep;
 
-  @Option(names = "--user", paramLabel = "ID", description = "The job's user id, if not yours.")
-  @Nullable Long user;
+  @Option(names = "--user", paramLabel = "USER", description = "The job's user, by name or id.")
+  @Nullable String user;
 
-  @Option(names = "--group", paramLabel = "ID", description = "Its group id, if not yours.")
-  @Nullable Long group;
+  @Option(
+      names = "--group",
+      paramLabel = "GROUP",
+      description = "Its primary group, by name or id. It keeps your other groups.")
+  @Nullable String group;
 
   /** The values of {@code --checkpoint}. */
   enum CheckpointMode {

@@ -16,7 +16,10 @@ record Overrides(JobOptions options, List<String> solverArguments) {
     needs(spec);
     checkpoints(spec);
     life(spec);
-    options.env.forEach((name, value) -> setVariable(spec.withArrayProperty("env"), name, value));
+    options.env.forEach(
+        (name, value) ->
+            variable(spec.withArrayProperty("env"), "--env", name).put("value", value));
+    options.secretEnv.forEach((name, place) -> secretVariable(spec, name, place));
     options.labels.forEach(
         (key, value) ->
             job.withObject("/metadata/labels")
@@ -93,9 +96,22 @@ record Overrides(JobOptions options, List<String> solverArguments) {
     }
   }
 
-  private static void setVariable(ArrayNode env, String name, String value) {
-    Values.like("--env", name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
-    env.removeIf((JsonNode variable) -> variable.path("name").asText().equals(name));
-    env.addObject().put("name", name).put("value", value);
+  private static void secretVariable(ObjectNode spec, String name, String place) {
+    Values.like(
+        "--secret-env",
+        place,
+        "[^/]+/[-._A-Za-z0-9]+",
+        "a Secret and its key, such as portal/token");
+    int slash = place.indexOf('/');
+    variable(spec.withArrayProperty("secretEnv"), "--secret-env", name)
+        .put("secretName", JobNames.typed(place.substring(0, slash)))
+        .put("key", place.substring(slash + 1));
+  }
+
+  /** Adds a variable, in place of any of that name. */
+  private static ObjectNode variable(ArrayNode all, String option, String name) {
+    Values.like(option, name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
+    all.removeIf((JsonNode variable) -> variable.path("name").asText().equals(name));
+    return all.addObject().put("name", name);
   }
 }

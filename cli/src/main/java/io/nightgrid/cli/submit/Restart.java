@@ -17,10 +17,12 @@ record Restart(Request request, String from) {
       List.of(
           "storage",
           "input",
+          "inputList",
           "runAs",
           "ranks",
           "args",
           "env",
+          "secretEnv",
           "queueName",
           "requires",
           "placement",
@@ -56,12 +58,16 @@ record Restart(Request request, String from) {
     return new Draft(manifest, JobNames.of(from + "-restart"), folder, null);
   }
 
-  /** Returns where the restart deck is taken from, which for an S3 job is what gets uploaded. */
+  /** Returns the job's folder on this machine, which for an S3 job is what gets uploaded. */
   private @Nullable Path localFolder(JobTree source) {
     Path deck = request.inputs().restartDeck;
     JsonNode shared = source.spec().at("/storage/path");
-    if (deck == null || shared.isTextual()) {
-      return deck == null ? null : Path.of(shared.asText());
+    if (shared.isTextual()) {
+      Path folder = Path.of(shared.asText());
+      return deck != null || Files.isExecutable(folder) ? folder : null;
+    }
+    if (deck == null) {
+      return null;
     }
     Path given = request.inputs().folder;
     if (given != null) {

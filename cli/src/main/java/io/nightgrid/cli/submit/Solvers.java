@@ -59,7 +59,7 @@ record Solvers(@Nullable Map<String, JsonNode> specs) {
   }
 
   /** Returns the spec of the job's Solver, if it is known. */
-  Optional<JsonNode> solverOf(JsonNode spec) {
+  private Optional<JsonNode> solverOf(JsonNode spec) {
     return Optional.ofNullable(specs).map(all -> all.get(spec.path("solverName").asText()));
   }
 

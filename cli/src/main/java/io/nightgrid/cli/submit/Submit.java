@@ -1,5 +1,6 @@
 package io.nightgrid.cli.submit;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.JobTree;
@@ -11,6 +12,7 @@ import io.nightgrid.cli.shell.Jobs;
 import io.nightgrid.cli.shell.ProgressBar;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.cli.upload.Upload;
+import io.nightgrid.launcher.store.InputList;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -42,9 +44,9 @@ final class Submit {
   /** Returns the jobs, having printed them. */
   List<JobTree> run() {
     Batch batch = draft();
-    Identity self = Identity.current();
+    var self = new Identity(request.job(), this::warn);
     for (Draft draft : batch.drafts()) {
-      self.applyTo(draft, request.job(), this::warn);
+      self.applyTo(draft);
       new Overrides(request.job(), request.solverArguments()).applyTo(draft.manifest());
       // A dry run's manifest may be kept in Git, where a job that has expired would run again.
       if (mode == DryRun.Mode.NONE && !request.job().keep) {
@@ -57,14 +59,33 @@ final class Submit {
     boolean offline = mode == DryRun.Mode.CLIENT;
     Solvers solvers = offline ? Solvers.UNKNOWN : Solvers.of(cluster.kubectl());
     batch.drafts().forEach(draft -> solvers.choose(draft.spec()));
-    if (!request.inputs().noCheck) {
-      new Preflight(solvers, this::warn, err).check(batch.drafts());
-    }
-    batch.drafts().forEach(new CheckpointSupport(solvers, this::note)::applyTo);
+    InputLists inputs = check(batch.drafts(), solvers);
     Creator.Result result =
-        offline ? new Creator.Result(batch, batch.manifests(), List.of()) : create(batch);
+        offline ? new Creator.Result(batch, batch.manifests(), List.of()) : create(batch, inputs);
     printer.print(result.all(), !batch.isSweep(), out -> describe(result, out));
     return result.all();
+  }
+
+  private InputLists check(List<Draft> drafts, Solvers solvers) {
+    var inputs = new InputLists(request.inputs(), solvers, drafts, this::warn);
+    if (!request.inputs().noCheck) {
+      new Preflight(solvers, inputs, this::warn, err).check(drafts);
+    }
+    drafts.forEach(new CheckpointSupport(solvers, inputs, this::note)::applyTo);
+    inputs.record();
+    inputs.summary().ifPresent(this::note);
+    return inputs;
+  }
+
+  private void checkGroups(List<Draft> drafts, InputLists inputs, GroupAccess access) {
+    for (Draft draft : drafts) {
+      Path folder = draft.folder();
+      if (folder != null && !draft.isInS3()) {
+        inputs
+            .listOf(draft)
+            .ifPresent(list -> access.check(draft.spec().path("runAs"), folder, list));
+      }
+    }
   }
 
   private Batch draft() {
@@ -92,32 +113,42 @@ final class Submit {
         : restart.after(new JobTree(new Jobs(cluster.kubectl()).get(restart.from())));
   }
 
-  private Creator.Result create(Batch batch) {
+  private Creator.Result create(Batch batch, InputLists inputs) {
     var all = new JobQuery(cluster.kubectl(), cluster.namespace(), "", List.of());
+    if (batch.drafts().get(0).spec().path("runAs").has("supplementalGroups")) {
+      GroupAccess.of(all.kubectl(), all.namespace())
+          .ifPresent(access -> checkGroups(batch.drafts(), inputs, access));
+    }
     var creator = new Creator(all, request.inputs().name == null);
-    if (mode == DryRun.Mode.NONE && batch.drafts().get(0).isInS3()) {
-      upload(batch.drafts(), creator.create(batch, DryRun.Mode.SERVER).all());
+    if (mode == DryRun.Mode.NONE) {
+      inputs.save();
+      if (batch.drafts().get(0).isInS3()) {
+        upload(batch.drafts(), inputs, creator.create(batch, DryRun.Mode.SERVER).created());
+      }
     }
     return creator.create(batch, mode);
   }
 
-  /** Sends each folder once. The jobs are as the server would store them, defaults and all. */
-  private void upload(List<Draft> drafts, List<JobTree> jobs) {
-    var folders = new HashMap<String, Path>();
-    for (Draft draft : drafts) {
-      if (draft.folder() != null) {
-        folders.put(draft.spec().at(S3_URL).asText(), draft.folder());
-      }
-    }
+  /**
+   * Sends each list's files once. The jobs are as the server would store them, defaults and all.
+   */
+  private void upload(List<Draft> drafts, InputLists inputs, List<JobTree> jobs) {
+    var unsent = new HashMap<String, Draft>();
+    drafts.forEach(draft -> unsent.put(uploadOf(draft.spec()), draft));
     for (JobTree job : jobs) {
-      Path folder = folders.remove(job.spec().at(S3_URL).asText());
-      if (folder != null) {
+      Draft draft = unsent.remove(uploadOf(job.spec()));
+      Path folder = draft == null ? null : draft.folder();
+      if (draft != null && folder != null) {
         try (var bar = new ProgressBar(err)) {
-          String input = job.spec().path("input").asText();
-          Upload.inputs(cluster.kubectl(), job.json(), folder, input, request.s3().overwrite, bar);
+          InputList list = inputs.listOf(draft).orElseThrow();
+          Upload.inputs(cluster.kubectl(), job.json(), folder, list, request.s3().overwrite, bar);
         }
       }
     }
+  }
+
+  private static String uploadOf(JsonNode spec) {
+    return spec.path("inputList").asText() + spec.at(S3_URL).asText();
   }
 
   private void describe(Creator.Result result, Terminal out) {

@@ -2,10 +2,12 @@ package io.nightgrid.cli.submit;
 
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
+import java.nio.file.FileSystems;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /** Checks the values of options, so that a manifest made with no cluster is one that applies. */
 final class Values {
@@ -54,6 +56,17 @@ final class Values {
 
   static String word(String option, String text) {
     return like(option, text, WORD, "up to 63 letters and digits, with - _ or . between them");
+  }
+
+  /** Takes "./old/" for old. */
+  static String glob(String option, String text) {
+    String glob = text.replaceFirst("^\\./", "").replaceFirst("/+$", "");
+    try {
+      FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    } catch (PatternSyntaxException e) {
+      throw wrong(option, text, "a pattern such as 'd3plot*'");
+    }
+    return like(option, glob, "[^/].*", "a name, or a path relative to the job's folder");
   }
 
   static String labelKey(String text) {

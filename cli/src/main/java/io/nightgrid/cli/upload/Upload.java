@@ -9,6 +9,7 @@ import io.nightgrid.cli.storage.BarMeter;
 import io.nightgrid.cli.storage.JobFolder;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.store.InputList;
 import io.nightgrid.launcher.store.S3Uploader;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
@@ -19,25 +20,23 @@ public final class Upload {
   private Upload() {}
 
   /**
-   * Uploads what a launcher would take from the folder, and returns how many files were not there
-   * already.
+   * Uploads a list and its files, and returns how many files were not there already.
    *
    * @param job its manifest
-   * @param input the main input, relative to the folder
    * @param overwrite whether to replace objects that differ and that Nightgrid didn't upload
    */
   public static int inputs(
       Kubectl kubectl,
       JsonNode job,
       Path folder,
-      String input,
+      InputList list,
       boolean overwrite,
       ProgressBar bar) {
     var target = new JobFolder(kubectl, job);
     JobOrder.S3 s3 = target.s3();
     try {
       return new S3Uploader(s3, target.credentials(s3), new BarMeter(bar, "Uploading"))
-          .send(folder, input, overwrite);
+          .send(folder, list, overwrite);
     } catch (JobException e) {
       throw JobFolder.refused(e);
     } catch (IOException e) {

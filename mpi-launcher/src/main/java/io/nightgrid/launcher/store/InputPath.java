@@ -37,6 +37,21 @@ public record InputPath(Path folder, String name) {
     return path;
   }
 
+  /** Says whether a name that is relative to the job's folder stays within it. */
+  public static boolean isInside(Path name) {
+    return !name.isAbsolute() && !name.normalize().startsWith("..");
+  }
+
+  /** Returns the input's name in the job's folder. */
+  public Path path() {
+    return resolve(Path.of(name));
+  }
+
+  /** Returns the name in the job's folder of a file that the input names. */
+  public Path resolve(Path named) {
+    return folder.resolve(named).normalize();
+  }
+
   public boolean isFolder() {
     return name.equals(".");
   }

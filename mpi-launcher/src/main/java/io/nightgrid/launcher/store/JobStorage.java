@@ -31,7 +31,7 @@ public interface JobStorage {
   /** Returns the job's results, for reading. */
   Published results();
 
-  /** Copies the job's inputs, as they are now, into an empty local folder. */
+  /** Copies the job's inputs, as they were submitted, into an empty local folder. */
   void stageInputs(Path target) throws IOException, JobException;
 
   /**

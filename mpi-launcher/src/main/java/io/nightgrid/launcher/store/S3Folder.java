@@ -13,7 +13,7 @@ import java.util.Map;
 final class S3Folder implements JobStorage {
   private final JobOrder job;
   private final JobOrder.S3 order;
-  private final InputPath input;
+  private final Staging staging;
   private final Bucket bucket;
   private final String prefix;
   private final String stores;
@@ -25,11 +25,12 @@ final class S3Folder implements JobStorage {
     S3Url url = S3Url.parse(order.url());
     this.job = job;
     this.order = order;
-    this.input = InputPath.parse(job.input());
+    InputPath input = InputPath.parse(job.input());
     this.bucket = new Bucket(S3Clients.of(order, environment), url.bucket());
     this.prefix = url.prefix();
     this.stores = prefix + SharedFolder.STORES + "/";
     this.store = new S3Store(bucket, stores + job.uid() + "/");
+    this.staging = new Staging(job, input, new S3Inputs(bucket, prefix), store);
     Path folder = input.folder().resolve(SharedFolder.RESULTS).resolve(job.name());
     this.results = new S3Results(bucket, prefix + folder + "/", job.uid());
   }
@@ -83,9 +84,7 @@ final class S3Folder implements JobStorage {
 
   @Override
   public void stageInputs(Path target) throws IOException, JobException {
-    if (!input.isNone()) {
-      new S3Inputs(bucket, prefix, input).copyTo(target);
-    }
+    staging.copyTo(target);
   }
 
   @Override

@@ -1,73 +1,91 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** Copies a job's folder from a bucket to scratch, leaving out what {@link Staging} does. */
-record S3Inputs(Bucket bucket, String prefix, InputPath input) {
-  void copyTo(Path target) throws IOException, JobException {
-    Path main = input.folder().resolve(input.name());
-    // Before anything is copied, since a mistyped URL may name a whole archive.
-    if (bucket.listFolder(prefix + main).objects().stream()
-        .noneMatch(object -> object.key().equals(prefix + main))) {
-      throw new JobException(
-          "There is no object %s. Correct spec.input, which is relative to spec.storage.s3.url."
-              .formatted(bucket.url(prefix + main)));
-    }
-    copy(prefix, target, prefix + main);
+/** The inputs of a job whose folder is in a bucket. Each folder is listed once. */
+final class S3Inputs implements InputSource {
+  private static final Path TOP = Path.of("");
+
+  private final Bucket bucket;
+  private final String prefix;
+  private final Map<Path, Map<Path, Entry>> listings = new HashMap<>();
+
+  S3Inputs(Bucket bucket, String prefix) {
+    this.bucket = bucket;
+    this.prefix = prefix;
   }
 
-  private void copy(String folder, Path target, String main) throws IOException {
-    Bucket.Folder content = bucket.listFolder(folder);
-    boolean isResults =
-        content.objects().stream().anyMatch(o -> o.key().equals(folder + ResultsLedger.FILE));
-    if (isResults && !main.startsWith(folder)) {
-      return;
+  @Override
+  public List<Entry> list(Path folder) throws IOException {
+    return List.copyOf(entriesOf(folder).values());
+  }
+
+  @Override
+  public Optional<Entry> find(Path name) throws IOException {
+    if (name.equals(TOP)) {
+      return Optional.of(Entry.of(TOP, Kind.FOLDER));
     }
-    Files.createDirectories(target);
+    return InputPath.isInside(name)
+        ? Optional.ofNullable(entriesOf(name.resolveSibling("")).get(name))
+        : Optional.empty();
+  }
+
+  private Map<Path, Entry> entriesOf(Path folder) throws IOException {
+    Map<Path, Entry> known = listings.get(folder);
+    if (known != null) {
+      return known;
+    }
+    String start = folder.equals(TOP) ? prefix : prefix + folder + "/";
+    Bucket.Folder content = bucket.listFolder(start);
+    var entries = new LinkedHashMap<Path, Entry>();
     for (String inner : content.folders()) {
-      String name = inner.substring(folder.length(), inner.length() - 1);
-      if ((main.startsWith(inner) || holdsInputs(inner, name)) && fits(target, name, inner)) {
-        copy(inner, target.resolve(name), main);
-      }
+      String name = inner.substring(start.length(), inner.length() - 1);
+      add(entries, folder, name, Kind.FOLDER, Instant.EPOCH);
     }
     for (S3Object object : content.objects()) {
-      String name = object.key().substring(folder.length());
-      if (fits(target, name, object.key())) {
-        fetch(object, target.resolve(name));
-      }
+      add(
+          entries,
+          folder,
+          object.key().substring(start.length()),
+          Kind.FILE,
+          object.lastModified());
     }
-  }
-
-  private boolean holdsInputs(String folder, String name) {
-    return !name.equals(SharedFolder.STORES)
-        && !folder.equals(prefix + input.folder().resolve(SharedFolder.RESULTS) + "/");
+    listings.put(folder, entries);
+    return entries;
   }
 
   /** A key may hold what no path can: "..", an empty name, or a folder's name for a file. */
-  private boolean fits(Path folder, String name, String key) {
-    boolean fits =
-        !name.matches("\\.{0,2}|(?s).*\\x00.*") && !Files.isDirectory(folder.resolve(name));
-    if (!fits) {
-      Log.say("Left out of the inputs, because no file can have its name: " + bucket.url(key));
+  private static void add(
+      Map<Path, Entry> entries, Path folder, String name, Kind kind, Instant time) {
+    if (name.matches("\\.{0,2}|(?s).*\\x00.*") || entries.containsKey(folder.resolve(name))) {
+      Path shown = folder.resolve('"' + name.replace("\0", "\\0") + '"');
+      entries.putIfAbsent(shown, Entry.of(shown, Kind.BROKEN));
+    } else {
+      entries.put(folder.resolve(name), new Entry(folder.resolve(name), kind, time, time, 0));
     }
-    return fits;
   }
 
-  private void fetch(S3Object object, Path file) throws IOException {
-    try (InputStream in = bucket.open(object.key())) {
-      Files.copy(in, file);
-      Files.setLastModifiedTime(file, FileTime.from(object.lastModified()));
-    } catch (NoSuchFileException deletedMeanwhile) {
-      Log.say("Left out of the inputs: " + Disk.explain(deletedMeanwhile));
-    }
+  @Override
+  public InputStream open(Path name) throws IOException {
+    return bucket.open(prefix + name);
+  }
+
+  @Override
+  public String locate(Path name) {
+    return bucket.url(prefix + name);
+  }
+
+  @Override
+  public void save(InputList list) throws IOException {
+    bucket.put(prefix + InputList.nameOf(list.id()), list.text());
   }
 }

@@ -7,19 +7,16 @@ import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** Sends a local folder to a job's folder in a bucket: what a launcher would stage, and no more. */
+/** Sends a job's inputs from a local folder to its folder in a bucket. */
 public final class S3Uploader {
   private static final String CHECKSUM = "nightgrid-input-crc32c";
   private static final int NAMES_SHOWN = 5;
@@ -37,18 +34,20 @@ public final class S3Uploader {
   }
 
   /**
-   * Uploads the files that are new or changed, and returns how many. Nothing is deleted.
+   * Uploads the list and those of its files that are new or changed, and returns how many files.
+   * Nothing is deleted.
    *
    * @param overwrite whether to replace objects that differ and came there by another way
    * @throws JobException if there are such objects, before anything is sent
    */
-  public int send(Path folder, String input, boolean overwrite) throws IOException, JobException {
+  public int send(Path folder, InputList list, boolean overwrite) throws IOException, JobException {
     var present = new HashMap<String, S3Object>();
     bucket.listAll(prefix).forEach(object -> present.put(object.key(), object));
     var parcels = new ArrayList<Parcel>();
     var foreign = new ArrayList<String>();
-    for (Path name : inputsIn(folder, InputPath.parse(input))) {
-      Digest digest = Digest.of(folder.resolve(name));
+    for (InputList.Item file : list.copied()) {
+      Path name = file.name();
+      Digest digest = file.digest();
       S3Object object = present.get(prefix + name);
       String noted = object == null ? null : bucket.metadata(object.key()).get(CHECKSUM);
       if (object != null && holds(object, noted, digest)) {
@@ -75,6 +74,7 @@ public final class S3Uploader {
       upload(parcel, size -> meter.moved(before + size, total));
       done += parcel.digest().size();
     }
+    new S3Inputs(bucket, prefix).save(list);
     return parcels.size();
   }
 
@@ -100,34 +100,6 @@ public final class S3Uploader {
       }
       upload.finish();
     }
-  }
-
-  private List<Path> inputsIn(Path folder, InputPath input) throws IOException {
-    var names = new ArrayList<Path>();
-    Staging.walk(
-        folder,
-        input.folder().resolve(input.name()),
-        new Staging.Receiver() {
-          @Override
-          public boolean enter(Path inner, Path name) {
-            return true;
-          }
-
-          @Override
-          public void take(Path file, Path name, BasicFileAttributes attributes)
-              throws IOException {
-            if (!Files.isReadable(file)) {
-              throw new AccessDeniedException(file.toString());
-            }
-            names.add(name);
-          }
-
-          @Override
-          public void note(String leftOut) {
-            meter.note(leftOut);
-          }
-        });
-    return names;
   }
 
   private record Parcel(Path file, String key, Digest digest, Expected expected) {}

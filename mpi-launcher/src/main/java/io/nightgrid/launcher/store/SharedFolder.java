@@ -21,6 +21,7 @@ final class SharedFolder implements JobStorage {
   private final InputPath input;
   private final Path storeRoot;
   private final FolderStores stores;
+  private final Staging staging;
 
   SharedFolder(JobOrder job) throws JobException {
     this.job = job;
@@ -28,6 +29,7 @@ final class SharedFolder implements JobStorage {
     this.input = InputPath.parse(job.input());
     this.storeRoot = folder.resolve(STORES).resolve(job.uid());
     this.stores = new FolderStores(job, folder, input, storeRoot);
+    this.staging = new Staging(job, input, new FolderInputs(folder), new DirectoryStore(storeRoot));
   }
 
   @Override
@@ -47,7 +49,7 @@ final class SharedFolder implements JobStorage {
 
   @Override
   public void stageInputs(Path target) throws IOException, JobException {
-    new FolderInputs(job, folder, input).copyTo(target);
+    staging.copyTo(target);
   }
 
   @Override

@@ -1,128 +1,148 @@
 package io.nightgrid.launcher.store;
 
-import static java.nio.file.FileVisitResult.CONTINUE;
-import static java.nio.file.FileVisitResult.SKIP_SUBTREE;
-
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.InputChangedException;
+import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.store.InputList.Item;
+import io.nightgrid.launcher.store.InputSource.Entry;
+import io.nightgrid.launcher.store.InputSource.Kind;
+import io.nightgrid.order.JobOrder;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemLoopException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Copies a job's folder to scratch, without checkpoints and results. Links are followed, so that
- * the solver can't write through one into the user's files.
+ * Copies the inputs that were submitted to scratch, and checks each against its checksum. Links are
+ * followed, so that the solver can't write through one into the user's files.
  */
-final class Staging extends SimpleFileVisitor<Path> {
-  private final Path source;
-  private final Path input;
-  private final Receiver receiver;
+final class Staging {
+  private static final int OWNER_READS = 0400;
+  private static final int OWNER_DOES_ALL = 0700;
 
-  private Staging(Path source, Path input, Receiver receiver) {
-    this.source = source;
+  private final JobOrder job;
+  private final InputPath input;
+  private final InputSource source;
+  private final SubmittedInputs submitted;
+
+  /** {@code store} is the job's own. */
+  Staging(JobOrder job, InputPath input, InputSource source, Store store) {
+    this.job = job;
     this.input = input;
-    this.receiver = receiver;
+    this.source = source;
+    this.submitted = new SubmittedInputs(job, input, source, store);
   }
 
-  static void copy(Path source, Path mainInput, Path target) throws IOException {
-    walk(source, mainInput, new Copier(target));
-  }
-
-  /** Shows the receiver every folder and file that counts as an input. */
-  static void walk(Path source, Path mainInput, Receiver receiver) throws IOException {
-    Files.walkFileTree(
-        source,
-        Set.of(FileVisitOption.FOLLOW_LINKS),
-        Integer.MAX_VALUE,
-        new Staging(source, source.resolve(mainInput), receiver));
-  }
-
-  @Override
-  public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes)
-      throws IOException {
-    if (!input.startsWith(folder) && !holdsInputs(folder)) {
-      return SKIP_SUBTREE;
+  void copyTo(Path target) throws IOException, JobException {
+    // Also for a job that copies nothing: its list shows that this host sees the right folder.
+    InputList list = submitted.list();
+    if (input.isNone()) {
+      return;
     }
-    return receiver.enter(folder, source.relativize(folder)) ? CONTINUE : SKIP_SUBTREE;
-  }
-
-  private boolean holdsInputs(Path folder) {
-    return !folder.endsWith(SharedFolder.STORES)
-        && !folder.equals(input.resolveSibling(SharedFolder.RESULTS))
-        // The results of a job whose input is in another subfolder.
-        && !Files.exists(folder.resolve(ResultsLedger.FILE));
-  }
-
-  @Override
-  public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-    if (!attributes.isRegularFile()) {
-      return CONTINUE;
+    for (String folder : list.folders()) {
+      copyFolder(Path.of(folder), target);
     }
-    // Such a name doesn't survive the trip through a manifest.
-    if (source.relativize(file).toString().contains("\uFFFD")) {
-      receiver.note("Left out of the inputs, because its name is not valid text: " + file);
-      return CONTINUE;
-    }
-    try {
-      receiver.take(file, source.relativize(file), attributes);
-    } catch (AccessDeniedException | NoSuchFileException e) {
-      return visitFileFailed(file, e);
-    }
-    return CONTINUE;
-  }
-
-  /** A stray file must not stop the job. If the solver needs it, the solver says so. */
-  @Override
-  public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
-    boolean stray =
-        e instanceof AccessDeniedException
-            || e instanceof NoSuchFileException
-            || e instanceof FileSystemLoopException;
-    if (!stray || input.startsWith(file)) {
-      throw e;
-    }
-    receiver.note("Left out of the inputs: " + Disk.explain(e));
-    return CONTINUE;
-  }
-
-  /** Gets the inputs, each with its name in the job's folder. */
-  interface Receiver {
-    /** Says whether to go on into a folder. */
-    boolean enter(Path folder, Path name) throws IOException;
-
-    void take(Path file, Path name, BasicFileAttributes attributes) throws IOException;
-
-    void note(String leftOut);
-  }
-
-  private record Copier(Path target) implements Receiver {
-    @Override
-    public boolean enter(Path folder, Path name) throws IOException {
-      // A job in /tmp, say, may have the scratch folder inside its own.
-      if (Files.isSameFile(folder, target)) {
-        return false;
+    var changed = new ArrayList<String>();
+    var leftOut = new ArrayList<String>();
+    for (Item file : list.files()) {
+      if (!(InputPath.isInside(file.name()) ? copy(file, target) : isUnchanged(file))) {
+        (file.required() ? changed : leftOut).add(file.path());
       }
-      Files.createDirectories(target.resolve(name));
-      return true;
     }
-
-    @Override
-    public void take(Path file, Path name, BasicFileAttributes attributes) throws IOException {
-      Files.setLastModifiedTime(
-          Files.copy(file, target.resolve(name)), attributes.lastModifiedTime());
+    if (changed.isEmpty()) {
+      changed.addAll(newlyNamed(list));
     }
+    if (!changed.isEmpty()) {
+      throw changed(changed);
+    }
+    if (!leftOut.isEmpty()) {
+      Log.note(
+          "Left out, since they are not as submitted and the input doesn't name them: "
+              + InputList.abridge(leftOut));
+    }
+  }
 
-    @Override
-    public void note(String leftOut) {
-      Log.say(leftOut);
+  static InputChangedException changed(List<String> names) {
+    return new InputChangedException(
+        "%s %s changed since the job was submitted."
+            .formatted(InputList.abridge(names), names.size() == 1 ? "has" : "have"));
+  }
+
+  /** A new file can take the place of an include that was found further along the search path. */
+  private List<String> newlyNamed(InputList list) {
+    Set<String> listed = list.files().stream().map(Item::path).collect(Collectors.toSet());
+    return source.analyze(list.selection().format(), input, job.args()).files().stream()
+        .map(input::resolve)
+        .filter(InputPath::isInside)
+        .map(Path::toString)
+        .filter(
+            path -> !listed.contains(path) && Files.exists(Path.of(source.locate(Path.of(path)))))
+        .toList();
+  }
+
+  private void copyFolder(Path name, Path target) throws IOException {
+    if (InputPath.isInside(name)) {
+      Path copy = Files.createDirectories(target.resolve(name));
+      int mode = source.find(name).map(Entry::mode).orElse(0);
+      if (mode != 0 && !copy.equals(target)) {
+        Files.setAttribute(copy, "unix:mode", mode | OWNER_DOES_ALL);
+      }
+    }
+  }
+
+  /** Says whether the file is as it was submitted. No other version is left in scratch. */
+  private boolean copy(Item file, Path target) throws IOException, JobException {
+    Entry entry = find(file);
+    if (entry.kind() != Kind.FILE) {
+      return false;
+    }
+    Path copy = target.resolve(file.name());
+    Files.createDirectories(Disk.folderOf(copy));
+    if (!matches(file, SparseOutputStream.to(copy))) {
+      Files.delete(copy);
+      return false;
+    }
+    int mode = entry.mode() != 0 ? entry.mode() : file.mode();
+    if (mode != 0) {
+      Files.setAttribute(copy, "unix:mode", mode | OWNER_READS);
+    }
+    Files.setLastModifiedTime(copy, FileTime.from(entry.modified()));
+    return true;
+  }
+
+  /**
+   * Checks a file outside the job's folder. One that isn't there is left for the dialect to report,
+   * since this host may know it by another path than the machine of the submission did.
+   */
+  private boolean isUnchanged(Item file) throws IOException, JobException {
+    return find(file).kind() != Kind.FILE || matches(file, OutputStream.nullOutputStream());
+  }
+
+  private Entry find(Item file) throws IOException, JobException {
+    Entry entry = source.find(file.name()).orElse(Entry.of(file.name(), Kind.BROKEN));
+    if (file.required() && entry.kind() == Kind.UNREADABLE) {
+      throw new JobException(
+          ("User %d may not read the input %s with the group %d and the further groups %s. A job"
+                  + " gets only the groups that nightgrid.io/groups of its namespace grants. Have"
+                  + " the file's group granted, or correct its permissions.")
+              .formatted(
+                  job.user(), source.locate(file.name()), job.group(), job.supplementalGroups()));
+    }
+    return entry;
+  }
+
+  private boolean matches(Item file, OutputStream copy) throws IOException {
+    try (copy;
+        InputStream in = source.open(file.name())) {
+      // One byte more shows that a file has grown, without filling scratch with it.
+      return Digest.copy(in, file.digest().size() + 1, copy).equals(file.digest());
     }
   }
 }

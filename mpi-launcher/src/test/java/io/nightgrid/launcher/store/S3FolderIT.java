@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -163,18 +164,26 @@ class S3FolderIT extends StorageContract {
     var readings = new Readings();
     var uploader = new S3Uploader(order, Seaweed.CREDENTIALS, readings);
 
-    assertThatThrownBy(() -> uploader.send(local, "main.k", false))
+    assertThatThrownBy(() -> uploader.send(local, listOf(local), false))
         .hasMessageContainingAll("main.k", "--overwrite")
         .hasMessageNotContaining("same.k");
     assertThat(list("")).containsOnly("main.k", "same.k");
 
-    assertThat(uploader.send(local, "main.k", true)).isEqualTo(2);
+    assertThat(uploader.send(local, listOf(local), true)).isEqualTo(2);
     assertThat(readings.done).isEqualTo(readings.total).isEqualTo(19);
-    assertThat(list("")).containsOnly("main.k", "same.k", "mesh é/a b.k");
+    assertThat(list(""))
+        .containsOnly(
+            "main.k", "same.k", "mesh é/a b.k", InputList.nameOf(listOf(local).id()).toString());
 
     Files.writeString(local.resolve("main.k"), "MAIN.K");
-    assertThat(uploader.send(local, "main.k", false)).isOne();
+    assertThat(uploader.send(local, listOf(local), false)).isOne();
     assertThat(read("main.k")).isEqualTo("MAIN.K");
+  }
+
+  private static InputList listOf(Path folder) throws Exception {
+    return new InputRecorder(InputSource.ofFolder(folder), 1, Set.of(), warning -> {})
+        .record(
+            InputPath.parse("main.k"), InputSelection.DEFAULT, InputAnalysis.UNKNOWN, List.of());
   }
 
   /** It takes minutes and 11 GB of disk. */

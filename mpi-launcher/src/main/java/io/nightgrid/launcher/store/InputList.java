@@ -1,0 +1,147 @@
+package io.nightgrid.launcher.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
+
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's inputs as they were submitted. The list lies in the job's folder under its own SHA-256,
+ * which {@code spec.inputList} holds, so jobs with the same inputs share one.
+ *
+ * @param user the job's, who alone may read the list
+ * @param uploadedFrom the local folder of a job in S3
+ */
+public record InputList(
+    int version,
+    long user,
+    InputSelection selection,
+    @Nullable String uploadedFrom,
+    List<String> folders,
+    List<Item> files) {
+  static final int VERSION = 1;
+
+  /**
+   * Returns the list of a job that copies nothing. It shows a host that it has the right folder.
+   */
+  public static InputList ofScript(long user, List<Item> script) {
+    return new InputList(VERSION, user, InputSelection.DEFAULT, null, List.of(), script);
+  }
+
+  static Path nameOf(String id) {
+    return Path.of(SharedFolder.STORES, "inputs", id + ".json");
+  }
+
+  /** Returns nothing if the job's folder lacks the list, or holds it damaged. */
+  public static Optional<InputList> read(InputSource source, String id) throws IOException {
+    try (InputStream in = source.open(nameOf(id))) {
+      String text = new String(in.readAllBytes(), UTF_8);
+      return sha256(text).equals(id) ? Optional.of(parse(text)) : Optional.empty();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  static InputList parse(String text) throws IOException {
+    try {
+      return Json.read(text, InputList.class, VERSION);
+    } catch (FormatException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  public String id() {
+    return sha256(text());
+  }
+
+  String text() {
+    return Json.write(this);
+  }
+
+  public InputList withOrigin(@Nullable String localFolder) {
+    return new InputList(version, user, selection, localFolder, folders, files);
+  }
+
+  /**
+   * Narrows a list of a bucket's folder to the files of an upload, with their modes, and the newer
+   * ones. The folder also holds what earlier uploads have left.
+   */
+  public InputList asUploadOf(InputList upload, List<Item> newer) {
+    Map<String, Item> sent = upload.files.stream().collect(toMap(Item::path, file -> file));
+    Set<Item> added = Set.copyOf(newer);
+    var kept = new ArrayList<Item>();
+    for (Item file : files) {
+      Item old = sent.get(file.path());
+      if (old != null) {
+        kept.add(
+            new Item(file.path(), file.digest(), file.diskBytes(), old.mode(), old.required()));
+      } else if (added.contains(file)) {
+        kept.add(file);
+      }
+    }
+    return new InputList(version, user, selection, upload.uploadedFrom, upload.folders, kept);
+  }
+
+  InputList without(List<Item> others) {
+    Set<Item> dropped = Set.copyOf(others);
+    List<Item> rest = files.stream().filter(file -> !dropped.contains(file)).toList();
+    return new InputList(version, user, selection, uploadedFrom, folders, rest);
+  }
+
+  /** Returns the files of which every host gets a copy. */
+  public List<Item> copied() {
+    return files.stream().filter(file -> InputPath.isInside(file.name())).toList();
+  }
+
+  /** Returns the paths of this list's files that the newer list lacks or has with other content. */
+  public List<String> changedIn(InputList newer) {
+    Map<String, Digest> now = newer.files.stream().collect(toMap(Item::path, Item::digest));
+    return files.stream()
+        .filter(file -> !file.digest().equals(now.get(file.path())))
+        .map(Item::path)
+        .toList();
+  }
+
+  /** Returns the first few of many names, for a message. */
+  public static String abridge(List<String> names) {
+    int shown = Math.min(names.size(), 3);
+    String rest = names.size() > shown ? " and %d more".formatted(names.size() - shown) : "";
+    return String.join(", ", names.subList(0, shown)) + rest;
+  }
+
+  private static String sha256(String text) {
+    try {
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256.", e);
+    }
+  }
+
+  /**
+   * One file.
+   *
+   * @param path relative to the job's folder. A file outside that is checked, and not copied.
+   * @param diskBytes the room that a copy takes, without its holes
+   * @param required false for a file that the main input is known not to name
+   */
+  public record Item(String path, Digest digest, long diskBytes, int mode, boolean required) {
+    public Path name() {
+      return Path.of(path);
+    }
+  }
+}
