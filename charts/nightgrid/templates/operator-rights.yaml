@@ -12,7 +12,7 @@ rules:
     resources: [timewindows, desktoppools, solvers, jobqueues, dynajobs]
     verbs: [list, watch]
   - apiGroups: [nightgrid.io]
-    resources: [timewindows/status, desktoppools/status, dynajobs/status]
+    resources: [timewindows/status, desktoppools/status, solvers/status, dynajobs/status]
     verbs: [update]
   # Annotations, and the end of a finished job's time to live.
   - apiGroups: [nightgrid.io]
@@ -32,6 +32,10 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, delete]
+  # Each attempt's key. It can read none, and the policy nightgrid-gang-keys keeps it to that type.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create, delete]
   # The grants of user and group ids, and the shares.
   - apiGroups: [""]
     resources: [namespaces]

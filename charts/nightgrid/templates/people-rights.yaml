@@ -21,6 +21,10 @@ rules:
   - apiGroups: [""]
     resources: [pods, pods/log, events]
     verbs: [get, list, watch]
+  # The grant, so that submit can tell which groups a job gets. A RoleBinding gives it for one namespace.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
 ---
 # What an engineer must know to write a job. It needs a ClusterRoleBinding, which is the site's to
 # make, because a Solver's environment may name a licence server.

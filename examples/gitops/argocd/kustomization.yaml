@@ -8,4 +8,5 @@ configMapGenerator:
     files:
       - resource.customizations.health.nightgrid.io_TimeWindow=ready.lua
       - resource.customizations.health.nightgrid.io_DesktopPool=ready.lua
+      - resource.customizations.health.nightgrid.io_Solver=ready.lua
       - resource.customizations.health.nightgrid.io_DynaJob=job.lua

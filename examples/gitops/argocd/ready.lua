@@ -1,4 +1,4 @@
--- A window or a pool is healthy once it can be used, whether it is day or night.
+-- A window, a pool or a Solver is healthy once it can be used, whether it is day or night.
 for _, condition in ipairs(obj.status and obj.status.conditions or {}) do
   if condition.type == "Ready" and condition.observedGeneration == obj.metadata.generation then
     if condition.status == "True" then

@@ -403,7 +403,9 @@ spec:
                     minimum: 1.0
                     type: "integer"
                   supplementalGroups:
-                    description: "The user's further groups, as id -G prints them."
+                    description: "The user's further groups, as id -G prints them.\
+                      \ The job gets those that its namespace is granted, and runs\
+                      \ without the others."
                     items:
                       type: "integer"
                     maxItems: 256
@@ -428,6 +430,34 @@ spec:
                 x-kubernetes-validations:
                 - message: "must be at least 1s"
                   rule: "duration(self) >= duration('1s')"
+              secretEnv:
+                description: "Environment variables from Secrets, set over env. Whoever\
+                  \ names a Secret must be allowed to read it."
+                items:
+                  properties:
+                    key:
+                      description: "The key whose value is taken: UTF-8 text of at\
+                        \ most 32 KiB."
+                      maxLength: 253
+                      pattern: "^[-._A-Za-z0-9]+$"
+                      type: "string"
+                    name:
+                      description: "The variable's name."
+                      maxLength: 256
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]*$"
+                      type: "string"
+                    secretName:
+                      description: "A Secret in the job's namespace."
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: "string"
+                  required:
+                  - "key"
+                  - "name"
+                  - "secretName"
+                  type: "object"
+                maxItems: 16
+                type: "array"
               solverName:
                 description: "The Solver to run. The default one if left out."
                 maxLength: 253
@@ -519,10 +549,9 @@ spec:
                   \ administrator may set it."
                 type: "boolean"
               ttlSecondsAfterFinished:
-                default: 2592000
                 description: "The resource is deleted this long after the job has\
-                  \ ended; its files stay. With -1 it is kept, as a job that is synced\
-                  \ from Git must be."
+                  \ ended; its files stay. It is kept if this is left out or -1. The\
+                  \ command submit sets 30 days."
                 maximum: 2.147483647E9
                 minimum: -1.0
                 type: "integer"
@@ -930,6 +959,11 @@ spec:
                 type: "object"
               where:
                 description: "The hosts of the current attempt, in short."
+                type: "string"
+              whyNoCheckpoint:
+                description: "Why the job's input allows no checkpoint, if an attempt\
+                  \ has found that. The job then runs on dedicated hosts, or within\
+                  \ one window."
                 type: "string"
             type: "object"
         type: "object"

@@ -26,6 +26,10 @@ spec:
       name: "Default"
       priority: 0
       type: "boolean"
+    - jsonPath: ".status.conditions[?(@.type==\"Ready\")].status"
+      name: "Ready"
+      priority: 0
+      type: "string"
     - jsonPath: ".metadata.creationTimestamp"
       name: "Age"
       priority: 0
@@ -421,7 +425,7 @@ spec:
                 type: "object"
               mpi:
                 description: "The MPI that it was built for. Without it, a Command\
-                  \ runs once, on the first host."
+                  \ or Custom solver runs once, on the first host."
                 properties:
                   flavor:
                     default: "OpenMpi"
@@ -472,6 +476,48 @@ spec:
                 \ it"
               rule: "(self.dialect == 'Custom') == has(self.custom)"
           status:
+            default:
+              observedGeneration: -1
+            properties:
+              conditions:
+                description: "Ready: the spec can be used. Stalled: it must be corrected."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      type: "string"
+                    message:
+                      description: "Why, in plain words."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation of the spec that was judged."
+                      type: "integer"
+                    reason:
+                      description: "Why, in one word."
+                      type: "string"
+                    status:
+                      description: "True, False or Unknown."
+                      pattern: "^(True|False|Unknown)$"
+                      type: "string"
+                    type:
+                      description: "The aspect, such as Ready."
+                      type: "string"
+                  required:
+                  - "lastTransitionTime"
+                  - "message"
+                  - "observedGeneration"
+                  - "reason"
+                  - "status"
+                  - "type"
+                  type: "object"
+                type: "array"
+                x-kubernetes-list-map-keys:
+                - "type"
+                x-kubernetes-list-type: "map"
+              observedGeneration:
+                description: "The generation of the spec that this status is about,\
+                  \ or -1 until the operator has seen it."
+                type: "integer"
             type: "object"
         type: "object"
         x-kubernetes-validations:
@@ -479,3 +525,5 @@ spec:
           rule: "has(self.spec)"
     served: true
     storage: true
+    subresources:
+      status: {}

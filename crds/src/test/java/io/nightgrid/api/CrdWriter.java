@@ -51,8 +51,10 @@ final class CrdWriter implements CRDPostProcessor {
     for (var version : ((CustomResourceDefinition) crd).getSpec().getVersions()) {
       putColumnsInDeclaredOrder(version);
       finish("", version.getSchema().getOpenAPIV3Schema());
-      if (kind == TimeWindow.class || kind == DesktopPool.class || kind == DynaJob.class) {
-        markUnseen(version.getSchema().getOpenAPIV3Schema().getProperties().get("status"));
+      JSONSchemaProps status =
+          version.getSchema().getOpenAPIV3Schema().getProperties().get("status");
+      if (status != null && status.getProperties().containsKey("observedGeneration")) {
+        markUnseen(status);
       }
     }
     return crd;

@@ -1,5 +1,6 @@
 package io.nightgrid.operator;
 
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.lifecycle.Attempt;
@@ -46,6 +47,11 @@ public final class Samples {
   public static final Attempt ATTEMPT =
       new Attempt(2, PLACEMENT, NOW, null, null, null, Report.NONE);
 
+  public static final Namespace NAMESPACE =
+      read(
+          "metadata: {name: crash, uid: uid-of-crash, annotations: {nightgrid.io/groups: 0-400}}",
+          Namespace.class);
+
   private Samples() {}
 
   public static <T> T read(String yaml, Class<T> type) {
@@ -57,10 +63,11 @@ public final class Samples {
         """
         apiVersion: nightgrid.io/v1alpha1
         kind: DynaJob
-        metadata: {name: %s, namespace: crash, uid: 0f3c9a52-7d1e-4b68-9c55-2a6e8b7d4f10, generation: 1}
+        metadata: {name: %s, namespace: crash, uid: 0f3c9a52-7d1e-4b68-9c55-2a6e8b7d4f10, generation: 1,
+          creationTimestamp: "2027-01-12T14:00:00Z"}
         spec:
           storage: {path: /proj/crash}
-          runAs: {user: 4211, group: 300}
+          runAs: {user: 4211, group: 300, supplementalGroups: [0, 301, 301, 999, -1]}
           ranks: 12
           args: []
           env: [{name: A, value: first}, {name: A, value: $(second)}]

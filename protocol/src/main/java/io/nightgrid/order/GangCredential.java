@@ -1,5 +1,7 @@
 package io.nightgrid.order;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -13,13 +15,20 @@ import java.util.Base64;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The secret of one attempt: a self-signed certificate and its key, both as DER in Base64. Every
  * member presents it and trusts nothing else.
+ *
+ * @param privateKey null in a signed order, which anyone who may view pods can read
  */
-public record GangCredential(String certificate, String privateKey) {
+public record GangCredential(String certificate, @Nullable String privateKey) {
   private static final char[] NO_PASSWORD = {};
+
+  public GangCredential withoutKey() {
+    return new GangCredential(certificate, null);
+  }
 
   /** Returns a context for either end. A server must also ask for the client's certificate. */
   public SSLContext tls() throws GeneralSecurityException, IOException {
@@ -29,7 +38,7 @@ public record GangCredential(String certificate, String privateKey) {
             .generateCertificate(new ByteArrayInputStream(base64.decode(certificate)));
     PrivateKey key =
         KeyFactory.getInstance("Ed25519")
-            .generatePrivate(new PKCS8EncodedKeySpec(base64.decode(privateKey)));
+            .generatePrivate(new PKCS8EncodedKeySpec(base64.decode(requireNonNull(privateKey))));
 
     // The store never leaves memory, and PKCS #12 would spend time stretching its password.
     KeyStore store = KeyStore.getInstance("JKS");

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *     none. A store that lacks it is not the job's.
  * @param command null but for a batch job
  * @param supplementalGroups the user's further groups, all within the namespace's grant
- * @param secretEnv variables whose values are in Secrets, and reach the launcher as its own
+ * @param secretEnv variables whose values are in Secrets; see {@link OrderSecrets}
  */
 public record JobOrder(
     String name,
@@ -105,14 +105,25 @@ public record JobOrder(
    * @param inputList names the list of inputs that {@code submit} recorded; null if there is none
    * @param umask in octal; null if the job doesn't say
    * @param retry the value of {@code spec.retry}
+   * @param namespaceUid tells this cluster from another that uses the same folder; null if unknown
    */
   public record Submission(
       String namespace,
       Instant createdAt,
       @Nullable String inputList,
       @Nullable String umask,
-      int retry) {
+      int retry,
+      @Nullable String namespaceUid) {
     public static final Submission UNKNOWN = new Submission("", Instant.EPOCH, null, null, 0);
+
+    public Submission(
+        String namespace,
+        Instant createdAt,
+        @Nullable String inputList,
+        @Nullable String umask,
+        int retry) {
+      this(namespace, createdAt, inputList, umask, retry, null);
+    }
   }
 
   /**

@@ -22,9 +22,28 @@ public record RunOrder(
     @Nullable Departure departure) {
   public static final int VERSION = 1;
 
+  /**
+   * Rises when orders gain a field that a host must not skip. Revision 1 has groups, Secrets,
+   * pinned inputs and checkpoint modes.
+   */
+  public static final int REVISION = 1;
+
   /** Returns this host's place in the gang. */
   public GangOrder.Member member() {
     return gang.members().get(target.hostIndex());
+  }
+
+  /** Returns the order with the gang's private key, which reaches a host apart from it. */
+  public RunOrder withGangKey(String privateKey) {
+    var keyed =
+        new GangOrder(
+            gang.members(),
+            gang.machineType(),
+            gang.port(),
+            new GangCredential(gang.credential().certificate(), privateKey),
+            gang.formWithin(),
+            gang.mpiPorts());
+    return new RunOrder(version, target, job, solver, keyed, checkpoint, startBy, departure);
   }
 
   @JsonIgnore

@@ -1,5 +1,6 @@
 package io.nightgrid.report;
 
+import io.nightgrid.order.RunOrder;
 import io.nightgrid.wire.FormatException;
 import io.nightgrid.wire.Json;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param machineType hosts of one type give equal results, so a gang never mixes types
  * @param cpuFactor speed of one core, relative to the site's reference host
  * @param freeBy set when the owner wants the desktop back earlier than the window closes
+ * @param orderRevision the revision of run orders that the agent and its launcher carry out in full
  */
 public record HostReport(
     int version,
@@ -27,7 +29,8 @@ public record HostReport(
     long swapBytes,
     String os,
     List<String> software,
-    @Nullable FreeBy freeBy) {
+    @Nullable FreeBy freeBy,
+    int orderRevision) {
   public static final int VERSION = 1;
 
   public HostReport {
@@ -35,6 +38,27 @@ public record HostReport(
     Objects.requireNonNull(machineType, "machineType");
     Objects.requireNonNull(os, "os");
     software = List.copyOf(software);
+  }
+
+  /** Makes the report of an agent of this release. */
+  public HostReport(
+      String startId,
+      String machineType,
+      double cpuFactor,
+      long swapBytes,
+      String os,
+      List<String> software,
+      @Nullable FreeBy freeBy) {
+    this(
+        VERSION,
+        startId,
+        machineType,
+        cpuFactor,
+        swapBytes,
+        os,
+        software,
+        freeBy,
+        RunOrder.REVISION);
   }
 
   public static HostReport parse(String json) throws FormatException {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How an attempt ended: the termination message of the leader's pod. No message means interrupted.
  *
- * @param message plain words for the engineer; cut to its end so that the JSON fits the 4,096 bytes
- *     that Kubernetes keeps
+ * @param message plain words for the engineer; its middle is cut so that the JSON fits the 4,096
+ *     bytes that Kubernetes keeps
  * @param exitCode the solver's exit code, where it ended by itself and the code means something
  * @param restored the checkpoint that this attempt resumed from
  * @param latest the newest checkpoint of the job, from this attempt or an earlier one
@@ -28,15 +28,16 @@ public record Outcome(
     @Nullable String whyNoCheckpoint) {
   public static final int VERSION = 1;
 
-  /** Control characters are dropped, so no character takes more than three bytes of JSON. */
-  private static final int MAX_MESSAGE_CHARS = 1000;
+  /** These two leave 1,000 bytes for the other fields. */
+  static final int MAX_MESSAGE_BYTES = 2400;
+
+  static final int MAX_REASON_BYTES = 600;
 
   public Outcome {
     Objects.requireNonNull(kind, "kind");
-    message = message.replaceAll("[\\p{Cc}&&[^\\n]]", " ");
-    if (message.length() > MAX_MESSAGE_CHARS) {
-      message = "…" + message.substring(message.length() - MAX_MESSAGE_CHARS + 1);
-    }
+    message = ReportText.fit(message, MAX_MESSAGE_BYTES);
+    whyNoCheckpoint =
+        whyNoCheckpoint == null ? null : ReportText.fit(whyNoCheckpoint, MAX_REASON_BYTES);
   }
 
   public static Outcome parse(String json) throws FormatException {

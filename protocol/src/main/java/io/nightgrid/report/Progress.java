@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param latest the newest checkpoint of the job, from this attempt or an earlier one
  * @param problem what is wrong while the solver goes on, such as a full store
  * @param failedCheckpoints how many this attempt has begun and could not commit
+ * @param whyNoCheckpoint set if the job's input has turned out to allow no checkpoint
  */
 public record Progress(
     int version,
@@ -24,9 +25,16 @@ public record Progress(
     @Nullable CheckpointReport restored,
     @Nullable CheckpointReport latest,
     @Nullable String problem,
-    int failedCheckpoints) {
+    int failedCheckpoints,
+    @Nullable String whyNoCheckpoint) {
   public static final int VERSION = 1;
   public static final String GREETING = "progress";
+
+  public Progress {
+    problem = problem == null ? null : ReportText.fit(problem, Outcome.MAX_MESSAGE_BYTES);
+    whyNoCheckpoint =
+        whyNoCheckpoint == null ? null : ReportText.fit(whyNoCheckpoint, Outcome.MAX_REASON_BYTES);
+  }
 
   /** Makes the answer of an attempt in which no checkpoint has failed. */
   public Progress(
@@ -37,7 +45,7 @@ public record Progress(
       @Nullable CheckpointReport restored,
       @Nullable CheckpointReport latest,
       @Nullable String problem) {
-    this(version, stage, percentDone, estimatedFinish, restored, latest, problem, 0);
+    this(version, stage, percentDone, estimatedFinish, restored, latest, problem, 0, null);
   }
 
   public static Progress parse(String json) throws FormatException {

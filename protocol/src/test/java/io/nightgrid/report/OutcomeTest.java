@@ -14,24 +14,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OutcomeTest {
   @ParameterizedTest
   @ValueSource(strings = {"x", "\"", "\033", "語", "😀"})
-  void longMessageKeepsItsEndAndFitsATerminationMessage(String filler) throws FormatException {
+  void longMessageKeepsBothEndsAndFitsATerminationMessage(String filler) throws FormatException {
     var checkpoint =
         new CheckpointReport(9, 2, Instant.EPOCH, "step 1500", 1L << 33, Duration.ofMinutes(1));
     var outcome =
         new Outcome(
             1,
             Outcome.Kind.FAILED,
-            filler.repeat(9000) + "ERROR!",
+            "Rank 3: " + filler.repeat(9000) + "ERROR!",
             1,
             checkpoint,
             checkpoint,
-            null,
-            null);
+            99,
+            filler.repeat(9000));
 
     byte[] bytes = Json.write(outcome).getBytes(UTF_8);
 
+    assertThat(Outcome.parse(new String(bytes, UTF_8))).isEqualTo(outcome);
     assertThat(bytes).hasSizeLessThanOrEqualTo(4096);
     assertThat(Outcome.parse(new String(bytes, UTF_8)).message())
+        .startsWith("Rank 3: ")
         .endsWith("ERROR!")
         .doesNotContain("\033");
   }

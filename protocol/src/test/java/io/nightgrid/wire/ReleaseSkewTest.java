@@ -29,6 +29,7 @@ class ReleaseSkewTest {
   void previousAgentsReportIsUnderstood() throws FormatException {
     HostReport report = HostReport.parse(REPORT);
 
+    assertThat(report.orderRevision()).isZero();
     assertThat(report.cpuFactor()).isEqualTo(1.5);
     assertThat(report.software()).containsExactly("lsdyna");
   }

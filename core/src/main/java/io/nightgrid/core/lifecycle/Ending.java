@@ -5,6 +5,7 @@ import io.nightgrid.report.Eviction;
 /** Why an attempt ends. */
 public enum Ending {
   FINISHED(Cost.NONE),
+  ENDED_EARLY(Cost.NONE),
   FAILED(Cost.NONE),
   WINDOW_CLOSED(Cost.NONE),
   OWNER_RETURNED(Cost.NONE),
@@ -15,8 +16,10 @@ public enum Ending {
   STOPPED(Cost.NONE),
   CANCELLED(Cost.NONE),
   POD_DELETED(Cost.NONE),
+  CANNOT_CHECKPOINT(Cost.NONE),
+  INPUT_CHANGED(Cost.NONE),
   LICENSE_DENIED(Cost.DELAY),
-  INPUT_CHANGED(Cost.DELAY),
+
   PODS_REFUSED(Cost.DELAY),
   HOST_LOST(Cost.STRIKE),
   HOST_UNFIT(Cost.STRIKE),
@@ -54,12 +57,12 @@ public enum Ending {
     };
   }
 
-  /** What an attempt that committed nothing costs its job. */
+  /** What an attempt costs its job. */
   enum Cost {
     NONE,
     /** The job backs off. */
     DELAY,
-    /** The job backs off, and the attempt counts toward its suspension. */
+    /** If it committed nothing, the job backs off and comes closer to its suspension. */
     STRIKE
   }
 }

@@ -55,7 +55,8 @@ public record JobState(
             .orElse(null),
         work.account().used(),
         work.account().machineType(),
-        work.checkpoint() == null ? null : work.checkpoint().took());
+        work.checkpoint() == null ? null : work.checkpoint().took(),
+        work.whyNoCheckpoint());
   }
 
   private static WaitingJob.BackOff backOff(Instant until, End end) {
@@ -114,8 +115,16 @@ public record JobState(
         marks);
   }
 
+  /** Takes note of what the leader says of the job's checkpoints. */
+  JobState reported(@Nullable CheckpointReport latest, @Nullable String whyNoCheckpoint) {
+    JobState state = committed(latest);
+    return whyNoCheckpoint == null
+        ? state
+        : state.with(state.work.withWhyNoCheckpoint(whyNoCheckpoint));
+  }
+
   /** Takes note of a checkpoint, if it is newer. Any saved work wipes the slate clean. */
-  JobState committed(@Nullable CheckpointReport report) {
+  private JobState committed(@Nullable CheckpointReport report) {
     Checkpoint known = work.checkpoint();
     return Checkpoint.of(report)
         .filter(checkpoint -> known == null || checkpoint.number() > known.number())
@@ -128,33 +137,39 @@ public record JobState(
    * How far the job has come.
    *
    * @param solver that of the first attempt, which the checkpoints tie the job to
+   * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
    */
   public record Work(
       @Nullable String solver,
       @Nullable Checkpoint checkpoint,
       @Nullable Integer percentDone,
       @Nullable Integer exitCode,
-      Account account) {
-    public static final Work NONE = new Work(null, null, null, null, Account.NONE);
+      Account account,
+      @Nullable String whyNoCheckpoint) {
+    public static final Work NONE = new Work(null, null, null, null, Account.NONE, null);
 
     Work by(String newSolver) {
-      return new Work(newSolver, checkpoint, percentDone, exitCode, account);
+      return new Work(newSolver, checkpoint, percentDone, exitCode, account, whyNoCheckpoint);
     }
 
     Work with(Account newAccount) {
-      return new Work(solver, checkpoint, percentDone, exitCode, newAccount);
+      return new Work(solver, checkpoint, percentDone, exitCode, newAccount, whyNoCheckpoint);
     }
 
     Work saved(Checkpoint newCheckpoint) {
-      return new Work(solver, newCheckpoint, percentDone, exitCode, account);
+      return new Work(solver, newCheckpoint, percentDone, exitCode, account, null);
     }
 
     Work at(int percent) {
-      return new Work(solver, checkpoint, percent, exitCode, account);
+      return new Work(solver, checkpoint, percent, exitCode, account, whyNoCheckpoint);
     }
 
     Work exited(@Nullable Integer code) {
-      return new Work(solver, checkpoint, percentDone, code, account);
+      return new Work(solver, checkpoint, percentDone, code, account, whyNoCheckpoint);
+    }
+
+    Work withWhyNoCheckpoint(@Nullable String why) {
+      return new Work(solver, checkpoint, percentDone, exitCode, account, why);
     }
   }
 

@@ -30,7 +30,7 @@ public final class Lifecycle {
         state
             .activeAttempt()
             .map(attempt -> new Supervision(timing, seen, now).next(state, attempt))
-            .map(supervised -> requests.cancel() ? cutShort(supervised, now) : supervised)
+            .map(supervised -> requests.cancel() ? cutShort(supervised, seen, now) : supervised)
             .orElseGet(() -> Step.to(state));
 
     JobState next = state.phase().active() ? afterAttempt(step.state(), requests, now) : state;
@@ -45,11 +45,11 @@ public final class Lifecycle {
   }
 
   /** Ends an attempt without waiting for its pods. They hold their hosts until they are gone. */
-  private Step cutShort(Step step, Instant now) {
+  private Step cutShort(Step step, Observation seen, Instant now) {
     var end = new End(now, Ending.CANCELLED, "spec.cancel is set.");
     return step.state()
         .activeAttempt()
-        .map(attempt -> Step.to(Requeue.after(step.state(), attempt, end, null, timing)))
+        .map(attempt -> Step.to(new Requeue(timing, seen).after(step.state(), attempt, end, null)))
         .orElse(step);
   }
 
@@ -92,6 +92,7 @@ public final class Lifecycle {
 
   private static boolean isStuck(JobState suspended) {
     return suspended.retry().fruitless() >= Requeue.MOST_FRUITLESS
+        || suspended.reason().equals(Words.of(Ending.INPUT_CHANGED))
         || suspended.reason().equals(Words.of(WaitReason.LIMIT_REACHED));
   }
 

@@ -18,7 +18,6 @@ public record Report(@Nullable Instant estimatedFinish, @Nullable String problem
 
   private static final Duration STEADY_WITHIN = Duration.ofMinutes(5);
   private static final Duration FURTHEST = Duration.ofDays(3650);
-  private static final int LONGEST_PROBLEM = 1000;
 
   /** An estimate wavers from poll to poll, so it is kept until it is off by a tenth or so. */
   Report after(Progress progress, Instant now) {
@@ -34,11 +33,9 @@ public record Report(@Nullable Instant estimatedFinish, @Nullable String problem
                         .compareTo(
                             STEADY_WITHIN.plus(Duration.between(now, estimate).abs().dividedBy(10)))
                     < 0);
-    String text = progress.problem();
+
     return new Report(
         steady ? estimatedFinish : requireNonNull(estimate).truncatedTo(ChronoUnit.SECONDS),
-        text == null || text.length() <= LONGEST_PROBLEM
-            ? text
-            : text.substring(0, LONGEST_PROBLEM));
+        progress.problem());
   }
 }

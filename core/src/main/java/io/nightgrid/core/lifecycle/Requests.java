@@ -21,6 +21,10 @@ public record Requests(boolean suspend, boolean stop, boolean cancel, int retry)
     if (retry <= stored.marks().retry()) {
       return state;
     }
+    if (!state.phase().active() && state.phase() != Phase.SUCCEEDED) {
+      // The input may have been corrected.
+      state = state.with(state.work().withWhyNoCheckpoint(null));
+    }
     return switch (state.phase()) {
       case FAILED, STOPPED, CANCELLED ->
           state

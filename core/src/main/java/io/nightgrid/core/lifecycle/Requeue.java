@@ -2,6 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Words;
+import io.nightgrid.report.Outcome;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,15 @@ final class Requeue {
   static final int MOST_FRUITLESS = 3;
   static final String GAVE_UP = "NoProgress";
 
-  private Requeue() {}
+  private final Timing timing;
+  private final Observation seen;
 
-  static JobState after(
-      JobState before, Attempt attempt, End end, @Nullable Integer exitCode, Timing timing) {
+  Requeue(Timing timing, Observation seen) {
+    this.timing = timing;
+    this.seen = seen;
+  }
+
+  JobState after(JobState before, Attempt attempt, End end, @Nullable Outcome outcome) {
     String savedUpTo =
         Optional.ofNullable(before.work().checkpoint())
             .filter(checkpoint -> checkpoint.attempt() == attempt.number())
@@ -25,27 +31,48 @@ final class Requeue {
         before
             .after(ended)
             .with(before.work().with(before.work().account().charged(attempt, end, timing)));
-    JobState.Work done = state.work().exited(exitCode);
+    JobState.Work done = state.work().exited(outcome == null ? null : outcome.exitCode());
     String reason = Words.of(end.cause());
     return switch (end.cause()) {
-      case FINISHED ->
-          state.finished(Phase.SUCCEEDED, reason, end.message(), end.at()).with(done.at(100));
+      case FINISHED, ENDED_EARLY ->
+          state
+              .finished(Phase.SUCCEEDED, reason, end.message(), end.at())
+              .with(done.at(percentAtEnd(outcome)));
       case FAILED -> state.finished(Phase.FAILED, reason, end.message(), end.at()).with(done);
-      default -> retry(state, ended, wastedItsWindow(attempt, ended, timing), timing);
+      case INPUT_CHANGED ->
+          state.in(
+              Phase.SUSPENDED,
+              reason,
+              "%s The job rests until the change is accepted: kubectl nightgrid resume %s -n %s"
+                  .formatted(end.message(), seen.job().name(), seen.job().namespace()));
+      default -> retry(state, ended, wastedItsWindow(attempt, ended));
     };
   }
 
-  /** A job that had time for a useful run and saved none of it would do so every night. */
-  private static boolean wastedItsWindow(Attempt attempt, EndedAttempt ended, Timing timing) {
+  private static int percentAtEnd(@Nullable Outcome outcome) {
+    Integer early = outcome == null ? null : outcome.endedEarlyAtPercent();
+    return early == null ? 100 : Math.max(0, Math.min(100, early));
+  }
+
+  /**
+   * A job that had time for a useful run and saved none of it would do so every night. But one that
+   * saves itself may keep its state where no launcher sees it.
+   */
+  private boolean wastedItsWindow(Attempt attempt, EndedAttempt ended) {
+    boolean savesItself = seen.savesItself() && attempt.placement().terms().slot() != null;
     return ended.end().cause() == Ending.WINDOW_CLOSED
+        && !savesItself
         && ended.savedUpTo() == null
         && attempt.startedAt() != null
         && !attempt.startedAt().plus(timing.shortestRun()).isAfter(ended.end().at());
   }
 
-  private static JobState retry(JobState state, EndedAttempt ended, boolean wasted, Timing timing) {
+  private JobState retry(JobState state, EndedAttempt ended, boolean wasted) {
     End end = ended.end();
-    Ending.Cost cost = ended.savedUpTo() != null ? Ending.Cost.NONE : end.cause().cost();
+    Ending.Cost cost =
+        ended.savedUpTo() != null && end.cause().cost() == Ending.Cost.STRIKE
+            ? Ending.Cost.NONE
+            : end.cause().cost();
     int fruitless = state.retry().fruitless() + (wasted || cost == Ending.Cost.STRIKE ? 1 : 0);
     if (fruitless >= MOST_FRUITLESS) {
       return state

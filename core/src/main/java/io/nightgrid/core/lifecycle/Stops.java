@@ -21,6 +21,7 @@ final class Stops {
         .or(() -> lost(gang, now))
         .or(() -> ordered(attempt, seen, now))
         .or(() -> byPods(phase, attempt, gang, now))
+        .or(() -> tooLongWithoutCheckpoints(attempt, seen, now))
         .or(
             () ->
                 phase == Phase.STARTING ? failedStart(attempt, gang, seen, now) : Optional.empty());
@@ -33,7 +34,8 @@ final class Stops {
   static End end(Attempt.Stop stop, Gang gang, Report report, Instant now) {
     Optional<Outcome> outcome = gang.outcome();
     if (outcome.filter(each -> each.kind() == Outcome.Kind.FINISHED).isPresent()) {
-      return new End(now, Ending.FINISHED, outcome.get().message());
+      boolean early = outcome.get().endedEarlyAtPercent() != null;
+      return new End(now, early ? Ending.ENDED_EARLY : Ending.FINISHED, outcome.get().message());
     }
     // A gang that is released for a late start may have been refused for that same lateness.
     Attempt.Stop known =
@@ -49,12 +51,45 @@ final class Stops {
               .filter(each -> each.kind() == Outcome.Kind.STOPPED || cause.orderly())
               .map(each -> " " + each.message())
               .orElse("");
-      String problem = report.problem() == null ? "" : " Last reported: " + report.problem();
-      return new End(now, cause, (known.message() + leader + problem).strip());
+      return new End(now, cause, withProblem(known.message() + leader, report));
     }
     return outcome
         .map(each -> new End(now, ending(each.kind()), each.message()))
-        .orElseGet(() -> new End(now, Ending.INTERRUPTED, "The leader ended without saying why."));
+        .orElseGet(
+            () ->
+                new End(
+                    now,
+                    Ending.INTERRUPTED,
+                    withProblem("The leader ended without saying why.", report)));
+  }
+
+  private static String withProblem(String message, Report report) {
+    String problem = report.problem();
+    return (problem == null || message.contains(problem)
+            ? message
+            : message + " Last reported: " + problem)
+        .strip();
+  }
+
+  /** Gives back hosts that were planned for a job that checkpoints, if the run would be lost. */
+  private static Optional<Attempt.Stop> tooLongWithoutCheckpoints(
+      Attempt attempt, Observation seen, Instant now) {
+    String why = seen.progress() == null ? null : seen.progress().whyNoCheckpoint();
+    Terms terms = attempt.placement().terms();
+    Departure departure = attempt.placement().departure();
+    if (why == null
+        || departure == null
+        || terms.slot() == null
+        || terms.leaveFor() == Terms.Leave.LIMIT) {
+      return Optional.empty();
+    }
+    return terms.expectedEnd() != null && terms.expectedEnd().isAfter(departure.stopAt())
+        ? stop(
+            now,
+            Ending.CANNOT_CHECKPOINT,
+            "The job can't checkpoint, and its spec.runTime doesn't fit before its hosts are due back. "
+                + why)
+        : Optional.empty();
   }
 
   /**

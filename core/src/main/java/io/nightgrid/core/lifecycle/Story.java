@@ -1,5 +1,7 @@
 package io.nightgrid.core.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.Words;
@@ -69,7 +71,7 @@ public final class Story {
                   .formatted(departure.stopAt())));
     }
     String problem = after.report().problem();
-    if (problem != null && before.report().problem() == null) {
+    if (problem != null && !requireNonNullElse(before.report().problem(), "").contains(problem)) {
       lines.add(new Line(true, "Problem", problem));
     }
   }

@@ -82,7 +82,7 @@ final class Supervision {
 
   /** Whole percents keep the writes for progress to a hundred in an attempt. */
   private static JobState progressed(JobState before, Progress progress) {
-    JobState state = before.committed(progress.latest());
+    JobState state = before.reported(progress.latest(), progress.whyNoCheckpoint());
     Integer percent =
         progress.percentDone() == null
             ? null
@@ -108,12 +108,28 @@ final class Supervision {
     String problem = attempt.report().problem();
     String message =
         "Attempt %d runs on %s.".formatted(attempt.number(), Story.hosts(placement))
+            + withoutCheckpoints(state, placement)
             + (problem == null ? "" : " " + problem);
     return new Step(
         state.with(attempt.started(now)).in(Phase.RUNNING, "Running", message),
         List.of(),
         List.of(),
         stopAt);
+  }
+
+  /** Returns sentences to add if the job would lose its work at a stop that is already planned. */
+  private static String withoutCheckpoints(JobState state, Placement placement) {
+    String why = state.work().whyNoCheckpoint();
+    if (why == null && (placement.terms().slot() != null || placement.departure() == null)) {
+      return "";
+    }
+    return Optional.ofNullable(placement.departure())
+            .map(
+                departure ->
+                    " It can't checkpoint, so it starts again unless it ends by %s."
+                        .formatted(departure.stopAt()))
+            .orElse(" It can't checkpoint, so it starts again if it is interrupted.")
+        + (why == null ? "" : " " + why);
   }
 
   private Step ending(JobState before, Attempt attempt, Attempt.Stop stop, Gang gang) {
@@ -128,12 +144,14 @@ final class Supervision {
     if (gang.over() || !now.isBefore(giveUpAt)) {
       Optional<Outcome> outcome = gang.outcome();
       JobState state =
-          Requeue.after(
-              before.committed(outcome.map(Outcome::latest).orElse(null)),
-              attempt.resumed(outcome.map(Outcome::restored).orElse(null)),
-              Stops.end(stop, gang, attempt.report(), now),
-              outcome.map(Outcome::exitCode).orElse(null),
-              timing);
+          new Requeue(timing, seen)
+              .after(
+                  outcome
+                      .map(each -> before.reported(each.latest(), each.whyNoCheckpoint()))
+                      .orElse(before),
+                  attempt.resumed(outcome.map(Outcome::restored).orElse(null)),
+                  Stops.end(stop, gang, attempt.report(), now),
+                  outcome.orElse(null));
       return Step.to(state);
     }
 

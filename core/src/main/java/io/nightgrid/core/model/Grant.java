@@ -25,4 +25,15 @@ public record Grant(IdRanges users, IdRanges groups, @Nullable String problem) {
       return new Grant(new IdRanges(List.of()), new IdRanges(List.of()), e.getMessage());
     }
   }
+
+  /**
+   * Returns those of a user's further groups that a job gets. The others hold no job back, since
+   * most users are in groups, such as video, that no grant names. A pod takes no id past 31 bits.
+   */
+  public List<Long> supplementalGroups(List<Long> asked) {
+    return asked.stream()
+        .filter(id -> id <= Integer.MAX_VALUE && groups.contains(id))
+        .distinct()
+        .toList();
+  }
 }

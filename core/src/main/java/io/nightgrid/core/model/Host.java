@@ -21,6 +21,9 @@ public record Host(
     @Nullable String unfit,
     boolean cordoned,
     @Nullable String policy) {
+  /** Why a host is unfit if its agent can't carry out this release's orders. */
+  public static final String AGENT_OUTDATED = "AgentOutdated";
+
   public Host {
     labels = Map.copyOf(labels);
   }

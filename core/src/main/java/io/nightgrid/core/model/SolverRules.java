@@ -1,12 +1,26 @@
 package io.nightgrid.core.model;
 
+import io.nightgrid.order.SolverCapabilities;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What planning knows of a Solver.
  *
- * @param checkpoints whether its jobs can stop and resume
- * @param licensesPerRank null if it needs no licence
+ * @param licensesPerRank null if it needs no license
+ * @param problem why its spec can't be used; null if it can
  */
 public record SolverRules(
-    boolean checkpoints, boolean pinMachineType, @Nullable Licenses licensesPerRank) {}
+    SolverCapabilities capabilities,
+    boolean pinMachineType,
+    @Nullable Licenses licensesPerRank,
+    @Nullable String problem) {
+  /** Describes a usable Solver that takes checkpoints, or else runs its jobs' own programs. */
+  public SolverRules(
+      boolean checkpoints, boolean pinMachineType, @Nullable Licenses licensesPerRank) {
+    this(
+        new SolverCapabilities(checkpoints, !checkpoints, SolverCapabilities.InputFormat.OTHER),
+        pinMachineType,
+        licensesPerRank,
+        null);
+  }
+}

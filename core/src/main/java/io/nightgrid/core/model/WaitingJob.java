@@ -1,5 +1,6 @@
 package io.nightgrid.core.model;
 
+import io.nightgrid.order.JobOrder.Checkpointing.Mode;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public record WaitingJob(
       @Nullable Duration runTime,
       @Nullable Duration cpuTime,
       Duration checkpointEvery,
+      Mode checkpointMode,
       boolean top,
       @Nullable Sweep sweep) {
 
@@ -56,7 +58,7 @@ public record WaitingJob(
         @Nullable Duration runTime,
         @Nullable Duration cpuTime,
         Duration checkpointEvery) {
-      this(queue, runTime, cpuTime, checkpointEvery, false, null);
+      this(queue, runTime, cpuTime, checkpointEvery, Mode.AUTO, false, null);
     }
   }
 
@@ -73,6 +75,7 @@ public record WaitingJob(
    * @param sentBack whether it had to leave a desktop or a lost host
    * @param machineType that of its last attempt
    * @param checkpointTook the time that its newest checkpoint took; null if it has none
+   * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
    */
   public record Past(
       int attempts,
@@ -80,12 +83,13 @@ public record WaitingJob(
       @Nullable BackOff backOff,
       Usage used,
       @Nullable String machineType,
-      @Nullable Duration checkpointTook) {
-    public static final Past NONE = new Past(0, false, null, Usage.NONE, null, null);
+      @Nullable Duration checkpointTook,
+      @Nullable String whyNoCheckpoint) {
+    public static final Past NONE = new Past(0, false, null, Usage.NONE, null, null, null);
   }
 
   /**
-   * A pause after an attempt that saved nothing.
+   * A pause after an attempt that saved nothing, or was denied a license.
    *
    * @param message why that attempt ended
    */

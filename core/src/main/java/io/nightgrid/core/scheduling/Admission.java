@@ -14,6 +14,8 @@ import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.core.model.Words;
+import io.nightgrid.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.order.SolverCapabilities;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,6 +46,7 @@ final class Admission {
     for (WaitingJob job : jobs) {
       Optional<QueueRules> queue = QueueChoice.of(site.queues(), job);
       missingSolver(job)
+          .or(() -> invalidSolver(job))
           .or(() -> missingGrant(job))
           .or(() -> queue.isEmpty() ? missingQueue(job) : limit(job, queue.get()))
           .or(() -> backOff(job))
@@ -72,8 +75,32 @@ final class Admission {
             solver.pinMachineType() && type != null ? job.demand().pinnedTo(type) : job.demand(),
             first -> first),
         queue,
-        solver.checkpoints(),
+        whyNoCheckpoint(job, solver.capabilities()),
         perRank == null ? null : perRank.times(job.demand().ranks()));
+  }
+
+  private static @Nullable String whyNoCheckpoint(WaitingJob job, SolverCapabilities solver) {
+    Mode mode = job.wish().checkpointMode();
+    if (solver.resumes(mode)) {
+      return job.past().whyNoCheckpoint();
+    }
+    if (mode == Mode.NONE) {
+      return "Its spec.checkpoint.mode is None.";
+    }
+    return solver.resumes(Mode.SELF)
+        ? "Its Solver takes no checkpoints; if the job saves its own state, set spec.checkpoint.mode to Self."
+        : "Its Solver takes no checkpoints.";
+  }
+
+  private Optional<Verdict.Wait> invalidSolver(WaitingJob job) {
+    String name = solverOf(job);
+    String problem = requireNonNull(site.solvers().get(name)).problem();
+    return problem == null
+        ? Optional.empty()
+        : waitFor(
+            WaitReason.SOLVER_MISSING,
+            "Solver %s can't be used until an administrator has corrected it. %s"
+                .formatted(name, problem));
   }
 
   private static Optional<Verdict.Wait> missingQueue(WaitingJob job) {
@@ -147,8 +174,14 @@ final class Admission {
         ? Optional.empty()
         : waitFor(
             backOff.reason(),
-            "Attempt %d saved no work, and the job tries again from %s. %s"
-                .formatted(job.past().attempts(), backOff.until(), backOff.message()));
+            "Attempt %d %s, and the job tries again from %s. %s"
+                .formatted(
+                    job.past().attempts(),
+                    backOff.reason() == WaitReason.LICENSE_DENIED
+                        ? "was denied a licence"
+                        : "saved no work",
+                    backOff.until(),
+                    backOff.message()));
   }
 
   private static Optional<Verdict.Wait> notGranted(

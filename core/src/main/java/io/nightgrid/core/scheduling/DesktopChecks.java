@@ -117,6 +117,9 @@ final class DesktopChecks {
   }
 
   private static String unfit(@Nullable String reason) {
+    if (Host.AGENT_OUTDATED.equals(reason)) {
+      return "Its agent is too old for this operator's jobs. Upgrade the package on it.";
+    }
     return Words.parse(Availability.class, reason)
         .map(AGENT_SAYS::get)
         .orElse("It can't be used, for the reason " + reason + ".");

@@ -40,7 +40,14 @@ final class Diagnosis {
   /** Explains the wait of a job that needs hosts for that long, or for a time that isn't known. */
   Verdict.Wait of(Candidate job, @Nullable Duration stay) {
     Reach reach = reaches.computeIfAbsent(job.demand(), Reach::new);
-    return reach.waits.computeIfAbsent(reach.reason(stay), reach::explain);
+    Verdict.Wait wait = reach.waits.computeIfAbsent(reach.reason(stay), reach::explain);
+    return job.checkpoints() || reach.pools.isEmpty()
+        ? wait
+        : new Verdict.Wait(
+            wait.reason(),
+            wait.message()
+                + " It can't checkpoint, so it runs on dedicated hosts or within one window. "
+                + job.whyNoCheckpoint());
   }
 
   static Seat idle(Host host, int rank) {
@@ -139,8 +146,7 @@ final class Diagnosis {
 
     private String never(WaitReason reason) {
       return switch (reason) {
-        case RUN_TIME_MISSING ->
-            "Its Solver can't checkpoint, so to use desktops it must say how long it runs. Set spec.runTime.";
+        case RUN_TIME_MISSING -> "To use desktops it must say how long it runs. Set spec.runTime.";
         case WINDOW_TOO_SHORT ->
             "No opening of the desktops' window in the next two weeks is long enough for it. Lower spec.runTime, or ask an administrator for longer hours.";
         default ->

@@ -3,6 +3,7 @@ package io.nightgrid.core.scheduling;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Needs;
+import io.nightgrid.order.OrderSize;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  * agents or all real kubelets, since these have different networks and installations.
  */
 final class HostGroup {
-  /** Every pod's order lists the gang, and must fit in one variable. */
-  static final int MOST_HOSTS_OF_A_GANG = 256;
+  static final int MOST_HOSTS_OF_A_GANG = OrderSize.MAX_HOSTS;
 
   private final Source source;
   private final List<Seat> seats = new ArrayList<>();

@@ -108,7 +108,7 @@ public record Run(
 
     private static final String OWNER_RETURNED = Words.of(Ending.OWNER_RETURNED);
     private static final Set<String> FINAL =
-        Set.of("Finished", "Failed", "Stopped", "Cancelled", DELETED.reason());
+        Set.of("Finished", "EndedEarly", "Failed", "Stopped", "Cancelled", DELETED.reason());
 
     public boolean ownerReturned() {
       return reason.equals(OWNER_RETURNED);

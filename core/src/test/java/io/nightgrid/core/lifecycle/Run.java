@@ -2,6 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Timing;
@@ -45,6 +46,7 @@ final class Run {
   boolean cancel;
   int retry;
   boolean edited;
+  boolean savesItself;
   @Nullable Origin origin;
   @Nullable Verdict verdict;
   @Nullable Progress progress;
@@ -62,7 +64,9 @@ final class Run {
   Step step() {
     var seen =
         new Observation(
+            new JobId("crash", "front", "uid"),
             new Requests(suspend, stop, cancel, retry),
+            savesItself,
             edited,
             verdict,
             List.copyOf(pods.values()),

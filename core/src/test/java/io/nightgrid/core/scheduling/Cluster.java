@@ -209,6 +209,7 @@ final class Cluster {
                 : new WaitingJob.BackOff(notBefore, WaitReason.BACKING_OFF, "Lost."),
             Usage.NONE,
             job.placement().machineType(),
+            null,
             null);
     waiting.add(
         new WaitingJob(

@@ -7,6 +7,7 @@ import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
+import io.nightgrid.order.JobOrder.Checkpointing.Mode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -21,6 +22,7 @@ final class Order {
   private @Nullable String queue;
   private @Nullable Duration runTime;
   private Duration every = Duration.ofMinutes(20);
+  private Mode mode = Mode.AUTO;
   private boolean top;
   private WaitingJob.@Nullable Sweep sweep;
   private WaitingJob.Past past = WaitingJob.Past.NONE;
@@ -65,7 +67,17 @@ final class Order {
   }
 
   Order after(Usage used, @Nullable Duration checkpointTook) {
-    past = new WaitingJob.Past(1, false, null, used, null, checkpointTook);
+    past = new WaitingJob.Past(1, false, null, used, null, checkpointTook, null);
+    return this;
+  }
+
+  Order mode(Mode checkpointMode) {
+    mode = checkpointMode;
+    return this;
+  }
+
+  Order foundUnableToCheckpoint(String why) {
+    past = new WaitingJob.Past(1, false, null, Usage.NONE, null, null, why);
     return this;
   }
 
@@ -81,7 +93,7 @@ final class Order {
 
   Order refused(WaitReason reason, String message, Instant until) {
     var backOff = new WaitingJob.BackOff(until, reason, message);
-    past = new WaitingJob.Past(1, false, backOff, Usage.NONE, null, null);
+    past = new WaitingJob.Past(1, false, backOff, Usage.NONE, null, null, null);
     solver = "lammps";
     return this;
   }
@@ -93,7 +105,7 @@ final class Order {
         demand,
         solver,
         new WaitingJob.RunAs(4211, 300),
-        new WaitingJob.Wish(queue, runTime, null, every, top, sweep),
+        new WaitingJob.Wish(queue, runTime, null, every, mode, top, sweep),
         past);
   }
 }

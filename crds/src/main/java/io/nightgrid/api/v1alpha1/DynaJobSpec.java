@@ -117,6 +117,11 @@ public record DynaJobSpec(
         @JsonPropertyDescription("Environment variables, set over the Solver's.")
         List<EnvVar> env,
     @Nullable
+        @Size(max = 16)
+        @JsonPropertyDescription(
+            "Environment variables from Secrets, set over env. Whoever names a Secret must be allowed to read it.")
+        List<SecretEnvVar> secretEnv,
+    @Nullable
         @Pattern(Formats.LABEL_VALUE)
         @Size(max = 253)
         @JsonPropertyDescription("The JobQueue. If left out, one is chosen by cpuTime and runTime.")
@@ -167,11 +172,10 @@ public record DynaJobSpec(
             "A program and its arguments, run once on the results as the job's user. No shell reads them.")
         List<String> postRun,
     @Nullable
-        @Default("2592000")
         @Min(-1)
         @Max(Integer.MAX_VALUE)
         @JsonPropertyDescription(
-            "The resource is deleted this long after the job has ended; its files stay. With -1 it is kept, as a job that is synced from Git must be.")
+            "The resource is deleted this long after the job has ended; its files stay. It is kept if this is left out or -1. The command submit sets 30 days.")
         Integer ttlSecondsAfterFinished,
     @Nullable @JsonPropertyDescription("The set of jobs that this one belongs to.") Sweep sweep,
     @Nullable
@@ -210,7 +214,8 @@ public record DynaJobSpec(
           long group,
       @Nullable
           @Size(max = 256)
-          @JsonPropertyDescription("The user's further groups, as id -G prints them.")
+          @JsonPropertyDescription(
+              "The user's further groups, as id -G prints them. The job gets those that its namespace is granted, and runs without the others.")
           List<Long> supplementalGroups) {}
 
   /** Limits on where a job runs. */

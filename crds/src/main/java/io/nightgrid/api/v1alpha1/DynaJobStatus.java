@@ -34,6 +34,10 @@ public record DynaJobStatus(
     @Nullable
         @JsonPropertyDescription("What is wrong while the solver goes on, such as a full store.")
         String problem,
+    @Nullable
+        @JsonPropertyDescription(
+            "Why the job's input allows no checkpoint, if an attempt has found that. The job then runs on dedicated hosts, or within one window.")
+        String whyNoCheckpoint,
     @Nullable @JsonPropertyDescription("The JobQueue of the latest attempt.") String queueName,
     @Nullable @JsonPropertyDescription("The machine type of the latest attempt.")
         String machineType,

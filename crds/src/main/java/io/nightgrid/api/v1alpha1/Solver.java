@@ -22,7 +22,10 @@ import io.nightgrid.api.names.Api;
     jsonPath = ".spec.default",
     type = AdditionalPrinterColumn.Type.BOOLEAN)
 @AdditionalPrinterColumn(
+    name = "Ready",
+    jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
+@AdditionalPrinterColumn(
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",
     type = AdditionalPrinterColumn.Type.DATE)
-public final class Solver extends CustomResource<SolverSpec, Void> {}
+public final class Solver extends CustomResource<SolverSpec, SolverStatus> {}

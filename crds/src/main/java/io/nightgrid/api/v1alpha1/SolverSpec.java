@@ -42,7 +42,7 @@ public record SolverSpec(
         String image,
     @Nullable
         @JsonPropertyDescription(
-            "The MPI that it was built for. Without it, a Command runs once, on the first host.")
+            "The MPI that it was built for. Without it, a Command or Custom solver runs once, on the first host.")
         Mpi mpi,
     @Default("[]") @Size(max = 64) @JsonPropertyDescription("Environment variables for every job.")
         List<EnvVar> env,

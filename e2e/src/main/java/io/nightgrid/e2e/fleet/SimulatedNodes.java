@@ -22,14 +22,7 @@ final class SimulatedNodes {
   static Node of(HostSpec spec, Map<String, String> labels, int number) {
     var report =
         new HostReport(
-            HostReport.VERSION,
-            "simulated",
-            spec.machineType(),
-            spec.cpuFactor(),
-            0,
-            "Linux",
-            List.of(),
-            null);
+            "simulated", spec.machineType(), spec.cpuFactor(), 0, "Linux", List.of(), null);
     Map<String, Quantity> room =
         Map.of(
             "cpu", new Quantity(Integer.toString(spec.cores())),

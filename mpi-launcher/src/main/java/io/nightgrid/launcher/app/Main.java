@@ -12,6 +12,7 @@ import io.nightgrid.launcher.gang.Addresses;
 import io.nightgrid.launcher.mpi.PostExec;
 import io.nightgrid.launcher.mpi.Processes;
 import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.OrderSecrets;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import io.nightgrid.report.Outcome;
@@ -69,7 +70,8 @@ public final class Main {
     Path folder;
     Role role;
     try {
-      order = podAddress == null ? read(text) : Addresses.withOwn(read(text), podAddress);
+      RunOrder keyed = withSecrets(read(text));
+      order = podAddress == null ? keyed : Addresses.withOwn(keyed, podAddress);
       folder = Path.of(scratch).toAbsolutePath().normalize();
       role = Role.of(order, folder, processes, stop);
     } catch (FormatException | IOException | JobException e) {
@@ -109,6 +111,31 @@ public final class Main {
                 order.member().ranks(),
                 order.gang().ranks()));
     return order;
+  }
+
+  /** Adds the gang's key, and makes sure that the job's own secrets have arrived too. */
+  private static RunOrder withSecrets(RunOrder order) throws IOException, JobException {
+    String key =
+        System.getenv()
+            .getOrDefault(OrderSecrets.GANG_KEY_VARIABLE, order.gang().credential().privateKey());
+    if (key == null) {
+      throw new IOException(
+          "Host %s could not read the Secrets of the job's pod. Check that it can reach the API server."
+              .formatted(order.member().node()));
+    }
+    for (var variable : order.job().secretEnv().entrySet()) {
+      if (System.getenv(OrderSecrets.variableFor(variable.getKey())) == null) {
+        throw new JobException(
+            "Variable %s needs the key %s of Secret %s, which is missing or is not text of at most 32 KiB. Correct the Secret, then: kubectl nightgrid retry %s -n %s"
+                .formatted(
+                    variable.getKey(),
+                    variable.getValue().key(),
+                    variable.getValue().name(),
+                    order.job().name(),
+                    order.target().namespace()));
+      }
+    }
+    return order.withGangKey(key);
   }
 
   private static JobException unusable(InvalidPathException e) {

@@ -141,7 +141,8 @@ final class Status {
         restored,
         latest,
         faults(slotLength),
-        failedCheckpoints);
+        failedCheckpoints,
+        null);
   }
 
   /** Assumes that the rest goes at this attempt's pace so far. */

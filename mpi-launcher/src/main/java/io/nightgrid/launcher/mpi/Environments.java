@@ -1,10 +1,11 @@
 package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.OrderSecrets;
 import io.nightgrid.order.RunOrder;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -17,9 +18,9 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
   static Environments of(
       RunOrder order, Map<String, String> inherited, Path scratch, String input) {
     var base = new TreeMap<>(inherited);
-    // The order holds the gang's key.
+    // These are for the launcher alone.
     base.remove(PodKeys.ORDER_VARIABLE);
-    base.keySet().removeAll(JobOrder.S3.CREDENTIALS);
+    base.keySet().removeIf(OrderSecrets::isSecret);
     base.putAll(withoutReserved(order.solver().env(), inherited));
     base.put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
     // Without it, Open MPI warns of a user who has no login shell.
@@ -31,7 +32,12 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
     order.solver().env().entrySet().stream()
         .filter(variable -> variable.getKey().matches("HOME|TMPDIR"))
         .forEach(variable -> ranks.put(variable.getKey(), variable.getValue()));
-    ranks.putAll(withoutReserved(order.job().env(), inherited));
+    var own = new TreeMap<>(order.job().env());
+    for (String name : order.job().secretEnv().keySet()) {
+      Optional.ofNullable(inherited.get(OrderSecrets.variableFor(name)))
+          .ifPresent(value -> own.put(name, value));
+    }
+    ranks.putAll(withoutReserved(own, inherited));
     String folder = order.job().storage().path();
     if (folder != null) {
       ranks.put("NIGHTGRID_JOB_DIR", folder);

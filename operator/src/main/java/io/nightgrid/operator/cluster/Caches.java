@@ -25,8 +25,9 @@ public final class Caches {
   private final Primary<Node> nodes;
   private final Primary<TimeWindow> windows;
   private final Primary<DesktopPool> pools;
+  private final Primary<Solver> solvers;
   private final Changes changes;
-  private volatile @Nullable SharedIndexInformer<Solver> solvers;
+
   private volatile @Nullable SharedIndexInformer<JobQueue> queues;
   private volatile @Nullable SharedIndexInformer<Namespace> namespaces;
 
@@ -36,13 +37,12 @@ public final class Caches {
     nodes = new Primary<>(changes);
     windows = new Primary<>(changes);
     pools = new Primary<>(changes);
+    solvers = new Primary<>(changes);
   }
 
   /** Fills the caches that the SDK doesn't. */
   public void start(KubernetesClient client, Informers informers) {
-    solvers =
-        informers.start(
-            client.resources(Solver.class), any -> changes.signal(), any -> changes.signal());
+
     queues =
         informers.start(
             client.resources(JobQueue.class), any -> changes.signal(), any -> changes.signal());
@@ -67,13 +67,16 @@ public final class Caches {
     return pools;
   }
 
-  public Optional<Solver> solver(String name) {
-    return Optional.ofNullable(requireNonNull(solvers).getStore().getByKey(name))
-        .filter(solver -> !Unreadable.is(solver));
+  public Primary<Solver> solvers() {
+    return solvers;
   }
 
-  List<Solver> solvers() {
-    return all(solvers).filter(solver -> !Unreadable.is(solver)).toList();
+  public Optional<Solver> solver(String name) {
+    return solvers.get(name);
+  }
+
+  public Optional<Namespace> namespace(String name) {
+    return Optional.ofNullable(requireNonNull(namespaces).getStore().getByKey(name));
   }
 
   /** Includes the unreadable ones, since a site that has no queue has no limits. */
@@ -87,7 +90,7 @@ public final class Caches {
 
   /** Returns the resources that have no spec to act on. */
   public Stream<HasMetadata> unreadable() {
-    return Stream.of(jobs.all(), windows.all(), pools.all(), all(solvers), all(queues))
+    return Stream.of(jobs.all(), windows.all(), pools.all(), solvers.all(), all(queues))
         .<HasMetadata>flatMap(kind -> kind)
         .filter(Unreadable::is);
   }

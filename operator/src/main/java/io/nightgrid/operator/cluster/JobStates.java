@@ -49,7 +49,8 @@ public final class JobStates {
             checkpoint(status.lastCheckpoint()),
             status.percentDone(),
             status.exitCode(),
-            account(status)),
+            account(status),
+            status.whyNoCheckpoint()),
         new JobState.Retry(
             instant(status.requeuedAt()),
             requireNonNullElse(status.fruitlessAttempts(), 0),

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Taint;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.names.NodeKeys;
+import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.HostReport;
 import io.nightgrid.wire.FormatException;
 import java.util.Optional;
@@ -53,7 +54,13 @@ public final class Nodes {
             agent ? Quantities.resources(node.getStatus().getAllocatable()) : Resources.NONE,
             address.orElse(""),
             report.map(Host.Traits::of).orElse(Host.Traits.NONE));
-    return role(node).map(role -> host(node, role, machine, agent ? unfit(node) : "NoAgent"));
+    return role(node)
+        .map(role -> host(node, role, machine, agent ? unfit(node, report.get()) : "NoAgent"));
+  }
+
+  /** An earlier agent would skip parts of an order, and run the job wrongly. */
+  private static @Nullable String unfit(Node node, HostReport report) {
+    return report.orderRevision() < RunOrder.REVISION ? Host.AGENT_OUTDATED : unfit(node);
   }
 
   private static Host host(

@@ -100,7 +100,7 @@ public final class Snapshots {
 
   private List<WaitingJob> withObstaclesToContainers(List<WaitingJob> waiting) {
     Optional<Solver> byDefault =
-        caches.solvers().stream().filter(solver -> solver.getSpec().preselected()).findFirst();
+        caches.solvers().list().filter(solver -> solver.getSpec().preselected()).findFirst();
     return waiting.stream()
         .map(
             job ->
@@ -119,7 +119,7 @@ public final class Snapshots {
   }
 
   private Snapshot.Site site() {
-    List<Solver> solvers = caches.solvers();
+    List<Solver> solvers = caches.solvers().list().toList();
     return new Snapshot.Site(
         byName(windows.of(caches.windows().list())),
         pools.of(caches.pools().list()),

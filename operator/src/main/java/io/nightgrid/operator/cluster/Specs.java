@@ -80,6 +80,7 @@ public final class Specs {
         ifSet(spec.runTime()),
         ifSet(spec.cpuTime()),
         duration(spec.checkpoint().every()),
+        checkpointing(spec).mode(),
         spec.top(),
         sweep == null ? null : new WaitingJob.Sweep(sweep.name(), sweep.maxRunning()));
   }
@@ -88,9 +89,10 @@ public final class Specs {
     SolverSpec spec = solver.getSpec();
     SolverSpec.Licenses licenses = spec.licenses();
     return new SolverRules(
-        capabilities(spec).checkpoints(),
+        capabilities(spec),
         spec.pinMachineType(),
-        licenses == null ? null : new Licenses(licenses.pool(), licenses.perRank()));
+        licenses == null ? null : new Licenses(licenses.pool(), licenses.perRank()),
+        SolverProblems.of(spec).orElse(null));
   }
 
   public static SolverCapabilities capabilities(SolverSpec spec) {

@@ -5,6 +5,8 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
@@ -17,6 +19,8 @@ import io.nightgrid.core.model.Resources;
 import io.nightgrid.names.PodKeys;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.OrderSecrets;
+import io.nightgrid.order.OrderSize;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import java.security.PrivateKey;
@@ -24,12 +28,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** What all pods of jobs have in common. It is valid at the restricted Pod Security level. */
 final class GangPods {
-  /** Linux starts no program with a variable of 128 KiB, name included. */
-  private static final int LONGEST_ORDER = 131_000;
 
   private GangPods() {}
 
@@ -39,13 +40,13 @@ final class GangPods {
         .flatMap(container -> container.getEnv().stream())
         .filter(variable -> variable.getName().equals(PodKeys.ORDER_VARIABLE))
         .map(variable -> variable.getValue().length())
-        .filter(length -> length > LONGEST_ORDER)
+        .filter(length -> length > OrderSize.MAX_SIGNED_LENGTH)
         .findFirst()
         .map(
             length ->
                 ("Its run order has %d bytes, and may have %d. Shorten the arguments and variables"
                         + " of the job or its Solver.")
-                    .formatted(length, LONGEST_ORDER));
+                    .formatted(length, OrderSize.MAX_SIGNED_LENGTH));
   }
 
   /** Returns a pod that has neither a host nor a container yet. */
@@ -81,7 +82,7 @@ final class GangPods {
         .endSecurityContext();
   }
 
-  /** Returns the launcher's container, with its order and credentials and without an image. */
+  /** Returns the launcher's container, with its order and secrets and without an image. */
   static ContainerBuilder launcher(DynaJob job, RunOrder order, PrivateKey key) {
     return container(job, order)
         .withName(PodKeys.CONTAINER)
@@ -89,7 +90,7 @@ final class GangPods {
         .withName(PodKeys.ORDER_VARIABLE)
         .withValue(SignedOrder.sign(order, key).text())
         .endEnv()
-        .addAllToEnv(credentials(order.job().storage().s3()));
+        .addAllToEnv(secrets(order));
   }
 
   private static ObjectMeta metadata(DynaJob job, RunOrder order) {
@@ -99,14 +100,18 @@ final class GangPods {
         .addToLabels(PodKeys.JOB_UID, order.job().uid())
         .addToLabels(PodKeys.ATTEMPT, Integer.toString(order.job().attempt()))
         .addToLabels(PodKeys.HOST_INDEX, Integer.toString(order.target().hostIndex()))
-        .addNewOwnerReference()
+        .addToOwnerReferences(ownedBy(job))
+        .build();
+  }
+
+  static OwnerReference ownedBy(DynaJob job) {
+    return new OwnerReferenceBuilder()
         .withApiVersion(job.getApiVersion())
         .withKind(job.getKind())
-        .withName(order.job().name())
-        .withUid(order.job().uid())
+        .withName(job.getMetadata().getName())
+        .withUid(job.getMetadata().getUid())
         .withController(true)
         .withBlockOwnerDeletion(true)
-        .endOwnerReference()
         .build();
   }
 
@@ -124,18 +129,18 @@ final class GangPods {
     return requests;
   }
 
-  /** A node may read a Secret only while a pod bound to it refers to it. */
-  private static List<EnvVar> credentials(JobOrder.@Nullable S3 s3) {
-    if (s3 == null) {
-      return List.of();
-    }
-    return JobOrder.S3.CREDENTIALS.stream()
+  /**
+   * A node may read a Secret only while a pod bound to it refers to it. Each is optional, so that
+   * it is the launcher that says what is missing, under a kubelet as under an agent.
+   */
+  private static List<EnvVar> secrets(RunOrder order) {
+    return OrderSecrets.of(order).entrySet().stream()
         .map(
-            name ->
+            source ->
                 new EnvVarBuilder()
-                    .withName(name)
+                    .withName(source.getKey())
                     .withNewValueFrom()
-                    .withNewSecretKeyRef(name, s3.secretName(), false)
+                    .withNewSecretKeyRef(source.getValue().key(), source.getValue().name(), true)
                     .endValueFrom()
                     .build())
         .toList();
@@ -146,6 +151,7 @@ final class GangPods {
         .withRunAsNonRoot(true)
         .withRunAsUser(job.user())
         .withRunAsGroup(job.group())
+        .withSupplementalGroups(job.supplementalGroups())
         .withNewSeccompProfile()
         .withType("RuntimeDefault")
         .endSeccompProfile()

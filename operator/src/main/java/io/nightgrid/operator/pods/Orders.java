@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.EnvVar;
 import io.nightgrid.api.v1alpha1.RestartFrom;
+import io.nightgrid.api.v1alpha1.SecretEnvVar;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.SolverSpec;
 import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.model.Grant;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Slot;
@@ -20,19 +23,19 @@ import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.order.CheckpointOrder;
 import io.nightgrid.order.CommandOrder;
 import io.nightgrid.order.CustomDialectOrder;
-import io.nightgrid.order.GangCredentials;
+import io.nightgrid.order.GangCredential;
 import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.LsDynaOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SolverCapabilities;
 import io.nightgrid.order.SolverOrder;
-import java.security.PrivateKey;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The run orders of one attempt. The same arguments always give the same orders. */
@@ -47,7 +50,13 @@ final class Orders {
   private final GangOrder gang;
   private final CheckpointOrder checkpoint;
 
-  Orders(DynaJob resource, Solver solver, Attempt attempt, Timing timing, PrivateKey key) {
+  Orders(
+      DynaJob resource,
+      Solver solver,
+      Attempt attempt,
+      Namespace namespace,
+      Timing timing,
+      GangCredential credential) {
     DynaJobSpec spec = resource.getSpec();
     Placement placement = attempt.placement();
     this.id = Specs.id(resource);
@@ -73,21 +82,24 @@ final class Orders {
                 .map(DynaJobStatus.Checkpoint::number)
                 .orElse(0),
             JSON.convertValue(spec.command(), CommandOrder.class),
-            requireNonNullElse(spec.runAs().supplementalGroups(), List.of()),
-            Map.of(),
+            Grant.of(namespace.getMetadata().getAnnotations())
+                .supplementalGroups(
+                    requireNonNullElse(spec.runAs().supplementalGroups(), List.of())),
+            secretEnvironment(spec),
             Specs.checkpointing(spec),
             new JobOrder.Submission(
                 id.namespace(),
                 Instant.parse(resource.getMetadata().getCreationTimestamp()),
                 spec.inputList(),
                 spec.umask(),
-                spec.retry()));
+                spec.retry(),
+                namespace.getMetadata().getUid()));
     this.gang =
         new GangOrder(
             placement.members(),
             placement.machineType(),
             placement.port(),
-            GangCredentials.derive(key, id.uid(), attempt.number()),
+            credential.withoutKey(),
             timing.startTimeout(),
             placement.terms().mpiPorts());
     Slot slot = placement.terms().slot();
@@ -144,6 +156,16 @@ final class Orders {
             ? JSON.convertValue(spec.lsDyna(), LsDynaOrder.class)
             : null,
         JSON.convertValue(spec.custom(), CustomDialectOrder.class));
+  }
+
+  private static Map<String, JobOrder.SecretKey> secretEnvironment(DynaJobSpec spec) {
+    return Stream.ofNullable(spec.secretEnv())
+        .flatMap(List::stream)
+        .collect(
+            Collectors.toMap(
+                SecretEnvVar::name,
+                variable -> new JobOrder.SecretKey(variable.secretName(), variable.key()),
+                (earlier, later) -> later));
   }
 
   /** Of two variables with one name, the later wins, as in a pod. */

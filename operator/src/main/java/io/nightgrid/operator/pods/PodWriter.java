@@ -2,6 +2,7 @@ package io.nightgrid.operator.pods;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -20,6 +21,9 @@ import io.nightgrid.operator.cluster.Heartbeats;
 import io.nightgrid.operator.cluster.JobPods;
 import io.nightgrid.operator.cluster.KubeletNodes;
 import io.nightgrid.operator.cluster.Nodes;
+import io.nightgrid.operator.cluster.Specs;
+import io.nightgrid.order.GangCredential;
+import io.nightgrid.order.GangCredentials;
 import io.nightgrid.report.HostReport;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
@@ -50,6 +54,7 @@ public final class PodWriter {
   private final SigningKey key;
   private final Timing timing;
   private final Containers containers;
+  private final GangSecrets secrets;
 
   PodWriter(
       KubernetesClient client,
@@ -61,6 +66,7 @@ public final class PodWriter {
       Containers containers) {
     this.containers = containers;
     this.client = client;
+    this.secrets = new GangSecrets(client);
     this.caches = caches;
     this.pods = pods;
     this.heartbeats = heartbeats;
@@ -84,11 +90,19 @@ public final class PodWriter {
     if (solver.isEmpty()) {
       return Optional.of("There is no Solver named %s any more.".formatted(solverName));
     }
-    var orders = new Orders(job, solver.get(), attempt, timing, key.of(attempt));
+    JobId id = Specs.id(job);
+    Optional<Namespace> namespace = caches.namespace(id.namespace());
+    if (namespace.isEmpty()) {
+      return Optional.of("There is no namespace named %s any more.".formatted(id.namespace()));
+    }
+    GangCredential credential = GangCredentials.derive(key.of(attempt), id.uid(), attempt.number());
+    var orders = new Orders(job, solver.get(), attempt, namespace.get(), timing, credential);
     Function<Integer, Optional<String>> request =
         index -> create(job, solver.get(), orders, attempt.placement().hosts().get(index), index);
     // A policy that refuses one pod refuses them all, and one request is enough to learn that.
-    return request.apply(indices.get(0)).or(() -> inParallel(indices.stream().skip(1), request));
+    return refusal(() -> secrets.create(job, attempt.number(), credential))
+        .or(() -> request.apply(indices.get(0)))
+        .or(() -> inParallel(indices.stream().skip(1), request));
   }
 
   /** Returns the first refusal. Even if it throws, no request is still under way. */
@@ -122,12 +136,12 @@ public final class PodWriter {
   }
 
   private Optional<String> create(Pod pod) {
-    return GangPods.tooLarge(pod).or(() -> send(pod));
+    return GangPods.tooLarge(pod).or(() -> refusal(() -> pods.exists(createOrFind(client, pod))));
   }
 
-  private Optional<String> send(Pod pod) {
+  private static Optional<String> refusal(Runnable request) {
     try {
-      pods.exists(createOrFind(client, pod));
+      request.run();
       return Optional.empty();
     } catch (KubernetesClientException e) {
       if (REFUSALS.contains(e.getCode()) && e.getStatus() != null) {
@@ -166,5 +180,10 @@ public final class PodWriter {
     } else if (!pod.deleting()) {
       resource.delete();
     }
+  }
+
+  /** Removes the Secret that the pods of an ended attempt had their key from. */
+  public void deleteKey(JobId job, int attempt) {
+    secrets.delete(job, attempt);
   }
 }

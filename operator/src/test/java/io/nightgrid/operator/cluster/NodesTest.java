@@ -10,13 +10,14 @@ import io.nightgrid.operator.Samples;
 import io.nightgrid.report.HostReport;
 import io.nightgrid.wire.Json;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NodesTest {
   private static final String REPORT =
-      Json.write(new HostReport(1, "start", "z4", 1.5, 0, "linux", List.of(), null));
+      Json.write(new HostReport("start", "z4", 1.5, 0, "linux", List.of(), null));
 
   @ParameterizedTest
   @CsvSource({"True, True, ", "True, False, OwnerActive", "Unknown, True, NotReady"})
@@ -56,6 +57,14 @@ class NodesTest {
     node.getSpec().setTaints(List.of(new TaintBuilder().withKey(key).withEffect(effect).build()));
 
     assertThat(Nodes.host(node).orElseThrow().unfit()).isEqualTo(unfit);
+  }
+
+  @Test
+  void agentOfTheFirstReleaseGetsNoNewJobs() {
+    String report = REPORT.replaceAll(",\"orderRevision\":\\d+", "");
+
+    assertThat(Nodes.host(node(report, "True", "True")).orElseThrow().unfit())
+        .isEqualTo("AgentOutdated");
   }
 
   private static Node node(String report, String ready, String available) {

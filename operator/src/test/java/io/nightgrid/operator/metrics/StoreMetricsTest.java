@@ -61,7 +61,8 @@ class StoreMetricsTest {
   }
 
   private static List<StoreMetrics.Running> answering(Progress.Stage stage, int failures) {
-    var progress = new Progress(Progress.VERSION, stage, null, null, null, null, null, failures);
+    var progress =
+        new Progress(Progress.VERSION, stage, null, null, null, null, null, failures, null);
     return List.of(new StoreMetrics.Running(JOB, RUNNING, null, progress));
   }
 

@@ -2,6 +2,10 @@ package io.nightgrid.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.api.v1alpha1.DynaJob;
@@ -9,8 +13,11 @@ import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.GangCredential;
+import io.nightgrid.order.GangCredentials;
 import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.OrderKeys;
+import io.nightgrid.order.OrderSize;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import io.nightgrid.wire.FormatException;
@@ -22,6 +29,8 @@ import org.junit.jupiter.api.Test;
 
 class AgentPodsTest {
   private static final KeyPair KEYS = OrderKeys.generate();
+  private static final GangCredential CREDENTIAL =
+      GangCredentials.derive(KEYS.getPrivate(), "uid", 2);
   private static final Timing TIMING =
       new Timing(
           Duration.ofMinutes(10),
@@ -51,6 +60,32 @@ class AgentPodsTest {
     assertThat(pod.getSpec().getNodeName()).isEqualTo("ws-2");
     assertThat(pod.getSpec().getTerminationGracePeriodSeconds()).isEqualTo(600);
     assertThat(pod.getSpec().getAutomountServiceAccountToken()).isFalse();
+  }
+
+  @Test
+  void podNamesTheGangsKeyAndDoesNotHoldIt() throws FormatException {
+    List<EnvVar> variables = follower("impact").getSpec().getContainers().get(0).getEnv();
+
+    assertThat(new SignedOrder(variables.get(0).getValue()).unverified().gang().credential())
+        .isEqualTo(new GangCredential(CREDENTIAL.certificate(), null));
+    assertThat(variables.get(1).getValueFrom().getSecretKeyRef().getName())
+        .isEqualTo("nightgrid-gang-0f3c9a52-7d1e-4b68-9c55-2a6e8b7d4f10-2");
+  }
+
+  @Test
+  void podHasOnlyGrantedGroupsAndNeverRoot() {
+    assertThat(follower("impact").getSpec().getSecurityContext().getSupplementalGroups())
+        .containsExactly(301L);
+  }
+
+  @Test
+  void orderThatSubmitLetsPassIsNotRefusedAtNight() {
+    JsonNode job = new ObjectMapper().valueToTree(Samples.job("impact").getSpec());
+    String hook = "x".repeat(91_500);
+
+    assertThat(OrderSize.problem(job, TextNode.valueOf(hook))).isEmpty();
+    assertThat(GangPods.tooLarge(follower("impact", hook))).isEmpty();
+    assertThat(OrderSize.problem(job, TextNode.valueOf("é".repeat(47_000)))).isPresent();
   }
 
   @Test
@@ -87,7 +122,8 @@ spec: {dialect: Command, executable: /bin/sh, env: [], preExec: ['%s'], postExec
             Solver.class);
     return AgentPods.of(
         job,
-        new Orders(job, solver, Samples.ATTEMPT, TIMING, KEYS.getPrivate()).forHost(1, "start"),
+        new Orders(job, solver, Samples.ATTEMPT, Samples.NAMESPACE, TIMING, CREDENTIAL)
+            .forHost(1, "start"),
         KEYS.getPrivate());
   }
 }

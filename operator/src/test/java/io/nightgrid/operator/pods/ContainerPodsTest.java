@@ -13,6 +13,7 @@ import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.cluster.Containers;
+import io.nightgrid.order.GangCredentials;
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.order.RunOrder;
 import java.security.PrivateKey;
@@ -93,7 +94,15 @@ class ContainerPodsTest {
 
   private static PodSpec pod(DynaJob job) {
     var timing = new Timing(MINUTE, MINUTE, MINUTE, MINUTE, MINUTE);
-    RunOrder order = new Orders(job, SOLVER, Samples.ATTEMPT, timing, KEY).forHost(1, null);
+    RunOrder order =
+        new Orders(
+                job,
+                SOLVER,
+                Samples.ATTEMPT,
+                Samples.NAMESPACE,
+                timing,
+                GangCredentials.derive(KEY, "uid", 2))
+            .forHost(1, null);
     return ContainerPods.of(job, SOLVER, order, SITE, KEY).getSpec();
   }
 }

@@ -118,7 +118,9 @@ final class SimulatedJob {
         LIFECYCLE.next(
             state,
             new Observation(
+                id,
                 Requests.NONE,
+                false,
                 false,
                 verdict,
                 launchers == null ? List.of() : launchers.pods(),

@@ -96,6 +96,12 @@ public record Admission(
           "No job may run as user %d, group %d. Set runAs to an ordinary user and group."
               .formatted(job.user(), job.group()));
     }
+    if (job.supplementalGroups().stream().anyMatch(id -> id < 1 || id > HIGHEST_ID)) {
+      return fail(
+          Eviction.SETUP_FAILED,
+          "No job may run with the groups %s. Set runAs.supplementalGroups to ordinary groups."
+              .formatted(job.supplementalGroups()));
+    }
     if (agentUser != 0 && agentUser != job.user()) {
       return fail(
           Eviction.SETUP_FAILED,

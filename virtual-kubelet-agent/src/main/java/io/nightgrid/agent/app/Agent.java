@@ -156,7 +156,6 @@ final class Agent implements AutoCloseable {
     String os = Machine.os();
     return () ->
         new HostReport(
-            HostReport.VERSION,
             startId,
             host.machineType(),
             cpuFactor,

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.OrderSecrets;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
 import io.nightgrid.wire.FormatException;
@@ -13,6 +14,7 @@ import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hands pods to the supervisor, each with the S3 keys that its order names. A pod is held back
+ * Hands pods to the supervisor, each with the secrets that its order names. A pod is held back
  * until they are fetched, and no other pod waits for that.
  */
 final class Handover {
@@ -43,7 +45,8 @@ final class Handover {
   private final Map<String, Wanted> wanted = new HashMap<>();
   private List<BoundPod> bound = List.of();
 
-  private record Wanted(String uid, String namespace, String secret, Instant since) {}
+  private record Wanted(
+      String uid, String namespace, Map<String, JobOrder.SecretKey> sources, Instant since) {}
 
   /** Reads a Secret by namespace and name, or returns null if there is none. */
   interface Secrets {
@@ -70,9 +73,10 @@ final class Handover {
         wanted.remove(pod.uid());
         ready.putIfAbsent(pod.uid(), Map.of());
       } else if (!ready.containsKey(pod.uid()) && !wanted.containsKey(pod.uid())) {
-        secretOf(pod, now)
+        sourcesOf(pod, now)
             .ifPresentOrElse(
-                name -> wanted.put(pod.uid(), new Wanted(pod.uid(), pod.namespace(), name, now)),
+                sources ->
+                    wanted.put(pod.uid(), new Wanted(pod.uid(), pod.namespace(), sources, now)),
                 () -> ready.put(pod.uid(), Map.of()));
       }
     }
@@ -87,13 +91,12 @@ final class Handover {
     boolean done = true;
     for (Wanted each : outstanding()) {
       try {
-        deliver(each, keysIn(secrets.get(each.namespace(), each.secret())));
+        deliver(each, read(each, secrets));
       } catch (KubernetesClientException e) {
         if (now.isBefore(each.since().plus(PATIENCE))) {
           done = false;
         } else {
-          LOG.warn(
-              "Can't read the Secret {}/{}: {}", each.namespace(), each.secret(), e.getMessage());
+          LOG.warn("Can't read the Secrets of pod {}: {}", each.uid(), e.getMessage());
           deliver(each, Map.of());
         }
       }
@@ -131,13 +134,13 @@ final class Handover {
     supervisor.accept(pods);
   }
 
-  private Optional<String> secretOf(BoundPod pod, Instant now) {
+  private Optional<Map<String, JobOrder.SecretKey>> sourcesOf(BoundPod pod, Instant now) {
     SignedOrder signed = pod.order();
     try {
       return Optional.ofNullable(signed == null ? null : signed.verify(orderKeys.apply(now)))
           .filter(order -> isFor(order.target(), pod))
-          .map(order -> order.job().storage().s3())
-          .map(JobOrder.S3::secretName);
+          .<Map<String, JobOrder.SecretKey>>map(OrderSecrets::of)
+          .filter(sources -> !sources.isEmpty());
     } catch (FormatException refusedByAdmission) {
       return Optional.empty();
     }
@@ -149,12 +152,37 @@ final class Handover {
         && target.pod().equals(pod.name());
   }
 
-  /** A Secret made from a file ends in a newline, and no variable can hold a NUL. */
-  private static Map<String, String> keysIn(@Nullable Secret secret) {
-    var keys = new HashMap<String, String>(secret == null ? Map.of() : secret.getData());
-    keys.keySet().retainAll(JobOrder.S3.CREDENTIALS);
-    keys.replaceAll((name, value) -> new String(Base64.getDecoder().decode(value), UTF_8).strip());
-    keys.values().removeIf(value -> value.contains("\0"));
-    return keys;
+  /** Reads each Secret once, and keeps only the values that the order names. */
+  private static Map<String, String> read(Wanted pod, Secrets secrets) {
+    var data = new HashMap<String, Map<String, String>>();
+    var values = new HashMap<String, String>();
+    pod.sources()
+        .forEach(
+            (variable, source) -> {
+              Map<String, String> entries =
+                  data.computeIfAbsent(
+                      source.name(),
+                      name ->
+                          Optional.ofNullable(secrets.get(pod.namespace(), name))
+                              .map(Secret::getData)
+                              .orElse(Map.of()));
+              Optional.ofNullable(entries.get(source.key()))
+                  .flatMap(Handover::text)
+                  .ifPresent(value -> values.put(variable, value));
+            });
+    // An S3 key that was made from a file ends in a newline.
+    JobOrder.S3.CREDENTIALS.forEach(
+        name -> values.computeIfPresent(name, (any, value) -> value.strip()));
+    return values;
+  }
+
+  /** Leaves out what no variable can hold. A launcher that can't start would set the host aside. */
+  private static Optional<String> text(String base64) {
+    byte[] bytes = Base64.getDecoder().decode(base64);
+    String value = new String(bytes, UTF_8);
+    boolean isText = !value.contains("\0") && Arrays.equals(bytes, value.getBytes(UTF_8));
+    return isText && bytes.length <= OrderSecrets.MAX_VALUE_BYTES
+        ? Optional.of(value)
+        : Optional.empty();
   }
 }

@@ -1,7 +1,10 @@
 package io.nightgrid.agent.runtime;
 
+import static java.util.stream.Collectors.joining;
+
 import io.nightgrid.agent.host.Tools;
 import io.nightgrid.names.PodKeys;
+import io.nightgrid.order.OrderSecrets;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +40,7 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
     variables.put("JAVA_HOME", System.getProperty("java.home"));
     // The chain starts as root, which a variable such as LD_PRELOAD must not reach.
     launch.secrets().entrySet().stream()
-        .filter(secret -> secret.getKey().matches("AWS_[A-Z0-9_]+"))
+        .filter(secret -> OrderSecrets.isSecret(secret.getKey()))
         .forEach(secret -> variables.put(secret.getKey(), secret.getValue()));
     return builder;
   }
@@ -65,7 +68,7 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
     words.addAll(List.of("setpriv", "--no-new-privs", "--pdeathsig", "KILL"));
     if (agentUser == 0) {
       words.addAll(
-          List.of("--reuid=" + launch.user(), "--regid=" + launch.group(), "--clear-groups"));
+          List.of("--reuid=" + launch.user(), "--regid=" + launch.group(), groupsOption(launch)));
     }
     words.add("--");
     words.addAll(program);
@@ -76,5 +79,12 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
       builder.environment().put(name, folder.toString());
     }
     return builder;
+  }
+
+  private static String groupsOption(Launch launch) {
+    List<Long> groups = launch.order().job().supplementalGroups();
+    return groups.isEmpty()
+        ? "--clear-groups"
+        : groups.stream().map(String::valueOf).collect(joining(",", "--groups=", ""));
   }
 }

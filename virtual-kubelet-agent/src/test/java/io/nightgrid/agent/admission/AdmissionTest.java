@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AdmissionTest {
   private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
@@ -141,5 +142,13 @@ class AdmissionTest {
 
   private static Arguments row(String name, Consumer<Orders> change, String expected) {
     return arguments(name, change, expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, -1, 0xFFFF_FFFFL, 1L << 32})
+  void furtherGroupThatIsRootOrWrapsAroundIsRefused(long group) {
+    SignedOrder order = new Orders("p", NOW).with(o -> o.groups = List.of(301L, group)).signed();
+
+    assertThat(decide(DESKTOP, order, FREE)).isEqualTo("SetupFailed");
   }
 }

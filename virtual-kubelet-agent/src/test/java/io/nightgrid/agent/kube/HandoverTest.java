@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.OrderKeys;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SignedOrder;
@@ -16,6 +17,7 @@ import io.nightgrid.wire.Json;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -60,6 +62,34 @@ class HandoverTest {
     handover.offer(pods, NOW);
     handover.fetch(HandoverTest::secret, NOW);
     assertThat(assigned).isEqualTo(pods);
+  }
+
+  @Test
+  void jobsVariablesGetNamesThatSteerNothingAndOnlyValuesThatFitAnEnvironment() {
+    Map<String, byte[]> values =
+        Map.of(
+            "LD_PRELOAD",
+            "é\n".getBytes(UTF_8),
+            "NUL",
+            new byte[] {0},
+            "LATIN",
+            new byte[] {(byte) 0xE9},
+            "HUGE",
+            "x".repeat(32_769).getBytes(UTF_8));
+    var secret = new SecretBuilder();
+    var orders = new Orders("p", NOW);
+    orders.secretEnv = new HashMap<>(Map.of("ABSENT", new JobOrder.SecretKey("own", "absent")));
+    values.forEach(
+        (name, value) -> {
+          secret.addToData(name, Base64.getEncoder().encodeToString(value));
+          orders.secretEnv.put(name, new JobOrder.SecretKey("own", name));
+        });
+    handover.offer(List.of(new BoundPod("p", "crash", "p", orders.signed(), false, null)), NOW);
+
+    handover.fetch((namespace, name) -> secret.build(), NOW);
+
+    assertThat(assigned.get(0).secrets())
+        .isEqualTo(Map.of("NIGHTGRID_SECRET_ENV_LD_PRELOAD", "é\n"));
   }
 
   private static BoundPod inBucket(String name, KeyPair signer) throws FormatException {

@@ -140,7 +140,7 @@ class StatusTest {
     return new NodeDescription(
         config,
         "127.0.0.11",
-        () -> new HostReport(1, startId, "z4", 1, 0, "linux", List.of(), null),
+        () -> new HostReport(startId, "z4", 1, 0, "linux", List.of(), null),
         "1.0.0");
   }
 }

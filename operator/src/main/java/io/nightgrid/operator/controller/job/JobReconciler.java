@@ -100,6 +100,9 @@ public class JobReconciler implements Reconciler<DynaJob> {
     Optional<Attempt> attempt = step.state().activeAttempt();
     observations.follow(id, step.state());
     step.delete().forEach(pod -> removals.delete(id, step.state().phase(), pod));
+    if (before.phase().active() && attempt.isEmpty()) {
+      pods.deleteKey(id, before.attemptCount());
+    }
     Optional<String> refused = pods.create(job, step.state(), step.create());
     if (refused.isPresent()) {
       boolean lasting = now.isAfter(attempt.orElseThrow().placedAt().plus(REFUSAL_PATIENCE));

@@ -45,6 +45,7 @@ final class JobStatuses {
         work.percentDone(),
         text(report.estimatedFinish()),
         report.problem(),
+        work.whyNoCheckpoint(),
         work.account().queue(),
         work.account().machineType(),
         used.equals(Usage.NONE)

@@ -8,6 +8,7 @@ import io.nightgrid.operator.cluster.JobPods;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.operator.planner.Planner;
 import io.nightgrid.operator.progress.ProgressPoller;
+import io.nightgrid.order.JobOrder.Checkpointing.Mode;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +44,9 @@ final class Observations {
         .map(
             decisions ->
                 new Observation(
+                    id,
                     Specs.requests(job.getSpec()),
+                    Specs.checkpointing(job.getSpec()).mode() == Mode.SELF,
                     JobStatuses.edited(job),
                     decisions.verdict(id, job.getMetadata().getResourceVersion()).orElse(null),
                     pods.of(id),

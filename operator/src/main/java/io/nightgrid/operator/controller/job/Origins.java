@@ -53,7 +53,10 @@ final class Origins {
 
   /** A Solver that is missing may come back, and holds the job up by itself until then. */
   private boolean checkpoints(String solver) {
-    return caches.solver(solver).map(each -> Specs.rules(each).checkpoints()).orElse(true);
+    return caches
+        .solver(solver)
+        .map(each -> Specs.capabilities(each.getSpec()).checkpoints())
+        .orElse(true);
   }
 
   private static Restarts.Side side(DynaJob job) {

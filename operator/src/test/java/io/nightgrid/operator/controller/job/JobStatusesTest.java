@@ -55,7 +55,8 @@ class JobStatusesTest {
               40,
               7,
               new Account(
-                  "long", "z4", new Usage(Duration.ofHours(30), Duration.ofSeconds(1_296_001)))),
+                  "long", "z4", new Usage(Duration.ofHours(30), Duration.ofSeconds(1_296_001))),
+              "Line 7 has fix gcmc."),
           new JobState.Retry(NOW.minusSeconds(1), 2, NOW.plusSeconds(5)),
           new JobState.Marks(NOW.minusSeconds(7), 3, "uid-of-another"));
 

@@ -1,0 +1,72 @@
+# A job can print the Secrets that it names, so only those who may read them can name them, or change
+# the variables and the postRun of a job that does.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "nightgrid.clusterMetadata" (list . "nightgrid-job-secrets") }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [nightgrid.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [dynajobs]
+  matchConditions:
+    - name: names-a-secret
+      expression: has(object.spec.secretEnv) || has(object.spec.storage.s3)
+    - name: is-new-or-runs-something-new
+      expression: >-
+        oldObject == null || object.spec.?secretEnv != oldObject.spec.?secretEnv
+        || object.spec.?env != oldObject.spec.?env || object.spec.?postRun != oldObject.spec.?postRun
+  variables:
+    - name: secrets
+      expression: >-
+        (has(object.spec.secretEnv) ? object.spec.secretEnv.map(v, v.secretName) : [])
+        + (has(object.spec.storage.s3) ? [object.spec.storage.s3.secretName] : [])
+  # One expression can afford only two checks, so each of the 16 variables, and S3, has its own.
+  validations:
+    {{- range $index := until 17 }}
+    - expression: >-
+        size(variables.secrets) <= {{ $index }} || authorizer.group('').resource('secrets')
+        .namespace(request.namespace).name(variables.secrets[{{ $index }}]).check('get').allowed()
+      reason: Forbidden
+      messageExpression: >-
+        'The job names Secret ' + variables.secrets[{{ $index }}] + ', which you may not read. Ask an administrator for the verb get on it.'
+    {{- end }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "nightgrid.clusterMetadata" (list . "nightgrid-job-secrets") }}
+spec:
+  policyName: nightgrid-job-secrets
+  validationActions: [Deny]
+---
+# RBAC can't limit the operator to one type of Secret, so this does.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+{{ include "nightgrid.clusterMetadata" (list . "nightgrid-gang-keys") }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: ["*"]
+        operations: [CREATE, DELETE]
+        resources: [secrets]
+  matchConditions:
+    - name: by-the-operator
+      expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:nightgrid-operator'
+  validations:
+    - expression: >-
+        request.operation == 'DELETE' ? oldObject.type == 'nightgrid.io/gang-key'
+        : object.type == 'nightgrid.io/gang-key'
+        || (request.namespace == '{{ .Release.Namespace }}' && object.metadata.name == 'nightgrid-order-key')
+      reason: Forbidden
+      message: The operator may create and delete only the keys of gangs, and create its own order key.
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+{{ include "nightgrid.clusterMetadata" (list . "nightgrid-gang-keys") }}
+spec:
+  policyName: nightgrid-gang-keys
+  validationActions: [Deny]

@@ -1,0 +1,201 @@
+package io.nightgrid.e2e.scenarios;
+
+import static io.nightgrid.e2e.fixtures.JobUser.OTHER_GROUP;
+import static io.nightgrid.e2e.fixtures.JobUser.PROJECT_GROUP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.security.auth.module.UnixSystem;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.nightgrid.e2e.cluster.Kubectl;
+import io.nightgrid.e2e.cluster.Manifest;
+import io.nightgrid.e2e.cluster.Operator;
+import io.nightgrid.e2e.fixtures.Job;
+import io.nightgrid.e2e.fixtures.JobUser;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.order.OrderSecrets;
+import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SignedOrder;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What a job is given of its user's groups and of its namespace's Secrets, and what it is not. */
+@ExtendWith(SharedSite.class)
+class SecretsAndGroupsIT {
+  private static final String SECRET =
+      """
+      apiVersion: v1
+      kind: Secret
+      metadata: {name: tokens, namespace: crash}
+      stringData: {token: "it's $HOME", options: -XX:NoSuchOption}
+      """;
+
+  private static final String READER =
+      """
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: Role
+      metadata: {name: tokens, namespace: crash}
+      rules: [{apiGroups: [""], resources: [secrets], resourceNames: [tokens], verbs: [get]}]
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: tokens, namespace: crash}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: tokens}
+      subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: engineer}]
+      """;
+
+  private static final String SCRIPT =
+      """
+      id -G >groups
+      env >variables
+      until [ -e "$NIGHTGRID_JOB_DIR/done" ]; do sleep 0.1; done
+      """;
+
+  @BeforeEach
+  void makeSecret(Site site) {
+    site.cluster().kubectl().attempt(SECRET, "apply", "--filename=-").orFail();
+  }
+
+  @Test
+  void jobGetsItsGrantedGroupsAndItsSecretsWhileItsPodsShowNone(Site site) throws FormatException {
+    site.openWindow();
+    Job lacking =
+        job(site, "lacking").with("/spec/secretEnv", List.of(variable("TOKEN", "absent"))).submit();
+    Job job =
+        job(site, "given")
+            .with("/spec/placement/hosts", "Desktops")
+            .with("/spec/runTime", "1m")
+            .with("/spec/runAs/supplementalGroups", List.of(0, PROJECT_GROUP, OTHER_GROUP))
+            .with(
+                "/spec/secretEnv",
+                List.of(variable("TOKEN", "token"), variable("JAVA_TOOL_OPTIONS", "options")))
+            .submit();
+
+    job.awaitRunning(1);
+    assertThat(job.status().message()).contains("It can't checkpoint");
+    Pod pod = job.pods().get(0);
+    RunOrder order =
+        new SignedOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
+            .unverified();
+    assertThat(order.gang().credential().privateKey()).isNull();
+    assertThat(pod + Json.write(order)).doesNotContain("it's");
+    var key =
+        site.cluster()
+            .client()
+            .secrets()
+            .inNamespace(Site.NAMESPACE)
+            .withName(OrderSecrets.gangKey(order.job().uid(), 1).name());
+    assertThat(key.get()).isNotNull();
+    job.letFinish();
+    job.awaitPhase("Succeeded");
+
+    assertThat(Disk.read(job.result("variables")))
+        .contains("TOKEN=it's $HOME\n", "JAVA_TOOL_OPTIONS=-XX:NoSuchOption\n")
+        .doesNotContain("NIGHTGRID_SECRET_");
+    // Only an agent that is root can give a job other groups than its own.
+    if (new UnixSystem().getUid() == 0) {
+      assertThat(Disk.read(job.result("groups")))
+          .isEqualTo(JobUser.current().group() + " " + PROJECT_GROUP + "\n");
+    }
+    Wait.until("the gang's key has gone", () -> key.get() == null);
+    assertThat(
+            site.cluster()
+                .kubectl()
+                .run("get", "dynajob/given", "-n", Site.NAMESPACE, "-o=jsonpath={.spec}"))
+        .doesNotContain("ttlSecondsAfterFinished");
+    assertThat(lacking.awaitPhase("Failed").message())
+        .contains("absent", "tokens", "retry lacking -n crash");
+  }
+
+  @Test
+  void onlyThoseWhoMayReadASecretCanNameIt(Site site) {
+    Kubectl admin = site.cluster().kubectl();
+    Job job =
+        job(site, "many")
+            .with("/spec/suspend", true)
+            .with(
+                "/spec/secretEnv",
+                IntStream.range(0, 16).mapToObj(index -> variable("V" + index, "token")).toList());
+    Map<String, ?> bucket = Map.of("s3", Map.of("url", "s3://crash/roof", "secretName", "backups"));
+    String refusal = "which you may not read";
+    try (var engineer = new Engineer(site.cluster())) {
+      Disk.write(engineer.home().resolve("job.yaml"), job.manifest().yaml());
+      Disk.write(
+          engineer.home().resolve("s3.yaml"), job.with("/spec/storage", bucket).manifest().yaml());
+      assertThat(engineer.type("! kubectl create -f job.yaml 2>&1").orFail())
+          .contains("Secret tokens, " + refusal);
+
+      admin.attempt(READER, "apply", "--filename=-").orFail();
+      assertThat(engineer.type("! kubectl create -f s3.yaml 2>&1").orFail())
+          .contains("Secret backups, " + refusal);
+      engineer.type("kubectl create -f job.yaml").orFail();
+
+      admin.attempt(READER, "delete", "--filename=-").orFail();
+      String patch = "kubectl patch dynajob/many -n crash --type=merge -p ";
+      assertThat(engineer.type("! " + patch + "'{\"spec\":{\"postRun\":[\"env\"]}}' 2>&1").orFail())
+          .contains(refusal);
+      engineer.type(patch + "'{\"spec\":{\"cancel\":true}}'").orFail();
+      assertThat(engineer.type("kubectl get namespace crash -o yaml").orFail())
+          .contains("nightgrid.io/groups");
+    }
+  }
+
+  @Test
+  void operatorCanTouchNoSecretOfATeam(Site site) {
+    var operator =
+        new Kubectl(
+            site.cluster()
+                .controlPlane()
+                .kubeconfigForServiceAccount(Operator.NAMESPACE, "nightgrid-operator"));
+    try (var client = operator.connect()) {
+      var secrets = client.secrets().inNamespace(Site.NAMESPACE);
+      var other = new SecretBuilder().withNewMetadata().withName("other").endMetadata().build();
+
+      assertThatThrownBy(() -> secrets.withName("tokens").get()).hasMessageContaining("forbidden");
+      assertThatThrownBy(() -> secrets.withName("tokens").delete())
+          .hasMessageContaining("only the keys of gangs");
+      assertThatThrownBy(() -> secrets.resource(other).create())
+          .hasMessageContaining("only the keys of gangs");
+    }
+  }
+
+  @Test
+  void solverWithAFaultyPatternSaysSoAndHoldsItsJobs(Site site) {
+    Kubectl admin = site.cluster().kubectl();
+    admin.apply(
+        Manifest.parse(
+            """
+        apiVersion: nightgrid.io/v1alpha1
+        kind: Solver
+        metadata: {name: faulty}
+        spec: {dialect: Custom, executable: /bin/sh, custom: {checkpoint: {files: "*.cpt"}}}
+        """));
+
+    job(site, "held")
+        .with("/spec/solverName", "faulty")
+        .submit()
+        .awaitWaiting("not a regular expression");
+
+    admin.run("wait", "solver/faulty", "--for=condition=Stalled");
+    admin.run("delete", "solver/faulty");
+  }
+
+  private static Job job(Site site, String name) {
+    Job job = site.prepare("wait", name).with("/spec/ranks", 1);
+    Disk.write(job.folder().resolve("wait.sh"), SCRIPT);
+    return job;
+  }
+
+  private static Map<String, String> variable(String name, String key) {
+    return Map.of("name", name, "secretName", "tokens", "key", key);
+  }
+}
