@@ -11,7 +11,16 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      Stream.of("", ".store", ".dialect", ".checkpoint", ".gang", ".mpi", ".attempt", ".app")
+      Stream.of(
+              "",
+              ".store",
+              ".dialect",
+              ".dialect.custom",
+              ".checkpoint",
+              ".gang",
+              ".mpi",
+              ".attempt",
+              ".app")
           .map("io.nightgrid.launcher"::concat)
           .toList();
 

@@ -10,6 +10,7 @@ import io.nightgrid.launcher.checkpoint.Journal;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.Retirement;
 import io.nightgrid.launcher.checkpoint.Setup;
+import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
@@ -18,6 +19,7 @@ import io.nightgrid.launcher.mpi.SolverRun;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.order.GangOrder.Member;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.report.CheckpointReport;
 import io.nightgrid.report.Outcome.Kind;
 import io.nightgrid.report.Progress.Stage;
 import java.io.IOException;
@@ -32,7 +34,7 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Attempt {
   /** The solver's output over all attempts. It is saved and published like any other output. */
-  private static final String OUTPUT_FILE = "nightgrid.log";
+  static final String OUTPUT_FILE = "nightgrid.log";
 
   private static final Duration LOG_PATIENCE = Duration.ofSeconds(10);
 
@@ -82,6 +84,7 @@ final class Attempt {
     try {
       return work(history, setup, new Checkpointer(gang, host, journal, status, stop), log);
     } finally {
+      new NoteCollector(gang, status, log).collect();
       Endings.awaitAny(LOG_PATIENCE, log.close());
     }
   }
@@ -123,10 +126,43 @@ final class Attempt {
     status.leaveStore();
     String hosts = order.gang().members().stream().map(Member::node).collect(joining(", "));
     log.say("Attempt %d starts on %s, from %s.".formatted(order.job().attempt(), hosts, origin));
-    SolverRun solver = start(log);
-    licenses.ifPresent(Licenses::noteHolder);
-    var solving = new Solving(host, gang, status, stop, checkpointer, history, order);
-    return solving.follow(solver, () -> licenses.ifPresent(Licenses::markReturned));
+    status.whyNoCheckpoint(host.dialect().whyNoCheckpoint());
+    var steps = new SolverSteps(host, gang, status, stop, checkpointer, log);
+    CheckpointReport restored = status.latest();
+    if (restored == null) {
+      steps.runBefore();
+    }
+    Optional<Manifest> atEnd =
+        history.checkpoints().stream()
+            .filter(checkpoint -> restored != null && checkpoint.number() == restored.number())
+            .filter(SolverSteps::isAtEnd)
+            .findFirst();
+    if (atEnd.isPresent()) {
+      status.enter(Stage.SOLVING);
+      return steps.runAfter(atEnd.get(), finishedIn(atEnd.get()));
+    }
+    return runSolver(history, checkpointer, steps, log);
+  }
+
+  /** Starts the solver, and starts it again whenever it has left for a periodic checkpoint. */
+  private Conclusion.End runSolver(
+      History history, Checkpointer checkpointer, SolverSteps steps, LiveLog log) throws Exception {
+    var notes = new NoteCollector(gang, status, log);
+    while (true) {
+      SolverRun solver = start(log);
+      licenses.ifPresent(Licenses::noteHolder);
+      Optional<Rounds> rounds = Rounds.of(order, host.dialect(), gang, checkpointer, status);
+      var conclusion = new Conclusion(order, status, stop, checkpointer, rounds, history, steps);
+      Conclusion.End end =
+          new Solving(host, gang, status, stop, rounds, conclusion, notes)
+              .follow(solver, () -> licenses.ifPresent(Licenses::markReturned));
+      Dump saved = end.resumeFrom();
+      if (saved == null) {
+        return end;
+      }
+      log.say("The solver goes on from %s.".formatted(saved.position()));
+      gang.askAll(new Message.Resume(saved), Message.Done.class);
+    }
   }
 
   /** Once the ranks are gone: frees licences that they had no time to return. */

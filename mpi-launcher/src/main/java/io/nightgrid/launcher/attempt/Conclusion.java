@@ -7,6 +7,7 @@ import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Outcome.Kind;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,41 +20,42 @@ final class Conclusion {
   private final Checkpointer checkpointer;
   private final Optional<Rounds> rounds;
   private final History history;
+  private final SolverSteps steps;
   private final boolean keepsPartialOutputs;
 
-  /**
-   * Takes the history as the attempt found it.
-   *
-   * @param keepsPartialOutputs whether outputs are wanted from a run that is stopped with no dump
-   */
+  /** Takes the history as the attempt found it. */
   Conclusion(
+      RunOrder order,
       Status status,
       StopSignal stop,
       Checkpointer checkpointer,
       Optional<Rounds> rounds,
       History history,
-      boolean keepsPartialOutputs) {
+      SolverSteps steps) {
     this.status = status;
     this.stop = stop;
     this.checkpointer = checkpointer;
     this.rounds = rounds;
     this.history = history;
-    this.keepsPartialOutputs = keepsPartialOutputs;
+    this.steps = steps;
+    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    this.keepsPartialOutputs = order.job().command() == null;
   }
 
   /** Concludes a run in which the solver ended by itself, as the dialect has judged it. */
   End of(Verdict verdict) throws Exception {
     rounds.ifPresent(Rounds::awaitSaved);
     if (verdict.kind() == Kind.FINISHED) {
-      return new End(verdict, finish());
+      return steps.hasAfter() ? steps.saveAndRunAfter(verdict) : new End(verdict, finish(), null);
     }
     if (verdict.kind() == Kind.STOPPED) {
-      return leaveWith(rounds.orElseThrow().leftBehind());
+      Optional<Dump> dump = rounds.orElseThrow().leftBehind();
+      return stop.isRequested() ? leaveWith(dump) : saveAndGoOn(dump, verdict);
     }
     if (stop.isRequested()) {
       // A host that shuts down signals the ranks too. A true error comes up again next time.
       saveWithoutDump();
-      return new End(status.stopped("The solver ended while it was being stopped."), null);
+      return End.unfinished(status.stopped("The solver ended while it was being stopped."));
     }
     // A plain command's failure is its answer, whatever it has printed.
     boolean stands = rounds.isEmpty();
@@ -61,7 +63,25 @@ final class Conclusion {
       // Also if the job is tried again: the manifest is how the next attempt knows of this end.
       saveOutputs(Manifest.Kind.FAILED);
     }
-    return new End(stands ? verdict : Blame.weigh(verdict, status.latest(), history), null);
+    return End.unfinished(stands ? verdict : Blame.weigh(verdict, status.latest(), history));
+  }
+
+  /** The solver stays down during the copy, since it may rewrite any file when it starts. */
+  private End saveAndGoOn(Optional<Dump> dump, Verdict verdict) throws Exception {
+    if (dump.isEmpty()) {
+      return End.unfinished(
+          new Verdict(
+              Kind.INTERRUPTED,
+              "The solver exited when it was asked for a checkpoint, and had written none. See"
+                  + " the job's logs, and check the Solver's spec.custom."));
+    }
+    boolean saved = checkpointer.saveOnce(dump.get());
+    if (!stop.isRequested()) {
+      return new End(verdict, null, dump.get());
+    }
+    return saved
+        ? End.unfinished(status.stopped("Stopped on request."))
+        : leaveWith(rounds.orElseThrow().leftBehind());
   }
 
   /** The last dump is part of the same commit, so a finished job has both or neither. */
@@ -82,7 +102,7 @@ final class Conclusion {
     } else {
       saveWithoutDump();
     }
-    return new End(status.stopped("Stopped on request."), null);
+    return End.unfinished(status.stopped("Stopped on request."));
   }
 
   /** The request may be the engineer's to stop for good, who then wants the outputs so far. */
@@ -110,6 +130,11 @@ final class Conclusion {
    * How the solver's part of an attempt ended.
    *
    * @param finished the commit that says that the solver is done; null if it isn't
+   * @param resumeFrom set if the solver has left only to be saved, and is to be started again
    */
-  record End(Verdict verdict, @Nullable Manifest finished) {}
+  record End(Verdict verdict, @Nullable Manifest finished, @Nullable Dump resumeFrom) {
+    static End unfinished(Verdict verdict) {
+      return new End(verdict, null, null);
+    }
+  }
 }

@@ -2,6 +2,7 @@ package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.Cut;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.checkpoint.History;
@@ -13,6 +14,7 @@ import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.custom.CustomSolver;
 import io.nightgrid.launcher.gang.Message;
 import io.nightgrid.launcher.gang.Worker;
 import io.nightgrid.launcher.mpi.LocalRanks;
@@ -22,7 +24,10 @@ import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.launcher.store.Store;
+import io.nightgrid.order.CustomDialectOrder;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +46,7 @@ final class Host implements Worker {
   private final Path jobFolder;
   private final Path workDir;
   private final JobStorage storage;
+  private final Optional<CustomSolver> custom;
   private final Dialect dialect;
   private final RunDirectory directory;
   private @Nullable LocalRanks ranks;
@@ -55,7 +61,18 @@ final class Host implements Worker {
     this.jobFolder = root.resolve(Dialect.jobFolder(order));
     this.workDir = jobFolder.resolve(input.folder());
     this.storage = JobStorage.of(order.job());
-    this.dialect = Dialect.of(order, root);
+    CustomDialectOrder declared = order.job().command() == null ? order.solver().custom() : null;
+    this.custom =
+        declared == null
+            ? Optional.empty()
+            : Optional.of(
+                new CustomSolver(
+                    order,
+                    declared,
+                    scratch,
+                    workDir,
+                    new OwnCommand(order, scratch, input.name())));
+    this.dialect = custom.isPresent() ? custom.get() : Dialect.of(order, root);
     this.directory = new RunDirectory(root, workDir, Seat.of(order), dialect.dumps());
   }
 
@@ -70,8 +87,6 @@ final class Host implements Worker {
     } else if (request instanceof Message.Borrow borrow) {
       borrow(borrow.source());
       return new Message.Done();
-    } else if (request instanceof Message.RunDaemon daemon) {
-      return new Message.Exited(ranks().runDaemon(daemon.command()));
     } else if (request instanceof Message.CutAt at) {
       return new Message.Whole(cut(at.dump()));
     } else if (request instanceof Message.Upload upload) {
@@ -80,6 +95,25 @@ final class Host implements Worker {
       return new Message.Surveyed(dialect.dumps().orElseThrow().survey());
     } else if (request instanceof Message.Discard) {
       directory.discard();
+      return new Message.Done();
+    } else if (request instanceof Message.ReadNotes) {
+      return new Message.Notes(Log.takeNotes());
+    }
+    return handleForRanks(request);
+  }
+
+  private Message handleForRanks(Message request)
+      throws IOException, JobException, InterruptedException {
+    if (request instanceof Message.RunDaemon daemon) {
+      return new Message.Exited(ranks().runDaemon(daemon.command()));
+    } else if (request instanceof Message.ProbeRanks probe) {
+      return new Message.Ready(ranks().canTake(probe.request()));
+    } else if (request instanceof Message.AskRanks ask) {
+      dialect.dumps().orElseThrow().ranksAsked();
+      ranks().ask(ask.request(), workDir);
+      return new Message.Done();
+    } else if (request instanceof Message.Resume resume) {
+      install(resume.dump());
       return new Message.Done();
     } else if (request instanceof Message.ReadLogs) {
       checkRoom();
@@ -91,10 +125,15 @@ final class Host implements Worker {
     throw new IllegalArgumentException("This is no request: " + request);
   }
 
+  /** Readies the ranks. What the dialect changes in an input for that is no result. */
+  private void install(@Nullable Dump from) throws IOException, JobException {
+    directory.adjustInputs(() -> ranks().install(workDir, dialect.prepare(from)));
+  }
+
   private String build() throws IOException, JobException {
     Path executable = ranks().executable();
     // With no checkpoint to resume from, builds may differ.
-    if (dialect.dumps().isEmpty()) {
+    if (!SolverCapabilities.of(order.solver()).checkpoints() || dialect.dumps().isEmpty()) {
       return "any";
     }
     var id = new StringJoiner("+").add(idOf(executable));
@@ -122,7 +161,7 @@ final class Host implements Worker {
     } else {
       directory.resume(checkpoint, store);
     }
-    ranks().install(workDir, dialect.prepare(checkpoint == null ? null : checkpoint.dump()));
+    install(checkpoint == null ? null : checkpoint.dump());
   }
 
   /** The inputs are the folder's of today, so that an edit to them reaches the new job. */
@@ -136,7 +175,7 @@ final class Host implements Worker {
           dialect.stageRestart(restart.deckIn(jobFolder));
         });
     directory.add(source.snapshot(), restart.store());
-    ranks().install(workDir, dialect.prepare(source.dump()));
+    install(source.dump());
   }
 
   private boolean cut(@Nullable Dump dump) throws IOException {
@@ -183,9 +222,10 @@ final class Host implements Worker {
 
   /** Returns the dumps of the job that this one restarts, newest first. */
   List<Manifest> dumpsOf(Restart restart, Setup setup) throws IOException, JobException {
-    if (dialect.dumps().isEmpty()) {
+    if (dialect.dumps().isEmpty()
+        || SolverCapabilities.of(order.solver()).inputFormat() == InputFormat.OTHER) {
       throw new JobException(
-          "Solver %s has the dialect %s, which takes no dumps. Remove spec.restartFrom."
+          "Solver %s has the dialect %s, which takes no dumps of another job. Remove spec.restartFrom."
               .formatted(order.solver().name(), order.solver().dialect()));
     }
     return restart.dumps(setup, root.relativize(workDir));
@@ -204,12 +244,29 @@ final class Host implements Worker {
     return whole;
   }
 
+  /** Replaces the solver's run directory with the files that all hosts have in a checkpoint. */
+  RunDirectory restoreWhole(Manifest checkpoint) throws IOException, DamagedException {
+    var everyRank = new Seat(order.job().attempt(), 0, 0, order.gang().ranks());
+    var whole = new RunDirectory(root, workDir, everyRank, Optional.empty());
+    whole.resume(checkpoint, store());
+    return whole;
+  }
+
+  /** Returns the dialect, if the Solver declares it. */
+  Optional<CustomSolver> custom() {
+    return custom;
+  }
+
   OwnCommand ownCommand() {
     return new OwnCommand(order, scratch, input.name());
   }
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
   void publish(Manifest manifest, JobStorage.Standing standing) throws IOException {
+    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    if (order.job().command() != null && manifest.kind() == Manifest.Kind.CHECKPOINT) {
+      return;
+    }
     try {
       var all = Results.of(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
       var rest = dialect.deliver(all, storage);

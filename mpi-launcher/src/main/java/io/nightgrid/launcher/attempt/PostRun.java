@@ -5,11 +5,14 @@ import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.RunDirectory;
 import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.Verdict;
+import io.nightgrid.launcher.dialect.custom.StepRunner.Ended;
+import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.mpi.OwnCommand;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Outcome.Kind;
 import io.nightgrid.report.Progress.Stage;
 import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * The engineer's own command, which the leader runs once the solver's results are published.
@@ -53,8 +56,8 @@ final class PostRun {
 
     log.say("Running postRun on %s.".formatted(order.member().node()));
     Path workDir = host.workDir();
-    OwnCommand.Ended ended =
-        command.run(order.job().postRun(), workDir, workDir.resolve(OUTPUT_FILE), log::add);
+    var step = new Step("postRun", order.job().postRun(), workDir, Map.of());
+    Ended ended = command.run(step, workDir.resolve(OUTPUT_FILE), log::add);
     host.checkRoom();
     boolean succeeded = ended.status() == 0;
     if (!succeeded && stop.isRequested()) {
@@ -74,13 +77,12 @@ final class PostRun {
     return succeeded ? solved.adding("postRun succeeded.") : failure(ended);
   }
 
-  private static Verdict failure(OwnCommand.Ended ended) {
-    String output = ended.tail().isBlank() ? "" : " Its output ends:\n" + ended.tail();
+  private static Verdict failure(Ended ended) {
     return new Verdict(
         Kind.FAILED,
         ("The solver has finished and its results are published, but postRun exited with code %d."
                 + " A retry runs postRun alone.%s")
-            .formatted(ended.status(), output),
+            .formatted(ended.status(), ended.quoted()),
         ended.status());
   }
 

@@ -1,11 +1,19 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.dialect.RankRequest;
+import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.gang.Message;
 import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.RunOrder;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,22 +28,26 @@ import org.jspecify.annotations.Nullable;
  * thread of their own, so no step here waits for the store, and neither does the solver.
  */
 final class Rounds {
-  /** No shorter than this, or a solver that is still starting would be reported. */
-  private static final Duration MIN_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration PROBE_PERIOD = Duration.ofMillis(500);
 
   private final Dumps dumps;
+  private final Gang gang;
   private final Checkpointer checkpointer;
   private final Status status;
   private final CheckpointOrder order;
   private CompletableFuture<?> saving = CompletableFuture.completedFuture(true);
   private Instant due;
+  private Instant lastDump = Instant.now();
+  private Instant nextProbe = Instant.now();
   private Duration lead = Duration.ZERO;
   private @Nullable Instant askedAt;
   private @Nullable Dump held;
   private boolean last;
 
-  Rounds(Dumps dumps, Checkpointer checkpointer, Status status, CheckpointOrder order) {
+  private Rounds(
+      Dumps dumps, Gang gang, Checkpointer checkpointer, Status status, CheckpointOrder order) {
     this.dumps = dumps;
+    this.gang = gang;
     this.checkpointer = checkpointer;
     this.status = status;
     this.order = order;
@@ -51,8 +63,26 @@ final class Rounds {
             .orElse(slot);
   }
 
+  /** Returns the rounds for a solver that has just started, if the job takes checkpoints. */
+  static Optional<Rounds> of(
+      RunOrder order, Dialect dialect, Gang gang, Checkpointer checkpointer, Status status) {
+    return dialect
+        .dumps()
+        .filter(dumps -> dumps.frequency() != Dumps.Frequency.NEVER)
+        .filter(dumps -> order.job().checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE)
+        .map(dumps -> new Rounds(dumps, gang, checkpointer, status, order.checkpoint()));
+  }
+
+  /** Returns how long the last dump is waited for before the outputs are saved without it. */
+  Duration patience() {
+    return order.slotLength().dividedBy(2);
+  }
+
   /** Takes the next step toward a running restart. */
   void advance() throws HostLostException {
+    if (dumps.frequency() != Dumps.Frequency.PERIODIC) {
+      return;
+    }
     Instant now = Instant.now();
     Instant nextSlot = Slots.after(now, order);
     // The clock may have been set back.
@@ -74,6 +104,9 @@ final class Rounds {
 
   /** Returns how long {@link #advance} has nothing to do; not positive during a round. */
   Duration freeFor() {
+    if (dumps.frequency() != Dumps.Frequency.PERIODIC && !last) {
+      return order.every();
+    }
     return askedAt != null || !saving.isDone()
         ? Duration.ZERO
         : Duration.between(Instant.now(), held == null ? due.minus(lead) : due);
@@ -127,13 +160,15 @@ final class Rounds {
         asked = now;
         askedAt = now;
       }
+      askRanks(now);
       Duration waited = Duration.between(asked, now);
       Optional<Dump> dump = dumps.poll(checkpointer::survey);
       if (dump.isEmpty()) {
-        reportIfOverdue(waited);
+        reportIfOverdue(now);
         return dump;
       }
       askedAt = null;
+      lastDump = now;
       lead = Collections.min(List.of(waited, order.every().dividedBy(2)));
       return setAside(dump.get()) ? dump : Optional.empty();
     } catch (IOException e) {
@@ -153,11 +188,30 @@ final class Rounds {
     }
   }
 
-  private void reportIfOverdue(Duration waited) {
-    if (waited.compareTo(order.every().plus(MIN_PATIENCE)) > 0) {
+  /** Passes the request on once all hosts' ranks can take it, so that all get it or none. */
+  private void askRanks(Instant now) throws IOException, HostLostException {
+    Optional<RankRequest> request = dumps.pendingRequest();
+    if (request.isEmpty() || now.isBefore(nextProbe)) {
+      return;
+    }
+    nextProbe = now.plus(PROBE_PERIOD);
+    try {
+      if (gang.askAll(new Message.ProbeRanks(request.get()), Message.Ready.class).stream()
+          .allMatch(Message.Ready::ready)) {
+        gang.askAll(new Message.AskRanks(request.get()), Message.Done.class);
+      }
+    } catch (JobException | DamagedException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** The report is made early enough to be in the job's status within two intervals. */
+  private void reportIfOverdue(Instant now) {
+    if (now.isAfter(lastDump.plus(order.every().multipliedBy(7).dividedBy(4)))) {
       status.problem(
           "The solver has not written the dump that it was asked for, so its work is not being"
-              + " saved. Check that the input allows dumps; see docs/solvers.md.");
+              + " saved. "
+              + dumps.adviceWhenOverdue());
     }
   }
 }

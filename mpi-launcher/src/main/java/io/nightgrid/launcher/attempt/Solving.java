@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.dialect.Complaint;
 import io.nightgrid.launcher.dialect.Dump;
@@ -12,7 +11,6 @@ import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.gang.Message;
 import io.nightgrid.launcher.mpi.SolverRun;
-import io.nightgrid.order.RunOrder;
 import io.nightgrid.report.Outcome.Kind;
 import io.nightgrid.report.Progress.Stage;
 import java.io.IOException;
@@ -34,7 +32,7 @@ final class Solving {
   private final StopSignal stop;
   private final Optional<Rounds> rounds;
   private final Conclusion conclusion;
-  private final Duration dumpPatience;
+  private final NoteCollector notes;
   private final long began = System.nanoTime();
   private final CountDownLatch endOrStop = new CountDownLatch(1);
   private Optional<Instant> stoppingSince = Optional.empty();
@@ -45,21 +43,16 @@ final class Solving {
       Gang gang,
       Status status,
       StopSignal stop,
-      Checkpointer checkpointer,
-      History history,
-      RunOrder order) {
+      Optional<Rounds> rounds,
+      Conclusion conclusion,
+      NoteCollector notes) {
     this.host = host;
     this.gang = gang;
     this.status = status;
     this.stop = stop;
-    this.rounds =
-        host.dialect()
-            .dumps()
-            .map(dumps -> new Rounds(dumps, checkpointer, status, order.checkpoint()));
-    // A batch job's outputs go to its sender, who takes them for those of the whole run.
-    this.conclusion =
-        new Conclusion(status, stop, checkpointer, rounds, history, order.job().command() == null);
-    this.dumpPatience = order.checkpoint().slotLength().dividedBy(2);
+    this.rounds = rounds;
+    this.conclusion = conclusion;
+    this.notes = notes;
   }
 
   /**
@@ -76,6 +69,11 @@ final class Solving {
         });
     while (!endsBeforeNextLook(solver)) {
       report();
+      Optional<Verdict> abort = host.dialect().reasonToAbort();
+      if (abort.isPresent()) {
+        gang.askAll(new Message.Halt(), Message.Ranks.class);
+        return conclusion.of(abort.get());
+      }
       if (stop.isRequested()) {
         status.enter(Stage.STOPPING);
         Optional<Dump> last = rounds.isEmpty() ? Optional.empty() : rounds.get().finish();
@@ -117,7 +115,7 @@ final class Solving {
     Instant now = Instant.now();
     Instant since = stoppingSince.orElse(now);
     stoppingSince = Optional.of(since);
-    boolean overdue = now.isAfter(since.plus(dumpPatience));
+    boolean overdue = now.isAfter(since.plus(asked.patience()));
     if (overdue && !savedWithoutDump && !asked.isSaving() && !status.hasCheckpoint()) {
       savedWithoutDump = true;
       conclusion.saveWithoutDump();
@@ -125,6 +123,8 @@ final class Solving {
   }
 
   private void report() {
+    notes.collectIfDue();
+    status.whyNoCheckpoint(host.dialect().whyNoCheckpoint());
     status.advance(host.dialect().percentDone(), Instant.now());
     status.trouble(host.dialect().dumps().flatMap(Dumps::trouble));
   }

@@ -11,15 +11,21 @@ import io.nightgrid.report.Progress;
 import io.nightgrid.report.Progress.Stage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the leader can tell of its attempt. Reading it never waits for the store or a host. */
 final class Status {
+  private static final int NOTES_SHOWN = 3;
+
   private final Duration slotLength;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private @Nullable String whyNoCheckpoint;
   private Stage stage = Stage.FORMING;
   private @Nullable CheckpointReport restored;
   private @Nullable CheckpointReport latest;
@@ -70,6 +76,21 @@ final class Status {
     }
   }
 
+  /** Keeps a line for the job's user, and says whether it is new. */
+  synchronized boolean note(String line) {
+    return notes.add(line);
+  }
+
+  private @Nullable String notes() {
+    String shown = notes.stream().limit(NOTES_SHOWN).collect(joining(" "));
+    String rest = notes.size() > NOTES_SHOWN ? " The job's logs have more notes." : "";
+    return notes.isEmpty() ? null : shown + rest;
+  }
+
+  synchronized void whyNoCheckpoint(Optional<String> reason) {
+    whyNoCheckpoint = reason.orElse(null);
+  }
+
   synchronized void checkpointFailed() {
     failedCheckpoints++;
   }
@@ -108,8 +129,11 @@ final class Status {
             ? "The store is slow or hung: %s has not ended in time. Check its server."
                 .formatted(storeWork)
             : null;
-    String all =
-        Stream.of(trouble, problem, waiting).filter(Objects::nonNull).collect(joining(" "));
+    return sentences(trouble, problem, waiting);
+  }
+
+  private static @Nullable String sentences(@Nullable String... parts) {
+    String all = Stream.of(parts).filter(Objects::nonNull).collect(joining(" "));
     return all.isEmpty() ? null : all;
   }
 
@@ -140,9 +164,9 @@ final class Status {
         estimatedFinish(),
         restored,
         latest,
-        faults(slotLength),
+        sentences(faults(slotLength), notes()),
         failedCheckpoints,
-        null);
+        whyNoCheckpoint);
   }
 
   /** Assumes that the rest goes at this attempt's pace so far. */
@@ -176,6 +200,7 @@ final class Status {
   }
 
   synchronized Outcome outcome(Verdict verdict) {
+    notes.addAll(Log.takeNotes());
     Verdict told =
         switch (verdict.kind()) {
           case STOPPED -> verdict.adding(faults(slotLength.dividedBy(2)));
@@ -186,12 +211,12 @@ final class Status {
     return new Outcome(
         Outcome.VERSION,
         told.kind(),
-        told.message(),
+        told.adding(notes()).message(),
         told.exitCode(),
         restored,
         latest,
         told.endedEarlyAtPercent(),
-        null);
+        whyNoCheckpoint);
   }
 
   private record Sample(double percent, Instant at) {}

@@ -165,6 +165,9 @@ public final class RunDirectory {
 
   private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) throws IOException {
     String name = workDir.relativize(root.resolve(path)).toString();
+    if (dump != null && dumps.filter(known -> known.isLaterThan(dump, name)).isPresent()) {
+      return;
+    }
     Integer rank = rankOf(name, dump);
     if (dump != null && dumps.filter(known -> known.belongsTo(dump, name)).isPresent()) {
       if (dumps.orElseThrow().filesAreOutputs()) {

@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.order.CommandOrder;
+import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SolverCapabilities;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ final class Batch implements Dialect {
   private final RunOrder order;
   private final CommandOrder command;
   private final BatchPaths paths;
+  private final Optional<SelfSavedDumps> dumps;
 
   Batch(RunOrder order, CommandOrder command, Path root) throws JobException {
     String folder = order.job().storage().path();
@@ -39,27 +42,44 @@ final class Batch implements Dialect {
     }
     this.order = order;
     this.command = command;
-    this.paths = new BatchPaths(command, order.job().name(), Path.of(folder), root);
+    boolean savesItself = order.job().checkpointing().mode() == JobOrder.Checkpointing.Mode.SELF;
+    this.paths = new BatchPaths(command, order.job().name(), Path.of(folder), root, savesItself);
+    // State in the shared folder outlasts a kill by itself.
+    this.dumps =
+        SelfSavedDumps.of(
+            order.job(),
+            command.workingDirectory() == null ? Dumps.Frequency.PERIODIC : Dumps.Frequency.AT_STOP,
+            path -> path.startsWith(BatchPaths.WORK + "/"));
   }
 
   @Override
   public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+    dumps.ifPresent(SelfSavedDumps::reset);
     if (!order.isLeader()) {
       return List.of();
     }
     Files.createDirectories(
         paths.own(),
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    BatchFiles.stageIn(command, paths);
-    if (command.proxy() != null) {
+    if (from == null) {
+      BatchFiles.stageIn(command, paths);
+    } else {
+      Files.createDirectories(paths.workDir());
+    }
+    if (command.proxy() != null && !Files.exists(paths.proxy())) {
       ProxyCopy.follow(paths.inFolder(command.proxy()), paths.proxy());
     }
     return List.of(new BatchScript(order, command, paths).write().toString());
   }
 
   @Override
+  public Optional<Dumps> dumps() {
+    return dumps.map(Dumps.class::cast);
+  }
+
+  @Override
   public void collect() throws IOException {
-    if (order.isLeader()) {
+    if (order.isLeader() && dumps.filter(SelfSavedDumps::wasAsked).isEmpty()) {
       BatchFiles.collect(command, paths);
     }
   }
@@ -76,7 +96,7 @@ final class Batch implements Dialect {
 
   @Override
   public Verdict judge(Exit exit) {
-    Verdict verdict = Verdict.byStatus("The command", exit);
+    Verdict verdict = dumps.flatMap(own -> own.judge(exit)).orElseGet(() -> Command.byStatus(exit));
     Integer limit = command.timeLimitSeconds();
     return limit != null && exit.status() == BatchScript.TIMED_OUT
         ? verdict.adding("That is the code for passing its time limit of %d s.".formatted(limit))

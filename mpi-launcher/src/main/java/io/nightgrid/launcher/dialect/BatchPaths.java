@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param jobName stands for %J in the paths that the job gives
  * @param folder the job's, which every host sees
  * @param root the run directory, whose files are saved
+ * @param savesItself whether a working directory in scratch is part of the job's checkpoints
  */
-record BatchPaths(CommandOrder command, String jobName, Path folder, Path root) {
+record BatchPaths(
+    CommandOrder command, String jobName, Path folder, Path root, boolean savesItself) {
+  static final String WORK = "work";
   static final Path NOWHERE = Path.of("/dev/null");
 
   /** Returns the launcher's own folder, beside the run directory. */
@@ -27,7 +30,7 @@ record BatchPaths(CommandOrder command, String jobName, Path folder, Path root) 
 
   Path workDir() {
     String given = command.workingDirectory();
-    return given == null ? own().resolve("work") : inFolder(given);
+    return given == null ? (savesItself ? root : own()).resolve(WORK) : inFolder(given);
   }
 
   Path inFolder(String path) {

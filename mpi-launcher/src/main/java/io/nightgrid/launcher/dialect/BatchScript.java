@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.nightgrid.launcher.RankProcesses;
 import io.nightgrid.launcher.ShellWords;
 import io.nightgrid.order.CommandOrder;
 import io.nightgrid.order.RunOrder;
@@ -23,10 +24,15 @@ record BatchScript(RunOrder order, CommandOrder command, BatchPaths paths) {
     String text =
         """
         cd %s || exit
+        unset %s
         %sexec %s %s
         """
             .formatted(
-                quote(paths.workDir()), exports(), String.join(" ", words()), redirections());
+                quote(paths.workDir()),
+                RankProcesses.RANK_VARIABLE,
+                exports(),
+                String.join(" ", words()),
+                redirections());
     return Files.writeString(paths.own().resolve("start"), text);
   }
 
@@ -57,6 +63,8 @@ record BatchScript(RunOrder order, CommandOrder command, BatchPaths paths) {
       // The job may have set a PATH of its own.
       words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
     }
+    // A signal that asks the job to save itself is not for the program that keeps its time.
+    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcesses.RANK_VARIABLE));
     if (command.loginShell() != null) {
       // Login files may change the directory.
       words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
@@ -82,11 +90,10 @@ record BatchScript(RunOrder order, CommandOrder command, BatchPaths paths) {
     var text =
         new StringBuilder("<" + quote(stdin == null ? BatchPaths.NOWHERE : paths.inFolder(stdin)));
     if (out != null) {
-      text.append(" >").append(quote(paths.spool("stdout", out)));
+      text.append(" >>").append(quote(paths.spool("stdout", out)));
     }
     if (err != null) {
-      text.append(" 2>")
-          .append(paths.streamsShareAFile() ? "&1" : quote(paths.spool("stderr", err)));
+      text.append(paths.streamsShareAFile() ? " 2>&1" : " 2>>" + quote(paths.spool("stderr", err)));
     }
     return text.toString();
   }

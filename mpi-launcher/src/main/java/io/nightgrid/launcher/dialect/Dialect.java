@@ -21,7 +21,10 @@ public interface Dialect {
   /** A folder in the working directory for a dialect's own files. It is never saved. */
   String CONTROL_FOLDER = ".nightgrid";
 
-  /** Returns the dialect that the order names, for a solver whose files go below {@code root}. */
+  /**
+   * Returns the built-in dialect that the order names, for a solver whose files go below {@code
+   * root}.
+   */
   static Dialect of(RunOrder order, Path root) throws JobException {
     CommandOrder batch = order.job().command();
     if (batch != null) {
@@ -32,11 +35,11 @@ public interface Dialect {
     return switch (order.solver().dialect()) {
       case LsDyna.NAME -> new LsDyna(order, input, root, workDir);
       case "Lammps" -> Lammps.of(order, root, workDir);
-      case "Command" -> new Command(input, order.job().args());
+      case "Command" -> new Command(input, order.job());
       default ->
           throw new JobException(
-              ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps or"
-                      + " Command.")
+              ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps,"
+                      + " Command or Custom.")
                   .formatted(order.solver().name(), order.solver().dialect()));
     };
   }
@@ -125,7 +128,8 @@ public interface Dialect {
 
   /**
    * On the leader: says what it means that the solver ended, with no host lost. It is {@code
-   * STOPPED} only if the solver obeyed the last request for a dump.
+   * STOPPED} only if the solver left at a request for a dump. Unless the job is being stopped, the
+   * dump is then saved, and {@link #prepare} readies the same directory for a resume.
    */
   Verdict judge(Exit exit);
 }

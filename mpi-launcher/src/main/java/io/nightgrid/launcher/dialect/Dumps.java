@@ -14,6 +14,16 @@ import java.util.OptionalInt;
  * solver's way. Paths are relative to the working directory.
  */
 public interface Dumps {
+  /** Returns when dumps are requested. */
+  default Frequency frequency() {
+    return Frequency.PERIODIC;
+  }
+
+  /** Says why a dump that was requested may not have come, and what to do about it. */
+  default String adviceWhenOverdue() {
+    return "Check that the input allows dumps; see docs/solvers.md.";
+  }
+
   /** Returns when to prove that a new job can be checkpointed, if its input leaves that open. */
   default Optional<Duration> firstAfter() {
     return Optional.empty();
@@ -25,6 +35,14 @@ public interface Dumps {
    * @param last whether the solver may then end; this takes the place of an open request
    */
   void request(boolean last) throws IOException;
+
+  /** On the leader: returns what the hosts have yet to pass to their ranks for the open request. */
+  default Optional<RankRequest> pendingRequest() {
+    return Optional.empty();
+  }
+
+  /** On every host: its ranks are about to get the {@link #pendingRequest}. */
+  default void ranksAsked() throws IOException {}
 
   /** On the leader: returns a dump once it is known to be whole and of one cycle. */
   Optional<Dump> poll(Surveyor hosts) throws IOException;
@@ -65,6 +83,11 @@ public interface Dumps {
     return false;
   }
 
+  /** Says whether a file is part of a later dump than this one, which may be half written. */
+  default boolean isLaterThan(Dump dump, String path) {
+    return false;
+  }
+
   /** Says whether a file is part of this dump. */
   boolean belongsTo(Dump dump, String path);
 
@@ -73,6 +96,15 @@ public interface Dumps {
    * the lowest rank of the host on which it was written.
    */
   OptionalInt rankOf(String path);
+
+  /** When dumps are requested. */
+  enum Frequency {
+    /** In every slot, and when the job is stopped. */
+    PERIODIC,
+    /** Only when the job is stopped. */
+    AT_STOP,
+    NEVER
+  }
 
   /** Gathers {@link Dumps#survey} from all hosts. */
   @FunctionalInterface

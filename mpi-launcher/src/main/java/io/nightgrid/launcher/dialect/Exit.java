@@ -43,8 +43,18 @@ public record Exit(
                 .thenComparing(Rank::number));
   }
 
+  /**
+   * Says whether SIGTERM ended a rank. One that signals its process group under MPI leaves no
+   * record, and Open MPI then returns 143 and Hydra 15.
+   */
+  boolean endedBySigterm() {
+    return failure()
+        .map(Rank::wasTerminated)
+        .orElse(recorded.size() < ranks && (status == Rank.SIGTERM || status == 15));
+  }
+
   /** Returns a rank that a signal from outside ended, which is no fault of the input. */
-  Optional<Rank> killed() {
+  public Optional<Rank> killed() {
     return recorded.stream()
         .filter(Rank::wasKilled)
         .findFirst()
@@ -62,6 +72,11 @@ public record Exit(
 
     public Rank(int number, String node, int status) {
       this(number, node, status, Duration.ZERO);
+    }
+
+    /** Returns the same rank as one whose processes had to be killed. */
+    public Rank asKilled() {
+      return new Rank(number, node, SIGKILL, ago);
     }
 
     boolean wasKilled() {

@@ -8,6 +8,7 @@ import io.nightgrid.launcher.dialect.Complaint;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpFile;
 import io.nightgrid.launcher.dialect.Exit;
+import io.nightgrid.launcher.dialect.RankRequest;
 import io.nightgrid.report.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,12 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Message.Whole.class),
   @JsonSubTypes.Type(Message.Upload.class),
   @JsonSubTypes.Type(Message.Uploaded.class),
+  @JsonSubTypes.Type(Message.ProbeRanks.class),
+  @JsonSubTypes.Type(Message.Ready.class),
+  @JsonSubTypes.Type(Message.AskRanks.class),
+  @JsonSubTypes.Type(Message.Resume.class),
+  @JsonSubTypes.Type(Message.ReadNotes.class),
+  @JsonSubTypes.Type(Message.Notes.class),
   @JsonSubTypes.Type(Message.Halt.class),
   @JsonSubTypes.Type(Message.Ranks.class),
   @JsonSubTypes.Type(Message.Done.class),
@@ -112,6 +119,24 @@ public sealed interface Message {
 
   /** What one host has made durable. */
   record Uploaded(Snapshot snapshot) implements Message {}
+
+  /** Request: say whether the ranks can take this request now. Answered by {@link Ready}. */
+  record ProbeRanks(RankRequest request) implements Message {}
+
+  /** Whether one host's ranks can take a request for a checkpoint. */
+  record Ready(boolean ready) implements Message {}
+
+  /** Request: ask the ranks for a checkpoint. Answered by {@link Done}. */
+  record AskRanks(RankRequest request) implements Message {}
+
+  /** Request: go on from the dump that the ranks left as they exited. Answered by {@link Done}. */
+  record Resume(Dump dump) implements Message {}
+
+  /** Request: hand over the notes for the job's user. Answered by {@link Notes}. */
+  record ReadNotes() implements Message {}
+
+  /** The notes that one host has made since it was last asked. */
+  record Notes(List<String> lines) implements Message {}
 
   /** Request: end every process of the job. Answered by {@link Ranks}. */
   record Halt() implements Message {}

@@ -1,7 +1,10 @@
 package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.RankProcesses;
 import io.nightgrid.launcher.dialect.Exit;
+import io.nightgrid.launcher.dialect.RankRequest;
 import io.nightgrid.order.GangOrder;
 import io.nightgrid.order.RunOrder;
 import io.nightgrid.order.SolverOrder;
@@ -9,6 +12,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +28,10 @@ public final class LocalRanks {
   private final RankScript script;
   private final Path executable;
   private final Programs programs;
+  private final RankProcesses running;
+  private final Umask umask;
+  private volatile boolean signaledAll;
+  private volatile boolean halted;
   private volatile GangOrder gang;
   private volatile @Nullable Mpi mpi;
   private volatile Map<String, String> mpiVariables = Map.of();
@@ -39,7 +47,9 @@ public final class LocalRanks {
     this.scratch = scratch;
     this.processes = processes;
     this.environments = Environments.of(order, System.getenv(), scratch, input);
-    this.script = new RankScript(scratch);
+    this.umask = Umask.of(order.job());
+    this.script = new RankScript(scratch, umask.command());
+    this.running = new RankProcesses(scratch);
     SolverOrder solver = order.solver();
     this.programs = new Programs(solver.name(), environments.base().getOrDefault("PATH", ""));
     this.executable = programs.find(solver.executable(), "spec.executable");
@@ -71,8 +81,9 @@ public final class LocalRanks {
     }
     var command = new ArrayList<>(arguments);
     command.add(0, executable.toString());
-    script.install(
-        workDir, environments.ranks(), command, mpi == null ? "0" : "$" + mpi.rankVariable());
+    script.install(workDir, environments.ranks(), command, mpi == null ? null : mpi.rankVariable());
+    signaledAll = false;
+    halted = false;
   }
 
   /**
@@ -97,13 +108,16 @@ public final class LocalRanks {
     return new SolverRun(
         process,
         mpi == null ? 1 : order.gang().ranks(),
-        Output.follow(process.getInputStream(), log, observer),
+        Output.follow(process.getInputStream(), umask.touch(log), observer),
         shell,
         remote);
   }
 
   /** Runs the daemon that {@code mpirun} asked for, and returns its exit status. */
   public int runDaemon(String command) throws IOException, InterruptedException {
+    if (halted) {
+      throw new IOException("The solver has ended, so nothing more is started.");
+    }
     String fitted = mpi == null ? command : mpi.daemon(command, networkInterface());
     var shell = new ProcessBuilder("/bin/sh", "-c", fitted).directory(scratch.toFile());
     return processes.start(shell.inheritIO(), environments.baseOver(mpiVariables)).waitFor();
@@ -120,10 +134,44 @@ public final class LocalRanks {
     }
   }
 
+  /** Says whether this host's ranks can take the request now. */
+  public boolean canTake(RankRequest request) {
+    String signal = request.signal();
+    int ranks = mpi != null ? order.member().ranks() : order.isLeader() ? 1 : 0;
+    return signal == null || !request.needsHandler() || running.ranksCatching(signal) >= ranks;
+  }
+
+  /** Passes a request for a checkpoint to this host's ranks. */
+  public void ask(RankRequest request, Path workDir) throws IOException {
+    script.markAsked();
+    if (request.file() != null) {
+      Files.writeString(workDir.resolve(request.file()), "");
+    }
+    if (request.signal() != null) {
+      signaledAll = request.everyProcess();
+      running.signal(request.signal(), request.everyProcess());
+    }
+  }
+
   /** Ends every process of the job on this host, and returns the ranks that had ended before. */
   public List<Exit.Rank> halt() throws IOException, InterruptedException {
+    halted = true;
+    // The signal may have ended a script at once, while the program below it is still saving.
+    boolean cutShort = signaledAll && !awaitGone(order.checkpoint().slotLength().dividedBy(2));
     List<Exit.Rank> ended = script.ended(order.member().node());
-    processes.halt();
-    return ended;
+    processes.killStarted();
+    return cutShort ? ended.stream().map(Exit.Rank::asKilled).toList() : ended;
+  }
+
+  private boolean awaitGone(Duration patience) throws InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (!running.areGone()) {
+      if (System.nanoTime() - deadline > 0) {
+        Log.note("A process was still running half a slot after the signal, and was killed.");
+        return false;
+      }
+      Thread.sleep(100);
+    }
+    return true;
   }
 }

@@ -1,16 +1,23 @@
 package io.nightgrid.launcher.mpi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.dialect.custom.StepRunner;
 import io.nightgrid.order.RunOrder;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs one command of the engineer's on this host, with the variables that the ranks had. */
-public final class OwnCommand {
+/** Runs commands of the engineer's or the Solver's on this host, with the ranks' variables. */
+public final class OwnCommand implements StepRunner {
   private final Processes processes = new Processes();
   private final RunOrder order;
   private final Path scratch;
@@ -29,30 +36,53 @@ public final class OwnCommand {
    * @param log a file to which its output is appended
    * @param observer gets each line of that output
    */
-  public Ended run(List<String> command, Path workDir, Path log, Consumer<String> observer)
+  public Ended run(Step step, Path log, Consumer<String> observer)
       throws IOException, InterruptedException {
+    Process process = start(step, ProcessBuilder.Redirect.PIPE);
+    Output output =
+        Output.follow(process.getInputStream(), Umask.of(order.job()).touch(log), observer);
+    int status = process.waitFor();
+    processes.killStarted();
+    return new Ended(status, output.awaitTail());
+  }
+
+  @Override
+  public synchronized Ended capture(Step step, Duration limit) throws IOException {
+    Path output = scratch.resolve("step-output");
+    try {
+      Process process = start(step, ProcessBuilder.Redirect.to(output.toFile()));
+      boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
+      processes.killStarted();
+      if (!ended) {
+        throw new IOException(
+            "A step of Solver %s did not end within %d s."
+                .formatted(order.solver().name(), limit.toSeconds()));
+      }
+      return new Ended(process.exitValue(), new String(Files.readAllBytes(output), UTF_8).strip());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("A step of the Solver was interrupted.");
+    }
+  }
+
+  private Process start(Step step, ProcessBuilder.Redirect output) throws IOException {
     Environments environments = Environments.of(order, System.getenv(), scratch, input);
-    var variables = new TreeMap<>(environments.base());
+    Map<String, String> variables = new TreeMap<>(environments.base());
     variables.putAll(environments.ranks());
+    variables.putAll(step.variables());
     variables.put("NIGHTGRID_JOB_NAME", order.job().name());
     Files.createDirectories(Environments.home(scratch));
     Files.createDirectories(Environments.tmp(scratch));
     // The shell only finds the program, on the job's own PATH. It reads none of the words.
-    var words = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\"", "postRun"));
-    words.addAll(command);
-    var builder = new ProcessBuilder(words).directory(workDir.toFile()).redirectErrorStream(true);
-    Process process = processes.start(builder, variables);
-    Output output = Output.follow(process.getInputStream(), log, observer);
-    int status = process.waitFor();
-    processes.halt();
-    return new Ended(status, output.awaitTail());
+    String exec = Umask.of(order.job()).command() + "exec \"$@\"";
+    var words = new ArrayList<>(List.of("/bin/sh", "-c", exec, step.name()));
+    words.addAll(step.command());
+    var builder = new ProcessBuilder(ProcessGroup.around(words)).directory(step.workDir().toFile());
+    return processes.start(builder.redirectErrorStream(true).redirectOutput(output), variables);
   }
 
   /** Kills the command with all that it started, or keeps it from starting. */
   public void halt() throws InterruptedException {
     processes.halt();
   }
-
-  /** A command's exit status, and the last lines of its output. */
-  public record Ended(int status, String tail) {}
 }

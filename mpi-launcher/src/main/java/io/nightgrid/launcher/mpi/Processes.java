@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Starts this launcher's children, and can end all that descend from them. */
 public final class Processes {
@@ -19,6 +21,7 @@ public final class Processes {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   private final String id = UUID.randomUUID().toString();
+  private final List<Process> started = new ArrayList<>();
   private boolean halted;
 
   /** Starts a process that has exactly this environment and the marker, and no input. */
@@ -36,13 +39,26 @@ public final class Processes {
           }
         });
     builder.environment().put(MARKER, id);
-    return builder.redirectInput(new File("/dev/null")).start();
+    Process process = builder.redirectInput(new File("/dev/null")).start();
+    started.add(process);
+    return process;
   }
 
-  /** Kills every process that was started here, with its descendants, and starts no more. */
+  /** Kills every descendant of the launcher, and starts no more. */
   public synchronized void halt() throws InterruptedException {
     halted = true;
     ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
+    killStarted();
+  }
+
+  /** Kills every process that was started here, with its descendants. */
+  synchronized void killStarted() throws InterruptedException {
+    started.stream()
+        .filter(Process::isAlive)
+        .flatMap(process -> Stream.concat(Stream.of(process.toHandle()), process.descendants()))
+        .toList()
+        .forEach(ProcessHandle::destroyForcibly);
+    started.clear();
     // One of them may have forked meanwhile. One that is stuck in the kernel dies when it wakes.
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     List<ProcessHandle> left = marked();

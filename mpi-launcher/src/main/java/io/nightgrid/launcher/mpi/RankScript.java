@@ -3,6 +3,7 @@ package io.nightgrid.launcher.mpi;
 import static io.nightgrid.launcher.ShellWords.quote;
 
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.RankProcesses;
 import io.nightgrid.launcher.ShellWords;
 import io.nightgrid.launcher.dialect.Exit;
 import io.nightgrid.names.PodKeys;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The script that each rank is started through. Every host writes its own, with its own paths, and
@@ -28,27 +30,73 @@ final class RankScript {
   private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final String STATUS = "status-";
 
-  /** The user's variables are set in a subshell, so they can't upset the recording. */
-  private static final String SCRIPT =
+  private static final String ASKED = "asked";
+
+  /**
+   * Records how the rank ends. Once a checkpoint is requested MPI is told of no failure, or it
+   * would kill the ranks that are still writing theirs.
+   */
+  private static final String START =
       """
-      (
-      cd %s || exit
-      %sexec %s
-      )
+      %1$s %2$s
       status=$?
-      echo "$status" >%s"%s"
-      exit "$status"
+      echo "$status" >%3$s"%2$s"
+      [ -e %4$s ] || exit "$status"
+      """;
+
+  private static final String RUN =
+      """
+      cd %s || exit
+      %sexport %s="$1"
+      %sexec %s
       """;
 
   private final Path folder;
+  private final String umask;
 
-  RankScript(Path scratch) {
+  /** {@code umask} is the shell text that sets the job's. */
+  RankScript(Path scratch, String umask) {
     this.folder = scratch.resolve("ranks");
+    this.umask = umask;
   }
 
-  /** Writes the script. {@code rank} is shell text that gives a rank's number. */
-  void install(Path workDir, Map<String, String> environment, List<String> command, String rank)
+  /**
+   * Writes the script, and forgets any run before.
+   *
+   * @param rankVariable the variable in which MPI gives a rank its number; null without MPI
+   */
+  void install(
+      Path workDir,
+      Map<String, String> environment,
+      List<String> command,
+      @Nullable String rankVariable)
       throws IOException, JobException {
+    try (var files = Files.newDirectoryStream(Files.createDirectories(folder))) {
+      for (Path file : files) {
+        Files.delete(file);
+      }
+    }
+    Path run =
+        Files.writeString(
+            folder.resolve("run"),
+            RUN.formatted(
+                quote(workDir.toString()),
+                umask,
+                RankProcesses.RANK_VARIABLE,
+                exports(environment),
+                ShellWords.join(command)));
+    List<String> rank = List.of("/bin/sh", run.toString());
+    // MPI gives each rank a process group, by which it ends the rank.
+    Files.writeString(
+        folder.resolve("start"),
+        START.formatted(
+            ShellWords.join(rankVariable == null ? ProcessGroup.around(rank) : rank),
+            rankVariable == null ? "0" : "$" + rankVariable,
+            quote(folder.resolve(STATUS).toString()),
+            quote(folder.resolve(ASKED).toString())));
+  }
+
+  private static String exports(Map<String, String> environment) throws JobException {
     var exports = new StringBuilder();
     for (Map.Entry<String, String> variable : environment.entrySet()) {
       if (!VARIABLE.matcher(variable.getKey()).matches()) {
@@ -56,16 +104,16 @@ final class RankScript {
             "\"%s\" can't be a variable's name. In spec.env, use letters, digits and underscores."
                 .formatted(variable.getKey()));
       }
-      exports.append("export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())));
+      if (!variable.getKey().equals(RankProcesses.RANK_VARIABLE)) {
+        exports.append("export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())));
+      }
     }
-    Files.writeString(
-        Files.createDirectories(folder).resolve("start"),
-        SCRIPT.formatted(
-            quote(workDir.toString()),
-            exports,
-            ShellWords.join(command),
-            quote(folder.resolve(STATUS).toString()),
-            rank));
+    return exports.toString();
+  }
+
+  /** Notes that the ranks are asked for a checkpoint, after which they may exit with any status. */
+  void markAsked() throws IOException {
+    Files.writeString(folder.resolve(ASKED), "");
   }
 
   /** Returns the ranks of this host that have ended by themselves. */
