@@ -1,0 +1,29 @@
+# Runs a GROMACS run input: kubectl nightgrid submit md.tpr --solver gromacs
+apiVersion: nightgrid.io/v1alpha1
+kind: Solver
+metadata:
+  name: gromacs
+spec:
+  dialect: Custom
+  executable: /usr/bin/gmx_mpi
+  mpi: {flavor: OpenMpi}
+  env: {OMP_NUM_THREADS: "1"}
+  custom:
+    args: [mdrun, -s, "{input}", -deffnm, "{stem}"]
+    checkpoint:
+      # On SIGTERM, mdrun writes its checkpoint within a few steps and returns 1.
+      signal: TERM
+      stoppedExitCodes: [1]
+      files: '[^/]*\.cpt'
+      resumeArgs: [-cpi, "{stem}.cpt"]
+    # A run that is stopped logs "Finished mdrun" too. Only a finished one writes its coordinates.
+    finished: |
+      [ "$NIGHTGRID_STEM.gro" -nt "$NIGHTGRID_STARTED" ] ||
+        { echo "mdrun has not written $NIGHTGRID_STEM.gro. Pass none of -c, -maxh and -noconfout."; false; }
+    progress: |
+      { head -n 1000 "$NIGHTGRID_STEM.log"; tail -n 200 "$NIGHTGRID_STEM.log"; } | awk '
+        $1 == "nsteps" && $2 == "=" { steps = $3 }
+        $1 == "init-step" && $2 == "=" { first = $3 }
+        header && NF == 2 { step = $1 }
+        { header = $1 == "Step" && $2 == "Time" }
+        END { if (steps > 0 && step != "") printf "%.6f\n", 100 * (step - first) / steps }'
