@@ -279,8 +279,8 @@ spec:
                     default:
                     - "d3full"
                     - "runfull"
-                    description: "How the files for full-deck restarts begin. They\
-                      \ are not saved."
+                    description: "How the files for full-deck restarts begin. Only\
+                      \ a finished run's last one is kept."
                     items:
                       type: "string"
                     maxItems: 16
@@ -409,8 +409,8 @@ spec:
                     type: "boolean"
                   switchScript:
                     default: "bg_switch"
-                    description: "A script in the run directory that is given the\
-                      \ switch if the file is ignored. Empty for none."
+                    description: "The script whose presence shows that rank 0 takes\
+                      \ a switch on SIGINT. Empty to send no signal."
                     maxLength: 64
                     pattern: "^([A-Za-z0-9][-_.A-Za-z0-9]*)?$"
                     type: "string"

@@ -23,8 +23,7 @@ public record LsDynaSettings(
         @Pattern(LsDynaSettings.FILE_NAME_OR_NONE)
         @Size(max = 64)
         @JsonPropertyDescription(
-            "A script in the run directory that is given the switch if the file is ignored."
-                + " Empty for none.")
+            "The script whose presence shows that rank 0 takes a switch on SIGINT. Empty to send no signal.")
         String switchScript,
     @Default("1m")
         @Pattern(Formats.DURATION)
@@ -72,7 +71,8 @@ public record LsDynaSettings(
         String runningRestartName,
     @Default("[\"d3full\", \"runfull\"]")
         @Size(max = 16)
-        @JsonPropertyDescription("How the files for full-deck restarts begin. They are not saved.")
+        @JsonPropertyDescription(
+            "How the files for full-deck restarts begin. Only a finished run's last one is kept.")
         List<String> fullDumpNames,
     @Default("[\"binout\", \"scr\"]")
         @Size(max = 16)

@@ -114,7 +114,7 @@ class ChartIT {
     assertThat(verbs(cluster, "admin", "solvers")).isEmpty();
     assertThat(verbs(cluster, "nightgrid-admin", "dynajobs")).contains("top");
     assertThat(verbs(cluster, "nightgrid-admin", "solvers")).contains("update");
-    assertThat(verbs(cluster, "nightgrid-operator", "secrets")).isEmpty();
+    assertThat(verbs(cluster, "nightgrid-operator", "secrets")).containsExactly("create", "delete");
   }
 
   private static List<String> verbs(LocalCluster cluster, String role, String resource) {

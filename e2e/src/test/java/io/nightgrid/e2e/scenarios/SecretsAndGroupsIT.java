@@ -107,11 +107,7 @@ class SecretsAndGroupsIT {
           .isEqualTo(JobUser.current().group() + " " + PROJECT_GROUP + "\n");
     }
     Wait.until("the gang's key has gone", () -> key.get() == null);
-    assertThat(
-            site.cluster()
-                .kubectl()
-                .run("get", "dynajob/given", "-n", Site.NAMESPACE, "-o=jsonpath={.spec}"))
-        .doesNotContain("ttlSecondsAfterFinished");
+
     assertThat(lacking.awaitPhase("Failed").message())
         .contains("absent", "tokens", "retry lacking -n crash");
   }
@@ -187,6 +183,33 @@ class SecretsAndGroupsIT {
 
     admin.run("wait", "solver/faulty", "--for=condition=Stalled");
     admin.run("delete", "solver/faulty");
+  }
+
+  @Test
+  void manifestGetsNoTimeToLiveAndOneFromAnEarlierDefaultCanBeRemoved(Site site) {
+    Kubectl admin = site.cluster().kubectl();
+    String field = "ttlSecondsAfterFinished";
+    String[] list = {"get", "dynajobs", "--all-namespaces", "--output=json"};
+    Job job = job(site, "kept").with("/spec/suspend", true).submit();
+    assertThat(admin.run(list)).contains("kept").doesNotContain(field);
+    admin.run(
+        "patch",
+        "dynajob",
+        job.name(),
+        "--namespace=crash",
+        "--type=merge",
+        "--patch={\"spec\": {\"" + field + "\": 2592000}}");
+
+    admin
+        .attempt(
+            admin.run(list),
+            "patch",
+            "--filename=-",
+            "--type=merge",
+            "--patch={\"spec\": {\"" + field + "\": null}}")
+        .orFail();
+
+    assertThat(admin.run(list)).contains("kept").doesNotContain(field);
   }
 
   private static Job job(Site site, String name) {
