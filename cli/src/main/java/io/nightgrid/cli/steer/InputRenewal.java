@@ -25,12 +25,7 @@ import java.util.List;
 record InputRenewal(boolean expectsChange, Terminal err) implements Amendment {
   @Override
   public Verdict amend(JobTree job, ObjectNode spec, Kubectl kubectl, DryRun.Mode mode) {
-    boolean copiesNothing = !job.spec().has("input") && !job.spec().has("inputList");
-    boolean goesOnFromCheckpoint =
-        !accepts(job)
-            && job.spec().path("suspend").asBoolean()
-            && job.status().has("lastCheckpoint");
-    if (copiesNothing || goesOnFromCheckpoint) {
+    if (!readsItsFolder(job)) {
       return new Verdict.Patch(spec);
     }
     try {
@@ -52,6 +47,12 @@ record InputRenewal(boolean expectsChange, Terminal err) implements Amendment {
     } catch (JobException | CommandException e) {
       return unread(job, spec, String.valueOf(e.getMessage()));
     }
+  }
+
+  private boolean readsItsFolder(JobTree job) {
+    boolean isPaused = !accepts(job) && job.spec().path("suspend").asBoolean();
+    return (job.spec().has("input") || job.spec().has("inputList"))
+        && !(isPaused && job.status().has("lastCheckpoint"));
   }
 
   private boolean accepts(JobTree job) {

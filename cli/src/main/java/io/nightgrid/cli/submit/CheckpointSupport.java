@@ -46,7 +46,8 @@ record CheckpointSupport(Solvers solvers, InputLists inputs, Consumer<String> no
       return Optional.of("Its spec.checkpoint.mode is None.");
     }
     String obstacle = inputs.analysisOf(draft).whyNoCheckpoint();
-    if (mode == Mode.AUTO && obstacle != null) {
+    // A restart deck runs in place of the input, and is judged by the launcher.
+    if (mode == Mode.AUTO && obstacle != null && !spec.path("restartFrom").has("deck")) {
       spec.withObjectProperty("checkpoint").put("mode", "None");
       return Optional.of(obstacle);
     }

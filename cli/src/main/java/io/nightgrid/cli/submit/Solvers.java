@@ -1,10 +1,12 @@
 package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.order.OrderSize;
 import io.nightgrid.order.SolverCapabilities;
 import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.util.List;
@@ -61,6 +63,15 @@ record Solvers(@Nullable Map<String, JsonNode> specs) {
   /** Returns the spec of the job's Solver, if it is known. */
   private Optional<JsonNode> solverOf(JsonNode spec) {
     return Optional.ofNullable(specs).map(all -> all.get(spec.path("solverName").asText()));
+  }
+
+  /** Refuses a job that no pod could be started for. */
+  void checkOrderSize(JsonNode spec) {
+    Optional<String> problem =
+        OrderSize.problem(spec, solverOf(spec).orElse(MissingNode.getInstance()));
+    if (problem.isPresent()) {
+      throw new CommandException(Exit.REFUSED, problem.get());
+    }
   }
 
   Optional<SolverCapabilities> capabilities(JsonNode spec) {

@@ -71,6 +71,7 @@ final class Submit {
     if (!request.inputs().noCheck) {
       new Preflight(solvers, inputs, this::warn, err).check(drafts);
     }
+    drafts.forEach(draft -> solvers.checkOrderSize(draft.spec()));
     drafts.forEach(new CheckpointSupport(solvers, inputs, this::note)::applyTo);
     inputs.record();
     inputs.summary().ifPresent(this::note);

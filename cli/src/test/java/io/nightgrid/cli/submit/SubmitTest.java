@@ -131,6 +131,8 @@ class SubmitTest {
     "--run-time=0m, 1h30m",
     "--memory-per-rank=2000, 2Gi",
     "--checkpoint-signal=KILL, USR1",
+    "--group=no-such-group, that id prints",
+    "--exclude=[a, d3plot",
     "--ranks=0, from 1 to 4096",
     "--user=0, from 1 to",
     "--labels=a=b c, letters and digits",
@@ -201,6 +203,72 @@ class SubmitTest {
     assertThat(run.err()).contains("Add: --folder " + root.toRealPath());
     assertThat(spec.at("/storage/s3/url").asText()).isEqualTo("s3://crash/a");
     assertThat(spec.path("input").asText()).isEqualTo("run/main.k");
+  }
+
+  @Test
+  void uploadIsRefusedForAnAbsoluteInclude() throws IOException {
+    Path steel = write("run/steel.k", "*MAT\n");
+    Path deck = write("run/main.k", "*KEYWORD\n*INCLUDE\n" + steel + "\n" + DECK);
+
+    Run run = Run.of("submit", deck, "--dry-run", "--s3=s3://crash/a", "--s3-secret=keys");
+
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.err()).contains("steel.k by an absolute name", "relative path");
+  }
+
+  @Test
+  void jobShowsWhatGoesAndAsksForThatMuchScratch() throws IOException {
+    Path script = write("a/run.sh", "x".repeat(3 << 20));
+    write("a/data", "1");
+    write("a/.cache/big", "x".repeat(3 << 20));
+
+    assertThat(Run.of("submit", script, "--dry-run").err())
+        .contains("2 files, 3,145,729 bytes", "not copied: .cache");
+    assertThat(json(script).at("/spec/requires/scratch").asText()).isEqualTo("4Mi");
+    assertThat(
+            json(script, "--include=.cache/", "--scratch=5M").at("/spec/requires/scratch").asText())
+        .isEqualTo("7Mi");
+    assertThat(json(script, "--scratch=1.5G").at("/spec/requires/scratch").asText())
+        .isEqualTo("1.5G");
+    assertThat(root.resolve("a/.nightgrid")).doesNotExist();
+  }
+
+  @Test
+  void deckOfASweepGoesWithoutTheOthers() throws IOException {
+    write("a/left.k", DECK);
+    write("a/right.k", DECK);
+
+    assertThat(Run.of("submit", "--each", root + "/a/*.k", "--dry-run").err())
+        .contains("up to 1 file,");
+  }
+
+  @Test
+  void groupIsTakenByName() throws IOException {
+    String[] daemon =
+        Files.readAllLines(Path.of("/etc/group")).stream()
+            .filter(line -> line.startsWith("daemon:"))
+            .findFirst()
+            .orElseThrow()
+            .split(":", -1);
+
+    JsonNode spec = json(write("a/main.k", DECK), "--group=daemon").path("spec");
+
+    assertThat(spec.at("/runAs/group").asText()).isEqualTo(daemon[2]);
+    assertThat(spec.path("umask").asText()).matches("[0-7]{3}");
+  }
+
+  @Test
+  void variableIsTakenFromASecret() throws IOException {
+    assertThat(json(write("a/main.k", DECK), "--secret-env=TOKEN=portal/key").at("/spec/secretEnv"))
+        .hasToString("[{\"name\":\"TOKEN\",\"secretName\":\"portal\",\"key\":\"key\"}]");
+  }
+
+  @Test
+  void orderThatNoPodCouldCarryIsRefused() throws IOException {
+    Run run = Run.of("submit", write("a/main.k", DECK), "--dry-run", "--", "車".repeat(40_000));
+
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.err()).contains("order");
   }
 
   @Test

@@ -1,12 +1,17 @@
 package io.nightgrid.launcher.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -23,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The inputs of a job whose folder is on a file system. */
 record FolderInputs(Path folder) implements InputSource {
@@ -120,14 +126,17 @@ record FolderInputs(Path folder) implements InputSource {
     }
     Path draft = Disk.draftOf(file);
     try {
-      Files.createFile(
-          draft,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Disk.writeDurably(draft, list.text());
+      var ownOnly =
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+      try (var out =
+          Channels.newOutputStream(
+              Files.newByteChannel(draft, Set.of(CREATE_NEW, WRITE, SYNC), ownOnly))) {
+        out.write(list.text().getBytes(UTF_8));
+      }
       if (ownerOf(draft) == 0) {
-        Files.setAttribute(draft, "unix:uid", (int) list.user());
+        Files.setAttribute(draft, "unix:uid", (int) list.user(), NOFOLLOW_LINKS);
       } else if (ownerOf(draft) != list.user()) {
-        Files.setAttribute(draft, "unix:mode", 0644);
+        Files.setAttribute(draft, "unix:mode", 0644, NOFOLLOW_LINKS);
       }
       Files.move(draft, file, ATOMIC_MOVE);
     } finally {

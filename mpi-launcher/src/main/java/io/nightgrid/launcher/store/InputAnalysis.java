@@ -3,6 +3,7 @@ package io.nightgrid.launcher.store;
 import io.nightgrid.deck.Deck;
 import io.nightgrid.deck.Pfile;
 import io.nightgrid.deck.Problem;
+import io.nightgrid.deck.lammps.LammpsInput;
 import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +28,15 @@ public record InputAnalysis(
     }
     return switch (format) {
       case LS_DYNA -> ofDeck(main, args);
-      case LAMMPS, OTHER -> UNKNOWN;
+      case LAMMPS -> ofLammps(main, args);
+      case OTHER -> UNKNOWN;
     };
+  }
+
+  private static InputAnalysis ofLammps(Path main, List<String> args) {
+    LammpsInput input = LammpsInput.read(main, args);
+    String obstacle = input.obstacle().map(line -> line + ".").orElse(null);
+    return new InputAnalysis(input.files(), input.filesAreComplete(), List.of(), obstacle);
   }
 
   private static InputAnalysis ofDeck(Path main, List<String> args) {

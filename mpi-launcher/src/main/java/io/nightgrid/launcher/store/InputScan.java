@@ -10,9 +10,9 @@ import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -41,12 +41,12 @@ final class InputScan {
   private final List<PathMatcher> excluded;
   private final Set<Path> skipped;
   private final Set<Path> asked = new TreeSet<>();
-  private final SortedSet<Path> folders = new TreeSet<>();
-  private final SortedMap<Path, Entry> files = new TreeMap<>();
-  private final SortedSet<Path> unreadable = new TreeSet<>();
-  private final SortedSet<String> hidden = new TreeSet<>();
-  private final SortedSet<String> broken = new TreeSet<>();
-  private final SortedSet<String> homes = new TreeSet<>();
+  private final NavigableSet<Path> folders = new TreeSet<>();
+  private final NavigableMap<Path, Entry> files = new TreeMap<>();
+  private final NavigableSet<Path> unreadable = new TreeSet<>();
+  private final NavigableSet<String> hidden = new TreeSet<>();
+  private final NavigableSet<String> broken = new TreeSet<>();
+  private final NavigableSet<String> homes = new TreeSet<>();
 
   /** {@code skipped} are files that are known to be no inputs. */
   InputScan(InputSource source, InputPath input, InputSelection selection, Set<Path> skipped)
@@ -71,16 +71,16 @@ final class InputScan {
     walk(TOP);
   }
 
-  SortedSet<Path> folders() {
+  NavigableSet<Path> folders() {
     return folders;
   }
 
-  SortedMap<Path, Entry> files() {
+  NavigableMap<Path, Entry> files() {
     return files;
   }
 
   /** Returns the files and folders that would go, but can't be read or have no valid name. */
-  SortedSet<Path> unreadable() {
+  NavigableSet<Path> unreadable() {
     return unreadable;
   }
 
