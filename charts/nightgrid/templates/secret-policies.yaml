@@ -13,7 +13,7 @@ spec:
         resources: [dynajobs]
   matchConditions:
     - name: names-a-secret
-      expression: has(object.spec.secretEnv) || has(object.spec.storage.s3)
+      expression: object.?spec.?secretEnv.hasValue() || object.?spec.?storage.?s3.hasValue()
     - name: is-new-or-runs-something-new
       expression: >-
         oldObject == null || object.spec.?secretEnv != oldObject.spec.?secretEnv
