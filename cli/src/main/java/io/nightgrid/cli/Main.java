@@ -10,6 +10,7 @@ import io.nightgrid.cli.fetch.FetchCommand;
 import io.nightgrid.cli.list.ListCommand;
 import io.nightgrid.cli.logs.LogsCommand;
 import io.nightgrid.cli.pools.PoolsCommand;
+import io.nightgrid.cli.prune.PruneCommand;
 import io.nightgrid.cli.queues.QueuesCommand;
 import io.nightgrid.cli.report.ReportCommand;
 import io.nightgrid.cli.shell.Exit;
@@ -71,7 +72,8 @@ public final class Main implements Verbs.Root {
               StopCommand.class,
               RetryCommand.class,
               CancelCommand.class,
-              FetchCommand.class),
+              FetchCommand.class,
+              PruneCommand.class),
           List.of(
               // The site's state.
               PoolsCommand.class,
@@ -94,7 +96,7 @@ public final class Main implements Verbs.Root {
     PrintWriter out = Screen.standardOutput();
     String page = HelpPages.askedFor(args);
     if (page != null) {
-      System.exit((out.append(page).checkError() ? Exit.UNAVAILABLE : Exit.OK).code());
+      System.exit((Screen.lostOutput(out.append(page)) ? Exit.UNAVAILABLE : Exit.OK).code());
     }
     // Spares picocli its search for Groovy and for JDBC's types.
     System.setProperty("picocli.disable.closures", "true");

@@ -10,6 +10,7 @@ import io.nightgrid.launcher.checkpoint.Journal;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.Retirement;
 import io.nightgrid.launcher.checkpoint.Setup;
+import io.nightgrid.launcher.checkpoint.StoreSweep;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.Gang;
@@ -79,6 +80,9 @@ final class Attempt {
       return alreadyOver(history);
     }
 
+    if (history.lastNumber() == 0) {
+      StoreSweep.start(host.storage().catalog(), order.job().uid());
+    }
     var log = new LiveLog(store, order.job().attempt());
     liveLog = Optional.of(log);
     try {
@@ -190,7 +194,11 @@ final class Attempt {
 
   private static Verdict finishedIn(Manifest finished) {
     return new Verdict(
-        Kind.FINISHED, "The solver had finished in attempt %d.".formatted(finished.attempt()), 0);
+        Kind.FINISHED,
+        "The solver had finished in attempt %d.".formatted(finished.attempt()),
+        0,
+        false,
+        finished.endedEarlyAtPercent());
   }
 
   private String solverBuild(History history)

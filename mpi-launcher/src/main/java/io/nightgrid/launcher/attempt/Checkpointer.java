@@ -7,6 +7,7 @@ import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Journal;
 import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Retirement;
 import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.checkpoint.SupersededException;
@@ -17,29 +18,30 @@ import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.gang.Message;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The leader's side of restoring and saving the run directories of all hosts as one. */
 final class Checkpointer {
-  private static final Duration FIRST_RETRY = Duration.ofMillis(250);
-  private static final Duration SLOWEST_RETRY = Duration.ofSeconds(30);
+  /** Long enough for someone to free space. After it, the hosts are of more use to other jobs. */
+  private static final Duration RETRY_LIMIT = Duration.ofHours(1);
 
   private final Gang gang;
   private final Host host;
   private final Journal journal;
   private final Status status;
-  private final StopSignal stop;
+  private final StoreRetry retry;
+
+  /** Commits the same files as the last commit, for as long as the hosts have them set aside. */
+  private volatile StoreRetry.Try<Manifest> repeatCommit = Optional::empty;
 
   Checkpointer(Gang gang, Host host, Journal journal, Status status, StopSignal stop) {
     this.gang = gang;
     this.host = host;
     this.journal = journal;
     this.status = status;
-    this.stop = stop;
+    this.retry = new StoreRetry(RETRY_LIMIT, stop.whenRequested());
   }
 
   /**
@@ -48,45 +50,15 @@ final class Checkpointer {
    * @return where the solver starts, such as "the beginning"
    */
   String restore(History history, Setup setup)
-      throws IOException, JobException, DamagedException, HostLostException {
-    for (Manifest checkpoint : history.checkpoints()) {
-      setup.checkResumes(checkpoint);
-      try {
-        gang.askAll(new Message.Prepare(checkpoint), Message.Done.class);
-      } catch (DamagedException e) {
-        status.problem(
-            "Checkpoint %d can't be used: %s.".formatted(checkpoint.number(), e.getMessage()));
-        continue;
-      }
-      journal.resumedFrom(checkpoint);
-      status.restored(checkpoint.report());
-      return "checkpoint %d, at %s".formatted(checkpoint.number(), checkpoint.report().position());
+      throws IOException, JobException, DamagedException, HostLostException, SupersededException {
+    String origin = new Restorer(gang, host, journal, status).restore(history, setup);
+    // The attempt before may have been killed between this commit and its publication.
+    Optional<Manifest> resumed =
+        history.outputs().filter(newest -> newest.report().equals(status.latest()));
+    if (resumed.isPresent()) {
+      publishOrReport(resumed.get());
     }
-    status.restored(null);
-    Optional<Restart> restart = host.restart();
-    if (restart.isPresent()) {
-      return borrow(restart.get(), setup);
-    }
-    gang.askAll(new Message.Prepare(null), Message.Done.class);
-    return "the beginning";
-  }
-
-  private String borrow(Restart restart, Setup setup)
-      throws IOException, JobException, HostLostException {
-    String job = restart.from().jobName();
-    var damage = new ArrayList<String>();
-    for (Manifest source : host.dumpsOf(restart, setup)) {
-      try {
-        gang.askAll(new Message.Borrow(source), Message.Done.class);
-        return "the dump of job %s, at %s".formatted(job, source.report().position());
-      } catch (DamagedException e) {
-        damage.add(e.getMessage());
-        status.problem("A dump of job %s can't be used: %s.".formatted(job, e.getMessage()));
-      }
-    }
-    throw new JobException(
-        "No dump of job %s is sound: %s. Restore its store, or submit without spec.restartFrom."
-            .formatted(job, damage.get(0)));
+    return origin;
   }
 
   /** Gathers the dump files of all hosts. A lost host ends the attempt by another way. */
@@ -109,6 +81,7 @@ final class Checkpointer {
   /** Commits and publishes a running restart, or reports why not. Says whether it committed. */
   boolean saveOnce(Dump dump) throws HostLostException, SupersededException {
     Optional<Manifest> manifest = tryCommit(Manifest.Kind.CHECKPOINT, dump);
+    repeatCommit = Optional::empty;
     tidy(() -> askAll(new Message.Discard(), Message.Done.class));
     if (manifest.isPresent()) {
       publishOrReport(manifest.get());
@@ -117,39 +90,48 @@ final class Checkpointer {
   }
 
   /**
-   * Commits what no later round can make up for. It tries until it succeeds, or until the leader
-   * ends the attempt because its time is up.
+   * Commits what no later round can make up for. It tries for an hour, or until the leader ends the
+   * attempt because its time is up.
    */
   Manifest insist(Manifest.Kind kind, @Nullable Dump dump)
-      throws HostLostException, SupersededException, InterruptedException {
+      throws IOException, HostLostException, SupersededException, InterruptedException {
     return insistOn(() -> tryCommit(kind, dump));
   }
 
   /** Does the same for files that the leader alone has. They leave every dump in the store. */
   Manifest insist(Manifest.Kind kind, Uploader files)
-      throws HostLostException, SupersededException, InterruptedException {
+      throws IOException, HostLostException, SupersededException, InterruptedException {
     return insistOn(() -> tryCommit(kind, null, files));
+  }
+
+  /** Does the same for the end of the solver, which may have come before its end time. */
+  Manifest insistOnFinished(@Nullable Dump dump, @Nullable Integer endedEarlyAtPercent)
+      throws IOException, HostLostException, SupersededException, InterruptedException {
+    journal.solverEndedAt(endedEarlyAtPercent);
+    return insist(Manifest.Kind.FINISHED, dump);
   }
 
   /** Publishes what a stopped job leaves behind, which no later attempt may come to do. */
   void insistOnPublishing(Manifest manifest)
-      throws HostLostException, SupersededException, InterruptedException {
+      throws IOException, HostLostException, SupersededException, InterruptedException {
     insistOn(() -> publishOrReport(manifest) ? Optional.of(manifest) : Optional.empty());
     status.clearProblem();
   }
 
-  private Manifest insistOn(Try work)
-      throws HostLostException, SupersededException, InterruptedException {
-    Duration pause = FIRST_RETRY;
-    while (true) {
-      Optional<Manifest> manifest = work.once();
-      if (manifest.isPresent()) {
-        return manifest.get();
-      }
-      Endings.awaitAny(pause, stop.whenRequested());
-      Thread.sleep(FIRST_RETRY.toMillis());
-      pause = Collections.min(List.of(pause.multipliedBy(2), SLOWEST_RETRY));
+  private Manifest insistOn(StoreRetry.Try<Manifest> work)
+      throws IOException, HostLostException, SupersededException, InterruptedException {
+    Optional<Manifest> manifest = retry.run(work);
+    if (manifest.isEmpty()) {
+      throw new IOException(
+          "The job gave its hosts up after trying for an hour to save its work. "
+              + status.progress().problem());
     }
+    return manifest.get();
+  }
+
+  /** Returns those of a snapshot's files that a commit may refer to instead of copying them. */
+  Snapshot stillStored(Snapshot snapshot) throws IOException {
+    return journal.stillStored(snapshot);
   }
 
   /** Copies what was listed to the store and commits it, or reports why not. */
@@ -163,7 +145,7 @@ final class Checkpointer {
   }
 
   private Snapshot uploadAll(int number) throws IOException, HostLostException {
-    var request = new Message.Upload(number, journal.base());
+    var request = new Message.Upload(number, stillStored(journal.base()));
     return Snapshot.merge(
         askAll(request, Message.Uploaded.class).stream().map(Message.Uploaded::snapshot).toList());
   }
@@ -178,6 +160,7 @@ final class Checkpointer {
     try {
       Manifest manifest = commit(kind, dump, files);
       status.committed(manifest);
+      repeatCommit = () -> tryCommit(kind, dump, files);
       return Optional.of(manifest);
     } catch (IOException e) {
       if (kind == Manifest.Kind.CHECKPOINT) {
@@ -194,6 +177,7 @@ final class Checkpointer {
 
   private Manifest commit(Manifest.Kind kind, @Nullable Dump dump, Uploader files)
       throws IOException, HostLostException, SupersededException {
+    rebuildStoreIfRemoved();
     Optional<Manifest> earlier = journal.settle();
     if (earlier
         .filter(found -> kind != Manifest.Kind.CHECKPOINT && found.kind() == kind)
@@ -201,14 +185,45 @@ final class Checkpointer {
       return earlier.get();
     }
     earlier.ifPresent(status::committed);
+    journal.checkCurrent();
     long start = System.nanoTime();
     Snapshot snapshot = files.upload(journal.nextNumber());
     Duration took = Duration.ofNanos(System.nanoTime() - start);
     return journal.commit(kind, dump, snapshot, took);
   }
 
+  /** The hosts have all of the job's work in scratch, so nothing is lost with the store. */
+  private void rebuildStoreIfRemoved() throws IOException, SupersededException {
+    if (journal.isIntact()) {
+      return;
+    }
+    try {
+      // This refuses a folder that is not the one in which the attempt began.
+      host.storage().open();
+    } catch (JobException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    // A mount that was missing may have come back just now.
+    if (!journal.isIntact()) {
+      journal.rebuild();
+      Log.note("The job's store in .nightgrid was removed while it ran, and has been made anew.");
+    }
+  }
+
   /** Makes a manifest's outputs the job's results, unless a successor's have taken their place. */
-  void publish(Manifest manifest) throws IOException, SupersededException {
+  void publish(Manifest manifest) throws IOException, HostLostException, SupersededException {
+    try {
+      publishFromStore(manifest);
+    } catch (IOException e) {
+      if (journal.holds(manifest)) {
+        throw e;
+      }
+      // The store was removed between the commit and here.
+      publishFromStore(repeatCommit.once().orElseThrow(() -> e));
+    }
+  }
+
+  private void publishFromStore(Manifest manifest) throws IOException, SupersededException {
     status.useStore("publishing the results");
     try {
       journal.checkCurrent();
@@ -230,14 +245,17 @@ final class Checkpointer {
   }
 
   /** Says whether it could publish. */
-  boolean publishOrReport(Manifest manifest) throws SupersededException {
+  boolean publishOrReport(Manifest manifest) throws HostLostException, SupersededException {
     try {
       publish(manifest);
-      return true;
     } catch (IOException e) {
       status.problem(Disk.explain(e));
       return false;
     }
+    if (manifest.kind() == Manifest.Kind.FAILED || manifest.kind() == Manifest.Kind.STOPPED) {
+      tidy(() -> Retirement.dropPublished(host.store(), host.storage().results(), manifest));
+    }
+    return true;
   }
 
   private static void tidy(Chore chore) throws HostLostException {
@@ -261,10 +279,6 @@ final class Checkpointer {
   /** Makes the files for the manifest of the given number durable. It may be called again. */
   interface Uploader {
     Snapshot upload(int number) throws IOException, HostLostException;
-  }
-
-  private interface Try {
-    Optional<Manifest> once() throws HostLostException, SupersededException;
   }
 
   private interface Chore {

@@ -46,7 +46,9 @@ final class Conclusion {
   End of(Verdict verdict) throws Exception {
     rounds.ifPresent(Rounds::awaitSaved);
     if (verdict.kind() == Kind.FINISHED) {
-      return steps.hasAfter() ? steps.saveAndRunAfter(verdict) : new End(verdict, finish(), null);
+      return steps.hasAfter()
+          ? steps.saveAndRunAfter(verdict)
+          : new End(verdict, finish(verdict), null);
     }
     if (verdict.kind() == Kind.STOPPED) {
       Optional<Dump> dump = rounds.orElseThrow().leftBehind();
@@ -85,12 +87,13 @@ final class Conclusion {
   }
 
   /** The last dump is part of the same commit, so a finished job has both or neither. */
-  private Manifest finish() throws Exception {
+  private Manifest finish(Verdict verdict) throws Exception {
     Optional<Dump> last = rounds.isEmpty() ? Optional.empty() : rounds.get().atEnd();
     if (last.isEmpty()) {
       checkpointer.cut(null);
     }
-    Manifest finished = checkpointer.insist(Manifest.Kind.FINISHED, last.orElse(null));
+    Manifest finished =
+        checkpointer.insistOnFinished(last.orElse(null), verdict.endedEarlyAtPercent());
     checkpointer.publish(finished);
     return finished;
   }

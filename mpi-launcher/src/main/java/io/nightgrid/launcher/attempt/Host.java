@@ -279,6 +279,10 @@ final class Host implements Worker {
     }
   }
 
+  RunOrder order() {
+    return order;
+  }
+
   Path workDir() {
     return workDir;
   }

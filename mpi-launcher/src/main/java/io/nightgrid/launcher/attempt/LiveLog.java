@@ -34,7 +34,12 @@ final class LiveLog {
   /** Adds a line of the launcher's own, which goes to the pod's log too. */
   void say(String line) {
     Log.say(line);
-    writer.add("nightgrid: " + line);
+    addNote(line);
+  }
+
+  /** Adds a line of the launcher's own. It is kept however much the solver prints. */
+  void addNote(String line) {
+    writer.addNote("nightgrid: " + line);
   }
 
   /** Sends the rest. The result completes when the store has taken or refused it. */

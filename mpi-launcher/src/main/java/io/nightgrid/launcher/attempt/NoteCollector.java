@@ -44,6 +44,6 @@ final class NoteCollector {
   }
 
   private void pass(List<String> lines) {
-    lines.stream().filter(status::note).forEach(line -> log.add("nightgrid: " + line));
+    lines.stream().filter(status::note).forEach(log::addNote);
   }
 }

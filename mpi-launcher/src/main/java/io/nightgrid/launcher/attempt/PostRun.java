@@ -69,8 +69,9 @@ final class PostRun {
     // No result is ever deleted, and only a command that succeeds may change one.
     Checkpointer.Uploader files =
         number -> {
-          Snapshot written = cut.uploadBesideJournal(host.store(), number, results);
-          return succeeded ? written.over(results) : results.over(written);
+          Snapshot stored = checkpointer.stillStored(results);
+          Snapshot written = cut.uploadBesideJournal(host.store(), number, stored);
+          return succeeded ? written.over(stored) : stored.over(written);
         };
     Manifest.Kind kind = succeeded ? Manifest.Kind.POST_RUN : Manifest.Kind.FAILED;
     checkpointer.publish(checkpointer.insist(kind, files));

@@ -7,6 +7,9 @@ import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.StoredFile;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.Published;
+import io.nightgrid.launcher.store.PublishedCopies;
+import io.nightgrid.launcher.store.RetiredStore;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
@@ -17,19 +20,29 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the dumps of the job that {@code restartFrom} names. That job's store is only read. */
-record Restart(JobOrder.RestartFrom from, JobStorage storage) {
+record Restart(JobOrder.RestartFrom from, JobOrder job, JobStorage storage) {
   static Optional<Restart> of(JobOrder job, JobStorage storage) {
-    return Optional.ofNullable(job.restartFrom()).map(from -> new Restart(from, storage));
+    return Optional.ofNullable(job.restartFrom()).map(from -> new Restart(from, job, storage));
   }
 
-  Store store() throws JobException {
+  /** Returns the other job's store, with the outputs that it has given up to its results. */
+  Store store() throws IOException, JobException {
+    return new RetiredStore(storage.storeOf(uid()), results());
+  }
+
+  private Published results() throws JobException {
+    return JobStorage.of(JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input()))
+        .results();
+  }
+
+  private String uid() throws JobException {
     String uid = from.uid();
     if (uid == null) {
       throw new JobException(
           "Job %s, which spec.restartFrom names, was deleted before this job had a checkpoint."
               .formatted(from.jobName()));
     }
-    return storage.storeOf(uid);
+    return uid;
   }
 
   /**
@@ -38,12 +51,20 @@ record Restart(JobOrder.RestartFrom from, JobStorage storage) {
    * @param workDir the solver's working directory, relative to the run directory
    */
   List<Manifest> dumps(Setup setup, Path workDir) throws IOException, JobException {
-    List<Manifest> dumps = History.read(store()).dumps();
+    Store store = storage.storeOf(uid());
+    History history = History.read(store);
+    List<Manifest> dumps = History.unpruned(history.dumps(), store);
+    List<Integer> unreadable = history.unreadableAfter(dumps.isEmpty() ? 0 : dumps.get(0).number());
+    if (!unreadable.isEmpty()) {
+      throw new IOException(
+          "Manifest %d of job %s, which may be that of its last dump, can't be read on this host."
+              .formatted(unreadable.get(0), from.jobName()));
+    }
     if (dumps.isEmpty()) {
       throw new JobException(
           ("This job's folder holds no dump of job %s, which spec.restartFrom names. Both jobs need"
                   + " the same spec.storage and spec.runAs, and that job must have saved a dump."
-                  + " A finished job's is kept for 30 days.")
+                  + " A finished job's is kept for 30 days, unless it is pruned.")
               .formatted(from.jobName()));
     }
     setup.checkRestarts(dumps.get(0), from.jobName());
@@ -54,7 +75,19 @@ record Restart(JobOrder.RestartFrom from, JobStorage storage) {
           "Job %s ran in another folder than this job's input is in. Give both the same spec.input."
               .formatted(from.jobName()));
     }
+    checkResults(store);
     return dumps;
+  }
+
+  private void checkResults(Store store) throws IOException, JobException {
+    Published results = results();
+    Optional<String> missing = PublishedCopies.of(store).firstMissingFrom(results);
+    if (missing.isPresent()) {
+      throw new JobException(
+          ("This job continues the results of job %s, but %s has been changed or removed in %s. Put"
+                  + " it back as that job left it, and retry.")
+              .formatted(from.jobName(), missing.get(), results.location()));
+    }
   }
 
   /** Returns the restart deck in a staged copy of the job's folder; null if the job has none. */

@@ -99,7 +99,8 @@ final class SolverSteps {
     }
     Cut cut = directory.cut(null).orElseThrow();
     Checkpointer.Uploader files =
-        number -> cut.uploadBesideJournal(host.store(), number, end.snapshot());
+        number ->
+            cut.uploadBesideJournal(host.store(), number, checkpointer.stillStored(end.snapshot()));
     Manifest finished = checkpointer.insist(Manifest.Kind.FINISHED, files);
     checkpointer.publish(finished);
     return new Conclusion.End(solved, finished, null);

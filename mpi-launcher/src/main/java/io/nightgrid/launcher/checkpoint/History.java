@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.checkpoint;
 
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.wire.FormatException;
 import io.nightgrid.wire.Json;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,13 +14,18 @@ import java.util.Optional;
  *
  * @param lastNumber the highest number taken, also by a manifest that can't be read; 0 for none
  * @param manifests newest first, as far back as any checkpoint whose files may still be kept
+ * @param unreadable the numbers in that stretch whose manifests are missing or damaged, newest
+ *     first
  */
-public record History(int lastNumber, List<Manifest> manifests) {
-  /** Two are kept, and a damaged one may lie between them. */
-  private static final int CHECKPOINTS_READ = 3;
+public record History(int lastNumber, List<Manifest> manifests, List<Integer> unreadable) {
+  static final int CHECKPOINTS_KEPT = 2;
+
+  /** One that was passed over may lie between those that are kept. */
+  private static final int CHECKPOINTS_READ = CHECKPOINTS_KEPT + 1;
 
   public History {
     manifests = List.copyOf(manifests);
+    unreadable = List.copyOf(unreadable);
   }
 
   public static History read(Store store) throws IOException {
@@ -34,24 +39,27 @@ public record History(int lastNumber, List<Manifest> manifests) {
       last = Math.max(last, Keys.numberOfManifest(key).orElse(0));
     }
     var manifests = new ArrayList<Manifest>();
+    var unreadable = new ArrayList<Integer>();
     int checkpoints = 0;
     for (int number = last; number > 0 && checkpoints < CHECKPOINTS_READ; number--) {
-      Optional<Manifest> manifest = readManifest(store, Keys.manifest(number));
-      manifest.ifPresent(manifests::add);
-      if (manifest.filter(found -> found.kind() == Manifest.Kind.CHECKPOINT).isPresent()) {
-        checkpoints++;
+      Manifest manifest = readManifest(store, Keys.manifest(number)).orElse(null);
+      if (manifest == null) {
+        unreadable.add(number);
+        continue;
       }
+      manifests.add(manifest);
+      if (manifest.kind() == Manifest.Kind.PRUNED) {
+        break;
+      }
+      checkpoints += manifest.kind() == Manifest.Kind.CHECKPOINT ? 1 : 0;
     }
-    return new History(last, manifests);
+    return new History(last, manifests, unreadable);
   }
 
   private static Optional<Manifest> readManifest(Store store, String key) throws IOException {
     Optional<String> text = store.read(key);
-    if (text.isEmpty()) {
+    if (text.isEmpty() || Seal.isBroken(text.get())) {
       return Optional.empty();
-    }
-    if (Seal.isBroken(text.get())) {
-      return damaged(key);
     }
     try {
       // Passing over a newer format as if it were damage would throw its work away. It is
@@ -64,15 +72,26 @@ public record History(int lastNumber, List<Manifest> manifests) {
       }
       return Seal.isIntact(text.get())
           ? Optional.of(Json.read(text.get(), Manifest.class, Manifest.VERSION))
-          : damaged(key);
-    } catch (FormatException e) {
-      return damaged(key);
+          : Optional.empty();
+    } catch (FormatException damaged) {
+      return Optional.empty();
     }
   }
 
-  private static Optional<Manifest> damaged(String key) {
-    Log.say("Passing over %s, which is damaged.".formatted(key));
-    return Optional.empty();
+  /** Leaves out of a list of dumps, newest first, those that have been pruned in the usual way. */
+  public static List<Manifest> unpruned(List<Manifest> dumps, Store store) throws IOException {
+    var left = new ArrayList<Manifest>();
+    for (Manifest dump : dumps) {
+      if (left.size() < CHECKPOINTS_KEPT || holdsFilesOf(dump, store)) {
+        left.add(dump);
+      }
+    }
+    return left;
+  }
+
+  static boolean holdsFilesOf(Manifest manifest, Store store) throws IOException {
+    var keys = new HashSet<>(store.list(Keys.FILES));
+    return manifest.snapshot().files().stream().map(StoredFile::key).allMatch(keys::contains);
   }
 
   /**
@@ -99,9 +118,14 @@ public record History(int lastNumber, List<Manifest> manifests) {
     return newest(Manifest.Kind.FAILED).filter(failed -> failed.number() > number).isPresent();
   }
 
+  /** Returns the unreadable manifests that are newer than the given one, newest first. */
+  public List<Integer> unreadableAfter(int number) {
+    return unreadable.stream().filter(other -> other > number).toList();
+  }
+
   /** Returns the newest outputs. */
   public Optional<Manifest> outputs() {
-    return manifests.stream().filter(found -> found.kind() != Manifest.Kind.STARTED).findFirst();
+    return manifests.stream().filter(found -> found.kind().hasOutputs()).findFirst();
   }
 
   /** Returns the manifests from which another job could start, newest first. */
@@ -114,7 +138,8 @@ public record History(int lastNumber, List<Manifest> manifests) {
   }
 
   public Optional<Manifest> finished() {
-    return newest(Manifest.Kind.FINISHED);
+    // A store that was removed during postRun, and rebuilt, has no other record of the end.
+    return newest(Manifest.Kind.FINISHED).or(() -> newest(Manifest.Kind.POST_RUN));
   }
 
   /** Returns the checkpoints to try, newest first. */

@@ -3,31 +3,46 @@ package io.nightgrid.launcher.checkpoint;
 import io.nightgrid.launcher.checkpoint.Manifest.Kind;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.wire.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt's right to add to a job's numbered manifests.
  *
  * <p>An attempt only ever creates the number after its own last one. Its successor begins by taking
- * that number, so at most one attempt can commit, with no lock and no clock.
+ * that number, so at most one attempt can commit, with no lock and no clock. If the store is
+ * removed, each attempt that still runs takes the job over anew, and the highest prevails.
  */
 public final class Journal {
-  private static final int KEPT = 2;
-
   private final Store store;
   private final int attempt;
   private final Setup setup;
-  private final Deque<Manifest> kept = new ArrayDeque<>();
+  private boolean hasPostRun;
+
+  /** The checkpoints that a successor would try, newest first. */
+  private final Deque<Manifest> checkpoints = new ArrayDeque<>();
+
+  /** What this attempt last restored or committed. */
+  private @Nullable Manifest base;
+
   private int last;
+
+  /** The text of the last manifest that this attempt has created. */
+  private String lastText = "";
+
+  /** Exceeds {@code last} only while a store that was removed is being rebuilt. */
+  private int highest;
+
   private @Nullable Manifest inDoubt;
+  private @Nullable Integer endedEarlyAtPercent;
 
   public Journal(Store store, int attempt, Setup setup) {
     this.store = store;
@@ -40,6 +55,7 @@ public final class Journal {
    * is over, nothing is written.
    */
   public History begin(boolean hasPostRun) throws IOException, SupersededException {
+    this.hasPostRun = hasPostRun;
     while (true) {
       History history = History.read(store, last);
       last = history.lastNumber();
@@ -51,18 +67,54 @@ public final class Journal {
           throw new SupersededException(attempt, manifest.number());
         }
       }
-      boolean won = create(next(Kind.STARTED, null, Snapshot.EMPTY, Duration.ZERO));
-      // Taken either way, even if a cached listing doesn't show it yet.
-      last++;
-      if (won) {
+      if (takeNumbers()) {
+        checkpoints.clear();
+        checkpoints.addAll(history.checkpoints());
         return history;
       }
     }
   }
 
+  /**
+   * Takes the next number, and all up to the highest that this attempt had. Says if it won each.
+   */
+  private boolean takeNumbers() throws IOException {
+    boolean won;
+    do {
+      won = create(next(Kind.STARTED, null, Snapshot.EMPTY, Duration.ZERO));
+      // Taken either way, even if a cached listing doesn't show it yet.
+      last++;
+    } while (won && last < highest);
+    return won;
+  }
+
+  /** Says whether the store still holds this attempt's last manifest, and no other in its place. */
+  public boolean isIntact() throws IOException {
+    return last >= highest && store.read(Keys.manifest(last)).equals(Optional.of(lastText));
+  }
+
+  /**
+   * Takes the job over again, in a store that has been removed and made anew. The numbers that were
+   * used are filled in, because the operator has heard of them and fencing allows no gap.
+   */
+  public void rebuild() throws IOException, SupersededException {
+    highest = Math.max(highest, last);
+    last = 0;
+    inDoubt = null;
+    if (begin(hasPostRun).isOver(hasPostRun)) {
+      throw new SupersededException(attempt, last);
+    }
+  }
+
   /** Notes the checkpoint that this attempt restored. It is kept until two newer ones exist. */
   public void resumedFrom(Manifest checkpoint) {
-    kept.addFirst(checkpoint);
+    checkpoints.removeIf(other -> other.number() > checkpoint.number());
+    base = checkpoint;
+  }
+
+  /** Notes how far a solver came that has ended early, for the manifest of its end. */
+  public void solverEndedAt(@Nullable Integer percent) {
+    endedEarlyAtPercent = percent;
   }
 
   /** Returns the number that the next commit will have. */
@@ -72,7 +124,20 @@ public final class Journal {
 
   /** Returns the committed files that the next snapshot may refer to instead of copying. */
   public Snapshot base() {
-    return kept.isEmpty() ? Snapshot.EMPTY : kept.getFirst().snapshot();
+    return base == null ? Snapshot.EMPTY : base.snapshot();
+  }
+
+  /** Returns those of a snapshot's files that have not been removed from the store. */
+  public Snapshot stillStored(Snapshot snapshot) throws IOException {
+    var keys = new HashSet<>(store.list(Keys.FILES));
+    return new Snapshot(
+        snapshot.folders(),
+        snapshot.files().stream().filter(file -> keys.contains(file.key())).toList());
+  }
+
+  /** Says whether the store still has the journal, and all files of one of its manifests. */
+  public boolean holds(Manifest manifest) throws IOException {
+    return isIntact() && History.holdsFilesOf(manifest, store);
   }
 
   /**
@@ -102,10 +167,13 @@ public final class Journal {
     }
   }
 
-  /** Refuses to go on if a successor has begun. */
+  /** Refuses to go on if a successor has begun, or if the store could no longer show that. */
   public void checkCurrent() throws IOException, SupersededException {
     if (isSuperseded()) {
       throw new SupersededException(attempt, nextNumber());
+    }
+    if (!isIntact()) {
+      throw new IOException("The job's store has been removed, or its folder is not mounted.");
     }
   }
 
@@ -115,7 +183,7 @@ public final class Journal {
       return Optional.empty();
     }
     return History.read(store, last).manifests().stream()
-        .filter(manifest -> manifest.number() > last && manifest.kind() != Kind.STARTED)
+        .filter(manifest -> manifest.number() > last && manifest.kind().hasOutputs())
         .findFirst();
   }
 
@@ -131,33 +199,49 @@ public final class Journal {
       throw new SupersededException(attempt, manifest.number());
     }
     last++;
-    kept.addFirst(manifest);
-    if (kept.size() > KEPT) {
-      kept.removeLast();
+    base = manifest;
+    if (manifest.kind() == Kind.CHECKPOINT) {
+      checkpoints.addFirst(manifest);
+    }
+    while (checkpoints.size() > History.CHECKPOINTS_KEPT) {
+      checkpoints.removeLast();
     }
     return manifest;
   }
 
   /**
-   * After a commit, deletes the files that the last two don't need. It is safe however late it
-   * runs: a successor uses only those two, and uploads under higher numbers.
+   * After a commit, deletes the files that neither it nor the last two checkpoints need. It is safe
+   * however late it runs: a successor uses only those, and uploads under higher numbers.
    */
   public void prune() throws IOException {
-    var needed = new HashSet<String>();
-    kept.forEach(manifest -> manifest.snapshot().files().forEach(file -> needed.add(file.key())));
-    for (String key : store.list(Keys.FILES)) {
-      if (Keys.numberOfFile(key).orElse(Integer.MAX_VALUE) <= last && !needed.contains(key)) {
-        store.delete(key);
-      }
+    var kept = Stream.concat(Stream.ofNullable(base), checkpoints.stream()).toList();
+    List<String> spare = Pruning.spareFiles(store, last, kept);
+    // In a store that has been made anew, these numbers may be another attempt's.
+    if (isIntact()) {
+      Pruning.delete(store, spare);
     }
   }
 
   private Manifest next(Kind kind, @Nullable Dump dump, Snapshot snapshot, Duration took) {
     return new Manifest(
-        Manifest.VERSION, nextNumber(), attempt, kind, Instant.now(), took, setup, dump, snapshot);
+        Manifest.VERSION,
+        nextNumber(),
+        attempt,
+        kind,
+        Instant.now(),
+        took,
+        setup,
+        dump,
+        snapshot,
+        kind == Kind.FINISHED ? endedEarlyAtPercent : null);
   }
 
   private boolean create(Manifest manifest) throws IOException {
-    return store.createIfAbsent(Keys.manifest(manifest.number()), Seal.on(Json.write(manifest)));
+    String text = Seal.on(manifest);
+    boolean won = store.createIfAbsent(Keys.manifest(manifest.number()), text);
+    if (won) {
+      lastText = text;
+    }
+    return won;
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param took the time spent copying its files
  * @param dump set for a checkpoint, and for a finished job whose solver left one
+ * @param endedEarlyAtPercent set for a finished job that a criterion of its input ended early
  */
 public record Manifest(
     int version,
@@ -22,7 +23,8 @@ public record Manifest(
     Duration took,
     Setup setup,
     @Nullable Dump dump,
-    Snapshot snapshot) {
+    Snapshot snapshot,
+    @Nullable Integer endedEarlyAtPercent) {
   public static final int VERSION = 1;
 
   public Manifest {
@@ -53,6 +55,12 @@ public record Manifest(
     /** The outputs of an attempt that was stopped and had no dump. */
     STOPPED,
     /** The results as the job's postRun has left them. It must never run again. */
-    POST_RUN
+    POST_RUN,
+    /** The job's user has freed its space. No earlier manifest has any files. */
+    PRUNED;
+
+    boolean hasOutputs() {
+      return this != STARTED && this != PRUNED;
+    }
   }
 }

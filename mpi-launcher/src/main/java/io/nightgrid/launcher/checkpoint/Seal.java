@@ -2,6 +2,7 @@ package io.nightgrid.launcher.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nightgrid.wire.Json;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 
@@ -11,8 +12,9 @@ final class Seal {
 
   private Seal() {}
 
-  /** Returns a JSON object as one sealed line. */
-  static String on(String json) {
+  /** Returns a manifest as one sealed line. */
+  static String on(Manifest manifest) {
+    String json = Json.write(manifest);
     return sealed(json.substring(0, json.length() - 1));
   }
 

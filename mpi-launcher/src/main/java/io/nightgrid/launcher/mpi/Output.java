@@ -1,8 +1,6 @@
 package io.nightgrid.launcher.mpi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
@@ -10,8 +8,6 @@ import io.nightgrid.launcher.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +36,7 @@ final class Output {
       Pattern.compile(
           "={80,}$|=   (BAD TERM|PID |RANK |EXIT CODE|CLEANING UP|YOU CAN IGNORE|KILLED BY)");
 
+  private final CappedLogFile file;
   private final Consumer<String> observer;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final StringBuilder tail = new StringBuilder();
@@ -47,25 +44,24 @@ final class Output {
   private boolean inMpiNotice;
   private boolean mpiInitFailed;
 
-  private Output(Consumer<String> observer) {
+  private Output(CappedLogFile file, Consumer<String> observer) {
+    this.file = file;
     this.observer = observer;
   }
 
   static Output follow(InputStream source, Path log, Consumer<String> observer) throws IOException {
-    var output = new Output(observer);
-    // A PrintStream swallows errors, so a full disk doesn't leave the solver stuck on its pipe.
-    var file = new PrintStream(Files.newOutputStream(log, CREATE, APPEND), false, UTF_8);
-    Threads.start("output", () -> output.copy(source, file));
+    var output = new Output(new CappedLogFile(log), observer);
+    Threads.start("output", () -> output.copy(source));
     return output;
   }
 
-  private void copy(InputStream source, PrintStream file) {
+  private void copy(InputStream source) {
     try (file) {
       byte[] buffer = new byte[8192];
       for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
         System.out.write(buffer, 0, count);
         System.out.flush();
-        file.write(buffer, 0, count);
+        file.write(buffer, count);
         split(buffer, count);
       }
       endLine();
@@ -120,6 +116,7 @@ final class Output {
   String awaitTail() throws InterruptedException {
     if (!drained.await(DRAIN_SECONDS, TimeUnit.SECONDS)) {
       Log.say("A process still holds the solver's output open.");
+      file.close();
     }
     synchronized (this) {
       return tail.toString().strip();

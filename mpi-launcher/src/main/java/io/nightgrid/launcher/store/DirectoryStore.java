@@ -18,7 +18,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 
-/** A store of plain files in a folder that every host sees. It uses no locks. */
+/**
+ * A store of plain files in a folder that every host sees. It uses no locks. It never makes that
+ * folder itself, so it writes nothing under a mount that has gone.
+ */
 public final class DirectoryStore implements Store {
   private final Path root;
 
@@ -77,8 +80,13 @@ public final class DirectoryStore implements Store {
   @Override
   public Digest download(String key, Path target) throws IOException {
     try (FileChannel out = FileChannel.open(target, CREATE, TRUNCATE_EXISTING, WRITE)) {
-      return Digest.copy(root.resolve(key), Long.MAX_VALUE, out);
+      return Digest.copy(root.resolve(key), Long.MAX_VALUE, new SparseChannel(out));
     }
+  }
+
+  @Override
+  public Digest digestOf(String key) throws IOException {
+    return Digest.of(root.resolve(key));
   }
 
   @Override
@@ -112,10 +120,14 @@ public final class DirectoryStore implements Store {
     }
   }
 
-  private static void createFolders(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
+  private void createFolders(Path folder) throws IOException {
+    if (!folder.equals(root) && !Files.isDirectory(folder)) {
       createFolders(Disk.folderOf(folder));
-      Files.createDirectories(folder);
+      try {
+        Files.createDirectory(folder);
+      } catch (FileAlreadyExistsException madeByAnotherHost) {
+        // If it is no folder, the write that follows fails.
+      }
       Disk.sync(Disk.folderOf(folder));
     }
   }

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.store;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
@@ -10,41 +10,79 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.UserPrincipal;
-import java.time.Instant;
-import java.util.Collection;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Makes and retires the checkpoint stores in a job's folder on a shared file system. */
-record FolderStores(JobOrder job, Path folder, InputPath input, Path storeRoot) {
+/** Makes a job's store in its folder on a shared file system, and again if it has been removed. */
+final class FolderStores {
+  private static final String GROUPS_HINT =
+      "A job gets only those of its user's groups that its namespace is granted, so an"
+          + " administrator may have to add the folder's group to nightgrid.io/groups.";
+
+  private final JobOrder job;
+  private final Path folder;
+  private final InputPath input;
+  private final Path storeRoot;
+  private volatile @Nullable FolderId firstOpened;
+
+  FolderStores(JobOrder job, Path folder, InputPath input, Path storeRoot) {
+    this.job = job;
+    this.folder = folder;
+    this.input = input;
+    this.storeRoot = storeRoot;
+  }
+
   Store open() throws IOException, JobException {
+    FolderId known = firstOpened;
     try {
-      makeRoom();
+      if (known == null) {
+        checkFolder();
+        known = FolderId.of(folder);
+      } else {
+        checkStillMounted(known);
+      }
+      createStore();
     } catch (JobException e) {
       // A job that may have work to lose outlasts a host whose mount has gone.
-      if (job.attempt() > 1) {
+      if (job.attempt() > 1 || firstOpened != null) {
         throw new IOException(e.getMessage(), e);
       }
       throw e;
     }
-    return new DirectoryStore(storeRoot);
+    firstOpened = known;
+    var store = new DirectoryStore(storeRoot);
+    StoreOwner.record(store, job);
+    return store;
   }
 
-  private void makeRoom() throws IOException, JobException {
-    if (!Files.isDirectory(folder)) {
+  private void checkFolder() throws JobException {
+    if (!Files.isDirectory(folder) || !Files.isExecutable(folder)) {
       throw new JobException(
-          ("The job's folder %s does not exist, or user %d may not enter it. Correct"
+          ("The job's folder %s does not exist, or %s may not enter it. %s Otherwise correct"
                   + " spec.storage.path, or mount the folder on every host.")
-              .formatted(folder, job.user()));
+              .formatted(folder, userAndGroups(), GROUPS_HINT));
     }
+    Path mainInput = input.folder().resolve(input.name());
     // A job with no input passes, since its folder stands for one.
-    if (job.attempt() > 1
-        && !Files.exists(storeRoot)
-        && !Files.exists(folder.resolve(mainInput()))) {
+    if (job.attempt() > 1 && !Files.exists(storeRoot) && !Files.exists(folder.resolve(mainInput))) {
       throw new JobException(
           ("The job's folder %s holds neither its store nor its input %s. Mount the folder on every"
                   + " host, or correct spec.input.")
-              .formatted(folder, mainInput()));
+              .formatted(folder, mainInput));
     }
+  }
+
+  /** This tells a store that has been removed from one that a missing mount hides. */
+  private void checkStillMounted(FolderId known) throws IOException {
+    if (!Files.isDirectory(folder) || !FolderId.of(folder).equals(known)) {
+      throw new IOException(
+          ("%s is no longer the folder in which this attempt began. Mount the same folder on every"
+                  + " host, or move it back.")
+              .formatted(folder));
+    }
+  }
+
+  private void createStore() throws IOException, JobException {
     try {
       Disk.createSharedFolder(Disk.folderOf(storeRoot));
       // Checkpoints hold copies of inputs that only their owner may read.
@@ -53,29 +91,31 @@ record FolderStores(JobOrder job, Path folder, InputPath input, Path storeRoot) 
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     } catch (AccessDeniedException e) {
       throw new JobException(
-          ("User %d may not create %s, where checkpoints go. Let that user write there, or correct"
-                  + " spec.runAs.")
-              .formatted(job.user(), e.getFile()),
+          ("Checkpoints go to %s, which %s may not create. %s Otherwise let that user write there,"
+                  + " or correct spec.runAs.")
+              .formatted(e.getFile(), userAndGroups(), GROUPS_HINT),
           e);
     }
   }
 
-  private Path mainInput() {
-    return input.folder().resolve(input.name());
+  private String userAndGroups() {
+    String groups =
+        Stream.concat(Stream.of(job.group()), job.supplementalGroups().stream())
+            .distinct()
+            .map(String::valueOf)
+            .collect(joining(", "));
+    return "user %d with the groups %s".formatted(job.user(), groups);
   }
 
-  void retire(Collection<String> spare, Instant now) throws IOException {
-    Retired.mark(new DirectoryStore(storeRoot), spare, now);
-    Path stores = Disk.folderOf(storeRoot);
-    UserPrincipal user = Files.getOwner(storeRoot);
-    try (var all = Files.newDirectoryStream(stores)) {
-      for (Path other : all) {
-        if (!other.equals(storeRoot)
-            && Files.isDirectory(other, NOFOLLOW_LINKS)
-            && Files.getOwner(other).equals(user)) {
-          Retired.removeIfExpired(new DirectoryStore(stores), other.getFileName() + "/", now);
-        }
-      }
+  /**
+   * Which folder a path leads to.
+   *
+   * @param mount its mount point and source; the device number changes when it is mounted again
+   */
+  private record FolderId(String mount, Object inode) {
+    static FolderId of(Path folder) throws IOException {
+      return new FolderId(
+          Files.getFileStore(folder).toString(), Files.getAttribute(folder, "unix:ino"));
     }
   }
 }

@@ -4,8 +4,6 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -47,14 +45,8 @@ public interface JobStorage {
     publish(results, () -> true);
   }
 
-  /**
-   * Notes that the job has finished and that its results are final, so {@link #publish} does
-   * nothing from now on. Then removes the stores of the folder's other jobs that retired over 30
-   * days ago.
-   *
-   * @param spare keys in this job's store that are no longer needed
-   */
-  void retire(Collection<String> spare, Instant now) throws IOException;
+  /** Returns the stores of all jobs of this folder. */
+  StoreCatalog catalog();
 
   /** Tells an attempt that may have been frozen whether its outputs are still the job's newest. */
   @FunctionalInterface

@@ -24,6 +24,11 @@ record LogKey(int attempt, int piece) implements Comparable<LogKey> {
         : Optional.empty();
   }
 
+  /** Says whether no piece of this one's attempt is missing between the other and this one. */
+  boolean follows(LogKey earlier) {
+    return piece == (attempt == earlier.attempt ? earlier.piece + 1 : 0);
+  }
+
   String key() {
     return String.format(Locale.ROOT, PREFIX + "attempt-%d/%06d.log", attempt, piece);
   }

@@ -7,8 +7,11 @@ import java.util.function.Consumer;
 
 /** Reads what {@link LogWriter} stores: every attempt's output in order, and each line once. */
 public final class LogReader {
+  private static final String GAP = "nightgrid: Part of the output is left out here.";
+  private static final LogKey START = new LogKey(0, 0);
+
   private final Store store;
-  private LogKey at = new LogKey(0, 0);
+  private LogKey at = START;
   private int offset;
 
   public LogReader(Store store) {
@@ -28,6 +31,9 @@ public final class LogReader {
         String text = store.read(key.key()).orElse("");
         int from = key.equals(at) ? offset : 0;
         if (text.length() > from) {
+          if (!key.equals(at) && !key.follows(at)) {
+            lines.accept(GAP);
+          }
           at = key;
           offset = text.length();
           text.substring(from).lines().forEach(lines);
@@ -48,6 +54,9 @@ public final class LogReader {
         offset = text.length();
       }
       last.addAll(0, text.lines().toList());
+      if (!keys.get(i).follows(i == 0 ? START : keys.get(i - 1))) {
+        last.add(0, GAP);
+      }
       if (last.size() >= count) {
         break;
       }

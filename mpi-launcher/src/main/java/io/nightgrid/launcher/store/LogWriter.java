@@ -1,30 +1,45 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.Log;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Optional;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
- * Copies one attempt's output to the store, where it outlives the pod. Adding a line never waits
- * for the store, and a store that is down costs a bounded amount of memory.
+ * Copies one attempt's output to the store, where it outlives the pod. Of a long output it keeps
+ * the beginning, the end and every note. Adding a line never waits for the store.
  */
 public final class LogWriter {
+  /** This much is kept of the beginning, and as much again of the end. */
+  static final int KEPT_CHARS = 4_000_000;
+
   private static final int PIECE_CHARS = 64 << 10;
-  private static final int MAX_WAITING_PIECES = 64;
 
   private final Store store;
   private final int attempt;
-  private final Object sending = new Object();
 
-  /** Full pieces that the store doesn't have yet, oldest first. */
-  private final Deque<String> full = new ArrayDeque<>();
+  /** Complete pieces that the store doesn't have yet, by number. */
+  private final NavigableMap<Integer, Piece> unsent = new TreeMap<>();
+
+  /** The complete pieces that make up the end of the output, oldest first. */
+  private final Deque<Piece> tail = new ArrayDeque<>();
+
+  /** The pieces of the tail that the store may have. It is also the lock of {@link #flush}. */
+  private final NavigableSet<Integer> storedTail = new TreeSet<>();
 
   private final StringBuilder open = new StringBuilder();
-  private int firstUnsent;
+  private int openNumber;
   private int sentOfOpen;
   private int blanks;
-  private long dropped;
+  private int headChars;
+  private int tailChars;
+  private int lastDropped = -1;
 
   public LogWriter(Store store, int attempt) {
     this.store = store;
@@ -33,61 +48,103 @@ public final class LogWriter {
 
   /** Takes a line. Blank ones count only once another follows. */
   public synchronized void add(String line) {
-    if (full.size() >= MAX_WAITING_PIECES) {
-      dropped++;
-    } else if (line.isEmpty()) {
+    if (line.isEmpty()) {
       blanks = Math.min(blanks + 1, PIECE_CHARS);
+      return;
+    }
+    open.append("\n".repeat(blanks)).append(line).append('\n');
+    blanks = 0;
+    if (open.length() >= PIECE_CHARS) {
+      completePiece(isPastHead());
+    }
+  }
+
+  /** Takes a line that is kept however much output follows. */
+  public synchronized void addNote(String line) {
+    if (isPastHead()) {
+      completePiece(true);
+      open.append(line).append('\n');
+      completePiece(false);
     } else {
-      open.append("\n".repeat(blanks)).append(line).append('\n');
-      blanks = 0;
-      if (open.length() >= PIECE_CHARS) {
-        full.add(open.toString());
-        open.setLength(0);
-        sentOfOpen = 0;
+      add(line);
+    }
+  }
+
+  private boolean isPastHead() {
+    return headChars >= KEPT_CHARS;
+  }
+
+  private void completePiece(boolean inTail) {
+    if (open.isEmpty()) {
+      return;
+    }
+    var piece = new Piece(openNumber++, open.toString(), inTail);
+    open.setLength(0);
+    sentOfOpen = 0;
+    unsent.put(piece.number(), piece);
+    if (inTail) {
+      tail.add(piece);
+      tailChars += piece.text().length();
+      shortenTail();
+    } else if (!isPastHead()) {
+      headChars += piece.text().length();
+    }
+  }
+
+  private void shortenTail() {
+    while (tailChars > KEPT_CHARS) {
+      if (lastDropped < 0) {
+        Log.note(
+            ("The solver prints so much that logs keeps only the first and last 4 million"
+                + " characters of an attempt. Have it print less, or write to a file."));
       }
+      Piece oldest = tail.remove();
+      tailChars -= oldest.text().length();
+      unsent.remove(oldest.number());
+      lastDropped = oldest.number();
     }
   }
 
   /** Stores the lines that were added before the call. After a failure it may be called again. */
   public void flush() throws IOException {
-    synchronized (sending) {
-      for (int left = waiting(); left >= 0; left--) {
-        Optional<Piece> piece = next();
-        if (piece.isPresent()) {
-          store.replace(new LogKey(attempt, piece.get().number()).key(), piece.get().text());
-          sent(piece.get());
+    synchronized (storedTail) {
+      Changes changes = changes();
+      for (Piece piece : changes.pieces()) {
+        if (piece.inTail()) {
+          storedTail.add(piece.number());
         }
+        store.replace(keyOf(piece.number()), piece.text());
+        markSent(piece);
+      }
+      while (!storedTail.isEmpty() && storedTail.first() <= changes.lastDropped()) {
+        store.delete(keyOf(storedTail.first()));
+        storedTail.pollFirst();
       }
     }
   }
 
-  private synchronized int waiting() {
-    return full.size();
-  }
-
-  private synchronized Optional<Piece> next() {
-    if (!full.isEmpty()) {
-      return Optional.of(new Piece(firstUnsent, full.getFirst(), true));
+  private synchronized Changes changes() {
+    var pieces = new ArrayList<>(unsent.values());
+    if (open.length() > sentOfOpen) {
+      pieces.add(new Piece(openNumber, open.toString(), isPastHead()));
     }
-    return open.length() > sentOfOpen
-        ? Optional.of(new Piece(firstUnsent, open.toString(), false))
-        : Optional.empty();
+    return new Changes(pieces, lastDropped);
   }
 
-  private synchronized void sent(Piece piece) {
-    if (piece.isFull()) {
-      full.removeFirst();
-      firstUnsent++;
-    } else if (full.isEmpty()) {
+  private synchronized void markSent(Piece piece) {
+    if (piece.number() == openNumber) {
       sentOfOpen = piece.text().length();
-    }
-    if (dropped > 0 && full.size() < MAX_WAITING_PIECES) {
-      add(
-          "nightgrid: %d lines came faster than the store took them. See nightgrid.log."
-              .formatted(dropped));
-      dropped = 0;
+    } else {
+      // A piece that has grown since it was taken must be sent again.
+      unsent.remove(piece.number(), piece);
     }
   }
 
-  private record Piece(int number, String text, boolean isFull) {}
+  private String keyOf(int piece) {
+    return new LogKey(attempt, piece).key();
+  }
+
+  private record Piece(int number, String text, boolean inTail) {}
+
+  private record Changes(List<Piece> pieces, int lastDropped) {}
 }

@@ -4,8 +4,6 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
@@ -41,6 +39,7 @@ final class S3Folder implements JobStorage {
       check();
       checked = true;
     }
+    StoreOwner.record(store, job);
     return store;
   }
 
@@ -95,13 +94,7 @@ final class S3Folder implements JobStorage {
   }
 
   @Override
-  public void retire(Collection<String> spare, Instant now) throws IOException {
-    Retired.mark(store, spare, now);
-    for (String other : bucket.listFolder(stores).folders()) {
-      if (!other.equals(stores + job.uid() + "/")) {
-        Retired.removeIfExpired(new S3Store(bucket, stores), other.substring(stores.length()), now);
-      }
-    }
-    Multipart.dropAll(bucket, stores + job.uid() + "/");
+  public StoreCatalog catalog() {
+    return new S3StoreCatalog(bucket, prefix);
   }
 }

@@ -80,9 +80,14 @@ final class S3Store implements Store {
 
   @Override
   public Digest download(String key, Path target) throws IOException {
-    try (OutputStream out = Files.newOutputStream(target)) {
+    try (OutputStream out = SparseOutputStream.to(target)) {
       return unpack(key, out);
     }
+  }
+
+  @Override
+  public Digest digestOf(String key) throws IOException {
+    return unpack(key, OutputStream.nullOutputStream());
   }
 
   /** Writes a file's plain content. The digest of a damaged object matches no file's. */
@@ -104,5 +109,10 @@ final class S3Store implements Store {
   @Override
   public void delete(String key) throws IOException {
     bucket.delete(root + key);
+  }
+
+  @Override
+  public void dropUnfinishedUploads() throws IOException {
+    Multipart.dropAll(bucket, root);
   }
 }

@@ -6,8 +6,6 @@ import io.nightgrid.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 
@@ -66,7 +64,7 @@ final class SharedFolder implements JobStorage {
   }
 
   @Override
-  public void retire(Collection<String> spare, Instant now) throws IOException {
-    stores.retire(spare, now);
+  public StoreCatalog catalog() {
+    return new FolderStoreCatalog(folder);
   }
 }

@@ -39,9 +39,17 @@ public interface Store {
    */
   Digest download(String key, Path target) throws IOException;
 
-  /** Returns the keys below a prefix that ends in a slash. The newest may be missing. */
+  /** Does the same, and keeps no copy. */
+  Digest digestOf(String key) throws IOException;
+
+  /**
+   * Returns the keys below a prefix that is empty or ends in a slash. The newest may be missing.
+   */
   List<String> list(String prefix) throws IOException;
 
   /** Removes an object, if it exists. */
   void delete(String key) throws IOException;
+
+  /** Frees what killed writers have left that no listing shows. No upload may be under way. */
+  default void dropUnfinishedUploads() throws IOException {}
 }

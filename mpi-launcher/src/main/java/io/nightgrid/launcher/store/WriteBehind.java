@@ -25,7 +25,7 @@ final class WriteBehind implements WritableByteChannel {
 
   @Override
   public int write(ByteBuffer bytes) throws IOException {
-    int count = file.write(bytes);
+    int count = new SparseChannel(file).write(bytes);
     unsynced += count;
     if (unsynced >= STRIDE_BYTES) {
       awaitSync();

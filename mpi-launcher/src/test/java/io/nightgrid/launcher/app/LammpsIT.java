@@ -90,6 +90,7 @@ class LammpsIT {
 
     Files.createFile(base.resolve("gate"));
 
+    job.start(1).get(0).awaitEnd(INTERRUPTED);
     assertThat(job.start(1).get(0).awaitEnd(FINISHED).restored().number()).isEqualTo(newest - 1);
 
     // A restart deck takes the input's place, and the longer run ends as one of that length does.

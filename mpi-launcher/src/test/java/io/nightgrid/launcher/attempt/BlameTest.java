@@ -32,7 +32,7 @@ class BlameTest {
 
   @Test
   void crashBeforeTheFirstCheckpointIsTriedOnceMoreToo() {
-    Verdict first = Blame.weigh(CRASH, null, new History(0, List.of()));
+    Verdict first = Blame.weigh(CRASH, null, new History(0, List.of(), List.of()));
 
     assertThat(first.kind()).isEqualTo(Kind.INTERRUPTED);
     assertThat(first.message()).endsWith("tried once more from the start.");
@@ -92,7 +92,8 @@ class BlameTest {
             Duration.ZERO,
             setup,
             null,
-            Snapshot.EMPTY);
-    return new History(number, List.of(failed));
+            Snapshot.EMPTY,
+            null);
+    return new History(number, List.of(failed), List.of());
   }
 }

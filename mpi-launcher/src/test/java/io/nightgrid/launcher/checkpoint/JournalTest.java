@@ -25,8 +25,8 @@ class JournalTest {
   private Store store;
 
   @BeforeEach
-  void openStore() {
-    store = new DirectoryStore(folder.resolve("store"));
+  void openStore() throws IOException {
+    store = new DirectoryStore(Files.createDirectory(folder.resolve("store")));
   }
 
   @Test
@@ -70,6 +70,96 @@ class JournalTest {
   }
 
   @Test
+  void lastTwoCheckpointsOutlastAnyNumberOfFailuresAndStops() throws Exception {
+    Journal first = begin(1);
+    Manifest older = checkpoint(first, 1);
+    Manifest newer = checkpoint(first, 1);
+
+    for (int attempt = 2; attempt < 6; attempt++) {
+      Journal journal = begin(attempt);
+      journal.resumedFrom(newer);
+      Kind kind = attempt % 2 == 0 ? Kind.FAILED : Kind.STOPPED;
+      Manifest outputs = journal.commit(kind, null, upload(journal, attempt), Duration.ZERO);
+      journal.prune();
+
+      assertThat(store.list(Keys.FILES)).containsOnly(keyOf(older), keyOf(newer), keyOf(outputs));
+    }
+  }
+
+  @Test
+  void checkpointThatWasPassedOverIsPrunedByNoLaterAttempt() throws Exception {
+    Manifest passedOver = checkpoint(begin(1), 1);
+    new DamageReports(store).passOver(passedOver.number());
+    Manifest spare = checkpoint(begin(2), 2);
+
+    Journal third = begin(3);
+    checkpoint(third, 3);
+    checkpoint(third, 3);
+    third.prune();
+
+    assertThat(store.list(Keys.FILES)).contains(keyOf(passedOver)).doesNotContain(keyOf(spare));
+  }
+
+  @Test
+  void removedStoreIsRebuiltWithEveryNumberAndNoFileThatItHasLost() throws Exception {
+    Journal journal = begin(1);
+    checkpoint(journal, 1);
+    Manifest lost = checkpoint(journal, 1);
+    emptyStore();
+
+    assertThat(journal.isIntact()).isFalse();
+    journal.rebuild();
+
+    assertThat(journal.stillStored(journal.base()).files()).isEmpty();
+    assertThat(checkpoint(journal, 1).number()).isEqualTo(lost.number() + 1);
+    assertThat(History.read(store).unreadable()).isEmpty();
+  }
+
+  @Test
+  void successorThatRebuildsARemovedStoreFirstStillShutsOutTheAttemptBefore() throws Exception {
+    Journal first = begin(1);
+    Journal second = begin(2);
+    emptyStore();
+
+    second.rebuild();
+
+    assertThat(first.isIntact()).isFalse();
+    assertThatThrownBy(first::rebuild).isInstanceOf(SupersededException.class);
+    assertThat(History.read(store).manifests()).allMatch(manifest -> manifest.attempt() == 2);
+  }
+
+  @Test
+  void successorTakesARemovedStoreBackFromAnAttemptThatWokeAndRebuiltIt() throws Exception {
+    Journal first = begin(1);
+    Journal second = begin(2);
+    emptyStore();
+    first.rebuild();
+    checkpoint(first, 1);
+
+    assertThat(second.isIntact()).isFalse();
+    second.rebuild();
+
+    assertThatThrownBy(() -> checkpoint(first, 1)).isInstanceOf(SupersededException.class);
+    assertThat(checkpoint(second, 2).number()).isEqualTo(4);
+  }
+
+  @Test
+  void discardingLosesToAnAttemptThatHasBegunAndOtherwiseShutsOutEarlierOnes() throws Exception {
+    Manifest saved = checkpoint(begin(1), 1);
+    History beforeRetry = History.read(store);
+    Journal second = begin(2);
+
+    assertThat(Pruning.discardAll(store, beforeRetry)).isFalse();
+    assertThat(store.list(Keys.FILES)).containsOnly(keyOf(saved));
+    assertThat(Pruning.discardAll(store, History.read(store))).isTrue();
+
+    assertThat(store.list(Keys.FILES)).isEmpty();
+    assertThatThrownBy(second::checkCurrent).isInstanceOf(SupersededException.class);
+    assertThat(second.newerOutputs()).isEmpty();
+    assertThat(new Journal(store, 3, SETUP).begin(false).checkpoints()).isEmpty();
+  }
+
+  @Test
   void attemptThatPrunesLateSparesItsSuccessorsFiles() throws Exception {
     Journal first = begin(1);
     Manifest own = checkpoint(first, 1);
@@ -89,7 +179,9 @@ class JournalTest {
 
     var second = new Journal(store, 2, SETUP);
 
-    assertThat(second.begin(false).checkpoints()).containsExactly(sound);
+    History history = second.begin(false);
+    assertThat(history.checkpoints()).containsExactly(sound);
+    assertThat(history.unreadableAfter(sound.number())).containsExactly(3);
     assertThat(second.nextNumber()).isEqualTo(5);
   }
 
@@ -119,12 +211,20 @@ class JournalTest {
     return journal;
   }
 
+  private void emptyStore() throws IOException {
+    Pruning.delete(store, store.list(""));
+  }
+
   private Manifest checkpoint(Journal journal, int attempt) throws Exception {
+    Snapshot snapshot = upload(journal, attempt);
+    return journal.commit(Kind.CHECKPOINT, new Dump("dump", "step 1"), snapshot, Duration.ZERO);
+  }
+
+  private Snapshot upload(Journal journal, int attempt) throws Exception {
     String key = Keys.file(attempt, journal.nextNumber(), 0, "dump");
     Digest digest = store.upload(Files.writeString(folder.resolve("dump"), key), 1000, key);
     var file = new StoredFile("dump", StoredFile.Role.DUMP, 0, key, digest, Instant.EPOCH, false);
-    var snapshot = new Snapshot(List.of(), List.of(file));
-    return journal.commit(Kind.CHECKPOINT, new Dump("dump", "step 1"), snapshot, Duration.ZERO);
+    return new Snapshot(List.of(), List.of(file));
   }
 
   private static String keyOf(Manifest manifest) {

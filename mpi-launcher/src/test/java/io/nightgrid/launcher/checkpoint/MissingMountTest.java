@@ -26,7 +26,7 @@ class MissingMountTest {
 
   @BeforeEach
   void beginAttempt() throws Exception {
-    share = new DirectoryStore(base.resolve("share"));
+    share = new DirectoryStore(Files.createDirectory(base.resolve("share")));
     underneath = new DirectoryStore(base.resolve("underneath"));
     journal = new Journal(share, 1, new Setup("build", 1, "desktop"));
     journal.begin(false);
@@ -45,7 +45,9 @@ class MissingMountTest {
   }
 
   @Test
-  void copyDuringWhichTheShareWentIsNotOfferedForACommit() {
+  void copyDuringWhichTheShareWentIsNotOfferedForACommit() throws Exception {
+    Files.createDirectory(base.resolve("underneath"));
+
     assertThatIOException()
         .isThrownBy(() -> cut.uploadBesideJournal(goneAfterOneCall(), 2, Snapshot.EMPTY))
         .withMessageContaining("Mount the same");

@@ -32,8 +32,8 @@ class RunDirectoryTest {
   private Path overwrittenAfterClaim;
 
   @BeforeEach
-  void openStore() {
-    store = new DirectoryStore(base.resolve("store"));
+  void openStore() throws IOException {
+    store = new DirectoryStore(Files.createDirectory(base.resolve("store")));
   }
 
   @Test

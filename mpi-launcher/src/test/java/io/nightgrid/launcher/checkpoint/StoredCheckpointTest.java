@@ -2,9 +2,17 @@ package io.nightgrid.launcher.checkpoint;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.DirectoryStore;
+import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.RetiredStore;
+import io.nightgrid.order.JobOrder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,9 +21,12 @@ import org.junit.jupiter.api.io.TempDir;
  * The sample is a store of version 1. It is never edited, and every later release resumes from it.
  */
 class StoredCheckpointTest {
+  private static final Path SAMPLES = Path.of("src/test/resources/stored/v1");
+  private static final String UID = "3ebd775b-e1c2-406f-b32f-6fe141ad6c08";
+
   @Test
   void checkpointOfTwoHostsIsRestoredOnOne(@TempDir Path scratch) throws Exception {
-    var store = new DirectoryStore(Path.of("src/test/resources/stored/v1/store"));
+    var store = new DirectoryStore(SAMPLES.resolve("store"));
     Path run = scratch.resolve("run");
 
     History history = History.read(store);
@@ -29,5 +40,54 @@ class StoredCheckpointTest {
     assertThat(run.toFile().list())
         .containsOnly("main.k", "glstat", "d3dump01.0000", "d3dump01.0002");
     assertThat(run.resolve("d3dump01.0002")).hasContent("the state of rank 2");
+  }
+
+  @Test
+  void jobResumesFromItAndPublishesOverItsResults(@TempDir Path base) throws Exception {
+    Path folder = Files.createDirectory(base.resolve("door"));
+    Path store = copy(SAMPLES.resolve("store"), folder.resolve(".nightgrid/" + UID));
+    Files.delete(store.resolve("retired.json"));
+    Path results = copy(SAMPLES.resolve("results"), folder.resolve("results/" + UID));
+    Files.setLastModifiedTime(
+        Files.copy(store.resolve(Keys.file(1, 2, 0, "glstat")), results.resolve("glstat")),
+        FileTime.from(Instant.parse("2026-12-25T19:22:02.475955198Z")));
+
+    var job = new StoredJob(new JobOrder.Storage(folder.toString()), UID, 2, base);
+    Manifest checkpoint = job.history.checkpoints().get(0);
+    job.directory.resume(checkpoint, job.store);
+    job.journal.resumedFrom(checkpoint);
+    String energies = Files.readString(job.root.resolve("glstat")) + "more energies\n";
+    Files.delete(job.root.resolve("d3dump01.0000"));
+    Files.delete(job.root.resolve("d3dump01.0002"));
+    job.publish(job.commit(Manifest.Kind.FINISHED, "glstat", energies));
+    Retirement.retire(job.storage);
+
+    assertThat(job.storage.results().list()).extracting("name").containsOnly("glstat");
+    assertThat(results.resolve("glstat")).hasContent("the energies\nmore energies");
+    assertThat(job.store.list(Keys.FILES)).hasSize(3).noneMatch(key -> key.endsWith("glstat"));
+    job.directory.resume(checkpoint, new RetiredStore(job.store, job.storage.results()));
+    assertThat(job.root.resolve("glstat")).hasContent("the energies");
+  }
+
+  @Test
+  void retiredStoreHoldsAllThatARestartNeeds(@TempDir Path base) throws Exception {
+    var where = new JobOrder.Storage(base.toString());
+    copy(SAMPLES.resolve("store"), base.resolve(".nightgrid/" + UID));
+    JobStorage source = JobStorage.of(JobOrder.forReading("door", UID, where, ""));
+    var job = new StoredJob(where, "longer", 1, base);
+
+    var store = new RetiredStore(source.storeOf(UID), source.results());
+    job.directory.add(History.read(store).dumps().get(0).snapshot(), store);
+
+    assertThat(job.root.resolve("glstat")).hasContent("the energies");
+  }
+
+  private static Path copy(Path sample, Path target) throws IOException {
+    for (Path file : Disk.filesBelow(sample).keySet()) {
+      Path copy = target.resolve(sample.relativize(file));
+      Files.createDirectories(copy.getParent());
+      Files.copy(file, copy);
+    }
+    return target;
   }
 }

@@ -113,7 +113,7 @@ class SurvivalTest {
 
   private Writer writerWithTwoCheckpoints() throws Exception {
     folder = Files.createTempDirectory(base, "job");
-    store = new DirectoryStore(folder.resolve("store"));
+    store = new DirectoryStore(Files.createDirectory(folder.resolve("store")));
     var writer = new Writer(1);
     writer.save(1, store);
     writer.save(2, store);

@@ -13,7 +13,6 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -63,12 +62,12 @@ class S3FolderIT extends StorageContract {
   }
 
   @Test
-  void partsThatAKilledWriterLeftAreDroppedWhenTheJobFinishes() throws Exception {
+  void partsThatAKilledWriterLeftCanBeDropped() throws Exception {
     String key = prefix + ".nightgrid/uid/files/dump";
     Multipart.begin(server.bucket, key, Map.of()).add(RequestBody.fromString("half"));
     assertThat(openUploads()).isOne();
 
-    storage("uid", "main.k").retire(List.of(), Instant.now());
+    storage("uid", "main.k").open().dropUnfinishedUploads();
 
     assertThat(openUploads()).isZero();
   }

@@ -212,24 +212,13 @@ abstract class StorageContract {
   }
 
   @Test
-  void retiredStoreIsRemovedByALaterJobOnceItHasExpiredAndResultsStay() throws Exception {
-    Instant finished = Instant.parse("2026-03-01T00:00:00Z");
-    Instant expiry = finished.plus(Retired.KEPT_FOR);
-    JobStorage old = storage("old", "main.k");
-    Result dump = stored(old.open(), "", "dump");
-    Result plot = publish(old, "plot", "1");
-    Result suspended = stored(storage("suspended", "main.k").open(), "", "dump");
-    JobStorage later = storage("later", "later", 1, "main.k");
-    later.open();
+  void storeThatIsRetiredPublishesNothingMore() throws Exception {
+    JobStorage storage = storage("uid", "main.k");
+    publish(storage, "plot", "1");
 
-    old.retire(List.of(plot.key()), finished);
-    old.publish(List.of());
-    later.retire(List.of(), expiry);
-    assertThat(old.open().list("files/")).containsOnly(dump.key());
+    Retired.mark(storage.open(), Instant.now());
+    publish(storage, "plot", "2");
 
-    later.retire(List.of(), expiry.plusSeconds(1));
-    assertThat(list(".nightgrid/old/")).isEmpty();
-    assertThat(list(".nightgrid/suspended/")).contains(suspended.key());
     assertThat(read("results/job/plot")).isEqualTo("1");
   }
 

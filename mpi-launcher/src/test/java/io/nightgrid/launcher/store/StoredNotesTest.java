@@ -3,11 +3,9 @@ package io.nightgrid.launcher.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.launcher.store.ResultsLedger.Written;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The samples are what a release has written. They are never edited, and every later one reads
@@ -30,14 +28,10 @@ class StoredNotesTest {
   }
 
   @Test
-  void retiredStoreIsKeptForAsLongAsItsNoteSays(@TempDir Path folder) throws Exception {
-    Path note = Files.createDirectory(folder.resolve("job")).resolve("retired.json");
-    Files.copy(SAMPLES.resolve("store/retired.json"), note);
-    var stores = new DirectoryStore(folder);
+  void retiredStoreIsKeptForAsLongAsItsNoteSays() throws Exception {
+    var store = new DirectoryStore(SAMPLES.resolve("store"));
 
-    Retired.removeIfExpired(stores, "job/", Instant.parse("2027-01-24T19:22:01Z"));
-    assertThat(note).exists();
-    Retired.removeIfExpired(stores, "job/", Instant.parse("2027-01-24T19:22:03Z"));
-    assertThat(note).doesNotExist();
+    assertThat(Retired.hasExpired(store, Instant.parse("2027-01-24T19:22:01Z"))).isFalse();
+    assertThat(Retired.hasExpired(store, Instant.parse("2027-01-24T19:22:03Z"))).isTrue();
   }
 }

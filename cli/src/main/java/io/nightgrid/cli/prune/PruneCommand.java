@@ -1,0 +1,49 @@
+package io.nightgrid.cli.prune;
+
+import io.nightgrid.cli.shell.ClusterOptions;
+import io.nightgrid.cli.shell.DryRun;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Streams;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options and help of {@code kubectl nightgrid prune}. */
+@Command(
+    name = "prune",
+    description = {
+      "Shows the space that your jobs' checkpoints take, and frees that of ended jobs.",
+      "It frees the last dump of jobs that have succeeded, so they can no longer be extended.",
+      "Results, and the checkpoints of jobs that have not ended, are never touched."
+    },
+    footer = {
+      "  kubectl nightgrid prune --dry-run",
+      "  kubectl nightgrid prune front-offset --unfinished",
+      "  kubectl nightgrid prune --folder /proj/crash"
+    })
+public final class PruneCommand implements Callable<Exit> {
+  @Parameters(paramLabel = "JOB", description = "Only these jobs, which may have been deleted.")
+  private List<String> names = new ArrayList<>();
+
+  @Option(
+      names = "--unfinished",
+      description =
+          "Also free failed, stopped, cancelled and deleted jobs. A retry then starts from the"
+              + " beginning.")
+  private boolean unfinished;
+
+  @Mixin private FolderOptions folders = new FolderOptions();
+  @Mixin private DryRun dryRun = new DryRun();
+  @Mixin private ClusterOptions cluster = new ClusterOptions();
+  @Mixin private Streams streams = new Streams();
+
+  @Override
+  public Exit call() {
+    var request = new Prune.Request(names, unfinished, dryRun.mode() != DryRun.Mode.NONE, folders);
+    return Prune.of(cluster, request, streams.out(), streams.err()).run();
+  }
+}

@@ -1,0 +1,102 @@
+package io.nightgrid.cli.prune;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.job.JobTree;
+import io.nightgrid.cli.shell.CommandException;
+import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.storage.JobFolder;
+import io.nightgrid.launcher.store.FolderStoreCatalog;
+import io.nightgrid.launcher.store.StoreCatalog;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/**
+ * Finds the folders that may hold stores.
+ *
+ * @param warn is told of a job's folder that can't be reached
+ */
+record StoreFinder(Kubectl kubectl, FolderOptions options, Consumer<String> warn) {
+  List<StoreCatalog> find(List<JobTree> jobs) throws IOException {
+    var catalogs = new ArrayList<StoreCatalog>();
+    if (options.folders.isEmpty()) {
+      catalogs.addAll(foldersOf(jobs));
+      catalogs.add(new FolderStoreCatalog(Path.of("").toAbsolutePath()));
+    }
+    for (String folder : options.folders) {
+      boolean isS3 = folder.toLowerCase(Locale.ROOT).startsWith("s3://");
+      catalogs.addAll(isS3 ? List.of(inBucket(folder)) : below(Path.of(folder)));
+    }
+    return catalogs;
+  }
+
+  private List<StoreCatalog> foldersOf(List<JobTree> jobs) {
+    var catalogs = new ArrayList<StoreCatalog>();
+    var seen = new HashSet<JsonNode>();
+    for (JobTree job : jobs) {
+      try {
+        if (seen.add(job.spec().path("storage"))) {
+          catalogs.add(new JobFolder(kubectl, job.json()).storage().catalog());
+        }
+      } catch (CommandException e) {
+        warn.accept(String.valueOf(e.getMessage()));
+      }
+    }
+    return catalogs;
+  }
+
+  private StoreCatalog inBucket(String url) {
+    if (options.secret == null) {
+      throw new CommandException(
+          Exit.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
+    }
+    ObjectNode job = JsonNodeFactory.instance.objectNode();
+    job.withObject("/spec/storage/s3")
+        .put("url", url)
+        .put("endpoint", options.endpoint)
+        .put("region", options.region)
+        .put("secretName", options.secret);
+    return new JobFolder(kubectl, job).storage().catalog();
+  }
+
+  private static List<StoreCatalog> below(Path top) throws IOException {
+    if (!Files.isDirectory(top) || !Files.isReadable(top)) {
+      throw new CommandException(
+          Exit.REFUSED, "%s is not a folder that you can read. Correct --folder.".formatted(top));
+    }
+    Path start = top.toRealPath();
+    var catalogs = new ArrayList<StoreCatalog>();
+    Files.walkFileTree(
+        start,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            // Hidden folders are the stores themselves, or such as .git and .snapshot.
+            if (!folder.equals(start) && String.valueOf(folder.getFileName()).startsWith(".")) {
+              return FileVisitResult.SKIP_SUBTREE;
+            }
+            if (Files.isDirectory(folder.resolve(FolderStoreCatalog.STORES))) {
+              catalogs.add(new FolderStoreCatalog(folder));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path anotherUsers, IOException e) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return catalogs;
+  }
+}

@@ -1,0 +1,47 @@
+package io.nightgrid.launcher.store;
+
+import io.nightgrid.order.JobOrder;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The note that says whose store this is. It outlasts the DynaJob.
+ *
+ * @param namespaceUid tells namespaces of one name in two clusters apart; null if it is not known
+ */
+public record StoreOwner(
+    int version, String name, String namespace, @Nullable String namespaceUid, long user) {
+  static final String KEY = "job.json";
+  private static final int VERSION = 1;
+
+  public StoreOwner {
+    Objects.requireNonNull(name, "name");
+    Objects.requireNonNull(namespace, "namespace");
+  }
+
+  /** Returns nothing for a store of a release that wrote no such note, or if it is damaged. */
+  public static Optional<StoreOwner> of(Store store) throws IOException {
+    Optional<String> text = store.read(KEY);
+    try {
+      return text.isEmpty()
+          ? Optional.empty()
+          : Optional.of(Json.read(text.get(), StoreOwner.class, VERSION));
+    } catch (FormatException damagedOrNewer) {
+      return Optional.empty();
+    }
+  }
+
+  static void record(Store store, JobOrder job) throws IOException {
+    if (store.read(KEY).isEmpty()) {
+      JobOrder.Submission submission = job.submission();
+      var owner =
+          new StoreOwner(
+              VERSION, job.name(), submission.namespace(), submission.namespaceUid(), job.user());
+      store.createIfAbsent(KEY, Json.write(owner) + "\n");
+    }
+  }
+}
