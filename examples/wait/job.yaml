@@ -1,4 +1,4 @@
-# Holds twelve dedicated cores until a file named "done" appears in its folder.
+# Holds twelve dedicated cores until a file with the name of its folder and ".done" appears.
 apiVersion: nightgrid.io/v1alpha1
 kind: DynaJob
 metadata:

@@ -40,7 +40,7 @@ class PlaygroundIT {
         shell(
             """
             . .local/env
-            touch .local/projects/wait/done
+            touch .local/projects/wait.done
             kubectl apply -f .local/projects/wait/job.yaml
             kubectl wait --for=condition=Succeeded --timeout=3m dynajob/wait
             cat .local/projects/wait/results/wait/released.txt

@@ -57,7 +57,7 @@ class SecretsAndGroupsIT {
       """
       id -G >groups
       env >variables
-      until [ -e "$NIGHTGRID_JOB_DIR/done" ]; do sleep 0.1; done
+      until [ -e "$NIGHTGRID_JOB_DIR.done" ]; do sleep 0.1; done
       """;
 
   @BeforeEach
