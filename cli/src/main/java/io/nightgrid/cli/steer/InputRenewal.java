@@ -80,6 +80,11 @@ record InputRenewal(boolean expectsChange, Terminal err) implements Amendment {
       err.message(
           "Job %s takes the change to %s.".formatted(job.name(), InputList.abridge(now.changed())));
     }
+    if (!now.ignored().isEmpty()) {
+      warn(
+          "The change to %s doesn't reach the solver of job %s, since %s."
+              .formatted(InputList.abridge(now.ignored()), job.name(), now.why()));
+    }
     ScratchRequest.raise(job.spec(), now.list())
         .ifPresent(size -> spec.withObjectProperty("requires").put("scratch", size));
     return new Verdict.Patch(spec.put("inputList", now.list().id()));

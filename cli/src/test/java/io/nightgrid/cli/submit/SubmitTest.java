@@ -268,7 +268,7 @@ class SubmitTest {
     Run run = Run.of("submit", write("a/main.k", DECK), "--dry-run", "--", "車".repeat(40_000));
 
     assertThat(run.exit()).isEqualTo(1);
-    assertThat(run.err()).contains("order");
+    assertThat(run.err()).contains("together they may take", "into a file");
   }
 
   @Test

@@ -38,6 +38,8 @@ class InputsIT {
     home = engineer.home();
     engineer.type("export PATH=%s:$PATH".formatted(Checkout.file("bin"))).orFail();
     engineer.type("kubectl config set-context --current --namespace crash").orFail();
+    // The cluster's own folder, where its certificate lies, is closed to the job's user.
+    engineer.type("kubectl config view --flatten >flat && mv flat kubeconfig").orFail();
     JobUser.current().own(home);
   }
 
