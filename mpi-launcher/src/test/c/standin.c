@@ -6,11 +6,15 @@
  * a sum over all ranks. So a resume from a torn dump, or from dumps of different cycles, gives
  * another d3plot. Like the real thing it checks neither.
  *
- * The deck knows *INCLUDE, *CONTROL_TERMINATION (time, cycle) and *DATABASE_BINARY_RUNRSF, in comma
- * format. A cycle is 0.001 of simulated time. Variables switch awkward behaviour on:
+ * Its lines come in the order of real logs: an orderly end gives its reason, then writes a dump and
+ * a plot state, and prints its banner before and after the closing figures.
+ *
+ * The deck knows *INCLUDE, *CONTROL_TERMINATION (time, cycle), *DATABASE_BINARY_RUNRSF and
+ * *DATABASE_GLSTAT, in comma format. The last makes it append to glstat and to a binout, also after
+ * a resume. A cycle is 0.001 of simulated time. Variables switch awkward behaviour on:
  *
  *   STANDIN_SWITCH=NAME      the switch file's name, in place of d3kil
- *   STANDIN_SCRIPT=1         leave a bg_switch script that writes that file
+ *   STANDIN_SCRIPT=1         leave a bg_switch script, and on SIGINT obey the file "switch"
  *   STANDIN_DUMP=NAME        the dumps' name, in place of d3dump
  *   STANDIN_SUFFIX=TEXT      what r= must end in
  *   STANDIN_SLOW_MS=N        the last rank waits before each dump, and again halfway through it
@@ -19,10 +23,13 @@
  *   STANDIN_ERROR_RANK=N     that rank fails at cycle 5, says so in its own log only, and all exit 0
  *   STANDIN_ABORT=FILE       abort without a word, as after a network fault, once the file exists
  *   STANDIN_LICENSE=FILE     refuse to start unless the file exists; rank 0's PID is appended to it
+ *   STANDIN_LOSE_LICENSE=N   lose the licence at cycle N, and end in good order
+ *   STANDIN_QUEUE=FILE       wait in silence while the file exists; rank 0's PID is written to it
  *   STANDIN_QUIET=1          print nothing to standard output
  */
 #include <fcntl.h>
 #include <mpi.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -37,13 +44,14 @@ static const double DT = 0.001;
 
 /* All of this goes into a dump, as it is. */
 static struct {
-  long cycle, last_cycle, end_cycle, rsf_every, rsf_files, dumps, plots;
+  long cycle, last_cycle, end_cycle, rsf_every, rsf_files, dumps, plots, row_every;
   uint64_t cells[CELLS];
 } state;
 
 static int rank, ranks;
 static char prefix[NAME];
 static FILE *mes;
+static volatile sig_atomic_t interrupted;
 
 static const char *text(const char *variable, const char *otherwise) {
   return getenv(variable) ? getenv(variable) : otherwise;
@@ -90,6 +98,7 @@ static void read_deck(const char *name) {
     else if (!strcasecmp(keyword, "*INCLUDE")) read_deck(line);
     else if (!strcasecmp(keyword, "*DATABASE_BINARY_RUNRSF"))
       sscanf(line, "%ld,%ld", &state.rsf_every, &state.rsf_files);
+    else if (!strcasecmp(keyword, "*DATABASE_GLSTAT")) state.row_every = atof(line) / DT + 0.5;
     else if (!strcasecmp(keyword, "*CONTROL_TERMINATION")) {
       if (sscanf(line, "%lf,%ld", &end, &state.end_cycle) > 0) state.last_cycle = end / DT + 0.5;
     } else
@@ -130,7 +139,10 @@ static void dump(const char *base, const char *full, long index) {
     close(file);
   }
   snprintf(name, sizeof name, "%s%s%02ld", prefix, full, index);
-  if (rank == 0) close(open(name, O_WRONLY | O_CREAT, 0666));
+  if (rank != 0) return;
+  FILE *file = fopen(name, "w");
+  fprintf(file, "cycle %ld\n", state.cycle);
+  fclose(file);
 }
 
 static void next_dump(void) { dump(text("STANDIN_DUMP", "d3dump"), "d3full", ++state.dumps); }
@@ -148,6 +160,27 @@ static void plot(uint64_t sum) {
   report("write ", "d3plot");
 }
 
+/* Rank 0 appends to glstat. The last rank appends to its binout, and links the row before to it. */
+static void row(uint64_t sum) {
+  char name[2 * NAME], line[41];
+  snprintf(line, sizeof line, "%16ld %20lu .\n", state.cycle, (unsigned long)sum);
+  snprintf(name, sizeof name, "%sglstat", prefix);
+  if (rank == 0) {
+    FILE *file = fopen(name, "a");
+    fprintf(file, " time...........................   %.5E\n sum... %s", state.cycle * DT, line);
+    fclose(file);
+  }
+  snprintf(name, sizeof name, "%sbinout%04d", prefix, rank);
+  if (rank != ranks - 1) return;
+  int file = open(name, O_RDWR | O_CREAT, 0666);
+  off_t end = lseek(file, 0, SEEK_END);
+  char link = '.';
+  if (end && (pread(file, &link, 1, end - 2) != 1 || link != '.')) fail("broken link in", name);
+  if (end && pwrite(file, ">", 1, end - 2) != 1) fail("cannot write", name);
+  if (pwrite(file, line, 40, end) != 40) fail("cannot write", name);
+  close(file);
+}
+
 static void step(void) {
   uint64_t left, own = 0, sum;
   MPI_Sendrecv(&state.cells[CELLS - 1], 1, MPI_UINT64_T, (rank + 1) % ranks, 0, &left, 1,
@@ -157,7 +190,9 @@ static void step(void) {
   state.cycle++;
   for (int i = 0; i < CELLS; i++)
     left = state.cells[i] = (state.cells[i] ^ left >> 29) * 6364136223846793005u + sum + state.cycle;
-  if (state.cycle % PLOT_EVERY == 0 || state.cycle == state.last_cycle) plot(sum);
+  if (state.cycle == 1) report("flush i/o buffers", "");
+  if (state.cycle % PLOT_EVERY == 0) plot(sum);
+  if (state.row_every && state.cycle % state.row_every == 0) row(sum);
   long files = state.rsf_files;
   if (state.rsf_every && state.cycle % state.rsf_every == 0)
     dump("runrsf", "runfull", files > 1 ? 1 + state.cycle / state.rsf_every % files : 0);
@@ -167,11 +202,14 @@ static void step(void) {
 static int take_switch(void) {
   char word[16] = "sw1.";
   const char *name = text("STANDIN_SWITCH", "d3kil");
-  FILE *file = fopen(name, "r");
+  int signaled = interrupted;
+  if (signaled) interrupted = 0;
+  FILE *file = fopen(signaled ? "switch" : name, "r");
+  if (!file && signaled) fail("no answer to: enter sense switch", "");
   if (!file) return 0;
   fgets(word, sizeof word, file);
   fclose(file);
-  unlink(name);
+  if (!signaled) unlink(name);
   return strncmp(word, "sw", 2) || word[3] != '.' ? 0 : word[2] - '0';
 }
 
@@ -190,13 +228,18 @@ static int solve(void) {
     if (!access(text("STANDIN_ABORT", ""), F_OK)) MPI_Abort(MPI_COMM_WORLD, 14);
     MPI_Allreduce(own, all, 3, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
     if (all[2]) return 0;
-    if (all[0] == 1 || all[0] == 3) next_dump();
-    if (all[0] == 1) return 1;
-    if (!all[1]) step();
+    if (all[0] == 1) break;
+    if (state.cycle == number("STANDIN_LOSE_LICENSE", "-1")) {
+      if (rank == 0) say(" License routines forcing premature code termination.\n");
+      break;
+    }
+    if (all[0] == 3) next_dump();
     usleep(number("STANDIN_CYCLE_MS", "0") * 1000 + all[1] * 20000);
+    if (!all[1]) step();
   }
   if (state.cycle == state.last_cycle) say("\n *** termination time reached ***\n");
   next_dump();
+  plot(state.cells[0]);
   return 1;
 }
 
@@ -209,10 +252,22 @@ static void take_license(void) {
   fclose(file);
 }
 
+static void wait_in_queue(void) {
+  const char *queue = getenv("STANDIN_QUEUE");
+  if (rank != 0 || !queue || access(queue, F_OK)) return;
+  FILE *file = fopen(queue, "w");
+  fprintf(file, "%d", getpid());
+  fclose(file);
+  while (!access(queue, F_OK)) usleep(100000);
+}
+
+static void on_interrupt(int number) { interrupted = number; }
+
 static void leave_script(void) {
   if (rank != 0 || !getenv("STANDIN_SCRIPT")) return;
   FILE *file = fopen("bg_switch", "w");
-  fprintf(file, "#!/bin/sh\necho \"$1\" >.switch && mv .switch %s\n", text("STANDIN_SWITCH", "d3kil"));
+  signal(SIGINT, on_interrupt);
+  fprintf(file, "%s localhost kill -INT %d\n", text("LSTC_RSH", "rsh"), getpid());
   fclose(file);
   chmod("bg_switch", 0700);
 }
@@ -242,6 +297,7 @@ int main(int count, char **words) {
   for (int i = 1; i < count; i++) say(" option: %s\n", words[i]);
   if (!input && !restart) fail("give i= or r=", "");
   if (pfile) echo_pfile(pfile);
+  wait_in_queue();
   take_license();
   leave_script();
   if (restart) resume(restart);
@@ -252,6 +308,7 @@ int main(int count, char **words) {
   if (solve()) {
     say("\n N o r m a l    t e r m i n a t i o n\n");
     say(" Problem time       =    %.4E\n Problem cycle      = %9ld\n", state.cycle * DT, state.cycle);
+    say("\n N o r m a l    t e r m i n a t i o n\n");
   } else {
     say(" E r r o r   t e r m i n a t i o n\n");
   }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,6 +17,7 @@ final class DumpShelf {
   private final DynaNames names;
   private List<DumpFile> old = List.of();
   private List<DumpFile> surveyed = List.of();
+  private volatile String lastFullDump = "";
 
   DumpShelf(DynaRun job, DynaNames names) {
     this.job = job;
@@ -48,16 +50,59 @@ final class DumpShelf {
     }
     for (DumpFile file : now) {
       if (!file.set().equals(set) && (isOld(file) || precedes(file, claimed))) {
-        String name = String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
-        Files.deleteIfExists(job.workDir().resolve(name));
+        delete(file);
       }
     }
     for (String name : job.files()) {
-      if (names.isFullDump(name)) {
+      if (names.isFullDump(name) && !isResult(name)) {
         Files.deleteIfExists(job.workDir().resolve(name));
       }
     }
     return true;
+  }
+
+  /** Deletes a set that is of no use. */
+  void drop(String set) throws IOException {
+    for (DumpFile file : filesOf(set)) {
+      delete(file);
+    }
+  }
+
+  private void delete(DumpFile file) throws IOException {
+    String name = String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
+    Files.deleteIfExists(job.workDir().resolve(name));
+  }
+
+  /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
+  void keepLastFullDump() throws IOException {
+    lastFullDump =
+        job.files().stream()
+            .filter(names::isFullDump)
+            .max(Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder()))
+            .orElse("");
+  }
+
+  boolean isResult(String fullDump) {
+    return fullDump.equals(lastFullDump);
+  }
+
+  List<DumpFile> filesOf(String set) throws IOException {
+    return list(Set.of()).stream().filter(file -> file.set().equals(set)).toList();
+  }
+
+  /** Returns when this host last wrote to a set, or to the full dump that goes with it. */
+  Instant lastWriteOf(String set) throws IOException {
+    return job.files().stream()
+        .filter(
+            name ->
+                names.setOf(name).or(() -> names.setBesideFullDump(name)).equals(Optional.of(set)))
+        .map(this::modified)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  private Instant modified(String name) {
+    return Instant.ofEpochMilli(job.workDir().resolve(name).toFile().lastModified());
   }
 
   private boolean isOld(DumpFile file) {
@@ -78,12 +123,7 @@ final class DumpShelf {
       if (set.isPresent()) {
         int rank = names.rankOf(name).orElseThrow();
         files.add(
-            new DumpFile(
-                set.get(),
-                rank,
-                file.length(),
-                Instant.ofEpochMilli(file.lastModified()),
-                open.contains(name)));
+            new DumpFile(set.get(), rank, file.length(), modified(name), open.contains(name)));
       }
     }
     return files;

@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.dialect;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -96,6 +97,11 @@ public interface Dumps {
    * the lowest rank of the host on which it was written.
    */
   OptionalInt rankOf(String path);
+
+  /** On every host, after {@link #claim}: returns a file that holds an output as of the dump. */
+  default Path outputAtDump(String path, Path file) {
+    return file;
+  }
 
   /** When dumps are requested. */
   enum Frequency {

@@ -5,6 +5,7 @@ import io.nightgrid.report.Outcome.Kind;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * Tells LS-DYNA's ends apart. It returns 0 after most of them, so its text decides.
@@ -21,21 +22,30 @@ record DynaEnding(
   /** The log gives times to five digits. */
   private static final double ROUNDING = 1e-4;
 
+  /** The solver has the last word on its end time, unless it is further than this from ours. */
+  private static final double CLOSE_TO_END = 1e-2;
+
   Verdict judge(Exit exit) {
     boolean failed =
         said.failed() || exit.complaints().stream().anyMatch(complaint -> !complaint.detailed());
-    if (isOrderly(exit) && !failed) {
-      return orderly();
-    }
     Optional<String> denial =
         exit.complaints().stream()
             .filter(Complaint::aboutLicense)
             .map(Complaint::text)
             .findFirst()
             .or(() -> Optional.ofNullable(said.denial()));
-    if (denial.isPresent()) {
-      return new Verdict(Kind.LICENSE_DENIED, "LS-DYNA was refused a licence: " + denial.get());
+    // A solver that loses its licence in mid-run may print the normal banner too.
+    boolean orderly = exit.isClean() && said.normal() && !failed;
+    if (orderly && (denial.isEmpty() || toldToStop || isAtEnd())) {
+      return orderly();
     }
+    if (denial.isPresent()) {
+      return new Verdict(Kind.LICENSE_DENIED, "LS-DYNA has no licence: " + denial.get());
+    }
+    return unorderly(exit, failed);
+  }
+
+  private Verdict unorderly(Exit exit, boolean failed) {
     boolean complained = failed || !said.error().isEmpty() || !exit.complaints().isEmpty();
     // What MPI prints after a rank is killed is no error of the deck.
     if (!failed && exit.recorded().stream().anyMatch(Exit.Rank::wasKilled) && !detailed(exit)) {
@@ -48,43 +58,58 @@ record DynaEnding(
     return exit.complaints().stream().anyMatch(Complaint::detailed);
   }
 
-  /** A solver that loses its licence in mid-run may print the normal banner too. */
-  private boolean isOrderly(Exit exit) {
-    boolean cutShort = said.denial() != null && !toldToStop && !said.finished() && !isAtEnd();
-    return exit.isClean() && said.normal() && !cutShort;
+  /** Says whether the run is known to have reached its end time, whatever its banner says. */
+  private boolean isAtEnd() {
+    return isWithin(ROUNDING);
   }
 
-  private boolean isAtEnd() {
+  private boolean isWithin(double shareOfEnd) {
     Double end = termination.time();
-    return end != null && end > 0 && said.time() >= end * (1 - ROUNDING);
+    return end != null && end > 0 && said.time() >= end * (1 - shareOfEnd);
   }
 
   private Verdict orderly() {
-    boolean atEnd = isAtEnd();
     // Resuming a run that was over costs a moment. Calling a stopped one finished loses the job.
-    if (toldToStop && !(said.finished() && atEnd)) {
+    if (toldToStop && !(said.finished() && isAtEnd())) {
       return new Verdict(Kind.STOPPED, "LS-DYNA stopped on request.");
     }
-    if (said.finished()) {
+    if (said.finished() && (share().isEmpty() || isWithin(CLOSE_TO_END))) {
       return new Verdict(Kind.FINISHED, "LS-DYNA reached its termination time.", 0);
     }
-    if (atEnd) {
+    if (isAtEnd()) {
       return new Verdict(
           Kind.FINISHED,
           "LS-DYNA reached its termination time, but did not print \"%s\". Check %s."
               .formatted(job.settings().finishedText(), job.setting("finishedText")),
           0);
     }
-    String why =
-        termination.otherCriteria().isEmpty()
-            ? "Its deck shows no criterion that ends a run early, so see its log, and check %s."
-                .formatted(job.setting("dumpSwitch"))
-            : "Its deck has the criteria %s."
-                .formatted(String.join(", ", termination.otherCriteria()));
+    return early();
+  }
+
+  /** Returns how much of its time the run has covered, if both times are known. */
+  private OptionalDouble share() {
+    Double end = termination.time();
+    return end == null || end <= 0 || said.time() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(said.time() / end);
+  }
+
+  private Verdict early() {
+    String when = String.format(Locale.ROOT, "LS-DYNA ended early, at time %.4E.", said.time());
+    if (termination.otherCriteria().isEmpty()) {
+      return new Verdict(
+          Kind.FAILED,
+          ("%s Its deck shows no criterion for that, so its results are not whole. See its log,"
+                  + " and check %s. A retry goes on from the last checkpoint.")
+              .formatted(when, job.setting(share().isEmpty() ? "finishedText" : "dumpSwitch")));
+    }
     return new Verdict(
         Kind.FINISHED,
-        String.format(Locale.ROOT, "LS-DYNA ended early, at time %.4E. %s", said.time(), why),
-        0);
+        "%s Its deck has the criteria %s."
+            .formatted(when, String.join(", ", termination.otherCriteria())),
+        0,
+        false,
+        (int) (100 * share().orElse(0) + ROUNDING));
   }
 
   private Verdict error(Exit exit) {

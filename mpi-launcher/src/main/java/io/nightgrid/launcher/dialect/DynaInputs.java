@@ -42,6 +42,7 @@ final class DynaInputs {
     Deck deck = Deck.read(job.deckFolder().resolve(job.input().name()), pfile);
     check(deck);
     copy(deck.staging());
+    new DynaModules(job).pin(deck);
     boolean leaveOut = !job.settings().lstcReduce() && !pfile.settings().lstcReduce();
     Disk.replace(
         job.workDir().resolve(PFILE),
@@ -71,8 +72,7 @@ final class DynaInputs {
     if (job.option("i").isPresent()) {
       throw new JobException("spec.args holds i=. Remove it: spec.input names the deck.");
     }
-    if (job.settings().refuseNoDump()
-        && job.option("d").filter("nodump"::equalsIgnoreCase).isPresent()) {
+    if (job.settings().refuseNoDump() && job.hasNoDumpOption()) {
       throw new JobException(
           "d=nodump in spec.args turns dumps off, so the job can't be checkpointed. Remove it.");
     }

@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,13 +89,22 @@ final class DynaLogs {
     return firstRank.transcript.said().and(output.said());
   }
 
+  /** Says whether the solver has reported a later cycle than that at which it wrote a set. */
+  synchronized boolean wentOnAfter(String set) {
+    long latest = saidByNow().latest().cycle();
+    return wrote(set).filter(step -> step.cycle() < latest).isPresent();
+  }
+
+  private Optional<Transcript.Step> wrote(String set) {
+    return Stream.of(firstRank.transcript, output)
+        .flatMap(transcript -> transcript.wrote(set).stream())
+        .max(Comparator.comparingLong(Transcript.Step::cycle));
+  }
+
   /** Says how far the solver had come when it wrote a set, as nearly as its text tells. */
   synchronized String positionOf(String set) {
     Transcript.Step latest = saidByNow().latest();
-    return firstRank
-        .transcript
-        .wrote(set)
-        .or(() -> output.wrote(set))
+    return wrote(set)
         .map(Transcript.Step::words)
         .orElse(latest.cycle() == 0 ? set : "about " + latest.words());
   }

@@ -14,7 +14,15 @@ final class DynaNames {
   private static final String JOB_ID = "(?:[^/]*\\.)?";
   private static final String RANK = "(?<rank>\\d{4})";
   private static final Pattern PRINTOUT = Pattern.compile(JOB_ID + "d3hsp");
+  private static final Pattern NUMBERED_FULL_DUMP =
+      Pattern.compile("(?<id>" + JOB_ID + ")d3full(?<number>\\d+)");
 
+  /** Plot files go on from the place that the dump holds, and the rest have no rows. */
+  private static final Pattern NO_HISTORY =
+      Pattern.compile(
+          JOB_ID + "(?:d3\\w+|intfor\\d*|scr\\d+|adptmp|status\\.out)|nightgrid\\..*|\\..*|.*/.*");
+
+  private final String dumpName;
   private final Pattern dump;
   private final Pattern rotated;
   private final Pattern fullDump;
@@ -24,6 +32,7 @@ final class DynaNames {
 
   /** {@code dumpName} is the Solver's, unless the job gives another with {@code d=}. */
   DynaNames(LsDynaOrder settings, String dumpName) {
+    this.dumpName = dumpName;
     String sets = anyOf(Stream.of(dumpName, settings.runningRestartName()));
     dump = Pattern.compile("(?<set>" + JOB_ID + sets + "\\d*)\\." + RANK);
     rotated = Pattern.compile(JOB_ID + Pattern.quote(settings.runningRestartName()) + "\\d*");
@@ -34,7 +43,7 @@ final class DynaNames {
     rankFile = Pattern.compile(JOB_ID + owned + RANK + "(?:\\D[^/]*)?");
     String helpers =
         anyOf(Stream.of(settings.switchFile(), settings.switchScript(), "kill_by_pid"));
-    steering = Pattern.compile(JOB_ID + helpers);
+    steering = Pattern.compile(JOB_ID + helpers + "|" + SwitchFile.SIGNAL_FILE);
   }
 
   private static String anyOf(Stream<String> names) {
@@ -58,6 +67,23 @@ final class DynaNames {
 
   boolean isFullDump(String name) {
     return fullDump.matcher(name).matches();
+  }
+
+  /** Returns the set that is written together with a full dump: d3dump03 for d3full03. */
+  Optional<String> setBesideFullDump(String name) {
+    Matcher found = NUMBERED_FULL_DUMP.matcher(name);
+    return found.matches()
+        ? Optional.of(found.group("id") + dumpName + found.group("number"))
+        : Optional.empty();
+  }
+
+  /** Says whether the solver may append rows to this file. User code can give them any name. */
+  boolean mayBeHistory(String name) {
+    return !NO_HISTORY.matcher(name).matches()
+        && setOf(name).isEmpty()
+        && !isFullDump(name)
+        && !isSteering(name)
+        && !isLog(name);
   }
 
   /** Says whether a file only serves to steer one run. */

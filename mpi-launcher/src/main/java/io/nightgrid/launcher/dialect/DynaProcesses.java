@@ -1,9 +1,11 @@
 package io.nightgrid.launcher.dialect;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
 import io.nightgrid.names.PodKeys;
 import java.io.File;
 import java.io.IOException;
@@ -17,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -90,9 +95,18 @@ final class DynaProcesses {
     }
   }
 
-  /** Runs a helper with the ranks' variables. It is looked for beside the solver, then on PATH. */
-  void run(String program, String argument) {
-    var helper = new ProcessBuilder("/bin/sh", "-c", "exec \"$@\"", "sh", program, argument);
+  /** Sends SIGINT, which Java has no call for. */
+  void interrupt(ProcessHandle rank) throws IOException {
+    new ProcessBuilder("/bin/sh", "-c", "kill -INT " + rank.pid()).inheritIO().start();
+  }
+
+  /**
+   * Runs a helper with the ranks' variables, and returns what it prints, or nothing if it fails. It
+   * is looked for beside the solver, then on PATH.
+   */
+  Optional<String> run(String... command) {
+    var helper = new ProcessBuilder("/bin/sh", "-c", "exec \"$@\"", "sh");
+    helper.command().addAll(List.of(command));
     Map<String, String> environment = helper.environment();
     environment.remove(PodKeys.ORDER_VARIABLE);
     Stream.of(job.order().solver().env(), job.order().job().env())
@@ -102,21 +116,32 @@ final class DynaProcesses {
     Path beside = Path.of(job.order().solver().executable()).getParent();
     String path = job.siteVariable("PATH").orElse("/usr/bin:/bin");
     environment.put("PATH", beside == null ? path : beside + ":" + path);
+    String words = String.join(" ", command);
     try {
       Process process =
           helper
               .directory(Files.createDirectories(job.workDir()).toFile())
-              .inheritIO()
+              .redirectErrorStream(true)
               .redirectInput(new File("/dev/null"))
               .start();
-      boolean ended = process.waitFor(HELPER_SECONDS, TimeUnit.SECONDS);
-      process.destroyForcibly();
-      String how = ended ? "exited with code " + process.exitValue() : "did not end in time";
-      Log.say("%s %s %s.".formatted(program, argument, how));
+      CompletableFuture<String> output =
+          Threads.call("helper", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
+      try {
+        String text = output.get(HELPER_SECONDS, TimeUnit.SECONDS);
+        if (process.waitFor(HELPER_SECONDS, TimeUnit.SECONDS) && process.exitValue() == 0) {
+          return Optional.of(text);
+        }
+        Log.say("%s failed: %s".formatted(words, text.strip()));
+      } finally {
+        process.destroyForcibly();
+      }
     } catch (IOException e) {
-      Log.say("%s could not be run: %s".formatted(program, Disk.explain(e)));
+      Log.say("%s could not be run: %s".formatted(words, Disk.explain(e)));
+    } catch (ExecutionException | TimeoutException e) {
+      Log.say(words + " did not end in time.");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+    return Optional.empty();
   }
 }

@@ -40,6 +40,10 @@ record DynaRun(RunOrder order, InputPath input, Path root, Path workDir) {
         .reduce((earlier, later) -> later);
   }
 
+  boolean hasNoDumpOption() {
+    return option("d").filter("nodump"::equalsIgnoreCase).isPresent();
+  }
+
   /** Returns a variable as the ranks see it. */
   Optional<String> variable(String name) {
     return Optional.ofNullable(order.job().env().get(name)).or(() -> siteVariable(name));

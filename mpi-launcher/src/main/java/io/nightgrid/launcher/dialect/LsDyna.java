@@ -1,15 +1,19 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Problem;
 import io.nightgrid.deck.Termination;
+import io.nightgrid.deck.text.FortranNumber;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.order.RunOrder;
+import io.nightgrid.report.Outcome.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -25,6 +29,7 @@ final class LsDyna implements Dialect {
   private final DynaNames names;
   private final DynaLogs logs;
   private final LsDynaDumps dumps;
+  private final LstcQueue licenseQueue;
   private volatile @Nullable Deck deck;
   private volatile Termination termination = new Termination(null, List.of());
   private volatile boolean resumed;
@@ -35,6 +40,7 @@ final class LsDyna implements Dialect {
     this.names = new DynaNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
     this.logs = new DynaLogs(job, names);
     this.dumps = new LsDynaDumps(job, names, logs);
+    this.licenseQueue = new LstcQueue(job);
   }
 
   @Override
@@ -73,25 +79,37 @@ final class LsDyna implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException {
+  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
     resumed = from != null;
     if (from != null) {
+      new DynaModules(job).check();
       logs.rotate();
       // Only for its end time and job id. The solver has the model in the dump, so nothing that is
       // missing from this host matters.
       deck = job.order().isLeader() ? Deck.read(job.workDir().resolve(job.input().name())) : null;
     }
     Optional<Deck> read = Optional.ofNullable(deck);
-    read.ifPresent(main -> termination = restartTermination().orElse(main.termination()));
+    read.ifPresent(main -> termination = terminationOf(main));
     dumps.install(job.option("jobid").or(() -> read.map(known -> known.header().jobId())));
     return from == null ? startArguments(read.orElseThrow()) : resumeArguments(from);
   }
 
-  private Optional<Termination> restartTermination() {
-    return Optional.of(job.workDir().resolve(DynaInputs.RESTART_DECK))
-        .filter(file -> resumed && Files.exists(file))
-        .map(file -> Deck.read(file).termination())
-        .filter(changed -> changed.time() != null);
+  /** A restart deck and the command line each override the end time, and may add criteria. */
+  private Termination terminationOf(Deck main) {
+    Double time = main.termination().time();
+    var criteria = new LinkedHashSet<>(main.termination().otherCriteria());
+    Path restartDeck = job.workDir().resolve(DynaInputs.RESTART_DECK);
+    if (resumed && Files.exists(restartDeck)) {
+      Termination changed = Deck.read(restartDeck).termination();
+      time = changed.time() == null ? time : changed.time();
+      criteria.addAll(changed.otherCriteria());
+    }
+    Optional<String> given = job.option("endtime");
+    if (given.isPresent()) {
+      time = FortranNumber.parse(given.get()).stream().boxed().findFirst().orElse(null);
+    }
+    job.option("ncycle").ifPresent(cycles -> criteria.add("ncycle=" + cycles));
+    return new Termination(time, List.copyOf(criteria));
   }
 
   private List<String> startArguments(Deck read) {
@@ -123,6 +141,29 @@ final class LsDyna implements Dialect {
   }
 
   @Override
+  public Optional<String> whyNoCheckpoint() {
+    if (job.hasNoDumpOption()) {
+      return Optional.of("d=nodump in spec.args turns dumps off. Remove it.");
+    }
+    return Stream.ofNullable(deck)
+        .flatMap(read -> read.problems().stream())
+        .filter(problem -> problem.kind() == Problem.Kind.DUMPS_DISABLED)
+        .map(Problem::toString)
+        .findFirst();
+  }
+
+  @Override
+  public Optional<Verdict> reasonToAbort() {
+    return logs.said().steps() == 0 && licenseQueue.holdsThisRun()
+        ? Optional.of(
+            new Verdict(
+                Kind.LICENSE_DENIED,
+                "The licence server has queued LS-DYNA, as too few licences are free."
+                    + " The job gives its hosts back while it waits."))
+        : Optional.empty();
+  }
+
+  @Override
   public Optional<Licensing> licensing() {
     return LstcLicensing.of(job);
   }
@@ -139,6 +180,11 @@ final class LsDyna implements Dialect {
     return end == null || end <= 0 || said.steps() == 0
         ? OptionalDouble.empty()
         : OptionalDouble.of(Math.min(100, 100 * said.time() / end));
+  }
+
+  @Override
+  public void collect() {
+    dumps.noteEnd();
   }
 
   @Override

@@ -1,12 +1,14 @@
 package io.nightgrid.launcher.dialect;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +21,15 @@ final class LsDynaDumps implements Dumps {
 
   private static final Pattern RANK_FILE = Pattern.compile(".*\\.\\d{4,}");
 
+  private static final int MOST_DUMPS_DROPPED = 5;
+
   private final DynaRun job;
   private final DynaNames names;
   private final DynaLogs logs;
   private final DumpShelf shelf;
+  private final TimeHistories histories;
+  private final AtomicInteger dropped = new AtomicInteger();
+  private volatile boolean ended;
   private SwitchFile switches;
   private @Nullable DumpWatch watch;
   private Instant askedAt = Instant.EPOCH;
@@ -38,12 +45,19 @@ final class LsDynaDumps implements Dumps {
     this.names = names;
     this.logs = logs;
     this.shelf = new DumpShelf(job, names);
+    this.histories = new TimeHistories(job, names, shelf);
     this.switches = new SwitchFile(job, logs, Optional.empty());
   }
 
   synchronized void install(Optional<String> jobId) throws IOException {
     switches = new SwitchFile(job, logs, jobId);
     shelf.noteOld();
+    histories.watch();
+  }
+
+  /** On every host: the solver has ended by itself. */
+  void noteEnd() {
+    ended = true;
   }
 
   @Override
@@ -74,12 +88,12 @@ final class LsDynaDumps implements Dumps {
   public synchronized Optional<Dump> poll(Surveyor hosts) throws IOException {
     sent = sent || send();
     switches.chase();
-    if (isStopping()) {
-      if (!switches.isWaiting() && switches.isOverdue()) {
-        missing =
-            "LS-DYNA took %s and went on. Check %s.".formatted(word(), job.setting("stopSwitch"));
-      }
+    if (last && sent && switches.isBeingObeyed()) {
       return Optional.empty();
+    }
+    if (last && sent && !switches.isWaiting()) {
+      missing =
+          "LS-DYNA took %s and went on. Check %s.".formatted(word(), job.setting("stopSwitch"));
     }
     DumpWatch current = watch;
     boolean sawStep = current != null && sent && !last && current.sawStep();
@@ -115,7 +129,7 @@ final class LsDynaDumps implements Dumps {
   }
 
   private void noteIfMissing(DumpSets now) throws IOException {
-    if (word().isEmpty() || switches.isWaiting() || !switches.isOverdue()) {
+    if (last || word().isEmpty() || switches.isWaiting() || !switches.isOverdue()) {
       return;
     }
     missing = whyMissing(now);
@@ -150,16 +164,11 @@ final class LsDynaDumps implements Dumps {
     return stopSent;
   }
 
-  /** Says whether the solver has taken the switch to dump and stop, and so is expected to end. */
-  private boolean isStopping() {
-    return last && sent && switches.wasDelivered();
-  }
-
   /** Every rank has returned, so nothing is half written. */
   @Override
   public synchronized Optional<Dump> leftBehind(Surveyor hosts) throws IOException {
     var now = new DumpSets(job.order().gang().ranks(), hosts.survey());
-    Optional<Dump> dump = now.complete().stream().findFirst().map(file -> dumpOf(file.set()));
+    Optional<Dump> dump = closingSet(now).map(this::dumpOf);
     if (dump.isEmpty()) {
       missing = whyMissing(now);
     }
@@ -168,10 +177,17 @@ final class LsDynaDumps implements Dumps {
 
   @Override
   public synchronized Optional<Dump> atEnd(Surveyor hosts) throws IOException {
-    return new DumpSets(job.order().gang().ranks(), hosts.survey())
-        .complete().stream()
-            .findFirst()
-            .map(file -> new Dump(file.set(), logs.positionOf(file.set())));
+    shelf.keepLastFullDump();
+    return closingSet(new DumpSets(job.order().gang().ranks(), hosts.survey()))
+        .map(set -> new Dump(set, logs.positionOf(set)));
+  }
+
+  /** An earlier set won't do, as the outputs have gone on since. */
+  private Optional<String> closingSet(DumpSets now) {
+    return now.complete().stream()
+        .findFirst()
+        .map(DumpFile::set)
+        .filter(set -> !logs.wentOnAfter(set));
   }
 
   private Dump dumpOf(String set) {
@@ -196,7 +212,7 @@ final class LsDynaDumps implements Dumps {
     return upper.equals(name) ? name.toLowerCase(Locale.ROOT) : upper;
   }
 
-  // The next two take no lock here: the leader's own host answers while poll waits for it.
+  // The next four take no lock here: the leader's own host answers while poll waits for it.
 
   @Override
   public List<DumpFile> survey() throws IOException {
@@ -205,7 +221,33 @@ final class LsDynaDumps implements Dumps {
 
   @Override
   public boolean claim(Dump dump) throws IOException {
-    return shelf.claim(dump.name());
+    if (!shelf.claim(dump.name())) {
+      return false;
+    }
+    if (ended) {
+      histories.claimAsTheyAre();
+    } else if (!histories.claim(dump.name())) {
+      shelf.drop(dump.name());
+      if (dropped.incrementAndGet() % MOST_DUMPS_DROPPED == 0) {
+        throw new IOException(
+            ("After each of %d dumps LS-DYNA wrote to its time histories at once, so a resume"
+                    + " would repeat rows. Raise the intervals of the deck's *DATABASE_ cards.")
+                .formatted(MOST_DUMPS_DROPPED));
+      }
+      return false;
+    }
+    dropped.set(0);
+    return true;
+  }
+
+  @Override
+  public boolean isLaterThan(Dump dump, String path) {
+    return histories.isLater(path);
+  }
+
+  @Override
+  public Path outputAtDump(String path, Path file) {
+    return histories.atDump(path, file);
   }
 
   @Override
@@ -215,7 +257,9 @@ final class LsDynaDumps implements Dumps {
 
   @Override
   public boolean isDumpFile(String path) {
-    return names.setOf(path).isPresent() || names.isFullDump(path) || names.isSteering(path);
+    return names.setOf(path).isPresent()
+        || (names.isFullDump(path) && !shelf.isResult(path))
+        || names.isSteering(path);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import io.nightgrid.launcher.Log;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,10 +13,14 @@ record LstcLicensing(DynaRun job) implements Licensing {
   private static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
 
   static Optional<Licensing> of(DynaRun job) {
-    boolean ansys = job.variable("LSTC_LICENSE").filter("ansys"::equalsIgnoreCase).isPresent();
-    return ansys || job.settings().licenseRelease().isEmpty()
+    return usesAnsysServer(job) || job.settings().licenseRelease().isEmpty()
         ? Optional.empty()
         : Optional.of(new LstcLicensing(job));
+  }
+
+  /** The programs whose names begin with lstc_ know nothing of that server. */
+  static boolean usesAnsysServer(DynaRun job) {
+    return job.variable("LSTC_LICENSE").filter("ansys"::equalsIgnoreCase).isPresent();
   }
 
   @Override
@@ -32,7 +37,9 @@ record LstcLicensing(DynaRun job) implements Licensing {
   @Override
   public void release(String holder) {
     if (HOLDER.matcher(holder).matches()) {
-      new DynaProcesses(job).run(job.settings().licenseRelease(), holder);
+      new DynaProcesses(job)
+          .run(job.settings().licenseRelease(), holder)
+          .ifPresent(said -> Log.say("The licences of %s were released.".formatted(holder)));
     }
   }
 }

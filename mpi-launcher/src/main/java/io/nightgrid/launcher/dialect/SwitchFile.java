@@ -1,14 +1,17 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The file that steers LS-DYNA. Rank 0 looks for it between time steps, and deletes it. */
 final class SwitchFile {
+  /** Where rank 0 looks for a switch when it gets SIGINT. */
+  static final String SIGNAL_FILE = "switch";
+
   /** One line of progress may have been on its way when a switch was written. */
   private static final int STEPS_THAT_PROVE_WORK = 2;
 
@@ -16,9 +19,11 @@ final class SwitchFile {
   private final DynaLogs logs;
   private final Path file;
   private String word = "";
-  private long sentAt = System.nanoTime();
-  private long stepsWhenSent;
-  private boolean scripted;
+  private Moment written = new Moment(System.nanoTime(), 0);
+  private @Nullable Moment signaled;
+
+  /** When a switch was sent, by the clock and by the solver's lines of progress. */
+  private record Moment(long nanos, long steps) {}
 
   SwitchFile(DynaRun job, DynaLogs logs, Optional<String> jobId) {
     this.job = job;
@@ -34,43 +39,49 @@ final class SwitchFile {
    */
   boolean offer(String next) throws IOException {
     if (isWaiting()) {
-      return isIgnored() && runScript(next);
+      return isIgnored() && signal(next);
     }
     // An empty file means "stop", so the solver must never see it half written.
     Disk.replace(file, next + "\n");
     word = next;
-    sentAt = System.nanoTime();
-    stepsWhenSent = logs.said().steps();
-    scripted = false;
+    written = now();
+    signaled = null;
     return true;
   }
 
-  /** Passes a switch that is being ignored to the solver's own script, once. */
-  void chase() {
-    if (!scripted && isIgnored()) {
-      scripted = runScript(word);
+  /** Sends a switch that is being ignored by the other way, once. */
+  void chase() throws IOException {
+    if (signaled == null && isIgnored()) {
+      signal(word);
     }
   }
 
-  private boolean runScript(String next) {
-    Optional<Path> script =
-        Optional.of(job.workDir().resolve(job.settings().switchScript()))
-            .filter(Files::isRegularFile);
-    if (script.isPresent()) {
+  /**
+   * Does what the solver's bg_switch script does, which would need a remote shell. SIGINT would
+   * kill a solver that has no such script.
+   */
+  private boolean signal(String next) throws IOException {
+    var processes = new DynaProcesses(job);
+    Optional<ProcessHandle> rank =
+        Files.isRegularFile(job.workDir().resolve(job.settings().switchScript()))
+            ? processes.firstRank()
+            : Optional.empty();
+    if (rank.isPresent()) {
+      Disk.replace(job.workDir().resolve(SIGNAL_FILE), next + "\n");
+      processes.interrupt(rank.get());
       word = next;
-      scripted = true;
-      Threads.start("switch", () -> new DynaProcesses(job).run(script.get().toString(), next));
+      signaled = now();
     }
-    return script.isPresent();
+    return rank.isPresent();
   }
 
   boolean isWaiting() {
     return Files.exists(file);
   }
 
-  /** Says whether the solver has got the last switch, one way or the other. */
-  boolean wasDelivered() {
-    return scripted || !isWaiting();
+  /** Says whether the solver has got the last switch, and has not yet had its time to obey. */
+  boolean isBeingObeyed() {
+    return signaled == null ? !isWaiting() && !isOverdue() : !isOverdue(signaled);
   }
 
   boolean isIgnored() {
@@ -79,8 +90,17 @@ final class SwitchFile {
 
   /** Says whether the solver has had time to obey. One that reads its deck or is silent has not. */
   boolean isOverdue() {
-    return System.nanoTime() - sentAt > DynaRun.time(job.settings().switchTimeout()).toNanos()
-        && logs.said().steps() - stepsWhenSent >= STEPS_THAT_PROVE_WORK;
+    return isOverdue(written);
+  }
+
+  private boolean isOverdue(Moment sent) {
+    Moment now = now();
+    return now.nanos() - sent.nanos() > DynaRun.time(job.settings().switchTimeout()).toNanos()
+        && now.steps() - sent.steps() >= STEPS_THAT_PROVE_WORK;
+  }
+
+  private Moment now() {
+    return new Moment(System.nanoTime(), logs.said().steps());
   }
 
   String name() {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,6 +35,7 @@ final class Transcript {
   private boolean finished;
   private boolean normal;
   private boolean failed;
+  private boolean deniedAtStart;
   private @Nullable String denial;
 
   Transcript(LsDynaOrder settings) {
@@ -68,8 +70,9 @@ final class Transcript {
     finished |= text.startsWith(finishedText);
     normal |= text.startsWith(normalText);
     failed |= text.startsWith(errorText);
-    if (denial == null && deniedTexts.stream().anyMatch(text::contains)) {
-      denial = line.strip();
+    if (deniedTexts.stream().anyMatch(text::contains)) {
+      denial = Objects.requireNonNullElse(denial, line.strip());
+      deniedAtStart = steps == 0;
     }
     noteError(line, text);
   }
@@ -79,8 +82,12 @@ final class Transcript {
       latest = at;
       time = Math.max(time, at.time());
       steps++;
-      // A solver that computes has got its licence after all.
-      denial = null;
+      // A solver that starts to compute has got its licence after all. One that gives up writes
+      // its closing files, all at one cycle.
+      if (deniedAtStart && (file == null || steps > 1)) {
+        deniedAtStart = false;
+        denial = null;
+      }
     }
     if (file != null) {
       if (written.size() >= MAX_FILES_REMEMBERED) {
@@ -125,7 +132,7 @@ final class Transcript {
    *
    * @param steps at how many different cycles it has reported
    * @param error the first error's own words; empty for none
-   * @param denial the line that says that a licence was refused
+   * @param denial the line that says that a licence was refused or lost
    */
   record Said(
       Step latest,

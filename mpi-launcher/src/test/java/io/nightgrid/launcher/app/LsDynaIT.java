@@ -85,10 +85,14 @@ class LsDynaIT {
     assertThat(job.result("front.mes0002.1")).content().contains("i=main.k", "memory2=60m");
     assertThat(job.result("front.mes0002"))
         .content()
-        .contains("r=front.d3dump02", "memory=400m", "lstc_reduce")
+        .contains("r=front.d3dump0", "memory=400m", "lstc_reduce")
         .doesNotContain("i=", "memory2", "nowhere");
     assertThat(job.result("").toFile().list())
-        .noneMatch(name -> name.matches(".*(d3dump|d3full|d3kil|pfile).*"));
+        .noneMatch(name -> name.matches(".*(d3dump|d3kil|pfile|modules).*"));
+    assertThat(job.result("").toFile().list())
+        .filteredOn(name -> name.contains("d3full"))
+        .singleElement()
+        .satisfies(name -> assertThat(job.result(name)).hasContent("cycle 300"));
     assertThat(job.folder.resolve("main.k")).hasContent(deck);
     // Only the killed run had to be released.
     assertThat(Files.readAllLines(solver.beside("released")))
@@ -132,7 +136,7 @@ class LsDynaIT {
   }
 
   @Test
-  void solversOwnScriptSteersItWhereTheSwitchFileIsIgnored() throws Exception {
+  void signalOfTheSolversOwnScriptSteersItWhereTheSwitchFileIsIgnored() throws Exception {
     job.write("main.k", StandIn.deck(100_000));
     solver.behave("SWITCH", "D3KIL").behave("SCRIPT", 1).behave("QUIET", 1).behave("CYCLE_MS", 10);
     solver.set("switchTimeout", "1s").set("firstCheckpointAfter", "0s").set("settleTime", "1s");
@@ -164,8 +168,9 @@ class LsDynaIT {
 
     TestJob.open(Files.createFile(solver.beside("server")));
 
-    assertThat(job.start(1).get(0).awaitEnd(FINISHED).message())
-        .contains("ended early, at time 3.0000E-02", "ENDCYC");
+    Outcome outcome = job.start(1).get(0).awaitEnd(FINISHED);
+    assertThat(outcome.message()).contains("ended early, at time 3.0000E-02", "ENDCYC");
+    assertThat(outcome.endedEarlyAtPercent()).isEqualTo(6);
   }
 
   @Test

@@ -21,10 +21,14 @@ class DynaEndingTest {
   private static final String REACHED = " *** termination time reached ***";
   private static final String NORMAL =
       " N o r m a l    t e r m i n a t i o n     02/19/15 20:40:00";
+  private static final String LAST_DUMP =
+      "    6123 t 6.1230E-03 dt 6.10E-07 write d3dump01 file          02/19/15 20:35:00";
+  private static final String LOST = " License routines forcing premature code termination.";
   private static final String ERROR = " E r r o r   t e r m i n a t i o n\r";
 
   private boolean toldToStop;
   private boolean resumed;
+  private List<String> criteria = List.of();
   private List<Integer> statuses = List.of(0, 0);
   private List<Complaint> complaints = List.of();
 
@@ -33,6 +37,19 @@ class DynaEndingTest {
     assertThat(judge(HALFWAY, NORMAL).message()).contains("ended early, at time 5.0000E-03");
     toldToStop = true;
     assertThat(judge(HALFWAY, NORMAL).kind()).isEqualTo(Kind.STOPPED);
+  }
+
+  @Test
+  void earlyEndFailsUnlessTheDeckHasACriterionAndThenKeepsItsPercent() {
+    assertThat(judge(HALFWAY, LAST_DUMP, NORMAL).kind()).isEqualTo(Kind.FAILED);
+    assertThat(judge(HALFWAY, REACHED, LAST_DUMP, NORMAL).kind()).isEqualTo(Kind.FAILED);
+    criteria = List.of("*TERMINATION_SENSOR");
+
+    Verdict verdict = judge(HALFWAY, LAST_DUMP, NORMAL);
+
+    assertThat(verdict.kind()).isEqualTo(Kind.FINISHED);
+    assertThat(verdict.endedEarlyAtPercent()).isEqualTo(61);
+    assertThat(judge(HALFWAY, REACHED, NORMAL, CLOSING).endedEarlyAtPercent()).isNull();
   }
 
   @Test
@@ -52,7 +69,7 @@ class DynaEndingTest {
 
   @Test
   void titleThatQuotesABannerIsNoBanner() {
-    assertThat(judge(" title: fix error termination", REACHED, NORMAL).kind())
+    assertThat(judge(" title: fix error termination", REACHED, NORMAL, CLOSING).kind())
         .isEqualTo(Kind.FINISHED);
   }
 
@@ -92,10 +109,13 @@ class DynaEndingTest {
 
   @Test
   void runThatLosesItsLicenceAndEndsInGoodOrderHasNotFinished() {
-    String lost = " License routines forcing premature code termination.";
+    criteria = List.of("DTMIN");
 
-    assertThat(judge(HALFWAY, lost, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
-    assertThat(judge(HALFWAY, lost, REACHED, NORMAL).kind()).isEqualTo(Kind.FINISHED);
+    assertThat(judge(HALFWAY, LOST, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(HALFWAY, LOST, LAST_DUMP, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(LOST, LAST_DUMP, LAST_DUMP, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(HALFWAY, LOST, REACHED, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);
+    assertThat(judge(HALFWAY, LOST, REACHED, NORMAL, CLOSING).kind()).isEqualTo(Kind.FINISHED);
   }
 
   @Test
@@ -119,7 +139,7 @@ class DynaEndingTest {
             .toList();
     var run = new DynaRun(order, null, null, null);
     return new DynaEnding(
-            run, new Termination(0.01, List.of()), transcript.said(), resumed, toldToStop)
+            run, new Termination(0.01, criteria), transcript.said(), resumed, toldToStop)
         .judge(new Exit(Collections.max(statuses), 2, ranks, "", complaints));
   }
 }

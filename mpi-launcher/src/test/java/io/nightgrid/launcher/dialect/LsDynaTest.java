@@ -58,11 +58,11 @@ class LsDynaTest {
   }
 
   @Test
-  void runThatEndsBeforeTheStopSwitchCouldBeSentHasFinished() throws Exception {
+  void runThatEndsBeforeTheStopSwitchCouldBeSentHasNotStopped() throws Exception {
     dumps.request(false);
     dumps.request(true);
 
-    assertThat(normalEnd()).isEqualTo(Kind.FINISHED);
+    assertThat(normalEnd()).isEqualTo(Kind.FAILED);
   }
 
   private Kind normalEnd() {
