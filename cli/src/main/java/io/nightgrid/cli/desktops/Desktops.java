@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,8 @@ record Desktops(List<Row> rows) {
     if (pool != null && !lending.containsKey(pool)) {
       throw new CommandException(
           Exit.REFUSED,
-          "There is no DesktopPool %s. See them with: kubectl nightgrid pools".formatted(pool));
+          "There is no DesktopPool %s. The pools are: %s."
+              .formatted(pool, String.join(", ", new TreeSet<>(lending.keySet()))));
     }
     var jobs = new HashMap<String, String>();
     inventory

@@ -91,7 +91,7 @@ final class ControlPlane {
         : List.of(
             Finding.problem("No replica leads, so no job starts.", "See why:")
                 .by(
-                    "kubectl describe pods -n %s -l app.kubernetes.io/name=nightgrid"
+                    "describe pods -n %s -l app.kubernetes.io/name=nightgrid"
                         .formatted(namespace)));
   }
 }

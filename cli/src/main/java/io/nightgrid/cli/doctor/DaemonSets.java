@@ -98,7 +98,7 @@ final class DaemonSets {
                 .formatted(namespace, Cluster.name(set)),
             "Keep it off them, here and in its source. This restarts its pods, as any change to it does:")
         .by(
-            "kubectl patch daemonset %s -n %s --type merge -p '%s'"
+            "patch daemonset %s -n %s --type merge -p '%s'"
                 .formatted(
                     Cluster.name(set), namespace, patch(set).toString().replace("'", "'\\''")));
   }

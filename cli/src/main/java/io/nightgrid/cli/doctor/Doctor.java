@@ -15,16 +15,17 @@ final class Doctor {
     var ranges = new PodRanges(desktops, podNetwork);
     Cluster cluster = Cluster.read(kubectl);
     return new Diagnosis(
-        List.of(
-            check("DaemonSets", () -> DaemonSets.check(cluster)),
-            check("pod ranges", () -> ranges.check(cluster)),
-            check("cloud controller", () -> ControlPlane.cloudController(cluster)),
-            check("NodeRestriction", () -> ControlPlane.nodeRestriction(kubectl)),
-            check("operator", () -> ControlPlane.operator(cluster)),
-            check("clocks", () -> Skew.clocks(cluster)),
-            check("versions", () -> Skew.versions(cluster)),
-            check("pools", () -> Night.pools(cluster)),
-            check("grants", () -> Night.grants(cluster))));
+            List.of(
+                check("DaemonSets", () -> DaemonSets.check(cluster)),
+                check("pod ranges", () -> ranges.check(cluster)),
+                check("cloud controller", () -> ControlPlane.cloudController(cluster)),
+                check("NodeRestriction", () -> ControlPlane.nodeRestriction(kubectl)),
+                check("operator", () -> ControlPlane.operator(cluster)),
+                check("clocks", () -> Skew.clocks(cluster)),
+                check("versions", () -> Skew.versions(cluster)),
+                check("pools", () -> Night.pools(cluster)),
+                check("grants", () -> Night.grants(cluster))))
+        .suggestingTo(kubectl);
   }
 
   private static Result check(String name, Supplier<List<Finding>> check) {

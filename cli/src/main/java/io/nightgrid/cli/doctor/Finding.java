@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that an administrator should see to.
  *
- * @param command a line for a shell that carries the remedy out
+ * @param command a line for a shell that carries the remedy out. A check gives what follows
+ *     "kubectl"
  */
 record Finding(Level level, String message, String remedy, @Nullable String command) {
   private static final int NAMED = 5;

@@ -97,7 +97,7 @@ final class Night {
   }
 
   private static String annotate(String namespace) {
-    return "kubectl annotate namespace %s --overwrite %s=FIRST-LAST %s=ID"
+    return "annotate namespace %s --overwrite %s=FIRST-LAST %s=ID"
         .formatted(namespace, Grant.USERS, Grant.GROUPS);
   }
 }

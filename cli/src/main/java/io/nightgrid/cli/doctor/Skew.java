@@ -1,7 +1,9 @@
 package io.nightgrid.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.inventory.Machine;
 import io.nightgrid.names.NodeKeys;
+import io.nightgrid.order.RunOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -69,7 +71,7 @@ final class Skew {
     for (JsonNode node : cluster.agents()) {
       String version =
           node.at("/status/nodeInfo/kubeletVersion").asText().replaceFirst(".*-nightgrid-", "v");
-      if (!version.isEmpty() && !fits(version, operator.get())) {
+      if (!version.isEmpty() && (!fits(version, operator.get()) || isOutdated(node))) {
         wrong.add("%s (%s)".formatted(Cluster.name(node), version));
       }
     }
@@ -77,9 +79,17 @@ final class Skew {
         ? List.of()
         : List.of(
             Finding.problem(
-                "The operator is %s, and these agents are newer, or more than one release older: %s."
+                "The operator is %s, and these agents are newer, or too old to be given jobs: %s."
                     .formatted(operator.get(), Finding.some(wrong)),
                 "Install the operator's release on them."));
+  }
+
+  /** The operator gives no job to an agent that would skip a part of its order. */
+  private static boolean isOutdated(JsonNode node) {
+    return new Machine(node)
+        .report()
+        .filter(report -> report.orderRevision() < RunOrder.REVISION)
+        .isPresent();
   }
 
   /** An agent may be of the operator's minor release, or of the one before it. */

@@ -75,8 +75,10 @@ record Enroll(Kubectl kubectl, Wish wish) {
         "To revoke it: " + revocation(token));
   }
 
-  private static String revocation(Token token) {
-    return "kubectl delete secrets,configmaps -A -l %s=%s".formatted(Enrolment.LABEL, token.id());
+  private String revocation(Token token) {
+    return kubectl
+        .inAnyNamespace()
+        .suggest("delete secrets,configmaps -A -l %s=%s".formatted(Enrolment.LABEL, token.id()));
   }
 
   private Enrolment rule(Token token) {

@@ -48,6 +48,16 @@ public interface Kubectl {
     return "kubectl " + words;
   }
 
+  /** Returns the options that choose the cluster and the namespace. Every verb takes them too. */
+  default List<String> options() {
+    return List.of();
+  }
+
+  /** Returns the same without {@code -n}, for a command that names its own namespace or none. */
+  default Kubectl inAnyNamespace() {
+    return this;
+  }
+
   /** Returns the kubectl on the PATH. Each option that isn't null goes with every verb. */
   static Kubectl onPath(
       @Nullable String kubeconfig, @Nullable String context, @Nullable String namespace) {

@@ -35,6 +35,13 @@ record KubectlProcess(List<String> options) implements Kubectl {
         .collect(joining("", "kubectl " + words, ""));
   }
 
+  @Override
+  public Kubectl inAnyNamespace() {
+    return options.indexOf("-n") == 0
+        ? new KubectlProcess(options.subList(2, options.size()))
+        : this;
+  }
+
   private static String quoted(String word) {
     return word.matches("[-\\w@%+=:,./]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }

@@ -2,24 +2,41 @@ package io.nightgrid.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.cli.job.JobTree;
 import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.submit.SubmitCommand;
 import io.nightgrid.names.PodKeys;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import picocli.CommandLine;
 
 /** What a verification asks of the cluster. */
-record Cluster(Kubectl kubectl) {
+record Cluster(Kubectl kubectl, PrintWriter err) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   JsonNode get(String kind, String name) {
     return kubectl.json("", "get", "--", kind + ".nightgrid.io", name);
   }
 
-  /** Creates a job, and returns its UID. */
-  String create(Map<String, Object> job) {
-    String manifest = JSON.valueToTree(job).toString();
-    return kubectl
-        .run(manifest, "create", "--filename=-", "--output=jsonpath={.metadata.uid}")
-        .strip();
+  /** Runs {@code submit}, so that the job is checked and built as an engineer's would be. */
+  JobTree submit(String name, String every, List<String> arguments) throws InterruptedException {
+    var words = new ArrayList<>(kubectl.options());
+    words.addAll(List.of("--name=" + name, "--checkpoint-every=" + every, "--output=json"));
+    words.addAll(arguments);
+    var submit = new SubmitCommand();
+    var printed = new StringWriter();
+    new CommandLine(submit)
+        .setOut(new PrintWriter(printed))
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .parseArgs(words.toArray(String[]::new));
+    submit.call();
+    return new JobTree(Trees.read(printed.toString()));
   }
 
   void patch(String job, Map<String, Object> spec) {

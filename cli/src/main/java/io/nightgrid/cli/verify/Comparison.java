@@ -1,97 +1,107 @@
 package io.nightgrid.cli.verify;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the results of the job that ran straight through with those of the one that didn't. */
-final class Comparison {
-  private static final String STEP = "compare";
-  private static final Pattern PLOT = Pattern.compile("(.*\\.)?d3plot\\d*");
-  private static final Pattern LOG = Pattern.compile("(.*\\.)?mes0000");
-  private static final Pattern CLOSING = Pattern.compile("\\s*Problem (time|cycle) *=.*");
+record Comparison(Path straight, Path resumed, SolverTraits solver) {
+  /** Text that holds six digits loses the rest at each resume. */
+  private static final double USUAL_TOLERANCE = 1e-3;
 
-  private Comparison() {}
+  /** Logs hold dates and timings. */
+  private static final Pattern LOG = Pattern.compile("(.*/)?(log(\\.[^/]*)?|[^/]*\\.log)");
 
-  /** Compares the named files, or else the last plot file, and the closing time and cycle. */
-  static Findings.Check of(Path straight, Path resumed, List<String> named) {
+  /** Compares the named files byte for byte, or else those that suit the solver. */
+  Findings.Check check(List<String> named, @Nullable Double tolerance) {
+    var tally = new ComparisonTally();
     try {
-      List<String> ownEnd = closing(straight);
-      List<String> otherEnd = closing(resumed);
-      if (!ownEnd.equals(otherEnd)) {
-        return differ("The runs end with %s and %s".formatted(ownEnd, otherEnd));
+      for (String name : named) {
+        tally.compareBytes(name, straight.resolve(name), resumed.resolve(name));
       }
-      if (named.isEmpty()) {
-        Optional<Path> own = last(straight, PLOT);
-        Optional<Path> other = last(resumed, PLOT);
-        return own.isPresent() && other.isPresent()
-            ? compare(List.of(own.get()), List.of(other.get()))
-            : new Findings.Check(
-                STEP, false, "A run wrote no d3plot file. Name an output with --compare.");
+      if (solver.format() == InputFormat.LS_DYNA) {
+        new DynaComparison(straight, resumed, tally).compare(named.isEmpty());
+      } else if (named.isEmpty()) {
+        // A LAMMPS run goes on from a restart in another order of atoms, and chaos does the rest.
+        double usual = isLammps() ? Double.POSITIVE_INFINITY : USUAL_TOLERANCE;
+        compareAll(tally, tolerance == null ? usual : tolerance);
       }
-      return compare(
-          named.stream().map(straight::resolve).toList(),
-          named.stream().map(resumed::resolve).toList());
     } catch (IOException | UncheckedIOException e) {
       return new Findings.Check(
-          STEP,
+          ComparisonTally.STEP,
           false,
-          "The results can't be read (%s). Run this where the deck's folder is mounted, and check --compare."
+          "The results can't be read (%s). Run this where the input's folder is mounted, and check --compare."
               .formatted(e.getMessage()));
     }
+    return tally.toCheck(solver.adviceOnDifferences());
   }
 
-  private static Findings.Check compare(List<Path> own, List<Path> other) throws IOException {
-    for (int i = 0; i < own.size(); i++) {
-      long at = Files.mismatch(own.get(i), other.get(i));
-      if (at >= 0) {
-        return differ("%s and %s differ from byte %d".formatted(own.get(i), other.get(i), at));
+  private boolean isLammps() {
+    return solver.format() == InputFormat.LAMMPS;
+  }
+
+  private void compareAll(ComparisonTally tally, double tolerance) throws IOException {
+    TreeSet<String> others = filesIn(resumed);
+    for (String name : filesIn(straight)) {
+      boolean log = LOG.matcher(name).matches();
+      boolean present = others.remove(name);
+      if (solver.isOnlyACheckpoint(name)
+          || (log && (!isLammps() || name.equals("nightgrid.log")))) {
+        tally.skip("Logs and checkpoints, not compared", name);
+      } else if (!present) {
+        tally.fail("The resumed run has no " + name);
+      } else if (Files.mismatch(straight.resolve(name), resumed.resolve(name)) < 0) {
+        tally.pass(ComparisonTally.SAME_BYTES, name);
+      } else {
+        compareContent(tally, name, log, tolerance);
       }
     }
-    String names = own.stream().map(file -> "" + file.getFileName()).collect(joining(", "));
-    return new Findings.Check(STEP, true, "Both runs wrote the same %s.".formatted(names));
+    others.forEach(name -> tally.skip("Only in the resumed run", name));
   }
 
-  private static Findings.Check differ(String how) {
-    return new Findings.Check(
-        STEP,
-        false,
-        how
-            + ". Check spec.lsDyna.lstcReduce, and spec.pinMachineType if the hosts were of"
-            + " different types. If the files differ only in a date, choose others with --compare.");
-  }
-
-  private static List<String> closing(Path results) throws IOException {
-    Optional<Path> log = last(results, LOG);
-    if (log.isEmpty()) {
-      return List.of();
+  private void compareContent(ComparisonTally tally, String name, boolean log, double tolerance)
+      throws IOException {
+    Path own = straight.resolve(name);
+    Path other = resumed.resolve(name);
+    if (!RowComparison.isText(own)) {
+      if (Double.isInfinite(tolerance) && Files.size(own) == Files.size(other)) {
+        tally.pass("The same size", name);
+      } else {
+        tally.compareBytes(name, own, other);
+      }
+      return;
     }
-    try (Stream<String> lines = Files.lines(log.get(), ISO_8859_1)) {
-      return lines
-          .filter(CLOSING.asMatchPredicate())
-          .map(line -> line.strip().replaceAll("\\s+", " "))
-          .distinct()
-          .toList();
+    RowComparison rows = log ? RowComparison.ofTables(own, other) : RowComparison.of(own, other);
+    String spread = String.format(Locale.ROOT, "%.1e of its largest value", rows.difference());
+    if (rows.mismatch() != null) {
+      tally.fail("%s %s".formatted(name, rows.mismatch()));
+    } else if (rows.difference() > tolerance) {
+      tally.fail("%s differs by %s, more than --tolerance".formatted(name, spread));
+    } else if (rows.count() == 0) {
+      tally.skip("Logs and checkpoints, not compared", name);
+    } else {
+      tally.passRows(name, rows.difference());
     }
   }
 
-  /** Of a numbered family, the last has the longest name, and then the highest. */
-  private static Optional<Path> last(Path folder, Pattern family) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
+  /** Nightgrid's own notes are hidden files. */
+  private static TreeSet<String> filesIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
       return files
-          .map(file -> String.valueOf(file.getFileName()))
-          .filter(family.asMatchPredicate())
-          .max(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-          .map(folder::resolve);
+          .filter(Files::isRegularFile)
+          .map(file -> folder.relativize(file).toString())
+          .filter(name -> !name.startsWith("."))
+          .collect(toCollection(TreeSet::new));
     }
   }
 }

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
  * @param suspects the fields of the Solver to correct
  */
 record Findings(String solver, boolean ok, List<Check> checks, List<String> suspects) {
-  private static final Pattern SETTING = Pattern.compile("spec\\.(lsDyna\\.\\w+|pinMachineType)");
+  private static final Pattern SETTING =
+      Pattern.compile("spec\\.((lsDyna|custom)(\\.\\w+)+|pinMachineType)");
 
   static Findings of(String solver, List<Check> checks) {
     List<String> suspects =

@@ -5,24 +5,21 @@ import io.nightgrid.cli.shell.Exit;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to verify, and with which jobs.
  *
- * @param deck absolute
+ * @param submission the arguments of {@code submit} that both jobs share
  * @param compared the outputs that must be identical; empty to let {@link Comparison} choose
+ * @param tolerance how far numbers in text may differ; null for the usual
  */
 record Plan(
     String solver,
-    Path deck,
-    int ranks,
-    long user,
-    long group,
-    List<String> args,
+    List<String> submission,
     String every,
     List<String> compared,
+    @Nullable Double tolerance,
     Instant deadline) {
 
   Plan {
@@ -35,29 +32,5 @@ record Plan(
                 .formatted(name));
       }
     }
-  }
-
-  Path folder() {
-    return Objects.requireNonNull(deck.getParent());
-  }
-
-  /** Returns a job that takes no checkpoint but its early first one, until it is told otherwise. */
-  Map<String, Object> job(String name) {
-    return Map.of(
-        "apiVersion",
-        "nightgrid.io/v1alpha1",
-        "kind",
-        "DynaJob",
-        "metadata",
-        Map.of("name", name),
-        "spec",
-        Map.of(
-            "solverName", solver,
-            "storage", Map.of("path", folder().toString()),
-            "input", String.valueOf(deck.getFileName()),
-            "runAs", Map.of("user", user, "group", group),
-            "ranks", ranks,
-            "args", args,
-            "checkpoint", Map.of("every", "24h")));
   }
 }

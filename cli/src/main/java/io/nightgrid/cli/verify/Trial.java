@@ -1,6 +1,7 @@
 package io.nightgrid.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.job.JobTree;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Terminal;
@@ -16,29 +17,35 @@ final class Trial {
   private static final Duration POLL = Duration.ofSeconds(1);
 
   /** Waits that only a person can end. */
-  private static final Set<String> STUCK = Set.of("SolverMissing", "NotGranted");
+  private static final Set<String> STUCK = Set.of("SolverMissing", "NotGranted", "InputChanged");
 
   private final Plan plan;
   private final Cluster cluster;
   private final Terminal news;
   private final String name;
-  private final String uid;
+  private final JobTree job;
   private final Thread onInterrupt;
   private String lastNews = "";
 
   /** Submits the job. Ctrl-C deletes it, or it would go on holding licences. */
-  Trial(Plan plan, Cluster cluster, Terminal news, String name) {
+  Trial(Plan plan, Cluster cluster, Terminal news, String name, String every)
+      throws InterruptedException {
     this.plan = plan;
     this.cluster = cluster;
     this.news = news;
     this.name = name;
-    this.uid = cluster.create(plan.job(name));
+    this.job = cluster.submit(name, every, plan.submission());
     this.onInterrupt = new Thread(() -> cluster.delete(name));
     Runtime.getRuntime().addShutdownHook(onInterrupt);
   }
 
   Path results() {
-    return plan.folder().resolve("results").resolve(name);
+    return Path.of(job.spec().at("/storage/path").asText(), "results", name);
+  }
+
+  /** Says whether {@code submit} has found something in the input that rules checkpoints out. */
+  boolean isDeclined() {
+    return job.spec().at("/checkpoint/mode").asText().equals("None");
   }
 
   void change(Map<String, Object> spec) {
@@ -46,7 +53,7 @@ final class Trial {
   }
 
   void kill() {
-    cluster.killPods(uid);
+    cluster.killPods(job.uid());
   }
 
   void delete() {
@@ -60,7 +67,7 @@ final class Trial {
       var state = new State(cluster.get("dynajobs", name).path("status"));
       String words = name + ": " + state.phase() + ". " + state.message();
       if (!state.phase().isEmpty() && !words.equals(lastNews)) {
-        news.line(words);
+        news.message(words);
         lastNews = words;
       }
       if (wanted.test(state) || state.isOver() || state.blamesASetting()) {
@@ -83,7 +90,7 @@ final class Trial {
     }
 
     String message() {
-      return status.path("message").asText();
+      return status.path("whyNoCheckpoint").asText(status.path("message").asText());
     }
 
     boolean succeeded() {
@@ -94,6 +101,7 @@ final class Trial {
     boolean isOver() {
       return succeeded()
           || phase().equals("Failed")
+          || status.has("whyNoCheckpoint")
           || status.path("reason").asText().equals("NoProgress");
     }
 

@@ -1,13 +1,12 @@
 package io.nightgrid.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Terminal;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /**
@@ -16,6 +15,8 @@ import java.util.UUID;
  * doubt.
  */
 final class Verification {
+  private static final String NEVER = "24h";
+
   private final Plan plan;
   private final Cluster cluster;
   private final Terminal news;
@@ -28,25 +29,21 @@ final class Verification {
   }
 
   Findings run() throws InterruptedException {
-    if (!Files.isRegularFile(plan.deck())) {
-      throw new CommandException(
-          Exit.REFUSED, "There is no file %s. Correct --input.".formatted(plan.deck()));
-    }
-    JsonNode solver = cluster.get("solvers", plan.solver()).path("spec");
-    if (!solver.path("dialect").asText().equals("LsDyna")) {
-      throw new CommandException(
-          Exit.REFUSED,
-          "Solver %s has the dialect %s. Only LsDyna has settings to verify."
-              .formatted(plan.solver(), solver.path("dialect").asText()));
-    }
+    var solver = SolverTraits.of(plan.solver(), cluster.get("solvers", plan.solver()).path("spec"));
     String name = "verify-" + UUID.randomUUID().toString().substring(0, 8);
     // This one first: where there is room for one job only, it is the one that must be watched.
-    var disturbed = new Trial(plan, cluster, news, name + "-resumed");
+    String every = solver.checkpointsEarly() ? NEVER : plan.every();
+    var disturbed = new Trial(plan, cluster, news, name + "-resumed", every);
     try {
-      var straight = new Trial(plan, cluster, news, name + "-straight");
+      if (disturbed.isDeclined()) {
+        throw new CommandException(
+            Exit.REFUSED, "This input can't be checkpointed. Give another with --input.");
+      }
+      var straight = new Trial(plan, cluster, news, name + "-straight", NEVER);
       try {
-        if (disturb(disturbed) && finish(straight)) {
-          checks.add(Comparison.of(straight.results(), disturbed.results(), plan.compared()));
+        if (disturb(disturbed, solver) && finish(straight)) {
+          var comparison = new Comparison(straight.results(), disturbed.results(), solver);
+          checks.add(comparison.check(plan.compared(), plan.tolerance()));
         }
       } finally {
         straight.delete();
@@ -57,7 +54,7 @@ final class Verification {
     return Findings.of(plan.solver(), checks);
   }
 
-  private boolean disturb(Trial job) throws InterruptedException {
+  private boolean disturb(Trial job, SolverTraits solver) throws InterruptedException {
     Trial.State first = job.await(state -> state.checkpoint() > 0);
     if (!goesOn("checkpoint", first, "A running restart was saved at %s.")) {
       return false;
@@ -65,14 +62,12 @@ final class Verification {
 
     job.change(Map.of("suspend", true));
     Trial.State stopped = job.await(state -> state.phase().equals("Suspended"));
-    if (!stopped.isOver() && stopped.checkpoint() == first.checkpoint()) {
-      return note(
-          "stop",
-          false,
-          "The job was stopped, and left no fresh dump. Check spec.lsDyna.stopSwitch, and that a"
-              + " dump fits the operator's slot length.");
+    boolean fresh = stopped.isOver() || stopped.checkpoint() > first.checkpoint();
+    Optional<String> advice = solver.adviceOnStopping();
+    if (!fresh && advice.isPresent()) {
+      return note("stop", false, "The job was stopped, and left no fresh dump. " + advice.get());
     }
-    if (!goesOn("stop", stopped, "The solver dumped and stopped at %s.")) {
+    if (!goesOn("stop", stopped, "It was stopped, and keeps its work up to %s.")) {
       return false;
     }
 
@@ -85,6 +80,10 @@ final class Verification {
       return false;
     }
 
+    return kill(job, resumed);
+  }
+
+  private boolean kill(Trial job, Trial.State resumed) throws InterruptedException {
     job.kill();
     Trial.State ended = job.await(Trial.State::isOver);
     if (!ended.succeeded() || ended.blamesASetting()) {
@@ -111,7 +110,7 @@ final class Verification {
   }
 
   private static String tooShort() {
-    return "The job finished before this could be tested. Use a deck that runs for longer.";
+    return "The job finished before this could be tested. Use an input that runs for longer.";
   }
 
   private boolean finish(Trial job) throws InterruptedException {

@@ -3,49 +3,58 @@ package io.nightgrid.cli.verify;
 import io.nightgrid.cli.shell.ClusterOptions;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Output;
-import io.nightgrid.cli.shell.Streams;
-import io.nightgrid.grid.Ids;
+import io.nightgrid.cli.shell.Terminal;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The options and help of {@code kubectl nightgrid verify-solver}. */
 @Command(
     name = "verify-solver",
     description = {
-      "Tests an LS-DYNA Solver's settings on the real solver.",
-      "Submits a deck twice. One job runs straight through. The other is checkpointed, stopped,"
-          + " resumed, killed and resumed again. Their results must agree. Use a deck that runs"
+      "Tests that a Solver's jobs survive a stop and a kill.",
+      "Submits an input twice. One job runs straight through. The other is checkpointed, stopped,"
+          + " resumed, killed and resumed again. Their results must agree. Use an input that runs"
           + " for about ten minutes, in a folder that all hosts see. You must be allowed to"
           + " delete pods in the namespace."
     },
     footer = {
       "  kubectl nightgrid verify-solver ls-dyna-r13 --input /proj/test/main.k -n crash",
-      "  kubectl nightgrid verify-solver ls-dyna-r13 --input main.k --arg memory=400m"
+      "  kubectl nightgrid verify-solver gromacs --input md.tpr --arg=-reprod",
+      "  kubectl nightgrid verify-solver openfoam --input cavity/ --ranks 1"
     })
 public final class VerifySolverCommand implements Callable<Exit> {
   @Parameters(paramLabel = "NAME", description = "The Solver.")
   private String solver = "";
 
-  @Option(names = "--input", required = true, paramLabel = "DECK", description = "The main file.")
-  private Path deck = Path.of("");
+  @Option(
+      names = "--input",
+      required = true,
+      paramLabel = "INPUT",
+      description = "The main file, or the folder of a case.")
+  private Path input = Path.of("");
 
   @Option(names = "--ranks", description = "The ranks of each job. The default is 12.")
   private int ranks = 12;
 
   @Option(names = "--user", paramLabel = "ID", description = "The jobs' user. The default is you.")
-  private @Nullable Long user;
+  private @Nullable String user;
 
   @Option(names = "--group", paramLabel = "ID", description = "Their group. The default is yours.")
-  private @Nullable Long group;
+  private @Nullable String group;
 
   @Option(names = "--arg", paramLabel = "WORD", description = "An argument for the solver.")
   private List<String> args = new ArrayList<>();
@@ -53,14 +62,22 @@ public final class VerifySolverCommand implements Callable<Exit> {
   @Option(
       names = "--every",
       paramLabel = "TIME",
-      description = "The time between checkpoints after the first resume. The default is 30s.")
+      description = "The time between checkpoints. The default is 30s.")
   private String every = "30s";
 
   @Option(
       names = "--compare",
       paramLabel = "FILE",
-      description = "An output that must be identical, in place of the last d3plot file.")
+      description = "An output that must be identical, in place of the usual comparison.")
   private List<String> compared = new ArrayList<>();
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "SHARE",
+      description =
+          "How far numbers in a text output may differ, as a share of its largest. The default is"
+              + " 0.001, and no limit for LAMMPS.")
+  private @Nullable Double tolerance;
 
   @Option(
       names = "--timeout",
@@ -72,23 +89,20 @@ public final class VerifySolverCommand implements Callable<Exit> {
 
   @Mixin private Output output = new Output();
 
-  @Mixin private Streams streams = new Streams();
+  @Spec private @Nullable CommandSpec spec;
 
   @Override
   public Exit call() throws InterruptedException {
-    Ids self = Ids.current();
-    var plan =
-        new Plan(
-            solver,
-            deck.toAbsolutePath(),
-            ranks,
-            user == null ? self.user() : user,
-            group == null ? self.group() : group,
-            args,
-            every,
-            compared,
-            Instant.now().plus(Duration.ofMinutes(minutes)));
-    Findings findings = new Verification(plan, new Cluster(cluster.kubectl()), streams.err()).run();
+    var submission = new ArrayList<>(List.of("--solver=" + solver, "--ranks=" + ranks));
+    Stream.ofNullable(user).forEach(id -> submission.add("--user=" + id));
+    Stream.ofNullable(group).forEach(id -> submission.add("--group=" + id));
+    submission.addAll(List.of(input.toAbsolutePath().toString(), "--"));
+    submission.addAll(args);
+    Instant deadline = Instant.now().plus(Duration.ofMinutes(minutes));
+    var plan = new Plan(solver, submission, every, compared, tolerance, deadline);
+    PrintWriter err = Objects.requireNonNull(spec).commandLine().getErr();
+    Findings findings =
+        new Verification(plan, new Cluster(cluster.kubectl(), err), new Terminal(err)).run();
     output.print(findings, findings::print);
     return findings.ok() ? Exit.OK : Exit.REFUSED;
   }

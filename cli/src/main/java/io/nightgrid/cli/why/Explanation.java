@@ -15,9 +15,18 @@ import java.time.Instant;
 /** An answer as a person reads it. */
 record Explanation(Terminal out, Clock clock) {
   void ofJob(JobTree job, JobAnswer answer) {
-    out.message("Job %s is %s. %s".formatted(job.name(), answer.phase(), answer.message()).strip());
+    String early =
+        job.reason().equals("EndedEarly")
+            ? ", at %s%% of its end time".formatted(job.status().path("percentDone").asText())
+            : "";
+    out.message(
+        "Job %s is %s%s. %s".formatted(job.name(), answer.phase(), early, answer.message()));
     if (job.status().has("problem")) {
       out.message(Colour.YELLOW, job.status().path("problem").asText());
+    }
+    if (job.status().has("whyNoCheckpoint")) {
+      String why = job.status().path("whyNoCheckpoint").asText();
+      out.message(Colour.YELLOW, "It can't be checkpointed: " + why);
     }
     JsonNode history = job.status().path("history");
     JsonNode last = history.path(history.size() - 1);

@@ -2,7 +2,6 @@ package io.nightgrid.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,18 +11,7 @@ class PlanTest {
   @ParameterizedTest
   @ValueSource(strings = {"/proj/test/d3plot", "../d3plot", "a/../../d3plot"})
   void fileOutsideTheResultsIsNeverComparedWithItself(String name) {
-    assertThatThrownBy(
-            () ->
-                new Plan(
-                    "r13",
-                    Path.of("/proj/main.k"),
-                    12,
-                    1,
-                    1,
-                    List.of(),
-                    "30s",
-                    List.of(name),
-                    Instant.MAX))
+    assertThatThrownBy(() -> new Plan("r13", List.of(), "30s", List.of(name), null, Instant.MAX))
         .hasMessageContainingAll("--compare " + name, "outside the results");
   }
 }

@@ -41,7 +41,7 @@ class DoctorIT {
           "problem  cloud controller: The Lease kube-system/cloud-controller-manager",
           "problem  operator: No replica leads",
           "leave at the wrong time: ws-fast (+3",
-          "more than one release older: ws-fast (v7.0.0).",
+          "too old to be given jobs: ws-fast (v7.0.0).",
           "problem  pools: DesktopPool orphan names the TimeWindow nites, which doesn't exist",
           "problem  pools: DesktopPool design-studio names the TimeWindow nights, which can't be",
           "warning  pools: DesktopPool idle names the TimeWindow never, which has no hours",

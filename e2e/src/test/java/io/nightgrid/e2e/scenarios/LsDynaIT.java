@@ -6,6 +6,7 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.e2e.cluster.Manifest;
 import io.nightgrid.e2e.fixtures.JobUser;
+import io.nightgrid.e2e.fixtures.Plugin;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
@@ -36,7 +37,7 @@ class LsDynaIT {
     Disk.write(Disk.openFolder(folder.resolve("common")).resolve("steel.k"), "*MAT\n7\n");
     Disk.write(
         Disk.openFolder(folder.resolve("run")).resolve("main.k"),
-        "*KEYWORD\n*CONTROL_TERMINATION\n1.0\n*INCLUDE\n../common/steel.k\n*END\n");
+        "*KEYWORD\n*CONTROL_TERMINATION\n1.0\n*DATABASE_GLSTAT\n0.03\n*INCLUDE\n../common/steel.k\n*END\n");
     Path source = Checkout.file("mpi-launcher/src/test/c/standin.c");
     Program.run("mpicc", "-o", folder.resolve("mppdyna").toString(), source.toString()).orFail();
     JobUser.current().own(folder);
@@ -62,7 +63,8 @@ class LsDynaIT {
             "ok      resume",
             "It was killed, resumed from cycle",
             "LS-DYNA reached its termination time.",
-            "Both runs wrote the same d3plot.",
+            "Every time, in order: glstat.",
+            "The same bytes: d3plot.",
             "Solver stand-in is verified.");
   }
 
@@ -75,6 +77,31 @@ class LsDynaIT {
     assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
     assertThat(result.output()).contains("Settings to check: spec.lsDyna.switchFile");
     assertThat(jobs()).allMatch(DynaJob::isMarkedForDeletion);
+  }
+
+  @Test
+  void deckThatEndsOnItsOwnCriterionSucceedsWithItsTruePercent() {
+    applySolver("D3KIL");
+    Path deck =
+        Disk.write(folder.resolve("run/early.k"), "*KEYWORD\n*CONTROL_TERMINATION\n0.1,30\n");
+    JobUser user = JobUser.current();
+    user.own(folder);
+    var plugin = new Plugin(site.cluster().kubectl());
+
+    plugin.run(
+        "submit",
+        deck.toString(),
+        "--namespace=" + Site.NAMESPACE,
+        "--name=early",
+        "--solver=stand-in",
+        "--ranks=1",
+        "--user=" + user.user(),
+        "--group=" + user.group(),
+        "--wait");
+
+    assertThat(plugin.run("why", "early", "-n", Site.NAMESPACE))
+        .contains("is Succeeded, at 30% of its end time", "ENDCYC");
+    assertThat(plugin.run("list", "-n", Site.NAMESPACE)).containsPattern("EndedEarly .* 30 ");
   }
 
   @Test
@@ -110,7 +137,7 @@ class LsDynaIT {
     List<Map<String, String>> env =
         List.of(
             Map.of("name", "STANDIN_SWITCH", "value", "D3KIL"),
-            Map.of("name", "STANDIN_CYCLE_MS", "value", "10"),
+            Map.of("name", "STANDIN_CYCLE_MS", "value", "20"),
             Map.of("name", "STANDIN_GATE", "value", folder.resolve("gate").toString()));
     site.cluster().kubectl().apply(solver().with("/spec/lsDyna", settings).with("/spec/env", env));
     site.openWindow();

@@ -25,8 +25,10 @@ final class Gateway {
   /** Returns milliseconds, by the names of the figures. */
   static Map<String, Long> measure(Kubectl admin, Path home) {
     admin.run("apply", "--filename=" + Checkout.file("examples/grid/queues.yaml"));
-    Disk.write(home.resolve("blah.yaml"), "vos: {atlas: {namespace: crash, user: 1, group: 1, callers: [%s]}}\n"
-        .formatted(Program.run("id", "-u").orFail().strip()));
+    Disk.write(
+        home.resolve("blah.yaml"),
+        "vos: {atlas: {namespace: crash, user: 1, group: 1, callers: [%s]}}\n"
+            .formatted(Program.run("id", "-u").orFail().strip()));
     Disk.write(home.resolve("needs"), "VirtualOrganisation='atlas'\n");
     var gateway = new Gateway(admin, home);
     for (int job = 0; job < JOBS; job++) {
