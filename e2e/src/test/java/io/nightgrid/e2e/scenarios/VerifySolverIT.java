@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.e2e.fixtures.JobUser;
 import io.nightgrid.e2e.fixtures.Plugin;
 import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Program;
 import java.nio.file.Path;
