@@ -1,27 +1,35 @@
 package io.nightgrid.launcher;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** File operations whose effect other processes, or the host after a crash, must see whole. */
 public final class Disk {
+  private static final String DRAFT = ".draft-";
+
   private Disk() {}
 
   /** Replaces a file at one stroke: a reader finds the old text or the new. */
@@ -50,7 +58,11 @@ public final class Disk {
 
   /** Returns an unused, hidden name in the file's folder. */
   public static Path draftOf(Path file) {
-    return file.resolveSibling(".draft-" + UUID.randomUUID());
+    return file.resolveSibling(DRAFT + UUID.randomUUID());
+  }
+
+  public static boolean isDraft(Path file) {
+    return file.getFileName().toString().matches(Pattern.quote(DRAFT) + "[-0-9a-f]{36}");
   }
 
   public static Path folderOf(Path file) {
@@ -59,12 +71,43 @@ public final class Disk {
 
   /** Makes a folder, unless it exists, in which everyone may write who may write in its parent. */
   public static void createSharedFolder(Path folder) throws IOException {
-    try {
-      Files.createDirectory(folder);
-    } catch (FileAlreadyExistsException madeByAnother) {
+    if (Files.exists(folder)) {
       return;
     }
-    Files.setAttribute(folder, "unix:mode", Files.getAttribute(folderOf(folder), "unix:mode"));
+    Path parent = folderOf(folder);
+    FileModes.createFolder(folder, FileModes.withSpecialBits(parent));
+    Object group = Files.getAttribute(parent, "unix:gid");
+    try {
+      if (!group.equals(Files.getAttribute(folder, "unix:gid"))) {
+        Files.setAttribute(folder, "unix:gid", group);
+      }
+    } catch (FileSystemException notAMember) {
+      // It keeps the user's own group, as any folder that the user makes there does.
+    }
+  }
+
+  /** Returns what is in a folder, in order. */
+  public static List<Path> contentOf(Path folder) throws IOException {
+    try (Stream<Path> content = Files.list(folder)) {
+      return content.sorted().toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** Deletes a file or a folder of this user's, if it exists. No link is followed. */
+  public static void deleteTree(Path path) throws IOException {
+    try {
+      if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+        FileModes.grantOwner(path);
+        for (Path inner : contentOf(path)) {
+          deleteTree(inner);
+        }
+      }
+      Files.delete(path);
+    } catch (NoSuchFileException absent) {
+      // Another process may be removing it too.
+    }
   }
 
   /**

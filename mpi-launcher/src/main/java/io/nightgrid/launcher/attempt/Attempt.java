@@ -105,6 +105,9 @@ final class Attempt {
       checkpointer.publish(finished);
       verdict = finishedIn(finished);
     }
+    if (finished != null) {
+      checkWhole(finished);
+    }
     if (finished != null && postRun.isOrdered()) {
       verdict = postRun.run(finished, verdict, checkpointer, log);
     }
@@ -186,10 +189,20 @@ final class Attempt {
         });
   }
 
-  private Verdict alreadyOver(History history) throws IOException {
+  private Verdict alreadyOver(History history) throws IOException, JobException {
     host.publish(history.outputs().orElseThrow(), () -> true);
+    checkWhole(history.outputs().orElseThrow());
     Retirement.retire(host.storage());
     return finishedIn(history.finished().orElseThrow());
+  }
+
+  /** Fails a job that has finished, once it has published all that it could, if any is missing. */
+  static void checkWhole(Manifest outputs) throws JobException {
+    List<String> unsaved = outputs.snapshot().unsaved();
+    if (!unsaved.isEmpty()) {
+      throw new JobException(
+          "The job has run to its end, but its results are not whole. " + unsaved.get(0));
+    }
   }
 
   private static Verdict finishedIn(Manifest finished) {

@@ -227,21 +227,13 @@ final class Checkpointer {
     status.useStore("publishing the results");
     try {
       journal.checkCurrent();
-      publishIfNewest(manifest);
-      // A rename has no condition, so after a freeze it may have replaced a newer result.
-      Optional<Manifest> newer = journal.newerOutputs();
-      if (newer.isPresent()) {
-        publishIfNewest(newer.get());
-      }
+      host.publish(
+          manifest,
+          () ->
+              journal.newerOutputs().filter(newer -> newer.number() > manifest.number()).isEmpty());
     } finally {
       status.leaveStore();
     }
-  }
-
-  private void publishIfNewest(Manifest manifest) throws IOException {
-    host.publish(
-        manifest,
-        () -> journal.newerOutputs().filter(newer -> newer.number() > manifest.number()).isEmpty());
   }
 
   /** Says whether it could publish. */

@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.SupersededException;
@@ -88,7 +89,7 @@ final class Conclusion {
 
   /** The last dump is part of the same commit, so a finished job has both or neither. */
   private Manifest finish(Verdict verdict) throws Exception {
-    Optional<Dump> last = rounds.isEmpty() ? Optional.empty() : rounds.get().atEnd();
+    Optional<Dump> last = lastDump();
     if (last.isEmpty()) {
       checkpointer.cut(null);
     }
@@ -96,6 +97,16 @@ final class Conclusion {
         checkpointer.insistOnFinished(last.orElse(null), verdict.endedEarlyAtPercent());
     checkpointer.publish(finished);
     return finished;
+  }
+
+  /** Too many files for a checkpoint must not make a solver that has finished run again. */
+  private Optional<Dump> lastDump() throws HostLostException {
+    try {
+      return rounds.isEmpty() ? Optional.empty() : rounds.get().atEnd();
+    } catch (IOException e) {
+      Log.note("The solver's last dump was not saved. " + Disk.explain(e));
+      return Optional.empty();
+    }
   }
 
   /** Concludes a run that was stopped on request, with the dump that has been set aside. */

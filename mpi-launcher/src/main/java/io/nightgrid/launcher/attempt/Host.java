@@ -271,7 +271,7 @@ final class Host implements Worker {
       var all = Results.of(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
       var rest = dialect.deliver(all, storage);
       if (all.isEmpty() || !rest.isEmpty()) {
-        storage.publish(rest, standing);
+        storage.publish(rest, manifest.snapshot().lineage(), standing);
       }
     } catch (IOException e) {
       throw new IOException(

@@ -74,7 +74,11 @@ final class PostRun {
           return succeeded ? written.over(stored) : stored.over(written);
         };
     Manifest.Kind kind = succeeded ? Manifest.Kind.POST_RUN : Manifest.Kind.FAILED;
-    checkpointer.publish(checkpointer.insist(kind, files));
+    Manifest committed = checkpointer.insist(kind, files);
+    checkpointer.publish(committed);
+    if (succeeded) {
+      Attempt.checkWhole(committed);
+    }
     return succeeded ? solved.adding("postRun succeeded.") : failure(ended);
   }
 

@@ -22,7 +22,7 @@ import java.util.Optional;
  */
 final class SolverSteps {
   private static final Dump START = new Dump(RunDirectory.START_DUMP, "the solver's start");
-  private static final Dump END = new Dump("end", "the solver's end");
+  private static final Dump END = new Dump(RunDirectory.END_DUMP, "the solver's end");
 
   private final Host host;
   private final Gang gang;

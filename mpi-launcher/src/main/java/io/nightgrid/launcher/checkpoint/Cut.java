@@ -4,10 +4,12 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.Listing.Stamp;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.store.Digest;
+import io.nightgrid.launcher.store.Lineage;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,8 +19,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,40 +36,45 @@ public final class Cut {
   /** A writer that is halfway through a file is likely to show itself within this. */
   private static final Duration STILLNESS = Duration.ofMillis(20);
 
-  private final Path root;
   private final Path aside;
   private final Seat seat;
-  private final List<String> folders;
+  private final List<StoredEntry> entries;
   private final List<Item> items = new ArrayList<>();
+  private final List<String> unsaved = new ArrayList<>();
   private boolean dumpChanged;
 
   /** {@code aside} is an empty folder, out of the solver's way, on the same file system. */
-  Cut(Path root, Path aside, Seat seat, List<String> folders) {
-    this.root = root;
+  Cut(Path aside, Seat seat, List<StoredEntry> entries) {
     this.aside = aside;
     this.seat = seat;
-    this.folders = folders;
+    this.entries = entries;
   }
 
   /** A dump's file is moved aside, so that the solver can write the next however slow the copy. */
-  void add(String path, Stamp stamp, Role role, @Nullable Integer rank) throws IOException {
-    Path file = root.resolve(path);
+  void add(Source source, Role role) throws IOException {
+    Path file = source.file();
     if (role == Role.DUMP) {
       file = Files.move(file, aside.resolve("dump-" + items.size()), ATOMIC_MOVE);
     }
     try {
-      items.add(new Item(path, file, Mark.of(file, stamp), role, rank));
+      items.add(new Item(source, file, Mark.of(file, source.stamp()), role, FileModes.of(file)));
     } catch (NoSuchFileException removedBySolver) {
-      Log.say("Not saved, because the solver has just removed it: " + path);
+      Log.say("Not saved, because the solver has just removed it: " + source.path());
     }
   }
 
   /** Saves a file that is both part of the dump and a result, from a copy that holds still. */
-  void addCopyOfDumpFile(String path, Stamp stamp, @Nullable Integer rank) throws IOException {
-    Path file = root.resolve(path);
-    Path copy = Files.copy(file, aside.resolve("dump-" + items.size()), COPY_ATTRIBUTES);
-    dumpChanged |= !Stamp.of(file).equals(stamp);
-    items.add(new Item(path, copy, Mark.of(copy, Stamp.of(copy)), Role.OUTPUT, rank));
+  void addCopyOfDumpFile(Source source) throws IOException {
+    Path copy = Files.copy(source.file(), aside.resolve("dump-" + items.size()), COPY_ATTRIBUTES);
+    dumpChanged |= !Stamp.of(source.file()).equals(source.stamp());
+    Mark mark = Mark.of(copy, Stamp.of(copy));
+    items.add(new Item(source, copy, mark, Role.OUTPUT, FileModes.of(copy)));
+  }
+
+  /** Records, in a sentence for the user, that outputs are missing. */
+  void addUnsaved(String what) {
+    Log.note(what);
+    unsaved.add(what);
   }
 
   /** Says whether no file of the dump was written to before it could be moved aside. */
@@ -98,10 +107,16 @@ public final class Cut {
   Snapshot upload(Store store, int number, Snapshot base) throws IOException {
     Map<String, StoredFile> committed = RunDirectory.shareOf(base, seat);
     var files = new ArrayList<StoredFile>();
+    var continuity = new OutputContinuity(seat.attempt());
     for (Item item : items) {
       StoredFile before = committed.get(item.path());
       try {
-        files.add(item.isStill(before) ? before : upload(item, store, number, before));
+        if (before != null && item.isStill(before)) {
+          files.add(before.withMode(item.mode()));
+        } else {
+          String key = Keys.file(seat.attempt(), number, seat.host(), item.path());
+          files.add(upload(item, store, key, before, continuity));
+        }
       } catch (NoSuchFileException e) {
         boolean removedBySolver = !Files.exists(item.file());
         if (item.role() == Role.DUMP || !removedBySolver) {
@@ -109,12 +124,15 @@ public final class Cut {
         }
       }
     }
-    return new Snapshot(folders, files);
+    files.addAll(continuity.keptBeside(files, base));
+    Lineage lineage = base.lineage().with(new Lineage.Commit(seat.attempt(), number));
+    return new Snapshot(
+        entries, files, lineage, Stream.concat(base.unsaved().stream(), unsaved.stream()).toList());
   }
 
-  private StoredFile upload(Item item, Store store, int number, @Nullable StoredFile before)
+  private StoredFile upload(
+      Item item, Store store, String key, @Nullable StoredFile before, OutputContinuity continuity)
       throws IOException {
-    String key = Keys.file(seat.attempt(), number, seat.host(), item.path());
     Stamp stamp = item.mark().stamp();
     Digest digest = store.upload(item.file(), stamp.size(), key);
     if (item.role() == Role.DUMP && !Stamp.of(item.file()).equals(stamp)) {
@@ -130,10 +148,24 @@ public final class Cut {
       }
     }
     int usual = before != null && seat.runs(before.rank()) ? before.rank() : seat.firstRank();
-    int rank = item.rank() == null ? usual : item.rank();
-    boolean executable = Files.isExecutable(item.file());
+    int rank = Objects.requireNonNullElse(item.source().rank(), usual);
+    WritePattern pattern = item.source().presumed();
+    String firstHalf = null;
+    if (item.role() == Role.OUTPUT) {
+      pattern = continuity.compare(before, item.source(), item.file(), digest.size());
+      firstHalf = OutputContinuity.firstHalfOf(item.file(), digest.size(), pattern);
+    }
     return new StoredFile(
-        item.path(), item.role(), rank, key, digest, stamp.modified(), executable);
+        item.path(),
+        item.role(),
+        rank,
+        key,
+        digest,
+        stamp.modified(),
+        false,
+        item.mode(),
+        pattern,
+        firstHalf);
   }
 
   /** Gets a sound copy on the local disk, which is quick enough to fit between two rewrites. */
@@ -151,13 +183,30 @@ public final class Cut {
             .formatted(item.path()));
   }
 
-  private record Item(String path, Path file, Mark mark, Role role, @Nullable Integer rank) {
+  /**
+   * A listed file.
+   *
+   * @param path under which it is saved
+   * @param rank null if it follows the host that has written it
+   * @param presumed how it is written, as far as is known without looking at it
+   * @param atStart as the solver found it when it last started; null if it wasn't there
+   */
+  record Source(
+      String path,
+      Path file,
+      Stamp stamp,
+      @Nullable Integer rank,
+      WritePattern presumed,
+      @Nullable Stamp atStart) {}
+
+  private record Item(Source source, Path file, Mark mark, Role role, int mode) {
+    String path() {
+      return source.path();
+    }
+
     /** A dump is always copied, so that two checkpoints never hang on one file. */
-    boolean isStill(@Nullable StoredFile before) {
-      return before != null
-          && role != Role.DUMP
-          && before.role() == role
-          && Stamp.of(before).equals(mark.stamp());
+    boolean isStill(StoredFile before) {
+      return role != Role.DUMP && before.role() == role && Stamp.of(before).equals(mark.stamp());
     }
   }
 }

@@ -131,8 +131,10 @@ public final class Journal {
   public Snapshot stillStored(Snapshot snapshot) throws IOException {
     var keys = new HashSet<>(store.list(Keys.FILES));
     return new Snapshot(
-        snapshot.folders(),
-        snapshot.files().stream().filter(file -> keys.contains(file.key())).toList());
+        snapshot.entries(),
+        snapshot.files().stream().filter(file -> keys.contains(file.key())).toList(),
+        snapshot.lineage(),
+        snapshot.unsaved());
   }
 
   /** Says whether the store still has the journal, and all files of one of its manifests. */

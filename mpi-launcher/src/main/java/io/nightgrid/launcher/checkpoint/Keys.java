@@ -1,7 +1,13 @@
 package io.nightgrid.launcher.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.FileNames;
+import io.nightgrid.launcher.store.Lineage;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -10,8 +16,13 @@ final class Keys {
   static final String MANIFESTS = "manifests/";
   static final String FILES = "files/";
 
-  private static final Pattern MANIFEST = Pattern.compile(MANIFESTS + "(\\d{6,9})\\.json$");
-  private static final Pattern FILE = Pattern.compile(FILES + "attempt-\\d+/(\\d{6,9})/host-\\d+/");
+  private static final Pattern MANIFEST =
+      Pattern.compile(MANIFESTS + "(?<number>\\d{6,9})\\.json$");
+  private static final Pattern FILE =
+      Pattern.compile(FILES + "attempt-(?<attempt>\\d{1,9})/(?<number>\\d{6,9})/host-\\d+/");
+
+  /** A key in a bucket has at most 1,024 bytes, with the job's folder and its store. */
+  private static final int MAX_PATH_BYTES = 512;
 
   private Keys() {}
 
@@ -20,7 +31,27 @@ final class Keys {
   }
 
   static String file(int attempt, int manifest, int host, String path) {
-    return filesOf(attempt, manifest) + "host-" + host + "/" + path;
+    return filesOf(attempt, manifest)
+        + "host-"
+        + host
+        + "/"
+        + (fits(path) ? path : UUID.nameUUIDFromBytes(path.getBytes(UTF_8)));
+  }
+
+  /** The text of a name that is not UTF-8 is longer than the name. */
+  private static boolean fits(String path) {
+    return path.getBytes(UTF_8).length <= MAX_PATH_BYTES
+        && Arrays.stream(path.split("/", -1))
+            .allMatch(name -> name.getBytes(UTF_8).length <= FileNames.MAX_BYTES);
+  }
+
+  /** Returns the attempt and the manifest for which a file was uploaded. */
+  static Lineage.Commit commitOf(String key) {
+    Matcher file = FILE.matcher(key);
+    return file.lookingAt()
+        ? new Lineage.Commit(
+            Integer.parseInt(file.group("attempt")), Integer.parseInt(file.group("number")))
+        : Lineage.Commit.START;
   }
 
   /** Returns the prefix of all that one attempt uploads for one manifest. */
@@ -38,6 +69,8 @@ final class Keys {
   }
 
   private static OptionalInt number(Matcher key) {
-    return key.lookingAt() ? OptionalInt.of(Integer.parseInt(key.group(1))) : OptionalInt.empty();
+    return key.lookingAt()
+        ? OptionalInt.of(Integer.parseInt(key.group("number")))
+        : OptionalInt.empty();
   }
 }

@@ -25,7 +25,7 @@ public record Manifest(
     @Nullable Dump dump,
     Snapshot snapshot,
     @Nullable Integer endedEarlyAtPercent) {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   public Manifest {
     Objects.requireNonNull(kind, "kind");

@@ -70,7 +70,7 @@ public final class Retirement {
     for (StoredFile file : dump.files()) {
       Published.Item item =
           items.getOrDefault(file.digest(), items.get(finalDigests.get(file.path())));
-      if (file.role() == StoredFile.Role.OUTPUT && file.digest().size() > 0 && item != null) {
+      if (file.isResult() && file.digest().size() > 0 && item != null) {
         var copy = new Copy(item.name(), file.digest());
         if (file.digest().equals(item.digest()) || copy.begins(item, results)) {
           copies.put(file.key(), copy);

@@ -1,23 +1,29 @@
 package io.nightgrid.launcher.checkpoint;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.Listing.Stamp;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.store.PathAttributes;
+import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One host's private copy of the job's folder, in which its ranks work. */
@@ -25,12 +31,17 @@ public final class RunDirectory {
   /** The name of a dump whose files go to every host, unless their names give them a rank. */
   public static final String START_DUMP = "start";
 
+  /** The name of the dump of a solver that has finished. It is saved even if it is not whole. */
+  public static final String END_DUMP = "end";
+
   private final Path root;
   private final Path aside;
   private final Path workDir;
   private final Seat seat;
   private final Optional<Dumps> dumps;
   private final Map<String, Stamp> inputs = new HashMap<>();
+  private final Set<String> givenEntries = new HashSet<>();
+  private final Map<String, Stamp> atStart = new HashMap<>();
 
   public RunDirectory(Path root, Path workDir, Seat seat, Optional<Dumps> dumps) {
     this.root = root;
@@ -45,8 +56,10 @@ public final class RunDirectory {
     empty();
     filler.fill();
     try {
-      inputs.putAll(Listing.of(root).files());
-    } catch (Listing.CrowdedException e) {
+      Listing staged = list().whole();
+      inputs.putAll(staged.files());
+      givenEntries.addAll(staged.entries().keySet());
+    } catch (Listing.IncompleteException e) {
       throw new JobException(String.valueOf(e.getMessage()), e);
     }
   }
@@ -73,9 +86,7 @@ public final class RunDirectory {
    * place of staged files, and its inputs only fill the gaps.
    */
   public void add(Snapshot snapshot, Store store) throws IOException, DamagedException {
-    for (String folder : snapshot.folders()) {
-      Files.createDirectories(inside(folder));
-    }
+    restoreEntries(snapshot, FileType.FOLDER);
     Map<String, StoredFile> share = shareOf(snapshot, seat);
     for (StoredFile file : share.values()) {
       if (file.role() != Role.INPUT) {
@@ -84,12 +95,36 @@ public final class RunDirectory {
         continue;
       }
       fetch(file, inside(file.path()), store);
+      atStart.put(file.path(), Stamp.of(file));
     }
     for (StoredFile file : snapshot.files()) {
       if (file.role() == Role.OUTPUT
           && seat.runs(file.rank())
           && !file.equals(share.get(file.path()))) {
         fetch(file, placeForNamesake(file), store);
+      }
+    }
+    // Last, so that no file is written through one.
+    restoreEntries(snapshot, FileType.LINK);
+  }
+
+  private void restoreEntries(Snapshot snapshot, FileType type)
+      throws IOException, DamagedException {
+    for (StoredEntry entry : snapshot.entries()) {
+      if (entry.attributes().type() != type) {
+        continue;
+      }
+      Path path = inside(entry.path());
+      if (type == FileType.FOLDER) {
+        entry.attributes().applyTo(Files.createDirectories(path));
+      } else if (!Files.exists(path, NOFOLLOW_LINKS) || inputs.remove(entry.path()) != null) {
+        Files.createDirectories(Disk.folderOf(path));
+        Files.deleteIfExists(path);
+        entry.attributes().create(path);
+      }
+      // If every host reported it, the leader's solver could never remove it from the results.
+      if (!entry.output() || seat.host() != 0) {
+        givenEntries.add(entry.path());
       }
     }
   }
@@ -99,56 +134,61 @@ public final class RunDirectory {
     Path usual = inside(file.path());
     Path name = (usual.startsWith(workDir) ? workDir : root).relativize(usual);
     Path place = workDir.resolve("rank-" + file.rank()).resolve(name);
-    while (Files.exists(place)) {
-      place = Path.of(place + ".new");
-    }
-    return place;
+    return FileNames.pathOf(
+        FileNames.unused(
+            FileNames.textOf(place), "", other -> Files.exists(FileNames.pathOf(other))));
   }
 
-  private static void fetch(StoredFile file, Path target, Store store)
+  private void fetch(StoredFile file, Path target, Store store)
       throws IOException, DamagedException {
     Files.createDirectories(Disk.folderOf(target));
     // A staged file of that name may be read-only.
-    Files.deleteIfExists(target);
+    Path copy = Files.createDirectories(aside).resolve("restored");
     try {
-      if (!store.download(file.key(), target).equals(file.digest())) {
+      if (!store.download(file.key(), copy).equals(file.digest())) {
         throw new DamagedException(file.key() + " does not match its checksum");
       }
     } catch (NoSuchFileException e) {
       throw new DamagedException(file.key() + " is missing");
     }
-    Files.setLastModifiedTime(target, FileTime.from(file.modified()));
-    if (file.executable()) {
-      Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("rwx------"));
-    }
+    Files.setLastModifiedTime(copy, FileTime.from(file.modified()));
+    PathAttributes.file(file.mode()).applyTo(copy);
+    Files.move(copy, target, ATOMIC_MOVE);
   }
 
   /**
    * Notes which files there are and how long each is, and moves the dump aside. This is quick, and
    * the solver may then go on. The cut before is void.
    *
-   * @param dump null to save outputs only
+   * @param dump null to save outputs only; what can't be saved is then named in the snapshot
    * @return nothing if the solver has written to the dump since it was found whole
+   * @throws IOException also if there is a dump, and the directory can't be saved whole
    */
   public Optional<Cut> cut(@Nullable Dump dump) throws IOException {
     discard();
-    Listing listing = Listing.of(root);
+    Listing listing = dump == null || dump.name().equals(END_DUMP) ? list() : list().whole();
     // After the listing, so that what was listed is known to be the dump that was found whole.
     if (dump != null && !dumps.orElseThrow().claim(dump)) {
       return Optional.empty();
     }
-    var cut = new Cut(root, Files.createDirectories(aside), seat, listing.folders());
-    for (Map.Entry<String, Stamp> file : listing.files().entrySet()) {
-      addTo(cut, dump, file.getKey(), file.getValue());
-    }
+    Cut cut =
+        new CutBuilder(root, workDir, seat, dumps, dump, new Given(inputs, givenEntries, atStart))
+            .build(listing, Files.createDirectories(aside));
     return cut.holdsDumpAsListed() ? Optional.of(cut) : Optional.empty();
   }
 
-  /** Runs a step of the dialect's own. An input that it changes stays an input. */
+  private Listing list() throws IOException {
+    return Listing.of(root, workDir, Listing.MOST_ENTRIES);
+  }
+
+  /**
+   * Runs the dialect's step before each start of the solver. An input that it changes stays one.
+   */
   public void adjustInputs(Filler step) throws IOException, JobException {
-    Map<String, Stamp> before = Listing.of(root).files();
+    Map<String, Stamp> before = list().files();
+    atStart.putAll(before);
     step.fill();
-    Listing.of(root)
+    list()
         .files()
         .forEach(
             (path, stamp) -> {
@@ -160,34 +200,7 @@ public final class RunDirectory {
 
   /** Frees the space of the dump that was moved aside. */
   public void discard() throws IOException {
-    delete(aside);
-  }
-
-  private void addTo(Cut cut, @Nullable Dump dump, String path, Stamp stamp) throws IOException {
-    String name = workDir.relativize(root.resolve(path)).toString();
-    if (dump != null && dumps.filter(known -> known.isLaterThan(dump, name)).isPresent()) {
-      return;
-    }
-    Integer rank = rankOf(name, dump);
-    if (dump != null && dumps.filter(known -> known.belongsTo(dump, name)).isPresent()) {
-      if (dumps.orElseThrow().filesAreOutputs()) {
-        cut.addCopyOfDumpFile(path, stamp, rank);
-      } else {
-        cut.add(path, stamp, Role.DUMP, rank);
-      }
-    } else if (stamp.equals(inputs.get(path))) {
-      // Every host has the same inputs, and only a resume needs them.
-      if (dump != null && seat.host() == 0) {
-        cut.add(path, stamp, Role.INPUT, rank);
-      }
-    } else if (dumps.filter(known -> known.isDumpFile(name)).isEmpty()) {
-      cut.add(path, stamp, Role.OUTPUT, rank);
-    }
-  }
-
-  private @Nullable Integer rankOf(String name, @Nullable Dump dump) {
-    Integer unnamed = dump != null && dump.name().equals(START_DUMP) ? StoredFile.EVERY_RANK : null;
-    return dumps.flatMap(known -> known.rankOf(name).stream().boxed().findFirst()).orElse(unnamed);
+    Disk.deleteTree(aside);
   }
 
   /** Returns a host's files by path. Of two with one path, a rank's own wins, then the lower. */
@@ -204,7 +217,7 @@ public final class RunDirectory {
   }
 
   private Path inside(String path) throws DamagedException {
-    Path resolved = root.resolve(path).normalize();
+    Path resolved = root.resolve(FileNames.pathOf(path)).normalize();
     if (!resolved.startsWith(root)) {
       throw new DamagedException(path + " is outside the run directory");
     }
@@ -214,20 +227,20 @@ public final class RunDirectory {
   /** Removes what a restore that failed has left. */
   private void empty() throws IOException {
     inputs.clear();
+    givenEntries.clear();
+    atStart.clear();
     discard();
-    delete(root);
+    Disk.deleteTree(root);
     Files.createDirectories(workDir);
   }
 
-  private static void delete(Path folder) throws IOException {
-    if (Files.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
-    }
-  }
+  /**
+   * What the solver did not write, by path.
+   *
+   * @param entries the folders and links that are no outputs of this host
+   * @param atStart the files as the solver found them when it last started
+   */
+  record Given(Map<String, Stamp> inputs, Set<String> entries, Map<String, Stamp> atStart) {}
 
   /** Puts a job's inputs into the empty directory. */
   @FunctionalInterface

@@ -17,6 +17,10 @@ public record Seat(int attempt, int host, int firstRank, int ranks) {
   }
 
   boolean needs(StoredFile file) {
-    return file.role() == StoredFile.Role.INPUT || file.isForEveryRank() || runs(file.rank());
+    return switch (file.role()) {
+      case INPUT -> true;
+      case KEPT -> false;
+      case OUTPUT, DUMP -> file.isForEveryRank() || runs(file.rank());
+    };
   }
 }

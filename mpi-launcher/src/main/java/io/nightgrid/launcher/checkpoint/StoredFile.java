@@ -1,7 +1,12 @@
 package io.nightgrid.launcher.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.nightgrid.launcher.store.Digest;
 import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file of a run directory, in the store.
@@ -9,6 +14,9 @@ import java.time.Instant;
  * @param path relative to the run directory, which mirrors the job's folder
  * @param rank the rank whose host gets it back, or {@link #EVERY_RANK}; inputs go to every host
  * @param key where it is in the store; an unchanged file keeps its key from manifest to manifest
+ * @param executable all that a manifest of version 1 says of the mode
+ * @param mode its permission bits; 0 if they were not recorded
+ * @param firstHalf the checksum of its first half, if that is to tell whether it is continued
  */
 public record StoredFile(
     String path,
@@ -17,17 +25,51 @@ public record StoredFile(
     String key,
     Digest digest,
     Instant modified,
-    boolean executable) {
+    @JsonProperty(access = JsonProperty.Access.WRITE_ONLY) boolean executable,
+    int mode,
+    WritePattern writePattern,
+    @Nullable String firstHalf) {
   /** The rank of a file that was made before the solver started, and that no rank has changed. */
   public static final int EVERY_RANK = -1;
+
+  @JsonCreator
+  public StoredFile {
+    mode = mode == 0 && executable ? 0755 : mode;
+    executable = false;
+    writePattern = Objects.requireNonNullElse(writePattern, WritePattern.APPENDED);
+  }
+
+  /** Describes a file as a manifest of version 1 does. */
+  public StoredFile(
+      String path,
+      Role role,
+      int rank,
+      String key,
+      Digest digest,
+      Instant modified,
+      boolean executable) {
+    this(path, role, rank, key, digest, modified, executable, 0, WritePattern.APPENDED, null);
+  }
+
+  /** Says whether the file is published. */
+  @JsonIgnore
+  public boolean isResult() {
+    return role == Role.OUTPUT || role == Role.KEPT;
+  }
 
   boolean isForEveryRank() {
     return rank == EVERY_RANK;
   }
 
-  /** Returns the same file as rank 0's, under another path. */
-  StoredFile movedTo(String place) {
-    return new StoredFile(place, role, 0, key, digest, modified, executable);
+  /** Returns the same content as rank 0's, under another path. */
+  StoredFile movedTo(String place, Role newRole) {
+    return new StoredFile(
+        place, newRole, 0, key, digest, modified, false, mode, writePattern, firstHalf);
+  }
+
+  StoredFile withMode(int newMode) {
+    return new StoredFile(
+        path, role, rank, key, digest, modified, false, newMode, writePattern, firstHalf);
   }
 
   /** What a file is to the job. */
@@ -36,6 +78,8 @@ public record StoredFile(
     INPUT,
     /** Written or changed by the solver. These are the results. */
     OUTPUT,
+    /** An output that the solver began again after a resume. It is published, and not restored. */
+    KEPT,
     /** Part of the state from which the solver resumes. */
     DUMP
   }

@@ -1,12 +1,15 @@
 package io.nightgrid.launcher.dialect;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileModes;
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.dialect.BatchPaths.Destination;
 import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.launcher.store.PathAttributes;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +37,8 @@ record BatchDelivery(Store store, BatchPaths paths) {
       if (place == null && result.digest().size() > 0) {
         rest.add(result);
       } else if (place != null) {
-        Path target = place.path().resolve(topAndBelow.length == 1 ? "" : topAndBelow[1]);
+        String below = topAndBelow.length == 1 ? "" : topAndBelow[1];
+        Path target = place.path().resolve(FileNames.pathOf(below));
         try {
           deliverOnce(result, target, place.append());
         } catch (IOException e) {
@@ -50,17 +54,33 @@ record BatchDelivery(Store store, BatchPaths paths) {
 
   private void deliverOnce(Result result, Path target, boolean append) throws IOException {
     String receipt = "delivered/" + result.key();
-    if (target.equals(BatchPaths.NOWHERE) || store.read(receipt).isPresent()) {
+    boolean isFile = result.attributes().type() == PathAttributes.FileType.FILE;
+    if (target.startsWith(BatchPaths.NOWHERE) || (isFile && store.read(receipt).isPresent())) {
       return;
     }
     Files.createDirectories(Disk.folderOf(target));
+    if (isFile) {
+      copy(result, target, append);
+      store.createIfAbsent(receipt, "");
+    } else if (!Files.exists(target, NOFOLLOW_LINKS)) {
+      result.attributes().create(target);
+    }
+  }
+
+  private void copy(Result result, Path target, boolean append) throws IOException {
+    boolean exists = Files.exists(target);
+    // A program that writes to an existing file leaves its mode as it is.
+    PathAttributes attributes =
+        exists ? PathAttributes.file(FileModes.of(target)) : result.attributes();
     Path draft = Disk.draftOf(target);
     try {
+      attributes.create(draft);
       if (!store.download(result.key(), draft).equals(result.digest())) {
         throw new IOException("its stored copy is damaged");
       }
-      if (append) {
-        try (OutputStream out = Files.newOutputStream(target, CREATE, APPEND)) {
+      attributes.applyTo(draft);
+      if (append && exists) {
+        try (OutputStream out = Files.newOutputStream(target, APPEND)) {
           Files.copy(draft, out);
         }
       } else {
@@ -70,6 +90,5 @@ record BatchDelivery(Store store, BatchPaths paths) {
       Files.deleteIfExists(draft);
     }
     Disk.sync(target);
-    store.createIfAbsent(receipt, "");
   }
 }

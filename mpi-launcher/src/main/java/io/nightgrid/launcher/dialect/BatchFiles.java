@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.order.CommandOrder;
@@ -49,7 +50,20 @@ final class BatchFiles {
       if (!Files.exists(output)) {
         Log.say("The command has left no output %s.".formatted(transfer.from()));
       } else if (!isSame(output, paths.inFolder(transfer.to()))) {
+        if (output.toRealPath().startsWith(Disk.folderOf(paths.root()).toRealPath())) {
+          unlock(output);
+        }
         copy(output, paths.root().resolve(BatchPaths.outputName(index)));
+      }
+    }
+  }
+
+  /** An output whose mode locks its own user out must not cost the job its other outputs. */
+  private static void unlock(Path output) throws IOException {
+    if (!Files.isSymbolicLink(output)) {
+      FileModes.grantOwner(output);
+      for (Path inner : Files.isDirectory(output) ? Disk.contentOf(output) : List.<Path>of()) {
+        unlock(inner);
       }
     }
   }
@@ -67,10 +81,11 @@ final class BatchFiles {
     for (Path path : all) {
       Path copy = target.resolve(source.relativize(path));
       if (Files.isDirectory(path)) {
-        Files.createDirectories(copy);
+        Files.createDirectories(Disk.folderOf(copy));
+        FileModes.createFolder(copy, FileModes.of(path) | FileModes.OWNER_ALL);
       } else if (Files.isRegularFile(path)) {
         Files.createDirectories(Disk.folderOf(copy));
-        Files.copy(path, copy, REPLACE_EXISTING);
+        FileModes.set(Files.copy(path, copy, REPLACE_EXISTING), FileModes.of(path));
       }
     }
   }

@@ -11,18 +11,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** One bucket, whose faults are {@link IOException}s that name the object. */
-record Bucket(S3Client client, String name) {
+final class Bucket {
   private static final int TRIES_AFTER_CONFLICT = 5;
+
+  private final S3Client client;
+  private final String name;
+  private final ConditionalRequests conditional = new ConditionalRequests(this);
+
+  Bucket(S3Client client, String name) {
+    this.client = client;
+    this.name = name;
+  }
+
+  S3Client client() {
+    return client;
+  }
+
+  String name() {
+    return name;
+  }
+
+  ConditionalRequests conditional() {
+    return conditional;
+  }
 
   /** Creates an object, and returns false if the server says that its key is taken. */
   boolean putIfAbsent(String key, String text) throws IOException {
@@ -62,11 +85,11 @@ record Bucket(S3Client client, String name) {
     String range = offset == 0 ? null : "bytes=" + offset + "-";
     try {
       var body =
-          call(
+          conditional.send(
               key,
-              s3 ->
-                  s3.getObject(
-                      get -> get.bucket(name).key(key).range(range).ifMatch(expected.ifMatch())));
+              expected,
+              (s3, ifMatch) ->
+                  s3.getObject(get -> get.bucket(name).key(key).range(range).ifMatch(ifMatch)));
       return new Download(body, Objects.requireNonNullElse(body.response().contentLength(), 0L));
     } catch (RefusedException e) {
       throw e.isMissingObject() ? new NoSuchFileException(url(key)) : e;
@@ -75,6 +98,18 @@ record Bucket(S3Client client, String name) {
 
   Map<String, String> metadata(String key) throws IOException {
     return call(key, s3 -> s3.headObject(head -> head.bucket(name).key(key))).metadata();
+  }
+
+  /** Returns null if there is no such object. */
+  @Nullable HeadObjectResponse head(String key) throws IOException {
+    try {
+      return call(key, s3 -> s3.headObject(head -> head.bucket(name).key(key)));
+    } catch (RefusedException e) {
+      if (e.status() == RefusedException.NOT_FOUND) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   /** Returns every object below a prefix. */
@@ -113,20 +148,6 @@ record Bucket(S3Client client, String name) {
 
   void delete(String key) throws IOException {
     call(key, s3 -> s3.deleteObject(delete -> delete.bucket(name).key(key)));
-  }
-
-  /** Deletes an object if it is still as it was listed, and says whether it did. */
-  boolean deleteIfUnchanged(S3Object listed) throws IOException {
-    String key = listed.key();
-    try {
-      call(key, s3 -> s3.deleteObject(it -> it.bucket(name).key(key).ifMatch(listed.eTag())));
-      return true;
-    } catch (RefusedException e) {
-      if (e.isLostRace() || e.status() == RefusedException.NOT_IMPLEMENTED) {
-        return false;
-      }
-      throw e;
-    }
   }
 
   <T> T call(String key, Function<S3Client, T> request) throws IOException {

@@ -2,15 +2,19 @@ package io.nightgrid.launcher.store;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.nightgrid.launcher.FileNames;
+import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.Published.Item;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +51,7 @@ public final class Fetcher {
 
   /** Fetches what is missing or outdated. After a failure, another call goes on where it broke. */
   public Tally fetch() throws IOException {
-    ResultsLedger.read(target).forEach(file -> ledger.put(file.name(), file));
+    ResultsLedger.read(target).files().forEach(file -> ledger.put(file.name(), file));
     for (int fruitless = 0; ; ) {
       long before = furthest;
       try {
@@ -61,7 +65,8 @@ public final class Fetcher {
   }
 
   private Tally pass() throws IOException {
-    List<Item> items = source.list().stream().filter(this::fits).toList();
+    List<Item> items =
+        source.list().stream().filter(this::fits).sorted(Comparator.comparing(Item::name)).toList();
     if (items.isEmpty()) {
       return new Tally(0, 0, List.of());
     }
@@ -69,20 +74,34 @@ public final class Fetcher {
     long total = items.stream().mapToLong(Item::size).sum();
     long done = 0;
     var kept = new ArrayList<String>();
+    AccessDeniedException denied = null;
     try {
       for (Item item : items) {
         long before = done;
-        if (!bring(item, size -> report(before + size, total))) {
-          kept.add(item.name());
+        try {
+          if (!bring(item, size -> report(before + size, total))) {
+            kept.add(item.name());
+          }
+        } catch (AccessDeniedException e) {
+          // A colleague gets the results that are not private, and is then told of the rest.
+          denied = e;
         }
         done += item.size();
         report(done, total);
       }
     } finally {
-      ResultsLedger.write(target, List.copyOf(ledger.values()));
+      ResultsLedger.of(null, List.copyOf(ledger.values())).writeTo(target);
     }
     PartialCopy.removeAll(target, jobUid);
-    return new Tally(items.size(), fetched.size(), kept);
+    if (denied != null) {
+      throw denied;
+    }
+    long files =
+        items.stream()
+            .filter(
+                item -> item.attributes().type() != FileType.FOLDER || kept.contains(item.name()))
+            .count();
+    return new Tally((int) files, fetched.size(), kept);
   }
 
   private void report(long done, long total) {
@@ -101,17 +120,62 @@ public final class Fetcher {
 
   /** Returns false if a file of the user's is in the way. */
   private boolean bring(Item item, LongConsumer progress) throws IOException {
-    Path file = target.resolve(item.name());
-    if (isUpToDate(item, file)) {
+    for (String above : FileNames.foldersAbove(item.name())) {
+      if (!bringFolder(above, PathAttributes.folder(0))) {
+        return false;
+      }
+    }
+    return switch (item.attributes().type()) {
+      case FOLDER -> bringFolder(item.name(), item.attributes());
+      case LINK -> bringLink(item, pathOf(item.name()));
+      case FILE -> bringFile(item, pathOf(item.name()), progress);
+    };
+  }
+
+  /** A link won't do for a folder: a result could then be written anywhere through it. */
+  private boolean bringFolder(String name, PathAttributes attributes) throws IOException {
+    Path folder = pathOf(name);
+    if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
+      if (!mayWrite(name)) {
+        return false;
+      }
+      Files.deleteIfExists(folder);
+      attributes.create(folder);
+    }
+    return true;
+  }
+
+  private boolean bringLink(Item item, Path link) throws IOException {
+    if (Files.isSymbolicLink(link) && PathAttributes.of(link).equals(item.attributes())) {
       return true;
     }
-    if (!mayWrite(item, file)) {
+    if (!mayWrite(item.name())) {
+      return false;
+    }
+    Files.deleteIfExists(link);
+    item.attributes().create(link);
+    var result = JobStorage.Result.withoutContent(item.name(), item.attributes());
+    ledger.put(item.name(), Written.of(result, jobUid, item.modified()));
+    fetched.add(item.name());
+    return true;
+  }
+
+  private boolean bringFile(Item item, Path file, LongConsumer progress) throws IOException {
+    if (isUpToDate(item, file)) {
+      Written own = ownCopyOf(item.name());
+      if (own != null && !own.attributes().equals(item.attributes())) {
+        item.attributes().applyTo(file);
+        record(item, file, own.digest());
+      }
+      return true;
+    }
+    if (!mayWrite(item.name())) {
       return false;
     }
     var copy = new PartialCopy(target, jobUid, item);
     Digest digest = copy.complete(source, progress);
     // The download may have taken an hour, and the user may have saved a file meanwhile.
-    if (!mayWrite(item, file)) {
+    if (!mayWrite(item.name())) {
       return false;
     }
     copy.moveTo(file);
@@ -124,7 +188,7 @@ public final class Fetcher {
     if (!Files.isRegularFile(file, NOFOLLOW_LINKS) || Files.size(file) != item.size()) {
       return false;
     }
-    Written own = ownCopyOf(item);
+    Written own = ownCopyOf(item.name());
     Digest local = own == null ? Digest.of(file) : own.digest();
     if (!local.equals(digestOf(item))) {
       return false;
@@ -150,26 +214,32 @@ public final class Fetcher {
     }
   }
 
-  private boolean mayWrite(Item item, Path file) throws IOException {
+  private boolean mayWrite(String name) throws IOException {
+    Path file = pathOf(name);
     return !Files.exists(file, NOFOLLOW_LINKS)
-        || ownCopyOf(item) != null
+        || ownCopyOf(name) != null
         || (overwrite && !Files.isDirectory(file, NOFOLLOW_LINKS));
   }
 
-  private @Nullable Written ownCopyOf(Item item) throws IOException {
-    Written file = ledger.get(item.name());
+  private @Nullable Written ownCopyOf(String name) throws IOException {
+    Written file = ledger.get(name);
     return file != null && file.jobUid().equals(jobUid) && file.isIntactIn(target) ? file : null;
   }
 
   private void record(Item item, Path file, Digest digest) throws IOException {
     Instant modified = Files.getLastModifiedTime(file).toInstant();
-    ledger.put(item.name(), new Written(item.name(), jobUid, digest, modified));
+    ledger.put(
+        item.name(), new Written(item.name(), jobUid, digest, modified, item.attributes(), null));
+  }
+
+  private Path pathOf(String name) {
+    return target.resolve(FileNames.pathOf(name));
   }
 
   /**
    * What a fetch came to.
    *
-   * @param files how many results there are
+   * @param files how many files and links there are
    * @param fetched how many of them had to be copied
    * @param kept the results that were not copied, because a file of the user's has their name
    */

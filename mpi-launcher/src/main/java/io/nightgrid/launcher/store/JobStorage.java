@@ -9,6 +9,9 @@ import java.util.Map;
 
 /** Where a job's inputs come from, and where its checkpoints and results go. */
 public interface JobStorage {
+  /** Begins the names of Nightgrid's own files in a results folder. No result has such a name. */
+  String RESERVED_PREFIX = ".nightgrid-";
+
   /** Returns the storage that the job names. Nothing is read or written yet. */
   static JobStorage of(JobOrder job) throws JobException {
     return of(job, System.getenv());
@@ -34,15 +37,15 @@ public interface JobStorage {
 
   /**
    * Makes these files the job's results, in place of those published before. Each appears whole or
-   * not at all, and no file that Nightgrid didn't write is changed or deleted.
+   * not at all. Whatever is in their way, or holds work that they lack, is kept under another name.
    *
    * @param standing is asked after each look at what is there; outdated files are not published
    */
-  void publish(List<Result> results, Standing standing) throws IOException;
+  void publish(List<Result> results, Lineage lineage, Standing standing) throws IOException;
 
   /** Does the same for files that no others can follow. */
   default void publish(List<Result> results) throws IOException {
-    publish(results, () -> true);
+    publish(results, Lineage.NONE, () -> true);
   }
 
   /** Returns the stores of all jobs of this folder. */
@@ -55,9 +58,20 @@ public interface JobStorage {
   }
 
   /**
-   * An output in the job's store.
+   * An output: a file in the job's store, a folder or a link.
    *
    * @param name its path among the results
+   * @param key empty for a folder or a link
+   * @param commit the one that saved its content
    */
-  record Result(String name, String key, Digest digest) {}
+  record Result(
+      String name, String key, Digest digest, PathAttributes attributes, Lineage.Commit commit) {
+    public Result(String name, String key, Digest digest) {
+      this(name, key, digest, PathAttributes.PLAIN_FILE, Lineage.Commit.START);
+    }
+
+    public static Result withoutContent(String name, PathAttributes attributes) {
+      return new Result(name, "", new Digest(0, "00000000"), attributes, Lineage.Commit.START);
+    }
+  }
 }

@@ -41,9 +41,10 @@ final class Multipart implements AutoCloseable {
     return new Multipart(bucket, key, begun.uploadId());
   }
 
-  /** Has the server copy an object of any size, without its metadata, to a key that is free. */
-  static void copy(Bucket bucket, S3Object source, String key) throws IOException {
-    try (Multipart copy = begin(bucket, key, Map.of())) {
+  /** Has the server copy an object of any size to a key that is free. */
+  static void copy(Bucket bucket, S3Object source, String key, Map<String, String> metadata)
+      throws IOException {
+    try (Multipart copy = begin(bucket, key, metadata)) {
       if (source.size() == 0) {
         copy.add(RequestBody.empty());
       }
@@ -101,17 +102,21 @@ final class Multipart implements AutoCloseable {
   }
 
   void finish(Expected expected) throws IOException {
-    bucket.call(
-        key,
-        s3 ->
-            s3.completeMultipartUpload(
-                it ->
-                    it.bucket(bucket.name())
-                        .key(key)
-                        .uploadId(id)
-                        .ifMatch(expected.ifMatch())
-                        .ifNoneMatch(expected.ifNoneMatch())
-                        .multipartUpload(all -> all.parts(parts))));
+    bucket.conditional().check(key, expected);
+    bucket
+        .conditional()
+        .send(
+            key,
+            expected,
+            (s3, ifMatch) ->
+                s3.completeMultipartUpload(
+                    it ->
+                        it.bucket(bucket.name())
+                            .key(key)
+                            .uploadId(id)
+                            .ifMatch(ifMatch)
+                            .ifNoneMatch(expected.ifNoneMatch())
+                            .multipartUpload(all -> all.parts(parts))));
     ended = true;
   }
 

@@ -3,7 +3,6 @@ package io.nightgrid.launcher.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.store.Published.Item;
@@ -20,7 +19,7 @@ import java.util.function.LongConsumer;
  * A hidden file that grows into the copy of one revision of one result, over any number of tries.
  */
 final class PartialCopy {
-  private static final String PREFIX = ".nightgrid-part-";
+  private static final String PREFIX = JobStorage.RESERVED_PREFIX + "part-";
 
   private final Item item;
   private final Path part;
@@ -42,7 +41,10 @@ final class PartialCopy {
 
   /** Downloads what is missing, and verifies the whole. A copy that is wrong is thrown away. */
   Digest complete(Published source, LongConsumer progress) throws IOException {
-    try (OutputStream out = Files.newOutputStream(part, CREATE, APPEND)) {
+    if (!Files.exists(part)) {
+      item.attributes().create(part);
+    }
+    try (OutputStream out = Files.newOutputStream(part, APPEND)) {
       long have = Files.size(part);
       if (have < item.size()) {
         try (InputStream in = source.open(item, have)) {
@@ -61,7 +63,6 @@ final class PartialCopy {
 
   void moveTo(Path file) throws IOException {
     Disk.sync(Files.setLastModifiedTime(part, FileTime.from(item.modified())));
-    Files.createDirectories(Disk.folderOf(file));
-    Files.move(part, file, ATOMIC_MOVE);
+    item.attributes().applyTo(Files.move(part, file, ATOMIC_MOVE));
   }
 }

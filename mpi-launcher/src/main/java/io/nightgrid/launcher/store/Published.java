@@ -17,7 +17,7 @@ public interface Published {
     return false;
   }
 
-  /** Returns the files that are there now; none if nothing has been published. */
+  /** Returns the files, folders and links that are there now; none before a first publication. */
   List<Item> list() throws IOException;
 
   /**
@@ -28,10 +28,20 @@ public interface Published {
   InputStream open(Item item, long offset) throws IOException;
 
   /**
-   * One file.
+   * One file, folder or link.
    *
    * @param revision changes whenever the content does
    * @param digest as the solver's host computed it; null for a file that Nightgrid didn't write
    */
-  record Item(String name, long size, Instant modified, String revision, @Nullable Digest digest) {}
+  record Item(
+      String name,
+      long size,
+      Instant modified,
+      String revision,
+      @Nullable Digest digest,
+      PathAttributes attributes) {
+    static Item withoutContent(String name, PathAttributes attributes) {
+      return new Item(name, 0, Instant.EPOCH, "", null, attributes);
+    }
+  }
 }

@@ -1,21 +1,33 @@
 package io.nightgrid.launcher.store;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** Reads what {@link ResultsFolder} writes. */
-record PublishedFolder(Path folder) implements Published {
+final class PublishedFolder implements Published {
+  private final ResultsFolderClaim claim;
+  private volatile Path folder;
+
+  PublishedFolder(ResultsFolderClaim claim) {
+    this.claim = claim;
+    this.folder = claim.main();
+  }
+
   @Override
   public String location() {
     return folder.toString();
@@ -23,39 +35,66 @@ record PublishedFolder(Path folder) implements Published {
 
   @Override
   public boolean contains(Path local) throws IOException {
-    return local
-        .toFile()
-        .getCanonicalFile()
-        .toPath()
-        .startsWith(folder.toFile().getCanonicalFile().toPath());
+    Path real = canonical(local);
+    return real.startsWith(canonical(claim.main()))
+        || real.startsWith(canonical(claim.find().orElse(claim.main())));
+  }
+
+  private static Path canonical(Path path) throws IOException {
+    return path.toFile().getCanonicalFile().toPath();
   }
 
   @Override
   public List<Item> list() throws IOException {
-    var digests = new HashMap<String, Digest>();
-    for (Written file : ResultsLedger.read(folder)) {
-      if (file.isIntactIn(folder)) {
-        digests.put(file.name(), file.digest());
+    Optional<Path> own = claim.find();
+    var items = new ArrayList<Item>();
+    if (own.isPresent()) {
+      folder = own.get();
+      addContent(folder, ResultsLedger.read(folder).intactIn(folder), items);
+    } else if (Files.isDirectory(claim.main()) && !Files.isExecutable(claim.main())) {
+      throw new AccessDeniedException(claim.main().toString());
+    }
+    return items;
+  }
+
+  private void addContent(Path parent, Map<String, Written> written, List<Item> items)
+      throws IOException {
+    for (Path path : Disk.contentOf(parent)) {
+      String name = FileNames.textOf(folder.relativize(path));
+      try {
+        if (!name.startsWith(JobStorage.RESERVED_PREFIX) && !Disk.isDraft(path)) {
+          add(path, name, written, items);
+        }
+      } catch (NoSuchFileException removedMeanwhile) {
+        // A running job removes results as its solver does.
       }
     }
-    var items = new ArrayList<Item>();
-    // The dot leads through a link that stands for the folder.
-    Disk.filesBelow(folder.resolve("."))
-        .forEach(
-            (file, found) -> {
-              String name = folder.relativize(file).normalize().toString();
-              Instant modified = found.lastModifiedTime().toInstant();
-              if (!name.startsWith(".nightgrid-") && !name.startsWith(".draft-")) {
-                items.add(
-                    new Item(name, found.size(), modified, revisionOf(found), digests.get(name)));
-              }
-            });
-    return items;
+  }
+
+  private void add(Path path, String name, Map<String, Written> written, List<Item> items)
+      throws IOException {
+    var found = Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    if (found.isRegularFile()) {
+      Written own = written.get(name);
+      items.add(
+          new Item(
+              name,
+              found.size(),
+              found.lastModifiedTime().toInstant(),
+              revisionOf(found),
+              own == null ? null : own.digest(),
+              PathAttributes.of(path)));
+    } else if (!found.isOther()) {
+      items.add(Item.withoutContent(name, PathAttributes.of(path)));
+    }
+    if (found.isDirectory()) {
+      addContent(path, written, items);
+    }
   }
 
   @Override
   public InputStream open(Item item, long offset) throws IOException {
-    Path file = folder.resolve(item.name());
+    Path file = folder.resolve(FileNames.pathOf(item.name()));
     FileChannel channel = FileChannel.open(file);
     try {
       // After the opening, since a result is replaced by a rename.

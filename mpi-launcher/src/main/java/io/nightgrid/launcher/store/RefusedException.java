@@ -21,6 +21,11 @@ final class RefusedException extends IOException {
     this.code = code;
   }
 
+  /** Returns the refusal for a condition that this client has itself found to be false. */
+  static RefusedException lostRace(String url) {
+    return new RefusedException(url, PRECONDITION_FAILED, "PreconditionFailed");
+  }
+
   int status() {
     return status;
   }

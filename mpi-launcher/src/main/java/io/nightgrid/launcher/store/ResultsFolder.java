@@ -4,137 +4,200 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileModes;
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.JobStorage.Standing;
+import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** The folder {@code results/<job name>/}, which Nightgrid shares with the user. */
+/**
+ * One publication to a job's results folder on a shared file system.
+ *
+ * <p>A rename has no condition, and a leader may freeze before any. So each publication has a
+ * folder of drafts within the results folder, and reaches every result by a path that leads through
+ * it. A later publication removes that folder first, and a newer job moves it away with the rest.
+ * All further steps of the earlier one then fail.
+ */
 final class ResultsFolder {
-  private static final String DRAFT = ".nightgrid-draft-";
+  private static final String DRAFTS = JobStorage.RESERVED_PREFIX + "draft-";
+  private static final int TRIES_AFTER_RACE = 5;
 
+  private final Path drafts;
   private final Path folder;
-  private final String jobUid;
+  private final ResultsOwner job;
+  private final Publication publication;
 
-  ResultsFolder(Path folder, String jobUid) {
-    this.folder = folder;
-    this.jobUid = jobUid;
+  private ResultsFolder(Path drafts, ResultsOwner job, Publication publication) {
+    this.drafts = drafts;
+    this.folder = drafts.resolve("..");
+    this.job = job;
+    this.publication = publication;
   }
 
-  void publish(List<Result> results, Store store, Standing standing) throws IOException {
-    Files.createDirectories(folder);
-    removeDrafts();
+  static void publish(
+      ResultsFolderClaim claim, Publication publication, Store store, Standing standing)
+      throws IOException {
+    for (int tries = 0; tries < TRIES_AFTER_RACE; tries++) {
+      Path drafts = claim.take(publication.newFolder()).resolve(DRAFTS + UUID.randomUUID());
+      try {
+        Files.createDirectory(drafts, FileModes.atMost(FileModes.OWNER_ALL));
+        if (new ResultsFolder(drafts, claim.job(), publication).tryToPublish(store, standing)) {
+          return;
+        }
+      } catch (NoSuchFileException e) {
+        if (Files.exists(drafts)) {
+          throw e;
+        }
+      } finally {
+        // On a full disk, they would hold the space that the next checkpoint needs.
+        Disk.deleteTree(drafts);
+      }
+    }
+    throw new IOException(claim.main() + " keeps being moved or removed.");
+  }
+
+  /** Returns false if the folder has passed to another job. */
+  private boolean tryToPublish(Store store, Standing standing) throws IOException {
+    // Listed before the checks, so that none of these is a successor's.
+    List<Path> rivals = otherDrafts();
+    ResultsOwner holder = ResultsLedger.read(folder).owner();
+    if (holder == null || !job.isSameJob(holder)) {
+      return false;
+    }
+    if (holder.attempt() <= job.attempt() && standing.isNewest()) {
+      for (Path rival : rivals) {
+        remove(rival);
+      }
+      update(store);
+    }
+    return true;
+  }
+
+  private List<Path> otherDrafts() throws IOException {
+    var others = new ArrayList<Path>();
+    try (var all = Files.newDirectoryStream(folder, DRAFTS + "*")) {
+      all.forEach(others::add);
+    }
+    others.removeIf(other -> other.endsWith(drafts.getFileName()));
+    return others;
+  }
+
+  /** The rename stops their writer at one stroke. */
+  private void remove(Path rival) throws IOException {
     try {
-      replace(results, store, standing);
-    } finally {
-      // On a full disk, they would hold the space that the next checkpoint needs.
-      removeDrafts();
+      Disk.deleteTree(Files.move(rival, drafts.resolve(rival.getFileName()), ATOMIC_MOVE));
+    } catch (NoSuchFileException finishedMeanwhile) {
+      // Its writer has removed it.
     }
   }
 
-  private void replace(List<Result> results, Store store, Standing standing) throws IOException {
-    Map<String, Written> before = claimOwnFiles();
-    var after = new HashMap<String, Written>();
-    var drafts = new HashMap<String, Path>();
-    for (Result result : results) {
-      String name = result.name();
-      while (after.containsKey(name) || (exists(name) && !before.containsKey(name))) {
-        name += ".new";
+  private void update(Store store) throws IOException {
+    var before = ResultsLedger.read(folder).intactIn(folder);
+    var after = new ArrayList<Written>();
+    var drafted = new HashMap<String, Path>();
+    for (Result result : publication.results()) {
+      Written present = before.get(result.name());
+      Instant modified = Instant.EPOCH;
+      if (present != null && present.holds(result)) {
+        modified = present.modified();
+      } else if (result.attributes().type() != FileType.FOLDER) {
+        Path draft = draft(result, drafts.resolve("draft-" + drafted.size()), store);
+        modified = Files.getLastModifiedTime(draft, NOFOLLOW_LINKS).toInstant();
+        drafted.put(result.name(), draft);
       }
-      Written present = before.get(name);
-      if (present != null && present.digest().equals(result.digest())) {
-        after.put(name, present);
-      } else {
-        Path draft = fetch(result, store);
-        Instant modified = Files.getLastModifiedTime(draft).toInstant();
-        after.put(name, new Written(name, jobUid, result.digest(), modified));
-        drafts.put(name, draft);
-      }
+      after.add(Written.of(result, job.uid(), modified));
     }
 
-    // The copies may have taken minutes, in which a successor or the user may have saved files.
-    if (!standing.isNewest()) {
-      return;
-    }
-    if (!mayReplace(before, drafts.keySet())) {
-      publish(results, store, standing);
-      return;
-    }
     // Old and new are both on record first, so after a crash either is known to be ours.
-    ResultsLedger.write(
-        folder,
-        Stream.concat(before.values().stream(), after.values().stream()).distinct().toList());
-    for (String name : before.keySet()) {
-      if (!after.containsKey(name)) {
-        Files.delete(folder.resolve(name));
+    var both = Stream.concat(before.values().stream(), after.stream()).distinct().toList();
+    ResultsLedger.of(job, both).writeTo(folder);
+    for (Written present : before.descendingMap().values()) {
+      if (!publication.isKeptVersion(present)) {
+        clearIfOutdated(present);
       }
     }
-    for (Map.Entry<String, Path> draft : drafts.entrySet()) {
-      Path file = folder.resolve(draft.getKey());
-      Files.createDirectories(Disk.folderOf(file));
-      Files.move(draft.getValue(), file, ATOMIC_MOVE);
+    for (Result result : publication.results()) {
+      place(result, before, drafted);
     }
-    ResultsLedger.write(folder, new ArrayList<>(after.values()));
+    ResultsLedger.of(job, after).writeTo(folder);
     Disk.sync(folder);
   }
 
-  private boolean mayReplace(Map<String, Written> own, Set<String> names) throws IOException {
-    for (Written file : own.values()) {
-      if (!file.isIntactIn(folder)) {
-        return false;
+  private static Path draft(Result result, Path draft, Store store) throws IOException {
+    result.attributes().create(draft);
+    if (result.attributes().type() == FileType.FILE) {
+      if (!store.download(result.key(), draft).equals(result.digest())) {
+        throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
       }
+      result.attributes().applyTo(draft);
+      // On NFS the time of modification is final only once the server has every byte.
+      Disk.sync(draft);
     }
-    return names.stream().allMatch(name -> own.containsKey(name) || !exists(name));
-  }
-
-  /** Returns this job's files, by name, having set aside those of an earlier job of its name. */
-  private Map<String, Written> claimOwnFiles() throws IOException {
-    var own = new HashMap<String, Written>();
-    for (Written file : ResultsLedger.read(folder)) {
-      if (!file.isIntactIn(folder)) {
-        continue;
-      }
-      String aside = "earlier-" + file.jobUid() + "/" + file.name();
-      if (file.jobUid().equals(jobUid)) {
-        own.put(file.name(), file);
-      } else if (!exists(aside)) {
-        Files.createDirectories(Disk.folderOf(folder.resolve(aside)));
-        Files.move(folder.resolve(file.name()), folder.resolve(aside));
-      }
-    }
-    return own;
-  }
-
-  private Path fetch(Result result, Store store) throws IOException {
-    Path draft = folder.resolve(DRAFT + jobUid + "-" + UUID.randomUUID());
-    if (!store.download(result.key(), draft).equals(result.digest())) {
-      throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
-    }
-    // On NFS the time of modification is final only once the server has every byte.
-    Disk.sync(draft);
     return draft;
   }
 
-  /** An attempt that was killed while it published leaves drafts behind. */
-  private void removeDrafts() throws IOException {
-    try (var drafts = Files.newDirectoryStream(folder, DRAFT + jobUid + "-*")) {
-      for (Path draft : drafts) {
-        Files.deleteIfExists(draft);
+  /** The copies may have taken minutes, so each file is looked at again before it is touched. */
+  private void clearIfOutdated(Written present) throws IOException {
+    Result next = publication.named(present.name());
+    boolean isGone = next == null || next.attributes().type() != present.attributes().type();
+    if (publication.wouldLose(present) && present.isIntactIn(folder)) {
+      rename(present.name(), publication.nameForLonger(present, this::exists));
+    } else if (isGone && present.isIntactIn(folder)) {
+      try {
+        Files.delete(pathOf(present.name()));
+      } catch (DirectoryNotEmptyException holdsKeptFiles) {
+        // From now on it counts as the user's, as they do.
       }
     }
   }
 
+  private void place(Result result, Map<String, Written> before, Map<String, Path> drafted)
+      throws IOException {
+    Path path = pathOf(result.name());
+    Written own = before.get(result.name());
+    Path draft = drafted.get(result.name());
+    if (draft != null) {
+      if (own == null || !own.isIntactIn(folder)) {
+        keepUsers(result.name());
+      }
+      Files.move(draft, path, ATOMIC_MOVE);
+    } else if (result.attributes().type() == FileType.FOLDER
+        && !Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      keepUsers(result.name());
+      result.attributes().create(path);
+    } else if (own != null && !own.attributes().equals(result.attributes())) {
+      result.attributes().applyTo(path);
+    }
+  }
+
+  private void keepUsers(String name) throws IOException {
+    if (exists(name)) {
+      rename(name, publication.nameForUsers(name, this::exists));
+    }
+  }
+
+  private void rename(String from, String to) throws IOException {
+    Files.move(pathOf(from), pathOf(to), ATOMIC_MOVE);
+  }
+
   private boolean exists(String name) {
-    return Files.exists(folder.resolve(name), NOFOLLOW_LINKS);
+    return Files.exists(pathOf(name), NOFOLLOW_LINKS);
+  }
+
+  private Path pathOf(String name) {
+    return folder.resolve(FileNames.pathOf(name));
   }
 }

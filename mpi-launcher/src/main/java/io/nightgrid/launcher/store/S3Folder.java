@@ -30,7 +30,7 @@ final class S3Folder implements JobStorage {
     this.store = new S3Store(bucket, stores + job.uid() + "/");
     this.staging = new Staging(job, input, new S3Inputs(bucket, prefix), store);
     Path folder = input.folder().resolve(SharedFolder.RESULTS).resolve(job.name());
-    this.results = new S3Results(bucket, prefix + folder + "/", job.uid());
+    this.results = new S3Results(bucket, prefix + folder + "/", ResultsOwner.of(job));
   }
 
   @Override
@@ -48,12 +48,14 @@ final class S3Folder implements JobStorage {
     try {
       // First, because some servers make a bucket for whoever writes to a mistyped one.
       bucket.listFolder(stores + job.uid() + "/");
-      if (store.honoursConditionalWrites()) {
+      if (store.honoursConditionalWrites()
+          && bucket.conditional().areHonored(stores + job.uid() + "/")) {
         return;
       }
       complaint =
-          ("The server of %s does not honour conditional writes (If-None-Match), without which two"
-                  + " attempts could overwrite each other. Upgrade it, or use another.")
+          ("The server of %s does not honor conditional writes (If-None-Match and If-Match), without"
+                  + " which two attempts could overwrite each other, or a result an upload of yours."
+                  + " Upgrade it, or use another.")
               .formatted(order.url());
     } catch (RefusedException e) {
       if (!e.blamesSettings()) {
@@ -87,9 +89,9 @@ final class S3Folder implements JobStorage {
   }
 
   @Override
-  public void publish(List<Result> outputs, Standing standing) throws IOException {
+  public void publish(List<Result> outputs, Lineage lineage, Standing standing) throws IOException {
     if (!Retired.is(store)) {
-      results.publish(outputs, store, standing);
+      results.publish(new Publication(job, outputs, lineage), store, standing);
     }
   }
 

@@ -1,53 +1,49 @@
 package io.nightgrid.launcher.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.JobStorage.Standing;
+import io.nightgrid.launcher.store.PathAttributes.FileType;
+import io.nightgrid.launcher.store.ResultsLedger.Written;
+import io.nightgrid.launcher.store.S3ResultsFolder.Contents;
+import io.nightgrid.launcher.store.S3ResultsFolder.Listed;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
-import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
- * The folder {@code results/<job name>/} in a bucket, with the rules of {@link ResultsFolder}.
+ * A job's results in a bucket, with the rules of {@link ResultsFolder}.
  *
- * <p>Each object that Nightgrid writes says so in its metadata. An upload by the user replaces the
- * metadata, and a copy has it under the wrong name, so either is the user's. Every write is
- * conditional on what was listed, so an upload that comes in between is never replaced.
+ * <p>A bucket can't rename a folder. So a newer job first writes a ledger in the earlier job's new
+ * folder, which tells that job to go there, and then moves the objects one by one.
  */
 final class S3Results implements Published {
-  private static final int TRIES_AFTER_RACE = 5;
-  private static final String JOB = "nightgrid-job";
-  private static final String NAME = "nightgrid-name";
-  private static final String CHECKSUM = "nightgrid-crc32c";
+  private static final int TRIES_AFTER_RACE = 8;
 
-  private final Bucket bucket;
-  private final String folder;
-  private final String jobUid;
+  private final S3ResultsFolder main;
+  private final S3ResultsFolder aside;
+  private final ResultsOwner job;
+  private volatile S3ResultsFolder folder;
 
-  /** Spares a request for each object that is listed as it was the last time. */
-  private Map<S3Object, Map<String, String>> known = Map.of();
-
-  S3Results(Bucket bucket, String folder, String jobUid) {
-    this.bucket = bucket;
-    this.folder = folder;
-    this.jobUid = jobUid;
+  S3Results(Bucket bucket, String prefix, ResultsOwner job) {
+    this.main = new S3ResultsFolder(bucket, prefix);
+    this.aside = main.sibling(job.suffix());
+    this.job = job;
+    this.folder = main;
   }
 
-  synchronized void publish(List<Result> results, S3Store store, Standing standing)
+  synchronized void publish(Publication publication, S3Store store, Standing standing)
       throws IOException {
-    // It keeps the folder out of other jobs' inputs.
-    bucket.putIfAbsent(folder + ResultsLedger.FILE, "{\"version\":1,\"files\":[]}");
     for (int tries = 1; ; tries++) {
       try {
-        publishOverListing(results, store, standing);
+        claimAndPublish(publication, store, standing);
         return;
       } catch (RefusedException e) {
         if (!e.isLostRace() || tries == TRIES_AFTER_RACE) {
@@ -57,121 +53,177 @@ final class S3Results implements Published {
     }
   }
 
-  private void publishOverListing(List<Result> results, S3Store store, Standing standing)
+  private void claimAndPublish(Publication publication, S3Store store, Standing standing)
       throws IOException {
-    var taken = new HashSet<String>();
-    Map<String, S3Object> own = claimOwnObjects(taken);
+    Contents contents = locate().survey();
+    if (folder == main && !job.isSameJob(contents.owner())) {
+      claimMain(contents);
+      contents = locate().survey();
+    }
+    ResultsOwner holder = contents.owner();
+    if (folder == aside) {
+      Publication.noteFolderTaken(main.url(), aside.url());
+      moveTo(aside, ownedBy(job.uid(), main.survey()));
+      contents = aside.survey();
+      holder = contents.owner();
+    } else if (!job.isSameJob(holder)) {
+      throw RefusedException.lostRace(main.url());
+    }
     // After the listing: whatever a successor publishes from here on fails the writes' conditions.
-    if (!standing.isNewest()) {
+    if ((holder != null && holder.attempt() > job.attempt()) || !standing.isNewest()) {
       return;
     }
-    for (Result result : results) {
-      String name = result.name();
-      while (!taken.add(name)) {
-        name += ".new";
-      }
-      S3Object present = own.remove(name);
-      if (present == null || !result.digest().equals(digestOf(present))) {
-        write(name, result, store, Expected.of(present));
+    update(contents, publication, store);
+    if (folder == main && locate() == aside) {
+      throw RefusedException.lostRace(main.url());
+    }
+  }
+
+  private S3ResultsFolder locate() throws IOException {
+    folder = aside.readLedger().isPresent() ? aside : main;
+    return folder;
+  }
+
+  private void claimMain(Contents contents) throws IOException {
+    ResultsOwner holder = contents.owner();
+    var own = ResultsLedger.of(job, List.of());
+    if (holder != null && holder.createdAt().isAfter(job.createdAt())) {
+      aside.createLedgerIfAbsent(own);
+      return;
+    }
+    if (holder != null || !contents.objects().isEmpty()) {
+      S3ResultsFolder kept = holder == null ? unusedSibling() : main.sibling(holder.suffix());
+      kept.createLedgerIfAbsent(ResultsLedger.of(holder, contents.ledger().files()));
+      moveTo(kept, contents.objects().values());
+      Publication.noteFolderMoved(main.url(), kept.url());
+    }
+    main.writeLedger(own, contents.listedLedger());
+  }
+
+  private S3ResultsFolder unusedSibling() throws IOException {
+    S3ResultsFolder candidate = main.sibling(Publication.KEPT);
+    for (int number = 2; !candidate.isEmpty(); number++) {
+      candidate = main.sibling(Publication.KEPT + "." + number);
+    }
+    return candidate;
+  }
+
+  /** Moves objects out of the main folder. One that has arrived already is only deleted. */
+  private void moveTo(S3ResultsFolder other, Collection<Listed> objects) throws IOException {
+    Map<String, Listed> there = objects.isEmpty() ? Map.of() : other.survey().objects();
+    for (Listed object : objects) {
+      Listed namesake = there.get(object.name());
+      if (namesake == null) {
+        main.move(object, other, object.name());
+      } else if (isSameResult(object, namesake)) {
+        main.delete(object);
+      } else {
+        main.move(
+            object, other, FileNames.unused(object.name(), Publication.KEPT, there::containsKey));
       }
     }
-    for (S3Object outdated : own.values()) {
-      bucket.deleteIfUnchanged(outdated);
+  }
+
+  private static boolean isSameResult(Listed one, Listed other) {
+    return one.written() != null
+        && other.written() != null
+        && one.written().digest().equals(other.written().digest());
+  }
+
+  private static List<Listed> ownedBy(String uid, Contents contents) {
+    return contents.objects().values().stream()
+        .filter(object -> object.written() != null && object.written().jobUid().equals(uid))
+        .toList();
+  }
+
+  private void update(Contents contents, Publication publication, S3Store store)
+      throws IOException {
+    var ledger =
+        ResultsLedger.of(
+            job,
+            publication.results().stream()
+                .filter(result -> result.attributes().type() != FileType.FILE)
+                .map(result -> Written.of(result, job.uid(), Instant.EPOCH))
+                .toList());
+    if (!ledger.equals(contents.ledger())) {
+      folder.writeLedger(ledger, contents.listedLedger());
     }
+    var names = new HashSet<>(contents.objects().keySet());
+    var remaining = new HashMap<String, Listed>();
+    for (Listed object : contents.objects().values()) {
+      if (!clearIfInTheWay(object, publication, names)) {
+        remaining.put(object.name(), object);
+      }
+    }
+    for (Result result : publication.results()) {
+      Listed present = remaining.get(result.name());
+      Written written = present == null ? null : present.written();
+      boolean isUpToDate =
+          written != null && written.equals(Written.of(result, job.uid(), written.modified()));
+      if (result.attributes().type() == FileType.FILE && !isUpToDate) {
+        folder.write(result, job.uid(), store, present);
+      }
+    }
+  }
+
+  /** Renames or deletes an object that may not stay or be replaced, and says whether it did. */
+  private boolean clearIfInTheWay(Listed object, Publication publication, Set<String> names)
+      throws IOException {
+    Result next = publication.named(object.name());
+    Written written = object.written();
+    if (written != null && !written.jobUid().equals(job.uid()) && folder == main) {
+      // The earlier owner was still publishing when its folder was moved.
+      moveTo(main.sibling(ResultsOwner.ofUid(written.jobUid()).suffix()), List.of(object));
+    } else if (written == null ? next == null : publication.isKeptVersion(written)) {
+      return false;
+    } else if (written == null) {
+      folder.rename(object, publication.nameForUsers(object.name(), names::contains));
+    } else if (publication.wouldLose(written)) {
+      folder.rename(object, publication.nameForLonger(written, names::contains));
+    } else if (next == null || next.attributes().type() != FileType.FILE) {
+      folder.delete(object);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   @Override
   public synchronized List<Item> list() throws IOException {
-    return survey().stream()
-        .filter(object -> !nameOf(object).equals(ResultsLedger.FILE))
-        .map(
-            object ->
-                new Item(
-                    nameOf(object),
-                    object.size(),
-                    object.lastModified(),
-                    object.eTag(),
-                    digestOf(object)))
-        .toList();
+    Contents contents = locate().survey();
+    var items = new ArrayList<Item>();
+    if (!job.isSameJob(contents.owner())) {
+      return items;
+    }
+    for (Written entry : contents.ledger().files()) {
+      if (entry.attributes().type() != FileType.FILE
+          && !contents.objects().containsKey(entry.name())) {
+        items.add(Item.withoutContent(entry.name(), entry.attributes()));
+      }
+    }
+    for (Listed listed : contents.objects().values()) {
+      Written written = listed.written();
+      if (written == null || written.jobUid().equals(job.uid())) {
+        items.add(
+            new Item(
+                listed.name(),
+                listed.object().size(),
+                listed.object().lastModified(),
+                listed.object().eTag(),
+                written == null ? null : written.digest(),
+                written == null ? PathAttributes.PLAIN_FILE : written.attributes()));
+      }
+    }
+    return items;
   }
 
   @Override
   public InputStream open(Item item, long offset) throws IOException {
-    return bucket.open(folder + item.name(), offset, new Expected(item.revision(), null));
+    return folder.open(item.name(), offset, item.revision());
   }
 
   @Override
   public String location() {
-    return bucket.url(folder);
-  }
-
-  /** Lists the folder, and learns the metadata of all that is in it. */
-  private List<S3Object> survey() throws IOException {
-    List<S3Object> objects = bucket.listAll(folder);
-    var present = new HashMap<S3Object, Map<String, String>>();
-    for (S3Object object : objects) {
-      Map<String, String> metadata = known.get(object);
-      present.put(object, metadata == null ? bucket.metadata(object.key()) : metadata);
-    }
-    known = present;
-    return objects;
-  }
-
-  /** Returns what Nightgrid noted on a surveyed object; null if the object is the user's. */
-  private @Nullable String noteOn(S3Object object, String field) {
-    Map<String, String> metadata = known.getOrDefault(object, Map.of());
-    return fingerprint(nameOf(object)).equals(metadata.get(NAME)) ? metadata.get(field) : null;
-  }
-
-  private @Nullable Digest digestOf(S3Object object) {
-    String checksum = noteOn(object, CHECKSUM);
-    return checksum == null ? null : new Digest(object.size(), checksum);
-  }
-
-  /**
-   * Returns this job's objects, having set aside those of an earlier job of its name.
-   *
-   * @param foreign gets the names of all others
-   */
-  private Map<String, S3Object> claimOwnObjects(Set<String> foreign) throws IOException {
-    List<S3Object> present = survey();
-    present.forEach(object -> foreign.add(nameOf(object)));
-    var own = new HashMap<String, S3Object>();
-    for (S3Object object : present) {
-      String name = nameOf(object);
-      String writer = noteOn(object, JOB);
-      String aside = "earlier-" + writer + "/" + name;
-      if (jobUid.equals(writer)) {
-        own.put(name, object);
-        foreign.remove(name);
-      } else if (writer != null && foreign.add(aside)) {
-        Multipart.copy(bucket, object, folder + aside);
-        if (bucket.deleteIfUnchanged(object)) {
-          foreign.remove(name);
-        }
-      }
-    }
-    return own;
-  }
-
-  private void write(String name, Result result, S3Store store, Expected expected)
-      throws IOException {
-    var metadata = Map.of(JOB, jobUid, NAME, fingerprint(name), CHECKSUM, result.digest().crc32c());
-    try (var upload =
-        new Upload(bucket, folder + name, result.digest().size(), metadata, expected)) {
-      if (!store.unpack(result.key(), upload).equals(result.digest())) {
-        throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
-      }
-      upload.finish();
-    }
-  }
-
-  private String nameOf(S3Object object) {
-    return object.key().substring(folder.length());
-  }
-
-  /** Metadata can hold ASCII only. */
-  private String fingerprint(String name) {
-    return UUID.nameUUIDFromBytes((folder + name).getBytes(UTF_8)).toString();
+    return folder.url();
   }
 }

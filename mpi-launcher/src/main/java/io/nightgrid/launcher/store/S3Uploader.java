@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +68,7 @@ public final class S3Uploader {
                   foreign.stream().limit(NAMES_SHOWN).collect(joining(", ")),
                   foreign.size() > NAMES_SHOWN ? " and more" : ""));
     }
+    checkCanReplace(parcels);
     long total = parcels.stream().mapToLong(parcel -> parcel.digest().size()).sum();
     long done = 0;
     for (Parcel parcel : parcels) {
@@ -76,6 +78,16 @@ public final class S3Uploader {
     }
     new S3Inputs(bucket, prefix).save(list);
     return parcels.size();
+  }
+
+  private void checkCanReplace(List<Parcel> parcels) throws IOException, JobException {
+    if (parcels.stream().anyMatch(parcel -> parcel.expected().eTag() != null)
+        && !bucket.conditional().areHonored(prefix + SharedFolder.STORES + "/")) {
+      throw new JobException(
+          ("The server of %s does not honor conditional writes (If-Match), so an upload could"
+                  + " replace a colleague's. Nothing was sent. Upgrade it, or use another.")
+              .formatted(bucket.url(prefix)));
+    }
   }
 
   private boolean holds(S3Object object, @Nullable String noted, Digest digest) throws IOException {

@@ -42,7 +42,12 @@ final class SharedFolder implements JobStorage {
 
   @Override
   public Published results() {
-    return new PublishedFolder(folder.resolve(input.folder()).resolve(RESULTS).resolve(job.name()));
+    return new PublishedFolder(resultsClaim());
+  }
+
+  private ResultsFolderClaim resultsClaim() {
+    Path main = folder.resolve(input.folder()).resolve(RESULTS).resolve(job.name());
+    return new ResultsFolderClaim(main, ResultsOwner.of(job));
   }
 
   @Override
@@ -51,7 +56,7 @@ final class SharedFolder implements JobStorage {
   }
 
   @Override
-  public void publish(List<Result> results, Standing standing) throws IOException {
+  public void publish(List<Result> results, Lineage lineage, Standing standing) throws IOException {
     var store = new DirectoryStore(storeRoot);
     if (Retired.is(store)) {
       return;
@@ -59,8 +64,7 @@ final class SharedFolder implements JobStorage {
     Path beside = folder.resolve(input.folder());
     Files.createDirectories(beside);
     Disk.createSharedFolder(beside.resolve(RESULTS));
-    new ResultsFolder(beside.resolve(RESULTS).resolve(job.name()), job.uid())
-        .publish(results, store, standing);
+    ResultsFolder.publish(resultsClaim(), new Publication(job, results, lineage), store, standing);
   }
 
   @Override

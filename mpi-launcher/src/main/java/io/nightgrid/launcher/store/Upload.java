@@ -60,17 +60,23 @@ final class Upload extends OutputStream {
 
   void finish() throws IOException {
     if (multipart == null) {
-      bucket.call(
-          key,
-          s3 ->
-              s3.putObject(
-                  put ->
-                      put.bucket(bucket.name())
-                          .key(key)
-                          .metadata(metadata)
-                          .ifMatch(expected.ifMatch())
-                          .ifNoneMatch(expected.ifNoneMatch()),
-                  body()));
+      if (expected.metadata() != null) {
+        bucket.conditional().check(key, expected);
+      }
+      bucket
+          .conditional()
+          .send(
+              key,
+              expected,
+              (s3, ifMatch) ->
+                  s3.putObject(
+                      put ->
+                          put.bucket(bucket.name())
+                              .key(key)
+                              .metadata(metadata)
+                              .ifMatch(ifMatch)
+                              .ifNoneMatch(expected.ifNoneMatch()),
+                      body()));
     } else {
       sendPart();
       multipart.finish(expected);

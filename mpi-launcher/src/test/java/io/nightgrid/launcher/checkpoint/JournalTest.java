@@ -187,7 +187,7 @@ class JournalTest {
 
   @Test
   void manifestOfANewerReleaseInterruptsTheJobRatherThanBeingPassedOver() throws Exception {
-    store.createIfAbsent(Keys.manifest(1), "{\"version\":2}");
+    store.createIfAbsent(Keys.manifest(1), "{\"version\":%d}".formatted(Manifest.VERSION + 1));
 
     assertThatThrownBy(() -> begin(2))
         .isInstanceOf(IOException.class)

@@ -65,7 +65,7 @@ class RunDirectoryTest {
     assertThat(base.resolve("a/rank-2/trace")).hasContent("another");
     assertThat(Results.of(save(merged, 4), Path.of(""), Path.of("")))
         .extracting(Result::name)
-        .containsOnly("trace", "rank-2/trace");
+        .containsOnly("trace", "rank-2", "rank-2/trace");
   }
 
   @Test
@@ -183,7 +183,7 @@ class RunDirectoryTest {
   }
 
   @Test
-  void moreThanACheckpointHoldsIsRefusedAsInputAndAsOutput() throws Exception {
+  void moreThanACheckpointHoldsIsRefusedAsInputAndInACheckpoint() throws Exception {
     RunDirectory directory = host("crowded", ALONE);
     Path first = base.resolve("crowded/0");
     RunDirectory.Filler filler =
@@ -197,9 +197,11 @@ class RunDirectoryTest {
     assertThatThrownBy(() -> directory.stage(filler))
         .isInstanceOf(JobException.class)
         .hasMessageContaining("more than 50000 files");
-    assertThatThrownBy(() -> directory.cut(null)).hasMessageContaining("more than 50000 files");
+    assertThatThrownBy(() -> directory.cut(DUMP)).hasMessageContaining("more than 50000 files");
     Files.delete(first);
-    assertThat(Listing.of(base.resolve("crowded")).files()).hasSize(50_000);
+    assertThat(
+            Listing.of(first.getParent(), first.getParent(), Listing.MOST_ENTRIES).whole().files())
+        .hasSize(50_000);
   }
 
   private RunDirectory host(String name, Seat seat, String... files) throws IOException {

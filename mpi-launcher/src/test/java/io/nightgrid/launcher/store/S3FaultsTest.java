@@ -78,10 +78,15 @@ class S3FaultsTest {
           if (call.getRequestMethod().equals("PUT")) {
             ranges.add("" + call.getRequestHeaders().getFirst("x-amz-copy-source-range"));
           }
-          reply(call, 200, "<Result><UploadId>1</UploadId><ETag>a</ETag></Result>");
+          if (call.getRequestMethod().equals("HEAD")) {
+            call.sendResponseHeaders(404, -1);
+            call.close();
+          } else {
+            reply(call, 200, "<Result><UploadId>1</UploadId><ETag>a</ETag></Result>");
+          }
         });
 
-    Multipart.copy(bucket(), S3Object.builder().key("old").size(size).build(), "new");
+    Multipart.copy(bucket(), S3Object.builder().key("old").size(size).build(), "new", Map.of());
 
     assertThat(String.join(" ", ranges)).isEqualTo(expected);
   }

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +29,7 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The contract, and what is particular to S3, on a real SeaweedFS. */
-class S3FolderIT extends StorageContract {
+class S3FolderIT extends ResultsContract {
   private final String prefix = "front offset/" + UUID.randomUUID() + "/";
   private Seaweed server;
   private JobOrder.S3 order;
@@ -115,11 +116,11 @@ class S3FolderIT extends StorageContract {
     // The store is read after the results are listed, and before the write.
     var store = new S3Store(uploadingAtFirstRead("results/job/plot"), prefix + ".nightgrid/uid/");
 
-    new S3Results(server.bucket, prefix + "results/job/", "uid")
-        .publish(List.of(plot), store, () -> true);
+    new S3Results(server.bucket, prefix + "results/job/", ResultsOwner.of(job(1)))
+        .publish(new Publication(job(1), List.of(plot), Lineage.NONE), store, () -> true);
 
-    assertThat(read("results/job/plot").equals("mine")).isTrue();
-    assertThat(read("results/job/plot.new").equals(text)).isTrue();
+    assertThat(read("results/job/plot.kept").equals("mine")).isTrue();
+    assertThat(read("results/job/plot").equals(text)).isTrue();
   }
 
   @Test
@@ -127,11 +128,15 @@ class S3FolderIT extends StorageContract {
     JobStorage storage = storage("uid", "main.k");
     storage.publish(List.of(stored(storage.open(), "outdated", "old")));
     Result plot = stored(storage.open(), "plot", "new");
-    var store =
-        new S3Store(uploadingAtFirstRead("results/job/outdated"), prefix + ".nightgrid/uid/");
 
-    new S3Results(server.bucket, prefix + "results/job/", "uid")
-        .publish(List.of(plot), store, () -> true);
+    // The question comes after the listing.
+    storage.publish(
+        List.of(plot),
+        Lineage.NONE,
+        () -> {
+          write("results/job/outdated", "mine");
+          return true;
+        });
 
     assertThat(read("results/job/outdated")).isEqualTo("mine");
   }
@@ -200,7 +205,7 @@ class S3FolderIT extends StorageContract {
     first.publish(List.of(new Result("d3plot", "files/huge", digest)));
     storage("second", "main.k").publish(List.of());
 
-    try (var in = server.bucket.open(prefix + "results/job/earlier-first/d3plot")) {
+    try (var in = server.bucket.open(prefix + "results/job.job-first/d3plot")) {
       assertThat(Digest.copy(in, Long.MAX_VALUE, OutputStream.nullOutputStream()))
           .isEqualTo(Digest.of(file));
     }
@@ -231,6 +236,22 @@ class S3FolderIT extends StorageContract {
         Map.of(),
         JobOrder.Checkpointing.AUTO,
         JobOrder.Submission.UNKNOWN);
+  }
+
+  @Override
+  void publishAsVersionOne(String uid, String name, String text) throws IOException {
+    String key = prefix + "results/job/" + name;
+    var metadata =
+        Map.of(
+            "nightgrid-job", uid,
+            "nightgrid-name", UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString(),
+            "nightgrid-crc32c", Digest.of(Files.writeString(scratch.resolve("v1"), text)).crc32c());
+    write("results/job/" + ResultsLedger.FILE, "{\"version\":1,\"files\":[]}");
+    server
+        .bucket
+        .client()
+        .putObject(
+            it -> it.bucket("crash").key(key).metadata(metadata), RequestBody.fromString(text));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.wire.Json;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -13,7 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SharedFolderTest extends StorageContract {
+class SharedFolderTest extends ResultsContract {
   @TempDir Path folder;
 
   @Test
@@ -67,6 +68,17 @@ class SharedFolderTest extends StorageContract {
     storage("uid", "").open().upload(source, Long.MAX_VALUE, "dump");
 
     assertThat(Files.mismatch(source, folder.resolve(".nightgrid/uid/dump"))).isEqualTo(-1);
+  }
+
+  @Override
+  void publishAsVersionOne(String uid, String name, String text) throws IOException {
+    write("results/job/" + name, text);
+    Path file = folder.resolve("results/job/" + name);
+    write(
+        "results/job/" + ResultsLedger.FILE,
+        """
+        {"version":1,"files":[{"name":"%s","jobUid":"%s","digest":%s,"modified":"%s"}]}"""
+            .formatted(name, uid, Json.write(Digest.of(file)), Files.getLastModifiedTime(file)));
   }
 
   @Override

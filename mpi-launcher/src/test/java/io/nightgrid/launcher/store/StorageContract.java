@@ -116,6 +116,7 @@ abstract class StorageContract {
 
     cutOff.publish(
         List.of(stored(store, "plot", "second")),
+        Lineage.NONE,
         () -> {
           if (overtaken.getAndSet(true)) {
             return false;
@@ -164,36 +165,6 @@ abstract class StorageContract {
 
     publish(storage, "final", "3");
     assertThat(results()).containsOnly("final");
-  }
-
-  @Test
-  void fileThatTheUserMadeOrEditedIsLeftAlone() throws Exception {
-    JobStorage storage = storage("uid", "main.k");
-    write("results/job/notes", "mine");
-    publish(storage, "notes", "the solver's");
-    assertThat(read("results/job/notes.new")).isEqualTo("the solver's");
-
-    publish(storage, "plot", "1");
-    write("results/job/plot", "edited");
-    publish(storage, "plot", "2");
-    publish(storage, "plot", "3");
-
-    assertThat(read("results/job/notes")).isEqualTo("mine");
-    assertThat(read("results/job/plot")).isEqualTo("edited");
-    assertThat(read("results/job/plot.new")).isEqualTo("3");
-  }
-
-  @Test
-  void rerunUnderTheSameNameSetsTheEarlierResultsAside() throws Exception {
-    JobStorage first = storage("first", "main.k");
-    first.publish(List.of(stored(first.open(), ODD, "1"), stored(first.open(), "empty", "")));
-
-    publish(storage("second", "main.k"), ODD, "2");
-    publish(storage("second", "main.k"), ODD, "3");
-
-    assertThat(results()).containsOnly(ODD, "earlier-first/" + ODD, "earlier-first/empty");
-    assertThat(read("results/job/" + ODD)).isEqualTo("3");
-    assertThat(read("results/job/earlier-first/" + ODD)).isEqualTo("1");
   }
 
   @Test
@@ -343,7 +314,7 @@ abstract class StorageContract {
     return new Result(name, key, store.upload(source, Long.MAX_VALUE, key));
   }
 
-  private Result publish(JobStorage storage, String name, String text) throws Exception {
+  Result publish(JobStorage storage, String name, String text) throws Exception {
     Result result = stored(storage.open(), name, text);
     storage.publish(List.of(result));
     return result;

@@ -18,13 +18,15 @@ class StoredNotesTest {
   void ledgerOfResultsOpensWhole() throws Exception {
     Digest digest = Digest.of(SAMPLES.resolve("store/files/attempt-1/000002/host-0/glstat"));
 
-    assertThat(ResultsLedger.read(SAMPLES.resolve("results")))
+    assertThat(ResultsLedger.read(SAMPLES.resolve("results")).files())
         .containsExactly(
             new Written(
                 "glstat",
                 "3ebd775b-e1c2-406f-b32f-6fe141ad6c08",
                 digest,
-                Instant.parse("2026-12-25T19:22:02.475955198Z")));
+                Instant.parse("2026-12-25T19:22:02.475955198Z"),
+                PathAttributes.PLAIN_FILE,
+                null));
   }
 
   @Test

@@ -1,0 +1,93 @@
+package io.nightgrid.launcher.checkpoint;
+
+import io.nightgrid.launcher.FileNames;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.checkpoint.StoredFile.Role;
+import io.nightgrid.launcher.store.Digest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares one host's outputs with their versions in the commit before, and keeps a restored
+ * version that the solver has cut short. Many solvers open their files anew when they resume.
+ */
+final class OutputContinuity {
+  /** Half of a smaller file may be no more than a heading. */
+  private static final long MIN_BYTES_FOR_HALF = 8 << 10;
+
+  private final int attempt;
+  private final List<StoredFile> cutShort = new ArrayList<>();
+
+  OutputContinuity(int attempt) {
+    this.attempt = attempt;
+  }
+
+  /** Returns what is recorded of an output for {@link #continues}; null if nothing is needed. */
+  static @Nullable String firstHalfOf(Path file, long size, WritePattern pattern)
+      throws IOException {
+    return size < MIN_BYTES_FOR_HALF || pattern == WritePattern.REPLACED
+        ? null
+        : Digest.of(file, size / 2).crc32c();
+  }
+
+  /** Looks at an output that has been saved again, and returns how it is written. */
+  WritePattern compare(@Nullable StoredFile before, Cut.Source source, Path file, long size)
+      throws IOException {
+    if (before == null || before.role() != Role.OUTPUT || before.isForEveryRank()) {
+      return source.presumed();
+    }
+    WritePattern known = Collections.max(List.of(source.presumed(), before.writePattern()));
+    if (known == WritePattern.REPLACED || continues(before, file, size)) {
+      return known;
+    }
+    long oldSize = before.digest().size();
+    // A solver that exits for each checkpoint is never seen twice in one run. Its state is taken to
+    // be the files that keep their size.
+    boolean keepsSize = size == oldSize && Keys.commitOf(before.key()).attempt() == attempt;
+    if (keepsSize || !Listing.Stamp.of(before).equals(source.atStart())) {
+      return known.afterRewrite(oldSize, size);
+    }
+    if (known.losesWorkAtRewrite(oldSize, size)) {
+      cutShort.add(before);
+    }
+    return known;
+  }
+
+  /** A solver such as GROMACS cuts its files back to its dump, and so rewrites their ends. */
+  private static boolean continues(StoredFile before, Path file, long size) throws IOException {
+    long oldSize = before.digest().size();
+    String firstHalf = before.firstHalf();
+    return size >= oldSize
+        && (firstHalf == null
+            ? Digest.of(file, oldSize).equals(before.digest())
+            : Digest.of(file, oldSize / 2).crc32c().equals(firstHalf));
+  }
+
+  /** Returns the versions to publish beside these files: the base's, and those just found. */
+  List<StoredFile> keptBeside(List<StoredFile> files, Snapshot base) {
+    var kept = new ArrayList<>(base.files().stream().filter(f -> f.role() == Role.KEPT).toList());
+    var paths = new HashSet<String>();
+    var contents = new HashSet<Digest>();
+    kept.forEach(file -> paths.add(file.path()));
+    for (StoredFile file : files) {
+      paths.add(file.path());
+      contents.add(file.digest());
+    }
+    // Some solvers keep the old version themselves, under another name.
+    cutShort.removeIf(old -> contents.contains(old.digest()));
+    for (StoredFile old : cutShort) {
+      String path =
+          FileNames.unused(old.path(), Keys.commitOf(old.key()).suffix(), paths::contains);
+      kept.add(old.movedTo(path, Role.KEPT));
+      Log.note(
+          "The solver began %s again when it resumed. What it held before is kept as %s."
+              .formatted(Path.of(old.path()).getFileName(), Path.of(path).getFileName()));
+    }
+    return kept;
+  }
+}

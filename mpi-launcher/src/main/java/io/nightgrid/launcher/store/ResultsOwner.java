@@ -1,0 +1,44 @@
+package io.nightgrid.launcher.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.order.JobOrder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one job that publishes in a results folder. Of the jobs that share a name, the newest has
+ * {@code results/NAME}, and each of the others has that name with its {@link #suffix}.
+ *
+ * @param attempt the latest that has published; no earlier one may any more
+ */
+record ResultsOwner(String uid, String namespace, Instant createdAt, int attempt) {
+  static final String SUFFIX = ".job-";
+
+  ResultsOwner {
+    requireNonNull(namespace, "namespace");
+    requireNonNull(createdAt, "createdAt");
+    // It is read from a file that others can write, and becomes part of a path.
+    if (!uid.matches("[\\w.-]{1,100}")) {
+      throw new IllegalArgumentException("This is no job's UID: " + uid);
+    }
+  }
+
+  static ResultsOwner of(JobOrder job) {
+    return new ResultsOwner(
+        job.uid(), job.submission().namespace(), job.submission().createdAt(), job.attempt());
+  }
+
+  /** Returns the owner of a folder whose ledger names none, but whose files name their job. */
+  static ResultsOwner ofUid(String uid) {
+    return new ResultsOwner(uid, "", Instant.EPOCH, 0);
+  }
+
+  boolean isSameJob(@Nullable ResultsOwner other) {
+    return other != null && uid.equals(other.uid);
+  }
+
+  String suffix() {
+    return SUFFIX + uid;
+  }
+}
