@@ -7,7 +7,7 @@ spec:
   dialect: Custom
   executable: /usr/bin/gmx_mpi
   mpi: {flavor: OpenMpi}
-  env: {OMP_NUM_THREADS: "1"}
+  env: [{name: OMP_NUM_THREADS, value: "1"}]
   custom:
     args: [mdrun, -s, "{input}", -deffnm, "{stem}"]
     checkpoint:
@@ -21,9 +21,9 @@ spec:
       [ "$NIGHTGRID_STEM.gro" -nt "$NIGHTGRID_STARTED" ] ||
         { echo "mdrun has not written $NIGHTGRID_STEM.gro. Pass none of -c, -maxh and -noconfout."; false; }
     progress: |
-      { head -n 1000 "$NIGHTGRID_STEM.log"; tail -n 200 "$NIGHTGRID_STEM.log"; } | awk '
-        $1 == "nsteps" && $2 == "=" { steps = $3 }
-        $1 == "init-step" && $2 == "=" { first = $3 }
+      log=$NIGHTGRID_STEM.log
+      setting() { sed -n "/^ *$1 *= /{s/.*= //p;q}" "$log"; }
+      tail -n 200 "$log" | awk -v first="$(setting init-step)" -v steps="$(setting nsteps)" '
         header && NF == 2 { step = $1 }
         { header = $1 == "Step" && $2 == "Time" }
         END { if (steps > 0 && step != "") printf "%.6f\n", 100 * (step - first) / steps }'

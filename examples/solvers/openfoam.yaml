@@ -7,7 +7,7 @@ spec:
   dialect: Custom
   executable: /bin/sh
   mpi: {flavor: OpenMpi}
-  env: {WM_PROJECT_DIR: /usr/share/openfoam}
+  env: [{name: WM_PROJECT_DIR, value: /usr/share/openfoam}]
   custom:
     # The case names its own application.
     args:

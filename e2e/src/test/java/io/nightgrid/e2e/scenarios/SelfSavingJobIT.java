@@ -1,0 +1,74 @@
+package io.nightgrid.e2e.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.e2e.cluster.Manifest;
+import io.nightgrid.e2e.fixtures.Job;
+import io.nightgrid.e2e.fixtures.JobUser;
+import io.nightgrid.e2e.fixtures.Plugin;
+import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.process.Wait;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Scripts that get signals, and scripts that send them. */
+@ExtendWith(SharedSite.class)
+class SelfSavingJobIT {
+  private static final String NAMESPACE = "--namespace=" + Site.NAMESPACE;
+
+  @Test
+  void batchScriptThatSavesItselfRunsForMoreNightsThanAJobThatSavesNothingIsGiven(Site site) {
+    String script =
+        """
+        #!/bin/bash
+        #BSUB -n 1 -We 30:00 -o self.out
+        trap 'echo "saved night $NIGHTGRID_ATTEMPT" | tee -a state; exit 143' TERM
+        [ "$(cat state 2>/dev/null | wc -l)" != 4 ] || { echo done; exit; }
+        touch "night-$NIGHTGRID_ATTEMPT"
+        while :; do sleep 1; done 2>/dev/null
+        """;
+    Job job = submit(site, "self", "job.lsf", script, "--checkpoint=self", "--hosts=desktops");
+
+    for (int night = 1; night <= 4; night++) {
+      site.openWindow();
+      Path begun = job.folder().resolve("night-" + night);
+      Wait.until("the script runs", () -> Files.exists(begun));
+      site.keepWindowClosed();
+      assertThat(job.awaitEndOf(night).savedUpTo()).isEqualTo("the state that it saved itself");
+    }
+    site.openWindow();
+    job.awaitPhase("Succeeded");
+
+    assertThat(job.folder().resolve("self.out"))
+        .hasContent("saved night 1\nsaved night 2\nsaved night 3\nsaved night 4\ndone");
+  }
+
+  @Test
+  void scriptThatSignalsItsProcessGroupRunsOnceAndItsOutputsComeBack(Site site) {
+    String script = "trap 'kill 0' EXIT\nsleep 3600 &\necho $NIGHTGRID_ATTEMPT >answer\n";
+    Job job = submit(site, "kill-zero", "job.sh", script, "--solver=shell", "--ranks=1");
+
+    DynaJobStatus status = job.awaitPhase("Failed");
+
+    assertThat(status.message()).contains("code 143", "kill 0");
+    assertThat(job.history()).hasSize(1);
+    assertThat(job.result("answer")).hasContent("1");
+  }
+
+  private static Job submit(Site site, String name, String file, String text, String... options) {
+    Path folder = Disk.openFolder(site.cluster().sandbox().folder().resolve(name));
+    Path input = Disk.write(folder.resolve(file), text);
+    JobUser.current().own(folder);
+    var kubectl = site.cluster().kubectl();
+    Stream<String> words = Stream.of("submit", input.toString(), NAMESPACE, "--name=" + name);
+    new Plugin(kubectl).run(Stream.concat(words, Stream.of(options)).toArray(String[]::new));
+    return new Job(
+        site.cluster(),
+        Manifest.parse(kubectl.run("get", "dynajob", name, NAMESPACE, "--output=yaml")));
+  }
+}
