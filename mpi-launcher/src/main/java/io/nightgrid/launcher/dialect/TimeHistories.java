@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
@@ -159,10 +160,12 @@ final class TimeHistories {
 
   /** Says whether a history was begun after the claimed dump. */
   synchronized boolean isLater(String name) {
+    Path file = job.workDir().resolve(name);
     return claimed != null
         && names.mayBeHistory(name)
         && !claimed.containsKey(name)
-        && Files.isReadable(job.workDir().resolve(name));
+        && Files.isRegularFile(file, NOFOLLOW_LINKS)
+        && Files.isReadable(file);
   }
 
   /** Returns a file that holds an output as it was at the claimed dump. */

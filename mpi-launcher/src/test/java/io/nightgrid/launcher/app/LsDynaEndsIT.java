@@ -49,6 +49,7 @@ class LsDynaEndsIT {
     for (String name : List.of("glstat", "binout0001", "d3plot")) {
       assertThat(job.result(name)).hasSameTextualContentAs(plain.resolve(name));
     }
+    assertThat(job.result("").toFile().list()).noneMatch(name -> name.contains(".attempt-"));
   }
 
   @Test
