@@ -108,10 +108,12 @@ final class Prune {
       return;
     }
     seenNames.add(status.job());
-    if (status.exists() && !Pruning.holdsFiles(catalog.storeOf(uid))) {
+    long size =
+        status.exists() && !Pruning.holdsFiles(catalog.storeOf(uid)) ? 0 : catalog.bytesOf(uid);
+    // Some object stores go on listing a folder that has been emptied.
+    if (size == 0) {
       return;
     }
-    long size = catalog.bytesOf(uid);
     long left = size;
     String result;
     if (status.use() != Use.SUCCEEDED

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
+import io.nightgrid.launcher.checkpoint.DamageReports;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Manifest;
@@ -52,7 +53,7 @@ record Restart(JobOrder.RestartFrom from, JobOrder job, JobStorage storage) {
    */
   List<Manifest> dumps(Setup setup, Path workDir) throws IOException, JobException {
     Store store = storage.storeOf(uid());
-    History history = History.read(store);
+    History history = new DamageReports(store).withoutPassedOver(History.read(store));
     List<Manifest> dumps = History.unpruned(history.dumps(), store);
     List<Integer> unreadable = history.unreadableAfter(dumps.isEmpty() ? 0 : dumps.get(0).number());
     if (!unreadable.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.checkpoint;
 
+import java.util.List;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.util.HashSet;
@@ -47,14 +48,26 @@ public record DamageReports(Store store) {
     store.createIfAbsent(PASSED_OVER + number, "");
   }
 
+  /** Returns a history as the job has gone on from it, without what was passed over. */
+  public History withoutPassedOver(History history) throws IOException {
+    List<Integer> numbers = passedOver();
+    return new History(
+        history.lastNumber(),
+        history.manifests().stream().filter(found -> !numbers.contains(found.number())).toList(),
+        history.unreadable().stream().filter(number -> !numbers.contains(number)).toList());
+  }
+
   /** Returns the highest number that was passed over; 0 for none. */
   int lastPassedOver() throws IOException {
+    return passedOver().stream().max(Integer::compare).orElse(0);
+  }
+
+  private List<Integer> passedOver() throws IOException {
     return store.list(PASSED_OVER).stream()
         .map(key -> key.substring(PASSED_OVER.length()))
         .filter(name -> name.matches("\\d{1,9}"))
-        .mapToInt(Integer::parseInt)
-        .max()
-        .orElse(0);
+        .map(Integer::valueOf)
+        .toList();
   }
 
   /** Who has found the damage. */

@@ -41,7 +41,7 @@ public final class Retirement {
   }
 
   static void retire(Store store, Published results, Instant now) throws IOException {
-    History history = History.read(store);
+    History history = new DamageReports(store).withoutPassedOver(History.read(store));
     // The manifest that this host can't read may be that of the last dump.
     Optional<Manifest> dump = history.dumps().stream().findFirst();
     boolean isCertain = history.unreadableAfter(dump.map(Manifest::number).orElse(0)).isEmpty();

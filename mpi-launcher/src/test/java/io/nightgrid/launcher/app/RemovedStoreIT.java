@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.app;
 
+import com.sun.security.auth.module.UnixSystem;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static io.nightgrid.report.Outcome.Kind.FINISHED;
 import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -88,6 +90,26 @@ class RemovedStoreIT {
 
     assertThat(cutOff.awaitEnd(INTERRUPTED).message()).contains("taken the job over");
     assertThat(job.result("solver.txt")).hasContent("attempt 2");
+  }
+
+  @Test
+  void storeThatIsMadeUnderAStrictUmaskIsPrivateAndLeavesRoomForAColleagues() throws Exception {
+    assumeTrue(new UnixSystem().getUid() == 0, "acting as two users needs root");
+    Files.setAttribute(job.folder, "unix:gid", 65_534);
+    Files.setAttribute(job.folder, "unix:mode", 02770);
+    job.prefix = host -> List.of("sh", "-c", "umask 077; exec \"$@\"", "sh");
+    open("solver");
+
+    job.start(1).get(0).awaitEnd(FINISHED);
+
+    assertThat(colleagueCan("mkdir", ".nightgrid/colleagues-job")).isTrue();
+    assertThat(colleagueCan("ls", ".nightgrid/" + job.uid)).isFalse();
+  }
+
+  private boolean colleagueCan(String program, String path) throws Exception {
+    var colleague =
+        new ProcessBuilder("setpriv", "--reuid=4711", "--regid=4711", "--groups=65534", program, path);
+    return colleague.directory(job.folder.toFile()).start().waitFor() == 0;
   }
 
   /** A move takes each away at one stroke, while a launcher writes its log there. */

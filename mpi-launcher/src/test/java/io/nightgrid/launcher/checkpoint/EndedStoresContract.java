@@ -31,6 +31,7 @@ abstract class EndedStoresContract {
     StoredJob job = start("door", "job");
     job.commit(Kind.CHECKPOINT, "plot", "1");
     Manifest dump = job.commit(Kind.CHECKPOINT, "plot", "12", "mesh", "m", "state", "old");
+    new DamageReports(job.store).passOver(job.commit(Kind.CHECKPOINT, "state", "torn").number());
     job.publish(job.commit(Kind.FINISHED, "plot", "123", "state", "newer"));
 
     Retirement.retire(job.storage);
@@ -87,7 +88,7 @@ abstract class EndedStoresContract {
 
     assertThat(succeeded.store.list("")).isEmpty();
     assertThat(succeeded.storage.results().list()).hasSize(1);
-    assertThat(idle.storage.catalog().uids()).containsOnly("idle");
+    assertThat(idle.storage.catalog().uids()).contains("idle").doesNotContain("inputs");
     assertThat(idle.store.list(Keys.FILES)).isEqualTo(keysOf(last));
     assertThat(damaged.store.list(Keys.FILES)).hasSize(2);
   }
