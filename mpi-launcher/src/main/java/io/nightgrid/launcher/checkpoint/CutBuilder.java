@@ -108,17 +108,12 @@ record CutBuilder(
         .orElse(isStart ? StoredFile.EVERY_RANK : null);
   }
 
-  /**
-   * Where no solver resumes, as in postRun, no resume can cut a file short. A job that is saved
-   * only when it stops is seen once in each attempt, so any of its files may be its state.
-   */
+  /** Where no solver resumes, as in postRun, no resume can cut a file short. */
   private WritePattern presumedPattern(String name) {
-    if (dumps.isEmpty()) {
+    if (dumps.isEmpty() || belongsToDump(name)) {
       return WritePattern.REPLACED;
     }
-    return belongsToDump(name) || dumps.get().frequency() != Dumps.Frequency.PERIODIC
-        ? WritePattern.UPDATED
-        : WritePattern.APPENDED;
+    return dumps.get().knowsStateFiles() ? WritePattern.APPENDED : WritePattern.UPDATED;
   }
 
   private boolean belongsToDump(String name) {

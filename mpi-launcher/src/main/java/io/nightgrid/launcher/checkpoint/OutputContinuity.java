@@ -1,10 +1,14 @@
 package io.nightgrid.launcher.checkpoint;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.store.Digest;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * version that the solver has cut short. Many solvers open their files anew when they resume.
  */
 final class OutputContinuity {
-  /** Half of a smaller file may be no more than a heading. */
-  private static final long MIN_BYTES_FOR_HALF = 8 << 10;
+  /** Half of a smaller text may be no more than a heading. */
+  private static final int MIN_BYTES_FOR_HALF = 8 << 10;
 
   private final int attempt;
   private final List<StoredFile> cutShort = new ArrayList<>();
@@ -30,9 +34,15 @@ final class OutputContinuity {
   /** Returns what is recorded of an output for {@link #continues}; null if nothing is needed. */
   static @Nullable String firstHalfOf(Path file, long size, WritePattern pattern)
       throws IOException {
-    return size < MIN_BYTES_FOR_HALF || pattern == WritePattern.REPLACED
+    return pattern == WritePattern.REPLACED || (size < MIN_BYTES_FOR_HALF && isText(file))
         ? null
         : Digest.of(file, size / 2).crc32c();
+  }
+
+  private static boolean isText(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(MIN_BYTES_FOR_HALF), ISO_8859_1).indexOf(0) < 0;
+    }
   }
 
   /** Looks at an output that has been saved again, and returns how it is written. */

@@ -84,6 +84,11 @@ public interface Dumps {
     return false;
   }
 
+  /** Says whether it is known which files hold the solver's state. If not, any of them may. */
+  default boolean knowsStateFiles() {
+    return true;
+  }
+
   /** Says whether a file is part of a later dump than this one, which may be half written. */
   default boolean isLaterThan(Dump dump, String path) {
     return false;

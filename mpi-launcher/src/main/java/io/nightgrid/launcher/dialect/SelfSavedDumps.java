@@ -120,6 +120,11 @@ final class SelfSavedDumps implements Dumps {
 
   /** Every file stays in its place, for the next run to find. */
   @Override
+  public boolean knowsStateFiles() {
+    return false;
+  }
+
+  @Override
   public boolean belongsTo(Dump dump, String path) {
     return false;
   }

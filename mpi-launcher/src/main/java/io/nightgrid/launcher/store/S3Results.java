@@ -211,7 +211,7 @@ final class S3Results implements Published {
                 listed.object().lastModified(),
                 listed.object().eTag(),
                 written == null ? null : written.digest(),
-                written == null ? PathAttributes.PLAIN_FILE : written.attributes()));
+                S3ResultsFolder.attributesIn(listed.metadata())));
       }
     }
     return items;

@@ -116,10 +116,16 @@ final class S3ResultsFolder {
         job,
         new Digest(object.size(), checksum),
         object.lastModified(),
-        PathAttributes.file(Integer.parseInt(metadata.getOrDefault(MODE, "0"), 8)),
+        attributesIn(metadata),
         commit.length == 2
             ? new Lineage.Commit(Integer.parseInt(commit[0]), Integer.parseInt(commit[1]))
             : null);
+  }
+
+  /** The mode also holds for a result that has been renamed, and so counts as the user's. */
+  static PathAttributes attributesIn(Map<String, String> metadata) {
+    String mode = metadata.getOrDefault(MODE, "");
+    return PathAttributes.file(mode.matches("[0-7]{1,3}") ? Integer.parseInt(mode, 8) : 0);
   }
 
   InputStream open(String name, long offset, String eTag) throws IOException {

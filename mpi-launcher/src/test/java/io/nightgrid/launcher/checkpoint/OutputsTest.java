@@ -35,7 +35,7 @@ class OutputsTest {
   private Path root;
   private RunDirectory directory;
   private Snapshot saved = Snapshot.EMPTY;
-  private Dumps.Frequency frequency = Dumps.Frequency.PERIODIC;
+  private boolean savesItself;
   private int attempt;
   private int clock;
 
@@ -122,23 +122,26 @@ class OutputsTest {
     write("state", "step 200");
     write("frames", "count 2: a b");
     write("md.log", body + "Stopped.");
+    write("md.edr", "\0\1\2\3 stop");
     save();
 
     resume();
     write("state", "step 3");
     write("frames", "count 3: a b c");
     write("md.log", body + "3000\n3001\n3002\n");
+    write("md.edr", "\0\1\2\3\4\5\6\7 end");
     Files.delete(root.resolve("purged"));
     Files.move(root.resolve("log"), root.resolve("log.1"));
     write("log", "2nd");
     save();
 
-    assertThat(attributes()).containsOnlyKeys("state", "frames", "md.log", "log", "log.1");
+    assertThat(attributes())
+        .containsOnlyKeys("state", "frames", "md.log", "md.edr", "log", "log.1");
   }
 
   @Test
   void jobThatSavesItselfGetsACopyOnlyOfWhatBecomesShorter() throws Exception {
-    frequency = Dumps.Frequency.AT_STOP;
+    savesItself = true;
     write("state", "7");
     write("rows", "1 2 3");
     write("log", "first");
@@ -190,8 +193,8 @@ class OutputsTest {
   /** A solver whose dump has no files of its own. */
   private final class NoFiles implements Dumps {
     @Override
-    public Frequency frequency() {
-      return frequency;
+    public boolean knowsStateFiles() {
+      return !savesItself;
     }
 
     @Override

@@ -131,6 +131,15 @@ abstract class ResultsContract extends StorageContract {
   }
 
   @Test
+  void earlierVersionStaysWhenARebuiltStoreNoLongerHasIt() throws Exception {
+    publish(new Commit(1, 2), Map.of("rows.attempt-1", "1 2 3"));
+
+    publish(new Commit(1, 3), Map.of("rows", "4"));
+
+    assertThat(results("job")).containsOnly("rows", "rows.attempt-1");
+  }
+
+  @Test
   void resultsOfVersionOneAreFetchedContinuedAndMovedAside() throws Exception {
     publishAsVersionOne("old", "glstat", "1 2");
     assertThat(fetched("old").resolve("glstat")).hasContent("1 2");
