@@ -40,8 +40,8 @@ final class InputLists {
   private final List<Draft> drafts;
   private final Consumer<String> warn;
   private final Map<List<Object>, InputRecorder> recorders = new HashMap<>();
-  private final Map<Draft, InputAnalysis> analyses = new IdentityHashMap<>();
-  private final Map<Draft, InputList> lists = new IdentityHashMap<>();
+  private final IdentityHashMap<Draft, InputAnalysis> analyses = new IdentityHashMap<>();
+  private final IdentityHashMap<Draft, InputList> lists = new IdentityHashMap<>();
 
   InputLists(InputOptions options, Solvers solvers, List<Draft> drafts, Consumer<String> warn) {
     this.options = options;
@@ -101,18 +101,17 @@ final class InputLists {
             .mapToLong(list -> list.stream().mapToLong(file -> file.digest().size()).sum())
             .max()
             .orElse(0);
-    String words = "Each host gets a copy of %s%,d file%s, %,d bytes.";
-    return Optional.of(files)
-        .filter(count -> count > 0)
-        .map(
-            count ->
-                String.format(
-                    Locale.ROOT,
-                    words,
-                    drafts.size() > 1 ? "up to " : "",
-                    count,
-                    count == 1 ? "" : "s",
-                    bytes));
+    if (files == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "Each host gets a copy of %s%,d file%s, %,d bytes.",
+            drafts.size() > 1 ? "up to " : "",
+            files,
+            files == 1 ? "" : "s",
+            bytes));
   }
 
   /** Names each job's list in its spec, and saves it. The upload saves those of jobs in S3. */

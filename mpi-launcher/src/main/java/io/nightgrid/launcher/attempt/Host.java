@@ -155,23 +155,31 @@ final class Host implements Worker {
     if (checkpoint == null) {
       directory.stage(
           () -> {
-            storage.stageInputs(jobFolder);
+            storage.inputs().copyTo(jobFolder, inputFormat());
             dialect.stage();
           });
     } else {
+      // LAMMPS resumes by reading its input again, and with it the files that lie elsewhere.
+      if (inputFormat() == InputFormat.LAMMPS) {
+        storage.inputs().checkReadInPlace();
+      }
       directory.resume(checkpoint, store);
     }
     install(checkpoint == null ? null : checkpoint.dump());
   }
 
-  /** The inputs are the folder's of today, so that an edit to them reaches the new job. */
+  private InputFormat inputFormat() {
+    return SolverCapabilities.of(order.solver()).inputFormat();
+  }
+
+  /** The inputs are those of this job's own submission, so that an edit to them reaches it. */
   private void borrow(Manifest source) throws IOException, JobException, DamagedException {
     open();
     Restart restart = restart().orElseThrow();
     History.checkHolds(restart.store(), source.number());
     directory.stage(
         () -> {
-          storage.stageInputs(jobFolder);
+          storage.inputs().copyTo(jobFolder, inputFormat());
           dialect.stageRestart(restart.deckIn(jobFolder));
         });
     directory.add(source.snapshot(), restart.store());
@@ -239,7 +247,7 @@ final class Host implements Worker {
   /** Replaces the solver's run directory with the job's inputs and the gathered results. */
   RunDirectory layOut(Snapshot results) throws IOException, JobException, DamagedException {
     var whole = new RunDirectory(root, workDir, Seat.of(order), Optional.empty());
-    whole.stage(() -> storage.stageInputs(jobFolder));
+    whole.stage(() -> storage.inputs().copyTo(jobFolder, inputFormat()));
     whole.add(results, store());
     return whole;
   }

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.FileNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
@@ -141,7 +142,7 @@ public record InputList(
    */
   public record Item(String path, Digest digest, long diskBytes, int mode, boolean required) {
     public Path name() {
-      return Path.of(path);
+      return FileNames.pathOf(path);
     }
   }
 }

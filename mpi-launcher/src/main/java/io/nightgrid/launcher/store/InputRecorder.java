@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.InputList.Item;
 import io.nightgrid.launcher.store.InputSource.Entry;
@@ -69,7 +70,7 @@ public final class InputRecorder {
     InputList list = lists.get(key);
     if (list == null) {
       checkReadable(scan, analysis.complete());
-      List<String> folders = scan.folders().stream().map(Path::toString).toList();
+      List<String> folders = scan.folders().stream().map(FileNames::textOf).toList();
       List<Item> files = items(scan, named, analysis.complete());
       list = new InputList(InputList.VERSION, user, selection, null, folders, files);
       lists.put(key, list);
@@ -138,9 +139,8 @@ public final class InputRecorder {
 
   private JobException unreadable(String names) {
     return new JobException(
-        ("The job may need %s, which user %d can't read with the job's groups, or whose name is not"
-                + " valid UTF-8. Correct that, move it out of the job's folder, or submit with"
-                + " --exclude.")
+        ("The job may need %s, which user %d can't read with the job's groups. Correct its"
+ + " permissions, move it out of the job's folder, or submit with --exclude.")
             .formatted(names, user));
   }
 
@@ -160,7 +160,7 @@ public final class InputRecorder {
     for (Entry entry : entries.values()) {
       Content content = contentOf(entry.name());
       boolean required = !needsOnlyNamed || named.contains(entry.name());
-      String path = entry.name().toString();
+      String path = FileNames.textOf(entry.name());
       items.add(new Item(path, content.digest(), content.diskBytes(), entry.mode(), required));
     }
     return items;

@@ -79,7 +79,7 @@ final class InputScan {
     return files;
   }
 
-  /** Returns the files and folders that would go, but can't be read or have no valid name. */
+  /** Returns the files and folders that would go, but can't be read. */
   NavigableSet<Path> unreadable() {
     return unreadable;
   }
@@ -152,7 +152,7 @@ final class InputScan {
       if (!folders.contains(name) && !asked.contains(name) && !name.endsWith(".git")) {
         hidden.add(name.toString());
       }
-    } else if (entry.kind() == Kind.UNREADABLE || name.toString().contains("\uFFFD")) {
+    } else if (entry.kind() == Kind.UNREADABLE) {
       unreadable.add(name);
     } else if (entry.kind() == Kind.FOLDER) {
       walk(name);

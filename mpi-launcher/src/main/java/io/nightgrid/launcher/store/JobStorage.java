@@ -32,8 +32,8 @@ public interface JobStorage {
   /** Returns the job's results, for reading. */
   Published results();
 
-  /** Copies the job's inputs, as they were submitted, into an empty local folder. */
-  void stageInputs(Path target) throws IOException, JobException;
+  /** Returns the job's inputs, as they were submitted. */
+  Staging inputs();
 
   /**
    * Makes these files the job's results, in place of those published before. Each appears whole or

@@ -84,8 +84,8 @@ final class S3Folder implements JobStorage {
   }
 
   @Override
-  public void stageInputs(Path target) throws IOException, JobException {
-    staging.copyTo(target);
+  public Staging inputs() {
+    return staging;
   }
 
   @Override

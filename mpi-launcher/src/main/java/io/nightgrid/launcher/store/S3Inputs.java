@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ final class S3Inputs implements InputSource {
     if (known != null) {
       return known;
     }
-    String start = folder.equals(TOP) ? prefix : prefix + folder + "/";
+    String start = folder.equals(TOP) ? prefix : prefix + FileNames.textOf(folder) + "/";
     Bucket.Folder content = bucket.listFolder(start);
     var entries = new LinkedHashMap<Path, Entry>();
     for (String inner : content.folders()) {
@@ -66,22 +67,23 @@ final class S3Inputs implements InputSource {
   /** A key may hold what no path can: "..", an empty name, or a folder's name for a file. */
   private static void add(
       Map<Path, Entry> entries, Path folder, String name, Kind kind, Instant time) {
-    if (name.matches("\\.{0,2}|(?s).*\\x00.*") || entries.containsKey(folder.resolve(name))) {
+    Path path = name.matches("\\.{0,2}|(?s).*\\x00.*") ? null : folder.resolve(FileNames.pathOf(name));
+    if (path == null || entries.containsKey(path)) {
       Path shown = folder.resolve('"' + name.replace("\0", "\\0") + '"');
       entries.putIfAbsent(shown, Entry.of(shown, Kind.BROKEN));
     } else {
-      entries.put(folder.resolve(name), new Entry(folder.resolve(name), kind, time, time, 0));
+      entries.put(path, new Entry(path, kind, time, time, 0));
     }
   }
 
   @Override
   public InputStream open(Path name) throws IOException {
-    return bucket.open(prefix + name);
+    return bucket.open(prefix + FileNames.textOf(name));
   }
 
   @Override
   public String locate(Path name) {
-    return bucket.url(prefix + name);
+    return bucket.url(prefix + FileNames.textOf(name));
   }
 
   @Override

@@ -49,7 +49,7 @@ public final class S3Uploader {
     for (InputList.Item file : list.copied()) {
       Path name = file.name();
       Digest digest = file.digest();
-      S3Object object = present.get(prefix + name);
+      S3Object object = present.get(prefix + file.path());
       String noted = object == null ? null : bucket.metadata(object.key()).get(CHECKSUM);
       if (object != null && holds(object, noted, digest)) {
         continue;
@@ -57,7 +57,7 @@ public final class S3Uploader {
       if (object != null && noted == null) {
         foreign.add(name.toString());
       }
-      parcels.add(new Parcel(folder.resolve(name), prefix + name, digest, Expected.of(object)));
+      parcels.add(new Parcel(folder.resolve(name), prefix + file.path(), digest, Expected.of(object)));
     }
     if (!foreign.isEmpty() && !overwrite) {
       throw new JobException(

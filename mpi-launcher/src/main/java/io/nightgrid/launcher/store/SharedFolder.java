@@ -51,8 +51,8 @@ final class SharedFolder implements JobStorage {
   }
 
   @Override
-  public void stageInputs(Path target) throws IOException, JobException {
-    staging.copyTo(target);
+  public Staging inputs() {
+    return staging;
   }
 
   @Override

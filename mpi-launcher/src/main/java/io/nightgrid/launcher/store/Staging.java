@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.FileNames;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
@@ -23,7 +25,7 @@ import java.util.stream.Collectors;
  * Copies the inputs that were submitted to scratch, and checks each against its checksum. Links are
  * followed, so that the solver can't write through one into the user's files.
  */
-final class Staging {
+public final class Staging {
   private static final int OWNER_READS = 0400;
   private static final int OWNER_DOES_ALL = 0700;
 
@@ -40,14 +42,19 @@ final class Staging {
     this.submitted = new SubmittedInputs(job, input, source, store);
   }
 
-  void copyTo(Path target) throws IOException, JobException {
+  /**
+   * Fills an empty local folder.
+   *
+   * @param format of the Solver's inputs, by which a job that has no list gets one
+   */
+  public void copyTo(Path target, InputFormat format) throws IOException, JobException {
     // Also for a job that copies nothing: its list shows that this host sees the right folder.
-    InputList list = submitted.list();
+    InputList list = submitted.list(format);
     if (input.isNone()) {
       return;
     }
     for (String folder : list.folders()) {
-      copyFolder(Path.of(folder), target);
+      copyFolder(FileNames.pathOf(folder), target);
     }
     var changed = new ArrayList<String>();
     var leftOut = new ArrayList<String>();
@@ -66,6 +73,19 @@ final class Staging {
       Log.note(
           "Left out, since they are not as submitted and the input doesn't name them: "
               + InputList.abridge(leftOut));
+    }
+  }
+
+  /** Checks the files that are named by an absolute path, which no checkpoint holds. */
+  public void checkReadInPlace() throws IOException, JobException {
+    var changed = new ArrayList<String>();
+    for (Item file : submitted.recorded().map(InputList::files).orElse(List.of())) {
+      if (file.required() && file.name().isAbsolute() && !isUnchanged(file)) {
+        changed.add(file.path());
+      }
+    }
+    if (!changed.isEmpty()) {
+      throw changed(changed);
     }
   }
 
@@ -105,10 +125,13 @@ final class Staging {
     }
     Path copy = target.resolve(file.name());
     Files.createDirectories(Disk.folderOf(copy));
-    if (!matches(file, SparseOutputStream.to(copy))) {
-      Files.delete(copy);
+    // Holes can be made only under a name that is valid text.
+    Path draft = Disk.draftOf(target.resolve("input"));
+    if (!matches(file, SparseOutputStream.to(draft))) {
+      Files.delete(draft);
       return false;
     }
+    Files.move(draft, copy);
     int mode = entry.mode() != 0 ? entry.mode() : file.mode();
     if (mode != 0) {
       Files.setAttribute(copy, "unix:mode", mode | OWNER_READS);

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.store.InputList.Item;
@@ -42,10 +43,16 @@ public final class SubmittedInputs {
     return "inputs-" + retry + ".json";
   }
 
-  synchronized InputList list() throws IOException, JobException {
+  /** Returns the list if there is one already. */
+  Optional<InputList> recorded() throws IOException {
+    String id = job.submission().inputList();
+    return id == null ? recordedIn(store, job.submission().retry()) : InputList.read(source, id);
+  }
+
+  synchronized InputList list(InputFormat format) throws IOException, JobException {
     if (known == null) {
       String id = job.submission().inputList();
-      known = id == null ? withoutSubmit() : read(id);
+      known = id == null ? withoutSubmit(format) : read(id);
     }
     return known;
   }
@@ -62,7 +69,7 @@ public final class SubmittedInputs {
                         .formatted(source.locate(InputList.nameOf(id).resolveSibling("")))));
   }
 
-  private InputList withoutSubmit() throws IOException, JobException {
+  private InputList withoutSubmit(InputFormat format) throws IOException, JobException {
     String folder = job.storage().path();
     if (folder != null) {
       MountCheck.HOST.check(Path.of(folder));
@@ -73,13 +80,13 @@ public final class SubmittedInputs {
     var recorder = new InputRecorder(source, job.user(), Set.of(), Log::note);
     JobOrder.Submission submission = job.submission();
     if (submission.equals(JobOrder.Submission.UNKNOWN)) {
-      return record(recorder);
+      return record(recorder, format);
     }
     Optional<InputList> earlier = recordedIn(store, submission.retry());
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    InputList list = record(recorder);
+    InputList list = record(recorder, format);
     // To raise spec.retry is to accept the folder as it is.
     if (submission.retry() == 0) {
       List<Item> newer = recorder.changedSince(submission.createdAt(), list);
@@ -93,8 +100,8 @@ public final class SubmittedInputs {
     return recordedIn(store, submission.retry()).orElse(list);
   }
 
-  private InputList record(InputRecorder recorder) throws IOException, JobException {
-    InputSelection selection = InputSelection.guess(job.input());
+  private InputList record(InputRecorder recorder, InputFormat format) throws IOException, JobException {
+    var selection = new InputSelection(format, List.of(), List.of());
     var words = new ArrayList<>(job.args());
     words.addAll(job.postRun());
     JobOrder.RestartFrom restart = job.restartFrom();

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -119,7 +120,7 @@ class S3FaultsTest {
     serve(call -> reply(call, 200, call.getRequestURI().getQuery() == null ? "deck" : listing));
     Path target = Files.createDirectory(scratch.resolve("run"));
 
-    storage(Seaweed.CREDENTIALS, "main.k").stageInputs(target);
+    storage(Seaweed.CREDENTIALS, "main.k").inputs().copyTo(target, InputFormat.OTHER);
 
     assertThat(StorageContract.filesIn(scratch)).containsOnly("run/main.k");
   }

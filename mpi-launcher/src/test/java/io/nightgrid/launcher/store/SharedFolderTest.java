@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,7 +26,7 @@ class SharedFolderTest extends ResultsContract {
     Files.createSymbolicLink(folder.resolve("broken"), folder.resolve("nothing"));
     Files.createSymbolicLink(folder.resolve("parts/loop"), folder);
 
-    storage("uid", "main.k").stageInputs(scratch);
+    storage("uid", "main.k").inputs().copyTo(scratch, InputFormat.OTHER);
 
     assertThat(filesIn(scratch)).containsOnly("main.k", "parts/door.k", "link.k");
     assertThat(Files.isSymbolicLink(scratch.resolve("link.k"))).isFalse();

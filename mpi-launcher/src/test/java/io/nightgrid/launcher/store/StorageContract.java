@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -137,7 +138,7 @@ abstract class StorageContract {
     publish(storage("other", "other/main.k"), "plot", "1");
     Path target = Files.createDirectory(scratch.resolve("run"));
 
-    storage("uid", "main.k").stageInputs(target);
+    storage("uid", "main.k").inputs().copyTo(target, InputFormat.OTHER);
 
     assertThat(filesIn(target)).containsOnly("main.k", ODD, "other/main.k");
     assertThat(Files.readString(target.resolve(ODD))).isEqualTo(ODD);
@@ -147,7 +148,7 @@ abstract class StorageContract {
   void inputThatIsMissingOrOutsideTheFolderIsRefused() throws Exception {
     write("main.key", "");
     for (String input : List.of("main.k", "../main.k", "a/../../main.k", "/main.k")) {
-      assertThatThrownBy(() -> storage("uid", input).stageInputs(scratch))
+      assertThatThrownBy(() -> storage("uid", input).inputs().copyTo(scratch, InputFormat.OTHER))
           .isInstanceOf(JobException.class)
           .hasMessageContaining("spec.input");
     }

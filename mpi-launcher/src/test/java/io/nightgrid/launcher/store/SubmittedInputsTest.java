@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.launcher.FileNames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -104,13 +105,13 @@ class SubmittedInputsTest {
     write("job.sh");
     JobOrder job = submit("job.sh");
     JobStorage running = JobStorage.of(job);
-    running.stageInputs(Files.createDirectory(root.resolve("first")));
+    running.inputs().copyTo(Files.createDirectory(root.resolve("first")), InputFormat.OTHER);
     Files.move(folder.resolve(".nightgrid"), root.resolve("gone"));
 
     assertThatThrownBy(() -> stage(job))
         .isInstanceOf(IOException.class)
         .hasMessageContainingAll("Mount the folder", "git clean");
-    running.stageInputs(run);
+    running.inputs().copyTo(run, InputFormat.OTHER);
     assertThat(run.resolve("job.sh")).hasContent("job.sh");
   }
 
@@ -148,6 +149,33 @@ class SubmittedInputsTest {
       assertThat(Files.getPosixFilePermissions(run.resolve(mode.getKey())))
           .isEqualTo(PosixFilePermissions.fromString(mode.getValue()));
     }
+  }
+
+  @Test
+  void nameThatIsNotUtf8IsCopied() throws Exception {
+    write("job.sh");
+    Path latin1 = FileNames.pathOf("T\uEFFCr/Ma\uEFDF");
+    Files.createDirectory(folder.resolve(latin1).getParent());
+    Files.writeString(folder.resolve(latin1), "100");
+
+    stage(submit("job.sh"));
+
+    assertThat(run.resolve(latin1)).hasContent("100");
+  }
+
+  @Test
+  void resumeChecksOnlyWhatNoCheckpointHolds() throws Exception {
+    Path potential = Files.writeString(root.resolve("forces.in"), "units lj\n");
+    Path input = Files.writeString(folder.resolve("in.melt"), "include " + potential + "\n");
+    var lammps = new InputSelection(InputFormat.LAMMPS, List.of(), List.of());
+    Staging inputs = JobStorage.of(submit("in.melt", lammps)).inputs();
+    Files.writeString(input, "edited");
+    inputs.checkReadInPlace();
+    Files.writeString(potential, "units si\n");
+
+    assertThatThrownBy(inputs::checkReadInPlace)
+        .isInstanceOf(InputChangedException.class)
+        .hasMessageContaining("forces.in has changed");
   }
 
   @Test
@@ -224,7 +252,7 @@ class SubmittedInputsTest {
 
   private List<String> stage(JobOrder job) throws IOException, JobException {
     run = Files.createTempDirectory(root, "run");
-    JobStorage.of(job).stageInputs(run);
+    JobStorage.of(job).inputs().copyTo(run, InputSelection.guess(job.input()).format());
     return StorageContract.filesIn(run);
   }
 
