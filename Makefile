@@ -1,5 +1,5 @@
 # Every target sets up what it needs first.
-.PHONY: help setup test-tools build package images push-images test test-kind demo soak up down format crds clean
+.PHONY: help setup test-tools build package images push-images test test-solvers test-kind demo soak up down format crds clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
@@ -28,6 +28,10 @@ push-images: build ## Push both images: make push-images IMAGE_PREFIX=HOST/night
 test: test-tools ## Check format, lint and nullness, then run the unit and end-to-end tests
 	@build/lint-scripts
 	mvn --threads 2 clean verify
+
+test-solvers: ## Interrupt LAMMPS, GROMACS and OpenFOAM on public examples; its last line is JSON
+	@build/setup solvers
+	@exec build/test-solvers
 
 test-kind: ## Run the end-to-end scenarios on Kind; needs Docker and root
 	@build/kind/test

@@ -13,6 +13,6 @@ spec:
     user: ${USER_ID}
     group: ${GROUP_ID}
   ranks: 12
-  args: [-var, chunks, "50", -var, pace, "1"] # Fifty legs of at least a second each.
+  args: [-var, chunks, "50", -var, pace, "1"] # Fifty runs of at least a second each.
   checkpoint:
     every: 4s # The default, 20m, suits a run of ten hours.

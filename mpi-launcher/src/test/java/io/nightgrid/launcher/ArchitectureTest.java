@@ -14,6 +14,7 @@ class ArchitectureTest {
       Stream.of(
               "",
               ".store",
+              ".lammps",
               ".dialect",
               ".dialect.custom",
               ".checkpoint",

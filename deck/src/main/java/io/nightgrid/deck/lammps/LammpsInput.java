@@ -21,8 +21,8 @@ public final class LammpsInput {
   private final List<Obstacle> obstacles = new ArrayList<>();
   private final boolean pausesItself;
 
-  private LammpsInput(Path input, LammpsOptions options) {
-    folder = input.resolveSibling("");
+  private LammpsInput(Path folder, Path input, LammpsOptions options) {
+    this.folder = folder;
     var variables = new ConstantVariables(options.variables());
     var flat = new ScriptFlattener(folder, variables);
     flat.include(input.normalize(), 0);
@@ -56,7 +56,12 @@ public final class LammpsInput {
    * @param args the job's options for LAMMPS, such as {@code -var}
    */
   public static LammpsInput read(Path input, List<String> args) {
-    return new LammpsInput(input, LammpsOptions.parse(args));
+    return read(input.resolveSibling(""), input, args);
+  }
+
+  /** Reads a script that LAMMPS runs from another folder than its own. */
+  public static LammpsInput read(Path workingFolder, Path script, List<String> args) {
+    return new LammpsInput(workingFolder, script, LammpsOptions.parse(args));
   }
 
   private static LammpsCommand resolve(LammpsCommand command, ConstantVariables variables) {
@@ -128,7 +133,7 @@ public final class LammpsInput {
   }
 
   /** Returns the files that the input writes step after step, named as in the input. */
-  public List<String> outputs() {
+  private List<String> outputs() {
     return commands.stream().flatMap(command -> command.output().stream()).distinct().toList();
   }
 

@@ -83,8 +83,8 @@ public final class LammpsStyles {
   static final Set<String> REPLAYED_PAIRS =
       setOf(
           """
-          adp airebo airebo/morse atm eam eam/alloy eam/fs eim hybrid hybrid/overlay meam nb3b/harmonic
-          rebo snap sw table tersoff tersoff/mod tersoff/mod/c tersoff/zbl vashishta vashishta/table zbl
+          adp airebo airebo/morse atm eam eam/alloy eam/fs eim hybrid hybrid/overlay nb3b/harmonic
+          rebo sw table tersoff tersoff/mod tersoff/mod/c tersoff/zbl vashishta vashishta/table zbl
           """);
 
   /** Styles of bonds, angles, dihedrals and impropers that are in a restart file. */

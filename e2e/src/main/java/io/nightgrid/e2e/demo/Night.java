@@ -162,7 +162,10 @@ public final class Night {
       narrator.show(
           row.formatted(past.number(), String.join(",", past.nodes()), from, past.reason()));
     }
-    narrator.say("Running the same model straight through, under plain mpirun.");
+    narrator.confirm(
+        !Disk.read(impact.folder().resolve("in.impact")).contains("nightgrid"),
+        "The input, in.impact, is plain LAMMPS and knows nothing of Nightgrid.");
+    narrator.say("Running the same input straight through, under plain mpirun.");
     Path expected = model.uninterruptedResult();
     Path actual = impact.result(Impact.RESULT);
     long difference = Uncheck.get(() -> Files.mismatch(expected, actual));

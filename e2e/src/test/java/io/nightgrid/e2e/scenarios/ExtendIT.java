@@ -11,6 +11,7 @@ import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -23,6 +24,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class ExtendIT {
   /** More than one desktop holds. */
   private static final int RANKS = 6;
+
+  /** It reads the dump of the job that it extends, so that other args make a longer run. */
+  private static final Path INPUT =
+      Checkout.file("mpi-launcher/src/test/resources/lammps/self-pausing.in");
 
   private Engineer engineer;
   private ObjectStore server;
@@ -52,7 +57,7 @@ class ExtendIT {
   @Test
   void jobThatMovesIsStoppedAndIsExtendedEndsAsOneLongRunDoes(Site site) throws IOException {
     Job inFolder = new Impact(site, 2, RANKS).prepare("short");
-    server.write("rod/in.impact", Disk.read(inFolder.folder().resolve("in.impact")));
+    server.write("rod/in.impact", Disk.read(INPUT));
     var s3 =
         Map.of(
             "url", ObjectStore.URL + "/rod", "endpoint", server.endpoint(), "secretName", "keys");
@@ -81,7 +86,7 @@ class ExtendIT {
 
     engineer.type("kubectl delete dynajobs short longer -n crash").orFail();
     assertThat(server.read("rod/results/longer/" + Impact.RESULT))
-        .contains(Disk.read(new Impact(site, 4, RANKS).uninterruptedResult()));
+        .contains(Disk.read(new Impact(site, 4, RANKS).uninterruptedResult(INPUT)));
   }
 
   /** Returns what {@code logs -f} has printed. */

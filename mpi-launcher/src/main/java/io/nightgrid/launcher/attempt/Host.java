@@ -57,7 +57,7 @@ final class Host implements Worker {
     this.scratch = scratch;
     this.processes = processes;
     this.input = InputPath.parse(order.job().input());
-    this.root = scratch.resolve("run");
+    this.root = scratch.resolve("run").resolve(Dialect.runFolder(order));
     this.jobFolder = root.resolve(Dialect.jobFolder(order));
     this.workDir = jobFolder.resolve(input.folder());
     this.storage = JobStorage.of(order.job());

@@ -34,7 +34,7 @@ public interface Dialect {
     Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
     return switch (order.solver().dialect()) {
       case LsDyna.NAME -> new LsDyna(order, input, root, workDir);
-      case "Lammps" -> Lammps.of(order, root, workDir);
+      case "Lammps" -> new Lammps(order, root, workDir);
       case "Command" -> new Command(input, order.job());
       default ->
           throw new JobException(
@@ -49,10 +49,20 @@ public interface Dialect {
    * original, which leaves room for includes above it.
    */
   static Path jobFolder(RunOrder order) {
+    return mirroredFolder(order, SolverCapabilities.InputFormat.LS_DYNA);
+  }
+
+  /**
+   * Returns how deep in scratch the run directory itself goes. For LAMMPS this leaves the room for
+   * files above the job's folder, and the paths in a checkpoint stay relative to that folder.
+   */
+  static Path runFolder(RunOrder order) {
+    return mirroredFolder(order, SolverCapabilities.InputFormat.LAMMPS);
+  }
+
+  private static Path mirroredFolder(RunOrder order, SolverCapabilities.InputFormat format) {
     String folder = order.job().storage().path();
-    return folder != null
-            && SolverCapabilities.of(order.solver()).inputFormat()
-                == SolverCapabilities.InputFormat.LS_DYNA
+    return folder != null && SolverCapabilities.of(order.solver()).inputFormat() == format
         ? Path.of("/").relativize(Path.of("/", folder).normalize())
         : Path.of("");
   }

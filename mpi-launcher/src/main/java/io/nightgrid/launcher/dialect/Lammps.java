@@ -1,6 +1,11 @@
 package io.nightgrid.launcher.dialect;
 
+import io.nightgrid.deck.lammps.LammpsInput;
+import io.nightgrid.deck.lammps.Obstacle;
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.lammps.InputPausePoints;
+import io.nightgrid.launcher.lammps.PausePoints;
+import io.nightgrid.launcher.lammps.ScriptSession;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.order.JobOrder;
 import io.nightgrid.order.RunOrder;
@@ -12,38 +17,40 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** LAMMPS, steered through three variables that the input honours. */
+/**
+ * LAMMPS. An input that can be replayed runs in a {@link ScriptSession}. Any other runs as it is,
+ * and has checkpoints only if it pauses and resumes by itself.
+ */
 final class Lammps implements Dialect {
-  private static final Pattern ERROR = Pattern.compile("ERROR( on proc \\d+)?: .*");
-  private static final Pattern PROGRESS = Pattern.compile("Progress: *(\\d+(?:\\.\\d+)?) *%");
   private static final String LOG = "log.lammps";
-  private static final int MAX_ERROR_CHARS = 800;
 
-  private final InputPath input;
-  private final List<String> args;
+  private final RunOrder order;
+  private final JobOrder job;
+  private final InputPath script;
   private final Path workDir;
+  private final LammpsOutsideFiles outside;
+  private final InputPausePoints ownPauses;
   private final LammpsDumps dumps;
-  private @Nullable String error;
-  private boolean errorMayGoOn;
-  private OptionalDouble percentDone = OptionalDouble.empty();
+  private final LammpsOutput output;
+  private volatile Optional<ScriptSession> session = Optional.empty();
+  private volatile Optional<Obstacle> obstacle = Optional.empty();
+  private boolean extendsAnotherJob;
 
-  Lammps(InputPath input, List<String> args, Path workDir) {
-    this.input = input;
-    this.args = args;
+  Lammps(RunOrder order, Path root, Path workDir) throws JobException {
+    this.order = order;
+    this.job = order.job();
+    this.script = scriptOf(job);
     this.workDir = workDir;
-    this.dumps = new LammpsDumps(workDir);
-  }
-
-  static Lammps of(RunOrder order, Path root, Path workDir) throws JobException {
-    return new Lammps(scriptOf(order.job()), order.job().args(), workDir);
+    this.outside = new LammpsOutsideFiles(root, Dialect.runFolder(order), workDir);
+    this.ownPauses = new InputPausePoints(workDir);
+    this.dumps = new LammpsDumps(workDir, ownPauses);
+    this.output = new LammpsOutput(script.name(), this::percentAt);
   }
 
   /** A restart deck is run in place of the input, from the input's folder, in every attempt. */
-  static InputPath scriptOf(JobOrder job) throws JobException {
+  private static InputPath scriptOf(JobOrder job) throws JobException {
     InputPath input = InputPath.parse(job.input());
     JobOrder.RestartFrom from = job.restartFrom();
     if (from == null || from.deck() == null) {
@@ -54,29 +61,92 @@ final class Lammps implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
-    if (input.isNone()) {
-      throw new JobException("A LAMMPS job needs an input script. Name it in spec.input.");
+  public void stage() throws IOException, JobException {
+    String folder = job.storage().path();
+    if (folder != null && !script.isNone()) {
+      Path original = Path.of(folder).resolve(script.folder()).toRealPath();
+      outside.copy(original, read(original).files());
     }
-    dumps.install();
-    if (from != null) {
+  }
+
+  @Override
+  public void stageRestart(@Nullable Path deck) throws IOException, JobException {
+    stage();
+    extendsAnotherJob = true;
+  }
+
+  private LammpsInput read(Path folder) {
+    return LammpsInput.read(folder, folder.resolve(script.name()), job.args());
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+    checkJob();
+    outside.putInPlace();
+    ownPauses.install();
+    LammpsInput input = read(workDir);
+    obstacle = input.obstacle();
+    boolean isSteered = input.canBeReplayed() && dumps().isPresent();
+    boolean replays = from != null && replays(from, input, isSteered);
+    if (from != null && !replays) {
       keepLog();
     }
-    var arguments = new ArrayList<>(List.of("-in", input.name()));
-    arguments.addAll(List.of("-var", "nightgrid_resume", from == null ? "0" : "1"));
-    arguments.addAll(List.of("-var", "nightgrid_restart", LammpsDumps.RESTART));
-    arguments.addAll(List.of("-var", "nightgrid_pause", LammpsDumps.PAUSE));
-    // Words after a -var would be taken as more values of that variable.
-    if (!args.isEmpty() && !args.get(0).startsWith("-")) {
-      throw new JobException(
-          "LAMMPS takes options, but spec.args begins with \"%s\". Write, say, [-var, name, value]."
-              .formatted(args.get(0)));
+    var arguments = new ArrayList<>(isSteered ? List.of() : List.of("-in", script.name()));
+    arguments.addAll(variables(from != null && !replays));
+    arguments.addAll(job.args());
+    if (isSteered && order.isLeader()) {
+      var opened = new ScriptSession(workDir, input, order.checkpoint().every());
+      opened.open(arguments, replays);
+      session = Optional.of(opened);
     }
-    arguments.addAll(args);
+    arguments.addAll(isSteered ? ScriptSession.options(replays) : List.of());
+    dumps.use(session.isPresent() ? session.get() : ownPauses, input.pausesItself());
     return arguments;
   }
 
-  /** LAMMPS starts its log afresh, which would lose that of the attempts before. */
+  private void checkJob() throws JobException {
+    if (script.isNone()) {
+      throw new JobException("A LAMMPS job needs an input script. Name it in spec.input.");
+    }
+    // Words after a -var would be taken as more values of that variable.
+    if (!job.args().isEmpty() && !job.args().get(0).startsWith("-")) {
+      throw new JobException(
+          "LAMMPS takes options, but spec.args begins with \"%s\". Write, say, [-var, name, value]."
+              .formatted(job.args().get(0)));
+    }
+  }
+
+  /** Says whether the script goes on from a dump's place in it, and not from its first line. */
+  private boolean replays(Dump from, LammpsInput input, boolean isSteered) throws JobException {
+    JobOrder.RestartFrom other = job.restartFrom();
+    boolean hasDeck = other != null && other.deck() != null;
+    if (from.name().equals(PausePoints.RESTART)
+        || (extendsAnotherJob && (hasDeck || input.pausesItself()))) {
+      return false;
+    }
+    if (from.name().equals(LammpsDumps.END)) {
+      throw new JobException(
+          "The job that spec.restartFrom names has run its whole input. Give a restart deck that"
+              + " reads a restart or data file which that job wrote.");
+    }
+    if (!isSteered) {
+      throw new JobException(
+          "The checkpoint can't be resumed, as the input or its options have changed. "
+              + whyNoCheckpoint().orElse("Put them back, or submit the job anew."));
+    }
+    return true;
+  }
+
+  /** Returns the variables with which an input can pause and resume by itself. */
+  private static List<String> variables(boolean readsRestartFile) {
+    var options = new ArrayList<String>();
+    options.addAll(List.of("-var", "nightgrid_resume", readsRestartFile ? "1" : "0"));
+    options.addAll(List.of("-var", "nightgrid_restart", PausePoints.RESTART));
+    options.addAll(List.of("-var", "nightgrid_pause", InputPausePoints.PAUSE));
+    return options;
+  }
+
+  /** A script that begins at its first line starts its log afresh, which would lose the old one. */
   private void keepLog() throws IOException {
     if (Files.exists(workDir.resolve(LOG))) {
       int number = 1;
@@ -89,39 +159,52 @@ final class Lammps implements Dialect {
 
   @Override
   public Optional<Dumps> dumps() {
-    return Optional.of(dumps);
+    boolean isWanted = job.checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE;
+    return isWanted && obstacle.isEmpty() ? Optional.of(dumps) : Optional.empty();
   }
 
   @Override
-  public synchronized void observe(String line) {
-    if (errorMayGoOn && line.startsWith("Last ")) {
-      error += "\n" + line;
-    }
-    errorMayGoOn = error == null && ERROR.matcher(line).matches();
-    if (errorMayGoOn) {
-      error = line;
-    }
-    Matcher progress = PROGRESS.matcher(line);
-    if (progress.lookingAt()) {
-      percentDone = OptionalDouble.of(Math.min(100, Double.parseDouble(progress.group(1))));
+  public Optional<String> whyNoCheckpoint() {
+    return obstacle.map(
+        found ->
+            "%s: %s."
+                .formatted(found.location().toString().replace(workDir + "/", ""), found.reason()));
+  }
+
+  @Override
+  public Optional<Verdict> reasonToAbort() {
+    return session
+        .flatMap(ScriptSession::failure)
+        .map(
+            why ->
+                new Verdict(
+                    Kind.INTERRUPTED,
+                    "The launcher could not give LAMMPS its next command: " + why));
+  }
+
+  @Override
+  public void observe(String line) {
+    output.observe(line);
+  }
+
+  private OptionalDouble percentAt(long step) {
+    return session.map(open -> open.percentAt(step)).orElse(OptionalDouble.empty());
+  }
+
+  @Override
+  public OptionalDouble percentDone() {
+    return output.percentDone();
+  }
+
+  @Override
+  public void collect() throws IOException {
+    if (session.isPresent()) {
+      session.get().finish();
     }
   }
 
   @Override
-  public synchronized OptionalDouble percentDone() {
-    return percentDone;
-  }
-
-  @Override
-  public synchronized Verdict judge(Exit exit) {
-    if (error != null && !exit.isClean()) {
-      return new Verdict(
-          Kind.FAILED,
-          "LAMMPS stopped on an error while running %s:\n%s"
-              .formatted(
-                  input.name(), error.substring(0, Math.min(error.length(), MAX_ERROR_CHARS))),
-          exit.failure().map(Exit.Rank::status).orElse(null));
-    }
-    return Verdict.wordless("LAMMPS", exit);
+  public Verdict judge(Exit exit) {
+    return output.judge(exit);
   }
 }

@@ -1,80 +1,66 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.launcher.Disk;
+import static io.nightgrid.launcher.lammps.PausePoints.RESTART;
+import static io.nightgrid.launcher.lammps.ScriptSession.STATE;
+
+import io.nightgrid.launcher.lammps.PausePoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
-/**
- * Gets restart files by way of a script that the input includes between its runs. The script is
- * empty until a dump is wanted.
- *
- * <p>Rank 0 alone reads scripts, and passes each line on. So all ranks act at the same step, which
- * a test for a file on each rank could not ensure. Paths are relative, because LAMMPS splits the
- * values of variables at spaces.
- */
+/** Gets restart files from LAMMPS, which waits at each until its outputs have been listed. */
 final class LammpsDumps implements Dumps {
-  static final String RESTART = "nightgrid.restart";
-  static final String PAUSE = Dialect.CONTROL_FOLDER + "/pause";
-  private static final String STEP = Dialect.CONTROL_FOLDER + "/step";
-  private static final String HOLD = Dialect.CONTROL_FOLDER + "/hold";
-
-  private static final String DUMP_SCRIPT =
-      """
-      write_restart %s
-      shell sh %s $(step:%%.0f)
-      """
-          .formatted(RESTART, HOLD);
-
-  /** Announces the dump, then keeps the outputs as they are until the launcher has listed them. */
-  private static final String HOLD_SCRIPT =
-      """
-      echo "$1" >%1$s.new && mv %1$s.new %1$s
-      while [ -e %1$s ]; do sleep 0.02; done
-      """
-          .formatted(STEP);
+  /** An empty file that stands for the dump of a finished job, so that another can extend it. */
+  static final String END = "nightgrid.end";
 
   private final Path workDir;
+  private volatile PausePoints pauses;
+  private volatile boolean inputWritesLastDump;
 
   /** When the restart file that the run began with was written; 0 for none. */
   private volatile long restoredAt;
 
-  LammpsDumps(Path workDir) {
+  LammpsDumps(Path workDir, PausePoints pauses) {
     this.workDir = workDir;
+    this.pauses = pauses;
   }
 
-  void install() throws IOException {
-    Files.createDirectories(workDir.resolve(Dialect.CONTROL_FOLDER));
-    Files.writeString(workDir.resolve(HOLD), HOLD_SCRIPT);
-    Files.writeString(workDir.resolve(PAUSE), "");
+  /** Takes the way to pause that suits the input, once that is in place. */
+  void use(PausePoints chosen, boolean inputPausesItself) {
+    pauses = chosen;
+    inputWritesLastDump = inputPausesItself;
     restoredAt = workDir.resolve(RESTART).toFile().lastModified();
   }
 
   @Override
   public void request(boolean last) throws IOException {
-    Disk.replace(workDir.resolve(PAUSE), DUMP_SCRIPT);
+    pauses.request(last);
   }
 
   @Override
   public Optional<Dump> poll(Surveyor hosts) throws IOException {
-    Path step = workDir.resolve(STEP);
-    return Files.exists(step)
-        ? Optional.of(new Dump(RESTART, "step " + Files.readString(step).strip()))
-        : Optional.empty();
+    return pauses.pausedAt().stream()
+        .mapToObj(step -> new Dump(pauses.dumpName(), "step " + step))
+        .findFirst();
   }
 
-  /** The input writes this one itself, with its last command. */
   @Override
-  public Optional<Dump> atEnd(Surveyor hosts) {
+  public Optional<Dump> atEnd(Surveyor hosts) throws IOException {
     long writtenAt = workDir.resolve(RESTART).toFile().lastModified();
-    return writtenAt == 0 || writtenAt == restoredAt
-        ? Optional.empty()
-        : Optional.of(new Dump(RESTART, "the end of the run"));
+    if (writtenAt != 0 && writtenAt != restoredAt) {
+      return Optional.of(new Dump(RESTART, "the end of the run"));
+    }
+    if (inputWritesLastDump) {
+      return Optional.empty();
+    }
+    Files.writeString(workDir.resolve(END), "");
+    return Optional.of(new Dump(END, "the end of the run"));
   }
 
-  /** Rank 0 writes the only file, and has closed it before it announces the dump. */
+  /** Rank 0 writes the only restart file, and has closed it before the dump is announced. */
   @Override
   public boolean claim(Dump dump) {
     return true;
@@ -82,19 +68,27 @@ final class LammpsDumps implements Dumps {
 
   @Override
   public void release() throws IOException {
-    // In this order, or the next pause could overwrite the dump while it is being copied.
-    Disk.replace(workDir.resolve(PAUSE), "");
-    Files.deleteIfExists(workDir.resolve(STEP));
+    pauses.release();
+  }
+
+  @Override
+  public Optional<String> trouble() {
+    return pauses.trouble();
+  }
+
+  @Override
+  public String adviceWhenOverdue() {
+    return trouble().orElse("docs/lammps.md says where LAMMPS can take a checkpoint.");
   }
 
   @Override
   public boolean isDumpFile(String path) {
-    return path.equals(RESTART);
+    return Set.of(RESTART, STATE, END).contains(path);
   }
 
   @Override
   public boolean belongsTo(Dump dump, String path) {
-    return path.equals(dump.name());
+    return path.equals(dump.name()) || (dump.name().equals(STATE) && path.equals(RESTART));
   }
 
   @Override

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real launchers, Open MPI and LAMMPS, on the example that users are given. */
 class LammpsIT {
-  private static final Path IMPACT = TestJob.CHECKOUT.resolve("examples/impact/in.impact");
+  private static final Path IMPACT = InterruptedLammps.INPUTS.resolve("self-pausing.in");
 
   @TempDir Path base;
   @AutoClose private TestJob job;

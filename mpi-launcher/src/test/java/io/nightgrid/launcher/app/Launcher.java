@@ -78,6 +78,10 @@ final class Launcher {
     }
   }
 
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
   void terminate() {
     process.destroy();
   }

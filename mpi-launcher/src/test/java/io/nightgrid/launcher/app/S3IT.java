@@ -33,7 +33,7 @@ class S3IT {
   @Test
   void jobResumesOnFewerHostsSendsItsInputOnceAndKeepsItsLastDumpForALongerRun() throws Exception {
     Path gate = base.resolve("gate");
-    String example = Files.readString(TestJob.CHECKOUT.resolve("examples/impact/in.impact"));
+    String example = Files.readString(InterruptedLammps.INPUTS.resolve("self-pausing.in"));
     server.write(job.uid + "/in.impact", example);
     job.args = List.of("-var", "chunks", "3", "-var", "gate", "" + gate);
 

@@ -2,16 +2,15 @@ package io.nightgrid.launcher.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.report.Outcome.Kind;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class LammpsTest {
-  private final Lammps lammps =
-      new Lammps(new InputPath(Path.of(""), "in.impact"), List.of(), Path.of("unused"));
+class LammpsOutputTest {
+  private final LammpsOutput lammps =
+      new LammpsOutput("in.impact", step -> OptionalDouble.of(step / 10.0));
 
   @Test
   void exitZeroFromMpirunIsNoFinishWhileARankIsUnaccountedFor() {
@@ -51,6 +50,23 @@ class LammpsTest {
     lammps.observe("print 'Progress: 99%'");
 
     assertThat(lammps.percentDone()).hasValue(12.5);
+  }
+
+  @Test
+  void progressOfAnInputThatPrintsNoneFollowsItsSteps() {
+    lammps.observe("Step Temp E_pair");
+    lammps.observe("     250    1.6275257   -4.7224992");
+    lammps.observe("  4000 atoms");
+
+    assertThat(lammps.percentDone()).hasValue(25);
+  }
+
+  @Test
+  void errorNamesTheCommandOfTheUserAndNotTheOneAroundIt() {
+    lammps.observe("ERROR on proc 0: Substitution for illegal variable n (src/input.cpp:577)");
+    lammps.observe("Last command: begin 1 $(step) run ${n} ");
+
+    assertThat(judge(1).message()).endsWith("\nLast command: run ${n}");
   }
 
   /** Judges a run of three ranks, of which the first few have these statuses. */

@@ -1,0 +1,144 @@
+package io.nightgrid.launcher.lammps;
+
+import io.nightgrid.deck.lammps.LammpsInput;
+import io.nightgrid.deck.lammps.LammpsOptions;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.wire.FormatException;
+import io.nightgrid.wire.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** One LAMMPS process that runs an unedited input under the launcher's control, on the leader. */
+public final class ScriptSession implements PausePoints {
+  /** The file that, with the restart file, makes a checkpoint. */
+  public static final String STATE = "nightgrid.state";
+
+  private final Path workDir;
+  private final InstrumentedScript script;
+  private final ControlFiles files;
+  private final PauseRequest request;
+  private final RunDriver driver;
+  private final Duration patience;
+  private volatile Optional<String> failure = Optional.empty();
+
+  /**
+   * Takes an input that {@linkplain LammpsInput#canBeReplayed can be replayed}.
+   *
+   * @param patience how long a request may be open before its delay is explained
+   */
+  public ScriptSession(Path workDir, LammpsInput input, Duration patience) {
+    this.workDir = workDir;
+    this.patience = patience;
+    this.script = new InstrumentedScript(input);
+    this.files = new ControlFiles(workDir);
+    this.request = new PauseRequest(files);
+    this.driver = new RunDriver(workDir, script, files, request);
+  }
+
+  /** Returns the options that make LAMMPS run the session's script. They come after the job's. */
+  public static List<String> options(boolean resumes) {
+    return List.of(
+        "-in", resumes ? ControlFiles.RESUME : ControlFiles.SCRIPT, "-log", ControlFiles.LOG);
+  }
+
+  /**
+   * Writes the script, and begins to answer it.
+   *
+   * @param args the other options that LAMMPS gets
+   */
+  public void open(List<String> args, boolean resumes) throws IOException, JobException {
+    files.create();
+    files.write(ControlFiles.SCRIPT, script.lines());
+    LammpsOptions options = LammpsOptions.parse(args);
+    if (resumes) {
+      files.write(ControlFiles.RESUME, driver.resume(readState(), options));
+    } else {
+      driver.start(options);
+    }
+    Threads.start("lammps-script", this::serve);
+  }
+
+  private ResumeState readState() throws IOException, JobException {
+    ResumeState state;
+    try {
+      state =
+          Json.read(
+              Files.readString(workDir.resolve(STATE)), ResumeState.class, ResumeState.VERSION);
+    } catch (FormatException e) {
+      throw new JobException(String.valueOf(e.getMessage()), e);
+    }
+    if (!state.script().equals(script.checksum())) {
+      throw new JobException(
+          "The input, or a script that it includes, differs from the one that the checkpoint was"
+              + " taken with. Put that one back, or submit the job anew.");
+    }
+    return state;
+  }
+
+  private void serve() {
+    try {
+      while (true) {
+        driver.answer(files.awaitQuestion());
+      }
+    } catch (IOException e) {
+      failure = Optional.of(Disk.explain(e));
+    } catch (InterruptedException | RuntimeException e) {
+      failure = Optional.of(e.toString());
+    }
+  }
+
+  /** Says why LAMMPS gets no more answers, and so must be ended. */
+  public Optional<String> failure() {
+    return failure;
+  }
+
+  /** Completes the outputs, once LAMMPS has ended. */
+  public void finish() throws IOException {
+    driver.finish();
+  }
+
+  /** Returns how far the script is when the present run is at this step, where that is known. */
+  public OptionalDouble percentAt(long step) {
+    return driver.percentAt(step);
+  }
+
+  @Override
+  public String dumpName() {
+    return STATE;
+  }
+
+  @Override
+  public void request(boolean last) throws IOException {
+    request.open(last);
+  }
+
+  @Override
+  public OptionalLong pausedAt() throws IOException {
+    if (request.isLast()) {
+      driver.copyLogSoFar();
+    }
+    return request.pausedAt();
+  }
+
+  @Override
+  public void release() {
+    request.release();
+  }
+
+  @Override
+  public Optional<String> trouble() {
+    return Optional.of(driver.hindrance())
+        .filter(why -> !why.isEmpty() && request.isOlderThan(patience))
+        .map(
+            "LAMMPS has not taken the checkpoint that is due, as %s. See docs/lammps.md."
+                ::formatted);
+  }
+}
