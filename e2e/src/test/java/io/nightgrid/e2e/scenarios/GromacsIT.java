@@ -36,7 +36,9 @@ class GromacsIT {
 
     assertThat(ShippedSolverRun.filesIn(results)).containsAll(run.plainOutputs());
     for (String file : List.of("md.gro", "md.trr", "md.xtc", "md.edr")) {
-      assertThat(results.resolve(file)).isNotEmptyFile().hasSameBinaryContentAs(plain.resolve(file));
+      assertThat(results.resolve(file))
+          .isNotEmptyFile()
+          .hasSameBinaryContentAs(plain.resolve(file));
     }
     assertThat(loggedSteps(results)).hasSize(61).isEqualTo(loggedSteps(plain));
     run.record("resumed");

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("solvers")
 @ExtendWith(SharedSite.class)
 class OpenFoamIT {
-  private static final String TUTORIALS = "/usr/share/doc/openfoam-examples/examples/incompressible";
+  private static final String TUTORIALS =
+      "/usr/share/doc/openfoam-examples/examples/incompressible";
   private static final Pattern NUMBER = Pattern.compile("-?\\d+\\.?\\d*(e[-+]?\\d+)?");
 
   @Test
@@ -44,7 +45,9 @@ class OpenFoamIT {
   void junctionThatIsDecomposedOverTwoDesktopsWritesAtTheTimesOfAPlainRun(Site site)
       throws IOException {
     // It runs twice as long as published, which leaves time for the interruptions.
-    String prepare = "cp -r %s/pimpleFoam/RAS/TJunction/. .; echo 'endTime 3;' >>system/controlDict".formatted(TUTORIALS);
+    String prepare =
+        "cp -r %s/pimpleFoam/RAS/TJunction/. .; echo 'endTime 3;' >>system/controlDict"
+            .formatted(TUTORIALS);
     var run = new ShippedSolverRun(site, "openfoam-junction", "openfoam", prepare);
 
     Path results = run.runInterrupted("", 2, 2);
@@ -83,7 +86,12 @@ class OpenFoamIT {
   /** Reads the numbers of a file, but for those of its banner and the lengths of its lists. */
   private static double[] numbers(Path file) throws IOException {
     String data = Files.readString(file).replaceAll("(?s)^.*?// \\* \\*|\\n\\d+\\n\\(", "");
-    return NUMBER.matcher(data).results().map(MatchResult::group).mapToDouble(Double::parseDouble).toArray();
+    return NUMBER
+        .matcher(data)
+        .results()
+        .map(MatchResult::group)
+        .mapToDouble(Double::parseDouble)
+        .toArray();
   }
 
   private static double difference(double[] found, double[] expected) {

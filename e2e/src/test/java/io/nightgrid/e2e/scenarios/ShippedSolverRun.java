@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One input for a Solver of {@code examples/solvers}: interrupted on the cluster, and run plainly. */
+/**
+ * One input for a Solver of {@code examples/solvers}: interrupted on the cluster, and run plainly.
+ */
 final class ShippedSolverRun {
   private final Site site;
   private final String name;
@@ -105,7 +107,10 @@ final class ShippedSolverRun {
               "the job goes on",
               () ->
                   job.readStatus()
-                      .filter(now -> now.finishedAt() != null || !checkpoint.equals(now.lastCheckpoint())));
+                      .filter(
+                          now ->
+                              now.finishedAt() != null
+                                  || !checkpoint.equals(now.lastCheckpoint())));
     }
     assertThat(status.phase()).as(status.message()).isEqualTo("Succeeded");
   }

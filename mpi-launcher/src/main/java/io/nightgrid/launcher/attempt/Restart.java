@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.attempt;
 
-import io.nightgrid.launcher.checkpoint.DamageReports;
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.checkpoint.DamageReports;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.Setup;

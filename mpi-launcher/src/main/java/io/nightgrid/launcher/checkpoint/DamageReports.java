@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.checkpoint;
 
-import java.util.List;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 
 /**

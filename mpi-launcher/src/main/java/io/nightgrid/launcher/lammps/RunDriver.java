@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Answers the questions of an {@link InstrumentedScript}. A run is given as the user wrote it. When
@@ -38,7 +39,7 @@ final class RunDriver {
   private final OptionalLong totalSteps;
 
   private volatile RunStage stage = new RunStage(0, false, 0, 0, 0, 0, true);
-  private volatile long stepsBefore;
+  private final AtomicLong stepsBefore = new AtomicLong();
   private volatile String hindrance = "";
   private Position position = new Position(0, "", "", false);
   private AveragingWindows windows = new AveragingWindows(1, false);
@@ -67,7 +68,7 @@ final class RunDriver {
     state.settings().forEach(journal::follow);
     stage = state.stage();
     position = state.position();
-    stepsBefore = state.stepsBefore();
+    stepsBefore.set(state.stepsBefore());
     log.open(state.log(), true);
     var replay = new ReplayScript(workDir, journal, outputs, position);
     afterSetUp = replay.undelay();
@@ -116,7 +117,7 @@ final class RunDriver {
       }
     }
     LammpsCommand command = SettingsJournal.parse(text);
-    stepsBefore += stage.last() - stage.first();
+    stepsBefore.addAndGet(stage.last() - stage.first());
     stage = RunStage.of(number, step, command);
     boolean setsUp = !RunStage.isOff(command, "pre");
     var lines = new ArrayList<>(setsUp ? haltFix() : List.of());
@@ -217,7 +218,7 @@ final class RunDriver {
             script.checksum(),
             stage,
             position,
-            stepsBefore,
+            stepsBefore.get(),
             log.target(),
             settings);
     Files.writeString(workDir.resolve(ScriptSession.STATE), Json.write(state) + "\n");
@@ -262,6 +263,7 @@ final class RunDriver {
     return totalSteps.isEmpty() || step < now.first() || step > now.last()
         ? OptionalDouble.empty()
         : OptionalDouble.of(
-            Math.min(100, 100.0 * (stepsBefore + step - now.first()) / totalSteps.getAsLong()));
+            Math.min(
+                100, 100.0 * (stepsBefore.get() + step - now.first()) / totalSteps.getAsLong()));
   }
 }

@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.FileNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.wire.FormatException;
 import io.nightgrid.wire.Json;
 import java.io.IOException;

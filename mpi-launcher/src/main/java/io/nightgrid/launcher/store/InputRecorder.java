@@ -140,7 +140,7 @@ public final class InputRecorder {
   private JobException unreadable(String names) {
     return new JobException(
         ("The job may need %s, which user %d can't read with the job's groups. Correct its"
- + " permissions, move it out of the job's folder, or submit with --exclude.")
+                + " permissions, move it out of the job's folder, or submit with --exclude.")
             .formatted(names, user));
   }
 

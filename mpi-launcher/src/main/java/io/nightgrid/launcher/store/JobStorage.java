@@ -3,7 +3,6 @@ package io.nightgrid.launcher.store;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 

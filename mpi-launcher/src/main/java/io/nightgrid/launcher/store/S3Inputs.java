@@ -67,7 +67,8 @@ final class S3Inputs implements InputSource {
   /** A key may hold what no path can: "..", an empty name, or a folder's name for a file. */
   private static void add(
       Map<Path, Entry> entries, Path folder, String name, Kind kind, Instant time) {
-    Path path = name.matches("\\.{0,2}|(?s).*\\x00.*") ? null : folder.resolve(FileNames.pathOf(name));
+    Path path =
+        name.matches("\\.{0,2}|(?s).*\\x00.*") ? null : folder.resolve(FileNames.pathOf(name));
     if (path == null || entries.containsKey(path)) {
       Path shown = folder.resolve('"' + name.replace("\0", "\\0") + '"');
       entries.putIfAbsent(shown, Entry.of(shown, Kind.BROKEN));

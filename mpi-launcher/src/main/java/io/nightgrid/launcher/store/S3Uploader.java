@@ -57,7 +57,8 @@ public final class S3Uploader {
       if (object != null && noted == null) {
         foreign.add(name.toString());
       }
-      parcels.add(new Parcel(folder.resolve(name), prefix + file.path(), digest, Expected.of(object)));
+      parcels.add(
+          new Parcel(folder.resolve(name), prefix + file.path(), digest, Expected.of(object)));
     }
     if (!foreign.isEmpty() && !overwrite) {
       throw new JobException(

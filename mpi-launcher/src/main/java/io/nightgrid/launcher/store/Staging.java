@@ -1,8 +1,7 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.FileNames;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
 import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
@@ -10,6 +9,7 @@ import io.nightgrid.launcher.store.InputList.Item;
 import io.nightgrid.launcher.store.InputSource.Entry;
 import io.nightgrid.launcher.store.InputSource.Kind;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.store.InputList.Item;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +100,8 @@ public final class SubmittedInputs {
     return recordedIn(store, submission.retry()).orElse(list);
   }
 
-  private InputList record(InputRecorder recorder, InputFormat format) throws IOException, JobException {
+  private InputList record(InputRecorder recorder, InputFormat format)
+      throws IOException, JobException {
     var selection = new InputSelection(format, List.of(), List.of());
     var words = new ArrayList<>(job.args());
     words.addAll(job.postRun());

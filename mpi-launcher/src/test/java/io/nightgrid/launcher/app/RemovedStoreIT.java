@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.app;
 
-import com.sun.security.auth.module.UnixSystem;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static io.nightgrid.report.Outcome.Kind.FINISHED;
 import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +108,8 @@ class RemovedStoreIT {
 
   private boolean colleagueCan(String program, String path) throws Exception {
     var colleague =
-        new ProcessBuilder("setpriv", "--reuid=4711", "--regid=4711", "--groups=65534", program, path);
+        new ProcessBuilder(
+            "setpriv", "--reuid=4711", "--regid=4711", "--groups=65534", program, path);
     return colleague.directory(job.folder.toFile()).start().waitFor() == 0;
   }
 

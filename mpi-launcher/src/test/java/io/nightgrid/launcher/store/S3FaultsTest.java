@@ -1,6 +1,5 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

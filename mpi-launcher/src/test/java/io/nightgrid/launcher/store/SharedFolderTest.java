@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import io.nightgrid.wire.Json;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -1,6 +1,5 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.order.JobOrder;
+import io.nightgrid.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

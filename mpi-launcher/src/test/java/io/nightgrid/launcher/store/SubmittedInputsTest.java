@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.FileNames;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.order.JobOrder;
