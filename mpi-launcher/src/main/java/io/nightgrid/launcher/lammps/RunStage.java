@@ -4,7 +4,7 @@ import io.nightgrid.deck.lammps.LammpsCommand;
 import java.util.Optional;
 
 /**
- * One {@code run} or {@code minimize} command as it is being carried out.
+ * One run or minimization command as it is being carried out.
  *
  * @param number its place among those commands in the script, from 1
  * @param first the step at which it began
