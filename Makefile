@@ -5,10 +5,10 @@ help: ## List these targets
 	@sed -n 's/^\([a-z%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
 
 setup: ## Put the Kubernetes tools in .tools/; install Open MPI and LAMMPS if they are missing
-	@build/setup
+	@hack/setup
 
 test-tools:
-	@build/setup tests
+	@hack/setup tests
 
 build: setup ## Put the commands in bin/
 	@echo "Building the commands in bin/."
@@ -20,27 +20,27 @@ package: setup ## Put the desktop's .deb and tarball, the plugin's tarball and t
 	@.tools/bin/helm package charts/nightgrid --destination dist
 
 images: build ## Put the operator's and the launcher's image in dist/; BASE_IMAGE may be set
-	@images/build tar
+	@packaging/images/build tar
 
 push-images: build ## Push both images: make push-images IMAGE_PREFIX=HOST/nightgrid
-	@images/build push
+	@packaging/images/build push
 
 test: test-tools ## Check format, lint and nullness, then run the unit and end-to-end tests
-	@build/lint-scripts
+	@hack/lint-scripts
 	mvn --threads 2 clean verify
 
 test-solvers: ## Interrupt LAMMPS, GROMACS and OpenFOAM on public examples; its last line is JSON
-	@build/setup solvers
-	@exec build/test-solvers
+	@hack/setup solvers
+	@exec hack/test-solvers
 
 test-kind: ## Run the end-to-end scenarios on Kind; needs Docker and root
-	@build/kind/test
+	@hack/kind/test
 
 demo: build ## Run one night on a local cluster, and clean up
-	@exec build/isolated/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar bin/nightgrid-local demo
+	@exec hack/isolated/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar bin/nightgrid-local demo
 
 soak: build test-tools ## Run nights of random faults, as root; options go in SOAK, such as SOAK=--seed=7
-	@exec build/soak $(SOAK)
+	@exec hack/soak $(SOAK)
 
 up: build ## Start a local cluster and leave it running; then: . .local/env
 	@bin/nightgrid-local up
@@ -49,7 +49,7 @@ down: ## Stop that cluster and remove its files
 	@if [ -d .local ]; then bin/nightgrid-local down; else echo "No cluster is up."; fi
 
 bench-%: build ## Run a benchmark, such as bench-plan; its last line is JSON
-	@exec build/bench $*
+	@exec hack/bench $*
 
 bench-agent: package
 bench-checkpoint: test-tools
@@ -61,4 +61,4 @@ crds: ## Write the CRDs in charts/ and docs/api.md from the Java types
 	mvn --quiet -Dquick --projects crds test -Dcrds.write
 
 clean: down ## Remove what the build made, except .tools/
-	rm -rf bin dist target */target
+	rm -rf bin dist target */target */*/target

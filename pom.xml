@@ -9,15 +9,15 @@
   <description>Lends idle workstations to an HPC queue.</description>
 
   <modules>
-    <module>protocol</module>
+    <module>libs/protocol</module>
     <module>crds</module>
-    <module>core</module>
+    <module>libs/scheduler</module>
     <module>simulation</module>
-    <module>deck</module>
+    <module>libs/solver-inputs</module>
     <module>mpi-launcher</module>
     <module>virtual-kubelet-agent</module>
     <module>operator</module>
-    <module>grid</module>
+    <module>integrations/grid</module>
     <module>cli</module>
     <!-- After the commands that it packs. -->
     <module>packaging</module>
@@ -66,12 +66,12 @@
       </dependency>
       <dependency>
         <groupId>io.nightgrid</groupId>
-        <artifactId>nightgrid-core</artifactId>
+        <artifactId>nightgrid-scheduler</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.nightgrid</groupId>
-        <artifactId>nightgrid-deck</artifactId>
+        <artifactId>nightgrid-solver-inputs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -168,7 +168,7 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <!-- Open MPI listens on every interface, so tests get a network of their own. -->
-            <jvm>${root}/build/isolated/bin/java</jvm>
+            <jvm>${root}/hack/isolated/bin/java</jvm>
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
             </environmentVariables>
@@ -180,7 +180,7 @@
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <jvm>${root}/build/isolated/bin/java</jvm>
+            <jvm>${root}/hack/isolated/bin/java</jvm>
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
             </environmentVariables>
@@ -258,7 +258,7 @@
               </goals>
               <configuration>
                 <target>
-                  <copy file="${root}/build/command-header.sh" tofile="${project.build.directory}/header.sh" overwrite="true">
+                  <copy file="${root}/hack/command-header.sh" tofile="${project.build.directory}/header.sh" overwrite="true">
                     <filterset>
                       <filter token="JVM_OPTIONS" value="${command.options}"/>
                     </filterset>
@@ -325,7 +325,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${root}/build/checkstyle.xml</configLocation>
+              <configLocation>${root}/hack/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

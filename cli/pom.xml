@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-deck</artifactId>
+      <artifactId>nightgrid-solver-inputs</artifactId>
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
@@ -32,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-core</artifactId>
+      <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <!-- For its store package, so that a job's folder is read by the code that writes it. -->
     <dependency>

@@ -26,7 +26,7 @@
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-deck</artifactId>
+      <artifactId>nightgrid-solver-inputs</artifactId>
     </dependency>
     <!-- With the JDK's own HTTP client in place of Netty's and Apache's. -->
     <dependency>

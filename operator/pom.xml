@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-core</artifactId>
+      <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>

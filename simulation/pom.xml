@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-core</artifactId>
+      <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

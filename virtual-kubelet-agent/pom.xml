@@ -110,7 +110,7 @@
                     <attribute name="Main-Class" value="io.nightgrid.agent.desktop.Main"/>
                   </manifest>
                 </jar>
-                <copy file="${root}/build/command-header.sh" tofile="${project.build.directory}/desktop-header.sh" overwrite="true">
+                <copy file="${root}/hack/command-header.sh" tofile="${project.build.directory}/desktop-header.sh" overwrite="true">
                   <filterset>
                     <filter token="JVM_OPTIONS" value="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx16m -XX:-UsePerfData"/>
                   </filterset>

@@ -16,7 +16,7 @@ class SoakIT {
 
     Program.Result run =
         Program.run(
-            Checkout.file("build/soak").toString(),
+            Checkout.file("hack/soak").toString(),
             "--seed=1",
             "--faults=8",
             "--only=owner_returns,launcher_killed,api_server_killed,etcd_killed,job_replaced,store_full,scratch_full,clock_jumps",

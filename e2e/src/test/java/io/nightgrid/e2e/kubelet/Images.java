@@ -16,7 +16,7 @@ record Images(List<Path> forOperator, List<Path> forJobs) {
     Path pause = make("pause", folder);
     var solver = CompletableFuture.supplyAsync(() -> make("lammps", folder));
     var jib =
-        new ProcessBuilder(Checkout.file("images/build").toString(), "tar", folder.toString());
+        new ProcessBuilder(Checkout.file("packaging/images/build").toString(), "tar", folder.toString());
     jib.environment().put("BASE_IMAGE", "tar://" + make("java", folder));
     jib.environment().put("MAVEN_OPTIONS", "--offline");
     Program.run(jib, "").orFail();

@@ -14,7 +14,7 @@ class KindIT {
   @Test
   void withoutAnEngineItSaysSoAndFails(@TempDir Path folder) {
     Disk.permit(Disk.write(folder.resolve("docker"), "#!/bin/sh\nexit 1\n"), "rwx------");
-    var script = new ProcessBuilder(Checkout.file("build/kind/test").toString());
+    var script = new ProcessBuilder(Checkout.file("hack/kind/test").toString());
     script.environment().merge("PATH", folder.toString(), (old, ours) -> ours + ":" + old);
 
     Program.Result result = Program.run(script, "");

@@ -31,7 +31,7 @@ public final class Seaweed {
   private Seaweed() throws IOException, JobException {
     Path folder = Files.createTempDirectory("nightgrid-s3-");
     Path log = folder.resolve("log");
-    String script = System.getProperty("nightgrid.checkout") + "/build/s3-server";
+    String script = System.getProperty("nightgrid.checkout") + "/hack/s3-server";
     // The script removes the folder once its input closes, however this JVM ends.
     server =
         new ProcessBuilder(script, folder.toString(), "" + port)

@@ -5,10 +5,11 @@
     <groupId>io.nightgrid</groupId>
     <artifactId>nightgrid</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>nightgrid-images</artifactId>
-  <description>Makes the operator's and the launcher's image from the commands in bin/. Run it through images/build.</description>
+  <description>Makes the operator's and the launcher's image from the commands in bin/. Run it through packaging/images/build.</description>
 
   <build>
     <plugins>

@@ -5,6 +5,7 @@
     <groupId>io.nightgrid</groupId>
     <artifactId>nightgrid</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>nightgrid-grid</artifactId>
@@ -20,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-core</artifactId>
+      <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>

@@ -5,16 +5,13 @@
     <groupId>io.nightgrid</groupId>
     <artifactId>nightgrid</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>nightgrid-core</artifactId>
-  <description>Every decision, as pure functions of a snapshot and a clock.</description>
+  <artifactId>nightgrid-solver-inputs</artifactId>
+  <description>Reads LS-DYNA keyword decks and pfiles, for the launcher and the CLI.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-protocol</artifactId>
-    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -22,10 +19,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>net.javacrumbs.json-unit</groupId>
-      <artifactId>json-unit-assertj</artifactId>
     </dependency>
   </dependencies>
 </project>

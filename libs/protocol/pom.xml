@@ -5,6 +5,7 @@
     <groupId>io.nightgrid</groupId>
     <artifactId>nightgrid</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>nightgrid-protocol</artifactId>

@@ -10,7 +10,7 @@ import java.util.Map;
 /** Sites for tests. */
 public final class Sites {
   public static final Site DEFAULT = Site.of(Map.of());
-  public static final Path EXAMPLE = Path.of("../examples/grid/blah.yaml").toAbsolutePath();
+  public static final Path EXAMPLE = Path.of("../../examples/grid/blah.yaml").toAbsolutePath();
   public static final Path BQUEUES = Path.of("src/test/resources/bqueues.txt").toAbsolutePath();
 
   private Sites() {}

@@ -5,12 +5,17 @@
     <groupId>io.nightgrid</groupId>
     <artifactId>nightgrid</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>nightgrid-deck</artifactId>
-  <description>Reads LS-DYNA keyword decks and pfiles, for the launcher and the CLI.</description>
+  <artifactId>nightgrid-scheduler</artifactId>
+  <description>Every decision, as pure functions of a snapshot and a clock.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-protocol</artifactId>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -18,6 +23,10 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.json-unit</groupId>
+      <artifactId>json-unit-assertj</artifactId>
     </dependency>
   </dependencies>
 </project>
