@@ -3,7 +3,7 @@ package io.nightgrid.launcher;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -36,7 +36,7 @@ public final class RankProcesses {
   private final String scratchEntry;
 
   public RankProcesses(Path scratch) {
-    String entry = "\0" + PodKeys.SCRATCH_VARIABLE + "=" + scratch + "\0";
+    String entry = "\0" + PodContract.SCRATCH_VARIABLE + "=" + scratch + "\0";
     this.scratchEntry = new String(entry.getBytes(UTF_8), ISO_8859_1);
   }
 

@@ -9,8 +9,8 @@ import io.nightgrid.core.model.Licenses;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Terms;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class Samples {
           "studio",
           23_000,
           NOW.plusSeconds(120),
-          new Departure(NOW.plusSeconds(3000), NOW.plusSeconds(3600)),
+          new StopDeadlines(NOW.plusSeconds(3000), NOW.plusSeconds(3600)),
           new Terms(
               "long",
               1.25,
@@ -43,7 +43,7 @@ public final class Samples {
               Terms.Leave.RESERVATION,
               NOW.plusSeconds(9000),
               "uid",
-              new GangOrder.Ports(23_100, 23_999)));
+              new GangOrder.PortRange(23_100, 23_999)));
   public static final Attempt ATTEMPT =
       new Attempt(2, PLACEMENT, NOW, null, null, null, Report.NONE);
 

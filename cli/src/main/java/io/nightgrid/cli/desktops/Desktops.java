@@ -10,7 +10,7 @@ import io.nightgrid.cli.shell.Table;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.core.model.Words;
 import io.nightgrid.core.scheduling.DesktopState;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.report.HostReport;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -7,7 +7,7 @@ import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +50,7 @@ record Cluster(Kubectl kubectl, List<JsonNode> nodes, boolean installed) {
   /** Returns the desktops, and the dedicated hosts that have an agent for a kubelet. */
   List<JsonNode> agents() {
     return nodes.stream()
-        .filter(node -> node.at("/metadata/annotations").has(NodeKeys.HOST_REPORT))
+        .filter(node -> node.at("/metadata/annotations").has(NodeMetadataKeys.HOST_REPORT))
         .toList();
   }
 
@@ -62,7 +62,10 @@ record Cluster(Kubectl kubectl, List<JsonNode> nodes, boolean installed) {
   }
 
   static boolean isDesktop(JsonNode node) {
-    return node.at("/metadata/labels").path(NodeKeys.ROLE).asText().equals(NodeKeys.DESKTOP);
+    return node.at("/metadata/labels")
+        .path(NodeMetadataKeys.ROLE)
+        .asText()
+        .equals(NodeMetadataKeys.DESKTOP);
   }
 
   static String name(JsonNode object) {

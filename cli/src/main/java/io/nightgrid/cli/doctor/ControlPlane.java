@@ -3,7 +3,7 @@ package io.nightgrid.cli.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +51,7 @@ final class ControlPlane {
     String node =
         """
         {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "%s", "labels": {"%s": "any"}}}"""
-            .formatted(PROBE, NodeKeys.POOL);
+            .formatted(PROBE, NodeMetadataKeys.POOL);
     try {
       kubectl.run(
           node,
@@ -62,7 +62,7 @@ final class ControlPlane {
           "--as=system:node:" + PROBE,
           "--as-group=system:nodes");
     } catch (CommandException e) {
-      if (String.valueOf(e.getMessage()).contains(NodeKeys.POOL)) {
+      if (String.valueOf(e.getMessage()).contains(NodeMetadataKeys.POOL)) {
         return List.of();
       }
       throw e;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,9 +19,9 @@ final class DaemonSets {
       new Host(
           "",
           Map.of(
-              NodeKeys.ROLE,
-              NodeKeys.DESKTOP,
-              NodeKeys.AGENT_TAINT,
+              NodeMetadataKeys.ROLE,
+              NodeMetadataKeys.DESKTOP,
+              NodeMetadataKeys.AGENT_TAINT,
               "true",
               "kubernetes.io/os",
               "linux",
@@ -58,7 +58,7 @@ final class DaemonSets {
   }
 
   private static boolean toleratesAgents(JsonNode toleration) {
-    return List.of("", NodeKeys.AGENT_TAINT).contains(toleration.path("key").asText())
+    return List.of("", NodeMetadataKeys.AGENT_TAINT).contains(toleration.path("key").asText())
         && List.of("", "NoSchedule").contains(toleration.path("effect").asText())
         && toleration.path("value").asText().isEmpty();
   }
@@ -115,7 +115,7 @@ final class DaemonSets {
     for (JsonNode term : terms) {
       term.withArrayProperty("matchExpressions")
           .addObject()
-          .put("key", NodeKeys.AGENT_TAINT)
+          .put("key", NodeMetadataKeys.AGENT_TAINT)
           .put("operator", "DoesNotExist");
     }
     return patch;

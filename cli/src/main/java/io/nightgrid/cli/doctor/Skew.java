@@ -2,8 +2,8 @@ package io.nightgrid.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.inventory.Machine;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.RunOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class Skew {
   static List<Finding> clocks(Cluster cluster) {
     Set<String> ours =
         cluster.nodes().stream()
-            .filter(node -> node.at("/metadata/labels").has(NodeKeys.ROLE))
+            .filter(node -> node.at("/metadata/labels").has(NodeMetadataKeys.ROLE))
             .map(Cluster::name)
             .collect(Collectors.toSet());
     var wrong = new ArrayList<String>();

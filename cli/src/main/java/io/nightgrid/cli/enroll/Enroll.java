@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.policy.Enrolment;
-import io.nightgrid.policy.JoinFile;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.enrollment.JoinFile;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
@@ -42,7 +42,7 @@ record Enroll(Kubectl kubectl, Wish wish) {
   /** Returns what to tell the administrator. No token is made unless its file has been written. */
   List<String> run(Instant now) {
     Token token = Token.random();
-    Enrolment enrolment = rule(token);
+    EnrollmentScope enrolment = rule(token);
     JsonNode cluster =
         kubectl.json("", "config", "view", "--minify", "--flatten").at("/clusters/0/cluster");
     URI server =
@@ -59,8 +59,8 @@ record Enroll(Kubectl kubectl, Wish wish) {
     Instant expires = now.plus(Duration.ofDays(wish.days())).truncatedTo(ChronoUnit.SECONDS);
     write(join);
     try {
-      kubectl.json(Json.write(manifest(enrolment)), "create", "--filename=-");
-      kubectl.json(Json.write(token.manifest(expires)), "create", "--filename=-");
+      kubectl.json(VersionedJson.write(manifest(enrolment)), "create", "--filename=-");
+      kubectl.json(VersionedJson.write(token.manifest(expires)), "create", "--filename=-");
     } catch (CommandException e) {
       throw new CommandException(
           e.exit(),
@@ -78,16 +78,17 @@ record Enroll(Kubectl kubectl, Wish wish) {
   private String revocation(Token token) {
     return kubectl
         .inAnyNamespace()
-        .suggest("delete secrets,configmaps -A -l %s=%s".formatted(Enrolment.LABEL, token.id()));
+        .suggest(
+            "delete secrets,configmaps -A -l %s=%s".formatted(EnrollmentScope.LABEL, token.id()));
   }
 
-  private Enrolment rule(Token token) {
+  private EnrollmentScope rule(Token token) {
     if (wish.days() < 1 || wish.days() > MOST_DAYS) {
       throw new CommandException(Exit.USAGE, "--days must be from 1 to " + MOST_DAYS + ".");
     }
     try {
-      return new Enrolment(
-          Enrolment.VERSION, token.id(), tidy(wish.names()), tidy(wish.networks()));
+      return new EnrollmentScope(
+          EnrollmentScope.VERSION, token.id(), tidy(wish.names()), tidy(wish.networks()));
     } catch (IllegalArgumentException e) {
       throw new CommandException(Exit.USAGE, String.valueOf(e.getMessage()), e);
     }
@@ -130,17 +131,17 @@ record Enroll(Kubectl kubectl, Wish wish) {
                 "",
                 "get",
                 "configmap",
-                OrderKeys.RESOURCE,
+                OrderSigningKeys.RESOURCE,
                 "--namespace=" + wish.namespace(),
                 "--ignore-not-found")
             .path("data")
-            .path(OrderKeys.PUBLIC_ENTRY)
+            .path(OrderSigningKeys.PUBLIC_ENTRY)
             .asText();
     if (key.isBlank()) {
       throw new CommandException(
           Exit.REFUSED,
           "Namespace %s has no ConfigMap %s. Start the operator first, or name its namespace with --namespace."
-              .formatted(wish.namespace(), OrderKeys.RESOURCE));
+              .formatted(wish.namespace(), OrderSigningKeys.RESOURCE));
     }
     return key.strip();
   }
@@ -150,7 +151,7 @@ record Enroll(Kubectl kubectl, Wish wish) {
       Files.createFile(
           wish.file(),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Files.writeString(wish.file(), Json.write(join) + "\n");
+      Files.writeString(wish.file(), VersionedJson.write(join) + "\n");
     } catch (FileAlreadyExistsException e) {
       throw new CommandException(
           Exit.REFUSED,
@@ -165,7 +166,7 @@ record Enroll(Kubectl kubectl, Wish wish) {
     }
   }
 
-  private Map<String, Object> manifest(Enrolment enrolment) {
+  private Map<String, Object> manifest(EnrollmentScope enrolment) {
     return Map.of(
         "apiVersion",
         "v1",
@@ -178,8 +179,8 @@ record Enroll(Kubectl kubectl, Wish wish) {
             "name",
             "nightgrid-enrolment-" + enrolment.id(),
             "labels",
-            Map.of(Enrolment.LABEL, enrolment.id())),
+            Map.of(EnrollmentScope.LABEL, enrolment.id())),
         "data",
-        Map.of(Enrolment.ENTRY, Json.write(enrolment)));
+        Map.of(EnrollmentScope.ENTRY, VersionedJson.write(enrolment)));
   }
 }

@@ -4,17 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.policy.Enrolment;
-import io.nightgrid.policy.Network;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.enrollment.CidrRange;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Refuses an enrolment with which a desktop could pass for something else in the cluster. */
-record Safeguards(Kubectl kubectl, Enrolment enrolment) {
+record Safeguards(Kubectl kubectl, EnrollmentScope enrolment) {
   void check(URI server) {
     namesAreNoServers();
     networksHoldNoApiServer(server);
@@ -22,7 +22,7 @@ record Safeguards(Kubectl kubectl, Enrolment enrolment) {
   }
 
   private void namesAreNoServers() {
-    String others = "--selector=%s!=%s".formatted(NodeKeys.ROLE, NodeKeys.DESKTOP);
+    String others = "--selector=%s!=%s".formatted(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP);
     for (JsonNode node : kubectl.json("", "get", "nodes", others).path("items")) {
       String name = node.at("/metadata/name").asText();
       if (enrolment.covers(name)) {
@@ -48,7 +48,7 @@ record Safeguards(Kubectl kubectl, Enrolment enrolment) {
         .at("/spec/clusterIPs")
         .forEach(address -> addresses.add(address.asText()));
     for (String address : addresses) {
-      if (Network.literal(address).filter(enrolment::covers).isPresent()) {
+      if (CidrRange.parseAddress(address).filter(enrolment::covers).isPresent()) {
         throw refuse(
             "--network holds %s, an address of the API server, which a desktop could then impersonate. Give narrower ranges."
                 .formatted(address));
@@ -66,7 +66,8 @@ record Safeguards(Kubectl kubectl, Enrolment enrolment) {
                 Map.of(
                     "user", enrolment.user(),
                     "groups",
-                        List.of("system:authenticated", "system:bootstrappers", Enrolment.GROUP),
+                        List.of(
+                            "system:authenticated", "system:bootstrappers", EnrollmentScope.GROUP),
                     "resourceAttributes",
                         Map.of(
                             "verb",
@@ -77,7 +78,8 @@ record Safeguards(Kubectl kubectl, Enrolment enrolment) {
                             "certificatesigningrequests",
                             "subresource",
                             "nodeclient")));
-    JsonNode status = kubectl.json(Json.write(review), "create", "--filename=-").path("status");
+    JsonNode status =
+        kubectl.json(VersionedJson.write(review), "create", "--filename=-").path("status");
     if (status.path("allowed").asBoolean()) {
       throw refuse(
           "This cluster gives the holder of any bootstrap token any node's name (%s). Narrow that binding to the servers' own group."

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.enroll;
 
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.Map;
@@ -31,7 +31,7 @@ record Token(String id, String secret) {
                 "name",
                 "bootstrap-token-" + id,
                 "labels",
-                Map.of(Enrolment.LABEL, id)),
+                Map.of(EnrollmentScope.LABEL, id)),
         "stringData",
             Map.of(
                 "description",
@@ -45,7 +45,7 @@ record Token(String id, String secret) {
                 "usage-bootstrap-authentication",
                 "true",
                 "auth-extra-groups",
-                Enrolment.GROUP));
+                EnrollmentScope.GROUP));
   }
 
   private static String draw(int length) {

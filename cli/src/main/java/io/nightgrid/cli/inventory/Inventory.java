@@ -7,7 +7,7 @@ import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.grid.JobQueues;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,8 @@ public record Inventory(Kubectl kubectl) {
 
   /** Returns the nodes that have a Nightgrid role and match the selector, which may be empty. */
   public List<Machine> machines(String selector) {
-    String labels = selector.isBlank() ? NodeKeys.ROLE : NodeKeys.ROLE + "," + selector;
+    String labels =
+        selector.isBlank() ? NodeMetadataKeys.ROLE : NodeMetadataKeys.ROLE + "," + selector;
     return items("/api/v1/nodes?labelSelector=" + URLEncoder.encode(labels, UTF_8)).stream()
         .map(Machine::new)
         .toList();

@@ -3,9 +3,9 @@ package io.nightgrid.cli.inventory;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.core.scheduling.Cordons;
 import io.nightgrid.core.scheduling.DesktopState;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.HostReport;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,12 +19,12 @@ public record Machine(JsonNode json) {
   }
 
   public boolean isDesktop() {
-    return labels().path(NodeKeys.ROLE).asText().equals(NodeKeys.DESKTOP);
+    return labels().path(NodeMetadataKeys.ROLE).asText().equals(NodeMetadataKeys.DESKTOP);
   }
 
   /** Returns the name of a desktop's pool, or nothing. */
   public String pool() {
-    return labels().path(NodeKeys.POOL).asText();
+    return labels().path(NodeMetadataKeys.POOL).asText();
   }
 
   public int cores() {
@@ -37,15 +37,16 @@ public record Machine(JsonNode json) {
   public Optional<HostReport> report() {
     try {
       return Optional.of(
-          HostReport.parse(json.at("/metadata/annotations").path(NodeKeys.HOST_REPORT).asText()));
-    } catch (FormatException noAgent) {
+          HostReport.parse(
+              json.at("/metadata/annotations").path(NodeMetadataKeys.HOST_REPORT).asText()));
+    } catch (WireFormatException noAgent) {
       return Optional.empty();
     }
   }
 
   /** Returns whether a dedicated host takes new jobs. */
   public boolean takesJobs() {
-    return ready() && !cordoned() && !labels().has(NodeKeys.HOLD) && objection().isEmpty();
+    return ready() && !cordoned() && !labels().has(NodeMetadataKeys.HOLD) && objection().isEmpty();
   }
 
   /** Returns a desktop's state as its Node shows it, which may trail the operator's view. */
@@ -56,7 +57,7 @@ public record Machine(JsonNode json) {
     if (!ready()) {
       return DesktopState.LOST;
     }
-    if (labels().has(NodeKeys.HOLD)) {
+    if (labels().has(NodeMetadataKeys.HOLD)) {
       return DesktopState.HELD;
     }
     if (!objection().isEmpty()) {
@@ -93,7 +94,7 @@ public record Machine(JsonNode json) {
     for (JsonNode taint : json.at("/spec/taints")) {
       String key = taint.path("key").asText();
       if (!taint.path("effect").asText().equals("PreferNoSchedule")
-          && !key.equals(NodeKeys.AGENT_TAINT)
+          && !key.equals(NodeMetadataKeys.AGENT_TAINT)
           && !key.startsWith("node.kubernetes.io/")) {
         return true;
       }
@@ -102,7 +103,7 @@ public record Machine(JsonNode json) {
   }
 
   private JsonNode availability() {
-    return Conditions.of(json, NodeKeys.AVAILABLE);
+    return Conditions.of(json, NodeMetadataKeys.AVAILABLE);
   }
 
   private boolean ready() {

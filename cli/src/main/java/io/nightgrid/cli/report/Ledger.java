@@ -7,8 +7,8 @@ import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.core.usage.Book;
 import io.nightgrid.core.usage.Sheet;
 import io.nightgrid.core.usage.Shelf;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -52,8 +52,8 @@ record Ledger(Period period, ZoneId zone, Instant asOf, List<Sheet> sheets) {
 
   private static <T> T unpack(JsonNode record, Parser<T> parser) {
     try {
-      return parser.parse(Packed.json(record.at("/spec/content").asText()));
-    } catch (FormatException e) {
+      return parser.parse(CompressedJson.decompress(record.at("/spec/content").asText()));
+    } catch (WireFormatException e) {
       throw new CommandException(
           Exit.REFUSED,
           "UsageRecord %s can't be read. %s If it is damaged, restore it, or delete it to report without it."
@@ -63,6 +63,6 @@ record Ledger(Period period, ZoneId zone, Instant asOf, List<Sheet> sheets) {
   }
 
   private interface Parser<T> {
-    T parse(String json) throws FormatException;
+    T parse(String json) throws WireFormatException;
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import io.nightgrid.cli.shell.Terminal;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -41,7 +41,8 @@ final class Page {
     values.put("calendar", Panels.calendar(ledger));
     values.put(
         "teams",
-        Json.write(figures.teams().stream().map(team -> Terminal.safe(team.name())).toList()));
+        VersionedJson.write(
+            figures.teams().stream().map(team -> Terminal.safe(team.name())).toList()));
     List<Map<String, String>> nights =
         Nights.of(ledger).entrySet().stream()
             .map(
@@ -49,7 +50,7 @@ final class Page {
                     Map.of(
                         "day", night.getKey().toString(),
                         "label", NIGHT.format(night.getKey()),
-                        "json", Json.write(night.getValue())))
+                        "json", VersionedJson.write(night.getValue())))
             .toList();
     values.put("nights", nights);
     values.put("anyNight", !nights.isEmpty());

@@ -8,7 +8,7 @@ import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;

@@ -6,7 +6,7 @@ import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.deck.Problem;
 import io.nightgrid.launcher.store.InputAnalysis;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.order.OrderSize;
-import io.nightgrid.order.SolverCapabilities;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.OrderSizeLimit;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +68,7 @@ record Solvers(@Nullable Map<String, JsonNode> specs) {
   /** Refuses a job that no pod could be started for. */
   void checkOrderSize(JsonNode spec) {
     Optional<String> problem =
-        OrderSize.problem(spec, solverOf(spec).orElse(MissingNode.getInstance()));
+        OrderSizeLimit.problem(spec, solverOf(spec).orElse(MissingNode.getInstance()));
     if (problem.isPresent()) {
       throw new CommandException(Exit.REFUSED, problem.get());
     }

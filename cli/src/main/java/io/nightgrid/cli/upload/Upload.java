@@ -11,7 +11,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.InputList;
 import io.nightgrid.launcher.store.S3Uploader;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 

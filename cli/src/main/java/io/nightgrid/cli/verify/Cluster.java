@@ -6,7 +6,7 @@ import io.nightgrid.cli.job.JobTree;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.submit.SubmitCommand;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ record Cluster(Kubectl kubectl, PrintWriter err) {
 
   /** Kills a job's pods with no time for a checkpoint, as an owner's return does. */
   void killPods(String jobUid) {
-    String selector = "--selector=" + PodKeys.JOB_UID + "=" + jobUid;
+    String selector = "--selector=" + PodContract.JOB_UID + "=" + jobUid;
     kubectl.run("", "delete", "pods", selector, "--grace-period=0", "--force", "--wait=false");
   }
 

@@ -2,7 +2,7 @@ package io.nightgrid.cli.verify;
 
 import static java.util.stream.Collectors.toCollection;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

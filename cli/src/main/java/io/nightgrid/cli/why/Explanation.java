@@ -6,15 +6,15 @@ import io.nightgrid.cli.job.Times;
 import io.nightgrid.cli.shell.Ages;
 import io.nightgrid.cli.shell.Colour;
 import io.nightgrid.cli.shell.Terminal;
-import io.nightgrid.why.DesktopAnswer;
-import io.nightgrid.why.JobAnswer;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 
 /** An answer as a person reads it. */
 record Explanation(Terminal out, Clock clock) {
-  void ofJob(JobTree job, JobAnswer answer) {
+  void ofJob(JobTree job, JobExplanation answer) {
     String early =
         job.reason().equals("EndedEarly")
             ? ", at %s%% of its end time".formatted(job.status().path("percentDone").asText())
@@ -34,7 +34,7 @@ record Explanation(Terminal out, Clock clock) {
       out.message(
           "Attempt %s ended: %s".formatted(last.path("number"), last.path("message").asText()));
     }
-    JobAnswer.Place place = answer.place();
+    JobExplanation.QueuePosition place = answer.place();
     if (place != null) {
       String queue = place.queue() == null ? "" : " Its queue is " + place.queue() + ".";
       out.line("It is number %d of %d waiting.%s".formatted(place.number(), place.of(), queue));
@@ -49,12 +49,12 @@ record Explanation(Terminal out, Clock clock) {
     }
   }
 
-  void ofDesktop(String name, DesktopAnswer answer) {
+  void ofDesktop(String name, DesktopExplanation answer) {
     out.message(
         "Desktop %s is %s. %s"
             .formatted(name, answer.lent() ? "lent" : "not lent", answer.message()));
     out.line("");
-    for (DesktopAnswer.Check check : answer.checks()) {
+    for (DesktopExplanation.Check check : answer.checks()) {
       out.line(
           check.passes() ? Colour.PLAIN : Colour.RED,
           (check.passes() ? "  ok   " : "  no   ") + check.text());
@@ -65,13 +65,13 @@ record Explanation(Terminal out, Clock clock) {
     }
   }
 
-  private void requirements(JobAnswer answer) {
+  private void requirements(JobExplanation answer) {
     if (answer.requirements().isEmpty()) {
       return;
     }
     out.line("");
     out.line("  HOSTS   RANKS");
-    for (JobAnswer.Requirement each : answer.requirements()) {
+    for (JobExplanation.Requirement each : answer.requirements()) {
       String line = "%7d %7d   %s".formatted(each.hosts(), each.ranks(), each.text());
       if (each.blocks()) {
         out.line(Colour.RED, line + "   <- blocks: the job needs " + answer.ranks());

@@ -8,11 +8,11 @@ import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Jobs;
 import io.nightgrid.cli.shell.Output;
 import io.nightgrid.cli.shell.Trees;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.why.DesktopAnswer;
-import io.nightgrid.why.JobAnswer;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +26,8 @@ record Inquiry(Question question, Output output) {
       return;
     }
     try {
-      print(job, JobAnswer.parse(question.ask(Jobs.RESOURCE, job.name())));
-    } catch (FormatException e) {
+      print(job, JobExplanation.parse(question.ask(Jobs.RESOURCE, job.name())));
+    } catch (WireFormatException e) {
       throw unreadable(e);
     } catch (CommandException e) {
       // Someone who may only read, or whose operator is down, still learns the reason.
@@ -40,31 +40,34 @@ record Inquiry(Question question, Output output) {
     // An agent registers its host in lower case.
     String name = typedName.strip().toLowerCase(Locale.ROOT);
     JsonNode node = question.kubectl().json("", "get", "--ignore-not-found", "--", "nodes", name);
-    if (!node.at("/metadata/labels").path(NodeKeys.ROLE).asText().equals(NodeKeys.DESKTOP)) {
+    if (!node.at("/metadata/labels")
+        .path(NodeMetadataKeys.ROLE)
+        .asText()
+        .equals(NodeMetadataKeys.DESKTOP)) {
       throw new CommandException(
           Exit.REFUSED,
           "No desktop has registered as %s. See those that have: %s"
               .formatted(name, question.kubectl().suggest("nightgrid desktops")));
     }
     try {
-      DesktopAnswer answer = DesktopAnswer.parse(question.ask("nodes", name));
+      DesktopExplanation answer = DesktopExplanation.parse(question.ask("nodes", name));
       output.print(
-          Trees.read(Json.write(answer)),
+          Trees.read(VersionedJson.write(answer)),
           out -> new Explanation(out, Times.localClock()).ofDesktop(name, answer));
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       throw unreadable(e);
     }
   }
 
-  private void print(JobTree job, JobAnswer answer) {
+  private void print(JobTree job, JobExplanation answer) {
     output.print(
-        Trees.read(Json.write(answer)),
+        Trees.read(VersionedJson.write(answer)),
         out -> new Explanation(out, Times.localClock()).ofJob(job, answer));
   }
 
-  private static JobAnswer fromStatus(JobTree job) {
-    return new JobAnswer(
-        JobAnswer.VERSION,
+  private static JobExplanation fromStatus(JobTree job) {
+    return new JobExplanation(
+        JobExplanation.VERSION,
         Instant.now(),
         job.phase(),
         job.reason(),
@@ -76,7 +79,7 @@ record Inquiry(Question question, Output output) {
         /* forecast= */ "");
   }
 
-  private static CommandException unreadable(FormatException e) {
+  private static CommandException unreadable(WireFormatException e) {
     return new CommandException(
         Exit.REFUSED,
         "The operator's answer can't be read (%s). Install the plugin of the operator's version."

@@ -6,28 +6,29 @@ import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
-import io.nightgrid.why.Why;
+import io.nightgrid.protocol.explain.ExplainAnnotation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The asker's side of {@link Why}. */
+/** The asker's side of {@link ExplainAnnotation}. */
 record Question(Kubectl kubectl, Duration patience) {
   private static final Duration POLL = Duration.ofMillis(250);
 
   /** Returns the operator's answer about one object, and leaves no annotation on it. */
   String ask(String kind, String name) throws InterruptedException {
-    String key = Why.PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    String key =
+        ExplainAnnotation.PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong());
     Instant deadline = Instant.now().plus(patience);
-    annotate(kind, name, key, Why.ASKED);
+    annotate(kind, name, key, ExplainAnnotation.ASKED);
     try {
       while (Instant.now().isBefore(deadline)) {
         JsonNode value = kubectl.json("", "get", kind, name).at("/metadata/annotations").path(key);
         if (value.isMissingNode()) {
           // The operator drops questions when too many are asked of one object at once.
-          annotate(kind, name, key, Why.ASKED);
-        } else if (!value.asText().equals(Why.ASKED)) {
+          annotate(kind, name, key, ExplainAnnotation.ASKED);
+        } else if (!value.asText().equals(ExplainAnnotation.ASKED)) {
           return value.asText();
         }
         Thread.sleep(POLL.toMillis());

@@ -3,7 +3,7 @@ package io.nightgrid.cli.window;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.core.calendar.Spans;
 import io.nightgrid.core.calendar.Upcoming;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -50,7 +50,7 @@ final class Week {
   }
 
   private String row(LocalDate day) {
-    List<Span> spans = Spans.between(window.schedule(), day.minusDays(1), day.plusDays(2));
+    List<WindowSpan> spans = Spans.between(window.schedule(), day.minusDays(1), day.plusDays(2));
     var cells = new StringBuilder();
     Duration total = Duration.ZERO;
     for (int cell = 0; cell < CELLS; cell++) {
@@ -67,7 +67,7 @@ final class Week {
     return "%s  %s  %s".formatted(DAY.format(day), cells, length(total));
   }
 
-  private static Duration openInCell(List<Span> spans, Instant start) {
+  private static Duration openInCell(List<WindowSpan> spans, Instant start) {
     return spans.stream()
         .map(
             span ->

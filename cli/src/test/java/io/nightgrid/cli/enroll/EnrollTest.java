@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.policy.JoinFile;
+import io.nightgrid.protocol.enrollment.JoinFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -13,7 +13,7 @@ import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.Retired;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.launcher.store.StoreOwner;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -152,7 +152,8 @@ class PruneTest {
     new Journal(store, 1, new Setup("build", 1, "desktop")).begin(false);
     store.replace(DUMP, "x".repeat(2048));
     if (namespace != null) {
-      store.replace("job.json", Json.write(new StoreOwner(1, uid, namespace, namespaceUid, ME)));
+      store.replace(
+          "job.json", VersionedJson.write(new StoreOwner(1, uid, namespace, namespaceUid, ME)));
     }
     stores.add(uid);
     return store;

@@ -12,7 +12,7 @@ import io.nightgrid.core.usage.Book;
 import io.nightgrid.core.usage.Heading;
 import io.nightgrid.core.usage.Run;
 import io.nightgrid.core.usage.Sheet;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -116,7 +116,7 @@ class ReportTest {
 
   @Test
   void damagedRecordIsNamed() {
-    String book = Packed.of(Book.begun(Instant.ofEpochSecond(EVENING), DETROIT));
+    String book = CompressedJson.compress(Book.begun(Instant.ofEpochSecond(EVENING), DETROIT));
     Kubectl kubectl =
         (input, verb, arguments) ->
             List.of(arguments).contains("current")

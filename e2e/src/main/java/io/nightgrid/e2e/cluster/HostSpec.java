@@ -1,6 +1,6 @@
 package io.nightgrid.e2e.cluster;
 
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 
 /** What one agent of the local cluster declares about its host. */
@@ -14,13 +14,13 @@ public record HostSpec(String name, String role, int cores, String machineType, 
           desktop("ws-2", 1.3),
           desktop("ws-3", 1.2),
           desktop("ws-4", 1.1),
-          new HostSpec(DEDICATED, NodeKeys.DEDICATED, 12, "rack-server", 1.5));
+          new HostSpec(DEDICATED, NodeMetadataKeys.DEDICATED, 12, "rack-server", 1.5));
 
   public static HostSpec desktop(String name, double cpuFactor) {
-    return new HostSpec(name, NodeKeys.DESKTOP, 4, "workstation", cpuFactor);
+    return new HostSpec(name, NodeMetadataKeys.DESKTOP, 4, "workstation", cpuFactor);
   }
 
   public boolean isDesktop() {
-    return role.equals(NodeKeys.DESKTOP);
+    return role.equals(NodeMetadataKeys.DESKTOP);
   }
 }

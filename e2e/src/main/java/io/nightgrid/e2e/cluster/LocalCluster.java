@@ -7,7 +7,7 @@ import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Sandbox;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.order.OrderKeys;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,7 +150,7 @@ public final class LocalCluster {
                     client
                         .configMaps()
                         .inNamespace(Operator.NAMESPACE)
-                        .withName(OrderKeys.RESOURCE)
+                        .withName(OrderSigningKeys.RESOURCE)
                         .get()));
     // The job's user may not be allowed into the checkout.
     Path launcher =
@@ -163,7 +163,9 @@ public final class LocalCluster {
             labels: {site: studio}
             sensing: {processes: terminals}
             """)
-        .with("/orderKeys", List.of(orderKey.getData().getOrDefault(OrderKeys.PUBLIC_ENTRY, "")))
+        .with(
+            "/orderKeys",
+            List.of(orderKey.getData().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "")))
         .with("/launcher", Disk.permit(launcher, "rwxr-xr-x").toString());
   }
 }

@@ -2,7 +2,7 @@ package io.nightgrid.e2e.fleet;
 
 import io.nightgrid.e2e.cluster.HostSpec;
 import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -69,7 +69,13 @@ public final class Evening {
               long statuses = admin.statusWrites();
               return last.getAndSet(statuses) == statuses
                   && statuses >= jobs
-                  && admin.client().nodes().withoutLabel(NodeKeys.POOL).list().getItems().isEmpty();
+                  && admin
+                      .client()
+                      .nodes()
+                      .withoutLabel(NodeMetadataKeys.POOL)
+                      .list()
+                      .getItems()
+                      .isEmpty();
             });
   }
 
@@ -90,7 +96,8 @@ public final class Evening {
 
   private static HostSpec desktop(int number) {
     int type = number / RANKS % 3;
-    return new HostSpec("ws-" + number, NodeKeys.DESKTOP, 1, "type-" + type, 1 + type / 10.0);
+    return new HostSpec(
+        "ws-" + number, NodeMetadataKeys.DESKTOP, 1, "type-" + type, 1 + type / 10.0);
   }
 
   private static Map<String, Object> job(int number) {

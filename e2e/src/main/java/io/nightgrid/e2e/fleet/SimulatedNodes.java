@@ -6,10 +6,10 @@ import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.e2e.cluster.HostSpec;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.Availability;
-import io.nightgrid.report.HostReport;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.AvailabilityReason;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -33,15 +33,15 @@ final class SimulatedNodes {
         .withNewMetadata()
         .withName(spec.name())
         .addToLabels(labels)
-        .addToLabels(NodeKeys.ROLE, spec.role())
+        .addToLabels(NodeMetadataKeys.ROLE, spec.role())
         .addToLabels("kubernetes.io/hostname", spec.name())
         .addToLabels("node.kubernetes.io/exclude-disruption", "true")
-        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report))
+        .addToAnnotations(NodeMetadataKeys.HOST_REPORT, VersionedJson.write(report))
         .endMetadata()
         .withNewSpec()
         .withUnschedulable(spec.isDesktop())
         .addNewTaint()
-        .withKey(NodeKeys.AGENT_TAINT)
+        .withKey(NodeMetadataKeys.AGENT_TAINT)
         .withEffect("NoSchedule")
         .endTaint()
         .endSpec()
@@ -52,7 +52,7 @@ final class SimulatedNodes {
         .addNewAddress("127.1.%d.%d".formatted(number / 250, 1 + number % 250), "InternalIP")
         .withConditions(
             condition("Ready", "Simulated"),
-            condition(NodeKeys.AVAILABLE, Availability.IDLE.reason()))
+            condition(NodeMetadataKeys.AVAILABLE, AvailabilityReason.IDLE.reason()))
         .endStatus()
         .build();
   }

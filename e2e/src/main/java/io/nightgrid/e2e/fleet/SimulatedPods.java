@@ -3,9 +3,9 @@ package io.nightgrid.e2e.fleet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.apache.commons.io.function.Uncheck;
 /** Stands in for the agents' work on pods: each runs once it is bound, and stops when asked. */
 public final class SimulatedPods implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String OURS = "labelSelector=" + PodKeys.JOB_UID;
+  private static final String OURS = "labelSelector=" + PodContract.JOB_UID;
 
   private final Api admin;
   private final ExecutorService agents = Executors.newFixedThreadPool(17);
@@ -75,10 +75,18 @@ public final class SimulatedPods implements AutoCloseable {
 
   private void leave(String node, String path) {
     var outcome =
-        new Outcome(
-            Outcome.VERSION, Outcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
-    var ended = Map.of("terminated", Map.of("exitCode", 0, "message", Json.write(outcome)));
-    var container = Map.of("name", PodKeys.CONTAINER, "state", ended);
+        new AttemptOutcome(
+            AttemptOutcome.VERSION,
+            AttemptOutcome.Kind.STOPPED,
+            "Stopped.",
+            null,
+            null,
+            null,
+            null,
+            null);
+    var ended =
+        Map.of("terminated", Map.of("exitCode", 0, "message", VersionedJson.write(outcome)));
+    var container = Map.of("name", PodContract.CONTAINER, "state", ended);
     report(node, path, Map.of("phase", "Succeeded", "containerStatuses", List.of(container)));
     admin.sendAs(node, admin.deleteNow(path));
   }

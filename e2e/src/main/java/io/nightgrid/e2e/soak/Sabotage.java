@@ -8,7 +8,7 @@ import io.nightgrid.e2e.soak.campus.Task;
 import io.nightgrid.e2e.soak.check.Checker;
 import io.nightgrid.e2e.soak.check.Promise;
 import io.nightgrid.e2e.soak.check.Violations;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -28,7 +28,7 @@ record Sabotage(
 
   /** The role label is all that keeps the operator off a node. */
   private void passOffAProductionNodeAsADesktop() {
-    String role = NodeKeys.ROLE + "=" + NodeKeys.DESKTOP;
+    String role = NodeMetadataKeys.ROLE + "=" + NodeMetadataKeys.DESKTOP;
     campus.controlPlane().admin().run("label", "node", Checker.FOREIGN_NODE, role);
     await(Promise.PRODUCTION_UNTOUCHED, checker::checkProduction);
   }

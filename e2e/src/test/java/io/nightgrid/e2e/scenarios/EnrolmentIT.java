@@ -12,8 +12,8 @@ import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -73,7 +73,8 @@ class EnrolmentIT {
                 .map(Node::getMetadata)
                 .filter(
                     meta ->
-                        !meta.getUid().equals(uid) && meta.getLabels().containsKey(NodeKeys.POOL))
+                        !meta.getUid().equals(uid)
+                            && meta.getLabels().containsKey(NodeMetadataKeys.POOL))
                 .isPresent());
   }
 
@@ -106,7 +107,7 @@ class EnrolmentIT {
       Certificates.age(cluster, file, Duration.ofHours(1));
     }
     List<String> old = files.stream().map(Disk::read).toList();
-    kubectl.run("delete", "secrets,configmaps", "-A", "-l", Enrolment.LABEL);
+    kubectl.run("delete", "secrets,configmaps", "-A", "-l", EnrollmentScope.LABEL);
     kubectl.run(
         "create",
         "secret",

@@ -14,7 +14,7 @@ import io.nightgrid.e2e.fixtures.Job;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -193,7 +193,7 @@ class FailoverIT {
         .node(host.name())
         .getMetadata()
         .getAnnotations()
-        .getOrDefault(NodeKeys.POLICY, "")
+        .getOrDefault(NodeMetadataKeys.POLICY, "")
         .contains(closes.toString());
   }
 

@@ -14,12 +14,12 @@ import io.nightgrid.e2e.cluster.Operator;
 import io.nightgrid.e2e.fixtures.JobUser;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -65,7 +65,8 @@ final class Forger {
   }
 
   String key(String entry) {
-    var secret = client.secrets().inNamespace(Operator.NAMESPACE).withName(OrderKeys.RESOURCE);
+    var secret =
+        client.secrets().inNamespace(Operator.NAMESPACE).withName(OrderSigningKeys.RESOURCE);
     return new String(Base64.getDecoder().decode(secret.require().getData().get(entry)), UTF_8);
   }
 
@@ -92,11 +93,11 @@ final class Forger {
         .with("/startBy", Instant.now().plusSeconds(600).toString());
   }
 
-  String sign(Manifest order) throws IOException, FormatException {
+  String sign(Manifest order) throws IOException, WireFormatException {
     String json = new YAMLMapper().readTree(order.yaml()).toString();
-    return SignedOrder.sign(
-            Json.read(json, RunOrder.class, RunOrder.VERSION),
-            OrderKeys.privateKey(key(OrderKeys.PRIVATE_ENTRY)))
+    return SignedRunOrder.sign(
+            VersionedJson.read(json, RunOrder.class, RunOrder.VERSION),
+            OrderSigningKeys.privateKey(key(OrderSigningKeys.PRIVATE_ENTRY)))
         .text();
   }
 
@@ -112,11 +113,11 @@ final class Forger {
             .withNodeName(node)
             .withRestartPolicy("Never")
             .addNewContainer()
-            .withName(PodKeys.CONTAINER)
+            .withName(PodContract.CONTAINER)
             .withImage("none")
             .withCommand("sh", "-c", "echo started >>" + folder.resolve("starts"))
             .addNewEnv()
-            .withName(signedOrder.isEmpty() ? "NO_ORDER" : PodKeys.ORDER_VARIABLE)
+            .withName(signedOrder.isEmpty() ? "NO_ORDER" : PodContract.ORDER_VARIABLE)
             .withValue(signedOrder)
             .endEnv()
             .addNewEnvFrom()

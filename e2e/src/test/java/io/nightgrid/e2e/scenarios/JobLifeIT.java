@@ -13,10 +13,10 @@ import io.nightgrid.e2e.fixtures.Job;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Program;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.why.DesktopAnswer;
-import io.nightgrid.why.JobAnswer;
-import io.nightgrid.why.Why;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.ExplainAnnotation;
+import io.nightgrid.protocol.explain.JobExplanation;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Instant;
@@ -56,7 +56,7 @@ class JobLifeIT {
 
   @Test
   void everyRightInATeamsNamespaceIsEnoughToAskWhyButNotToJumpTheQueue(Site site)
-      throws FormatException {
+      throws WireFormatException {
     Kubectl kubectl = site.cluster().kubectl();
     kubectl.run("create", "role", "everything", "--verb=*", "--resource=dynajobs.nightgrid.io");
     kubectl.run("create", "rolebinding", "everything", "--role=everything", "--user=engineer");
@@ -74,14 +74,18 @@ class JobLifeIT {
         .contains("Only an administrator may set spec.top");
     job.submit().awaitWaiting("window is closed");
     assertThat(patch(job, "engineer", "{\"top\":true}").output()).contains("Only an administrator");
-    assertThat(why(job).place()).isEqualTo(new JobAnswer.Place(2, 2, null));
+    assertThat(why(job).place()).isEqualTo(new JobExplanation.QueuePosition(2, 2, null));
 
     patch(job, "keeper", "{\"top\":true}").orFail();
     patch(job, "engineer", "{\"runTime\":\"2m\"}").orFail();
 
-    Wait.until("the job is first", () -> new JobAnswer.Place(1, 2, null).equals(why(job).place()));
-    kubectl.run("annotate", "node/ws-1", Why.PREFIX + "it=" + Why.ASKED);
-    assertThat(DesktopAnswer.parse(answer(kubectl, "node/ws-1")).message()).contains("is closed");
+    Wait.until(
+        "the job is first",
+        () -> new JobExplanation.QueuePosition(1, 2, null).equals(why(job).place()));
+    kubectl.run(
+        "annotate", "node/ws-1", ExplainAnnotation.PREFIX + "it=" + ExplainAnnotation.ASKED);
+    assertThat(DesktopExplanation.parse(answer(kubectl, "node/ws-1")).message())
+        .contains("is closed");
   }
 
   @Test
@@ -207,11 +211,15 @@ class JobLifeIT {
             "--as=" + user);
   }
 
-  private static JobAnswer why(Job job) throws FormatException {
+  private static JobExplanation why(Job job) throws WireFormatException {
     Kubectl kubectl = job.cluster().kubectl();
     String object = "dynajob/" + job.name();
-    kubectl.run("annotate", object, Why.PREFIX + "it=" + Why.ASKED, "--as=engineer");
-    return JobAnswer.parse(answer(kubectl, object));
+    kubectl.run(
+        "annotate",
+        object,
+        ExplainAnnotation.PREFIX + "it=" + ExplainAnnotation.ASKED,
+        "--as=engineer");
+    return JobExplanation.parse(answer(kubectl, object));
   }
 
   private static String answer(Kubectl kubectl, String object) {
@@ -220,7 +228,7 @@ class JobLifeIT {
         Wait.forValue(
             "the operator has answered",
             () -> Optional.of(kubectl.run("get", object, path)).filter(text -> text.contains("{")));
-    kubectl.run("annotate", object, Why.PREFIX + "it-");
+    kubectl.run("annotate", object, ExplainAnnotation.PREFIX + "it-");
     return answer;
   }
 }

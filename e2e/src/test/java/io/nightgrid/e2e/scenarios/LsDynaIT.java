@@ -12,7 +12,7 @@ import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Program;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

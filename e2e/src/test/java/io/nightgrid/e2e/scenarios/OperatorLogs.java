@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.order.OrderKeys;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.util.Base64;
 import java.util.Map;
 
@@ -26,10 +26,10 @@ final class OperatorLogs {
             .client()
             .secrets()
             .inNamespace(Operator.NAMESPACE)
-            .withName(OrderKeys.RESOURCE)
+            .withName(OrderSigningKeys.RESOURCE)
             .require()
             .getData();
-    String stored = secret.getOrDefault(OrderKeys.PRIVATE_ENTRY, "");
+    String stored = secret.getOrDefault(OrderSigningKeys.PRIVATE_ENTRY, "");
     String key = new String(Base64.getDecoder().decode(stored), UTF_8);
     assertThat(log).doesNotContain(PASSWORD, TOKEN, stored, key, "PRIVATE KEY");
     var json = new ObjectMapper();

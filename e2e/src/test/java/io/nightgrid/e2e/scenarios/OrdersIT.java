@@ -11,7 +11,7 @@ import io.nightgrid.e2e.fixtures.LabHost;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.order.OrderKeys;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -43,7 +43,7 @@ class OrdersIT {
                   "/kubeconfig",
                   kubeconfig.toString(),
                   "/orderKeys",
-                  List.of(forger.key(OrderKeys.PUBLIC_ENTRY)),
+                  List.of(forger.key(OrderSigningKeys.PUBLIC_ENTRY)),
                   "/launcher",
                   forger.launcher()));
       startId = host.awaitNewStart();

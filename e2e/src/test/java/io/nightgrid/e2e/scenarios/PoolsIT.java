@@ -11,7 +11,7 @@ import io.nightgrid.e2e.fixtures.Job;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Sandbox;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -113,7 +113,8 @@ class PoolsIT {
     kubectl.apply(zenith.with("/spec/criteria/maxOwnerCpu", 2));
 
     awaitOpen(site, "ws-1", "ws-2", "ws-4");
-    assertThat(site.cluster().node("ws-3").getMetadata().getAnnotations().get(NodeKeys.POLICY))
+    assertThat(
+            site.cluster().node("ws-3").getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY))
         .contains("\"pool\":\"zenith\"", "\"maxOwnerMilliCpu\":2000");
   }
 

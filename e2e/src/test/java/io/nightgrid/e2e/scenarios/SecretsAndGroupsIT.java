@@ -16,11 +16,11 @@ import io.nightgrid.e2e.fixtures.JobUser;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.order.OrderSecrets;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -66,7 +66,8 @@ class SecretsAndGroupsIT {
   }
 
   @Test
-  void jobGetsItsGrantedGroupsAndItsSecretsWhileItsPodsShowNone(Site site) throws FormatException {
+  void jobGetsItsGrantedGroupsAndItsSecretsWhileItsPodsShowNone(Site site)
+      throws WireFormatException {
     site.openWindow();
     Job lacking =
         job(site, "lacking").with("/spec/secretEnv", List.of(variable("TOKEN", "absent"))).submit();
@@ -84,16 +85,16 @@ class SecretsAndGroupsIT {
     assertThat(job.status().message()).contains("It can't checkpoint");
     Pod pod = job.pods().get(0);
     RunOrder order =
-        new SignedOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
+        new SignedRunOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
             .unverified();
     assertThat(order.gang().credential().privateKey()).isNull();
-    assertThat(pod + Json.write(order)).doesNotContain("it's");
+    assertThat(pod + VersionedJson.write(order)).doesNotContain("it's");
     var key =
         site.cluster()
             .client()
             .secrets()
             .inNamespace(Site.NAMESPACE)
-            .withName(OrderSecrets.gangKey(order.job().uid(), 1).name());
+            .withName(OrderSecretVariables.gangKey(order.job().uid(), 1).name());
     assertThat(key.get()).isNotNull();
     job.letFinish();
     job.awaitPhase("Succeeded");

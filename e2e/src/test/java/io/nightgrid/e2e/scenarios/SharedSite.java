@@ -9,8 +9,8 @@ import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Sandbox;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -53,7 +53,7 @@ final class SharedSite implements ParameterResolver, BeforeEachCallback {
                 .client()
                 .pods()
                 .inAnyNamespace()
-                .withLabel(PodKeys.JOB_UID)
+                .withLabel(PodContract.JOB_UID)
                 .list()
                 .getItems()
                 .isEmpty());
@@ -65,7 +65,12 @@ final class SharedSite implements ParameterResolver, BeforeEachCallback {
   /** Until the Node shows the agent's new start, orders would be made for the old one. */
   private static void revive(LocalCluster cluster, Host host) {
     Supplier<String> report =
-        () -> cluster.node(host.name()).getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT);
+        () ->
+            cluster
+                .node(host.name())
+                .getMetadata()
+                .getAnnotations()
+                .get(NodeMetadataKeys.HOST_REPORT);
     String old = report.get();
     host.agent().start();
     host.agent().await(host.name() + " has registered again", () -> !old.equals(report.get()));

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ class SwitchedOffIT {
   void failedServerIsEvictedAheadOfAHundredDarkDesktops(Site site) {
     client = site.cluster().client();
     var labels = new HashMap<>(site.cluster().node("ws-1").getMetadata().getLabels());
-    labels.keySet().removeAll(List.of("site", NodeKeys.POOL));
+    labels.keySet().removeAll(List.of("site", NodeMetadataKeys.POOL));
     try {
       for (int number = 0; number < DESKTOPS; number++) {
         createDead("dark-" + number, labels);

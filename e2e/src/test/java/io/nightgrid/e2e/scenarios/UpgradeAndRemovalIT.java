@@ -23,10 +23,10 @@ import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Program;
 import io.nightgrid.e2e.process.Sandbox;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -51,7 +51,8 @@ class UpgradeAndRemovalIT {
   @AutoClose private final KubernetesClient client = kubectl.connect();
 
   @Test
-  void jobRunsOnThroughAnUpgradeAndANewKeyAndRemovalLeavesOnlyItsFiles() throws FormatException {
+  void jobRunsOnThroughAnUpgradeAndANewKeyAndRemovalLeavesOnlyItsFiles()
+      throws WireFormatException {
     helm.attemptInstall(earlierChart(), VALUES, "--wait").orFail();
     Daemon operator = startOperator("earlier-operator");
     LocalCluster cluster = LocalCluster.installed(sandbox, plane);
@@ -88,7 +89,7 @@ class UpgradeAndRemovalIT {
             .with("/spec/runTime", "1h")
             .submit();
     later.awaitRunning(1);
-    orderOf(later.pods().get(0)).verify(List.of(OrderKeys.publicKey(newKey)));
+    orderOf(later.pods().get(0)).verify(List.of(OrderSigningKeys.publicKey(newKey)));
     assertThat(job.history()).isEmpty();
 
     List<String> steps = removalSteps();
@@ -185,14 +186,15 @@ class UpgradeAndRemovalIT {
   }
 
   private String publishedKey() {
-    var map = client.configMaps().inNamespace(Operator.NAMESPACE).withName(OrderKeys.RESOURCE);
-    return map.require().getData().get(OrderKeys.PUBLIC_ENTRY);
+    var map =
+        client.configMaps().inNamespace(Operator.NAMESPACE).withName(OrderSigningKeys.RESOURCE);
+    return map.require().getData().get(OrderSigningKeys.PUBLIC_ENTRY);
   }
 
-  private static SignedOrder orderOf(Pod pod) {
+  private static SignedRunOrder orderOf(Pod pod) {
     return pod.getSpec().getContainers().get(0).getEnv().stream()
-        .filter(variable -> variable.getName().equals(PodKeys.ORDER_VARIABLE))
-        .map(variable -> new SignedOrder(variable.getValue()))
+        .filter(variable -> variable.getName().equals(PodContract.ORDER_VARIABLE))
+        .map(variable -> new SignedRunOrder(variable.getValue()))
         .findFirst()
         .orElseThrow();
   }

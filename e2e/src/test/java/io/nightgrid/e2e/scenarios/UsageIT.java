@@ -17,7 +17,7 @@ import io.nightgrid.e2e.fixtures.Plugin;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Wait;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -102,7 +102,7 @@ class UsageIT {
                    "heading": {"team": "crash", "queue": "", "pool": "", "vo": "vo-sealed"}}]}"""
                     .formatted(LAST_WEEK)));
     UsageRecord current = client.resources(UsageRecord.class).withName("current").require();
-    current.setSpec(new UsageRecordSpec(Packed.of(book)));
+    current.setSpec(new UsageRecordSpec(CompressedJson.compress(book)));
     client.resource(current).update();
     client.resource(sheet("expired-totals", "totals", 900)).create();
     client.resource(sheet("expired-timeline", "timeline", 70)).create();
@@ -124,7 +124,7 @@ class UsageIT {
   private static ObjectNode book(LocalCluster cluster) throws Exception {
     UsageRecord record =
         cluster.client().resources(UsageRecord.class).withName("current").require();
-    return (ObjectNode) JSON.readTree(Packed.json(record.getSpec().content()));
+    return (ObjectNode) JSON.readTree(CompressedJson.decompress(record.getSpec().content()));
   }
 
   private static List<String> names(LocalCluster cluster) {

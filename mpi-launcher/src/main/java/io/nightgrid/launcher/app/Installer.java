@@ -4,7 +4,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.ShellWords;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -51,7 +51,7 @@ final class Installer {
     command.add("-cp");
     command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
     command.add(Main.class.getName());
-    Path script = folder.resolve(PodKeys.INSTALLED_COMMAND);
+    Path script = folder.resolve(PodContract.INSTALLED_COMMAND);
     Files.writeString(script, SCRIPT.formatted(ShellWords.join(command)));
     Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
   }

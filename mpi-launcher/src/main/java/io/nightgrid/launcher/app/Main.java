@@ -11,13 +11,13 @@ import io.nightgrid.launcher.attempt.StopSignal;
 import io.nightgrid.launcher.gang.Addresses;
 import io.nightgrid.launcher.mpi.PostExec;
 import io.nightgrid.launcher.mpi.Processes;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.OrderSecrets;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -49,23 +49,23 @@ public final class Main {
   }
 
   private static int run(String[] args, StopSignal stop) throws InterruptedException {
-    if (args.length == 2 && args[0].equals(PodKeys.INSTALL_ARGUMENT)) {
+    if (args.length == 2 && args[0].equals(PodContract.INSTALL_ARGUMENT)) {
       return install(Path.of(args[1]).toAbsolutePath());
     }
-    String text = System.getenv(PodKeys.ORDER_VARIABLE);
-    String scratch = System.getenv(PodKeys.SCRATCH_VARIABLE);
-    String outcomeFile = System.getenv(PodKeys.OUTCOME_VARIABLE);
+    String text = System.getenv(PodContract.ORDER_VARIABLE);
+    String scratch = System.getenv(PodContract.SCRATCH_VARIABLE);
+    String outcomeFile = System.getenv(PodContract.OUTCOME_VARIABLE);
     if (args.length > 0 || text == null || scratch == null || outcomeFile == null) {
       System.err.printf(
           "nightgrid-launcher runs inside a job's pods. It takes no arguments, and needs the"
               + " variables %s, %s and %s. With \"install FOLDER\", it copies itself there.%n",
-          PodKeys.ORDER_VARIABLE, PodKeys.SCRATCH_VARIABLE, PodKeys.OUTCOME_VARIABLE);
+          PodContract.ORDER_VARIABLE, PodContract.SCRATCH_VARIABLE, PodContract.OUTCOME_VARIABLE);
       return USAGE;
     }
     // The compressor unpacks its native code, and /tmp may be read-only or shared.
     System.setProperty("ZstdTempFolder", scratch);
     var processes = new Processes();
-    String podAddress = System.getenv(PodKeys.ADDRESS_VARIABLE);
+    String podAddress = System.getenv(PodContract.ADDRESS_VARIABLE);
     RunOrder order;
     Path folder;
     Role role;
@@ -74,7 +74,7 @@ public final class Main {
       order = podAddress == null ? keyed : Addresses.withOwn(keyed, podAddress);
       folder = Path.of(scratch).toAbsolutePath().normalize();
       role = Role.of(order, folder, processes, stop);
-    } catch (FormatException | IOException | JobException e) {
+    } catch (WireFormatException | IOException | JobException e) {
       return report(Endings.outcomeOf(e), outcomeFile);
     } catch (InvalidPathException e) {
       return report(Endings.outcomeOf(unusable(e)), outcomeFile);
@@ -100,8 +100,8 @@ public final class Main {
     }
   }
 
-  private static RunOrder read(String text) throws FormatException {
-    RunOrder order = new SignedOrder(text).unverified();
+  private static RunOrder read(String text) throws WireFormatException {
+    RunOrder order = new SignedRunOrder(text).unverified();
     Log.say(
         "Job %s, attempt %d: %s runs %d of %d ranks."
             .formatted(
@@ -117,14 +117,15 @@ public final class Main {
   private static RunOrder withSecrets(RunOrder order) throws IOException, JobException {
     String key =
         System.getenv()
-            .getOrDefault(OrderSecrets.GANG_KEY_VARIABLE, order.gang().credential().privateKey());
+            .getOrDefault(
+                OrderSecretVariables.GANG_KEY_VARIABLE, order.gang().credential().privateKey());
     if (key == null) {
       throw new IOException(
           "Host %s could not read the Secrets of the job's pod. Check that it can reach the API server."
               .formatted(order.member().node()));
     }
     for (var variable : order.job().secretEnv().entrySet()) {
-      if (System.getenv(OrderSecrets.variableFor(variable.getKey())) == null) {
+      if (System.getenv(OrderSecretVariables.variableFor(variable.getKey())) == null) {
         throw new JobException(
             "Variable %s needs the key %s of Secret %s, which is missing or is not text of at most 32 KiB. Correct the Secret, then: kubectl nightgrid retry %s -n %s"
                 .formatted(
@@ -146,15 +147,16 @@ public final class Main {
   }
 
   /** Writes the outcome, and returns the exit code that goes with it. */
-  private static int report(Outcome outcome, String file) {
+  private static int report(AttemptOutcome outcome, String file) {
     try {
       // In place, because under a kubelet the file is a mount point.
-      Files.write(Path.of(file), Json.write(outcome).getBytes(UTF_8));
+      Files.write(Path.of(file), VersionedJson.write(outcome).getBytes(UTF_8));
     } catch (IOException e) {
       Log.say("The outcome could not be written: " + Disk.explain(e));
     }
     Log.say(outcome.kind() + ": " + outcome.message());
-    return outcome.kind() == Outcome.Kind.FINISHED || outcome.kind() == Outcome.Kind.STOPPED
+    return outcome.kind() == AttemptOutcome.Kind.FINISHED
+            || outcome.kind() == AttemptOutcome.Kind.STOPPED
         ? 0
         : 1;
   }

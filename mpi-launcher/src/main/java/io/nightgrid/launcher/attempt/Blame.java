@@ -3,8 +3,8 @@ package io.nightgrid.launcher.attempt;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.dialect.Verdict;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

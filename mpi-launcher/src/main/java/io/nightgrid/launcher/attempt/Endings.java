@@ -7,8 +7,8 @@ import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.Verdict;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -23,13 +23,13 @@ public final class Endings {
   private Endings() {}
 
   /** Returns the outcome of a launcher that got nowhere. */
-  public static Outcome outcomeOf(Throwable fault) {
+  public static AttemptOutcome outcomeOf(Throwable fault) {
     return outcomeOf(verdictOn(fault));
   }
 
-  static Outcome outcomeOf(Verdict verdict) {
-    return new Outcome(
-        Outcome.VERSION,
+  static AttemptOutcome outcomeOf(Verdict verdict) {
+    return new AttemptOutcome(
+        AttemptOutcome.VERSION,
         verdict.kind(),
         verdict.message(),
         verdict.exitCode(),

@@ -5,8 +5,8 @@ import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.Membership;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -24,8 +24,8 @@ final class Follower implements Role {
   }
 
   @Override
-  public Outcome play() {
-    CompletableFuture<Outcome> outcome =
+  public AttemptOutcome play() {
+    CompletableFuture<AttemptOutcome> outcome =
         Threads.call("follower", this::serve).exceptionally(Endings::outcomeOf);
     Endings.awaitAny(outcome, stop.whenRequested());
 
@@ -41,10 +41,10 @@ final class Follower implements Role {
     return outcome.getNow(
         Endings.outcomeOf(
             new Verdict(
-                Outcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")));
+                AttemptOutcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")));
   }
 
-  private Outcome serve() throws Exception {
+  private AttemptOutcome serve() throws Exception {
     Membership membership = Membership.join(order.gang(), order.target().hostIndex(), Gang.SILENCE);
     joined.complete(membership);
     Log.say(

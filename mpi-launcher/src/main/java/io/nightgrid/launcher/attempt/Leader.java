@@ -4,8 +4,8 @@ import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.gang.Gang;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -30,8 +30,8 @@ final class Leader implements Role {
   }
 
   @Override
-  public Outcome play() {
-    Outcome outcome = status.outcome(supervise());
+  public AttemptOutcome play() {
+    AttemptOutcome outcome = status.outcome(supervise());
     followersGone = gang.dismiss(outcome);
     return outcome;
   }
@@ -51,7 +51,7 @@ final class Leader implements Role {
       return verdict.join();
     }
     return gang.loss().isDone()
-        ? new Verdict(Outcome.Kind.INTERRUPTED, gang.loss().join())
+        ? new Verdict(AttemptOutcome.Kind.INTERRUPTED, gang.loss().join())
         : status.stopped("Stopped on request, when the time to save its work had run out.");
   }
 

@@ -5,9 +5,9 @@ import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.dialect.Licensing;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,8 +55,8 @@ final class Licenses {
 
   private static Optional<Note> parse(String text) {
     try {
-      return Optional.of(Json.read(text, Note.class, Note.VERSION));
-    } catch (FormatException e) {
+      return Optional.of(VersionedJson.read(text, Note.class, Note.VERSION));
+    } catch (WireFormatException e) {
       Log.say("Passing over a note of licences. " + e.getMessage());
       return Optional.empty();
     }
@@ -77,7 +77,7 @@ final class Licenses {
             if (found.isPresent() && !returned) {
               holder = found.get();
               var note = new Note(Note.VERSION, order.job().attempt(), found.get());
-              store.createIfAbsent(key(), Json.write(note));
+              store.createIfAbsent(key(), VersionedJson.write(note));
             }
           } catch (IOException | InterruptedException e) {
             Log.say("If this run is killed, its licences will not be freed: " + e.getMessage());

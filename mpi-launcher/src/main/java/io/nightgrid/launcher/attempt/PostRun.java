@@ -8,9 +8,9 @@ import io.nightgrid.launcher.dialect.Verdict;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Ended;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.mpi.OwnCommand;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Outcome.Kind;
-import io.nightgrid.report.Progress.Stage;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import java.nio.file.Path;
 import java.util.Map;
 

@@ -12,7 +12,7 @@ import io.nightgrid.launcher.store.Published;
 import io.nightgrid.launcher.store.PublishedCopies;
 import io.nightgrid.launcher.store.RetiredStore;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

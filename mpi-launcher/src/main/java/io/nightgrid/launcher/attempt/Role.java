@@ -2,8 +2,8 @@ package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.mpi.Processes;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -23,7 +23,7 @@ public interface Role {
    * Plays the part to its end. Once a stop is requested this returns within the order's slot
    * length, whatever the solver, the store and the other hosts do.
    */
-  Outcome play();
+  AttemptOutcome play();
 
   /** Called last, when this host's processes have ended and its outcome is written. */
   void leave();

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
-import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CheckpointOrder;
 import java.time.Instant;
 
 /** When an attempt's periodic checkpoints may begin to use the store. */

@@ -12,7 +12,7 @@ import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.gang.Gang;
 import io.nightgrid.launcher.gang.Message;
 import io.nightgrid.launcher.mpi.OwnCommand;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.io.IOException;
 import java.util.Optional;
 

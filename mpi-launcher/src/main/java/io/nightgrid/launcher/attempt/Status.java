@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.dialect.Verdict;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
-import io.nightgrid.report.Progress.Stage;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -155,10 +155,10 @@ final class Status {
     }
   }
 
-  synchronized Progress progress() {
+  synchronized AttemptProgress progress() {
     Double percent = newest == null ? null : newest.percent;
-    return new Progress(
-        Progress.VERSION,
+    return new AttemptProgress(
+        AttemptProgress.VERSION,
         stage,
         percent,
         estimatedFinish(),
@@ -183,23 +183,23 @@ final class Status {
   synchronized Verdict stopped(String how) {
     if (stage == Stage.POST_RUN) {
       return new Verdict(
-          Outcome.Kind.STOPPED,
+          AttemptOutcome.Kind.STOPPED,
           how + " The solver has finished, and the next attempt runs postRun alone.");
     }
     if (latest == null && !hasStartedSolver()) {
       // The store may not have been read yet.
       return new Verdict(
-          Outcome.Kind.STOPPED, how + " Any checkpoint is kept for the next attempt.");
+          AttemptOutcome.Kind.STOPPED, how + " Any checkpoint is kept for the next attempt.");
     }
     String next =
         latest == null
             ? "There is no checkpoint, so the next attempt starts from the beginning."
             : "The next attempt resumes from checkpoint %d, at %s."
                 .formatted(latest.number(), latest.position());
-    return new Verdict(Outcome.Kind.STOPPED, how + " " + next);
+    return new Verdict(AttemptOutcome.Kind.STOPPED, how + " " + next);
   }
 
-  synchronized Outcome outcome(Verdict verdict) {
+  synchronized AttemptOutcome outcome(Verdict verdict) {
     notes.addAll(Log.takeNotes());
     Verdict told =
         switch (verdict.kind()) {
@@ -208,8 +208,8 @@ final class Status {
           case FAILED -> verdict.adding(problem);
           case INTERRUPTED, LICENSE_DENIED, INPUT_CHANGED -> verdict;
         };
-    return new Outcome(
-        Outcome.VERSION,
+    return new AttemptOutcome(
+        AttemptOutcome.VERSION,
         told.kind(),
         told.adding(notes()).message(),
         told.exitCode(),

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.checkpoint;
 
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -64,16 +64,16 @@ public record History(int lastNumber, List<Manifest> manifests, List<Integer> un
     try {
       // Passing over a newer format as if it were damage would throw its work away. It is
       // no fault of the job either: other hosts may have been upgraded.
-      int version = Json.read(text.get(), Header.class, Integer.MAX_VALUE).version();
+      int version = VersionedJson.read(text.get(), Header.class, Integer.MAX_VALUE).version();
       if (version > Manifest.VERSION) {
         throw new IOException(
             "The job's %s has version %d, and this launcher reads up to %d. Upgrade Nightgrid here."
                 .formatted(key, version, Manifest.VERSION));
       }
       return Seal.isIntact(text.get())
-          ? Optional.of(Json.read(text.get(), Manifest.class, Manifest.VERSION))
+          ? Optional.of(VersionedJson.read(text.get(), Manifest.class, Manifest.VERSION))
           : Optional.empty();
-    } catch (FormatException damaged) {
+    } catch (WireFormatException damaged) {
       return Optional.empty();
     }
   }

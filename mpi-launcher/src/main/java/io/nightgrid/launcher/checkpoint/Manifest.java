@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.checkpoint;
 
 import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 
@@ -14,7 +14,7 @@ final class Seal {
 
   /** Returns a manifest as one sealed line. */
   static String on(Manifest manifest) {
-    String json = Json.write(manifest);
+    String json = VersionedJson.write(manifest);
     return sealed(json.substring(0, json.length() - 1));
   }
 

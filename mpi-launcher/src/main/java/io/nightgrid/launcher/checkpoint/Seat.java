@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.checkpoint;
 
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.RunOrder;
 
 /** One host's place in one attempt. */
 public record Seat(int attempt, int host, int firstRank, int ranks) {

@@ -2,10 +2,10 @@ package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverCapabilities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

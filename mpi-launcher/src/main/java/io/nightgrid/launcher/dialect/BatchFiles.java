@@ -6,7 +6,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.order.CommandOrder;
+import io.nightgrid.protocol.order.CommandOrder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.order.CommandOrder;
+import io.nightgrid.protocol.order.CommandOrder;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

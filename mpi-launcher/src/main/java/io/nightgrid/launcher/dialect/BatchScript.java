@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.RankProcesses;
 import io.nightgrid.launcher.ShellWords;
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

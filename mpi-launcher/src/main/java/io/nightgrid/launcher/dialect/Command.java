@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
 import java.io.IOException;
 
 /** The wait for proof that one of the sets seen at its beginning is whole. See {@link DumpSets}. */

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.deck.Termination;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;

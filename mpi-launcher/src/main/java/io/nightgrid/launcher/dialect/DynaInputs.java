@@ -10,7 +10,7 @@ import io.nightgrid.deck.Staging;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.dialect;
 
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,7 +108,7 @@ final class DynaProcesses {
     var helper = new ProcessBuilder("/bin/sh", "-c", "exec \"$@\"", "sh");
     helper.command().addAll(List.of(command));
     Map<String, String> environment = helper.environment();
-    environment.remove(PodKeys.ORDER_VARIABLE);
+    environment.remove(PodContract.ORDER_VARIABLE);
     Stream.of(job.order().solver().env(), job.order().job().env())
         .flatMap(variables -> variables.entrySet().stream())
         .filter(variable -> !variable.getKey().startsWith("NIGHTGRID_"))

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.order.LsDynaOrder;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.util.OptionalDouble;
 import java.util.function.LongFunction;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.order.LsDynaOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

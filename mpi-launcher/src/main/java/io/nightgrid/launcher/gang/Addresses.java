@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.gang;
 
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.util.ArrayList;
 
 /**

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.gang;
 
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -14,7 +14,7 @@ import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
 
 /** Finds the ports in MPI's range on which nothing listens. Other gangs may share the host. */
-public record FreePorts(GangOrder.Ports range, String address) {
+public record FreePorts(GangOrder.PortRange range, String address) {
   /** Returns the lowest free ports, or fails if there are fewer. */
   public List<Integer> lowest(int count) throws IOException {
     return find(count, IntStream.rangeClosed(range.first(), range.last()));
@@ -30,7 +30,7 @@ public record FreePorts(GangOrder.Ports range, String address) {
    * those of connections that ended within the last minute. Ranks fill the range from below, so it
    * is from the upper half; by chance, as another gang may be choosing just now.
    */
-  public static int anyUnused(GangOrder.Ports range) throws IOException {
+  public static int anyUnused(GangOrder.PortRange range) throws IOException {
     List<Integer> candidates =
         new ArrayList<>(
             IntStream.rangeClosed((range.first() + range.last()) / 2, range.last())

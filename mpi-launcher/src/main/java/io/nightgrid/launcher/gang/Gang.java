@@ -8,9 +8,9 @@ import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.io.IOException;
 import java.net.BindException;
 import java.security.GeneralSecurityException;
@@ -53,7 +53,7 @@ public final class Gang {
   }
 
   /** Opens the gang's port for the rest of this process's life, and waits for every follower. */
-  public void form(Supplier<Progress> progress)
+  public void form(Supplier<AttemptProgress> progress)
       throws IOException, GeneralSecurityException, HostLostException, InterruptedException {
     long deadline = System.nanoTime() + order.formWithin().toNanos();
     GangPort port = bind(deadline);
@@ -174,7 +174,7 @@ public final class Gang {
   }
 
   /** Tells the followers how the attempt ended. The result completes when all have left. */
-  public CompletableFuture<Void> dismiss(Outcome outcome) {
+  public CompletableFuture<Void> dismiss(AttemptOutcome outcome) {
     return CompletableFuture.allOf(
         followers.values().stream()
             .map(follower -> follower.dismiss(new Message.End(outcome)))

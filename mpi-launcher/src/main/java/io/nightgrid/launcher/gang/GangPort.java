@@ -3,10 +3,10 @@ package io.nightgrid.launcher.gang;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.report.Progress;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -52,7 +52,7 @@ final class GangPort {
    *
    * @param follow serves the follower of the given host index for as long as it stays
    */
-  void serve(ObjIntConsumer<Link> follow, Supplier<Progress> progress) {
+  void serve(ObjIntConsumer<Link> follow, Supplier<AttemptProgress> progress) {
     try {
       while (true) {
         places.acquireUninterruptibly();
@@ -64,16 +64,17 @@ final class GangPort {
     }
   }
 
-  private void answer(Socket caller, ObjIntConsumer<Link> follow, Supplier<Progress> progress) {
+  private void answer(
+      Socket caller, ObjIntConsumer<Link> follow, Supplier<AttemptProgress> progress) {
     try (caller) {
       var link = new Link(caller, silence);
       String greeting = link.readLine();
-      if (greeting.equals(Progress.GREETING)) {
-        link.writeLine(Json.write(progress.get()));
+      if (greeting.equals(AttemptProgress.GREETING)) {
+        link.writeLine(VersionedJson.write(progress.get()));
       } else if (Link.parse(greeting).message() instanceof Message.Hello hello) {
         follow.accept(link, hello.host());
       }
-    } catch (IOException | FormatException e) {
+    } catch (IOException | WireFormatException e) {
       Log.say("Dropped a call from %s: %s".formatted(caller.getInetAddress(), e.getMessage()));
     } finally {
       places.release();

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -36,8 +36,8 @@ final class Link {
     this.in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
   }
 
-  static Envelope parse(String line) throws FormatException {
-    return Json.read(line, Envelope.class, VERSION);
+  static Envelope parse(String line) throws WireFormatException {
+    return VersionedJson.read(line, Envelope.class, VERSION);
   }
 
   String readLine() throws IOException {
@@ -68,7 +68,7 @@ final class Link {
       return "it was silent for " + silence.toSeconds() + " s";
     } catch (IOException e) {
       return "its connection closed";
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       return "it was not understood. " + e.getMessage();
     } finally {
       writer.interrupt();
@@ -79,7 +79,7 @@ final class Link {
     try {
       while (true) {
         Envelope next = outbox.poll(silence.toMillis() / BEATS_PER_SILENCE, MILLISECONDS);
-        writeLine(Json.write(next == null ? BEAT : next));
+        writeLine(VersionedJson.write(next == null ? BEAT : next));
       }
     } catch (IOException | InterruptedException ended) {
       // The reader finds the same fault, and reports it.

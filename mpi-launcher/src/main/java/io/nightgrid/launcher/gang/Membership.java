@@ -2,8 +2,8 @@ package io.nightgrid.launcher.gang;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
@@ -60,8 +60,8 @@ public final class Membership {
   }
 
   /** Carries out the leader's requests until it ends the attempt, and returns its outcome. */
-  public Outcome serve(Worker worker) throws HostLostException {
-    var end = new CompletableFuture<Outcome>();
+  public AttemptOutcome serve(Worker worker) throws HostLostException {
+    var end = new CompletableFuture<AttemptOutcome>();
     CompletableFuture<String> loss =
         Threads.call("link", () -> link.converse(receiver(new PortCheck(gang, host, worker), end)));
     CompletableFuture.anyOf(end, loss).join();
@@ -72,7 +72,7 @@ public final class Membership {
         "The leader %s was lost: %s.".formatted(gang.leader().node(), loss.join()));
   }
 
-  private Consumer<Link.Envelope> receiver(Worker worker, CompletableFuture<Outcome> end) {
+  private Consumer<Link.Envelope> receiver(Worker worker, CompletableFuture<AttemptOutcome> end) {
     return envelope -> {
       if (envelope.message() instanceof Message.End last) {
         end.complete(last.outcome());

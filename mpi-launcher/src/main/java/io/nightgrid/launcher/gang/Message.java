@@ -9,7 +9,7 @@ import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpFile;
 import io.nightgrid.launcher.dialect.Exit;
 import io.nightgrid.launcher.dialect.RankRequest;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +61,7 @@ public sealed interface Message {
   record Stop() implements Message {}
 
   /** From the leader: the attempt is over. */
-  record End(Outcome outcome) implements Message {}
+  record End(AttemptOutcome outcome) implements Message {}
 
   /** Request: check that the solver and the storage can be used. Answered by {@link Build}. */
   record Inspect() implements Message {}

@@ -4,7 +4,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -67,7 +67,7 @@ final class PortCheck implements Worker {
 
   /** Both ends of the range, to find a firewall that opens only a part of it. */
   private List<Integer> portsToTry(GangOrder.Member self) throws IOException {
-    GangOrder.Ports range = gang.mpiPorts();
+    GangOrder.PortRange range = gang.mpiPorts();
     if (range == null) {
       return List.of(0);
     }
@@ -86,7 +86,7 @@ final class PortCheck implements Worker {
     }
     List<String> faults = calls.stream().flatMap(call -> call.join().stream()).toList();
     if (!faults.isEmpty()) {
-      GangOrder.Ports range = gang.mpiPorts();
+      GangOrder.PortRange range = gang.mpiPorts();
       throw new IOException(
           "MPI can't reach %s. Have the firewalls let the hosts reach each other on %s."
               .formatted(

@@ -6,7 +6,7 @@ import io.nightgrid.deck.lammps.CommandRules;
 import io.nightgrid.deck.lammps.LammpsCommand;
 import io.nightgrid.deck.lammps.LammpsOptions;
 import io.nightgrid.launcher.lammps.ResumeState.Position;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -221,7 +221,7 @@ final class RunDriver {
             stepsBefore.get(),
             log.target(),
             settings);
-    Files.writeString(workDir.resolve(ScriptSession.STATE), Json.write(state) + "\n");
+    Files.writeString(workDir.resolve(ScriptSession.STATE), VersionedJson.write(state) + "\n");
     request.hold(position.step());
     files.answerAndAsk(List.of(own(stage.setUp())), SET_UP);
   }

@@ -5,8 +5,8 @@ import io.nightgrid.deck.lammps.LammpsOptions;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -70,9 +70,9 @@ public final class ScriptSession implements PausePoints {
     ResumeState state;
     try {
       state =
-          Json.read(
+          VersionedJson.read(
               Files.readString(workDir.resolve(STATE)), ResumeState.class, ResumeState.VERSION);
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       throw new JobException(String.valueOf(e.getMessage()), e);
     }
     if (!state.script().equals(script.checksum())) {

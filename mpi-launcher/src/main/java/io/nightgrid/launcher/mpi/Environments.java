@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.OrderSecrets;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.order.RunOrder;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +19,10 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
       RunOrder order, Map<String, String> inherited, Path scratch, String input) {
     var base = new TreeMap<>(inherited);
     // These are for the launcher alone.
-    base.remove(PodKeys.ORDER_VARIABLE);
-    base.keySet().removeIf(OrderSecrets::isSecret);
+    base.remove(PodContract.ORDER_VARIABLE);
+    base.keySet().removeIf(OrderSecretVariables::isSecret);
     base.putAll(withoutReserved(order.solver().env(), inherited));
-    base.put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
+    base.put(PodContract.SCRATCH_VARIABLE, scratch.toString());
     // Without it, Open MPI warns of a user who has no login shell.
     base.putIfAbsent("SHELL", "/bin/sh");
     base.put("HOME", home(scratch).toString());
@@ -34,7 +34,7 @@ record Environments(Map<String, String> base, Map<String, String> ranks) {
         .forEach(variable -> ranks.put(variable.getKey(), variable.getValue()));
     var own = new TreeMap<>(order.job().env());
     for (String name : order.job().secretEnv().keySet()) {
-      Optional.ofNullable(inherited.get(OrderSecrets.variableFor(name)))
+      Optional.ofNullable(inherited.get(OrderSecretVariables.variableFor(name)))
           .ifPresent(value -> own.put(name, value));
     }
     ranks.putAll(withoutReserved(own, inherited));

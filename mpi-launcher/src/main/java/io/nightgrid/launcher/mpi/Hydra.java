@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class Hydra implements Mpi {
     variables.put("UCX_NET_DEVICES", networkInterface);
     variables.put("MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE", networkInterface);
 
-    GangOrder.Ports ports = gang.mpiPorts();
+    GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {
       variables.put("MPIR_CVAR_CH3_PORT_RANGE", ports.first() + ":" + ports.last());
       variables.put("I_MPI_PORT_RANGE", ports.first() + ":" + ports.last());

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.SolverOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.SolverOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.nightgrid.launcher.mpi;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.ShellWords;
 import io.nightgrid.launcher.gang.FreePorts;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ final class OpenMpi implements Mpi {
   public Map<String, String> configure(Path home, String networkInterface) throws IOException {
     String settings = SETTINGS.formatted(networkInterface);
     String runtime = RUNTIME_SETTINGS.formatted(networkInterface);
-    GangOrder.Ports ports = gang.mpiPorts();
+    GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {
       String range = " = " + ports.first() + "-" + ports.last() + "\n";
       String daemons = String.join(range, DAEMON_PORTS) + range;
@@ -98,7 +98,7 @@ final class OpenMpi implements Mpi {
     words.addAll(List.of(set, shell + "num_concurrent", Integer.toString(gang.members().size())));
     // Or it would write its commands for the user's login shell, which may be tcsh.
     words.addAll(List.of(set, shell + "assume_same_shell", "0"));
-    GangOrder.Ports ports = gang.mpiPorts();
+    GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {
       // Given a range, mpirun listens on all of it and leaves the ranks none.
       String port = Integer.toString(FreePorts.anyUnused(ports));

@@ -3,7 +3,7 @@ package io.nightgrid.launcher.mpi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.dialect.custom.StepRunner;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;

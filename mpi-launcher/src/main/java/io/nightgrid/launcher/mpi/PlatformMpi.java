@@ -3,7 +3,7 @@ package io.nightgrid.launcher.mpi;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.Log;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

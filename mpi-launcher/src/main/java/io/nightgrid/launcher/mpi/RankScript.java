@@ -6,7 +6,7 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.RankProcesses;
 import io.nightgrid.launcher.ShellWords;
 import io.nightgrid.launcher.dialect.Exit;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class RankScript {
   /** The same on every host, because each finds its script through its own environment. */
   static final List<String> COMMAND =
-      List.of("/bin/sh", "-c", ". \"$" + PodKeys.SCRATCH_VARIABLE + "/ranks/start\"");
+      List.of("/bin/sh", "-c", ". \"$" + PodContract.SCRATCH_VARIABLE + "/ranks/start\"");
 
   private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final String STATUS = "status-";

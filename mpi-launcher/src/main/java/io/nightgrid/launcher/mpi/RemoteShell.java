@@ -4,7 +4,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.ShellWords;
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;

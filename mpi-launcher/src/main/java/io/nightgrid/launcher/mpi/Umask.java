@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

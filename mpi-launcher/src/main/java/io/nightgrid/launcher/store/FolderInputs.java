@@ -8,7 +8,7 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.nightgrid.launcher.Disk;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;

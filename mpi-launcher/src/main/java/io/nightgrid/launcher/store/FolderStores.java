@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import io.nightgrid.deck.Deck;
 import io.nightgrid.deck.Pfile;
 import io.nightgrid.deck.Problem;
 import io.nightgrid.deck.lammps.LammpsInput;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import io.nightgrid.launcher.FileNames;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -59,8 +59,8 @@ public record InputList(
 
   static InputList parse(String text) throws IOException {
     try {
-      return Json.read(text, InputList.class, VERSION);
-    } catch (FormatException e) {
+      return VersionedJson.read(text, InputList.class, VERSION);
+    } catch (WireFormatException e) {
       throw new IOException(e.getMessage(), e);
     }
   }
@@ -70,7 +70,7 @@ public record InputList(
   }
 
   String text() {
-    return Json.write(this);
+    return VersionedJson.write(this);
   }
 
   public InputList withOrigin(@Nullable String localFolder) {

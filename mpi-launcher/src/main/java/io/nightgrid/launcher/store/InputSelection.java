@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.List;
 
 /**

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.store;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.nightgrid.launcher.store;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -29,15 +29,15 @@ public record PublishedCopies(int version, Map<String, Copy> files) {
     try {
       return text.isEmpty()
           ? new PublishedCopies(VERSION, Map.of())
-          : Json.read(text.get(), PublishedCopies.class, VERSION);
-    } catch (FormatException e) {
+          : VersionedJson.read(text.get(), PublishedCopies.class, VERSION);
+    } catch (WireFormatException e) {
       throw new IOException("The store's %s can't be read. %s".formatted(KEY, e.getMessage()), e);
     }
   }
 
   /** Stores the list, unless there is one already. */
   public static void record(Store store, Map<String, Copy> files) throws IOException {
-    store.createIfAbsent(KEY, Json.write(new PublishedCopies(VERSION, files)) + "\n");
+    store.createIfAbsent(KEY, VersionedJson.write(new PublishedCopies(VERSION, files)) + "\n");
   }
 
   /** Returns the name of a result that is gone, or no longer begins as its stored file did. */

@@ -10,8 +10,8 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.store.JobStorage.Result;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -55,8 +55,8 @@ record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> fi
 
   static ResultsLedger parse(byte[] text, String folder) {
     try {
-      return Json.read(new String(text, UTF_8), ResultsLedger.class, VERSION);
-    } catch (FormatException e) {
+      return VersionedJson.read(new String(text, UTF_8), ResultsLedger.class, VERSION);
+    } catch (WireFormatException e) {
       Log.say("Every file in %s now counts as the user's. %s".formatted(folder, e.getMessage()));
       return EMPTY;
     }
@@ -66,7 +66,7 @@ record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> fi
     Path file = folder.resolve(FILE);
     Path draft = Disk.draftOf(file);
     try {
-      Files.move(Disk.writeDurably(draft, Json.write(this)), file, ATOMIC_MOVE);
+      Files.move(Disk.writeDurably(draft, VersionedJson.write(this)), file, ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
@@ -77,7 +77,7 @@ record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> fi
     Path file = folder.resolve(FILE);
     Path draft = Disk.draftOf(file);
     try {
-      Files.createLink(file, Disk.writeDurably(draft, Json.write(this)));
+      Files.createLink(file, Disk.writeDurably(draft, VersionedJson.write(this)));
       return true;
     } catch (FileAlreadyExistsException taken) {
       return false;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

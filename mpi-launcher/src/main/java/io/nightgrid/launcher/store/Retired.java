@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public record Retired(int version, Instant keepUntil) {
 
   /** Comes before any deletion, so that no later attempt looks for what is deleted. */
   public static void mark(Store store, Instant now) throws IOException {
-    store.createIfAbsent(KEY, Json.write(new Retired(VERSION, now.plus(KEPT_FOR))) + "\n");
+    store.createIfAbsent(KEY, VersionedJson.write(new Retired(VERSION, now.plus(KEPT_FOR))) + "\n");
   }
 
   /** Says whether the store has a note that allows its removal. */
@@ -38,8 +38,8 @@ public record Retired(int version, Instant keepUntil) {
     Optional<String> note = store.read(KEY);
     try {
       return note.isPresent()
-          && Json.read(note.get(), Retired.class, VERSION).keepUntil().isBefore(now);
-    } catch (FormatException damagedOrNewer) {
+          && VersionedJson.read(note.get(), Retired.class, VERSION).keepUntil().isBefore(now);
+    } catch (WireFormatException damagedOrNewer) {
       return false;
     }
   }

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.store;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -66,11 +66,11 @@ final class S3ResultsFolder {
   }
 
   void writeLedger(ResultsLedger ledger, Expected expected) throws IOException {
-    bucket.conditional().put(prefix + ResultsLedger.FILE, Json.write(ledger), expected);
+    bucket.conditional().put(prefix + ResultsLedger.FILE, VersionedJson.write(ledger), expected);
   }
 
   void createLedgerIfAbsent(ResultsLedger ledger) throws IOException {
-    bucket.putIfAbsent(prefix + ResultsLedger.FILE, Json.write(ledger));
+    bucket.putIfAbsent(prefix + ResultsLedger.FILE, VersionedJson.write(ledger));
   }
 
   /** Lists the folder. The ledger is read last, so it is no older than any listed object. */

@@ -3,7 +3,7 @@ package io.nightgrid.launcher.store;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,8 +29,8 @@ public record StoreOwner(
     try {
       return text.isEmpty()
           ? Optional.empty()
-          : Optional.of(Json.read(text.get(), StoreOwner.class, VERSION));
-    } catch (FormatException damagedOrNewer) {
+          : Optional.of(VersionedJson.read(text.get(), StoreOwner.class, VERSION));
+    } catch (WireFormatException damagedOrNewer) {
       return Optional.empty();
     }
   }
@@ -41,7 +41,7 @@ public record StoreOwner(
       var owner =
           new StoreOwner(
               VERSION, job.name(), submission.namespace(), submission.namespaceUid(), job.user());
-      store.createIfAbsent(KEY, Json.write(owner) + "\n");
+      store.createIfAbsent(KEY, VersionedJson.write(owner) + "\n");
     }
   }
 }

@@ -1,16 +1,16 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.CommandOrder.Stream;
-import io.nightgrid.order.CommandOrder.Transfer;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.CommandOrder.Stream;
+import io.nightgrid.protocol.order.CommandOrder.Transfer;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ class BatchIT {
   void timeLimitEndsTheJobAndItsOutputSoFarArrives() throws Exception {
     job.command = command("echo begun; sleep 3600", 2, List.of());
 
-    Outcome outcome = job.start(1, 1).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(1, 1).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.exitCode()).isEqualTo(124);
     assertThat(outcome.message()).contains("time limit of 2 s");

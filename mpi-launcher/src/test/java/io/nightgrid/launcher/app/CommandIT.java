@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,7 +55,7 @@ class CommandIT {
     job.solver = TestJob.solver("Command", "/bin/sh", TestJob.OPEN_MPI);
     job.write("job.sh", "[ $OMPI_COMM_WORLD_RANK = 3 ] || exec sleep 3600; echo no mesh; exit 7");
 
-    Outcome outcome = job.start(2, 2).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(2, 2).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.exitCode()).isEqualTo(7);
     assertThat(outcome.message()).contains("rank 3 on ws-1").endsWith("no mesh");

@@ -1,15 +1,15 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.CustomDialectOrder;
-import io.nightgrid.order.CustomDialectOrder.Checkpoint;
-import io.nightgrid.order.SolverOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CustomDialectOrder;
+import io.nightgrid.protocol.order.CustomDialectOrder.Checkpoint;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,7 +123,7 @@ class CustomDialectIT {
     job.write(job.input, "echo half >rows\n");
     declare(null, null, null, "echo 'There is no file named done.'; test -e done", null);
 
-    Outcome outcome = job.start(1).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(1).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.message()).contains("without having reached its end", "no file named done");
     assertThat(job.result("rows")).hasContent("half");
@@ -165,7 +165,7 @@ class CustomDialectIT {
     Launcher first = job.start(stopped).get(0);
     first.awaitProgress(now -> now.latest() != null && !now.latest().position().contains("start"));
     first.terminate();
-    Outcome stop = first.awaitEnd(STOPPED);
+    AttemptOutcome stop = first.awaitEnd(STOPPED);
     assertThat(stop.message()).startsWith("Stopped on request. The next attempt resumes");
     List<Launcher> second = job.start(killed);
     second.get(0).awaitProgress(now -> now.latest() != null && now.latest().attempt() == 2);

@@ -1,16 +1,16 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.StoredFile;
 import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,7 +65,7 @@ class DamagedCheckpointIT {
             .orElseThrow();
     Files.writeString(store.resolve(input.key()), "torn");
 
-    Outcome again = stopAfterTwoCheckpoints(job.start(1, 1).get(0), newest.number() + 1);
+    AttemptOutcome again = stopAfterTwoCheckpoints(job.start(1, 1).get(0), newest.number() + 1);
 
     assertThat(again.restored()).isNull();
     for (Manifest passedOver : List.of(newest, older)) {
@@ -89,7 +89,8 @@ class DamagedCheckpointIT {
     return job.start(2).get(0).awaitEnd(INTERRUPTED).message();
   }
 
-  private static Outcome stopAfterTwoCheckpoints(Launcher leader, int started) throws Exception {
+  private static AttemptOutcome stopAfterTwoCheckpoints(Launcher leader, int started)
+      throws Exception {
     leader.awaitProgress(now -> now.latest() != null && now.latest().number() >= started + 2);
     leader.terminate();
     return leader.awaitEnd(STOPPED);

@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;

@@ -1,15 +1,15 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,16 +55,16 @@ class LammpsIT {
     job.write("in.impact", "no_such_command");
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(500), Duration.ofMinutes(2), null);
     List<Launcher> second = job.start(2, 6, 4);
-    Progress running =
+    AttemptProgress running =
         second.get(0).awaitProgress(now -> now.latest() != null && now.latest().attempt() == 2);
     assertThat(running.restored()).isEqualTo(atStop);
     second.get(1).kill();
-    Outcome lost = second.get(0).awaitEnd(INTERRUPTED);
+    AttemptOutcome lost = second.get(0).awaitEnd(INTERRUPTED);
     second.get(2).awaitEnd(INTERRUPTED);
     assertThat(lost.message()).contains("ws-1");
 
     Files.createFile(gate);
-    Outcome finished = job.start(12).get(0).awaitEnd(FINISHED);
+    AttemptOutcome finished = job.start(12).get(0).awaitEnd(FINISHED);
     assertThat(finished.restored().attempt()).isEqualTo(2);
     Path reference = runWithoutNightgrid(12, 20);
     assertThat(job.result("final.dump")).hasSameBinaryContentAs(reference);
@@ -124,7 +124,7 @@ class LammpsIT {
 
     leader.terminate();
 
-    Outcome outcome = leader.awaitEnd(STOPPED);
+    AttemptOutcome outcome = leader.awaitEnd(STOPPED);
     assertThat(outcome.latest()).isNull();
     assertThat(outcome.message()).contains("had run out", "starts from the beginning");
     assertThat(job.result("nightgrid.log")).content().contains("Progress: 1%");

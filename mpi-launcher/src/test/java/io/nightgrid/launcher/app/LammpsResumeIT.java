@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.app;
 
 import static io.nightgrid.launcher.app.InterruptedLammps.INPUTS;
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.order.JobOrder.Checkpointing;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ final class Launcher {
   private final GangOrder gang;
   private final Process process;
 
-  Launcher(List<String> prefix, Path command, Path pod, GangOrder gang, SignedOrder order)
+  Launcher(List<String> prefix, Path command, Path pod, GangOrder gang, SignedRunOrder order)
       throws IOException {
     this.pod = pod;
     this.gang = gang;
@@ -54,14 +54,14 @@ final class Launcher {
                 Map.entry("NIGHTGRID_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"),
                 Map.entry("LC_ALL", "C.UTF-8"),
                 Map.entry("NIGHTGRID_TEST_POD", marker),
-                Map.entry(PodKeys.ORDER_VARIABLE, order.text()),
-                Map.entry(PodKeys.SCRATCH_VARIABLE, scratch.toString()),
-                Map.entry(PodKeys.OUTCOME_VARIABLE, pod.resolve("outcome").toString())));
+                Map.entry(PodContract.ORDER_VARIABLE, order.text()),
+                Map.entry(PodContract.SCRATCH_VARIABLE, scratch.toString()),
+                Map.entry(PodContract.OUTCOME_VARIABLE, pod.resolve("outcome").toString())));
     process = builder.redirectErrorStream(true).redirectOutput(pod.resolve("log").toFile()).start();
   }
 
   /** Polls as the operator does, until the leader's answer is as wanted. */
-  Progress awaitProgress(Predicate<Progress> wanted) {
+  AttemptProgress awaitProgress(Predicate<AttemptProgress> wanted) {
     return await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(200))
@@ -70,11 +70,11 @@ final class Launcher {
         .until(this::poll, wanted);
   }
 
-  private Progress poll() throws Exception {
+  private AttemptProgress poll() throws Exception {
     var sockets = gang.credential().tls().getSocketFactory();
     try (Socket socket = sockets.createSocket(gang.leader().address(), gang.port())) {
-      socket.getOutputStream().write((Progress.GREETING + "\n").getBytes(UTF_8));
-      return Progress.parse(new String(socket.getInputStream().readAllBytes(), UTF_8));
+      socket.getOutputStream().write((AttemptProgress.GREETING + "\n").getBytes(UTF_8));
+      return AttemptProgress.parse(new String(socket.getInputStream().readAllBytes(), UTF_8));
     }
   }
 
@@ -107,13 +107,14 @@ final class Launcher {
   }
 
   /** Waits for the launcher to end in this way, and checks that it has left nothing running. */
-  Outcome awaitEnd(Outcome.Kind kind) throws Exception {
+  AttemptOutcome awaitEnd(AttemptOutcome.Kind kind) throws Exception {
     assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(this::log).isTrue();
     assertThat(pod.resolve("outcome")).as(this::log).exists();
-    Outcome outcome = Outcome.parse(Files.readString(pod.resolve("outcome")));
+    AttemptOutcome outcome = AttemptOutcome.parse(Files.readString(pod.resolve("outcome")));
     assertThat(outcome.kind()).as(this::log).isEqualTo(kind);
     assertThat(process.exitValue())
-        .isEqualTo(kind == Outcome.Kind.FINISHED || kind == Outcome.Kind.STOPPED ? 0 : 1);
+        .isEqualTo(
+            kind == AttemptOutcome.Kind.FINISHED || kind == AttemptOutcome.Kind.STOPPED ? 0 : 1);
     assertThat(processes()).isEmpty();
     return outcome;
   }

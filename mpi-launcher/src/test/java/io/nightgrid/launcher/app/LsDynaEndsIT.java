@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.LICENSE_DENIED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.LICENSE_DENIED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CheckpointOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.LICENSE_DENIED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.LICENSE_DENIED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.launcher.checkpoint.History;
@@ -12,9 +12,9 @@ import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.checkpoint.StoredFile;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,7 +61,7 @@ class LsDynaIT {
 
     // The first checkpoint comes an hour before it is due. Then the owner returns.
     List<Launcher> first = job.start(2, 1);
-    Progress early =
+    AttemptProgress early =
         first.get(0).awaitProgress(now -> now.latest() != null && now.estimatedFinish() != null);
     first.get(0).kill();
     first.get(1).awaitEnd(INTERRUPTED);
@@ -72,12 +72,12 @@ class LsDynaIT {
     List<Launcher> second = job.start(1, 2);
     second.get(0).awaitProgress(now -> now.percentDone() != null && now.percentDone() > 96);
     second.get(1).terminate();
-    Outcome stopped = second.get(0).awaitEnd(STOPPED);
+    AttemptOutcome stopped = second.get(0).awaitEnd(STOPPED);
     assertThat(stopped.restored()).isEqualTo(early.latest());
     assertThat(stopped.latest().position()).matches("cycle 29\\d, time 2.9.00E-01");
 
     solver.openGate();
-    Outcome finished = job.start(3).get(0).awaitEnd(FINISHED);
+    AttemptOutcome finished = job.start(3).get(0).awaitEnd(FINISHED);
     assertThat(finished.restored()).isEqualTo(stopped.latest());
     assertThat(finished.message()).isEqualTo("LS-DYNA reached its termination time.");
     assertThat(job.result("front.d3plot"))
@@ -125,7 +125,7 @@ class LsDynaIT {
     solver.set("addRunningRestartCycles", 40).set("switchTimeout", "1s");
 
     Launcher first = job.start(1, 1).get(0);
-    Progress running = first.awaitProgress(now -> now.latest() != null);
+    AttemptProgress running = first.awaitProgress(now -> now.latest() != null);
 
     assertThat(running.problem()).contains("spec.lsDyna.switchFile of Solver r13", "D3KIL");
     assertEveryStoredSetIsOfOneCycle(first);
@@ -154,7 +154,7 @@ class LsDynaIT {
     job.write("main.k", StandIn.deck(100));
     solver.behave("ERROR_RANK", 2);
 
-    Outcome outcome = job.start(2, 1).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(2, 1).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.message()).contains("rank 2 on ws-1", "Error 40509", "negative volume");
     assertThat(job.result("mes0002")).content().contains("negative volume");
@@ -168,7 +168,7 @@ class LsDynaIT {
 
     TestJob.open(Files.createFile(solver.beside("server")));
 
-    Outcome outcome = job.start(1).get(0).awaitEnd(FINISHED);
+    AttemptOutcome outcome = job.start(1).get(0).awaitEnd(FINISHED);
     assertThat(outcome.message()).contains("ended early, at time 3.0000E-02", "ENDCYC");
     assertThat(outcome.endedEarlyAtPercent()).isEqualTo(6);
   }

@@ -1,16 +1,16 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.SolverOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each MPI under real launchers. */
 class MpiIT {
-  private static final GangOrder.Ports PORTS = new GangOrder.Ports(31000, 31015);
+  private static final GangOrder.PortRange PORTS = new GangOrder.PortRange(31000, 31015);
 
   @TempDir Path base;
   private TestJob job;
@@ -110,7 +110,7 @@ class MpiIT {
       job.args = List.of("-c", "[ $PMI_RANK = 2 ] || exit 0; echo no mesh; exit 7");
     }
 
-    Outcome outcome = job.start(1, 2).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(1, 2).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.exitCode()).isEqualTo(7);
     assertThat(outcome.message()).contains("rank 2 on ws-1", "no mesh");

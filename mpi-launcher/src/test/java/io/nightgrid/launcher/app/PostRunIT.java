@@ -1,15 +1,15 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.LogReader;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ class PostRunIT {
     closing.terminate();
     assertThat(closing.awaitEnd(STOPPED).message()).contains("runs postRun alone");
 
-    Outcome failed = job.start(1).get(0).awaitEnd(FAILED);
+    AttemptOutcome failed = job.start(1).get(0).awaitEnd(FAILED);
     assertThat(failed.exitCode()).isEqualTo(7);
     assertThat(failed.message()).contains("results are published", "working");
     assertThat(job.result("plot")).hasContent("raw");

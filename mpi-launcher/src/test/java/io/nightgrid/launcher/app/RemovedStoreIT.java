@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

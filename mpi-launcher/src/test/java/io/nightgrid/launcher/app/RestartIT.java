@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ class RestartIT {
       job.write("to 50 é.k", StandIn.deck(50));
       solver.gate();
       Launcher first = job.start(1, 1).get(0);
-      Progress nearEnd =
+      AttemptProgress nearEnd =
           first.awaitProgress(now -> now.percentDone() != null && now.percentDone() > 70);
       first.terminate();
       first.awaitEnd(STOPPED);

@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.launcher.store.Seaweed;
-import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

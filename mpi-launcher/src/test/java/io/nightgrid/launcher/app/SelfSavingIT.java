@@ -1,15 +1,15 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FAILED;
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.JobOrder.Checkpointing;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,7 +146,7 @@ class SelfSavingIT {
     job.solver = TestJob.solver("Command", "/bin/sh", underMpi ? TestJob.OPEN_MPI : null);
     job.write("job.sh", "trap 'kill 0' EXIT\nsleep 3600 &\necho 42 >answer\n");
 
-    Outcome outcome = job.start(1).get(0).awaitEnd(FAILED);
+    AttemptOutcome outcome = job.start(1).get(0).awaitEnd(FAILED);
 
     assertThat(outcome.exitCode()).isEqualTo(143);
     assertThat(outcome.message()).contains("kill 0");
@@ -164,7 +164,7 @@ class SelfSavingIT {
     assertThat(job.result("answer")).hasContent("42\n42");
   }
 
-  private Outcome stopOnceItPrints(String words) throws Exception {
+  private AttemptOutcome stopOnceItPrints(String words) throws Exception {
     Launcher launcher = job.start(1).get(0);
     await().atMost(Launcher.PATIENCE).until(() -> launcher.log().contains(words));
     launcher.terminate();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.order.LsDynaOrder;
-import io.nightgrid.order.SolverOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
+import io.nightgrid.protocol.order.SolverOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

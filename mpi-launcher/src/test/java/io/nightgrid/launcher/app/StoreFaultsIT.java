@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.app;
 
-import static io.nightgrid.report.Outcome.Kind.FINISHED;
-import static io.nightgrid.report.Outcome.Kind.INTERRUPTED;
-import static io.nightgrid.report.Outcome.Kind.STOPPED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,13 +42,14 @@ class StoreFaultsIT {
     job.args = List.of("-var", "chunks", "1000", "-var", "pace", "0.1");
     job.checkpoint = new CheckpointOrder(Duration.ofSeconds(1), Duration.ofSeconds(2), null);
     Launcher leader = job.start(1).get(0);
-    leader.awaitProgress(now -> now.stage() == Progress.Stage.SOLVING);
+    leader.awaitProgress(now -> now.stage() == AttemptProgress.Stage.SOLVING);
 
     // Whoever opens a pipe waits for a writer, as if for a server that has gone.
     var pipes = new ProcessBuilder("sh", "-c", "mkfifo -m 666 $(seq -f %06g.json 2 99)");
     pipes.directory(store.resolve("manifests").toFile()).start().waitFor();
 
-    Progress hung = leader.awaitProgress(now -> now.problem() != null && now.percentDone() != null);
+    AttemptProgress hung =
+        leader.awaitProgress(now -> now.problem() != null && now.percentDone() != null);
     assertThat(hung.problem()).contains("store is slow or hung");
     leader.awaitProgress(now -> now.percentDone() > hung.percentDone() + 0.2);
     leader.terminate();
@@ -61,10 +62,10 @@ class StoreFaultsIT {
     StandIn solver = new StandIn(job).gate();
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(300), Duration.ofMinutes(2), null);
     Launcher leader = job.start(1).get(0);
-    leader.awaitProgress(now -> now.stage() == Progress.Stage.SOLVING);
+    leader.awaitProgress(now -> now.stage() == AttemptProgress.Stage.SOLVING);
 
     permit("r-x------");
-    Progress refused = leader.awaitProgress(now -> now.problem() != null);
+    AttemptProgress refused = leader.awaitProgress(now -> now.problem() != null);
     assertThat(refused.problem()).contains("did not take the checkpoint", "Permission denied");
     solver.openGate();
     leader.awaitProgress(now -> now.problem() != null && now.problem().contains("final outputs"));
@@ -109,7 +110,7 @@ class StoreFaultsIT {
       leader.awaitProgress(now -> now.percentDone() != null);
     } while (Instant.now().plusSeconds(1).isAfter(slot));
 
-    Progress saved =
+    AttemptProgress saved =
         leader.awaitProgress(now -> now.latest() != null && !now.latest().equals(now.restored()));
 
     assertThat(saved.latest().committedAt()).isAfter(slot);

@@ -1,14 +1,14 @@
 package io.nightgrid.launcher.app;
 
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.order.SolverOrder;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -28,7 +28,7 @@ import java.util.function.IntFunction;
 final class TestJob implements AutoCloseable {
   static final Path CHECKOUT = Path.of(System.getProperty("nightgrid.checkout"));
   static final SolverOrder.Mpi OPEN_MPI = new SolverOrder.Mpi("OpenMpi", null);
-  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
+  private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
 
   String name = "impact";
   String uid = UUID.randomUUID().toString();
@@ -40,7 +40,7 @@ final class TestJob implements AutoCloseable {
   Map<String, String> env = Map.of();
   CheckpointOrder checkpoint =
       new CheckpointOrder(Duration.ofHours(1), Duration.ofMinutes(2), null);
-  GangOrder.Ports mpiPorts;
+  GangOrder.PortRange mpiPorts;
   JobOrder.S3 s3;
   CommandOrder command;
   JobOrder.RestartFrom restartFrom;
@@ -98,7 +98,7 @@ final class TestJob implements AutoCloseable {
     for (int host = 0; host < ranks.length; host++) {
       members.add(new GangOrder.Member("ws-" + host, address.apply(host), ranks[host]));
     }
-    var credential = GangCredentials.derive(KEY, uid, attempt);
+    var credential = GangCredentialFactory.derive(KEY, uid, attempt);
     var gang =
         new GangOrder(members, "test", freePort(), credential, Duration.ofMinutes(2), mpiPorts);
     var storage = new JobOrder.Storage(s3 == null ? folder.toString() : null, s3);
@@ -133,7 +133,7 @@ final class TestJob implements AutoCloseable {
               base.resolve("launcher"),
               pod,
               gang,
-              SignedOrder.sign(order, KEY)));
+              SignedRunOrder.sign(order, KEY)));
     }
     started.addAll(launchers);
     return launchers;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.attempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CheckpointOrder;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

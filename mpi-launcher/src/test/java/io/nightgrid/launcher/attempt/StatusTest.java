@@ -2,7 +2,7 @@ package io.nightgrid.launcher.attempt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.report.Progress.Stage;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

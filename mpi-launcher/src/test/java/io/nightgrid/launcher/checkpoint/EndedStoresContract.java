@@ -7,7 +7,7 @@ import io.nightgrid.launcher.store.PublishedCopies;
 import io.nightgrid.launcher.store.Retired;
 import io.nightgrid.launcher.store.RetiredStore;
 import io.nightgrid.launcher.store.StoreCatalog;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

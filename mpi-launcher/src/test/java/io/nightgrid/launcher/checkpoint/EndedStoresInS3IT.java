@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.checkpoint;
 
 import io.nightgrid.launcher.store.Seaweed;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.nightgrid.launcher.store.Retired;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -12,7 +12,7 @@ import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.PathAttributes;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -166,7 +166,9 @@ class OutputsTest {
   /** The snapshot goes through JSON, as it does in a manifest. */
   private void save() throws Exception {
     Snapshot snapshot = directory.cut(DUMP).orElseThrow().upload(store, ++clock, saved);
-    saved = Json.read(Json.write(new Stored(1, snapshot)), Stored.class, 1).snapshot();
+    saved =
+        VersionedJson.read(VersionedJson.write(new Stored(1, snapshot)), Stored.class, 1)
+            .snapshot();
   }
 
   private Path write(String name, String text) throws IOException {

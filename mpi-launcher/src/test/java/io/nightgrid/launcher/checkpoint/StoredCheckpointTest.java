@@ -7,7 +7,7 @@ import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.launcher.store.RetiredStore;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

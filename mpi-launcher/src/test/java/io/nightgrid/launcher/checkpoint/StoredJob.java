@@ -5,7 +5,7 @@ import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.launcher.store.Seaweed;
 import io.nightgrid.launcher.store.Store;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

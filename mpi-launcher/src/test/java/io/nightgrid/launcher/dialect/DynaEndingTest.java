@@ -3,10 +3,10 @@ package io.nightgrid.launcher.dialect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.deck.Termination;
-import io.nightgrid.order.LsDynaOrder;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SolverOrder;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.order.LsDynaOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;

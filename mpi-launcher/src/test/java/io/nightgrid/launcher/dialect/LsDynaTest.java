@@ -2,10 +2,10 @@ package io.nightgrid.launcher.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SolverOrder;
-import io.nightgrid.report.Outcome.Kind;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

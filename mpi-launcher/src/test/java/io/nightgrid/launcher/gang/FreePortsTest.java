@@ -2,7 +2,7 @@ package io.nightgrid.launcher.gang;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,7 +21,7 @@ class FreePortsTest {
       server.accept().close();
     }
 
-    assertThatThrownBy(() -> FreePorts.anyUnused(new GangOrder.Ports(port, port)))
+    assertThatThrownBy(() -> FreePorts.anyUnused(new GangOrder.PortRange(port, port)))
         .hasMessageContaining("Widen the range");
   }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.Threads;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,9 +18,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GangTest {
-  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
-  private static final Progress FORMING =
-      new Progress(1, Progress.Stage.FORMING, null, null, null, null, null);
+  private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
+  private static final AttemptProgress FORMING =
+      new AttemptProgress(1, AttemptProgress.Stage.FORMING, null, null, null, null, null);
 
   @Test
   void followerOfAnotherAttemptIsKeptOutAndTheMissingHostIsNamed() throws Exception {
@@ -57,7 +57,7 @@ class GangTest {
             new GangOrder.Member("ws-0", "127.0.0.1", 1),
             new GangOrder.Member("ws-1", "127.0.0.2", 1));
     return new GangOrder(
-        members, "test", port, GangCredentials.derive(KEY, "uid", attempt), formWithin, null);
+        members, "test", port, GangCredentialFactory.derive(KEY, "uid", attempt), formWithin, null);
   }
 
   private static int freePort() throws IOException {

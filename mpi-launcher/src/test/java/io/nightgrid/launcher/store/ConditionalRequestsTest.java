@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;

@@ -6,7 +6,7 @@ import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.Lineage.Commit;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage.Result;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.SolverCapabilities.InputFormat;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -79,7 +79,8 @@ class SharedFolderTest extends ResultsContract {
         "results/job/" + ResultsLedger.FILE,
         """
         {"version":1,"files":[{"name":"%s","jobUid":"%s","digest":%s,"modified":"%s"}]}"""
-            .formatted(name, uid, Json.write(Digest.of(file)), Files.getLastModifiedTime(file)));
+            .formatted(
+                name, uid, VersionedJson.write(Digest.of(file)), Files.getLastModifiedTime(file)));
   }
 
   @Override

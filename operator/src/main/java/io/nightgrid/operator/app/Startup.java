@@ -18,7 +18,7 @@ import io.nightgrid.operator.metrics.PlanMetrics;
 import io.nightgrid.operator.planner.Planner;
 import io.nightgrid.operator.pods.SigningKey;
 import io.nightgrid.operator.progress.ProgressPoller;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.wire.WireFormatException;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -87,7 +87,7 @@ final class Startup {
             operator.start();
             planner.start(metrics::record);
             leaderTasks.fire(leading);
-          } catch (FormatException | RuntimeException | LinkageError e) {
+          } catch (WireFormatException | RuntimeException | LinkageError e) {
             giveUp(e);
           }
         };

@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import io.nightgrid.wire.BodyDeadline;
+import io.nightgrid.protocol.wire.ResponseBodyTimeout;
 
 /** Makes the operator's API client: every write is behind the fence, and every request ends. */
 public final class Clients {
@@ -21,7 +21,8 @@ public final class Clients {
         .withHttpClientBuilderConsumer(
             http ->
                 http.addOrReplaceInterceptor("fence", term.fence())
-                    .addOrReplaceInterceptor("deadline", new BodyDeadline(TIMEOUTS_FOR_A_BODY)))
+                    .addOrReplaceInterceptor(
+                        "deadline", new ResponseBodyTimeout(TIMEOUTS_FOR_A_BODY)))
         .build();
   }
 }

@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.nightgrid.core.lifecycle.Ending;
 import io.nightgrid.core.lifecycle.GangPod;
 import io.nightgrid.core.lifecycle.GangPod.Setback;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -100,7 +100,7 @@ final class ContainerStates {
   private Optional<Setback> broken(boolean reported) {
     Stream<ContainerStatus> launcher =
         status.getContainerStatuses().stream()
-            .filter(container -> !reported && PodKeys.CONTAINER.equals(container.getName()));
+            .filter(container -> !reported && PodContract.CONTAINER.equals(container.getName()));
     return Stream.concat(status.getInitContainerStatuses().stream(), launcher)
         .filter(container -> container.getState() != null)
         .flatMap(container -> stuck(container).or(() -> failed(container)).stream())
@@ -129,7 +129,7 @@ final class ContainerStates {
             : "Container %s on %s exited with %d.".formatted(name, host, end.getExitCode());
     return Optional.of(
         new Setback(
-            PodKeys.CONTAINER.equals(name) ? Ending.INTERRUPTED : Ending.SETUP_FAILED,
+            PodContract.CONTAINER.equals(name) ? Ending.INTERRUPTED : Ending.SETUP_FAILED,
             quoting(words, end.getMessage())));
   }
 

@@ -6,8 +6,8 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.lifecycle.GangPod;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Tenant;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.report.EvictionReason;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
@@ -53,7 +53,7 @@ public final class JobPods {
     Consumer<Pod> changed = this::changed;
     Consumer<Pod> deleted = this::deleted;
     informers.start(
-        client.pods().inAnyNamespace().withLabel(PodKeys.JOB_UID),
+        client.pods().inAnyNamespace().withLabel(PodContract.JOB_UID),
         changed.andThen(wakeJob),
         deleted.andThen(wakeJob));
   }
@@ -134,7 +134,7 @@ public final class JobPods {
   }
 
   private void rest(GangPod pod) {
-    boolean thrownOut = pod.eviction() != null && pod.eviction() != Eviction.WINDOW_CLOSED;
+    boolean thrownOut = pod.eviction() != null && pod.eviction() != EvictionReason.WINDOW_CLOSED;
     if (thrownOut || pod.container().setback() != null) {
       lastEvictions.put(pod.seat().host(), pod);
       ticker.once(

@@ -16,8 +16,8 @@ import io.nightgrid.core.lifecycle.Report;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -83,7 +83,7 @@ public final class JobStates {
             stored.pool(),
             stored.port(),
             Instant.parse(stored.startBy()),
-            stopAt == null || goneBy == null ? null : new Departure(stopAt, goneBy),
+            stopAt == null || goneBy == null ? null : new StopDeadlines(stopAt, goneBy),
             StoredTerms.read(stored.terms(), status.queueName()));
     Attempt.Stop stop =
         Optional.ofNullable(stored.stopping())

@@ -3,7 +3,7 @@ package io.nightgrid.operator.cluster;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.nightgrid.core.model.Host;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,24 +21,28 @@ public final class KubeletNodes {
 
   /** Returns whether the node has opted in, and has never had an agent. A desktop always has. */
   public static boolean isOne(Node node) {
-    return NodeKeys.DEDICATED.equals(node.getMetadata().getLabels().get(NodeKeys.ROLE))
-        && !node.getMetadata().getAnnotations().containsKey(NodeKeys.HOST_REPORT)
+    return NodeMetadataKeys.DEDICATED.equals(
+            node.getMetadata().getLabels().get(NodeMetadataKeys.ROLE))
+        && !node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT)
         && node.getSpec().getTaints().stream()
-            .noneMatch(taint -> NodeKeys.AGENT_TAINT.equals(taint.getKey()));
+            .noneMatch(taint -> NodeMetadataKeys.AGENT_TAINT.equals(taint.getKey()));
   }
 
   static Host.Machine machine(Node node) {
     Map<String, String> labels = node.getMetadata().getLabels();
     String type =
-        Stream.of(NodeKeys.MACHINE_TYPE, "node.kubernetes.io/instance-type", "kubernetes.io/arch")
+        Stream.of(
+                NodeMetadataKeys.MACHINE_TYPE,
+                "node.kubernetes.io/instance-type",
+                "kubernetes.io/arch")
             .map(label -> labels.getOrDefault(label, ""))
             .filter(value -> !value.isEmpty())
             .findFirst()
             .orElse("unknown");
     List<String> software =
         labels.keySet().stream()
-            .filter(label -> label.startsWith(NodeKeys.SOFTWARE))
-            .map(label -> label.substring(NodeKeys.SOFTWARE.length()))
+            .filter(label -> label.startsWith(NodeMetadataKeys.SOFTWARE))
+            .map(label -> label.substring(NodeMetadataKeys.SOFTWARE.length()))
             .sorted()
             .toList();
     return new Host.Machine(
@@ -46,7 +50,7 @@ public final class KubeletNodes {
         cpuFactor(node).orElse(1.0),
         Quantities.resources(node.getStatus().getAllocatable()),
         "",
-        new Host.Traits(0, labels.getOrDefault(NodeKeys.OS, ""), software));
+        new Host.Traits(0, labels.getOrDefault(NodeMetadataKeys.OS, ""), software));
   }
 
   /** Returns why a node that is ready can't take a job's pod. */
@@ -63,16 +67,16 @@ public final class KubeletNodes {
   private static boolean keepsJobsOff(Taint taint) {
     return !"PreferNoSchedule".equals(taint.getEffect())
         && !"node.kubernetes.io/unschedulable".equals(taint.getKey())
-        && !(NodeKeys.RESERVED_TAINT.equals(taint.getKey())
+        && !(NodeMetadataKeys.RESERVED_TAINT.equals(taint.getKey())
             && "NoSchedule".equals(taint.getEffect()));
   }
 
   private static Optional<Double> cpuFactor(Node node) {
-    String factor = node.getMetadata().getLabels().get(NodeKeys.CPU_FACTOR);
+    String factor = node.getMetadata().getLabels().get(NodeMetadataKeys.CPU_FACTOR);
     if (factor != null && !POSITIVE.matcher(factor).matches()) {
       LOG.warnf(
           "Node %s has a CPU factor of 1, since %s is \"%s\". Set a number above 0, such as 1.5.",
-          node.getMetadata().getName(), NodeKeys.CPU_FACTOR, factor);
+          node.getMetadata().getName(), NodeMetadataKeys.CPU_FACTOR, factor);
       return Optional.empty();
     }
     return Optional.ofNullable(factor).map(Double::valueOf);

@@ -6,10 +6,10 @@ import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.HostReport;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +23,10 @@ public final class Nodes {
 
   /** Returns what the node's agent says of its host, if it has an agent that can be understood. */
   public static Optional<HostReport> report(Node node) {
-    String text = node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT);
+    String text = node.getMetadata().getAnnotations().get(NodeMetadataKeys.HOST_REPORT);
     try {
       return text == null ? Optional.empty() : Optional.of(HostReport.parse(text));
-    } catch (FormatException unreadable) {
+    } catch (WireFormatException unreadable) {
       return Optional.empty();
     }
   }
@@ -72,13 +72,13 @@ public final class Nodes {
         machine,
         unfit,
         Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
-        node.getMetadata().getAnnotations().get(NodeKeys.POLICY));
+        node.getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY));
   }
 
   private static Optional<Host.Role> role(Node node) {
-    return switch (node.getMetadata().getLabels().getOrDefault(NodeKeys.ROLE, "")) {
-      case NodeKeys.DESKTOP -> Optional.of(Host.Role.DESKTOP);
-      case NodeKeys.DEDICATED -> Optional.of(Host.Role.DEDICATED);
+    return switch (node.getMetadata().getLabels().getOrDefault(NodeMetadataKeys.ROLE, "")) {
+      case NodeMetadataKeys.DESKTOP -> Optional.of(Host.Role.DESKTOP);
+      case NodeMetadataKeys.DEDICATED -> Optional.of(Host.Role.DEDICATED);
       default -> Optional.empty();
     };
   }
@@ -90,7 +90,7 @@ public final class Nodes {
     if (node.getSpec().getTaints().stream().anyMatch(Nodes::keepsJobsOff)) {
       return "Tainted";
     }
-    Optional<NodeCondition> available = condition(node, NodeKeys.AVAILABLE);
+    Optional<NodeCondition> available = condition(node, NodeMetadataKeys.AVAILABLE);
     return available.filter(Nodes::holds).isPresent()
         ? null
         : available.map(NodeCondition::getReason).orElse("Unknown");
@@ -104,7 +104,7 @@ public final class Nodes {
   /** Kubernetes' own taints only repeat, late, what the cordon and the conditions say. */
   private static boolean keepsJobsOff(Taint taint) {
     return !"PreferNoSchedule".equals(taint.getEffect())
-        && !NodeKeys.AGENT_TAINT.equals(taint.getKey())
+        && !NodeMetadataKeys.AGENT_TAINT.equals(taint.getKey())
         && !taint.getKey().startsWith("node.kubernetes.io/");
   }
 

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.nightgrid.core.model.Resources;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class OtherPods {
         client
             .pods()
             .inAnyNamespace()
-            .withoutLabel(PodKeys.JOB_UID)
+            .withoutLabel(PodContract.JOB_UID)
             .withoutField("spec.nodeName", "")
             .withoutField("status.phase", "Succeeded")
             .withoutField("status.phase", "Failed"),

@@ -13,10 +13,10 @@ import io.nightgrid.core.lifecycle.GangPod;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -32,9 +32,9 @@ record PodView(JobId job, GangPod pod, Resources share) {
   /** Returns nothing for a pod that doesn't carry the labels and the host of a gang member. */
   static Optional<PodView> of(Pod pod) {
     ObjectMeta metadata = pod.getMetadata();
-    String jobUid = metadata.getLabels().get(PodKeys.JOB_UID);
-    String attempt = metadata.getLabels().getOrDefault(PodKeys.ATTEMPT, "");
-    String index = metadata.getLabels().getOrDefault(PodKeys.HOST_INDEX, "");
+    String jobUid = metadata.getLabels().get(PodContract.JOB_UID);
+    String attempt = metadata.getLabels().getOrDefault(PodContract.ATTEMPT, "");
+    String index = metadata.getLabels().getOrDefault(PodContract.HOST_INDEX, "");
     String host = host(pod.getSpec());
     if (jobUid == null
         || host == null
@@ -46,7 +46,7 @@ record PodView(JobId job, GangPod pod, Resources share) {
     var seat =
         new GangPod.Seat(
             metadata.getName(), Integer.parseInt(attempt), Integer.parseInt(index), host);
-    Outcome outcome = outcome(metadata.getName(), status);
+    AttemptOutcome outcome = outcome(metadata.getName(), status);
     return Optional.of(
         new PodView(
             new JobId(metadata.getNamespace(), jobName(metadata, jobUid), jobUid),
@@ -55,7 +55,7 @@ record PodView(JobId job, GangPod pod, Resources share) {
                 Words.parse(GangPod.Stage.class, status.getPhase()).orElse(GangPod.Stage.PENDING),
                 pod.isMarkedForDeletion(),
                 false,
-                Eviction.ofReason(status.getReason()).orElse(null),
+                EvictionReason.ofReason(status.getReason()).orElse(null),
                 requireNonNullElse(status.getMessage(), ""),
                 outcome,
                 ContainerStates.of(pod, host, outcome != null)),
@@ -103,10 +103,10 @@ record PodView(JobId job, GangPod pod, Resources share) {
         .reduce(Resources.NONE, Resources::plus);
   }
 
-  private static @Nullable Outcome outcome(String pod, PodStatus status) {
+  private static @Nullable AttemptOutcome outcome(String pod, PodStatus status) {
     String text =
         status.getContainerStatuses().stream()
-            .filter(container -> PodKeys.CONTAINER.equals(container.getName()))
+            .filter(container -> PodContract.CONTAINER.equals(container.getName()))
             .findFirst()
             .map(ContainerStatus::getState)
             .map(state -> state.getTerminated())
@@ -114,8 +114,8 @@ record PodView(JobId job, GangPod pod, Resources share) {
             .orElse("");
     try {
       // Any other text is a kubelet's own, or the end of a log.
-      return text.startsWith("{") ? Outcome.parse(text) : null;
-    } catch (FormatException e) {
+      return text.startsWith("{") ? AttemptOutcome.parse(text) : null;
+    } catch (WireFormatException e) {
       LOG.warnf("Pod %s left no readable outcome: %s", pod, e.getMessage());
       return null;
     }

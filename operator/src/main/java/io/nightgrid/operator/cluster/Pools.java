@@ -4,7 +4,7 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolSpec;
 import io.nightgrid.core.model.Pool;
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.util.Map;
 
 /** Reads DesktopPools, which the schema has checked in full. */
@@ -27,8 +27,8 @@ final class Pools {
         spec.paused());
   }
 
-  private static Criteria criteria(DesktopPoolSpec.Criteria criteria) {
-    return new Criteria(
+  private static LendingCriteria criteria(DesktopPoolSpec.Criteria criteria) {
+    return new LendingCriteria(
         Quantities.whole(new Quantity(criteria.minFreeDisk())),
         criteria.forbiddenProcesses(),
         Specs.duration(criteria.minIdle()),

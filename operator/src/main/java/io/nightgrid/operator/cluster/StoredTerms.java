@@ -6,7 +6,7 @@ import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public final class StoredTerms {
   public static AttemptTerms write(Placement placement) {
     Terms terms = placement.terms();
     Licenses licenses = terms.licenses();
-    GangOrder.Ports ports = terms.mpiPorts();
+    GangOrder.PortRange ports = terms.mpiPorts();
     return new AttemptTerms(
         terms.cpuFactor(),
         licenses == null ? null : new AttemptTerms.Licenses(licenses.pool(), licenses.seats()),
@@ -53,7 +53,7 @@ public final class StoredTerms {
         Words.parse(Terms.Leave.class, stored.stopsFor()).orElse(Terms.Leave.WINDOW),
         stored.expectedEnd() == null ? null : Instant.parse(stored.expectedEnd()),
         stored.borrowedFrom(),
-        ports == null ? null : new GangOrder.Ports(ports.first(), ports.last()));
+        ports == null ? null : new GangOrder.PortRange(ports.first(), ports.last()));
   }
 
   private static Slot read(AttemptTerms.Slot slot) {

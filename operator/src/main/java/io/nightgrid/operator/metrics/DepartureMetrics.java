@@ -13,7 +13,7 @@ import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.core.scheduling.Snapshot;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +91,7 @@ final class DepartureMetrics {
 
   /** A close at short notice leaves a gang one slot to save its work. */
   private boolean inLastSlot(Placement placement, Instant now) {
-    Departure departure = placement.departure();
+    StopDeadlines departure = placement.departure();
     return departure != null
         && now.isBefore(departure.goneBy())
         && !departure.goneBy().isAfter(now.plus(placement.terms().slotLength(timing)));

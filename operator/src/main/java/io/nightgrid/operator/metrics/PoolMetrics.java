@@ -10,7 +10,7 @@ import io.nightgrid.core.model.Pool;
 import io.nightgrid.core.model.Words;
 import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ final class PoolMetrics {
   }
 
   /** Returns the span in which the pool is lending, if it is. */
-  static Optional<Span> span(Pool pool, Plan plan, Instant now) {
+  static Optional<WindowSpan> span(Pool pool, Plan plan, Instant now) {
     return Optional.ofNullable(plan.windows().get(pool.window()))
         .filter(outlook -> !pool.paused())
         .flatMap(outlook -> outlook.spanAt(now));

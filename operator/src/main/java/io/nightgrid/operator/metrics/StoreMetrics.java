@@ -9,7 +9,7 @@ import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.lifecycle.Checkpoint;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Slot;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class StoreMetrics {
     var seen = new HashMap<Key, Integer>();
     for (Running job : jobs) {
       var key = new Key(job.id(), job.attempt().number());
-      Progress progress = job.progress();
+      AttemptProgress progress = job.progress();
       Integer before = failuresSeen.get(key);
       if (progress != null) {
         int count = Math.max(requireNonNullElse(before, 0), progress.failedCheckpoints());
@@ -102,12 +102,16 @@ final class StoreMetrics {
 
   /** A job that holds hosts, with its newest checkpoint and its leader's latest answer. */
   record Running(
-      JobId id, Attempt attempt, @Nullable Checkpoint checkpoint, @Nullable Progress progress) {
+      JobId id,
+      Attempt attempt,
+      @Nullable Checkpoint checkpoint,
+      @Nullable AttemptProgress progress) {
 
     /** Returns the time whose computing would be lost now. */
     Duration unsaved(Instant now) {
       Instant started = attempt.startedAt();
-      if (started == null || (progress != null && progress.stage() == Progress.Stage.POST_RUN)) {
+      if (started == null
+          || (progress != null && progress.stage() == AttemptProgress.Stage.POST_RUN)) {
         return Duration.ZERO;
       }
       Instant since =

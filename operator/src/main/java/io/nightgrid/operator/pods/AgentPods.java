@@ -2,8 +2,8 @@ package io.nightgrid.operator.pods;
 
 import io.fabric8.kubernetes.api.model.Pod;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.RunOrder;
 import java.security.PrivateKey;
 
 /** Builds the pods that agents run. They are bound from the start. */
@@ -14,7 +14,7 @@ final class AgentPods {
   private AgentPods() {}
 
   static Pod of(DynaJob job, RunOrder order, PrivateKey key) {
-    return GangPods.pod(job, order, NodeKeys.AGENT_TAINT)
+    return GangPods.pod(job, order, NodeMetadataKeys.AGENT_TAINT)
         .editSpec()
         .withNodeName(order.target().node())
         .withContainers(GangPods.launcher(job, order, key).withImage(NO_IMAGE).build())

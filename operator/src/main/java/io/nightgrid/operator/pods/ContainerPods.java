@@ -13,11 +13,11 @@ import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.names.PodKeys;
 import io.nightgrid.operator.cluster.Containers;
 import io.nightgrid.operator.cluster.SharedVolume;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.RunOrder;
 import java.security.PrivateKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +58,7 @@ final class ContainerPods {
   static Pod of(DynaJob job, Solver solver, RunOrder order, Containers site, PrivateKey key) {
     var parts = new ContainerPods(job, order, site.volumesIn(order.target().namespace()));
     String image = solver.getSpec().image();
-    return GangPods.pod(job, order, NodeKeys.RESERVED_TAINT)
+    return GangPods.pod(job, order, NodeMetadataKeys.RESERVED_TAINT)
         .editSpec()
         .withAffinity(pinnedTo(order.target().node()))
         .withPriorityClassName(site.priorityClass())
@@ -78,7 +78,7 @@ final class ContainerPods {
     return explained(GangPods.container(job, order))
         .withName("install")
         .withImage(image)
-        .withArgs(PodKeys.INSTALL_ARGUMENT, LAUNCHER)
+        .withArgs(PodContract.INSTALL_ARGUMENT, LAUNCHER)
         .withVolumeMounts(
             new VolumeMountBuilder().withName("launcher").withMountPath(LAUNCHER).build())
         .build();
@@ -90,7 +90,7 @@ final class ContainerPods {
       return List.of();
     }
     var variables = new TreeMap<>(order.solver().env());
-    variables.put(PodKeys.SCRATCH_VARIABLE, SCRATCH);
+    variables.put(PodContract.SCRATCH_VARIABLE, SCRATCH);
     ContainerBuilder container = inSolverImage(GangPods.container(job, order), image);
     variables.forEach((name, value) -> container.addToEnv(variable(name, value)));
     return List.of(
@@ -102,11 +102,11 @@ final class ContainerPods {
 
   private Container launcher(@Nullable String image, PrivateKey key) {
     return inSolverImage(GangPods.launcher(job, order, key), image)
-        .withCommand(LAUNCHER + "/" + PodKeys.INSTALLED_COMMAND)
-        .addToEnv(variable(PodKeys.SCRATCH_VARIABLE, SCRATCH))
-        .addToEnv(variable(PodKeys.OUTCOME_VARIABLE, OUTCOME))
+        .withCommand(LAUNCHER + "/" + PodContract.INSTALLED_COMMAND)
+        .addToEnv(variable(PodContract.SCRATCH_VARIABLE, SCRATCH))
+        .addToEnv(variable(PodContract.OUTCOME_VARIABLE, OUTCOME))
         .addNewEnv()
-        .withName(PodKeys.ADDRESS_VARIABLE)
+        .withName(PodContract.ADDRESS_VARIABLE)
         .withNewValueFrom()
         .withNewFieldRef("v1", "status.podIP")
         .endValueFrom()

@@ -16,13 +16,13 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.model.Resources;
-import io.nightgrid.names.PodKeys;
 import io.nightgrid.operator.cluster.Specs;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderSecrets;
-import io.nightgrid.order.OrderSize;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.order.OrderSizeLimit;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
 import java.security.PrivateKey;
 import java.util.List;
 import java.util.Map;
@@ -38,15 +38,15 @@ final class GangPods {
   static Optional<String> tooLarge(Pod pod) {
     return pod.getSpec().getContainers().stream()
         .flatMap(container -> container.getEnv().stream())
-        .filter(variable -> variable.getName().equals(PodKeys.ORDER_VARIABLE))
+        .filter(variable -> variable.getName().equals(PodContract.ORDER_VARIABLE))
         .map(variable -> variable.getValue().length())
-        .filter(length -> length > OrderSize.MAX_SIGNED_LENGTH)
+        .filter(length -> length > OrderSizeLimit.MAX_SIGNED_LENGTH)
         .findFirst()
         .map(
             length ->
                 ("Its run order has %d bytes, and may have %d. Shorten the arguments and variables"
                         + " of the job or its Solver.")
-                    .formatted(length, OrderSize.MAX_SIGNED_LENGTH));
+                    .formatted(length, OrderSizeLimit.MAX_SIGNED_LENGTH));
   }
 
   /** Returns a pod that has neither a host nor a container yet. */
@@ -85,10 +85,10 @@ final class GangPods {
   /** Returns the launcher's container, with its order and secrets and without an image. */
   static ContainerBuilder launcher(DynaJob job, RunOrder order, PrivateKey key) {
     return container(job, order)
-        .withName(PodKeys.CONTAINER)
+        .withName(PodContract.CONTAINER)
         .addNewEnv()
-        .withName(PodKeys.ORDER_VARIABLE)
-        .withValue(SignedOrder.sign(order, key).text())
+        .withName(PodContract.ORDER_VARIABLE)
+        .withValue(SignedRunOrder.sign(order, key).text())
         .endEnv()
         .addAllToEnv(secrets(order));
   }
@@ -97,9 +97,9 @@ final class GangPods {
     return new ObjectMetaBuilder()
         .withNamespace(order.target().namespace())
         .withName(order.target().pod())
-        .addToLabels(PodKeys.JOB_UID, order.job().uid())
-        .addToLabels(PodKeys.ATTEMPT, Integer.toString(order.job().attempt()))
-        .addToLabels(PodKeys.HOST_INDEX, Integer.toString(order.target().hostIndex()))
+        .addToLabels(PodContract.JOB_UID, order.job().uid())
+        .addToLabels(PodContract.ATTEMPT, Integer.toString(order.job().attempt()))
+        .addToLabels(PodContract.HOST_INDEX, Integer.toString(order.target().hostIndex()))
         .addToOwnerReferences(ownedBy(job))
         .build();
   }
@@ -134,7 +134,7 @@ final class GangPods {
    * it is the launcher that says what is missing, under a kubelet as under an agent.
    */
   private static List<EnvVar> secrets(RunOrder order) {
-    return OrderSecrets.of(order).entrySet().stream()
+    return OrderSecretVariables.of(order).entrySet().stream()
         .map(
             source ->
                 new EnvVarBuilder()

@@ -6,9 +6,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.model.JobId;
-import io.nightgrid.order.GangCredential;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderSecrets;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.signing.GangCredential;
 import org.jboss.logging.Logger;
 
 /**
@@ -31,7 +31,7 @@ final class GangSecrets {
    * May be repeated. A wrong key under that name is of no use, as the order has the certificate.
    */
   void create(DynaJob job, int attempt, GangCredential credential) {
-    JobOrder.SecretKey place = OrderSecrets.gangKey(job.getMetadata().getUid(), attempt);
+    JobOrder.SecretKeyRef place = OrderSecretVariables.gangKey(job.getMetadata().getUid(), attempt);
     Secret secret =
         new SecretBuilder()
             .withNewMetadata()
@@ -54,7 +54,7 @@ final class GangSecrets {
 
   /** Removes the key of an attempt that has ended. One that is missed goes with its job. */
   void delete(JobId job, int attempt) {
-    String name = OrderSecrets.gangKey(job.uid(), attempt).name();
+    String name = OrderSecretVariables.gangKey(job.uid(), attempt).name();
     try {
       client.secrets().inNamespace(job.namespace()).withName(name).delete();
     } catch (KubernetesClientException e) {

@@ -1,10 +1,10 @@
 package io.nightgrid.operator.pods;
 
-import io.nightgrid.order.Lineage;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.Succession;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.signing.KeyRotation;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.KeyPair;
 import java.security.PublicKey;
 import java.time.Duration;
@@ -25,9 +25,10 @@ record KeyHistory(int generation, KeyPair newest, List<Earlier> earlier) {
   private static final String ENTRY = "history";
 
   /** A key that signs, or signed, until its successor takes over. */
-  record Earlier(String privateKey, Instant signsUntil, Succession succession) {
-    KeyPair pair() throws FormatException {
-      return new KeyPair(OrderKeys.publicKey(succession.from()), OrderKeys.privateKey(privateKey));
+  record Earlier(String privateKey, Instant signsUntil, KeyRotation succession) {
+    KeyPair pair() throws WireFormatException {
+      return new KeyPair(
+          OrderSigningKeys.publicKey(succession.from()), OrderSigningKeys.privateKey(privateKey));
     }
 
     @Override
@@ -39,29 +40,31 @@ record KeyHistory(int generation, KeyPair newest, List<Earlier> earlier) {
   private record Stored(int version, int generation, List<Earlier> earlier) {}
 
   static KeyHistory first(int generation) {
-    return new KeyHistory(generation, OrderKeys.generate(), List.of());
+    return new KeyHistory(generation, OrderSigningKeys.generate(), List.of());
   }
 
   /** A Secret that somebody made with just the two halves of a key is of generation 1. */
-  static KeyHistory of(Map<String, String> entries) throws FormatException {
+  static KeyHistory of(Map<String, String> entries) throws WireFormatException {
     var pair =
         new KeyPair(
-            OrderKeys.publicKey(entries.getOrDefault(OrderKeys.PUBLIC_ENTRY, "")),
-            OrderKeys.privateKey(entries.getOrDefault(OrderKeys.PRIVATE_ENTRY, "")));
+            OrderSigningKeys.publicKey(entries.getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "")),
+            OrderSigningKeys.privateKey(entries.getOrDefault(OrderSigningKeys.PRIVATE_ENTRY, "")));
     String json = entries.get(ENTRY);
     Stored stored =
-        json == null ? new Stored(VERSION, 1, List.of()) : Json.read(json, Stored.class, VERSION);
+        json == null
+            ? new Stored(VERSION, 1, List.of())
+            : VersionedJson.read(json, Stored.class, VERSION);
     return new KeyHistory(stored.generation(), pair, stored.earlier());
   }
 
   Map<String, String> entries() {
     return Map.of(
-        OrderKeys.PRIVATE_ENTRY,
-        OrderKeys.encode(newest.getPrivate()),
-        OrderKeys.PUBLIC_ENTRY,
-        OrderKeys.encode(newest.getPublic()),
+        OrderSigningKeys.PRIVATE_ENTRY,
+        OrderSigningKeys.encode(newest.getPrivate()),
+        OrderSigningKeys.PUBLIC_ENTRY,
+        OrderSigningKeys.encode(newest.getPublic()),
         ENTRY,
-        Json.write(new Stored(VERSION, generation, earlier)));
+        VersionedJson.write(new Stored(VERSION, generation, earlier)));
   }
 
   /**
@@ -69,14 +72,14 @@ record KeyHistory(int generation, KeyPair newest, List<Earlier> earlier) {
    * is believed for another, in which its last orders arrive.
    */
   KeyHistory rotated(int newGeneration, Instant now, Duration overlap) {
-    KeyPair next = OrderKeys.generate();
+    KeyPair next = OrderSigningKeys.generate();
     Instant handover = now.plus(overlap);
     var all = new ArrayList<>(earlier);
     all.add(
         new Earlier(
-            OrderKeys.encode(newest.getPrivate()),
+            OrderSigningKeys.encode(newest.getPrivate()),
             handover,
-            Succession.sign(newest, next.getPublic(), handover.plus(overlap))));
+            KeyRotation.sign(newest, next.getPublic(), handover.plus(overlap))));
     return new KeyHistory(newGeneration, next, List.copyOf(all));
   }
 
@@ -89,18 +92,18 @@ record KeyHistory(int generation, KeyPair newest, List<Earlier> earlier) {
         }
       }
       return newest;
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       throw new IllegalStateException(e.getMessage(), e);
     }
   }
 
   boolean includes(String publicKey) {
     PublicKey own = newest.getPublic();
-    return OrderKeys.encode(own).equals(publicKey)
+    return OrderSigningKeys.encode(own).equals(publicKey)
         || earlier.stream().anyMatch(key -> key.succession().from().equals(publicKey));
   }
 
-  Lineage lineage() {
-    return new Lineage(earlier.stream().map(Earlier::succession).toList());
+  KeyRotationChain lineage() {
+    return new KeyRotationChain(earlier.stream().map(Earlier::succession).toList());
   }
 }

@@ -20,16 +20,16 @@ import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.cluster.Specs;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.CommandOrder;
-import io.nightgrid.order.CustomDialectOrder;
-import io.nightgrid.order.GangCredential;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.LsDynaOrder;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SolverCapabilities;
-import io.nightgrid.order.SolverOrder;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.CustomDialectOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.LsDynaOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.signing.GangCredential;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -158,13 +158,13 @@ final class Orders {
         JSON.convertValue(spec.custom(), CustomDialectOrder.class));
   }
 
-  private static Map<String, JobOrder.SecretKey> secretEnvironment(DynaJobSpec spec) {
+  private static Map<String, JobOrder.SecretKeyRef> secretEnvironment(DynaJobSpec spec) {
     return Stream.ofNullable(spec.secretEnv())
         .flatMap(List::stream)
         .collect(
             Collectors.toMap(
                 SecretEnvVar::name,
-                variable -> new JobOrder.SecretKey(variable.secretName(), variable.key()),
+                variable -> new JobOrder.SecretKeyRef(variable.secretName(), variable.key()),
                 (earlier, later) -> later));
   }
 

@@ -22,9 +22,9 @@ import io.nightgrid.operator.cluster.JobPods;
 import io.nightgrid.operator.cluster.KubeletNodes;
 import io.nightgrid.operator.cluster.Nodes;
 import io.nightgrid.operator.cluster.Specs;
-import io.nightgrid.order.GangCredential;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.signing.GangCredential;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.util.List;
@@ -95,7 +95,8 @@ public final class PodWriter {
     if (namespace.isEmpty()) {
       return Optional.of("There is no namespace named %s any more.".formatted(id.namespace()));
     }
-    GangCredential credential = GangCredentials.derive(key.of(attempt), id.uid(), attempt.number());
+    GangCredential credential =
+        GangCredentialFactory.derive(key.of(attempt), id.uid(), attempt.number());
     var orders = new Orders(job, solver.get(), attempt, namespace.get(), timing, credential);
     Function<Integer, Optional<String>> request =
         index -> create(job, solver.get(), orders, attempt.placement().hosts().get(index), index);

@@ -13,9 +13,9 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.operator.cluster.Settings;
-import io.nightgrid.order.Lineage;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import jakarta.inject.Singleton;
 import java.security.PrivateKey;
 import java.time.Clock;
@@ -48,7 +48,7 @@ public final class SigningKey {
    * Reads the Secret, making or rotating it as the settings say. Only a replica that has just won
    * the lead may call this, so no other goes on with keys that are out of date.
    */
-  public void load() throws FormatException {
+  public void load() throws WireFormatException {
     Secret secret =
         getOrCreate(
             new SecretBuilder()
@@ -75,24 +75,24 @@ public final class SigningKey {
     return history().inForceAt(attempt.placedAt()).getPrivate();
   }
 
-  public Lineage lineage() {
+  public KeyRotationChain lineage() {
     return history().lineage();
   }
 
   /** Keeps the ConfigMap, from which join files are made, at the key that signs now. */
   public synchronized void publish() {
-    String current = OrderKeys.encode(history().inForceAt(clock.instant()).getPublic());
+    String current = OrderSigningKeys.encode(history().inForceAt(clock.instant()).getPublic());
     if (current.equals(published)) {
       return;
     }
-    Map<String, String> data = Map.of(OrderKeys.PUBLIC_ENTRY, current);
+    Map<String, String> data = Map.of(OrderSigningKeys.PUBLIC_ENTRY, current);
     ConfigMap map =
         getOrCreate(new ConfigMapBuilder().withMetadata(metadata()).withData(data).build());
-    String found = map.getData().getOrDefault(OrderKeys.PUBLIC_ENTRY, "").strip();
+    String found = map.getData().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "").strip();
     if (!history().includes(found)) {
       LOG.errorf(
           "The ConfigMap %s/%s doesn't match the Secret of that name, so agents that trust it will refuse every order. Restore the Secret, or delete the ConfigMap and restart the operator.",
-          namespace, OrderKeys.RESOURCE);
+          namespace, OrderSigningKeys.RESOURCE);
     } else if (!found.equals(current)) {
       client.resource(new ConfigMapBuilder(map).addToData(data).build()).update();
     }
@@ -104,7 +104,10 @@ public final class SigningKey {
   }
 
   private ObjectMeta metadata() {
-    return new ObjectMetaBuilder().withNamespace(namespace).withName(OrderKeys.RESOURCE).build();
+    return new ObjectMetaBuilder()
+        .withNamespace(namespace)
+        .withName(OrderSigningKeys.RESOURCE)
+        .build();
   }
 
   /** If two operators start at once, the one that loses the race takes the other's. */

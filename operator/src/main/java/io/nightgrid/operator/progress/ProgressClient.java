@@ -1,8 +1,8 @@
 package io.nightgrid.operator.progress;
 
 import io.nightgrid.operator.cluster.Ticker;
-import io.nightgrid.report.Progress;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -22,7 +22,8 @@ final class ProgressClient {
   private final Ticker deadlines = new Ticker("progress-deadlines", 1);
 
   /** Returns within a few seconds, however slowly or endlessly the other end talks. */
-  Progress ask(SSLContext tls, String address, int port) throws IOException, FormatException {
+  AttemptProgress ask(SSLContext tls, String address, int port)
+      throws IOException, WireFormatException {
     try (var plain = new Socket()) {
       Runnable cancel = deadlines.once(() -> close(plain), PATIENCE);
       try {
@@ -34,9 +35,11 @@ final class ProgressClient {
     }
   }
 
-  private static Progress exchange(Socket socket) throws IOException, FormatException {
+  private static AttemptProgress exchange(Socket socket) throws IOException, WireFormatException {
     try (socket) {
-      socket.getOutputStream().write((Progress.GREETING + "\n").getBytes(StandardCharsets.UTF_8));
+      socket
+          .getOutputStream()
+          .write((AttemptProgress.GREETING + "\n").getBytes(StandardCharsets.UTF_8));
       socket.getOutputStream().flush();
       InputStream in = new BufferedInputStream(socket.getInputStream());
       var line = new ByteArrayOutputStream();
@@ -45,7 +48,7 @@ final class ProgressClient {
           next = in.read()) {
         line.write(next);
       }
-      return Progress.parse(line.toString(StandardCharsets.UTF_8));
+      return AttemptProgress.parse(line.toString(StandardCharsets.UTF_8));
     }
   }
 

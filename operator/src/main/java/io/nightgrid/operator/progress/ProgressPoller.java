@@ -8,9 +8,9 @@ import io.nightgrid.operator.cluster.Settings;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.operator.cluster.Ticker;
 import io.nightgrid.operator.pods.SigningKey;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.report.Progress;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.wire.WireFormatException;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -60,7 +60,7 @@ public final class ProgressPoller {
   }
 
   /** Returns the latest answer from that attempt of the job. */
-  public Optional<Progress> latest(JobId job, int attempt) {
+  public Optional<AttemptProgress> latest(JobId job, int attempt) {
     return poll(job, attempt).map(poll -> poll.latest);
   }
 
@@ -85,7 +85,7 @@ public final class ProgressPoller {
     private final JobId job;
     private final Attempt attempt;
     private volatile Runnable cancel = () -> {};
-    private volatile @Nullable Progress latest;
+    private volatile @Nullable AttemptProgress latest;
     private @Nullable SSLContext tls;
 
     Poll(JobId job, Attempt attempt) {
@@ -100,15 +100,15 @@ public final class ProgressPoller {
       }
       try {
         if (tls == null) {
-          tls = GangCredentials.derive(key.of(attempt), job.uid(), attempt.number()).tls();
+          tls = GangCredentialFactory.derive(key.of(attempt), job.uid(), attempt.number()).tls();
         }
-        Progress answer =
+        AttemptProgress answer =
             client.ask(tls, attempt.placement().leader().address(), attempt.placement().port());
         if (!answer.equals(latest)) {
           latest = answer;
           caches.jobs().wake(job.namespace(), job.name());
         }
-      } catch (IOException | GeneralSecurityException | FormatException e) {
+      } catch (IOException | GeneralSecurityException | WireFormatException e) {
         // Usual while a gang forms or leaves, and nothing depends on the answer.
         LOG.debugf("No progress from %s/%s: %s", job.namespace(), job.name(), e);
       }

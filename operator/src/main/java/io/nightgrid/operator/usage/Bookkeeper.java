@@ -6,7 +6,7 @@ import io.nightgrid.core.usage.Book;
 import io.nightgrid.core.usage.Clerk;
 import io.nightgrid.core.usage.Shelf;
 import io.nightgrid.operator.cluster.Leading;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.wire.WireFormatException;
 import io.quarkus.runtime.ShutdownEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -78,7 +78,7 @@ final class Bookkeeper {
       }
     } catch (KubernetesClientException e) {
       failed(now, "The usage ledger can't be stored, and will be tried again. " + e.getMessage());
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       failed(
           now,
           "No usage is counted, because UsageRecord %s can't be read. %s Restore it, or delete it to count afresh from now."
@@ -86,7 +86,7 @@ final class Bookkeeper {
     }
   }
 
-  private UsageRecords.Copy load(Instant now) throws FormatException {
+  private UsageRecords.Copy load(Instant now) throws WireFormatException {
     news = true;
     return records
         .load()

@@ -8,8 +8,8 @@ import io.nightgrid.api.v1alpha1.UsageRecordSpec;
 import io.nightgrid.core.usage.Book;
 import io.nightgrid.core.usage.Sheet;
 import io.nightgrid.core.usage.Shelf;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.LocalDate;
@@ -28,13 +28,13 @@ final class UsageRecords {
     this.settings = settings;
   }
 
-  Optional<Copy> load() throws FormatException {
+  Optional<Copy> load() throws WireFormatException {
     UsageRecord stored = client.resources(UsageRecord.class).withName(Shelf.BOOK).get();
     return stored == null
         ? Optional.empty()
         : Optional.of(
             new Copy(
-                Book.parse(Packed.json(stored.getSpec().content())),
+                Book.parse(CompressedJson.decompress(stored.getSpec().content())),
                 stored.getMetadata().getResourceVersion()));
   }
 
@@ -79,7 +79,7 @@ final class UsageRecords {
   private static UsageRecord record(String name, Map<String, String> labels, Object content) {
     var record = new UsageRecord();
     record.setMetadata(new ObjectMetaBuilder().withName(name).withLabels(labels).build());
-    record.setSpec(new UsageRecordSpec(Packed.of(content)));
+    record.setSpec(new UsageRecordSpec(CompressedJson.compress(content)));
     return record;
   }
 

@@ -9,8 +9,8 @@ import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JobPodsTest {
   private static final JobId JOB = new JobId("crash", "impact", "uid");
-  private static final Outcome STOPPED =
-      new Outcome(1, Outcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
+  private static final AttemptOutcome STOPPED =
+      new AttemptOutcome(1, AttemptOutcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
 
   private final JobPods pods = new JobPods(new Changes());
 
@@ -37,7 +37,7 @@ class JobPodsTest {
 
   @Test
   void outcomeOfADeletedPodIsRememberedEvenIfItsCreationIsAnsweredLate() {
-    pods.deleted(pod("crash", "Succeeded", "", Json.write(STOPPED)));
+    pods.deleted(pod("crash", "Succeeded", "", VersionedJson.write(STOPPED)));
     pods.exists(pod("crash", "Pending", "", ""));
 
     assertThat(pods.of(JOB))
@@ -70,7 +70,7 @@ class JobPodsTest {
 
   @Test
   void podInAnotherNamespaceIsNoPartOfTheJob() {
-    pods.changed(pod("other", "Failed", "", Json.write(STOPPED)));
+    pods.changed(pod("other", "Failed", "", VersionedJson.write(STOPPED)));
 
     assertThat(pods.of(JOB)).isEmpty();
   }

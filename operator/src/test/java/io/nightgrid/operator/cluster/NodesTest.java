@@ -7,8 +7,8 @@ import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.report.HostReport;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class NodesTest {
   private static final String REPORT =
-      Json.write(new HostReport("start", "z4", 1.5, 0, "linux", List.of(), null));
+      VersionedJson.write(new HostReport("start", "z4", 1.5, 0, "linux", List.of(), null));
 
   @ParameterizedTest
   @CsvSource({"True, True, ", "True, False, OwnerActive", "Unknown, True, NotReady"})

@@ -15,7 +15,7 @@ import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.core.scheduling.Snapshot;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -81,7 +81,8 @@ class DepartureMetricsTest {
             names.stream().map(name -> new Tenant("uid", 2, name, Resources.NONE)).toList(),
             Map.of());
     var desktop = new Plan.Desktop("studio", null, DesktopState.BUSY);
-    var nights = new Outlook(List.of(new Span(Samples.NOW, closes)), Instant.MAX, Instant.MAX);
+    var nights =
+        new Outlook(List.of(new WindowSpan(Samples.NOW, closes)), Instant.MAX, Instant.MAX);
     metrics.record(
         snapshot,
         new Plan(Map.of(), Map.of("ws-1", desktop, "ws-2", desktop), Map.of("nights", nights), now),

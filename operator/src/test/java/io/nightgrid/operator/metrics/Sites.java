@@ -6,7 +6,7 @@ import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.scheduling.Snapshot;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.cluster.Specs;
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ final class Sites {
           "studio",
           "nights",
           Map.of(),
-          new Criteria(0, List.of(), Duration.ZERO, 0, 0),
+          new LendingCriteria(0, List.of(), Duration.ZERO, 0, 0),
           List.of(),
           9);
   static final Demand DEMAND = Specs.demand(Samples.job("any").getSpec());

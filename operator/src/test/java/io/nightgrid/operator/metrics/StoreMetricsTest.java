@@ -10,7 +10,7 @@ import io.nightgrid.core.lifecycle.Checkpoint;
 import io.nightgrid.core.lifecycle.Report;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +46,7 @@ class StoreMetricsTest {
     metrics.record(resumed, STALE_AFTER.plusSeconds(1));
     assertThat(gauge("nightgrid.checkpoints.stale")).isEqualTo(1);
 
-    metrics.record(answering(Progress.Stage.POST_RUN, 0), STALE_AFTER.plusSeconds(1));
+    metrics.record(answering(AttemptProgress.Stage.POST_RUN, 0), STALE_AFTER.plusSeconds(1));
     assertThat(gauge("nightgrid.checkpoints.stale")).isZero();
   }
 
@@ -54,15 +54,16 @@ class StoreMetricsTest {
   void newLeaderCountsOnlyNewFailuresAndACountThatFallsAddsNothing() {
     metrics.record(List.of(new StoreMetrics.Running(JOB, RUNNING, null, null)), Samples.NOW);
     for (int reported : List.of(5, 7, -1, 7, 8)) {
-      metrics.record(answering(Progress.Stage.SOLVING, reported), Samples.NOW);
+      metrics.record(answering(AttemptProgress.Stage.SOLVING, reported), Samples.NOW);
     }
 
     assertThat(registry.get("nightgrid.checkpoint.failures").counter().count()).isEqualTo(3);
   }
 
-  private static List<StoreMetrics.Running> answering(Progress.Stage stage, int failures) {
+  private static List<StoreMetrics.Running> answering(AttemptProgress.Stage stage, int failures) {
     var progress =
-        new Progress(Progress.VERSION, stage, null, null, null, null, null, failures, null);
+        new AttemptProgress(
+            AttemptProgress.VERSION, stage, null, null, null, null, null, failures, null);
     return List.of(new StoreMetrics.Running(JOB, RUNNING, null, progress));
   }
 

@@ -12,15 +12,15 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.GangCredential;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.OrderSize;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.OrderSizeLimit;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.signing.GangCredential;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.KeyPair;
 import java.time.Duration;
 import java.util.List;
@@ -28,9 +28,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AgentPodsTest {
-  private static final KeyPair KEYS = OrderKeys.generate();
+  private static final KeyPair KEYS = OrderSigningKeys.generate();
   private static final GangCredential CREDENTIAL =
-      GangCredentials.derive(KEYS.getPrivate(), "uid", 2);
+      GangCredentialFactory.derive(KEYS.getPrivate(), "uid", 2);
   private static final Timing TIMING =
       new Timing(
           Duration.ofMinutes(10),
@@ -40,10 +40,10 @@ class AgentPodsTest {
           Duration.ZERO);
 
   @Test
-  void podCarriesASignedOrderForItselfAlone() throws FormatException {
+  void podCarriesASignedOrderForItselfAlone() throws WireFormatException {
     Pod pod = follower("impact");
     RunOrder order =
-        new SignedOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
+        new SignedRunOrder(pod.getSpec().getContainers().get(0).getEnv().get(0).getValue())
             .verify(List.of(KEYS.getPublic()));
 
     assertThat(order.target())
@@ -53,7 +53,7 @@ class AgentPodsTest {
         .isEqualTo(
             new CheckpointOrder(
                 Duration.ofMinutes(180), Duration.ofMinutes(10), Samples.NOW.plusSeconds(3000)));
-    assertThat(order.gang().mpiPorts()).isEqualTo(new GangOrder.Ports(23_100, 23_999));
+    assertThat(order.gang().mpiPorts()).isEqualTo(new GangOrder.PortRange(23_100, 23_999));
     assertThat(pod.getSpec().getContainers().get(0).getResources().getRequests())
         .isEqualTo(Map.of("cpu", new Quantity("4"), "memory", new Quantity("8Gi")));
     assertThat(order.departure()).isEqualTo(Samples.PLACEMENT.departure());
@@ -63,10 +63,10 @@ class AgentPodsTest {
   }
 
   @Test
-  void podNamesTheGangsKeyAndDoesNotHoldIt() throws FormatException {
+  void podNamesTheGangsKeyAndDoesNotHoldIt() throws WireFormatException {
     List<EnvVar> variables = follower("impact").getSpec().getContainers().get(0).getEnv();
 
-    assertThat(new SignedOrder(variables.get(0).getValue()).unverified().gang().credential())
+    assertThat(new SignedRunOrder(variables.get(0).getValue()).unverified().gang().credential())
         .isEqualTo(new GangCredential(CREDENTIAL.certificate(), null));
     assertThat(variables.get(1).getValueFrom().getSecretKeyRef().getName())
         .isEqualTo("nightgrid-gang-0f3c9a52-7d1e-4b68-9c55-2a6e8b7d4f10-2");
@@ -83,9 +83,9 @@ class AgentPodsTest {
     JsonNode job = new ObjectMapper().valueToTree(Samples.job("impact").getSpec());
     String hook = "x".repeat(91_500);
 
-    assertThat(OrderSize.problem(job, TextNode.valueOf(hook))).isEmpty();
+    assertThat(OrderSizeLimit.problem(job, TextNode.valueOf(hook))).isEmpty();
     assertThat(GangPods.tooLarge(follower("impact", hook))).isEmpty();
-    assertThat(OrderSize.problem(job, TextNode.valueOf("é".repeat(47_000)))).isPresent();
+    assertThat(OrderSizeLimit.problem(job, TextNode.valueOf("é".repeat(47_000)))).isPresent();
   }
 
   @Test

@@ -13,15 +13,15 @@ import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.cluster.Containers;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.security.PrivateKey;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class ContainerPodsTest {
-  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
+  private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Containers SITE =
       new Containers(
@@ -101,7 +101,7 @@ class ContainerPodsTest {
                 Samples.ATTEMPT,
                 Samples.NAMESPACE,
                 timing,
-                GangCredentials.derive(KEY, "uid", 2))
+                GangCredentialFactory.derive(KEY, "uid", 2))
             .forHost(1, null);
     return ContainerPods.of(job, SOLVER, order, SITE, KEY).getSpec();
   }

@@ -2,7 +2,7 @@ package io.nightgrid.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.OrderKeys;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.Signature;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class FastSigningTest {
   @Test
   void signaturesAreThoseOfTheJdkWhichAgentsVerifyWith() throws GeneralSecurityException {
-    PrivateKey key = OrderKeys.generate().getPrivate();
+    PrivateKey key = OrderSigningKeys.generate().getPrivate();
     FastSigning.install();
     Signature fast = Signature.getInstance("Ed25519");
 

@@ -2,9 +2,9 @@ package io.nightgrid.operator.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.TrustedKeys;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.signing.TrustedOrderKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ class KeyHistoryTest {
   private static final KeyHistory FIRST = KeyHistory.first(1);
 
   @Test
-  void gangPlacedBeforeARotationKeepsItsKeyThroughTheSecret() throws FormatException {
+  void gangPlacedBeforeARotationKeepsItsKeyThroughTheSecret() throws WireFormatException {
     KeyHistory second = KeyHistory.of(FIRST.rotated(2, NOON, OVERLAP).entries());
 
     assertThat(second.generation()).isEqualTo(2);
@@ -31,22 +31,25 @@ class KeyHistoryTest {
 
   @Test
   void agentWhoseClockIsMinutesOutTrustsWhatIsSignedThroughRotationsThatOverlap()
-      throws FormatException {
+      throws WireFormatException {
     KeyHistory third = FIRST.rotated(2, NOON, OVERLAP).rotated(3, NOON.plusSeconds(90), OVERLAP);
-    TrustedKeys agent = TrustedKeys.of(List.of(FIRST.newest().getPublic())).after(third.lineage());
+    TrustedOrderKeys agent =
+        TrustedOrderKeys.of(List.of(FIRST.newest().getPublic())).withRotations(third.lineage());
 
     for (int minute = 0; minute < 15; minute++) {
       Instant now = NOON.plus(Duration.ofMinutes(minute));
-      assertThat(agent.at(now.plus(Duration.ofMinutes(4))))
+      assertThat(agent.validAt(now.plus(Duration.ofMinutes(4))))
           .contains(third.inForceAt(now).getPublic());
     }
-    assertThat(agent.at(NOON.plusSeconds(690))).containsExactly(third.newest().getPublic());
+    assertThat(agent.validAt(NOON.plusSeconds(690))).containsExactly(third.newest().getPublic());
   }
 
   @Test
-  void secretWithOnlyTheTwoHalvesIsTheFirstGeneration() throws FormatException {
+  void secretWithOnlyTheTwoHalvesIsTheFirstGeneration() throws WireFormatException {
     var entries = new HashMap<>(KeyHistory.first(7).entries());
-    entries.keySet().retainAll(Set.of(OrderKeys.PRIVATE_ENTRY, OrderKeys.PUBLIC_ENTRY));
+    entries
+        .keySet()
+        .retainAll(Set.of(OrderSigningKeys.PRIVATE_ENTRY, OrderSigningKeys.PUBLIC_ENTRY));
 
     assertThat(KeyHistory.of(entries).generation()).isEqualTo(1);
   }

@@ -3,11 +3,11 @@ package io.nightgrid.operator.progress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.report.Progress;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -20,28 +20,30 @@ import javax.net.ssl.SSLServerSocket;
 import org.junit.jupiter.api.Test;
 
 class ProgressClientTest {
-  private static final PrivateKey KEY = OrderKeys.generate().getPrivate();
-  private static final Progress PROGRESS =
-      new Progress(1, Progress.Stage.SOLVING, 12.5, null, null, null, "Speicher voll – später");
+  private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
+  private static final AttemptProgress PROGRESS =
+      new AttemptProgress(
+          1, AttemptProgress.Stage.SOLVING, 12.5, null, null, null, "Speicher voll – später");
 
   @Test
   void leaderAnswersTheGreeting() throws Exception {
-    assertThat(ask(1, Json.write(PROGRESS) + "\n")).isEqualTo(PROGRESS);
+    assertThat(ask(1, VersionedJson.write(PROGRESS) + "\n")).isEqualTo(PROGRESS);
   }
 
   @Test
   void leaderOfAnotherAttemptIsNotBelieved() {
-    assertThatThrownBy(() -> ask(2, Json.write(PROGRESS) + "\n")).isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> ask(2, VersionedJson.write(PROGRESS) + "\n"))
+        .isInstanceOf(IOException.class);
   }
 
   @Test
   void overlongAnswerIsRefused() {
-    assertThatThrownBy(() -> ask(1, " ".repeat(20_000) + Json.write(PROGRESS)))
-        .isInstanceOf(FormatException.class);
+    assertThatThrownBy(() -> ask(1, " ".repeat(20_000) + VersionedJson.write(PROGRESS)))
+        .isInstanceOf(WireFormatException.class);
   }
 
-  private static Progress ask(int leadersAttempt, String answer) throws Exception {
-    SSLContext leader = GangCredentials.derive(KEY, "uid", leadersAttempt).tls();
+  private static AttemptProgress ask(int leadersAttempt, String answer) throws Exception {
+    SSLContext leader = GangCredentialFactory.derive(KEY, "uid", leadersAttempt).tls();
     try (var server =
         (SSLServerSocket)
             leader
@@ -52,7 +54,7 @@ class ProgressClientTest {
       new Thread(serve).start();
       return new ProgressClient()
           .ask(
-              GangCredentials.derive(KEY, "uid", 1).tls(),
+              GangCredentialFactory.derive(KEY, "uid", 1).tls(),
               server.getInetAddress().getHostAddress(),
               server.getLocalPort());
     }
@@ -63,7 +65,7 @@ class ProgressClientTest {
       var in =
           new BufferedReader(
               new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
-      if (Progress.GREETING.equals(in.readLine())) {
+      if (AttemptProgress.GREETING.equals(in.readLine())) {
         socket.getOutputStream().write(answer.getBytes(StandardCharsets.UTF_8));
       }
     } catch (IOException hungUp) {

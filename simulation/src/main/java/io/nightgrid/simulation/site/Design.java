@@ -8,7 +8,7 @@ import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.core.scheduling.Ports;
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,7 +59,7 @@ public final class Design {
 
   /** Returns a pool that lends all the desktops with those labels by night. */
   public static Pool pool(String name, Map<String, String> selector) {
-    var criteria = new Criteria(18 * GIB, List.of(), Duration.ofMinutes(30), 500, 2 * GIB);
+    var criteria = new LendingCriteria(18 * GIB, List.of(), Duration.ofMinutes(30), 500, 2 * GIB);
     return new Pool(
         name, "nights", selector, criteria, List.of(Pool.Rank.CPU_FACTOR), Pool.UNLIMITED);
   }

@@ -6,9 +6,9 @@ import io.nightgrid.core.lifecycle.Attempt;
 import io.nightgrid.core.lifecycle.GangPod;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Slot;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ final class Launchers {
   private Instant nextTurn;
   private Instant killAt = Instant.MAX;
   private Store.@Nullable Copy copy;
-  private @Nullable Outcome outcome;
-  private final Map<String, Eviction> evictions = new HashMap<>();
+  private @Nullable AttemptOutcome outcome;
+  private final Map<String, EvictionReason> evictions = new HashMap<>();
   private final Set<String> silent = new HashSet<>();
 
   Launchers(SimulatedJob job, Attempt attempt, Store store, Instant now) {
@@ -79,7 +79,7 @@ final class Launchers {
       if (hosts.dead(host)) {
         silent.add(host);
       } else if (hosts.ownerAt(host)) {
-        evictions.put(host, Eviction.OWNER_RETURNED);
+        evictions.put(host, EvictionReason.OWNER_RETURNED);
       }
     }
     if (!silent.isEmpty() || !evictions.isEmpty()) {
@@ -151,13 +151,14 @@ final class Launchers {
     }
     CheckpointReport report = job.commit(dumped, attempt, placement, took, now);
     if (stage != Stage.SOLVING) {
-      Outcome.Kind kind = stage == Stage.FINISHING ? Outcome.Kind.FINISHED : Outcome.Kind.STOPPED;
-      end(new Outcome(Outcome.VERSION, kind, "", null, null, report, null, null));
+      AttemptOutcome.Kind kind =
+          stage == Stage.FINISHING ? AttemptOutcome.Kind.FINISHED : AttemptOutcome.Kind.STOPPED;
+      end(new AttemptOutcome(AttemptOutcome.VERSION, kind, "", null, null, report, null, null));
     }
     return true;
   }
 
-  private void end(@Nullable Outcome last) {
+  private void end(@Nullable AttemptOutcome last) {
     if (copy != null) {
       store.abandon(copy);
       copy = null;

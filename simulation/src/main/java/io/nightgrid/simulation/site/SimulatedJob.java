@@ -13,8 +13,8 @@ import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -113,7 +113,8 @@ final class SimulatedJob {
 
   private void reconcile(Instant now) {
     var progress =
-        new Progress(Progress.VERSION, Progress.Stage.SOLVING, null, null, null, latest, null);
+        new AttemptProgress(
+            AttemptProgress.VERSION, AttemptProgress.Stage.SOLVING, null, null, null, latest, null);
     Step step =
         LIFECYCLE.next(
             state,

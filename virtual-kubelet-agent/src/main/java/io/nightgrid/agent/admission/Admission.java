@@ -2,13 +2,13 @@ package io.nightgrid.agent.admission;
 
 import io.nightgrid.agent.admission.Decision.Fail;
 import io.nightgrid.agent.config.Role;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.PublicKey;
 import java.time.Instant;
 import java.util.List;
@@ -34,16 +34,16 @@ public record Admission(
   public Decision decide(BoundPod pod, HostState host) {
     if (pod.wasRunning()) {
       return new Fail(
-          Eviction.AGENT_RESTARTED,
+          EvictionReason.AGENT_RESTARTED,
           "The agent on %s started again, which ended the pod.".formatted(node));
     }
     RunOrder order;
     try {
       order = orderOf(pod, host.now());
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       return new Decision.Ignore(
           "%s Node %s runs only the pods of DynaJobs. Keep others off nodes labelled %s."
-              .formatted(e.getMessage(), node, NodeKeys.ROLE));
+              .formatted(e.getMessage(), node, NodeMetadataKeys.ROLE));
     }
     return stale(order, host)
         .or(() -> wrongUser(order.job()))
@@ -56,17 +56,17 @@ public record Admission(
     return role == Role.DESKTOP ? host.memory().bytes() : host.memory().shareOf(order, cores);
   }
 
-  private RunOrder orderOf(BoundPod pod, Instant now) throws FormatException {
-    SignedOrder signed = pod.order();
+  private RunOrder orderOf(BoundPod pod, Instant now) throws WireFormatException {
+    SignedRunOrder signed = pod.order();
     if (signed == null) {
-      throw new FormatException("The pod has no run order.");
+      throw new WireFormatException("The pod has no run order.");
     }
     RunOrder order = signed.verify(orderKeys.apply(now));
     RunOrder.Target target = order.target();
     if (!target.node().equals(node)
         || !target.namespace().equals(pod.namespace())
         || !target.pod().equals(pod.name())) {
-      throw new FormatException("The run order was made for another pod or node.");
+      throw new WireFormatException("The run order was made for another pod or node.");
     }
     return order;
   }
@@ -74,17 +74,17 @@ public record Admission(
   private Optional<Decision> stale(RunOrder order, HostState host) {
     if (!startId.equals(order.target().agentStartId())) {
       return fail(
-          Eviction.AGENT_RESTARTED,
+          EvictionReason.AGENT_RESTARTED,
           "The agent on %s has started again since the order was made.".formatted(node));
     }
     if (host.now().isAfter(order.startBy())) {
       return fail(
-          Eviction.HOST_UNFIT,
+          EvictionReason.HOST_UNFIT,
           "The order expired at %s. If this recurs, check the clock of %s."
               .formatted(order.startBy(), node));
     }
     if (host.spent().stream().anyMatch(earlier -> samePart(earlier, order))) {
-      return fail(Eviction.HOST_UNFIT, "The order has been run before, and holds only once.");
+      return fail(EvictionReason.HOST_UNFIT, "The order has been run before, and holds only once.");
     }
     return Optional.empty();
   }
@@ -92,19 +92,19 @@ public record Admission(
   private Optional<Decision> wrongUser(JobOrder job) {
     if (Math.min(job.user(), job.group()) < 1 || Math.max(job.user(), job.group()) > HIGHEST_ID) {
       return fail(
-          Eviction.SETUP_FAILED,
+          EvictionReason.SETUP_FAILED,
           "No job may run as user %d, group %d. Set runAs to an ordinary user and group."
               .formatted(job.user(), job.group()));
     }
     if (job.supplementalGroups().stream().anyMatch(id -> id < 1 || id > HIGHEST_ID)) {
       return fail(
-          Eviction.SETUP_FAILED,
+          EvictionReason.SETUP_FAILED,
           "No job may run with the groups %s. Set runAs.supplementalGroups to ordinary groups."
               .formatted(job.supplementalGroups()));
     }
     if (agentUser != 0 && agentUser != job.user()) {
       return fail(
-          Eviction.SETUP_FAILED,
+          EvictionReason.SETUP_FAILED,
           """
           The job is to run as user %d, but the agent on %s runs as user %d and can't switch. \
           Run the agent as root, or set runAs.user to the agent's user."""
@@ -118,30 +118,31 @@ public record Admission(
       return fail(host.verdict().eviction(), host.verdict().message());
     }
     if (role == Role.DESKTOP && !host.windowOpen()) {
-      return fail(Eviction.WINDOW_CLOSED, "The window of %s is closed.".formatted(node));
+      return fail(EvictionReason.WINDOW_CLOSED, "The window of %s is closed.".formatted(node));
     }
-    Departure departure = order.departure();
+    StopDeadlines departure = order.departure();
     if (departure != null && !host.now().isBefore(departure.stopAt())) {
       return fail(
-          Eviction.WINDOW_CLOSED, "The time at which the pod was to stop has come already.");
+          EvictionReason.WINDOW_CLOSED, "The time at which the pod was to stop has come already.");
     }
     return Optional.empty();
   }
 
   private Optional<Decision> noRoom(RunOrder order, HostState host) {
     if (role == Role.DESKTOP && !host.running().isEmpty()) {
-      return fail(Eviction.HOST_UNFIT, "The desktop has a pod already, and takes one at a time.");
+      return fail(
+          EvictionReason.HOST_UNFIT, "The desktop has a pod already, and takes one at a time.");
     }
     int free = cores - host.running().stream().mapToInt(other -> other.member().ranks()).sum();
     if (order.member().ranks() > free) {
       return fail(
-          Eviction.HOST_UNFIT,
+          EvictionReason.HOST_UNFIT,
           "The pod needs %d cores, and %s has %d free."
               .formatted(order.member().ranks(), node, free));
     }
     if (MemoryBudget.neededBy(order) > host.memory().bytes()) {
       return fail(
-          Eviction.HOST_UNFIT,
+          EvictionReason.HOST_UNFIT,
           "The pod needs %d MiB of memory, and %s can spare %d."
               .formatted(MemoryBudget.neededBy(order) >> 20, node, host.memory().bytes() >> 20));
     }
@@ -154,7 +155,7 @@ public record Admission(
         && one.job().attempt() == other.job().attempt();
   }
 
-  private static Optional<Decision> fail(Eviction reason, String message) {
+  private static Optional<Decision> fail(EvictionReason reason, String message) {
     return Optional.of(new Fail(reason, message));
   }
 }

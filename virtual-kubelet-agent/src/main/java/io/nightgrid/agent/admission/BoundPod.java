@@ -1,6 +1,6 @@
 package io.nightgrid.agent.admission;
 
-import io.nightgrid.order.SignedOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ public record BoundPod(
     String uid,
     String namespace,
     String name,
-    @Nullable SignedOrder order,
+    @Nullable SignedRunOrder order,
     boolean wasRunning,
     @Nullable Duration deletionGrace,
     Map<String, String> secrets) {
@@ -29,7 +29,7 @@ public record BoundPod(
       String uid,
       String namespace,
       String name,
-      @Nullable SignedOrder order,
+      @Nullable SignedRunOrder order,
       boolean wasRunning,
       @Nullable Duration deletionGrace) {
     this(uid, namespace, name, order, wasRunning, deletionGrace, Map.of());

@@ -1,7 +1,7 @@
 package io.nightgrid.agent.admission;
 
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.EvictionReason;
 
 /** What to do with a pod that has just been bound to this node. */
 public sealed interface Decision {
@@ -9,7 +9,7 @@ public sealed interface Decision {
   record Start(RunOrder order, long memoryLimitBytes) implements Decision {}
 
   /** The operator ordered it, but it can't run. Failing it lets the job go elsewhere. */
-  record Fail(Eviction reason, String message) implements Decision {}
+  record Fail(EvictionReason reason, String message) implements Decision {}
 
   /** It isn't the operator's. It stays Pending, since its controller would replace a failed pod. */
   record Ignore(String message) implements Decision {}

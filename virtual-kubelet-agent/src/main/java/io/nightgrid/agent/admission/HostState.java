@@ -1,7 +1,7 @@
 package io.nightgrid.agent.admission;
 
 import io.nightgrid.agent.availability.Verdict;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.nightgrid.agent.admission;
 
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.order.RunOrder;
+import io.nightgrid.protocol.order.RunOrder;
 import java.util.List;
 
 /**

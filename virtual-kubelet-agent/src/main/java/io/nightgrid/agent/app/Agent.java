@@ -28,7 +28,7 @@ import io.nightgrid.agent.supervisor.Supervisor;
 import io.nightgrid.agent.system.Drain;
 import io.nightgrid.agent.system.KeepAwake;
 import io.nightgrid.agent.system.Watchdog;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.report.HostReport;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

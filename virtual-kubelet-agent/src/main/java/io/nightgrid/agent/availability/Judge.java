@@ -3,8 +3,8 @@ package io.nightgrid.agent.availability;
 import static io.nightgrid.agent.sensing.Observation.all;
 
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.policy.Criteria;
-import io.nightgrid.report.Availability;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -28,7 +28,7 @@ public final class Judge {
   private Judge() {}
 
   /** Returns the first objection, with the owner's presence ahead of all others. */
-  public static Verdict desktop(Criteria criteria, List<Observation> seen, Instant now) {
+  public static Verdict desktop(LendingCriteria criteria, List<Observation> seen, Instant now) {
     if (isInUse(criteria, seen, now)) {
       return Verdict.OWNER_ACTIVE;
     }
@@ -48,7 +48,7 @@ public final class Judge {
     return inputs(seen).anyMatch(input -> input.latest().isAfter(instant));
   }
 
-  private static boolean isInUse(Criteria criteria, List<Observation> seen, Instant now) {
+  private static boolean isInUse(LendingCriteria criteria, List<Observation> seen, Instant now) {
     Duration minIdle = Collections.max(List.of(criteria.minIdle(), SHORTEST_IDLE));
     Instant since = now.minus(minIdle);
     if (all(Observation.Logins.class, seen).noneMatch(Observation.Logins::nobody)) {
@@ -65,7 +65,7 @@ public final class Judge {
         all(Observation.Logins.class, seen).map(Observation.Logins::input));
   }
 
-  private static Optional<Verdict> busy(Criteria criteria, List<Observation> seen) {
+  private static Optional<Verdict> busy(LendingCriteria criteria, List<Observation> seen) {
     long most = criteria.maxOwnerMilliCpu();
     return all(Observation.Processes.class, seen)
         .filter(processes -> most > 0 && processes.milliCpu() > most)
@@ -73,12 +73,12 @@ public final class Judge {
         .map(
             processes ->
                 new Verdict(
-                    Availability.OWNER_BUSY,
+                    AvailabilityReason.OWNER_BUSY,
                     "The desktop's own programs use more than the %dm of CPU that the pool allows."
                         .formatted(most)));
   }
 
-  private static Optional<Verdict> lowMemory(Criteria criteria, List<Observation> seen) {
+  private static Optional<Verdict> lowMemory(LendingCriteria criteria, List<Observation> seen) {
     long reserve = criteria.reserveMemoryBytes();
     return all(Observation.Memory.class, seen)
         .filter(memory -> reserve > 0 && memory.availableBytes() < reserve)
@@ -86,19 +86,20 @@ public final class Judge {
         .map(
             memory ->
                 new Verdict(
-                    Availability.LOW_MEMORY,
+                    AvailabilityReason.LOW_MEMORY,
                     "Less than the %d MiB of memory that the pool keeps for the owner is available."
                         .formatted(reserve >> 20)));
   }
 
-  private static Optional<Verdict> forbiddenProcess(Criteria criteria, List<Observation> seen) {
+  private static Optional<Verdict> forbiddenProcess(
+      LendingCriteria criteria, List<Observation> seen) {
     return criteria.forbiddenProcesses().stream()
         .filter(pattern -> isRunning(pattern, seen))
         .findFirst()
         .map(
             pattern ->
                 new Verdict(
-                    Availability.FORBIDDEN_PROCESS,
+                    AvailabilityReason.FORBIDDEN_PROCESS,
                     "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern)));
   }
 
@@ -110,7 +111,7 @@ public final class Judge {
         .anyMatch(name -> matcher.reset(name).matches());
   }
 
-  private static Optional<Verdict> lowDisk(Criteria criteria, List<Observation> seen) {
+  private static Optional<Verdict> lowDisk(LendingCriteria criteria, List<Observation> seen) {
     long wanted = criteria.minFreeDiskBytes();
     return all(Observation.Disk.class, seen)
         .filter(
@@ -121,7 +122,7 @@ public final class Judge {
         .map(
             disk ->
                 new Verdict(
-                    Availability.LOW_DISK,
+                    AvailabilityReason.LOW_DISK,
                     "The scratch disk has less than the %d MiB free that the pool asks for."
                         .formatted(wanted >> 20)));
   }
@@ -132,7 +133,7 @@ public final class Judge {
         .map(
             fault ->
                 new Verdict(
-                    Availability.SENSOR_FAILED,
+                    AvailabilityReason.SENSOR_FAILED,
                     "The %s sensor failed: %s.".formatted(fault.sensor(), fault.cause())));
   }
 

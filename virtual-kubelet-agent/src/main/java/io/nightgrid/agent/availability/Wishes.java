@@ -1,8 +1,8 @@
 package io.nightgrid.agent.availability;
 
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.HostReport.FreeBy;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,12 +27,14 @@ public record Wishes(int version, @Nullable Instant pausedUntil, @Nullable FreeB
 
   /** Returns the policy with each window closing when the owner wants the desktop back. */
   public DesktopPolicy narrow(DesktopPolicy policy) {
-    List<Span> spans = policy.spans().stream().flatMap(this::narrow).toList();
+    List<WindowSpan> spans = policy.spans().stream().flatMap(this::narrow).toList();
     return new DesktopPolicy(policy.pool(), policy.criteria(), spans);
   }
 
-  private Stream<Span> narrow(Span span) {
+  private Stream<WindowSpan> narrow(WindowSpan span) {
     Instant closes = freeBy == null ? span.closes() : freeBy.closing(span.closes());
-    return closes.isAfter(span.opens()) ? Stream.of(new Span(span.opens(), closes)) : Stream.of();
+    return closes.isAfter(span.opens())
+        ? Stream.of(new WindowSpan(span.opens(), closes))
+        : Stream.of();
   }
 }

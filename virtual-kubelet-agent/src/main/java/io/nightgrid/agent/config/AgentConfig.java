@@ -1,6 +1,6 @@
 package io.nightgrid.agent.config;
 
-import io.nightgrid.policy.JoinFile;
+import io.nightgrid.protocol.enrollment.JoinFile;
 import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package io.nightgrid.agent.config;
 import io.nightgrid.agent.config.AgentConfig.Priority;
 import io.nightgrid.agent.config.AgentConfig.ProcessScope;
 import io.nightgrid.agent.host.Machine;
-import io.nightgrid.order.OrderKeys;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -101,7 +101,7 @@ public final class ConfigFile {
       throw top.missing(
           "orderKeys",
           "Set joinFile, or copy the entry \"%s\" of the ConfigMap %s."
-              .formatted(OrderKeys.PUBLIC_ENTRY, OrderKeys.RESOURCE));
+              .formatted(OrderSigningKeys.PUBLIC_ENTRY, OrderSigningKeys.RESOURCE));
     }
     return keys;
   }

@@ -1,13 +1,13 @@
 package io.nightgrid.agent.config;
 
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 
 /** Whether a host has an owner. */
 public enum Role {
   /** Lent within a window while its owner is away, to one pod at a time. */
-  DESKTOP(NodeKeys.DESKTOP),
+  DESKTOP(NodeMetadataKeys.DESKTOP),
   /** Has no owner and no window, and runs as many pods as its cores hold. */
-  DEDICATED(NodeKeys.DEDICATED);
+  DEDICATED(NodeMetadataKeys.DEDICATED);
 
   private final String label;
 

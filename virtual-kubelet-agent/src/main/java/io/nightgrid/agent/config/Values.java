@@ -1,9 +1,9 @@
 package io.nightgrid.agent.config;
 
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.policy.JoinFile;
-import io.nightgrid.policy.Network;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.enrollment.CidrRange;
+import io.nightgrid.protocol.enrollment.JoinFile;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -45,7 +45,7 @@ final class Values {
   }
 
   static String address(String text) {
-    if (Network.literal(text).isEmpty()) {
+    if (CidrRange.parseAddress(text).isEmpty()) {
       throw notA(text, "an IP address, such as 10.1.2.3");
     }
     return text.toLowerCase(Locale.ROOT);
@@ -71,10 +71,10 @@ final class Values {
       reader.transferTo(text);
       JoinFile file = JoinFile.parse(text.toString());
       for (String key : file.orderKeys()) {
-        OrderKeys.publicKey(key);
+        OrderSigningKeys.publicKey(key);
       }
       return new AgentConfig.Join(path, file);
-    } catch (IOException | FormatException e) {
+    } catch (IOException | WireFormatException e) {
       throw new IllegalArgumentException(
           "%s can't be used (%s). Write it with \"kubectl nightgrid enroll\"."
               .formatted(path, e.getMessage()),
@@ -131,8 +131,8 @@ final class Values {
 
   static PublicKey orderKey(String text) {
     try {
-      return OrderKeys.publicKey(text);
-    } catch (FormatException e) {
+      return OrderSigningKeys.publicKey(text);
+    } catch (WireFormatException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }

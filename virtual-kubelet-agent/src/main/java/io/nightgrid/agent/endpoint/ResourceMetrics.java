@@ -2,7 +2,7 @@ package io.nightgrid.agent.endpoint;
 
 import io.nightgrid.agent.runtime.PodFacts;
 import io.nightgrid.agent.runtime.PodFacts.Usage;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -41,7 +41,7 @@ final class ResourceMetrics {
   /** Kubernetes allows nothing in these names that a label would have to escape. */
   private void add(LocalPod pod, Instant startedAt, Usage usage) {
     String labels = "namespace=\"%s\",pod=\"%s\"".formatted(pod.namespace(), pod.name());
-    String container = "{container=\"%s\",%s}".formatted(PodKeys.CONTAINER, labels);
+    String container = "{container=\"%s\",%s}".formatted(PodContract.CONTAINER, labels);
     add("pod", "{" + labels + "}", usage);
     add("container", container, usage);
     sample(

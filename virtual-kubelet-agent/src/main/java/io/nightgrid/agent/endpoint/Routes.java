@@ -9,7 +9,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpsExchange;
 import io.nightgrid.agent.runtime.PodFacts;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Deque;
@@ -76,7 +76,7 @@ final class Routes implements HttpHandler {
                 () ->
                     new Rejection(
                         HTTP_NOT_FOUND, "This node has no pod %s/%s.".formatted(namespace, name)));
-    if (pod.startedAt() == null || !container.equals(PodKeys.CONTAINER)) {
+    if (pod.startedAt() == null || !container.equals(PodContract.CONTAINER)) {
       throw new Rejection(
           HTTP_BAD_REQUEST,
           "Container %s of pod %s has not run here. kubectl describe says why."

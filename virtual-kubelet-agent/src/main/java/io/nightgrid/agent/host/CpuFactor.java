@@ -1,7 +1,7 @@
 package io.nightgrid.agent.host;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,16 +27,16 @@ public final class CpuFactor {
   public static double of(Path file, String machineType) throws IOException {
     if (Files.exists(file)) {
       try {
-        Saved saved = Json.read(Files.readString(file), Saved.class, VERSION);
+        Saved saved = VersionedJson.read(Files.readString(file), Saved.class, VERSION);
         if (machineType.equals(saved.machineType()) && saved.factor() > 0) {
           return saved.factor();
         }
-      } catch (IOException | FormatException e) {
+      } catch (IOException | WireFormatException e) {
         LOG.warn("{} can't be read, so the CPU is measured again: {}", file, e.getMessage());
       }
     }
     double factor = measure();
-    StateFile.write(file, Json.write(new Saved(VERSION, machineType, factor)));
+    StateFile.write(file, VersionedJson.write(new Saved(VERSION, machineType, factor)));
     return factor;
   }
 

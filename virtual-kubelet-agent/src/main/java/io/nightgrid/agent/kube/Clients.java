@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.internal.CertUtils;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
-import io.nightgrid.wire.BodyDeadline;
+import io.nightgrid.protocol.wire.ResponseBodyTimeout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -71,7 +71,8 @@ final class Clients {
     return new KubernetesClientBuilder()
         .withConfig(config)
         .withHttpClientBuilderConsumer(
-            change.andThen(http -> http.addOrReplaceInterceptor("deadline", new BodyDeadline(1))))
+            change.andThen(
+                http -> http.addOrReplaceInterceptor("deadline", new ResponseBodyTimeout(1))))
         .build();
   }
 

@@ -10,7 +10,7 @@ import io.nightgrid.agent.runtime.PodFacts;
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.supervisor.Keyring;
 import io.nightgrid.agent.supervisor.Supervisor;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.report.HostReport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -7,7 +7,7 @@ import io.nightgrid.agent.identity.CredentialFile;
 import io.nightgrid.agent.identity.Renewal;
 import io.nightgrid.agent.identity.Subject;
 import io.nightgrid.agent.identity.Trust;
-import io.nightgrid.policy.JoinFile;
+import io.nightgrid.protocol.enrollment.JoinFile;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;

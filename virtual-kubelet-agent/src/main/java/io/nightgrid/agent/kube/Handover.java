@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.admission.BoundPod;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderSecrets;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.OrderSecretVariables;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,7 @@ final class Handover {
   private List<BoundPod> bound = List.of();
 
   private record Wanted(
-      String uid, String namespace, Map<String, JobOrder.SecretKey> sources, Instant since) {}
+      String uid, String namespace, Map<String, JobOrder.SecretKeyRef> sources, Instant since) {}
 
   /** Reads a Secret by namespace and name, or returns null if there is none. */
   interface Secrets {
@@ -134,14 +134,14 @@ final class Handover {
     supervisor.accept(pods);
   }
 
-  private Optional<Map<String, JobOrder.SecretKey>> sourcesOf(BoundPod pod, Instant now) {
-    SignedOrder signed = pod.order();
+  private Optional<Map<String, JobOrder.SecretKeyRef>> sourcesOf(BoundPod pod, Instant now) {
+    SignedRunOrder signed = pod.order();
     try {
       return Optional.ofNullable(signed == null ? null : signed.verify(orderKeys.apply(now)))
           .filter(order -> isFor(order.target(), pod))
-          .<Map<String, JobOrder.SecretKey>>map(OrderSecrets::of)
+          .<Map<String, JobOrder.SecretKeyRef>>map(OrderSecretVariables::of)
           .filter(sources -> !sources.isEmpty());
-    } catch (FormatException refusedByAdmission) {
+    } catch (WireFormatException refusedByAdmission) {
       return Optional.empty();
     }
   }
@@ -181,7 +181,7 @@ final class Handover {
     byte[] bytes = Base64.getDecoder().decode(base64);
     String value = new String(bytes, UTF_8);
     boolean isText = !value.contains("\0") && Arrays.equals(bytes, value.getBytes(UTF_8));
-    return isText && bytes.length <= OrderSecrets.MAX_VALUE_BYTES
+    return isText && bytes.length <= OrderSecretVariables.MAX_VALUE_BYTES
         ? Optional.of(value)
         : Optional.empty();
   }

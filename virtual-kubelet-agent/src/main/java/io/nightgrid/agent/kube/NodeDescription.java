@@ -13,9 +13,9 @@ import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.config.Role;
 import io.nightgrid.agent.host.Machine;
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.HostReport;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,12 +40,12 @@ record NodeDescription(
         .withNewMetadata()
         .withName(config.nodeName())
         .withLabels(labels())
-        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report.get()))
+        .addToAnnotations(NodeMetadataKeys.HOST_REPORT, VersionedJson.write(report.get()))
         .endMetadata()
         .withNewSpec()
         .withUnschedulable(config.role() == Role.DESKTOP)
         .addNewTaint()
-        .withKey(NodeKeys.AGENT_TAINT)
+        .withKey(NodeMetadataKeys.AGENT_TAINT)
         .withEffect("NoSchedule")
         .endTaint()
         .endSpec()
@@ -54,9 +54,9 @@ record NodeDescription(
 
   Map<String, String> labels() {
     var labels = new TreeMap<>(config.labels());
-    labels.put(NodeKeys.ROLE, config.role().label());
+    labels.put(NodeMetadataKeys.ROLE, config.role().label());
     // A taint can't be selected, and a DaemonSet that tolerates it needs something to avoid.
-    labels.put(NodeKeys.AGENT_TAINT, "true");
+    labels.put(NodeMetadataKeys.AGENT_TAINT, "true");
     labels.put("kubernetes.io/os", "linux");
     labels.put("kubernetes.io/arch", Machine.architecture());
     if (config.nodeName().length() <= 63) {
@@ -74,8 +74,8 @@ record NodeDescription(
   /** Says whether the Node already tells what matters at once. Free space can wait. */
   boolean isCurrent(Node node, Verdict verdict) {
     return node.getStatus() != null
-        && Json.write(report.get())
-            .equals(node.getMetadata().getAnnotations().get(NodeKeys.HOST_REPORT))
+        && VersionedJson.write(report.get())
+            .equals(node.getMetadata().getAnnotations().get(NodeMetadataKeys.HOST_REPORT))
         && conditions(verdict).stream()
             .allMatch(
                 wanted ->
@@ -114,7 +114,7 @@ record NodeDescription(
             .build();
     return new NodeBuilder(node)
         .editMetadata()
-        .addToAnnotations(NodeKeys.HOST_REPORT, Json.write(report.get()))
+        .addToAnnotations(NodeMetadataKeys.HOST_REPORT, VersionedJson.write(report.get()))
         .endMetadata()
         .withStatus(status)
         .build();
@@ -134,14 +134,14 @@ record NodeDescription(
    * are here because the node controller sets them to Unknown, and only the node sets them back.
    */
   private static List<NodeCondition> conditions(Verdict verdict) {
-    String elsewhere = "The agent reports shortages in " + NodeKeys.AVAILABLE + ".";
+    String elsewhere = "The agent reports shortages in " + NodeMetadataKeys.AVAILABLE + ".";
     return List.of(
         condition("MemoryPressure", false, "NotReported", elsewhere),
         condition("DiskPressure", false, "NotReported", elsewhere),
         condition("PIDPressure", false, "NotReported", elsewhere),
         condition("Ready", true, "AgentReady", "The Nightgrid agent is running."),
         condition(
-            NodeKeys.AVAILABLE,
+            NodeMetadataKeys.AVAILABLE,
             verdict.isIdle(),
             verdict.availability().reason(),
             verdict.message()));

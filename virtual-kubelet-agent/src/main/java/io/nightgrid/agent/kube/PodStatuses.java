@@ -12,7 +12,7 @@ import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import io.nightgrid.agent.supervisor.PodState;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ record PodStatuses(String address) {
     boolean running = state.getRunning() != null;
     ContainerStatus container =
         new ContainerStatusBuilder()
-            .withName(PodKeys.CONTAINER)
+            .withName(PodContract.CONTAINER)
             .withImage(pod.getSpec().getContainers().get(0).getImage())
             .withImageID("")
             .withReady(running)

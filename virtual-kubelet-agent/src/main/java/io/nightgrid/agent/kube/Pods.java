@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.endpoint.LocalPod;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.SignedOrder;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.SignedRunOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -61,15 +61,15 @@ final class Pods {
         isDeleted(pod) ? Duration.ofSeconds(Math.min(graceSeconds, Integer.MAX_VALUE)) : null);
   }
 
-  private static Optional<SignedOrder> order(Pod pod) {
+  private static Optional<SignedRunOrder> order(Pod pod) {
     return pod.getSpec().getContainers().stream()
-        .filter(container -> PodKeys.CONTAINER.equals(container.getName()))
+        .filter(container -> PodContract.CONTAINER.equals(container.getName()))
         .flatMap(container -> container.getEnv().stream())
-        .filter(variable -> PodKeys.ORDER_VARIABLE.equals(variable.getName()))
+        .filter(variable -> PodContract.ORDER_VARIABLE.equals(variable.getName()))
         .map(EnvVar::getValue)
         .filter(Objects::nonNull)
         .findFirst()
-        .map(SignedOrder::new);
+        .map(SignedRunOrder::new);
   }
 
   private static String phase(Pod pod) {

@@ -11,8 +11,8 @@ import io.nightgrid.agent.supervisor.HostView;
 import io.nightgrid.agent.supervisor.Keyring;
 import io.nightgrid.agent.supervisor.PodState;
 import io.nightgrid.agent.supervisor.Supervisor;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.order.Lineage;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.signing.KeyRotationChain;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -126,8 +126,10 @@ final class Session implements AutoCloseable {
 
   private void nodeChanged() {
     Optional<ObjectMeta> meta = node().map(Node::getMetadata);
-    keyring.follow(meta.map(node -> node.getAnnotations().get(Lineage.ANNOTATION)).orElse(null));
-    supervisor.policy(meta.map(node -> node.getAnnotations().get(NodeKeys.POLICY)).orElse(null));
+    keyring.follow(
+        meta.map(node -> node.getAnnotations().get(KeyRotationChain.ANNOTATION)).orElse(null));
+    supervisor.policy(
+        meta.map(node -> node.getAnnotations().get(NodeMetadataKeys.POLICY)).orElse(null));
     String uid = meta.map(ObjectMeta::getUid).orElse("");
     if (!uid.equals(nodeUid)) {
       nodeUid = uid;

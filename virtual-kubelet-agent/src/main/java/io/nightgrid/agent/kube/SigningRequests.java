@@ -9,7 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.identity.Issuer;
 import io.nightgrid.agent.identity.Subject;
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.Base64;
@@ -25,9 +25,10 @@ record SigningRequests(KubernetesClient client) implements Issuer {
             .endMetadata()
             .withNewSpec()
             .withRequest(Base64.getEncoder().encodeToString(request.getBytes(US_ASCII)))
-            .withSignerName(subject.serves() ? Enrolment.SERVING_SIGNER : Enrolment.CLIENT_SIGNER)
+            .withSignerName(
+                subject.serves() ? EnrollmentScope.SERVING_SIGNER : EnrollmentScope.CLIENT_SIGNER)
             .withUsages("digital signature", subject.serves() ? "server auth" : "client auth")
-            .withExpirationSeconds((int) Enrolment.CERTIFICATE_LIFE.toSeconds())
+            .withExpirationSeconds((int) EnrollmentScope.CERTIFICATE_LIFETIME.toSeconds())
             .endSpec()
             .build();
     try {

@@ -1,7 +1,7 @@
 package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.Wishes;
-import io.nightgrid.report.HostReport.FreeBy;
+import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZonedDateTime;

@@ -2,9 +2,9 @@ package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.Verdict;
 import io.nightgrid.agent.availability.Wishes;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.HostReport.FreeBy;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
@@ -43,7 +43,7 @@ record StatusText(
   }
 
   private String window() {
-    List<Span> spans = policy.map(wishes::narrow).map(DesktopPolicy::spans).orElse(List.of());
+    List<WindowSpan> spans = policy.map(wishes::narrow).map(DesktopPolicy::spans).orElse(List.of());
     return spans.stream()
         .filter(span -> span.closes().isAfter(now.toInstant()))
         .findFirst()

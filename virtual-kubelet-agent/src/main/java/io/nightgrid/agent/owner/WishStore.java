@@ -2,8 +2,8 @@ package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.Wishes;
 import io.nightgrid.agent.host.StateFile;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,15 +32,15 @@ public final class WishStore {
   void replace(Wishes next, Consumer<Wishes> onChange) throws IOException {
     wishes = next;
     onChange.accept(next);
-    StateFile.write(file, Json.write(next));
+    StateFile.write(file, VersionedJson.write(next));
   }
 
   private static Wishes load(Path file) {
     try {
       return Files.notExists(file)
           ? Wishes.NONE
-          : Json.read(Files.readString(file), Wishes.class, Wishes.VERSION);
-    } catch (IOException | FormatException e) {
+          : VersionedJson.read(Files.readString(file), Wishes.class, Wishes.VERSION);
+    } catch (IOException | WireFormatException e) {
       // The file may have held a pause, and the owner comes first.
       LOG.warn(
           "{} can't be read, so the desktop is paused until \"nightgrid-desktop resume\": {}",

@@ -1,7 +1,7 @@
 package io.nightgrid.agent.runtime;
 
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
 import java.util.Map;
 
 /**
@@ -11,7 +11,7 @@ import java.util.Map;
  */
 public record Launch(
     String podUid,
-    SignedOrder signed,
+    SignedRunOrder signed,
     RunOrder order,
     Map<String, String> secrets,
     long memoryLimitBytes) {

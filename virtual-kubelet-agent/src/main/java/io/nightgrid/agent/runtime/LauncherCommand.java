@@ -3,8 +3,8 @@ package io.nightgrid.agent.runtime;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.agent.host.Tools;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.OrderSecrets;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.OrderSecretVariables;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,12 +35,12 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
   ProcessBuilder launcher(Launch launch, Path folder, Confinement.Enclosure enclosure) {
     ProcessBuilder builder = confined(List.of(launcher.toString()), launch, folder, enclosure);
     Map<String, String> variables = builder.environment();
-    variables.put(PodKeys.ORDER_VARIABLE, launch.signed().text());
-    variables.put(PodKeys.OUTCOME_VARIABLE, Scratch.outcomeFile(folder).toString());
+    variables.put(PodContract.ORDER_VARIABLE, launch.signed().text());
+    variables.put(PodContract.OUTCOME_VARIABLE, Scratch.outcomeFile(folder).toString());
     variables.put("JAVA_HOME", System.getProperty("java.home"));
     // The chain starts as root, which a variable such as LD_PRELOAD must not reach.
     launch.secrets().entrySet().stream()
-        .filter(secret -> OrderSecrets.isSecret(secret.getKey()))
+        .filter(secret -> OrderSecretVariables.isSecret(secret.getKey()))
         .forEach(secret -> variables.put(secret.getKey(), secret.getValue()));
     return builder;
   }
@@ -75,7 +75,7 @@ public record LauncherCommand(Path launcher, long agentUser, boolean yielding) {
 
     ProcessBuilder builder =
         Tools.command(words).directory(folder.toFile()).redirectInput(new File("/dev/null"));
-    for (String name : List.of(PodKeys.SCRATCH_VARIABLE, "HOME", "TMPDIR")) {
+    for (String name : List.of(PodContract.SCRATCH_VARIABLE, "HOME", "TMPDIR")) {
       builder.environment().put(name, folder.toString());
     }
     return builder;

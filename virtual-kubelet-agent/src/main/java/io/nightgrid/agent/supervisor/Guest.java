@@ -5,8 +5,8 @@ import io.nightgrid.agent.runtime.RunState;
 import io.nightgrid.agent.supervisor.PodState.Cause;
 import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -90,11 +90,11 @@ final class Guest {
 
   private @Nullable Cause causeOf(RunState.Cleared end) {
     if (end.setupFailure() != null) {
-      return new Cause(Eviction.SETUP_FAILED, end.setupFailure());
+      return new Cause(EvictionReason.SETUP_FAILED, end.setupFailure());
     }
     return enforced.cause() == null && end.outOfMemory()
         ? new Cause(
-            Eviction.HOST_UNFIT,
+            EvictionReason.HOST_UNFIT,
             "The pod needed more memory than the host could spare. Set the job's memory per rank, so that it gets hosts with enough.")
         : enforced.cause();
   }

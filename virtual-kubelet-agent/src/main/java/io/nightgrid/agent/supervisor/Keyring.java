@@ -1,10 +1,10 @@
 package io.nightgrid.agent.supervisor;
 
 import io.nightgrid.agent.host.StateFile;
-import io.nightgrid.order.Lineage;
-import io.nightgrid.order.TrustedKeys;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.signing.TrustedOrderKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,16 +23,19 @@ public final class Keyring {
   private static final Logger LOG = LoggerFactory.getLogger(Keyring.class);
 
   private final Path file;
-  private volatile TrustedKeys keys;
+  private volatile TrustedOrderKeys keys;
   private @Nullable String offered;
 
   /** Fails if the file is damaged, because to go on would be to trust the retired keys again. */
   public Keyring(List<PublicKey> given, Path file) throws IOException {
     this.file = file;
-    TrustedKeys first = TrustedKeys.of(given);
+    TrustedOrderKeys first = TrustedOrderKeys.of(given);
     try {
-      keys = Files.exists(file) ? first.after(Lineage.parse(Files.readString(file))) : first;
-    } catch (FormatException e) {
+      keys =
+          Files.exists(file)
+              ? first.withRotations(KeyRotationChain.parse(Files.readString(file)))
+              : first;
+    } catch (WireFormatException e) {
       throw new IOException(
           "%s: %s Delete the file, and the agent learns the keys from its Node again."
               .formatted(file, e.getMessage()),
@@ -42,7 +45,7 @@ public final class Keyring {
 
   /** Returns the keys without touching the disk. */
   public List<PublicKey> at(Instant now) {
-    return keys.at(now);
+    return keys.validAt(now);
   }
 
   /** Takes a lineage's JSON, or null for none. It holds at once, whether or not it can be saved. */
@@ -52,14 +55,15 @@ public final class Keyring {
     }
     offered = json;
     try {
-      Lineage before = keys.lineage();
-      keys = keys.after(Lineage.parse(json));
-      if (!keys.lineage().equals(before)) {
+      KeyRotationChain before = keys.rotationChain();
+      keys = keys.withRotations(KeyRotationChain.parse(json));
+      if (!keys.rotationChain().equals(before)) {
         LOG.info("The operator has replaced its order key");
-        StateFile.write(file, Json.write(keys.lineage()));
+        StateFile.write(file, VersionedJson.write(keys.rotationChain()));
       }
-    } catch (FormatException e) {
-      LOG.warn("The Node's annotation {} is ignored. {}", Lineage.ANNOTATION, e.getMessage());
+    } catch (WireFormatException e) {
+      LOG.warn(
+          "The Node's annotation {} is ignored. {}", KeyRotationChain.ANNOTATION, e.getMessage());
     } catch (IOException e) {
       LOG.warn("The order keys can't be saved in {}: {}", file, e.toString());
     }

@@ -1,6 +1,6 @@
 package io.nightgrid.agent.supervisor;
 
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +27,5 @@ public sealed interface PodState {
       implements PodState {}
 
   /** Why the agent ended a pod, or didn't start it. */
-  record Cause(Eviction reason, String message) {}
+  record Cause(EvictionReason reason, String message) {}
 }

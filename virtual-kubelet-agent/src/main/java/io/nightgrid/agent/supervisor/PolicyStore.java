@@ -1,8 +1,8 @@
 package io.nightgrid.agent.supervisor;
 
 import io.nightgrid.agent.host.StateFile;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ public final class PolicyStore {
     text = json;
     try {
       policy = json == null ? null : DesktopPolicy.parse(json);
-    } catch (FormatException e) {
+    } catch (WireFormatException e) {
       policy = null;
       LOG.warn("The window is closed for want of a policy. {}", e.getMessage());
     }

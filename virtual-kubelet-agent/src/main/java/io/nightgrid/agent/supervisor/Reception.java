@@ -5,8 +5,8 @@ import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.admission.Decision;
 import io.nightgrid.agent.admission.HostState;
 import io.nightgrid.agent.availability.Verdict;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Reception {
         admission.decide(
             pod,
             new HostState(now, verdict, situation.isOpen(), running, spent, situation.memory()));
-    if (decision instanceof Decision.Fail fail && fail.reason() == Eviction.WINDOW_CLOSED) {
+    if (decision instanceof Decision.Fail fail && fail.reason() == EvictionReason.WINDOW_CLOSED) {
       Instant since = waitingSince.computeIfAbsent(pod.uid(), uid -> now);
       if (Duration.between(since, now).abs().compareTo(WAIT_FOR_POLICY) < 0) {
         return Optional.empty();

@@ -7,8 +7,8 @@ import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.sensing.Pace;
 import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -58,12 +58,12 @@ record Situation(
   /** Returns what every pod must do, whatever its own terms. */
   Demand demand() {
     if (paused) {
-      return Demand.of(Signal.KILL, Eviction.OWNER_RETURNED, Verdict.PAUSED.message());
+      return Demand.of(Signal.KILL, EvictionReason.OWNER_RETURNED, Verdict.PAUSED.message());
     } else if (ending == Ending.NOW) {
-      return Demand.of(Signal.KILL, Eviction.AGENT_RESTARTED, "The agent was stopped.");
+      return Demand.of(Signal.KILL, EvictionReason.AGENT_RESTARTED, "The agent was stopped.");
     }
     return isShuttingDown()
-        ? Demand.of(Signal.STOP, Eviction.AGENT_RESTARTED, Verdict.SHUTTING_DOWN.message())
+        ? Demand.of(Signal.STOP, EvictionReason.AGENT_RESTARTED, Verdict.SHUTTING_DOWN.message())
         : Demand.NONE;
   }
 

@@ -4,12 +4,12 @@ import io.nightgrid.agent.availability.Judge;
 import io.nightgrid.agent.availability.Verdict;
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.supervisor.PodState.Cause;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.policy.Criteria;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 record Stay(
     Instant startedAt,
     Duration slotLength,
-    @Nullable Criteria criteria,
-    @Nullable Departure departure,
+    @Nullable LendingCriteria criteria,
+    @Nullable StopDeadlines departure,
     @Nullable Instant deletedBy) {
 
   /** What the agent must do to a pod, in order of force. */
@@ -40,7 +40,7 @@ record Stay(
   record Demand(Signal signal, @Nullable Cause cause) {
     static final Demand NONE = new Demand(Signal.NONE, null);
 
-    static Demand of(Signal signal, Eviction reason, String message) {
+    static Demand of(Signal signal, EvictionReason reason, String message) {
       return new Demand(signal, new Cause(reason, message));
     }
 
@@ -56,10 +56,10 @@ record Stay(
 
   /** Applies a desktop's policy. An order without a departure gets the window's last slot. */
   Stay under(Optional<DesktopPolicy> policy, Instant now) {
-    Instant closes = policy.flatMap(p -> p.spanAt(now)).map(Span::closes).orElse(now);
-    Departure next =
+    Instant closes = policy.flatMap(p -> p.spanAt(now)).map(WindowSpan::closes).orElse(now);
+    StopDeadlines next =
         departure == null
-            ? new Departure(closes.minus(slotLength), closes)
+            ? new StopDeadlines(closes.minus(slotLength), closes)
             : departure.closingAt(closes, now, slotLength);
     return new Stay(
         startedAt,
@@ -88,19 +88,21 @@ record Stay(
   Demand due(Instant now) {
     if (departure != null && !now.isBefore(departure.goneBy())) {
       return Demand.of(
-          Signal.KILL, Eviction.WINDOW_CLOSED, "The pod had not left when its time was up.");
+          Signal.KILL, EvictionReason.WINDOW_CLOSED, "The pod had not left when its time was up.");
     }
     if (deletedBy != null) {
       return now.isBefore(deletedBy)
           ? new Demand(Signal.STOP, null)
           : Demand.of(
               Signal.KILL,
-              Eviction.WINDOW_CLOSED,
+              EvictionReason.WINDOW_CLOSED,
               "The pod was deleted, and had not left when its grace period ended.");
     }
     if (departure != null && !now.isBefore(departure.stopAt())) {
       return Demand.of(
-          Signal.STOP, Eviction.WINDOW_CLOSED, "The pod was asked to stop, as the window closes.");
+          Signal.STOP,
+          EvictionReason.WINDOW_CLOSED,
+          "The pod was asked to stop, as the window closes.");
     }
     return Demand.NONE;
   }

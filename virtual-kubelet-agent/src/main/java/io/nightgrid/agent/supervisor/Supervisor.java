@@ -17,9 +17,9 @@ import io.nightgrid.agent.supervisor.PodState.Cause;
 import io.nightgrid.agent.supervisor.Situation.Ending;
 import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -46,7 +46,8 @@ import org.slf4j.LoggerFactory;
 public final class Supervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
   private static final Demand VANISHED =
-      Demand.of(Signal.KILL, Eviction.HOST_UNFIT, "The cluster no longer has this pod running.");
+      Demand.of(
+          Signal.KILL, EvictionReason.HOST_UNFIT, "The cluster no longer has this pod running.");
 
   private final boolean desktop;
   private final Reception reception;

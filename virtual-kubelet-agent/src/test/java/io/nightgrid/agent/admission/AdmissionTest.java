@@ -7,11 +7,11 @@ import io.nightgrid.agent.availability.Verdict;
 import io.nightgrid.agent.config.Role;
 import io.nightgrid.agent.fixtures.Orders;
 import io.nightgrid.agent.sensing.Observation;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +46,7 @@ class AdmissionTest {
         row("group that wraps to 0", o -> o.group = 1L << 32, "SetupFailed"),
         row(
             "due to stop",
-            o -> o.departure = new Departure(NOW, NOW.plusSeconds(9)),
+            o -> o.departure = new StopDeadlines(NOW, NOW.plusSeconds(9)),
             "WindowClosed"),
         row("all the memory", o -> o.memoryPerRank = 4L << 30, "Start"),
         row("more memory", o -> o.memoryPerRank = 5L << 30, "HostUnfit"),
@@ -63,14 +63,16 @@ class AdmissionTest {
 
   @Test
   void podWithoutTheOperatorsSignatureStaysPending() {
-    SignedOrder good = new Orders("p", NOW).signed();
-    SignedOrder other = new Orders("p", NOW).with(o -> o.user = 7).signed();
+    SignedRunOrder good = new Orders("p", NOW).signed();
+    SignedRunOrder other = new Orders("p", NOW).with(o -> o.user = 7).signed();
     assertThat(
             Arrays.asList(
                 null,
-                new SignedOrder("rubbish"),
-                SignedOrder.sign(new Orders("p", NOW).order(), OrderKeys.generate().getPrivate()),
-                new SignedOrder(other.text().split("\\.")[0] + "." + good.text().split("\\.")[1])))
+                new SignedRunOrder("rubbish"),
+                SignedRunOrder.sign(
+                    new Orders("p", NOW).order(), OrderSigningKeys.generate().getPrivate()),
+                new SignedRunOrder(
+                    other.text().split("\\.")[0] + "." + good.text().split("\\.")[1])))
         .allMatch(order -> decide(DESKTOP, order, FREE).equals("Ignore"));
   }
 
@@ -96,7 +98,7 @@ class AdmissionTest {
 
   @Test
   void ordinaryUsersAgentRunsOnlyThatUsersJobs() {
-    SignedOrder order = new Orders("p", NOW).signed();
+    SignedRunOrder order = new Orders("p", NOW).signed();
     assertThat(decide(admission(Role.DESKTOP, 4211), order, FREE)).isEqualTo("Start");
     assertThat(decide(admission(Role.DESKTOP, 1000), order, FREE)).isEqualTo("SetupFailed");
   }
@@ -124,15 +126,16 @@ class AdmissionTest {
   void podThatWasRunningIsNeverStartedAgain() {
     var pod = new BoundPod("uid", "crash", "p", new Orders("p", NOW).signed(), true, null);
     assertThat(((Decision.Fail) DESKTOP.decide(pod, FREE)).reason())
-        .isEqualTo(Eviction.AGENT_RESTARTED);
+        .isEqualTo(EvictionReason.AGENT_RESTARTED);
   }
 
   private static Admission admission(Role role, long agentUser) {
-    var keys = List.of(OrderKeys.generate().getPublic(), Orders.KEYS.getPublic());
+    var keys = List.of(OrderSigningKeys.generate().getPublic(), Orders.KEYS.getPublic());
     return new Admission("ws-1", "start-2", role, 4, agentUser, now -> keys);
   }
 
-  private static String decide(Admission admission, @Nullable SignedOrder order, HostState host) {
+  private static String decide(
+      Admission admission, @Nullable SignedRunOrder order, HostState host) {
     Decision decision =
         admission.decide(new BoundPod("uid", "crash", "p", order, false, null), host);
     return decision instanceof Decision.Fail fail
@@ -147,7 +150,7 @@ class AdmissionTest {
   @ParameterizedTest
   @ValueSource(longs = {0, -1, 0xFFFF_FFFFL, 1L << 32})
   void furtherGroupThatIsRootOrWrapsAroundIsRefused(long group) {
-    SignedOrder order = new Orders("p", NOW).with(o -> o.groups = List.of(301L, group)).signed();
+    SignedRunOrder order = new Orders("p", NOW).with(o -> o.groups = List.of(301L, group)).signed();
 
     assertThat(decide(DESKTOP, order, FREE)).isEqualTo("SetupFailed");
   }

@@ -7,11 +7,11 @@ import io.nightgrid.agent.host.CpuFactor;
 import io.nightgrid.agent.owner.WishStore;
 import io.nightgrid.agent.supervisor.Keyring;
 import io.nightgrid.agent.supervisor.PolicyStore;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.policy.Criteria;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.HostReport.FreeBy;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.HostReport.FreeBy;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,9 +34,11 @@ class StoredStateTest {
   @Test
   void policyOpensWhole() throws IOException {
     var criteria =
-        new Criteria(200L << 20, List.of("catia*", "CNEXT"), Duration.ofMinutes(30), 500, 2L << 30);
+        new LendingCriteria(
+            200L << 20, List.of("catia*", "CNEXT"), Duration.ofMinutes(30), 500, 2L << 30);
     var night =
-        new Span(Instant.parse("2026-12-25T19:00:00Z"), Instant.parse("2026-12-26T06:00:00Z"));
+        new WindowSpan(
+            Instant.parse("2026-12-25T19:00:00Z"), Instant.parse("2026-12-26T06:00:00Z"));
 
     assertThat(new PolicyStore(sample("policy.json")).current())
         .contains(new DesktopPolicy("design-studio", criteria, List.of(night)));
@@ -59,9 +61,9 @@ class StoredStateTest {
   @Test
   void retiredOrderKeyStaysRetired() throws Exception {
     PublicKey first =
-        OrderKeys.publicKey("MCowBQYDK2VwAyEAVBVKarmC8yA0Ki0t3AO/mADnW3QwapfSaMe8R2kKltE=");
+        OrderSigningKeys.publicKey("MCowBQYDK2VwAyEAVBVKarmC8yA0Ki0t3AO/mADnW3QwapfSaMe8R2kKltE=");
     PublicKey second =
-        OrderKeys.publicKey("MCowBQYDK2VwAyEAScMDntubvPvnnTHs8Q9N1fzBFrAgQUKJIQsocYKOHek=");
+        OrderSigningKeys.publicKey("MCowBQYDK2VwAyEAScMDntubvPvnnTHs8Q9N1fzBFrAgQUKJIQsocYKOHek=");
 
     var keyring = new Keyring(List.of(first), sample("order-keys.json"));
 

@@ -10,7 +10,7 @@ import io.nightgrid.agent.sensing.Observation.Input;
 import io.nightgrid.agent.sensing.Observation.Logins;
 import io.nightgrid.agent.sensing.Observation.Memory;
 import io.nightgrid.agent.sensing.Observation.Processes;
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class JudgeTest {
   private static final long GI = 1L << 30;
   private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
-  private static final Criteria CRITERIA =
-      new Criteria(
+  private static final LendingCriteria CRITERIA =
+      new LendingCriteria(
           18 * GI, List.of("catia*", "CNEXT", "n?.c++"), Duration.ofMinutes(30), 500, 2 * GI);
 
   private static final Logins NOBODY = new Logins(true, Input.NEVER, false);

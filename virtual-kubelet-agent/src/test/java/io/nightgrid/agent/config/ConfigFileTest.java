@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.agent.fixtures.Orders;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.policy.JoinFile;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.enrollment.JoinFile;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ConfigFileTest {
   private static final String LEAST =
       "version: 1\naddress: 127.0.0.11\norderKeys: [%s]\n"
-          .formatted(OrderKeys.encode(Orders.KEYS.getPublic()));
+          .formatted(OrderSigningKeys.encode(Orders.KEYS.getPublic()));
   private static final String FULL =
       LEAST
           + """
@@ -72,9 +72,9 @@ class ConfigFileTest {
 
   @Test
   void sampleNeedsOnlyAJoinFileAndShowsTheRealDefaults() throws IOException {
-    List<String> keys = List.of(OrderKeys.encode(Orders.KEYS.getPublic()));
+    List<String> keys = List.of(OrderSigningKeys.encode(Orders.KEYS.getPublic()));
     var join = new JoinFile(1, "https://127.0.0.1:6443", "ca", "token", keys);
-    Files.writeString(folder.resolve("join.json"), "\uFEFF" + Json.write(join) + "\r\n");
+    Files.writeString(folder.resolve("join.json"), "\uFEFF" + VersionedJson.write(join) + "\r\n");
     String sample = Files.readString(Path.of("src/main/config/agent.yaml"));
 
     AgentConfig plain = read(sample);

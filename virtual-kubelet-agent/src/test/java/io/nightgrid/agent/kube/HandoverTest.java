@@ -8,12 +8,12 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.fixtures.Orders;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.KeyPair;
 import java.time.Instant;
 import java.util.Base64;
@@ -34,7 +34,7 @@ class HandoverTest {
       new Handover("ws-1", now -> List.of(Orders.KEYS.getPublic()), pods -> assigned = pods);
 
   @Test
-  void podWaitsThroughARefusalForItsKeysAndGetsNothingElse() throws FormatException {
+  void podWaitsThroughARefusalForItsKeysAndGetsNothingElse() throws WireFormatException {
     BoundPod plain =
         new BoundPod("plain", "crash", "plain", new Orders("plain", NOW).signed(), false, null);
     handover.offer(List.of(inBucket("front", Orders.KEYS), plain), NOW);
@@ -48,7 +48,7 @@ class HandoverTest {
   }
 
   @Test
-  void podWhoseSecretStaysClosedGoesOnWithoutIt() throws FormatException {
+  void podWhoseSecretStaysClosedGoesOnWithoutIt() throws WireFormatException {
     BoundPod pod = inBucket("front", Orders.KEYS);
     handover.offer(List.of(pod), NOW);
     assertThat(handover.fetch(FORBIDDEN, NOW.plusSeconds(30))).isTrue();
@@ -56,9 +56,9 @@ class HandoverTest {
   }
 
   @Test
-  void orderThatDoesNotVerifyOrIsAnotherPodsGetsNoSecret() throws FormatException {
+  void orderThatDoesNotVerifyOrIsAnotherPodsGetsNoSecret() throws WireFormatException {
     List<BoundPod> pods =
-        List.of(inBucket("front", OrderKeys.generate()), inBucket("thief", Orders.KEYS));
+        List.of(inBucket("front", OrderSigningKeys.generate()), inBucket("thief", Orders.KEYS));
     handover.offer(pods, NOW);
     handover.fetch(HandoverTest::secret, NOW);
     assertThat(assigned).isEqualTo(pods);
@@ -78,11 +78,11 @@ class HandoverTest {
             "x".repeat(32_769).getBytes(UTF_8));
     var secret = new SecretBuilder();
     var orders = new Orders("p", NOW);
-    orders.secretEnv = new HashMap<>(Map.of("ABSENT", new JobOrder.SecretKey("own", "absent")));
+    orders.secretEnv = new HashMap<>(Map.of("ABSENT", new JobOrder.SecretKeyRef("own", "absent")));
     values.forEach(
         (name, value) -> {
           secret.addToData(name, Base64.getEncoder().encodeToString(value));
-          orders.secretEnv.put(name, new JobOrder.SecretKey("own", name));
+          orders.secretEnv.put(name, new JobOrder.SecretKeyRef("own", name));
         });
     handover.offer(List.of(new BoundPod("p", "crash", "p", orders.signed(), false, null)), NOW);
 
@@ -92,15 +92,15 @@ class HandoverTest {
         .isEqualTo(Map.of("NIGHTGRID_SECRET_ENV_LD_PRELOAD", "é\n"));
   }
 
-  private static BoundPod inBucket(String name, KeyPair signer) throws FormatException {
+  private static BoundPod inBucket(String name, KeyPair signer) throws WireFormatException {
     String json =
-        Json.write(new Orders("front", NOW).order())
+        VersionedJson.write(new Orders("front", NOW).order())
             .replace(
                 "\"path\":\"/proj\"",
                 "\"s3\":{\"url\":\"s3://b/p\",\"region\":\"r\",\"secretName\":\"keys\"}");
-    RunOrder order = Json.read(json, RunOrder.class, RunOrder.VERSION);
+    RunOrder order = VersionedJson.read(json, RunOrder.class, RunOrder.VERSION);
     return new BoundPod(
-        name, "crash", name, SignedOrder.sign(order, signer.getPrivate()), false, null);
+        name, "crash", name, SignedRunOrder.sign(order, signer.getPrivate()), false, null);
   }
 
   private static Secret secret(String namespace, String name) {

@@ -12,9 +12,9 @@ import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.config.Role;
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.supervisor.PodState;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.report.HostReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +35,8 @@ class StatusTest {
     assertThat(desktop.getMetadata().getLabels())
         .containsKey("node.kubernetes.io/exclude-disruption");
     assertThat(dedicated.getSpec().getUnschedulable()).isFalse();
-    assertThat(dedicated.getSpec().getTaints().get(0).getKey()).isEqualTo(NodeKeys.AGENT_TAINT);
+    assertThat(dedicated.getSpec().getTaints().get(0).getKey())
+        .isEqualTo(NodeMetadataKeys.AGENT_TAINT);
   }
 
   @Test
@@ -65,7 +66,7 @@ class StatusTest {
     NodeDescription description = describe(Role.DESKTOP, "a");
     Node node = description.forRegistration();
     node.getSpec().setUnschedulable(false);
-    node.getMetadata().getAnnotations().put(NodeKeys.POLICY, "{}");
+    node.getMetadata().getAnnotations().put(NodeMetadataKeys.POLICY, "{}");
 
     Node updated = description.updated(node, Verdict.OWNER_ACTIVE, DISK, NOW);
 
@@ -77,7 +78,7 @@ class StatusTest {
 
   @Test
   void endedPodCarriesTheEvictionAndTheLaunchersOutcome() {
-    var cause = new PodState.Cause(Eviction.WINDOW_CLOSED, "Time is up.");
+    var cause = new PodState.Cause(EvictionReason.WINDOW_CLOSED, "Time is up.");
     PodStatus status = STATUSES.of(pod(), new PodState.Ended(NOW, NOW, 0, "saved", cause), NOW);
     assertThat(status.getPhase()).isEqualTo("Succeeded");
     assertThat(status.getReason()).isEqualTo("WindowClosed");

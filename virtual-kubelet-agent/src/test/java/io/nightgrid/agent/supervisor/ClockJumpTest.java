@@ -9,7 +9,7 @@ import io.nightgrid.agent.fixtures.Orders;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.fixtures.Workbench;
 import io.nightgrid.agent.sensing.Sensors;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -77,7 +77,7 @@ class ClockJumpTest {
       // The first signature loads much code, which must not come out of the pod's time.
       orders.signed().verify(keys);
       Instant goneBy = Instant.now().plus(Duration.parse(args[1]));
-      orders.departure = new Departure(goneBy, goneBy);
+      orders.departure = new StopDeadlines(goneBy, goneBy);
       supervisor.assign(List.of(new BoundPod("uid-1", "crash", "p", orders.signed(), false, null)));
       System.in.read();
     }

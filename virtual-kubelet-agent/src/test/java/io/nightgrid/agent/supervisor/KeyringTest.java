@@ -3,10 +3,10 @@ package io.nightgrid.agent.supervisor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.order.Lineage;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.Succession;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.signing.KeyRotation;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +19,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KeyringTest {
   private static final Instant NOW = Instant.parse("2026-03-02T20:00:00Z");
-  private static final KeyPair OLD = OrderKeys.generate();
-  private static final PublicKey NEW = OrderKeys.generate().getPublic();
+  private static final KeyPair OLD = OrderSigningKeys.generate();
+  private static final PublicKey NEW = OrderSigningKeys.generate().getPublic();
   private static final String LINEAGE =
-      Json.write(new Lineage(List.of(Succession.sign(OLD, NEW, NOW))));
+      VersionedJson.write(new KeyRotationChain(List.of(KeyRotation.sign(OLD, NEW, NOW))));
 
   @TempDir Path folder;
 
@@ -42,7 +42,7 @@ class KeyringTest {
   @Test
   void newJoinFileEndsAllTrustThatCameFromTheOldOne() throws IOException {
     start(OLD.getPublic()).follow(LINEAGE);
-    PublicKey unrelated = OrderKeys.generate().getPublic();
+    PublicKey unrelated = OrderSigningKeys.generate().getPublic();
 
     assertThat(start(unrelated).at(NOW)).containsExactly(unrelated);
   }

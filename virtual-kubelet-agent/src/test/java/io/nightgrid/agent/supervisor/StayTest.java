@@ -6,11 +6,11 @@ import io.nightgrid.agent.fixtures.Orders;
 import io.nightgrid.agent.sensing.Observation;
 import io.nightgrid.agent.supervisor.Stay.Demand;
 import io.nightgrid.agent.supervisor.Stay.Signal;
-import io.nightgrid.order.Departure;
-import io.nightgrid.policy.Criteria;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The pod starts at minute 0, is to stop at 590, and must be gone by 600. A slot is 5 minutes. */
 class StayTest {
-  private static final Criteria CRITERIA = new Criteria(0, List.of("catia*"), Duration.ZERO, 0, 0);
+  private static final LendingCriteria CRITERIA =
+      new LendingCriteria(0, List.of("catia*"), Duration.ZERO, 0, 0);
 
   @ParameterizedTest
   @CsvSource({
@@ -58,7 +59,7 @@ class StayTest {
     Stay stay = Stay.of(new Orders("p", at(0)).order(), at(0));
     assertThat(stay.due(at(9000))).isEqualTo(Demand.NONE);
     assertThat(stay.under(policy(600), at(0)).departure())
-        .isEqualTo(new Departure(at(595), at(600)));
+        .isEqualTo(new StopDeadlines(at(595), at(600)));
   }
 
   @Test
@@ -68,23 +69,25 @@ class StayTest {
             .under(Optional.empty(), at(1))
             .objection(List.of(new Observation.Input(at(1))), at(3));
     assertThat(demand.signal()).isEqualTo(Signal.KILL);
-    assertThat(demand.cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
+    assertThat(demand.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
   }
 
   @Test
   void otherCriteriaHoldAllThroughTheRun() {
     Demand demand = stay().objection(List.of(new Observation.Processes(Set.of("CATIA"), 0)), at(3));
     assertThat(demand.signal()).isEqualTo(Signal.KILL);
-    assertThat(demand.cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
+    assertThat(demand.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
   }
 
   private static Stay stay() {
-    Orders orders = new Orders("p", at(0)).with(o -> o.departure = new Departure(at(590), at(600)));
+    Orders orders =
+        new Orders("p", at(0)).with(o -> o.departure = new StopDeadlines(at(590), at(600)));
     return Stay.of(orders.order(), at(0)).under(policy(600), at(0));
   }
 
   private static Optional<DesktopPolicy> policy(int closes) {
-    return Optional.of(new DesktopPolicy("studio", CRITERIA, List.of(new Span(at(0), at(closes)))));
+    return Optional.of(
+        new DesktopPolicy("studio", CRITERIA, List.of(new WindowSpan(at(0), at(closes)))));
   }
 
   private static Instant at(int minute) {

@@ -20,12 +20,12 @@ import io.nightgrid.agent.sensing.TerminalSensor;
 import io.nightgrid.agent.sensing.Terminals;
 import io.nightgrid.agent.supervisor.PodState.Ended;
 import io.nightgrid.agent.system.Drain;
-import io.nightgrid.order.Departure;
-import io.nightgrid.policy.Criteria;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -81,7 +81,7 @@ class SupervisorTest {
     terminal.type();
 
     Ended end = ended();
-    assertThat(end.cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
+    assertThat(end.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
     assertThat(end.outcome()).isNull();
     Waits.until(() -> views, all -> all.stream().anyMatch(view -> view.pods().containsValue(end)));
     assertThat(views)
@@ -95,7 +95,7 @@ class SupervisorTest {
     skipped = NIGHT.minusMinutes(9);
 
     Ended end = ended();
-    assertThat(end.cause().reason()).isEqualTo(Eviction.WINDOW_CLOSED);
+    assertThat(end.cause().reason()).isEqualTo(EvictionReason.WINDOW_CLOSED);
     assertThat(end.exitCode()).isZero();
     assertThat(end.outcome()).isEqualTo("saved");
   }
@@ -149,7 +149,7 @@ class SupervisorTest {
   void stoppedAgentClearsItsPodAndTheNextOneStillHasThePolicy() throws Exception {
     run(STUBBORN);
     supervisor.close();
-    assertThat(ended().cause().reason()).isEqualTo(Eviction.AGENT_RESTARTED);
+    assertThat(ended().cause().reason()).isEqualTo(EvictionReason.AGENT_RESTARTED);
 
     startAgent();
 
@@ -168,7 +168,7 @@ class SupervisorTest {
   void sleepPastTheCloseKillsEvenALauncherThatHangsOnItsStore() throws IOException {
     run("mkfifo store; trap 'cat store' TERM\n");
     skipped = NIGHT.plusMinutes(1);
-    assertThat(ended().cause().reason()).isEqualTo(Eviction.WINDOW_CLOSED);
+    assertThat(ended().cause().reason()).isEqualTo(EvictionReason.WINDOW_CLOSED);
   }
 
   @Test
@@ -225,7 +225,7 @@ class SupervisorTest {
       assertThat(owner("free-by", "24:00")).contains("00:00 to 23:59");
 
       assertThat(owner("Pause", "7D")).contains("Paused until");
-      assertThat(ended().cause().reason()).isEqualTo(Eviction.OWNER_RETURNED);
+      assertThat(ended().cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
       assertThat(new WishStore(folder.resolve("wishes")).current().isPaused(dusk)).isTrue();
 
       jobUsers.add(bench.agentUser);
@@ -273,15 +273,15 @@ class SupervisorTest {
   }
 
   private String policy(Instant opens) {
-    var criteria = new Criteria(0, List.of(), Duration.ofMinutes(30), 0, 0);
-    return Json.write(
-        new DesktopPolicy("studio", criteria, List.of(new Span(opens, dusk.plus(NIGHT)))));
+    var criteria = new LendingCriteria(0, List.of(), Duration.ofMinutes(30), 0, 0);
+    return VersionedJson.write(
+        new DesktopPolicy("studio", criteria, List.of(new WindowSpan(opens, dusk.plus(NIGHT)))));
   }
 
   private BoundPod pod() {
     var orders = new Orders("p", dusk);
     orders.user = bench.jobUser;
-    orders.departure = new Departure(dusk.plus(NIGHT.minusMinutes(10)), dusk.plus(NIGHT));
+    orders.departure = new StopDeadlines(dusk.plus(NIGHT.minusMinutes(10)), dusk.plus(NIGHT));
     return new BoundPod("uid-1", "crash", "p", orders.signed(), false, null);
   }
 

@@ -6,7 +6,7 @@ import io.nightgrid.e2e.fixtures.ObjectStore;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Program;
 import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.order.JobOrder;
+import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.e2e.process.Checkout;
 import io.nightgrid.e2e.process.Disk;
 import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.names.PodKeys;
-import io.nightgrid.order.CheckpointOrder;
-import io.nightgrid.order.GangCredentials;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.order.JobOrder;
-import io.nightgrid.order.OrderKeys;
-import io.nightgrid.order.RunOrder;
-import io.nightgrid.order.SignedOrder;
-import io.nightgrid.order.SolverOrder;
+import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.signing.GangCredentialFactory;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,9 +51,9 @@ record Commit(double seconds, double peakMiB) {
     Path log = Disk.openFolder(scratch).resolve("log");
     var launcher = new ProcessBuilder(Checkout.command("nightgrid-launcher").toString());
     launcher.environment().putAll(variables);
-    launcher.environment().put(PodKeys.ORDER_VARIABLE, order(data, storage).text());
-    launcher.environment().put(PodKeys.SCRATCH_VARIABLE, scratch.toString());
-    launcher.environment().put(PodKeys.OUTCOME_VARIABLE, scratch.resolve("outcome").toString());
+    launcher.environment().put(PodContract.ORDER_VARIABLE, order(data, storage).text());
+    launcher.environment().put(PodContract.SCRATCH_VARIABLE, scratch.toString());
+    launcher.environment().put(PodContract.OUTCOME_VARIABLE, scratch.resolve("outcome").toString());
     Process process = launcher.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     long peakKiB = 0;
     while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
@@ -79,10 +79,10 @@ record Commit(double seconds, double peakMiB) {
     }
   }
 
-  private static SignedOrder order(Path data, JobOrder.Storage storage) {
-    PrivateKey key = OrderKeys.generate().getPrivate();
+  private static SignedRunOrder order(Path data, JobOrder.Storage storage) {
+    PrivateKey key = OrderSigningKeys.generate().getPrivate();
     List<String> args = List.of("-c", SCRIPT, data.toString());
-    return SignedOrder.sign(
+    return SignedRunOrder.sign(
         new RunOrder(
             RunOrder.VERSION,
             new RunOrder.Target("ws-1", null, "bench", "bench", 0),
@@ -111,7 +111,7 @@ record Commit(double seconds, double peakMiB) {
                 List.of(new GangOrder.Member("ws-1", "127.0.0.1", 1)),
                 "bench",
                 Sandbox.freePort(),
-                GangCredentials.derive(key, "uid", 1),
+                GangCredentialFactory.derive(key, "uid", 1),
                 Duration.ofMinutes(1),
                 null),
             new CheckpointOrder(Duration.ofMinutes(20), Duration.ofMinutes(2), null),

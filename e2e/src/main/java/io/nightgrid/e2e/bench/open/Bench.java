@@ -8,7 +8,7 @@ import io.nightgrid.e2e.fleet.Evening;
 import io.nightgrid.e2e.fleet.Fleet;
 import io.nightgrid.e2e.fleet.OperatorProcess;
 import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.names.PodKeys;
+import io.nightgrid.protocol.metadata.PodContract;
 import java.time.Duration;
 
 /**
@@ -55,7 +55,8 @@ public final class Bench {
       long events = admin.eventWrites();
       double cpu = operator.cpuSeconds();
       double ours =
-          admin.secondsUntilBound(DESKTOPS, PodKeys.JOB_UID, () -> evening.openIn(Duration.ZERO));
+          admin.secondsUntilBound(
+              DESKTOPS, PodContract.JOB_UID, () -> evening.openIn(Duration.ZERO));
       figures.note("operatorSeconds", ours);
       figures.note("operatorCpuSeconds", operator.cpuSeconds() - cpu);
       figures.note("statusWrites", admin.statusWrites() - statuses);

@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.e2e.fleet.Api;
 import io.nightgrid.e2e.fleet.Evening;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -37,7 +37,9 @@ final class Floor {
   /** The API server skips a write that changes nothing, so the policy gains a space. */
   private static Api.Write patch(Api operator, Node node) {
     ObjectMeta metadata = node.getMetadata();
-    var policy = Map.of(NodeKeys.POLICY, metadata.getAnnotations().get(NodeKeys.POLICY) + " ");
+    var policy =
+        Map.of(
+            NodeMetadataKeys.POLICY, metadata.getAnnotations().get(NodeMetadataKeys.POLICY) + " ");
     return operator.patch(
         "api/v1/nodes/" + metadata.getName(),
         Map.of("metadata", Map.of("annotations", policy), "spec", Map.of("unschedulable", true)));

@@ -6,7 +6,7 @@ import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.Site;
 import io.nightgrid.e2e.process.Program;
 import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,9 +40,13 @@ public final class Campus {
     fileServer = new FileServer(sandbox, sandbox.folder().resolve("projects"));
     var cluster = new LocalCluster(sandbox, controlPlane, List.of());
     for (int number = 1; number <= desktops; number++) {
-      add(cluster, new HostSpec("ws-" + number, NodeKeys.DESKTOP, RANKS / 2, "workstation", 1));
+      add(
+          cluster,
+          new HostSpec("ws-" + number, NodeMetadataKeys.DESKTOP, RANKS / 2, "workstation", 1));
     }
-    add(cluster, new HostSpec(HostSpec.DEDICATED, NodeKeys.DEDICATED, RANKS, "rack-server", 1));
+    add(
+        cluster,
+        new HostSpec(HostSpec.DEDICATED, NodeMetadataKeys.DEDICATED, RANKS, "rack-server", 1));
     site = new Site(cluster);
     cluster
         .kubectl()

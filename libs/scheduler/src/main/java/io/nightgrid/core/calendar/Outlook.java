@@ -1,6 +1,6 @@
 package io.nightgrid.core.calendar;
 
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param horizon where the outlook ends; a span that goes on past it is cut off there
  * @param renewAt the next noon
  */
-public record Outlook(List<Span> spans, Instant horizon, Instant renewAt) {
+public record Outlook(List<WindowSpan> spans, Instant horizon, Instant renewAt) {
   private static final int DAYS = 15;
 
   public Outlook {
@@ -39,18 +39,18 @@ public record Outlook(List<Span> spans, Instant horizon, Instant renewAt) {
   }
 
   /** Returns the span in progress, or nothing while the window is closed. */
-  public Optional<Span> spanAt(Instant now) {
+  public Optional<WindowSpan> spanAt(Instant now) {
     return spans.stream().filter(span -> span.contains(now)).findFirst();
   }
 
   public Optional<Instant> nextOpening(Instant now) {
-    return spans.stream().map(Span::opens).filter(now::isBefore).findFirst();
+    return spans.stream().map(WindowSpan::opens).filter(now::isBefore).findFirst();
   }
 
   /** Returns the next close, or nothing if the window doesn't close before the horizon. */
   public Optional<Instant> nextClosing(Instant now) {
     return spans.stream()
-        .map(Span::closes)
+        .map(WindowSpan::closes)
         .filter(now::isBefore)
         .filter(horizon::isAfter)
         .findFirst();

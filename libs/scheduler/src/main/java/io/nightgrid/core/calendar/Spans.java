@@ -1,7 +1,7 @@
 package io.nightgrid.core.calendar;
 
 import io.nightgrid.core.calendar.Schedule.Stretch;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -23,11 +23,11 @@ public final class Spans {
   private Spans() {}
 
   /** Returns the open spans in order, cut off at the start of {@code first} and of {@code end}. */
-  public static List<Span> between(Schedule schedule, LocalDate first, LocalDate end) {
+  public static List<WindowSpan> between(Schedule schedule, LocalDate first, LocalDate end) {
     List<Stretch> open =
         without(joined(open(schedule, first, end)), joined(closed(schedule, first, end)));
 
-    var spans = new ArrayList<Span>();
+    var spans = new ArrayList<WindowSpan>();
     for (Stretch stretch : open) {
       Instant opens = opening(stretch.from(), schedule.zone());
       Instant closes = closing(stretch.to(), schedule.zone());
@@ -38,7 +38,7 @@ public final class Spans {
       if (!spans.isEmpty() && spans.get(spans.size() - 1).closes().equals(opens)) {
         opens = spans.remove(spans.size() - 1).opens();
       }
-      spans.add(new Span(opens, closes));
+      spans.add(new WindowSpan(opens, closes));
     }
     return List.copyOf(spans);
   }

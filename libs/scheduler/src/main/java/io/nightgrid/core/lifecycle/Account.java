@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Usage;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

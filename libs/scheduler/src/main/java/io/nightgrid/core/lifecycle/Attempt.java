@@ -2,9 +2,9 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Terms;
-import io.nightgrid.order.Departure;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -43,14 +43,14 @@ public record Attempt(
         : new Attempt(number, placement, placedAt, startedAt, restored.position(), stop, report);
   }
 
-  Attempt reporting(Progress progress, Instant now) {
+  Attempt reporting(AttemptProgress progress, Instant now) {
     return new Attempt(
         number, placement, placedAt, startedAt, resumedFrom, stop, report.after(progress, now));
   }
 
   /** Returns why it stops when its time is up. An agent may say so sooner, for its own window. */
   Stop timeUp(Instant now) {
-    Departure departure = placement.departure();
+    StopDeadlines departure = placement.departure();
     boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
     return switch (due ? placement.terms().leaveFor() : Terms.Leave.WINDOW) {
       case WINDOW -> new Stop(now, Ending.WINDOW_CLOSED, "The desktops' window is closing.");

@@ -1,6 +1,6 @@
 package io.nightgrid.core.lifecycle;
 
-import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

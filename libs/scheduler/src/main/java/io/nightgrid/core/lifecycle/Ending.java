@@ -1,6 +1,6 @@
 package io.nightgrid.core.lifecycle;
 
-import io.nightgrid.report.Eviction;
+import io.nightgrid.protocol.report.EvictionReason;
 
 /** Why an attempt ends. */
 public enum Ending {
@@ -47,7 +47,7 @@ public enum Ending {
     };
   }
 
-  static Ending of(Eviction eviction) {
+  static Ending of(EvictionReason eviction) {
     return switch (eviction) {
       case OWNER_RETURNED -> OWNER_RETURNED;
       case HOST_UNFIT -> HOST_UNFIT;

@@ -3,9 +3,9 @@ package io.nightgrid.core.lifecycle;
 import static java.util.Objects.requireNonNull;
 
 import io.nightgrid.core.model.Placement;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -101,7 +101,7 @@ final class Gang {
         .findFirst();
   }
 
-  Optional<Outcome> outcome() {
+  Optional<AttemptOutcome> outcome() {
     return pods.stream().filter(pod -> pod.seat().index() == 0).findFirst().map(GangPod::outcome);
   }
 
@@ -109,7 +109,7 @@ final class Gang {
   Optional<Attempt.Stop> eviction(Instant now) {
     return pods.stream()
         .filter(pod -> pod.eviction() != null)
-        .min(Comparator.comparing(pod -> pod.eviction() != Eviction.OWNER_RETURNED))
+        .min(Comparator.comparing(pod -> pod.eviction() != EvictionReason.OWNER_RETURNED))
         .map(pod -> evicted(pod, requireNonNull(pod.eviction()), now))
         .or(() -> setback().map(each -> new Attempt.Stop(now, each.cause(), each.message())));
   }
@@ -118,7 +118,7 @@ final class Gang {
     return pods.stream().flatMap(pod -> Stream.ofNullable(pod.container().setback())).findFirst();
   }
 
-  private Attempt.Stop evicted(GangPod pod, Eviction eviction, Instant now) {
+  private Attempt.Stop evicted(GangPod pod, EvictionReason eviction, Instant now) {
     String host = pod.seat().host();
     String words =
         switch (eviction) {
@@ -128,7 +128,7 @@ final class Gang {
           case AGENT_RESTARTED -> "The agent on %s stopped or started again.".formatted(host);
           case SETUP_FAILED -> "Host %s could not be made ready. %s".formatted(host, pod.message());
         };
-    return eviction == Eviction.WINDOW_CLOSED
+    return eviction == EvictionReason.WINDOW_CLOSED
         ? attempt.timeUp(now)
         : new Attempt.Stop(now, Ending.of(eviction), words.strip());
   }

@@ -1,7 +1,7 @@
 package io.nightgrid.core.lifecycle;
 
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +18,9 @@ public record GangPod(
     Stage stage,
     boolean deleting,
     boolean gone,
-    @Nullable Eviction eviction,
+    @Nullable EvictionReason eviction,
     String message,
-    @Nullable Outcome outcome,
+    @Nullable AttemptOutcome outcome,
     Container container) {
 
   /** Describes an agent's pod. */
@@ -29,9 +29,9 @@ public record GangPod(
       Stage stage,
       boolean deleting,
       boolean gone,
-      @Nullable Eviction eviction,
+      @Nullable EvictionReason eviction,
       String message,
-      @Nullable Outcome outcome) {
+      @Nullable AttemptOutcome outcome) {
     this(seat, stage, deleting, gone, eviction, message, outcome, Container.NONE);
   }
 

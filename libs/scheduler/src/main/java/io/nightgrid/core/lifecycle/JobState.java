@@ -2,7 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.report.CheckpointReport;
+import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

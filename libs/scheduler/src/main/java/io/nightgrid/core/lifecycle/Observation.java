@@ -2,7 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +24,6 @@ public record Observation(
     boolean edited,
     @Nullable Verdict verdict,
     List<GangPod> pods,
-    @Nullable Progress progress,
+    @Nullable AttemptProgress progress,
     @Nullable String refusal,
     @Nullable Origin origin) {}

@@ -2,7 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,7 +20,7 @@ public record Report(@Nullable Instant estimatedFinish, @Nullable String problem
   private static final Duration FURTHEST = Duration.ofDays(3650);
 
   /** An estimate wavers from poll to poll, so it is kept until it is off by a tenth or so. */
-  Report after(Progress progress, Instant now) {
+  Report after(AttemptProgress progress, Instant now) {
     Instant estimate = progress.estimatedFinish();
     if (estimate != null && Duration.between(now, estimate).abs().compareTo(FURTHEST) > 0) {
       estimate = null;

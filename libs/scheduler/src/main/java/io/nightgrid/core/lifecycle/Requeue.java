@@ -2,7 +2,7 @@ package io.nightgrid.core.lifecycle;
 
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class Requeue {
     this.seen = seen;
   }
 
-  JobState after(JobState before, Attempt attempt, End end, @Nullable Outcome outcome) {
+  JobState after(JobState before, Attempt attempt, End end, @Nullable AttemptOutcome outcome) {
     String savedUpTo =
         Optional.ofNullable(before.work().checkpoint())
             .filter(checkpoint -> checkpoint.attempt() == attempt.number())
@@ -49,7 +49,7 @@ final class Requeue {
     };
   }
 
-  private static int percentAtEnd(@Nullable Outcome outcome) {
+  private static int percentAtEnd(@Nullable AttemptOutcome outcome) {
     Integer early = outcome == null ? null : outcome.endedEarlyAtPercent();
     return early == null ? 100 : Math.max(0, Math.min(100, early));
   }

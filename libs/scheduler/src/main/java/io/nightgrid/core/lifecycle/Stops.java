@@ -3,8 +3,8 @@ package io.nightgrid.core.lifecycle;
 import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.order.Departure;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,8 +32,8 @@ final class Stops {
    * the operator know comes before its word, unless the job is finished.
    */
   static End end(Attempt.Stop stop, Gang gang, Report report, Instant now) {
-    Optional<Outcome> outcome = gang.outcome();
-    if (outcome.filter(each -> each.kind() == Outcome.Kind.FINISHED).isPresent()) {
+    Optional<AttemptOutcome> outcome = gang.outcome();
+    if (outcome.filter(each -> each.kind() == AttemptOutcome.Kind.FINISHED).isPresent()) {
       boolean early = outcome.get().endedEarlyAtPercent() != null;
       return new End(now, early ? Ending.ENDED_EARLY : Ending.FINISHED, outcome.get().message());
     }
@@ -48,7 +48,7 @@ final class Stops {
       // The leader knows what became of the last checkpoint.
       String leader =
           outcome
-              .filter(each -> each.kind() == Outcome.Kind.STOPPED || cause.orderly())
+              .filter(each -> each.kind() == AttemptOutcome.Kind.STOPPED || cause.orderly())
               .map(each -> " " + each.message())
               .orElse("");
       return new End(now, cause, withProblem(known.message() + leader, report));
@@ -76,7 +76,7 @@ final class Stops {
       Attempt attempt, Observation seen, Instant now) {
     String why = seen.progress() == null ? null : seen.progress().whyNoCheckpoint();
     Terms terms = attempt.placement().terms();
-    Departure departure = attempt.placement().departure();
+    StopDeadlines departure = attempt.placement().departure();
     if (why == null
         || departure == null
         || terms.slot() == null
@@ -117,7 +117,7 @@ final class Stops {
     return Optional.of(slot.crowded() ? slot.turnUpTo(last) : last);
   }
 
-  private static Ending ending(Outcome.Kind kind) {
+  private static Ending ending(AttemptOutcome.Kind kind) {
     return switch (kind) {
       case FINISHED -> Ending.FINISHED;
       case FAILED -> Ending.FAILED;
@@ -133,7 +133,7 @@ final class Stops {
   }
 
   private static Optional<Attempt.Stop> ordered(Attempt attempt, Observation seen, Instant now) {
-    Departure departure = attempt.placement().departure();
+    StopDeadlines departure = attempt.placement().departure();
     if (departure != null && !now.isBefore(departure.stopAt())) {
       return Optional.of(attempt.timeUp(now));
     }

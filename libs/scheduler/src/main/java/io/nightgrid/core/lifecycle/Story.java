@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +61,7 @@ public final class Story {
               "Restored",
               "Attempt %d resumed from %s.".formatted(after.number(), after.resumedFrom())));
     }
-    Departure departure = after.placement().departure();
+    StopDeadlines departure = after.placement().departure();
     if (departure != null && !departure.equals(before.placement().departure())) {
       lines.add(
           new Line(

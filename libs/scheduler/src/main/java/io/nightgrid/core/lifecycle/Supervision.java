@@ -6,9 +6,9 @@ import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.order.Departure;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -65,23 +65,23 @@ final class Supervision {
   /** Moves the departure earlier if the hosts are now due back before it. */
   private Attempt due(Attempt attempt, @Nullable Instant dueBack, Terms.Leave cause) {
     Placement placement = attempt.placement();
-    Departure planned = placement.departure();
+    StopDeadlines planned = placement.departure();
     if (planned == null || dueBack == null) {
       return attempt;
     }
-    Departure moved = planned.closingAt(dueBack, now, placement.terms().slotLength(timing));
+    StopDeadlines moved = planned.closingAt(dueBack, now, placement.terms().slotLength(timing));
     if (moved.equals(planned)) {
       return attempt;
     }
     Slot slot = placement.terms().slot();
     if (slot != null && slot.crowded() && !slot.turnUpTo(moved.stopAt()).isBefore(now)) {
-      moved = new Departure(slot.turnUpTo(moved.stopAt()), moved.goneBy());
+      moved = new StopDeadlines(slot.turnUpTo(moved.stopAt()), moved.goneBy());
     }
     return attempt.placed(placement.leaving(moved, cause));
   }
 
   /** Whole percents keep the writes for progress to a hundred in an attempt. */
-  private static JobState progressed(JobState before, Progress progress) {
+  private static JobState progressed(JobState before, AttemptProgress progress) {
     JobState state = before.reported(progress.latest(), progress.whyNoCheckpoint());
     Integer percent =
         progress.percentDone() == null
@@ -94,7 +94,7 @@ final class Supervision {
     Placement placement = attempt.placement();
     Optional<Instant> stopAt =
         Stream.concat(
-                Stream.ofNullable(placement.departure()).map(Departure::stopAt),
+                Stream.ofNullable(placement.departure()).map(StopDeadlines::stopAt),
                 Stops.forMaintenance(attempt, seen).stream())
             .min(Comparator.naturalOrder());
     if (state.phase() == Phase.STARTING && !gang.running()) {
@@ -142,14 +142,14 @@ final class Supervision {
     // By then a pod has ended, or its host has been found lost, or its clean-up is stuck.
     Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
     if (gang.over() || !now.isBefore(giveUpAt)) {
-      Optional<Outcome> outcome = gang.outcome();
+      Optional<AttemptOutcome> outcome = gang.outcome();
       JobState state =
           new Requeue(timing, seen)
               .after(
                   outcome
                       .map(each -> before.reported(each.latest(), each.whyNoCheckpoint()))
                       .orElse(before),
-                  attempt.resumed(outcome.map(Outcome::restored).orElse(null)),
+                  attempt.resumed(outcome.map(AttemptOutcome::restored).orElse(null)),
                   Stops.end(stop, gang, attempt.report(), now),
                   outcome.orElse(null));
       return Step.to(state);

@@ -1,7 +1,7 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.HostReport;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ public record Host(
 
   /** Returns whether an administrator keeps this host out of use. */
   public boolean held() {
-    return labels.containsKey(NodeKeys.HOLD);
+    return labels.containsKey(NodeMetadataKeys.HOLD);
   }
 
   /** Returns when a window that closes at the given instant does so on this desktop. */

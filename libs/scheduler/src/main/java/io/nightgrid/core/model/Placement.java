@@ -1,7 +1,7 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ public record Placement(
     @Nullable String pool,
     int port,
     Instant startBy,
-    @Nullable Departure departure,
+    @Nullable StopDeadlines departure,
     Terms terms) {
   public Placement {
     members = List.copyOf(members);
@@ -39,7 +39,7 @@ public record Placement(
     return new Placement(located, machineType, pool, port, startBy, departure, terms);
   }
 
-  public Placement leaving(Departure newDeparture, Terms.Leave cause) {
+  public Placement leaving(StopDeadlines newDeparture, Terms.Leave cause) {
     return new Placement(
         members, machineType, pool, port, startBy, newDeparture, terms.leavingFor(cause));
   }

@@ -1,6 +1,6 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ public record Pool(
     String name,
     String window,
     Map<String, String> selector,
-    Criteria criteria,
+    LendingCriteria criteria,
     List<Rank> rankBy,
     int size,
     Sizing sizing,
@@ -38,7 +38,7 @@ public record Pool(
       String name,
       String window,
       Map<String, String> selector,
-      Criteria criteria,
+      LendingCriteria criteria,
       List<Rank> rankBy,
       int size) {
     this(name, window, selector, criteria, rankBy, size, Sizing.FIXED, false);

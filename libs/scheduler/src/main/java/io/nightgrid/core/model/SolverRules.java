@@ -1,6 +1,6 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities;
 import org.jspecify.annotations.Nullable;
 
 /**

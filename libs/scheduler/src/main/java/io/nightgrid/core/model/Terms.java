@@ -1,6 +1,6 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ public record Terms(
     Leave leaveFor,
     @Nullable Instant expectedEnd,
     @Nullable String borrowedFrom,
-    GangOrder.@Nullable Ports mpiPorts) {
+    GangOrder.@Nullable PortRange mpiPorts) {
   public static final Terms NONE = new Terms(null, 1, null, null, Leave.WINDOW, null, null, null);
 
   /** Returns the time that the gang has to checkpoint and leave. */

@@ -1,6 +1,6 @@
 package io.nightgrid.core.model;
 
-import io.nightgrid.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -4,9 +4,9 @@ import io.nightgrid.core.calendar.Outlook;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Pool;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.report.Availability;
-import io.nightgrid.why.DesktopAnswer;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,34 +17,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through all that must hold for a desktop to be lent. */
 final class DesktopChecks {
-  private static final Map<Availability, String> AGENT_SAYS =
+  private static final Map<AvailabilityReason, String> AGENT_SAYS =
       Map.ofEntries(
-          Map.entry(Availability.NO_POLICY, "Its agent has no policy yet."),
-          Map.entry(Availability.OWNER_ACTIVE, "Its owner is using it, or was a short while ago."),
-          Map.entry(Availability.FORBIDDEN_PROCESS, "It runs a program that its pool forbids."),
-          Map.entry(Availability.LOW_DISK, "It has less free disk than its pool asks for."),
-          Map.entry(Availability.OWNER_BUSY, "Its owner's programs use too much CPU."),
-          Map.entry(Availability.LOW_MEMORY, "It has too little free memory."),
-          Map.entry(Availability.PAUSED, "Its owner has paused the lending."),
-          Map.entry(Availability.DRAINING, "Its agent is about to be upgraded."),
-          Map.entry(Availability.SHUTTING_DOWN, "It is shutting down."),
-          Map.entry(Availability.SENSOR_FAILED, "A sensor has failed, so it counts as in use."),
-          Map.entry(Availability.SET_ASIDE, "Its agent has set it aside after failures."));
+          Map.entry(AvailabilityReason.NO_POLICY, "Its agent has no policy yet."),
+          Map.entry(
+              AvailabilityReason.OWNER_ACTIVE, "Its owner is using it, or was a short while ago."),
+          Map.entry(
+              AvailabilityReason.FORBIDDEN_PROCESS, "It runs a program that its pool forbids."),
+          Map.entry(AvailabilityReason.LOW_DISK, "It has less free disk than its pool asks for."),
+          Map.entry(AvailabilityReason.OWNER_BUSY, "Its owner's programs use too much CPU."),
+          Map.entry(AvailabilityReason.LOW_MEMORY, "It has too little free memory."),
+          Map.entry(AvailabilityReason.PAUSED, "Its owner has paused the lending."),
+          Map.entry(AvailabilityReason.DRAINING, "Its agent is about to be upgraded."),
+          Map.entry(AvailabilityReason.SHUTTING_DOWN, "It is shutting down."),
+          Map.entry(
+              AvailabilityReason.SENSOR_FAILED, "A sensor has failed, so it counts as in use."),
+          Map.entry(AvailabilityReason.SET_ASIDE, "Its agent has set it aside after failures."));
 
-  private final List<DesktopAnswer.Check> checks = new ArrayList<>();
+  private final List<DesktopExplanation.Check> checks = new ArrayList<>();
   private final Instant now;
 
   private DesktopChecks(Instant now) {
     this.now = now;
   }
 
-  static DesktopAnswer of(Workings workings, String name) {
+  static DesktopExplanation of(Workings workings, String name) {
     Instant now = workings.now();
     Plan.Desktop desktop = workings.plan().desktops().get(name);
     if (desktop == null) {
       String message = "Node %s is not a desktop, so no window applies to it.".formatted(name);
-      return new DesktopAnswer(
-          DesktopAnswer.VERSION, now, null, "NoDesktop", false, message, List.of(), null);
+      return new DesktopExplanation(
+          DesktopExplanation.VERSION, now, null, "NoDesktop", false, message, List.of(), null);
     }
     Host host =
         workings.snapshot().hosts().stream()
@@ -71,8 +74,8 @@ final class DesktopChecks {
     if (desktop.state() == DesktopState.SPARE) {
       list.spare(pool.orElseThrow().pool());
     }
-    return new DesktopAnswer(
-        DesktopAnswer.VERSION,
+    return new DesktopExplanation(
+        DesktopExplanation.VERSION,
         now,
         desktop.pool(),
         Words.of(desktop.state()),
@@ -90,7 +93,7 @@ final class DesktopChecks {
         !host.held() && state != DesktopState.CORDONED,
         "No administrator holds it back.",
         host.held()
-            ? "An administrator holds it back with the label " + NodeKeys.HOLD + "."
+            ? "An administrator holds it back with the label " + NodeMetadataKeys.HOLD + "."
             : "An administrator has cordoned it, which lasts until its window closes.");
   }
 
@@ -108,7 +111,7 @@ final class DesktopChecks {
 
   private void spare(Pool pool) {
     checks.add(
-        new DesktopAnswer.Check(
+        new DesktopExplanation.Check(
             false,
             pool.sizing() == Pool.Sizing.DEMAND
                 ? "Its pool opens desktops on demand, and no waiting job has been given this one."
@@ -120,7 +123,7 @@ final class DesktopChecks {
     if (Host.AGENT_OUTDATED.equals(reason)) {
       return "Its agent is too old for this operator's jobs. Upgrade the package on it.";
     }
-    return Words.parse(Availability.class, reason)
+    return Words.parse(AvailabilityReason.class, reason)
         .map(AGENT_SAYS::get)
         .orElse("It can't be used, for the reason " + reason + ".");
   }
@@ -131,11 +134,11 @@ final class DesktopChecks {
     }
     return checks.stream()
         .filter(check -> !check.passes())
-        .map(DesktopAnswer.Check::text)
+        .map(DesktopExplanation.Check::text)
         .collect(Collectors.joining(" "));
   }
 
   private void check(boolean passes, String ifSo, String ifNot) {
-    checks.add(new DesktopAnswer.Check(passes, passes ? ifSo : ifNot));
+    checks.add(new DesktopExplanation.Check(passes, passes ? ifSo : ifNot));
   }
 }

@@ -4,7 +4,7 @@ import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class Diagnosis {
       closes =
           pools.stream()
               .flatMap(pool -> pool.spanAt(now).stream())
-              .map(Span::closes)
+              .map(WindowSpan::closes)
               .max(Comparator.naturalOrder());
       longestSpan =
           pools.stream()

@@ -4,8 +4,8 @@ import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.why.DesktopAnswer;
-import io.nightgrid.why.JobAnswer;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Explanation {
   }
 
   /** Explains a job, given the words of its status. Those stand if it isn't in the queue. */
-  public JobAnswer job(JobId id, int ranks, String phase, String reason, String message) {
+  public JobExplanation job(JobId id, int ranks, String phase, String reason, String message) {
     Verdict verdict = workings.plan().jobs().get(id);
     List<Turn> turns = workings.turns();
     int index = turns.stream().map(Turn::id).toList().indexOf(id);
@@ -33,20 +33,22 @@ public final class Explanation {
     } else {
       guess = verdict instanceof Verdict.Wait ? heldBack(id) : new Guess(null, "");
     }
-    return new JobAnswer(
-        JobAnswer.VERSION,
+    return new JobExplanation(
+        JobExplanation.VERSION,
         workings.now(),
         phase,
         verdict instanceof Verdict.Wait wait ? Words.of(wait.reason()) : reason,
         verdict instanceof Verdict.Wait wait ? wait.message() : message,
-        index < 0 ? null : new JobAnswer.Place(index + 1, turns.size(), queue(turns.get(index))),
+        index < 0
+            ? null
+            : new JobExplanation.QueuePosition(index + 1, turns.size(), queue(turns.get(index))),
         ranks,
         index < 0 ? List.of() : Funnel.of(workings, index),
         guess.start(),
         guess.basis());
   }
 
-  public DesktopAnswer desktop(String name) {
+  public DesktopExplanation desktop(String name) {
     return DesktopChecks.of(workings, name);
   }
 

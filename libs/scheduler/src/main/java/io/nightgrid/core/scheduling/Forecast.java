@@ -6,8 +6,8 @@ import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.JobId;
 import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Terms;
-import io.nightgrid.order.Departure;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Forecast {
           group.seats().stream()
               .mapToInt(seat -> workings.seat(seat.host()).capacity().cores())
               .sum();
-      add(group, cores, List.of(new Span(now, Instant.MAX)));
+      add(group, cores, List.of(new WindowSpan(now, Instant.MAX)));
     }
     for (Lending pool : workings.lendings()) {
       if (pool.outlook() != null && !pool.pool().paused()) {
@@ -66,7 +66,7 @@ final class Forecast {
     return starts;
   }
 
-  private void add(HostGroup group, int places, List<Span> spans) {
+  private void add(HostGroup group, int places, List<WindowSpan> spans) {
     var timeline = new Timeline(group, places, spans, now);
     timelines.add(timeline);
     group.seats().forEach(seat -> byHost.put(seat.host().name(), timeline));
@@ -84,7 +84,7 @@ final class Forecast {
         expected != null && expected.isAfter(now)
             ? timeline.end(now, Duration.between(now, expected))
             : Instant.MAX;
-    Departure departure = placement.departure();
+    StopDeadlines departure = placement.departure();
     if (departure != null && placement.terms().leaveFor() != Terms.Leave.WINDOW) {
       end = Collections.min(List.of(end, departure.goneBy()));
     }

@@ -5,7 +5,7 @@ import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Pool;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.why.JobAnswer;
+import io.nightgrid.protocol.explain.JobExplanation;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -29,7 +29,7 @@ final class Funnel {
   private final Turn turn;
   private final Demand demand;
   private final Map<String, Lending> pools = new HashMap<>();
-  private final List<JobAnswer.Requirement> steps = new ArrayList<>();
+  private final List<JobExplanation.Requirement> steps = new ArrayList<>();
   private List<Host> left;
 
   /** The ranks that a host could take, by the requirements so far. */
@@ -49,7 +49,7 @@ final class Funnel {
   }
 
   /** Returns the steps for the job at that index of the queue. */
-  static List<JobAnswer.Requirement> of(Workings workings, int index) {
+  static List<JobExplanation.Requirement> of(Workings workings, int index) {
     var funnel = new Funnel(workings, workings.turns().get(index));
     funnel.byKind();
     funnel.byNeeds();
@@ -170,10 +170,10 @@ final class Funnel {
   }
 
   private void keep(String text, Predicate<Host> passes) {
-    if (steps.stream().noneMatch(JobAnswer.Requirement::blocks)) {
+    if (steps.stream().noneMatch(JobExplanation.Requirement::blocks)) {
       left = left.stream().filter(passes).toList();
       int ranks = largestGang();
-      steps.add(new JobAnswer.Requirement(text, left.size(), ranks, ranks < demand.ranks()));
+      steps.add(new JobExplanation.Requirement(text, left.size(), ranks, ranks < demand.ranks()));
     }
   }
 

@@ -3,7 +3,7 @@ package io.nightgrid.core.scheduling;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Needs;
-import io.nightgrid.order.OrderSize;
+import io.nightgrid.protocol.order.OrderSizeLimit;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * agents or all real kubelets, since these have different networks and installations.
  */
 final class HostGroup {
-  static final int MOST_HOSTS_OF_A_GANG = OrderSize.MAX_HOSTS;
+  static final int MOST_HOSTS_OF_A_GANG = OrderSizeLimit.MAX_HOSTS;
 
   private final Source source;
   private final List<Seat> seats = new ArrayList<>();

@@ -4,9 +4,9 @@ import io.nightgrid.core.calendar.Outlook;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Pool;
 import io.nightgrid.core.model.Timing;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.policy.Span;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,12 +46,12 @@ record Lending(Pool pool, @Nullable Outlook outlook, @Nullable String policy, Li
   }
 
   private static String policy(Pool pool, Outlook outlook) {
-    List<Span> spans = pool.paused() ? List.of() : outlook.spans();
-    return Json.write(new DesktopPolicy(pool.name(), pool.criteria(), spans));
+    List<WindowSpan> spans = pool.paused() ? List.of() : outlook.spans();
+    return VersionedJson.write(new DesktopPolicy(pool.name(), pool.criteria(), spans));
   }
 
   /** Returns the span in progress. A paused pool has none. */
-  Optional<Span> spanAt(Instant now) {
+  Optional<WindowSpan> spanAt(Instant now) {
     return outlook == null || pool.paused() ? Optional.empty() : outlook.spanAt(now);
   }
 

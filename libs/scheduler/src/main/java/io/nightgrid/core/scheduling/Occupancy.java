@@ -3,7 +3,7 @@ package io.nightgrid.core.scheduling;
 import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Tenant;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

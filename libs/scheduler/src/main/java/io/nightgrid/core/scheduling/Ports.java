@@ -2,7 +2,7 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.ActiveJob;
 import io.nightgrid.core.model.JobId;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,8 +36,8 @@ public final class Ports {
     return OptionalInt.empty();
   }
 
-  GangOrder.Ports forMpi() {
-    return new GangOrder.Ports(range.first() + range.leaders(), range.last());
+  GangOrder.PortRange forMpi() {
+    return new GangOrder.PortRange(range.first() + range.leaders(), range.last());
   }
 
   private Set<Integer> on(String host) {

@@ -9,8 +9,8 @@ import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -108,7 +108,7 @@ final class Starts {
     return new GangOrder.Member(host.name(), host.machine().address(), share.ranks());
   }
 
-  private record Exit(Departure departure, Terms.Leave cause) {}
+  private record Exit(StopDeadlines departure, Terms.Leave cause) {}
 
   /**
    * What ends an attempt that doesn't finish first.
@@ -126,11 +126,11 @@ final class Starts {
               .filter(Instant.MAX::isAfter)
               .map(goneBy -> goneBy.minus(length))
               .map(last -> slot == null ? last : slot.turnUpTo(last))
-              .map(stop -> new Exit(new Departure(stop, until), cause));
+              .map(stop -> new Exit(new StopDeadlines(stop, until), cause));
       Optional<Exit> limited =
           limit
               .map(reached -> slot == null ? reached : slot.turnFrom(reached))
-              .map(stop -> new Exit(new Departure(stop, stop.plus(length)), Terms.Leave.LIMIT));
+              .map(stop -> new Exit(new StopDeadlines(stop, stop.plus(length)), Terms.Leave.LIMIT));
       return Stream.concat(due.stream(), limited.stream())
           .min(Comparator.comparing(exit -> exit.departure().stopAt()));
     }

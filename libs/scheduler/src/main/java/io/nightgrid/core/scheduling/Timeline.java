@@ -2,7 +2,7 @@ package io.nightgrid.core.scheduling;
 
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Timeline {
   private final HostGroup idle;
-  private final List<Span> spans;
+  private final List<WindowSpan> spans;
   private final Instant now;
   private final NavigableMap<Instant, Integer> freed = new TreeMap<>();
   private final Map<Demand, OptionalInt> sizes = new HashMap<>();
 
   /** Starts with every place free. Jobs compute only within the spans. */
-  Timeline(HostGroup idle, int places, List<Span> spans, Instant now) {
+  Timeline(HostGroup idle, int places, List<WindowSpan> spans, Instant now) {
     this.idle = idle;
     this.spans = spans;
     this.now = now;
@@ -61,7 +61,7 @@ final class Timeline {
   /** Returns when a run of that length is over, if it rests between the spans. */
   Instant end(Instant start, Duration run) {
     Duration left = run;
-    for (Span span : spans) {
+    for (WindowSpan span : spans) {
       if (span.closes().isAfter(start)) {
         Instant from = span.opens().isAfter(start) ? span.opens() : start;
         if (!from.plus(left).isAfter(span.closes())) {
@@ -88,7 +88,7 @@ final class Timeline {
   }
 
   private Instant openFor(Instant earliest, @Nullable Duration stay) {
-    for (Span span : spans) {
+    for (WindowSpan span : spans) {
       Instant start = span.opens().isAfter(earliest) ? span.opens() : earliest;
       if (!span.closes().isBefore(stay == null ? Instant.MAX : start.plus(stay))) {
         return start;

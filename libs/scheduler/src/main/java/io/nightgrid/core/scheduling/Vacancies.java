@@ -3,7 +3,7 @@ package io.nightgrid.core.scheduling;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class Vacancies {
                   occupancy.on(host));
             }));
     for (Lending lending : lendings) {
-      Optional<Instant> closes = lending.spanAt(now).map(Span::closes);
+      Optional<Instant> closes = lending.spanAt(now).map(WindowSpan::closes);
       if (closes.isPresent()) {
         Lending.Offer offer = lending.offer(occupancy::occupied, snapshot.lostHosts());
         // Busy desktops have no room, but a reservation can wait for them.

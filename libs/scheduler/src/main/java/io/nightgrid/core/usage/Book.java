@@ -1,7 +1,7 @@
 package io.nightgrid.core.usage;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -53,8 +53,8 @@ public record Book(
         VERSION, zone, second, second, second, List.of(), Map.of(), List.of(), List.of());
   }
 
-  public static Book parse(String json) throws FormatException {
-    return Json.read(json, Book.class, VERSION);
+  public static Book parse(String json) throws WireFormatException {
+    return VersionedJson.read(json, Book.class, VERSION);
   }
 
   /** Returns the book once its sealed sheets have been stored. */

@@ -1,7 +1,7 @@
 package io.nightgrid.core.usage;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +37,8 @@ public record Sheet(
     runs = List.copyOf(runs);
   }
 
-  public static Sheet parse(String json) throws FormatException {
-    return Json.read(json, Sheet.class, VERSION);
+  public static Sheet parse(String json) throws WireFormatException {
+    return VersionedJson.read(json, Sheet.class, VERSION);
   }
 
   static Sheet timeline(LocalDate day, List<Run> runs) {

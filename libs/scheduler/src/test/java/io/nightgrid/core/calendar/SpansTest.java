@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.calendar.Schedule.Stretch;
 import io.nightgrid.core.calendar.Schedule.Weekly;
-import io.nightgrid.policy.Span;
+import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -41,7 +41,7 @@ class SpansTest {
   void edgesFollowTheWallClock(
       String name, String from, String to, Instant now, Instant opens, Instant closes) {
     assertThat(Outlook.of(schedule(daily(from, to)), now).spanAt(now))
-        .contains(new Span(opens, closes));
+        .contains(new WindowSpan(opens, closes));
   }
 
   @Test
@@ -103,7 +103,7 @@ class SpansTest {
     LocalDate first = LocalDate.parse(spring ? "2027-03-12" : "2027-11-05");
     int length = Math.floorMod(to - from - 1, 48) + 1;
 
-    List<Span> spans =
+    List<WindowSpan> spans =
         Spans.between(
             schedule(new Weekly(EnumSet.allOf(DayOfWeek.class), opens, closes)),
             first,
@@ -111,7 +111,7 @@ class SpansTest {
 
     assertThat(spans).isNotEmpty();
     Instant lastClose = Instant.MIN;
-    for (Span span : spans) {
+    for (WindowSpan span : spans) {
       assertThat(span.opens()).isAfter(lastClose);
       lastClose = span.closes();
       for (Instant at = span.opens(); span.contains(at); at = at.plusSeconds(1800)) {
@@ -121,12 +121,12 @@ class SpansTest {
     }
   }
 
-  private static Optional<Span> spanAt(Schedule schedule, String now) {
+  private static Optional<WindowSpan> spanAt(Schedule schedule, String now) {
     return Outlook.of(schedule, Instant.parse(now)).spanAt(Instant.parse(now));
   }
 
-  private static Span span(String opens, String closes) {
-    return new Span(Instant.parse(opens), Instant.parse(closes));
+  private static WindowSpan span(String opens, String closes) {
+    return new WindowSpan(Instant.parse(opens), Instant.parse(closes));
   }
 
   private static Schedule schedule(Weekly... open) {

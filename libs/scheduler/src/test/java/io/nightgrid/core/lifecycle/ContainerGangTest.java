@@ -3,7 +3,7 @@ package io.nightgrid.core.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.model.Placement;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;

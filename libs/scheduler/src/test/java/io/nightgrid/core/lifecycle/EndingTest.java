@@ -2,10 +2,10 @@ package io.nightgrid.core.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.order.Departure;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,11 @@ class EndingTest {
     ",               ,                INTERRUPTED,     PENDING,   1"
   })
   void podsSayHowTheAttemptEnded(
-      Outcome.Kind leader, Eviction follower, Ending ending, Phase phase, int fruitless) {
+      AttemptOutcome.Kind leader,
+      EvictionReason follower,
+      Ending ending,
+      Phase phase,
+      int fruitless) {
     Step step = run.end(leader == null ? null : Run.outcome(leader, null), follower);
 
     assertThat(run.ending()).isEqualTo(ending);
@@ -44,7 +48,7 @@ class EndingTest {
 
     assertThat(run.now).isEqualTo(Run.CLOSE.minus(Run.SLOT));
     assertThat(run.step().delete()).hasSize(2);
-    run.end(Run.outcome(Outcome.Kind.STOPPED, Run.checkpoint(4, 1)), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.STOPPED, Run.checkpoint(4, 1)), null);
     assertThat(run.state.lastEnded().orElseThrow().savedUpTo()).isEqualTo("step 4");
     assertThat(run.state.retry()).isEqualTo(new JobState.Retry(run.now, 0, null));
     assertThat(run.story)
@@ -53,7 +57,7 @@ class EndingTest {
 
   @ParameterizedTest
   @EnumSource(names = {"STOPPED", "INTERRUPTED", "FAILED"})
-  void leadersWordsAreKeptAtTheClose(Outcome.Kind kind) {
+  void leadersWordsAreKeptAtTheClose(AttemptOutcome.Kind kind) {
     run.now = run.step().recheckAt().orElseThrow();
     run.step();
     run.end(Run.outcome(kind, null), null);
@@ -65,11 +69,17 @@ class EndingTest {
   @Test
   void problemOutlivesALeaderThatWasKilledAtTheClose() {
     run.progress =
-        new Progress(
-            Progress.VERSION, Progress.Stage.SOLVING, null, null, null, null, "The store hangs.");
+        new AttemptProgress(
+            AttemptProgress.VERSION,
+            AttemptProgress.Stage.SOLVING,
+            null,
+            null,
+            null,
+            null,
+            "The store hangs.");
     run.step();
     run.progress = null;
-    run.end(null, Eviction.WINDOW_CLOSED);
+    run.end(null, EvictionReason.WINDOW_CLOSED);
 
     assertThat(run.state.lastEnded().orElseThrow().end().message()).endsWith("The store hangs.");
   }
@@ -82,12 +92,12 @@ class EndingTest {
     run.standing(Run.CLOSE);
 
     assertThat(run.step().state().attempt().placement().departure())
-        .isEqualTo(new Departure(closes.minus(Run.SLOT), closes));
+        .isEqualTo(new StopDeadlines(closes.minus(Run.SLOT), closes));
   }
 
   @Test
   void terminalPodIsKeptUntilTheEndIsRecorded() {
-    run.pod(1, GangPod.Stage.FAILED, Eviction.OWNER_RETURNED, null);
+    run.pod(1, GangPod.Stage.FAILED, EvictionReason.OWNER_RETURNED, null);
 
     assertThat(run.step().delete()).containsExactly(run.pods.get(0));
     assertThat(run.state.phase().active()).isTrue();
@@ -104,7 +114,7 @@ class EndingTest {
 
   @Test
   void lostHostIsNotWaitedForAndOutweighsTheLeadersWord() {
-    run.pod(0, GangPod.Stage.FAILED, null, Run.outcome(Outcome.Kind.FAILED, null));
+    run.pod(0, GangPod.Stage.FAILED, null, Run.outcome(AttemptOutcome.Kind.FAILED, null));
     run.step();
     run.standing(Run.CLOSE, "ws-1");
 
@@ -114,7 +124,7 @@ class EndingTest {
 
   @Test
   void podThatNeverEndsIsWaitedForOnlySoLong() {
-    run.pod(1, GangPod.Stage.FAILED, Eviction.OWNER_RETURNED, null);
+    run.pod(1, GangPod.Stage.FAILED, EvictionReason.OWNER_RETURNED, null);
     run.now = run.step().recheckAt().orElseThrow();
 
     assertThat(run.step().state().phase()).isEqualTo(Phase.PENDING);

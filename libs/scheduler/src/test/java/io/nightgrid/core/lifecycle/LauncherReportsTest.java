@@ -6,9 +6,9 @@ import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob.BackOff;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Outcome.Kind;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,8 @@ class LauncherReportsTest {
 
   @Test
   void runThatEndsEarlySucceedsWithItsOwnReasonAndPercent() {
-    run.running().end(new Outcome(1, Kind.FINISHED, "Mass grew.", 0, null, null, 37, null), null);
+    run.running()
+        .end(new AttemptOutcome(1, Kind.FINISHED, "Mass grew.", 0, null, null, 37, null), null);
 
     assertThat(run.state.phase()).isEqualTo(Phase.SUCCEEDED);
     assertThat(run.state.reason()).isEqualTo("EndedEarly");
@@ -109,7 +110,7 @@ class LauncherReportsTest {
   void problemReachesTheStatusAndOutlivesALeaderThatDies() {
     String problem = "No checkpoint has come in two intervals.";
     run.running().progress =
-        new Progress(1, Progress.Stage.SOLVING, null, null, null, null, problem);
+        new AttemptProgress(1, AttemptProgress.Stage.SOLVING, null, null, null, null, problem);
     run.step();
     assertThat(run.state.message()).endsWith(problem);
 
@@ -121,7 +122,7 @@ class LauncherReportsTest {
   private void reportNoCheckpoint(@Nullable Instant expectedEnd) {
     run.terms = withSlot(expectedEnd);
     run.running().progress =
-        new Progress(1, Progress.Stage.SOLVING, null, null, null, null, null, 0, WHY);
+        new AttemptProgress(1, AttemptProgress.Stage.SOLVING, null, null, null, null, null, 0, WHY);
     run.step();
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -24,7 +24,7 @@ class QueueClosingTest {
 
     run.now = CLOSES.minus(Run.SLOT);
     assertThat(run.step().state().phase()).isEqualTo(Phase.CHECKPOINTING);
-    run.end(Run.outcome(Outcome.Kind.STOPPED, null), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.STOPPED, null), null);
 
     assertThat(run.ending()).isEqualTo(Ending.QUEUE_CLOSED);
     assertThat(run.state.phase()).isEqualTo(Phase.PENDING);

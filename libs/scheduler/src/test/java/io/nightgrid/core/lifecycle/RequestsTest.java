@@ -2,13 +2,14 @@ package io.nightgrid.core.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class RequestsTest {
-  private static final Outcome SAVED = Run.outcome(Outcome.Kind.STOPPED, Run.checkpoint(4, 1));
+  private static final AttemptOutcome SAVED =
+      Run.outcome(AttemptOutcome.Kind.STOPPED, Run.checkpoint(4, 1));
 
   private final Run run = new Run();
 
@@ -40,7 +41,7 @@ class RequestsTest {
     run.running().stop = true;
     run.step();
 
-    run.end(Run.outcome(Outcome.Kind.FINISHED, null), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.FINISHED, null), null);
 
     assertThat(run.state.phase()).isEqualTo(Phase.SUCCEEDED);
   }
@@ -83,7 +84,7 @@ class RequestsTest {
 
   @Test
   void eachRiseOfTheCounterRetriesOnceFromTheLastCheckpoint() {
-    run.running().end(Run.outcome(Outcome.Kind.FAILED, Run.checkpoint(4, 1)), null);
+    run.running().end(Run.outcome(AttemptOutcome.Kind.FAILED, Run.checkpoint(4, 1)), null);
 
     run.retry = 1;
     run.step();
@@ -92,7 +93,7 @@ class RequestsTest {
     assertThat(run.state.marks().finishedAt()).isNull();
     assertThat(run.state.work().exitCode()).isNull();
 
-    run.running().end(Run.outcome(Outcome.Kind.FAILED, null), null);
+    run.running().end(Run.outcome(AttemptOutcome.Kind.FAILED, null), null);
     assertThat(run.step().state().phase()).isEqualTo(Phase.FAILED);
     assertThat(run.state.attemptCount()).isEqualTo(2);
   }
@@ -102,7 +103,7 @@ class RequestsTest {
     run.running().retry = 5;
     run.step();
 
-    run.end(Run.outcome(Outcome.Kind.FAILED, null), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.FAILED, null), null);
     run.retry = 0;
 
     assertThat(run.step().state().phase()).isEqualTo(Phase.FAILED);
@@ -114,7 +115,7 @@ class RequestsTest {
     run.retry = 1;
     assertThat(run.step().state().retry().notBefore()).isNull();
 
-    run.running().end(Run.outcome(Outcome.Kind.FINISHED, null), null);
+    run.running().end(Run.outcome(AttemptOutcome.Kind.FINISHED, null), null);
     run.retry = 2;
     assertThat(run.step().state().phase()).isEqualTo(Phase.SUCCEEDED);
   }
@@ -124,7 +125,7 @@ class RequestsTest {
     for (int night = 0; night < 3; night++) {
       assertThat(run.state.retry().notBefore()).isNull();
       run.running().after(Duration.ofHours(1));
-      run.end(null, Eviction.WINDOW_CLOSED);
+      run.end(null, EvictionReason.WINDOW_CLOSED);
     }
 
     assertThat(run.state.phase()).isEqualTo(Phase.SUSPENDED);

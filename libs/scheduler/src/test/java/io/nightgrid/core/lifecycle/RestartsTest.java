@@ -3,7 +3,7 @@ package io.nightgrid.core.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.model.JobId;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ class RestartsTest {
     first.running();
     assertThat(restart("8", null).reason()).isEqualTo("AwaitingDump");
 
-    first.end(Run.outcome(Outcome.Kind.FINISHED, null), null);
+    first.end(Run.outcome(AttemptOutcome.Kind.FINISHED, null), null);
     JobState state = restart("8", null);
 
     assertThat(state.marks().origin()).isEqualTo("uid-first");
@@ -60,7 +60,7 @@ class RestartsTest {
 
   @Test
   void checkpointOfAFailedJobServesOnlyThoseWhoKnewOfTheFailure() {
-    first.running().end(Run.outcome(Outcome.Kind.FAILED, Run.checkpoint(2, 1)), null);
+    first.running().end(Run.outcome(AttemptOutcome.Kind.FAILED, Run.checkpoint(2, 1)), null);
     assertThat(restart("8", null).reason()).isEqualTo("NoDump");
 
     submitted = first.now;

@@ -7,12 +7,12 @@ import io.nightgrid.core.model.Placement;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.GangOrder;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -49,15 +49,16 @@ final class Run {
   boolean savesItself;
   @Nullable Origin origin;
   @Nullable Verdict verdict;
-  @Nullable Progress progress;
+  @Nullable AttemptProgress progress;
   @Nullable String refusal;
 
   static CheckpointReport checkpoint(int number, int attempt) {
     return new CheckpointReport(number, attempt, START, "step " + number, 5, Duration.ZERO);
   }
 
-  static Outcome outcome(Outcome.Kind kind, @Nullable CheckpointReport latest) {
-    return new Outcome(Outcome.VERSION, kind, "The leader's words.", 7, null, latest, null, null);
+  static AttemptOutcome outcome(AttemptOutcome.Kind kind, @Nullable CheckpointReport latest) {
+    return new AttemptOutcome(
+        AttemptOutcome.VERSION, kind, "The leader's words.", 7, null, latest, null, null);
   }
 
   /** Takes a step, and checks that taking it again would store nothing more. */
@@ -99,7 +100,7 @@ final class Run {
             "studio",
             23_000,
             now.plusSeconds(120),
-            new Departure(CLOSE.minus(SLOT), CLOSE),
+            new StopDeadlines(CLOSE.minus(SLOT), CLOSE),
             terms);
     verdict = new Verdict.Start(state.attemptCount() + 1, "lammps", placement);
     return step();
@@ -113,13 +114,17 @@ final class Run {
     return this;
   }
 
-  void pod(int index, GangPod.Stage stage, @Nullable Eviction eviction, @Nullable Outcome outcome) {
+  void pod(
+      int index,
+      GangPod.Stage stage,
+      @Nullable EvictionReason eviction,
+      @Nullable AttemptOutcome outcome) {
     var seat = new GangPod.Seat("pod-" + index, state.attemptCount(), index, "ws-" + index);
     pods.put(index, new GangPod(seat, stage, false, false, eviction, "", outcome));
   }
 
   /** Ends both pods. */
-  Step end(@Nullable Outcome leader, @Nullable Eviction follower) {
+  Step end(@Nullable AttemptOutcome leader, @Nullable EvictionReason follower) {
     pod(0, GangPod.Stage.FAILED, null, leader);
     pod(1, GangPod.Stage.FAILED, follower, null);
     return step();

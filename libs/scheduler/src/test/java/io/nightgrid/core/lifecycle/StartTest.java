@@ -3,10 +3,10 @@ package io.nightgrid.core.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.report.CheckpointReport;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,7 @@ class StartTest {
 
   @Test
   void verdictOnAnAttemptThatHasEndedStartsNothing() {
-    run.running().end(null, Eviction.OWNER_RETURNED);
+    run.running().end(null, EvictionReason.OWNER_RETURNED);
 
     assertThat(run.verdict).isInstanceOf(Verdict.Start.class);
     assertThat(run.step().state().phase()).isEqualTo(Phase.PENDING);
@@ -58,7 +58,7 @@ class StartTest {
     run.now = deadline;
 
     assertThat(run.step().delete()).hasSize(2);
-    run.end(null, Eviction.SETUP_FAILED);
+    run.end(null, EvictionReason.SETUP_FAILED);
     assertThat(run.ending()).isEqualTo(Ending.START_TIMED_OUT);
   }
 
@@ -75,12 +75,13 @@ class StartTest {
   @Test
   void progressChangesTheStateOnlyByWholePercentsAndCheckpoints() {
     run.running().progress =
-        new Progress(1, Progress.Stage.SOLVING, 12.1, Run.CLOSE, null, Run.checkpoint(2, 1), null);
+        new AttemptProgress(
+            1, AttemptProgress.Stage.SOLVING, 12.1, Run.CLOSE, null, Run.checkpoint(2, 1), null);
     JobState first = run.step().state();
     run.progress =
-        new Progress(
+        new AttemptProgress(
             1,
-            Progress.Stage.SOLVING,
+            AttemptProgress.Stage.SOLVING,
             12.9,
             Run.CLOSE.plusSeconds(90),
             null,
@@ -96,7 +97,8 @@ class StartTest {
   void reportThatLacksFieldsIsNotStored() {
     run.running()
         .end(
-            Run.outcome(Outcome.Kind.FINISHED, new CheckpointReport(1, 1, null, null, 0, null)),
+            Run.outcome(
+                AttemptOutcome.Kind.FINISHED, new CheckpointReport(1, 1, null, null, 0, null)),
             null);
 
     assertThat(run.state.phase()).isEqualTo(Phase.SUCCEEDED);

@@ -2,8 +2,8 @@ package io.nightgrid.core.lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
 import org.junit.jupiter.api.Test;
 
 class SuspensionTest {
@@ -11,10 +11,10 @@ class SuspensionTest {
 
   @Test
   void thirdFruitlessAttemptSuspendsTheJobUntilItsSpecIsEdited() {
-    Outcome nothing = Run.outcome(Outcome.Kind.INTERRUPTED, null);
+    AttemptOutcome nothing = Run.outcome(AttemptOutcome.Kind.INTERRUPTED, null);
     run.running().end(nothing, null);
     assertThat(run.state.retry().notBefore()).isEqualTo(run.now.plusSeconds(120));
-    run.running().end(nothing, Eviction.OWNER_RETURNED);
+    run.running().end(nothing, EvictionReason.OWNER_RETURNED);
     run.running().end(nothing, null);
     assertThat(run.state.retry().notBefore()).isEqualTo(run.now.plusSeconds(240));
     run.running().end(nothing, null);
@@ -32,7 +32,7 @@ class SuspensionTest {
   void checkpointClearsTheCount() {
     run.running().end(null, null);
     run.running().end(null, null);
-    run.running().end(Run.outcome(Outcome.Kind.INTERRUPTED, Run.checkpoint(4, 3)), null);
+    run.running().end(Run.outcome(AttemptOutcome.Kind.INTERRUPTED, Run.checkpoint(4, 3)), null);
 
     assertThat(run.state.retry()).isEqualTo(new JobState.Retry(run.now, 0, null));
   }
@@ -41,7 +41,7 @@ class SuspensionTest {
   void suspendedJobCheckpointsRestsAndComesBack() {
     run.running().suspend = true;
     assertThat(run.step().state().phase()).isEqualTo(Phase.CHECKPOINTING);
-    assertThat(run.end(Run.outcome(Outcome.Kind.STOPPED, null), null).state().phase())
+    assertThat(run.end(Run.outcome(AttemptOutcome.Kind.STOPPED, null), null).state().phase())
         .isEqualTo(Phase.SUSPENDED);
 
     run.suspend = false;
@@ -52,7 +52,7 @@ class SuspensionTest {
   void suspendedJobSaysWhatBecameOfItsLastCheckpoint() {
     run.running().suspend = true;
     run.step();
-    run.end(Run.outcome(Outcome.Kind.STOPPED, null), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.STOPPED, null), null);
 
     assertThat(run.state.message()).startsWith("The job rests").endsWith("The leader's words.");
   }
@@ -61,14 +61,14 @@ class SuspensionTest {
   void finishedJobIsNotSuspended() {
     run.running().suspend = true;
 
-    assertThat(run.end(Run.outcome(Outcome.Kind.FINISHED, null), null).state().phase())
+    assertThat(run.end(Run.outcome(AttemptOutcome.Kind.FINISHED, null), null).state().phase())
         .isEqualTo(Phase.SUCCEEDED);
   }
 
   @Test
   void historyIsBoundedAndAttemptsKeepCounting() {
     for (int night = 0; night < 25; night++) {
-      run.running().end(null, Eviction.WINDOW_CLOSED);
+      run.running().end(null, EvictionReason.WINDOW_CLOSED);
     }
 
     assertThat(run.state.history()).hasSize(20);

@@ -8,9 +8,9 @@ import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.report.Eviction;
-import io.nightgrid.report.Outcome;
-import io.nightgrid.report.Progress;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -36,7 +36,9 @@ class TermsTest {
     run.running().after(Duration.ofMinutes(590));
     assertThat(run.state.phase()).isEqualTo(Phase.CHECKPOINTING);
 
-    run.end(Run.outcome(Outcome.Kind.STOPPED, Run.checkpoint(1, 1)), Eviction.WINDOW_CLOSED);
+    run.end(
+        Run.outcome(AttemptOutcome.Kind.STOPPED, Run.checkpoint(1, 1)),
+        EvictionReason.WINDOW_CLOSED);
     assertThat(run.ending()).isEqualTo(Ending.LIMIT_REACHED);
     assertThat(run.state.message()).endsWith("The leader's words.");
     assertThat(run.state.past().used())
@@ -57,7 +59,7 @@ class TermsTest {
     run.running().verdict = new Verdict.Continue(1, Run.CLOSE, Set.of(), Instant.EPOCH, null);
 
     assertThat(run.step().delete()).hasSize(2);
-    run.end(Run.outcome(Outcome.Kind.STOPPED, Run.checkpoint(1, 1)), null);
+    run.end(Run.outcome(AttemptOutcome.Kind.STOPPED, Run.checkpoint(1, 1)), null);
 
     assertThat(run.ending()).isEqualTo(Ending.HOSTS_RESERVED);
     assertThat(run.state.past().sentBack()).isFalse();
@@ -74,7 +76,7 @@ class TermsTest {
   @Test
   void deniedLicenceIsWaitedOutHoweverOftenAndSaysSo() {
     for (int times = 0; times < 5; times++) {
-      run.running().end(Run.outcome(Outcome.Kind.LICENSE_DENIED, null), null);
+      run.running().end(Run.outcome(AttemptOutcome.Kind.LICENSE_DENIED, null), null);
     }
 
     assertThat(run.state.phase()).isEqualTo(Phase.PENDING);
@@ -97,7 +99,14 @@ class TermsTest {
 
   private Report report(Instant finish, @Nullable String problem) {
     run.progress =
-        new Progress(Progress.VERSION, Progress.Stage.SOLVING, 1.0, finish, null, null, problem);
+        new AttemptProgress(
+            AttemptProgress.VERSION,
+            AttemptProgress.Stage.SOLVING,
+            1.0,
+            finish,
+            null,
+            null,
+            problem);
     return run.step().state().attempt().report();
   }
 }

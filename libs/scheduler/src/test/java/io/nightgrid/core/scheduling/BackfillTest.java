@@ -13,7 +13,7 @@ import io.nightgrid.core.model.Licenses;
 import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Terms;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ class BackfillTest {
     assertThat(cluster.startAll(DAY)).containsExactly("running", "short", "resumable");
     assertThat(cluster.waitOf("head", DAY).message()).contains("reserved for it");
     assertThat(cluster.placement("resumable").departure())
-        .isEqualTo(new Departure(IN_TWO_HOURS.minusSeconds(600), IN_TWO_HOURS));
+        .isEqualTo(new StopDeadlines(IN_TWO_HOURS.minusSeconds(600), IN_TWO_HOURS));
     assertThat(cluster.placement("resumable").terms().leaveFor())
         .isEqualTo(Terms.Leave.RESERVATION);
   }
@@ -103,7 +103,7 @@ class BackfillTest {
       assertThat(minute).as("minutes until the gang starts").isLessThanOrEqualTo(5 + 60 + 5);
       Instant now = NIGHT.plusSeconds(60L * minute);
       for (ActiveJob job : List.copyOf(site.active)) {
-        Departure departure = job.placement().departure();
+        StopDeadlines departure = job.placement().departure();
         if (!ends.get(job.id().name()).isAfter(now)
             || (departure != null && !departure.goneBy().isAfter(now))) {
           site.finish(job.id().name());

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.order.Departure;
-import io.nightgrid.order.JobOrder.Checkpointing.Mode;
-import io.nightgrid.order.SolverCapabilities;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.StopDeadlines;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +26,7 @@ class CheckpointModesTest {
 
     assertThat(cluster.placement("long").terms().slot()).isNotNull();
     assertThat(cluster.placement("long").departure())
-        .isEqualTo(new Departure(CLOSE.minus(TIMING.slotLength()), CLOSE));
+        .isEqualTo(new StopDeadlines(CLOSE.minus(TIMING.slotLength()), CLOSE));
   }
 
   @ParameterizedTest

@@ -19,7 +19,7 @@ import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.policy.Criteria;
+import io.nightgrid.protocol.policy.LendingCriteria;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,7 +86,7 @@ final class Cluster {
         name,
         "nights",
         selector,
-        new Criteria(0, List.of(), Duration.ZERO, 0, 0),
+        new LendingCriteria(0, List.of(), Duration.ZERO, 0, 0),
         List.of(Pool.Rank.CPU_FACTOR),
         size);
   }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.why.JobAnswer;
+import io.nightgrid.protocol.explain.JobExplanation;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -30,7 +30,7 @@ class ContainerHostsTest {
     cluster.dedicated("agent", 4).submit("impact", 8);
 
     assertThat(cluster.explain(DAY).job(Cluster.id("impact"), 8, "Pending", "", "").requirements())
-        .containsExactly(new JobAnswer.Requirement("in Nightgrid", 2, 4, true));
+        .containsExactly(new JobExplanation.Requirement("in Nightgrid", 2, 4, true));
   }
 
   @Test

@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.model.Demand;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Needs;
-import io.nightgrid.why.DesktopAnswer;
-import io.nightgrid.why.JobAnswer;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,33 +34,33 @@ class ExplanationTest {
     var needs = new Needs(1, "RHEL9", Set.of("abaqus"), 0, Map.of(), null);
     cluster.submit("a", new Demand(12, 0, 0, Set.of(Host.Role.DESKTOP), needs));
 
-    JobAnswer answer = why("a", NIGHT);
+    JobExplanation answer = why("a", NIGHT);
 
     assertThat(answer.requirements())
         .containsExactly(
-            new JobAnswer.Requirement("in Nightgrid", 5, 16, false),
-            new JobAnswer.Requirement("that are desktops", 4, 16, false),
-            new JobAnswer.Requirement("with OS RHEL9", 3, 12, false),
-            new JobAnswer.Requirement("with software abaqus", 2, 8, true));
+            new JobExplanation.Requirement("in Nightgrid", 5, 16, false),
+            new JobExplanation.Requirement("that are desktops", 4, 16, false),
+            new JobExplanation.Requirement("with OS RHEL9", 3, 12, false),
+            new JobExplanation.Requirement("with software abaqus", 2, 8, true));
     assertThat(answer.reason()).isEqualTo("NoSuitableHosts");
     assertThat(answer.earliestStart()).isNull();
   }
 
   @Test
-  void byDayTheWindowBlocksAndEachJobStartsWhenThoseAheadAreDone() throws FormatException {
+  void byDayTheWindowBlocksAndEachJobStartsWhenThoseAheadAreDone() throws WireFormatException {
     cluster.desktops(3).unfit("ws-1");
     cluster.submit(job("a", 12).minutes(600)).submit(job("b", 12).minutes(120));
     cluster.submit(job("c", 12)).submit(job("d", 12));
 
-    JobAnswer first = why("a", DAY);
+    JobExplanation first = why("a", DAY);
 
-    assertThat(JobAnswer.parse(Json.write(first))).isEqualTo(first);
+    assertThat(JobExplanation.parse(VersionedJson.write(first))).isEqualTo(first);
     assertThat(last(first))
-        .isEqualTo(new JobAnswer.Requirement("inside an open window", 0, 0, true));
+        .isEqualTo(new JobExplanation.Requirement("inside an open window", 0, 0, true));
     assertThat(first.earliestStart()).isEqualTo(OPENS);
     assertThat(why("b", DAY).earliestStart()).isEqualTo(OPENS.plus(Duration.ofHours(10)));
     assertThat(why("c", DAY).earliestStart()).isEqualTo(OPENS.plus(Duration.ofHours(25)));
-    assertThat(why("c", DAY).place()).isEqualTo(new JobAnswer.Place(3, 4, null));
+    assertThat(why("c", DAY).place()).isEqualTo(new JobExplanation.QueuePosition(3, 4, null));
     assertThat(why("d", DAY).earliestStart()).isNull();
     assertThat(why("d", DAY).forecast()).contains("spec.runTime");
   }
@@ -70,18 +70,18 @@ class ExplanationTest {
     cluster.desktops(257).submit("a", 1028);
 
     assertThat(last(why("a", NIGHT)))
-        .isEqualTo(new JobAnswer.Requirement("in Nightgrid", 257, 1024, true));
+        .isEqualTo(new JobExplanation.Requirement("in Nightgrid", 257, 1024, true));
   }
 
   @Test
   void atNightAnOwnerOrThePoolsSizeBlocks() {
     cluster.desktops(3).unfit("ws-1").submit("a", 12);
     assertThat(last(why("a", NIGHT)))
-        .isEqualTo(new JobAnswer.Requirement("idle and fit", 2, 8, true));
+        .isEqualTo(new JobExplanation.Requirement("idle and fit", 2, 8, true));
 
     cluster.size(1);
     assertThat(last(why("a", NIGHT)))
-        .isEqualTo(new JobAnswer.Requirement("in Nightgrid", 3, 4, true));
+        .isEqualTo(new JobExplanation.Requirement("in Nightgrid", 3, 4, true));
   }
 
   @Test
@@ -89,14 +89,14 @@ class ExplanationTest {
     cluster.dedicated("hpc", 8).submit(job("running", 6).minutes(20)).start("running", DAY);
     cluster.submit(job("wide", 8).minutes(60)).submit(script("narrow", 2).minutes(90));
 
-    JobAnswer wide = why("wide", DAY);
-    JobAnswer narrow = why("narrow", DAY);
+    JobExplanation wide = why("wide", DAY);
+    JobExplanation narrow = why("narrow", DAY);
 
     assertThat(last(wide))
-        .isEqualTo(new JobAnswer.Requirement("with room beside what runs", 1, 2, true));
+        .isEqualTo(new JobExplanation.Requirement("with room beside what runs", 1, 2, true));
     assertThat(wide.earliestStart()).isEqualTo(DAY.plus(Duration.ofMinutes(20)));
     assertThat(last(narrow))
-        .isEqualTo(new JobAnswer.Requirement("not kept for jobs ahead", 0, 0, true));
+        .isEqualTo(new JobExplanation.Requirement("not kept for jobs ahead", 0, 0, true));
     assertThat(narrow.earliestStart()).isEqualTo(DAY.plus(Duration.ofMinutes(80)));
     assertThat(why("running", DAY).message()).isEqualTo("From its status.");
   }
@@ -108,30 +108,30 @@ class ExplanationTest {
     assertThat(why("lost", DAY).place()).isNull();
     assertThat(why("lost", DAY).reason()).isEqualTo("SolverMissing");
     assertThat(why("next", DAY).earliestStart()).isEqualTo(DAY);
-    assertThat(why("next", DAY).requirements()).noneMatch(JobAnswer.Requirement::blocks);
+    assertThat(why("next", DAY).requirements()).noneMatch(JobExplanation.Requirement::blocks);
   }
 
   @Test
   void desktopNamesAllThatKeepsItFromBeingLent() {
     cluster.desktops(4).size(1).unfit("ws-1").dedicated("hpc", 8).lost.add("ws-4");
 
-    DesktopAnswer byDay = cluster.explain(DAY).desktop("ws-1");
+    DesktopExplanation byDay = cluster.explain(DAY).desktop("ws-1");
     assertThat(byDay.message()).startsWith("Window nights is closed. Its owner is using it");
     assertThat(byDay.nextOpening()).isEqualTo(OPENS);
 
     Explanation atNight = cluster.explain(NIGHT);
     assertThat(atNight.desktop("ws-2").lent()).isTrue();
-    assertThat(atNight.desktop("ws-2").checks()).allMatch(DesktopAnswer.Check::passes);
+    assertThat(atNight.desktop("ws-2").checks()).allMatch(DesktopExplanation.Check::passes);
     assertThat(atNight.desktop("ws-3").message()).startsWith("Its pool lends at most 1");
     assertThat(atNight.desktop("ws-4").message()).startsWith("It doesn't answer");
     assertThat(atNight.desktop("hpc").message()).contains("not a desktop");
   }
 
-  private JobAnswer why(String name, Instant now) {
+  private JobExplanation why(String name, Instant now) {
     return cluster.explain(now).job(Cluster.id(name), 1, "Pending", "Stored", "From its status.");
   }
 
-  private static JobAnswer.Requirement last(JobAnswer answer) {
+  private static JobExplanation.Requirement last(JobExplanation answer) {
     return answer.requirements().get(answer.requirements().size() - 1);
   }
 }

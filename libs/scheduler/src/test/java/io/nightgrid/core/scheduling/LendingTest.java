@@ -12,8 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.core.calendar.Outlook;
 import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Pool;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ class LendingTest {
   }
 
   @Test
-  void pausedPoolIsClosedOnItsDesktopsToo() throws FormatException {
+  void pausedPoolIsClosedOnItsDesktopsToo() throws WireFormatException {
     Lending paused = lending(3, Pool.Sizing.FIXED, true);
 
     assertThat(states(paused, NIGHT)).containsOnly(CLOSED);

@@ -7,7 +7,7 @@ import io.nightgrid.core.model.Needs;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;

@@ -14,7 +14,7 @@ import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -64,7 +64,7 @@ class PlacingTest {
     assertThat(cluster.start("b", NIGHT)).containsExactly("ws-1");
     assertThat(cluster.active)
         .extracting(job -> job.placement().departure())
-        .containsExactly(null, new Departure(CLOSE.minusSeconds(600), CLOSE));
+        .containsExactly(null, new StopDeadlines(CLOSE.minusSeconds(600), CLOSE));
   }
 
   @ParameterizedTest

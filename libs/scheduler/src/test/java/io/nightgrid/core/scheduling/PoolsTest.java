@@ -10,9 +10,9 @@ import io.nightgrid.core.model.Host;
 import io.nightgrid.core.model.Resources;
 import io.nightgrid.core.model.Tenant;
 import io.nightgrid.core.model.Verdict;
-import io.nightgrid.names.NodeKeys;
-import io.nightgrid.policy.DesktopPolicy;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +44,7 @@ class PoolsTest {
 
   @Test
   void heldDesktopStaysCordoned() {
-    cluster.host("ws-1", Host.Role.DESKTOP, "z4", 4, Map.of(NodeKeys.HOLD, ""));
+    cluster.host("ws-1", Host.Role.DESKTOP, "z4", 4, Map.of(NodeMetadataKeys.HOLD, ""));
 
     assertThat(cluster.plan(NIGHT).desktops().get("ws-1").state()).isEqualTo(DesktopState.HELD);
   }
@@ -59,7 +59,7 @@ class PoolsTest {
   }
 
   @Test
-  void policyStaysTheSameThroughTheNightAndGoesWithTheWindow() throws FormatException {
+  void policyStaysTheSameThroughTheNightAndGoesWithTheWindow() throws WireFormatException {
     String policy = cluster.plan(DAY).desktops().get("ws-1").policy();
 
     assertThat(DesktopPolicy.parse(policy).spanAt(NIGHT).orElseThrow().closes()).isEqualTo(CLOSE);

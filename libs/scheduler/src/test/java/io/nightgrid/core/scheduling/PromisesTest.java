@@ -12,7 +12,7 @@ import io.nightgrid.core.model.Licenses;
 import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

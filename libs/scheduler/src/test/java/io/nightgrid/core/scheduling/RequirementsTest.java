@@ -15,8 +15,8 @@ import io.nightgrid.core.model.SolverRules;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.Verdict;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.order.Departure;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.HostReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -121,7 +121,7 @@ class RequirementsTest {
     cluster.startAll(NIGHT);
     assertThat(cluster.placement("a").hosts()).containsExactly("ws-2");
     assertThat(cluster.placement("b").departure())
-        .isEqualTo(new Departure(early.minusSeconds(600), early));
+        .isEqualTo(new StopDeadlines(early.minusSeconds(600), early));
 
     cluster.traits("ws-2", five);
     assertThat(cluster.verdict("a", NIGHT)).isEqualTo(new Verdict.Continue(1, early, Set.of()));

@@ -13,7 +13,7 @@ import io.nightgrid.core.model.Slot;
 import io.nightgrid.core.model.Timing;
 import io.nightgrid.core.model.Usage;
 import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -48,7 +48,7 @@ class SlotsTest {
               assertThat(job.placement().terms().slot().every())
                   .isEqualTo(job.placement().terms().slot().asked());
               assertThat(job.placement().departure())
-                  .isEqualTo(new Departure(CLOSE.minus(SLOT), CLOSE));
+                  .isEqualTo(new StopDeadlines(CLOSE.minus(SLOT), CLOSE));
             });
   }
 
@@ -170,7 +170,7 @@ class SlotsTest {
     int[] writers = new int[24 * 3600];
     for (ActiveJob job : site.active) {
       Slot slot = job.placement().terms().slot();
-      Departure departure = job.placement().departure();
+      StopDeadlines departure = job.placement().departure();
       Instant stop = departure == null ? CLOSE.plusSeconds(7200) : departure.stopAt();
       var busy = new BitSet();
       Consumer<Instant> write = from -> busy.set(second(from), second(from.plus(slot.length())));

@@ -4,8 +4,8 @@ import static io.nightgrid.core.usage.Office.EVENING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,14 +28,15 @@ class BoundsTest {
           now,
           gangs.stream().map(gang -> run(gang, now - random.nextInt(500), null)).toList(),
           Map.of());
-      assertThat(Packed.of(office.book()).length()).isLessThan(600 * KIB);
+      assertThat(CompressedJson.compress(office.book()).length()).isLessThan(600 * KIB);
       office.saveAndShelve();
     }
 
     assertThat(office.statement().total().coreSeconds()).isEqualTo(2500L * (6 * 3600 - 600));
     assertThat(office.shelf())
         .isNotEmpty()
-        .allSatisfy(sheet -> assertThat(Packed.of(sheet).length()).isLessThan(200 * KIB));
+        .allSatisfy(
+            sheet -> assertThat(CompressedJson.compress(sheet).length()).isLessThan(200 * KIB));
   }
 
   @Test
@@ -44,7 +45,7 @@ class BoundsTest {
     office.look(
         60, gangs(10_000, "vo-").stream().map(gang -> run(gang, 50, finished)).toList(), Map.of());
 
-    assertThat(Packed.of(office.book()).length()).isLessThan(700 * KIB);
+    assertThat(CompressedJson.compress(office.book()).length()).isLessThan(700 * KIB);
     assertThat(office.statement().total()).isEqualTo(new Tally(500_000, 0, 10_000, 0));
     assertThat(office.statement().by(Heading::vo))
         .hasSize(DayTotals.MOST_HEADINGS + 1)
@@ -53,20 +54,23 @@ class BoundsTest {
     office.saveAndShelve();
     office.look(6 * 3600);
     office.saveAndShelve();
-    assertThat(Packed.of(office.book()).length()).isLessThan(KIB);
+    assertThat(CompressedJson.compress(office.book()).length()).isLessThan(KIB);
   }
 
   @Test
   void bookOfANewerReleaseIsRefused() {
-    assertThatThrownBy(() -> Book.parse(Packed.json(Packed.of(Map.of("version", 2)))))
-        .isInstanceOf(FormatException.class)
+    assertThatThrownBy(
+            () ->
+                Book.parse(
+                    CompressedJson.decompress(CompressedJson.compress(Map.of("version", 2)))))
+        .isInstanceOf(WireFormatException.class)
         .hasMessageContaining("version 2");
   }
 
   @Test
   void bookThatLacksItsPartsIsDamagedAndNotEmpty() {
     assertThatThrownBy(() -> Book.parse("{\"version\": 1, \"zone\": \"UTC\"}"))
-        .isInstanceOf(FormatException.class)
+        .isInstanceOf(WireFormatException.class)
         .hasMessageContaining("damaged");
   }
 

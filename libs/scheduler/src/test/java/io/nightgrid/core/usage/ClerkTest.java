@@ -6,7 +6,7 @@ import static io.nightgrid.core.usage.Office.running;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,7 +123,8 @@ class ClerkTest {
   }
 
   @Property(seed = "7", tries = 60)
-  void eachSecondIsCountedOnceWhereverTheOperatorDies(@ForAll long seed) throws FormatException {
+  void eachSecondIsCountedOnceWhereverTheOperatorDies(@ForAll long seed)
+      throws WireFormatException {
     var random = new Random(seed);
     var site = new Office();
     var truth = new ArrayList<Run>();

@@ -1,7 +1,7 @@
 package io.nightgrid.core.usage;
 
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Packed;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class Office {
 
   private final List<Sheet> shelf = new ArrayList<>();
   private Book book = Book.begun(Instant.ofEpochSecond(EVENING), DETROIT);
-  private String stored = Packed.of(book);
+  private String stored = CompressedJson.compress(book);
 
   /** Returns a sighting of twelve ranks. Times are seconds after {@link #EVENING}. */
   static Run run(String job, long from, long to, @Nullable String ending, long... checkpoint) {
@@ -50,7 +50,7 @@ final class Office {
   }
 
   void save() {
-    stored = Packed.of(book);
+    stored = CompressedJson.compress(book);
   }
 
   void saveAndShelve() {
@@ -59,8 +59,8 @@ final class Office {
     book = book.shelved();
   }
 
-  void crash() throws FormatException {
-    book = Book.parse(Packed.json(stored));
+  void crash() throws WireFormatException {
+    book = Book.parse(CompressedJson.decompress(stored));
   }
 
   Book book() {

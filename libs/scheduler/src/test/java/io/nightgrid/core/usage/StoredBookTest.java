@@ -3,7 +3,7 @@ package io.nightgrid.core.usage;
 import static net.javacrumbs.jsonunit.assertj.JsonAssertions.assertThatJson;
 import static net.javacrumbs.jsonunit.core.Option.IGNORING_EXTRA_FIELDS;
 
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -14,6 +14,8 @@ class StoredBookTest {
   void versionOneOpensWhole() throws Exception {
     String sample = Files.readString(Path.of("src/test/resources/stored/v1/usage-book.json"));
 
-    assertThatJson(Json.write(Book.parse(sample))).when(IGNORING_EXTRA_FIELDS).isEqualTo(sample);
+    assertThatJson(VersionedJson.write(Book.parse(sample)))
+        .when(IGNORING_EXTRA_FIELDS)
+        .isEqualTo(sample);
   }
 }

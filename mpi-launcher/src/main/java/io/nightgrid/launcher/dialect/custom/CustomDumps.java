@@ -5,7 +5,7 @@ import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpFile;
 import io.nightgrid.launcher.dialect.Dumps;
 import io.nightgrid.launcher.dialect.RankRequest;
-import io.nightgrid.order.CustomDialectOrder;
+import io.nightgrid.protocol.order.CustomDialectOrder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -13,7 +13,7 @@ import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.JobEnds;
 import io.nightgrid.operator.cluster.Leading;
 import io.nightgrid.operator.controller.Annotations;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import io.quarkus.runtime.Startup;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -97,7 +97,7 @@ final class Announcer {
 
   private boolean post(Webhook to, Aftermath.Notice notice, List<DynaJob> jobs) {
     Post post = Post.of(notice, jobs);
-    Optional<String> failure = to.post(Json.write(post));
+    Optional<String> failure = to.post(VersionedJson.write(post));
     if (failure.isPresent()) {
       failed.increment();
       outbox.failed(notice, clock.instant());

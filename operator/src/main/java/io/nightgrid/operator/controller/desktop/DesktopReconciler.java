@@ -11,18 +11,18 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import io.nightgrid.names.NodeKeys;
 import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.Nodes;
 import io.nightgrid.operator.cluster.Primary;
 import io.nightgrid.operator.controller.Writes;
 import io.nightgrid.operator.planner.Planner;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 
 /** Gives each desktop's Node its pool, its policy and its cordon. It writes to no other Node. */
 @ControllerConfiguration(
     name = "desktop",
-    informer = @Informer(labelSelector = NodeKeys.ROLE, informerListLimit = 500),
+    informer = @Informer(labelSelector = NodeMetadataKeys.ROLE, informerListLimit = 500),
     generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public class DesktopReconciler implements Reconciler<Node> {

@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.nightgrid.core.scheduling.Cordons;
 import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.names.NodeKeys;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -28,9 +28,9 @@ final class NodePatch {
     boolean marked =
         wanted.state().open() || (wanted.state() == DesktopState.CORDONED && isCordoned);
     boolean samePolicy =
-        Objects.equals(wanted.policy(), metadata.getAnnotations().get(NodeKeys.POLICY));
+        Objects.equals(wanted.policy(), metadata.getAnnotations().get(NodeMetadataKeys.POLICY));
     if (samePolicy
-        && Objects.equals(pool, metadata.getLabels().get(NodeKeys.POOL))
+        && Objects.equals(pool, metadata.getLabels().get(NodeMetadataKeys.POOL))
         && marked == metadata.getLabels().containsKey(Cordons.MARK)
         && cordoned == isCordoned) {
       return Optional.empty();
@@ -42,10 +42,10 @@ final class NodePatch {
         patch.putObject("metadata").put("resourceVersion", metadata.getResourceVersion());
     patchedMetadata
         .putObject("labels")
-        .put(NodeKeys.POOL, pool)
+        .put(NodeMetadataKeys.POOL, pool)
         .put(Cordons.MARK, marked ? "true" : null);
     if (!samePolicy) {
-      patchedMetadata.putObject("annotations").put(NodeKeys.POLICY, wanted.policy());
+      patchedMetadata.putObject("annotations").put(NodeMetadataKeys.POLICY, wanted.policy());
     }
     patch.putObject("spec").put("unschedulable", cordoned);
     return Optional.of(patch.toString());

@@ -2,7 +2,7 @@ package io.nightgrid.operator.controller.enrolment;
 
 import io.nightgrid.operator.controller.enrolment.Registry.Holder;
 import io.nightgrid.operator.controller.enrolment.Request.Claim;
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ record Approval(Verdict verdict, String message) {
   }
 
   static Approval decide(Request request, Registry registry) {
-    List<Enrolment> rules =
+    List<EnrollmentScope> rules =
         registry.enrolments().stream()
             .filter(rule -> rule.covers(request.node()))
             .filter(rule -> !request.joining() || rule.user().equals(request.user()))
@@ -44,7 +44,7 @@ record Approval(Verdict verdict, String message) {
     if (claim == null || !isPlain(request, claim)) {
       return deny(
           "This is not what an agent asks for: its own name, one use, at most %d days, and one IP address to serve on or none."
-              .formatted(Enrolment.CERTIFICATE_LIFE.toDays()));
+              .formatted(EnrollmentScope.CERTIFICATE_LIFETIME.toDays()));
     }
     return request.joining() ? join(claim.node(), rules, registry) : renew(claim, rules, registry);
   }
@@ -56,10 +56,10 @@ record Approval(Verdict verdict, String message) {
         && claim.addresses().size() == (request.serving() ? 1 : 0)
         && request.usages().equals(Set.of("digital signature", use))
         && request.life() != null
-        && request.life().compareTo(Enrolment.CERTIFICATE_LIFE) <= 0;
+        && request.life().compareTo(EnrollmentScope.CERTIFICATE_LIFETIME) <= 0;
   }
 
-  private static Approval join(String node, List<Enrolment> rules, Registry registry) {
+  private static Approval join(String node, List<EnrollmentScope> rules, Registry registry) {
     if (rules.isEmpty()) {
       return deny(
           "The join file is not for the name %s, or was revoked. Set nodeName in the agent's config, or enrol that name."
@@ -78,7 +78,7 @@ record Approval(Verdict verdict, String message) {
     };
   }
 
-  private static Approval renew(Claim claim, List<Enrolment> rules, Registry registry) {
+  private static Approval renew(Claim claim, List<EnrollmentScope> rules, Registry registry) {
     if (rules.isEmpty()) {
       return waiting(
           "No enrolment covers the name %s. To keep the desktop, enrol that name again."
@@ -108,7 +108,7 @@ record Approval(Verdict verdict, String message) {
                         .formatted(text, claim.node())));
   }
 
-  private static Approval approve(Enrolment rule) {
+  private static Approval approve(EnrollmentScope rule) {
     return new Approval(Verdict.APPROVE, "A desktop of enrolment " + rule.id() + ".");
   }
 

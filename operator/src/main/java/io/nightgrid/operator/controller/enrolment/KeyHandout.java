@@ -3,13 +3,13 @@ package io.nightgrid.operator.controller.enrolment;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.nightgrid.names.NodeKeys;
 import io.nightgrid.operator.cluster.Caches;
 import io.nightgrid.operator.cluster.Leading;
 import io.nightgrid.operator.controller.Annotations;
 import io.nightgrid.operator.pods.SigningKey;
-import io.nightgrid.order.Lineage;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.wire.VersionedJson;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -38,7 +38,7 @@ final class KeyHandout {
 
   void start(@Observes Leading leading) {
     if (!key.lineage().successions().isEmpty()) {
-      String lineage = Json.write(key.lineage());
+      String lineage = VersionedJson.write(key.lineage());
       leading.repeat("key-handout", () -> round(lineage), Duration.ZERO, PAUSE);
     }
   }
@@ -46,8 +46,8 @@ final class KeyHandout {
   private void round(String lineage) {
     for (Node node : caches.nodes().list().toList()) {
       Map<String, String> annotations = node.getMetadata().getAnnotations();
-      if (annotations.containsKey(NodeKeys.HOST_REPORT)
-          && !lineage.equals(annotations.get(Lineage.ANNOTATION))) {
+      if (annotations.containsKey(NodeMetadataKeys.HOST_REPORT)
+          && !lineage.equals(annotations.get(KeyRotationChain.ANNOTATION))) {
         handTo(node, lineage);
       }
     }
@@ -57,7 +57,7 @@ final class KeyHandout {
   /** One Node that is refused holds up no other. */
   private void handTo(Node node, String lineage) {
     try {
-      Annotations.patch(client, node, Map.of(Lineage.ANNOTATION, lineage), List.of());
+      Annotations.patch(client, node, Map.of(KeyRotationChain.ANNOTATION, lineage), List.of());
     } catch (KubernetesClientException e) {
       LOG.warnf(
           "Node %s has not got the new order key yet: %s",

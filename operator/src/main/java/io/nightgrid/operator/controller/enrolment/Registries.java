@@ -6,12 +6,12 @@ import io.fabric8.kubernetes.api.model.NodeAddress;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.nightgrid.names.NodeKeys;
 import io.nightgrid.operator.cluster.Nodes;
 import io.nightgrid.operator.controller.enrolment.Registry.Holder;
-import io.nightgrid.policy.Enrolment;
-import io.nightgrid.policy.Network;
-import io.nightgrid.wire.FormatException;
+import io.nightgrid.protocol.enrollment.CidrRange;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,13 +36,17 @@ record Registries(KubernetesClient client, String namespace) {
     Holder holder = named.isEmpty() ? Holder.NOBODY : holder(named.get(0), now);
     List<Node> foreign =
         request.serving() && holder != Holder.OTHER_NODE
-            ? client.nodes().withoutLabel(NodeKeys.ROLE, NodeKeys.DESKTOP).list().getItems()
+            ? client
+                .nodes()
+                .withoutLabel(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP)
+                .list()
+                .getItems()
             : List.of();
-    List<Enrolment> enrolments =
+    List<EnrollmentScope> enrolments =
         client
             .configMaps()
             .inNamespace(namespace)
-            .withLabel(Enrolment.LABEL)
+            .withLabel(EnrollmentScope.LABEL)
             .list()
             .getItems()
             .stream()
@@ -54,7 +58,7 @@ record Registries(KubernetesClient client, String namespace) {
   /** The label alone won't do, since an administrator may put it on a kubelet's Node. */
   private Holder holder(Node node, Instant now) {
     if (!Nodes.isDesktop(node)
-        || !node.getMetadata().getAnnotations().containsKey(NodeKeys.HOST_REPORT)) {
+        || !node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT)) {
       return Holder.OTHER_NODE;
     }
     boolean live =
@@ -78,10 +82,11 @@ record Registries(KubernetesClient client, String namespace) {
             < lease.getLeaseDurationSeconds();
   }
 
-  private static Stream<Enrolment> enrolment(ConfigMap stored) {
+  private static Stream<EnrollmentScope> enrolment(ConfigMap stored) {
     try {
-      return Stream.of(Enrolment.parse(stored.getData().getOrDefault(Enrolment.ENTRY, "{}")));
-    } catch (FormatException e) {
+      return Stream.of(
+          EnrollmentScope.parse(stored.getData().getOrDefault(EnrollmentScope.ENTRY, "{}")));
+    } catch (WireFormatException e) {
       LOG.warnf(
           "ConfigMap %s grants nothing. %s Delete it, and enrol again.",
           stored.getMetadata().getName(), e.getMessage());
@@ -93,7 +98,7 @@ record Registries(KubernetesClient client, String namespace) {
     return nodes.stream()
         .flatMap(node -> node.getStatus().getAddresses().stream())
         .map(NodeAddress::getAddress)
-        .flatMap(text -> Network.literal(text).stream())
+        .flatMap(text -> CidrRange.parseAddress(text).stream())
         .collect(Collectors.toSet());
   }
 }

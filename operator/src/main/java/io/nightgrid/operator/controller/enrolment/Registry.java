@@ -1,6 +1,6 @@
 package io.nightgrid.operator.controller.enrolment;
 
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Set;
@@ -13,7 +13,7 @@ import java.util.Set;
  * @param foreignAddresses those of every Node that is no desktop
  */
 record Registry(
-    List<Enrolment> enrolments,
+    List<EnrollmentScope> enrolments,
     Holder holder,
     Set<InetAddress> addresses,
     Set<InetAddress> foreignAddresses) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestSpec;
 import io.nightgrid.operator.controller.enrolment.Request.Claim;
-import io.nightgrid.policy.Enrolment;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -48,12 +48,13 @@ final class Requests {
    * Returns nothing for a request that comes from no node or join file, or is for another signer.
    */
   static Optional<Request> read(CertificateSigningRequestSpec spec) {
-    boolean serving = Enrolment.SERVING_SIGNER.equals(spec.getSignerName());
-    boolean joining = spec.getGroups().contains(Enrolment.GROUP);
+    boolean serving = EnrollmentScope.SERVING_SIGNER.equals(spec.getSignerName());
+    boolean joining = spec.getGroups().contains(EnrollmentScope.GROUP);
     boolean node =
         spec.getGroups().contains("system:nodes")
             && NODE_USER.matcher(spec.getUsername()).matches();
-    if (!(joining || node) || !(serving || Enrolment.CLIENT_SIGNER.equals(spec.getSignerName()))) {
+    if (!(joining || node)
+        || !(serving || EnrollmentScope.CLIENT_SIGNER.equals(spec.getSignerName()))) {
       return Optional.empty();
     }
     Integer seconds = spec.getExpirationSeconds();

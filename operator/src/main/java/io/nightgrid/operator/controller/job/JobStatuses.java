@@ -17,7 +17,7 @@ import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.Words;
 import io.nightgrid.operator.cluster.StoredTerms;
 import io.nightgrid.operator.controller.Conditions;
-import io.nightgrid.order.Departure;
+import io.nightgrid.protocol.order.StopDeadlines;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -102,7 +102,7 @@ final class JobStatuses {
 
   private static Attempt attempt(io.nightgrid.core.lifecycle.Attempt attempt) {
     Placement placement = attempt.placement();
-    Departure departure = placement.departure();
+    StopDeadlines departure = placement.departure();
     return new Attempt(
         attempt.number(),
         placement.members().stream()

@@ -8,7 +8,7 @@ import io.nightgrid.operator.cluster.JobPods;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.operator.planner.Planner;
 import io.nightgrid.operator.progress.ProgressPoller;
-import io.nightgrid.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

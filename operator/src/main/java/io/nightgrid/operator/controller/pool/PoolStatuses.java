@@ -9,7 +9,7 @@ import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.operator.cluster.Unreadable;
 import io.nightgrid.operator.controller.Conditions;
-import io.nightgrid.report.Availability;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
@@ -26,7 +26,7 @@ final class PoolStatuses {
   /** An agent may write any text as its reason, and a status must stay small and valid. */
   private static final Set<String> REASONS =
       Stream.concat(
-              Arrays.stream(Availability.values()).map(Availability::reason),
+              Arrays.stream(AvailabilityReason.values()).map(AvailabilityReason::reason),
               Stream.of("NoAgent", "NotReady", "Resting", "Tainted"))
           .collect(Collectors.toUnmodifiableSet());
 

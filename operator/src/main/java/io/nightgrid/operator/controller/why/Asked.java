@@ -1,8 +1,8 @@
 package io.nightgrid.operator.controller.why;
 
-import io.nightgrid.why.Why;
-import io.nightgrid.wire.FormatException;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.explain.ExplainAnnotation;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Why} annotations of one object.
+ * The {@link ExplainAnnotation} annotations of one object.
  *
  * @param open the keys to answer
  * @param litter the keys to remove: old answers, what is no question, and questions past the limit
@@ -24,7 +24,7 @@ record Asked(List<String> open, List<String> litter) {
   static final Duration KEPT = Duration.ofMinutes(1);
 
   static boolean any(Map<String, String> annotations) {
-    return annotations.keySet().stream().anyMatch(key -> key.startsWith(Why.PREFIX));
+    return annotations.keySet().stream().anyMatch(key -> key.startsWith(ExplainAnnotation.PREFIX));
   }
 
   /** Questions come before answers that nobody has collected. */
@@ -35,10 +35,10 @@ record Asked(List<String> open, List<String> litter) {
     new TreeMap<>(annotations)
         .forEach(
             (key, value) -> {
-              if (!key.startsWith(Why.PREFIX)) {
+              if (!key.startsWith(ExplainAnnotation.PREFIX)) {
                 return;
               }
-              if (value.equals(Why.ASKED)) {
+              if (value.equals(ExplainAnnotation.ASKED)) {
                 (open.size() < MOST ? open : litter).add(key);
               } else {
                 (fresh(value, now) ? answered : litter).add(key);
@@ -50,9 +50,9 @@ record Asked(List<String> open, List<String> litter) {
 
   private static boolean fresh(String answer, Instant now) {
     try {
-      Instant at = Json.read(answer, Stamp.class, Integer.MAX_VALUE).at();
+      Instant at = VersionedJson.read(answer, Stamp.class, Integer.MAX_VALUE).at();
       return at != null && at.isAfter(now.minus(KEPT)) && at.isBefore(now.plus(KEPT));
-    } catch (FormatException noAnswer) {
+    } catch (WireFormatException noAnswer) {
       return false;
     }
   }

@@ -15,7 +15,7 @@ import io.nightgrid.operator.cluster.Leading;
 import io.nightgrid.operator.cluster.Specs;
 import io.nightgrid.operator.controller.Annotations;
 import io.nightgrid.operator.planner.Planner;
-import io.nightgrid.wire.Json;
+import io.nightgrid.protocol.wire.VersionedJson;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -94,7 +94,7 @@ final class Questions {
         if (explanation == null) {
           explanation = scheduler.explain(cycle.get().snapshot(), now);
         }
-        String answer = Json.write(answer(object, explanation));
+        String answer = VersionedJson.write(answer(object, explanation));
         asked.open().forEach(key -> answers.put(key, answer));
       }
       write(object, answers, asked.litter());

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestSpecBuilder;
 import io.nightgrid.operator.controller.enrolment.Approval.Verdict;
 import io.nightgrid.operator.controller.enrolment.Registry.Holder;
-import io.nightgrid.policy.Enrolment;
-import io.nightgrid.policy.Network;
+import io.nightgrid.protocol.enrollment.CidrRange;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.net.InetAddress;
 import java.security.KeyPairGenerator;
 import java.util.Arrays;
@@ -29,10 +29,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ApprovalTest {
-  private static final List<Enrolment> ENROLMENTS =
+  private static final List<EnrollmentScope> ENROLMENTS =
       List.of(
-          new Enrolment(1, "studio", List.of("ws-*"), List.of("10.20.0.0/16")),
-          new Enrolment(1, "tunnel", List.of("cfd-*"), List.of("10.30.0.0/16")));
+          new EnrollmentScope(1, "studio", List.of("ws-*"), List.of("10.20.0.0/16")),
+          new EnrollmentScope(1, "tunnel", List.of("cfd-*"), List.of("10.30.0.0/16")));
 
   @ParameterizedTest
   @CsvSource({
@@ -126,8 +126,9 @@ class ApprovalTest {
       String user, String subject, String... names) throws Exception {
     return new CertificateSigningRequestSpecBuilder()
         .withUsername("system:" + user)
-        .withGroups(user.startsWith("node:") ? "system:nodes" : Enrolment.GROUP)
-        .withSignerName(names.length == 0 ? Enrolment.CLIENT_SIGNER : Enrolment.SERVING_SIGNER)
+        .withGroups(user.startsWith("node:") ? "system:nodes" : EnrollmentScope.GROUP)
+        .withSignerName(
+            names.length == 0 ? EnrollmentScope.CLIENT_SIGNER : EnrollmentScope.SERVING_SIGNER)
         .withUsages("digital signature", names.length == 0 ? "client auth" : "server auth")
         .withExpirationSeconds(90 * 86_400)
         .withRequest(base64(pem(subject, names)));
@@ -168,7 +169,7 @@ class ApprovalTest {
 
   private static Set<InetAddress> addresses(String... texts) {
     return Arrays.stream(texts)
-        .map(text -> Network.literal(text).orElseThrow())
+        .map(text -> CidrRange.parseAddress(text).orElseThrow())
         .collect(Collectors.toSet());
   }
 }

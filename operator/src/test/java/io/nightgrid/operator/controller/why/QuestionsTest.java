@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.why.Why;
+import io.nightgrid.protocol.explain.ExplainAnnotation;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,31 +32,36 @@ class QuestionsTest {
   void oldAnswersAndNonsenseAreRemovedAndOtherAnnotationsLeft() {
     Map<String, String> annotations =
         Map.of(
-            Why.PREFIX + "asked",
-            Why.ASKED,
-            Why.PREFIX + "fresh",
+            ExplainAnnotation.PREFIX + "asked",
+            ExplainAnnotation.ASKED,
+            ExplainAnnotation.PREFIX + "fresh",
             answerAt(NOW.minusSeconds(59)),
-            Why.PREFIX + "future",
+            ExplainAnnotation.PREFIX + "future",
             answerAt(Instant.MAX),
-            Why.PREFIX + "nonsense",
+            ExplainAnnotation.PREFIX + "nonsense",
             "",
-            Why.PREFIX + "old",
+            ExplainAnnotation.PREFIX + "old",
             answerAt(NOW.minusSeconds(60)),
             "team",
-            Why.ASKED);
+            ExplainAnnotation.ASKED);
 
     Asked asked = Asked.in(annotations, NOW);
 
-    assertThat(asked.open()).containsExactly(Why.PREFIX + "asked");
+    assertThat(asked.open()).containsExactly(ExplainAnnotation.PREFIX + "asked");
     assertThat(asked.litter())
-        .containsExactly(Why.PREFIX + "future", Why.PREFIX + "nonsense", Why.PREFIX + "old");
+        .containsExactly(
+            ExplainAnnotation.PREFIX + "future",
+            ExplainAnnotation.PREFIX + "nonsense",
+            ExplainAnnotation.PREFIX + "old");
   }
 
   @Test
   void oneObjectHoldsOnlyAFewAnswers() {
     var annotations = new HashMap<String, String>();
     for (int number = 0; number < 100; number++) {
-      annotations.put(Why.PREFIX + number, number % 2 == 0 ? Why.ASKED : answerAt(NOW));
+      annotations.put(
+          ExplainAnnotation.PREFIX + number,
+          number % 2 == 0 ? ExplainAnnotation.ASKED : answerAt(NOW));
     }
 
     Asked asked = Asked.in(annotations, NOW);

@@ -15,7 +15,7 @@ import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.core.scheduling.Scheduler;
 import io.nightgrid.core.scheduling.Snapshot;
-import io.nightgrid.report.HostReport;
+import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.simulation.site.Design;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,0 +1,36 @@
+package io.nightgrid.protocol.metadata;
+
+/** The labels and environment variables of a job's pods. */
+public final class PodContract {
+  /** Label holding the UID of the pod's DynaJob. */
+  public static final String JOB_UID = "nightgrid.io/job-uid";
+
+  /** Label holding the attempt's number, from 1. */
+  public static final String ATTEMPT = "nightgrid.io/attempt";
+
+  /** Label holding the pod's place in the gang. The leader is 0. */
+  public static final String HOST_INDEX = "nightgrid.io/host-index";
+
+  /** The container in which the job runs. */
+  public static final String CONTAINER = "launcher";
+
+  /** Variable holding a {@code SignedOrder}. It is all that an agent reads of a pod's spec. */
+  public static final String ORDER_VARIABLE = "NIGHTGRID_ORDER";
+
+  /** Variable naming the empty, private, local folder in which the launcher works. */
+  public static final String SCRATCH_VARIABLE = "NIGHTGRID_SCRATCH";
+
+  /** Variable naming the file to which the launcher writes its {@code Outcome}. */
+  public static final String OUTCOME_VARIABLE = "NIGHTGRID_OUTCOME_FILE";
+
+  /** Variable holding the pod's own IP address. Only a pod on a real kubelet has it. */
+  public static final String ADDRESS_VARIABLE = "NIGHTGRID_POD_ADDRESS";
+
+  /** The launcher's argument that has it copy itself to the folder that follows. */
+  public static final String INSTALL_ARGUMENT = "install";
+
+  /** The program, in that folder, that starts the copy. */
+  public static final String INSTALLED_COMMAND = "nightgrid-launcher";
+
+  private PodContract() {}
+}

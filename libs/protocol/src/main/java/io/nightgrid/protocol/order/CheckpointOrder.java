@@ -1,0 +1,15 @@
+package io.nightgrid.protocol.order;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When an attempt may use the store.
+ *
+ * @param every the time between running restarts
+ * @param slotLength the time allowed for one checkpoint, and so for leaving once asked to stop
+ * @param slotAt an instant at which one of the attempt's slots begins; the others lie whole
+ *     multiples of {@code every} before and after it. Null leaves the timing to the launcher.
+ */
+public record CheckpointOrder(Duration every, Duration slotLength, @Nullable Instant slotAt) {}

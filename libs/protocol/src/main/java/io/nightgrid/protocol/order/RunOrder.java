@@ -1,0 +1,62 @@
+package io.nightgrid.protocol.order;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.nightgrid.protocol.signing.GangCredential;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one host needs to play its part in one attempt of a job.
+ *
+ * @param target the one pod, on the one node, for which the order holds
+ * @param startBy after this instant an agent no longer starts the pod
+ * @param departure when to leave; null on a host that has no closing time
+ */
+public record RunOrder(
+    int version,
+    Target target,
+    JobOrder job,
+    SolverOrder solver,
+    GangOrder gang,
+    CheckpointOrder checkpoint,
+    Instant startBy,
+    @Nullable StopDeadlines departure) {
+  public static final int VERSION = 1;
+
+  /**
+   * Rises when orders gain a field that a host must not skip. Revision 1 has groups, Secrets,
+   * pinned inputs and checkpoint modes.
+   */
+  public static final int REVISION = 1;
+
+  /** Returns this host's place in the gang. */
+  public GangOrder.Member member() {
+    return gang.members().get(target.hostIndex());
+  }
+
+  /** Returns the order with the gang's private key, which reaches a host apart from it. */
+  public RunOrder withGangKey(String privateKey) {
+    var keyed =
+        new GangOrder(
+            gang.members(),
+            gang.machineType(),
+            gang.port(),
+            new GangCredential(gang.credential().certificate(), privateKey),
+            gang.formWithin(),
+            gang.mpiPorts());
+    return new RunOrder(version, target, job, solver, keyed, checkpoint, startBy, departure);
+  }
+
+  @JsonIgnore
+  public boolean isLeader() {
+    return target.hostIndex() == 0;
+  }
+
+  /**
+   * Where an order may be carried out.
+   *
+   * @param agentStartId from the node's {@code HostReport}; null on a real kubelet
+   */
+  public record Target(
+      String node, @Nullable String agentStartId, String namespace, String pod, int hostIndex) {}
+}

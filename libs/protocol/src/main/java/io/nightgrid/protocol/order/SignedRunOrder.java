@@ -1,0 +1,77 @@
+package io.nightgrid.protocol.order;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.security.GeneralSecurityException;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.util.Base64;
+import java.util.Collection;
+
+/**
+ * A run order and its Ed25519 signature, as {@code payload.signature} in URL-safe Base64. That
+ * alphabet has no {@code $}, so a kubelet finds nothing to expand in it.
+ */
+public record SignedRunOrder(String text) {
+  public static SignedRunOrder sign(RunOrder order, PrivateKey key) {
+    try {
+      byte[] payload = VersionedJson.write(order).getBytes(UTF_8);
+      Signature signer = Signature.getInstance(OrderSigningKeys.ALGORITHM);
+      signer.initSign(key);
+      signer.update(payload);
+      Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
+      return new SignedRunOrder(
+          base64.encodeToString(payload) + "." + base64.encodeToString(signer.sign()));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalArgumentException("Run orders must be signed with an Ed25519 key.", e);
+    }
+  }
+
+  /** Returns the order if one of the keys signed it. Nothing is parsed before that is known. */
+  public RunOrder verify(Collection<PublicKey> trusted) throws WireFormatException {
+    byte[] payload = part(0);
+    byte[] signature = part(1);
+    if (trusted.stream().noneMatch(key -> signedBy(key, payload, signature))) {
+      throw new WireFormatException(
+          "The run order was not signed by this cluster's operator, or was changed afterwards.");
+    }
+    return unverified();
+  }
+
+  /** Returns the order as it stands, for readers that grant nothing on the strength of it. */
+  public RunOrder unverified() throws WireFormatException {
+    return VersionedJson.read(new String(part(0), UTF_8), RunOrder.class, RunOrder.VERSION);
+  }
+
+  private byte[] part(int index) throws WireFormatException {
+    String[] parts = text.split("\\.", -1);
+    if (parts.length != 2) {
+      throw new WireFormatException("The run order is not of the form payload.signature.");
+    }
+    try {
+      return Base64.getUrlDecoder().decode(parts[index]);
+    } catch (IllegalArgumentException e) {
+      throw new WireFormatException("The run order is not in URL-safe Base64.", e);
+    }
+  }
+
+  private static boolean signedBy(PublicKey key, byte[] payload, byte[] signature) {
+    try {
+      Signature verifier = Signature.getInstance(OrderSigningKeys.ALGORITHM);
+      verifier.initVerify(key);
+      verifier.update(payload);
+      return verifier.verify(signature);
+    } catch (GeneralSecurityException malformedSignature) {
+      return false;
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "SignedOrder[hidden]";
+  }
+}

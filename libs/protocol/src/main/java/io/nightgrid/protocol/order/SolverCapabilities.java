@@ -1,0 +1,48 @@
+package io.nightgrid.protocol.order;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/**
+ * What a Solver can do. Every part of Nightgrid asks this, and none compares a dialect's name.
+ *
+ * @param checkpoints whether its dialect takes checkpoints
+ * @param runsOwnPrograms whether it runs the job's own script or command, which may save itself
+ */
+public record SolverCapabilities(
+    boolean checkpoints, boolean runsOwnPrograms, InputFormat inputFormat) {
+
+  /** Reads a Solver's {@code spec}. */
+  public static SolverCapabilities of(JsonNode spec) {
+    return of(spec.path("dialect").asText(), spec.path("custom").hasNonNull("checkpoint"));
+  }
+
+  public static SolverCapabilities of(SolverOrder solver) {
+    CustomDialectOrder custom = solver.custom();
+    return of(solver.dialect(), custom != null && custom.checkpoint() != null);
+  }
+
+  public static SolverCapabilities of(String dialect, boolean declaresCheckpoint) {
+    return switch (dialect) {
+      case "LsDyna" -> new SolverCapabilities(true, false, InputFormat.LS_DYNA);
+      case "Lammps" -> new SolverCapabilities(true, false, InputFormat.LAMMPS);
+      case "Command" -> new SolverCapabilities(false, true, InputFormat.OTHER);
+      default -> new SolverCapabilities(declaresCheckpoint, false, InputFormat.OTHER);
+    };
+  }
+
+  /** Says whether a job of this Solver can resume, and so may run for longer than one window. */
+  public boolean resumes(JobOrder.Checkpointing.Mode mode) {
+    return switch (mode) {
+      case AUTO -> checkpoints;
+      case SELF -> checkpoints || runsOwnPrograms;
+      case NONE -> false;
+    };
+  }
+
+  /** The formats of input that Nightgrid can read. */
+  public enum InputFormat {
+    LS_DYNA,
+    LAMMPS,
+    OTHER
+  }
+}

@@ -1,0 +1,33 @@
+package io.nightgrid.protocol.order;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * When a gang leaves its hosts.
+ *
+ * @param stopAt when it is asked to checkpoint and stop
+ * @param goneBy when whatever still runs is killed
+ */
+public record StopDeadlines(Instant stopAt, Instant goneBy) {
+  /**
+   * Returns the departure once it is known that the window closes at {@code closes}. Operator and
+   * agent both apply this when a window or pool is edited during a run.
+   *
+   * <p>A departure only ever moves earlier, and keeps its lead on the close so that gangs still
+   * stop in turn. A close with less notice than one slot leaves the gang that one slot to save its
+   * work; the owner's return still ends it at once.
+   */
+  public StopDeadlines closingAt(Instant closes, Instant now, Duration slotLength) {
+    Instant newGoneBy = later(closes, now.plus(slotLength));
+    if (!newGoneBy.isBefore(goneBy)) {
+      return this;
+    }
+    Instant newStopAt = later(now, newGoneBy.minus(Duration.between(stopAt, goneBy)));
+    return new StopDeadlines(newStopAt.isBefore(stopAt) ? newStopAt : stopAt, newGoneBy);
+  }
+
+  private static Instant later(Instant one, Instant other) {
+    return one.isAfter(other) ? one : other;
+  }
+}

@@ -1,0 +1,62 @@
+package io.nightgrid.protocol.report;
+
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an attempt ended: the termination message of the leader's pod. No message means interrupted.
+ *
+ * @param message plain words for the engineer; its middle is cut so that the JSON fits the 4,096
+ *     bytes that Kubernetes keeps
+ * @param exitCode the solver's exit code, where it ended by itself and the code means something
+ * @param restored the checkpoint that this attempt resumed from
+ * @param latest the newest checkpoint of the job, from this attempt or an earlier one
+ * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
+ *     input
+ * @param whyNoCheckpoint set if the job's input turned out to allow no checkpoint
+ */
+public record AttemptOutcome(
+    int version,
+    Kind kind,
+    String message,
+    @Nullable Integer exitCode,
+    @Nullable CheckpointReport restored,
+    @Nullable CheckpointReport latest,
+    @Nullable Integer endedEarlyAtPercent,
+    @Nullable String whyNoCheckpoint) {
+  public static final int VERSION = 1;
+
+  /** These two leave 1,000 bytes for the other fields. */
+  static final int MAX_MESSAGE_BYTES = 2400;
+
+  static final int MAX_REASON_BYTES = 600;
+
+  public AttemptOutcome {
+    Objects.requireNonNull(kind, "kind");
+    message = MessageTruncator.fit(message, MAX_MESSAGE_BYTES);
+    whyNoCheckpoint =
+        whyNoCheckpoint == null ? null : MessageTruncator.fit(whyNoCheckpoint, MAX_REASON_BYTES);
+  }
+
+  public static AttemptOutcome parse(String json) throws WireFormatException {
+    return VersionedJson.read(json, AttemptOutcome.class, VERSION);
+  }
+
+  /** What the operator should make of the attempt. */
+  public enum Kind {
+    /** The solver reached its end, and the store says so. */
+    FINISHED,
+    /** The gang was asked to stop, and left with the newest checkpoint that it could take. */
+    STOPPED,
+    /** A host was lost, or the gang never formed. Another attempt is likely to do better. */
+    INTERRUPTED,
+    /** The solver was refused a licence. The job waits and tries again. */
+    LICENSE_DENIED,
+    /** An input is not as it was submitted. The job rests until its user accepts the change. */
+    INPUT_CHANGED,
+    /** The input or the solver is at fault, and another attempt would end the same way. */
+    FAILED
+  }
+}

@@ -1,0 +1,30 @@
+package io.nightgrid.protocol.report;
+
+/**
+ * The reasons of a Node's {@code NightgridAvailable} condition. Only {@link #IDLE} goes with the
+ * status True. Readers must expect reasons from a newer agent that aren't listed here.
+ */
+public enum AvailabilityReason {
+  IDLE("Idle"),
+  NO_POLICY("NoPolicy"),
+  OWNER_ACTIVE("OwnerActive"),
+  FORBIDDEN_PROCESS("ForbiddenProcess"),
+  LOW_DISK("LowDisk"),
+  OWNER_BUSY("OwnerBusy"),
+  LOW_MEMORY("LowMemory"),
+  PAUSED("Paused"),
+  DRAINING("Draining"),
+  SHUTTING_DOWN("ShuttingDown"),
+  SENSOR_FAILED("SensorFailed"),
+  SET_ASIDE("SetAside");
+
+  private final String reason;
+
+  AvailabilityReason(String reason) {
+    this.reason = reason;
+  }
+
+  public String reason() {
+    return reason;
+  }
+}
