@@ -252,7 +252,9 @@ class SubmittedInputsTest {
 
   private List<String> stage(JobOrder job) throws IOException, JobException {
     run = Files.createTempDirectory(root, "run");
-    JobStorage.of(job).inputs().copyTo(run, InputSelection.guess(job.input()).format());
+    JobStorage storage = JobStorage.of(job);
+    storage.open();
+    storage.inputs().copyTo(run, InputSelection.guess(job.input()).format());
     return StorageContract.filesIn(run);
   }
 
