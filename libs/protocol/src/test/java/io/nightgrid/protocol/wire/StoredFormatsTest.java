@@ -15,11 +15,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class StoredFormatsTest {
   @ParameterizedTest
   @CsvSource({
-    "v1/run-order.json, io.nightgrid.order.RunOrder",
-    "v1/outcome.json, io.nightgrid.report.Outcome",
-    "v1/host-report.json, io.nightgrid.report.HostReport",
-    "v1/enrolment.json, io.nightgrid.policy.Enrolment",
-    "v1/join-file.json, io.nightgrid.policy.JoinFile"
+    "v1/run-order.json, io.nightgrid.protocol.order.RunOrder",
+    "v1/outcome.json, io.nightgrid.protocol.report.AttemptOutcome",
+    "v1/host-report.json, io.nightgrid.protocol.report.HostReport",
+    "v1/enrolment.json, io.nightgrid.protocol.enrollment.EnrollmentScope",
+    "v1/join-file.json, io.nightgrid.protocol.enrollment.JoinFile"
   })
   void sampleOpensWhole(String file, Class<?> type) throws Exception {
     String sample = Files.readString(Path.of("src/test/resources/stored", file));
