@@ -12,11 +12,11 @@
     <module>libs/protocol</module>
     <module>crds</module>
     <module>libs/scheduler</module>
-    <module>simulation</module>
     <module>libs/solver-inputs</module>
     <module>mpi-launcher</module>
     <module>virtual-kubelet-agent</module>
     <module>operator</module>
+    <module>libs/batch-script</module>
     <module>integrations/grid</module>
     <module>cli</module>
     <!-- After the commands that it packs. -->
@@ -76,7 +76,7 @@
       </dependency>
       <dependency>
         <groupId>io.nightgrid</groupId>
-        <artifactId>nightgrid-grid</artifactId>
+        <artifactId>nightgrid-batch-script</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -41,7 +41,7 @@
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-grid</artifactId>
+      <artifactId>nightgrid-batch-script</artifactId>
     </dependency>
     <dependency>
       <groupId>org.yaml</groupId>

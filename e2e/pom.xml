@@ -8,13 +8,14 @@
   </parent>
 
   <artifactId>nightgrid-e2e</artifactId>
-  <description>The local cluster, the demo and the end-to-end tests.</description>
+  <description>The local cluster, the demo, the soak test, the benchmarks and the end-to-end tests.</description>
 
   <properties>
     <command.name>nightgrid-local</command.name>
     <command.main>io.nightgrid.e2e.app.Main</command.main>
     <!-- Each fork has a cluster and a network of its own. -->
     <e2e.forks>2</e2e.forks>
+    <jmh.version>1.37</jmh.version>
   </properties>
 
   <dependencies>
@@ -25,6 +26,15 @@
     <dependency>
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
@@ -70,6 +80,18 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
       </plugin>

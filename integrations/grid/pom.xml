@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>nightgrid-grid</artifactId>
-  <description>The reader of LSF scripts, and BLAH's hook and back end.</description>
+  <description>The grid gateway: BLAH's hook for LSF, and its back end for Nightgrid.</description>
 
   <properties>
     <command.name>blah/nightgrid-blah</command.name>
@@ -24,8 +24,8 @@
       <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.yaml</groupId>
-      <artifactId>snakeyaml</artifactId>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-batch-script</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

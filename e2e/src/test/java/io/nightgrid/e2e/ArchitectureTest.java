@@ -1,5 +1,6 @@
 package io.nightgrid.e2e;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -29,5 +30,16 @@ class ArchitectureTest {
             new ClassFileImporter()
                 .withImportOption(new DoNotIncludeTests())
                 .importPackages("io.nightgrid.e2e"));
+  }
+
+  @Test
+  void simulationKnowsNothingOfTheBenchmarks() {
+    noClasses()
+        .that()
+        .resideInAPackage("..e2e.simulation..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..e2e.bench..")
+        .check(new ClassFileImporter().importPackages("io.nightgrid.e2e"));
   }
 }

@@ -39,7 +39,9 @@ final class Blahpd {
   /** Returns the job's whole id. */
   String submit(Map<String, String> lists, String flags) {
     String answer = attemptSubmit(lists, flags).orFail();
-    assertThat(answer).matches(PREFIX + "dyna/[-.a-z0-9]{1,200}");
+    if (!answer.matches(PREFIX + "dyna/[-.a-z0-9]{1,200}")) {
+      throw new AssertionError("blahpd would find no job id in this answer: " + answer);
+    }
     return answer.substring(PREFIX.length());
   }
 
