@@ -3,10 +3,10 @@ package io.nightgrid.cli.inventory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.grid.JobQueues;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public record Inventory(Kubectl kubectl) {
 
   /** Returns the JobQueues, or the one unlimited queue of a site that has none. */
   public List<QueueRules> queues() {
-    List<QueueRules> queues = items(API + "jobqueues").stream().map(JobQueues::rules).toList();
+    List<QueueRules> queues = items(API + "jobqueues").stream().map(JobQueueMapper::rules).toList();
     return queues.isEmpty() ? List.of(QueueRules.UNLIMITED) : queues;
   }
 

@@ -1,11 +1,11 @@
 package io.nightgrid.cli.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.core.model.QueueChoice;
 import io.nightgrid.core.model.QueueRules;
 import io.nightgrid.core.model.WaitReason;
 import io.nightgrid.core.model.Words;
-import io.nightgrid.grid.JobQueues;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -81,8 +81,8 @@ public record LiveJob(JsonNode json) {
     if (named.isTextual()) {
       return QueueChoice.named(queues, named.asText()).map(QueueRules::name).orElse(named.asText());
     }
-    Duration runTime = JobQueues.duration(json.at("/spec/runTime"));
-    Duration cpuTime = JobQueues.duration(json.at("/spec/cpuTime"));
+    Duration runTime = JobQueueMapper.duration(json.at("/spec/runTime"));
+    Duration cpuTime = JobQueueMapper.duration(json.at("/spec/cpuTime"));
     if (cpuTime == null && runTime != null) {
       cpuTime = runTime.multipliedBy(ranks());
     }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.prune;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.JobTree;
 import io.nightgrid.cli.prune.StoreStatus.Use;
@@ -12,7 +13,6 @@ import io.nightgrid.cli.shell.Jobs;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Table;
 import io.nightgrid.cli.shell.Terminal;
-import io.nightgrid.grid.Ids;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.checkpoint.Pruning;
@@ -57,7 +57,7 @@ final class Prune {
 
   static Prune of(ClusterOptions cluster, Request request, Terminal out, Terminal err) {
     return new Prune(
-        cluster.kubectl(), cluster.namespace(), Ids.current().user(), request, out, err);
+        cluster.kubectl(), cluster.namespace(), UnixIdentity.current().user(), request, out, err);
   }
 
   Exit run() {

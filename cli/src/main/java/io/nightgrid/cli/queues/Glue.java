@@ -1,5 +1,7 @@
 package io.nightgrid.cli.queues;
 
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.cli.inventory.Inventory;
 import io.nightgrid.cli.inventory.LiveJob;
 import io.nightgrid.cli.shell.CommandException;
@@ -7,8 +9,6 @@ import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.Output;
 import io.nightgrid.cli.shell.Terminal;
 import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.grid.GridException;
-import io.nightgrid.grid.site.Site;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -42,19 +42,19 @@ record Glue(Map<String, Object> queue, Map<String, Map<String, Object>> vos) {
           Exit.USAGE, "--ce is \"%s\". Use only letters, digits and . : / - _".formatted(element));
     }
     try {
-      Glue glue = read(inventory, Site.of(System.getenv()), Instant.now());
+      Glue glue = read(inventory, GridSiteConfig.fromEnvironment(System.getenv()), Instant.now());
       output.print(glue, terminal -> glue.print(element, terminal));
-    } catch (GridException e) {
+    } catch (BatchException e) {
       throw new CommandException(Exit.REFUSED, String.valueOf(e.getMessage()), e);
     }
   }
 
-  static Glue read(Inventory inventory, Site site, Instant now) {
+  static Glue read(Inventory inventory, GridSiteConfig site, Instant now) {
     List<QueueRules> all = inventory.queues();
     List<LiveJob> everyJob = inventory.jobs();
-    List<LiveJob> jobs = everyJob.stream().filter(job -> site.allows(job.queue(all))).toList();
+    List<LiveJob> jobs = everyJob.stream().filter(job -> site.allowsQueue(job.queue(all))).toList();
     List<QueueRules> open =
-        all.stream().filter(each -> site.allows(each.name()) && !each.isClosed(now)).toList();
+        all.stream().filter(each -> site.allowsQueue(each.name()) && !each.isClosed(now)).toList();
     Capacity capacity = Capacity.read(inventory, everyJob);
     int free = (int) Math.min(capacity.freeCores(), places(open, all, jobs));
     long least = open.isEmpty() ? UNKNOWN_WAIT : free > 0 ? 0 : untilFree(capacity, jobs, now);

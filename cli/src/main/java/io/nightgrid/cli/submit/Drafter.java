@@ -1,14 +1,14 @@
 package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.TranslatedJob;
+import io.nightgrid.batch.lsf.LsfQuantityParser;
+import io.nightgrid.batch.lsf.LsfScriptReader;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.shell.JobNames;
-import io.nightgrid.grid.GridException;
-import io.nightgrid.grid.bsub.Amounts;
-import io.nightgrid.grid.bsub.Bsub;
-import io.nightgrid.grid.bsub.Directive;
-import io.nightgrid.grid.bsub.Submission;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,18 +41,18 @@ record Drafter(Request request, Consumer<String> warn) {
 
   private Draft draft(Path file, Path scriptFolder) {
     try {
-      if (Bsub.isScript(file)) {
+      if (LsfScriptReader.isScript(file)) {
         if (request.s3().url != null) {
           throw new CommandException(
               Exit.REFUSED,
               file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
         }
         Path folder = folderOr(scriptFolder);
-        Submission script = Bsub.read(file, folder, slots());
+        TranslatedJob script = LsfScriptReader.read(file, folder, slots());
         script.warnings().forEach(warn);
         return new Draft(script.job(), Names.ofScript(script.job()), folder, null, file);
       }
-    } catch (GridException e) {
+    } catch (BatchException e) {
       throw new CommandException(Exit.REFUSED, String.valueOf(e.getMessage()), e);
     }
     Path folder = folderOr(Places.workFolderOf(file));
@@ -67,13 +67,13 @@ record Drafter(Request request, Consumer<String> warn) {
   }
 
   /** A script's span and memory are shared out among its slots, so it must know their number. */
-  private List<Directive> slots() {
+  private List<BatchDirective> slots() {
     Integer ranks = request.job().ranks;
     if (ranks == null) {
       return List.of();
     }
-    long count = Values.within("--ranks", ranks, Amounts.MAX_SLOTS);
-    return List.of(new Directive("--ranks", "-n", Long.toString(count)));
+    long count = Values.within("--ranks", ranks, LsfQuantityParser.MAX_SLOTS);
+    return List.of(new BatchDirective("--ranks", "-n", Long.toString(count)));
   }
 
   private Path folderOr(Path usual) {

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.grid.Ids;
+import io.nightgrid.batch.process.UnixIdentity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,8 +18,8 @@ final class Identity {
   private static final long NOBODY = 65_534;
   private static final int MOST_GROUPS = 256;
 
-  private final Ids self = Ids.current();
-  private final String umask = Ids.umask();
+  private final UnixIdentity self = UnixIdentity.current();
+  private final String umask = UnixIdentity.umask();
   private final Map<Long, List<Long>> groupsByUser = new HashMap<>();
   private final @Nullable Long givenUser;
   private final @Nullable Long givenGroup;
@@ -72,9 +72,9 @@ final class Identity {
 
   private List<Long> groupsOf(long user) {
     if (user != self.user()) {
-      return new Ids((int) user, 0).accountGroups();
+      return new UnixIdentity((int) user, 0).accountGroups();
     }
-    var groups = new TreeSet<>(Ids.supplementalGroups());
+    var groups = new TreeSet<>(UnixIdentity.supplementalGroups());
     groups.add((long) self.group());
     return List.copyOf(groups);
   }

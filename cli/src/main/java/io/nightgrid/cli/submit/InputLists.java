@@ -1,13 +1,13 @@
 package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.inputs.InputSpec;
 import io.nightgrid.cli.inputs.OwnOutputs;
 import io.nightgrid.cli.inputs.ScratchRequest;
 import io.nightgrid.cli.shell.CommandException;
 import io.nightgrid.cli.shell.Exit;
 import io.nightgrid.cli.storage.JobFolder;
-import io.nightgrid.grid.Ids;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.InputAnalysis;
@@ -135,7 +135,7 @@ final class InputLists {
     } catch (IOException e) {
       String cause =
           "The list of inputs can't be written in %s. %s.".formatted(folder, Disk.explain(e));
-      if (list.user() == Ids.current().user()) {
+      if (list.user() == UnixIdentity.current().user()) {
         throw new CommandException(
             Exit.REFUSED,
             cause + " The job must save its work there too, so copy it to a folder of your own.",

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.lsf.LsfJobTranslator;
 import io.nightgrid.cli.shell.JobNames;
-import io.nightgrid.grid.bsub.Translation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class Names {
 
   /** Returns the name under which every verb finds the job when it is given the script's -J. */
   static String ofScript(JsonNode job) {
-    JsonNode given = job.at("/metadata/annotations").path(Translation.LSF_NAME);
+    JsonNode given = job.at("/metadata/annotations").path(LsfJobTranslator.LSF_NAME_ANNOTATION);
     return given.isTextual() ? JobNames.of(given.asText()) : job.at("/metadata/name").asText();
   }
 

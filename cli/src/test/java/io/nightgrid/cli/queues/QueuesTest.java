@@ -5,7 +5,7 @@ import static io.nightgrid.cli.inventory.SampleSite.inventory;
 import static io.nightgrid.cli.inventory.SampleSite.printed;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.grid.site.Site;
+import io.nightgrid.batch.site.GridSiteConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class QueuesTest {
-  private static final Site PLAIN = Site.of(Map.of());
+  private static final GridSiteConfig PLAIN = GridSiteConfig.fromEnvironment(Map.of());
 
   @Test
   void waitingJobsCountInTheQueueThatThePlannerChooses() {
@@ -66,7 +66,11 @@ class QueuesTest {
             folder.resolve("grid.yaml"),
             "{queues: [grid_1nd], cpuTimeFactor: 8, vos: {lhcb: {namespace: grid}}}");
 
-    Glue glue = Glue.read(inventory(""), Site.of(Map.of(Site.VARIABLE, config.toString())), NOW);
+    Glue glue =
+        Glue.read(
+            inventory(""),
+            GridSiteConfig.fromEnvironment(Map.of(GridSiteConfig.VARIABLE, config.toString())),
+            NOW);
 
     assertThat(glue.queue())
         .containsEntry("GlueCEPolicyMaxCPUTime", 180L)

@@ -1,8 +1,8 @@
 package io.nightgrid.e2e.app;
 
-import io.nightgrid.e2e.demo.Night;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.demo.DemoScenario;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -30,16 +30,16 @@ public final class Main {
 
   @Command(description = "Tell the story of one night, and clean up.")
   int demo() {
-    Sandbox sandbox = Sandbox.create("demo");
+    ProcessSandbox sandbox = ProcessSandbox.create("demo");
     try {
-      Night.tell(sandbox, System.out);
+      DemoScenario.run(sandbox, System.out);
       return 0;
     } catch (RuntimeException e) {
       // After Ctrl-C the cluster is taken down under the story, which is no failure to report.
       if (!sandbox.isClosed()) {
         var trace = new StringWriter();
         e.printStackTrace(new PrintWriter(trace));
-        Disk.write(sandbox.logs().resolve("demo.log"), trace.toString());
+        UncheckedFiles.write(sandbox.logs().resolve("demo.log"), trace.toString());
         System.err.printf(
             "%nThe demo failed. %s%nLogs are in %s.%n", e.getMessage(), sandbox.logs());
       }
@@ -49,16 +49,16 @@ public final class Main {
 
   @Command(description = "Start a cluster and leave it running.")
   void up() throws IOException {
-    Playground.up();
+    DetachedCluster.up();
   }
 
   @Command(description = "Stop that cluster and remove its files.")
   void down() {
-    Playground.down();
+    DetachedCluster.down();
   }
 
-  @Command(name = Playground.HOLD, hidden = true)
+  @Command(name = DetachedCluster.HOLD, hidden = true)
   void hold() throws IOException, InterruptedException {
-    Playground.hold(Sandbox.create("up"));
+    DetachedCluster.hold(ProcessSandbox.create("up"));
   }
 }

@@ -1,9 +1,9 @@
 package io.nightgrid.e2e.cluster;
 
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Daemon;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Sandbox;
+import io.nightgrid.e2e.process.BackgroundProcess;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,32 +11,32 @@ import java.util.List;
 import java.util.Map;
 
 /** Real etcd, kube-apiserver, controller manager and scheduler, as processes of any user. */
-public final class BareControlPlane implements ControlPlane {
-  private final Sandbox sandbox;
+public final class BareControlPlane implements LocalControlPlane {
+  private final ProcessSandbox sandbox;
   private final String address;
   private final Path secrets;
-  private final Authority authority;
+  private final LocalCertificateAuthority authority;
   private final int port;
-  private final Kubectl admin;
-  private final Daemon etcd;
-  private final Daemon apiServer;
+  private final LocalKubectl admin;
+  private final BackgroundProcess etcd;
+  private final BackgroundProcess apiServer;
 
   /** Starts the control plane on loopback, and returns once the API server is ready. */
-  public BareControlPlane(Sandbox sandbox) {
-    this(sandbox, "127.0.0.1", Sandbox.freePort());
+  public BareControlPlane(ProcessSandbox sandbox) {
+    this(sandbox, "127.0.0.1", ProcessSandbox.freePort());
   }
 
   /** Starts it with the API server on an address of this JVM's private network. */
-  public BareControlPlane(Sandbox sandbox, String address, int port) {
+  public BareControlPlane(ProcessSandbox sandbox, String address, int port) {
     this.sandbox = sandbox;
     this.port = port;
     this.address = address;
-    secrets = Disk.privateFolder(sandbox.folder().resolve("control-plane"));
-    authority = new Authority(secrets, address);
-    admin = new Kubectl(kubeconfigFor("admin", "O=system:masters,CN=admin"));
-    Identity tokens = authority.issue("tokens", "CN=tokens");
+    secrets = UncheckedFiles.privateFolder(sandbox.folder().resolve("control-plane"));
+    authority = new LocalCertificateAuthority(secrets, address);
+    admin = new LocalKubectl(kubeconfigFor("admin", "O=system:masters,CN=admin"));
+    CertificateFiles tokens = authority.issue("tokens", "CN=tokens");
 
-    String etcdUrl = "http://127.0.0.1:" + Sandbox.freePort();
+    String etcdUrl = "http://127.0.0.1:" + ProcessSandbox.freePort();
     etcd = startEtcd(etcdUrl);
     apiServer = startApiServer(etcdUrl, tokens);
     awaitReady();
@@ -44,15 +44,15 @@ public final class BareControlPlane implements ControlPlane {
         "kube-controller-manager",
         "--use-service-account-credentials",
         "--service-account-private-key-file=" + tokens.key(),
-        "--root-ca-file=" + authority.own().certificate(),
-        "--cluster-signing-cert-file=" + authority.own().certificate(),
-        "--cluster-signing-key-file=" + authority.own().key(),
+        "--root-ca-file=" + authority.root().certificate(),
+        "--cluster-signing-cert-file=" + authority.root().certificate(),
+        "--cluster-signing-key-file=" + authority.root().key(),
         "--flex-volume-plugin-dir=" + secrets.resolve("flex"));
     startController("kube-scheduler");
   }
 
   @Override
-  public Kubectl admin() {
+  public LocalKubectl admin() {
     return admin;
   }
 
@@ -63,7 +63,7 @@ public final class BareControlPlane implements ControlPlane {
 
   /** Returns the certificate of the cluster's authority. */
   public Path authority() {
-    return authority.own().certificate();
+    return authority.root().certificate();
   }
 
   public void awaitReady() {
@@ -71,11 +71,11 @@ public final class BareControlPlane implements ControlPlane {
         "the API server is ready", () -> admin.attempt("", "get", "--raw=/readyz").exitCode() == 0);
   }
 
-  public Daemon etcd() {
+  public BackgroundProcess etcd() {
     return etcd;
   }
 
-  public Daemon apiServer() {
+  public BackgroundProcess apiServer() {
     return apiServer;
   }
 
@@ -85,11 +85,11 @@ public final class BareControlPlane implements ControlPlane {
   }
 
   @Override
-  public Kubeconfigs kubeconfigs() {
-    return new Kubeconfigs(secrets, server(), authority());
+  public KubeconfigWriter kubeconfigs() {
+    return new KubeconfigWriter(secrets, server(), authority());
   }
 
-  private Daemon startEtcd(String url) {
+  private BackgroundProcess startEtcd(String url) {
     return start(
         "etcd",
         List.of(
@@ -98,12 +98,12 @@ public final class BareControlPlane implements ControlPlane {
             "--experimental-watch-progress-notify-interval=5s",
             "--listen-client-urls=" + url,
             "--advertise-client-urls=" + url,
-            "--listen-peer-urls=http://127.0.0.1:" + Sandbox.freePort()));
+            "--listen-peer-urls=http://127.0.0.1:" + ProcessSandbox.freePort()));
   }
 
-  private Daemon startApiServer(String etcdUrl, Identity tokens) {
-    Identity serving = authority.issue("api", "CN=kube-apiserver");
-    Identity towardKubelets =
+  private BackgroundProcess startApiServer(String etcdUrl, CertificateFiles tokens) {
+    CertificateFiles serving = authority.issue("api", "CN=kube-apiserver");
+    CertificateFiles towardKubelets =
         authority.issue("kubelet-client", "O=system:masters,CN=kube-apiserver");
     return start(
         "kube-apiserver",
@@ -115,7 +115,7 @@ public final class BareControlPlane implements ControlPlane {
             "--secure-port=" + port,
             "--tls-cert-file=" + serving.certificate(),
             "--tls-private-key-file=" + serving.key(),
-            "--client-ca-file=" + authority.own().certificate(),
+            "--client-ca-file=" + authority.root().certificate(),
             "--enable-bootstrap-token-auth",
             "--authorization-mode=Node,RBAC",
             "--enable-admission-plugins=NodeRestriction",
@@ -136,8 +136,8 @@ public final class BareControlPlane implements ControlPlane {
     start(name, arguments);
   }
 
-  private Daemon start(String tool, List<String> arguments) {
-    var command = new ArrayList<>(List.of(Checkout.tool(tool)));
+  private BackgroundProcess start(String tool, List<String> arguments) {
+    var command = new ArrayList<>(List.of(CheckoutPaths.tool(tool)));
     command.addAll(arguments);
     return sandbox.start(tool, command, Map.of());
   }

@@ -2,9 +2,9 @@ package io.nightgrid.e2e.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.net.URI;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -19,45 +19,46 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
  * The cluster that {@code make test-kind} has made. Only its administrator's kubeconfig is known,
  * so certificates come from the cluster's own signer.
  */
-public final class KindControlPlane implements ControlPlane {
-  private final Kubectl admin;
-  private final Kubeconfigs kubeconfigs;
+public final class KindControlPlane implements LocalControlPlane {
+  private final LocalKubectl admin;
+  private final KubeconfigWriter kubeconfigs;
 
-  public KindControlPlane(Sandbox sandbox, Path kubeconfig) {
-    Path secrets = Disk.privateFolder(sandbox.folder().resolve("kind"));
-    Manifest given =
-        Manifest.parse(new Kubectl(kubeconfig).run("config", "view", "--minify", "--flatten"));
+  public KindControlPlane(ProcessSandbox sandbox, Path kubeconfig) {
+    Path secrets = UncheckedFiles.privateFolder(sandbox.folder().resolve("kind"));
+    YamlDocument given =
+        YamlDocument.parse(
+            new LocalKubectl(kubeconfig).run("config", "view", "--minify", "--flatten"));
     kubeconfigs =
-        new Kubeconfigs(
+        new KubeconfigWriter(
             secrets,
             URI.create(given.text("/clusters/0/cluster/server")),
             decode(
                 given.text("/clusters/0/cluster/certificate-authority-data"),
                 secrets.resolve("ca.crt")));
     var identity =
-        new Identity(
+        new CertificateFiles(
             decode(
                 given.text("/users/0/user/client-certificate-data"), secrets.resolve("admin.crt")),
             decode(given.text("/users/0/user/client-key-data"), secrets.resolve("admin.key")));
-    admin = new Kubectl(kubeconfigs.write("admin", identity));
+    admin = new LocalKubectl(kubeconfigs.write("admin", identity));
   }
 
   @Override
-  public Kubectl admin() {
+  public LocalKubectl admin() {
     return admin;
   }
 
   @Override
-  public Kubeconfigs kubeconfigs() {
+  public KubeconfigWriter kubeconfigs() {
     return kubeconfigs;
   }
 
   @Override
   public Path kubeconfigFor(String name, String subject) {
-    KeyPair keys = Pem.newKeys();
+    KeyPair keys = PemWriter.newKeys();
     String request = "certificatesigningrequest/test-" + name;
     admin.apply(
-        Manifest.parse(
+        YamlDocument.parse(
                 """
                 apiVersion: certificates.k8s.io/v1
                 kind: CertificateSigningRequest
@@ -68,7 +69,7 @@ public final class KindControlPlane implements ControlPlane {
             .with("/spec/request", signingRequest(subject, keys)));
     admin.run("certificate", "approve", request);
     String certificate =
-        Wait.forValue(
+        Poller.forValue(
             name + " has a certificate",
             () ->
                 Optional.of(admin.run("get", request, "--output=jsonpath={.status.certificate}"))
@@ -77,15 +78,15 @@ public final class KindControlPlane implements ControlPlane {
     Path folder = kubeconfigs.folder();
     return kubeconfigs.write(
         name,
-        new Identity(
+        new CertificateFiles(
             decode(certificate, folder.resolve(name + ".crt")),
-            Pem.write(folder.resolve(name + ".key"), keys)));
+            PemWriter.write(folder.resolve(name + ".key"), keys)));
   }
 
   private static String signingRequest(String subject, KeyPair keys) {
     try {
       String pem =
-          Pem.text(
+          PemWriter.text(
               new JcaPKCS10CertificationRequestBuilder(new X500Name(subject), keys.getPublic())
                   .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
       return Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
@@ -95,6 +96,6 @@ public final class KindControlPlane implements ControlPlane {
   }
 
   private static Path decode(String base64, Path file) {
-    return Disk.write(file, new String(Base64.getDecoder().decode(base64), UTF_8));
+    return UncheckedFiles.write(file, new String(Base64.getDecoder().decode(base64), UTF_8));
   }
 }

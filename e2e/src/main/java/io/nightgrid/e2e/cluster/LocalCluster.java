@@ -3,10 +3,10 @@ package io.nightgrid.e2e.cluster;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,29 +19,31 @@ import org.jspecify.annotations.Nullable;
 
 /** A whole Nightgrid on one machine: control plane, operator and agents, each its own process. */
 public final class LocalCluster {
-  private final Sandbox sandbox;
-  private final ControlPlane controlPlane;
+  private final ProcessSandbox sandbox;
+  private final LocalControlPlane controlPlane;
   private final KubernetesClient client;
-  private final @Nullable Operator operator;
-  private final Manifest agentConfig;
-  private final List<Host> hosts = new ArrayList<>();
+  private final @Nullable LocalOperator operator;
+  private final YamlDocument agentConfig;
+  private final List<AgentHost> hosts = new ArrayList<>();
 
   /** Hosts get loopback addresses in a range of their own, so two clusters can share a machine. */
   private final String subnet = "127.%d.0.".formatted(ThreadLocalRandom.current().nextInt(2, 255));
 
   /** Starts the cluster, and returns once every host has registered. */
-  public LocalCluster(Sandbox sandbox, List<HostSpec> specs) {
+  public LocalCluster(ProcessSandbox sandbox, List<AgentHostSpec> specs) {
     this(sandbox, new BareControlPlane(sandbox), specs);
   }
 
   /** Starts Nightgrid on a control plane that has none yet. */
-  public LocalCluster(Sandbox sandbox, ControlPlane controlPlane, List<HostSpec> specs) {
+  public LocalCluster(
+      ProcessSandbox sandbox, LocalControlPlane controlPlane, List<AgentHostSpec> specs) {
     this(sandbox, controlPlane, startOperator(sandbox, controlPlane));
     specs.forEach(spec -> startHost(spec, UnaryOperator.identity(), List.of()));
     hosts.forEach(this::awaitNode);
   }
 
-  private LocalCluster(Sandbox sandbox, ControlPlane controlPlane, @Nullable Operator operator) {
+  private LocalCluster(
+      ProcessSandbox sandbox, LocalControlPlane controlPlane, @Nullable LocalOperator operator) {
     this.sandbox = sandbox;
     this.controlPlane = controlPlane;
     this.operator = operator;
@@ -50,41 +52,42 @@ public final class LocalCluster {
   }
 
   /** Returns a cluster with no hosts yet, whose operator already runs in pods. */
-  public static LocalCluster installed(Sandbox sandbox, ControlPlane controlPlane) {
-    return new LocalCluster(sandbox, controlPlane, (Operator) null);
+  public static LocalCluster installed(ProcessSandbox sandbox, LocalControlPlane controlPlane) {
+    return new LocalCluster(sandbox, controlPlane, (LocalOperator) null);
   }
 
-  private static Operator startOperator(Sandbox sandbox, ControlPlane controlPlane) {
+  private static LocalOperator startOperator(
+      ProcessSandbox sandbox, LocalControlPlane controlPlane) {
     controlPlane.install();
-    var operator = new Operator(sandbox, controlPlane);
+    var operator = new LocalOperator(sandbox, controlPlane);
     operator.start();
     return operator;
   }
 
   /** Adds a host whose agent has a changed config, and returns once it has registered. */
-  public Host addHost(HostSpec spec, UnaryOperator<Manifest> change) {
-    Host host = startHost(spec, change, List.of());
+  public AgentHost addHost(AgentHostSpec spec, UnaryOperator<YamlDocument> change) {
+    AgentHost host = startHost(spec, change, List.of());
     awaitNode(host);
     return host;
   }
 
   /** Adds a desktop with the priority of jobs and the heartbeat that a real one has. */
-  public Host addYieldingDesktop(String name) {
+  public AgentHost addIdlePriorityDesktop(String name) {
     return addHost(
-        HostSpec.desktop(name, 1),
+        AgentHostSpec.desktop(name, 1),
         config -> config.with("/jobs/priority", "idle").with("/heartbeat", "10s"));
   }
 
-  public Sandbox sandbox() {
+  public ProcessSandbox sandbox() {
     return sandbox;
   }
 
-  public ControlPlane controlPlane() {
+  public LocalControlPlane controlPlane() {
     return controlPlane;
   }
 
   /** Returns the administrator's kubectl, through which all changes are made. */
-  public Kubectl kubectl() {
+  public LocalKubectl kubectl() {
     return controlPlane.admin();
   }
 
@@ -93,19 +96,19 @@ public final class LocalCluster {
     return client;
   }
 
-  public Operator operator() {
+  public LocalOperator operator() {
     return Objects.requireNonNull(operator, "This cluster's operator runs in pods.");
   }
 
-  public List<Host> hosts() {
+  public List<AgentHost> hosts() {
     return List.copyOf(hosts);
   }
 
-  public List<Host> desktops() {
-    return hosts.stream().filter(Host::isDesktop).toList();
+  public List<AgentHost> desktops() {
+    return hosts.stream().filter(AgentHost::isDesktop).toList();
   }
 
-  public Host host(String name) {
+  public AgentHost host(String name) {
     return hosts.stream().filter(host -> host.name().equals(name)).findFirst().orElseThrow();
   }
 
@@ -116,47 +119,49 @@ public final class LocalCluster {
   /** Returns the names of the desktops that are uncordoned, in order. */
   public List<String> openDesktops() {
     return desktops().stream()
-        .map(Host::name)
+        .map(AgentHost::name)
         .filter(name -> !Boolean.TRUE.equals(node(name).getSpec().getUnschedulable()))
         .toList();
   }
 
   /** Starts a host's agent through a wrapper, such as nsenter, and doesn't wait for it. */
-  public Host startHost(HostSpec spec, UnaryOperator<Manifest> change, List<String> wrapper) {
+  public AgentHost startHost(
+      AgentHostSpec spec, UnaryOperator<YamlDocument> change, List<String> wrapper) {
     Path kubeconfig =
         controlPlane.kubeconfigFor(spec.name(), "O=system:nodes,CN=system:node:" + spec.name());
-    Manifest config =
+    YamlDocument config =
         agentConfig
             .with("/kubeconfig", kubeconfig.toString())
             .with("/address", subnet + (11 + hosts.size()));
-    var host = new Host(sandbox, spec, change.apply(config), wrapper);
+    var host = new AgentHost(sandbox, spec, change.apply(config), wrapper);
     hosts.add(host);
     return host;
   }
 
-  private void awaitNode(Host host) {
+  private void awaitNode(AgentHost host) {
     host.agent()
         .await(
             host.name() + " has registered",
             () -> client.nodes().withName(host.name()).get() != null);
   }
 
-  private Manifest agentConfig() {
+  private YamlDocument agentConfig() {
     ConfigMap orderKey =
-        Wait.forValue(
+        Poller.forValue(
             "the operator has published its key",
             () ->
                 Optional.ofNullable(
                     client
                         .configMaps()
-                        .inNamespace(Operator.NAMESPACE)
+                        .inNamespace(LocalOperator.NAMESPACE)
                         .withName(OrderSigningKeys.RESOURCE)
                         .get()));
     // The job's user may not be allowed into the checkout.
     Path launcher =
-        Disk.copy(
-            Checkout.command("nightgrid-launcher"), sandbox.folder().resolve("nightgrid-launcher"));
-    return Manifest.parse(
+        UncheckedFiles.copy(
+            CheckoutPaths.command("nightgrid-launcher"),
+            sandbox.folder().resolve("nightgrid-launcher"));
+    return YamlDocument.parse(
             """
             version: 1
             heartbeat: 2s
@@ -166,6 +171,6 @@ public final class LocalCluster {
         .with(
             "/orderKeys",
             List.of(orderKey.getData().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "")))
-        .with("/launcher", Disk.permit(launcher, "rwxr-xr-x").toString());
+        .with("/launcher", UncheckedFiles.setPermissions(launcher, "rwxr-xr-x").toString());
   }
 }

@@ -2,12 +2,12 @@ package io.nightgrid.e2e.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.demo.Night;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.demo.DemoScenario;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoIT {
-  private static final Path PAGE = Checkout.file(Night.PAGE);
+  private static final Path PAGE = CheckoutPaths.file(DemoScenario.PAGE);
 
   @TempDir private Path temporary;
   private Path transcript;
@@ -33,11 +33,11 @@ class DemoIT {
                 "--default-signal=INT",
                 ProcessHandle.current().info().command().orElseThrow(),
                 "-XX:TieredStopAtLevel=1",
-                "-Djava.io.tmpdir=" + Disk.openFolder(temporary),
+                "-Djava.io.tmpdir=" + UncheckedFiles.publicFolder(temporary),
                 "-jar",
-                Checkout.command("nightgrid-local").toString(),
+                CheckoutPaths.command("nightgrid-local").toString(),
                 "demo")
-            .directory(Checkout.file("").toFile())
+            .directory(CheckoutPaths.file("").toFile())
             .redirectErrorStream(true)
             .redirectOutput(transcript.toFile())
             .start();
@@ -55,13 +55,13 @@ class DemoIT {
 
     int exitCode = demo.waitFor();
 
-    String story = Disk.read(transcript);
+    String story = UncheckedFiles.read(transcript);
     System.out.print(story);
     assertThat(exitCode).as(story).isZero();
     assertThat(story)
         .containsSubsequence("OwnerReturned", "WindowClosed", "Finished", "identical\n")
-        .contains("Owner returns: 1.", Night.PAGE);
-    assertThat(Disk.read(PAGE))
+        .contains("Owner returns: 1.", DemoScenario.PAGE);
+    assertThat(UncheckedFiles.read(PAGE))
         .contains("<b>1</b> owner return", "<td>design-studio</td>", "<td>Owner at the desk</td>")
         .containsPattern("data-night=.*impact.*ws-3")
         .contains("hpc-1", "day-shift", "older-job")
@@ -71,19 +71,22 @@ class DemoIT {
 
   @Test
   void interruptInMidRunCleansUp() throws InterruptedException {
-    Wait.until(
-        "ranks run", () -> Disk.read(transcript).contains("LAMMPS ranks run") || !demo.isAlive());
-    assertThat(Sandbox.processesIn(temporary)).as(Disk.read(transcript)).hasSizeGreaterThan(12);
+    Poller.until(
+        "ranks run",
+        () -> UncheckedFiles.read(transcript).contains("LAMMPS ranks run") || !demo.isAlive());
+    assertThat(ProcessSandbox.processesIn(temporary))
+        .as(UncheckedFiles.read(transcript))
+        .hasSizeGreaterThan(12);
 
-    Program.run("sh", "-c", "kill -INT " + demo.pid()).orFail();
+    ForegroundProcess.run("sh", "-c", "kill -INT " + demo.pid()).orFail();
 
     assertThat(demo.waitFor()).isEqualTo(130);
-    assertThat(Disk.read(transcript)).doesNotContain("failed", "Exception");
+    assertThat(UncheckedFiles.read(transcript)).doesNotContain("failed", "Exception");
     assertNothingIsLeft();
   }
 
   private void assertNothingIsLeft() {
     assertThat(temporary).isEmptyDirectory();
-    Wait.until("no process is left", () -> Sandbox.processesIn(temporary).isEmpty());
+    Poller.until("no process is left", () -> ProcessSandbox.processesIn(temporary).isEmpty());
   }
 }

@@ -1,13 +1,13 @@
 package io.nightgrid.e2e.scenarios;
 
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
 import java.nio.file.Path;
 
 /** A shell with kubectl, its plugin and helm, for commands as the docs and doctor print them. */
-record AdminShell(Kubectl kubectl) {
-  Program.Result run(String script) {
+record AdminShell(LocalKubectl kubectl) {
+  ForegroundProcess.Result run(String script) {
     var shell = new ProcessBuilder("sh", "-ec", script);
     Path kubeconfig = kubectl.kubeconfig();
     shell.environment().put("KUBECONFIG", kubeconfig.toString());
@@ -16,8 +16,8 @@ record AdminShell(Kubectl kubectl) {
         .environment()
         .merge(
             "PATH",
-            Checkout.file("bin") + ":" + Checkout.file(".tools/bin"),
+            CheckoutPaths.file("bin") + ":" + CheckoutPaths.file(".tools/bin"),
             (old, ours) -> ours + ":" + old);
-    return Program.run(shell, "");
+    return ForegroundProcess.run(shell, "");
   }
 }

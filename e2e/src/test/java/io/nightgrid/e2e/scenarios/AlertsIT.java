@@ -3,9 +3,9 @@ package io.nightgrid.e2e.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -14,23 +14,25 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The chart's monitoring, as far as it can be checked with no cluster. */
 class AlertsIT {
-  private static final Monitoring CHART = new Monitoring();
+  private static final RenderedMonitoringChart CHART = new RenderedMonitoringChart();
 
   @Test
   void renderedRulesPassTheirUnitTests(@TempDir Path folder) {
-    Path source = Checkout.file("e2e/src/test/resources/alert-tests.yaml");
-    Path tests = Disk.copy(source, folder.resolve("tests.yaml"));
-    Disk.write(folder.resolve("alerts.yaml"), CHART.rules().toPrettyString());
+    Path source = CheckoutPaths.file("e2e/src/test/resources/alert-tests.yaml");
+    Path tests = UncheckedFiles.copy(source, folder.resolve("tests.yaml"));
+    UncheckedFiles.write(folder.resolve("alerts.yaml"), CHART.rules().toPrettyString());
 
-    assertThat(Program.run(Checkout.tool("promtool"), "test", "rules", tests.toString()).orFail())
+    assertThat(
+            ForegroundProcess.run(CheckoutPaths.tool("promtool"), "test", "rules", tests.toString())
+                .orFail())
         .contains("SUCCESS");
-    assertThat(Disk.read(source)).contains(CHART.alerts().keySet());
+    assertThat(UncheckedFiles.read(source)).contains(CHART.alerts().keySet());
   }
 
   @Test
   void runbookHasOneEntryForEachAlert() {
     List<String> entries =
-        Disk.read(Checkout.file("docs/runbook.md"))
+        UncheckedFiles.read(CheckoutPaths.file("docs/runbook.md"))
             .lines()
             .filter(line -> line.startsWith("## "))
             .map(line -> line.substring("## ".length()))
@@ -55,7 +57,7 @@ class AlertsIT {
 
   @Test
   void rendersTheSameBytesTwiceWithTheLabelsAskedFor() {
-    assertThat(Monitoring.render()).isEqualTo(CHART.text());
+    assertThat(RenderedMonitoringChart.render()).isEqualTo(CHART.text());
     assertThat(
             CHART.document("PrometheusRule", "nightgrid").at("/metadata/labels/release").asText())
         .isEqualTo("metrics");

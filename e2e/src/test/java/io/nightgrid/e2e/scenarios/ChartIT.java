@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.flowcontrol.v1.FlowSchema;
-import io.nightgrid.e2e.cluster.Helm;
-import io.nightgrid.e2e.cluster.Kubectl;
+import io.nightgrid.e2e.cluster.HelmRunner;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,7 @@ class ChartIT {
     "gangPorts.last=23018, Raise gangPorts.last"
   })
   void wrongValueIsRefusedByName(String value, String words) {
-    Program.Result result = render("--set=" + value);
+    ForegroundProcess.Result result = render("--set=" + value);
 
     assertThat(result.exitCode()).isNotZero();
     assertThat(result.output()).contains(words);
@@ -54,8 +54,9 @@ class ChartIT {
   void licenceScriptSavedOnWindowsGivesTheSameChart() {
     String option = "--set-file=licenses.commands.lsdyna=";
     String clean = "#!/bin/sh\necho \"4 {{ sièges }}\"\n";
-    Path unix = Disk.write(folder.resolve("unix"), clean);
-    Path windows = Disk.write(folder.resolve("windows"), "\ufeff" + clean.replace("\n", "\r\n"));
+    Path unix = UncheckedFiles.write(folder.resolve("unix"), clean);
+    Path windows =
+        UncheckedFiles.write(folder.resolve("windows"), "\ufeff" + clean.replace("\n", "\r\n"));
 
     assertThat(render(option + windows).orFail())
         .isEqualTo(render(option + unix).orFail())
@@ -63,17 +64,17 @@ class ChartIT {
   }
 
   @Test
-  @ExtendWith(SharedSite.class)
-  void desktopsQueueApartFromServersAndASecondApplyShowsNoDiff(Site site) {
+  @ExtendWith(SharedSiteExtension.class)
+  void desktopsQueueApartFromServersAndASecondApplyShowsNoDiff(ExampleSite site) {
     LocalCluster cluster = site.cluster();
     var schemas = cluster.client().resources(FlowSchema.class);
     String ours = schemas.withName("nightgrid-desktops").require().getMetadata().getUid();
-    Wait.until(
+    Poller.until(
         "a desktop's request has its own queue", () -> asNode(cluster, "ws-1").contains(ours));
     assertThat(asNode(cluster, "hpc-1"))
         .contains(schemas.withName("system-node-high").require().getMetadata().getUid());
 
-    Program.Result diff =
+    ForegroundProcess.Result diff =
         cluster
             .kubectl()
             .attempt(
@@ -86,14 +87,14 @@ class ChartIT {
   }
 
   @Test
-  @ExtendWith(SharedSite.class)
-  void operatorsPodIsRestrictedAndEachRoleEndsWhereItShould(Site site) {
+  @ExtendWith(SharedSiteExtension.class)
+  void operatorsPodIsRestrictedAndEachRoleEndsWhereItShould(ExampleSite site) {
     LocalCluster cluster = site.cluster();
     Deployment operator =
         cluster
             .client()
             .resources(Deployment.class)
-            .inNamespace(Operator.NAMESPACE)
+            .inNamespace(LocalOperator.NAMESPACE)
             .withName("nightgrid-operator")
             .require();
     var pod =
@@ -107,7 +108,13 @@ class ChartIT {
             .withServiceAccount("default")
             .endSpec();
     // The team's namespace enforces the level.
-    cluster.client().pods().inNamespace(Site.NAMESPACE).resource(pod.build()).dryRun().create();
+    cluster
+        .client()
+        .pods()
+        .inNamespace(ExampleSite.NAMESPACE)
+        .resource(pod.build())
+        .dryRun()
+        .create();
 
     assertThat(verbs(cluster, "view", "dynajobs")).contains("list").doesNotContain("create");
     assertThat(verbs(cluster, "edit", "dynajobs")).contains("create").doesNotContain("top", "*");
@@ -126,7 +133,7 @@ class ChartIT {
 
   /** Returns a request's trace, whose headers name the flow schema that took it. */
   private static String asNode(LocalCluster cluster, String name) {
-    Kubectl admin = cluster.kubectl();
+    LocalKubectl admin = cluster.kubectl();
     return admin.run(
         "get",
         "--raw=/api/v1/nodes/" + name,
@@ -135,15 +142,15 @@ class ChartIT {
         "--v=8");
   }
 
-  private static Program.Result render(String... options) {
+  private static ForegroundProcess.Result render(String... options) {
     var helm =
         new ProcessBuilder(
-            Checkout.tool("helm"),
+            CheckoutPaths.tool("helm"),
             "template",
-            Helm.RELEASE,
-            Helm.CHART.toString(),
-            "--namespace=" + Operator.NAMESPACE);
+            HelmRunner.RELEASE,
+            HelmRunner.CHART.toString(),
+            "--namespace=" + LocalOperator.NAMESPACE);
     helm.command().addAll(List.of(options));
-    return Program.run(helm, "");
+    return ForegroundProcess.run(helm, "");
   }
 }

@@ -2,28 +2,28 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Host;
+import io.nightgrid.e2e.cluster.AgentHost;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.Poller;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class DeletedJobIT {
   @Test
-  void deletingARunningJobLeavesNoPodProcessOrScratch(Site site) {
+  void deletingARunningJobLeavesNoPodProcessOrScratch(ExampleSite site) {
     LocalCluster cluster = site.cluster();
-    Job job = DesktopRun.startAndCheckpoint(site, "deleted");
-    assertThat(cluster.desktops().stream().mapToLong(Host::ranks).sum()).isEqualTo(12);
+    ExampleJob job = DesktopImpactRun.startAndCheckpoint(site, "deleted");
+    assertThat(cluster.desktops().stream().mapToLong(AgentHost::ranks).sum()).isEqualTo(12);
 
     cluster.kubectl().run("delete", "dynajob", job.name());
-    Wait.until("its pods are gone", () -> job.pods().isEmpty());
+    Poller.until("its pods are gone", () -> job.pods().isEmpty());
 
-    assertThat(cluster.hosts()).allMatch(Host::isClean);
+    assertThat(cluster.hosts()).allMatch(AgentHost::isClean);
     assertThat(job.folder().resolve("in.impact"))
-        .hasSameBinaryContentAs(Checkout.file("examples/impact/in.impact"));
+        .hasSameBinaryContentAs(CheckoutPaths.file("examples/impact/in.impact"));
   }
 }

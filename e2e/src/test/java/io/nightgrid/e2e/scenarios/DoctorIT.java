@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.nightgrid.e2e.cluster.BareControlPlane;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,8 +49,8 @@ class DoctorIT {
           "problem  grants: Namespace typo has a grant that can't be read");
 
   @Test
-  @ExtendWith(SharedSite.class)
-  void soundSitePassesTheChecksOfItsOwnParts(Site site) {
+  @ExtendWith(SharedSiteExtension.class)
+  void soundSitePassesTheChecksOfItsOwnParts(ExampleSite site) {
     site.openWindow();
     String report = new AdminShell(site.cluster().kubectl()).run(DOCTOR).output();
 
@@ -65,14 +65,14 @@ class DoctorIT {
 
   @Test
   void everyFaultIsFoundAndThePrintedPatchesKeepDaemonSetsOff() throws IOException {
-    try (Sandbox sandbox = Sandbox.create("doctor")) {
+    try (ProcessSandbox sandbox = ProcessSandbox.create("doctor")) {
       var plane = new BareControlPlane(sandbox);
       var shell = new AdminShell(plane.admin());
       assertThat(shell.run(DOCTOR).orFail())
           .contains("warning  operator: Nightgrid is not installed");
       plane.install();
       String[] serverAndFaults =
-          Disk.read(Checkout.file("e2e/src/test/resources/faults.yaml"))
+          UncheckedFiles.read(CheckoutPaths.file("e2e/src/test/resources/faults.yaml"))
               .replace("${FAST}", microTime(Instant.now().plusSeconds(3600)))
               .split("\n---\n", 2);
       plane.admin().attempt(serverAndFaults[0], "create", "--filename=-").orFail();
@@ -86,16 +86,16 @@ class DoctorIT {
 
       plane.admin().attempt(serverAndFaults[1], "create", "--filename=-").orFail();
       shell.run(INVALIDATE).orFail();
-      Program.Result sick = shell.run(DOCTOR + " --desktops 300");
+      ForegroundProcess.Result sick = shell.run(DOCTOR + " --desktops 300");
       assertThat(sick.exitCode()).isEqualTo(1);
       assertThat(sick.output())
           .contains(FINDINGS)
           .doesNotContain("kube-system/polite", "kube-system/gpu", "Namespace crash");
 
       try (KubernetesClient client = plane.admin().connect()) {
-        Wait.until("two DaemonSets want both nodes", () -> wantedPods(client) == 5);
+        Poller.until("two DaemonSets want both nodes", () -> wantedPods(client) == 5);
         shell.run(patches(sick.output())).orFail();
-        Wait.until("each wants the server alone", () -> wantedPods(client) == 3);
+        Poller.until("each wants the server alone", () -> wantedPods(client) == 3);
       }
       restartWithoutNodeRestriction(sandbox, plane);
       assertThat(shell.run(DOCTOR + " --desktops 4000 --pod-network 10.0.0.0/12").output())
@@ -108,16 +108,17 @@ class DoctorIT {
   }
 
   /** This is done here because no operator would start the examples' jobs. */
-  private static void everyExampleShowsNoDiffOnASecondApply(Kubectl kubectl) throws IOException {
-    try (Stream<Path> files = Files.walk(Checkout.file("examples"))) {
+  private static void everyExampleShowsNoDiffOnASecondApply(LocalKubectl kubectl)
+      throws IOException {
+    try (Stream<Path> files = Files.walk(CheckoutPaths.file("examples"))) {
       String all =
           Stream.concat(
-                  Stream.of(Checkout.file("examples/site/team.yaml")),
+                  Stream.of(CheckoutPaths.file("examples/site/team.yaml")),
                   files
                       .filter(file -> file.toString().endsWith(".yaml"))
-                      .filter(file -> !file.startsWith(Checkout.file("examples/gitops"))))
+                      .filter(file -> !file.startsWith(CheckoutPaths.file("examples/gitops"))))
               .distinct()
-              .map(Disk::read)
+              .map(UncheckedFiles::read)
               .filter(text -> text.contains("apiVersion: "))
               .collect(Collectors.joining("\n---\n"))
               .replaceAll("\\$\\{(USER|GROUP)_ID}", "4211")
@@ -141,9 +142,10 @@ class DoctorIT {
         .sum();
   }
 
-  private static void restartWithoutNodeRestriction(Sandbox sandbox, BareControlPlane plane) {
+  private static void restartWithoutNodeRestriction(
+      ProcessSandbox sandbox, BareControlPlane plane) {
     Path line = Path.of("/proc", Long.toString(plane.apiServer().handle().pid()), "cmdline");
-    var command = new ArrayList<>(List.of(Disk.read(line).split("\0")));
+    var command = new ArrayList<>(List.of(UncheckedFiles.read(line).split("\0")));
     assertThat(command.remove("--enable-admission-plugins=NodeRestriction")).isTrue();
     plane.apiServer().kill();
     sandbox

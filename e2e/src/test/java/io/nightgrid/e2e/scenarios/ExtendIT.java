@@ -2,14 +2,14 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Impact;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.ObjectStore;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.LammpsImpactExample;
+import io.nightgrid.e2e.fixtures.LocalS3Server;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,48 +20,48 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A LAMMPS job in a bucket, and an engineer who has a key of their own and may read no Secret. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class ExtendIT {
   /** More than one desktop holds. */
   private static final int RANKS = 6;
 
   /** It reads the dump of the job that it extends, so that other args make a longer run. */
   private static final Path INPUT =
-      Checkout.file("mpi-launcher/src/test/resources/lammps/self-pausing.in");
+      CheckoutPaths.file("mpi-launcher/src/test/resources/lammps/self-pausing.in");
 
-  private Engineer engineer;
-  private ObjectStore server;
+  private EngineerShell engineer;
+  private LocalS3Server server;
 
   @BeforeEach
-  void setUpBucketAndKeys(Site site) {
+  void setUpBucketAndKeys(ExampleSite site) {
     site.cluster()
         .kubectl()
         .apply(
-            Manifest.parse(
+            YamlDocument.parse(
                     "{apiVersion: v1, kind: Secret, metadata: {name: keys, namespace: crash}}")
-                .with("/stringData", ObjectStore.CREDENTIALS));
-    server = new ObjectStore(site.cluster().sandbox());
-    engineer = new Engineer(site.cluster());
-    engineer.type("export PATH=" + Checkout.file("bin") + ":$PATH").orFail();
-    ObjectStore.CREDENTIALS.forEach(
+                .with("/stringData", LocalS3Server.CREDENTIALS));
+    server = new LocalS3Server(site.cluster().sandbox());
+    engineer = new EngineerShell(site.cluster());
+    engineer.type("export PATH=" + CheckoutPaths.file("bin") + ":$PATH").orFail();
+    LocalS3Server.CREDENTIALS.forEach(
         (name, value) -> engineer.type("export " + name + "=" + value).orFail());
   }
 
   @AfterEach
-  void putBack(Site site) {
+  void putBack(ExampleSite site) {
     server.close();
     engineer.close();
     site.cluster().kubectl().run("delete", "secret", "keys");
   }
 
   @Test
-  void jobThatMovesIsStoppedAndIsExtendedEndsAsOneLongRunDoes(Site site) throws IOException {
-    Job inFolder = new Impact(site, 2, RANKS).prepare("short");
-    server.write("rod/in.impact", Disk.read(INPUT));
+  void jobThatMovesIsStoppedAndIsExtendedEndsAsOneLongRunDoes(ExampleSite site) throws IOException {
+    ExampleJob inFolder = new LammpsImpactExample(site, 2, RANKS).prepare("short");
+    server.write("rod/in.impact", UncheckedFiles.read(INPUT));
     var s3 =
         Map.of(
-            "url", ObjectStore.URL + "/rod", "endpoint", server.endpoint(), "secretName", "keys");
-    Job first = inFolder.with("/spec/storage", Map.of("s3", s3));
+            "url", LocalS3Server.URL + "/rod", "endpoint", server.endpoint(), "secretName", "keys");
+    ExampleJob first = inFolder.with("/spec/storage", Map.of("s3", s3));
 
     assertThat(followFromDesktopsToItsStop(site, first))
         .containsOnlyOnce("Progress: 50.0%")
@@ -85,28 +85,30 @@ class ExtendIT {
         .contains("the dump of job short, at step 50");
 
     engineer.type("kubectl delete dynajobs short longer -n crash").orFail();
-    assertThat(server.read("rod/results/longer/" + Impact.RESULT))
-        .contains(Disk.read(new Impact(site, 4, RANKS).uninterruptedResult(INPUT)));
+    assertThat(server.read("rod/results/longer/" + LammpsImpactExample.RESULT))
+        .contains(
+            UncheckedFiles.read(
+                new LammpsImpactExample(site, 4, RANKS).uninterruptedResult(INPUT)));
   }
 
   /** Returns what {@code logs -f} has printed. */
-  private String followFromDesktopsToItsStop(Site site, Job job) throws IOException {
+  private String followFromDesktopsToItsStop(ExampleSite site, ExampleJob job) throws IOException {
     site.openWindow();
     job.with("/spec/placement/hosts", "Desktops").submit();
     try (var logs = engineer.start("kubectl nightgrid logs -f short -n crash")) {
       assertThat(logs.awaitOutput("Progress: 50.0%")).contains("Progress: 50.0%");
       assertThat(job.pods()).hasSize(2).asString().doesNotContain("test-secret");
-      Wait.until("that is saved", () -> "step 50".equals(job.awaitCheckpoint(1, 0).position()));
+      Poller.until("that is saved", () -> "step 50".equals(job.awaitCheckpoint(1, 0).position()));
 
       site.keepWindowClosed();
       job.awaitEndOf(1);
-      Job anywhere = job.with("/spec/placement/hosts", "Any").submit();
-      Wait.until("it has resumed", () -> job.awaitRunning(2).resumedFrom() != null);
+      ExampleJob anywhere = job.with("/spec/placement/hosts", "Any").submit();
+      Poller.until("it has resumed", () -> job.awaitRunning(2).resumedFrom() != null);
       logs.awaitOutput("Attempt 2 starts");
       anywhere.with("/spec/stop", true).submit().awaitPhase("Stopped");
 
       assertThat(logs.awaitExit()).isZero();
-      return Disk.read(logs.file());
+      return UncheckedFiles.read(logs.file());
     }
   }
 }

@@ -6,14 +6,14 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.PastAttempt;
-import io.nightgrid.e2e.cluster.Host;
-import io.nightgrid.e2e.cluster.HostSpec;
+import io.nightgrid.e2e.cluster.AgentHost;
+import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Instant;
 import java.util.List;
@@ -25,36 +25,38 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** One job's night, in which the lead changes hands at every turn. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class FailoverIT {
-  private Site site;
+  private ExampleSite site;
   private LocalCluster cluster;
-  private Job job;
+  private ExampleJob job;
 
   @BeforeEach
-  void prepareAJobThatCountsItsStarts(Site shared) {
+  void prepareAJobThatCountsItsStarts(ExampleSite shared) {
     site = shared;
     cluster = site.cluster();
     job =
         site.prepare("wait", "relay")
             .with("/spec/placement/hosts", "Desktops")
             .with("/spec/runTime", "1h")
-            .with("/spec/env", List.of(Map.of("name", "PASS", "value", OperatorLogs.PASSWORD)));
-    Disk.write(
+            .with(
+                "/spec/env",
+                List.of(Map.of("name", "PASS", "value", OperatorLogAssertions.PASSWORD)));
+    UncheckedFiles.write(
         job.folder().resolve("wait.sh"),
         "echo $NIGHTGRID_ATTEMPT >>\"$NIGHTGRID_JOB_DIR/starts\"; exec sleep 3600\n");
   }
 
   @Test
   void nothingStartsTwiceAndTheCloseIsOnTimeWhicheverLeaderDies() {
-    try (var replicas = new Replicas(cluster)) {
+    try (var replicas = new ExtraOperatorReplicas(cluster)) {
       standbysAreReadyAndWriteNothing(replicas);
-      Job stranded = site.prepare("wait", "stranded").submit();
+      ExampleJob stranded = site.prepare("wait", "stranded").submit();
       stranded.awaitRunning(1);
 
       // Had SIGTERM not released the first Lease, it would outlast this test.
       cluster.operator().daemon().stop();
-      Operator leader = killDuringTheStart(replicas, replicas.awaitLeader());
+      LocalOperator leader = killDuringTheStart(replicas, replicas.awaitLeader());
       List<String> pods = uids(job.pods());
       leader = freezeDuringTheRun(replicas, leader);
       leader = killDuringTheRun(replicas, leader);
@@ -63,35 +65,37 @@ class FailoverIT {
 
       assertThat(job.folder().resolve("starts")).hasContent("1");
       assertThat(job.history()).map(PastAttempt::reason).containsExactly("WindowClosed");
-      Wait.until("the end has been told", () -> story().contains("WindowClosed"));
+      Poller.until("the end has been told", () -> story().contains("WindowClosed"));
       assertThat(story()).containsOnlyOnce("Running").endsWith("WindowClosed");
-      Wait.until("the deleted job's pod has left its dead host", () -> stranded.pods().isEmpty());
+      Poller.until("the deleted job's pod has left its dead host", () -> stranded.pods().isEmpty());
       leaderWhoseLeaseIsTakenExits(leader);
-      replicas.all().forEach(each -> OperatorLogs.assertStructuredAndDiscreet(cluster, each.log()));
+      replicas
+          .all()
+          .forEach(each -> OperatorLogAssertions.assertStructuredAndDiscreet(cluster, each.log()));
     }
   }
 
-  private void standbysAreReadyAndWriteNothing(Replicas replicas) {
-    assertThat(Replicas.leads(cluster.operator())).isTrue();
-    Replicas.signal(cluster.operator(), "STOP");
+  private void standbysAreReadyAndWriteNothing(ExtraOperatorReplicas replicas) {
+    assertThat(ExtraOperatorReplicas.leads(cluster.operator())).isTrue();
+    ExtraOperatorReplicas.signal(cluster.operator(), "STOP");
     job.submit();
-    for (Operator standby : replicas.all()) {
+    for (LocalOperator standby : replicas.all()) {
       standby.start();
       assertThat(standby.metrics()).contains("\nnightgrid_leader 0.0");
       assertThat(standby.log()).contains("stands by").doesNotContain("Planning");
     }
     assertThat(job.readStatus()).isEmpty();
-    Replicas.signal(cluster.operator(), "CONT");
+    ExtraOperatorReplicas.signal(cluster.operator(), "CONT");
     job.awaitWaiting("closed");
   }
 
-  private Operator killDuringTheStart(Replicas replicas, Operator leader) {
+  private LocalOperator killDuringTheStart(ExtraOperatorReplicas replicas, LocalOperator leader) {
     // A watch fires as the attempt is stored, before or while its pods are made.
     CompletableFuture<Void> killed =
         cluster
             .client()
             .resources(DynaJob.class)
-            .inNamespace(Site.NAMESPACE)
+            .inNamespace(ExampleSite.NAMESPACE)
             .withName(job.name())
             .informOnCondition(
                 jobs -> jobs.stream().anyMatch(each -> each.getStatus().attempt() != null))
@@ -100,77 +104,79 @@ class FailoverIT {
     killed.orTimeout(3, TimeUnit.MINUTES).join();
     assertThat(job.status().phase()).isEqualTo("Starting");
 
-    Operator successor = replicas.awaitSuccessor(leader);
+    LocalOperator successor = replicas.awaitSuccessor(leader);
     leader.start();
     job.awaitRunning(1);
     return successor;
   }
 
   /** To the others this is a crash. But this leader comes back, and thinks that it still leads. */
-  private Operator freezeDuringTheRun(Replicas replicas, Operator leader) {
-    Wait.until("its start has been told", () -> story().contains("Running"));
-    Replicas.signal(leader, "STOP");
-    Operator successor = replicas.awaitSuccessor(leader);
+  private LocalOperator freezeDuringTheRun(ExtraOperatorReplicas replicas, LocalOperator leader) {
+    Poller.until("its start has been told", () -> story().contains("Running"));
+    ExtraOperatorReplicas.signal(leader, "STOP");
+    LocalOperator successor = replicas.awaitSuccessor(leader);
 
-    Replicas.signal(leader, "CONT");
+    ExtraOperatorReplicas.signal(leader, "CONT");
 
-    Wait.until("the old leader has exited", () -> !leader.daemon().isAlive());
+    Poller.until("the old leader has exited", () -> !leader.daemon().isAlive());
     assertThat(leader.log()).contains("The Lease is lost, because it has not been renewed");
     leader.start();
     job.awaitRunning(1);
     return successor;
   }
 
-  private Operator killDuringTheRun(Replicas replicas, Operator leader) {
+  private LocalOperator killDuringTheRun(ExtraOperatorReplicas replicas, LocalOperator leader) {
     leader.kill();
-    Operator successor = replicas.awaitSuccessor(leader);
+    LocalOperator successor = replicas.awaitSuccessor(leader);
     leader.start();
     job.awaitRunning(1);
     return successor;
   }
 
-  private Operator killDuringTheClose(Replicas replicas, Operator leader, Job stranded) {
-    Instant closes = site.closeWindowIn(Replicas.SLOT.plusSeconds(5));
-    Wait.until(
+  private LocalOperator killDuringTheClose(
+      ExtraOperatorReplicas replicas, LocalOperator leader, ExampleJob stranded) {
+    Instant closes = site.closeWindowIn(ExtraOperatorReplicas.SLOT.plusSeconds(5));
+    Poller.until(
         "the desktops have been told",
         () -> cluster.desktops().stream().allMatch(host -> closesAt(host, closes)));
 
     leader.kill();
     strand(stranded);
 
-    Wait.until("the desktops are wiped", () -> cluster.desktops().stream().allMatch(Host::isClean));
-    assertThat(Instant.now()).isBetween(closes.minus(Replicas.SLOT), closes);
-    Operator successor = replicas.awaitSuccessor(leader);
+    Poller.until(
+        "the desktops are wiped", () -> cluster.desktops().stream().allMatch(AgentHost::isClean));
+    assertThat(Instant.now()).isBetween(closes.minus(ExtraOperatorReplicas.SLOT), closes);
+    LocalOperator successor = replicas.awaitSuccessor(leader);
     job.awaitEndOf(1);
-    Wait.until("the desktops are cordoned", () -> cluster.openDesktops().isEmpty());
+    Poller.until("the desktops are cordoned", () -> cluster.openDesktops().isEmpty());
     return successor;
   }
 
   /** Deletes a job whose host is dead, and whose pod the garbage collector can't judge. */
-  private void strand(Job stranded) {
-    cluster.host(HostSpec.DEDICATED).agent().kill();
+  private void strand(ExampleJob stranded) {
+    cluster.host(AgentHostSpec.DEDICATED).agent().kill();
     Pod pod = stranded.pods().get(0);
     pod.getMetadata().getOwnerReferences().get(0).setApiVersion("nightgrid.io/v0");
     cluster.client().resource(pod).unlock().update();
     cluster
         .client()
         .resources(DynaJob.class)
-        .inNamespace(Site.NAMESPACE)
+        .inNamespace(ExampleSite.NAMESPACE)
         .withName(stranded.name())
         .delete();
   }
 
-  private void leaderWhoseLeaseIsTakenExits(Operator leader) {
+  private void leaderWhoseLeaseIsTakenExits(LocalOperator leader) {
     cluster
         .kubectl()
         .run(
             "patch",
             "lease/nightgrid-operator",
-            "--namespace=" + Operator.NAMESPACE,
+            "--namespace=" + LocalOperator.NAMESPACE,
             "--type=merge",
             "--patch={\"spec\": {\"holderIdentity\": \"another\"}}");
 
-    Wait.until("the leader has exited", () -> !leader.daemon().isAlive());
+    Poller.until("the leader has exited", () -> !leader.daemon().isAlive());
     assertThat(leader.log()).contains("The Lease is lost, because another holds it");
   }
 
@@ -179,7 +185,7 @@ class FailoverIT {
     return cluster
         .client()
         .resources(Event.class)
-        .inNamespace(Site.NAMESPACE)
+        .inNamespace(ExampleSite.NAMESPACE)
         .withField("involvedObject.name", job.name())
         .list()
         .getItems()
@@ -188,7 +194,7 @@ class FailoverIT {
         .toList();
   }
 
-  private boolean closesAt(Host host, Instant closes) {
+  private boolean closesAt(AgentHost host, Instant closes) {
     return cluster
         .node(host.name())
         .getMetadata()

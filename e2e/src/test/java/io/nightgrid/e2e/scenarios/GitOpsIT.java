@@ -2,36 +2,37 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Helm;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.HelmRunner;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code examples/gitops} against a running operator, judged as Argo CD and Flux would. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class GitOpsIT {
-  private static final String EXAMPLE = Checkout.file("examples/gitops").toString();
+  private static final String EXAMPLE = CheckoutPaths.file("examples/gitops").toString();
   private static final String POOL = "desktoppool/turin-desktops";
   private static final String WINDOW = "timewindow/turin-nights";
 
   @TempDir Path folder;
 
   @Test
-  void poolsThatArriveBeforeTheirWindowsBecomeHealthyAndShowNoDiff(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
-    var argo = new ArgoHealth(kubectl, folder);
-    var helm = new Helm(kubectl);
-    String all = Program.run(Checkout.tool("kustomize"), "build", EXAMPLE).orFail();
-    assertThat(Program.run(Checkout.tool("kustomize"), "build", EXAMPLE).orFail()).isEqualTo(all);
+  void poolsThatArriveBeforeTheirWindowsBecomeHealthyAndShowNoDiff(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
+    var argo = new ArgoHealthCheckRunner(kubectl, folder);
+    var helm = new HelmRunner(kubectl);
+    String all = ForegroundProcess.run(CheckoutPaths.tool("kustomize"), "build", EXAMPLE).orFail();
+    assertThat(ForegroundProcess.run(CheckoutPaths.tool("kustomize"), "build", EXAMPLE).orFail())
+        .isEqualTo(all);
     try {
       // Helm's --wait is kstatus, the library by which Flux judges.
       String pools = chartOfPools(all).toString();
@@ -47,7 +48,7 @@ class GitOpsIT {
       assertThat(kubectl.attempt(all, "diff", "--server-side", "--filename=-").orFail()).isEmpty();
 
       kubectl.run("patch", WINDOW, "--type=merge", "-p", "{\"spec\":{\"timeZone\":\"Mars/Gale\"}}");
-      Wait.until("the window is degraded", () -> argo.of(WINDOW).startsWith("Degraded"));
+      Poller.until("the window is degraded", () -> argo.of(WINDOW).startsWith("Degraded"));
     } finally {
       helm.attempt("uninstall", "pools");
       kubectl.attempt(all, "delete", "--ignore-not-found", "--wait=false", "--filename=-");
@@ -55,17 +56,18 @@ class GitOpsIT {
   }
 
   @Test
-  void jobThatArrivesBeforeItsSolverRunsOnceItComesAndShowsNoDiff(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
-    var argo = new ArgoHealth(kubectl, folder);
-    Job job = site.prepare("wait", "early").with("/spec/ranks", 1).with("/spec/solverName", "late");
+  void jobThatArrivesBeforeItsSolverRunsOnceItComesAndShowsNoDiff(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
+    var argo = new ArgoHealthCheckRunner(kubectl, folder);
+    ExampleJob job =
+        site.prepare("wait", "early").with("/spec/ranks", 1).with("/spec/solverName", "late");
     job.letFinish();
     job.submit().awaitWaiting("late");
     assertThat(argo.of("dynajob/early")).startsWith("Progressing").contains("late");
 
     try {
       kubectl.apply(
-          Manifest.parse(
+          YamlDocument.parse(
               """
               apiVersion: nightgrid.io/v1alpha1
               kind: Solver
@@ -85,13 +87,15 @@ class GitOpsIT {
   }
 
   private Path chartOfPools(String all) {
-    Path chart = Disk.openFolder(folder.resolve("pools"));
-    Disk.write(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: pools, version: 1.0.0}");
-    Path templates = Disk.openFolder(chart.resolve("templates"));
+    Path chart = UncheckedFiles.publicFolder(folder.resolve("pools"));
+    UncheckedFiles.write(
+        chart.resolve("Chart.yaml"), "{apiVersion: v2, name: pools, version: 1.0.0}");
+    Path templates = UncheckedFiles.publicFolder(chart.resolve("templates"));
     for (String document : all.split("(?m)^---$", -1)) {
-      Manifest manifest = Manifest.parse(document);
+      YamlDocument manifest = YamlDocument.parse(document);
       if (manifest.text("/kind").equals("DesktopPool")) {
-        Disk.write(templates.resolve(manifest.text("/metadata/name") + ".yaml"), document);
+        UncheckedFiles.write(
+            templates.resolve(manifest.text("/metadata/name") + ".yaml"), document);
       }
     }
     return chart;

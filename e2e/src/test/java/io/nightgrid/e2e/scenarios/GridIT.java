@@ -1,17 +1,18 @@
 package io.nightgrid.e2e.scenarios;
 
-import static io.nightgrid.e2e.scenarios.Blahpd.rest;
+import static io.nightgrid.e2e.fixtures.FakeBlahpd.rest;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.FakeBlahpd;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -25,9 +26,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class GridIT {
-  private static final String QUEUES = "--filename=" + Checkout.file("examples/grid/queues.yaml");
+  private static final String QUEUES =
+      "--filename=" + CheckoutPaths.file("examples/grid/queues.yaml");
   private static final String ATLAS = "VirtualOrganisation='atlas'\n";
   private static final String PAYLOAD =
       """
@@ -40,14 +42,14 @@ class GridIT {
       exit 7
       """;
 
-  private Engineer gateway;
-  private Blahpd blahpd;
-  private Kubectl kubectl;
+  private EngineerShell gateway;
+  private FakeBlahpd blahpd;
+  private LocalKubectl kubectl;
 
   @BeforeEach
-  void openTheQueues(Site site) {
-    gateway = new Engineer(site.cluster());
-    blahpd = new Blahpd(site, gateway.home().resolve("kubeconfig"));
+  void openTheQueues(ExampleSite site) {
+    gateway = new EngineerShell(site.cluster());
+    blahpd = new FakeBlahpd(site, gateway.home().resolve("kubeconfig"));
     kubectl = site.cluster().kubectl();
     kubectl.run("apply", QUEUES);
   }
@@ -59,14 +61,16 @@ class GridIT {
   }
 
   @Test
-  void jobRunsOnceWithItsWordsFilesAndRenewedProxyAndItsCodeComesBack(Site site)
+  void jobRunsOnceWithItsWordsFilesAndRenewedProxyAndItsCodeComesBack(ExampleSite site)
       throws IOException {
     Path iwd = folder(site, "grid-payload");
-    Disk.write(iwd.resolve("job.sh"), PAYLOAD);
-    Disk.write(iwd.resolve("data.in"), "data");
-    Disk.write(iwd.resolve("in"), "typed");
-    JobUser.current().own(iwd);
-    Path proxy = Disk.permit(Disk.write(iwd.resolveSibling("x509up"), "SECRET KEY"), "rw-------");
+    UncheckedFiles.write(iwd.resolve("job.sh"), PAYLOAD);
+    UncheckedFiles.write(iwd.resolve("data.in"), "data");
+    UncheckedFiles.write(iwd.resolve("in"), "typed");
+    LocalJobUser.current().own(iwd);
+    Path proxy =
+        UncheckedFiles.setPermissions(
+            UncheckedFiles.write(iwd.resolveSibling("x509up"), "SECRET KEY"), "rw-------");
     String needs =
         "GlueHostMainMemoryRAMSize_Min='100'\nGlueCEPolicyMaxCPUTime_Min='10'\n"
             + "GlueCEPolicyMaxCPUTime_Max='100'\n";
@@ -90,11 +94,12 @@ class GridIT {
     assertThat(statusOnce(site, "Running", id))
         .matches(
             "0\\[BatchJobId=\"%s\";JobStatus=2;WorkerNode=\"[-\\w]+\";]\n".formatted(rest(id)));
-    Wait.until("the job has read its proxy", () -> Files.exists(iwd.resolve("started")));
+    Poller.until("the job has read its proxy", () -> Files.exists(iwd.resolve("started")));
 
     assertThat(blahpd.home.resolve(".blah_jobproxy_dir/" + rest(id) + ".proxy.norenew"))
         .hasContent("SECRET KEY");
-    Files.move(Disk.write(proxy.resolveSibling("x509up.tmp"), "renewed"), proxy, ATOMIC_MOVE);
+    Files.move(
+        UncheckedFiles.write(proxy.resolveSibling("x509up.tmp"), "renewed"), proxy, ATOMIC_MOVE);
     // Where the job is another user's, blahpd's next poll carries the proxy on.
     blahpd.call("status", id).orFail();
 
@@ -107,14 +112,15 @@ class GridIT {
     assertThat(iwd.resolve("err.txt")).hasContent("trouble");
     assertThat(iwd.resolve("out/a")).hasContent("42");
     assertThat(iwd.resolve("other")).hasContent("43");
-    assertThat(Program.run("grep", "-rlE", "^(SECRET KEY|renewed)", iwd.toString()).output())
+    assertThat(
+            ForegroundProcess.run("grep", "-rlE", "^(SECRET KEY|renewed)", iwd.toString()).output())
         .isEmpty();
     assertThat(blahpd.home.resolve(".blah_jobproxy_dir")).isEmptyDirectory();
     assertThat(blahpd.submit(lists, flags)).isEqualTo(id);
   }
 
   @Test
-  void jobIsHeldResumedSentBackAtClosingTimeAndCancelled(Site site) throws IOException {
+  void jobIsHeldResumedSentBackAtClosingTimeAndCancelled(ExampleSite site) throws IOException {
     String flags = "-c /bin/sleep -s no -t 300 -w %s -- 280".formatted(folder(site, "grid-sleep"));
     String id = blahpd.submit(Map.of("-C", ATLAS), flags);
     awaitPhase(site, "Running");
@@ -143,25 +149,27 @@ class GridIT {
   }
 
   @Test
-  void lsfScriptRunsInTheFolderThatItWasSubmittedFrom(Site site) {
+  void lsfScriptRunsInTheFolderThatItWasSubmittedFrom(ExampleSite site) {
     Path folder = folder(site, "lsf script");
-    Disk.write(
+    UncheckedFiles.write(
         folder.resolve("job.lsf"),
-        Disk.read(Checkout.file("examples/grid/job.lsf")).replace("\n", "\r\n"));
-    Disk.write(folder.resolve("mesh-check.out"), "earlier\n");
-    JobUser user = JobUser.current();
+        UncheckedFiles.read(CheckoutPaths.file("examples/grid/job.lsf")).replace("\n", "\r\n"));
+    UncheckedFiles.write(folder.resolve("mesh-check.out"), "earlier\n");
+    LocalJobUser user = LocalJobUser.current();
     user.own(folder);
     var submit =
         new ProcessBuilder(
-            Checkout.command("kubectl-nightgrid").toString(),
+            CheckoutPaths.command("kubectl-nightgrid").toString(),
             "submit",
             "job.lsf",
             "--user=" + user.user(),
             "--group=" + user.group());
     submit.environment().put("KUBECONFIG", kubectl.kubeconfig().toString());
-    submit.environment().put("PATH", Checkout.file(".tools/bin") + ":" + System.getenv("PATH"));
+    submit
+        .environment()
+        .put("PATH", CheckoutPaths.file(".tools/bin") + ":" + System.getenv("PATH"));
 
-    Program.run(submit.directory(folder.toFile()), "").orFail();
+    ForegroundProcess.run(submit.directory(folder.toFile()), "").orFail();
 
     String id = "dyna/crash.mesh-check";
     assertThat(statusOnce(site, "Succeeded", id)).isEqualTo(line(id, "JobStatus=4;ExitCode=0;"));
@@ -175,9 +183,10 @@ class GridIT {
       closed = socket.getLocalPort();
     }
     blahpd.kubeconfig =
-        Disk.write(
+        UncheckedFiles.write(
             blahpd.home.resolve("down"),
-            Disk.read(working).replaceAll("https://[\\w.]+:\\d+", "https://127.0.0.1:" + closed));
+            UncheckedFiles.read(working)
+                .replaceAll("https://[\\w.]+:\\d+", "https://127.0.0.1:" + closed));
 
     assertThat(blahpd.call("status", id).orFail()).matches("1Error: .*refused.*");
     assertThat(blahpd.call("cancel", rest(id)).orFail()).matches(" 1 (\\S|\\\\ )+");
@@ -186,13 +195,13 @@ class GridIT {
     blahpd.kubeconfig = working;
   }
 
-  private String statusOnce(Site site, String phase, String id) {
+  private String statusOnce(ExampleSite site, String phase, String id) {
     awaitPhase(site, phase);
     return blahpd.call("status", "-w " + id).output();
   }
 
-  private static void awaitPhase(Site site, String phase) {
-    Wait.forValue(
+  private static void awaitPhase(ExampleSite site, String phase) {
+    Poller.forValue(
         "the job is " + phase,
         () ->
             Optional.ofNullable(onlyJob(site).getStatus())
@@ -203,19 +212,20 @@ class GridIT {
     return "0[BatchJobId=\"%s\";%s]\n".formatted(rest(id), attributes);
   }
 
-  private static Path folder(Site site, String name) {
+  private static Path folder(ExampleSite site, String name) {
     Path folder =
-        Disk.openFolder(site.cluster().sandbox().folder().resolve("projects").resolve(name));
-    JobUser.current().own(folder);
+        UncheckedFiles.publicFolder(
+            site.cluster().sandbox().folder().resolve("projects").resolve(name));
+    LocalJobUser.current().own(folder);
     return folder;
   }
 
-  private static DynaJob onlyJob(Site site) {
+  private static DynaJob onlyJob(ExampleSite site) {
     List<DynaJob> jobs =
         site.cluster()
             .client()
             .resources(DynaJob.class)
-            .inNamespace(Site.NAMESPACE)
+            .inNamespace(ExampleSite.NAMESPACE)
             .list()
             .getItems();
     assertThat(jobs).hasSize(1);

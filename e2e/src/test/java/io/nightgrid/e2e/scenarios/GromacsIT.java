@@ -2,7 +2,7 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.fixtures.ExampleSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @Tag("solvers")
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class GromacsIT {
   /** The coordinates bear the name of the run's last file, as those of an earlier run would. */
   private static final String WATER_BOX =
@@ -28,7 +28,8 @@ class GromacsIT {
       """;
 
   @Test
-  void waterBoxThatIsStoppedAndKilledLeavesTheBytesOfAPlainRun(Site site) throws IOException {
+  void waterBoxThatIsStoppedAndKilledLeavesTheBytesOfAPlainRun(ExampleSite site)
+      throws IOException {
     var run = new ShippedSolverRun(site, "gromacs-water", "gromacs", WATER_BOX);
 
     Path results = run.runInterrupted("md.tpr", 2, 1, "-reprod");

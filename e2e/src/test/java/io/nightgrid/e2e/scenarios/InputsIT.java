@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.ObjectStore;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.fixtures.LocalS3Server;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -22,25 +22,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A job runs the inputs that were submitted, with its user's access, or says why not. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class InputsIT {
   private static final String SUBMIT = "kubectl nightgrid submit --solver shell --ranks 1 ";
   private static final boolean IS_ROOT = new UnixSystem().getUid() == 0;
 
-  private Site site;
-  private Engineer engineer;
+  private ExampleSite site;
+  private EngineerShell engineer;
   private Path home;
 
   @BeforeEach
-  void logIn(Site shared) {
+  void logIn(ExampleSite shared) {
     site = shared;
-    engineer = new Engineer(site.cluster());
+    engineer = new EngineerShell(site.cluster());
     home = engineer.home();
-    engineer.type("export PATH=%s:$PATH".formatted(Checkout.file("bin"))).orFail();
+    engineer.type("export PATH=%s:$PATH".formatted(CheckoutPaths.file("bin"))).orFail();
     engineer.type("kubectl config set-context --current --namespace crash").orFail();
     // The cluster's own folder, where its certificate lies, is closed to the job's user.
     engineer.type("kubectl config view --flatten >flat && mv flat kubeconfig").orFail();
-    JobUser.current().own(home);
+    LocalJobUser.current().own(home);
   }
 
   @AfterEach
@@ -61,7 +61,7 @@ class InputsIT {
             done
             chgrp -R %d granted && chgrp -R %d other
             """
-                .formatted(JobUser.PROJECT_GROUP, JobUser.OTHER_GROUP))
+                .formatted(LocalJobUser.PROJECT_GROUP, LocalJobUser.OTHER_GROUP))
         .orFail();
 
     assertRefused(SUBMIT + "other/run.sh", "group", "64001", "nightgrid.io/groups");
@@ -91,7 +91,7 @@ class InputsIT {
     job("typo").awaitPhase("Failed");
     // A job with no list can tell an edit only from the second after its creation.
     Instant created = Instant.parse(field("applied", ".metadata.creationTimestamp"));
-    Wait.until("two seconds have passed", () -> Instant.now().isAfter(created.plusSeconds(2)));
+    Poller.until("two seconds have passed", () -> Instant.now().isAfter(created.plusSeconds(2)));
 
     String resumed =
         type("""
@@ -103,7 +103,7 @@ class InputsIT {
 
     assertThat(resumed).contains("Job typo takes the change to run.sh", "Job edited will rest");
     for (String name : List.of("edited", "applied")) {
-      Wait.until(name + " rests", () -> field(name, ".status.reason").equals("InputChanged"));
+      Poller.until(name + " rests", () -> field(name, ".status.reason").equals("InputChanged"));
       assertThat(job(name).status().message()).contains("run.sh has changed");
     }
     type("kubectl nightgrid resume edited applied").orFail();
@@ -140,9 +140,9 @@ class InputsIT {
 
   @Test
   void laterUploadToTheSameFolderRestsTheEarlierJob() {
-    try (var store = new ObjectStore(site.cluster().sandbox())) {
+    try (var store = new LocalS3Server(site.cluster().sandbox())) {
       var keys = new StringBuilder();
-      ObjectStore.CREDENTIALS.forEach(
+      LocalS3Server.CREDENTIALS.forEach(
           (key, value) -> keys.append(" --from-literal=").append(key).append("=").append(value));
       String submit =
           SUBMIT
@@ -163,7 +163,7 @@ class InputsIT {
               .formatted(keys, submit))
           .orFail();
 
-      Wait.until("first rests", () -> field("first", ".status.reason").equals("InputChanged"));
+      Poller.until("first rests", () -> field("first", ".status.reason").equals("InputChanged"));
       type("kubectl nightgrid resume first").orFail();
 
       for (String name : List.of("first", "second")) {
@@ -178,24 +178,28 @@ class InputsIT {
   }
 
   /** Runs a script as the job's user, who is in a project's group and in one that isn't granted. */
-  private Program.Result type(String script) {
-    String file = Disk.permit(Disk.write(home.resolve(".script"), script), "rw-r--r--").toString();
-    List<Long> groups = List.of(JobUser.PROJECT_GROUP, JobUser.OTHER_GROUP);
+  private ForegroundProcess.Result type(String script) {
+    String file =
+        UncheckedFiles.setPermissions(
+                UncheckedFiles.write(home.resolve(".script"), script), "rw-r--r--")
+            .toString();
+    List<Long> groups = List.of(LocalJobUser.PROJECT_GROUP, LocalJobUser.OTHER_GROUP);
     List<String> shell =
         IS_ROOT
-            ? JobUser.current().command(groups, "bash", "-e", file)
+            ? LocalJobUser.current().command(groups, "bash", "-e", file)
             : List.of("bash", "-e", file);
     return engineer.type(String.join(" ", shell));
   }
 
   private void assertRefused(String command, String... words) {
-    Program.Result result = type(command);
+    ForegroundProcess.Result result = type(command);
     assertThat(result.output()).contains(words);
     assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
   }
 
-  private Job job(String name) {
-    return new Job(site.cluster(), Manifest.parse("{metadata: {name: %s}}".formatted(name)));
+  private ExampleJob job(String name) {
+    return new ExampleJob(
+        site.cluster(), YamlDocument.parse("{metadata: {name: %s}}".formatted(name)));
   }
 
   private String field(String name, String path) {

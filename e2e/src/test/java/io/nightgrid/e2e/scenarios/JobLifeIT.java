@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.protocol.explain.DesktopExplanation;
 import io.nightgrid.protocol.explain.ExplainAnnotation;
 import io.nightgrid.protocol.explain.JobExplanation;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class JobLifeIT {
   private static final String SECRET = "t0ken-in-the-url";
   private static final String TTL = "/spec/ttlSecondsAfterFinished";
@@ -42,7 +42,7 @@ class JobLifeIT {
       """;
 
   @AfterEach
-  void putBack(Site site) {
+  void putBack(ExampleSite site) {
     site.cluster()
         .kubectl()
         .run(
@@ -55,9 +55,9 @@ class JobLifeIT {
   }
 
   @Test
-  void everyRightInATeamsNamespaceIsEnoughToAskWhyButNotToJumpTheQueue(Site site)
+  void everyRightInATeamsNamespaceIsEnoughToAskWhyButNotToJumpTheQueue(ExampleSite site)
       throws WireFormatException {
-    Kubectl kubectl = site.cluster().kubectl();
+    LocalKubectl kubectl = site.cluster().kubectl();
     kubectl.run("create", "role", "everything", "--verb=*", "--resource=dynajobs.nightgrid.io");
     kubectl.run("create", "rolebinding", "everything", "--role=everything", "--user=engineer");
     kubectl.run(
@@ -67,7 +67,7 @@ class JobLifeIT {
         "--clusterrole=nightgrid-admin-rules",
         "--user=keeper");
     waiting(site, "ahead").submit();
-    Job job = waiting(site, "urgent");
+    ExampleJob job = waiting(site, "urgent");
 
     String onTop = job.with("/spec/top", true).manifest().yaml();
     assertThat(kubectl.attempt(onTop, "create", "--filename=-", "--as=engineer").output())
@@ -79,7 +79,7 @@ class JobLifeIT {
     patch(job, "keeper", "{\"top\":true}").orFail();
     patch(job, "engineer", "{\"runTime\":\"2m\"}").orFail();
 
-    Wait.until(
+    Poller.until(
         "the job is first",
         () -> new JobExplanation.QueuePosition(1, 2, null).equals(why(job).place()));
     kubectl.run(
@@ -89,16 +89,16 @@ class JobLifeIT {
   }
 
   @Test
-  void closingQueueRunsWhatEndsInTimeAndStopsTheRestUntilItOpens(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
-    Manifest queue = Manifest.parse(QUEUE);
+  void closingQueueRunsWhatEndsInTimeAndStopsTheRestUntilItOpens(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
+    YamlDocument queue = YamlDocument.parse(QUEUE);
     kubectl.apply(queue);
-    Job endless = small(site, "endless").submit();
+    ExampleJob endless = small(site, "endless").submit();
     endless.awaitRunning(1);
 
     kubectl.apply(queue.with("/spec/closesAt", Instant.now().plusSeconds(3600).toString()));
-    Job tooLong = small(site, "too-long").with("/spec/runTime", "2h").submit();
-    Job brief = small(site, "brief").with("/spec/runTime", "1m");
+    ExampleJob tooLong = small(site, "too-long").with("/spec/runTime", "2h").submit();
+    ExampleJob brief = small(site, "brief").with("/spec/runTime", "1m");
     brief.letFinish();
     brief.submit().awaitPhase("Succeeded");
     assertThat(tooLong.status().reason()).isEqualTo("QueueClosing");
@@ -114,13 +114,13 @@ class JobLifeIT {
     endless.with("/spec/cancel", true).submit();
     kubectl.run("wait", "dynajobs", "--all", "--for=condition=Finished", "--timeout=2m");
     assertThat(endless.status().phase()).isEqualTo("Cancelled");
-    Wait.until("its pods are gone", () -> endless.pods().isEmpty());
+    Poller.until("its pods are gone", () -> endless.pods().isEmpty());
   }
 
   @Test
-  void endsReachTheWebhookThroughAnOutageAndARestartAndOnlyThenExpire(Site site)
+  void endsReachTheWebhookThroughAnOutageAndARestartAndOnlyThenExpire(ExampleSite site)
       throws IOException {
-    Operator operator = site.cluster().operator();
+    LocalOperator operator = site.cluster().operator();
     var status = new AtomicInteger(503);
     var refused = new AtomicInteger();
     var posts = new CopyOnWriteArrayList<JsonNode>();
@@ -136,15 +136,15 @@ class JobLifeIT {
           .with(TTL, 0)
           .submit();
       waiting(site, "kept").with("/spec/cancel", true).submit();
-      Wait.until("a refused post has been tried again", () -> refused.get() >= 3);
+      Poller.until("a refused post has been tried again", () -> refused.get() >= 3);
       assertThat(names(site)).containsExactly("kept", "v1", "v2");
 
       operator.kill();
       status.set(204);
       operator.start();
 
-      Wait.until("the sweep has expired", () -> names(site).equals(List.of("kept")));
-      Wait.until("both ends are posted", () -> posts.size() >= 2);
+      Poller.until("the sweep has expired", () -> names(site).equals(List.of("kept")));
+      Poller.until("both ends are posted", () -> posts.size() >= 2);
       assertThat(posts)
           .extracting(post -> post.path("text").asText())
           .containsExactlyInAnyOrder(
@@ -177,21 +177,21 @@ class JobLifeIT {
     return server;
   }
 
-  private static Job small(Site site, String name) {
+  private static ExampleJob small(ExampleSite site, String name) {
     return site.prepare("wait", name).with("/spec/ranks", 1);
   }
 
   /** Returns a job that waits for the night. */
-  private static Job waiting(Site site, String name) {
+  private static ExampleJob waiting(ExampleSite site, String name) {
     return small(site, name).with("/spec/placement/hosts", "Desktops").with("/spec/runTime", "1m");
   }
 
-  private static List<String> names(Site site) {
+  private static List<String> names(ExampleSite site) {
     return site
         .cluster()
         .client()
         .resources(DynaJob.class)
-        .inNamespace(Site.NAMESPACE)
+        .inNamespace(ExampleSite.NAMESPACE)
         .list()
         .getItems()
         .stream()
@@ -199,7 +199,7 @@ class JobLifeIT {
         .toList();
   }
 
-  private static Program.Result patch(Job job, String user, String spec) {
+  private static ForegroundProcess.Result patch(ExampleJob job, String user, String spec) {
     return job.cluster()
         .kubectl()
         .attempt(
@@ -211,8 +211,8 @@ class JobLifeIT {
             "--as=" + user);
   }
 
-  private static JobExplanation why(Job job) throws WireFormatException {
-    Kubectl kubectl = job.cluster().kubectl();
+  private static JobExplanation why(ExampleJob job) throws WireFormatException {
+    LocalKubectl kubectl = job.cluster().kubectl();
     String object = "dynajob/" + job.name();
     kubectl.run(
         "annotate",
@@ -222,10 +222,10 @@ class JobLifeIT {
     return JobExplanation.parse(answer(kubectl, object));
   }
 
-  private static String answer(Kubectl kubectl, String object) {
+  private static String answer(LocalKubectl kubectl, String object) {
     String path = "--output=jsonpath={.metadata.annotations.why\\.nightgrid\\.io/it}";
     String answer =
-        Wait.forValue(
+        Poller.forValue(
             "the operator has answered",
             () -> Optional.of(kubectl.run("get", object, path)).filter(text -> text.contains("{")));
     kubectl.run("annotate", object, ExplainAnnotation.PREFIX + "it-");

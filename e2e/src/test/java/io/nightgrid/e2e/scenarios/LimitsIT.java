@@ -3,22 +3,22 @@ package io.nightgrid.e2e.scenarios;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.ForegroundProcess;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The limits of docs/limits.md that the API server keeps. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class LimitsIT {
   private static final String TOO_LONG = "49152 characters in all";
 
   @Test
-  void jobAtItsLimitsIsTakenAndOnePastAnyIsRefusedAtOnce(Site site) {
-    Manifest largest =
+  void jobAtItsLimitsIsTakenAndOnePastAnyIsRefusedAtOnce(ExampleSite site) {
+    YamlDocument largest =
         site.prepare("wait", "largest")
             .manifest()
             .with("/spec/ranks", 4096)
@@ -37,13 +37,13 @@ class LimitsIT {
         site, largest.with("/spec/command", Map.of("program", "x", "stageOut", file)), TOO_LONG);
   }
 
-  private static void assertRefused(Site site, Manifest job, String words) {
-    Program.Result result = tryOut(site, job);
+  private static void assertRefused(ExampleSite site, YamlDocument job, String words) {
+    ForegroundProcess.Result result = tryOut(site, job);
     assertThat(result.exitCode()).isEqualTo(1);
     assertThat(result.output()).contains(words);
   }
 
-  private static Program.Result tryOut(Site site, Manifest job) {
+  private static ForegroundProcess.Result tryOut(ExampleSite site, YamlDocument job) {
     return site.cluster()
         .kubectl()
         .attempt(job.yaml(), "create", "--dry-run=server", "--validate=false", "--filename=-");

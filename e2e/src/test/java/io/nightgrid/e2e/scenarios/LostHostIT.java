@@ -2,45 +2,47 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Host;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.AgentHost;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class LostHostIT {
   @Test
-  void jobMigratesFromItsCheckpointWhenTheLeadersHostDies(Site site) {
-    Job job = DesktopRun.startAndCheckpoint(site, "leader-dies");
-    Host victim = site.cluster().host(Job.nodesOf(job.awaitRunning(1)).get(0));
+  void jobMigratesFromItsCheckpointWhenTheLeadersHostDies(ExampleSite site) {
+    ExampleJob job = DesktopImpactRun.startAndCheckpoint(site, "leader-dies");
+    AgentHost victim = site.cluster().host(ExampleJob.nodesOf(job.awaitRunning(1)).get(0));
 
     victim.agent().kill();
 
-    Wait.until("the ranks have died with their agent", () -> victim.jobProcesses().isEmpty());
+    Poller.until("the ranks have died with their agent", () -> victim.jobProcesses().isEmpty());
     assertThat(job.awaitEndOf(1).reason()).isEqualTo("HostLost");
-    assertThat(Job.nodesOf(job.awaitRunning(2))).hasSize(3).doesNotContain(victim.name());
-    DesktopRun.assertFinishesWithTheRightResult(site, job);
+    assertThat(ExampleJob.nodesOf(job.awaitRunning(2))).hasSize(3).doesNotContain(victim.name());
+    DesktopImpactRun.assertFinishesWithTheRightResult(site, job);
     assertThat(job.awaitEndOf(2).resumedFrom()).startsWith("step ");
   }
 
   @Test
-  void jobStartsAgainWhenAHostDiesBeforeTheFirstCheckpoint(Site site) {
+  void jobStartsAgainWhenAHostDiesBeforeTheFirstCheckpoint(ExampleSite site) {
     site.openWindow();
-    Job job =
-        DesktopRun.prepare(site, "no-checkpoint").with("/spec/checkpoint/every", "1h").submit();
-    Host victim = site.cluster().host(Job.nodesOf(job.awaitRunning(1)).get(2));
-    Wait.until("the solver runs", () -> victim.ranks() == 4);
+    ExampleJob job =
+        DesktopImpactRun.prepare(site, "no-checkpoint")
+            .with("/spec/checkpoint/every", "1h")
+            .submit();
+    AgentHost victim = site.cluster().host(ExampleJob.nodesOf(job.awaitRunning(1)).get(2));
+    Poller.until("the solver runs", () -> victim.ranks() == 4);
 
     victim.agent().kill();
 
     assertThat(job.awaitEndOf(1).savedUpTo()).isNull();
-    assertThat(Job.nodesOf(job.awaitRunning(2))).doesNotContain(victim.name());
-    DesktopRun.assertFinishesWithTheRightResult(site, job);
+    assertThat(ExampleJob.nodesOf(job.awaitRunning(2))).doesNotContain(victim.name());
+    DesktopImpactRun.assertFinishesWithTheRightResult(site, job);
     assertThat(job.awaitEndOf(2).resumedFrom()).isNull();
 
     victim.agent().start();
-    Wait.until("the host has wiped what the crash left", victim::isClean);
+    Poller.until("the host has wiped what the crash left", victim::isClean);
   }
 }

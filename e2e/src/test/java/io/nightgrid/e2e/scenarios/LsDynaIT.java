@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Plugin;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.order.LsDynaOrder;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,23 +24,26 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The LsDyna dialect and {@code verify-solver} through the operator, with a stand-in solver. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class LsDynaIT {
-  private Site site;
+  private ExampleSite site;
   private Path folder;
 
   @BeforeEach
-  void writeDeckAndCompileSolver(Site shared) {
+  void writeDeckAndCompileSolver(ExampleSite shared) {
     site = shared;
     folder =
-        Disk.openFolder(site.cluster().sandbox().folder().resolve("dyna " + UUID.randomUUID()));
-    Disk.write(Disk.openFolder(folder.resolve("common")).resolve("steel.k"), "*MAT\n7\n");
-    Disk.write(
-        Disk.openFolder(folder.resolve("run")).resolve("main.k"),
+        UncheckedFiles.publicFolder(
+            site.cluster().sandbox().folder().resolve("dyna " + UUID.randomUUID()));
+    UncheckedFiles.write(
+        UncheckedFiles.publicFolder(folder.resolve("common")).resolve("steel.k"), "*MAT\n7\n");
+    UncheckedFiles.write(
+        UncheckedFiles.publicFolder(folder.resolve("run")).resolve("main.k"),
         "*KEYWORD\n*CONTROL_TERMINATION\n1.0\n*DATABASE_GLSTAT\n0.03\n*INCLUDE\n../common/steel.k\n*END\n");
-    Path source = Checkout.file("mpi-launcher/src/test/c/standin.c");
-    Program.run("mpicc", "-o", folder.resolve("mppdyna").toString(), source.toString()).orFail();
-    JobUser.current().own(folder);
+    Path source = CheckoutPaths.file("mpi-launcher/src/test/c/standin.c");
+    ForegroundProcess.run("mpicc", "-o", folder.resolve("mppdyna").toString(), source.toString())
+        .orFail();
+    LocalJobUser.current().own(folder);
   }
 
   @AfterEach
@@ -52,9 +55,10 @@ class LsDynaIT {
   void rightSettingsPassAStopAKillAndTheComparison() {
     applySolver("D3KIL");
 
-    CompletableFuture<Program.Result> verifying = CompletableFuture.supplyAsync(this::verify);
-    Wait.until("a job is in its third attempt", () -> verifying.isDone() || hasThirdAttempt());
-    Disk.permit(Disk.write(folder.resolve("gate"), ""), "rw-r--r--");
+    CompletableFuture<ForegroundProcess.Result> verifying =
+        CompletableFuture.supplyAsync(this::verify);
+    Poller.until("a job is in its third attempt", () -> verifying.isDone() || hasThirdAttempt());
+    UncheckedFiles.setPermissions(UncheckedFiles.write(folder.resolve("gate"), ""), "rw-r--r--");
 
     assertThat(verifying.join().orFail())
         .containsSubsequence(
@@ -72,7 +76,7 @@ class LsDynaIT {
   void switchFileInTheWrongCaseIsNamed() {
     applySolver("d3kil");
 
-    Program.Result result = verify();
+    ForegroundProcess.Result result = verify();
 
     assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
     assertThat(result.output()).contains("Settings to check: spec.lsDyna.switchFile");
@@ -83,15 +87,16 @@ class LsDynaIT {
   void deckThatEndsOnItsOwnCriterionSucceedsWithItsTruePercent() {
     applySolver("D3KIL");
     Path deck =
-        Disk.write(folder.resolve("run/early.k"), "*KEYWORD\n*CONTROL_TERMINATION\n0.1,30\n");
-    JobUser user = JobUser.current();
+        UncheckedFiles.write(
+            folder.resolve("run/early.k"), "*KEYWORD\n*CONTROL_TERMINATION\n0.1,30\n");
+    LocalJobUser user = LocalJobUser.current();
     user.own(folder);
-    var plugin = new Plugin(site.cluster().kubectl());
+    var plugin = new KubectlPluginRunner(site.cluster().kubectl());
 
     plugin.run(
         "submit",
         deck.toString(),
-        "--namespace=" + Site.NAMESPACE,
+        "--namespace=" + ExampleSite.NAMESPACE,
         "--name=early",
         "--solver=stand-in",
         "--ranks=1",
@@ -99,9 +104,10 @@ class LsDynaIT {
         "--group=" + user.group(),
         "--wait");
 
-    assertThat(plugin.run("why", "early", "-n", Site.NAMESPACE))
+    assertThat(plugin.run("why", "early", "-n", ExampleSite.NAMESPACE))
         .contains("is Succeeded, at 30% of its end time", "ENDCYC");
-    assertThat(plugin.run("list", "-n", Site.NAMESPACE)).containsPattern("EndedEarly .* 30 ");
+    assertThat(plugin.run("list", "-n", ExampleSite.NAMESPACE))
+        .containsPattern("EndedEarly .* 30 ");
   }
 
   @Test
@@ -115,8 +121,8 @@ class LsDynaIT {
         .isEqualTo(LsDynaOrder.DEFAULTS);
   }
 
-  private Manifest solver() {
-    return Manifest.parse(
+  private YamlDocument solver() {
+    return YamlDocument.parse(
             """
             apiVersion: nightgrid.io/v1alpha1
             kind: Solver
@@ -143,15 +149,15 @@ class LsDynaIT {
     site.openWindow();
   }
 
-  private Program.Result verify() {
-    JobUser user = JobUser.current();
+  private ForegroundProcess.Result verify() {
+    LocalJobUser user = LocalJobUser.current();
     var plugin =
         new ProcessBuilder(
-            Checkout.command("kubectl-nightgrid").toString(),
+            CheckoutPaths.command("kubectl-nightgrid").toString(),
             "verify-solver",
             "stand-in",
             "--input=" + folder.resolve("run/main.k"),
-            "--namespace=" + Site.NAMESPACE,
+            "--namespace=" + ExampleSite.NAMESPACE,
             "--ranks=2",
             "--user=" + user.user(),
             "--group=" + user.group(),
@@ -160,8 +166,8 @@ class LsDynaIT {
     Path kubeconfig = site.cluster().kubectl().kubeconfig();
     plugin.environment().put("KUBECONFIG", kubeconfig.toString());
     plugin.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
-    plugin.environment().put("PATH", Checkout.tool("") + ":" + System.getenv("PATH"));
-    return Program.run(plugin, "");
+    plugin.environment().put("PATH", CheckoutPaths.tool("") + ":" + System.getenv("PATH"));
+    return ForegroundProcess.run(plugin, "");
   }
 
   private boolean hasThirdAttempt() {
@@ -171,7 +177,7 @@ class LsDynaIT {
   }
 
   private List<DynaJob> jobs() {
-    var jobs = site.cluster().client().resources(DynaJob.class).inNamespace(Site.NAMESPACE);
+    var jobs = site.cluster().client().resources(DynaJob.class).inNamespace(ExampleSite.NAMESPACE);
     return jobs.list().getItems();
   }
 }

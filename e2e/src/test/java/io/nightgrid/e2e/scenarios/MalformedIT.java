@@ -7,11 +7,11 @@ import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.nightgrid.e2e.cluster.Kubectl;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Resources that today's schemas refuse, as another release's might let them in. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class MalformedIT {
   private static final List<String> KINDS =
       List.of("timewindows", "desktoppools", "solvers", "jobqueues", "dynajobs");
@@ -39,7 +39,7 @@ class MalformedIT {
       DynaJob misfit {ranks: SECRET}
       DynaJob senseless {ranks: 1, placement: {hosts: Any}, checkpoint: {every: SECRET}}
       """
-          .replace("SECRET", OperatorLogs.PASSWORD)
+          .replace("SECRET", OperatorLogAssertions.PASSWORD)
           .lines()
           .map(
               line ->
@@ -52,17 +52,17 @@ class MalformedIT {
       "---\n{apiVersion: nightgrid.io/v1alpha1, kind: JobQueue, metadata: {name: sound}, spec: {}}\n";
 
   @Test
-  void eachIsReportedAndAJobRunsBesideThemAlsoAfterARestart(Site site) {
+  void eachIsReportedAndAJobRunsBesideThemAlsoAfterARestart(ExampleSite site) {
     LocalCluster cluster = site.cluster();
-    Kubectl kubectl = cluster.kubectl();
+    LocalKubectl kubectl = cluster.kubectl();
     int logged = cluster.operator().log().length();
     try {
       smuggleIn(cluster);
       // The window that lacks its zone is read well enough for its status to say so.
-      Wait.until("the others have their Events", () -> reports(cluster.client()).size() >= 9);
+      Poller.until("the others have their Events", () -> reports(cluster.client()).size() >= 9);
       assertThat(reports(cluster.client()))
           .anyMatch(report -> report.matches("JobQueue misfit: .* its spec.priority\\. .*"))
-          .noneMatch(report -> report.contains(OperatorLogs.PASSWORD));
+          .noneMatch(report -> report.contains(OperatorLogAssertions.PASSWORD));
       for (String kind : List.of("timewindow", "desktoppool")) {
         kubectl.run(
             "wait",
@@ -74,7 +74,7 @@ class MalformedIT {
 
       kubectl.attempt(QUEUE, "create", "--filename=-").orFail();
       cluster.operator().kill();
-      Job job = site.prepare("wait", "beside").submit();
+      ExampleJob job = site.prepare("wait", "beside").submit();
       job.letFinish();
       cluster.operator().start();
 
@@ -85,10 +85,10 @@ class MalformedIT {
           "--type=merge",
           "--patch={\"spec\": {\"open\": [{\"from\": \"19:00\", \"to\": \"06:00\"}]}}");
       kubectl.run("wait", "--for=condition=Ready", "--timeout=3m", "timewindow/misfit");
-      Wait.until("the job's end is told", () -> story(cluster.client()).contains("Succeeded"));
+      Poller.until("the job's end is told", () -> story(cluster.client()).contains("Succeeded"));
       assertThat(story(cluster.client())).startsWith("Starting").endsWith("Succeeded");
       String log = cluster.operator().log().substring(logged);
-      OperatorLogs.assertStructuredAndDiscreet(cluster, log);
+      OperatorLogAssertions.assertStructuredAndDiscreet(cluster, log);
       assertThat(log).doesNotContain("NullPointerException");
     } finally {
       kubectl.attempt(
@@ -105,15 +105,15 @@ class MalformedIT {
     Map<String, JSONSchemaProps> strict = new HashMap<>();
     try {
       KINDS.forEach(kind -> strict.put(kind, swapSchema(cluster.client(), kind, anything)));
-      Wait.until("no schema refuses them", () -> accepted(cluster.kubectl()) == 10);
+      Poller.until("no schema refuses them", () -> accepted(cluster.kubectl()) == 10);
       cluster.kubectl().attempt(MALFORMED, "create", "--validate=false", "--filename=-").orFail();
     } finally {
       strict.forEach((kind, schema) -> swapSchema(cluster.client(), kind, schema));
     }
-    Wait.until("the schemas hold again", () -> accepted(cluster.kubectl()) == 0);
+    Poller.until("the schemas hold again", () -> accepted(cluster.kubectl()) == 0);
   }
 
-  private static long accepted(Kubectl kubectl) {
+  private static long accepted(LocalKubectl kubectl) {
     String probes = MALFORMED.replace("{name: ", "{name: probe-");
     return kubectl
         .attempt(probes, "create", "--dry-run=server", "--validate=false", "--filename=-")

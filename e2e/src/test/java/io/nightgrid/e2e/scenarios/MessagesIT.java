@@ -2,11 +2,12 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.FakeBlahpd;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -15,27 +16,27 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What the plugin and the grid's back end print, and in whose name they write. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class MessagesIT {
-  private static final String PLUGIN = Checkout.command("kubectl-nightgrid").toString();
+  private static final String PLUGIN = CheckoutPaths.command("kubectl-nightgrid").toString();
 
-  @AutoClose private Engineer engineer;
+  @AutoClose private EngineerShell engineer;
 
   @BeforeEach
-  void logIn(Site site) {
-    engineer = new Engineer(site.cluster());
+  void logIn(ExampleSite site) {
+    engineer = new EngineerShell(site.cluster());
   }
 
   @Test
   void failedJobIsExplainedInLinesAndSteeredInItsOwnNamespace() {
-    Path folder = Disk.openFolder(engineer.home().resolve("case"));
-    Disk.write(folder.resolve("run.sh"), "echo one; printf 'two \\033[2J\\n'; exit 3\n");
-    JobUser user = JobUser.current();
+    Path folder = UncheckedFiles.publicFolder(engineer.home().resolve("case"));
+    UncheckedFiles.write(folder.resolve("run.sh"), "echo one; printf 'two \\033[2J\\n'; exit 3\n");
+    LocalJobUser user = LocalJobUser.current();
     user.own(folder);
     String submit = "submit case/run.sh --solver shell --ranks 1 --user %d --group %d --name ";
     String ids = submit.formatted(user.user(), user.group());
 
-    Program.Result waited = type(ids + "bad --wait -n crash");
+    ForegroundProcess.Result waited = type(ids + "bad --wait -n crash");
 
     assertThat(waited.exitCode()).as(waited.output()).isEqualTo(4);
     assertThat(waited.output() + type("why bad -n crash").output())
@@ -58,12 +59,12 @@ class MessagesIT {
   }
 
   @Test
-  void gridJobIsRefusedAVoThatItsCallerIsNotOf(Site site) {
-    var blahpd = new Blahpd(site, engineer.home().resolve("kubeconfig"));
-    Disk.write(
+  void gridJobIsRefusedAVoThatItsCallerIsNotOf(ExampleSite site) {
+    var blahpd = new FakeBlahpd(site, engineer.home().resolve("kubeconfig"));
+    UncheckedFiles.write(
         blahpd.home.resolve("blah.yaml"), "vos: {cms: {namespace: crash, user: 5101, group: 510}}");
 
-    Program.Result result =
+    ForegroundProcess.Result result =
         blahpd.attemptSubmit(Map.of("-C", "VirtualOrganisation='cms'\n"), "-c /bin/true -s no");
 
     assertThat(result.exitCode()).isEqualTo(1);
@@ -71,7 +72,7 @@ class MessagesIT {
     assertThat(engineer.type("kubectl get dynajobs -n crash -o name").orFail()).isBlank();
   }
 
-  private Program.Result type(String words) {
+  private ForegroundProcess.Result type(String words) {
     return engineer.type(PLUGIN + " " + words);
   }
 }

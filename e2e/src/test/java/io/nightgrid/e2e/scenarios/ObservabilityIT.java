@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.net.URI;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One short night, as a real Prometheus sees it. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class ObservabilityIT {
   private static final Pattern METRIC = Pattern.compile("nightgrid_[a-z_]+");
 
@@ -64,14 +64,14 @@ class ObservabilityIT {
       """;
 
   @Test
-  void prometheusFollowsANightAndAnswersEveryQuery(Site site) {
+  void prometheusFollowsANightAndAnswersEveryQuery(ExampleSite site) {
     LocalCluster cluster = site.cluster();
-    var chart = new Monitoring();
+    var chart = new RenderedMonitoringChart();
     URI target = cluster.operator().metricsAddress().resolve(chart.endpoint().get("path").asText());
     Instant unwatched = Instant.now().minusSeconds(1);
     cluster.kubectl().attempt(EXTRAS, "apply", "--filename=-").orFail();
-    try (var prometheus = new Prometheus(cluster.sandbox(), target)) {
-      var night = new WatchedNight(site, prometheus, chart.alerts());
+    try (var prometheus = new LocalPrometheus(cluster.sandbox(), target)) {
+      var night = new MetricsScenario(site, prometheus, chart.alerts());
       night.jobsWaitForDusk();
       night.jobsRunAndCheckpoint();
       night.storeRefusesCheckpoints();
@@ -90,19 +90,19 @@ class ObservabilityIT {
           .doesNotContain("watched-job", "lingers", "\"ws-");
     } finally {
       cluster.kubectl().attempt(EXTRAS, "delete", "--filename=-").orFail();
-      cluster.desktops().forEach(host -> host.terminal().leaveForHours());
+      cluster.desktops().forEach(host -> host.terminal().backdateLastInput());
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"timewindow", "desktoppool", "solver", "dynajob"})
-  void kubectlExplainsEveryFieldOfASpec(String kind, Site site) {
+  void kubectlExplainsEveryFieldOfASpec(String kind, ExampleSite site) {
     assertThat(site.cluster().kubectl().run("explain", kind + ".spec"))
         .contains("FIELDS:")
         .doesNotContain("<no description>");
   }
 
-  private static List<String> unanswered(Prometheus prometheus, List<String> queries) {
+  private static List<String> unanswered(LocalPrometheus prometheus, List<String> queries) {
     assertThat(queries).isNotEmpty();
     return queries.stream()
         .filter(query -> prometheus.values(query).stream().noneMatch(Double::isFinite))
@@ -110,7 +110,7 @@ class ObservabilityIT {
   }
 
   /** Compares names and labels with the tables, and checks the names in queries and in prose. */
-  private static void assertDocsListWhatIsServed(Prometheus prometheus, String alerts) {
+  private static void assertDocsListWhatIsServed(LocalPrometheus prometheus, String alerts) {
     var served = new TreeMap<String, Set<String>>();
     for (JsonNode series : prometheus.series("{__name__=~'nightgrid_.*'}")) {
       Set<String> labels =
@@ -118,7 +118,7 @@ class ObservabilityIT {
       series.fieldNames().forEachRemaining(labels::add);
       labels.removeAll(Set.of("__name__", "job", "instance", "le"));
     }
-    String page = Disk.read(Checkout.file("docs/metrics.md"));
+    String page = UncheckedFiles.read(CheckoutPaths.file("docs/metrics.md"));
     var listed = new TreeMap<String, Set<String>>();
     Pattern.compile("(?m)^\\| `(nightgrid_\\w+)` \\|([^|]*)\\|")
         .matcher(page)
@@ -126,7 +126,7 @@ class ObservabilityIT {
         .forEach(row -> listed.put(row.group(1), found(Pattern.compile("\\w+"), row.group(2))));
 
     assertThat(listed).containsExactlyInAnyOrderEntriesOf(served);
-    String runbook = Disk.read(Checkout.file("docs/runbook.md"));
+    String runbook = UncheckedFiles.read(CheckoutPaths.file("docs/runbook.md"));
     assertThat(found(METRIC, String.join(" ", alerts, page, runbook)))
         .allSatisfy(name -> assertThat(served).containsKey(family(name)));
   }

@@ -2,7 +2,7 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.Site;
+import io.nightgrid.e2e.fixtures.ExampleSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,14 +15,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @Tag("solvers")
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class OpenFoamIT {
   private static final String TUTORIALS =
       "/usr/share/doc/openfoam-examples/examples/incompressible";
   private static final Pattern NUMBER = Pattern.compile("-?\\d+\\.?\\d*(e[-+]?\\d+)?");
 
   @Test
-  void cavityWithAProbeLeavesEveryTimeAndRowOfAPlainRun(Site site) throws IOException {
+  void cavityWithAProbeLeavesEveryTimeAndRowOfAPlainRun(ExampleSite site) throws IOException {
     // As published, it ends within a second.
     String prepare =
         """
@@ -42,7 +42,7 @@ class OpenFoamIT {
   }
 
   @Test
-  void junctionThatIsDecomposedOverTwoDesktopsWritesAtTheTimesOfAPlainRun(Site site)
+  void junctionThatIsDecomposedOverTwoDesktopsWritesAtTheTimesOfAPlainRun(ExampleSite site)
       throws IOException {
     // It runs twice as long as published, which leaves time for the interruptions.
     String prepare =

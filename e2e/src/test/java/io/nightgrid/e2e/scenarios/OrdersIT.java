@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Lab;
-import io.nightgrid.e2e.fixtures.LabHost;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.EnrolledHost;
+import io.nightgrid.e2e.fixtures.EnrollmentTestPool;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -19,26 +19,26 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class OrdersIT {
   private static final String NODE = "lab-orders";
 
   private LocalCluster cluster;
-  private Forger forger;
+  private SignedPodFactory forger;
   private String startId;
 
   @Test
-  void agentWithAReadyKubeconfigRunsOnlyTheOrderThatVerifiesAndThenRests(Site site)
+  void agentWithAReadyKubeconfigRunsOnlyTheOrderThatVerifiesAndThenRests(ExampleSite site)
       throws Exception {
     cluster = site.cluster();
-    try (var lab = new Lab(site, "orders")) {
-      forger = new Forger(cluster, lab.folder());
+    try (var lab = new EnrollmentTestPool(site, "orders")) {
+      forger = new SignedPodFactory(cluster, lab.folder());
       Path kubeconfig =
           cluster.controlPlane().kubeconfigFor(NODE, "O=system:nodes,CN=system:node:" + NODE);
-      LabHost host =
+      EnrolledHost host =
           lab.start(
               NODE,
-              Checkout.command("nightgrid-agent"),
+              CheckoutPaths.command("nightgrid-agent"),
               Map.of(
                   "/kubeconfig",
                   kubeconfig.toString(),
@@ -107,7 +107,7 @@ class OrdersIT {
     cluster
         .kubectl()
         .apply(
-            Manifest.parse(
+            YamlDocument.parse(
                 """
                 apiVersion: apps/v1
                 kind: DaemonSet
@@ -121,9 +121,9 @@ class OrdersIT {
                       tolerations: [{operator: Exists}]
                       containers: [{name: shipper, image: none}]
                 """));
-    try (var requests = new RequestCounter(cluster.kubectl(), "system:node:" + NODE)) {
+    try (var requests = new ApiRequestCounter(cluster.kubectl(), "system:node:" + NODE)) {
       Pod first =
-          Wait.forValue(
+          Poller.forValue(
               "the agent has judged the DaemonSet's pod",
               () ->
                   shippers().stream()
@@ -139,10 +139,10 @@ class OrdersIT {
       assertThat(first.getStatus().getPhase()).isEqualTo("Pending");
 
       cluster.kubectl().run("delete", "daemonset", "shipper", "--namespace=default");
-      Wait.until("the agent has finished the pod's deletion", () -> shippers().isEmpty());
+      Poller.until("the agent has finished the pod's deletion", () -> shippers().isEmpty());
       assertThat(requests.others()).isGreaterThan(before);
     } finally {
-      cluster.client().apps().daemonSets().inNamespace(Forger.NAMESPACE).delete();
+      cluster.client().apps().daemonSets().inNamespace(SignedPodFactory.NAMESPACE).delete();
     }
   }
 
@@ -150,13 +150,13 @@ class OrdersIT {
     return cluster
         .client()
         .pods()
-        .inNamespace(Forger.NAMESPACE)
+        .inNamespace(SignedPodFactory.NAMESPACE)
         .withLabel("app", "shipper")
         .list()
         .getItems();
   }
 
-  private Manifest order(String pod) {
+  private YamlDocument order(String pod) {
     return forger.order(pod, NODE, startId);
   }
 
@@ -167,6 +167,6 @@ class OrdersIT {
     assertThat(status.getPhase()).as(pod).isEqualTo(phase);
     assertThat(status.getMessage()).as(pod).contains(words);
     forger.pod(pod).delete();
-    Wait.until("the agent has finished the deletion", () -> forger.pod(pod).get() == null);
+    Poller.until("the agent has finished the deletion", () -> forger.pod(pod).get() == null);
   }
 }

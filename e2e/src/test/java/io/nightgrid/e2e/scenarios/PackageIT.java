@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.nightgrid.e2e.fixtures.Dist;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Lab;
-import io.nightgrid.e2e.fixtures.LabHost;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.EnrolledHost;
+import io.nightgrid.e2e.fixtures.EnrollmentTestPool;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.ReleaseArtifacts;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,37 +21,39 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The real dpkg, in a root folder of its own, with a stand-in for systemctl. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class PackageIT {
   private Path root;
 
   @Test
-  void installedAgentRunsAJobAndAnUpgradeWaitsForItsEnd(Site site) {
+  void installedAgentRunsAJobAndAnUpgradeWaitsForItsEnd(ExampleSite site) {
     assumeTrue(new UnixSystem().getUid() == 0, "dpkg needs root");
     assumeTrue(Files.exists(Path.of("/usr/bin/dpkg")), "This machine has no dpkg");
-    try (var lab = new Lab(site, "package")) {
+    try (var lab = new EnrollmentTestPool(site, "package")) {
       prepareRoot(lab);
-      assertThat(dpkg("--install", Dist.deb())).contains("Put the join file at");
+      assertThat(dpkg("--install", ReleaseArtifacts.deb())).contains("Put the join file at");
       assertThat(calls()).contains("enable").doesNotContain("restart");
-      Path join = Disk.copy(lab.enroll("join.json"), root.resolve("etc/nightgrid/join.json"));
-      LabHost host =
+      Path join =
+          UncheckedFiles.copy(lab.enroll("join.json"), root.resolve("etc/nightgrid/join.json"));
+      EnrolledHost host =
           lab.start(
               "lab-deb",
               command("agent"),
               Map.of("/joinFile", join.toString(), "/launcher", command("launcher").toString()));
       host.awaitNewStart();
-      Disk.write(root.resolve("pid"), host.pid() + "\n");
+      UncheckedFiles.write(root.resolve("pid"), host.pid() + "\n");
       assertThat(ProcessHandle.of(host.pid()).orElseThrow().info().command())
           .contains(root + "/usr/lib/nightgrid/runtime/bin/java");
-      assertThat(Program.run(command("desktop").toString(), "--help").orFail()).contains("pause");
+      assertThat(ForegroundProcess.run(command("desktop").toString(), "--help").orFail())
+          .contains("pause");
 
-      Job job =
+      ExampleJob job =
           site.prepare("wait", "packaged")
               .with("/spec/ranks", 2)
               .with("/spec/runTime", "1m")
               .with("/spec/placement/hosts", "Desktops")
               .submit();
-      assertThat(Job.nodesOf(job.awaitRunning(1))).containsExactly(host.name());
+      assertThat(ExampleJob.nodesOf(job.awaitRunning(1))).containsExactly(host.name());
       upgradeWaitsFor(job, host);
 
       host.agent().stop();
@@ -61,12 +63,12 @@ class PackageIT {
     }
   }
 
-  private void upgradeWaitsFor(Job job, LabHost host) {
+  private void upgradeWaitsFor(ExampleJob job, EnrolledHost host) {
     Path config = root.resolve("etc/nightgrid/agent.yaml");
-    String edited = Disk.read(config) + "labels: {site: north}\n";
-    Disk.write(config, edited);
-    var upgrade = CompletableFuture.supplyAsync(() -> dpkg("--install", Dist.deb()));
-    Wait.until(
+    String edited = UncheckedFiles.read(config) + "labels: {site: north}\n";
+    UncheckedFiles.write(config, edited);
+    var upgrade = CompletableFuture.supplyAsync(() -> dpkg("--install", ReleaseArtifacts.deb()));
+    Poller.until(
         "the upgrade has asked three times",
         () -> upgrade.isDone() || calls().split("MainPID").length > 3);
     assertThat(upgrade).isNotDone();
@@ -80,20 +82,21 @@ class PackageIT {
     assertThat(config).hasContent(edited);
   }
 
-  private void prepareRoot(Lab lab) {
-    root = Disk.openFolder(lab.folder().resolve("root"));
+  private void prepareRoot(EnrollmentTestPool lab) {
+    root = UncheckedFiles.publicFolder(lab.folder().resolve("root"));
     for (String folder :
         List.of("var/lib/dpkg/updates", "var/lib/dpkg/info", "run/systemd/system", "stand-in")) {
-      Disk.openFolder(root.resolve(folder));
+      UncheckedFiles.publicFolder(root.resolve(folder));
     }
-    Disk.write(root.resolve("var/lib/dpkg/status"), "");
+    UncheckedFiles.write(root.resolve("var/lib/dpkg/status"), "");
     String systemctl =
         """
         #!/bin/sh
         echo "$*" >>"$DPKG_ROOT/calls"
         [ "$1" != show ] || cat "$DPKG_ROOT/pid"
         """;
-    Disk.permit(Disk.write(root.resolve("stand-in/systemctl"), systemctl), "rwxr-xr-x");
+    UncheckedFiles.setPermissions(
+        UncheckedFiles.write(root.resolve("stand-in/systemctl"), systemctl), "rwxr-xr-x");
   }
 
   private String dpkg(String action, Object target) {
@@ -107,11 +110,11 @@ class PackageIT {
             action,
             target.toString());
     dpkg.environment().put("PATH", root.resolve("stand-in") + ":/usr/sbin:/usr/bin:/sbin:/bin");
-    return Program.run(dpkg, "").orFail();
+    return ForegroundProcess.run(dpkg, "").orFail();
   }
 
   private String calls() {
-    return Disk.read(root.resolve("calls"));
+    return UncheckedFiles.read(root.resolve("calls"));
   }
 
   private Path command(String name) {

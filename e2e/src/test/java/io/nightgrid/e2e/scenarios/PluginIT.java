@@ -2,10 +2,10 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,16 +13,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code kubectl nightgrid} when things don't go as in the guide. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class PluginIT {
   private static final String SUBMIT =
       "kubectl nightgrid submit -n crash --solver shell --ranks 1 ";
 
-  private Engineer engineer;
+  private EngineerShell engineer;
 
   @BeforeEach
-  void enterAFolderWithAnAwkwardName(Site site) {
-    engineer = new Engineer(site.cluster());
+  void enterAFolderWithAnAwkwardName(ExampleSite site) {
+    engineer = new EngineerShell(site.cluster());
     engineer
         .type(
             """
@@ -30,9 +30,9 @@ class PluginIT {
             mkdir -p 'Tür $(links)'/V_{1,2} && cd 'Tür $(links)'
             printf '%%s\\n' "printf 'boom \\033[2J\\n'" 'exit 7' | tee V_{1,2}/run.sh >run.sh
             """
-                .formatted(Checkout.file("bin")))
+                .formatted(CheckoutPaths.file("bin")))
         .orFail();
-    JobUser.current().own(engineer.home());
+    LocalJobUser.current().own(engineer.home());
   }
 
   @AfterEach
@@ -42,7 +42,7 @@ class PluginIT {
 
   @Test
   void failedJobGivesItsExitCodeAndItsWordsStayText() {
-    Program.Result waited = engineer.type(SUBMIT + "run.sh --wait");
+    ForegroundProcess.Result waited = engineer.type(SUBMIT + "run.sh --wait");
     String onAScreen =
         engineer
             .type("TERM=xterm script -qec 'kubectl nightgrid list -n crash -o wide' /dev/null")
@@ -90,7 +90,7 @@ class PluginIT {
   }
 
   private void assertRefused(String command, String... words) {
-    Program.Result result = engineer.type(command);
+    ForegroundProcess.Result result = engineer.type(command);
     assertThat(result.output()).contains(words);
     assertThat(result.exitCode()).as(result.output()).isEqualTo(1);
   }

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.PastAttempt;
-import io.nightgrid.e2e.cluster.Host;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.AgentHost;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
@@ -18,24 +18,25 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class PoolsIT {
   private static final String STUDIO = "desktoppool/design-studio";
 
   @AfterEach
-  void putThePoolBack(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
+  void putThePoolBack(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
     kubectl.run("delete", "desktoppool/zenith", "timewindow/never", "--ignore-not-found");
     kubectl.apply(site.manifest("pool"));
   }
 
   @Test
-  void jobSavesItsWorkAndLeavesWhenItsPoolIsPausedOrItsPoolOrWindowIsDeleted(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
-    Manifest pool = site.manifest("pool");
+  void jobSavesItsWorkAndLeavesWhenItsPoolIsPausedOrItsPoolOrWindowIsDeleted(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
+    YamlDocument pool = site.manifest("pool");
     site.openWindow();
     // With no periodic checkpoint, only leaving saves anything.
-    Job job = DesktopRun.prepare(site, "moved-off").with("/spec/checkpoint/every", "1h").submit();
+    ExampleJob job =
+        DesktopImpactRun.prepare(site, "moved-off").with("/spec/checkpoint/every", "1h").submit();
 
     assertLeaves(site, job, 1, () -> kubectl.apply(pool.with("/spec/paused", true)));
     assertThat(kubectl.run("get", STUDIO)).contains("Paused");
@@ -46,20 +47,21 @@ class PoolsIT {
   }
 
   @Test
-  void demandPoolOpensOnlyWhatAJobUsesAndOnlyForAsLong(Site site) {
-    Manifest pool = site.manifest("pool").with("/spec/size", Map.of("policy", "Demand", "max", 4));
+  void demandPoolOpensOnlyWhatAJobUsesAndOnlyForAsLong(ExampleSite site) {
+    YamlDocument pool =
+        site.manifest("pool").with("/spec/size", Map.of("policy", "Demand", "max", 4));
     site.cluster().kubectl().apply(pool);
     site.openWindow();
     awaitStates(site, Map.of("Spare", 4));
 
-    Job job =
+    ExampleJob job =
         site.prepare("wait", "on-demand")
             .with("/spec/ranks", 8)
             .with("/spec/runTime", "10m")
             .with("/spec/placement/hosts", "Desktops")
             .submit();
 
-    assertThat(Job.nodesOf(job.awaitRunning(1))).containsExactlyInAnyOrder("ws-2", "ws-3");
+    assertThat(ExampleJob.nodesOf(job.awaitRunning(1))).containsExactlyInAnyOrder("ws-2", "ws-3");
     awaitStates(site, Map.of("Busy", 2, "Spare", 2));
     awaitOpen(site, "ws-2", "ws-3");
     job.letFinish();
@@ -68,8 +70,8 @@ class PoolsIT {
   }
 
   @Test
-  void cordonHoldsForTheWindowAndEachDesktopFollowsOnePool(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
+  void cordonHoldsForTheWindowAndEachDesktopFollowsOnePool(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
     site.openWindow();
     awaitOpen(site, "ws-2", "ws-3", "ws-4");
 
@@ -93,7 +95,7 @@ class PoolsIT {
             "22:00",
             "to",
             "2:00");
-    Manifest never =
+    YamlDocument never =
         site.manifest("nights")
             .with("/metadata/name", "never")
             .with("/spec", Map.of("timeZone", "Asia/Tokyo", "blackouts", List.of(patchNight)));
@@ -101,7 +103,7 @@ class PoolsIT {
         .contains("spec.blackouts[0].weeks");
     kubectl.apply(never);
     kubectl.run("wait", "--for=condition=Ready", "--timeout=3m", "timewindow/never");
-    Manifest zenith =
+    YamlDocument zenith =
         site.manifest("pool")
             .with("/metadata/name", "zenith")
             .with("/spec/timeWindowName", "never")
@@ -118,9 +120,9 @@ class PoolsIT {
         .contains("\"pool\":\"zenith\"", "\"maxOwnerMilliCpu\":2000");
   }
 
-  private static void assertLeaves(Site site, Job job, int attempt, Runnable change) {
+  private static void assertLeaves(ExampleSite site, ExampleJob job, int attempt, Runnable change) {
     job.awaitRunning(attempt);
-    Wait.until("every rank runs", () -> ranksRun(site));
+    Poller.until("every rank runs", () -> ranksRun(site));
 
     change.run();
 
@@ -128,27 +130,28 @@ class PoolsIT {
     assertThat(ended.reason()).isEqualTo("WindowClosed");
     assertThat(job.awaitCheckpoint(attempt, 0).position()).isEqualTo(ended.savedUpTo());
     awaitOpen(site);
-    Wait.until(
-        "the desktops are wiped", () -> site.cluster().desktops().stream().allMatch(Host::isClean));
+    Poller.until(
+        "the desktops are wiped",
+        () -> site.cluster().desktops().stream().allMatch(AgentHost::isClean));
   }
 
-  private static boolean ranksRun(Site site) {
-    return Sandbox.processesIn(site.cluster().sandbox().folder().resolve("hosts")).stream()
+  private static boolean ranksRun(ExampleSite site) {
+    return ProcessSandbox.processesIn(site.cluster().sandbox().folder().resolve("hosts")).stream()
             .map(ProcessHandle::info)
             .filter(process -> process.command().orElse("").endsWith("/lmp"))
             .count()
         == 12;
   }
 
-  private static void awaitOpen(Site site, String... desktops) {
-    Wait.until(
+  private static void awaitOpen(ExampleSite site, String... desktops) {
+    Poller.until(
         "the open desktops are " + List.of(desktops),
         () -> site.cluster().openDesktops().equals(List.of(desktops)));
   }
 
-  private static void awaitStates(Site site, Map<String, Integer> states) {
+  private static void awaitStates(ExampleSite site, Map<String, Integer> states) {
     var pool = site.cluster().client().resources(DesktopPool.class).withName("design-studio");
-    Wait.until(
+    Poller.until(
         "the pool counts " + states, () -> states.equals(pool.require().getStatus().states()));
   }
 }

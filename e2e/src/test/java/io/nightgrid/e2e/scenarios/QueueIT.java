@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
-import io.nightgrid.e2e.cluster.Kubectl;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class QueueIT {
   /** Keeps the operator from hearing of ws-3's owner, as a slow network would for a moment. */
   private static final String DEAF =
@@ -37,8 +37,8 @@ class QueueIT {
       """;
 
   @AfterEach
-  void putBack(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
+  void putBack(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
     kubectl.run(
         "delete",
         "resourcequota/two-pods",
@@ -46,20 +46,20 @@ class QueueIT {
         "validatingadmissionpolicybinding/deaf",
         "validatingadmissionpolicy/deaf",
         "--ignore-not-found");
-    site.cluster().host("ws-3").terminal().leaveForHours();
+    site.cluster().host("ws-3").terminal().backdateLastInput();
   }
 
   @Test
-  void gangWithRoomForHalfWaitsWholeAheadOfSmallJobsAndNothingIsWritten(Site site) {
-    Job first = site.prepare("wait", "first").with("/spec/ranks", 8).submit();
+  void gangWithRoomForHalfWaitsWholeAheadOfSmallJobsAndNothingIsWritten(ExampleSite site) {
+    ExampleJob first = site.prepare("wait", "first").with("/spec/ranks", 8).submit();
     first.awaitRunning(1);
-    Job gang =
+    ExampleJob gang =
         site.prepare("wait", "gang")
             .with("/metadata/name", "a.".repeat(126) + "z")
             .with("/spec/ranks", 8)
             .submit();
     gang.awaitWaiting("reserved for it");
-    List<Job> stream =
+    List<ExampleJob> stream =
         IntStream.range(0, 3)
             .mapToObj(
                 number -> site.prepare("wait", "small-" + number).with("/spec/ranks", 1).submit())
@@ -78,8 +78,8 @@ class QueueIT {
   }
 
   @Test
-  void quotaThatAdmitsPartOfAGangReleasesItAndIsNamed(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
+  void quotaThatAdmitsPartOfAGangReleasesItAndIsNamed(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
     kubectl.run("create", "quota", "two-pods", "--hard=pods=2");
     // The quota's controller would fill this in, and the local cluster need not run one.
     kubectl.run(
@@ -90,28 +90,28 @@ class QueueIT {
         "--type=merge",
         "--patch={\"status\":{\"hard\":{\"pods\":\"2\"},\"used\":{\"pods\":\"0\"}}}");
     site.openWindow();
-    Job job = onDesktops(site, "over-quota").submit();
+    ExampleJob job = onDesktops(site, "over-quota").submit();
 
     DynaJobStatus status = job.awaitWaiting("tries again");
 
     assertThat(status.reason()).isEqualTo("PodsRefused");
     assertThat(status.message()).contains("two-pods");
     assertThat(status.fruitlessAttempts()).isNull();
-    Wait.until("the admitted pods are gone", () -> job.pods().isEmpty());
+    Poller.until("the admitted pods are gone", () -> job.pods().isEmpty());
     kubectl.run("delete", "quota", "two-pods");
     assertThat(job.awaitPhase("Running").attempt().hosts()).hasSize(3);
   }
 
   @Test
-  void ownerWhoReturnsBetweenPlanAndStartCostsTheJobNothing(Site site) {
+  void ownerWhoReturnsBetweenPlanAndStartCostsTheJobNothing(ExampleSite site) {
     LocalCluster cluster = site.cluster();
     site.openWindow();
-    Wait.until("three desktops are open", () -> cluster.openDesktops().size() == 3);
+    Poller.until("three desktops are open", () -> cluster.openDesktops().size() == 3);
     cluster.kubectl().attempt(DEAF, "apply", "--filename=-").orFail();
-    Wait.until("the policy holds", () -> !statusCanChange(cluster, "ws-3"));
+    Poller.until("the policy holds", () -> !statusCanChange(cluster, "ws-3"));
     cluster.host("ws-3").terminal().type("echo back");
 
-    Job job = onDesktops(site, "just-too-late").submit();
+    ExampleJob job = onDesktops(site, "just-too-late").submit();
     job.awaitPhase("Starting");
     // An agent reports on its pods only once it has reported on its host.
     cluster.kubectl().run("delete", "validatingadmissionpolicybinding/deaf");
@@ -119,14 +119,15 @@ class QueueIT {
     PastAttempt first = job.awaitEndOf(1);
     assertThat(first.nodes()).contains("ws-3");
     assertThat(first.reason()).isEqualTo("OwnerReturned");
-    assertThat(Job.nodesOf(job.awaitRunning(2))).containsExactlyInAnyOrder("ws-1", "ws-2", "ws-4");
+    assertThat(ExampleJob.nodesOf(job.awaitRunning(2)))
+        .containsExactlyInAnyOrder("ws-1", "ws-2", "ws-4");
     assertThat(job.status().fruitlessAttempts()).isNull();
   }
 
   @Test
-  void jobWaitsForItsQueueAndIsCheckpointedAtItsLimit(Site site) {
-    Job job =
-        DesktopRun.prepare(site, "limited")
+  void jobWaitsForItsQueueAndIsCheckpointedAtItsLimit(ExampleSite site) {
+    ExampleJob job =
+        DesktopImpactRun.prepare(site, "limited")
             .with("/spec/placement/hosts", "Dedicated")
             .with("/spec/ranks", 2)
             .with("/spec/queueName", "grid_1ns")
@@ -136,7 +137,7 @@ class QueueIT {
     site.cluster()
         .kubectl()
         .apply(
-            Manifest.parse(
+            YamlDocument.parse(
                 "{apiVersion: nightgrid.io/v1alpha1, kind: JobQueue, metadata: {name: grid-1ns}, spec: {maxRunTime: 15s}}"));
 
     DynaJobStatus status = job.awaitPhase("Suspended");
@@ -147,7 +148,7 @@ class QueueIT {
         .satisfies(past -> assertThat(past.savedUpTo()).isNotNull());
   }
 
-  private static Job onDesktops(Site site, String name) {
+  private static ExampleJob onDesktops(ExampleSite site, String name) {
     return site.prepare("wait", name)
         .with("/spec/placement/hosts", "Desktops")
         .with("/spec/runTime", "5m");
@@ -166,7 +167,7 @@ class QueueIT {
 
   /** Causes plans by a change that bears on nothing, until five in a row have led to no write. */
   private static void awaitPlansWithoutWrites(LocalCluster cluster) {
-    Wait.until(
+    Poller.until(
         "plans lead to no write",
         () -> {
           List<String> before = writes(cluster);
@@ -175,7 +176,7 @@ class QueueIT {
             cluster
                 .kubectl()
                 .run("annotate", "--overwrite", "namespace/default", "tick=" + System.nanoTime());
-            Wait.until("the next plan", () -> !plans(cluster).equals(plans));
+            Poller.until("the next plan", () -> !plans(cluster).equals(plans));
           }
           assertThat(before).isNotEmpty();
           return writes(cluster).equals(before);

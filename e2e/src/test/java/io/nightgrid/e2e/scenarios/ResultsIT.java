@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A results folder has one owner, and every output comes back as a plain run would leave it. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class ResultsIT {
   private static final String SUBMIT = "kubectl nightgrid submit --solver shell --ranks 1";
 
@@ -35,19 +35,19 @@ class ResultsIT {
       mkdir "$TMPDIR/big" && ln -s "$TMPDIR/big" big && echo 7 >big/frame
       """;
 
-  private Site site;
-  private Engineer engineer;
+  private ExampleSite site;
+  private EngineerShell engineer;
   private Path home;
 
   @BeforeEach
-  void logIn(Site shared) {
+  void logIn(ExampleSite shared) {
     site = shared;
-    engineer = new Engineer(site.cluster());
+    engineer = new EngineerShell(site.cluster());
     home = engineer.home();
     assumeTrue(new UnixSystem().getUid() == 0, "Only root can act as two users, in a group.");
-    engineer.type("export PATH=%s:$PATH".formatted(Checkout.file("bin"))).orFail();
+    engineer.type("export PATH=%s:$PATH".formatted(CheckoutPaths.file("bin"))).orFail();
     engineer.type("kubectl config set-context --current --namespace crash").orFail();
-    JobUser.current().own(home);
+    LocalJobUser.current().own(home);
   }
 
   @AfterEach
@@ -64,7 +64,7 @@ class ResultsIT {
             """
             {apiVersion: v1, kind: Namespace, metadata: {name: results, annotations:
               {nightgrid.io/users: "%d", nightgrid.io/groups: "%d"}}}"""
-                .formatted(JobUser.current().user(), JobUser.current().group()),
+                .formatted(LocalJobUser.current().user(), LocalJobUser.current().group()),
             "apply",
             "--filename=-")
         .orFail();
@@ -77,10 +77,10 @@ class ResultsIT {
         %1$s door/run.sh -- first
         %1$s team/run.sh -- colleague
         """
-            .formatted(SUBMIT, JobUser.PROJECT_GROUP));
+            .formatted(SUBMIT, LocalJobUser.PROJECT_GROUP));
     job("door").awaitPhase("Succeeded");
     job("team").awaitPhase("Succeeded");
-    Wait.until("the job with the typo runs", () -> Files.exists(home.resolve("typo.began")));
+    Poller.until("the job with the typo runs", () -> Files.exists(home.resolve("typo.began")));
     engineer.type("chown -R 4242 team/results team/.nightgrid").orFail();
 
     type(
@@ -99,7 +99,7 @@ class ResultsIT {
             .formatted(SUBMIT));
     job("typo").awaitPhase("Succeeded");
     job("team").awaitPhase("Succeeded");
-    Wait.until(
+    Poller.until(
         "the deleted job has published",
         () -> engineer.type("cat typo/results/typo.job-*/answer").output().contains("wrong"));
 
@@ -121,9 +121,10 @@ class ResultsIT {
             chgrp %d team && chmod 2770 team
             chgrp 64002 guest && chmod 2777 guest
             """
-                .formatted(JobUser.current().user(), JobUser.PROJECT_GROUP))
+                .formatted(LocalJobUser.current().user(), LocalJobUser.PROJECT_GROUP))
         .orFail();
-    Disk.permit(Disk.write(home.resolve("outputs"), OUTPUTS), "rw-r--r--");
+    UncheckedFiles.setPermissions(
+        UncheckedFiles.write(home.resolve("outputs"), OUTPUTS), "rw-r--r--");
     type(
         """
         tee private/run.sh team/run.sh guest/run.sh <outputs
@@ -142,7 +143,7 @@ class ResultsIT {
           .isEqualTo("2770 2770 660 660 600 770 2770 400");
     }
     assertThat(type("stat -c %g team/results/team/T*/* guest/results/guest/T*/*").lines())
-        .containsExactly("" + JobUser.PROJECT_GROUP, "64002");
+        .containsExactly("" + LocalJobUser.PROJECT_GROUP, "64002");
     assertThat(modes("fetched", "T* plain secret tool empty")).isEqualTo("770 660 600 770 770");
     assertThat(type("cd fetched; cat $'T\\374r/T\\374r' latest locked vault/key big/frame").lines())
         .containsExactly("1", "2", "5", "6", "7");
@@ -161,13 +162,17 @@ class ResultsIT {
 
   /** Runs a script as the job's user, who is in a project's group, and returns what it prints. */
   private String type(String script) {
-    String file = Disk.permit(Disk.write(home.resolve(".script"), script), "rw-r--r--").toString();
+    String file =
+        UncheckedFiles.setPermissions(
+                UncheckedFiles.write(home.resolve(".script"), script), "rw-r--r--")
+            .toString();
     List<String> shell =
-        JobUser.current().command(List.of(JobUser.PROJECT_GROUP), "bash", "-e", file);
+        LocalJobUser.current().command(List.of(LocalJobUser.PROJECT_GROUP), "bash", "-e", file);
     return engineer.type(String.join(" ", shell)).orFail();
   }
 
-  private Job job(String name) {
-    return new Job(site.cluster(), Manifest.parse("{metadata: {name: %s}}".formatted(name)));
+  private ExampleJob job(String name) {
+    return new ExampleJob(
+        site.cluster(), YamlDocument.parse("{metadata: {name: %s}}".formatted(name)));
   }
 }

@@ -1,21 +1,21 @@
 package io.nightgrid.e2e.scenarios;
 
-import static io.nightgrid.e2e.fixtures.JobUser.OTHER_GROUP;
-import static io.nightgrid.e2e.fixtures.JobUser.PROJECT_GROUP;
+import static io.nightgrid.e2e.fixtures.LocalJobUser.OTHER_GROUP;
+import static io.nightgrid.e2e.fixtures.LocalJobUser.PROJECT_GROUP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.security.auth.module.UnixSystem;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.order.OrderSecretVariables;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SignedRunOrder;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a job is given of its user's groups and of its namespace's Secrets, and what it is not. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class SecretsAndGroupsIT {
   private static final String SECRET =
       """
@@ -61,17 +61,17 @@ class SecretsAndGroupsIT {
       """;
 
   @BeforeEach
-  void makeSecret(Site site) {
+  void makeSecret(ExampleSite site) {
     site.cluster().kubectl().attempt(SECRET, "apply", "--filename=-").orFail();
   }
 
   @Test
-  void jobGetsItsGrantedGroupsAndItsSecretsWhileItsPodsShowNone(Site site)
+  void jobGetsItsGrantedGroupsAndItsSecretsWhileItsPodsShowNone(ExampleSite site)
       throws WireFormatException {
     site.openWindow();
-    Job lacking =
+    ExampleJob lacking =
         job(site, "lacking").with("/spec/secretEnv", List.of(variable("TOKEN", "absent"))).submit();
-    Job job =
+    ExampleJob job =
         job(site, "given")
             .with("/spec/placement/hosts", "Desktops")
             .with("/spec/runTime", "1m")
@@ -93,30 +93,30 @@ class SecretsAndGroupsIT {
         site.cluster()
             .client()
             .secrets()
-            .inNamespace(Site.NAMESPACE)
+            .inNamespace(ExampleSite.NAMESPACE)
             .withName(OrderSecretVariables.gangKey(order.job().uid(), 1).name());
     assertThat(key.get()).isNotNull();
     job.letFinish();
     job.awaitPhase("Succeeded");
 
-    assertThat(Disk.read(job.result("variables")))
+    assertThat(UncheckedFiles.read(job.result("variables")))
         .contains("TOKEN=it's $HOME\n", "JAVA_TOOL_OPTIONS=-XX:NoSuchOption\n")
         .doesNotContain("NIGHTGRID_SECRET_");
     // Only an agent that is root can give a job other groups than its own.
     if (new UnixSystem().getUid() == 0) {
-      assertThat(Disk.read(job.result("groups")))
-          .isEqualTo(JobUser.current().group() + " " + PROJECT_GROUP + "\n");
+      assertThat(UncheckedFiles.read(job.result("groups")))
+          .isEqualTo(LocalJobUser.current().group() + " " + PROJECT_GROUP + "\n");
     }
-    Wait.until("the gang's key has gone", () -> key.get() == null);
+    Poller.until("the gang's key has gone", () -> key.get() == null);
 
     assertThat(lacking.awaitPhase("Failed").message())
         .contains("absent", "tokens", "retry lacking -n crash");
   }
 
   @Test
-  void onlyThoseWhoMayReadASecretCanNameIt(Site site) {
-    Kubectl admin = site.cluster().kubectl();
-    Job job =
+  void onlyThoseWhoMayReadASecretCanNameIt(ExampleSite site) {
+    LocalKubectl admin = site.cluster().kubectl();
+    ExampleJob job =
         job(site, "many")
             .with("/spec/suspend", true)
             .with(
@@ -124,9 +124,9 @@ class SecretsAndGroupsIT {
                 IntStream.range(0, 16).mapToObj(index -> variable("V" + index, "token")).toList());
     Map<String, ?> bucket = Map.of("s3", Map.of("url", "s3://crash/roof", "secretName", "backups"));
     String refusal = "which you may not read";
-    try (var engineer = new Engineer(site.cluster())) {
-      Disk.write(engineer.home().resolve("job.yaml"), job.manifest().yaml());
-      Disk.write(
+    try (var engineer = new EngineerShell(site.cluster())) {
+      UncheckedFiles.write(engineer.home().resolve("job.yaml"), job.manifest().yaml());
+      UncheckedFiles.write(
           engineer.home().resolve("s3.yaml"), job.with("/spec/storage", bucket).manifest().yaml());
       assertThat(engineer.type("! kubectl create -f job.yaml 2>&1").orFail())
           .contains("Secret tokens, " + refusal);
@@ -147,14 +147,14 @@ class SecretsAndGroupsIT {
   }
 
   @Test
-  void operatorCanTouchNoSecretOfATeam(Site site) {
+  void operatorCanTouchNoSecretOfATeam(ExampleSite site) {
     var operator =
-        new Kubectl(
+        new LocalKubectl(
             site.cluster()
                 .controlPlane()
-                .kubeconfigForServiceAccount(Operator.NAMESPACE, "nightgrid-operator"));
+                .kubeconfigForServiceAccount(LocalOperator.NAMESPACE, "nightgrid-operator"));
     try (var client = operator.connect()) {
-      var secrets = client.secrets().inNamespace(Site.NAMESPACE);
+      var secrets = client.secrets().inNamespace(ExampleSite.NAMESPACE);
       var other = new SecretBuilder().withNewMetadata().withName("other").endMetadata().build();
 
       assertThatThrownBy(() -> secrets.withName("tokens").get()).hasMessageContaining("forbidden");
@@ -166,10 +166,10 @@ class SecretsAndGroupsIT {
   }
 
   @Test
-  void solverWithAFaultyPatternSaysSoAndHoldsItsJobs(Site site) {
-    Kubectl admin = site.cluster().kubectl();
+  void solverWithAFaultyPatternSaysSoAndHoldsItsJobs(ExampleSite site) {
+    LocalKubectl admin = site.cluster().kubectl();
     admin.apply(
-        Manifest.parse(
+        YamlDocument.parse(
             """
         apiVersion: nightgrid.io/v1alpha1
         kind: Solver
@@ -187,11 +187,11 @@ class SecretsAndGroupsIT {
   }
 
   @Test
-  void manifestGetsNoTimeToLiveAndOneFromAnEarlierDefaultCanBeRemoved(Site site) {
-    Kubectl admin = site.cluster().kubectl();
+  void manifestGetsNoTimeToLiveAndOneFromAnEarlierDefaultCanBeRemoved(ExampleSite site) {
+    LocalKubectl admin = site.cluster().kubectl();
     String field = "ttlSecondsAfterFinished";
     String[] list = {"get", "dynajobs", "--all-namespaces", "--output=json"};
-    Job job = job(site, "kept").with("/spec/suspend", true).submit();
+    ExampleJob job = job(site, "kept").with("/spec/suspend", true).submit();
     assertThat(admin.run(list)).contains("kept").doesNotContain(field);
     admin.run(
         "patch",
@@ -213,9 +213,9 @@ class SecretsAndGroupsIT {
     assertThat(admin.run(list)).contains("kept").doesNotContain(field);
   }
 
-  private static Job job(Site site, String name) {
-    Job job = site.prepare("wait", name).with("/spec/ranks", 1);
-    Disk.write(job.folder().resolve("wait.sh"), SCRIPT);
+  private static ExampleJob job(ExampleSite site, String name) {
+    ExampleJob job = site.prepare("wait", name).with("/spec/ranks", 1);
+    UncheckedFiles.write(job.folder().resolve("wait.sh"), SCRIPT);
     return job;
   }
 

@@ -3,13 +3,13 @@ package io.nightgrid.e2e.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Plugin;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -17,12 +17,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Scripts that get signals, and scripts that send them. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class SelfSavingJobIT {
-  private static final String NAMESPACE = "--namespace=" + Site.NAMESPACE;
+  private static final String NAMESPACE = "--namespace=" + ExampleSite.NAMESPACE;
 
   @Test
-  void batchScriptThatSavesItselfRunsForMoreNightsThanAJobThatSavesNothingIsGiven(Site site) {
+  void batchScriptThatSavesItselfRunsForMoreNightsThanAJobThatSavesNothingIsGiven(
+      ExampleSite site) {
     String script =
         """
         #!/bin/bash
@@ -32,12 +33,13 @@ class SelfSavingJobIT {
         touch "night-$NIGHTGRID_ATTEMPT"
         while :; do sleep 1; done 2>/dev/null
         """;
-    Job job = submit(site, "self", "job.lsf", script, "--checkpoint=self", "--hosts=desktops");
+    ExampleJob job =
+        submit(site, "self", "job.lsf", script, "--checkpoint=self", "--hosts=desktops");
 
     for (int night = 1; night <= 4; night++) {
       site.openWindow();
       Path begun = job.folder().resolve("night-" + night);
-      Wait.until("the script runs", () -> Files.exists(begun));
+      Poller.until("the script runs", () -> Files.exists(begun));
       site.keepWindowClosed();
       assertThat(job.awaitEndOf(night).savedUpTo()).isEqualTo("the state that it saved itself");
     }
@@ -49,9 +51,9 @@ class SelfSavingJobIT {
   }
 
   @Test
-  void scriptThatSignalsItsProcessGroupRunsOnceAndItsOutputsComeBack(Site site) {
+  void scriptThatSignalsItsProcessGroupRunsOnceAndItsOutputsComeBack(ExampleSite site) {
     String script = "trap 'kill 0' EXIT\nsleep 3600 &\necho $NIGHTGRID_ATTEMPT >answer\n";
-    Job job = submit(site, "kill-zero", "job.sh", script, "--solver=shell", "--ranks=1");
+    ExampleJob job = submit(site, "kill-zero", "job.sh", script, "--solver=shell", "--ranks=1");
 
     DynaJobStatus status = job.awaitPhase("Failed");
 
@@ -60,15 +62,17 @@ class SelfSavingJobIT {
     assertThat(job.result("answer")).hasContent("1");
   }
 
-  private static Job submit(Site site, String name, String file, String text, String... options) {
-    Path folder = Disk.openFolder(site.cluster().sandbox().folder().resolve(name));
-    Path input = Disk.write(folder.resolve(file), text);
-    JobUser.current().own(folder);
+  private static ExampleJob submit(
+      ExampleSite site, String name, String file, String text, String... options) {
+    Path folder = UncheckedFiles.publicFolder(site.cluster().sandbox().folder().resolve(name));
+    Path input = UncheckedFiles.write(folder.resolve(file), text);
+    LocalJobUser.current().own(folder);
     var kubectl = site.cluster().kubectl();
     Stream<String> words = Stream.of("submit", input.toString(), NAMESPACE, "--name=" + name);
-    new Plugin(kubectl).run(Stream.concat(words, Stream.of(options)).toArray(String[]::new));
-    return new Job(
+    new KubectlPluginRunner(kubectl)
+        .run(Stream.concat(words, Stream.of(options)).toArray(String[]::new));
+    return new ExampleJob(
         site.cluster(),
-        Manifest.parse(kubectl.run("get", "dynajob", name, NAMESPACE, "--output=yaml")));
+        YamlDocument.parse(kubectl.run("get", "dynajob", name, NAMESPACE, "--output=yaml")));
   }
 }

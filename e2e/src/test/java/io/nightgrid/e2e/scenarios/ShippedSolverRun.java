@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Plugin;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,33 +25,33 @@ import java.util.stream.Stream;
  * One input for a Solver of {@code examples/solvers}: interrupted on the cluster, and run plainly.
  */
 final class ShippedSolverRun {
-  private final Site site;
+  private final ExampleSite site;
   private final String name;
   private final String solver;
   private final Path inputs;
   private final Path plain;
 
   /** {@code prepare} is shell text that writes the inputs. */
-  ShippedSolverRun(Site site, String name, String solver, String prepare) {
+  ShippedSolverRun(ExampleSite site, String name, String solver, String prepare) {
     this.site = site;
     this.name = name;
     this.solver = solver;
     record("wrong");
-    Path both = Disk.openFolder(site.cluster().sandbox().folder().resolve(name));
-    inputs = Disk.openFolder(both.resolve("case"));
+    Path both = UncheckedFiles.publicFolder(site.cluster().sandbox().folder().resolve(name));
+    inputs = UncheckedFiles.publicFolder(both.resolve("case"));
     plain = both.resolve("plain");
     shell(inputs, prepare + "\ncp -rp . ../plain");
-    JobUser.current().own(inputs);
+    LocalJobUser.current().own(inputs);
     site.cluster()
         .kubectl()
-        .run("apply", "--filename=" + Checkout.file("examples/solvers/" + solver + ".yaml"));
+        .run("apply", "--filename=" + CheckoutPaths.file("examples/solvers/" + solver + ".yaml"));
   }
 
   /** Stops the job once and kills it once, each after a checkpoint, and returns its results. */
   Path runInterrupted(String input, int ranks, int hosts, String... arguments) {
     LocalCluster cluster = site.cluster();
-    var plugin = new Plugin(cluster.kubectl());
-    String namespace = "--namespace=" + Site.NAMESPACE;
+    var plugin = new KubectlPluginRunner(cluster.kubectl());
+    String namespace = "--namespace=" + ExampleSite.NAMESPACE;
     site.openWindow();
     var submit =
         Stream.of(
@@ -67,9 +67,10 @@ final class ShippedSolverRun {
             "--checkpoint-every=1s",
             "--");
     plugin.run(Stream.concat(submit, Stream.of(arguments)).toArray(String[]::new));
-    Manifest manifest =
-        Manifest.parse(cluster.kubectl().run("get", "dynajob", name, namespace, "--output=yaml"));
-    var job = new Job(cluster, manifest);
+    YamlDocument manifest =
+        YamlDocument.parse(
+            cluster.kubectl().run("get", "dynajob", name, namespace, "--output=yaml"));
+    var job = new ExampleJob(cluster, manifest);
 
     int start = job.awaitCheckpoint(1, 0).number();
     job.awaitCheckpoint(1, start);
@@ -77,17 +78,17 @@ final class ShippedSolverRun {
     job.awaitPhase("Suspended");
     plugin.run("resume", name, namespace);
     job.awaitCheckpoint(2, 0);
-    var owner = cluster.host(Job.nodesOf(job.awaitRunning(2)).get(0)).terminal();
+    var owner = cluster.host(ExampleJob.nodesOf(job.awaitRunning(2)).get(0)).terminal();
     // The last attempt is spared the cost of checkpoints.
     String seldom = "--patch={\"spec\": {\"checkpoint\": {\"every\": \"30s\"}}}";
     cluster.kubectl().run("patch", "dynajob", name, namespace, "--type=merge", seldom);
     owner.type("echo back");
     try {
       assertThat(job.awaitEndOf(2).reason()).isEqualTo("OwnerReturned");
-      assertThat(Job.nodesOf(job.awaitRunning(3))).hasSize(hosts);
+      assertThat(ExampleJob.nodesOf(job.awaitRunning(3))).hasSize(hosts);
       awaitSuccess(job);
     } finally {
-      owner.leaveForHours();
+      owner.backdateLastInput();
     }
     assertThat(job.history()).hasSize(3);
     assertThat(job.history().get(2).resumedFrom())
@@ -98,12 +99,12 @@ final class ShippedSolverRun {
   }
 
   /** A whole run may outlast one wait on a busy machine, so each checkpoint begins a new wait. */
-  private static void awaitSuccess(Job job) {
+  private static void awaitSuccess(ExampleJob job) {
     DynaJobStatus status = job.status();
     while (status.finishedAt() == null) {
       var checkpoint = status.lastCheckpoint();
       status =
-          Wait.forValue(
+          Poller.forValue(
               "the job goes on",
               () ->
                   job.readStatus()
@@ -144,7 +145,9 @@ final class ShippedSolverRun {
 
   /** Writes the word that {@code make test-solvers} counts. */
   void record(String result) {
-    Disk.write(Disk.openFolder(Checkout.file("target/solver-results")).resolve(name), result);
+    UncheckedFiles.write(
+        UncheckedFiles.publicFolder(CheckoutPaths.file("target/solver-results")).resolve(name),
+        result);
   }
 
   private static void shell(Path folder, String text) {
@@ -159,6 +162,6 @@ final class ShippedSolverRun {
                 "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
                 "OMPI_MCA_rmaps_base_oversubscribe", "1",
                 "OMPI_MCA_mpi_yield_when_idle", "1"));
-    Program.run(shell, "").orFail();
+    ForegroundProcess.run(shell, "").orFail();
   }
 }

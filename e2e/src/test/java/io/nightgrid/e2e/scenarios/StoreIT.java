@@ -2,12 +2,12 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The store keeps a job's last good work through faults, and stays bounded. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class StoreIT {
   /** Notes each attempt in a file, which is its saved state too, and ends as its gate says. */
   private static final String COUNTER =
@@ -34,14 +34,14 @@ class StoreIT {
   private static final String FLOOD =
       "echo first; yes \"$(printf '%04000d' 0)\" | head -n 20000; echo last";
 
-  private Site site;
-  private Engineer engineer;
+  private ExampleSite site;
+  private EngineerShell engineer;
 
   @BeforeEach
-  void logIn(Site site) {
+  void logIn(ExampleSite site) {
     this.site = site;
-    engineer = new Engineer(site.cluster());
-    engineer.type("export PATH=" + Checkout.file("bin") + ":$PATH").orFail();
+    engineer = new EngineerShell(site.cluster());
+    engineer.type("export PATH=" + CheckoutPaths.file("bin") + ":$PATH").orFail();
   }
 
   @AfterEach
@@ -51,11 +51,11 @@ class StoreIT {
 
   @Test
   void jobsOutlastTheRemovalOfTheirStoresAndEndlessOutputIsCapped() throws IOException {
-    Job finishing = prepare("store-cleaned", COUNTER).submit();
-    Job stopping = prepare("store-stopped", COUNTER).submit();
-    Job flood = prepare("store-flood", FLOOD).submit();
+    ExampleJob finishing = prepare("store-cleaned", COUNTER).submit();
+    ExampleJob stopping = prepare("store-stopped", COUNTER).submit();
+    ExampleJob flood = prepare("store-flood", FLOOD).submit();
 
-    for (Job job : List.of(finishing, stopping)) {
+    for (ExampleJob job : List.of(finishing, stopping)) {
       awaitUp(job, 1);
       Files.move(job.folder().resolve(".nightgrid"), beside(job, "removed"));
     }
@@ -63,7 +63,7 @@ class StoreIT {
     stopping.with("/spec/stop", true).submit().awaitPhase("Stopped");
     finishing.awaitPhase("Succeeded");
 
-    for (Job job : List.of(finishing, stopping)) {
+    for (ExampleJob job : List.of(finishing, stopping)) {
       assertThat(job.result("attempts.txt")).hasContent("1");
       assertThat(storedCopies(job)).isEmpty();
     }
@@ -72,14 +72,14 @@ class StoreIT {
         .containsSubsequence("first\n", "left out here", "last\n")
         .contains("prints so much", "has reached 64 MiB");
     assertThat(Files.size(flood.result("nightgrid.log"))).isBetween(68L << 20, 69L << 20);
-    String kibibytes = Program.run("du", "-sk", flood.folder() + "/.nightgrid").orFail();
+    String kibibytes = ForegroundProcess.run("du", "-sk", flood.folder() + "/.nightgrid").orFail();
     assertThat(Integer.parseInt(kibibytes.split("\t")[0])).isLessThan(10 << 10);
   }
 
   @Test
   void fallBackOutlastsAFailureAndServesAfterDamageAndPruneSparesLiveJobs() throws IOException {
-    Job job = savingItself("store-saver").submit();
-    Job deleted = savingItself("store-deleted").submit();
+    ExampleJob job = savingItself("store-saver").submit();
+    ExampleJob deleted = savingItself("store-deleted").submit();
     suspendIn(deleted, 1);
     suspendIn(job, 1);
     job.submit();
@@ -96,12 +96,12 @@ class StoreIT {
     letExit(job, 3);
     job.submit().awaitPhase("Failed");
     List<Path> copies = storedCopies(job);
-    assertThat(copies).extracting(Disk::read).containsExactly("1\n", "1\n2\n");
+    assertThat(copies).extracting(UncheckedFiles::read).containsExactly("1\n", "1\n2\n");
 
-    Disk.write(copies.get(1), "torn");
+    UncheckedFiles.write(copies.get(1), "torn");
     letExit(job, 0);
     job.with("/spec/retry", 1).submit();
-    Wait.until("it is retried", () -> !"Failed".equals(job.status().phase()));
+    Poller.until("it is retried", () -> !"Failed".equals(job.status().phase()));
     job.awaitPhase("Succeeded");
 
     assertThat(job.awaitEndOf(4).message()).contains("can't be read", "reads it again");
@@ -111,35 +111,36 @@ class StoreIT {
     assertThat(nightgrid("logs store-saver")).contains("The job goes on without it");
   }
 
-  private Job prepare(String name, String script) {
-    Job job = site.prepare("wait", name).with("/spec/ranks", 1);
-    Disk.write(job.folder().resolve("wait.sh"), script);
+  private ExampleJob prepare(String name, String script) {
+    ExampleJob job = site.prepare("wait", name).with("/spec/ranks", 1);
+    UncheckedFiles.write(job.folder().resolve("wait.sh"), script);
     return job;
   }
 
-  private Job savingItself(String name) {
+  private ExampleJob savingItself(String name) {
     return prepare(name, COUNTER).with("/spec/checkpoint", Map.of("mode", "Self"));
   }
 
-  private static void suspendIn(Job job, int attempt) {
+  private static void suspendIn(ExampleJob job, int attempt) {
     awaitUp(job, attempt);
     job.with("/spec/suspend", true).submit().awaitPhase("Suspended");
   }
 
-  private static void awaitUp(Job job, int attempt) {
-    Wait.until("its script runs", () -> Files.exists(beside(job, "up-" + attempt)));
+  private static void awaitUp(ExampleJob job, int attempt) {
+    Poller.until("its script runs", () -> Files.exists(beside(job, "up-" + attempt)));
   }
 
-  private static void letExit(Job job, int code) {
-    Disk.permit(Disk.write(beside(job, "exit"), code + "\n"), "rw-r--r--");
+  private static void letExit(ExampleJob job, int code) {
+    UncheckedFiles.setPermissions(
+        UncheckedFiles.write(beside(job, "exit"), code + "\n"), "rw-r--r--");
   }
 
-  private static Path beside(Job job, String suffix) {
+  private static Path beside(ExampleJob job, String suffix) {
     return Path.of(job.folder() + "." + suffix);
   }
 
   /** Returns the store's copies of the job's output, oldest first. */
-  private static List<Path> storedCopies(Job job) throws IOException {
+  private static List<Path> storedCopies(ExampleJob job) throws IOException {
     try (var paths = Files.walk(job.folder().resolve(".nightgrid"))) {
       return paths.filter(path -> path.endsWith("attempts.txt")).sorted().toList();
     }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Kubernetes' own node controller, and Node objects that stand in for dead machines. */
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class SwitchedOffIT {
   private static final String STAND_IN = "stand-in";
   private static final int DESKTOPS = 100;
@@ -23,7 +23,7 @@ class SwitchedOffIT {
   private KubernetesClient client;
 
   @Test
-  void failedServerIsEvictedAheadOfAHundredDarkDesktops(Site site) {
+  void failedServerIsEvictedAheadOfAHundredDarkDesktops(ExampleSite site) {
     client = site.cluster().client();
     var labels = new HashMap<>(site.cluster().node("ws-1").getMetadata().getLabels());
     labels.keySet().removeAll(List.of("site", NodeMetadataKeys.POOL));
@@ -31,12 +31,12 @@ class SwitchedOffIT {
       for (int number = 0; number < DESKTOPS; number++) {
         createDead("dark-" + number, labels);
       }
-      Wait.until("the controller has begun on the desktops", () -> evicted() > 0);
+      Poller.until("the controller has begun on the desktops", () -> evicted() > 0);
 
       createDead("server-dead", Map.of());
 
       // Were they all in one zone's queue, this would take hours.
-      Wait.until("the server is evicted", () -> isEvicted(site.cluster().node("server-dead")));
+      Poller.until("the server is evicted", () -> isEvicted(site.cluster().node("server-dead")));
       assertThat(evicted()).isLessThan(DESKTOPS / 2);
     } finally {
       client.nodes().withLabel(STAND_IN).delete();

@@ -7,22 +7,22 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.nightgrid.e2e.cluster.AgentHost;
+import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.BareControlPlane;
-import io.nightgrid.e2e.cluster.Helm;
-import io.nightgrid.e2e.cluster.Host;
-import io.nightgrid.e2e.cluster.HostSpec;
-import io.nightgrid.e2e.cluster.Kubectl;
+import io.nightgrid.e2e.cluster.HelmRunner;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.cluster.Operator;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Daemon;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
-import io.nightgrid.e2e.process.Sandbox;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.BackgroundProcess;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
@@ -43,24 +43,24 @@ class UpgradeAndRemovalIT {
   private static final String VALUES =
       "--set=replicas=0,slots.length=15s,timing.shortestRun=5s,timing.startTimeout=2m30s,env[0].name=NIGHTGRID_ORDER_KEY_OVERLAP,env[0].value=4s";
 
-  @AutoClose private final Sandbox sandbox = Sandbox.create("upgrade");
+  @AutoClose private final ProcessSandbox sandbox = ProcessSandbox.create("upgrade");
   private final BareControlPlane plane = new BareControlPlane(sandbox);
-  private final Kubectl kubectl = plane.admin();
-  private final int port = Sandbox.freePort();
-  private final Helm helm = new Helm(kubectl);
+  private final LocalKubectl kubectl = plane.admin();
+  private final int port = ProcessSandbox.freePort();
+  private final HelmRunner helm = new HelmRunner(kubectl);
   @AutoClose private final KubernetesClient client = kubectl.connect();
 
   @Test
   void jobRunsOnThroughAnUpgradeAndANewKeyAndRemovalLeavesOnlyItsFiles()
       throws WireFormatException {
     helm.attemptInstall(earlierChart(), VALUES, "--wait").orFail();
-    Daemon operator = startOperator("earlier-operator");
+    BackgroundProcess operator = startOperator("earlier-operator");
     LocalCluster cluster = LocalCluster.installed(sandbox, plane);
-    Host desktop = cluster.addHost(HostSpec.desktop("ws-1", 1), UnaryOperator.identity());
-    cluster.addHost(HostSpec.desktop("ws-2", 1), UnaryOperator.identity());
-    var site = new Site(cluster);
+    AgentHost desktop = cluster.addHost(AgentHostSpec.desktop("ws-1", 1), UnaryOperator.identity());
+    cluster.addHost(AgentHostSpec.desktop("ws-2", 1), UnaryOperator.identity());
+    var site = new ExampleSite(cluster);
     site.openWindow();
-    Job job =
+    ExampleJob job =
         site.prepare("impact", "long")
             .with("/spec/ranks", 1)
             .with("/spec/args", List.of("-var", "chunks", "900", "-var", "pace", "1"))
@@ -82,7 +82,7 @@ class UpgradeAndRemovalIT {
     var known = job.status().lastCheckpoint();
     keepStarting(operator);
     job.awaitCheckpoint(1, known == null ? 0 : known.number());
-    Job later =
+    ExampleJob later =
         site.prepare("wait", "later")
             .with("/spec/ranks", 1)
             .with("/spec/placement/hosts", "Desktops")
@@ -103,7 +103,7 @@ class UpgradeAndRemovalIT {
     helm.install(VALUES);
     assertThat(kubectl.run("get", "dynajobs", "--output=name")).contains("long", "later");
     assertThat(publishedKey()).isEqualTo(newKey);
-    helm.attempt("uninstall", Helm.RELEASE).orFail();
+    helm.attempt("uninstall", HelmRunner.RELEASE).orFail();
     shell.run(steps.get(2)).orFail();
     assertNothingIsLeft();
     assertThat(job.folder().resolve("results/long")).isNotEmptyDirectory();
@@ -119,7 +119,7 @@ class UpgradeAndRemovalIT {
                 "--output=name"))
         .contains("namespace/crash")
         .doesNotContain("nightgrid", "node/", "pod/");
-    Wait.until(
+    Poller.until(
         "the desktops' Leases have gone",
         () -> client.leases().inNamespace("kube-node-lease").list().getItems().isEmpty());
   }
@@ -127,28 +127,30 @@ class UpgradeAndRemovalIT {
   /** Returns a copy of the chart as another release, one of whose CRDs differs. */
   private Path earlierChart() {
     Path chart = sandbox.folder().resolve("earlier");
-    Program.run("cp", "-R", Helm.CHART.toString(), chart.toString()).orFail();
+    ForegroundProcess.run("cp", "-R", HelmRunner.CHART.toString(), chart.toString()).orFail();
     Path about = chart.resolve("Chart.yaml");
-    Disk.write(
+    UncheckedFiles.write(
         about,
-        Manifest.parse(Disk.read(about))
+        YamlDocument.parse(UncheckedFiles.read(about))
             .with("/version", "0.0.1")
             .with("/appVersion", "0.0.1")
             .yaml());
     Path crd = chart.resolve("files/crds/jobqueues.nightgrid.io-v1.yml");
-    Disk.write(
+    UncheckedFiles.write(
         crd,
-        Manifest.parse(Disk.read(crd)).with("/spec/names/shortNames", List.of("earlier")).yaml());
+        YamlDocument.parse(UncheckedFiles.read(crd))
+            .with("/spec/names/shortNames", List.of("earlier"))
+            .yaml());
     return chart;
   }
 
   /** Starts the operator with its Deployment's environment, as a kubelet would. */
-  private Daemon startOperator(String name) {
+  private BackgroundProcess startOperator(String name) {
     var environment = new HashMap<String, String>();
     for (EnvVar variable :
         client
             .resources(Deployment.class)
-            .inNamespace(Operator.NAMESPACE)
+            .inNamespace(LocalOperator.NAMESPACE)
             .withName("nightgrid-operator")
             .require()
             .getSpec()
@@ -159,20 +161,21 @@ class UpgradeAndRemovalIT {
             .getEnv()) {
       environment.put(variable.getName(), variable.getValue() == null ? name : variable.getValue());
     }
-    Path identity = plane.kubeconfigForServiceAccount(Operator.NAMESPACE, "nightgrid-operator");
+    Path identity =
+        plane.kubeconfigForServiceAccount(LocalOperator.NAMESPACE, "nightgrid-operator");
     environment.put("KUBECONFIG", identity.toString());
     environment.put("NIGHTGRID_LEADER_LEASE_TIME", "2m");
     environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
     environment.put("QUARKUS_HTTP_PORT", Integer.toString(port));
     return keepStarting(
         sandbox.start(
-            name, List.of(Checkout.command("nightgrid-operator").toString()), environment));
+            name, List.of(CheckoutPaths.command("nightgrid-operator").toString()), environment));
   }
 
   /** An operator exits if one of its first lists breaks off, and a kubelet would start it again. */
-  private Daemon keepStarting(Daemon operator) {
+  private BackgroundProcess keepStarting(BackgroundProcess operator) {
     URI probe = URI.create("http://127.0.0.1:%d/q/health/ready".formatted(port));
-    Wait.until(
+    Poller.until(
         "the operator is ready",
         () -> {
           operator.start();
@@ -187,7 +190,10 @@ class UpgradeAndRemovalIT {
 
   private String publishedKey() {
     var map =
-        client.configMaps().inNamespace(Operator.NAMESPACE).withName(OrderSigningKeys.RESOURCE);
+        client
+            .configMaps()
+            .inNamespace(LocalOperator.NAMESPACE)
+            .withName(OrderSigningKeys.RESOURCE);
     return map.require().getData().get(OrderSigningKeys.PUBLIC_ENTRY);
   }
 
@@ -200,7 +206,7 @@ class UpgradeAndRemovalIT {
   }
 
   private static List<String> removalSteps() {
-    String page = Disk.read(Checkout.file("docs/operate.md"));
+    String page = UncheckedFiles.read(CheckoutPaths.file("docs/operate.md"));
     int start = page.indexOf("\n## Removal");
     return Pattern.compile("(?s)```sh\n(.*?)```")
         .matcher(page.substring(start, page.indexOf("\n## ", start + 1)))

@@ -12,11 +12,11 @@ import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.api.v1alpha1.UsageRecord;
 import io.nightgrid.api.v1alpha1.UsageRecordSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Plugin;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.wire.CompressedJson;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,34 +26,34 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class UsageIT {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final LocalDate TODAY = LocalDate.now(ZoneOffset.UTC);
   private static final LocalDate LAST_WEEK = TODAY.minusDays(7);
 
   @Test
-  void usageOutlivesJobsAndTheOperatorAndIsCountedOnce(Site site) throws Exception {
+  void usageOutlivesJobsAndTheOperatorAndIsCountedOnce(ExampleSite site) throws Exception {
     LocalCluster cluster = site.cluster();
-    var plugin = new Plugin(cluster.kubectl());
-    Job finishes = submit(site, "finishes", 2);
-    Job deleted = submit(site, "deleted", 3);
+    var plugin = new KubectlPluginRunner(cluster.kubectl());
+    ExampleJob finishes = submit(site, "finishes", 2);
+    ExampleJob deleted = submit(site, "deleted", 3);
     finishes.awaitRunning(1);
     long placed = second(deleted.awaitRunning(1).placedAt());
     assertTablesShowBothJobs(plugin);
     finishes.letFinish();
     PastAttempt past = finishes.awaitEndOf(1);
-    Wait.until(
+    Poller.until(
         "its end is stored",
         () -> book(cluster).path("drafts").findValuesAsText("job").contains(finishes.name()));
 
     cluster.operator().kill();
     leaveADayToSealAndOldSheets(cluster);
     cluster.operator().start();
-    Wait.until("old sheets are deleted", () -> !names(cluster).contains("expired-timeline"));
+    Poller.until("old sheets are deleted", () -> !names(cluster).contains("expired-timeline"));
     long before = Instant.now().getEpochSecond();
     cluster.kubectl().run("delete", "dynajobs", finishes.name(), deleted.name());
-    Wait.until("the deletion is stored", () -> book(cluster).path("open").isEmpty());
+    Poller.until("the deletion is stored", () -> book(cluster).path("open").isEmpty());
     long after = Instant.now().getEpochSecond();
 
     JsonNode report = plugin.json("report", "--from=" + LAST_WEEK);
@@ -63,7 +63,7 @@ class UsageIT {
         .isBetween(3 * (before - placed), 3 * (after - placed));
     assertThat(coreSeconds(report, "vo-sealed")).isEqualTo(7200);
     String page = plugin.run("report", "--from=" + TODAY, "--output=html");
-    Disk.write(cluster.sandbox().logs().resolve("usage.html"), page);
+    UncheckedFiles.write(cluster.sandbox().logs().resolve("usage.html"), page);
     assertThat(page).containsPattern("data-night=.*usage-deleted");
     assertThat(names(cluster)).contains("kept-totals").doesNotContain("expired-totals");
     assertThat(cluster.operator().metrics())
@@ -71,14 +71,14 @@ class UsageIT {
     cluster.kubectl().run("delete", "usagerecord", "kept-totals");
   }
 
-  private static Job submit(Site site, String name, int ranks) {
+  private static ExampleJob submit(ExampleSite site, String name, int ranks) {
     return site.prepare("wait", "usage-" + name)
         .with("/metadata/labels", Map.of(Api.VO, "vo-" + name))
         .with("/spec/ranks", ranks)
         .submit();
   }
 
-  private static void assertTablesShowBothJobs(Plugin plugin) {
+  private static void assertTablesShowBothJobs(KubectlPluginRunner plugin) {
     assertThat(plugin.run("queues", "--glue"))
         .containsSubsequence(
             "GlueCEStateRunningJobs: 2\n",

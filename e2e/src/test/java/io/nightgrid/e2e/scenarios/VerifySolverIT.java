@@ -2,12 +2,12 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.JobUser;
-import io.nightgrid.e2e.fixtures.Plugin;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Disk;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code verify-solver} on real solvers. Each input takes about half a minute on one core. */
 @Tag("solvers")
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class VerifySolverIT {
   private static final String MELT =
       """
@@ -36,19 +36,21 @@ class VerifySolverIT {
       run 80000
       """;
 
-  private Site site;
+  private ExampleSite site;
   private Path folder;
 
   @BeforeEach
-  void makeFolder(Site shared) {
+  void makeFolder(ExampleSite shared) {
     site = shared;
-    folder = Disk.openFolder(site.cluster().sandbox().folder().resolve("v-" + UUID.randomUUID()));
+    folder =
+        UncheckedFiles.publicFolder(
+            site.cluster().sandbox().folder().resolve("v-" + UUID.randomUUID()));
     site.openWindow();
   }
 
   @Test
   void lammpsIsVerifiedByItsRowsAndSteps() {
-    Path input = Disk.write(folder.resolve("in.melt"), MELT);
+    Path input = UncheckedFiles.write(folder.resolve("in.melt"), MELT);
 
     assertThat(verify("lammps", input)).contains("dump.melt", "log.lammps", "lammps is verified.");
   }
@@ -63,9 +65,9 @@ class VerifySolverIT {
         foamDictionary system/controlDict -entry writeInterval -set 2000
         blockMesh
         """;
-    Program.run("sh", "-c", prepare, folder.toString()).orFail();
+    ForegroundProcess.run("sh", "-c", prepare, folder.toString()).orFail();
 
-    String solver = "--filename=" + Checkout.file("examples/solvers/openfoam.yaml");
+    String solver = "--filename=" + CheckoutPaths.file("examples/solvers/openfoam.yaml");
     site.cluster().kubectl().run("apply", solver);
 
     try {
@@ -76,15 +78,15 @@ class VerifySolverIT {
   }
 
   private String verify(String solver, Path input) {
-    JobUser user = JobUser.current();
+    LocalJobUser user = LocalJobUser.current();
     user.own(folder);
     String findings =
-        new Plugin(site.cluster().kubectl())
+        new KubectlPluginRunner(site.cluster().kubectl())
             .run(
                 "verify-solver",
                 solver,
                 "--input=" + input,
-                "--namespace=" + Site.NAMESPACE,
+                "--namespace=" + ExampleSite.NAMESPACE,
                 "--ranks=1",
                 "--user=" + user.user(),
                 "--group=" + user.group(),

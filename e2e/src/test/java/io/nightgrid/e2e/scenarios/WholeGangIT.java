@@ -2,20 +2,20 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.fixtures.Job;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Wait;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class WholeGangIT {
   @Test
-  void nothingStartsOnElevenFreeRanksUntilTheTwelfthIsFree(Site site) {
-    Job small = site.prepare("wait", "one-rank").with("/spec/ranks", 1).submit();
+  void nothingStartsOnElevenFreeRanksUntilTheTwelfthIsFree(ExampleSite site) {
+    ExampleJob small = site.prepare("wait", "one-rank").with("/spec/ranks", 1).submit();
     small.awaitRunning(1);
 
-    Job gang = site.prepare("wait", "twelve-ranks").submit();
+    ExampleJob gang = site.prepare("wait", "twelve-ranks").submit();
 
     assertThat(gang.awaitWaiting("12").attempt()).isNull();
     assertThat(gang.pods()).isEmpty();
@@ -26,12 +26,12 @@ class WholeGangIT {
   }
 
   @Test
-  void gangNeverSpansDesktopsAndDedicatedHosts(Site site) {
+  void gangNeverSpansDesktopsAndDedicatedHosts(ExampleSite site) {
     site.openWindow();
-    Wait.until("three desktops are open", () -> site.cluster().openDesktops().size() == 3);
+    Poller.until("three desktops are open", () -> site.cluster().openDesktops().size() == 3);
 
-    Job gang =
-        DesktopRun.prepare(site, "thirteen-ranks")
+    ExampleJob gang =
+        DesktopImpactRun.prepare(site, "thirteen-ranks")
             .with("/spec/placement/hosts", "Any")
             .with("/spec/ranks", 13)
             .submit();

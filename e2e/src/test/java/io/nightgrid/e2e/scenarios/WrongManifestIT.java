@@ -2,20 +2,20 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.e2e.cluster.Kubectl;
-import io.nightgrid.e2e.cluster.Manifest;
-import io.nightgrid.e2e.fixtures.Site;
-import io.nightgrid.e2e.process.Checkout;
-import io.nightgrid.e2e.process.Program;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedSite.class)
+@ExtendWith(SharedSiteExtension.class)
 class WrongManifestIT {
   @Test
-  void wrongJobsAreRefusedNamingTheField(Site site) {
-    Manifest job = site.prepare("impact", "wrong").manifest();
+  void wrongJobsAreRefusedNamingTheField(ExampleSite site) {
+    YamlDocument job = site.prepare("impact", "wrong").manifest();
 
     assertRefused(site, job.with("/spec/ranks", 0), "spec.ranks");
     assertRefused(site, job.with("/spec/ranks", "twelve"), "spec.ranks");
@@ -32,8 +32,8 @@ class WrongManifestIT {
   }
 
   @Test
-  void resourcesStoredByEarlierReleasesAreNotAmongTheWrongOnes(Site site) {
-    String samples = Checkout.file("crds/src/test/resources/stored").toString();
+  void resourcesStoredByEarlierReleasesAreNotAmongTheWrongOnes(ExampleSite site) {
+    String samples = CheckoutPaths.file("crds/src/test/resources/stored").toString();
 
     String answer =
         site.cluster()
@@ -49,8 +49,9 @@ class WrongManifestIT {
   }
 
   @Test
-  void whatDefinesTheComputationCannotBeChanged(Site site) {
-    Manifest job = site.prepare("impact", "fixed").with("/spec/suspend", true).submit().manifest();
+  void whatDefinesTheComputationCannotBeChanged(ExampleSite site) {
+    YamlDocument job =
+        site.prepare("impact", "fixed").with("/spec/suspend", true).submit().manifest();
 
     assertRefused(site, job.with("/spec/ranks", 8), "spec.ranks");
     assertRefused(site, job.with("/spec/args", List.of()), "spec.args");
@@ -58,27 +59,27 @@ class WrongManifestIT {
   }
 
   @Test
-  void wrongSiteManifestsAreRefusedNamingTheField(Site site) {
-    Manifest window = site.manifest("nights");
+  void wrongSiteManifestsAreRefusedNamingTheField(ExampleSite site) {
+    YamlDocument window = site.manifest("nights");
     assertRefused(site, window.with("/spec/open/0/from", "25:00"), "spec.open[0].from");
     assertRefused(
         site, window.with("/spec/open/1/days", List.of("Caturday")), "spec.open[1].days[0]");
     assertRefused(
         site, window.with("/spec/blackouts/0/to", "2027-01-01T00:00"), "spec.blackouts[0].to");
 
-    Manifest pool = site.manifest("pool");
+    YamlDocument pool = site.manifest("pool");
     assertRefused(site, pool.with("/spec/size/max", -1), "spec.size.max");
     assertRefused(
         site, pool.with("/spec/criteria/minFreeDisk", "18 GB"), "spec.criteria.minFreeDisk");
 
-    Manifest solver = site.manifest("solvers");
+    YamlDocument solver = site.manifest("solvers");
     assertRefused(site, solver.with("/spec/dialect", "Nastran"), "spec.dialect");
     assertRefused(site, solver.without("/spec/mpi"), "spec.mpi");
   }
 
   @Test
-  void exampleWindowIsAcceptedAndAnUnknownZoneIsReported(Site site) {
-    Kubectl kubectl = site.cluster().kubectl();
+  void exampleWindowIsAcceptedAndAnUnknownZoneIsReported(ExampleSite site) {
+    LocalKubectl kubectl = site.cluster().kubectl();
     kubectl.apply(site.manifest("nights"));
     kubectl.run("wait", "--for=condition=Ready", "--timeout=3m", "timewindow/nights");
 
@@ -89,8 +90,8 @@ class WrongManifestIT {
         .contains("America/Motown");
   }
 
-  private static void assertRefused(Site site, Manifest manifest, String words) {
-    Program.Result result = site.cluster().kubectl().attemptApply(manifest);
+  private static void assertRefused(ExampleSite site, YamlDocument manifest, String words) {
+    ForegroundProcess.Result result = site.cluster().kubectl().attemptApply(manifest);
 
     assertThat(result.exitCode()).as(result.output()).isNotZero();
     assertThat(result.output()).contains(words);

@@ -2,13 +2,13 @@ package io.nightgrid.grid.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.grid.GridException;
-import io.nightgrid.grid.blah.BackEnd;
-import io.nightgrid.grid.blah.Caller;
-import io.nightgrid.grid.hook.Bqueues;
-import io.nightgrid.grid.hook.Hook;
-import io.nightgrid.grid.hook.Requirements;
-import io.nightgrid.grid.site.Site;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.grid.blah.BlahBackend;
+import io.nightgrid.grid.blah.GatewayUser;
+import io.nightgrid.grid.hook.BqueuesParser;
+import io.nightgrid.grid.hook.GlueRequirementTranslator;
+import io.nightgrid.grid.hook.GlueRequirements;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -34,16 +34,16 @@ public final class Main {
   /** Returns the exit code. */
   int run(List<String> args) {
     String verb = args.isEmpty() ? "" : args.get(0);
-    List<String> words = args.stream().skip(1).toList();
+    List<String> arguments = args.stream().skip(1).toList();
     try {
       if (verb.equals("hook")) {
-        return hook(words);
+        return hook(arguments);
       }
-      answer(verb, words).forEach(out::println);
+      answer(verb, arguments).forEach(out::println);
       return 0;
-    } catch (GridException e) {
+    } catch (BatchException e) {
       if (verb.equals("ping")) {
-        out.println("1 " + BackEnd.reason(e));
+        out.println("1 " + BlahBackend.reason(e));
         return 0;
       }
       error(String.valueOf(e.getMessage()));
@@ -51,35 +51,44 @@ public final class Main {
     }
   }
 
-  private List<String> answer(String verb, List<String> words) {
-    var backEnd = new BackEnd(Site.of(environment), Caller.current(environment), this::warn);
+  private List<String> answer(String verb, List<String> arguments) {
+    var backend =
+        new BlahBackend(
+            GridSiteConfig.fromEnvironment(environment),
+            GatewayUser.current(environment),
+            this::warn);
     return switch (verb) {
-      case "submit" -> backEnd.submit(words);
-      case "status" -> backEnd.status(words);
-      case "cancel" -> backEnd.cancel(words);
-      case "hold" -> backEnd.hold(words);
-      case "resume" -> backEnd.resume(words);
-      case "ping" -> backEnd.ping();
-      default -> throw new GridException("This program serves the scripts beside it. Run those.");
+      case "submit" -> backend.submit(arguments);
+      case "status" -> backend.status(arguments);
+      case "cancel" -> backend.cancel(arguments);
+      case "hold" -> backend.hold(arguments);
+      case "resume" -> backend.resume(arguments);
+      case "ping" -> backend.ping();
+      default -> throw new BatchException("This program serves the scripts beside it. Run those.");
     };
   }
 
   /** What is sound is printed even if something isn't, since older BLAHs submit the job anyway. */
   private int hook(List<String> assignments) {
-    Site site = Site.of(environment);
-    Requirements wanted = Requirements.of(assignments);
-    wanted.refusals().forEach(this::error);
-    var hook = new Hook(wanted, site, Hook.Target.LSF);
-    hook.directives(this::warn).stream().map(Hook::line).forEach(out::println);
-    hook.queue(() -> Bqueues.ask(site.bqueues())).map(Hook::line).ifPresent(out::println);
-    return wanted.refusals().isEmpty() ? 0 : 1;
+    GridSiteConfig site = GridSiteConfig.fromEnvironment(environment);
+    GlueRequirements requirements = GlueRequirements.of(assignments);
+    requirements.refusals().forEach(this::error);
+    var hook =
+        new GlueRequirementTranslator(requirements, site, GlueRequirementTranslator.Target.LSF);
+    hook.directives(this::warn).stream()
+        .map(GlueRequirementTranslator::formatDirective)
+        .forEach(out::println);
+    hook.queue(() -> BqueuesParser.queryOpenQueues(site.bqueues()))
+        .map(GlueRequirementTranslator::formatDirective)
+        .ifPresent(out::println);
+    return requirements.refusals().isEmpty() ? 0 : 1;
   }
 
-  private void warn(String words) {
-    err.println("nightgrid: warning: " + words);
+  private void warn(String arguments) {
+    err.println("nightgrid: warning: " + arguments);
   }
 
-  private void error(String words) {
-    err.println("nightgrid: error: " + words);
+  private void error(String arguments) {
+    err.println("nightgrid: error: " + arguments);
   }
 }

@@ -3,8 +3,8 @@ package io.nightgrid.grid.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.grid.Program;
-import io.nightgrid.grid.Sites;
+import io.nightgrid.batch.SiteFixtures;
+import io.nightgrid.batch.process.ProgramResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,15 +22,16 @@ class HookIT {
   void install() throws IOException {
     Path bin = Path.of(System.getProperty("nightgrid.checkout"), "bin/blah");
     Files.createSymbolicLink(folder.resolve(HOOK), bin.resolve(HOOK));
-    Sites.write(
-            folder.resolve("bqueues"), "#!/bin/sh\n[ \"$*\" = -l ] && cat '" + Sites.BQUEUES + "'")
+    SiteFixtures.write(
+            folder.resolve("bqueues"),
+            "#!/bin/sh\n[ \"$*\" = -l ] && cat '" + SiteFixtures.BQUEUES + "'")
         .toFile()
         .setExecutable(true);
   }
 
   @Test
   void requirementsThatAreNotExportedBecomeDirectives() throws Exception {
-    Program hook =
+    ProgramResult hook =
         source(
             """
             set -eu
@@ -49,11 +50,11 @@ class HookIT {
             VirtualOrganisation='cms'
             export NIGHTGRID_JAVA_OPTIONS='"-Xnonsense"'
             """
-                .formatted(Sites.EXAMPLE));
+                .formatted(SiteFixtures.EXAMPLE));
 
     assertThat(hook)
         .isEqualTo(
-            new Program(
+            new ProgramResult(
                 0,
                 """
                 #BSUB -R "select[mem>=2000&&type==SLC3&&swp>=1&&tmp>=2&&cpuf>=1&&x86_64&&atlas13&&APP_3]"
@@ -66,12 +67,12 @@ class HookIT {
 
   @Test
   void noRequirementGivesNoLine() throws Exception {
-    assertThat(source("Other='1'")).isEqualTo(new Program(0, "", ""));
+    assertThat(source("Other='1'")).isEqualTo(new ProgramResult(0, "", ""));
   }
 
   @Test
   void unsafeValueFailsTheHookAndReachesNeitherDirectiveNorShell() throws Exception {
-    Program hook =
+    ProgramResult hook =
         source(
             """
             GlueHostMainMemoryRAMSize_Min='750'
@@ -89,21 +90,21 @@ class HookIT {
 
   @Test
   void failingBqueuesIsNamed() throws Exception {
-    Sites.write(folder.resolve("bqueues"), "#!/bin/sh\necho LSF is down >&2; exit 255");
+    SiteFixtures.write(folder.resolve("bqueues"), "#!/bin/sh\necho LSF is down >&2; exit 255");
 
-    Program hook = source("GlueCEPolicyMaxWallClockTime_Min='5'");
+    ProgramResult hook = source("GlueCEPolicyMaxWallClockTime_Min='5'");
 
     assertThat(hook.status()).isEqualTo(1);
     assertThat(hook.output()).isEmpty();
     assertThat(hook.errors()).contains("LSF is down");
   }
 
-  private Program source(String requirements) throws Exception {
+  private ProgramResult source(String requirements) throws Exception {
     var bash = new ProcessBuilder("bash", "-c", requirements + "\nsource ./" + HOOK);
     bash.environment().merge("PATH", folder + ":", (usual, own) -> own + usual);
     Process process = bash.directory(folder.toFile()).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     String errors = new String(process.getErrorStream().readAllBytes(), UTF_8);
-    return new Program(process.waitFor(), output, errors);
+    return new ProgramResult(process.waitFor(), output, errors);
   }
 }

@@ -1,0 +1,105 @@
+package io.nightgrid.e2e.bench.agent;
+
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.fixtures.EnrolledHost;
+import io.nightgrid.e2e.fixtures.EnrollmentTestPool;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.fixtures.ReleaseArtifacts;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What the packaged agent costs a desktop by day. */
+public final class AgentFootprintBenchmark {
+  private static final Duration SETTLING = Duration.ofSeconds(40);
+  private static final int SECONDS = 60;
+
+  private AgentFootprintBenchmark() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    System.out.printf(
+        """
+        The agent from the tarball enrols in a local cluster, and its window is closed. It watches
+        one terminal pattern, all processes of this machine and the disk, but no input device, X server
+        or logind. After %d s, /proc is read for %d s: the highest resident size, and the CPU time
+        of the agent and of the programs that it runs.
+        """,
+        SETTLING.toSeconds(), SECONDS);
+    String result;
+    try (var sandbox = ProcessSandbox.create("bench-agent")) {
+      result = measure(start(new ExampleSite(new LocalCluster(sandbox, List.of()))));
+    }
+    System.out.println(result);
+    System.exit(0);
+  }
+
+  private static EnrolledHost start(ExampleSite site) {
+    var lab = new EnrollmentTestPool(site, "lab");
+    site.cluster()
+        .kubectl()
+        .run("patch", "timewindow/lab", "--type=merge", "--patch={\"spec\":{\"open\":[]}}");
+    ForegroundProcess.run(
+            "tar", "-xf", ReleaseArtifacts.tarball().toString(), "-C", lab.folder().toString())
+        .orFail();
+    EnrolledHost host =
+        lab.start(
+            "lab-1",
+            lab.folder().resolve("usr/bin/nightgrid-agent"),
+            Map.of(
+                "/joinFile",
+                lab.enroll("join.json").toString(),
+                "/launcher",
+                lab.folder().resolve("usr/bin/nightgrid-launcher").toString(),
+                "/heartbeat",
+                "10s",
+                "/sensing/processes",
+                "all"));
+    host.awaitNewStart();
+    host.awaitServingCertificate();
+    return host;
+  }
+
+  private static String measure(EnrolledHost host) throws InterruptedException {
+    Path process = Path.of("/proc/" + host.pid());
+    Thread.sleep(SETTLING.toMillis());
+    long began = System.nanoTime();
+    double cpuBefore = cpuSeconds(process);
+    double rss = 0;
+    for (int second = 0; second < SECONDS; second++) {
+      Thread.sleep(1000);
+      rss = Math.max(rss, mebibytes(process, "VmRSS:"));
+    }
+    double percent = 100 * (cpuSeconds(process) - cpuBefore) / ((System.nanoTime() - began) / 1e9);
+    System.out.printf(
+        Locale.ROOT,
+        "Resident: %.1f MiB, of which %.1f are mapped files. Peak since the start: %.1f MiB.%nCPU: %.2f%% of one core.%n",
+        rss,
+        mebibytes(process, "RssFile:"),
+        mebibytes(process, "VmHWM:"),
+        percent);
+    return String.format(Locale.ROOT, "{\"rssMiB\":%.1f,\"cpuPercent\":%.2f}", rss, percent);
+  }
+
+  private static double mebibytes(Path process, String key) {
+    String line =
+        UncheckedFiles.read(process.resolve("status"))
+            .lines()
+            .filter(each -> each.startsWith(key))
+            .findFirst()
+            .orElseThrow();
+    return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+  }
+
+  private static double cpuSeconds(Path process) {
+    String stat = UncheckedFiles.read(process.resolve("stat"));
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+    // Its own user and system time, then its children's, in hundredths of a second.
+    return Arrays.stream(fields, 11, 15).mapToLong(Long::parseLong).sum() / 100.0;
+  }
+}

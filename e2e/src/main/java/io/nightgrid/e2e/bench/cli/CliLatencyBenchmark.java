@@ -1,0 +1,109 @@
+package io.nightgrid.e2e.bench.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.e2e.bench.SampleStatistics;
+import io.nightgrid.e2e.cluster.BareControlPlane;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Times the plugin's help, its list beside kubectl's, and BLAH's scripts. The system property
+ * {@code jobs} makes it smaller.
+ */
+public final class CliLatencyBenchmark {
+  private static final int JOBS = Integer.getInteger("jobs", 10_000);
+  private static final int HELP_RUNS = 11;
+  private static final int LIST_RUNS = 5;
+
+  private CliLatencyBenchmark() {}
+
+  public static void main(String[] args) {
+    System.out.printf(
+        """
+        Wall times of whole commands, started through kubectl. Each is a median, after one run to warm up.
+          help  %d runs of kubectl nightgrid --help, and of submit --help, the longest
+          list  %d runs each, in turn, of kubectl nightgrid list and kubectl get dynajobs,
+                on a real API server with %d jobs: a tenth running, a tenth ended, half in sweeps
+          BLAH  the slowest of %d calls of each script, beside those jobs, with no run to warm up
+        """,
+        HELP_RUNS, LIST_RUNS, JOBS, BlahScriptTimer.JOBS);
+    var figures = new LinkedHashMap<String, Number>();
+    figures.put("helpMillis", helpMillis("nightgrid", "--help"));
+    figures.put("submitHelpMillis", helpMillis("nightgrid", "submit", "--help"));
+    try (ProcessSandbox sandbox = ProcessSandbox.create("bench-cli")) {
+      var controlPlane = new BareControlPlane(sandbox);
+      controlPlane.install();
+      SyntheticJobQueue.fill(controlPlane.admin(), JOBS);
+      figures.putAll(lists(controlPlane.admin()));
+      figures.putAll(
+          BlahScriptTimer.measure(
+              controlPlane.admin(),
+              UncheckedFiles.privateFolder(sandbox.folder().resolve("gateway"))));
+    }
+    System.out.println(new ObjectMapper().valueToTree(figures).toString());
+  }
+
+  private static long helpMillis(String... arguments) {
+    List<Long> runs =
+        Stream.generate(() -> millis(kubectl(arguments), 1)).limit(HELP_RUNS + 1).toList();
+    return medianOfWarm(runs);
+  }
+
+  private static Map<String, Number> lists(LocalKubectl admin) {
+    ProcessBuilder ours = kubectl("nightgrid", "list");
+    ProcessBuilder theirs = kubectl("get", "dynajobs");
+    for (ProcessBuilder command : List.of(ours, theirs)) {
+      command.environment().put("KUBECONFIG", admin.kubeconfig().toString());
+      command.environment().put("KUBECACHEDIR", admin.kubeconfig() + ".cache");
+    }
+    var ourRuns = new ArrayList<Long>();
+    var theirRuns = new ArrayList<Long>();
+    for (int run = 0; run <= LIST_RUNS; run++) {
+      ourRuns.add(millis(ours, JOBS + 1));
+      theirRuns.add(millis(theirs, JOBS + 1));
+    }
+    long list = medianOfWarm(ourRuns);
+    long get = medianOfWarm(theirRuns);
+    var figures = new LinkedHashMap<String, Number>();
+    figures.put("jobs", JOBS);
+    figures.put("listMillis", list);
+    figures.put("kubectlGetMillis", get);
+    figures.put("listRatioToKubectl", Math.round(100.0 * list / get) / 100.0);
+    return figures;
+  }
+
+  private static ProcessBuilder kubectl(String... arguments) {
+    var kubectl = new ProcessBuilder(CheckoutPaths.tool("kubectl"));
+    kubectl.command().addAll(List.of(arguments));
+    String path =
+        String.join(
+            ":",
+            CheckoutPaths.file("bin").toString(),
+            CheckoutPaths.tool(""),
+            System.getenv("PATH"));
+    kubectl.environment().put("PATH", path);
+    return kubectl;
+  }
+
+  private static long millis(ProcessBuilder command, int leastLines) {
+    long began = System.nanoTime();
+    ForegroundProcess.Result result = ForegroundProcess.run(command, "");
+    long millis = (System.nanoTime() - began) / 1_000_000;
+    if (result.orFail().lines().count() < leastLines) {
+      throw new IllegalStateException(command.command() + " printed too few lines.");
+    }
+    return millis;
+  }
+
+  private static long medianOfWarm(List<Long> runs) {
+    return Math.round(SampleStatistics.median(runs.subList(1, runs.size()), Long::doubleValue));
+  }
+}

@@ -1,0 +1,78 @@
+package io.nightgrid.e2e.bench.open;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.e2e.fleet.LoadTestSite;
+import io.nightgrid.e2e.fleet.RawApiClient;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Repeats the operator's writes with no thought between them: the least that they can take. */
+final class ApiWriteBaseline {
+  private static final String LABEL = "bench.nightgrid.io/floor";
+
+  private ApiWriteBaseline() {}
+
+  /** Call it once the operator has started its gangs and has been stopped. */
+  static double seconds(RawApiClient admin, RawApiClient operator) {
+    List<Pod> pods = admin.client().pods().inNamespace(LoadTestSite.NAMESPACE).list().getItems();
+    Stream<RawApiClient.Write> nodes =
+        admin.client().nodes().list().getItems().stream().map(node -> patch(operator, node));
+    Stream<RawApiClient.Write> statuses =
+        pods.stream()
+            .map(pod -> pod.getMetadata().getOwnerReferences().get(0).getName())
+            .distinct()
+            .map(name -> status(admin, name));
+    Stream<RawApiClient.Write> copies =
+        pods.stream().map(pod -> operator.create(LoadTestSite.PODS, copy(pod)));
+    List<RawApiClient.Write> writes =
+        Stream.of(nodes, statuses, copies).flatMap(each -> each).toList();
+    return admin.secondsUntilBound(pods.size(), LABEL, () -> operator.send(writes));
+  }
+
+  /** The API server skips a write that changes nothing, so the policy gains a space. */
+  private static RawApiClient.Write patch(RawApiClient operator, Node node) {
+    ObjectMeta metadata = node.getMetadata();
+    var policy =
+        Map.of(
+            NodeMetadataKeys.POLICY, metadata.getAnnotations().get(NodeMetadataKeys.POLICY) + " ");
+    return operator.patch(
+        "api/v1/nodes/" + metadata.getName(),
+        Map.of("metadata", Map.of("annotations", policy), "spec", Map.of("unschedulable", true)));
+  }
+
+  private static RawApiClient.Write status(RawApiClient admin, String name) {
+    DynaJob job =
+        admin
+            .client()
+            .resources(DynaJob.class)
+            .inNamespace(LoadTestSite.NAMESPACE)
+            .withName(name)
+            .require();
+    var json = admin.client().getKubernetesSerialization();
+    ObjectNode changed = json.convertValue(job, ObjectNode.class);
+    changed.withObject("/metadata").remove("managedFields");
+    changed.withObject("/status").put("message", "Written again.");
+    return new RawApiClient.Write(
+        "PUT", LoadTestSite.JOBS + "/" + name + "/status", "application/json", changed.toString());
+  }
+
+  private static Pod copy(Pod pod) {
+    ObjectMeta metadata = pod.getMetadata();
+    return new PodBuilder()
+        .withNewMetadata()
+        .withName(metadata.getName() + "-again")
+        .addToLabels(metadata.getLabels())
+        .addToLabels(LABEL, "true")
+        .withOwnerReferences(metadata.getOwnerReferences())
+        .endMetadata()
+        .withSpec(pod.getSpec())
+        .build();
+  }
+}

@@ -1,0 +1,76 @@
+package io.nightgrid.e2e.bench.open;
+
+import io.nightgrid.e2e.bench.BenchmarkResults;
+import io.nightgrid.e2e.cluster.BareControlPlane;
+import io.nightgrid.e2e.cluster.LocalControlPlane;
+import io.nightgrid.e2e.fleet.LoadTestSite;
+import io.nightgrid.e2e.fleet.MeasuredOperator;
+import io.nightgrid.e2e.fleet.RawApiClient;
+import io.nightgrid.e2e.fleet.SimulatedAgentFleet;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.protocol.metadata.PodContract;
+import java.time.Duration;
+
+/**
+ * Times the opening of a window, beside kube-scheduler and beside a bare client. The system
+ * properties {@code gangs} and {@code jobs} make it smaller.
+ */
+public final class WindowOpeningBenchmark {
+  private static final int GANGS = Integer.getInteger("gangs", 125);
+  private static final int JOBS = Integer.getInteger("jobs", 80 * GANGS);
+  private static final int DESKTOPS = GANGS * LoadTestSite.RANKS;
+  private static final Duration HEARTBEAT = Duration.ofSeconds(25);
+
+  private WindowOpeningBenchmark() {}
+
+  public static void main(String[] args) {
+    System.out.printf(
+        """
+        A real control plane, %d simulated one-core desktops of three types (Leases renewed every %d s),
+        and %d queued 12-rank jobs. Timed, in turn, until a watch has seen %d pods bound:
+          operator        from the edit that opens the window: uncordon, store %d attempts, create pods
+          API floor       a bare client repeats those writes, 32 at a time
+          kube-scheduler  with no rate limit: plain pods, one to a node, creation included
+        """,
+        DESKTOPS, HEARTBEAT.toSeconds(), JOBS, DESKTOPS, GANGS);
+    BenchmarkResults figures;
+    try (ProcessSandbox sandbox = ProcessSandbox.create("bench-open")) {
+      figures = measure(sandbox, new BareControlPlane(sandbox));
+    }
+    System.out.println(figures.json());
+  }
+
+  private static BenchmarkResults measure(ProcessSandbox sandbox, LocalControlPlane controlPlane) {
+    var figures = new BenchmarkResults();
+    controlPlane.install();
+    RawApiClient admin = RawApiClient.of(controlPlane.admin().kubeconfig());
+    try (var fleet = new SimulatedAgentFleet(admin, HEARTBEAT)) {
+      var evening = new LoadTestSite(controlPlane.admin(), admin, fleet, DESKTOPS, JOBS);
+      figures.add("desktops", DESKTOPS);
+      figures.add("jobs", JOBS);
+      var operator = new MeasuredOperator(sandbox, controlPlane);
+      evening.awaitOperatorIdle(operator, JOBS);
+
+      long statuses = admin.statusWrites();
+      long events = admin.eventWrites();
+      double cpu = operator.cpuSeconds();
+      double ours =
+          admin.secondsUntilBound(
+              DESKTOPS, PodContract.JOB_UID, () -> evening.openWindowIn(Duration.ZERO));
+      figures.add("operatorSeconds", ours);
+      figures.add("operatorCpuSeconds", operator.cpuSeconds() - cpu);
+      figures.add("statusWrites", admin.statusWrites() - statuses);
+      figures.add("eventWrites", admin.eventWrites() - events);
+      figures.add("operatorRssMiB", operator.peakRssMebibytes());
+      operator.stop();
+
+      double floor = ApiWriteBaseline.seconds(admin, RawApiClient.of(operator.kubeconfig()));
+      figures.add("apiFloorSeconds", floor);
+      figures.add("ratioToApiFloor", ours / floor);
+      double theirs = KubeSchedulerBaseline.seconds(sandbox, controlPlane, admin, DESKTOPS);
+      figures.add("kubeSchedulerSeconds", theirs);
+      figures.add("speedupOverKubeScheduler", theirs / ours);
+    }
+    return figures;
+  }
+}

@@ -1,0 +1,164 @@
+package io.nightgrid.e2e.bench.plan;
+
+import io.nightgrid.core.model.ActiveJob;
+import io.nightgrid.core.model.Demand;
+import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.JobId;
+import io.nightgrid.core.model.LicensePool;
+import io.nightgrid.core.model.Licenses;
+import io.nightgrid.core.model.Needs;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.model.SolverRules;
+import io.nightgrid.core.model.Verdict;
+import io.nightgrid.core.model.WaitingJob;
+import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.core.scheduling.Scheduler;
+import io.nightgrid.core.scheduling.Snapshot;
+import io.nightgrid.e2e.simulation.ReferenceSite;
+import io.nightgrid.protocol.report.HostReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A mixed site and a mixed queue, the same on every run. No two hosts are quite alike. */
+final class SyntheticSchedulerInput {
+  static final Instant EVENING = ReferenceSite.START.plus(Duration.ofHours(7));
+
+  private static final List<Integer> RANKS = List.of(1, 4, 8, 12, 12, 12, 12, 24, 48, 96);
+  private static final List<QueueRules> QUEUES =
+      List.of(
+          new QueueRules("short", 4, Duration.ofHours(48), Duration.ofHours(4), null),
+          new QueueRules("day", 2, Duration.ofHours(480), Duration.ofHours(36), null),
+          new QueueRules("long", 0, null, null, null));
+
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final Scheduler scheduler;
+  private final Snapshot.Site site;
+  private final List<Host> hosts = new ArrayList<>();
+  private final List<WaitingJob> waiting = new ArrayList<>();
+  private final List<ActiveJob> active = new ArrayList<>();
+
+  /** Makes 1,500 hosts and 10,000 jobs for each unit of scale. */
+  SyntheticSchedulerInput(int scale) {
+    // The store lets every gang start at once, which gives one plan the most to do.
+    scheduler = new Scheduler(ReferenceSite.TIMING, ReferenceSite.PORTS, 2000 * scale);
+    site =
+        new Snapshot.Site(
+            Map.of("nights", ReferenceSite.NIGHTS),
+            IntStream.range(0, 3)
+                .mapToObj(
+                    number ->
+                        ReferenceSite.pool("pool-" + number, Map.of("site", "site-" + number)))
+                .toList(),
+            Map.of(
+                "dyna",
+                new SolverRules(true, false, new Licenses("dyna", 1)),
+                "shell",
+                new SolverRules(false, false, null)),
+            List.of("dyna"),
+            IntStream.range(0, 100)
+                .boxed()
+                .collect(Collectors.toMap(team -> "team-" + team, team -> ReferenceSite.GRANT)),
+            Map.of("team-0", 4),
+            QUEUES,
+            Map.of("dyna", new LicensePool(20_000 * scale, null, null)));
+    IntStream.range(0, 1500 * scale).forEach(number -> hosts.add(host(number)));
+    IntStream.range(0, 10_000 * scale).forEach(number -> waiting.add(job(number)));
+    Map<String, Plan.Desktop> desktops = scheduler.plan(snapshot(), EVENING).desktops();
+    hosts.replaceAll(
+        host ->
+            desktops.containsKey(host.name())
+                ? ReferenceSite.withPlanApplied(host, desktops.get(host.name()))
+                : host);
+  }
+
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(
+        site,
+        List.copyOf(hosts),
+        Set.of(),
+        List.copyOf(waiting),
+        List.copyOf(active),
+        List.of(),
+        Map.of());
+  }
+
+  /** Starts every job that has room, and returns how many those are. */
+  int fill() {
+    Plan plan = scheduler.plan(snapshot(), EVENING);
+    for (WaitingJob job : waiting) {
+      if (plan.jobs().get(job.id()) instanceof Verdict.Start start) {
+        active.add(new ActiveJob(job.id(), job.demand(), 1, start.placement()));
+      }
+    }
+    waiting.removeIf(job -> plan.jobs().get(job.id()) instanceof Verdict.Start);
+    return active.size();
+  }
+
+  private Host host(int number) {
+    boolean dedicated = number % 36 == 0;
+    int type = random.nextInt(3);
+    int cores = dedicated ? 24 : 4 + 2 * type;
+    List<String> software = random.nextInt(4) == 0 ? List.of("ansa") : List.of();
+    var early = new HostReport.FreeBy(LocalTime.of(4 + random.nextInt(2), 0), ReferenceSite.ZONE);
+    Host.Traits traits =
+        random.nextInt(20) == 0
+            ? new Host.Traits(8 * ReferenceSite.GIB, "rocky-9", software, early)
+            : new Host.Traits(8 * ReferenceSite.GIB, "rocky-9", software);
+    var machine =
+        new Host.Machine(
+            dedicated ? "rack" : "desk-" + type,
+            1 + random.nextDouble(),
+            new Resources(
+                cores,
+                3L * cores * ReferenceSite.GIB + random.nextLong(ReferenceSite.GIB),
+                20 * ReferenceSite.GIB + random.nextLong(200 * ReferenceSite.GIB)),
+            "10.0.0.1",
+            traits);
+    String name = "host-" + number;
+    return new Host(
+        name,
+        dedicated ? Host.Role.DEDICATED : Host.Role.DESKTOP,
+        Map.of("site", "site-" + random.nextInt(3), "kubernetes.io/hostname", name),
+        machine,
+        null,
+        false,
+        null);
+  }
+
+  private WaitingJob job(int number) {
+    Needs needs =
+        random.nextInt(10) == 0
+            ? new Needs(0, "rocky-9", Set.of("ansa"), 0, Map.of(), null)
+            : Needs.NONE;
+    return new WaitingJob(
+        new JobId("team-" + random.nextInt(100), "job-" + number, "uid-" + number),
+        ReferenceSite.START.minusSeconds(random.nextInt(600_000)),
+        new Demand(
+            RANKS.get(random.nextInt(RANKS.size())),
+            random.nextInt(5) * ReferenceSite.GIB,
+            random.nextInt(2) * 18L * ReferenceSite.GIB,
+            Set.of(Host.Role.values()),
+            needs),
+        random.nextInt(10) == 0 ? "shell" : null,
+        ReferenceSite.ENGINEER,
+        new WaitingJob.Wish(
+            null,
+            random.nextInt(4) == 0 ? null : Duration.ofMinutes(10 + random.nextInt(900)),
+            null,
+            Duration.ofMinutes(20)),
+        WaitingJob.Past.NONE);
+  }
+}

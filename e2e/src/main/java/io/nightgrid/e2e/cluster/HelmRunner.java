@@ -1,0 +1,43 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The real helm, acting as a kubectl's user on the release "nightgrid". */
+public record HelmRunner(LocalKubectl kubectl) {
+  public static final String RELEASE = "nightgrid";
+  public static final Path CHART = CheckoutPaths.file("charts/nightgrid");
+
+  /** Installs all but the operator's pods, for an operator that runs as a plain process. */
+  public void installWithoutPods() {
+    install("--set=replicas=0");
+  }
+
+  /** Installs or upgrades the chart, and returns once its kinds can be used. */
+  public void install(String... options) {
+    attemptInstall(CHART, options).orFail();
+    kubectl.run("wait", "--for=condition=Established", "--all", "customresourcedefinitions");
+  }
+
+  public ForegroundProcess.Result attemptInstall(Path chart, String... options) {
+    return attempt(
+        Stream.concat(
+                Stream.of("upgrade", "--install", "--create-namespace", RELEASE, chart.toString()),
+                Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  /** Runs a command in the operator's namespace, and returns however it ends. */
+  public ForegroundProcess.Result attempt(String... arguments) {
+    var helm =
+        new ProcessBuilder(CheckoutPaths.tool("helm"), "--namespace=" + LocalOperator.NAMESPACE);
+    helm.command().addAll(List.of(arguments));
+    Path kubeconfig = kubectl.kubeconfig();
+    helm.environment().put("KUBECONFIG", kubeconfig.toString());
+    helm.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
+    return ForegroundProcess.run(helm, "");
+  }
+}

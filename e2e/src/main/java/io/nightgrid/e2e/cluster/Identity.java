@@ -1,6 +1,0 @@
-package io.nightgrid.e2e.cluster;
-
-import java.nio.file.Path;
-
-/** A certificate and its key, as PEM files. */
-record Identity(Path certificate, Path key) {}

@@ -1,0 +1,45 @@
+package io.nightgrid.e2e.cluster;
+
+import io.nightgrid.e2e.process.UncheckedFiles;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * Writes kubeconfigs for one API server.
+ *
+ * @param authority the certificate that the server's is checked against
+ */
+public record KubeconfigWriter(Path folder, URI server, Path authority) {
+  Path write(String name, CertificateFiles identity) {
+    return write(
+        name,
+        Map.of(
+            "client-certificate",
+            identity.certificate().toString(),
+            "client-key",
+            identity.key().toString()));
+  }
+
+  Path write(String name, String token) {
+    return write(name, Map.of("token", token));
+  }
+
+  private Path write(String name, Map<String, String> user) {
+    return UncheckedFiles.write(
+        folder.resolve(name + ".kubeconfig"),
+        YamlDocument.parse(
+                """
+                apiVersion: v1
+                kind: Config
+                clusters: [{name: local, cluster: {}}]
+                users: [{name: me}]
+                contexts: [{name: nightgrid, context: {cluster: local, user: me, namespace: crash}}]
+                current-context: nightgrid
+                """)
+            .with("/clusters/0/cluster/server", server.toString())
+            .with("/clusters/0/cluster/certificate-authority", authority.toString())
+            .with("/users/0/user", user)
+            .yaml());
+  }
+}

@@ -1,0 +1,125 @@
+package io.nightgrid.e2e.fleet;
+
+import io.nightgrid.e2e.cluster.AgentHostSpec;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+
+/** A site just before its window opens: idle desktops, a long queue, and the operator at rest. */
+public final class LoadTestSite {
+  public static final int RANKS = 12;
+  public static final String NAMESPACE = "crash";
+  public static final String JOBS =
+      "apis/nightgrid.io/v1alpha1/namespaces/" + NAMESPACE + "/dynajobs";
+  public static final String PODS = "api/v1/namespaces/" + NAMESPACE + "/pods";
+
+  private static final String SITE =
+      """
+      apiVersion: v1
+      kind: Namespace
+      metadata:
+        name: crash
+        annotations: {nightgrid.io/users: "4211", nightgrid.io/groups: "300"}
+      ---
+      apiVersion: nightgrid.io/v1alpha1
+      kind: Solver
+      metadata: {name: shell}
+      spec: {dialect: Command, executable: /bin/sh, default: true}
+      ---
+      apiVersion: nightgrid.io/v1alpha1
+      kind: TimeWindow
+      metadata: {name: nights}
+      spec: {timeZone: UTC}
+      ---
+      apiVersion: nightgrid.io/v1alpha1
+      kind: DesktopPool
+      metadata: {name: all}
+      spec: {timeWindowName: nights}
+      """;
+
+  private final RawApiClient admin;
+
+  /** Sets up all but the operator. Each desktop has one core, so a gang has twelve pods. */
+  public LoadTestSite(
+      LocalKubectl kubectl, RawApiClient admin, SimulatedAgentFleet fleet, int desktops, int jobs) {
+    this.admin = admin;
+    kubectl.attempt(SITE, "apply", "--filename=-").orFail();
+    openWindowIn(Duration.ofHours(6));
+    admin.send(
+        IntStream.range(0, jobs).mapToObj(number -> admin.create(JOBS, job(number))).toList());
+    fleet.add(IntStream.range(0, desktops).mapToObj(LoadTestSite::desktop).toList(), Map.of());
+  }
+
+  /** Waits until every job has its reason and every desktop its policy, and writing has stopped. */
+  public void awaitOperatorIdle(MeasuredOperator operator, int jobs) {
+    var last = new AtomicLong(-1);
+    Awaitility.await("the operator is at rest")
+        .atMost(Duration.ofMinutes(20))
+        .failFast("The operator has exited. See its log.", () -> !operator.isAlive())
+        .pollInterval(Duration.ofSeconds(2))
+        .until(
+            () -> {
+              long statuses = admin.statusWrites();
+              return last.getAndSet(statuses) == statuses
+                  && statuses >= jobs
+                  && admin
+                      .client()
+                      .nodes()
+                      .withoutLabel(NodeMetadataKeys.POOL)
+                      .list()
+                      .getItems()
+                      .isEmpty();
+            });
+  }
+
+  public void openWindowIn(Duration time) {
+    LocalTime opens = LocalTime.now(ZoneOffset.UTC).plus(time).truncatedTo(ChronoUnit.MINUTES);
+    var hours = Map.of("from", opens.toString(), "to", opens.plusHours(11).toString());
+    admin.send(
+        List.of(
+            admin.patch(
+                "apis/nightgrid.io/v1alpha1/timewindows/nights",
+                Map.of("spec", Map.of("open", List.of(hours))))));
+  }
+
+  /** Edits the window so that it has just closed. */
+  public void closeWindow() {
+    openWindowIn(Duration.ofHours(-11));
+  }
+
+  private static AgentHostSpec desktop(int number) {
+    int type = number / RANKS % 3;
+    return new AgentHostSpec(
+        "ws-" + number, NodeMetadataKeys.DESKTOP, 1, "type-" + type, 1 + type / 10.0);
+  }
+
+  private static Map<String, Object> job(int number) {
+    return Map.of(
+        "apiVersion",
+        "nightgrid.io/v1alpha1",
+        "kind",
+        "DynaJob",
+        "metadata",
+        Map.of("name", "impact-" + number),
+        "spec",
+        Map.of(
+            "storage",
+            Map.of("path", "/proj/crash/impact-" + number),
+            "input",
+            "run.sh",
+            "runAs",
+            Map.of("user", 4211, "group", 300),
+            "runTime",
+            "8h",
+            "ranks",
+            RANKS));
+  }
+}

@@ -1,0 +1,109 @@
+package io.nightgrid.e2e.process;
+
+import java.io.File;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A long-running process that can be stopped, killed and started again. It has a session of its
+ * own, so Ctrl-C doesn't reach it out of turn, and it dies with this JVM.
+ */
+public final class BackgroundProcess implements AutoCloseable {
+  private static final long STOP_SECONDS = 20;
+
+  /** The parent-death signal follows the thread that forked, so that thread must never end. */
+  private static final Executor PARENT =
+      Executors.newSingleThreadExecutor(
+          work -> {
+            var thread = new Thread(work, "daemon-parent");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final ProcessBuilder builder;
+  private final Path log;
+  private @Nullable Process process;
+  private boolean closed;
+
+  public BackgroundProcess(
+      List<String> command, Map<String, String> environment, Path folder, Path log) {
+    var detached = new ArrayList<>(List.of("setpriv", "--pdeathsig", "KILL", "setsid"));
+    detached.addAll(command);
+    this.log = log;
+    this.builder =
+        new ProcessBuilder(detached)
+            .directory(folder.toFile())
+            .redirectInput(new File("/dev/null"))
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.appendTo(log.toFile()));
+    // The client library would send even loopback traffic through a proxy.
+    builder.environment().keySet().removeIf(name -> name.matches("(?i).*_proxy"));
+    builder.environment().putAll(environment);
+  }
+
+  /** Starts the process, unless it runs already. */
+  public synchronized void start() {
+    if (closed) {
+      throw new IllegalStateException("The cluster is shutting down.");
+    }
+    if (!isAlive()) {
+      process = CompletableFuture.supplyAsync(() -> Uncheck.get(builder::start), PARENT).join();
+    }
+  }
+
+  public synchronized boolean isAlive() {
+    return process != null && process.isAlive();
+  }
+
+  /** Returns the process of the latest start. */
+  public synchronized ProcessHandle handle() {
+    return Objects.requireNonNull(process, "The process has not been started.").toHandle();
+  }
+
+  /** Waits for a condition that this process should bring about; fails at once if it exits. */
+  public void await(String description, Callable<Boolean> condition) {
+    Poller.until(
+        description,
+        () -> {
+          if (!isAlive()) {
+            throw new IllegalStateException(
+                "A process exited before %s. See %s.".formatted(description, log));
+          }
+          return condition.call();
+        });
+  }
+
+  /** Ends the process with no warning, as a crash or a power cut would. */
+  public synchronized void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  /** Asks the process to end, and kills it if it doesn't. */
+  public synchronized void stop() {
+    if (process != null) {
+      process.destroy();
+      process.onExit().completeOnTimeout(process, STOP_SECONDS, TimeUnit.SECONDS).join();
+    }
+    kill();
+  }
+
+  /** Kills the process for good. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    kill();
+  }
+}

@@ -1,0 +1,36 @@
+package io.nightgrid.e2e.process;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** Waits for conditions, with a limit that only a broken run reaches. */
+public final class Poller {
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+
+  private Poller() {}
+
+  /** Waits until the condition holds. Its description completes "waited in vain until". */
+  public static void until(String description, Callable<Boolean> condition) {
+    forValue(description, () -> Optional.of(condition.call()).filter(holds -> holds));
+  }
+
+  /** Waits until the probe finds something, and returns it. */
+  public static <T> T forValue(String description, Callable<Optional<T>> probe) {
+    try {
+      return Awaitility.await()
+          .atMost(LIMIT)
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(200))
+          .pollInSameThread()
+          .dontCatchUncaughtExceptions()
+          .until(probe, Optional::isPresent)
+          .orElseThrow();
+    } catch (ConditionTimeoutException e) {
+      throw new IllegalStateException(
+          "Waited in vain for %d minutes until %s.".formatted(LIMIT.toMinutes(), description), e);
+    }
+  }
+}

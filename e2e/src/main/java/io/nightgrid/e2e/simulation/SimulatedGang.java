@@ -1,0 +1,178 @@
+package io.nightgrid.e2e.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.core.lifecycle.Attempt;
+import io.nightgrid.core.lifecycle.GangPod;
+import io.nightgrid.core.model.Placement;
+import io.nightgrid.core.model.Slot;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.protocol.report.EvictionReason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The pods of one attempt, behaving as launchers and agents do. */
+final class SimulatedGang {
+  private static final Duration FORMING = Duration.ofSeconds(5);
+
+  /** The solver stands still for this long while it writes a dump to local disk. */
+  private static final long DUMP_SECONDS = 10;
+
+  private final SimulatedJob job;
+  private final int attempt;
+  private final Placement placement;
+  private final Slot slot;
+  private final SimulatedCheckpointStore store;
+  private final Instant formedAt;
+
+  private Stage stage = Stage.FORMING;
+  private long solvedSeconds;
+  private long dumpedSeconds;
+  private Instant nextSlotStart;
+  private Instant killAt = Instant.MAX;
+  private SimulatedCheckpointStore.@Nullable Copy copy;
+  private @Nullable AttemptOutcome outcome;
+  private final Map<String, EvictionReason> evictions = new HashMap<>();
+  private final Set<String> silent = new HashSet<>();
+
+  SimulatedGang(SimulatedJob job, Attempt attempt, SimulatedCheckpointStore store, Instant now) {
+    this.job = job;
+    this.attempt = attempt.number();
+    this.placement = attempt.placement();
+    this.slot = requireNonNull(placement.terms().slot());
+    this.store = store;
+    this.formedAt = now.plus(FORMING);
+    this.solvedSeconds = job.savedSeconds();
+    this.nextSlotStart = slot.turnFrom(formedAt);
+  }
+
+  /** Lets one tick pass, and returns whether the operator would hear of anything new. */
+  boolean tick(Instant now) {
+    Stage before = stage;
+    boolean committed = copy != null && copy.done() && finishCopy(now);
+    if (stage == Stage.FORMING && !now.isBefore(formedAt)) {
+      copy = solvedSeconds > 0 ? store.begin(now, true) : null;
+      stage = solvedSeconds > 0 ? Stage.RESTORING : Stage.SOLVING;
+    } else if (stage == Stage.SOLVING) {
+      solve(now);
+    }
+    if (stage != Stage.ENDED && !now.isBefore(killAt)) {
+      end(null);
+    }
+    return committed || stage != before;
+  }
+
+  /** Ends the gang at once if an owner is back or a host is dead. Returns whether it did. */
+  boolean endIfHostUnavailable(SimulatedHostSet hosts) {
+    if (stage == Stage.ENDED) {
+      return false;
+    }
+    for (String host : placement.hosts()) {
+      if (hosts.isDead(host)) {
+        silent.add(host);
+      } else if (hosts.isOwnerPresent(host)) {
+        evictions.put(host, EvictionReason.OWNER_RETURNED);
+      }
+    }
+    if (!silent.isEmpty() || !evictions.isEmpty()) {
+      end(null);
+    }
+    return stage == Stage.ENDED;
+  }
+
+  /** Asks the gang to checkpoint and stop, which it has one slot to do. */
+  void terminate(Instant now) {
+    if (killAt.equals(Instant.MAX)) {
+      killAt = now.plus(slot.length());
+    }
+  }
+
+  List<GangPod> pods() {
+    var pods = new ArrayList<GangPod>();
+    for (String host : placement.hosts()) {
+      GangPod.Stage phase = stage == Stage.FORMING ? GangPod.Stage.PENDING : GangPod.Stage.RUNNING;
+      if (stage == Stage.ENDED && !silent.contains(host)) {
+        phase = outcome == null ? GangPod.Stage.FAILED : GangPod.Stage.SUCCEEDED;
+      }
+      var identity = new GangPod.Seat(host, attempt, pods.size(), host);
+      pods.add(
+          new GangPod(
+              identity,
+              phase,
+              !killAt.equals(Instant.MAX),
+              false,
+              evictions.get(host),
+              "",
+              pods.isEmpty() ? outcome : null));
+    }
+    return pods;
+  }
+
+  private void solve(Instant now) {
+    solvedSeconds += SiteSimulation.TICK.toSeconds();
+    if (copy != null) {
+      return;
+    }
+    if (solvedSeconds >= job.workSeconds()) {
+      dumpedSeconds = job.workSeconds();
+      copy = store.begin(now, false);
+      stage = Stage.FINISHING;
+    } else if (!killAt.equals(Instant.MAX)) {
+      dumpedSeconds = solvedSeconds;
+      copy = store.begin(now, true);
+      stage = Stage.STOPPING;
+    } else if (!now.isBefore(nextSlotStart) && !stopsAt(nextSlotStart)) {
+      solvedSeconds -= DUMP_SECONDS;
+      dumpedSeconds = solvedSeconds;
+      copy = store.begin(now, true);
+      nextSlotStart = slot.turnFrom(now.plusSeconds(1));
+    }
+  }
+
+  private boolean stopsAt(Instant slotStart) {
+    return placement.departure() != null && !slotStart.isBefore(placement.departure().stopAt());
+  }
+
+  private boolean finishCopy(Instant now) {
+    Duration took = Duration.between(requireNonNull(copy).began(), now);
+    copy = null;
+    if (stage == Stage.RESTORING) {
+      stage = Stage.SOLVING;
+      nextSlotStart = slot.turnFrom(now);
+      return false;
+    }
+    CheckpointReport report = job.commit(dumpedSeconds, attempt, placement, took, now);
+    if (stage != Stage.SOLVING) {
+      AttemptOutcome.Kind kind =
+          stage == Stage.FINISHING ? AttemptOutcome.Kind.FINISHED : AttemptOutcome.Kind.STOPPED;
+      end(new AttemptOutcome(AttemptOutcome.VERSION, kind, "", null, null, report, null, null));
+    }
+    return true;
+  }
+
+  private void end(@Nullable AttemptOutcome last) {
+    if (copy != null) {
+      store.abandon(copy);
+      copy = null;
+    }
+    outcome = last;
+    stage = Stage.ENDED;
+  }
+
+  private enum Stage {
+    FORMING,
+    RESTORING,
+    SOLVING,
+    STOPPING,
+    FINISHING,
+    ENDED
+  }
+}

@@ -1,0 +1,169 @@
+package io.nightgrid.e2e.simulation;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.core.model.Host;
+import io.nightgrid.core.model.Resources;
+import io.nightgrid.core.scheduling.Plan;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** The hosts, with owners who come and go and power supplies that fail. */
+final class SimulatedHostSet {
+  private final Map<String, Host> hosts = new LinkedHashMap<>();
+  private final Map<String, Integer> owners = new HashMap<>();
+  private final Map<String, Instant> deadSince = new HashMap<>();
+  private final Set<String> lost = new HashSet<>();
+  private final PriorityQueue<Event> events = new PriorityQueue<>(Comparator.comparing(Event::at));
+  private final SplittableRandom random = new SplittableRandom(1);
+  private int idleDesktops;
+
+  SimulatedHostSet(int desktops, int dedicated, int nights) {
+    for (int number = 0; number < dedicated; number++) {
+      add("hpc-" + number, Host.Role.DEDICATED, "rack", 24);
+    }
+    for (int number = 0; number < desktops; number++) {
+      add("ws-" + number, Host.Role.DESKTOP, "desk-" + number % 3, SiteSimulation.DESKTOP_CORES);
+    }
+    idleDesktops = desktops;
+    for (int night = 0; night < nights; night++) {
+      Instant opens = ReferenceSite.START.plus(Duration.ofHours(24L * night + 7));
+      hosts.values().forEach(host -> planNight(host, opens, opens.plus(Duration.ofHours(11))));
+    }
+  }
+
+  List<Host> all() {
+    return List.copyOf(hosts.values());
+  }
+
+  Set<String> lost() {
+    return lost;
+  }
+
+  boolean isOwnerPresent(String host) {
+    return owners.containsKey(host);
+  }
+
+  boolean isDead(String host) {
+    return deadSince.containsKey(host);
+  }
+
+  /** Returns the number of desktops that are alive and have no owner at them. */
+  int idleDesktops() {
+    return idleDesktops;
+  }
+
+  /** Lets happen what is due, and returns whether anything did. */
+  boolean advance(Instant now) {
+    boolean changed = false;
+    while (!events.isEmpty() && !events.element().at().isAfter(now)) {
+      Event event = events.remove();
+      String name = event.host();
+      idleDesktops -= idleCount(name);
+      event.change().run();
+      idleDesktops += idleCount(name);
+      Host host = requireNonNull(hosts.get(name));
+      hosts.put(
+          name,
+          new Host(
+              name,
+              host.role(),
+              host.labels(),
+              host.machine(),
+              isOwnerPresent(name) ? "OwnerActive" : null,
+              host.cordoned(),
+              host.policy()));
+      changed = true;
+    }
+    return changed;
+  }
+
+  /** Cordons and uncordons, and returns whether any Node had to change. */
+  boolean applyPlan(Plan plan) {
+    boolean changed = false;
+    for (Map.Entry<String, Plan.Desktop> entry : plan.desktops().entrySet()) {
+      Host host = requireNonNull(hosts.get(entry.getKey()));
+      Plan.Desktop wanted = entry.getValue();
+      if (host.cordoned() == wanted.state().open()
+          || !Objects.equals(host.policy(), wanted.policy())) {
+        hosts.put(host.name(), ReferenceSite.withPlanApplied(host, wanted));
+        changed |= wanted.state().open();
+      }
+    }
+    return changed;
+  }
+
+  private int idleCount(String name) {
+    return requireNonNull(hosts.get(name)).role() == Host.Role.DESKTOP
+            && !isOwnerPresent(name)
+            && !isDead(name)
+        ? 1
+        : 0;
+  }
+
+  private void planNight(Host host, Instant opens, Instant closes) {
+    String name = host.name();
+    if (random.nextDouble() < 0.002) {
+      Instant at = randomInstant(opens, closes);
+      events.add(new Event(at, name, () -> deadSince.put(name, at)));
+      events.add(
+          new Event(at.plus(ReferenceSite.TIMING.hostTimeout()), name, () -> lost.add(name)));
+      events.add(
+          new Event(
+              closes.plus(Duration.ofHours(6)),
+              name,
+              () -> {
+                deadSince.remove(name);
+                lost.remove(name);
+              }));
+    }
+    if (host.role() == Host.Role.DESKTOP) {
+      planOwnerVisit(
+          name,
+          0.10,
+          opens.minusSeconds(60),
+          randomInstant(opens, opens.plus(Duration.ofHours(3))));
+      planOwnerVisit(name, 0.05, randomInstant(closes.minus(Duration.ofHours(2)), closes), closes);
+      planOwnerVisit(name, 0.01, randomInstant(opens, closes), closes);
+    }
+  }
+
+  private void planOwnerVisit(String name, double chance, Instant from, Instant to) {
+    if (random.nextDouble() < chance) {
+      events.add(new Event(from, name, () -> owners.merge(name, 1, Integer::sum)));
+      events.add(
+          new Event(
+              to,
+              name,
+              () ->
+                  owners.computeIfPresent(
+                      name, (host, visits) -> visits == 1 ? null : visits - 1)));
+    }
+  }
+
+  private Instant randomInstant(Instant from, Instant to) {
+    return from.plusSeconds(random.nextLong(Duration.between(from, to).toSeconds()));
+  }
+
+  private void add(String name, Host.Role role, String type, int cores) {
+    var machine =
+        new Host.Machine(
+            type,
+            1,
+            new Resources(cores, 4L * cores * ReferenceSite.GIB, 100 * ReferenceSite.GIB),
+            "10.0.0.1");
+    hosts.put(name, new Host(name, role, Map.of(), machine, null, role == Host.Role.DESKTOP, null));
+  }
+
+  private record Event(Instant at, String host, Runnable change) {}
+}

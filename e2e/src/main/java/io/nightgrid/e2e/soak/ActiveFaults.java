@@ -1,0 +1,57 @@
+package io.nightgrid.e2e.soak;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** The faults that are in force. No two are on one part at once. */
+final class ActiveFaults {
+  private final Consumer<String> log;
+  private final Map<InjectableFault, Instant> repairTimes = new ConcurrentHashMap<>();
+  private final Map<Object, Instant> repairedAt = new ConcurrentHashMap<>();
+
+  ActiveFaults(Consumer<String> log) {
+    this.log = log;
+  }
+
+  boolean affectNoneOf(Collection<?> targets) {
+    return repairTimes.keySet().stream()
+        .allMatch(fault -> Collections.disjoint(fault.targets(), targets));
+  }
+
+  boolean isEmpty() {
+    return repairTimes.isEmpty();
+  }
+
+  void inject(InjectableFault fault, Duration duration) {
+    log.accept("%s, for %d s".formatted(fault.description(), duration.toSeconds()));
+    repairTimes.put(fault, Instant.now().plus(duration));
+    fault.inject().run();
+  }
+
+  void repairDueBy(Instant time) {
+    repairTimes.forEach(
+        (fault, due) -> {
+          if (!due.isAfter(time)) {
+            fault.repair().run();
+            fault.targets().forEach(target -> repairedAt.put(target, Instant.now()));
+            repairTimes.remove(fault);
+          }
+        });
+  }
+
+  /** Returns since when all of the parts have been sound; now, if one isn't. */
+  Instant healthySince(Collection<?> targets) {
+    return affectNoneOf(targets)
+        ? targets.stream()
+            .map(target -> repairedAt.getOrDefault(target, Instant.EPOCH))
+            .max(Comparator.naturalOrder())
+            .orElseThrow()
+        : Instant.now();
+  }
+}

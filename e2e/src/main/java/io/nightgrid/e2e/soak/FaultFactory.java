@@ -1,0 +1,115 @@
+package io.nightgrid.e2e.soak;
+
+import io.nightgrid.e2e.cluster.BareControlPlane;
+import io.nightgrid.e2e.process.BackgroundProcess;
+import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
+import io.nightgrid.e2e.soak.cluster.FuseFileServer;
+import io.nightgrid.e2e.soak.cluster.IsolatedHost;
+import io.nightgrid.e2e.soak.cluster.ObservedProcess;
+import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Turns a kind of fault into a blow against a rank that computes now. */
+record FaultFactory(
+    SoakCluster cluster, SoakTimeWindow window, SoakJobSubmitter workload, Random random) {
+  /** Returns nothing if the rank is no target for this kind. */
+  Optional<InjectableFault> against(ObservedProcess rank, FaultKind kind) {
+    IsolatedHost machine = cluster.hostOf(rank);
+    return kind == FaultKind.OWNER_RETURNS && !machine.agentHost().isDesktop()
+        ? Optional.empty()
+        : Optional.of(create(kind, machine, Objects.requireNonNull(rank.gang())));
+  }
+
+  private InjectableFault create(FaultKind kind, IsolatedHost machine, ObservedProcess.Gang gang) {
+    String description = "%s on %s under %s".formatted(kind, machine, gang.job());
+    Set<IsolatedHost> target = Set.of(machine);
+    Set<SharedComponent> store = Set.of(SharedComponent.STORE);
+    FuseFileServer server = cluster.fileServer();
+    return switch (kind) {
+      case OWNER_RETURNS ->
+          new InjectableFault(description, target, machine::ownerReturns, machine::ownerLeaves);
+      case HOST_DIES ->
+          new InjectableFault(description, target, machine::cutPower, machine::plugIn);
+      case AGENT_KILLED ->
+          new InjectableFault(description, target, machine.agentHost().agent()::kill);
+      case LAUNCHER_KILLED ->
+          new InjectableFault(
+              description, target, () -> machine.signal("KILL", FaultFactory::isLauncher));
+      case PARTITION -> new InjectableFault(description, target, machine::unplug, machine::plugIn);
+      case SCRATCH_FULL ->
+          new InjectableFault(
+              description, target, machine.scratch()::fill, machine.scratch()::free);
+      case CLOCK_JUMPS -> clockJump(description, machine);
+      case GANG_FROZEN -> freeze(gang);
+      case OPERATOR_KILLED ->
+          new InjectableFault(
+              kind.name(),
+              Set.of(SharedComponent.OPERATOR),
+              cluster.site().cluster().operator()::kill);
+      case API_SERVER_KILLED -> kill(kind, cluster.controlPlane().apiServer());
+      case ETCD_KILLED -> kill(kind, cluster.controlPlane().etcd());
+      case STORE_FULL ->
+          new InjectableFault(kind.name(), store, server.disk()::fill, server.disk()::free);
+      case STORE_HUNG -> new InjectableFault(kind.name(), store, server::hang, server::resume);
+      case JOB_REPLACED ->
+          new InjectableFault(
+              kind + " " + gang.job(),
+              Set.of(SharedComponent.API),
+              () -> workload.replace(gang.job()));
+      case WINDOW_EDITED -> windowEdit();
+    };
+  }
+
+  static boolean isLauncher(ObservedProcess task) {
+    return task.belongsToAJob() && task.name().equals("java");
+  }
+
+  private InjectableFault clockJump(String description, IsolatedHost machine) {
+    int hours = random.nextInt(2, 12) * (random.nextBoolean() ? 1 : -1);
+    return new InjectableFault(
+        "%s, by %+d h".formatted(description, hours),
+        Set.of(machine),
+        () -> machine.setClock(hours),
+        () -> machine.setClock(0));
+  }
+
+  /** The agents freeze too, as on desktops that are put to sleep. */
+  private InjectableFault freeze(ObservedProcess.Gang gang) {
+    Set<IsolatedHost> machines =
+        cluster.ranks().stream()
+            .filter(rank -> gang.equals(rank.gang()))
+            .map(cluster::hostOf)
+            .collect(Collectors.toSet());
+    return new InjectableFault(
+        "%s on %s under %s".formatted(FaultKind.GANG_FROZEN, machines, gang.job()),
+        machines,
+        () -> machines.forEach(machine -> machine.signal("STOP", task -> true)),
+        () -> machines.forEach(machine -> machine.signal("CONT", task -> true)));
+  }
+
+  private InjectableFault kill(FaultKind kind, BackgroundProcess victim) {
+    BareControlPlane controlPlane = cluster.controlPlane();
+    return new InjectableFault(
+        kind.name(),
+        Set.of(SharedComponent.API),
+        victim::kill,
+        () -> {
+          controlPlane.etcd().start();
+          controlPlane.apiServer().start();
+          controlPlane.awaitReady();
+        });
+  }
+
+  private InjectableFault windowEdit() {
+    Duration left = Duration.ofSeconds(random.nextInt(150));
+    return new InjectableFault(
+        "%s to close in %d s".formatted(FaultKind.WINDOW_EDITED, left.toSeconds()),
+        Set.of(SharedComponent.API),
+        () -> window.closeIn(left));
+  }
+}

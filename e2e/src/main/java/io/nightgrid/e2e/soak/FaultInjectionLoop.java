@@ -1,0 +1,151 @@
+package io.nightgrid.e2e.soak;
+
+import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
+import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.awaitility.Awaitility;
+
+/** Runs nights until a number of faults has struck, then lets every job finish. */
+final class FaultInjectionLoop {
+  private static final Duration NIGHT = Duration.ofMinutes(3);
+  private static final Duration TIME_TO_FINISH = Duration.ofMinutes(6);
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final int LONGEST_PAUSE_SECONDS = 6;
+
+  private final FaultFactory faultFactory;
+  private final ActiveFaults activeFaults;
+  private final Consumer<String> log;
+  private final List<FaultKind> remaining;
+  private Instant nextFaultAt = Instant.EPOCH;
+  private int nightCount;
+
+  /** Every kind strikes once, in a seeded order, before any strikes again. */
+  FaultInjectionLoop(
+      FaultFactory faultFactory,
+      ActiveFaults activeFaults,
+      List<FaultKind> kinds,
+      int faults,
+      Consumer<String> log) {
+    this.faultFactory = faultFactory;
+    this.activeFaults = activeFaults;
+    this.log = log;
+    var sequence = new ArrayList<FaultKind>();
+    while (sequence.size() < faults) {
+      var round = new ArrayList<>(kinds);
+      Collections.shuffle(round, faultFactory.random());
+      sequence.addAll(round);
+    }
+    remaining = new ArrayList<>(sequence.subList(0, faults));
+  }
+
+  int nightCount() {
+    return nightCount;
+  }
+
+  int remainingFaults() {
+    return remaining.size();
+  }
+
+  /**
+   * Runs one night to its close, or until the last fault has healed. Returns whether any struck.
+   */
+  boolean runNight() {
+    int before = remaining.size();
+    log.accept("Night " + ++nightCount + " begins");
+    faultFactory.window().open(NIGHT);
+    tickUntil(() -> isPastClose() || allFaultsAreOver(), this::nightTick);
+    activeFaults.repairDueBy(Instant.MAX);
+    if (!remaining.isEmpty()) {
+      tickUntil(this::desktopsAreFree, () -> {});
+    }
+    return remaining.size() < before;
+  }
+
+  /** Keeps the window open until every job has ended, or for long enough. */
+  void finish() {
+    log.accept("The last jobs finish");
+    faultFactory.window().closeIn(TIME_TO_FINISH);
+    tickUntil(() -> faultFactory.workload().isDone() || isPastClose(), () -> {});
+    faultFactory.workload().failUnfinished();
+  }
+
+  private boolean isPastClose() {
+    return Instant.now().isAfter(faultFactory.window().closes().plusSeconds(5));
+  }
+
+  private boolean allFaultsAreOver() {
+    return remaining.isEmpty() && activeFaults.isEmpty();
+  }
+
+  private boolean desktopsAreFree() {
+    SoakCluster cluster = faultFactory.cluster();
+    return cluster.ranks().stream().noneMatch(rank -> cluster.hostOf(rank).agentHost().isDesktop());
+  }
+
+  private void tickUntil(Callable<Boolean> done, Runnable more) {
+    Awaitility.await()
+        .atMost(Duration.ofHours(1))
+        .pollInterval(TICK)
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .until(
+            () -> {
+              activeFaults.repairDueBy(Instant.now());
+              restartDeadProcesses();
+              if (activeFaults.affectNoneOf(Set.of(SharedComponent.API))) {
+                faultFactory.workload().collectResults();
+              }
+              more.run();
+              return done.call();
+            });
+  }
+
+  /** What systemd and a Deployment would do. */
+  private void restartDeadProcesses() {
+    faultFactory.cluster().hosts().stream()
+        .filter(machine -> activeFaults.affectNoneOf(Set.of(machine)))
+        .forEach(machine -> machine.agentHost().agent().start());
+    if (activeFaults.affectNoneOf(Set.of(SharedComponent.OPERATOR, SharedComponent.API))) {
+      faultFactory.cluster().site().cluster().operator().daemon().start();
+    }
+  }
+
+  private void nightTick() {
+    if (!remaining.isEmpty()
+        && activeFaults.affectNoneOf(Set.of(SharedComponent.API, SharedComponent.STORE))) {
+      // A job for every two desktops, and one for the dedicated host.
+      faultFactory.workload().topUp((faultFactory.cluster().hosts().size() + 1) / 2);
+    }
+    if (Instant.now().isAfter(nextFaultAt)) {
+      injectNextFault();
+    }
+  }
+
+  /** Strikes with the first of the next few faults that has a sound target. */
+  private void injectNextFault() {
+    var ranks = new ArrayList<>(faultFactory.cluster().ranks());
+    Collections.shuffle(ranks, faultFactory.random());
+    for (FaultKind kind : remaining.stream().limit(3).toList()) {
+      Optional<InjectableFault> blow =
+          ranks.stream()
+              .flatMap(rank -> faultFactory.against(rank, kind).stream())
+              .filter(each -> activeFaults.affectNoneOf(each.targets()))
+              .findFirst();
+      if (blow.isPresent()) {
+        remaining.remove(kind);
+        activeFaults.inject(blow.get(), kind.duration(faultFactory.random()));
+        nextFaultAt =
+            Instant.now().plusSeconds(faultFactory.random().nextInt(1, LONGEST_PAUSE_SECONDS + 1));
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.nightgrid.e2e.soak;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.soak.check.CheckedPromise;
+import io.nightgrid.e2e.soak.check.PromiseChecker;
+import io.nightgrid.e2e.soak.check.ViolationLog;
+import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command behind {@code make soak}. Its last line is JSON. */
+@Command(
+    name = "soak",
+    description = "Runs nights of random faults on a local cluster, and checks the promises.",
+    showDefaultValues = true,
+    mixinStandardHelpOptions = true)
+public final class SoakCommand implements Callable<Integer> {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
+
+  @Option(names = "--seed", description = "Decides the order of the faults, and their lengths.")
+  private long seed = 1;
+
+  @Option(names = "--faults", description = "How many faults strike.")
+  private int faults = 200;
+
+  @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
+  private List<FaultKind> kinds = List.of();
+
+  @Option(names = "--desktops", description = "How many desktops there are; two run a job.")
+  private int desktops = 5;
+
+  @Option(names = "--legs", description = "A job's length, in legs of a second.")
+  private int legs = 12;
+
+  @Option(names = "--sabotage", description = "Break each guard in turn, to test the checker.")
+  private boolean sabotage;
+
+  private final ViolationLog violations = new ViolationLog(SoakCommand::log);
+  private final Map<String, Number> figures = new LinkedHashMap<>();
+
+  private SoakCommand() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new SoakCommand()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() {
+    boolean passed;
+    try (ProcessSandbox sandbox = ProcessSandbox.create("soak")) {
+      var cluster = new SoakCluster(sandbox, desktops);
+      var activeFaults = new ActiveFaults(SoakCommand::log);
+      var window = new SoakTimeWindow(cluster.site(), activeFaults);
+      try (var checker = new PromiseChecker(cluster, window::deadline, violations)) {
+        var workload = new SoakJobSubmitter(cluster, legs, checker, violations, SoakCommand::log);
+        passed =
+            sabotage
+                ? runSelfTest(
+                    new PromiseCheckerSelfCheck(cluster, window, workload, checker, violations))
+                : runFaults(
+                    new FaultFactory(cluster, window, workload, new Random(seed)),
+                    activeFaults,
+                    checker);
+      }
+    }
+    System.out.println(new ObjectMapper().valueToTree(figures).toString());
+    return passed ? 0 : 1;
+  }
+
+  private boolean runFaults(
+      FaultFactory faultFactory, ActiveFaults activeFaults, PromiseChecker checker) {
+    List<FaultKind> chosen = kinds.isEmpty() ? List.of(FaultKind.values()) : kinds;
+    var nights =
+        new FaultInjectionLoop(faultFactory, activeFaults, chosen, faults, SoakCommand::log);
+    while (nights.remainingFaults() > 0) {
+      if (!nights.runNight()) {
+        violations.add(
+            CheckedPromise.RIGHT_RESULT, "nothing ran that a fault could strike, all night");
+        break;
+      }
+    }
+    nights.finish();
+    checker.checkNothingIsLeft();
+    checker.checkProduction();
+    figures.put("seed", seed);
+    figures.put("nights", nights.nightCount());
+    figures.put("jobs", faultFactory.workload().submitted());
+    figures.put("retries", faultFactory.workload().retries());
+    figures.put("faults", faults - nights.remainingFaults());
+    figures.put("violations", violations.count());
+    return violations.count() == 0;
+  }
+
+  private boolean runSelfTest(PromiseCheckerSelfCheck selfTest) {
+    selfTest.run();
+    long noticed = Arrays.stream(CheckedPromise.values()).filter(violations::contains).count();
+    figures.put("broken", CheckedPromise.values().length);
+    figures.put("noticed", noticed);
+    return noticed == CheckedPromise.values().length;
+  }
+
+  private static void log(String line) {
+    System.out.println(TIME.format(Instant.now()) + " " + line);
+  }
+}

@@ -1,0 +1,107 @@
+package io.nightgrid.e2e.soak.check;
+
+import io.nightgrid.e2e.process.UncheckedFiles;
+import io.nightgrid.e2e.soak.cluster.IsolatedHost;
+import io.nightgrid.e2e.soak.cluster.ObservedProcess;
+import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.commons.io.function.Uncheck;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+
+/**
+ * Holds a campus to the promises. It looks at processes, files and the API server's records, and
+ * uses none of the product's code or statuses.
+ */
+public final class PromiseChecker implements AutoCloseable {
+  public static final String FOREIGN_NODE = ForeignObjectChecker.NAME;
+
+  private static final Duration CLEANUP_TIMEOUT = Duration.ofSeconds(60);
+
+  private final SoakCluster cluster;
+  private final ViolationLog violations;
+  private final ForeignObjectChecker production;
+  private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
+  private final List<Future<?>> watches;
+
+  /** Starts watching. The function says when each desktop must be free. */
+  public PromiseChecker(
+      SoakCluster cluster, Function<IsolatedHost, Instant> closes, ViolationLog violations) {
+    this.cluster = cluster;
+    this.violations = violations;
+    production = new ForeignObjectChecker(cluster.site().cluster());
+    var ranks = new RankProcessChecker(cluster, closes, violations);
+    var commits = new CheckpointCommitChecker(cluster.fileServer().disk().folder(), violations);
+    watches =
+        List.of(
+            timer.scheduleWithFixedDelay(ranks::check, 0, 200, TimeUnit.MILLISECONDS),
+            timer.scheduleWithFixedDelay(commits::check, 0, 5, TimeUnit.SECONDS));
+  }
+
+  public void checkProduction() {
+    production
+        .modifications()
+        .forEach(modification -> violations.add(CheckedPromise.PRODUCTION_UNTOUCHED, modification));
+  }
+
+  public void checkResult(Path result, Path undisturbed) {
+    if (!Files.exists(result) || Uncheck.get(() -> Files.mismatch(result, undisturbed)) >= 0) {
+      violations.add(CheckedPromise.RIGHT_RESULT, result + " is not that of an undisturbed run");
+    }
+  }
+
+  /** To be called once every job has been deleted. */
+  public void checkNothingIsLeft() {
+    try {
+      Awaitility.await().atMost(CLEANUP_TIMEOUT).until(this::leftovers, List::isEmpty);
+    } catch (ConditionTimeoutException untidy) {
+      leftovers().forEach(left -> violations.add(CheckedPromise.NOTHING_LEFT_BEHIND, left));
+    }
+  }
+
+  private List<String> leftovers() {
+    var left = new ArrayList<String>();
+    for (IsolatedHost machine : cluster.hosts()) {
+      machine.processes().stream()
+          .filter(ObservedProcess::belongsToAJob)
+          .forEach(process -> left.add("process %s on %s".formatted(process.name(), machine)));
+      UncheckedFiles.list(machine.scratch().folder()).forEach(file -> left.add("file " + file));
+    }
+    // A finalizer would keep its object in this list.
+    cluster
+        .controlPlane()
+        .admin()
+        .run("get", "dynajobs,pods", "--output=name")
+        .lines()
+        .filter(name -> !name.startsWith("pod/" + ForeignObjectChecker.NAME))
+        .forEach(left::add);
+    return left;
+  }
+
+  /** Stops watching, and throws if a watch has died, since it would have missed violations. */
+  @Override
+  public void close() {
+    try {
+      for (Future<?> watch : watches) {
+        if (watch.isDone()) {
+          watch.get();
+        }
+      }
+    } catch (ExecutionException | InterruptedException e) {
+      throw new IllegalStateException("A watch of the checker has died.", e);
+    } finally {
+      timer.shutdownNow();
+    }
+  }
+}

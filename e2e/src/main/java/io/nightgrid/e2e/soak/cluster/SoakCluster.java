@@ -1,0 +1,95 @@
+package io.nightgrid.e2e.soak.cluster;
+
+import io.nightgrid.e2e.cluster.AgentHostSpec;
+import io.nightgrid.e2e.cluster.BareControlPlane;
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A local cluster in which every part can be broken by itself. It makes a bridge and mounts, so it
+ * needs root, and a JVM with network and mount namespaces of its own.
+ */
+public final class SoakCluster {
+  /** An owner's one keystroke keeps a desktop in use for this long. */
+  public static final Duration MIN_IDLE = Duration.ofSeconds(15);
+
+  /** The ranks of a job. They take two desktops, or the dedicated host. */
+  public static final int RANKS = 4;
+
+  private static final String BRIDGE = "campus";
+  private static final String SUBNET = "10.77.0.";
+
+  private final BareControlPlane controlPlane;
+  private final FuseFileServer fileServer;
+  private final List<IsolatedHost> hosts = new ArrayList<>();
+  private final ExampleSite site;
+
+  public SoakCluster(ProcessSandbox sandbox, int desktops) {
+    ForegroundProcess.run("ip", "link", "add", BRIDGE, "up", "type", "bridge").orFail();
+    ForegroundProcess.run("ip", "address", "add", SUBNET + "1/24", "dev", BRIDGE).orFail();
+    // Left to itself, a bridge changes its address as ports come and go.
+    ForegroundProcess.run("ip", "link", "set", BRIDGE, "address", "02:00:00:00:77:01").orFail();
+    controlPlane = new BareControlPlane(sandbox, SUBNET + 1, ProcessSandbox.freePort());
+    fileServer = new FuseFileServer(sandbox, sandbox.folder().resolve("projects"));
+    var cluster = new LocalCluster(sandbox, controlPlane, List.of());
+    for (int number = 1; number <= desktops; number++) {
+      add(
+          cluster,
+          new AgentHostSpec("ws-" + number, NodeMetadataKeys.DESKTOP, RANKS / 2, "workstation", 1));
+    }
+    add(
+        cluster,
+        new AgentHostSpec(
+            AgentHostSpec.DEDICATED, NodeMetadataKeys.DEDICATED, RANKS, "rack-server", 1));
+    site = new ExampleSite(cluster);
+    cluster
+        .kubectl()
+        .apply(
+            site.manifest("pool")
+                .with("/spec/size/max", desktops)
+                .with("/spec/criteria/minIdle", MIN_IDLE.toSeconds() + "s"));
+    site.awaitIdleDesktops();
+  }
+
+  private void add(LocalCluster cluster, AgentHostSpec spec) {
+    hosts.add(new IsolatedHost(cluster, spec, BRIDGE, SUBNET + (11 + hosts.size())));
+  }
+
+  public ExampleSite site() {
+    return site;
+  }
+
+  public BareControlPlane controlPlane() {
+    return controlPlane;
+  }
+
+  public FuseFileServer fileServer() {
+    return fileServer;
+  }
+
+  public List<IsolatedHost> hosts() {
+    return List.copyOf(hosts);
+  }
+
+  public IsolatedHost hostOf(ObservedProcess process) {
+    return hosts.stream()
+        .filter(machine -> machine.network().equals(process.network()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Returns the ranks that compute now, on any machine. */
+  public List<ObservedProcess> ranks() {
+    return ObservedProcess.in(hosts.stream().map(IsolatedHost::network).collect(Collectors.toSet()))
+        .stream()
+        .filter(ObservedProcess::isRunningRank)
+        .toList();
+  }
+}

@@ -1,0 +1,136 @@
+package io.nightgrid.e2e.scenarios;
+
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.UncheckedFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Someone at a shell in the C locale, with an engineer's rights in one namespace and no more. The
+ * context "admin" is the administrator's.
+ */
+final class EngineerShell implements AutoCloseable {
+  private static final String RIGHTS =
+      """
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: RoleBinding
+      metadata: {name: engineer, namespace: crash}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: nightgrid-engineer}
+      subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: engineer}]
+      ---
+      apiVersion: rbac.authorization.k8s.io/v1
+      kind: ClusterRoleBinding
+      metadata: {name: engineer}
+      roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: nightgrid-catalog}
+      subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: engineer}]
+      """;
+
+  /** Each line has a shell of its own, and hands its folder and variables on to the next. */
+  private static final String AFTERWARDS =
+      "\ncode=$?; { export -p; printf 'cd %q\\n' \"$PWD\"; } >~/.state; exit $code";
+
+  private final LocalKubectl admin;
+  private final Path home;
+
+  EngineerShell(LocalCluster cluster) {
+    admin = cluster.kubectl();
+    admin.attempt(RIGHTS, "apply", "--filename=-").orFail();
+    home =
+        UncheckedFiles.publicFolder(
+            cluster.sandbox().folder().resolve("home-" + UUID.randomUUID()));
+    UncheckedFiles.write(home.resolve(".state"), "");
+    UncheckedFiles.write(home.resolve("kubeconfig"), kubeconfig(cluster));
+  }
+
+  Path home() {
+    return home;
+  }
+
+  ForegroundProcess.Result type(String line) {
+    return ForegroundProcess.run(shell(line + AFTERWARDS), "");
+  }
+
+  /** Starts a command that goes on until it is ended. */
+  Running start(String command) throws IOException {
+    Path output = home.resolve(UUID.randomUUID() + ".out");
+    ProcessBuilder shell = shell("exec " + command).redirectErrorStream(true);
+    return new Running(shell.redirectOutput(output.toFile()).start(), output);
+  }
+
+  @Override
+  public void close() {
+    admin.attempt(RIGHTS, "delete", "--filename=-").orFail();
+  }
+
+  /** The line goes through a file, since this JVM's locale may not be able to pass it on. */
+  private ProcessBuilder shell(String line) {
+    Path script =
+        UncheckedFiles.write(home.resolve(UUID.randomUUID() + ".sh"), ". ~/.state\n" + line);
+    var shell = new ProcessBuilder("bash", script.toString()).directory(home.toFile());
+    Map<String, String> environment = shell.environment();
+    environment.put("HOME", home.toString());
+    environment.put("LC_ALL", "C");
+    environment.put("KUBECONFIG", home.resolve("kubeconfig").toString());
+    environment.put("PATH", CheckoutPaths.tool("") + ":" + System.getenv("PATH"));
+    return shell;
+  }
+
+  private String kubeconfig(LocalCluster cluster) {
+    Path own = cluster.controlPlane().kubeconfigFor("engineer", "CN=engineer");
+    var context = Map.of("cluster", "local", "user", "engineer");
+    var adminContext = Map.of("cluster", "local", "user", "admin");
+    return YamlDocument.parse(UncheckedFiles.read(own))
+        .with("/users", List.of(user("engineer", new LocalKubectl(own)), user("admin", admin)))
+        .with(
+            "/contexts",
+            List.of(
+                Map.of("name", "nightgrid", "context", context),
+                Map.of("name", "admin", "context", adminContext)))
+        .yaml();
+  }
+
+  private static Map<String, Object> user(String name, LocalKubectl kubectl) {
+    YamlDocument config =
+        YamlDocument.parse(kubectl.run("config", "view", "--minify", "--flatten"));
+    String certificate = "client-certificate-data";
+    String key = "client-key-data";
+    return Map.of(
+        "name",
+        name,
+        "user",
+        Map.of(
+            certificate,
+            config.text("/users/0/user/" + certificate),
+            key,
+            config.text("/users/0/user/" + key)));
+  }
+
+  /** A command in the background, and the file that gets what it prints. */
+  record Running(Process process, Path file) implements AutoCloseable {
+    String awaitOutput(String words) {
+      Poller.until(
+          "it prints " + words,
+          () -> UncheckedFiles.read(file).contains(words) || !process.isAlive());
+      return UncheckedFiles.read(file);
+    }
+
+    int awaitExit() {
+      Poller.until("it exits", () -> !process.isAlive());
+      return process.exitValue();
+    }
+
+    @Override
+    public void close() {
+      process.destroy();
+      awaitExit();
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.nightgrid.e2e.scenarios;
+
+import io.nightgrid.e2e.cluster.AgentHost;
+import io.nightgrid.e2e.cluster.AgentHostSpec;
+import io.nightgrid.e2e.cluster.BareControlPlane;
+import io.nightgrid.e2e.cluster.KindControlPlane;
+import io.nightgrid.e2e.cluster.LocalCluster;
+import io.nightgrid.e2e.cluster.LocalControlPlane;
+import io.nightgrid.e2e.fixtures.ExampleSite;
+import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.metadata.PodContract;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * Hands each scenario the same local cluster, as a {@link ExampleSite} at dawn: no jobs, no owners,
+ * the window closed and every process running. The cluster goes when the JVM exits.
+ */
+final class SharedSiteExtension implements ParameterResolver, BeforeEachCallback {
+  /** JUnit's own store won't do: with several JVMs, Failsafe gives each class a new one. */
+  private static ExampleSite shared;
+
+  @Override
+  public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+    return parameter.getParameter().getType() == ExampleSite.class;
+  }
+
+  @Override
+  public ExampleSite resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    return site();
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    ExampleSite site = site();
+    LocalCluster cluster = site.cluster();
+    cluster.operator().start();
+    cluster.hosts().stream()
+        .filter(host -> !host.agent().isAlive())
+        .forEach(host -> revive(cluster, host));
+    cluster.kubectl().run("delete", "dynajobs", "--all");
+    site.keepWindowClosed();
+    Poller.until(
+        "no pod is left",
+        () ->
+            cluster
+                .client()
+                .pods()
+                .inAnyNamespace()
+                .withLabel(PodContract.JOB_UID)
+                .list()
+                .getItems()
+                .isEmpty());
+    Poller.until(
+        "every host is clean", () -> cluster.hosts().stream().allMatch(AgentHost::isClean));
+    Poller.until("the desktops are cordoned", () -> cluster.openDesktops().isEmpty());
+    site.awaitIdleDesktops();
+  }
+
+  /** Until the Node shows the agent's new start, orders would be made for the old one. */
+  private static void revive(LocalCluster cluster, AgentHost host) {
+    Supplier<String> report =
+        () ->
+            cluster
+                .node(host.name())
+                .getMetadata()
+                .getAnnotations()
+                .get(NodeMetadataKeys.HOST_REPORT);
+    String old = report.get();
+    host.agent().start();
+    host.agent().await(host.name() + " has registered again", () -> !old.equals(report.get()));
+  }
+
+  private static synchronized ExampleSite site() {
+    if (shared == null) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  private static ExampleSite start() {
+    ProcessSandbox sandbox =
+        ProcessSandbox.create("scenarios" + System.getProperty("nightgrid.fork", ""));
+    String kind = System.getenv("NIGHTGRID_KIND_KUBECONFIG");
+    LocalControlPlane controlPlane =
+        kind == null ? new BareControlPlane(sandbox) : new KindControlPlane(sandbox, Path.of(kind));
+    return new ExampleSite(new LocalCluster(sandbox, controlPlane, AgentHostSpec.SITE));
+  }
+}

@@ -1,0 +1,144 @@
+package io.nightgrid.grid.blah;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.site.GridSiteConfig;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** BLAH's six verbs. Each returns the lines that blahpd expects, or throws to fail the call. */
+public final class BlahBackend {
+  private static final int PARALLEL_REQUESTS = 10;
+
+  private final GridSiteConfig site;
+  private final GatewayUser caller;
+  private final Consumer<String> warn;
+  private final GatewayApiClient api;
+  private final X509ProxyManager proxies;
+
+  public BlahBackend(GridSiteConfig site, GatewayUser caller, Consumer<String> warn) {
+    this.site = site;
+    this.caller = caller;
+    this.warn = warn;
+    this.api = new GatewayApiClient(site.gateway().kubectl());
+    this.proxies = new X509ProxyManager(caller.home());
+  }
+
+  public List<String> submit(List<String> arguments) {
+    BlahJobId job =
+        new BlahJobSubmitter(new BlahSubmitFlags(arguments), site, caller, warn)
+            .submit(api, proxies);
+    return List.of("BLAHP_JOBID_PREFIXdyna/" + job);
+  }
+
+  public List<String> status(List<String> arguments) {
+    List<String> ids = arguments.stream().filter(word -> !word.matches("-[wn]")).toList();
+    return mapInParallel(ids, id -> status(id, arguments.contains("-w")));
+  }
+
+  public List<String> cancel(List<String> ids) {
+    List<String> answers = mapInParallel(ids, this::cancel);
+    return IntStream.range(0, ids.size())
+        .mapToObj(index -> (ids.size() == 1 ? "" : "." + index) + answers.get(index))
+        .toList();
+  }
+
+  public List<String> hold(List<String> arguments) {
+    BlahJobId name = firstJobId(arguments);
+    requireUnfinished(name);
+    api.setSpecFlag(name, "suspend", true);
+    return List.of();
+  }
+
+  public List<String> resume(List<String> arguments) {
+    BlahJobId name = firstJobId(arguments);
+    JsonNode job = requireUnfinished(name);
+    if (BlahJobStatus.of(job) == BlahJobStatus.HELD) {
+      // A job that the operator has suspended goes on only after an edit.
+      if (!job.at("/spec/suspend").asBoolean()) {
+        api.setSpecFlag(name, "suspend", true);
+      }
+      api.setSpecFlag(name, "suspend", false);
+    }
+    return List.of();
+  }
+
+  /** Returns the one line of a ping that has succeeded. */
+  public List<String> ping() {
+    api.queues();
+    return List.of("0 No error");
+  }
+
+  /** Returns a fault's words as they may stand in an answer. */
+  public static String reason(BatchException fault) {
+    return BlahJobStatus.sanitizeForClassAd(String.valueOf(fault.getMessage()));
+  }
+
+  private String status(String id, boolean withHost) {
+    try {
+      BlahJobId name = BlahJobId.parse(id);
+      JsonNode job = requireJob(name);
+      if (BlahJobStatus.of(job).isFinal()) {
+        proxies.remove(name, warn);
+      } else {
+        proxies.renew(name, warn);
+      }
+      return "0" + BlahJobStatus.classAd(name, job, withHost);
+    } catch (BatchException e) {
+      return "1Error: " + reason(e);
+    }
+  }
+
+  /** A job that is unknown or has ended needs no cancelling, so that is a success. */
+  private String cancel(String id) {
+    try {
+      if (BlahJobId.isId(id)) {
+        BlahJobId name = BlahJobId.parse(id);
+        if (api.find(name).filter(job -> !BlahJobStatus.of(job).isFinal()).isPresent()) {
+          api.setSpecFlag(name, "cancel", true);
+        }
+        proxies.remove(name, warn);
+      }
+      return " 0 No\\ error";
+    } catch (BatchException e) {
+      return " 1 " + reason(e).replace(" ", "\\ ");
+    }
+  }
+
+  private JsonNode requireUnfinished(BlahJobId name) {
+    JsonNode job = requireJob(name);
+    BlahJobStatus status = BlahJobStatus.of(job);
+    if (status.isFinal()) {
+      throw new BatchException(
+          "Job %s is %s. Submit a new one."
+              .formatted(name, status.name().toLowerCase(Locale.ROOT)));
+    }
+    return job;
+  }
+
+  private JsonNode requireJob(BlahJobId name) {
+    return api.find(name)
+        .orElseThrow(
+            () ->
+                new BatchException(
+                    "Job %s not found. It was deleted or has expired.".formatted(name)));
+  }
+
+  private static BlahJobId firstJobId(List<String> arguments) {
+    return BlahJobId.parse(arguments.isEmpty() ? "" : arguments.get(0));
+  }
+
+  /** Keeps the order. blahpd asks about ten jobs at most, and a longer list takes turns. */
+  private static List<String> mapInParallel(List<String> ids, Function<String, String> work) {
+    var pool = Executors.newFixedThreadPool(PARALLEL_REQUESTS);
+    List<CompletableFuture<String>> answers =
+        ids.stream().map(id -> CompletableFuture.supplyAsync(() -> work.apply(id), pool)).toList();
+    pool.shutdown();
+    return answers.stream().map(CompletableFuture::join).toList();
+  }
+}

@@ -1,0 +1,93 @@
+package io.nightgrid.grid.blah;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.UntrustedText;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What a submitted job runs: its program, arguments, variables, streams and files. */
+final class BlahCommandTranslator {
+  private final BlahSubmitFlags flags;
+  private final ObjectNode spec;
+  private final ObjectNode command;
+
+  BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec) {
+    this.flags = flags;
+    this.spec = spec;
+    this.command = spec.withObjectProperty("command");
+  }
+
+  void write(Consumer<String> warn) {
+    String program =
+        flags.get('c').orElseThrow(() -> new BatchException("The job has no command. Give -c."));
+    if (!Files.isDirectory(flags.workDir())) {
+      throw new BatchException(
+          "The job's folder %s does not exist. Correct its Iwd.".formatted(flags.workDir()));
+    }
+    command.put("program", flags.isYes('s', true) ? "./" + stageIn(program) : program);
+    flags.arguments().forEach(argument -> spec.withArrayProperty("args").add(argument));
+    environment(warn);
+    flags.get('i').ifPresent(name -> command.put("stdin", requireFile(name).toString()));
+    flags.get('o').ifPresent(name -> command.putObject("stdout").put("path", name));
+    flags.get('e').ifPresent(name -> command.putObject("stderr").put("path", name));
+    lines('I').stream().filter(name -> !name.isEmpty()).forEach(this::stageIn);
+    stageOut(lines('O'), lines('R'));
+  }
+
+  private void environment(Consumer<String> warn) {
+    List<String> settings =
+        flags
+            .get('V')
+            .map(ShellWordSplitter::split)
+            .or(() -> flags.get('v').map(old -> List.of(old.split(";", -1))))
+            .orElse(List.of());
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      if (parts.length == 2 && parts[0].matches("[A-Za-z_]\\w*")) {
+        spec.withArrayProperty("env").addObject().put("name", parts[0]).put("value", parts[1]);
+      } else if (!setting.isEmpty()) {
+        warn.accept(
+            "The variable %s is left out. Write NAME=value."
+                .formatted(UntrustedText.quote(parts[0])));
+      }
+    }
+  }
+
+  /** Returns the name of the copy. */
+  private String stageIn(String name) {
+    Path file = requireFile(name);
+    String copy = String.valueOf(file.getFileName());
+    command.withArrayProperty("stageIn").addObject().put("from", file.toString()).put("to", copy);
+    return copy;
+  }
+
+  private void stageOut(List<String> outputs, List<String> remaps) {
+    for (int line = 0; line < outputs.size(); line++) {
+      String name = outputs.get(line);
+      String remap = line < remaps.size() ? remaps.get(line) : "";
+      if (!name.isEmpty()) {
+        command
+            .withArrayProperty("stageOut")
+            .addObject()
+            .put("from", name)
+            .put("to", remap.isEmpty() ? name : remap);
+      }
+    }
+  }
+
+  private Path requireFile(String name) {
+    Path file = flags.workDir().resolve(name);
+    if (!Files.exists(file)) {
+      throw new BatchException(
+          "The job's input %s does not exist. Correct its name.".formatted(file));
+    }
+    return file;
+  }
+
+  private List<String> lines(char flag) {
+    return flags.fileContent(flag).lines().map(String::strip).toList();
+  }
+}

@@ -1,0 +1,182 @@
+package io.nightgrid.grid.blah;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.TranslatedJob;
+import io.nightgrid.batch.UntrustedText;
+import io.nightgrid.batch.lsf.LsfJobTranslator;
+import io.nightgrid.batch.process.UnixIdentity;
+import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.grid.hook.GlueRequirementTranslator;
+import io.nightgrid.grid.hook.GlueRequirements;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One call of the submit script. */
+final class BlahJobSubmitter {
+  private static final String SUBMISSION_LABEL = "nightgrid.io/submission";
+  private static final int MAX_NAME_PREFIX = 30;
+
+  /** Long enough for a gateway that was down over a holiday to learn how its jobs ended. */
+  private static final Duration TTL_AFTER_FINISHED = Duration.ofDays(14);
+
+  private final BlahSubmitFlags flags;
+  private final GridSiteConfig site;
+  private final GatewayUser caller;
+  private final Consumer<String> warn;
+  private final GlueRequirements requirements;
+  private final GridSiteConfig.Account account;
+
+  BlahJobSubmitter(
+      BlahSubmitFlags flags, GridSiteConfig site, GatewayUser caller, Consumer<String> warn) {
+    this.flags = flags;
+    this.site = site;
+    this.caller = caller;
+    this.warn = warn;
+    this.requirements = GlueRequirements.parse(flags.fileContent('C'));
+    if (!requirements.refusals().isEmpty()) {
+      throw new BatchException(String.join(" ", requirements.refusals()));
+    }
+    requirements.vo().ifPresent(this::checkMember);
+    this.account = site.accountOf(requirements.vo().orElse(null));
+  }
+
+  /** Makes the job, unless this call is a repetition, and returns its name. */
+  BlahJobId submit(GatewayApiClient api, X509ProxyManager proxies) {
+    String namespace = requireNonNullElseGet(account.namespace(), api::namespace);
+    String key = submissionKey();
+    List<JsonNode> earlier = api.listByLabel(namespace, SUBMISSION_LABEL, key);
+    for (JsonNode job : earlier) {
+      var name = new BlahJobId(namespace, job.at("/metadata/name").asText());
+      if (isRepeatOf(job) && api.find(name).filter(this::isRepeatOf).isPresent()) {
+        return name;
+      }
+    }
+    ObjectNode job = buildJob(api.queues());
+    ObjectNode metadata = job.withObjectProperty("metadata");
+    // Calls that race each other, or the cache, arrive at the same name, and only one can win.
+    var name = new BlahJobId(namespace, nextName(metadata.path("name").asText(), key, earlier));
+    metadata.put("name", name.name()).withObjectProperty("labels").put(SUBMISSION_LABEL, key);
+    flags
+        .get('x')
+        .map(
+            given ->
+                proxies.provide(
+                    name, proxy(given), flags.workDir(), user(), site.gateway().copyProxy()))
+        .ifPresent(file -> job.withObject("/spec/command").put("proxy", file.toString()));
+    try {
+      api.create(namespace, job);
+    } catch (BatchException e) {
+      // With no answer the job may exist all the same, and needs its proxy.
+      if (String.valueOf(e.getMessage()).matches("(?s).*(Error from server|is invalid).*")) {
+        proxies.remove(name, warn);
+      }
+      throw e;
+    }
+    return name;
+  }
+
+  /** Returns the job, but for its proxy and its final name. */
+  ObjectNode buildJob(List<QueueRules> queues) {
+    var hook =
+        new GlueRequirementTranslator(
+            requirements, site, GlueRequirementTranslator.Target.NIGHTGRID);
+    TranslatedJob submission =
+        LsfJobTranslator.of(
+            new BlahResourceTranslator(flags, hook, site, warn).directives(queues),
+            "grid",
+            flags.workDir(),
+            site);
+    submission.warnings().forEach(warn);
+    ObjectNode spec = submission.job().withObjectProperty("spec");
+    checkVoLabel(submission.job().withObject("/metadata/labels"));
+    new BlahCommandTranslator(flags, spec).write(warn);
+    int group = requireNonNullElse(account.group(), caller.group());
+    if (user() == 0 || group == 0) {
+      throw new BatchException("No job runs as root. Set user and group in the site's config.");
+    }
+    ObjectNode runAs = spec.putObject("runAs").put("user", user()).put("group", group);
+    List<Long> further =
+        user() == caller.user()
+            ? caller.supplementalGroups()
+            : new UnixIdentity(user(), group).accountGroups();
+    further.forEach(id -> runAs.withArrayProperty("supplementalGroups").add(id));
+    spec.put("umask", caller.umask());
+    spec.put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
+    return submission.job();
+  }
+
+  /** The sender writes a job's requirements, so only the caller's account can prove its VO. */
+  private void checkMember(String name) {
+    if (site.vo(name).filter(vo -> !isMember(vo)).isPresent()) {
+      throw new BatchException(
+          ("User %d is not of the VO %s. Name the sender's own VO, or map the sender to that VO's"
+                  + " user or group.")
+              .formatted(caller.user(), UntrustedText.quote(name)));
+    }
+  }
+
+  private boolean isMember(GridSiteConfig.Vo vo) {
+    Integer group = vo.callerGroup();
+    return vo.callers().contains(caller.user()) || (group != null && caller.isInGroup(group));
+  }
+
+  /** Use is booked by this label, which a -G in the flag -a can set too. */
+  private void checkVoLabel(ObjectNode labels) {
+    String name = labels.path(LsfJobTranslator.VO_LABEL).asText();
+    checkMember(name);
+    if (!name.isEmpty() && site.vo(name).isEmpty()) {
+      labels.remove(LsfJobTranslator.VO_LABEL);
+      warn.accept(
+          "The VO %s is ignored: the site's config doesn't list it."
+              .formatted(UntrustedText.quote(name)));
+    }
+  }
+
+  /** A client that names its job may ask again at any time. Otherwise the end of one frees it. */
+  private boolean isRepeatOf(JsonNode job) {
+    BlahJobStatus status = BlahJobStatus.of(job);
+    return flags.get('j').isPresent() ? status != BlahJobStatus.REMOVED : !status.isFinal();
+  }
+
+  private static String nextName(String wanted, String key, List<JsonNode> earlier) {
+    int last =
+        earlier.stream()
+            .map(job -> job.at("/metadata/name").asText().replaceFirst(".*-", ""))
+            .filter(number -> number.matches("\\d{1,9}"))
+            .mapToInt(Integer::parseInt)
+            .max()
+            .orElse(0);
+    return "%s-%s-%d"
+        .formatted(wanted.substring(0, Math.min(wanted.length(), MAX_NAME_PREFIX)), key, last + 1);
+  }
+
+  private Path proxy(String given) {
+    return flags.workDir().resolve(given);
+  }
+
+  private int user() {
+    return requireNonNullElse(account.user(), caller.user());
+  }
+
+  private String submissionKey() {
+    String identity = caller.user() + " " + flags.get('j').orElseGet(flags::deduplicationKey);
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(identity.getBytes(UTF_8));
+      return HexFormat.of().formatHex(hash, 0, 10);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("This Java runtime has no SHA-256.", e);
+    }
+  }
+}

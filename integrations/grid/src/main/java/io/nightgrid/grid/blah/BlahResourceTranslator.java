@@ -1,0 +1,162 @@
+package io.nightgrid.grid.blah;
+
+import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.UntrustedText;
+import io.nightgrid.batch.lsf.BsubDirectiveParser;
+import io.nightgrid.batch.lsf.LsfQuantityParser;
+import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.core.model.QueueChoice;
+import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.grid.hook.GlueRequirementTranslator;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The directives that say what a submitted job needs: from its flags, the hook, and {@code -a}. */
+final class BlahResourceTranslator {
+  private final BlahSubmitFlags flags;
+  private final GlueRequirementTranslator hook;
+  private final GridSiteConfig site;
+  private final Consumer<String> warn;
+  private final List<BatchDirective> directives = new ArrayList<>();
+
+  BlahResourceTranslator(
+      BlahSubmitFlags flags,
+      GlueRequirementTranslator hook,
+      GridSiteConfig site,
+      Consumer<String> warn) {
+    this.flags = flags;
+    this.hook = hook;
+    this.site = site;
+    this.warn = warn;
+  }
+
+  List<BatchDirective> directives(List<QueueRules> queues) {
+    if (flags.count('g').or(() -> flags.count('P')).isPresent()) {
+      throw new BatchException(
+          "The job asks for accelerators, and Nightgrid has none. Use another site.");
+    }
+    long slots = Math.min(requestSlots(), LsfQuantityParser.MAX_SLOTS);
+    flags.get('A').ifPresent(project -> add('A', "-P", project));
+    flags.count('m').ifPresent(size -> add('m', "-R", "rusage[mem=%dMB/job]".formatted(size)));
+    Optional<Duration> limit =
+        flags.count('t').map(seconds -> Duration.ofMinutes((seconds + 59) / 60));
+    limit.ifPresent(time -> add('t', "-W", time.toMinutes()));
+    directives.addAll(hook.directives(warn));
+
+    List<BatchDirective> extra = extraDirectives();
+    extra.stream().filter(directive -> !isQueue(directive)).forEach(directives::add);
+    Optional<Duration> runTime =
+        Stream.concat(limit.stream(), hook.wallTime().stream()).max(Duration::compareTo);
+    // Nightgrid charges every slot for all the time that it is held, busy or not.
+    Optional<Duration> cpuTime =
+        hook.cpuTime().or(() -> runTime.map(time -> time.multipliedBy(slots)));
+    Optional<QueueRules> queue = chooseQueue(queues, extra, cpuTime, runTime);
+    queue.ifPresent(chosen -> add('q', "-q", chosen.name()));
+    hook.cpuTime()
+        .map(time -> capAt(time, queue.map(QueueRules::maxCpuTime)))
+        .ifPresent(time -> add('C', "-c", time.toMinutes()));
+    // A job with no checkpoints gets a desktop only if it is known to end in time.
+    Optional<Duration> longest = queue.map(QueueRules::maxRunTime);
+    runTime
+        .map(time -> capAt(time, longest))
+        .or(() -> longest)
+        .ifPresent(time -> add('C', "-We", Math.max(1, time.toMinutes())));
+    return directives;
+  }
+
+  /** A job that asks for more than any queue gives is run in the largest, as far as that goes. */
+  private static Duration capAt(Duration time, Optional<Duration> limit) {
+    return limit.filter(most -> most.toMinutes() > 0 && most.compareTo(time) < 0).orElse(time);
+  }
+
+  /** As in LSF, a queue in {@code -a} beats the hook's, which beats BLAH's own. */
+  private Optional<QueueRules> chooseQueue(
+      List<QueueRules> queues,
+      List<BatchDirective> extra,
+      Optional<Duration> cpuTime,
+      Optional<Duration> runTime) {
+    Optional<String> named =
+        extra.stream()
+            .filter(BlahResourceTranslator::isQueue)
+            .map(BatchDirective::value)
+            .reduce((earlier, later) -> later)
+            .or(() -> hook.statesTime() ? Optional.empty() : flags.get('q'));
+    if (queues.isEmpty() && site.queues().isEmpty()) {
+      named.ifPresent(
+          name ->
+              warn.accept(
+                  "The queue " + UntrustedText.quote(name) + " is ignored: there is no JobQueue."));
+      return Optional.empty();
+    }
+    if (named.isEmpty()) {
+      return Optional.of(
+          hook.chooseQueue(candidates(queues), cpuTime.orElse(null), runTime.orElse(null)));
+    }
+    Optional<QueueRules> found =
+        QueueChoice.named(queues, named.get()).filter(queue -> site.allowsQueue(queue.name()));
+    if (found.isEmpty()) {
+      throw new BatchException(
+          "Grid jobs have no queue %s here. Use one of: %s."
+              .formatted(
+                  UntrustedText.quote(named.get()),
+                  queues.stream()
+                      .map(QueueRules::name)
+                      .filter(site::allowsQueue)
+                      .collect(Collectors.joining(", "))));
+    }
+    return found;
+  }
+
+  /** As in LSF, a closed queue is passed over. If all are closed, the job waits in one. */
+  private List<QueueRules> candidates(List<QueueRules> queues) {
+    Instant now = Instant.now();
+    List<QueueRules> open =
+        queues.stream()
+            .filter(queue -> site.allowsQueue(queue.name()) && !queue.isClosed(now))
+            .toList();
+    return open.isEmpty() ? queues : open;
+  }
+
+  /** Asks for the slots, and returns their number. */
+  private long requestSlots() {
+    Optional<Long> hosts = flags.count('h');
+    boolean whole = flags.isYes('z', false);
+    Optional<Long> perHost = whole ? flags.count('N').or(() -> flags.count('S')) : flags.count('S');
+    Optional<Long> byHosts = perHost.map(each -> each * hosts.orElse(1L));
+    long slots =
+        (whole ? byHosts.or(() -> flags.count('n')) : flags.count('n').or(() -> byHosts))
+            .or(() -> hosts)
+            .orElse(1L);
+    add('n', "-n", slots);
+    // The command runs on its first host, so the slots stay together unless the job says otherwise.
+    long count = hosts.orElse(1L);
+    if (slots > 1) {
+      add('S', "-R", "span[ptile=%d]".formatted(perHost.orElse((slots + count - 1) / count)));
+    }
+    if (whole) {
+      add('z', "-x", "");
+    }
+    return slots;
+  }
+
+  /** The stock scripts print this text with {@code echo -e}, and put the mark before it. */
+  private List<BatchDirective> extraDirectives() {
+    String text = flags.get('a').orElse("").replace("\\n", "\n");
+    return BsubDirectiveParser.parse("-a", text.replaceAll("(?m)^\\h*+(?=[^#\\n])", "#BSUB "));
+  }
+
+  private static boolean isQueue(BatchDirective directive) {
+    return directive.option().equals("-q");
+  }
+
+  private void add(char flag, String option, Object value) {
+    directives.add(new BatchDirective("BLAH's -" + flag, option, value.toString()));
+  }
+}

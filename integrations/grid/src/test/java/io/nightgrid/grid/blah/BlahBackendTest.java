@@ -1,0 +1,82 @@
+package io.nightgrid.grid.blah;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.batch.SiteFixtures;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The bytes that blahpd reads, with a stand-in for kubectl that answers by the job's name. */
+class BlahBackendTest {
+  private static final String KUBECTL =
+      """
+      #!/bin/sh
+      case "$*" in
+        patch*) echo "$*" >>"$0.patches" ;;
+        config*) echo ns ;;
+        create*) cat >"$0.created" ;;
+        */jobqueues) echo '{"items":[]}' ;;
+        *resourceVersion=0*) echo '{"items":[{"metadata":{"name":"done"}}]}' ;;
+        */running) echo '{"status":{"phase":"Running","attempt":{"hosts":[{"node":"ws-1"}]}}}' ;;
+        */done) echo '{"status":{"phase":"Succeeded"}}' ;;
+        */gone) echo 'Error from server (NotFound): dynajobs "gone" not found' >&2; exit 1 ;;
+        *) echo 'Error from server (NotFound): no such resource' >&2; exit 1 ;;
+      esac
+      """;
+
+  @TempDir Path folder;
+  private BlahBackend backEnd;
+
+  @BeforeEach
+  void install() {
+    Path kubectl = SiteFixtures.write(folder.resolve("kubectl"), KUBECTL);
+    assertThat(kubectl.toFile().setExecutable(true)).isTrue();
+    var caller = new GatewayUser(1000, 100, List.of(), "022", folder);
+    backEnd =
+        new BlahBackend(SiteFixtures.of(folder, "kubectl: " + kubectl), caller, Assertions::fail);
+  }
+
+  @Test
+  void statusHasOneLineForEachJobInTheOrderAsked() {
+    assertThat(backEnd.status(List.of("-w", "dyna/ns.running", "dyna/ns.gone", "dyna/ns.done")))
+        .containsExactly(
+            "0[BatchJobId=\"ns.running\";JobStatus=2;WorkerNode=\"ws-1\";]",
+            "1Error: Job ns.gone not found. It was deleted or has expired.",
+            "0[BatchJobId=\"ns.done\";JobStatus=4;ExitCode=0;]");
+  }
+
+  @Test
+  void cancelOfOneJobAnswersWithALeadingSpace() {
+    assertThat(backEnd.cancel(List.of("ns.running"))).containsExactly(" 0 No\\ error");
+    assertThat(folder.resolve("kubectl.patches")).content().contains("\"cancel\":true");
+  }
+
+  @Test
+  void jobIsGoneOnlyIfTheServerSaysSoOfThatJob() {
+    List<String> lines = backEnd.cancel(List.of("ns.gone", "ns.other"));
+
+    assertThat(lines.get(0)).isEqualTo(".0 0 No\\ error");
+    assertThat(lines.get(1)).startsWith(".1 1 kubectl\\ failed:\\ ");
+  }
+
+  @Test
+  void equalCallMakesANewJobThoughTheCacheStillShowsTheEndedOneAsWaiting() {
+    List<String> answer =
+        backEnd.submit(List.of("-c", "/bin/true", "-s", "no", "-w", folder.toString()));
+
+    assertThat(answer).singleElement().asString().startsWith("BLAHP_JOBID_PREFIXdyna/ns.grid-");
+    assertThat(folder.resolve("kubectl.created")).content().contains("/bin/true");
+  }
+
+  @Test
+  void jobThatHasEndedIsNotHeld() {
+    assertThatThrownBy(() -> backEnd.hold(List.of("ns.done", "2")))
+        .hasMessageContaining("is completed");
+    assertThat(folder.resolve("kubectl.patches")).doesNotExist();
+  }
+}

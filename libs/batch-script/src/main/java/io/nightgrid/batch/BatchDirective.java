@@ -1,0 +1,20 @@
+package io.nightgrid.batch;
+
+/**
+ * One option of bsub.
+ *
+ * @param location for messages, such as {@code job.lsf:3}
+ * @param option with its dash
+ * @param value empty for an option that takes none
+ */
+public record BatchDirective(String location, String option, String value) {
+  public BatchException refusal(String causeAndRemedy) {
+    return new BatchException(message(causeAndRemedy));
+  }
+
+  public String message(String words) {
+    return "%s: %s%s: %s"
+        .formatted(
+            location, option, value.isEmpty() ? "" : " " + UntrustedText.quote(value), words);
+  }
+}

@@ -1,0 +1,149 @@
+package io.nightgrid.batch.lsf;
+
+import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.UntrustedText;
+import io.nightgrid.batch.site.GridSiteConfig;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The value of one {@code -R}. */
+final class LsfResourceStringParser {
+  static final int MAX_LENGTH = 2048;
+
+  private static final Pattern SECTION =
+      Pattern.compile("\\s*+\\b([A-Za-z]++)\\s*+\\[([^\\[\\]]*+)]");
+  private static final Pattern USAGE =
+      Pattern.compile("(\\w+)\\s*=\\s*([^/]+?)\\s*(?:/\\s*(task|host|job))?");
+
+  private final BatchDirective directive;
+  private final GridSiteConfig.Units units;
+  private final LsfHostRequirements requirements;
+  private final List<String> warnings;
+
+  LsfResourceStringParser(
+      BatchDirective directive,
+      GridSiteConfig.Units units,
+      LsfHostRequirements requirements,
+      List<String> warnings) {
+    this.directive = directive;
+    this.units = units;
+    this.requirements = requirements;
+    this.warnings = warnings;
+  }
+
+  /** Adds what it asks for to the needs. */
+  void apply() {
+    String text = directive.value();
+    if (text.length() > MAX_LENGTH) {
+      throw directive.refusal("It is longer than %d characters. Shorten it.".formatted(MAX_LENGTH));
+    }
+    if (text.contains("{")) {
+      throw directive.refusal("All of a job's hosts are alike. Give one string, without braces.");
+    }
+    Matcher section = SECTION.matcher(text);
+    int position = section.find() ? section.start() : text.length();
+    select(text.substring(0, position));
+    while (position < text.length()) {
+      if (!section.region(position, text.length()).lookingAt()) {
+        throw directive.refusal(
+            "%s is no section. Write sections such as select[...], with blanks between them."
+                .formatted(UntrustedText.quote(text.substring(position).strip())));
+      }
+      section(section.group(1).toLowerCase(Locale.ROOT), section.group(2).strip());
+      position = section.end();
+    }
+  }
+
+  private void section(String name, String body) {
+    switch (name) {
+      case "select" -> select(body);
+      case "rusage" -> rusage(body.toLowerCase(Locale.ROOT));
+      case "span" -> span(body.toLowerCase(Locale.ROOT).replace(" ", ""));
+      case "same" -> same(body);
+      case "order", "cu", "affinity" -> warn(name + " is ignored. Nightgrid picks the hosts.");
+      default ->
+          throw directive.refusal(
+              UntrustedText.quote(name) + " is no section. Use select, rusage, span or same.");
+    }
+  }
+
+  private void select(String body) {
+    if (!body.isBlank()) {
+      new SelectExpressionTranslator(directive, units, requirements, warnings)
+          .require(SelectExpressionParser.parse(directive, body));
+    }
+  }
+
+  private void rusage(String body) {
+    int alternative = body.indexOf("||");
+    if (alternative >= 0) {
+      warn("Only the first alternative of rusage is used.");
+    }
+    for (String item :
+        body.substring(0, alternative < 0 ? body.length() : alternative).split("[:,]", -1)) {
+      Matcher usage = USAGE.matcher(item.strip());
+      if (!usage.matches()) {
+        throw directive.refusal(
+            UntrustedText.quote(item) + " is no reservation. Write one such as mem=2000.");
+      }
+      reserve(usage.group(1), usage.group(2), String.valueOf(usage.group(3)));
+    }
+  }
+
+  private void reserve(String name, String amount, String per) {
+    switch (name) {
+      case "mem" -> {
+        double bytes = LsfQuantityParser.bytes(directive, amount, units.memory());
+        if (per.equals("host")) {
+          requirements.hostMemory(bytes);
+        } else {
+          requirements.rankMemory(per.equals("job") ? bytes / requirements.ranks() : bytes);
+        }
+      }
+      case "swp", "swap" ->
+          requirements.swap(LsfQuantityParser.bytes(directive, amount, units.memory()));
+      case "tmp" -> requirements.scratch(LsfQuantityParser.bytes(directive, amount, units.tmp()));
+      case "duration", "decay" -> warn(name + " is ignored. A reservation lasts the whole run.");
+      default -> {
+        if (name.startsWith("ngpus") || name.equals("nmics")) {
+          throw directive.refusal(
+              "Nightgrid has no accelerators to give. Remove %s.".formatted(name));
+        }
+        warn(name + " is not reserved. Licences are counted by the job's Solver.");
+      }
+    }
+  }
+
+  private void span(String body) {
+    if (body.equals("hosts=1")) {
+      requirements.ranksPerHost(directive, requirements.ranks());
+    } else if (body.startsWith("ptile=")) {
+      requirements.ranksPerHost(
+          directive, LsfQuantityParser.slots(directive, body.substring("ptile=".length())));
+    } else if (body.startsWith("block=")) {
+      requirements.ranksPerHost(
+          directive, LsfQuantityParser.slots(directive, body.substring("block=".length())));
+      warn("block is taken as ptile: each host gets one block.");
+    } else if (!body.equals("hosts=-1")) {
+      throw directive.refusal(
+          "Nightgrid can't honour this span. Use hosts=1, or ptile with a number.");
+    }
+  }
+
+  /** A gang is always of one machine type, which covers both. */
+  private void same(String body) {
+    for (String name : body.split(":", -1)) {
+      if (!name.strip().matches("(?i)type|model")) {
+        warn(
+            "same is ignored for %s. Hosts agree on type and model."
+                .formatted(UntrustedText.quote(name)));
+      }
+    }
+  }
+
+  private void warn(String message) {
+    warnings.add(directive.message(message));
+  }
+}

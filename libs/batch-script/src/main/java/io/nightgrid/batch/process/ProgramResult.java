@@ -1,0 +1,75 @@
+package io.nightgrid.batch.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.nightgrid.batch.BatchException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+
+/** What a program has printed. No shell reads its arguments. */
+public record ProgramResult(int status, String output, String errors) {
+  /** blahpd kills a script after 30 s, and then tells nobody why. */
+  private static final int TIMEOUT_SECONDS = 8;
+
+  /** Runs a program to its end, or kills it when it takes too long. */
+  public static ProgramResult run(List<String> command, String input) {
+    Process process = start(command);
+    Future<String> output = inBackground(() -> readAll(process.getInputStream()));
+    Future<String> errors = inBackground(() -> readAll(process.getErrorStream()));
+    Future<ProgramResult> ended =
+        inBackground(
+            () -> {
+              writeInput(process, input);
+              return new ProgramResult(process.waitFor(), output.get(), errors.get().strip());
+            });
+    try {
+      return ended.get(TIMEOUT_SECONDS, SECONDS);
+    } catch (TimeoutException | ExecutionException | InterruptedException e) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.toHandle().destroyForcibly();
+      throw new BatchException(
+          "%s gave no answer within %d s. Check that the batch system is up."
+              .formatted(command.get(0), TIMEOUT_SECONDS),
+          e);
+    }
+  }
+
+  private static Process start(List<String> command) {
+    try {
+      return new ProcessBuilder(command).start();
+    } catch (IOException e) {
+      throw new BatchException(
+          "%s can't be run. Put it on the PATH, or give its path in the site's config."
+              .formatted(command.get(0)),
+          e);
+    }
+  }
+
+  private static void writeInput(Process process, String input) {
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input.getBytes(UTF_8));
+    } catch (IOException endedEarly) {
+      // Its status and its errors say why.
+    }
+  }
+
+  private static String readAll(InputStream stream) throws IOException {
+    return new String(stream.readAllBytes(), UTF_8);
+  }
+
+  private static <T> Future<T> inBackground(Callable<T> work) {
+    var task = new FutureTask<>(work);
+    var thread = new Thread(task);
+    thread.setDaemon(true);
+    thread.start();
+    return task;
+  }
+}
