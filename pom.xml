@@ -9,10 +9,12 @@
   <description>Lends idle workstations to an HPC queue.</description>
 
   <modules>
+    <module>libs/common</module>
     <module>libs/protocol</module>
     <module>crds</module>
     <module>libs/scheduler</module>
     <module>libs/solver-inputs</module>
+    <module>libs/storage</module>
     <module>mpi-launcher</module>
     <module>virtual-kubelet-agent</module>
     <module>operator</module>
@@ -53,6 +55,16 @@
         <version>${quarkus.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-storage</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.nightgrid</groupId>

@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-common</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,10 +16,13 @@
     <!-- A small heap to start with, and no file in /tmp for the agent to wipe. The optimizing
          compiler stays on, because without it TLS to an object store is many times slower. -->
     <command.options>-XX:+UseSerialGC -XX:CICompilerCount=2 -Xms8m -Xmn4m -XX:-UsePerfData -Dfile.encoding=UTF-8</command.options>
-    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-common</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-protocol</artifactId>
@@ -28,30 +31,9 @@
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-solver-inputs</artifactId>
     </dependency>
-    <!-- With the JDK's own HTTP client in place of Netty's and Apache's. -->
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>netty-nio-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache-client</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
-      <version>${aws.version}</version>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-storage</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
