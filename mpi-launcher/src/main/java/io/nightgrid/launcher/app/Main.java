@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.attempt.Endings;
-import io.nightgrid.launcher.attempt.Role;
-import io.nightgrid.launcher.attempt.StopSignal;
-import io.nightgrid.launcher.gang.Addresses;
-import io.nightgrid.launcher.mpi.PostExec;
-import io.nightgrid.launcher.mpi.Processes;
+import io.nightgrid.launcher.attempt.LauncherRole;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.gang.GangAddressResolver;
+import io.nightgrid.launcher.process.ChildProcessTracker;
+import io.nightgrid.launcher.process.PostExecHook;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.protocol.order.OrderSecretVariables;
 import io.nightgrid.protocol.order.RunOrder;
@@ -64,35 +64,35 @@ public final class Main {
     }
     // The compressor unpacks its native code, and /tmp may be read-only or shared.
     System.setProperty("ZstdTempFolder", scratch);
-    var processes = new Processes();
+    var processes = new ChildProcessTracker();
     String podAddress = System.getenv(PodContract.ADDRESS_VARIABLE);
     RunOrder order;
     Path folder;
-    Role role;
+    LauncherRole role;
     try {
-      RunOrder keyed = withSecrets(read(text));
-      order = podAddress == null ? keyed : Addresses.withOwn(keyed, podAddress);
+      RunOrder keyed = withSecrets(readOrder(text));
+      order = podAddress == null ? keyed : GangAddressResolver.withOwn(keyed, podAddress);
       folder = Path.of(scratch).toAbsolutePath().normalize();
-      role = Role.of(order, folder, processes, stop);
+      role = LauncherRole.of(order, folder, processes, stop);
     } catch (WireFormatException | IOException | JobException e) {
-      return report(Endings.outcomeOf(e), outcomeFile);
+      return writeOutcome(OutcomeMapper.outcomeOf(e), outcomeFile);
     } catch (InvalidPathException e) {
-      return report(Endings.outcomeOf(unusable(e)), outcomeFile);
+      return writeOutcome(OutcomeMapper.outcomeOf(invalidPathError(e)), outcomeFile);
     }
     try {
-      return report(role.play(), outcomeFile);
+      return writeOutcome(role.run(), outcomeFile);
     } finally {
       processes.halt();
-      role.leave();
+      role.cleanUp();
       if (podAddress != null) {
-        PostExec.run(order, folder);
+        PostExecHook.run(order, folder);
       }
     }
   }
 
   private static int install(Path folder) {
     try {
-      Installer.install(folder);
+      LauncherInstaller.install(folder);
       return 0;
     } catch (IOException e) {
       Log.say("The launcher can't be copied to %s: %s".formatted(folder, Disk.explain(e)));
@@ -100,7 +100,7 @@ public final class Main {
     }
   }
 
-  private static RunOrder read(String text) throws WireFormatException {
+  private static RunOrder readOrder(String text) throws WireFormatException {
     RunOrder order = new SignedRunOrder(text).unverified();
     Log.say(
         "Job %s, attempt %d: %s runs %d of %d ranks."
@@ -139,7 +139,7 @@ public final class Main {
     return order.withGangKey(key);
   }
 
-  private static JobException unusable(InvalidPathException e) {
+  private static JobException invalidPathError(InvalidPathException e) {
     return new JobException(
         "The path %s can't be used: %s. Rename it, or start the launcher in a UTF-8 locale."
             .formatted(e.getInput(), e.getReason()),
@@ -147,7 +147,7 @@ public final class Main {
   }
 
   /** Writes the outcome, and returns the exit code that goes with it. */
-  private static int report(AttemptOutcome outcome, String file) {
+  private static int writeOutcome(AttemptOutcome outcome, String file) {
     try {
       // In place, because under a kubelet the file is a mount point.
       Files.write(Path.of(file), VersionedJson.write(outcome).getBytes(UTF_8));

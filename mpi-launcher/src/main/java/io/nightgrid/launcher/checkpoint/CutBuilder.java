@@ -7,7 +7,7 @@ import io.nightgrid.launcher.checkpoint.Listing.Stamp;
 import io.nightgrid.launcher.checkpoint.RunDirectory.Given;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.PathAttributes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  * @param dump null to save outputs only
  */
 record CutBuilder(
-    Path root, Path workDir, Seat seat, Optional<Dumps> dumps, @Nullable Dump dump, Given given) {
+    Path root,
+    Path workDir,
+    Seat seat,
+    Optional<DumpProtocol> dumps,
+    @Nullable Dump dump,
+    Given given) {
   private static final String OVERFLOW_ARCHIVE = "nightgrid-overflow.tar";
 
   /** {@code aside} is an empty folder, out of the solver's way, on the same file system. */

@@ -9,7 +9,7 @@ import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.checkpoint.Listing.Stamp;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
 import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.PathAttributes;
 import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.Store;
@@ -38,12 +38,12 @@ public final class RunDirectory {
   private final Path aside;
   private final Path workDir;
   private final Seat seat;
-  private final Optional<Dumps> dumps;
+  private final Optional<DumpProtocol> dumps;
   private final Map<String, Stamp> inputs = new HashMap<>();
   private final Set<String> givenEntries = new HashSet<>();
   private final Map<String, Stamp> atStart = new HashMap<>();
 
-  public RunDirectory(Path root, Path workDir, Seat seat, Optional<Dumps> dumps) {
+  public RunDirectory(Path root, Path workDir, Seat seat, Optional<DumpProtocol> dumps) {
     this.root = root;
     this.aside = root.resolveSibling(root.getFileName() + "-aside");
     this.workDir = workDir;

@@ -1,6 +1,10 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.dialect.batch.BatchDialect;
+import io.nightgrid.launcher.dialect.command.CommandDialect;
+import io.nightgrid.launcher.dialect.lammps.LammpsDialect;
+import io.nightgrid.launcher.dialect.lsdyna.LsDynaDialect;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
 import io.nightgrid.protocol.order.CommandOrder;
@@ -28,14 +32,14 @@ public interface Dialect {
   static Dialect of(RunOrder order, Path root) throws JobException {
     CommandOrder batch = order.job().command();
     if (batch != null) {
-      return new Batch(order, batch, root);
+      return new BatchDialect(order, batch, root);
     }
     InputPath input = InputPath.parse(order.job().input());
     Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
     return switch (order.solver().dialect()) {
-      case LsDyna.NAME -> new LsDyna(order, input, root, workDir);
-      case "Lammps" -> new Lammps(order, root, workDir);
-      case "Command" -> new Command(input, order.job());
+      case LsDynaDialect.NAME -> new LsDynaDialect(order, input, root, workDir);
+      case "Lammps" -> new LammpsDialect(order, root, workDir);
+      case "Command" -> new CommandDialect(input, order.job());
       default ->
           throw new JobException(
               ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps,"
@@ -95,7 +99,7 @@ public interface Dialect {
   List<String> prepare(@Nullable Dump from) throws IOException, JobException;
 
   /** Returns the way to get dumps, or nothing for a solver that can only start again. */
-  default Optional<Dumps> dumps() {
+  default Optional<DumpProtocol> dumps() {
     return Optional.empty();
   }
 
@@ -105,17 +109,17 @@ public interface Dialect {
   }
 
   /** On the leader: returns how the attempt ends, if the running solver must be ended at once. */
-  default Optional<Verdict> reasonToAbort() {
+  default Optional<AttemptVerdict> reasonToAbort() {
     return Optional.empty();
   }
 
   /** Returns the way to free licences, for a solver that needs one. */
-  default Optional<Licensing> licensing() {
+  default Optional<LicenseServerClient> licenseServer() {
     return Optional.empty();
   }
 
   /** On the leader: takes note of one line of this attempt's output. Must not block. */
-  default void observe(String line) {}
+  default void onOutputLine(String line) {}
 
   /** On the leader: how far the job has come, from 0 to 100, where that is known. */
   default OptionalDouble percentDone() {
@@ -123,7 +127,7 @@ public interface Dialect {
   }
 
   /** On every host, once the solver has ended: brings in the outputs that lie elsewhere. */
-  default void collect() throws IOException {}
+  default void collectOutputs() throws IOException {}
 
   /** On the leader: copies the results that have a place of their own, and returns the rest. */
   default List<JobStorage.Result> deliver(List<JobStorage.Result> results, JobStorage storage)
@@ -132,7 +136,7 @@ public interface Dialect {
   }
 
   /** On every host, once the solver has ended: returns the errors in its ranks' own logs. */
-  default List<Complaint> complaints() throws IOException {
+  default List<RankError> rankErrors() throws IOException {
     return List.of();
   }
 
@@ -141,5 +145,5 @@ public interface Dialect {
    * STOPPED} only if the solver left at a request for a dump. Unless the job is being stopped, the
    * dump is then saved, and {@link #prepare} readies the same directory for a resume.
    */
-  Verdict judge(Exit exit);
+  AttemptVerdict classifyExit(SolverExit exit);
 }

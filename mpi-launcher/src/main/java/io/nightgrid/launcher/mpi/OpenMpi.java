@@ -2,7 +2,7 @@ package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.ShellWords;
-import io.nightgrid.launcher.gang.FreePorts;
+import io.nightgrid.launcher.gang.FreePortFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * <p>Settings go in files on each host, because interfaces have different names on different hosts.
  * A Solver's {@code OMPI_MCA_} and {@code PRTE_MCA_} variables override the files.
  */
-final class OpenMpi implements Mpi {
+final class OpenMpi implements MpiFlavor {
   /** Shared memory is off, because two hosts with one host name would collide in it. */
   private static final String SETTINGS =
       """
@@ -86,13 +86,14 @@ final class OpenMpi implements Mpi {
   }
 
   @Override
-  public List<String> starter(Path folder, Asker asker) throws IOException, JobException {
-    boolean four = majorVersion(asker) == 4;
+  public List<String> launchCommand(Path folder, CommandRunner runner)
+      throws IOException, JobException {
+    boolean four = majorVersion(runner) == 4;
     String set = four ? "--mca" : "--prtemca";
     String shell = four ? "plm_rsh_" : "plm_ssh_";
     // Called by its full path, mpirun has the daemons started from the same installation.
     var words = new ArrayList<>(List.of(mpirun.toString()));
-    words.addAll(List.of(set, shell + "agent", "/bin/sh " + RemoteShell.COMMAND));
+    words.addAll(List.of(set, shell + "agent", "/bin/sh " + MpiRemoteShell.COMMAND));
     words.addAll(List.of(set, shell + "no_tree_spawn", "1"));
     // Sessions stay attached, so by default it would refuse more than 128 hosts.
     words.addAll(List.of(set, shell + "num_concurrent", Integer.toString(gang.members().size())));
@@ -101,19 +102,19 @@ final class OpenMpi implements Mpi {
     GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {
       // Given a range, mpirun listens on all of it and leaves the ranks none.
-      String port = Integer.toString(FreePorts.anyUnused(ports));
+      String port = Integer.toString(FreePortFinder.anyUnused(ports));
       DAEMON_PORTS.forEach(name -> words.addAll(List.of(set, name, port)));
     }
     // The leader's ranks get a daemon too. Under mpirun itself they would bear the machine's own
     // name, and daemons that share that name would take them for theirs.
-    words.addAll(List.of("--host", String.join(",", RemoteShell.slots(gang))));
+    words.addAll(List.of("--host", String.join(",", MpiRemoteShell.slots(gang))));
     words.addAll(List.of("-np", Integer.toString(gang.ranks())));
     words.addAll(List.of("--map-by", "slot", "--bind-to", "none", "--wdir", "/"));
     return words;
   }
 
-  private int majorVersion(Asker asker) throws IOException, JobException {
-    String answer = asker.outputOf(mpirun.toString(), "--version");
+  private int majorVersion(CommandRunner runner) throws IOException, JobException {
+    String answer = runner.outputOf(mpirun.toString(), "--version");
     Matcher version = VERSION.matcher(answer);
     if (!version.find() || !version.group(1).matches("[45]")) {
       throw new JobException(
@@ -126,7 +127,7 @@ final class OpenMpi implements Mpi {
 
   /** The ranks' interface is set here because version 5 sends them the leader's file. */
   @Override
-  public String daemon(String command, String networkInterface) {
+  public String adaptDaemonCommand(String command, String networkInterface) {
     return "[ -n \"$%1$s\" ] || export %1$s=%2$s; %3$s"
         .formatted(
             "OMPI_MCA_btl_tcp_if_include",

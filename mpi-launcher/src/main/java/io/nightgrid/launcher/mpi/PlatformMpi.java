@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Platform MPI, which runs {@code MPI_REMSH} in place of ssh. */
-final class PlatformMpi implements Mpi {
+final class PlatformMpi implements MpiFlavor {
   private final Path mpirun;
   private final GangOrder gang;
 
@@ -20,11 +20,11 @@ final class PlatformMpi implements Mpi {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {
-    return Map.of("MPI_REMSH", RemoteShell.COMMAND);
+    return Map.of("MPI_REMSH", MpiRemoteShell.COMMAND);
   }
 
   @Override
-  public List<String> starter(Path folder, Asker asker) {
+  public List<String> launchCommand(Path folder, CommandRunner runner) {
     if (gang.mpiPorts() != null) {
       Log.say("The range of MPI ports is not applied to Platform MPI; see docs/mpi.md.");
     }

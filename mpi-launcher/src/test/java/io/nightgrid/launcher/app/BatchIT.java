@@ -50,8 +50,8 @@ class BatchIT {
             List.of(
                 new Transfer("plots", "blocked/plots", false), new Transfer("never", "x", false)));
     job.write("blocked", "a file in the way");
-    Launcher first = job.start(1).get(0);
-    await().atMost(Launcher.PATIENCE).until(() -> first.log().contains("\nwaiting"));
+    LauncherProcess first = job.start(1).get(0);
+    await().atMost(LauncherProcess.PATIENCE).until(() -> first.log().contains("\nwaiting"));
     first.terminate();
     first.awaitEnd(STOPPED);
 

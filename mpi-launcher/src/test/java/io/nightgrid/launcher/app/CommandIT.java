@@ -71,8 +71,8 @@ class CommandIT {
         echo "attempt $NIGHTGRID_ATTEMPT" | tee -a trace
         [ "$NIGHTGRID_ATTEMPT" = 2 ] || sleep 3600
         """);
-    Launcher first = job.start(1).get(0);
-    await().atMost(Launcher.PATIENCE).until(() -> first.log().contains("\nattempt 1"));
+    LauncherProcess first = job.start(1).get(0);
+    await().atMost(LauncherProcess.PATIENCE).until(() -> first.log().contains("\nattempt 1"));
 
     first.terminate();
 
@@ -86,8 +86,8 @@ class CommandIT {
     job.solver = TestJob.solver("Command", "/bin/sh", TestJob.OPEN_MPI);
     job.input = "";
     job.args = List.of("-c", "echo up $OMPI_COMM_WORLD_RANK; sleep 3600");
-    List<Launcher> gang = job.start(1, 1);
-    await().atMost(Launcher.PATIENCE).until(() -> gang.get(0).log().contains("up 1"));
+    List<LauncherProcess> gang = job.start(1, 1);
+    await().atMost(LauncherProcess.PATIENCE).until(() -> gang.get(0).log().contains("up 1"));
 
     gang.get(0).kill();
 

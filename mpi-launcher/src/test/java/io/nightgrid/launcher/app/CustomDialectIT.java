@@ -162,14 +162,14 @@ class CustomDialectIT {
 
   private void interruptTwiceAndFinish(int[] stopped, int[] killed, int[] finished)
       throws Exception {
-    Launcher first = job.start(stopped).get(0);
+    LauncherProcess first = job.start(stopped).get(0);
     first.awaitProgress(now -> now.latest() != null && !now.latest().position().contains("start"));
     first.terminate();
     AttemptOutcome stop = first.awaitEnd(STOPPED);
     assertThat(stop.message()).startsWith("Stopped on request. The next attempt resumes");
-    List<Launcher> second = job.start(killed);
+    List<LauncherProcess> second = job.start(killed);
     second.get(0).awaitProgress(now -> now.latest() != null && now.latest().attempt() == 2);
-    second.forEach(Launcher::kill);
+    second.forEach(LauncherProcess::kill);
 
     assertThat(job.start(finished).get(0).awaitEnd(FINISHED).restored().attempt()).isEqualTo(2);
   }

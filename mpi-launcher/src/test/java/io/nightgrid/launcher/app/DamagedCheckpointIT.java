@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class DamagedCheckpointIT {
   @TempDir Path base;
   @AutoClose private TestJob job;
-  private StandIn solver;
+  private LsDynaStandIn solver;
   private Path store;
   private Manifest newest;
   private Manifest older;
@@ -32,8 +32,8 @@ class DamagedCheckpointIT {
   @BeforeEach
   void takeTwoCheckpoints() throws Exception {
     job = new TestJob(base);
-    job.write("main.k", StandIn.deck(20));
-    solver = new StandIn(job).gate();
+    job.write("main.k", LsDynaStandIn.deck(20));
+    solver = new LsDynaStandIn(job).gate();
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(200), Duration.ofMinutes(2), null);
     store = job.folder.resolve(".nightgrid").resolve(job.uid);
     stopAfterTwoCheckpoints(job.start(2).get(0), 1);
@@ -82,14 +82,15 @@ class DamagedCheckpointIT {
     assertThat(interruption()).contains("manifest " + newest.number());
 
     assertThat(job.start(2).get(0).awaitEnd(FINISHED).restored()).isEqualTo(older.report());
-    assertThat(job.result("d3plot")).hasSameBinaryContentAs(solver.reference(2, StandIn.deck(20)));
+    assertThat(job.result("d3plot"))
+        .hasSameBinaryContentAs(solver.reference(2, LsDynaStandIn.deck(20)));
   }
 
   private String interruption() throws Exception {
     return job.start(2).get(0).awaitEnd(INTERRUPTED).message();
   }
 
-  private static AttemptOutcome stopAfterTwoCheckpoints(Launcher leader, int started)
+  private static AttemptOutcome stopAfterTwoCheckpoints(LauncherProcess leader, int started)
       throws Exception {
     leader.awaitProgress(now -> now.latest() != null && now.latest().number() >= started + 2);
     leader.terminate();

@@ -20,19 +20,19 @@ import org.junit.jupiter.api.io.TempDir;
 class HostFaultsIT {
   @TempDir Path base;
   @AutoClose private TestJob job;
-  private StandIn solver;
+  private LsDynaStandIn solver;
 
   @BeforeEach
   void makeJob() throws Exception {
     job = new TestJob(base);
-    job.write("main.k", StandIn.deck(20));
-    solver = new StandIn(job).gate().set("firstCheckpointAfter", "0s");
+    job.write("main.k", LsDynaStandIn.deck(20));
+    solver = new LsDynaStandIn(job).gate().set("firstCheckpointAfter", "0s");
   }
 
   @Test
   void abortFailsAJobOnlyWhenItRepeatsAndAMissingMountNeverStartsItAfresh() throws Exception {
     solver.behave("ABORT", solver.beside("blip"));
-    Launcher first = job.start(2).get(0);
+    LauncherProcess first = job.start(2).get(0);
     job.knownCheckpoint = first.awaitProgress(now -> now.latest() != null).latest().number();
     Files.createFile(solver.beside("blip"));
 
@@ -61,7 +61,7 @@ class HostFaultsIT {
     String fill = solver.beside("fill").toString();
     String gate = solver.beside("gate").toString();
     job.prefix = host -> List.of("unshare", "--mount", "sh", "-c", smallDisk, fill, gate);
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(now -> now.latest() != null);
 
     Files.createFile(solver.beside("fill"));
@@ -76,6 +76,6 @@ class HostFaultsIT {
     solver.openGate();
     assertThat(job.start(ranks).get(0).awaitEnd(FINISHED).restored()).isNotNull();
     assertThat(job.result("d3plot"))
-        .hasSameBinaryContentAs(solver.reference(ranks, StandIn.deck(20)));
+        .hasSameBinaryContentAs(solver.reference(ranks, LsDynaStandIn.deck(20)));
   }
 }

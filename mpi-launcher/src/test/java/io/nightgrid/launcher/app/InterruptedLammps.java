@@ -97,7 +97,7 @@ final class InterruptedLammps implements AutoCloseable {
     builder.environment().put("TMPDIR", base.toString());
     Process process = builder.redirectErrorStream(true).redirectOutput(output.toFile()).start();
     try {
-      assertThat(process.waitFor(Launcher.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+      assertThat(process.waitFor(LauncherProcess.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
       assertThat(process.exitValue()).as(Files.readString(output)).isZero();
     } finally {
       process.destroy();
@@ -116,15 +116,15 @@ final class InterruptedLammps implements AutoCloseable {
    * @param ranks on each host
    */
   void runInterrupted(long looks, int... ranks) throws Exception {
-    Launcher first = startUntilMarked(Map.of("PACED_LOOKS", "" + looks), ranks).get(0);
+    LauncherProcess first = startUntilMarked(Map.of("PACED_LOOKS", "" + looks), ranks).get(0);
     first.terminate();
     CheckpointReport atStop = first.awaitEnd(STOPPED).latest();
 
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(200), Duration.ofMinutes(2), null);
-    List<Launcher> second =
+    List<LauncherProcess> second =
         startUntilMarked(Map.of("PACED_LOOKS", "" + looks, "PACED_HANG", "1"), ranks);
     assertThat(second.get(0).awaitProgress(now -> true).restored()).isEqualTo(atStop);
-    second.forEach(Launcher::kill);
+    second.forEach(LauncherProcess::kill);
 
     job.checkpoint = new CheckpointOrder(Duration.ofDays(1), Duration.ofMinutes(2), null);
     job.env = env;
@@ -133,16 +133,16 @@ final class InterruptedLammps implements AutoCloseable {
     resumedAt = List.of(stepOf(atStop), stepOf(atKill));
   }
 
-  private List<Launcher> startUntilMarked(Map<String, String> pace, int... ranks)
+  private List<LauncherProcess> startUntilMarked(Map<String, String> pace, int... ranks)
       throws IOException {
     Path mark = base.resolve("mark");
     Files.deleteIfExists(mark);
     job.env = new HashMap<>(env);
     job.env.putAll(pace);
     job.env.put("PACED_MARK", mark.toString());
-    List<Launcher> gang = job.start(ranks);
+    List<LauncherProcess> gang = job.start(ranks);
     await()
-        .atMost(Launcher.PATIENCE)
+        .atMost(LauncherProcess.PATIENCE)
         .failFast(() -> assertThat(gang.get(0).isAlive()).as(gang.get(0)::log).isTrue())
         .until(() -> Files.exists(mark));
     return gang;

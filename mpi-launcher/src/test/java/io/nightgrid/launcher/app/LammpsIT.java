@@ -41,7 +41,7 @@ class LammpsIT {
     job.args = List.of("-var", "pace", "0.1", "-var", "gate", "" + gate);
 
     // A follower is told to stop, long before the first running restart is due.
-    List<Launcher> first = job.start(4, 4, 4);
+    List<LauncherProcess> first = job.start(4, 4, 4);
     first.get(0).awaitProgress(progress -> progress.percentDone() != null);
     first.get(2).terminate();
     CheckpointReport atStop = first.get(0).awaitEnd(STOPPED).latest();
@@ -54,7 +54,7 @@ class LammpsIT {
     // A follower dies after a running restart. An edit of the input no longer reaches the job.
     job.write("in.impact", "no_such_command");
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(500), Duration.ofMinutes(2), null);
-    List<Launcher> second = job.start(2, 6, 4);
+    List<LauncherProcess> second = job.start(2, 6, 4);
     AttemptProgress running =
         second.get(0).awaitProgress(now -> now.latest() != null && now.latest().attempt() == 2);
     assertThat(running.restored()).isEqualTo(atStop);
@@ -71,7 +71,7 @@ class LammpsIT {
     assertThat(job.result("nightgrid.restart")).doesNotExist();
 
     // The pod vanished before the operator saw it finish.
-    Launcher again = job.start(12).get(0);
+    LauncherProcess again = job.start(12).get(0);
     assertThat(again.awaitEnd(FINISHED).message()).contains("attempt 3");
     assertThat(again.log()).doesNotContain("LAMMPS");
     assertThat(job.result("final.dump")).hasSameBinaryContentAs(reference);
@@ -81,7 +81,7 @@ class LammpsIT {
   void damagedCheckpointGivesWayToTheOneBeforeAndTheFinishedRunCanBeExtended() throws Exception {
     job.args = List.of("-var", "chunks", "2", "-var", "gate", base.resolve("gate").toString());
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(100), Duration.ofMinutes(2), null);
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(now -> now.latest() != null && now.latest().number() > 2);
     first.terminate();
     int newest = first.awaitEnd(STOPPED).latest().number();
@@ -97,7 +97,7 @@ class LammpsIT {
     job.write("three légs.in", "variable chunks index 3\n" + Files.readString(IMPACT));
     job.restartAs("longer", "three légs.in");
     job.args = List.of();
-    Launcher longer = job.start(1).get(0);
+    LauncherProcess longer = job.start(1).get(0);
     longer.awaitEnd(FINISHED);
     assertThat(longer.log()).doesNotContain("Progress: 66");
     assertThat(job.result("final.dump")).hasSameBinaryContentAs(runWithoutNightgrid(1, 3));
@@ -107,7 +107,7 @@ class LammpsIT {
   void wrongInputFailsWithTheErrorOfLammpsAndItsLog() throws Exception {
     job.write("in.impact", "units lj\npair_style no/such\n");
 
-    List<Launcher> gang = job.start(2, 2);
+    List<LauncherProcess> gang = job.start(2, 2);
 
     assertThat(gang.get(0).awaitEnd(FAILED).message())
         .contains("ERROR: Unrecognized pair style 'no/such'");
@@ -119,7 +119,7 @@ class LammpsIT {
   void inputThatNeverPausesIsEndedWhenItsSlotIsOverAndLeavesItsOutputs() throws Exception {
     job.write("in.impact", "print 'Progress: 1%'\nshell sleep 3600\n");
     job.checkpoint = new CheckpointOrder(Duration.ofHours(1), Duration.ofSeconds(5), null);
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
     leader.awaitProgress(progress -> progress.percentDone() != null);
 
     leader.terminate();
@@ -133,7 +133,7 @@ class LammpsIT {
   @Test
   void ranksKilledOnAHostThatStaysAreNoErrorOfTheInput() throws Exception {
     job.args = List.of("-var", "gate", base.resolve("gate").toString());
-    List<Launcher> gang = job.start(1, 1);
+    List<LauncherProcess> gang = job.start(1, 1);
     gang.get(0).awaitProgress(progress -> progress.percentDone() != null);
 
     gang.get(1).killRanks();
@@ -161,7 +161,7 @@ class LammpsIT {
             .redirectOutput(folder.resolve("output").toFile())
             .start();
     try {
-      assertThat(mpirun.waitFor(Launcher.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+      assertThat(mpirun.waitFor(LauncherProcess.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
     } finally {
       mpirun.destroy();
     }

@@ -21,22 +21,22 @@ import org.junit.jupiter.api.io.TempDir;
 class LsDynaEndsIT {
   @TempDir Path base;
   @AutoClose private TestJob job;
-  private StandIn solver;
+  private LsDynaStandIn solver;
 
   @BeforeEach
   void compileTheSolver() throws Exception {
     job = new TestJob(base);
-    solver = new StandIn(job);
+    solver = new LsDynaStandIn(job);
   }
 
   @Test
   void timeHistoriesOfAKilledRunHoldEachRowOnce() throws Exception {
-    String deck = StandIn.deck(1000, "*DATABASE_GLSTAT", "0.008");
+    String deck = LsDynaStandIn.deck(1000, "*DATABASE_GLSTAT", "0.008");
     job.write("main.k", deck);
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(300), Duration.ofMinutes(2), null);
     // Several rows are written between each dump and the moment at which it is taken.
     solver.gate().behave("CYCLE_MS", 30).set("settleTime", "1s");
-    List<Launcher> first = job.start(1, 1);
+    List<LauncherProcess> first = job.start(1, 1);
     first.get(0).awaitProgress(now -> now.latest() != null && now.latest().number() > 2);
     first.get(0).kill();
     first.get(1).awaitEnd(INTERRUPTED);
@@ -56,7 +56,7 @@ class LsDynaEndsIT {
   void runThatLosesItsLicenceWaitsThoughItsDeckHasACriterionAndThenResumes() throws Exception {
     job.write("main.k", "*KEYWORD\n*CONTROL_TERMINATION\n0.1,5000\n*END\n");
     solver.gate();
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(now -> now.percentDone() != null && now.percentDone() > 80);
     first.terminate();
     String position = first.awaitEnd(STOPPED).latest().position();
@@ -70,7 +70,7 @@ class LsDynaEndsIT {
 
   @Test
   void runThatEndsNormallyBeforeItsTimeForNoReasonOfItsDeckFails() throws Exception {
-    job.write("main.k", StandIn.deck(100));
+    job.write("main.k", LsDynaStandIn.deck(100));
     solver.behave("LOSE_LICENSE", 50).set("licenseDeniedText", List.of());
 
     assertThat(job.start(1).get(0).awaitEnd(FAILED).message())
@@ -79,7 +79,7 @@ class LsDynaEndsIT {
 
   @Test
   void runThatTheLicenceServerHasQueuedGivesItsHostsBack() throws Exception {
-    job.write("main.k", StandIn.deck(100));
+    job.write("main.k", LsDynaStandIn.deck(100));
     Path queue = TestJob.open(Files.createFile(solver.beside("queue")));
     solver.behave("QUEUE", queue);
     String list =
@@ -98,9 +98,9 @@ class LsDynaEndsIT {
   @Test
   void jobDoesNotResumeWithAnotherBuildOfAModule() throws Exception {
     Path module = Files.writeString(TestJob.open(base.resolve("umat")).resolve("foam.so"), "one");
-    job.write("main.k", StandIn.deck(20, "*MODULE_LOAD", "foam", module.toString()));
+    job.write("main.k", LsDynaStandIn.deck(20, "*MODULE_LOAD", "foam", module.toString()));
     solver.gate();
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(now -> now.percentDone() != null);
     first.terminate();
     first.awaitEnd(STOPPED);
@@ -112,10 +112,10 @@ class LsDynaEndsIT {
 
   @Test
   void deckThatIsAllowedToTurnDumpsOffSaysThatItCannotCheckpoint() throws Exception {
-    job.write("main.k", StandIn.deck(20, "*CONTROL_MPP_IO_NODUMP"));
+    job.write("main.k", LsDynaStandIn.deck(20, "*CONTROL_MPP_IO_NODUMP"));
     solver.gate().set("refuseNoDump", false);
 
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
     leader.awaitProgress(now -> now.percentDone() != null);
     leader.terminate();
 

@@ -34,12 +34,12 @@ class LsDynaIT {
 
   @TempDir Path base;
   @AutoClose private TestJob job;
-  private StandIn solver;
+  private LsDynaStandIn solver;
 
   @BeforeEach
   void compileTheSolver() throws Exception {
     job = new TestJob(base);
-    solver = new StandIn(job);
+    solver = new LsDynaStandIn(job);
   }
 
   @Test
@@ -47,7 +47,8 @@ class LsDynaIT {
     Path steel =
         Files.writeString(TestJob.open(base.resolve("common")).resolve("a.k"), "*MAT\n7\n");
     Path barrier = Files.writeString(base.resolve("barrier.k"), "*PART\nwall\n");
-    String deck = StandIn.deck(300, "*INCLUDE", "../common/a.k", "*INCLUDE", barrier.toString());
+    String deck =
+        LsDynaStandIn.deck(300, "*INCLUDE", "../common/a.k", "*INCLUDE", barrier.toString());
     job.write("main.k", deck);
     job.write("my.pfile", "dir { local /nowhere }\r\n");
     job.args = List.of("memory=400m", "P=my.pfile", "jobid=front", "memory2=60m");
@@ -60,7 +61,7 @@ class LsDynaIT {
     solver.set("firstCheckpointAfter", "1s").set("omitOnResume", List.of("Memory2"));
 
     // The first checkpoint comes an hour before it is due. Then the owner returns.
-    List<Launcher> first = job.start(2, 1);
+    List<LauncherProcess> first = job.start(2, 1);
     AttemptProgress early =
         first.get(0).awaitProgress(now -> now.latest() != null && now.estimatedFinish() != null);
     first.get(0).kill();
@@ -69,7 +70,7 @@ class LsDynaIT {
 
     Files.delete(steel);
     Files.delete(barrier);
-    List<Launcher> second = job.start(1, 2);
+    List<LauncherProcess> second = job.start(1, 2);
     second.get(0).awaitProgress(now -> now.percentDone() != null && now.percentDone() > 96);
     second.get(1).terminate();
     AttemptOutcome stopped = second.get(0).awaitEnd(STOPPED);
@@ -81,7 +82,8 @@ class LsDynaIT {
     assertThat(finished.restored()).isEqualTo(stopped.latest());
     assertThat(finished.message()).isEqualTo("LS-DYNA reached its termination time.");
     assertThat(job.result("front.d3plot"))
-        .hasSameBinaryContentAs(solver.reference(3, StandIn.deck(300, "*MAT\n7\n*PART\nwall")));
+        .hasSameBinaryContentAs(
+            solver.reference(3, LsDynaStandIn.deck(300, "*MAT\n7\n*PART\nwall")));
     assertThat(job.result("front.mes0002.1")).content().contains("i=main.k", "memory2=60m");
     assertThat(job.result("front.mes0002"))
         .content()
@@ -103,28 +105,29 @@ class LsDynaIT {
 
   @Test
   void setThatASlowRankIsStillOverwritingIsNeverTaken() throws Exception {
-    job.write("main.k", StandIn.deck(400, "*DATABASE_BINARY_RUNRSF", "70,1"));
+    job.write("main.k", LsDynaStandIn.deck(400, "*DATABASE_BINARY_RUNRSF", "70,1"));
     job.checkpoint = OFTEN;
     solver.behave("SLOW_MS", 500).behave("CYCLE_MS", 15).set("dumpSwitch", "").gate();
 
-    Launcher first = job.start(1, 1).get(0);
+    LauncherProcess first = job.start(1, 1).get(0);
     first.awaitProgress(now -> now.latest() != null && now.latest().number() > 2);
 
     assertEveryStoredSetIsOfOneCycle(first);
     solver.behave("SLOW_MS", 0).behave("CYCLE_MS", 0).openGate();
     assertThat(job.start(2).get(0).awaitEnd(FINISHED).restored()).isNotNull();
     assertThat(job.result("mes0000")).content().contains("r=runrsf\n");
-    assertThat(job.result("d3plot")).hasSameBinaryContentAs(solver.reference(2, StandIn.deck(400)));
+    assertThat(job.result("d3plot"))
+        .hasSameBinaryContentAs(solver.reference(2, LsDynaStandIn.deck(400)));
   }
 
   @Test
   void wrapperDeckSavesAJobWhoseSwitchFileIsIgnoredAndTheSettingIsNamed() throws Exception {
-    job.write("main.k", StandIn.deck(1000));
+    job.write("main.k", LsDynaStandIn.deck(1000));
     job.checkpoint = OFTEN;
     solver.behave("SWITCH", "D3KIL").behave("SLOW_MS", 100).behave("CYCLE_MS", 20).gate();
     solver.set("addRunningRestartCycles", 40).set("switchTimeout", "1s");
 
-    Launcher first = job.start(1, 1).get(0);
+    LauncherProcess first = job.start(1, 1).get(0);
     AttemptProgress running = first.awaitProgress(now -> now.latest() != null);
 
     assertThat(running.problem()).contains("spec.lsDyna.switchFile of Solver r13", "D3KIL");
@@ -132,15 +135,15 @@ class LsDynaIT {
     solver.behave("SLOW_MS", 0).behave("CYCLE_MS", 0).openGate();
     assertThat(job.start(2).get(0).awaitEnd(FINISHED).restored()).isNotNull();
     assertThat(job.result("d3plot"))
-        .hasSameBinaryContentAs(solver.reference(2, StandIn.deck(1000)));
+        .hasSameBinaryContentAs(solver.reference(2, LsDynaStandIn.deck(1000)));
   }
 
   @Test
   void signalOfTheSolversOwnScriptSteersItWhereTheSwitchFileIsIgnored() throws Exception {
-    job.write("main.k", StandIn.deck(100_000));
+    job.write("main.k", LsDynaStandIn.deck(100_000));
     solver.behave("SWITCH", "D3KIL").behave("SCRIPT", 1).behave("QUIET", 1).behave("CYCLE_MS", 10);
     solver.set("switchTimeout", "1s").set("firstCheckpointAfter", "0s").set("settleTime", "1s");
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
     leader.awaitProgress(now -> now.latest() != null);
 
     leader.terminate();
@@ -151,7 +154,7 @@ class LsDynaIT {
 
   @Test
   void exitZeroAfterAnErrorFailsWithTheWordsOfTheRankThatFailedFirst() throws Exception {
-    job.write("main.k", StandIn.deck(100));
+    job.write("main.k", LsDynaStandIn.deck(100));
     solver.behave("ERROR_RANK", 2);
 
     AttemptOutcome outcome = job.start(2, 1).get(0).awaitEnd(FAILED);
@@ -177,7 +180,7 @@ class LsDynaIT {
   void faultsOfTheDeckAreReportedWithFileAndLineBeforeTheSolverStarts() throws Exception {
     job.write("main.k", "*KEYWORD\n*INCLUDE\nmesh.k\n*control_mpp_io_nodump\n*CASE\n");
 
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
 
     assertThat(leader.awaitEnd(FAILED).message())
         .contains("main.k:3", "mesh.k", "main.k:4", "NODUMP", "main.k:5", "*CASE");
@@ -186,12 +189,12 @@ class LsDynaIT {
 
   @Test
   void jobOutlastsAHostWithNoSolverButDoesNotResumeWithAnotherUserMaterial() throws Exception {
-    job.write("main.k", StandIn.deck(20));
+    job.write("main.k", LsDynaStandIn.deck(20));
     Path material = TestJob.open(base.resolve("umat")).resolve("libmppdyna_s.so");
     Files.writeString(material, "one");
     job.env = Map.of("LD_LIBRARY_PATH", material.getParent().toString());
     solver.gate().behave("SWITCH", "D3KIL").set("switchFile", "D3KIL");
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(now -> now.percentDone() != null);
     first.terminate();
     first.awaitEnd(STOPPED);
@@ -206,7 +209,7 @@ class LsDynaIT {
   }
 
   /** Kills the gang, and reads the cycle at the start of each dump file that it committed. */
-  private void assertEveryStoredSetIsOfOneCycle(Launcher leader) throws Exception {
+  private void assertEveryStoredSetIsOfOneCycle(LauncherProcess leader) throws Exception {
     job.close();
     Store store = new DirectoryStore(job.folder.resolve(".nightgrid").resolve(job.uid));
     Manifest newest = History.read(store).checkpoints().get(0);

@@ -30,7 +30,7 @@ class MpiIT {
 
   @TempDir Path base;
   private TestJob job;
-  private Lan lan;
+  private NamespaceLan lan;
 
   enum Build {
     // With a limit of 1, two hosts meet what more than 128 would meet by default.
@@ -73,9 +73,9 @@ class MpiIT {
     Path gate = base.resolve("gate");
     job.args = List.of(gate.toString());
 
-    Launcher leader = job.start(1, 2).get(0);
+    LauncherProcess leader = job.start(1, 2).get(0);
     await()
-        .atMost(Launcher.PATIENCE)
+        .atMost(LauncherProcess.PATIENCE)
         .failFast(() -> assertThat(leader.log()).doesNotContain("FAILED", "INTERRUPTED"))
         .until(() -> leader.log().split(" is connected", -1).length > 3);
 
@@ -119,7 +119,8 @@ class MpiIT {
   @Test
   void peerIsNamedWhenOnlyAPartOfTheMpiPortsIsBlockedBetweenTwoFollowers() throws Exception {
     separateHosts(3);
-    lan.run(1, "ip rule add to " + Lan.address(2) + " ipproto tcp dport 31008-31015 prohibit");
+    lan.run(
+        1, "ip rule add to " + NamespaceLan.address(2) + " ipproto tcp dport 31008-31015 prohibit");
     job.solver = solver(Build.OPEN_MPI_4, "/bin/true");
 
     assertThat(job.start(1, 1, 1).get(0).awaitEnd(INTERRUPTED).message())
@@ -159,8 +160,8 @@ class MpiIT {
 
   private void separateHosts(int count) throws IOException {
     assumeTrue(new UnixSystem().getUid() == 0, "Only root can give each host a network.");
-    lan = new Lan(count);
-    job.address = Lan::address;
+    lan = new NamespaceLan(count);
+    job.address = NamespaceLan::address;
     job.prefix = lan::enter;
   }
 
@@ -174,7 +175,7 @@ class MpiIT {
       compile.add("-Wl,-rpath," + home + "/lib");
     }
     compile.addAll(List.of("-o", program));
-    Programs.run(compile);
+    TestPrograms.run(compile);
     TestJob.open(Path.of(program));
     job.solver = solver(build, program);
   }

@@ -34,12 +34,12 @@ class OutputsIT {
           echo 1 2 3 >rows; chmod 600 rows
           echo solving; while :; do sleep 0.1; done
           """);
-      Launcher first = job.start(1).get(0);
-      await().atMost(Launcher.PATIENCE).until(() -> first.log().contains("\nsolving"));
+      LauncherProcess first = job.start(1).get(0);
+      await().atMost(LauncherProcess.PATIENCE).until(() -> first.log().contains("\nsolving"));
       first.terminate();
       first.awaitEnd(STOPPED);
 
-      Launcher second = job.start(1).get(0);
+      LauncherProcess second = job.start(1).get(0);
       second.awaitEnd(FINISHED);
 
       assertThat(job.result("rows")).hasContent("4");

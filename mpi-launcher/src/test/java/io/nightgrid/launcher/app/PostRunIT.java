@@ -59,7 +59,7 @@ class PostRunIT {
     assertThat(job.result("plot")).hasContent("raw");
     assertThat(job.result("report")).doesNotExist();
 
-    Launcher closing = startUntil("\nworking");
+    LauncherProcess closing = startUntil("\nworking");
     closing.terminate();
     assertThat(closing.awaitEnd(STOPPED).message()).contains("runs postRun alone");
 
@@ -87,7 +87,7 @@ class PostRunIT {
   void stoppedCommandLeavesItsOutputsSoFarAndRunsNoPostRun() throws Exception {
     job.write("job.sh", "echo half >plot; echo working; sleep 3600");
     job.postRun = List.of("touch", "report");
-    Launcher leader = startUntil("\nworking");
+    LauncherProcess leader = startUntil("\nworking");
 
     leader.terminate();
 
@@ -96,9 +96,9 @@ class PostRunIT {
     assertThat(job.result("report")).doesNotExist();
   }
 
-  private Launcher startUntil(String text) throws IOException {
-    Launcher leader = job.start(1).get(0);
-    await().atMost(Launcher.PATIENCE).until(leader::log, log -> log.contains(text));
+  private LauncherProcess startUntil(String text) throws IOException {
+    LauncherProcess leader = job.start(1).get(0);
+    await().atMost(LauncherProcess.PATIENCE).until(leader::log, log -> log.contains(text));
     return leader;
   }
 }

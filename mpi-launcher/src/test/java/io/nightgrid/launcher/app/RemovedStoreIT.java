@@ -44,7 +44,7 @@ class RemovedStoreIT {
   @Test
   void jobOutlastsARemovalDuringItsSolverAndAnotherDuringItsPostRun() throws Exception {
     job.postRun = List.of("sh", "job.sh", "post");
-    Launcher leader = awaitOutput(job.start(1, 1).get(0), "solver waits");
+    LauncherProcess leader = awaitOutput(job.start(1, 1).get(0), "solver waits");
 
     removeStoreAndResults();
     open("solver");
@@ -62,7 +62,7 @@ class RemovedStoreIT {
 
   @Test
   void folderUnderAMissingMountGetsNoStoreThoughItHoldsTheInput() throws Exception {
-    Launcher leader = awaitOutput(job.start(1).get(0), "solver waits");
+    LauncherProcess leader = awaitOutput(job.start(1).get(0), "solver waits");
     Path share = Files.move(job.folder, base.resolve("share"));
     TestJob.open(job.folder);
     job.write("job.sh", GATED);
@@ -79,9 +79,9 @@ class RemovedStoreIT {
 
   @Test
   void attemptThatWakesAfterItsSuccessorHasRebuiltTheStoreCommitsNothing() throws Exception {
-    Launcher cutOff = awaitOutput(job.start(1).get(0), "solver waits");
+    LauncherProcess cutOff = awaitOutput(job.start(1).get(0), "solver waits");
     cutOff.signal("STOP");
-    Launcher successor = awaitOutput(job.start(1).get(0), "solver waits");
+    LauncherProcess successor = awaitOutput(job.start(1).get(0), "solver waits");
     removeStoreAndResults();
     open("solver");
     successor.awaitEnd(FINISHED);
@@ -126,8 +126,8 @@ class RemovedStoreIT {
     Files.createFile(base.resolve(gate));
   }
 
-  private static Launcher awaitOutput(Launcher leader, String text) {
-    await().atMost(Launcher.PATIENCE).until(leader::log, log -> log.contains(text));
+  private static LauncherProcess awaitOutput(LauncherProcess leader, String text) {
+    await().atMost(LauncherProcess.PATIENCE).until(leader::log, log -> log.contains(text));
     return leader;
   }
 }

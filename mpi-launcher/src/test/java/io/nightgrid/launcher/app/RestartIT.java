@@ -19,8 +19,8 @@ class RestartIT {
   @Test
   void runThatIsExtendedAndStoppedOnTheWayEndsAsOneOfThatLengthDoes() throws Exception {
     try (var job = new TestJob(base)) {
-      var solver = new StandIn(job);
-      job.write("main.k", StandIn.deck(20));
+      var solver = new LsDynaStandIn(job);
+      job.write("main.k", LsDynaStandIn.deck(20));
       job.start(2).get(0).awaitEnd(FINISHED);
       Path shortPlot = job.result("d3plot");
 
@@ -28,9 +28,9 @@ class RestartIT {
       assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("by 2 ranks");
       assertThat(job.start(2).get(0).awaitEnd(FAILED).message()).contains("no restart deck");
 
-      job.write("to 50 é.k", StandIn.deck(50));
+      job.write("to 50 é.k", LsDynaStandIn.deck(50));
       solver.gate();
-      Launcher first = job.start(1, 1).get(0);
+      LauncherProcess first = job.start(1, 1).get(0);
       AttemptProgress nearEnd =
           first.awaitProgress(now -> now.percentDone() != null && now.percentDone() > 70);
       first.terminate();
@@ -45,7 +45,7 @@ class RestartIT {
       job.start(2).get(0).awaitEnd(FINISHED);
 
       assertThat(job.result("d3plot"))
-          .hasSameBinaryContentAs(solver.reference(2, StandIn.deck(50)));
+          .hasSameBinaryContentAs(solver.reference(2, LsDynaStandIn.deck(50)));
       assertThat(job.result("mes0000.2")).content().contains("r=d3dump01", "i=nightgrid.restart.k");
       assertThat(job.result("mes0000")).content().doesNotContain("i=");
       assertThat(Files.readAllLines(shortPlot)).hasSize(2);

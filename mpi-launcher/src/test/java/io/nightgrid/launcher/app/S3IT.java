@@ -52,7 +52,7 @@ class S3IT {
     job.restartAs("longer", null);
     job.args = List.of("-var", "chunks", "4");
     job.postRun = List.of("sh", "-c", "sed -n 2p final.dump >'last step é'");
-    Launcher longer = job.start(2).get(0);
+    LauncherProcess longer = job.start(2).get(0);
     longer.awaitEnd(FINISHED);
 
     assertThat(longer.log()).contains("job impact, at the end of the run").doesNotContain("75.0%");
@@ -65,7 +65,7 @@ class S3IT {
     job.solver = TestJob.solver("Command", "/usr/bin/env", TestJob.OPEN_MPI);
     job.input = "";
 
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
 
     leader.awaitEnd(FINISHED);
     assertThat(leader.log())
@@ -73,8 +73,8 @@ class S3IT {
         .doesNotContain("test-id", "test-secret");
   }
 
-  private static CheckpointReport stopOnceRunning(List<Launcher> gang) throws Exception {
-    Launcher leader = gang.get(0);
+  private static CheckpointReport stopOnceRunning(List<LauncherProcess> gang) throws Exception {
+    LauncherProcess leader = gang.get(0);
     leader.awaitProgress(progress -> leader.log().contains("\nLAMMPS"));
     leader.terminate();
     return leader.awaitEnd(STOPPED).latest();

@@ -56,12 +56,12 @@ class SelfSavingIT {
         echo $n >last
         """);
 
-    Launcher first = job.start(1).get(0);
+    LauncherProcess first = job.start(1).get(0);
     first.awaitProgress(progress -> progress.latest() != null);
     first.terminate();
     first.awaitEnd(STOPPED);
     int atStop = Files.readAllLines(job.result("rows")).size();
-    Launcher second = job.start(1).get(0);
+    LauncherProcess second = job.start(1).get(0);
     second.awaitProgress(now -> now.latest() != null && now.latest().attempt() == 2);
     second.kill();
     job.start(1).get(0).awaitEnd(FINISHED);
@@ -133,7 +133,7 @@ class SelfSavingIT {
     job.checkpoint = new CheckpointOrder(Duration.ofSeconds(1), Duration.ofMinutes(2), null);
     job.write("job.sh", "sleep 3600\n");
 
-    Launcher launcher = job.start(1).get(0);
+    LauncherProcess launcher = job.start(1).get(0);
 
     assertThat(launcher.awaitProgress(progress -> progress.problem() != null).problem())
         .contains("its work is not being saved", "no handler for SIGTERM");
@@ -165,8 +165,8 @@ class SelfSavingIT {
   }
 
   private AttemptOutcome stopOnceItPrints(String words) throws Exception {
-    Launcher launcher = job.start(1).get(0);
-    await().atMost(Launcher.PATIENCE).until(() -> launcher.log().contains(words));
+    LauncherProcess launcher = job.start(1).get(0);
+    await().atMost(LauncherProcess.PATIENCE).until(() -> launcher.log().contains(words));
     launcher.terminate();
     return launcher.awaitEnd(STOPPED);
   }

@@ -41,7 +41,7 @@ class StoreFaultsIT {
     job.write("in.impact", Files.readString(TestJob.CHECKOUT.resolve("examples/impact/in.impact")));
     job.args = List.of("-var", "chunks", "1000", "-var", "pace", "0.1");
     job.checkpoint = new CheckpointOrder(Duration.ofSeconds(1), Duration.ofSeconds(2), null);
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
     leader.awaitProgress(now -> now.stage() == AttemptProgress.Stage.SOLVING);
 
     // Whoever opens a pipe waits for a writer, as if for a server that has gone.
@@ -58,10 +58,10 @@ class StoreFaultsIT {
 
   @Test
   void runThatFinishesWhileItsStoreIsReadOnlyIsKeptUntilTheStoreTakesIt() throws Exception {
-    job.write("main.k", StandIn.deck(50));
-    StandIn solver = new StandIn(job).gate();
+    job.write("main.k", LsDynaStandIn.deck(50));
+    LsDynaStandIn solver = new LsDynaStandIn(job).gate();
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(300), Duration.ofMinutes(2), null);
-    Launcher leader = job.start(1).get(0);
+    LauncherProcess leader = job.start(1).get(0);
     leader.awaitProgress(now -> now.stage() == AttemptProgress.Stage.SOLVING);
 
     permit("r-x------");
@@ -72,15 +72,16 @@ class StoreFaultsIT {
     permit("rwx------");
 
     assertThat(leader.awaitEnd(FINISHED).message()).doesNotContain("store");
-    assertThat(job.result("d3plot")).hasSameBinaryContentAs(solver.reference(1, StandIn.deck(50)));
+    assertThat(job.result("d3plot"))
+        .hasSameBinaryContentAs(solver.reference(1, LsDynaStandIn.deck(50)));
   }
 
   @Test
   void attemptThatWakesAfterItsSuccessorHasFinishedChangesNothing() throws Exception {
-    job.write("main.k", StandIn.deck(200));
-    StandIn solver = new StandIn(job).gate().behave("CYCLE_MS", 20);
+    job.write("main.k", LsDynaStandIn.deck(200));
+    LsDynaStandIn solver = new LsDynaStandIn(job).gate().behave("CYCLE_MS", 20);
     job.checkpoint = new CheckpointOrder(Duration.ofSeconds(1), Duration.ofMinutes(2), null);
-    Launcher cutOff = job.start(1).get(0);
+    LauncherProcess cutOff = job.start(1).get(0);
     cutOff.awaitProgress(now -> now.latest() != null);
     cutOff.signal("STOP");
 
@@ -89,15 +90,16 @@ class StoreFaultsIT {
     cutOff.signal("CONT");
 
     assertThat(cutOff.awaitEnd(INTERRUPTED).message()).contains("taken the job over");
-    assertThat(job.result("d3plot")).hasSameBinaryContentAs(solver.reference(1, StandIn.deck(200)));
+    assertThat(job.result("d3plot"))
+        .hasSameBinaryContentAs(solver.reference(1, LsDynaStandIn.deck(200)));
     assertThat(job.result("mes0000")).content().contains("termination time reached");
   }
 
   @Test
   void periodicCheckpointWaitsForItsSlotAndNoLonger() throws Exception {
-    job.write("main.k", StandIn.deck(20));
-    new StandIn(job).gate();
-    Launcher leader;
+    job.write("main.k", LsDynaStandIn.deck(20));
+    new LsDynaStandIn(job).gate();
+    LauncherProcess leader;
     Instant slot;
     Duration lead = Duration.ofSeconds(2);
     // On a busy machine an attempt may start after its slot. The next then gets longer.

@@ -53,7 +53,7 @@ final class TestJob implements AutoCloseable {
   /** The words before each host's command, which may change its namespaces or its variables. */
   IntFunction<List<String>> prefix = host -> List.of();
 
-  private final List<Launcher> started = new ArrayList<>();
+  private final List<LauncherProcess> started = new ArrayList<>();
   private int attempt;
 
   TestJob(Path base) throws IOException {
@@ -92,7 +92,7 @@ final class TestJob implements AutoCloseable {
   }
 
   /** Starts the next attempt, with these numbers of ranks on its hosts. The leader comes first. */
-  List<Launcher> start(int... ranks) throws IOException {
+  List<LauncherProcess> start(int... ranks) throws IOException {
     attempt++;
     var members = new ArrayList<GangOrder.Member>();
     for (int host = 0; host < ranks.length; host++) {
@@ -122,13 +122,13 @@ final class TestJob implements AutoCloseable {
             Map.of(),
             checkpointing,
             submission);
-    var launchers = new ArrayList<Launcher>();
+    var launchers = new ArrayList<LauncherProcess>();
     for (int host = 0; host < ranks.length; host++) {
       var target = new RunOrder.Target("ws-" + host, null, "test", "pod-" + host, host);
       var order = new RunOrder(1, target, job, solver, gang, checkpoint, Instant.now(), null);
       Path pod = open(base.resolve("pod %s %d-%d".formatted(name, attempt, host)));
       launchers.add(
-          new Launcher(
+          new LauncherProcess(
               prefix.apply(host),
               base.resolve("launcher"),
               pod,
@@ -147,6 +147,6 @@ final class TestJob implements AutoCloseable {
 
   @Override
   public void close() {
-    started.forEach(Launcher::kill);
+    started.forEach(LauncherProcess::kill);
   }
 }

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.PathAttributes;
@@ -193,7 +193,7 @@ class OutputsTest {
   record Stored(int version, Snapshot snapshot) {}
 
   /** A solver whose dump has no files of its own. */
-  private final class NoFiles implements Dumps {
+  private final class NoFiles implements DumpProtocol {
     @Override
     public boolean knowsStateFiles() {
       return !savesItself;
@@ -203,7 +203,7 @@ class OutputsTest {
     public void request(boolean last) {}
 
     @Override
-    public Optional<Dump> poll(Surveyor hosts) {
+    public Optional<Dump> poll(GangDumpLister hosts) {
       return Optional.of(DUMP);
     }
 

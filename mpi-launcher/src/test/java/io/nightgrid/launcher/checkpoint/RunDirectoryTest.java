@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.launcher.dialect.Dumps;
+import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage.Result;
@@ -217,12 +217,12 @@ class RunDirectoryTest {
   }
 
   /** The file names of a solver whose ranks each write {@code dumpNN.RANK}. */
-  private final class FilePerRank implements Dumps {
+  private final class FilePerRank implements DumpProtocol {
     @Override
     public void request(boolean last) {}
 
     @Override
-    public Optional<Dump> poll(Surveyor hosts) {
+    public Optional<Dump> poll(GangDumpLister hosts) {
       return Optional.of(DUMP);
     }
 

@@ -13,7 +13,7 @@ public interface StepRunner {
    *
    * @throws IOException also if it has not ended within the limit
    */
-  Ended capture(Step step, Duration limit) throws IOException;
+  StepResult capture(Step step, Duration limit) throws IOException;
 
   /**
    * A command beside the solver itself.
@@ -24,9 +24,9 @@ public interface StepRunner {
   record Step(String name, List<String> command, Path workDir, Map<String, String> variables) {}
 
   /** A command's exit status, and its output or the end of it. */
-  record Ended(int status, String output) {
+  record StepResult(int status, String output) {
     /** Returns the output as the last sentence of a message; empty if there is none. */
-    public String quoted() {
+    public String outputSentence() {
       return output.isBlank() ? "" : " Its output ends:\n" + output;
     }
   }

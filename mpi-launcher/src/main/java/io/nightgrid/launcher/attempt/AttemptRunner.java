@@ -1,0 +1,287 @@
+package io.nightgrid.launcher.attempt;
+
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
+import io.nightgrid.launcher.attempt.execution.BeforeAfterStepRunner;
+import io.nightgrid.launcher.attempt.execution.PostRunExecutor;
+import io.nightgrid.launcher.attempt.execution.SolverExitHandler;
+import io.nightgrid.launcher.attempt.execution.SolverMonitor;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.LiveLogUploader;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.attempt.status.UserNoteCollector;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.checkpoint.History;
+import io.nightgrid.launcher.checkpoint.Journal;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Retirement;
+import io.nightgrid.launcher.checkpoint.Setup;
+import io.nightgrid.launcher.checkpoint.StoreSweep;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangMessage;
+import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.mpi.RunningSolver;
+import io.nightgrid.launcher.store.Store;
+import io.nightgrid.protocol.order.GangOrder.Member;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import io.nightgrid.protocol.report.CheckpointReport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The steps of one attempt, as the leader takes them. Any step may block on the store; keeping to
+ * deadlines is the business of {@link LeaderRole}.
+ */
+public final class AttemptRunner {
+  /** The solver's output over all attempts. It is saved and published like any other output. */
+  public static final String OUTPUT_FILE = "nightgrid.log";
+
+  private static final Duration LOG_CLOSE_TIMEOUT = Duration.ofSeconds(10);
+
+  private final RunOrder order;
+  private final HostWorker host;
+  private final GangCoordinator gang;
+  private final AttemptStatusTracker status;
+  private final StopSignal stop;
+  private final PostRunExecutor postRun;
+  private volatile Optional<LicenseReleaser> licenseReleaser = Optional.empty();
+  private volatile Optional<LiveLogUploader> liveLog = Optional.empty();
+
+  AttemptRunner(
+      RunOrder order,
+      HostWorker host,
+      GangCoordinator gang,
+      AttemptStatusTracker status,
+      StopSignal stop) {
+    this.order = order;
+    this.host = host;
+    this.gang = gang;
+    this.status = status;
+    this.stop = stop;
+    this.postRun = new PostRunExecutor(order, host, status, stop);
+  }
+
+  AttemptVerdict run() throws Exception {
+    gang.form(status::progress);
+    status.enter(Stage.RESTORING);
+    status.beginStoreOperation("reading the job's checkpoints");
+    Store store = host.openStore();
+
+    History history = History.read(store);
+    history.checkpoints().stream().findFirst().ifPresent(last -> status.latest(last.report()));
+    if (history.isOver(postRun.isRequested())) {
+      return republishFinishedJob(history);
+    }
+    Optional<Setup> solvedWith = history.finished().map(Manifest::setup);
+    Setup setup =
+        solvedWith.isPresent()
+            ? solvedWith.get()
+            : new Setup(solverBuild(history), order.gang().ranks(), order.gang().machineType());
+    var journal = new Journal(store, order.job().attempt(), setup);
+    history = journal.begin(postRun.isRequested());
+    // An attempt that was cut off may have finished just now.
+    if (history.isOver(postRun.isRequested())) {
+      return republishFinishedJob(history);
+    }
+
+    if (history.lastNumber() == 0) {
+      StoreSweep.start(host.storage().catalog(), order.job().uid());
+    }
+    var log = new LiveLogUploader(store, order.job().attempt());
+    liveLog = Optional.of(log);
+    try {
+      return solveAndPostRun(
+          history, setup, new CheckpointCoordinator(gang, host, journal, status, stop), log);
+    } finally {
+      new UserNoteCollector(gang, status, log).collect();
+      OutcomeMapper.awaitAny(LOG_CLOSE_TIMEOUT, log.close());
+    }
+  }
+
+  private AttemptVerdict solveAndPostRun(
+      History history, Setup setup, CheckpointCoordinator checkpoints, LiveLogUploader log)
+      throws Exception {
+    Manifest finished = history.finished().orElse(null);
+    AttemptVerdict verdict;
+    if (finished == null) {
+      SolverExitHandler.Result end = solve(history, setup, checkpoints, log);
+      finished = end.finished();
+      verdict = end.verdict();
+    } else {
+      checkpoints.publish(finished);
+      verdict = finishedEarlierVerdict(finished);
+    }
+    if (finished != null) {
+      checkAllOutputsSaved(finished);
+    }
+    if (finished != null && postRun.isRequested()) {
+      verdict = postRun.run(finished, verdict, checkpoints, log);
+    }
+    if (verdict.kind() == Kind.FINISHED) {
+      Retirement.retire(host.storage());
+    }
+    return verdict;
+  }
+
+  private SolverExitHandler.Result solve(
+      History history, Setup setup, CheckpointCoordinator checkpoints, LiveLogUploader log)
+      throws Exception {
+    Store store = host.store();
+    licenseReleaser =
+        host.dialect().licenseServer().map(server -> new LicenseReleaser(server, store, order));
+    if (licenseReleaser.isPresent()) {
+      licenseReleaser.get().releaseEarlierAttempts(history);
+    }
+    if (order.solver().mpi() != null) {
+      status.endStoreOperation();
+      host.ranks().useAddresses(gang.checkMpiPorts());
+    }
+    status.beginStoreOperation("copying the job's files");
+    String origin = checkpoints.restore(history, setup);
+    status.endStoreOperation();
+    String hosts = order.gang().members().stream().map(Member::node).collect(joining(", "));
+    log.announce(
+        "Attempt %d starts on %s, from %s.".formatted(order.job().attempt(), hosts, origin));
+    status.whyNoCheckpoint(host.dialect().whyNoCheckpoint());
+    var steps = new BeforeAfterStepRunner(host, gang, status, stop, checkpoints, log);
+    CheckpointReport restored = status.latest();
+    if (restored == null) {
+      steps.runBefore();
+    }
+    Optional<Manifest> atEnd =
+        history.checkpoints().stream()
+            .filter(checkpoint -> restored != null && checkpoint.number() == restored.number())
+            .filter(BeforeAfterStepRunner::isAtEnd)
+            .findFirst();
+    if (atEnd.isPresent()) {
+      status.enter(Stage.SOLVING);
+      return steps.runAfter(atEnd.get(), finishedEarlierVerdict(atEnd.get()));
+    }
+    return runSolver(history, checkpoints, steps, log);
+  }
+
+  /** Starts the solver, and starts it again whenever it has left for a periodic checkpoint. */
+  private SolverExitHandler.Result runSolver(
+      History history,
+      CheckpointCoordinator checkpoints,
+      BeforeAfterStepRunner steps,
+      LiveLogUploader log)
+      throws Exception {
+    var notes = new UserNoteCollector(gang, status, log);
+    while (true) {
+      RunningSolver solver = startSolver(log);
+      licenseReleaser.ifPresent(LicenseReleaser::recordHolder);
+      Optional<CheckpointScheduler> scheduler =
+          CheckpointScheduler.of(order, host.dialect(), gang, checkpoints, status);
+      var exitHandler =
+          new SolverExitHandler(order, status, stop, checkpoints, scheduler, history, steps);
+      SolverExitHandler.Result end =
+          new SolverMonitor(host, gang, status, stop, scheduler, exitHandler, notes)
+              .monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
+      Dump saved = end.resumeFrom();
+      if (saved == null) {
+        return end;
+      }
+      log.announce("The solver goes on from %s.".formatted(saved.position()));
+      gang.askAll(new GangMessage.Resume(saved), GangMessage.Done.class);
+    }
+  }
+
+  /** Once the ranks are gone: frees licences that they had no time to return. */
+  CompletableFuture<?> releaseLicenses() {
+    return licenseReleaser.isPresent()
+        ? licenseReleaser.get().releaseOwn()
+        : CompletableFuture.completedFuture(true);
+  }
+
+  /** Once the attempt is over, however far it has come: ends postRun, and sends the log's rest. */
+  CompletableFuture<?> shutDown() {
+    return Threads.call(
+        "wrap-up",
+        () -> {
+          postRun.halt();
+          return liveLog.map(log -> log.close().join());
+        });
+  }
+
+  private AttemptVerdict republishFinishedJob(History history) throws IOException, JobException {
+    host.publish(history.outputs().orElseThrow(), () -> true);
+    checkAllOutputsSaved(history.outputs().orElseThrow());
+    Retirement.retire(host.storage());
+    return finishedEarlierVerdict(history.finished().orElseThrow());
+  }
+
+  /** Fails a job that has finished, once it has published all that it could, if any is missing. */
+  public static void checkAllOutputsSaved(Manifest outputs) throws JobException {
+    List<String> unsaved = outputs.snapshot().unsaved();
+    if (!unsaved.isEmpty()) {
+      throw new JobException(
+          "The job has run to its end, but its results are not whole. " + unsaved.get(0));
+    }
+  }
+
+  private static AttemptVerdict finishedEarlierVerdict(Manifest finished) {
+    return new AttemptVerdict(
+        Kind.FINISHED,
+        "The solver had finished in attempt %d.".formatted(finished.attempt()),
+        0,
+        false,
+        finished.endedEarlyAtPercent());
+  }
+
+  private String solverBuild(History history)
+      throws IOException, JobException, DamagedException, HostLostException {
+    try {
+      return commonBuild();
+    } catch (JobException e) {
+      throw FailureClassifier.failUnlessCheckpointed(e, !history.checkpoints().isEmpty());
+    }
+  }
+
+  private String commonBuild()
+      throws IOException, JobException, DamagedException, HostLostException {
+    List<GangMessage.Build> builds =
+        gang.askAll(new GangMessage.IdentifyBuild(), GangMessage.Build.class);
+    for (int other = 1; other < builds.size(); other++) {
+      if (!builds.get(other).equals(builds.get(0))) {
+        throw new JobException(
+            ("The executable %s, or a library of its build, differs between %s and %s. Install one"
+                    + " build on every host.")
+                .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
+      }
+    }
+    return builds.get(0).id();
+  }
+
+  private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobException {
+    status.enter(Stage.SOLVING);
+    try {
+      return host.ranks()
+          .start(
+              (index, command) ->
+                  gang.ask(index, new GangMessage.RunDaemon(command), GangMessage.Exited.class)
+                      .status(),
+              host.workDir().resolve(OUTPUT_FILE),
+              line -> {
+                host.dialect().onOutputLine(line);
+                log.add(line);
+              });
+    } catch (JobException e) {
+      throw FailureClassifier.failUnlessCheckpointed(e, status.hasCheckpoint());
+    }
+  }
+}

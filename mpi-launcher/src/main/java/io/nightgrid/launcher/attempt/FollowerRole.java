@@ -1,0 +1,65 @@
+package io.nightgrid.launcher.attempt;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.LeaderConnection;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Does what the leader asks, until the leader ends the attempt, is lost, or takes too long. */
+final class FollowerRole implements LauncherRole {
+  private final RunOrder order;
+  private final HostWorker host;
+  private final StopSignal stop;
+  private final CompletableFuture<LeaderConnection> joined = new CompletableFuture<>();
+
+  FollowerRole(RunOrder order, HostWorker host, StopSignal stop) {
+    this.order = order;
+    this.host = host;
+    this.stop = stop;
+  }
+
+  @Override
+  public AttemptOutcome run() {
+    CompletableFuture<AttemptOutcome> outcome =
+        Threads.call("follower", this::serve).exceptionally(OutcomeMapper::outcomeOf);
+    OutcomeMapper.awaitAny(outcome, stop.whenRequested());
+
+    // From here on either the outcome is known, and nothing waits, or a stop is requested.
+    Duration slotLength = order.checkpoint().slotLength();
+    Duration halfMargin = OutcomeMapper.shutdownMargin(slotLength).dividedBy(2);
+    long start = System.nanoTime();
+    OutcomeMapper.awaitAny(halfMargin, outcome, joined);
+    if (joined.isDone() && !outcome.isDone()) {
+      joined.join().requestStop();
+      OutcomeMapper.awaitAny(
+          slotLength.minus(halfMargin).minusNanos(System.nanoTime() - start), outcome);
+    }
+    return outcome.getNow(
+        OutcomeMapper.outcomeOf(
+            new AttemptVerdict(
+                AttemptOutcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")));
+  }
+
+  private AttemptOutcome serve() throws Exception {
+    LeaderConnection membership =
+        LeaderConnection.join(
+            order.gang(), order.target().hostIndex(), GangCoordinator.HEARTBEAT_TIMEOUT);
+    joined.complete(membership);
+    Log.say(
+        "Joined %s, whose log has the solver's output.".formatted(order.gang().leader().node()));
+    return membership.serve(host);
+  }
+
+  @Override
+  public void cleanUp() {
+    // The leader sees the connection close as this process ends.
+  }
+}

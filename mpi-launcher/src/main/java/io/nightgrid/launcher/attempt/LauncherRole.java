@@ -1,0 +1,36 @@
+package io.nightgrid.launcher.attempt;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.process.ChildProcessTracker;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A launcher's part in its attempt: leader or follower. */
+public interface LauncherRole {
+  static LauncherRole of(
+      RunOrder order, Path scratch, ChildProcessTracker processes, StopSignal stop)
+      throws IOException, JobException {
+    try {
+      var host = new HostWorker(order, scratch, processes);
+      return order.isLeader()
+          ? new LeaderRole(order, host, stop)
+          : new FollowerRole(order, host, stop);
+    } catch (JobException e) {
+      throw FailureClassifier.failUnlessCheckpointed(e, order.job().knownCheckpoint() > 0);
+    }
+  }
+
+  /**
+   * Plays the part to its end. Once a stop is requested this returns within the order's slot
+   * length, whatever the solver, the store and the other hosts do.
+   */
+  AttemptOutcome run();
+
+  /** Called last, when this host's processes have ended and its outcome is written. */
+  void cleanUp();
+}

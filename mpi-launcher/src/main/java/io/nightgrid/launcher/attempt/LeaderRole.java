@@ -1,0 +1,71 @@
+package io.nightgrid.launcher.attempt;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Runs the {@link AttemptRunner} on a thread of its own, and ends it when a host is lost or time is
+ * up. This thread never touches the store or the network, so a hung one can't keep the gang late.
+ */
+final class LeaderRole implements LauncherRole {
+  private final Duration slotLength;
+  private final StopSignal stop;
+  private final AttemptStatusTracker status;
+  private final GangCoordinator gang;
+  private final AttemptRunner attempt;
+  private CompletableFuture<?> followersGone = CompletableFuture.completedFuture(true);
+
+  LeaderRole(RunOrder order, HostWorker host, StopSignal stop) {
+    this.slotLength = order.checkpoint().slotLength();
+    this.stop = stop;
+    this.status = new AttemptStatusTracker(slotLength);
+    this.gang =
+        new GangCoordinator(order.gang(), GangCoordinator.HEARTBEAT_TIMEOUT, host, stop::request);
+    this.attempt = new AttemptRunner(order, host, gang, status, stop);
+  }
+
+  @Override
+  public AttemptOutcome run() {
+    AttemptOutcome outcome = status.outcome(supervise());
+    followersGone = gang.dismiss(outcome);
+    return outcome;
+  }
+
+  private AttemptVerdict supervise() {
+    CompletableFuture<AttemptVerdict> verdict =
+        Threads.call("attempt", attempt::run).exceptionally(OutcomeMapper::verdictOf);
+    OutcomeMapper.awaitAny(verdict, gang.whenHostLost(), stop.whenRequested());
+    if (!verdict.isDone() && !gang.whenHostLost().isDone()) {
+      if (!status.hasStartedSolver()) {
+        return status.stoppedVerdict("Stopped on request, before the solver had started.");
+      }
+      Log.say("Asked to stop within %d s.".formatted(slotLength.toSeconds()));
+      OutcomeMapper.awaitAny(
+          slotLength.minus(OutcomeMapper.shutdownMargin(slotLength)), verdict, gang.whenHostLost());
+    }
+    if (verdict.isDone()) {
+      return verdict.join();
+    }
+    return gang.whenHostLost().isDone()
+        ? new AttemptVerdict(AttemptOutcome.Kind.INTERRUPTED, gang.whenHostLost().join())
+        : status.stoppedVerdict("Stopped on request, when the time to save its work had run out.");
+  }
+
+  /** Frees licences, and lets the followers hear of the end, or they would report a lost leader. */
+  @Override
+  public void cleanUp() {
+    OutcomeMapper.awaitAny(
+        OutcomeMapper.shutdownMargin(slotLength).dividedBy(2),
+        CompletableFuture.allOf(followersGone, attempt.releaseLicenses(), attempt.shutDown()));
+  }
+}

@@ -1,0 +1,196 @@
+package io.nightgrid.launcher.attempt.checkpointing;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.host.RestartFromSource;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.checkpoint.DamageReports;
+import io.nightgrid.launcher.checkpoint.DamageReports.Evidence;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.checkpoint.History;
+import io.nightgrid.launcher.checkpoint.Journal;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Setup;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangMessage;
+import io.nightgrid.launcher.gang.HostLostException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.IntStream;
+
+/**
+ * Readies every host from the newest checkpoint that is sound, or else from where the job begins.
+ *
+ * <p>Damage that one host finds may be that host's own, so it interrupts the attempt. If it is
+ * found again, the checkpoint before is tried, which is how a site with one host gets on. All
+ * checkpoints are given up only if two hosts have failed to read each.
+ */
+final class CheckpointRestorer {
+  private final GangCoordinator gang;
+  private final HostWorker host;
+  private final Journal journal;
+  private final AttemptStatusTracker status;
+  private final DamageReports reports;
+
+  /** What this attempt has failed to read, newest first. */
+  private final List<Damage> skipped = new ArrayList<>();
+
+  CheckpointRestorer(
+      GangCoordinator gang, HostWorker host, Journal journal, AttemptStatusTracker status) {
+    this.gang = gang;
+    this.host = host;
+    this.journal = journal;
+    this.status = status;
+    this.reports = new DamageReports(host.store());
+  }
+
+  /** Returns where the solver starts, such as "the beginning". */
+  String restore(History history, Setup setup)
+      throws IOException, JobException, DamagedException, HostLostException {
+    for (Manifest checkpoint : History.unpruned(history.checkpoints(), host.store())) {
+      skipManifests(history.unreadableAfter(checkpoint.number()));
+      setup.checkResumes(checkpoint);
+      int number = checkpoint.number();
+      if (tryRestore(new GangMessage.Prepare(checkpoint), "checkpoint " + number, number)) {
+        passOverSkipped();
+        journal.resumedFrom(checkpoint);
+        status.restored(checkpoint.report());
+        return "checkpoint %d, at %s".formatted(number, checkpoint.report().position());
+      }
+    }
+    skipManifests(history.unreadableAfter(0));
+    checkConfirmed();
+    passOverSkipped();
+    status.restored(null);
+    Optional<RestartFromSource> restart = host.restartSource();
+    if (restart.isPresent()) {
+      return restoreFromOtherJob(restart.get(), setup);
+    }
+    gang.askAll(new GangMessage.Prepare(null), GangMessage.Done.class);
+    return "the beginning";
+  }
+
+  private String restoreFromOtherJob(RestartFromSource restart, Setup setup)
+      throws IOException, JobException, HostLostException {
+    String job = restart.from().jobName();
+    for (Manifest source : host.restartDumps(restart, setup)) {
+      String name = "dump %d of job %s".formatted(source.number(), job);
+      if (tryRestore(new GangMessage.RestoreFromOtherJob(source), name, source.number())) {
+        skipped.forEach(damage -> Log.note(damage + " The dump before it is used."));
+        return "the dump of job %s, at %s".formatted(job, source.report().position());
+      }
+    }
+    checkConfirmed();
+    throw new JobException(
+        "No dump of job %s is sound. %s Restore its store, or submit without spec.restartFrom."
+            .formatted(job, skipped.get(0)));
+  }
+
+  /** Says whether every host could read its share. */
+  private boolean tryRestore(GangMessage request, String name, int number)
+      throws IOException, JobException, HostLostException {
+    Map<String, String> findings = collectDamage(request);
+    if (findings.isEmpty()) {
+      reports.withdraw(subjectOf(name));
+    } else {
+      skip(name, number, findings);
+    }
+    return findings.isEmpty();
+  }
+
+  /** A manifest that can't be read may be that of a checkpoint, or of the job's end. */
+  private void skipManifests(List<Integer> unreadable) throws IOException {
+    for (int number : unreadable) {
+      if (skipped.stream().noneMatch(damage -> damage.number() == number)) {
+        skip("manifest " + number, number, Map.of(gang.node(0), "it is missing or damaged"));
+      }
+    }
+  }
+
+  private void skip(String name, int number, Map<String, String> findings) throws IOException {
+    Evidence evidence = reports.add(subjectOf(name), host.order().job().attempt(), findings);
+    var damage = new Damage(name, number, findings, evidence);
+    if (evidence == Evidence.ONE_HOST) {
+      throw new IOException(
+          damage + " The fault may be that host's, so the next attempt reads it again.");
+    }
+    skipped.add(damage);
+  }
+
+  private void checkConfirmed() throws IOException {
+    for (Damage damage : skipped) {
+      if (damage.evidence() != Evidence.TWO_HOSTS) {
+        throw new IOException(
+            damage
+                + " No other host has confirmed that, so the job's work is kept. Retry the job on"
+                + " other hosts, or submit it anew to start from the beginning.");
+      }
+    }
+  }
+
+  private void passOverSkipped() throws IOException {
+    for (Damage damage : skipped) {
+      reports.passOver(damage.number());
+      Log.note(damage + " The job goes on without it, and its files stay in the store.");
+    }
+    skipped.clear();
+  }
+
+  /** Makes a request of all hosts at once, and returns the damage that each has found. */
+  private Map<String, String> collectDamage(GangMessage request)
+      throws IOException, JobException, HostLostException {
+    List<CompletableFuture<GangMessage.Done>> answers =
+        IntStream.range(0, host.order().gang().members().size())
+            .mapToObj(
+                i -> Threads.call("restore", () -> gang.ask(i, request, GangMessage.Done.class)))
+            .toList();
+    OutcomeMapper.awaitAny(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
+    var findings = new LinkedHashMap<String, String>();
+    for (int index = 0; index < answers.size(); index++) {
+      try {
+        answers.get(index).join();
+      } catch (CompletionException e) {
+        findings.put(gang.node(index), damageIn(e));
+      }
+    }
+    return findings;
+  }
+
+  /** Any other fault is thrown. */
+  private static String damageIn(CompletionException failure)
+      throws IOException, JobException, HostLostException {
+    Throwable cause = failure.getCause();
+    if (cause instanceof DamagedException damaged) {
+      return String.valueOf(damaged.getMessage());
+    } else if (cause instanceof IOException e) {
+      throw e;
+    } else if (cause instanceof JobException e) {
+      throw e;
+    } else if (cause instanceof HostLostException e) {
+      throw e;
+    }
+    throw failure;
+  }
+
+  private static String subjectOf(String name) {
+    return name.replace(' ', '-');
+  }
+
+  private record Damage(String name, int number, Map<String, String> findings, Evidence evidence) {
+    @Override
+    public String toString() {
+      return "On %s, %s can't be read: %s."
+          .formatted(
+              String.join(" and ", findings.keySet()), name, findings.values().iterator().next());
+    }
+  }
+}

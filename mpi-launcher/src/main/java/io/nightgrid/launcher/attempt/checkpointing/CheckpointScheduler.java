@@ -1,0 +1,227 @@
+package io.nightgrid.launcher.attempt.checkpointing;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangMessage;
+import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.protocol.order.CheckpointOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rounds in which a running solver's dumps are requested, copied and committed. Copies run on a
+ * thread of their own, so no step here waits for the store, and neither does the solver.
+ */
+public final class CheckpointScheduler {
+  private static final Duration PROBE_PERIOD = Duration.ofMillis(500);
+
+  private final DumpProtocol dumps;
+  private final GangCoordinator gang;
+  private final CheckpointCoordinator checkpoints;
+  private final AttemptStatusTracker status;
+  private final CheckpointOrder order;
+  private CompletableFuture<?> saving = CompletableFuture.completedFuture(true);
+  private Instant due;
+  private Instant lastDumpAt = Instant.now();
+  private Instant nextProbe = Instant.now();
+  private Duration leadTime = Duration.ZERO;
+  private @Nullable Instant requestedAt;
+  private @Nullable Dump captured;
+  private boolean stopping;
+
+  private CheckpointScheduler(
+      DumpProtocol dumps,
+      GangCoordinator gang,
+      CheckpointCoordinator checkpoints,
+      AttemptStatusTracker status,
+      CheckpointOrder order) {
+    this.dumps = dumps;
+    this.gang = gang;
+    this.checkpoints = checkpoints;
+    this.status = status;
+    this.order = order;
+    Instant now = Instant.now();
+    Instant slot = CheckpointSlotTimetable.nextAfter(now, order);
+    // A job with no checkpoint had nothing to restore, so its first uses the store in place of
+    // that.
+    this.due =
+        dumps
+            .firstCheckpointDelay()
+            .map(now::plus)
+            .filter(early -> !status.hasCheckpoint() && early.isBefore(slot))
+            .orElse(slot);
+  }
+
+  /** Returns the rounds for a solver that has just started, if the job takes checkpoints. */
+  public static Optional<CheckpointScheduler> of(
+      RunOrder order,
+      Dialect dialect,
+      GangCoordinator gang,
+      CheckpointCoordinator checkpoints,
+      AttemptStatusTracker status) {
+    return dialect
+        .dumps()
+        .filter(dumps -> dumps.frequency() != DumpProtocol.Frequency.NEVER)
+        .filter(dumps -> order.job().checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE)
+        .map(
+            dumps -> new CheckpointScheduler(dumps, gang, checkpoints, status, order.checkpoint()));
+  }
+
+  /** Returns how long the last dump is waited for before the outputs are saved without it. */
+  public Duration finalDumpTimeout() {
+    return order.slotLength().dividedBy(2);
+  }
+
+  /** Takes the next step toward a running restart. */
+  public void advance() throws HostLostException {
+    if (dumps.frequency() != DumpProtocol.Frequency.PERIODIC) {
+      return;
+    }
+    Instant now = Instant.now();
+    Instant nextSlot = CheckpointSlotTimetable.nextAfter(now, order);
+    // The clock may have been set back.
+    due = nextSlot.isBefore(due) ? nextSlot : due;
+    if (isSaving()) {
+      return;
+    }
+    // The dump is asked for as far ahead as the last one took, so that the slot is spent copying.
+    if (captured == null && (requestedAt != null || !now.isBefore(due.minus(leadTime)))) {
+      captured = requestAndPoll(now).orElse(null);
+    }
+    Dump dump = captured;
+    if (dump != null && !now.isBefore(due)) {
+      captured = null;
+      due = nextSlot;
+      saving = Threads.call("checkpoint", () -> checkpoints.trySaveCheckpoint(dump));
+    }
+  }
+
+  /** Returns how long {@link #advance} has nothing to do; not positive during a round. */
+  public Duration idleTime() {
+    if (dumps.frequency() != DumpProtocol.Frequency.PERIODIC && !stopping) {
+      return order.every();
+    }
+    return requestedAt != null || !saving.isDone()
+        ? Duration.ZERO
+        : Duration.between(Instant.now(), captured == null ? due.minus(leadTime) : due);
+  }
+
+  /** Takes the next step toward the last dump, and returns it once every host has set it aside. */
+  public Optional<Dump> pollFinalDump() throws IOException, HostLostException {
+    Instant now = Instant.now();
+    if (!stopping) {
+      stopping = true;
+      requestedAt = now;
+      dumps.request(true);
+    }
+    return isSaving() ? Optional.empty() : requestAndPoll(now);
+  }
+
+  /** Returns the dump of a solver that obeyed the last request and ended, set aside likewise. */
+  public Optional<Dump> captureAfterStop() throws IOException, HostLostException {
+    return capture(dumps.dumpAfterStop(checkpoints::listDumpFiles));
+  }
+
+  /** Returns the dump of a solver that has finished, set aside likewise. */
+  public Optional<Dump> captureAfterFinish() throws IOException, HostLostException {
+    return capture(dumps.dumpAfterFinish(checkpoints::listDumpFiles));
+  }
+
+  private Optional<Dump> capture(Optional<Dump> dump) throws IOException, HostLostException {
+    return dump.isPresent() && checkpoints.capture(dump.get()) ? dump : Optional.empty();
+  }
+
+  /** Waits for a copy that is under way. */
+  public void awaitSaved() {
+    saving.join();
+  }
+
+  /** Throws what the last copy could not live with, such as a successor's manifest. */
+  public boolean isSaving() {
+    if (saving.isDone()) {
+      saving.join();
+      return false;
+    }
+    return true;
+  }
+
+  /** Asks for a dump, once, and returns it when every host has set its part aside. */
+  private Optional<Dump> requestAndPoll(Instant now) throws HostLostException {
+    try {
+      Instant asked = requestedAt;
+      if (asked == null) {
+        dumps.request(stopping);
+        asked = now;
+        requestedAt = now;
+      }
+      askRanks(now);
+      Duration waited = Duration.between(asked, now);
+      Optional<Dump> dump = dumps.poll(checkpoints::listDumpFiles);
+      if (dump.isEmpty()) {
+        reportIfOverdue(now);
+        return dump;
+      }
+      requestedAt = null;
+      lastDumpAt = now;
+      leadTime = Collections.min(List.of(waited, order.every().dividedBy(2)));
+      return captureAndRelease(dump.get()) ? dump : Optional.empty();
+    } catch (IOException e) {
+      status.checkpointFailed();
+      status.reportProblem("No checkpoint could be taken. " + Disk.explain(e));
+      requestedAt = null;
+      due = CheckpointSlotTimetable.nextAfter(now, order);
+      return Optional.empty();
+    }
+  }
+
+  private boolean captureAndRelease(Dump dump) throws IOException, HostLostException {
+    try {
+      return checkpoints.capture(dump);
+    } finally {
+      dumps.release();
+    }
+  }
+
+  /** Passes the request on once all hosts' ranks can take it, so that all get it or none. */
+  private void askRanks(Instant now) throws IOException, HostLostException {
+    Optional<RankCheckpointRequest> request = dumps.pendingRequest();
+    if (request.isEmpty() || now.isBefore(nextProbe)) {
+      return;
+    }
+    nextProbe = now.plus(PROBE_PERIOD);
+    try {
+      if (gang.askAll(new GangMessage.ProbeRanks(request.get()), GangMessage.Ready.class).stream()
+          .allMatch(GangMessage.Ready::ready)) {
+        gang.askAll(new GangMessage.AskRanks(request.get()), GangMessage.Done.class);
+      }
+    } catch (JobException | DamagedException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** The report is made early enough to be in the job's status within two intervals. */
+  private void reportIfOverdue(Instant now) {
+    if (now.isAfter(lastDumpAt.plus(order.every().multipliedBy(7).dividedBy(4)))) {
+      status.reportProblem(
+          "The solver has not written the dump that it was asked for, so its work is not being"
+              + " saved. "
+              + dumps.adviceWhenOverdue());
+    }
+  }
+}

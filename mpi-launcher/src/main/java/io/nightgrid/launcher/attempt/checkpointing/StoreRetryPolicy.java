@@ -1,0 +1,42 @@
+package io.nightgrid.launcher.attempt.checkpointing;
+
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.checkpoint.SupersededException;
+import io.nightgrid.launcher.gang.HostLostException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Repeats work that the store has refused, with growing pauses.
+ *
+ * @param limit no try begins later than this after the first
+ * @param stopRequested once it is complete the pauses are short, since the hosts must be left soon
+ */
+record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  /** Returns the first result, or nothing if there is none within the limit. */
+  <T> Optional<T> run(StoreOperation<T> work)
+      throws HostLostException, SupersededException, InterruptedException {
+    long start = System.nanoTime();
+    Duration pause = SHORTEST_PAUSE;
+    while (true) {
+      Optional<T> result = work.tryOnce();
+      if (result.isPresent() || System.nanoTime() - start >= limit.toNanos()) {
+        return result;
+      }
+      OutcomeMapper.awaitAny(pause, stopRequested);
+      Thread.sleep(SHORTEST_PAUSE.toMillis());
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
+  }
+
+  /** Work that reports its own failure, and then has no result. */
+  interface StoreOperation<T> {
+    Optional<T> tryOnce() throws HostLostException, SupersededException;
+  }
+}

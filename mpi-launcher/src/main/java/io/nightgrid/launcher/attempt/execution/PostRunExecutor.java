@@ -1,0 +1,111 @@
+package io.nightgrid.launcher.attempt.execution;
+
+import io.nightgrid.launcher.attempt.AttemptRunner;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.LiveLogUploader;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.checkpoint.Cut;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.RunDirectory;
+import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
+import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The engineer's own command, which the leader runs once the solver's results are published.
+ *
+ * <p>It works on a copy in scratch, and what it writes is committed like the solver's outputs. So a
+ * run that is cut off leaves no trace among the results, and the next attempt repeats it alone.
+ */
+public final class PostRunExecutor {
+  private static final String OUTPUT_FILE = "nightgrid-postrun.log";
+
+  private final RunOrder order;
+  private final HostWorker host;
+  private final AttemptStatusTracker status;
+  private final StopSignal stop;
+  private final StepCommandRunner command;
+
+  public PostRunExecutor(
+      RunOrder order, HostWorker host, AttemptStatusTracker status, StopSignal stop) {
+    this.order = order;
+    this.host = host;
+    this.status = status;
+    this.stop = stop;
+    this.command = host.newStepRunner();
+  }
+
+  public boolean isRequested() {
+    return !order.job().postRun().isEmpty();
+  }
+
+  /** Runs the command on a finished solver's outputs, and returns the verdict on the whole job. */
+  public AttemptVerdict run(
+      Manifest finished,
+      AttemptVerdict solved,
+      CheckpointCoordinator checkpoints,
+      LiveLogUploader log)
+      throws Exception {
+    status.enter(Stage.POST_RUN);
+    // A command that is begun only to be killed would have its side effects twice.
+    if (stop.isRequested()) {
+      return status.stoppedVerdict("Stopped on request.");
+    }
+    Snapshot results = host.gatheredResults(finished);
+    status.beginStoreOperation("copying the results for postRun");
+    RunDirectory directory = host.restoreForPostRun(results);
+    status.endStoreOperation();
+
+    log.announce("Running postRun on %s.".formatted(order.member().node()));
+    Path workDir = host.workDir();
+    var step = new Step("postRun", order.job().postRun(), workDir, Map.of());
+    StepResult result = command.run(step, workDir.resolve(OUTPUT_FILE), log::add);
+    host.checkScratchSpace();
+    boolean succeeded = result.status() == 0;
+    if (!succeeded && stop.isRequested()) {
+      // A host that shuts down signals every process.
+      return status.stoppedVerdict("postRun ended while it was being stopped.");
+    }
+
+    Cut cut = directory.cut(null).orElseThrow();
+    // No result is ever deleted, and only a command that succeeds may change one.
+    CheckpointCoordinator.Uploader files =
+        number -> {
+          Snapshot stored = checkpoints.stillStored(results);
+          Snapshot written = cut.uploadBesideJournal(host.store(), number, stored);
+          return succeeded ? written.over(stored) : stored.over(written);
+        };
+    Manifest.Kind kind = succeeded ? Manifest.Kind.POST_RUN : Manifest.Kind.FAILED;
+    Manifest committed = checkpoints.commitWithRetry(kind, files);
+    checkpoints.publish(committed);
+    if (succeeded) {
+      AttemptRunner.checkAllOutputsSaved(committed);
+    }
+    return succeeded ? solved.withRemark("postRun succeeded.") : failure(result);
+  }
+
+  private static AttemptVerdict failure(StepResult result) {
+    return new AttemptVerdict(
+        Kind.FAILED,
+        ("The solver has finished and its results are published, but postRun exited with code %d."
+                + " A retry runs postRun alone.%s")
+            .formatted(result.status(), result.outputSentence()),
+        result.status());
+  }
+
+  /** Ends the command, if the attempt is over before it is. */
+  public void halt() throws InterruptedException {
+    if (isRequested()) {
+      command.halt();
+    }
+  }
+}

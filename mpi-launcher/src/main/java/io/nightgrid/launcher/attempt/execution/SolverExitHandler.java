@@ -1,0 +1,163 @@
+package io.nightgrid.launcher.attempt.execution;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.checkpoint.History;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.SupersededException;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Commits and publishes what the solver's end means. */
+public final class SolverExitHandler {
+  private final AttemptStatusTracker status;
+  private final StopSignal stop;
+  private final CheckpointCoordinator checkpoints;
+  private final Optional<CheckpointScheduler> scheduler;
+  private final History history;
+  private final BeforeAfterStepRunner steps;
+  private final boolean keepsPartialOutputs;
+
+  /** Takes the history as the attempt found it. */
+  public SolverExitHandler(
+      RunOrder order,
+      AttemptStatusTracker status,
+      StopSignal stop,
+      CheckpointCoordinator checkpoints,
+      Optional<CheckpointScheduler> scheduler,
+      History history,
+      BeforeAfterStepRunner steps) {
+    this.status = status;
+    this.stop = stop;
+    this.checkpoints = checkpoints;
+    this.scheduler = scheduler;
+    this.history = history;
+    this.steps = steps;
+    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    this.keepsPartialOutputs = order.job().command() == null;
+  }
+
+  /** Concludes a run in which the solver ended by itself, as the dialect has judged it. */
+  Result handleExit(AttemptVerdict verdict) throws Exception {
+    scheduler.ifPresent(CheckpointScheduler::awaitSaved);
+    if (verdict.kind() == Kind.FINISHED) {
+      return steps.hasAfter()
+          ? steps.saveAndRunAfter(verdict)
+          : new Result(verdict, commitFinished(verdict), null);
+    }
+    if (verdict.kind() == Kind.STOPPED) {
+      Optional<Dump> dump = scheduler.orElseThrow().captureAfterStop();
+      return stop.isRequested() ? handleStop(dump) : saveAndResume(dump, verdict);
+    }
+    if (stop.isRequested()) {
+      // A host that shuts down signals the ranks too. A true error comes up again next time.
+      saveWithoutDump();
+      return Result.unfinished(
+          status.stoppedVerdict("The solver ended while it was being stopped."));
+    }
+    // A plain command's failure is its answer, whatever it has printed.
+    boolean stands = scheduler.isEmpty();
+    if (stands ? verdict.kind() == Kind.FAILED : FailureClassifier.countsAgainstJob(verdict)) {
+      // Also if the job is tried again: the manifest is how the next attempt knows of this end.
+      saveOutputs(Manifest.Kind.FAILED);
+    }
+    return Result.unfinished(
+        stands ? verdict : FailureClassifier.classify(verdict, status.latest(), history));
+  }
+
+  /** The solver stays down during the copy, since it may rewrite any file when it starts. */
+  private Result saveAndResume(Optional<Dump> dump, AttemptVerdict verdict) throws Exception {
+    if (dump.isEmpty()) {
+      return Result.unfinished(
+          new AttemptVerdict(
+              Kind.INTERRUPTED,
+              "The solver exited when it was asked for a checkpoint, and had written none. See"
+                  + " the job's logs, and check the Solver's spec.custom."));
+    }
+    boolean saved = checkpoints.trySaveCheckpoint(dump.get());
+    if (!stop.isRequested()) {
+      return new Result(verdict, null, dump.get());
+    }
+    return saved
+        ? Result.unfinished(status.stoppedVerdict("Stopped on request."))
+        : handleStop(scheduler.orElseThrow().captureAfterStop());
+  }
+
+  /** The last dump is part of the same commit, so a finished job has both or neither. */
+  private Manifest commitFinished(AttemptVerdict verdict) throws Exception {
+    Optional<Dump> last = lastDump();
+    if (last.isEmpty()) {
+      checkpoints.capture(null);
+    }
+    Manifest finished =
+        checkpoints.commitFinishedWithRetry(last.orElse(null), verdict.endedEarlyAtPercent());
+    checkpoints.publish(finished);
+    return finished;
+  }
+
+  /** Too many files for a checkpoint must not make a solver that has finished run again. */
+  private Optional<Dump> lastDump() throws HostLostException {
+    try {
+      return scheduler.isEmpty() ? Optional.empty() : scheduler.get().captureAfterFinish();
+    } catch (IOException e) {
+      Log.note("The solver's last dump was not saved. " + Disk.explain(e));
+      return Optional.empty();
+    }
+  }
+
+  /** Concludes a run that was stopped on request, with the dump that has been set aside. */
+  Result handleStop(Optional<Dump> last) throws Exception {
+    if (last.isPresent()) {
+      checkpoints.publishWithRetry(
+          checkpoints.commitWithRetry(Manifest.Kind.CHECKPOINT, last.get()));
+    } else {
+      saveWithoutDump();
+    }
+    return Result.unfinished(status.stoppedVerdict("Stopped on request."));
+  }
+
+  /** The request may be the engineer's to stop for good, who then wants the outputs so far. */
+  void saveWithoutDump() throws HostLostException, SupersededException {
+    if (keepsPartialOutputs) {
+      saveOutputs(Manifest.Kind.STOPPED);
+    }
+  }
+
+  /** Nothing resumes from these, so a store that refuses them is not waited for. */
+  private void saveOutputs(Manifest.Kind kind) throws HostLostException, SupersededException {
+    try {
+      checkpoints.capture(null);
+    } catch (IOException e) {
+      status.reportProblem("Its outputs could not be listed. " + Disk.explain(e));
+      return;
+    }
+    Optional<Manifest> outputs = checkpoints.tryCommit(kind, null);
+    if (outputs.isPresent()) {
+      checkpoints.publishOrReport(outputs.get());
+    }
+  }
+
+  /**
+   * How the solver's part of an attempt ended.
+   *
+   * @param finished the commit that says that the solver is done; null if it isn't
+   * @param resumeFrom set if the solver has left only to be saved, and is to be started again
+   */
+  public record Result(
+      AttemptVerdict verdict, @Nullable Manifest finished, @Nullable Dump resumeFrom) {
+    static Result unfinished(AttemptVerdict verdict) {
+      return new Result(verdict, null, null);
+    }
+  }
+}

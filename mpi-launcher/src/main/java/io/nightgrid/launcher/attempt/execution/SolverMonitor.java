@@ -1,0 +1,159 @@
+package io.nightgrid.launcher.attempt.execution;
+
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
+import io.nightgrid.launcher.attempt.host.HostWorker;
+import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
+import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.attempt.status.UserNoteCollector;
+import io.nightgrid.launcher.checkpoint.SupersededException;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RankError;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangMessage;
+import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.mpi.RunningSolver;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The part of an attempt from the solver's start to the commit of how it ended. */
+public final class SolverMonitor {
+  /** When a host is cleared its ranks may die first, and its launcher a moment later. */
+  private static final Duration HOST_LOSS_GRACE = Duration.ofSeconds(1);
+
+  private final HostWorker host;
+  private final GangCoordinator gang;
+  private final AttemptStatusTracker status;
+  private final StopSignal stop;
+  private final Optional<CheckpointScheduler> scheduler;
+  private final SolverExitHandler exitHandler;
+  private final UserNoteCollector notes;
+  private final long began = System.nanoTime();
+  private final CountDownLatch endOrStop = new CountDownLatch(1);
+  private Optional<Instant> stoppingSince = Optional.empty();
+  private boolean savedWithoutDump;
+
+  public SolverMonitor(
+      HostWorker host,
+      GangCoordinator gang,
+      AttemptStatusTracker status,
+      StopSignal stop,
+      Optional<CheckpointScheduler> scheduler,
+      SolverExitHandler exitHandler,
+      UserNoteCollector notes) {
+    this.host = host;
+    this.gang = gang;
+    this.status = status;
+    this.stop = stop;
+    this.scheduler = scheduler;
+    this.exitHandler = exitHandler;
+    this.notes = notes;
+  }
+
+  /**
+   * Takes checkpoints until the solver ends or has been stopped.
+   *
+   * @param onCleanExit is run if every rank returns 0
+   */
+  public SolverExitHandler.Result monitor(RunningSolver solver, Runnable onCleanExit)
+      throws Exception {
+    Threads.start(
+        "end-or-stop",
+        () -> {
+          OutcomeMapper.awaitAny(solver.whenEnded(), stop.whenRequested());
+          endOrStop.countDown();
+        });
+    while (!endsBeforeNextPoll(solver)) {
+      updateStatus();
+      Optional<AttemptVerdict> abort = host.dialect().reasonToAbort();
+      if (abort.isPresent()) {
+        gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class);
+        return exitHandler.handleExit(abort.get());
+      }
+      if (stop.isRequested()) {
+        status.enter(Stage.STOPPING);
+        Optional<Dump> last =
+            scheduler.isEmpty() ? Optional.empty() : scheduler.get().pollFinalDump();
+        if (scheduler.isEmpty() || last.isPresent()) {
+          // The hosts get their processors back while the files are copied.
+          gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class);
+          return exitHandler.handleStop(last);
+        }
+        saveIfNoDumpComes(scheduler.get());
+      } else if (scheduler.isPresent()) {
+        scheduler.get().advance();
+      }
+    }
+    SolverExit exit = collectExit(solver);
+    if (exit.isClean()) {
+      onCleanExit.run();
+    }
+    updateStatus();
+    SolverExitHandler.Result end =
+        exitHandler.handleExit(
+            solver.mpiInitFailed() && !exit.isClean()
+                ? new AttemptVerdict(
+                    Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
+                : host.dialect().classifyExit(exit));
+    updateStatus();
+    return end;
+  }
+
+  /** The solver's end and a request to stop are noticed at once, however long the pause. */
+  private boolean endsBeforeNextPoll(RunningSolver solver)
+      throws IOException, InterruptedException {
+    Duration running = Duration.ofNanos(System.nanoTime() - began);
+    Duration pause =
+        SolverPollInterval.next(
+            running, scheduler.map(CheckpointScheduler::idleTime).orElse(running));
+    boolean urgent = endOrStop.await(pause.toMillis(), TimeUnit.MILLISECONDS);
+    return solver.endsWithin(urgent ? SolverPollInterval.SHORTEST : Duration.ZERO);
+  }
+
+  /** A job that has never dumped has published nothing, and half its time to leave is gone. */
+  private void saveIfNoDumpComes(CheckpointScheduler active)
+      throws HostLostException, SupersededException {
+    Instant now = Instant.now();
+    Instant since = stoppingSince.orElse(now);
+    stoppingSince = Optional.of(since);
+    boolean overdue = now.isAfter(since.plus(active.finalDumpTimeout()));
+    if (overdue && !savedWithoutDump && !active.isSaving() && !status.hasCheckpoint()) {
+      savedWithoutDump = true;
+      exitHandler.saveWithoutDump();
+    }
+  }
+
+  private void updateStatus() {
+    notes.collectIfDue();
+    status.whyNoCheckpoint(host.dialect().whyNoCheckpoint());
+    status.recordPercentDone(host.dialect().percentDone(), Instant.now());
+    status.reportDumpProblem(host.dialect().dumps().flatMap(DumpProtocol::problem));
+  }
+
+  private SolverExit collectExit(RunningSolver solver) throws Exception {
+    if (solver.status() != 0) {
+      Thread.sleep(HOST_LOSS_GRACE.toMillis());
+    }
+    // Every host must answer this, so a lost one is never taken for the solver's error.
+    List<SolverExit.Rank> ranks =
+        gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class).stream()
+            .flatMap(answer -> answer.ended().stream())
+            .toList();
+    List<RankError> complaints =
+        gang.askAll(new GangMessage.ReadLogs(), GangMessage.RankErrors.class).stream()
+            .flatMap(answer -> answer.found().stream())
+            .toList();
+    return solver.exit(ranks).withRankErrors(complaints);
+  }
+}

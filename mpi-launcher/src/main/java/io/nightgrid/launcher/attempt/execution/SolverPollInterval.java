@@ -1,0 +1,28 @@
+package io.nightgrid.launcher.attempt.execution;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+/** How often the leader looks at its solver. Each look takes a core from a rank. */
+final class SolverPollInterval {
+  static final Duration SHORTEST = Duration.ofMillis(50);
+
+  private static final Duration LONGEST = Duration.ofSeconds(1);
+
+  /** MPI's calls to other hosts come at the start, so they wait for this share of it at most. */
+  private static final int SHARE_OF_RUN = 20;
+
+  private SolverPollInterval() {}
+
+  /**
+   * Returns the time to the next look.
+   *
+   * @param running since the solver was started
+   * @param idle until a checkpoint needs the next step; not positive if one does now
+   */
+  static Duration next(Duration running, Duration idle) {
+    Duration longest = Collections.min(List.of(running.dividedBy(SHARE_OF_RUN), idle, LONGEST));
+    return Collections.max(List.of(longest, SHORTEST));
+  }
+}

@@ -1,0 +1,38 @@
+package io.nightgrid.launcher.attempt.host;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Tells a fault of a host's scratch disk from one of the job. */
+public final class ScratchSpaceCheck {
+  /** MPI frees its own files in scratch as it ends, so a disk that was full has this much again. */
+  private static final long FREED_BYTES = 16 << 20;
+
+  private static final long FREED_BYTES_PER_RANK = 8 << 20;
+
+  /** LAMMPS and Fortran's runtime report some failed writes without the system's reason. */
+  private static final Pattern DISK_ERROR =
+      Pattern.compile(
+          "(?i)No space left on device|Disk quota exceeded|(I/O|Input/output) error"
+              + "|error (while |during )?writ");
+
+  private ScratchSpaceCheck() {}
+
+  /**
+   * Refuses a disk that is full. Solvers pass over writes that fail, so neither a dump nor a clean
+   * exit can be trusted then.
+   */
+  static void checkNotFull(Path scratch, int ranks) throws IOException {
+    if (scratch.toFile().getUsableSpace() < FREED_BYTES + ranks * FREED_BYTES_PER_RANK) {
+      throw new IOException(
+          "The scratch disk is full, so what the solver wrote last is not used. If this keeps"
+              + " happening, raise spec.requires.scratch.");
+    }
+  }
+
+  /** Says whether a solver's last words blame the disk, which it may have cleared since. */
+  public static boolean mentionsDiskError(String message) {
+    return DISK_ERROR.matcher(message).find();
+  }
+}

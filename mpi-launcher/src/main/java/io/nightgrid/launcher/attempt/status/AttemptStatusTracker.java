@@ -1,0 +1,224 @@
+package io.nightgrid.launcher.attempt.status;
+
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import io.nightgrid.protocol.report.CheckpointReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the leader can tell of its attempt. Reading it never waits for the store or a host. */
+public final class AttemptStatusTracker {
+  private static final int NOTES_SHOWN = 3;
+
+  private final Duration slotLength;
+  private final Set<String> notes = new LinkedHashSet<>();
+  private @Nullable String whyNoCheckpoint;
+  private Stage stage = Stage.FORMING;
+  private @Nullable CheckpointReport restored;
+  private @Nullable CheckpointReport latest;
+  private @Nullable String reportProblem;
+  private @Nullable String reportDumpProblem;
+  private @Nullable String storeOperation;
+  private long storeOperationStart;
+  private int failedCheckpoints;
+  private @Nullable Sample first;
+  private @Nullable Sample newest;
+
+  public AttemptStatusTracker(Duration slotLength) {
+    this.slotLength = slotLength;
+  }
+
+  public synchronized void enter(Stage next) {
+    stage = next;
+  }
+
+  public synchronized boolean hasStartedSolver() {
+    return stage != Stage.FORMING && stage != Stage.RESTORING;
+  }
+
+  public synchronized void restored(@Nullable CheckpointReport checkpoint) {
+    restored = checkpoint;
+    latest = checkpoint;
+  }
+
+  public synchronized void latest(CheckpointReport checkpoint) {
+    latest = checkpoint;
+  }
+
+  public synchronized @Nullable CheckpointReport latest() {
+    return latest;
+  }
+
+  public synchronized void clearProblem() {
+    reportProblem = null;
+  }
+
+  public void committed(Manifest manifest) {
+    clearProblem();
+    if (manifest.kind() == Manifest.Kind.CHECKPOINT) {
+      CheckpointReport checkpoint = manifest.report();
+      latest(checkpoint);
+      Log.say(
+          "Committed checkpoint %d, at %s.".formatted(checkpoint.number(), checkpoint.position()));
+    }
+  }
+
+  /** Keeps a line for the job's user, and says whether it is new. */
+  synchronized boolean addNote(String line) {
+    return notes.add(line);
+  }
+
+  private @Nullable String notes() {
+    String shown = notes.stream().limit(NOTES_SHOWN).collect(joining(" "));
+    String rest = notes.size() > NOTES_SHOWN ? " The job's logs have more notes." : "";
+    return notes.isEmpty() ? null : shown + rest;
+  }
+
+  public synchronized void whyNoCheckpoint(Optional<String> reason) {
+    whyNoCheckpoint = reason.orElse(null);
+  }
+
+  public synchronized void checkpointFailed() {
+    failedCheckpoints++;
+  }
+
+  public synchronized boolean hasCheckpoint() {
+    return latest != null;
+  }
+
+  /** Notes work that needs the store, such as "saving the final outputs", in case it hangs. */
+  public synchronized void beginStoreOperation(String operation) {
+    storeOperation = operation;
+    storeOperationStart = System.nanoTime();
+  }
+
+  public synchronized void endStoreOperation() {
+    storeOperation = null;
+  }
+
+  /** Reports what keeps the solver's dumps from coming, for as long as it does. */
+  public void reportDumpProblem(Optional<String> message) {
+    synchronized (this) {
+      if (message.equals(Optional.ofNullable(reportDumpProblem))) {
+        return;
+      }
+      reportDumpProblem = message.orElse(null);
+    }
+    message.ifPresent(Log::say);
+  }
+
+  /** Returns all that is wrong, counting work that has kept the store busy beyond the patience. */
+  private @Nullable String problems(Duration storeTimeout) {
+    boolean hung =
+        storeOperation != null && System.nanoTime() - storeOperationStart > storeTimeout.toNanos();
+    // The words hold no running count, so that the job's status isn't written at every poll.
+    String waiting =
+        hung
+            ? "The store is slow or hung: %s has not ended in time. Check its server."
+                .formatted(storeOperation)
+            : null;
+    return joinSentences(reportDumpProblem, reportProblem, waiting);
+  }
+
+  private static @Nullable String joinSentences(@Nullable String... parts) {
+    String all = Stream.of(parts).filter(Objects::nonNull).collect(joining(" "));
+    return all.isEmpty() ? null : all;
+  }
+
+  /** Reports a fault that the solver can live with, until the next checkpoint is committed. */
+  public void reportProblem(String message) {
+    synchronized (this) {
+      if (message.equals(reportProblem)) {
+        return;
+      }
+      reportProblem = message;
+    }
+    Log.say(message);
+  }
+
+  public synchronized void recordPercentDone(OptionalDouble percentDone, Instant now) {
+    if (percentDone.isPresent() && (newest == null || newest.percent < percentDone.getAsDouble())) {
+      newest = new Sample(percentDone.getAsDouble(), now);
+      first = first == null ? newest : first;
+    }
+  }
+
+  public synchronized AttemptProgress progress() {
+    Double percent = newest == null ? null : newest.percent;
+    return new AttemptProgress(
+        AttemptProgress.VERSION,
+        stage,
+        percent,
+        estimatedFinish(),
+        restored,
+        latest,
+        joinSentences(problems(slotLength), notes()),
+        failedCheckpoints,
+        whyNoCheckpoint);
+  }
+
+  /** Assumes that the rest goes at this attempt's pace so far. */
+  private @Nullable Instant estimatedFinish() {
+    if (first == null || newest == null || newest.percent <= first.percent) {
+      return null;
+    }
+    double millisPerPercent =
+        Duration.between(first.at, newest.at).toMillis() / (newest.percent - first.percent);
+    return newest.at.plusMillis((long) (millisPerPercent * (100 - newest.percent)));
+  }
+
+  /** Returns the verdict on an attempt that leaves on request, whatever it could save. */
+  public synchronized AttemptVerdict stoppedVerdict(String how) {
+    if (stage == Stage.POST_RUN) {
+      return new AttemptVerdict(
+          AttemptOutcome.Kind.STOPPED,
+          how + " The solver has finished, and the next attempt runs postRun alone.");
+    }
+    if (latest == null && !hasStartedSolver()) {
+      // The store may not have been read yet.
+      return new AttemptVerdict(
+          AttemptOutcome.Kind.STOPPED, how + " Any checkpoint is kept for the next attempt.");
+    }
+    String next =
+        latest == null
+            ? "There is no checkpoint, so the next attempt starts from the beginning."
+            : "The next attempt resumes from checkpoint %d, at %s."
+                .formatted(latest.number(), latest.position());
+    return new AttemptVerdict(AttemptOutcome.Kind.STOPPED, how + " " + next);
+  }
+
+  public synchronized AttemptOutcome outcome(AttemptVerdict verdict) {
+    notes.addAll(Log.takeNotes());
+    AttemptVerdict completed =
+        switch (verdict.kind()) {
+          case STOPPED -> verdict.withRemark(problems(slotLength.dividedBy(2)));
+          case FINISHED -> verdict.withRemark(reportDumpProblem);
+          case FAILED -> verdict.withRemark(reportProblem);
+          case INTERRUPTED, LICENSE_DENIED, INPUT_CHANGED -> verdict;
+        };
+    return new AttemptOutcome(
+        AttemptOutcome.VERSION,
+        completed.kind(),
+        completed.withRemark(notes()).message(),
+        completed.exitCode(),
+        restored,
+        latest,
+        completed.endedEarlyAtPercent(),
+        whyNoCheckpoint);
+  }
+
+  private record Sample(double percent, Instant at) {}
+}

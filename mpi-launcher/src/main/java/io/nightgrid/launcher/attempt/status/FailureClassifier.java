@@ -1,0 +1,64 @@
+package io.nightgrid.launcher.attempt.status;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.attempt.host.ScratchSpaceCheck;
+import io.nightgrid.launcher.checkpoint.History;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.CheckpointReport;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a job from being failed for what its hosts did. */
+public final class FailureClassifier {
+  private FailureClassifier() {}
+
+  /**
+   * Returns the verdict that stands, for a solver that takes checkpoints.
+   *
+   * <p>A rank that MPI aborts after a network fault looks like one that crashed. So a death without
+   * an error of the solver's own fails the job only when it repeats from the same checkpoint.
+   *
+   * @param latest the job's newest checkpoint
+   * @param history as this attempt found it
+   */
+  public static AttemptVerdict classify(
+      AttemptVerdict verdict, @Nullable CheckpointReport latest, History history) {
+    if (verdict.kind() != Kind.FAILED) {
+      return verdict;
+    }
+    if (!countsAgainstJob(verdict)) {
+      return new AttemptVerdict(
+          Kind.INTERRUPTED,
+          verdict.message()
+              + "\nA disk was full or failed. If this repeats, raise spec.requires.scratch.");
+    }
+    if (verdict.unexplained() && !history.failedSince(latest == null ? 0 : latest.number())) {
+      return new AttemptVerdict(
+          Kind.INTERRUPTED,
+          "%s\nIt named no error, so it is tried once more from %s."
+              .formatted(
+                  verdict.message(),
+                  latest == null ? "the start" : "checkpoint " + latest.number()));
+    }
+    return verdict;
+  }
+
+  /**
+   * Returns a fault in what one host was given, for the caller to throw. Other hosts may do better.
+   *
+   * @throws IOException in its place, if the job has work to lose
+   */
+  public static JobException failUnlessCheckpointed(JobException fault, boolean hasCheckpoint)
+      throws IOException {
+    if (hasCheckpoint) {
+      throw new IOException(fault.getMessage(), fault);
+    }
+    return fault;
+  }
+
+  /** Says whether an end goes on record. That of a full disk would use up the one further try. */
+  public static boolean countsAgainstJob(AttemptVerdict verdict) {
+    return verdict.kind() == Kind.FAILED && !ScratchSpaceCheck.mentionsDiskError(verdict.message());
+  }
+}

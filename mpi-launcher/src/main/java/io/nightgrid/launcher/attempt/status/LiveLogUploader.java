@@ -1,0 +1,70 @@
+package io.nightgrid.launcher.attempt.status;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.store.LogWriter;
+import io.nightgrid.launcher.store.Store;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The solver's output on its way to the store, for {@code kubectl nightgrid logs}. */
+public final class LiveLogUploader {
+  /** An engineer watches the start. Later on, hundreds of jobs share one file server. */
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+  private static final Duration PAUSE_STEP = Duration.ofMillis(100);
+
+  private final LogWriter writer;
+  private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> closed;
+
+  public LiveLogUploader(Store store, int attempt) {
+    this.writer = new LogWriter(store, attempt);
+    this.closed = Threads.call("log", this::uploadUntilClosed);
+  }
+
+  public void add(String line) {
+    writer.add(line);
+  }
+
+  /** Adds a line of the launcher's own, which goes to the pod's log too. */
+  public void announce(String line) {
+    Log.say(line);
+    addNote(line);
+  }
+
+  /** Adds a line of the launcher's own. It is kept however much the solver prints. */
+  void addNote(String line) {
+    writer.addNote("nightgrid: " + line);
+  }
+
+  /** Sends the rest. The result completes when the store has taken or refused it. */
+  public CompletableFuture<Boolean> close() {
+    closing.complete(true);
+    return closed;
+  }
+
+  private boolean uploadUntilClosed() {
+    Duration pause = FIRST_PAUSE;
+    while (!closing.isDone()) {
+      flush();
+      OutcomeMapper.awaitAny(pause, closing);
+      pause = Collections.min(List.of(pause.plus(PAUSE_STEP), LONGEST_PAUSE));
+    }
+    return flush();
+  }
+
+  private boolean flush() {
+    try {
+      writer.flush();
+      return true;
+    } catch (IOException e) {
+      // The lines wait for the next try, and checkpoints report what is wrong with the store.
+      return false;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.nightgrid.launcher.attempt.status;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangMessage;
+import io.nightgrid.launcher.gang.HostLostException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Carries every host's notes for the user to the job's status and its logs. */
+public final class UserNoteCollector {
+  private static final Duration PERIOD = Duration.ofSeconds(5);
+
+  private final GangCoordinator gang;
+  private final AttemptStatusTracker status;
+  private final LiveLogUploader log;
+  private long next = System.nanoTime();
+
+  public UserNoteCollector(GangCoordinator gang, AttemptStatusTracker status, LiveLogUploader log) {
+    this.gang = gang;
+    this.status = status;
+    this.log = log;
+  }
+
+  /** Collects them, unless it has just done so. */
+  public void collectIfDue() {
+    if (System.nanoTime() - next >= 0) {
+      next = System.nanoTime() + PERIOD.toNanos();
+      collect();
+    }
+  }
+
+  public void collect() {
+    forward(Log.takeNotes());
+    try {
+      gang.askAll(new GangMessage.ReadNotes(), GangMessage.Notes.class)
+          .forEach(notes -> forward(notes.lines()));
+    } catch (IOException | JobException | DamagedException | HostLostException e) {
+      Log.say("The notes of other hosts are in their own logs: " + e.getMessage());
+    }
+  }
+
+  private void forward(List<String> lines) {
+    lines.stream().filter(status::addNote).forEach(log::addNote);
+  }
+}

@@ -1,0 +1,77 @@
+package io.nightgrid.launcher.dialect;
+
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an attempt ended, in words for the engineer.
+ *
+ * @param unexplained whether the solver died without naming an error, as when MPI aborts it
+ * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
+ *     input
+ */
+public record AttemptVerdict(
+    Kind kind,
+    String message,
+    @Nullable Integer exitCode,
+    boolean unexplained,
+    @Nullable Integer endedEarlyAtPercent) {
+  public AttemptVerdict(Kind kind, String message, @Nullable Integer exitCode) {
+    this(kind, message, exitCode, false, null);
+  }
+
+  public AttemptVerdict(Kind kind, String message) {
+    this(kind, message, null);
+  }
+
+  /** Returns the same verdict with a further remark, where there is one. */
+  public AttemptVerdict withRemark(@Nullable String remark) {
+    return remark == null
+        ? this
+        : new AttemptVerdict(
+            kind, message + " " + remark, exitCode, unexplained, endedEarlyAtPercent);
+  }
+
+  /** Judges a solver that names its errors, and has ended without naming one. */
+  public static AttemptVerdict unexplainedExit(String solver, SolverExit exit) {
+    AttemptVerdict verdict =
+        exit.killedRank().map(AttemptVerdict::killed).orElseGet(() -> fromExitStatus(solver, exit));
+    return new AttemptVerdict(verdict.kind, verdict.message, verdict.exitCode, true, null);
+  }
+
+  /** A signal from outside is no fault of the input, and the job can resume. */
+  public static AttemptVerdict killed(SolverExit.Rank rank) {
+    return new AttemptVerdict(
+        Kind.INTERRUPTED,
+        "Rank %d was killed on %s. If this keeps happening, check that the job has enough memory."
+            .formatted(rank.number(), rank.node()));
+  }
+
+  /** Judges a solver by the exit statuses of its ranks alone. */
+  public static AttemptVerdict fromExitStatus(String solver, SolverExit exit) {
+    if (exit.isClean()) {
+      return new AttemptVerdict(Kind.FINISHED, solver + " finished.", 0);
+    }
+    String output = exit.tail().isBlank() ? "" : " Its output ends:\n" + exit.tail();
+    if (exit.firstFailure().isPresent()) {
+      SolverExit.Rank rank = exit.firstFailure().get();
+      String who = exit.ranks() == 1 ? "" : "rank " + rank.number() + " ";
+      return new AttemptVerdict(
+          Kind.FAILED,
+          "%s exited with code %d (%son %s).%s"
+              .formatted(solver, rank.status(), who, rank.node(), output),
+          rank.status());
+    }
+    int vanished = exit.ranks() - exit.recorded().size();
+    if (vanished > 0) {
+      return new AttemptVerdict(
+          Kind.INTERRUPTED,
+          "%s did not finish: %d of %d ranks were lost or never started.%s"
+              .formatted(solver, vanished, exit.ranks(), output));
+    }
+    return new AttemptVerdict(
+        Kind.FAILED,
+        "Every rank returned 0, but mpirun exited with code %d.%s".formatted(exit.status(), output),
+        exit.status());
+  }
+}

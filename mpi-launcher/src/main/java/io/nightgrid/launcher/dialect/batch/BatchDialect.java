@@ -1,0 +1,119 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.dialect.command.CommandDialect;
+import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
+import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Command dialect for a job with {@code spec.command}. The Solver is a shell, and gets a script
+ * that starts the job's program on the first host.
+ *
+ * <p>The program works outside the run directory, so neither its proxy nor its temporary files are
+ * ever saved. Its named outputs reach their places by way of the store, after the commit, so an
+ * attempt that was cut off delivers nothing.
+ */
+public final class BatchDialect implements Dialect {
+  private final RunOrder order;
+  private final CommandOrder command;
+  private final BatchFileLayout paths;
+  private final Optional<SelfSavingDumpProtocol> dumps;
+
+  public BatchDialect(RunOrder order, CommandOrder command, Path root) throws JobException {
+    String folder = order.job().storage().path();
+    if (folder == null || !order.job().input().isEmpty()) {
+      throw new JobException(
+          "A job with spec.command names its own files. Give it spec.storage.path and no spec.input.");
+    }
+    if (!SolverCapabilities.of(order.solver()).runsOwnPrograms() || order.solver().mpi() != null) {
+      throw new JobException(
+          ("Solver %s can't run spec.command. Name one of the Command dialect, with a shell as its"
+                  + " executable and no mpi.")
+              .formatted(order.solver().name()));
+    }
+    this.order = order;
+    this.command = command;
+    boolean savesItself = order.job().checkpointing().mode() == JobOrder.Checkpointing.Mode.SELF;
+    this.paths =
+        new BatchFileLayout(command, order.job().name(), Path.of(folder), root, savesItself);
+    // State in the shared folder outlasts a kill by itself.
+    this.dumps =
+        SelfSavingDumpProtocol.of(
+            order.job(),
+            command.workingDirectory() == null
+                ? DumpProtocol.Frequency.PERIODIC
+                : DumpProtocol.Frequency.AT_STOP,
+            path -> path.startsWith(BatchFileLayout.WORK + "/"));
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+    dumps.ifPresent(SelfSavingDumpProtocol::reset);
+    if (!order.isLeader()) {
+      return List.of();
+    }
+    Files.createDirectories(
+        paths.launcherFolder(),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    if (from == null) {
+      BatchFileStager.stageIn(command, paths);
+    } else {
+      Files.createDirectories(paths.workDir());
+    }
+    if (command.proxy() != null && !Files.exists(paths.proxy())) {
+      GridProxyMirror.start(paths.inFolder(command.proxy()), paths.proxy());
+    }
+    return List.of(new BatchStartScript(order, command, paths).write().toString());
+  }
+
+  @Override
+  public Optional<DumpProtocol> dumps() {
+    return dumps.map(DumpProtocol.class::cast);
+  }
+
+  @Override
+  public void collectOutputs() throws IOException {
+    if (order.isLeader() && dumps.filter(SelfSavingDumpProtocol::wasSignaled).isEmpty()) {
+      BatchFileStager.stageOut(command, paths);
+    }
+  }
+
+  @Override
+  public List<JobStorage.Result> deliver(List<JobStorage.Result> results, JobStorage storage)
+      throws IOException {
+    try {
+      return new BatchOutputDelivery(storage.open(), paths).deliver(results);
+    } catch (JobException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public AttemptVerdict classifyExit(SolverExit exit) {
+    AttemptVerdict verdict =
+        dumps
+            .flatMap(own -> own.classifyExit(exit))
+            .orElseGet(() -> CommandDialect.fromExitStatus(exit));
+    Integer limit = command.timeLimitSeconds();
+    return limit != null && exit.status() == BatchStartScript.TIMED_OUT
+        ? verdict.withRemark(
+            "That is the code for passing its time limit of %d s.".formatted(limit))
+        : verdict;
+  }
+}

@@ -1,0 +1,97 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileModes;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.protocol.order.CommandOrder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Copies a batch job's named files into its working directory, and out of it. */
+final class BatchFileStager {
+  private BatchFileStager() {}
+
+  static void stageIn(CommandOrder command, BatchFileLayout paths)
+      throws IOException, JobException {
+    try {
+      Files.createDirectories(paths.workDir());
+      for (CommandOrder.Transfer transfer : command.stageIn()) {
+        Path copy = paths.inWorkDir(transfer.to());
+        copy(paths.inFolder(transfer.from()), copy);
+        // Files that come over the grid have lost their modes.
+        if (("./" + transfer.to()).equals(command.program())
+            && !copy.toFile().setExecutable(true)) {
+          throw new AccessDeniedException(copy.toString());
+        }
+      }
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      throw new JobException(
+          ("The job's files can't be staged. %s. Put them where every host sees them and the job's"
+                  + " user may use them.")
+              .formatted(Disk.explain(e)),
+          e);
+    }
+  }
+
+  /** An output that is missing is no error: a program that fails may never have written it. */
+  static void stageOut(CommandOrder command, BatchFileLayout paths) throws IOException {
+    for (int index = 0; index < command.stageOut().size(); index++) {
+      CommandOrder.Transfer transfer = command.stageOut().get(index);
+      Path output = paths.inWorkDir(transfer.from());
+      if (!Files.exists(output)) {
+        Log.say("The command has left no output %s.".formatted(transfer.from()));
+      } else if (!isSame(output, paths.inFolder(transfer.to()))) {
+        if (output.toRealPath().startsWith(Disk.folderOf(paths.root()).toRealPath())) {
+          unlock(output);
+        }
+        copy(output, paths.root().resolve(BatchFileLayout.outputName(index)));
+      }
+    }
+  }
+
+  /** An output whose mode locks its own user out must not cost the job its other outputs. */
+  private static void unlock(Path output) throws IOException {
+    if (!Files.isSymbolicLink(output)) {
+      FileModes.grantOwner(output);
+      for (Path inner : Files.isDirectory(output) ? Disk.contentOf(output) : List.<Path>of()) {
+        unlock(inner);
+      }
+    }
+  }
+
+  private static void copy(Path source, Path target) throws IOException {
+    if (isSame(source, target)) {
+      return;
+    }
+    List<Path> all;
+    try (Stream<Path> walk = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
+      all = walk.toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
+    }
+    for (Path path : all) {
+      Path copy = target.resolve(source.relativize(path));
+      if (Files.isDirectory(path)) {
+        Files.createDirectories(Disk.folderOf(copy));
+        FileModes.createFolder(copy, FileModes.of(path) | FileModes.OWNER_ALL);
+      } else if (Files.isRegularFile(path)) {
+        Files.createDirectories(Disk.folderOf(copy));
+        FileModes.set(Files.copy(path, copy, REPLACE_EXISTING), FileModes.of(path));
+      }
+    }
+  }
+
+  private static boolean isSame(Path one, Path other) throws IOException {
+    return Files.exists(other) && Files.isSameFile(one, other);
+  }
+}

@@ -1,0 +1,95 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.FileModes;
+import io.nightgrid.launcher.FileNames;
+import io.nightgrid.launcher.dialect.batch.BatchFileLayout.Destination;
+import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.launcher.store.PathAttributes;
+import io.nightgrid.launcher.store.Store;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Copies a batch job's committed outputs from the store to the places that the job has named. */
+record BatchOutputDelivery(Store store, BatchFileLayout paths) {
+  /**
+   * Delivers all that it can, even if one place is wrong. A later attempt may call it again, and
+   * then skips what has arrived.
+   *
+   * @return the results that have no place, but for empty ones
+   */
+  List<Result> deliver(List<Result> results) throws IOException {
+    Map<String, Destination> destinations = paths.destinations();
+    var rest = new ArrayList<Result>();
+    var faults = new ArrayList<String>();
+    for (Result result : results) {
+      String[] topAndBelow = result.name().split("/", 2);
+      Destination place = destinations.get(topAndBelow[0]);
+      if (place == null && result.digest().size() > 0) {
+        rest.add(result);
+      } else if (place != null) {
+        String below = topAndBelow.length == 1 ? "" : topAndBelow[1];
+        Path target = place.path().resolve(FileNames.pathOf(below));
+        try {
+          deliverOnce(result, target, place.append());
+        } catch (IOException e) {
+          faults.add("%s (%s)".formatted(target, Disk.explain(e)));
+        }
+      }
+    }
+    if (!faults.isEmpty()) {
+      throw new IOException("These outputs can't be written: " + String.join(", ", faults));
+    }
+    return rest;
+  }
+
+  private void deliverOnce(Result result, Path target, boolean append) throws IOException {
+    String receipt = "delivered/" + result.key();
+    boolean isFile = result.attributes().type() == PathAttributes.FileType.FILE;
+    if (target.startsWith(BatchFileLayout.DEV_NULL)
+        || (isFile && store.read(receipt).isPresent())) {
+      return;
+    }
+    Files.createDirectories(Disk.folderOf(target));
+    if (isFile) {
+      copy(result, target, append);
+      store.createIfAbsent(receipt, "");
+    } else if (!Files.exists(target, NOFOLLOW_LINKS)) {
+      result.attributes().create(target);
+    }
+  }
+
+  private void copy(Result result, Path target, boolean append) throws IOException {
+    boolean exists = Files.exists(target);
+    // A program that writes to an existing file leaves its mode as it is.
+    PathAttributes attributes =
+        exists ? PathAttributes.file(FileModes.of(target)) : result.attributes();
+    Path draft = Disk.draftOf(target);
+    try {
+      attributes.create(draft);
+      if (!store.download(result.key(), draft).equals(result.digest())) {
+        throw new IOException("its stored copy is damaged");
+      }
+      attributes.applyTo(draft);
+      if (append && exists) {
+        try (OutputStream out = Files.newOutputStream(target, APPEND)) {
+          Files.copy(draft, out);
+        }
+      } else {
+        Files.move(draft, target, ATOMIC_MOVE);
+      }
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    Disk.sync(target);
+  }
+}

@@ -1,0 +1,105 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** The script that starts a batch job's program. Every word of the user's is quoted in it. */
+record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout paths) {
+  /** The status of {@code timeout} when it has ended its program. */
+  static final int TIMED_OUT = 124;
+
+  Path write() throws IOException {
+    String text =
+        """
+        cd %s || exit
+        unset %s
+        %sexec %s %s
+        """
+            .formatted(
+                quote(paths.workDir()),
+                RankProcesses.RANK_VARIABLE,
+                exports(),
+                String.join(" ", words()),
+                redirections());
+    return Files.writeString(paths.launcherFolder().resolve("start"), text);
+  }
+
+  /** Scripts written for LSF expect its variables. */
+  private String exports() {
+    var variables = new TreeMap<String, String>();
+    variables.put("LSB_JOBID", order.job().name());
+    variables.put("LSB_JOBNAME", order.job().name());
+    variables.put("LSB_DJOB_NUMPROC", Integer.toString(order.gang().ranks()));
+    variables.put("LS_SUBCWD", paths.folder().toString());
+    variables.put(
+        "LSB_MCPU_HOSTS",
+        order.gang().members().stream()
+            .map(member -> member.node() + " " + member.ranks())
+            .collect(joining(" ")));
+    variables.keySet().removeAll(order.job().env().keySet());
+    if (command.proxy() != null) {
+      variables.put("X509_USER_PROXY", paths.proxy().toString());
+    }
+    return variables.entrySet().stream()
+        .map(variable -> "export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())))
+        .collect(joining());
+  }
+
+  private List<String> words() throws IOException {
+    var words = new ArrayList<String>();
+    if (command.timeLimitSeconds() != null) {
+      // The job may have set a PATH of its own.
+      words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
+    }
+    // A signal that asks the job to save itself is not for the program that keeps its time.
+    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcesses.RANK_VARIABLE));
+    if (command.loginShell() != null) {
+      // Login files may change the directory.
+      words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
+      words.add(quote(paths.workDir()));
+    }
+    String script = command.script();
+    if (script == null) {
+      words.add(quote(requireNonNull(command.program())));
+    } else {
+      Path file = Files.writeString(paths.launcherFolder().resolve("script"), script);
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+      words.add(
+          (script.startsWith("#!") ? "" : "\"$(command -pv bash || echo sh)\" ") + quote(file));
+    }
+    order.job().args().forEach(argument -> words.add(quote(argument)));
+    return words;
+  }
+
+  private String redirections() {
+    String stdin = command.stdin();
+    CommandOrder.Stream out = command.stdout();
+    CommandOrder.Stream err = command.stderr();
+    var text =
+        new StringBuilder(
+            "<" + quote(stdin == null ? BatchFileLayout.DEV_NULL : paths.inFolder(stdin)));
+    if (out != null) {
+      text.append(" >>").append(quote(paths.spool("stdout", out)));
+    }
+    if (err != null) {
+      text.append(paths.streamsShareAFile() ? " 2>&1" : " 2>>" + quote(paths.spool("stderr", err)));
+    }
+    return text.toString();
+  }
+
+  private static String quote(Object word) {
+    return ShellWords.quote(word.toString());
+  }
+}

@@ -1,0 +1,73 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+
+/** A private, local copy of a job's proxy, which follows the original while the launcher lives. */
+final class GridProxyMirror {
+  private static final int POLL_SECONDS = 2;
+  private static final int MAX_BYTES = 1 << 20;
+
+  private final Path original;
+  private final Path copy;
+  private byte[] installed = {};
+  private byte[] lastSeen = {};
+
+  private GridProxyMirror(Path original, Path copy) {
+    this.original = original;
+    this.copy = copy;
+  }
+
+  static void start(Path original, Path copy) throws IOException, JobException {
+    if (!Files.isRegularFile(original) || !Files.isReadable(original)) {
+      throw new JobException(
+          ("The proxy %s is not a file that the job's user can read on this host. Put it on a"
+                  + " shared file system, or set copyProxy in the gateway's config.")
+              .formatted(original));
+    }
+    var proxy = new GridProxyMirror(original, copy);
+    proxy.install(proxy.read());
+    Threads.start("proxy", proxy::poll);
+  }
+
+  private void poll() {
+    while (!Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(SECONDS.toNanos(POLL_SECONDS));
+      try {
+        byte[] seen = read();
+        // The original may be rewritten in place, so what is seen only once may be half of it.
+        if (seen.length > 0 && Arrays.equals(seen, lastSeen) && !Arrays.equals(seen, installed)) {
+          install(seen);
+        }
+        lastSeen = seen;
+      } catch (IOException awayForNow) {
+        lastSeen = new byte[0];
+      }
+    }
+  }
+
+  private byte[] read() throws IOException {
+    try (InputStream in = Files.newInputStream(original)) {
+      return in.readNBytes(MAX_BYTES);
+    }
+  }
+
+  private void install(byte[] content) throws IOException {
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    Path draft = Files.createFile(Disk.draftOf(copy), ownerOnly);
+    Files.move(Files.write(draft, content), copy, ATOMIC_MOVE);
+    installed = content;
+  }
+}

@@ -1,0 +1,142 @@
+package io.nightgrid.launcher.dialect.command;
+
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+
+/**
+ * The checkpoints of a program that saves its own state when it gets a signal, and exits. What it
+ * leaves behind is the checkpoint, and a resume runs the same command again.
+ */
+public final class SelfSavingDumpProtocol implements DumpProtocol {
+  private static final Dump SAVED = new Dump("self", "the state that it saved itself");
+
+  private final String signal;
+  private final Frequency frequency;
+  private final Predicate<String> workFiles;
+  private volatile Optional<RankCheckpointRequest> request = Optional.empty();
+  private volatile boolean signaled;
+
+  private SelfSavingDumpProtocol(String signal, Frequency frequency, Predicate<String> workFiles) {
+    this.signal = signal;
+    this.frequency = frequency;
+    this.workFiles = workFiles;
+  }
+
+  /**
+   * Returns them for a job that says that it saves itself.
+   *
+   * @param workFiles the files that a checkpoint keeps, and that are no results in the end
+   */
+  public static Optional<SelfSavingDumpProtocol> of(
+      JobOrder job, Frequency frequency, Predicate<String> workFiles) {
+    JobOrder.Checkpointing checkpointing = job.checkpointing();
+    return checkpointing.mode() == JobOrder.Checkpointing.Mode.SELF
+        ? Optional.of(new SelfSavingDumpProtocol(checkpointing.signal(), frequency, workFiles))
+        : Optional.empty();
+  }
+
+  /** Forgets the request that ended the run before. */
+  public void reset() {
+    request = Optional.empty();
+    signaled = false;
+  }
+
+  public boolean wasSignaled() {
+    return signaled;
+  }
+
+  /** After the signal no exit code says that the work is done, so the program is run again. */
+  public Optional<AttemptVerdict> classifyExit(SolverExit exit) {
+    Optional<SolverExit.Rank> killed =
+        exit.recorded().stream().filter(SolverExit.Rank::wasKilled).findFirst();
+    if (killed.isPresent()) {
+      return killed.map(AttemptVerdict::killed);
+    }
+    if (!signaled) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        exit.recorded().size() == exit.ranks()
+            ? new AttemptVerdict(Kind.STOPPED, "The command left on SIG%s.".formatted(signal))
+            : new AttemptVerdict(
+                Kind.INTERRUPTED, "MPI ended some ranks before they had saved their state."));
+  }
+
+  @Override
+  public Frequency frequency() {
+    return frequency;
+  }
+
+  @Override
+  public String adviceWhenOverdue() {
+    return (signaled
+            ? "It got SIG%s and has not exited. Have it save its state and exit on that signal."
+            : "It has no handler for SIG%s. Add one, or correct spec.checkpoint.signal.")
+        .formatted(signal);
+  }
+
+  /** A program that must leave anyway gets the signal even if it has no handler. */
+  @Override
+  public void request(boolean last) {
+    request = Optional.of(new RankCheckpointRequest(signal, null, true, !last));
+  }
+
+  @Override
+  public Optional<RankCheckpointRequest> pendingRequest() {
+    return signaled ? Optional.empty() : request;
+  }
+
+  @Override
+  public void onRanksRequested() {
+    signaled = true;
+  }
+
+  @Override
+  public Optional<Dump> poll(GangDumpLister hosts) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Dump> dumpAfterStop(GangDumpLister hosts) {
+    return Optional.of(SAVED);
+  }
+
+  @Override
+  public boolean claim(Dump dump) {
+    return true;
+  }
+
+  @Override
+  public void release() {
+    // The program has exited.
+  }
+
+  @Override
+  public boolean isDumpFile(String path) {
+    return !signaled && workFiles.test(path);
+  }
+
+  /** Every file stays in its place, for the next run to find. */
+  @Override
+  public boolean knowsStateFiles() {
+    return false;
+  }
+
+  @Override
+  public boolean belongsTo(Dump dump, String path) {
+    return false;
+  }
+
+  @Override
+  public OptionalInt rankOf(String path) {
+    return OptionalInt.empty();
+  }
+}

@@ -1,0 +1,204 @@
+package io.nightgrid.launcher.dialect.custom;
+
+import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.dialect.RankDumpFile;
+import io.nightgrid.protocol.order.CustomDialectOrder;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** The checkpoints of a Custom dialect: those that it is asked for, or else its own writes. */
+final class CustomDumpProtocol implements DumpProtocol {
+  private static final String NAME_PREFIX = "files ";
+
+  private final CustomDialectOrder.@Nullable Checkpoint declared;
+  private final Optional<RankCheckpointRequest> request;
+  private final CustomDumpFileScanner files;
+  private final RankProcesses processes;
+  private final SolverProgressSampler progress;
+  private final Duration newestSetTimeout;
+  private final BackoffPollTimer timer = new BackoffPollTimer(Duration.ofSeconds(5));
+  private final CompleteDumpDetector detector = new CompleteDumpDetector();
+
+  private volatile List<RankDumpFile> lastListed = List.of();
+  private volatile boolean asked;
+  private volatile boolean everAsked;
+  private boolean last;
+  private long requestedAt;
+  private @Nullable String wanted;
+  private List<RankDumpFile> taken = List.of();
+
+  /**
+   * The newest set is waited for as long as {@code newestSetTimeout}. Then an older one will do.
+   */
+  CustomDumpProtocol(
+      CustomDialectOrder.@Nullable Checkpoint declared,
+      CustomDumpFileScanner files,
+      RankProcesses processes,
+      SolverProgressSampler progress,
+      Duration newestSetTimeout) {
+    this.declared = declared;
+    this.request =
+        Optional.ofNullable(declared)
+            .filter(how -> how.signal() != null || how.requestFile() != null)
+            .map(how -> new RankCheckpointRequest(how.signal(), how.requestFile(), false, true));
+    this.files = files;
+    this.processes = processes;
+    this.progress = progress;
+    this.newestSetTimeout = newestSetTimeout;
+  }
+
+  /** Returns the set of which a dump consists, unless it only marks the solver's start or end. */
+  static Optional<String> setOf(Dump dump) {
+    return Optional.of(dump.name())
+        .filter(name -> name.startsWith(NAME_PREFIX))
+        .map(name -> name.substring(NAME_PREFIX.length()));
+  }
+
+  /** Forgets the run before, as the solver is about to start. */
+  void reset() throws IOException {
+    asked = false;
+    everAsked = false;
+    taken = List.of();
+    files.ignorePresent();
+  }
+
+  /** Says whether the solver has had a request since it started. */
+  boolean wasAsked() {
+    return everAsked;
+  }
+
+  @Override
+  public Frequency frequency() {
+    return declared == null ? Frequency.NEVER : Frequency.PERIODIC;
+  }
+
+  @Override
+  public String adviceWhenOverdue() {
+    return request.isEmpty()
+        ? "Its own writes are its checkpoints, so have the input write more often."
+        : asked
+            ? "Check that this kind of run writes checkpoints."
+            : "Not every rank has a handler for the Solver's signal.";
+  }
+
+  @Override
+  public void request(boolean isLast) {
+    last = isLast;
+    requestedAt = System.nanoTime();
+    wanted = null;
+    timer.restart();
+  }
+
+  @Override
+  public Optional<RankCheckpointRequest> pendingRequest() {
+    return asked ? Optional.empty() : request;
+  }
+
+  @Override
+  public void onRanksRequested() throws IOException {
+    files.ignorePresent();
+    asked = true;
+    everAsked = true;
+  }
+
+  @Override
+  public Optional<Dump> poll(GangDumpLister hosts) throws IOException {
+    if (pendingRequest().isPresent() || !timer.isDue()) {
+      return Optional.empty();
+    }
+    OptionalDouble percentDone = progress.fresh();
+    List<RankDumpFile> listing = hosts.listDumpFiles();
+    if (wanted == null && !listing.isEmpty()) {
+      wanted = CompleteDumpDetector.sets(listing).lastKey();
+    }
+    Optional<List<RankDumpFile>> whole =
+        detector.newestComplete(listing, percentDone).filter(this::isAcceptable);
+    if (whole.isPresent()) {
+      taken = whole.get();
+      asked = false;
+    }
+    return whole.map(parts -> dumpOf(parts.get(0).set()));
+  }
+
+  /** A job that must leave saves its newest set again, as that brings its outputs up to date. */
+  private boolean isAcceptable(List<RankDumpFile> parts) {
+    String set = parts.get(0).set();
+    boolean isNew =
+        taken.isEmpty()
+            || (CustomDumpFileScanner.SET_ORDER.compare(set, taken.get(0).set()) >= 0
+                && (last || !parts.equals(taken)));
+    boolean isNewest = wanted == null || CustomDumpFileScanner.SET_ORDER.compare(set, wanted) >= 0;
+    return isNew && (isNewest || System.nanoTime() - requestedAt > newestSetTimeout.toNanos());
+  }
+
+  @Override
+  public Optional<Dump> dumpAfterStop(GangDumpLister hosts) throws IOException {
+    return CompleteDumpDetector.sets(hosts.listDumpFiles()).descendingKeySet().stream()
+        .findFirst()
+        .map(this::dumpOf);
+  }
+
+  private Dump dumpOf(String set) {
+    OptionalDouble percent = progress.latest();
+    String unnumbered =
+        percent.isPresent()
+            ? String.format(Locale.ROOT, "about %.0f%%", percent.getAsDouble())
+            : "the solver's last write";
+    return new Dump(NAME_PREFIX + set, set.isEmpty() ? unnumbered : "step or time " + set);
+  }
+
+  @Override
+  public List<RankDumpFile> listDumpFiles() throws IOException {
+    lastListed = files.listNewestSets(processes.openFiles());
+    return lastListed;
+  }
+
+  @Override
+  public boolean claim(Dump dump) throws IOException {
+    Optional<String> set = setOf(dump);
+    return set.isEmpty() || partsOf(set.get(), lastListed).equals(files.partsOf(set.get()));
+  }
+
+  private static List<RankDumpFile> partsOf(String set, List<RankDumpFile> listing) {
+    return listing.stream().filter(part -> part.set().equals(set)).toList();
+  }
+
+  @Override
+  public void release() {
+    // The solver never waits for a round.
+  }
+
+  @Override
+  public boolean isDumpFile(String path) {
+    return request.filter(how -> path.equals(how.file())).isPresent();
+  }
+
+  @Override
+  public boolean filesAreOutputs() {
+    return true;
+  }
+
+  @Override
+  public boolean belongsTo(Dump dump, String path) {
+    return setOf(dump).filter(set -> files.setOf(path).equals(Optional.of(set))).isPresent();
+  }
+
+  @Override
+  public boolean isLaterThan(Dump dump, String path) {
+    return setOf(dump).filter(set -> files.isLaterThan(set, path)).isPresent();
+  }
+
+  @Override
+  public OptionalInt rankOf(String path) {
+    return files.rankOf(path);
+  }
+}

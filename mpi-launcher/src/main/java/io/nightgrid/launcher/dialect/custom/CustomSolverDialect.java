@@ -1,0 +1,203 @@
+package io.nightgrid.launcher.dialect.custom;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
+import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.protocol.order.CustomDialectOrder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** A solver whose dialect the site has declared in its Solver. */
+public final class CustomSolverDialect implements Dialect {
+  private final RunOrder order;
+  private final CustomDialectOrder custom;
+  private final Path workDir;
+  private final CustomStepRunner steps;
+  private final CustomDumpFileScanner files;
+  private final SolverProgressSampler progress;
+  private final CustomDumpProtocol dumps;
+
+  public CustomSolverDialect(
+      RunOrder order, CustomDialectOrder custom, Path scratch, Path workDir, StepRunner runner)
+      throws JobException {
+    this.order = order;
+    this.custom = custom;
+    this.workDir = workDir;
+    InputPath input = InputPath.parse(order.job().input());
+    this.steps = new CustomStepRunner(order, custom, input, scratch, workDir, runner);
+    CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
+    int firstRank =
+        order.gang().members().stream()
+            .limit(order.target().hostIndex())
+            .mapToInt(GangOrder.Member::ranks)
+            .sum();
+    this.files =
+        new CustomDumpFileScanner(
+            workDir,
+            compile(order, "checkpoint.files", checkpoint == null ? null : checkpoint.files()),
+            compile(order, "rankFiles", custom.rankFiles()),
+            firstRank);
+    this.progress = new SolverProgressSampler(steps::percentDone);
+    this.dumps =
+        new CustomDumpProtocol(
+            checkpoint,
+            files,
+            new RankProcesses(scratch),
+            progress,
+            order.checkpoint().slotLength().dividedBy(4));
+  }
+
+  private static @Nullable Pattern compile(RunOrder order, String field, @Nullable String regex)
+      throws JobException {
+    try {
+      return regex == null ? null : Pattern.compile(regex, Pattern.DOTALL);
+    } catch (PatternSyntaxException e) {
+      throw new JobException(
+          "spec.custom.%s of Solver %s is no regular expression: %s. Correct it."
+              .formatted(field, order.solver().name(), e.getDescription()),
+          e);
+    }
+  }
+
+  /** Returns the step that the leader runs before the solver first starts. */
+  public Optional<Step> before() {
+    return Optional.ofNullable(custom.before()).map(text -> steps.step("before", text, ""));
+  }
+
+  /** Returns the step that the leader runs on all hosts' files once the solver has finished. */
+  public Optional<Step> after() {
+    return Optional.ofNullable(custom.after()).map(text -> steps.step("after", text, ""));
+  }
+
+  @Override
+  public List<Path> libraries(Path executable) throws JobException {
+    List<Path> libraries = custom.libraries().stream().map(Path::of).toList();
+    for (Path library : libraries) {
+      if (!Files.isReadable(library)) {
+        throw new JobException(
+            ("There is no file %s that the job's user may read. Install it on every host, or"
+                    + " correct spec.custom.libraries of Solver %s.")
+                .formatted(library, order.solver().name()));
+      }
+    }
+    return libraries;
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) throws IOException {
+    var arguments = new ArrayList<>(steps.fill(custom.args(), ""));
+    CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
+    Optional<String> set = Optional.ofNullable(from).flatMap(CustomDumpProtocol::setOf);
+    if (checkpoint != null && checkpoint.requestFile() != null) {
+      Files.deleteIfExists(workDir.resolve(checkpoint.requestFile()));
+    }
+    if (checkpoint != null && set.isPresent()) {
+      prepareResume(checkpoint, set.get());
+      arguments.addAll(steps.fill(checkpoint.resumeArgs(), set.get()));
+    }
+    arguments.addAll(order.job().args());
+    dumps.reset();
+    steps.markStart();
+    return arguments;
+  }
+
+  private void prepareResume(CustomDialectOrder.Checkpoint checkpoint, String set)
+      throws IOException {
+    files.removeLaterThan(set);
+    String text = checkpoint.beforeResume();
+    if (text != null) {
+      StepResult result = steps.run("beforeResume", text, set);
+      if (result.status() != 0) {
+        // The job has work to lose, and another host may do better.
+        throw new IOException(
+            "The step beforeResume of Solver %s exited with code %d.%s"
+                .formatted(order.solver().name(), result.status(), result.outputSentence()));
+      }
+    }
+  }
+
+  @Override
+  public Optional<DumpProtocol> dumps() {
+    return Optional.of(dumps);
+  }
+
+  @Override
+  public void onOutputLine(String line) {
+    steps.onOutputLine(line);
+  }
+
+  @Override
+  public OptionalDouble percentDone() {
+    return progress.recent();
+  }
+
+  @Override
+  public AttemptVerdict classifyExit(SolverExit exit) {
+    boolean stopped = dumps.wasAsked() && hasStoppedCodes(exit);
+    if (!exit.isClean() && !stopped) {
+      return failure(exit);
+    }
+    String name = "Solver " + order.solver().name();
+    var stoppedOnRequest = new AttemptVerdict(Kind.STOPPED, name + " stopped on request.");
+    var finished = new AttemptVerdict(Kind.FINISHED, name + " finished.", 0);
+    String test = custom.finished();
+    if (test == null) {
+      return dumps.wasAsked() ? stoppedOnRequest : finished;
+    }
+    try {
+      StepResult answer = steps.run("finished", test, "");
+      if (answer.status() == 0) {
+        return finished;
+      }
+      return dumps.wasAsked() ? stoppedOnRequest : unfinished(name, answer, exit);
+    } catch (IOException e) {
+      return new AttemptVerdict(
+          Kind.INTERRUPTED, "The solver's end is unknown. " + Disk.explain(e));
+    }
+  }
+
+  private boolean hasStoppedCodes(SolverExit exit) {
+    CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
+    // One rank may get the request in time to report it, and another not.
+    return checkpoint != null
+        && exit.recorded().size() == exit.ranks()
+        && exit.recorded().stream()
+            .map(SolverExit.Rank::status)
+            .allMatch(status -> status == 0 || checkpoint.stoppedExitCodes().contains(status));
+  }
+
+  /** Across hosts, a fault of the network looks like an error of the solver's. */
+  private AttemptVerdict failure(SolverExit exit) {
+    String name = "Solver " + order.solver().name();
+    return order.gang().members().size() > 1
+        ? AttemptVerdict.unexplainedExit(name, exit)
+        : exit.killedRank()
+            .map(AttemptVerdict::killed)
+            .orElseGet(() -> AttemptVerdict.fromExitStatus(name, exit));
+  }
+
+  private static AttemptVerdict unfinished(String name, StepResult answer, SolverExit exit) {
+    String why = answer.output().isBlank() ? "Its output ends:\n" + exit.tail() : answer.output();
+    return new AttemptVerdict(
+        Kind.FAILED, "%s returned 0 without having reached its end. %s".formatted(name, why));
+  }
+}

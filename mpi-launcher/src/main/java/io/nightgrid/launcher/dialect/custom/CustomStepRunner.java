@@ -1,0 +1,131 @@
+package io.nightgrid.launcher.dialect.custom;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
+import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.protocol.order.CustomDialectOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Turns the arguments and shell texts of a Custom dialect into commands, and runs the short ones.
+ */
+final class CustomStepRunner {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{(input|stem|ranks|position)}");
+  private static final Pattern PERCENT = Pattern.compile("\\d+(\\.\\d*)?([eE][-+]?\\d+)?%?");
+  private static final int OUTPUT_CHARS = 64 * 1024;
+  private static final Duration PROGRESS_LIMIT = Duration.ofSeconds(20);
+  private static final Duration STEP_LIMIT = Duration.ofMinutes(10);
+
+  private final RunOrder order;
+  private final CustomDialectOrder custom;
+  private final Path workDir;
+  private final StepRunner runner;
+  private final Map<String, String> values;
+  private final Path outputFile;
+  private final Path startedFile;
+  private final StringBuilder output = new StringBuilder();
+
+  CustomStepRunner(
+      RunOrder order,
+      CustomDialectOrder custom,
+      InputPath input,
+      Path scratch,
+      Path workDir,
+      StepRunner runner) {
+    this.order = order;
+    this.custom = custom;
+    this.workDir = workDir;
+    this.runner = runner;
+    String name = input.name().startsWith("-") ? "./" + input.name() : input.name();
+    String ranks = Integer.toString(order.solver().mpi() == null ? 1 : order.gang().ranks());
+    this.values =
+        Map.of("input", name, "stem", name.replaceFirst("(?<=[^/])\\.[^./]+$", ""), "ranks", ranks);
+    this.outputFile = scratch.resolve("solver-output");
+    this.startedFile = scratch.resolve("solver-started");
+  }
+
+  /** Fills in the placeholders of arguments. What is filled in is not looked at again. */
+  List<String> fill(List<String> arguments, String position) {
+    return arguments.stream()
+        .map(PLACEHOLDER::matcher)
+        .map(
+            found ->
+                found.replaceAll(
+                    one -> Matcher.quoteReplacement(values.getOrDefault(one.group(1), position))))
+        .toList();
+  }
+
+  /** Returns the command for a shell text, which ends at the first of its commands to fail. */
+  Step step(String name, String text, String position) {
+    var variables = new HashMap<String, String>();
+    variables.put("NIGHTGRID_STEM", values.getOrDefault("stem", ""));
+    variables.put("NIGHTGRID_RANKS", values.getOrDefault("ranks", ""));
+    variables.put("NIGHTGRID_POSITION", position);
+    variables.put("NIGHTGRID_OUTPUT", outputFile.toString());
+    variables.put("NIGHTGRID_STARTED", startedFile.toString());
+    return new Step(name, List.of("/bin/sh", "-ec", text, name), workDir, variables);
+  }
+
+  /** Notes that the solver is about to start. */
+  void markStart() throws IOException {
+    synchronized (output) {
+      output.setLength(0);
+    }
+    Files.deleteIfExists(startedFile);
+    Files.createFile(startedFile);
+  }
+
+  /** Keeps the end of the solver's output for the steps to read. */
+  void onOutputLine(String line) {
+    synchronized (output) {
+      output.append(line).append('\n');
+      if (output.length() > 2 * OUTPUT_CHARS) {
+        output.delete(0, output.indexOf("\n", output.length() - OUTPUT_CHARS) + 1);
+      }
+    }
+  }
+
+  StepResult run(String name, String text, String position) throws IOException {
+    return run(step(name, text, position), STEP_LIMIT);
+  }
+
+  private StepResult run(Step step, Duration limit) throws IOException {
+    String text;
+    synchronized (output) {
+      text = output.toString();
+    }
+    Files.writeString(outputFile, text);
+    return runner.capture(step, limit);
+  }
+
+  /** Asks the {@code progress} step. It may not know as yet, and then prints no number. */
+  OptionalDouble percentDone() {
+    String text = custom.progress();
+    if (text == null) {
+      return OptionalDouble.empty();
+    }
+    try {
+      StepResult result = run(step("progress", text, ""), PROGRESS_LIMIT);
+      return result.status() == 0 && PERCENT.matcher(result.output()).matches()
+          ? OptionalDouble.of(Math.min(100, Double.parseDouble(result.output().replace("%", ""))))
+          : OptionalDouble.empty();
+    } catch (IOException e) {
+      Log.say(
+          "The progress of Solver %s is unknown: %s"
+              .formatted(order.solver().name(), Disk.explain(e)));
+      return OptionalDouble.empty();
+    }
+  }
+}

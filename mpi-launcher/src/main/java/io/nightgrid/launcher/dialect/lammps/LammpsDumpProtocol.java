@@ -1,0 +1,100 @@
+package io.nightgrid.launcher.dialect.lammps;
+
+import static io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl.RESTART;
+import static io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession.STATE;
+
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Gets restart files from LAMMPS, which waits at each until its outputs have been listed. */
+final class LammpsDumpProtocol implements DumpProtocol {
+  /** An empty file that stands for the dump of a finished job, so that another can extend it. */
+  static final String END = "nightgrid.end";
+
+  private final Path workDir;
+  private volatile LammpsPauseControl pauses;
+  private volatile boolean inputWritesLastDump;
+
+  /** When the restart file that the run began with was written; 0 for none. */
+  private volatile long restoredAt;
+
+  LammpsDumpProtocol(Path workDir, LammpsPauseControl pauses) {
+    this.workDir = workDir;
+    this.pauses = pauses;
+  }
+
+  /** Takes the way to pause that suits the input, once that is in place. */
+  void use(LammpsPauseControl chosen, boolean inputPausesItself) {
+    pauses = chosen;
+    inputWritesLastDump = inputPausesItself;
+    restoredAt = workDir.resolve(RESTART).toFile().lastModified();
+  }
+
+  @Override
+  public void request(boolean last) throws IOException {
+    pauses.request(last);
+  }
+
+  @Override
+  public Optional<Dump> poll(GangDumpLister hosts) throws IOException {
+    return pauses.pausedAt().stream()
+        .mapToObj(step -> new Dump(pauses.dumpName(), "step " + step))
+        .findFirst();
+  }
+
+  @Override
+  public Optional<Dump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
+    long writtenAt = workDir.resolve(RESTART).toFile().lastModified();
+    if (writtenAt != 0 && writtenAt != restoredAt) {
+      return Optional.of(new Dump(RESTART, "the end of the run"));
+    }
+    if (inputWritesLastDump) {
+      return Optional.empty();
+    }
+    Files.writeString(workDir.resolve(END), "");
+    return Optional.of(new Dump(END, "the end of the run"));
+  }
+
+  /** Rank 0 writes the only restart file, and has closed it before the dump is announced. */
+  @Override
+  public boolean claim(Dump dump) {
+    return true;
+  }
+
+  @Override
+  public void release() throws IOException {
+    pauses.release();
+  }
+
+  @Override
+  public Optional<String> problem() {
+    return pauses.problem();
+  }
+
+  @Override
+  public String adviceWhenOverdue() {
+    return problem().orElse("docs/lammps.md says where LAMMPS can take a checkpoint.");
+  }
+
+  @Override
+  public boolean isDumpFile(String path) {
+    return Set.of(RESTART, STATE, END).contains(path);
+  }
+
+  @Override
+  public boolean belongsTo(Dump dump, String path) {
+    return path.equals(dump.name()) || (dump.name().equals(STATE) && path.equals(RESTART));
+  }
+
+  @Override
+  public OptionalInt rankOf(String path) {
+    return isDumpFile(path) ? OptionalInt.of(0) : OptionalInt.empty();
+  }
+}

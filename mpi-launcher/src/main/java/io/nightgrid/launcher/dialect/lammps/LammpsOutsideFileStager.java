@@ -1,0 +1,58 @@
+package io.nightgrid.launcher.dialect.lammps;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.dialect.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The files above the job's folder that an input reads by a relative name. A checkpoint holds only
+ * the run directory, so copies are kept in there, and are linked to where the input seeks them.
+ */
+final class LammpsOutsideFileStager {
+  private final Path root;
+  private final Path workDir;
+  private final Path copies;
+  private final Path top;
+
+  /** Takes the run directory, and the {@linkplain Dialect#runFolder folders} with which it ends. */
+  LammpsOutsideFileStager(Path root, Path runFolder, Path workDir) {
+    this.root = root;
+    this.workDir = workDir;
+    this.copies = root.resolve("nightgrid.outside");
+    this.top = root.resolve(runFolder.relativize(Path.of(""))).normalize();
+  }
+
+  /** Copies those of an input's files that are outside, from the input's own folder. */
+  void copy(Path inputFolder, List<Path> names) throws IOException, JobException {
+    for (Path name : names) {
+      Path place = workDir.resolve(name).normalize();
+      if (name.isAbsolute() || place.startsWith(root)) {
+        continue;
+      }
+      if (!place.startsWith(top)) {
+        throw new JobException(
+            ("The input reads %s, which climbs higher than the job's path goes. Give"
+                    + " spec.storage.path without symbolic links, or use an absolute name.")
+                .formatted(name));
+      }
+      Path copy = copies.resolve(top.relativize(place));
+      Files.createDirectories(Disk.folderOf(copy));
+      Files.copy(inputFolder.resolve(name), copy, REPLACE_EXISTING);
+    }
+  }
+
+  void putInPlace() throws IOException {
+    for (Path copy : Disk.filesBelow(copies).keySet()) {
+      Path place = top.resolve(copies.relativize(copy));
+      Files.createDirectories(Disk.folderOf(place));
+      Files.deleteIfExists(place);
+      Files.createSymbolicLink(place, copy);
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package io.nightgrid.launcher.dialect.lammps.replay;
+
+import io.nightgrid.deck.lammps.LammpsInput;
+import io.nightgrid.deck.lammps.LammpsOptions;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** One LAMMPS process that runs an unedited input under the launcher's control, on the leader. */
+public final class LammpsScriptSession implements LammpsPauseControl {
+  /** The file that, with the restart file, makes a checkpoint. */
+  public static final String STATE = "nightgrid.state";
+
+  private final Path workDir;
+  private final InstrumentedLammpsScript script;
+  private final LammpsControlChannel files;
+  private final LammpsPauseRequest request;
+  private final LammpsRunDriver driver;
+  private final Duration explainDelayAfter;
+  private volatile Optional<String> failure = Optional.empty();
+
+  /**
+   * Takes an input that {@linkplain LammpsInput#canBeReplayed can be replayed}.
+   *
+   * @param explainDelayAfter how long a request may be open before its delay is explained
+   */
+  public LammpsScriptSession(Path workDir, LammpsInput input, Duration explainDelayAfter) {
+    this.workDir = workDir;
+    this.explainDelayAfter = explainDelayAfter;
+    this.script = new InstrumentedLammpsScript(input);
+    this.files = new LammpsControlChannel(workDir);
+    this.request = new LammpsPauseRequest(files);
+    this.driver = new LammpsRunDriver(workDir, script, files, request);
+  }
+
+  /** Returns the options that make LAMMPS run the session's script. They come after the job's. */
+  public static List<String> options(boolean resumes) {
+    return List.of(
+        "-in",
+        resumes ? LammpsControlChannel.RESUME : LammpsControlChannel.SCRIPT,
+        "-log",
+        LammpsControlChannel.LOG);
+  }
+
+  /**
+   * Writes the script, and begins to answer it.
+   *
+   * @param args the other options that LAMMPS gets
+   */
+  public void open(List<String> args, boolean resumes) throws IOException, JobException {
+    files.create();
+    files.write(LammpsControlChannel.SCRIPT, script.lines());
+    LammpsOptions options = LammpsOptions.parse(args);
+    if (resumes) {
+      files.write(LammpsControlChannel.RESUME, driver.resume(readState(), options));
+    } else {
+      driver.start(options);
+    }
+    Threads.start("lammps-script", this::serve);
+  }
+
+  private LammpsResumeState readState() throws IOException, JobException {
+    LammpsResumeState state;
+    try {
+      state =
+          VersionedJson.read(
+              Files.readString(workDir.resolve(STATE)),
+              LammpsResumeState.class,
+              LammpsResumeState.VERSION);
+    } catch (WireFormatException e) {
+      throw new JobException(String.valueOf(e.getMessage()), e);
+    }
+    if (!state.script().equals(script.checksum())) {
+      throw new JobException(
+          "The input, or a script that it includes, differs from the one that the checkpoint was"
+              + " taken with. Put that one back, or submit the job anew.");
+    }
+    return state;
+  }
+
+  private void serve() {
+    try {
+      while (true) {
+        driver.answer(files.awaitQuestion());
+      }
+    } catch (IOException e) {
+      failure = Optional.of(Disk.explain(e));
+    } catch (InterruptedException | RuntimeException e) {
+      failure = Optional.of(e.toString());
+    }
+  }
+
+  /** Says why LAMMPS gets no more answers, and so must be ended. */
+  public Optional<String> failure() {
+    return failure;
+  }
+
+  /** Completes the outputs, once LAMMPS has ended. */
+  public void finish() throws IOException {
+    driver.finish();
+  }
+
+  /** Returns how far the script is when the present run is at this step, where that is known. */
+  public OptionalDouble percentAt(long step) {
+    return driver.percentAt(step);
+  }
+
+  @Override
+  public String dumpName() {
+    return STATE;
+  }
+
+  @Override
+  public void request(boolean last) throws IOException {
+    request.open(last);
+  }
+
+  @Override
+  public OptionalLong pausedAt() throws IOException {
+    if (request.isLast()) {
+      driver.copyLogSoFar();
+    }
+    return request.pausedAt();
+  }
+
+  @Override
+  public void release() {
+    request.release();
+  }
+
+  @Override
+  public Optional<String> problem() {
+    return Optional.of(driver.pauseDelayReason())
+        .filter(why -> !why.isEmpty() && request.isOlderThan(explainDelayAfter))
+        .map(
+            "LAMMPS has not taken the checkpoint that is due, as %s. See docs/lammps.md."
+                ::formatted);
+  }
+}

@@ -1,0 +1,166 @@
+package io.nightgrid.launcher.dialect.lsdyna;
+
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Pfile;
+import io.nightgrid.deck.Problem;
+import io.nightgrid.deck.RunningRestart;
+import io.nightgrid.deck.Staging;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.protocol.order.LsDynaOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Optional;
+
+/** Checks a deck, and completes its copy in scratch. The engineer's own files are only read. */
+final class LsDynaDeckStager {
+  static final String PFILE = "nightgrid.pfile";
+  static final String WRAPPER = "nightgrid.k";
+
+  /** The restart deck's copy. Checkpoints carry it on, since it holds the new end time. */
+  static final String RESTART_DECK = "nightgrid.restart.k";
+
+  /** An outcome keeps only the end of a longer message, and the first error matters most. */
+  private static final int MAX_ERROR_CHARS = 800;
+
+  private final LsDynaJobContext job;
+
+  LsDynaDeckStager(LsDynaJobContext job) {
+    this.job = job;
+  }
+
+  /** Brings in the includes from outside the job's folder, and writes the pfile and any wrapper. */
+  Deck stage() throws IOException, JobException {
+    checkArguments();
+    Pfile pfile = pfile();
+    Deck deck = Deck.read(job.deckFolder().resolve(job.input().name()), pfile);
+    check(deck);
+    copy(deck.staging());
+    new LsDynaModulePinner(job).pin(deck);
+    boolean leaveOut = !job.settings().lstcReduce() && !pfile.settings().lstcReduce();
+    Disk.replace(
+        job.workDir().resolve(PFILE),
+        leaveOut ? pfile.forRun().replace("lstc_reduce", "") : pfile.forRun());
+    if (needsWrapper(deck)) {
+      Disk.replace(job.workDir().resolve(WRAPPER), wrapper(deck));
+    }
+    return deck;
+  }
+
+  /** Checks a restart deck, and puts it where every later attempt finds it. */
+  void stageRestart(Path deck) throws IOException, JobException {
+    checkArguments();
+    check(Deck.read(deck));
+    Files.copy(deck, job.workDir().resolve(RESTART_DECK), REPLACE_EXISTING);
+  }
+
+  boolean needsWrapper(Deck deck) {
+    RunningRestart card = deck.runningRestart();
+    return job.settings().addRunningRestartCycles() > 0 && (card == null || !card.isActive());
+  }
+
+  private void checkArguments() throws JobException {
+    if (job.input().isNone()) {
+      throw new JobException("An LS-DYNA job needs a deck. Name its main file in spec.input.");
+    }
+    if (job.option("i").isPresent()) {
+      throw new JobException("spec.args holds i=. Remove it: spec.input names the deck.");
+    }
+    if (job.settings().refuseNoDump() && job.hasNoDumpOption()) {
+      throw new JobException(
+          "d=nodump in spec.args turns dumps off, so the job can't be checkpointed. Remove it.");
+    }
+  }
+
+  private Pfile pfile() {
+    Path usual = job.deckFolder().resolve(job.settings().defaultPfile());
+    return job.option("p")
+        .map(job.deckFolder()::resolve)
+        .or(() -> Optional.of(usual).filter(Files::isRegularFile))
+        .map(Pfile::read)
+        .orElse(Pfile.EMPTY);
+  }
+
+  private void check(Deck deck) throws JobException {
+    var errors = new ArrayList<String>();
+    for (Problem problem : deck.problems()) {
+      boolean allowed =
+          problem.kind() == Problem.Kind.DUMPS_DISABLED && !job.settings().refuseNoDump();
+      if (problem.isError() && !allowed) {
+        errors.add(problem.toString());
+      }
+      if (job.order().isLeader()) {
+        Log.say(problem.toString());
+      }
+    }
+    if (!errors.isEmpty()) {
+      String all = String.join("\n", errors);
+      throw new JobException(
+          all.length() <= MAX_ERROR_CHARS
+              ? all
+              : all.substring(0, MAX_ERROR_CHARS) + "…\nkubectl nightgrid check lists them all.");
+    }
+  }
+
+  private void copy(Staging plan) throws IOException, JobException {
+    for (Path folder : plan.folders()) {
+      Files.createDirectories(placeOf(folder, plan));
+    }
+    for (Staging.Copy copy : plan.copies()) {
+      Path place = placeOf(copy.target(), plan);
+      FileTime modified = Files.getLastModifiedTime(copy.source());
+      boolean staged =
+          Files.exists(place)
+              && Files.size(place) == Files.size(copy.source())
+              && Files.getLastModifiedTime(place).toMillis() == modified.toMillis();
+      if (!staged) {
+        Files.setLastModifiedTime(Files.copy(copy.source(), place, REPLACE_EXISTING), modified);
+      }
+    }
+    // Where the job's path runs through a link, a name may leave the folder and come back by the
+    // folder's real name.
+    Path folder = job.workDir();
+    for (Path real = plan.root().resolve(plan.workingFolder());
+        !real.equals(plan.root());
+        real = Disk.folderOf(real)) {
+      Path alias = folder.resolveSibling(real.getFileName());
+      if (!Files.exists(alias)) {
+        Files.createSymbolicLink(alias, folder.getFileName());
+      }
+      folder = Disk.folderOf(folder);
+    }
+  }
+
+  private Path placeOf(Path target, Staging plan) throws JobException {
+    Path place = job.workDir().resolve(plan.workingFolder().relativize(target)).normalize();
+    if (!place.startsWith(job.root())) {
+      throw new JobException(
+          ("The deck reaches %s by a relative name that climbs higher than the job's path goes."
+                  + " Give spec.storage.path without symbolic links, or use an absolute name.")
+              .formatted(plan.root().resolve(target)));
+    }
+    return place;
+  }
+
+  /**
+   * The card is in comma format, which reads the same whether or not the deck is in long format.
+   */
+  private String wrapper(Deck deck) {
+    LsDynaOrder settings = job.settings();
+    var lines = new ArrayList<>(deck.header().lines());
+    lines.add("*DATABASE_BINARY_RUNRSF");
+    lines.add(settings.addRunningRestartCycles() + "," + settings.addRunningRestartFiles());
+    lines.add("*INCLUDE");
+    // A name may fill 78 columns of a line before " +" continues it.
+    lines.add(("./" + job.input().name()).replaceAll("(.{78})(?=.)", "$1 +\n"));
+    lines.add("*END\n");
+    return String.join("\n", lines);
+  }
+}

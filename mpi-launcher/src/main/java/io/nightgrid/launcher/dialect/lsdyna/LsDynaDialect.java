@@ -1,0 +1,222 @@
+package io.nightgrid.launcher.dialect.lsdyna;
+
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Problem;
+import io.nightgrid.deck.Termination;
+import io.nightgrid.deck.text.FortranNumber;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.LicenseServerClient;
+import io.nightgrid.launcher.dialect.RankError;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.dialect.lsdyna.dump.LsDynaDumpProtocol;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogParser;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** MPP LS-DYNA, run on the engineer's deck as it is. */
+public final class LsDynaDialect implements Dialect {
+  public static final String NAME = "LsDyna";
+
+  private final LsDynaJobContext job;
+  private final LsDynaFileNames names;
+  private final LsDynaLogMonitor logs;
+  private final LsDynaDumpProtocol dumps;
+  private final LstcLicenseQueueMonitor licenseQueue;
+  private volatile @Nullable Deck deck;
+  private volatile Termination termination = new Termination(null, List.of());
+  private volatile boolean resumed;
+  private volatile boolean readsRestartDeck;
+
+  public LsDynaDialect(RunOrder order, InputPath input, Path root, Path workDir) {
+    this.job = new LsDynaJobContext(order, input, root, workDir);
+    this.names =
+        new LsDynaFileNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
+    this.logs = new LsDynaLogMonitor(job, names);
+    this.dumps = new LsDynaDumpProtocol(job, names, logs);
+    this.licenseQueue = new LstcLicenseQueueMonitor(job);
+  }
+
+  @Override
+  public List<Path> libraries(Path executable) throws IOException, JobException {
+    return LsDynaLibraryFinder.find(job, executable);
+  }
+
+  @Override
+  public void stage() throws IOException, JobException {
+    deck = new LsDynaDeckStager(job).stage();
+    removeLeftovers(job.option("r"));
+  }
+
+  @Override
+  public void stageRestart(@Nullable Path restartDeck) throws IOException, JobException {
+    if (restartDeck != null) {
+      new LsDynaDeckStager(job).stageRestart(restartDeck);
+    }
+    readsRestartDeck = restartDeck != null;
+    removeLeftovers(Optional.empty());
+  }
+
+  /** The folder may have seen a run by hand. Only a dump that the job itself names is an input. */
+  private void removeLeftovers(Optional<String> own) throws IOException {
+    for (String name : job.files()) {
+      Optional<String> set = names.setOf(name);
+      boolean stale = set.isPresent() && !own.equals(set) && !own.equals(Optional.of(name));
+      if (stale || names.isLog(name) || names.isControlFile(name) || isSwitchInAnyCase(name)) {
+        Files.delete(job.workDir().resolve(name));
+      }
+    }
+  }
+
+  private boolean isSwitchInAnyCase(String name) {
+    return name.equalsIgnoreCase(job.settings().switchFile());
+  }
+
+  @Override
+  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+    resumed = from != null;
+    if (from != null) {
+      new LsDynaModulePinner(job).check();
+      logs.rotate();
+      // Only for its end time and job id. The solver has the model in the dump, so nothing that is
+      // missing from this host matters.
+      deck = job.order().isLeader() ? Deck.read(job.workDir().resolve(job.input().name())) : null;
+    }
+    Optional<Deck> read = Optional.ofNullable(deck);
+    read.ifPresent(main -> termination = terminationOf(main));
+    dumps.install(job.option("jobid").or(() -> read.map(known -> known.header().jobId())));
+    return from == null ? startArguments(read.orElseThrow()) : resumeArguments(from);
+  }
+
+  /** A restart deck and the command line each override the end time, and may add criteria. */
+  private Termination terminationOf(Deck main) {
+    Double time = main.termination().time();
+    var criteria = new LinkedHashSet<>(main.termination().otherCriteria());
+    Path restartDeck = job.workDir().resolve(LsDynaDeckStager.RESTART_DECK);
+    if (resumed && Files.exists(restartDeck)) {
+      Termination changed = Deck.read(restartDeck).termination();
+      time = changed.time() == null ? time : changed.time();
+      criteria.addAll(changed.otherCriteria());
+    }
+    Optional<String> given = job.option("endtime");
+    if (given.isPresent()) {
+      time = FortranNumber.parse(given.get()).stream().boxed().findFirst().orElse(null);
+    }
+    job.option("ncycle").ifPresent(cycles -> criteria.add("ncycle=" + cycles));
+    return new Termination(time, List.copyOf(criteria));
+  }
+
+  private List<String> startArguments(Deck read) {
+    String input =
+        new LsDynaDeckStager(job).needsWrapper(read)
+            ? LsDynaDeckStager.WRAPPER
+            : job.input().name();
+    return Stream.concat(Stream.of("i=" + input), options()).toList();
+  }
+
+  private List<String> resumeArguments(Dump from) {
+    var omitted = new HashSet<>(Set.of("r", "n"));
+    job.settings()
+        .omitOnResume()
+        .forEach(option -> omitted.add(LsDynaJobContext.optionName(option)));
+    var arguments = new ArrayList<>(List.of("r=" + from.name() + job.settings().resumeSuffix()));
+    // Only once: the dumps that follow hold its changes.
+    if (readsRestartDeck) {
+      arguments.add("i=" + LsDynaDeckStager.RESTART_DECK);
+    }
+    options()
+        .filter(option -> !omitted.contains(LsDynaJobContext.optionName(option)))
+        .forEach(arguments::add);
+    return arguments;
+  }
+
+  private Stream<String> options() {
+    return Stream.concat(
+        Stream.of("p=" + LsDynaDeckStager.PFILE),
+        job.order().job().args().stream()
+            .filter(option -> !LsDynaJobContext.optionName(option).equals("p")));
+  }
+
+  @Override
+  public Optional<DumpProtocol> dumps() {
+    return Optional.of(dumps);
+  }
+
+  @Override
+  public Optional<String> whyNoCheckpoint() {
+    if (job.hasNoDumpOption()) {
+      return Optional.of("d=nodump in spec.args turns dumps off. Remove it.");
+    }
+    return Stream.ofNullable(deck)
+        .flatMap(read -> read.problems().stream())
+        .filter(problem -> problem.kind() == Problem.Kind.DUMPS_DISABLED)
+        .map(Problem::toString)
+        .findFirst();
+  }
+
+  @Override
+  public Optional<AttemptVerdict> reasonToAbort() {
+    return logs.recentSummary().steps() == 0 && licenseQueue.isThisRunQueued()
+        ? Optional.of(
+            new AttemptVerdict(
+                Kind.LICENSE_DENIED,
+                "The licence server has queued LS-DYNA, as too few licences are free."
+                    + " The job gives its hosts back while it waits."))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<LicenseServerClient> licenseServer() {
+    return LstcLicenseServerClient.of(job);
+  }
+
+  @Override
+  public void onOutputLine(String line) {
+    logs.onOutputLine(line);
+  }
+
+  @Override
+  public OptionalDouble percentDone() {
+    Double end = termination.time();
+    LsDynaLogParser.Summary summary = logs.recentSummary();
+    return end == null || end <= 0 || summary.steps() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Math.min(100, 100 * summary.time() / end));
+  }
+
+  @Override
+  public void collectOutputs() {
+    dumps.onSolverExit();
+  }
+
+  @Override
+  public List<RankError> rankErrors() throws IOException {
+    return logs.rankErrors();
+  }
+
+  @Override
+  public AttemptVerdict classifyExit(SolverExit exit) {
+    return new LsDynaExitClassifier(
+            job, termination, logs.currentSummary(), resumed, dumps.wasToldToStop())
+        .classify(exit);
+  }
+}

@@ -1,0 +1,169 @@
+package io.nightgrid.launcher.dialect.lsdyna;
+
+import io.nightgrid.deck.Termination;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.RankError;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogParser;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * Tells LS-DYNA's ends apart. It returns 0 after most of them, so its text decides.
+ *
+ * @param termination what the deck says of its end
+ * @param toldToStop whether the solver may have got our switch to stop
+ */
+record LsDynaExitClassifier(
+    LsDynaJobContext job,
+    Termination termination,
+    LsDynaLogParser.Summary log,
+    boolean resumed,
+    boolean toldToStop) {
+  /** The log gives times to five digits. */
+  private static final double ROUNDING = 1e-4;
+
+  /** The solver has the last word on its end time, unless it is further than this from ours. */
+  private static final double CLOSE_TO_END = 1e-2;
+
+  AttemptVerdict classify(SolverExit exit) {
+    boolean failed =
+        log.failed() || exit.rankErrors().stream().anyMatch(rankError -> !rankError.detailed());
+    Optional<String> denial =
+        exit.rankErrors().stream()
+            .filter(RankError::aboutLicense)
+            .map(RankError::text)
+            .findFirst()
+            .or(() -> Optional.ofNullable(log.licenseDenial()));
+    // A solver that loses its licence in mid-run may print the normal banner too.
+    boolean orderly = exit.isClean() && log.normal() && !failed;
+    if (orderly && (denial.isEmpty() || toldToStop || isAtEnd())) {
+      return normalTermination();
+    }
+    if (denial.isPresent()) {
+      return new AttemptVerdict(Kind.LICENSE_DENIED, "LS-DYNA has no licence: " + denial.get());
+    }
+    return abnormalTermination(exit, failed);
+  }
+
+  private AttemptVerdict abnormalTermination(SolverExit exit, boolean failed) {
+    boolean reportedError = failed || !log.error().isEmpty() || !exit.rankErrors().isEmpty();
+    // What MPI prints after a rank is killed is no error of the deck.
+    if (!failed
+        && exit.recorded().stream().anyMatch(SolverExit.Rank::wasKilled)
+        && !hasDetailedError(exit)) {
+      return AttemptVerdict.killed(exit.killedRank().orElseThrow());
+    }
+    return reportedError ? errorTermination(exit) : terminationWithoutBanner(exit);
+  }
+
+  private static boolean hasDetailedError(SolverExit exit) {
+    return exit.rankErrors().stream().anyMatch(RankError::detailed);
+  }
+
+  /** Says whether the run is known to have reached its end time, whatever its banner says. */
+  private boolean isAtEnd() {
+    return isWithin(ROUNDING);
+  }
+
+  private boolean isWithin(double shareOfEnd) {
+    Double end = termination.time();
+    return end != null && end > 0 && log.time() >= end * (1 - shareOfEnd);
+  }
+
+  private AttemptVerdict normalTermination() {
+    // Resuming a run that was over costs a moment. Calling a stopped one finished loses the job.
+    if (toldToStop && !(log.finished() && isAtEnd())) {
+      return new AttemptVerdict(Kind.STOPPED, "LS-DYNA stopped on request.");
+    }
+    if (log.finished() && (fractionOfEndTime().isEmpty() || isWithin(CLOSE_TO_END))) {
+      return new AttemptVerdict(Kind.FINISHED, "LS-DYNA reached its termination time.", 0);
+    }
+    if (isAtEnd()) {
+      return new AttemptVerdict(
+          Kind.FINISHED,
+          "LS-DYNA reached its termination time, but did not print \"%s\". Check %s."
+              .formatted(job.settings().finishedText(), job.describeSetting("finishedText")),
+          0);
+    }
+    return earlyTermination();
+  }
+
+  /** Returns how much of its time the run has covered, if both times are known. */
+  private OptionalDouble fractionOfEndTime() {
+    Double end = termination.time();
+    return end == null || end <= 0 || log.time() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(log.time() / end);
+  }
+
+  private AttemptVerdict earlyTermination() {
+    String when = String.format(Locale.ROOT, "LS-DYNA ended early, at time %.4E.", log.time());
+    if (termination.otherCriteria().isEmpty()) {
+      return new AttemptVerdict(
+          Kind.FAILED,
+          ("%s Its deck shows no criterion for that, so its results are not whole. See its log,"
+                  + " and check %s. A retry goes on from the last checkpoint.")
+              .formatted(
+                  when,
+                  job.describeSetting(
+                      fractionOfEndTime().isEmpty() ? "finishedText" : "dumpSwitch")));
+    }
+    return new AttemptVerdict(
+        Kind.FINISHED,
+        "%s Its deck has the criteria %s."
+            .formatted(when, String.join(", ", termination.otherCriteria())),
+        0,
+        false,
+        (int) (100 * fractionOfEndTime().orElse(0) + ROUNDING));
+  }
+
+  private AttemptVerdict errorTermination(SolverExit exit) {
+    Optional<RankError> first =
+        exit.rankErrors().stream()
+            .max(Comparator.comparing(RankError::detailed).thenComparing(RankError::ago));
+    String who =
+        first
+            .filter(RankError::detailed)
+            .map(rankError -> rank(rankError.rank(), rankError.node()))
+            .or(() -> exit.firstFailure().map(rank -> rank(rank.number(), rank.node())))
+            .orElse("");
+    String text = first.filter(RankError::detailed).map(RankError::text).orElse(log.error());
+    return new AttemptVerdict(
+        Kind.FAILED,
+        "LS-DYNA ended with an error%s:\n%s%s"
+            .formatted(who, text.isEmpty() ? exit.tail() : text, adviceOnResuming()),
+        exit.firstFailure().map(SolverExit.Rank::status).orElse(null),
+        text.isEmpty(),
+        null);
+  }
+
+  private static String rank(int number, String node) {
+    return ", first in rank %d on %s".formatted(number, node);
+  }
+
+  private String adviceOnResuming() {
+    return resumed && log.steps() == 0
+        ? "\nIt failed as it resumed. Check %s, and spec.lsDyna.omitOnResume."
+            .formatted(job.describeSetting("resumeSuffix"))
+        : "";
+  }
+
+  /** A crash prints no banner. */
+  private AttemptVerdict terminationWithoutBanner(SolverExit exit) {
+    if (!exit.isClean()) {
+      return AttemptVerdict.unexplainedExit("LS-DYNA", exit);
+    }
+    if (toldToStop || log.finished()) {
+      return normalTermination();
+    }
+    return new AttemptVerdict(
+        Kind.FAILED,
+        "LS-DYNA returned 0 without its closing banner. If it did finish, check %s. Its output ends:\n%s"
+            .formatted(job.describeSetting("normalText"), exit.tail()));
+  }
+}

@@ -1,0 +1,48 @@
+package io.nightgrid.launcher.dialect.lsdyna;
+
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.dialect.LicenseServerClient;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** LSTC's licence server, which knows a run by the process and host of rank 0. */
+record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerClient {
+  private static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
+
+  static Optional<LicenseServerClient> of(LsDynaJobContext job) {
+    return usesAnsysServer(job) || job.settings().licenseRelease().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new LstcLicenseServerClient(job));
+  }
+
+  /** The programs whose names begin with lstc_ know nothing of that server. */
+  static boolean usesAnsysServer(LsDynaJobContext job) {
+    return job.variable("LSTC_LICENSE").filter("ansys"::equalsIgnoreCase).isPresent();
+  }
+
+  @Override
+  public Optional<String> holder() throws IOException {
+    String host = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    return new LsDynaProcessControl(job).firstRank().map(process -> process.pid() + "@" + host);
+  }
+
+  @Override
+  public Duration maxHoldTime() {
+    return LsDynaJobContext.parseDuration(job.settings().licenseHeldFor());
+  }
+
+  @Override
+  public void release(String holder) {
+    if (HOLDER.matcher(holder).matches()) {
+      new LsDynaProcessControl(job)
+          .runHelper(job.settings().licenseRelease(), holder)
+          .ifPresent(said -> Log.say("The licences of %s were released.".formatted(holder)));
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.nightgrid.launcher.dialect.lsdyna.dump;
+
+import io.nightgrid.launcher.dialect.RankDumpFile;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** The dump files in one host's working directory. */
+final class LsDynaDumpFolder {
+  private final LsDynaJobContext job;
+  private final LsDynaFileNames names;
+  private List<RankDumpFile> initial = List.of();
+  private List<RankDumpFile> lastListed = List.of();
+  private volatile String lastFullDump = "";
+
+  LsDynaDumpFolder(LsDynaJobContext job, LsDynaFileNames names) {
+    this.job = job;
+    this.names = names;
+  }
+
+  /** Notes the files that the solver starts from, which are no new dump until it rewrites them. */
+  synchronized void recordInitialFiles() throws IOException {
+    initial = list(Set.of());
+  }
+
+  synchronized List<RankDumpFile> listNewFiles() throws IOException {
+    // A dump may be awaited for minutes, and finding the open files reads all of /proc.
+    if (list(Set.of()).stream().allMatch(this::isInitial)) {
+      lastListed = List.of();
+      return lastListed;
+    }
+    lastListed =
+        list(new LsDynaProcessControl(job).openFiles()).stream()
+            .filter(file -> !isInitial(file))
+            .toList();
+    return lastListed;
+  }
+
+  /** Says whether the set is as last surveyed. If so, deletes the dumps that came before it. */
+  synchronized boolean claim(String set) throws IOException {
+    List<RankDumpFile> now = list(Set.of());
+    List<RankDumpFile> claimed =
+        lastListed.stream().filter(file -> file.set().equals(set)).toList();
+    if (claimed.isEmpty()
+        || !claimed.stream().allMatch(file -> now.stream().anyMatch(file::isSameAs))) {
+      return false;
+    }
+    for (RankDumpFile file : now) {
+      if (!file.set().equals(set) && (isInitial(file) || precedes(file, claimed))) {
+        delete(file);
+      }
+    }
+    for (String name : job.files()) {
+      if (names.isFullDump(name) && !isResult(name)) {
+        Files.deleteIfExists(job.workDir().resolve(name));
+      }
+    }
+    return true;
+  }
+
+  /** Deletes a set that is of no use. */
+  void deleteSet(String set) throws IOException {
+    for (RankDumpFile file : filesOf(set)) {
+      delete(file);
+    }
+  }
+
+  private void delete(RankDumpFile file) throws IOException {
+    String name = String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
+    Files.deleteIfExists(job.workDir().resolve(name));
+  }
+
+  /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
+  void keepLastFullDump() throws IOException {
+    lastFullDump =
+        job.files().stream()
+            .filter(names::isFullDump)
+            .max(Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder()))
+            .orElse("");
+  }
+
+  boolean isResult(String fullDump) {
+    return fullDump.equals(lastFullDump);
+  }
+
+  List<RankDumpFile> filesOf(String set) throws IOException {
+    return list(Set.of()).stream().filter(file -> file.set().equals(set)).toList();
+  }
+
+  /** Returns when this host last wrote to a set, or to the full dump that goes with it. */
+  Instant lastWriteOf(String set) throws IOException {
+    return job.files().stream()
+        .filter(
+            name ->
+                names.setOf(name).or(() -> names.setBesideFullDump(name)).equals(Optional.of(set)))
+        .map(this::modified)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
+  private Instant modified(String name) {
+    return Instant.ofEpochMilli(job.workDir().resolve(name).toFile().lastModified());
+  }
+
+  private boolean isInitial(RankDumpFile file) {
+    return initial.stream().anyMatch(file::isSameAs);
+  }
+
+  private static boolean precedes(RankDumpFile file, List<RankDumpFile> claimed) {
+    return claimed.stream()
+        .anyMatch(own -> own.rank() == file.rank() && !file.modified().isAfter(own.modified()));
+  }
+
+  private List<RankDumpFile> list(Set<String> open) throws IOException {
+    var files = new ArrayList<RankDumpFile>();
+    for (String name : job.files()) {
+      Optional<String> set = names.setOf(name);
+      // A file that has just gone counts as empty.
+      File file = job.workDir().resolve(name).toFile();
+      if (set.isPresent()) {
+        int rank = names.rankOf(name).orElseThrow();
+        files.add(
+            new RankDumpFile(set.get(), rank, file.length(), modified(name), open.contains(name)));
+      }
+    }
+    return files;
+  }
+}

@@ -1,0 +1,169 @@
+package io.nightgrid.launcher.dialect.lsdyna.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.dialect.RankError;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This attempt's text. The leader follows both standard output and rank 0's log, because either may
+ * lag behind in a buffer.
+ */
+public final class LsDynaLogMonitor {
+  private static final Duration REREAD_AFTER = Duration.ofMillis(250);
+  private static final int MAX_LINE_BYTES = 4096;
+
+  private final LsDynaJobContext job;
+  private final LsDynaFileNames names;
+  private final LsDynaLogParser output;
+  private final Tail firstRank;
+  private @Nullable Path firstLog;
+  private long readAt = System.nanoTime();
+
+  public LsDynaLogMonitor(LsDynaJobContext job, LsDynaFileNames names) {
+    this.job = job;
+    this.names = names;
+    this.output = new LsDynaLogParser(job.settings());
+    this.firstRank = new Tail(new LsDynaLogParser(job.settings()));
+  }
+
+  /** Sets earlier attempts' logs aside, so that their banners are never taken for this one's. */
+  public void rotate() throws IOException {
+    for (String name : job.files()) {
+      if (names.isLog(name)) {
+        Path log = job.workDir().resolve(name);
+        int number = 1;
+        while (Files.exists(log.resolveSibling(name + "." + number))) {
+          number++;
+        }
+        Files.move(log, log.resolveSibling(name + "." + number));
+        // For a release that appends, and expects the file to be there.
+        Files.createFile(log);
+      }
+    }
+  }
+
+  public void onOutputLine(String line) {
+    output.add(line);
+  }
+
+  /** Returns what has been said, as of a moment ago. */
+  public synchronized LsDynaLogParser.Summary recentSummary() {
+    return System.nanoTime() - readAt < REREAD_AFTER.toNanos()
+        ? firstRank.parser.summary().merge(output.summary())
+        : currentSummary();
+  }
+
+  public synchronized LsDynaLogParser.Summary currentSummary() {
+    readAt = System.nanoTime();
+    try {
+      if (firstLog == null) {
+        firstLog =
+            job.files().stream()
+                .filter(name -> names.rankOfLog(name).equals(OptionalInt.of(0)))
+                .map(job.workDir()::resolve)
+                .findFirst()
+                .orElse(null);
+      }
+      if (firstLog != null) {
+        firstRank.read(firstLog);
+      }
+    } catch (IOException gone) {
+      // Standard output says the same, and the next call looks again.
+      firstLog = null;
+    }
+    return firstRank.parser.summary().merge(output.summary());
+  }
+
+  /** Says whether the solver has reported a later cycle than that at which it wrote a set. */
+  public synchronized boolean advancedPast(String set) {
+    long latest = currentSummary().latest().cycle();
+    return stepThatWrote(set).filter(step -> step.cycle() < latest).isPresent();
+  }
+
+  private Optional<LsDynaLogParser.TimeStep> stepThatWrote(String set) {
+    return Stream.of(firstRank.parser, output)
+        .flatMap(parser -> parser.stepThatWrote(set).stream())
+        .max(Comparator.comparingLong(LsDynaLogParser.TimeStep::cycle));
+  }
+
+  /** Says how far the solver had come when it wrote a set, as nearly as its text tells. */
+  public synchronized String positionOf(String set) {
+    LsDynaLogParser.TimeStep latest = currentSummary().latest();
+    return stepThatWrote(set)
+        .map(LsDynaLogParser.TimeStep::describe)
+        .orElse(latest.cycle() == 0 ? set : "about " + latest.describe());
+  }
+
+  /** Returns the errors in the logs of this host's ranks. */
+  public List<RankError> rankErrors() throws IOException {
+    var rankErrors = new ArrayList<RankError>();
+    for (String name : job.files()) {
+      OptionalInt rank = names.rankOfLog(name);
+      if (rank.isPresent()) {
+        errorIn(job.workDir().resolve(name), rank.getAsInt()).ifPresent(rankErrors::add);
+      }
+    }
+    return rankErrors;
+  }
+
+  private Optional<RankError> errorIn(Path log, int rank) throws IOException {
+    var tail = new Tail(new LsDynaLogParser(job.settings()));
+    tail.read(log);
+    tail.endLine();
+    LsDynaLogParser.Summary summary = tail.parser.summary();
+    String text = Objects.requireNonNullElse(summary.licenseDenial(), summary.error());
+    if (text.isEmpty() && !summary.failed()) {
+      return Optional.empty();
+    }
+    Duration ago = Duration.between(Files.getLastModifiedTime(log).toInstant(), Instant.now());
+    String node = job.order().member().node();
+    return Optional.of(
+        new RankError(rank, node, text, !text.isEmpty(), summary.licenseDenial() != null, ago));
+  }
+
+  /** Reads a growing file, each line once, in constant memory. */
+  private static final class Tail {
+    private final LsDynaLogParser parser;
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private long offset;
+
+    Tail(LsDynaLogParser parser) {
+      this.parser = parser;
+    }
+
+    void read(Path file) throws IOException {
+      try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+        in.skipNBytes(offset);
+        for (int next = in.read(); next >= 0; next = in.read()) {
+          offset++;
+          if (next == '\n') {
+            endLine();
+          } else if (line.size() < MAX_LINE_BYTES) {
+            line.write(next);
+          }
+        }
+      }
+    }
+
+    void endLine() {
+      parser.add(line.toString(UTF_8));
+      line.reset();
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.nightgrid.launcher.dialect.lsdyna.run;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.protocol.metadata.PodContract;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The solver's processes on this host, and the helper programs that come with it. */
+public final class LsDynaProcessControl {
+  private static final Pattern FIRST_RANK =
+      Pattern.compile("(^|\0)(OMPI_COMM_WORLD_RANK|PMI_RANK|MPI_RANKID)=0\0");
+  private static final int HELPER_SECONDS = 20;
+
+  private final LsDynaJobContext job;
+
+  public LsDynaProcessControl(LsDynaJobContext job) {
+    this.job = job;
+  }
+
+  /** Returns the names of the files in the working directory that a rank has open. */
+  public Set<String> openFiles() throws IOException {
+    Path workDir = job.workDir().toRealPath();
+    var names = new HashSet<String>();
+    for (ProcessHandle rank : ranks()) {
+      File[] descriptors = proc(rank, "fd").toFile().listFiles();
+      Stream.ofNullable(descriptors)
+          .flatMap(Arrays::stream)
+          .flatMap(descriptor -> target(descriptor.toPath()).stream())
+          .filter(file -> workDir.equals(file.getParent()))
+          .forEach(file -> names.add(file.getFileName().toString()));
+    }
+    return names;
+  }
+
+  /** Returns the process of rank 0: the solver itself, and no script around it or helper below. */
+  public Optional<ProcessHandle> firstRank() throws IOException {
+    return ranks().stream()
+        .filter(LsDynaProcessControl::isFirstRank)
+        .filter(process -> !runsScript(process))
+        .min(Comparator.comparing(process -> process.info().startInstant().orElse(Instant.MAX)));
+  }
+
+  private List<ProcessHandle> ranks() throws IOException {
+    Optional<Path> workDir = Optional.of(job.workDir().toRealPath());
+    return ProcessHandle.allProcesses()
+        .filter(process -> target(proc(process, "cwd")).equals(workDir))
+        .toList();
+  }
+
+  private static boolean isFirstRank(ProcessHandle process) {
+    try {
+      return FIRST_RANK.matcher(Files.readString(proc(process, "environ"), ISO_8859_1)).find();
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  private static boolean runsScript(ProcessHandle process) {
+    return target(proc(process, "exe"))
+        .map(program -> String.valueOf(program.getFileName()))
+        .map(name -> name.matches("(ba|da|k|z|t?c)?sh(93)?|busybox|perl.*|python.*"))
+        .orElse(true);
+  }
+
+  private static Path proc(ProcessHandle process, String entry) {
+    return Path.of("/proc", Long.toString(process.pid()), entry);
+  }
+
+  private static Optional<Path> target(Path link) {
+    try {
+      return Optional.of(Files.readSymbolicLink(link));
+    } catch (IOException goneOrNotOurs) {
+      return Optional.empty();
+    }
+  }
+
+  /** Sends SIGINT, which Java has no call for. */
+  public void interrupt(ProcessHandle rank) throws IOException {
+    new ProcessBuilder("/bin/sh", "-c", "kill -INT " + rank.pid()).inheritIO().start();
+  }
+
+  /**
+   * Runs a helper with the ranks' variables, and returns what it prints, or nothing if it fails. It
+   * is looked for beside the solver, then on PATH.
+   */
+  public Optional<String> runHelper(String... command) {
+    var helper = new ProcessBuilder("/bin/sh", "-c", "exec \"$@\"", "sh");
+    helper.command().addAll(List.of(command));
+    Map<String, String> environment = helper.environment();
+    environment.remove(PodContract.ORDER_VARIABLE);
+    Stream.of(job.order().solver().env(), job.order().job().env())
+        .flatMap(variables -> variables.entrySet().stream())
+        .filter(variable -> !variable.getKey().startsWith("NIGHTGRID_"))
+        .forEach(variable -> environment.put(variable.getKey(), variable.getValue()));
+    Path beside = Path.of(job.order().solver().executable()).getParent();
+    String path = job.siteVariable("PATH").orElse("/usr/bin:/bin");
+    environment.put("PATH", beside == null ? path : beside + ":" + path);
+    String words = String.join(" ", command);
+    try {
+      Process process =
+          helper
+              .directory(Files.createDirectories(job.workDir()).toFile())
+              .redirectErrorStream(true)
+              .redirectInput(new File("/dev/null"))
+              .start();
+      CompletableFuture<String> output =
+          Threads.call("helper", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
+      try {
+        String text = output.get(HELPER_SECONDS, TimeUnit.SECONDS);
+        if (process.waitFor(HELPER_SECONDS, TimeUnit.SECONDS) && process.exitValue() == 0) {
+          return Optional.of(text);
+        }
+        Log.say("%s failed: %s".formatted(words, text.strip()));
+      } finally {
+        process.destroyForcibly();
+      }
+    } catch (IOException e) {
+      Log.say("%s could not be run: %s".formatted(words, Disk.explain(e)));
+    } catch (ExecutionException | TimeoutException e) {
+      Log.say(words + " did not end in time.");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    return Optional.empty();
+  }
+}

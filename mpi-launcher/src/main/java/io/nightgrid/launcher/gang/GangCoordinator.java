@@ -1,0 +1,190 @@
+package io.nightgrid.launcher.gang;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.InputChangedException;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import java.io.IOException;
+import java.net.BindException;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The hosts of an attempt, as its leader sees them. A host that is lost never comes back. */
+public final class GangCoordinator {
+  /**
+   * How long a silent host is waited for. Launchers run at idle priority, so a busy host may keep
+   * one waiting for seconds.
+   */
+  public static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(30);
+
+  static final Duration RETRY_PAUSE = Duration.ofMillis(100);
+
+  private final GangOrder order;
+  private final Duration heartbeatTimeout;
+  private final GangRequestHandler self;
+  private final Runnable onStop;
+  private final Map<Integer, FollowerConnection> followers = new ConcurrentHashMap<>();
+  private final CountDownLatch missingFollowers;
+  private final CompletableFuture<String> whenHostLost = new CompletableFuture<>();
+
+  /** A follower that is told to stop has {@code onStop} run here. */
+  public GangCoordinator(
+      GangOrder order, Duration heartbeatTimeout, GangRequestHandler self, Runnable onStop) {
+    this.order = order;
+    this.heartbeatTimeout = heartbeatTimeout;
+    this.self = new MpiPortCheck(order, 0, self);
+    this.onStop = onStop;
+    this.missingFollowers = new CountDownLatch(order.members().size() - 1);
+  }
+
+  /** Opens the gang's port for the rest of this process's life, and waits for every follower. */
+  public void form(Supplier<AttemptProgress> progress)
+      throws IOException, GeneralSecurityException, HostLostException, InterruptedException {
+    long deadline = System.nanoTime() + order.formWithin().toNanos();
+    GangServerSocket port = bind(deadline);
+    Threads.start("gang-port", () -> port.serve(this::serveFollower, progress));
+    if (!missingFollowers.await(
+        Duration.ofNanos(deadline - System.nanoTime()).toMillis(), MILLISECONDS)) {
+      String missing =
+          IntStream.range(1, order.members().size())
+              .filter(host -> !followers.containsKey(host))
+              .mapToObj(this::node)
+              .collect(joining(", "));
+      throw new HostLostException(
+          "%s did not join the gang within %d s. Check that it can reach port %d of %s."
+              .formatted(
+                  missing, order.formWithin().toSeconds(), order.port(), order.leader().address()));
+    }
+  }
+
+  /** The attempt before this one may still be leaving the port. */
+  private GangServerSocket bind(long deadline)
+      throws IOException, GeneralSecurityException, InterruptedException {
+    while (true) {
+      try {
+        return GangServerSocket.bind(order, heartbeatTimeout);
+      } catch (BindException e) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new IOException(
+              "%s can't listen on port %d of %s: %s"
+                  .formatted(node(0), order.port(), order.leader().address(), Disk.explain(e)),
+              e);
+        }
+        Thread.sleep(RETRY_PAUSE.toMillis());
+      }
+    }
+  }
+
+  private void serveFollower(GangConnection connection, int host) {
+    var follower = new FollowerConnection(connection);
+    if (host > 0
+        && host < order.members().size()
+        && followers.putIfAbsent(host, follower) == null) {
+      missingFollowers.countDown();
+      whenHostLost.complete("Host %s was lost: %s.".formatted(node(host), follower.serve(onStop)));
+    }
+  }
+
+  /**
+   * Proves that every host can reach every other on MPI's ports.
+   *
+   * @return the gang with every host's address, which the order of a container may lack
+   * @throws IOException naming both hosts and the port, if one can't
+   */
+  public GangOrder checkMpiPorts()
+      throws IOException, JobException, DamagedException, HostLostException {
+    GangOrder located = order;
+    if (order.members().size() > 1) {
+      List<GangMessage.Listening> hosts =
+          askAll(new GangMessage.Listen(), GangMessage.Listening.class);
+      askAll(new GangMessage.Dial(hosts), GangMessage.Done.class);
+      askAll(new GangMessage.StopListening(), GangMessage.Done.class);
+      for (int host = 0; host < hosts.size(); host++) {
+        located = GangAddressResolver.with(located, host, hosts.get(host).address());
+      }
+    }
+    return located;
+  }
+
+  /** Completes, with words that name the host, when the first follower is lost. */
+  public CompletableFuture<String> whenHostLost() {
+    return whenHostLost;
+  }
+
+  /** Makes one request of every host at once, and returns their answers in the gang's order. */
+  public <T extends GangMessage> List<T> askAll(GangMessage request, Class<T> type)
+      throws IOException, JobException, DamagedException, HostLostException {
+    var answers =
+        IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
+    // Wait for all even if one refuses, so that none is still at work when the next request comes.
+    await(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
+    var result = new ArrayList<T>();
+    for (int host = 0; host < answers.size(); host++) {
+      result.add(type.cast(throwIfRefused(host, answers.get(host).join())));
+    }
+    return result;
+  }
+
+  /** Makes a request of one host, and waits for its answer. */
+  public <T extends GangMessage> T ask(int host, GangMessage request, Class<T> type)
+      throws IOException, JobException, DamagedException, HostLostException {
+    CompletableFuture<GangMessage> answer = send(host, request);
+    await(answer);
+    return type.cast(throwIfRefused(host, answer.join()));
+  }
+
+  private CompletableFuture<GangMessage> send(int host, GangMessage request) {
+    return host == 0
+        ? Threads.call("request", () -> self.answer(request))
+        : Objects.requireNonNull(followers.get(host)).ask(request);
+  }
+
+  private void await(CompletableFuture<?> answer) throws HostLostException {
+    CompletableFuture.anyOf(answer, whenHostLost).join();
+    if (whenHostLost.isDone()) {
+      throw new HostLostException(whenHostLost.join());
+    }
+  }
+
+  private GangMessage throwIfRefused(int host, GangMessage answer)
+      throws IOException, JobException, DamagedException {
+    if (answer instanceof GangMessage.Refused refused) {
+      String message = "On %s: %s".formatted(node(host), refused.message());
+      switch (refused.fault()) {
+        case JOB -> throw new JobException(message);
+        case INPUT_CHANGED -> throw new InputChangedException(refused.message());
+        case CHECKPOINT -> throw new DamagedException(refused.message());
+        case HOST -> throw new IOException(message);
+      }
+    }
+    return answer;
+  }
+
+  /** Tells the followers how the attempt ended. The result completes when all have left. */
+  public CompletableFuture<Void> dismiss(AttemptOutcome outcome) {
+    return CompletableFuture.allOf(
+        followers.values().stream()
+            .map(follower -> follower.dismiss(new GangMessage.End(outcome)))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  public String node(int host) {
+    return order.members().get(host).node();
+  }
+}

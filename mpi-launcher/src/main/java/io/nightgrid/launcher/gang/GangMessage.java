@@ -1,0 +1,160 @@
+package io.nightgrid.launcher.gang;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.dialect.RankDumpFile;
+import io.nightgrid.launcher.dialect.RankError;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the leader and its followers tell each other. Only the leader makes requests. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(GangMessage.Hello.class),
+  @JsonSubTypes.Type(GangMessage.Heartbeat.class),
+  @JsonSubTypes.Type(GangMessage.Stop.class),
+  @JsonSubTypes.Type(GangMessage.End.class),
+  @JsonSubTypes.Type(GangMessage.IdentifyBuild.class),
+  @JsonSubTypes.Type(GangMessage.Build.class),
+  @JsonSubTypes.Type(GangMessage.RestoreFromOtherJob.class),
+  @JsonSubTypes.Type(GangMessage.Listen.class),
+  @JsonSubTypes.Type(GangMessage.Listening.class),
+  @JsonSubTypes.Type(GangMessage.Dial.class),
+  @JsonSubTypes.Type(GangMessage.StopListening.class),
+  @JsonSubTypes.Type(GangMessage.Prepare.class),
+  @JsonSubTypes.Type(GangMessage.RunDaemon.class),
+  @JsonSubTypes.Type(GangMessage.Exited.class),
+  @JsonSubTypes.Type(GangMessage.ListDumpFiles.class),
+  @JsonSubTypes.Type(GangMessage.DumpFiles.class),
+  @JsonSubTypes.Type(GangMessage.Discard.class),
+  @JsonSubTypes.Type(GangMessage.ReadLogs.class),
+  @JsonSubTypes.Type(GangMessage.RankErrors.class),
+  @JsonSubTypes.Type(GangMessage.Capture.class),
+  @JsonSubTypes.Type(GangMessage.Captured.class),
+  @JsonSubTypes.Type(GangMessage.Upload.class),
+  @JsonSubTypes.Type(GangMessage.Uploaded.class),
+  @JsonSubTypes.Type(GangMessage.ProbeRanks.class),
+  @JsonSubTypes.Type(GangMessage.Ready.class),
+  @JsonSubTypes.Type(GangMessage.AskRanks.class),
+  @JsonSubTypes.Type(GangMessage.Resume.class),
+  @JsonSubTypes.Type(GangMessage.ReadNotes.class),
+  @JsonSubTypes.Type(GangMessage.Notes.class),
+  @JsonSubTypes.Type(GangMessage.Halt.class),
+  @JsonSubTypes.Type(GangMessage.Halted.class),
+  @JsonSubTypes.Type(GangMessage.Done.class),
+  @JsonSubTypes.Type(GangMessage.Refused.class)
+})
+public sealed interface GangMessage {
+  /** A follower's first words. */
+  record Hello(int host) implements GangMessage {}
+
+  /** Sent by either end when it has nothing else to say. */
+  record Heartbeat() implements GangMessage {}
+
+  /** From a follower that was told to stop. */
+  record Stop() implements GangMessage {}
+
+  /** From the leader: the attempt is over. */
+  record End(AttemptOutcome outcome) implements GangMessage {}
+
+  /** Request: check that the solver and the storage can be used. Answered by {@link Build}. */
+  record IdentifyBuild() implements GangMessage {}
+
+  /** Identifies the executable on one host. */
+  record Build(String id) implements GangMessage {}
+
+  /** Request: start from a dump of the job that restartFrom names. Answered by {@link Done}. */
+  record RestoreFromOtherJob(Manifest source) implements GangMessage {}
+
+  /** Request: listen in MPI's range of ports. Answered by {@link Listening}. */
+  record Listen() implements GangMessage {}
+
+  /** Where one host waits to be dialled. */
+  record Listening(String address, List<Integer> ports) implements GangMessage {}
+
+  /** Request: dial every other host, given in the gang's order. Answered by {@link Done}. */
+  record Dial(List<Listening> hosts) implements GangMessage {}
+
+  /** Request: leave those ports to MPI. Answered by {@link Done}. */
+  record StopListening() implements GangMessage {}
+
+  /** Request: restore a checkpoint, or else stage the inputs. Answered by {@link Done}. */
+  record Prepare(@Nullable Manifest checkpoint) implements GangMessage {}
+
+  /** Request: run MPI's daemon, given as shell text. Answered by {@link Exited} when it ends. */
+  record RunDaemon(String command) implements GangMessage {}
+
+  /** A daemon's exit status. */
+  record Exited(int status) implements GangMessage {}
+
+  /** Request: describe the dump files here. Answered by {@link DumpFiles}. */
+  record ListDumpFiles() implements GangMessage {}
+
+  /** The dump files of one host's ranks. */
+  record DumpFiles(List<RankDumpFile> files) implements GangMessage {}
+
+  /** Request: delete the dump that was set aside. Answered by {@link Done}. */
+  record Discard() implements GangMessage {}
+
+  /** Request: look for errors in the ranks' own logs. Answered by {@link RankErrors}. */
+  record ReadLogs() implements GangMessage {}
+
+  /** The errors of one host's ranks. */
+  record RankErrors(List<RankError> found) implements GangMessage {}
+
+  /** Request: list the files to save, with a dump or without. Answered by {@link Captured}. */
+  record Capture(@Nullable Dump dump) implements GangMessage {}
+
+  /** Whether this host's part of the dump was complete, and so has been listed. */
+  record Captured(boolean whole) implements GangMessage {}
+
+  /** Request: copy the listed files to the store. Answered by {@link Uploaded}. */
+  record Upload(int number, Snapshot base) implements GangMessage {}
+
+  /** What one host has made durable. */
+  record Uploaded(Snapshot snapshot) implements GangMessage {}
+
+  /** Request: say whether the ranks can take this request now. Answered by {@link Ready}. */
+  record ProbeRanks(RankCheckpointRequest request) implements GangMessage {}
+
+  /** Whether one host's ranks can take a request for a checkpoint. */
+  record Ready(boolean ready) implements GangMessage {}
+
+  /** Request: ask the ranks for a checkpoint. Answered by {@link Done}. */
+  record AskRanks(RankCheckpointRequest request) implements GangMessage {}
+
+  /** Request: go on from the dump that the ranks left as they exited. Answered by {@link Done}. */
+  record Resume(Dump dump) implements GangMessage {}
+
+  /** Request: hand over the notes for the job's user. Answered by {@link Notes}. */
+  record ReadNotes() implements GangMessage {}
+
+  /** The notes that one host has made since it was last asked. */
+  record Notes(List<String> lines) implements GangMessage {}
+
+  /** Request: end every process of the job. Answered by {@link Halted}. */
+  record Halt() implements GangMessage {}
+
+  /** The ranks of one host that had ended by themselves. */
+  record Halted(List<SolverExit.Rank> ended) implements GangMessage {}
+
+  /** A request has been carried out. */
+  record Done() implements GangMessage {}
+
+  /** The answer to any request that failed. */
+  record Refused(Fault fault, String message) implements GangMessage {}
+
+  /** Why a request failed. */
+  enum Fault {
+    JOB,
+    INPUT_CHANGED,
+    CHECKPOINT,
+    HOST
+  }
+}

@@ -1,0 +1,85 @@
+package io.nightgrid.launcher.gang;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLServerSocket;
+
+/** The leader's port. It lets in holders of the gang's credential: followers, and the operator. */
+final class GangServerSocket {
+  /** Besides the followers. It bounds what a port scanner can cost. */
+  private static final int MAX_CALLERS = 32;
+
+  private final SSLServerSocket server;
+  private final Duration heartbeatTimeout;
+  private final Semaphore connectionPermits;
+
+  private GangServerSocket(SSLServerSocket server, Duration heartbeatTimeout, int members) {
+    this.server = server;
+    this.heartbeatTimeout = heartbeatTimeout;
+    this.connectionPermits = new Semaphore(members + MAX_CALLERS);
+  }
+
+  static GangServerSocket bind(GangOrder gang, Duration heartbeatTimeout)
+      throws IOException, GeneralSecurityException {
+    var server =
+        (SSLServerSocket) gang.credential().tls().getServerSocketFactory().createServerSocket();
+    try {
+      server.setNeedClientAuth(true);
+      server.setReuseAddress(true);
+      server.bind(new InetSocketAddress(gang.leader().address(), gang.port()));
+    } catch (IOException e) {
+      server.close();
+      throw e;
+    }
+    return new GangServerSocket(server, heartbeatTimeout, gang.members().size());
+  }
+
+  /**
+   * Takes calls for the rest of the process's life.
+   *
+   * @param serveFollower serves the follower of the given host index for as long as it stays
+   */
+  void serve(ObjIntConsumer<GangConnection> serveFollower, Supplier<AttemptProgress> progress) {
+    try {
+      while (true) {
+        connectionPermits.acquireUninterruptibly();
+        Socket caller = server.accept();
+        Threads.start("caller", () -> answer(caller, serveFollower, progress));
+      }
+    } catch (IOException e) {
+      Log.say("The gang's port takes no more calls: " + Disk.explain(e));
+    }
+  }
+
+  private void answer(
+      Socket caller,
+      ObjIntConsumer<GangConnection> serveFollower,
+      Supplier<AttemptProgress> progress) {
+    try (caller) {
+      var connection = new GangConnection(caller, heartbeatTimeout);
+      String greeting = connection.readLine();
+      if (greeting.equals(AttemptProgress.GREETING)) {
+        connection.writeLine(VersionedJson.write(progress.get()));
+      } else if (GangConnection.parse(greeting).message() instanceof GangMessage.Hello hello) {
+        serveFollower.accept(connection, hello.host());
+      }
+    } catch (IOException | WireFormatException e) {
+      Log.say("Dropped a call from %s: %s".formatted(caller.getInetAddress(), e.getMessage()));
+    } finally {
+      connectionPermits.release();
+    }
+  }
+}

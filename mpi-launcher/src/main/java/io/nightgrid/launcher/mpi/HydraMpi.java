@@ -1,0 +1,67 @@
+package io.nightgrid.launcher.mpi;
+
+import io.nightgrid.protocol.order.GangOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The process manager of MPICH and Intel MPI. Their ranks talk through libfabric, UCX or MPICH's
+ * own sockets, as the build has it, so each of these gets its variables.
+ */
+final class HydraMpi implements MpiFlavor {
+  private final Path mpiexec;
+  private final GangOrder gang;
+
+  HydraMpi(Path mpiexec, GangOrder gang) {
+    this.mpiexec = mpiexec;
+    this.gang = gang;
+  }
+
+  @Override
+  public Map<String, String> configure(Path home, String networkInterface) {
+    var variables = new HashMap<String, String>();
+    variables.put("HYDRA_LAUNCHER", "ssh");
+    variables.put("HYDRA_LAUNCHER_EXEC", MpiRemoteShell.COMMAND);
+    variables.put("I_MPI_HYDRA_BOOTSTRAP", "ssh");
+    variables.put("I_MPI_HYDRA_BOOTSTRAP_EXEC", MpiRemoteShell.COMMAND);
+    // Only the leader has the remote shell, so no proxy may start another.
+    variables.put("I_MPI_HYDRA_BRANCH_COUNT", "0");
+    variables.put("I_MPI_PIN", "0");
+
+    variables.put("FI_PROVIDER", "tcp");
+    variables.put("FI_TCP_IFACE", networkInterface);
+    variables.put("UCX_TLS", "self,tcp");
+    variables.put("UCX_NET_DEVICES", networkInterface);
+    variables.put("MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE", networkInterface);
+
+    GangOrder.PortRange ports = gang.mpiPorts();
+    if (ports != null) {
+      variables.put("MPIR_CVAR_CH3_PORT_RANGE", ports.first() + ":" + ports.last());
+      variables.put("I_MPI_PORT_RANGE", ports.first() + ":" + ports.last());
+      variables.put("FI_TCP_PORT_LOW_RANGE", Integer.toString(ports.first()));
+      variables.put("FI_TCP_PORT_HIGH_RANGE", Integer.toString(ports.last()));
+      variables.put("UCX_TCP_PORT_RANGE", ports.first() + "-" + ports.last());
+    }
+    return variables;
+  }
+
+  @Override
+  public List<String> launchCommand(Path folder, CommandRunner runner) throws IOException {
+    Files.write(folder.resolve("hosts"), MpiRemoteShell.slots(gang));
+    var words = new ArrayList<>(List.of(mpiexec.toString(), "-machinefile", "hosts"));
+    // The proxies dial this. The leader's own name may not resolve, or only to loopback.
+    words.addAll(List.of("-localhost", gang.leader().address()));
+    words.addAll(List.of("-genvnone", "-wdir", "/", "-n", Integer.toString(gang.ranks())));
+    return words;
+  }
+
+  @Override
+  public String rankVariable() {
+    return "PMI_RANK";
+  }
+}

@@ -1,0 +1,184 @@
+package io.nightgrid.launcher.mpi;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.process.ChildProcessTracker;
+import io.nightgrid.launcher.process.JobEnvironment;
+import io.nightgrid.launcher.process.JobUmask;
+import io.nightgrid.launcher.process.ProcessOutputRelay;
+import io.nightgrid.launcher.process.SolverProgramFinder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One host's part in running the solver: its ranks, and the MPI process that starts them. */
+public final class LocalRankManager {
+  private final RunOrder order;
+  private final Path scratch;
+  private final ChildProcessTracker processes;
+  private final JobEnvironment environments;
+  private final RankStartScript script;
+  private final Path executable;
+  private final SolverProgramFinder programs;
+  private final RankProcesses running;
+  private final JobUmask umask;
+  private volatile boolean signaledAll;
+  private volatile boolean halted;
+  private volatile GangOrder gang;
+  private volatile @Nullable MpiFlavor mpi;
+  private volatile Map<String, String> mpiVariables = Map.of();
+
+  /**
+   * Finds the solver and its MPI on this host.
+   *
+   * @param input the name of the main input in the working directory; empty for none
+   */
+  public LocalRankManager(RunOrder order, Path scratch, String input, ChildProcessTracker processes)
+      throws JobException {
+    this.order = order;
+    this.scratch = scratch;
+    this.processes = processes;
+    this.environments = JobEnvironment.of(order, System.getenv(), scratch, input);
+    this.umask = JobUmask.of(order.job());
+    this.script = new RankStartScript(scratch, umask.command());
+    this.running = new RankProcesses(scratch);
+    SolverOrder solver = order.solver();
+    this.programs =
+        new SolverProgramFinder(solver.name(), environments.base().getOrDefault("PATH", ""));
+    this.executable = programs.find(solver.executable(), "spec.executable");
+    this.gang = order.gang();
+    this.mpi = mpiFor(gang);
+  }
+
+  /** On the leader, before the start: takes the addresses that the hosts themselves have given. */
+  public void useAddresses(GangOrder located) throws JobException {
+    gang = located;
+    mpi = mpiFor(located);
+  }
+
+  private @Nullable MpiFlavor mpiFor(GangOrder hosts) throws JobException {
+    SolverOrder.Mpi wanted = order.solver().mpi();
+    return wanted == null ? null : MpiFlavor.of(wanted, hosts, programs);
+  }
+
+  public Path executable() {
+    return executable;
+  }
+
+  /** Readies this host, so that its ranks run the executable in {@code workDir} when started. */
+  public void install(Path workDir, List<String> arguments) throws IOException, JobException {
+    Path home = Files.createDirectories(JobEnvironment.home(scratch));
+    Files.createDirectories(JobEnvironment.tmp(scratch));
+    if (mpi != null) {
+      mpiVariables = mpi.configure(home, networkInterface());
+    }
+    var command = new ArrayList<>(arguments);
+    command.add(0, executable.toString());
+    script.install(workDir, environments.ranks(), command, mpi == null ? null : mpi.rankVariable());
+    signaledAll = false;
+    halted = false;
+  }
+
+  /**
+   * On the leader, once every host is ready: starts the ranks of all hosts.
+   *
+   * @param log a file to which their output is appended
+   * @param observer gets each line of that output
+   */
+  public RunningSolver start(
+      MpiRemoteShell.RemoteExecutor remote, Path log, Consumer<String> observer)
+      throws IOException, JobException {
+    Path folder = scratch.resolve("remote-shell");
+    var shell = new MpiRemoteShell(folder);
+    shell.install(gang);
+    var command = new ArrayList<>(RankStartScript.COMMAND);
+    if (mpi != null) {
+      command.addAll(0, mpi.launchCommand(folder, this::outputOf));
+    }
+    Process process =
+        processes.start(
+            new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true),
+            environments.baseOver(mpiVariables));
+    return new RunningSolver(
+        process,
+        mpi == null ? 1 : order.gang().ranks(),
+        ProcessOutputRelay.start(process.getInputStream(), umask.touch(log), observer),
+        shell,
+        remote);
+  }
+
+  /** Runs the daemon that {@code mpirun} asked for, and returns its exit status. */
+  public int runDaemon(String command) throws IOException, InterruptedException {
+    if (halted) {
+      throw new IOException("The solver has ended, so nothing more is started.");
+    }
+    String fitted = mpi == null ? command : mpi.adaptDaemonCommand(command, networkInterface());
+    var shell = new ProcessBuilder("/bin/sh", "-c", fitted).directory(scratch.toFile());
+    return processes.start(shell.inheritIO(), environments.baseOver(mpiVariables)).waitFor();
+  }
+
+  private String networkInterface() throws IOException {
+    return NetworkInterfaceFinder.interfaceOf(order.member().address());
+  }
+
+  private String outputOf(String... command) throws IOException {
+    var program = new ProcessBuilder(command).redirectErrorStream(true);
+    try (var output = processes.start(program, environments.base()).getInputStream()) {
+      return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+
+  /** Says whether this host's ranks can take the request now. */
+  public boolean canTakeRequest(RankCheckpointRequest request) {
+    String signal = request.signal();
+    int ranks = mpi != null ? order.member().ranks() : order.isLeader() ? 1 : 0;
+    return signal == null || !request.needsHandler() || running.ranksCatching(signal) >= ranks;
+  }
+
+  /** Passes a request for a checkpoint to this host's ranks. */
+  public void requestCheckpoint(RankCheckpointRequest request, Path workDir) throws IOException {
+    script.markAsked();
+    if (request.file() != null) {
+      Files.writeString(workDir.resolve(request.file()), "");
+    }
+    if (request.signal() != null) {
+      signaledAll = request.everyProcess();
+      running.signal(request.signal(), request.everyProcess());
+    }
+  }
+
+  /** Ends every process of the job on this host, and returns the ranks that had ended before. */
+  public List<SolverExit.Rank> halt() throws IOException, InterruptedException {
+    halted = true;
+    // The signal may have ended a script at once, while the program below it is still saving.
+    boolean cutShort = signaledAll && !awaitGone(order.checkpoint().slotLength().dividedBy(2));
+    List<SolverExit.Rank> ended = script.ended(order.member().node());
+    processes.killStarted();
+    return cutShort ? ended.stream().map(SolverExit.Rank::asKilled).toList() : ended;
+  }
+
+  private boolean awaitGone(Duration timeout) throws InterruptedException {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    while (!running.areGone()) {
+      if (System.nanoTime() - deadline > 0) {
+        Log.note("A process was still running half a slot after the signal, and was killed.");
+        return false;
+      }
+      Thread.sleep(100);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,60 @@
+package io.nightgrid.launcher.mpi;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.process.SolverProgramFinder;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** All that is particular to one MPI implementation. */
+interface MpiFlavor {
+  /** Finds the MPI that a solver names, on this host. */
+  static MpiFlavor of(SolverOrder.Mpi order, GangOrder gang, SolverProgramFinder programs)
+      throws JobException {
+    String bin = order.home() == null ? "" : order.home() + "/bin/";
+    String field = "spec.mpi.home";
+    return switch (order.flavor()) {
+      case "OpenMpi" -> new OpenMpi(programs.find(bin + "mpirun", field), gang);
+      case "Hydra" -> new HydraMpi(programs.find(bin + "mpiexec.hydra", field), gang);
+      case "PlatformMpi" -> new PlatformMpi(programs.find(bin + "mpirun", field), gang);
+      default ->
+          throw new JobException(
+              ("This launcher lacks the MPI flavor %s. Set spec.mpi.flavor of Solver %s to"
+                      + " OpenMpi, Hydra or PlatformMpi.")
+                  .formatted(order.flavor(), programs.solver()));
+    };
+  }
+
+  /**
+   * On every host: sets MPI up to use one network interface, and the gang's range of ports.
+   *
+   * @param home the private folder that this host's processes have as {@code HOME}
+   * @return variables for those processes, which the Solver's own override
+   */
+  Map<String, String> configure(Path home, String networkInterface) throws IOException;
+
+  /**
+   * On the leader: returns the words that start all ranks, in the order of the members. The command
+   * of a rank follows them, and must get its environment from its own host.
+   *
+   * @param folder where the words are run; {@link MpiRemoteShell#COMMAND} is there, in place of ssh
+   */
+  List<String> launchCommand(Path folder, CommandRunner runner) throws IOException, JobException;
+
+  /** On every host: fits the shell text that the leader's MPI wants run here to this host. */
+  default String adaptDaemonCommand(String command, String networkInterface) {
+    return command;
+  }
+
+  /** Returns the name of the variable from which a rank learns its number. */
+  String rankVariable();
+
+  /** Runs a short command in the environment of MPI's own processes. */
+  @FunctionalInterface
+  interface CommandRunner {
+    String outputOf(String... command) throws IOException;
+  }
+}

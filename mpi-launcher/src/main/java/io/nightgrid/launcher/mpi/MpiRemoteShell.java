@@ -1,0 +1,112 @@
+package io.nightgrid.launcher.mpi;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.launcher.Threads;
+import io.nightgrid.protocol.order.GangOrder;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * What {@code mpirun} calls in place of ssh: a shell script that leaves its request in a folder of
+ * the leader's scratch, and waits on a pipe for the exit status. Only the job's user can reach it.
+ */
+public final class MpiRemoteShell {
+  /** Relative to MPI's working folder, as MPIs split the scratch path at its spaces and colons. */
+  static final String COMMAND = "./rsh";
+
+  private static final String HOST_PREFIX = "nightgrid-host-";
+  private static final String REQUEST = ".request";
+  private static final int FAILURE = 255;
+
+  /** Options of ssh may stand on either side of the host. */
+  private static final String SCRIPT =
+      """
+      #!/bin/sh
+      set -e
+      host=
+      while [ -z "$host" ]; do
+        case $1 in
+      %1$s  esac
+        shift
+      done
+      while [ "${1#-}" != "$1" ]; do shift; done
+      if [ "$*" = 'echo $SHELL' ]; then exec echo /bin/sh; fi
+      call="${0%%/*}/$host.$$"
+      mkfifo "$call.status"
+      exec 3<>"$call.status"
+      printf '%%s' "$*" >"$call"
+      mv "$call" "$call%2$s"
+      read -r status <&3
+      exit "$status"
+      """;
+
+  private final Path folder;
+
+  MpiRemoteShell(Path folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * Returns {@code name:ranks} for each host. The names are made up, so MPI can't take a host for
+   * the local machine and bypass its launcher.
+   */
+  static List<String> slots(GangOrder gang) {
+    return IntStream.range(0, gang.members().size())
+        .mapToObj(host -> HOST_PREFIX + host + ":" + gang.members().get(host).ranks())
+        .toList();
+  }
+
+  /** Writes the script, which knows each host by its made-up name and by its address. */
+  void install(GangOrder gang) throws IOException {
+    var hosts = new StringBuilder();
+    for (int host = 0; host < gang.members().size(); host++) {
+      String address = ShellWords.quote(gang.members().get(host).address());
+      hosts.append("    " + HOST_PREFIX + host + " | " + address + ") host=" + host + " ;;\n");
+    }
+    Path script = Files.createDirectories(folder).resolve(COMMAND);
+    Files.writeString(script, SCRIPT.formatted(hosts, REQUEST));
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  /** Passes on the calls that have come in, without waiting for them to end. */
+  void relay(RemoteExecutor remote) throws IOException {
+    try (var requests = Files.newDirectoryStream(folder, "*" + REQUEST)) {
+      for (Path request : requests) {
+        String call = request.getFileName().toString().replace(REQUEST, "");
+        String command = Files.readString(request);
+        Files.delete(request);
+        Threads.start("remote-shell", () -> execute(call, command, remote));
+      }
+    }
+  }
+
+  private void execute(String call, String command, RemoteExecutor remote) {
+    int status = FAILURE;
+    try {
+      status = remote.run(Integer.parseInt(call.substring(0, call.indexOf('.'))), command);
+    } catch (Exception e) {
+      Log.say("An MPI daemon has ended: " + e.getMessage());
+    }
+    // Opened for reading too, a pipe doesn't wait for a reader that may have been killed.
+    try (var pipe = new RandomAccessFile(folder.resolve(call + ".status").toFile(), "rw")) {
+      pipe.write((status + "\n").getBytes(StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      Log.say("mpirun could not be told that a daemon has ended: " + Disk.explain(e));
+    }
+  }
+
+  /** Runs shell text on one host of the gang. */
+  @FunctionalInterface
+  public interface RemoteExecutor {
+    /** Returns the exit status, once there is one. */
+    int run(int host, String command) throws Exception;
+  }
+}

@@ -1,0 +1,136 @@
+package io.nightgrid.launcher.mpi;
+
+import static io.nightgrid.launcher.ShellWords.quote;
+
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.process.ProcessGroupWrapper;
+import io.nightgrid.protocol.metadata.PodContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The script that each rank is started through. Every host writes its own, with its own paths, and
+ * the user's words never pass through {@code mpirun}, which gives some of them a meaning.
+ */
+final class RankStartScript {
+  /** The same on every host, because each finds its script through its own environment. */
+  static final List<String> COMMAND =
+      List.of("/bin/sh", "-c", ". \"$" + PodContract.SCRATCH_VARIABLE + "/ranks/start\"");
+
+  private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+  private static final String STATUS = "status-";
+
+  private static final String ASKED = "asked";
+
+  /**
+   * Records how the rank ends. Once a checkpoint is requested MPI is told of no failure, or it
+   * would kill the ranks that are still writing theirs.
+   */
+  private static final String START =
+      """
+      %1$s %2$s
+      status=$?
+      echo "$status" >%3$s"%2$s"
+      [ -e %4$s ] || exit "$status"
+      """;
+
+  private static final String RUN =
+      """
+      cd %s || exit
+      %sexport %s="$1"
+      %sexec %s
+      """;
+
+  private final Path folder;
+  private final String umask;
+
+  /** {@code umask} is the shell text that sets the job's. */
+  RankStartScript(Path scratch, String umask) {
+    this.folder = scratch.resolve("ranks");
+    this.umask = umask;
+  }
+
+  /**
+   * Writes the script, and forgets any run before.
+   *
+   * @param rankVariable the variable in which MPI gives a rank its number; null without MPI
+   */
+  void install(
+      Path workDir,
+      Map<String, String> environment,
+      List<String> command,
+      @Nullable String rankVariable)
+      throws IOException, JobException {
+    try (var files = Files.newDirectoryStream(Files.createDirectories(folder))) {
+      for (Path file : files) {
+        Files.delete(file);
+      }
+    }
+    Path run =
+        Files.writeString(
+            folder.resolve("run"),
+            RUN.formatted(
+                quote(workDir.toString()),
+                umask,
+                RankProcesses.RANK_VARIABLE,
+                exports(environment),
+                ShellWords.join(command)));
+    List<String> rank = List.of("/bin/sh", run.toString());
+    // MPI gives each rank a process group, by which it ends the rank.
+    Files.writeString(
+        folder.resolve("start"),
+        START.formatted(
+            ShellWords.join(rankVariable == null ? ProcessGroupWrapper.wrap(rank) : rank),
+            rankVariable == null ? "0" : "$" + rankVariable,
+            quote(folder.resolve(STATUS).toString()),
+            quote(folder.resolve(ASKED).toString())));
+  }
+
+  private static String exports(Map<String, String> environment) throws JobException {
+    var exports = new StringBuilder();
+    for (Map.Entry<String, String> variable : environment.entrySet()) {
+      if (!VARIABLE.matcher(variable.getKey()).matches()) {
+        throw new JobException(
+            "\"%s\" can't be a variable's name. In spec.env, use letters, digits and underscores."
+                .formatted(variable.getKey()));
+      }
+      if (!variable.getKey().equals(RankProcesses.RANK_VARIABLE)) {
+        exports.append("export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())));
+      }
+    }
+    return exports.toString();
+  }
+
+  /** Notes that the ranks are asked for a checkpoint, after which they may exit with any status. */
+  void markAsked() throws IOException {
+    Files.writeString(folder.resolve(ASKED), "");
+  }
+
+  /** Returns the ranks of this host that have ended by themselves. */
+  List<SolverExit.Rank> ended(String node) throws IOException {
+    var ranks = new ArrayList<SolverExit.Rank>();
+    try (var files = Files.newDirectoryStream(folder, STATUS + "*")) {
+      for (Path file : files) {
+        String status = Files.readString(file).strip();
+        if (!status.isEmpty()) {
+          String number = file.getFileName().toString().substring(STATUS.length());
+          var ago = Duration.between(Files.getLastModifiedTime(file).toInstant(), Instant.now());
+          ranks.add(
+              new SolverExit.Rank(Integer.parseInt(number), node, Integer.parseInt(status), ago));
+        }
+      }
+    }
+    return ranks;
+  }
+}

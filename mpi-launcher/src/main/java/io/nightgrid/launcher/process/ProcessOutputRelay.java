@@ -1,0 +1,126 @@
+package io.nightgrid.launcher.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.Log;
+import io.nightgrid.launcher.Threads;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Copies the solver's output, unchanged, to the pod's log and a file, and remembers its end. */
+public final class ProcessOutputRelay {
+  private static final int MAX_LINE_BYTES = 4096;
+
+  /** Leaves room in an outcome's message for the words before it. */
+  private static final int TAIL_CHARS = 750;
+
+  private static final int DRAIN_SECONDS = 10;
+
+  private static final Pattern INIT_FAILURE =
+      Pattern.compile("(An error occurred|Fatal error) in (P?MPI|internal)_Init");
+
+  /** How the long notices begin that Open MPI prints after any rank's failure. */
+  private static final Pattern NOTICE =
+      Pattern.compile(
+          "Primary job  terminated normally|(mpi|prte)run detected that one or more processes");
+
+  /** The lines of Hydra's notice. */
+  private static final Pattern BANNER =
+      Pattern.compile(
+          "={80,}$|=   (BAD TERM|PID |RANK |EXIT CODE|CLEANING UP|YOU CAN IGNORE|KILLED BY)");
+
+  private final CappedLogFile file;
+  private final Consumer<String> observer;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final StringBuilder tail = new StringBuilder();
+  private final CountDownLatch drained = new CountDownLatch(1);
+  private boolean inMpiNotice;
+  private boolean mpiInitFailed;
+
+  private ProcessOutputRelay(CappedLogFile file, Consumer<String> observer) {
+    this.file = file;
+    this.observer = observer;
+  }
+
+  public static ProcessOutputRelay start(InputStream source, Path log, Consumer<String> observer)
+      throws IOException {
+    var output = new ProcessOutputRelay(new CappedLogFile(log), observer);
+    Threads.start("output", () -> output.copy(source));
+    return output;
+  }
+
+  private void copy(InputStream source) {
+    try (file) {
+      byte[] buffer = new byte[8192];
+      for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
+        System.out.write(buffer, 0, count);
+        System.out.flush();
+        file.write(buffer, count);
+        split(buffer, count);
+      }
+      endLine();
+    } catch (IOException e) {
+      Log.say("The solver's output has ended: " + Disk.explain(e));
+    } finally {
+      drained.countDown();
+    }
+  }
+
+  private void split(byte[] bytes, int count) {
+    for (int i = 0; i < count; i++) {
+      if (bytes[i] == '\n') {
+        endLine();
+      } else if (line.size() < MAX_LINE_BYTES) {
+        line.write(bytes[i]);
+      }
+    }
+  }
+
+  private synchronized void endLine() {
+    String text = line.toString(UTF_8).stripTrailing();
+    line.reset();
+    observer.accept(text);
+    mpiInitFailed |= INIT_FAILURE.matcher(text).find();
+    if (!text.isEmpty() && !isAbortNotice(text)) {
+      tail.append(text).append('\n');
+      int excess = tail.length() - TAIL_CHARS;
+      if (excess > 0) {
+        // Whole lines go, unless the last one alone is too long.
+        int nextLine = tail.indexOf("\n", excess) + 1;
+        tail.delete(0, nextLine < tail.length() ? nextLine : excess);
+      }
+    }
+  }
+
+  /** MPI's notices of a failure would fill the tail, and push the solver's words out. */
+  private boolean isAbortNotice(String text) {
+    if (text.matches("-{70,}")) {
+      inMpiNotice = false;
+      return true;
+    }
+    inMpiNotice |= NOTICE.matcher(text).lookingAt();
+    return inMpiNotice || BANNER.matcher(text).lookingAt();
+  }
+
+  public synchronized boolean mpiInitFailed() {
+    return mpiInitFailed;
+  }
+
+  /** Returns the last lines, once all output has been read. */
+  public String awaitTail() throws InterruptedException {
+    if (!drained.await(DRAIN_SECONDS, TimeUnit.SECONDS)) {
+      Log.say("A process still holds the solver's output open.");
+      file.close();
+    }
+    synchronized (this) {
+      return tail.toString().strip();
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.nightgrid.launcher.process;
+
+import io.nightgrid.launcher.JobException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the programs that a Solver names, as a shell with this {@code PATH} would. */
+public record SolverProgramFinder(String solver, String path) {
+  /**
+   * Returns a program's full path.
+   *
+   * @param field the Solver's field to correct if there is no such program
+   */
+  public Path find(String name, String field) throws JobException {
+    Stream<Path> candidates =
+        name.contains("/")
+            ? Stream.of(Path.of(name))
+            : Pattern.compile(":").splitAsStream(path).map(folder -> Path.of(folder, name));
+    String where = name.contains("/") ? "" : " on the PATH " + path;
+    return candidates
+        .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new JobException(
+                    ("There is no program %s%s that the job's user may run. Install it on every"
+                            + " host, or correct %s of Solver %s.")
+                        .formatted(name, where, field, solver)));
+  }
+}

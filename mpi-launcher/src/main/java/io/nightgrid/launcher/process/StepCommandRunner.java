@@ -1,0 +1,91 @@
+package io.nightgrid.launcher.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.launcher.dialect.custom.StepRunner;
+import io.nightgrid.protocol.order.RunOrder;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Runs commands of the engineer's or the Solver's on this host, with the ranks' variables. */
+public final class StepCommandRunner implements StepRunner {
+  private final ChildProcessTracker processes = new ChildProcessTracker();
+  private final RunOrder order;
+  private final Path scratch;
+  private final String input;
+
+  /** {@code input} is the name of the main input in the working directory; empty for none. */
+  public StepCommandRunner(RunOrder order, Path scratch, String input) {
+    this.order = order;
+    this.scratch = scratch;
+    this.input = input;
+  }
+
+  /**
+   * Waits for the command, and ends what it has left running.
+   *
+   * @param log a file to which its output is appended
+   * @param observer gets each line of that output
+   */
+  public StepResult run(Step step, Path log, Consumer<String> observer)
+      throws IOException, InterruptedException {
+    Process process = start(step, ProcessBuilder.Redirect.PIPE);
+    ProcessOutputRelay output =
+        ProcessOutputRelay.start(
+            process.getInputStream(), JobUmask.of(order.job()).touch(log), observer);
+    int status = process.waitFor();
+    processes.killStarted();
+    return new StepResult(status, output.awaitTail());
+  }
+
+  @Override
+  public synchronized StepResult capture(Step step, Duration limit) throws IOException {
+    Path output = scratch.resolve("step-output");
+    try {
+      Process process = start(step, ProcessBuilder.Redirect.to(output.toFile()));
+      boolean ended = process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS);
+      processes.killStarted();
+      if (!ended) {
+        throw new IOException(
+            "A step of Solver %s did not end within %d s."
+                .formatted(order.solver().name(), limit.toSeconds()));
+      }
+      return new StepResult(
+          process.exitValue(), new String(Files.readAllBytes(output), UTF_8).strip());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("A step of the Solver was interrupted.");
+    }
+  }
+
+  private Process start(Step step, ProcessBuilder.Redirect output) throws IOException {
+    JobEnvironment environments = JobEnvironment.of(order, System.getenv(), scratch, input);
+    Map<String, String> variables = new TreeMap<>(environments.base());
+    variables.putAll(environments.ranks());
+    variables.putAll(step.variables());
+    variables.put("NIGHTGRID_JOB_NAME", order.job().name());
+    Files.createDirectories(JobEnvironment.home(scratch));
+    Files.createDirectories(JobEnvironment.tmp(scratch));
+    // The shell only finds the program, on the job's own PATH. It reads none of the words.
+    String exec = JobUmask.of(order.job()).command() + "exec \"$@\"";
+    var words = new ArrayList<>(List.of("/bin/sh", "-c", exec, step.name()));
+    words.addAll(step.command());
+    var builder =
+        new ProcessBuilder(ProcessGroupWrapper.wrap(words)).directory(step.workDir().toFile());
+    return processes.start(builder.redirectErrorStream(true).redirectOutput(output), variables);
+  }
+
+  /** Kills the command with all that it started, or keeps it from starting. */
+  public void halt() throws InterruptedException {
+    processes.halt();
+  }
+}

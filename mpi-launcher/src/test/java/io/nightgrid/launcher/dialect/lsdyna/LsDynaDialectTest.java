@@ -1,0 +1,77 @@
+package io.nightgrid.launcher.dialect.lsdyna;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LsDynaDialectTest {
+  @TempDir Path workDir;
+  private Dialect dialect;
+  private DumpProtocol dumps;
+
+  @BeforeEach
+  void makeDialect() throws Exception {
+    var storage = new JobOrder.Storage("/");
+    var job =
+        new JobOrder(
+            "front",
+            "uid",
+            1,
+            1,
+            1,
+            storage,
+            "main.k",
+            List.of(),
+            Map.of(),
+            0,
+            null,
+            List.of(),
+            0,
+            null,
+            List.of(),
+            Map.of(),
+            JobOrder.Checkpointing.AUTO,
+            JobOrder.Submission.UNKNOWN);
+    var solver =
+        new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
+    dialect = Dialect.of(new RunOrder(1, null, job, solver, null, null, null, null), workDir);
+    dumps = dialect.dumps().orElseThrow();
+  }
+
+  @Test
+  void runThatObeysTheFirstOfTwoStopSwitchesHasNotFinished() throws Exception {
+    dumps.request(true);
+    Files.delete(workDir.resolve("d3kil"));
+    dumps.request(true);
+
+    assertThat(normalEnd()).isEqualTo(Kind.STOPPED);
+  }
+
+  @Test
+  void runThatEndsBeforeTheStopSwitchCouldBeSentHasNotStopped() throws Exception {
+    dumps.request(false);
+    dumps.request(true);
+
+    assertThat(normalEnd()).isEqualTo(Kind.FAILED);
+  }
+
+  private Kind normalEnd() {
+    dialect.onOutputLine(" N o r m a l    t e r m i n a t i o n");
+    return dialect
+        .classifyExit(new SolverExit(0, 1, List.of(new SolverExit.Rank(0, "ws-0", 0)), ""))
+        .kind();
+  }
+}
