@@ -94,7 +94,7 @@
             </goals>
             <configuration>
               <target>
-                <java classname="io.nightgrid.cli.HelpPages" classpathref="maven.runtime.classpath" fork="true" failonerror="true">
+                <java classname="io.nightgrid.cli.PrebuiltHelp" classpathref="maven.runtime.classpath" fork="true" failonerror="true">
                   <jvmarg line="${command.options}"/>
                   <arg value="${project.build.outputDirectory}"/>
                 </java>

@@ -1,8 +1,17 @@
 package io.nightgrid.cli;
 
 import io.nightgrid.cli.check.CheckCommand;
+import io.nightgrid.cli.command.CommandRunner;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.command.VerbCatalog;
 import io.nightgrid.cli.completion.CompleteCommand;
 import io.nightgrid.cli.completion.CompletionCommand;
+import io.nightgrid.cli.control.CancelCommand;
+import io.nightgrid.cli.control.ResumeCommand;
+import io.nightgrid.cli.control.RetryCommand;
+import io.nightgrid.cli.control.StopCommand;
+import io.nightgrid.cli.control.SuspendCommand;
+import io.nightgrid.cli.control.TopCommand;
 import io.nightgrid.cli.desktops.DesktopsCommand;
 import io.nightgrid.cli.doctor.DoctorCommand;
 import io.nightgrid.cli.enroll.EnrollCommand;
@@ -13,17 +22,8 @@ import io.nightgrid.cli.pools.PoolsCommand;
 import io.nightgrid.cli.prune.PruneCommand;
 import io.nightgrid.cli.queues.QueuesCommand;
 import io.nightgrid.cli.report.ReportCommand;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Screen;
-import io.nightgrid.cli.shell.Shell;
-import io.nightgrid.cli.shell.Verbs;
-import io.nightgrid.cli.steer.CancelCommand;
-import io.nightgrid.cli.steer.ResumeCommand;
-import io.nightgrid.cli.steer.RetryCommand;
-import io.nightgrid.cli.steer.StopCommand;
-import io.nightgrid.cli.steer.SuspendCommand;
-import io.nightgrid.cli.steer.TopCommand;
 import io.nightgrid.cli.submit.SubmitCommand;
+import io.nightgrid.cli.terminal.TtyPrintWriter;
 import io.nightgrid.cli.verify.VerifySolverCommand;
 import io.nightgrid.cli.why.WhyCommand;
 import io.nightgrid.cli.window.WindowCommand;
@@ -57,9 +57,9 @@ import picocli.CommandLine.ScopeType;
       "  kubectl nightgrid list",
       "  kubectl nightgrid help submit"
     })
-public final class Main implements Verbs.Root {
-  static final Verbs VERBS =
-      new Verbs(
+public final class Main implements VerbCatalog.Root {
+  static final VerbCatalog VERBS =
+      new VerbCatalog(
           List.of(
               // From the deck to the results.
               CheckCommand.class,
@@ -93,24 +93,26 @@ public final class Main implements Verbs.Root {
   private Main() {}
 
   public static void main(String[] args) throws IOException {
-    PrintWriter out = Screen.standardOutput();
-    String page = HelpPages.askedFor(args);
+    PrintWriter out = TtyPrintWriter.standardOutput();
+    String page = PrebuiltHelp.pageFor(args);
     if (page != null) {
-      System.exit((Screen.lostOutput(out.append(page)) ? Exit.UNAVAILABLE : Exit.OK).code());
+      System.exit(
+          (TtyPrintWriter.lostOutput(out.append(page)) ? ExitCode.UNAVAILABLE : ExitCode.OK)
+              .code());
     }
     // Spares picocli its search for Groovy and for JDBC's types.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*");
-    System.exit(run(out, Screen.standardError(), args));
+    System.exit(run(out, TtyPrintWriter.standardError(), args));
   }
 
   /** Runs one command line, and returns its exit code. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
-    return Shell.run(new Main(), VERBS, out, err, args);
+    return CommandRunner.run(new Main(), VERBS, out, err, args);
   }
 
   @Override
-  public Verbs verbs() {
+  public VerbCatalog verbs() {
     return VERBS;
   }
 

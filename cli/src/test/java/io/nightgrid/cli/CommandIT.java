@@ -21,7 +21,7 @@ class CommandIT {
   void kubectlFindsThePluginAndPassesOnItsExitCode() throws Exception {
     Files.writeString(folder.resolve("@front offset.k"), "*KEYWORD\n*CASE\n");
 
-    Run run = kubectl("", "check", "@front offset.k");
+    CommandResult run = kubectl("", "check", "@front offset.k");
 
     assertThat(run.exit()).isEqualTo(1);
     assertThat(run.out()).contains("\n@front offset.k:2: error: *CASE");
@@ -29,7 +29,7 @@ class CommandIT {
 
   @Test
   void helpLoadsNoLibraryButPicocli() throws Exception {
-    Run run = kubectl("-Xlog:class+load", "check", "--help");
+    CommandResult run = kubectl("-Xlog:class+load", "check", "--help");
 
     assertThat(run.out().lines().filter(line -> line.endsWith("/kubectl-nightgrid")))
         .isNotEmpty()
@@ -38,7 +38,7 @@ class CommandIT {
 
   @Test
   void helpInTheJarIsWhatTheVerbSays() throws Exception {
-    assertThat(kubectl("", "help", "submit")).isEqualTo(Run.of("submit", "--help"));
+    assertThat(kubectl("", "help", "submit")).isEqualTo(CommandResult.of("submit", "--help"));
   }
 
   @Test
@@ -59,20 +59,20 @@ class CommandIT {
       deck.writeBytes("\n*CONTROL_TERMINATION\n0.25\n");
     }
 
-    Run run = kubectl("-Xmx16m", "check", "main.k", "-o", "json");
+    CommandResult run = kubectl("-Xmx16m", "check", "main.k", "-o", "json");
 
     assertThat(run.exit()).isZero();
     assertThat(run.out()).contains("\"terminationTime\": 0.25");
   }
 
-  private Run kubectl(String javaOptions, String... args) throws Exception {
+  private CommandResult kubectl(String javaOptions, String... args) throws Exception {
     var command =
         new ArrayList<>(List.of(CHECKOUT.resolve(".tools/bin/kubectl").toString(), "nightgrid"));
     command.addAll(List.of(args));
     return run(javaOptions, command);
   }
 
-  private Run run(String javaOptions, List<String> command) throws Exception {
+  private CommandResult run(String javaOptions, List<String> command) throws Exception {
     Path err = folder.resolve("stderr");
     var builder =
         new ProcessBuilder(command).directory(folder.toFile()).redirectError(err.toFile());
@@ -80,6 +80,6 @@ class CommandIT {
     builder.environment().put("NIGHTGRID_JAVA_OPTIONS", javaOptions);
     Process process = builder.start();
     String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-    return new Run(process.waitFor(), out, Files.readString(err));
+    return new CommandResult(process.waitFor(), out, Files.readString(err));
   }
 }

@@ -21,20 +21,22 @@ class HelpTest {
         .isNotEmpty()
         .allSatisfy(
             verb ->
-                assertThat(Run.of(verb, "--help").out())
+                assertThat(CommandResult.of(verb, "--help").out())
                     .containsSubsequence("Exit codes:", "Examples:", "kubectl nightgrid " + verb)
-                    .isEqualTo(Run.of("help", verb).out()));
+                    .isEqualTo(CommandResult.of("help", verb).out()));
   }
 
   @Test
   void bareCommandShowsHelp() {
-    assertThat(Run.of()).isEqualTo(Run.of("--help"));
-    assertThat(Run.of().out()).containsPattern("\n  check +Checks that").contains("Examples:");
+    assertThat(CommandResult.of()).isEqualTo(CommandResult.of("--help"));
+    assertThat(CommandResult.of().out())
+        .containsPattern("\n  check +Checks that")
+        .contains("Examples:");
   }
 
   @Test
   void mistypedVerbGetsASuggestion() {
-    Run run = Run.of("chek");
+    CommandResult run = CommandResult.of("chek");
 
     assertThat(run.exit()).isEqualTo(2);
     assertThat(run.err()).contains("Did you mean check?");
@@ -42,7 +44,7 @@ class HelpTest {
 
   @Test
   void wrongArgumentIsEchoedWithoutItsControlCharacters() {
-    Run run = Run.of("check", "a.k", "-o", "\u001b[2J");
+    CommandResult run = CommandResult.of("check", "a.k", "-o", "\u001b[2J");
 
     assertThat(run.exit()).isEqualTo(2);
     assertThat(run.err())

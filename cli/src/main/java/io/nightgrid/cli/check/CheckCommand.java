@@ -1,7 +1,7 @@
 package io.nightgrid.cli.check;
 
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid check main.k --pfile crash.pfile",
       "  kubectl nightgrid check main.k -o json | jq .terminationTime"
     })
-public final class CheckCommand implements Callable<Exit> {
+public final class CheckCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "DECK", description = "The deck's main file, or a pfile by itself.")
   private Path deck = Path.of("");
 
@@ -33,12 +33,12 @@ public final class CheckCommand implements Callable<Exit> {
           "The pfile that the job names with p=. The default is a file called pfile beside DECK.")
   private @Nullable Path pfile;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
-    Report report = Check.run(deck, pfile);
-    output.print(report, terminal -> new Summary(report, terminal).print());
-    return report.ok() ? Exit.OK : Exit.REFUSED;
+  public ExitCode call() {
+    DeckCheckReport report = DeckChecker.run(deck, pfile);
+    output.print(report, terminal -> new DeckCheckPrinter(report, terminal).print());
+    return report.ok() ? ExitCode.OK : ExitCode.REFUSED;
   }
 }

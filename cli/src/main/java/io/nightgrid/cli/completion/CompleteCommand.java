@@ -1,8 +1,8 @@
 package io.nightgrid.cli.completion;
 
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
-import io.nightgrid.cli.shell.Verbs;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.command.VerbCatalog;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,20 +15,21 @@ import picocli.CommandLine.ParentCommand;
 
 /** Answers a press of Tab as kubectl expects of a plugin: the choices, and then a directive. */
 @Command(name = "__complete", hidden = true, description = "Completes the last of the words.")
-public final class CompleteCommand implements Callable<Exit> {
+public final class CompleteCommand implements Callable<ExitCode> {
   private static final String OFFER_FILES = ":0";
   private static final String OFFER_NO_FILES = ":4";
 
   @Parameters private List<String> words = new ArrayList<>();
-  @ParentCommand private Verbs.@Nullable Root root;
-  @Mixin private Streams streams = new Streams();
+  @ParentCommand private VerbCatalog.@Nullable Root root;
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() {
-    var completer = new Completer(Objects.requireNonNull(root).verbs(), ClusterNames::of);
-    Completer.Offer offer = completer.complete(words.isEmpty() ? List.of("") : words);
+  public ExitCode call() {
+    var completer =
+        new ArgumentCompleter(Objects.requireNonNull(root).verbs(), ResourceNameLookup::of);
+    ArgumentCompleter.Candidates offer = completer.complete(words.isEmpty() ? List.of("") : words);
     streams.out().lines(offer.choices().stream());
     streams.out().line(offer.files() ? OFFER_FILES : OFFER_NO_FILES);
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.completion;
 
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,19 +19,19 @@ import picocli.CommandLine.Parameters;
       "  source <(kubectl nightgrid completion bash)",
       "  kubectl nightgrid completion kubectl >~/bin/kubectl_complete-nightgrid"
     })
-public final class CompletionCommand implements Callable<Exit> {
+public final class CompletionCommand implements Callable<ExitCode> {
   @Parameters(
       paramLabel = "KIND",
       description =
           "bash or zsh, to complete kubectl-nightgrid when it is typed as one word;"
               + " or kubectl, for a copy of kubectl_complete-nightgrid.")
-  private Script script = Script.BASH;
+  private CompletionScript script = CompletionScript.BASH;
 
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() {
+  public ExitCode call() {
     streams.out().lines(script.text().lines());
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

@@ -1,9 +1,9 @@
 package io.nightgrid.cli.desktops;
 
-import io.nightgrid.cli.inventory.Inventory;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid desktops --pool design-studio",
       "  kubectl nightgrid desktops --excluded -l site=auburn-hills -o wide"
     })
-public final class DesktopsCommand implements Callable<Exit> {
+public final class DesktopsCommand implements Callable<ExitCode> {
   @Option(names = "--pool", paramLabel = "POOL", description = "Only those of this DesktopPool.")
   private @Nullable String pool;
 
@@ -35,12 +35,13 @@ public final class DesktopsCommand implements Callable<Exit> {
   private String selector = "";
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
-    Desktops desktops = Desktops.read(new Inventory(cluster.kubectl()), selector, pool, excluded);
+  public ExitCode call() {
+    DesktopTable desktops =
+        DesktopTable.read(new SiteInventory(cluster.kubectl()), selector, pool, excluded);
     output.print(desktops.rows(), terminal -> desktops.print(terminal, output.wide()));
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

@@ -1,8 +1,8 @@
 package io.nightgrid.cli.doctor;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid doctor",
       "  kubectl nightgrid doctor --desktops 1500 --pod-network 10.244.0.0/16"
     })
-public final class DoctorCommand implements Callable<Exit> {
+public final class DoctorCommand implements Callable<ExitCode> {
   @Option(
       names = "--desktops",
       paramLabel = "N",
@@ -34,12 +34,12 @@ public final class DoctorCommand implements Callable<Exit> {
   private @Nullable String podNetwork;
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
-    Diagnosis diagnosis = Doctor.examine(cluster.kubectl(), desktops, podNetwork);
-    output.print(diagnosis, diagnosis::describe);
-    return diagnosis.exit();
+  public ExitCode call() {
+    DoctorReport diagnosis = ClusterDoctor.examine(cluster.kubectl(), desktops, podNetwork);
+    output.print(diagnosis, diagnosis::print);
+    return diagnosis.exitCode();
   }
 }

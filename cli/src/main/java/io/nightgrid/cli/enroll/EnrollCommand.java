@@ -1,8 +1,8 @@
 package io.nightgrid.cli.enroll;
 
-import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Terminal;
+import io.nightgrid.cli.terminal.TerminalWriter;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid enroll join.json --names 'ws-*' --network 10.20.0.0/16",
       "  kubectl nightgrid enroll cave.json --names cave --network fd00:7::/64 --days 7"
     })
-public final class EnrollCommand implements Callable<Exit> {
+public final class EnrollCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "FILE", description = "The join file to make. It must not exist.")
   private Path file = Path.of("");
 
@@ -76,12 +76,12 @@ public final class EnrollCommand implements Callable<Exit> {
   @Spec private @Nullable CommandSpec spec;
 
   @Override
-  public Exit call() {
-    var wish = new Enroll.Wish(file, names, networks, days, apiServer, namespace);
-    var terminal = new Terminal(Objects.requireNonNull(spec).commandLine().getOut());
-    new Enroll(Kubectl.onPath(kubeconfig, context, null), wish)
+  public ExitCode call() {
+    var request = new EnrollmentCreator.Request(file, names, networks, days, apiServer, namespace);
+    var terminal = new TerminalWriter(Objects.requireNonNull(spec).commandLine().getOut());
+    new EnrollmentCreator(Kubectl.onPath(kubeconfig, context, null), request)
         .run(Instant.now())
         .forEach(terminal::line);
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

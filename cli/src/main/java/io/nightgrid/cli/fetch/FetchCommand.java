@@ -1,8 +1,8 @@
 package io.nightgrid.cli.fetch;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid fetch front-offset",
       "  kubectl nightgrid fetch front-offset --to ~/reviews/march"
     })
-public final class FetchCommand implements Callable<Exit> {
+public final class FetchCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 
@@ -39,10 +39,11 @@ public final class FetchCommand implements Callable<Exit> {
   private boolean overwrite;
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() {
-    return new Fetch(cluster.kubectl(), streams.out(), streams.err()).run(job, folder, overwrite);
+  public ExitCode call() {
+    return new FetchAction(cluster.kubectl(), streams.out(), streams.err())
+        .run(job, folder, overwrite);
   }
 }

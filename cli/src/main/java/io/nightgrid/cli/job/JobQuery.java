@@ -4,12 +4,11 @@ import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.JobNames;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.SelectorOptions;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Selection;
 import io.nightgrid.cli.shell.Trees;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,45 +25,48 @@ import org.jspecify.annotations.Nullable;
 public record JobQuery(Kubectl kubectl, String namespace, String labels, List<String> names) {
   /** Returns what a command line asks for. */
   public static JobQuery of(
-      ClusterOptions cluster, Selection selection, @Nullable String sweep, List<String> typed) {
+      ClusterOptions cluster,
+      SelectorOptions selection,
+      @Nullable String sweep,
+      List<String> typed) {
     var labels = new ArrayList<String>();
     if (!selection.selector().isEmpty()) {
       labels.add(selection.selector());
     }
     if (sweep != null) {
-      labels.add(JobTree.SWEEP_LABEL + "=" + JobNames.of(sweep));
+      labels.add(DynaJobView.SWEEP_LABEL + "=" + JobNameSanitizer.sanitize(sweep));
     }
     return new JobQuery(
         cluster.kubectl(),
         selection.allNamespaces() ? "" : cluster.namespace(),
         String.join(",", labels),
-        typed.stream().map(JobNames::typed).distinct().toList());
+        typed.stream().map(JobNameSanitizer::fromArgument).distinct().toList());
   }
 
   /** Returns the jobs in order of namespace and name. */
-  public List<JobTree> list() {
+  public List<DynaJobView> list() {
     return page().jobs();
   }
 
   /** Does the same from the API server's cache, which may lag by a moment but spares etcd. */
-  public List<JobTree> glance() {
+  public List<DynaJobView> listCached() {
     return page(url() + "&resourceVersion=0").jobs();
   }
 
   /** Says where the query looks, as in "no jobs in namespace crash". */
-  public String place() {
+  public String describeScope() {
     return (namespace.isEmpty() ? "in any namespace" : "in namespace " + namespace)
         + (labels.isEmpty() ? "" : " with labels " + labels);
   }
 
   /** Returns a complaint about each name that none of the jobs has. */
-  public List<String> missingFrom(List<JobTree> jobs) {
+  public List<String> missingFrom(List<DynaJobView> jobs) {
     return names.stream()
         .filter(name -> jobs.stream().noneMatch(job -> job.name().equals(name)))
         .map(
             name ->
                 "There is no job %s %s. Look for it with: %s"
-                    .formatted(name, place(), kubectl.suggest("nightgrid list -A")))
+                    .formatted(name, describeScope(), kubectl.suggest("nightgrid list -A")))
         .toList();
   }
 
@@ -79,13 +81,13 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
     } catch (CommandException e) {
       throw String.valueOf(e.getMessage()).contains("(NotFound)") ? notInstalled(e) : e;
     }
-    var jobs = new ArrayList<JobTree>();
-    list.path("items").forEach(item -> jobs.add(new JobTree(item)));
+    var jobs = new ArrayList<DynaJobView>();
+    list.path("items").forEach(item -> jobs.add(new DynaJobView(item)));
     jobs.removeIf(job -> !covers(job));
     return new Page(jobs, list.path("metadata").path("resourceVersion").asText());
   }
 
-  boolean covers(JobTree job) {
+  boolean covers(DynaJobView job) {
     return names.isEmpty() || names.contains(job.name());
   }
 
@@ -99,9 +101,11 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
 
   private static CommandException notInstalled(CommandException cause) {
     return new CommandException(
-        Exit.REFUSED, "This cluster has no Nightgrid. Choose one that has with --context.", cause);
+        ExitCode.REFUSED,
+        "This cluster has no Nightgrid. Choose one that has with --context.",
+        cause);
   }
 
   /** The jobs at one moment, from which a watch can go on. */
-  record Page(List<JobTree> jobs, String resourceVersion) {}
+  record Page(List<DynaJobView> jobs, String resourceVersion) {}
 }

@@ -2,8 +2,8 @@ package io.nightgrid.cli.job;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Trees;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,18 +22,18 @@ public final class JobWatch {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private final JobQuery query;
-  private final Watcher watcher;
-  private final Consumer<String> news;
-  private final Map<String, JobTree> known = new HashMap<>();
+  private final Listener listener;
+  private final Consumer<String> warn;
+  private final Map<String, DynaJobView> known = new HashMap<>();
 
-  public JobWatch(JobQuery query, Watcher watcher, Consumer<String> news) {
+  public JobWatch(JobQuery query, Listener listener, Consumer<String> warn) {
     this.query = query;
-    this.watcher = watcher;
-    this.news = news;
+    this.listener = listener;
+    this.warn = warn;
   }
 
   /** Tells the watcher of the jobs from the given state on, until it has seen enough. */
-  public void follow(List<JobTree> from) throws InterruptedException {
+  public void follow(List<DynaJobView> from) throws InterruptedException {
     from.forEach(job -> known.put(job.uid(), job));
     Duration pause = SHORTEST_PAUSE;
     while (true) {
@@ -44,11 +44,11 @@ public final class JobWatch {
           return;
         }
       } catch (CommandException e) {
-        if (e.exit() != Exit.UNAVAILABLE) {
+        if (e.exitCode() != ExitCode.UNAVAILABLE) {
           throw e;
         }
         if (pause.equals(SHORTEST_PAUSE)) {
-          news.accept("Lost touch with the cluster, and still trying. " + e.getMessage());
+          warn.accept("Lost touch with the cluster, and still trying. " + e.getMessage());
         }
         pause = Duration.ofSeconds(Math.min(2 * pause.toSeconds(), LONGEST_PAUSE.toSeconds()));
       }
@@ -56,14 +56,14 @@ public final class JobWatch {
     }
   }
 
-  private boolean catchUp(List<JobTree> jobs) {
+  private boolean catchUp(List<DynaJobView> jobs) {
     var gone = new HashMap<>(known);
-    for (JobTree job : jobs) {
+    for (DynaJobView job : jobs) {
       gone.remove(job.uid());
       changed(job);
     }
     gone.values().forEach(this::deleted);
-    return watcher.hasSeenEnough();
+    return listener.isDone();
   }
 
   private boolean watch(String version) {
@@ -74,7 +74,7 @@ public final class JobWatch {
   private boolean read(InputStream events) throws IOException {
     JsonParser parser = Trees.parser(events);
     for (JsonNode event = Trees.next(parser); event.isObject(); event = Trees.next(parser)) {
-      var job = new JobTree(event.path("object"));
+      var job = new DynaJobView(event.path("object"));
       String type = event.path("type").asText();
       if (type.equals("ERROR")) {
         return false;
@@ -84,31 +84,31 @@ public final class JobWatch {
       } else if (query.covers(job)) {
         changed(job);
       }
-      if (watcher.hasSeenEnough()) {
+      if (listener.isDone()) {
         return true;
       }
     }
     return false;
   }
 
-  private void changed(JobTree job) {
+  private void changed(DynaJobView job) {
     if (!job.equals(known.put(job.uid(), job))) {
-      watcher.changed(job);
+      listener.changed(job);
     }
   }
 
-  private void deleted(JobTree job) {
+  private void deleted(DynaJobView job) {
     known.remove(job.uid());
-    watcher.deleted(job);
+    listener.deleted(job);
   }
 
   /** Hears of each change once. */
-  public interface Watcher {
-    void changed(JobTree job);
+  public interface Listener {
+    void changed(DynaJobView job);
 
     /** Is given the last state that was seen of the job. */
-    void deleted(JobTree job);
+    void deleted(DynaJobView job);
 
-    boolean hasSeenEnough();
+    boolean isDone();
   }
 }

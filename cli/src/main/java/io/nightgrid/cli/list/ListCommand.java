@@ -1,13 +1,13 @@
 package io.nightgrid.cli.list;
 
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
-import io.nightgrid.cli.job.Times;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
-import io.nightgrid.cli.shell.Selection;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.job.LocalTimeFormatter;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
+import io.nightgrid.cli.options.OutputStreamsMixin;
+import io.nightgrid.cli.options.SelectorOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid list --sweep door --watch",
       "  kubectl nightgrid list -A -l project=suv -o wide"
     })
-public final class ListCommand implements Callable<Exit> {
+public final class ListCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "JOB", description = "Only these jobs.")
   private List<String> names = new ArrayList<>();
 
@@ -45,16 +45,18 @@ public final class ListCommand implements Callable<Exit> {
   @Option(names = "--no-headers", description = "Print the jobs' lines and nothing else.")
   private boolean noHeaders;
 
-  @Mixin private Selection selection = new Selection();
+  @Mixin private SelectorOptions selection = new SelectorOptions();
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputOption output = new OutputOption();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() throws InterruptedException {
-    var columns = new Columns(selection.allNamespaces(), output.wide(), Times.localClock());
+  public ExitCode call() throws InterruptedException {
+    var columns =
+        new JobTableColumns(
+            selection.allNamespaces(), output.wide(), LocalTimeFormatter.localClock());
     var printer = new JobPrinter(output, streams.out());
-    var listing = new Listing(columns, !noHeaders, printer, streams.err());
+    var listing = new JobLister(columns, !noHeaders, printer, streams.err());
     return listing.run(JobQuery.of(cluster, selection, sweep, names), watch);
   }
 }

@@ -1,8 +1,8 @@
 package io.nightgrid.cli.logs;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid logs front-offset",
       "  kubectl nightgrid logs -f front-offset --tail 20"
     })
-public final class LogsCommand implements Callable<Exit> {
+public final class LogsCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 
@@ -33,16 +33,16 @@ public final class LogsCommand implements Callable<Exit> {
   private int tail = -1;
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() throws InterruptedException {
-    var logs = new Logs(cluster.kubectl(), job, streams.out(), streams.err());
+  public ExitCode call() throws InterruptedException {
+    var logs = new JobLogPrinter(cluster.kubectl(), job, streams.out(), streams.err());
     if (follow) {
-      logs.follow(tail, Logs.PAUSE);
+      logs.follow(tail, JobLogPrinter.PAUSE);
     } else {
       logs.print(tail);
     }
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

@@ -1,9 +1,9 @@
 package io.nightgrid.cli.pools;
 
-import io.nightgrid.cli.inventory.Inventory;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -17,14 +17,14 @@ import picocli.CommandLine.Mixin;
       "Gives its window's next opening or closing, how many desktops are fit, open and busy, and why the others are excluded."
     },
     footer = {"  kubectl nightgrid pools", "  kubectl nightgrid pools -o json"})
-public final class PoolsCommand implements Callable<Exit> {
+public final class PoolsCommand implements Callable<ExitCode> {
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
-    Pools pools = Pools.read(new Inventory(cluster.kubectl()));
+  public ExitCode call() {
+    PoolTable pools = PoolTable.read(new SiteInventory(cluster.kubectl()));
     output.print(pools.rows(), terminal -> pools.print(terminal, Instant.now()));
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

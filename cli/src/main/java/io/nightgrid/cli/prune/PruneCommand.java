@@ -1,9 +1,9 @@
 package io.nightgrid.cli.prune;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.DryRun;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid prune front-offset --unfinished",
       "  kubectl nightgrid prune --folder /proj/crash"
     })
-public final class PruneCommand implements Callable<Exit> {
+public final class PruneCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "JOB", description = "Only these jobs, which may have been deleted.")
   private List<String> names = new ArrayList<>();
 
@@ -36,14 +36,16 @@ public final class PruneCommand implements Callable<Exit> {
               + " beginning.")
   private boolean unfinished;
 
-  @Mixin private FolderOptions folders = new FolderOptions();
-  @Mixin private DryRun dryRun = new DryRun();
+  @Mixin private StoreSearchOptions folders = new StoreSearchOptions();
+  @Mixin private DryRunOption dryRun = new DryRunOption();
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() {
-    var request = new Prune.Request(names, unfinished, dryRun.mode() != DryRun.Mode.NONE, folders);
-    return Prune.of(cluster, request, streams.out(), streams.err()).run();
+  public ExitCode call() {
+    var request =
+        new PruneAction.Request(
+            names, unfinished, dryRun.mode() != DryRunOption.Mode.NONE, folders);
+    return PruneAction.of(cluster, request, streams.out(), streams.err()).run();
   }
 }

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.prune;
 
-import io.nightgrid.cli.job.JobTree;
-import io.nightgrid.cli.prune.StoreStatus.Use;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.prune.ClassifiedStore.Use;
 import io.nightgrid.launcher.store.Retired;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.launcher.store.StoreOwner;
@@ -18,17 +18,17 @@ final class StoreClassifier {
   private final String namespace;
   private final String namespaceUid;
   private final Instant now;
-  private final Map<String, JobTree> byUid = new HashMap<>();
+  private final Map<String, DynaJobView> byUid = new HashMap<>();
 
   /** The uids and names of the jobs from whose dumps live jobs may yet start. */
   private final Set<String> restartSources = new HashSet<>();
 
   /** {@code namespaceUid} is empty if the user may not read the namespace. */
-  StoreClassifier(String namespace, String namespaceUid, List<JobTree> jobs, Instant now) {
+  StoreClassifier(String namespace, String namespaceUid, List<DynaJobView> jobs, Instant now) {
     this.namespace = namespace;
     this.namespaceUid = namespaceUid;
     this.now = now;
-    for (JobTree job : jobs) {
+    for (DynaJobView job : jobs) {
       byUid.put(job.uid(), job);
       if (isLive(job) && job.spec().has("restartFrom")) {
         String name = job.spec().at("/restartFrom/jobName").asText();
@@ -38,44 +38,44 @@ final class StoreClassifier {
   }
 
   /** A retry that the operator has yet to see shows in the generation. */
-  static boolean isLive(JobTree job) {
+  static boolean isLive(DynaJobView job) {
     return !job.hasEnded()
         || job.status().path("observedGeneration").asLong()
             < job.json().at("/metadata/generation").asLong();
   }
 
-  StoreStatus classify(String uid, Store store) throws IOException {
-    JobTree job = byUid.get(uid);
-    StoreStatus status = job == null ? withoutJob(uid, store) : of(job);
+  ClassifiedStore classify(String uid, Store store) throws IOException {
+    DynaJobView job = byUid.get(uid);
+    ClassifiedStore status = job == null ? withoutJob(uid, store) : of(job);
     boolean hasEnded = status.use() == Use.SUCCEEDED || status.use() == Use.UNFINISHED;
     boolean isSource =
         restartSources.contains(uid) || (status.exists() && restartSources.contains(status.job()));
     return hasEnded && isSource ? status.with(Use.RESTART) : status;
   }
 
-  private static StoreStatus of(JobTree job) {
+  private static ClassifiedStore of(DynaJobView job) {
     Use ended = job.succeeded() ? Use.SUCCEEDED : Use.UNFINISHED;
     long user = job.spec().at("/runAs/user").asLong();
-    return new StoreStatus(job.name(), job.phase(), isLive(job) ? Use.LIVE : ended, user, true);
+    return new ClassifiedStore(job.name(), job.phase(), isLive(job) ? Use.LIVE : ended, user, true);
   }
 
-  private StoreStatus withoutJob(String uid, Store store) throws IOException {
+  private ClassifiedStore withoutJob(String uid, Store store) throws IOException {
     StoreOwner owner = StoreOwner.of(store).orElse(null);
     String name = owner == null ? uid : owner.name();
     long user = owner == null ? -1 : owner.user();
     if (Retired.hasExpired(store, now)) {
-      return new StoreStatus(name, "Expired", Use.SUCCEEDED, user, false);
+      return new ClassifiedStore(name, "Expired", Use.SUCCEEDED, user, false);
     }
     if (owner != null && !owner.namespace().isEmpty() && !owner.namespace().equals(namespace)) {
-      return new StoreStatus(name, "In " + owner.namespace(), Use.OTHER_NAMESPACE, user, false);
+      return new ClassifiedStore(name, "In " + owner.namespace(), Use.OTHER_NAMESPACE, user, false);
     }
     if (owner == null || owner.namespaceUid() == null || namespaceUid.isEmpty()) {
-      return new StoreStatus(name, "Unknown", Use.UNKNOWN, user, false);
+      return new ClassifiedStore(name, "Unknown", Use.UNKNOWN, user, false);
     }
     if (!namespaceUid.equals(owner.namespaceUid())) {
-      return new StoreStatus(name, "In another cluster", Use.OTHER_CLUSTER, user, false);
+      return new ClassifiedStore(name, "In another cluster", Use.OTHER_CLUSTER, user, false);
     }
     Use use = Retired.is(store) ? Use.SUCCEEDED : Use.UNFINISHED;
-    return new StoreStatus(name, "Deleted", use, user, false);
+    return new ClassifiedStore(name, "Deleted", use, user, false);
   }
 }

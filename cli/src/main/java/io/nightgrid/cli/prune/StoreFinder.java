@@ -3,11 +3,11 @@ package io.nightgrid.cli.prune;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.cli.job.JobTree;
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.storage.JobFolder;
+import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.launcher.store.FolderStoreCatalog;
 import io.nightgrid.launcher.store.StoreCatalog;
 import java.io.IOException;
@@ -27,8 +27,8 @@ import java.util.function.Consumer;
  *
  * @param warn is told of a job's folder that can't be reached
  */
-record StoreFinder(Kubectl kubectl, FolderOptions options, Consumer<String> warn) {
-  List<StoreCatalog> find(List<JobTree> jobs) throws IOException {
+record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String> warn) {
+  List<StoreCatalog> find(List<DynaJobView> jobs) throws IOException {
     var catalogs = new ArrayList<StoreCatalog>();
     if (options.folders.isEmpty()) {
       catalogs.addAll(foldersOf(jobs));
@@ -41,13 +41,13 @@ record StoreFinder(Kubectl kubectl, FolderOptions options, Consumer<String> warn
     return catalogs;
   }
 
-  private List<StoreCatalog> foldersOf(List<JobTree> jobs) {
+  private List<StoreCatalog> foldersOf(List<DynaJobView> jobs) {
     var catalogs = new ArrayList<StoreCatalog>();
     var seen = new HashSet<JsonNode>();
-    for (JobTree job : jobs) {
+    for (DynaJobView job : jobs) {
       try {
         if (seen.add(job.spec().path("storage"))) {
-          catalogs.add(new JobFolder(kubectl, job.json()).storage().catalog());
+          catalogs.add(new JobStorageLocator(kubectl, job.json()).storage().catalog());
         }
       } catch (CommandException e) {
         warn.accept(String.valueOf(e.getMessage()));
@@ -59,7 +59,7 @@ record StoreFinder(Kubectl kubectl, FolderOptions options, Consumer<String> warn
   private StoreCatalog inBucket(String url) {
     if (options.secret == null) {
       throw new CommandException(
-          Exit.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
+          ExitCode.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
     }
     ObjectNode job = JsonNodeFactory.instance.objectNode();
     job.withObject("/spec/storage/s3")
@@ -67,13 +67,14 @@ record StoreFinder(Kubectl kubectl, FolderOptions options, Consumer<String> warn
         .put("endpoint", options.endpoint)
         .put("region", options.region)
         .put("secretName", options.secret);
-    return new JobFolder(kubectl, job).storage().catalog();
+    return new JobStorageLocator(kubectl, job).storage().catalog();
   }
 
   private static List<StoreCatalog> below(Path top) throws IOException {
     if (!Files.isDirectory(top) || !Files.isReadable(top)) {
       throw new CommandException(
-          Exit.REFUSED, "%s is not a folder that you can read. Correct --folder.".formatted(top));
+          ExitCode.REFUSED,
+          "%s is not a folder that you can read. Correct --folder.".formatted(top));
     }
     Path start = top.toRealPath();
     var catalogs = new ArrayList<StoreCatalog>();

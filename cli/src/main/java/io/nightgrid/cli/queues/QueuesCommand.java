@@ -1,9 +1,9 @@
 package io.nightgrid.cli.queues;
 
-import io.nightgrid.cli.inventory.Inventory;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid queues",
       "  kubectl nightgrid queues --glue --ce ce.example.org:8443/cream-dyna-grid"
     })
-public final class QueuesCommand implements Callable<Exit> {
+public final class QueuesCommand implements Callable<ExitCode> {
   @Option(names = "--glue", description = "Print the queues as one, in LDIF.")
   private boolean glue;
 
@@ -32,17 +32,17 @@ public final class QueuesCommand implements Callable<Exit> {
   private String computingElement = "nightgrid";
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
-    var inventory = new Inventory(cluster.kubectl());
+  public ExitCode call() {
+    var inventory = new SiteInventory(cluster.kubectl());
     if (glue) {
-      Glue.show(inventory, computingElement, output);
+      GlueComputingElement.show(inventory, computingElement, output);
     } else {
-      Queues queues = Queues.read(inventory, Instant.now());
+      QueueTable queues = QueueTable.read(inventory, Instant.now());
       output.print(queues.rows(), queues::print);
     }
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

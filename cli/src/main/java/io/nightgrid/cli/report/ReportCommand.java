@@ -1,8 +1,8 @@
 package io.nightgrid.cli.report;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid report --month 2027-01 -o html > january.html",
       "  kubectl nightgrid report --from 2027-01-01 --to 2027-03-31 -o csv > quarter.csv"
     })
-public final class ReportCommand implements Callable<Exit> {
+public final class ReportCommand implements Callable<ExitCode> {
   @Option(
       names = "--month",
       paramLabel = "MONTH",
@@ -48,16 +48,16 @@ public final class ReportCommand implements Callable<Exit> {
   private Format format = Format.TEXT;
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
-  public Exit call() {
-    Period.Wish days = Period.asked(month, from, to);
-    Report.print(
-        Ledger.read(cluster.kubectl(), days, format == Format.HTML, Instant.now()),
+  public ExitCode call() {
+    ReportPeriod.Request days = ReportPeriod.parse(month, from, to);
+    UsageReportPrinter.print(
+        UsageLedgerExcerpt.read(cluster.kubectl(), days, format == Format.HTML, Instant.now()),
         format,
         streams.out());
-    return Exit.OK;
+    return ExitCode.OK;
   }
 
   enum Format {

@@ -3,6 +3,8 @@ package io.nightgrid.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -75,7 +77,7 @@ record KubectlProcess(List<String> options) implements Kubectl {
         check(process, verb, errors);
       }
       throw new CommandException(
-          Exit.UNAVAILABLE, "kubectl %s broke off: %s".formatted(verb, e.getMessage()), e);
+          ExitCode.UNAVAILABLE, "kubectl %s broke off: %s".formatted(verb, e.getMessage()), e);
     } finally {
       Children.end(process);
     }
@@ -92,7 +94,7 @@ record KubectlProcess(List<String> options) implements Kubectl {
       return new ProcessBuilder(command).start();
     } catch (IOException e) {
       throw new CommandException(
-          Exit.UNAVAILABLE,
+          ExitCode.UNAVAILABLE,
           "kubectl can't be run (%s). Put it on PATH.".formatted(e.getMessage()),
           e);
     }
@@ -118,7 +120,7 @@ record KubectlProcess(List<String> options) implements Kubectl {
     if (process.onExit().join().exitValue() != 0) {
       String words = errors.join();
       throw new CommandException(
-          REFUSAL.matcher(words).find() ? Exit.REFUSED : Exit.UNAVAILABLE,
+          REFUSAL.matcher(words).find() ? ExitCode.REFUSED : ExitCode.UNAVAILABLE,
           "kubectl %s failed. %s".formatted(verb, words));
     }
   }

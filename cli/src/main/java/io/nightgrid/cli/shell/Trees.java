@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,7 +44,8 @@ public final class Trees {
       }
       return values;
     } catch (IOException e) {
-      throw new CommandException(Exit.UNAVAILABLE, "kubectl printed something that is no JSON.", e);
+      throw new CommandException(
+          ExitCode.UNAVAILABLE, "kubectl printed something that is no JSON.", e);
     }
   }
 

@@ -1,12 +1,16 @@
 package io.nightgrid.cli.submit;
 
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.DryRun;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
-import io.nightgrid.cli.shell.Streams;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.options.OutputOption;
+import io.nightgrid.cli.options.OutputStreamsMixin;
+import io.nightgrid.cli.submit.options.JobInputOptions;
+import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.cli.submit.options.S3UploadOptions;
+import io.nightgrid.cli.submit.options.SubmitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +41,7 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid submit cavity/ --solver openfoam",
       "  kubectl nightgrid submit job.lsf --checkpoint self"
     })
-public final class SubmitCommand implements Callable<Exit> {
+public final class SubmitCommand implements Callable<ExitCode> {
   @Parameters(
       paramLabel = "INPUT",
       description =
@@ -53,29 +57,30 @@ public final class SubmitCommand implements Callable<Exit> {
       description = "With --wait: cancel the job on Ctrl-C, bkill or scancel.")
   private boolean cancelOnInterrupt;
 
-  @Mixin private InputOptions inputs = new InputOptions();
-  @Mixin private JobOptions job = new JobOptions();
-  @Mixin private S3Options s3 = new S3Options();
+  @Mixin private JobInputOptions inputs = new JobInputOptions();
+  @Mixin private JobSpecOptions job = new JobSpecOptions();
+  @Mixin private S3UploadOptions s3 = new S3UploadOptions();
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private DryRun dryRun = new DryRun();
-  @Mixin private Output output = new Output();
-  @Mixin private Streams streams = new Streams();
+  @Mixin private DryRunOption dryRun = new DryRunOption();
+  @Mixin private OutputOption output = new OutputOption();
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
   @Spec private @Nullable CommandSpec spec;
 
   @Override
-  public Exit call() throws InterruptedException {
+  public ExitCode call() throws InterruptedException {
     if (cancelOnInterrupt && !await) {
-      throw new CommandException(Exit.USAGE, "--cancel-on-interrupt needs --wait.");
+      throw new CommandException(ExitCode.USAGE, "--cancel-on-interrupt needs --wait.");
     }
     List<String> typed = Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs();
     int passedOn = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     int files = words.size() - passedOn;
     var request =
-        new Request(words.subList(0, files), words.subList(files, words.size()), inputs, job, s3);
+        new SubmitRequest(
+            words.subList(0, files), words.subList(files, words.size()), inputs, job, s3);
     var printer = new JobPrinter(output, streams.out());
-    var jobs = new Submit(request, cluster, dryRun.mode(), printer, streams.err()).run();
-    return await && dryRun.mode() == DryRun.Mode.NONE
-        ? Waiter.await(cluster.kubectl(), jobs, cancelOnInterrupt, streams.err())
-        : Exit.OK;
+    var jobs = new SubmitAction(request, cluster, dryRun.mode(), printer, streams.err()).run();
+    return await && dryRun.mode() == DryRunOption.Mode.NONE
+        ? JobCompletionWaiter.await(cluster.kubectl(), jobs, cancelOnInterrupt, streams.err())
+        : ExitCode.OK;
   }
 }

@@ -51,7 +51,7 @@ final class ComparisonTally {
     }
   }
 
-  Findings.Check toCheck(String advice) {
+  VerificationReport.Check toCheck(String advice) {
     var lines = new ArrayList<String>();
     failures.stream().limit(NAMED).forEach(failure -> lines.add(failure + "."));
     if (failures.size() > NAMED) {
@@ -71,7 +71,8 @@ final class ComparisonTally {
     } else if (!comparedAny) {
       lines.add("The runs wrote nothing that can be compared. Name an output with --compare.");
     }
-    return new Findings.Check(STEP, failures.isEmpty() && comparedAny, String.join("\n", lines));
+    return new VerificationReport.Check(
+        STEP, failures.isEmpty() && comparedAny, String.join("\n", lines));
   }
 
   private static String some(List<String> names) {

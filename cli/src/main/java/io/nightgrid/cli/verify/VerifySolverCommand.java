@@ -1,9 +1,9 @@
 package io.nightgrid.cli.verify;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
-import io.nightgrid.cli.shell.Terminal;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
+import io.nightgrid.cli.terminal.TerminalWriter;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid verify-solver gromacs --input md.tpr --arg=-reprod",
       "  kubectl nightgrid verify-solver openfoam --input cavity/ --ranks 1"
     })
-public final class VerifySolverCommand implements Callable<Exit> {
+public final class VerifySolverCommand implements Callable<ExitCode> {
   @Parameters(paramLabel = "NAME", description = "The Solver.")
   private String solver = "";
 
@@ -87,23 +87,25 @@ public final class VerifySolverCommand implements Callable<Exit> {
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Spec private @Nullable CommandSpec spec;
 
   @Override
-  public Exit call() throws InterruptedException {
+  public ExitCode call() throws InterruptedException {
     var submission = new ArrayList<>(List.of("--solver=" + solver, "--ranks=" + ranks));
     Stream.ofNullable(user).forEach(id -> submission.add("--user=" + id));
     Stream.ofNullable(group).forEach(id -> submission.add("--group=" + id));
     submission.addAll(List.of(input.toAbsolutePath().toString(), "--"));
     submission.addAll(args);
     Instant deadline = Instant.now().plus(Duration.ofMinutes(minutes));
-    var plan = new Plan(solver, submission, every, compared, tolerance, deadline);
+    var plan = new VerificationPlan(solver, submission, every, compared, tolerance, deadline);
     PrintWriter err = Objects.requireNonNull(spec).commandLine().getErr();
-    Findings findings =
-        new Verification(plan, new Cluster(cluster.kubectl(), err), new Terminal(err)).run();
+    VerificationReport findings =
+        new SolverVerifier(
+                plan, new VerificationClient(cluster.kubectl(), err), new TerminalWriter(err))
+            .run();
     output.print(findings, findings::print);
-    return findings.ok() ? Exit.OK : Exit.REFUSED;
+    return findings.ok() ? ExitCode.OK : ExitCode.REFUSED;
   }
 }

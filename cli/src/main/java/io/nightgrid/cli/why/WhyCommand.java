@@ -1,9 +1,9 @@
 package io.nightgrid.cli.why;
 
-import io.nightgrid.cli.shell.ClusterOptions;
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.OutputOption;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,8 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid why front-offset -o json | jq .earliestStart",
       "  kubectl nightgrid why --desktop ws-0412"
     })
-public final class WhyCommand implements Callable<Exit> {
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+public final class WhyCommand implements Callable<ExitCode> {
+  private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job.")
   private @Nullable String job;
@@ -36,18 +36,18 @@ public final class WhyCommand implements Callable<Exit> {
   private @Nullable String desktop;
 
   @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() throws InterruptedException {
-    var inquiry = new Inquiry(new Question(cluster.kubectl(), PATIENCE), output);
+  public ExitCode call() throws InterruptedException {
+    var why = new WhyAction(new WhyAnnotationClient(cluster.kubectl(), TIMEOUT), output);
     if (job != null && desktop == null) {
-      inquiry.aboutJob(job);
+      why.explainJob(job);
     } else if (desktop != null && job == null) {
-      inquiry.aboutDesktop(desktop);
+      why.explainDesktop(desktop);
     } else {
-      throw new CommandException(Exit.USAGE, "Name either a job, or a desktop with --desktop.");
+      throw new CommandException(ExitCode.USAGE, "Name either a job, or a desktop with --desktop.");
     }
-    return Exit.OK;
+    return ExitCode.OK;
   }
 }

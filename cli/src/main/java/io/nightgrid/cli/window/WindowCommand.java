@@ -1,8 +1,8 @@
 package io.nightgrid.cli.window;
 
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
-import io.nightgrid.cli.shell.Output;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid window -f site.yaml --from 2027-03-13 --count 3 -o json",
       "  kubectl get timewindow nights -o yaml | kubectl nightgrid window -f -"
     })
-public final class WindowCommand implements Callable<Exit> {
+public final class WindowCommand implements Callable<ExitCode> {
   private static final int MOST_SPANS = 10_000;
 
   @Option(
@@ -51,15 +51,15 @@ public final class WindowCommand implements Callable<Exit> {
       description = "How many spans to list. The default is 7.")
   private int count = 7;
 
-  @Mixin private Output output = new Output();
+  @Mixin private OutputOption output = new OutputOption();
 
   @Override
-  public Exit call() {
+  public ExitCode call() {
     if (count < 0 || count > MOST_SPANS) {
       throw new CommandException(
-          Exit.USAGE, "--count is %d. Give 0 to %d.".formatted(count, MOST_SPANS));
+          ExitCode.USAGE, "--count is %d. Give 0 to %d.".formatted(count, MOST_SPANS));
     }
-    Window.show(WindowFile.read(file, name), from, count, output);
-    return Exit.OK;
+    TimeWindowPreview.show(TimeWindowFileReader.read(file, name), from, count, output);
+    return ExitCode.OK;
   }
 }

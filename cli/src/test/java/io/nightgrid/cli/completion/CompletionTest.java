@@ -2,7 +2,7 @@ package io.nightgrid.cli.completion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.cli.Run;
+import io.nightgrid.cli.CommandResult;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,7 +25,8 @@ class CompletionTest {
     "submit main.k -- -v, :0"
   })
   void lastWordIsCompletedAsKubectlExpects(String typed, String lines) {
-    Run run = Run.of(Stream.of(("__complete -- " + typed).split(" ")).toArray());
+    CommandResult run =
+        CommandResult.of(Stream.of(("__complete -- " + typed).split(" ")).toArray());
 
     assertThat(run.out().lines()).containsExactly(lines.split(" "));
   }

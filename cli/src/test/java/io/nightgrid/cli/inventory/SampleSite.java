@@ -2,7 +2,7 @@ package io.nightgrid.cli.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.nightgrid.cli.shell.Terminal;
+import io.nightgrid.cli.terminal.TerminalWriter;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -17,12 +17,12 @@ public final class SampleSite {
   private SampleSite() {}
 
   /** Returns the site, with its JobQueues replaced by the given YAML list unless that is empty. */
-  public static Inventory inventory(String queues) {
+  public static SiteInventory inventory(String queues) {
     try {
       var yaml = new YAMLMapper();
       JsonNode site = yaml.readTree(SampleSite.class.getResource("site.yaml"));
       JsonNode otherQueues = yaml.readTree(queues);
-      return new Inventory(
+      return new SiteInventory(
           (input, verb, arguments) -> {
             String kind = arguments[0].replaceAll("\\?.*", "").replaceAll(".*/", "");
             boolean replaced = kind.equals("jobqueues") && !queues.isEmpty();
@@ -34,9 +34,9 @@ public final class SampleSite {
   }
 
   /** Returns what is printed, with one space between columns. */
-  public static String printed(Consumer<Terminal> printer) {
+  public static String printed(Consumer<TerminalWriter> printer) {
     var text = new StringWriter();
-    printer.accept(new Terminal(new PrintWriter(text)));
+    printer.accept(new TerminalWriter(new PrintWriter(text)));
     return text.toString().replaceAll(" +", " ");
   }
 }

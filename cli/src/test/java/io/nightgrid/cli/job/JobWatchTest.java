@@ -5,17 +5,17 @@ import static io.nightgrid.cli.job.SampleJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.cli.shell.CommandException;
-import io.nightgrid.cli.shell.Exit;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class JobWatchTest implements JobWatch.Watcher {
-  private static final JobTree A = job("a", "", "'phase': 'Running'");
-  private static final JobTree B = job("b", "", "'phase': 'Running'");
+class JobWatchTest implements JobWatch.Listener {
+  private static final DynaJobView A = job("a", "", "'phase': 'Running'");
+  private static final DynaJobView B = job("b", "", "'phase': 'Running'");
 
   private final List<String> heard = new ArrayList<>();
 
@@ -23,7 +23,7 @@ class JobWatchTest implements JobWatch.Watcher {
   void whatHappenedDuringAnOutageIsHeardAfterIt() throws InterruptedException {
     follow(
         list(A, B),
-        new CommandException(Exit.UNAVAILABLE, "Connection refused."),
+        new CommandException(ExitCode.UNAVAILABLE, "Connection refused."),
         list(ended("a", "", "Succeeded")));
 
     assertThat(heard)
@@ -46,7 +46,7 @@ class JobWatchTest implements JobWatch.Watcher {
 
   @Test
   void refusalEndsTheWatch() {
-    assertThatThrownBy(() -> follow(new CommandException(Exit.REFUSED, "Forbidden")))
+    assertThatThrownBy(() -> follow(new CommandException(ExitCode.REFUSED, "Forbidden")))
         .hasMessage("Forbidden");
   }
 
@@ -64,22 +64,22 @@ class JobWatchTest implements JobWatch.Watcher {
     new JobWatch(query, this, heard::add).follow(List.of(A, B));
   }
 
-  private static Object list(JobTree... jobs) {
+  private static Object list(DynaJobView... jobs) {
     return JobPrinter.list(List.of(jobs));
   }
 
   @Override
-  public void changed(JobTree job) {
+  public void changed(DynaJobView job) {
     heard.add(job.name() + " " + job.phase());
   }
 
   @Override
-  public void deleted(JobTree job) {
+  public void deleted(DynaJobView job) {
     heard.add(job.name() + " deleted");
   }
 
   @Override
-  public boolean hasSeenEnough() {
+  public boolean isDone() {
     return heard.contains("b deleted");
   }
 }

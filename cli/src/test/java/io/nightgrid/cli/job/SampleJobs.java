@@ -8,17 +8,17 @@ public final class SampleJobs {
 
   private SampleJobs() {}
 
-  public static JobTree job(String name, String spec, String status) {
+  public static DynaJobView job(String name, String spec, String status) {
     String json =
         """
         {'metadata': {'name': '%s', 'uid': '%s', 'namespace': 'crash',
                       'creationTimestamp': '2027-01-04T18:00:00Z'},
          'spec': {%s}, 'status': {%s}}"""
             .formatted(name, name, spec, status);
-    return new JobTree(Trees.read(json.replace('\'', '"')));
+    return new DynaJobView(Trees.read(json.replace('\'', '"')));
   }
 
-  public static JobTree ended(String name, String spec, String phase) {
+  public static DynaJobView ended(String name, String spec, String phase) {
     return job(name, spec, "'phase': '" + phase + "', " + ENDED);
   }
 }

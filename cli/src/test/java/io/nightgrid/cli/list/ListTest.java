@@ -4,9 +4,9 @@ import static io.nightgrid.cli.job.SampleJobs.ended;
 import static io.nightgrid.cli.job.SampleJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.cli.job.JobTree;
-import io.nightgrid.cli.shell.Table;
-import io.nightgrid.cli.shell.Terminal;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.cli.terminal.TextTable;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Clock;
@@ -27,27 +27,28 @@ class ListTest {
 
   @Test
   void rowHasTheFinishInLocalTimeAndTheCheckpointsAge() {
-    assertThat(new Columns(false, false, NOW).row(job("door", "", RUNNING), "Running"))
+    assertThat(new JobTableColumns(false, false, NOW).row(job("door", "", RUNNING), "Running"))
         .containsExactly("door", "Running", "Running", "ws-01 +2", "40", "Tue 05:30", "12m", "9h");
   }
 
   @Test
   void newCheckpointIsAChangeButGrowingOlderIsNot() {
-    JobTree job = job("door", "", RUNNING);
-    List<String> gist = new Columns(false, false, NOW).gist(job);
-    var later = new Columns(false, false, Clock.offset(NOW, Duration.ofHours(1)));
+    DynaJobView job = job("door", "", RUNNING);
+    List<String> gist = new JobTableColumns(false, false, NOW).changeKey(job);
+    var later = new JobTableColumns(false, false, Clock.offset(NOW, Duration.ofHours(1)));
 
-    assertThat(later.gist(job)).isEqualTo(gist);
-    assertThat(later.gist(job("door", "", RUNNING.replace("02:48", "03:08")))).isNotEqualTo(gist);
+    assertThat(later.changeKey(job)).isEqualTo(gist);
+    assertThat(later.changeKey(job("door", "", RUNNING.replace("02:48", "03:08"))))
+        .isNotEqualTo(gist);
   }
 
   @Test
   void laterRowsOfAWatchStayInLine() {
     var text = new StringWriter();
-    var out = new Terminal(new PrintWriter(text));
-    var columns = new Columns(false, false, NOW);
-    Table table = columns.table();
-    Columns.leaveRoomForChanges(table);
+    var out = new TerminalWriter(new PrintWriter(text));
+    var columns = new JobTableColumns(false, false, NOW);
+    TextTable table = columns.table();
+    JobTableColumns.leaveRoomForChanges(table);
 
     table.row(columns.row(job("door", "", ""), "Pending")).print(out);
     table.row(columns.row(job("door", "", RUNNING), "Checkpointing")).print(out);
@@ -61,7 +62,7 @@ class ListTest {
   @Test
   void sweepIsSummedUpAndSaysThatJobsAreMissing() {
     String sweep = "'sweep': {'name': 'door', 'size': 5, 'maxRunning': 2}";
-    List<JobTree> jobs =
+    List<DynaJobView> jobs =
         List.of(
             job("door-1", sweep, "'phase': 'Checkpointing', 'percentDone': 40"),
             ended("door-2", sweep, "Failed"),
@@ -69,7 +70,7 @@ class ListTest {
             job("door-4", sweep, ""),
             job("other", "", RUNNING));
 
-    assertThat(Sweeps.summaries(jobs, true))
+    assertThat(SweepSummarizer.summaries(jobs, true))
         .containsExactly(
             "Sweep crash/door: 4 of its 5 jobs (1 pending, 1 running, 1 succeeded, 1 failed),"
                 + " 60% through, at most 2 at a time.");

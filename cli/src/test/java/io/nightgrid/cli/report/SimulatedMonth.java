@@ -28,7 +28,7 @@ final class SimulatedMonth {
   private final List<Run> runs = new ArrayList<>();
   private final List<Sheet> days = new ArrayList<>();
 
-  static Ledger ledger() {
+  static UsageLedgerExcerpt ledger() {
     var month = new SimulatedMonth();
     LocalDate first = MONTH.atDay(1);
     first.minusDays(1).datesUntil(first.plusMonths(1)).forEach(month::night);
@@ -37,7 +37,7 @@ final class SimulatedMonth {
       month.fill(List.of("hpc-%02d".formatted(lane / 4)), "", at(first.minusDays(1), 0), ends);
     }
     var book = new Book(1, ZONE, ends, ends, 1, month.runs, Map.of(), month.days, List.of());
-    return Ledger.of(book, List.of(), Period.of(MONTH));
+    return UsageLedgerExcerpt.of(book, List.of(), ReportPeriod.of(MONTH));
   }
 
   private void night(LocalDate day) {

@@ -3,7 +3,7 @@ package io.nightgrid.cli.storage;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Terminal;
+import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.JobStorage;
 import java.io.PrintWriter;
@@ -25,7 +25,7 @@ public final class FolderJob {
     job.withObject("/metadata").put("name", "front").put("uid", "uid");
     job.withObject("/spec").put("input", "main.k");
     job.withObject("/spec/storage").put("path", folder.toString());
-    storage = new JobFolder(kubectl(), job).storage();
+    storage = new JobStorageLocator(kubectl(), job).storage();
   }
 
   public Kubectl kubectl() {
@@ -49,12 +49,12 @@ public final class FolderJob {
     storage.publish(List.of(new JobStorage.Result(name, "files/output", digest)));
   }
 
-  public Terminal out() {
-    return new Terminal(new PrintWriter(out));
+  public TerminalWriter out() {
+    return new TerminalWriter(new PrintWriter(out));
   }
 
-  public Terminal err() {
-    return new Terminal(new PrintWriter(err));
+  public TerminalWriter err() {
+    return new TerminalWriter(new PrintWriter(err));
   }
 
   public String printed() {

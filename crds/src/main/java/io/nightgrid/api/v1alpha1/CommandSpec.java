@@ -28,13 +28,13 @@ public record CommandSpec(
         @JsonPropertyDescription("The text of a script, run by its #! line or else by bash.")
         String script,
     @Nullable
-        @Pattern(Formats.ABSOLUTE_PATH)
+        @Pattern(SchemaPatterns.ABSOLUTE_PATH)
         @Size(max = 1024)
         @JsonPropertyDescription(
             "A shell whose login files are read before the program starts, such as /bin/bash.")
         String loginShell,
     @Nullable
-        @Pattern(Formats.ABSOLUTE_PATH)
+        @Pattern(SchemaPatterns.ABSOLUTE_PATH)
         @Size(max = 1024)
         @JsonPropertyDescription("Where it runs. An empty folder on local scratch if left out.")
         String workingDirectory,

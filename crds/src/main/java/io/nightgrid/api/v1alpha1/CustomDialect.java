@@ -65,7 +65,7 @@ public record CustomDialect(
               "A regular expression for the paths that make a checkpoint. If the solver keeps several, the first group is the step or time that tells them apart.")
           String files,
       @Nullable
-          @Pattern(Formats.SIGNAL)
+          @Pattern(SchemaPatterns.SIGNAL)
           @JsonPropertyDescription(
               "The signal that asks every rank for a checkpoint. With neither this nor requestFile, the solver's own writes are the checkpoints.")
           String signal,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Which desktops a pool has, when they are lent, and how many. */
 public record DesktopPoolSpec(
     @Required
-        @Pattern(Formats.OBJECT_NAME)
+        @Pattern(SchemaPatterns.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription("The TimeWindow in which the desktops may be lent.")
         String timeWindowName,
@@ -52,7 +52,7 @@ public record DesktopPoolSpec(
       fieldPath = ".maxOwnerCpu")
   public record Criteria(
       @Default("18Gi")
-          @Pattern(Formats.BYTES)
+          @Pattern(SchemaPatterns.BYTES)
           @JsonPropertyDescription("Free space needed on the local scratch disk.")
           String minFreeDisk,
       @Default("[\"catia*\", \"CNEXT\"]")
@@ -61,19 +61,19 @@ public record DesktopPoolSpec(
               "Names of programs that keep a desktop from being lent, with * and ?, in any letter case.")
           List<String> forbiddenProcesses,
       @Default("30m")
-          @Pattern(Formats.DURATION)
+          @Pattern(SchemaPatterns.DURATION)
           @Size(min = 2)
           @JsonPropertyDescription(
               "Time since the owner's last input. Met also when nobody is logged in.")
           String minIdle,
       @Default("500m")
-          @Pattern(Formats.CPU)
+          @Pattern(SchemaPatterns.CPU)
           @JsonPropertyDescription(
               "The most CPU that the owner's own processes may use, such as 500m or 2.")
           @SchemaFrom(type = IntOrString.class)
           String maxOwnerCpu,
       @Default("2Gi")
-          @Pattern(Formats.BYTES)
+          @Pattern(SchemaPatterns.BYTES)
           @JsonPropertyDescription("Memory that must stay available to the owner.")
           String reserveMemory) {}
 

@@ -9,12 +9,12 @@ import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 
 /** One simulation, run to its end over as many attempts as it takes. */
-@Group(Api.GROUP)
-@Version(Api.V1ALPHA1)
-@Categories(Api.CATEGORY)
+@Group(ApiNames.GROUP)
+@Version(ApiNames.V1ALPHA1)
+@Categories(ApiNames.CATEGORY)
 @ShortNames("dj")
 @JsonClassDescription("One simulation, run to its end over as many attempts as it takes.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required")

@@ -73,7 +73,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record DynaJobSpec(
     @Nullable
-        @Pattern(Formats.OBJECT_NAME)
+        @Pattern(SchemaPatterns.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription("The Solver to run. The default one if left out.")
         String solverName,
@@ -122,19 +122,19 @@ public record DynaJobSpec(
             "Environment variables from Secrets, set over env. Whoever names a Secret must be allowed to read it.")
         List<SecretEnvVar> secretEnv,
     @Nullable
-        @Pattern(Formats.LABEL_VALUE)
+        @Pattern(SchemaPatterns.LABEL_VALUE)
         @Size(max = 253)
         @JsonPropertyDescription("The JobQueue. If left out, one is chosen by cpuTime and runTime.")
         String queueName,
     @Nullable
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @ValidationRule(value = "duration(self) >= duration('1s')", message = "must be at least 1s")
         @JsonPropertyDescription(
             "How long the job is expected to run, such as 11h. It is no limit. A job that can't checkpoint needs it to use desktops or reserved hosts.")
         String runTime,
     @Nullable
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @JsonPropertyDescription(
             "The CPU time expected over all ranks, for the choice of a queue. If left out, runTime by ranks.")
@@ -190,7 +190,7 @@ public record DynaJobSpec(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Storage(
       @Nullable
-          @Pattern(Formats.ABSOLUTE_PATH)
+          @Pattern(SchemaPatterns.ABSOLUTE_PATH)
           @Size(max = 1024)
           @JsonPropertyDescription("A folder that every host sees under this absolute path.")
           String path,
@@ -246,7 +246,7 @@ public record DynaJobSpec(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Checkpointing(
       @Default("20m")
-          @Pattern(Formats.DURATION)
+          @Pattern(SchemaPatterns.DURATION)
           @Size(min = 2, max = 24)
           @ValidationRule(
               value = "duration(self) >= duration('1s')",
@@ -259,7 +259,7 @@ public record DynaJobSpec(
               "With Auto, the Solver's dialect takes checkpoints if it can. With Self, the job's own script or command saves its state when it gets the signal, and is run again. With None, the job is scheduled as one that can't checkpoint.")
           CheckpointMode mode,
       @Default("TERM")
-          @Pattern(Formats.SIGNAL)
+          @Pattern(SchemaPatterns.SIGNAL)
           @JsonPropertyDescription(
               "The signal that tells a job of mode Self to save its state and exit.")
           String signal) {}

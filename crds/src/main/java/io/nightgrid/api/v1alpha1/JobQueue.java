@@ -7,12 +7,12 @@ import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Version;
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 
 /** A priority and limits that jobs share. A site without any has one unlimited queue. */
-@Group(Api.GROUP)
-@Version(Api.V1ALPHA1)
-@Categories(Api.CATEGORY)
+@Group(ApiNames.GROUP)
+@Version(ApiNames.V1ALPHA1)
+@Categories(ApiNames.CATEGORY)
 @JsonClassDescription(
     "A priority and limits that jobs share. A site without any has one unlimited queue.")
 @ValidationRule(value = "has(self.spec)", message = "spec is required; spec: {} sets no limits")

@@ -19,14 +19,14 @@ public record JobQueueSpec(
         @JsonPropertyDescription("Jobs of a queue with a higher priority go first.")
         int priority,
     @Nullable
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @ValidationRule(value = "duration(self) >= duration('1s')", message = "must be at least 1s")
         @JsonPropertyDescription(
             "The most CPU time for one job: its run time by its ranks by its hosts' CPU factor.")
         String maxCpuTime,
     @Nullable
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @ValidationRule(value = "duration(self) >= duration('1s')", message = "must be at least 1s")
         @JsonPropertyDescription("The longest that one job may hold hosts, such as 36h.")
@@ -37,7 +37,7 @@ public record JobQueueSpec(
         @JsonPropertyDescription("The most jobs that run at once. With 0, none starts.")
         Integer maxRunningJobs,
     @Nullable
-        @Pattern(Formats.INSTANT)
+        @Pattern(SchemaPatterns.INSTANT)
         @Size(max = 40)
         @ValidationRule(
             value = "timestamp(self) > timestamp('2000-01-01T00:00:00Z')",

@@ -26,7 +26,7 @@ public record LsDynaSettings(
             "The script whose presence shows that rank 0 takes a switch on SIGINT. Empty to send no signal.")
         String switchScript,
     @Default("1m")
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @JsonPropertyDescription("How long a solver that is computing may take to obey a switch.")
         String switchTimeout,
@@ -49,12 +49,12 @@ public record LsDynaSettings(
                 + " none.")
         String statusSwitch,
     @Default("30s")
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @JsonPropertyDescription("When a job that has no checkpoint is asked for its first.")
         String firstCheckpointAfter,
     @Default("2s")
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @JsonPropertyDescription(
             "How long a dump's files must stay unchanged before they are taken.")
@@ -152,7 +152,7 @@ public record LsDynaSettings(
             "The program that frees a killed run's licences, given PID@HOST. Empty for " + "none.")
         String licenseRelease,
     @Default("2h")
-        @Pattern(Formats.DURATION)
+        @Pattern(SchemaPatterns.DURATION)
         @Size(min = 2, max = 24)
         @JsonPropertyDescription(
             "How long a killed run may hold its licences. After that no release is tried.")

@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** What each host of a job must have. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Requirements(
-    @Nullable @Pattern(Formats.BYTES) @JsonPropertyDescription("Memory for each rank, such as 2Gi.")
+    @Nullable
+        @Pattern(SchemaPatterns.BYTES)
+        @JsonPropertyDescription("Memory for each rank, such as 2Gi.")
         String memoryPerRank,
     @Nullable
-        @Pattern(Formats.BYTES)
+        @Pattern(SchemaPatterns.BYTES)
         @JsonPropertyDescription("Local disk on each host, such as 18Gi.")
         String scratch,
-    @Nullable @Pattern(Formats.BYTES) @JsonPropertyDescription("The least swap that a host has.")
+    @Nullable
+        @Pattern(SchemaPatterns.BYTES)
+        @JsonPropertyDescription("The least swap that a host has.")
         String swap,
     @Nullable
         @Size(min = 1, max = 128)

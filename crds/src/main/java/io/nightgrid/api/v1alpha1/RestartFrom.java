@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record RestartFrom(
     @Required
-        @Pattern(Formats.OBJECT_NAME)
+        @Pattern(SchemaPatterns.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
             "A job in the same namespace, with the same Solver and ranks. This one waits for its end.")

@@ -26,7 +26,7 @@ public record S3Storage(
         @JsonPropertyDescription("The region for which requests are signed.")
         String region,
     @Required
-        @Pattern(Formats.OBJECT_NAME)
+        @Pattern(SchemaPatterns.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription(
             "A Secret beside the job, with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")

@@ -15,7 +15,7 @@ public record SecretEnvVar(
         @JsonPropertyDescription("The variable's name.")
         String name,
     @Required
-        @Pattern(Formats.OBJECT_NAME)
+        @Pattern(SchemaPatterns.OBJECT_NAME)
         @Size(max = 253)
         @JsonPropertyDescription("A Secret in the job's namespace.")
         String secretName,

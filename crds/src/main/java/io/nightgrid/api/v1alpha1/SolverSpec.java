@@ -30,7 +30,7 @@ public record SolverSpec(
         @JsonPropertyDescription("How the solver is started, checkpointed and judged.")
         String dialect,
     @Required
-        @Pattern(Formats.ABSOLUTE_PATH)
+        @Pattern(SchemaPatterns.ABSOLUTE_PATH)
         @Size(max = 1024)
         @JsonPropertyDescription("The program, as an absolute path.")
         String executable,
@@ -72,7 +72,7 @@ public record SolverSpec(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Licenses(
       @Required
-          @Pattern(Formats.OBJECT_NAME)
+          @Pattern(SchemaPatterns.OBJECT_NAME)
           @Size(max = 63)
           @JsonPropertyDescription("The pool's name.")
           String pool,
@@ -98,7 +98,7 @@ public record SolverSpec(
           @JsonPropertyDescription("The family that it belongs to.")
           String flavor,
       @Nullable
-          @Pattern(Formats.ABSOLUTE_PATH)
+          @Pattern(SchemaPatterns.ABSOLUTE_PATH)
           @Size(max = 1024)
           @JsonPropertyDescription(
               "The folder that holds its bin folder. The PATH is searched if left out.")

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record Sweep(
     @Required
-        @Pattern(Formats.LABEL_VALUE)
+        @Pattern(SchemaPatterns.LABEL_VALUE)
         @Size(max = 63)
         @JsonPropertyDescription("The jobs of a namespace that give the same name are one sweep.")
         String name,

@@ -31,7 +31,7 @@ public record TimeWindowSpec(
         List<Blackout> blackouts) {
 
   /** Hours that recur every week. */
-  @SchemaCustomizer(value = ItemPattern.class, input = "days=" + Formats.DAYS)
+  @SchemaCustomizer(value = ItemPatternCustomizer.class, input = "days=" + SchemaPatterns.DAYS)
   public record Hours(
       @Nullable
           @Size(min = 1, max = 7)
@@ -39,22 +39,24 @@ public record TimeWindowSpec(
               "The days on which the span starts, such as Sat or Fri-Mon. Every day if left out.")
           List<String> days,
       @Required
-          @Pattern(Formats.TIME_OF_DAY)
+          @Pattern(SchemaPatterns.TIME_OF_DAY)
           @JsonPropertyDescription("The opening time, such as 19:00.")
           String from,
       @Required
-          @Pattern(Formats.TIME_OF_DAY)
+          @Pattern(SchemaPatterns.TIME_OF_DAY)
           @JsonPropertyDescription(
               "The closing time. One that isn't after the opening is on the next day.")
           String to) {}
 
   /** A day that is open from midnight to midnight. */
   public record Holiday(
-      @Required @Pattern(Formats.DATE) @JsonPropertyDescription("A date, such as 2026-12-25.")
+      @Required
+          @Pattern(SchemaPatterns.DATE)
+          @JsonPropertyDescription("A date, such as 2026-12-25.")
           String date) {}
 
   /** A closed stretch of time, or hours that are closed again and again. */
-  @SchemaCustomizer(value = ItemPattern.class, input = "days=" + Formats.DAYS)
+  @SchemaCustomizer(value = ItemPatternCustomizer.class, input = "days=" + SchemaPatterns.DAYS)
   @ValidationRule(
       value = "self.from.contains('T') == self.to.contains('T')",
       message = "give both from and to a date, or neither",
@@ -90,12 +92,12 @@ public record TimeWindowSpec(
               "Moves a recurring blackout by whole days, as for the night after each second Tuesday.")
           Integer daysLater,
       @Required
-          @Pattern(Formats.TIME_OR_DATE_TIME)
+          @Pattern(SchemaPatterns.TIME_OR_DATE_TIME)
           @Size(max = 19)
           @JsonPropertyDescription("The start: 2027-01-09T00:00 for once, or 22:00 to recur.")
           String from,
       @Required
-          @Pattern(Formats.TIME_OR_DATE_TIME)
+          @Pattern(SchemaPatterns.TIME_OR_DATE_TIME)
           @Size(max = 19)
           @JsonPropertyDescription("The end, in the same form.")
           String to) {}

@@ -2,7 +2,7 @@ package io.nightgrid.e2e.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.e2e.cluster.AgentHost;
 import io.nightgrid.e2e.cluster.LocalKubectl;
@@ -44,7 +44,7 @@ final class MetricsScenario {
     job =
         new LammpsImpactExample(site, 2, RANKS)
             .prepare("watched-job")
-            .with("/metadata/labels", Map.of(Api.VO, "watched"))
+            .with("/metadata/labels", Map.of(ApiNames.VO, "watched"))
             .with("/spec/solverName", "licensed")
             .with("/spec/placement/hosts", "Desktops")
             .with("/spec/checkpoint/every", "2s");

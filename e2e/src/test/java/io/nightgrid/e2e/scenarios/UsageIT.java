@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.api.v1alpha1.UsageRecord;
 import io.nightgrid.api.v1alpha1.UsageRecordSpec;
@@ -73,7 +73,7 @@ class UsageIT {
 
   private static ExampleJob submit(ExampleSite site, String name, int ranks) {
     return site.prepare("wait", "usage-" + name)
-        .with("/metadata/labels", Map.of(Api.VO, "vo-" + name))
+        .with("/metadata/labels", Map.of(ApiNames.VO, "vo-" + name))
         .with("/spec/ranks", ranks)
         .submit();
   }

@@ -3,7 +3,7 @@ package io.nightgrid.operator.cluster;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.RestartFrom;
@@ -43,7 +43,7 @@ public final class JobEnds {
         finishedAt,
         timeToLive < 0 ? null : Duration.ofSeconds(timeToLive),
         finishedAt != null
-            && finishedAt.toString().equals(metadata.getAnnotations().get(Api.ANNOUNCED)),
+            && finishedAt.toString().equals(metadata.getAnnotations().get(ApiNames.ANNOUNCED)),
         sweep == null
             ? null
             : new Aftermath.Sweep(sweep.name(), requireNonNullElse(sweep.size(), 1)),

@@ -2,7 +2,7 @@ package io.nightgrid.operator.usage;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.Attempt;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.api.v1alpha1.DynaJob;
@@ -128,7 +128,7 @@ final class Sightings {
             job.getMetadata().getNamespace(),
             requireNonNullElse(job.getStatus().queueName(), ""),
             requireNonNullElse(pool, ""),
-            job.getMetadata().getLabels().getOrDefault(Api.VO, "").toLowerCase(Locale.ROOT)),
+            job.getMetadata().getLabels().getOrDefault(ApiNames.VO, "").toLowerCase(Locale.ROOT)),
         job.getSpec().ranks(),
         hosts);
   }

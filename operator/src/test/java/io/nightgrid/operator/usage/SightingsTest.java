@@ -2,7 +2,7 @@ package io.nightgrid.operator.usage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
@@ -68,7 +68,7 @@ class SightingsTest {
 
   private static DynaJob job() {
     DynaJob job = Samples.job("front");
-    job.getMetadata().setLabels(Map.of(Api.VO, "ATLAS"));
+    job.getMetadata().setLabels(Map.of(ApiNames.VO, "ATLAS"));
     job.setStatus(Samples.read(STATUS, DynaJobStatus.class));
     return job;
   }

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.nightgrid.api.names.Api;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.core.lifecycle.Aftermath;
 import io.nightgrid.operator.cluster.Caches;
@@ -119,7 +119,7 @@ final class Announcer {
     }
     try {
       String finishedAt = requireNonNull(end.finishedAt()).toString();
-      Annotations.patch(client, job, Map.of(Api.ANNOUNCED, finishedAt), List.of());
+      Annotations.patch(client, job, Map.of(ApiNames.ANNOUNCED, finishedAt), List.of());
     } catch (KubernetesClientException e) {
       LOG.warnf(
           "The end of job %s/%s may be posted again, since it can't be marked: %s",

@@ -1,0 +1,119 @@
+package io.nightgrid.cli.check;
+
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Include;
+import io.nightgrid.deck.Pfile;
+import io.nightgrid.deck.Problem;
+import io.nightgrid.deck.RunningRestart;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code check} prints. Scripts read these names: add to them freely, but any other change
+ * needs a new {@code version}.
+ */
+record DeckCheckReport(
+    int version,
+    boolean ok,
+    @Nullable String deck,
+    @Nullable String pfile,
+    @Nullable Double terminationTime,
+    List<String> otherTerminationCriteria,
+    List<IncludedFile> includes,
+    List<String> searchPaths,
+    boolean dumpsDisabled,
+    boolean runningRestart,
+    @Nullable Long runningRestartCycles,
+    @Nullable Long runningRestartFiles,
+    boolean lstcReduce,
+    @Nullable String jobId,
+    boolean encrypted,
+    boolean complete,
+    List<Finding> problems) {
+  private static final int VERSION = 1;
+
+  static DeckCheckReport ofDeck(Path main, @Nullable Path pfile, Deck deck) {
+    Optional<RunningRestart> restart =
+        Optional.ofNullable(deck.runningRestart()).filter(RunningRestart::isActive);
+    return new DeckCheckReport(
+        VERSION,
+        deck.errors().isEmpty(),
+        main.toString(),
+        pfile == null ? null : pfile.toString(),
+        deck.termination().time(),
+        deck.termination().otherCriteria(),
+        deck.includes().stream().map(IncludedFile::of).toList(),
+        deck.searchPaths(),
+        deck.mpp().dumpsDisabled(),
+        restart.isPresent(),
+        restart.map(RunningRestart::cycles).orElse(null),
+        restart.map(RunningRestart::files).orElse(null),
+        deck.mpp().lstcReduce(),
+        deck.header().jobId(),
+        deck.encryptedAt() != null,
+        deck.complete(),
+        deck.problems().stream().map(Finding::of).toList());
+  }
+
+  static DeckCheckReport ofPfile(Path file, Pfile pfile) {
+    return new DeckCheckReport(
+        VERSION,
+        pfile.problems().stream().noneMatch(Problem::isError),
+        /* deck= */ null,
+        file.toString(),
+        /* terminationTime= */ null,
+        List.of(),
+        List.of(),
+        List.of(),
+        pfile.settings().dumpsDisabled(),
+        /* runningRestart= */ false,
+        /* runningRestartCycles= */ null,
+        /* runningRestartFiles= */ null,
+        pfile.settings().lstcReduce(),
+        /* jobId= */ null,
+        /* encrypted= */ false,
+        /* complete= */ true,
+        pfile.problems().stream().map(Finding::of).toList());
+  }
+
+  /** An include, with the file and line that name it. */
+  record IncludedFile(
+      String name,
+      boolean found,
+      @Nullable String path,
+      String keyword,
+      int depth,
+      String file,
+      long line) {
+    static IncludedFile of(Include include) {
+      Path path = include.file();
+      return new IncludedFile(
+          include.name(),
+          include.found(),
+          path == null ? null : path.toString(),
+          include.keyword(),
+          include.depth(),
+          include.at().file().toString(),
+          include.at().line());
+    }
+  }
+
+  /** A problem. Its line is null where it concerns the whole file. */
+  record Finding(
+      String severity, String kind, String file, @Nullable Long line, String cause, String remedy) {
+    static final String ERROR = "error";
+    static final String WARNING = "warning";
+
+    static Finding of(Problem problem) {
+      return new Finding(
+          problem.isError() ? ERROR : WARNING,
+          problem.kind().name(),
+          problem.at().file().toString(),
+          problem.at().line() == 0 ? null : problem.at().line(),
+          problem.cause(),
+          problem.remedy());
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.nightgrid.cli.check;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.deck.Deck;
+import io.nightgrid.deck.Pfile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which files to read as what. */
+final class DeckChecker {
+  /** The solver reads a file of this name in its folder without being told to. */
+  private static final String DEFAULT_PFILE = "pfile";
+
+  private DeckChecker() {}
+
+  static DeckCheckReport run(Path input, @Nullable Path givenPfile) {
+    Path file = input.toAbsolutePath();
+    if (Pfile.isOne(file)) {
+      if (givenPfile != null) {
+        throw new CommandException(
+            ExitCode.USAGE,
+            input + " is a pfile. With --pfile, name the deck's main file as DECK.");
+      }
+      return DeckCheckReport.ofPfile(file, Pfile.read(file));
+    }
+    Path pfile = givenPfile == null ? defaultPfileBeside(file) : givenPfile.toAbsolutePath();
+    return DeckCheckReport.ofDeck(
+        file, pfile, Deck.read(file, pfile == null ? null : Pfile.read(pfile)));
+  }
+
+  private static @Nullable Path defaultPfileBeside(Path deck) {
+    Path pfile = deck.resolveSibling(DEFAULT_PFILE);
+    return !pfile.equals(deck) && Files.isRegularFile(pfile) ? pfile : null;
+  }
+}

@@ -1,0 +1,85 @@
+package io.nightgrid.cli.completion;
+
+import io.nightgrid.cli.command.VerbCatalog;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Finds what may stand in the place of the last word, from the verbs' own options.
+ *
+ * @param names gives the names in the cluster for a label such as JOB, and the words so far
+ */
+record ArgumentCompleter(VerbCatalog verbs, BiFunction<String, List<String>, List<String>> names) {
+  private static final Set<String> FILES = Set.of("FILE", "DECK", "INPUT", "DIR", "PATTERN");
+
+  Candidates complete(List<String> words) {
+    String prefix = words.get(words.size() - 1);
+    List<String> before = VerbCatalog.verbFirst(words.subList(0, words.size() - 1));
+    boolean noVerbYet = before.isEmpty() || before.get(0).startsWith("-");
+    Class<?> verb = noVerbYet ? HelpCommand.class : verbs.named(before.get(0));
+    if (verb == HelpCommand.class) {
+      return Candidates.of(verbNames(), prefix);
+    }
+    if (verb == null || before.contains("--")) {
+      return new Candidates(List.of(), true);
+    }
+    CommandSpec spec = CommandSpec.forAnnotatedObject(verb);
+    OptionSpec previous = spec.optionsMap().get(before.get(before.size() - 1));
+    if (previous != null && previous.arity().min() > 0) {
+      return values(previous, prefix, before);
+    }
+    if (prefix.startsWith("-")) {
+      String[] halves = prefix.split("=", 2);
+      return halves.length == 2
+          ? values(spec.optionsMap().get(halves[0]), halves[1], before)
+          : Candidates.of(optionNames(spec), prefix);
+    }
+    return values(spec.positionalParameters().stream().findFirst().orElse(null), prefix, before);
+  }
+
+  private Stream<String> verbNames() {
+    return verbs.all().stream()
+        .map(type -> type.getAnnotation(Command.class))
+        .filter(verb -> !verb.hidden())
+        .map(Command::name);
+  }
+
+  private static Stream<String> optionNames(CommandSpec spec) {
+    return Stream.concat(
+        spec.options().stream().filter(option -> !option.hidden()).map(OptionSpec::longestName),
+        Stream.of("--help"));
+  }
+
+  private Candidates values(@Nullable ArgSpec argument, String prefix, List<String> before) {
+    if (argument == null) {
+      return new Candidates(List.of(), false);
+    }
+    if (argument.type().isEnum()) {
+      return Candidates.of(
+          Arrays.stream(argument.type().getEnumConstants())
+              .map(constant -> constant.toString().toLowerCase(Locale.ROOT)),
+          prefix);
+    }
+    return FILES.contains(argument.paramLabel())
+        ? new Candidates(List.of(), true)
+        : Candidates.of(names.apply(argument.paramLabel(), before).stream(), prefix);
+  }
+
+  /** The words to offer, or leave for the shell to offer files. */
+  record Candidates(List<String> choices, boolean files) {
+    static Candidates of(Stream<String> choices, String prefix) {
+      return new Candidates(
+          choices.filter(choice -> choice.startsWith(prefix)).distinct().sorted().toList(), false);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.nightgrid.cli.control;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.inputs.InputChangeDetector;
+import io.nightgrid.cli.inputs.InputChangeDetector.Comparison;
+import io.nightgrid.cli.inputs.ScratchSizeEstimator;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.terminal.AnsiColor;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.store.InputList;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Has {@code resume} and {@code retry} take a job's inputs as they are now, and say what changed.
+ *
+ * @param expectsChange whether the user means the job to take a change. A job that rests because of
+ *     one always takes it. One that was only paused doesn't, as the edit may be another job's.
+ */
+record InputListRenewal(boolean expectsChange, TerminalWriter err) implements PatchAmendment {
+  @Override
+  public PatchDecision amend(
+      DynaJobView job, ObjectNode spec, Kubectl kubectl, DryRunOption.Mode mode) {
+    if (!readsItsFolder(job)) {
+      return new PatchDecision.Patch(spec);
+    }
+    try {
+      var inputs = new InputChangeDetector(kubectl, job, this::warn);
+      Comparison now = inputs.compare();
+      if (expectsChange && !isSuspendedForInputChange(job) && !now.ignored().isEmpty()) {
+        return refusal(job, now, kubectl);
+      }
+      if (accepts(job) || (job.spec().has("inputList") && !now.hasSubmittedList())) {
+        if (mode == DryRunOption.Mode.NONE) {
+          inputs.save(now.list());
+        }
+        return renewed(job, spec, now);
+      }
+      warnOfChanges(job, now, kubectl);
+      return new PatchDecision.Patch(spec);
+    } catch (IOException e) {
+      return withUnreadableInputs(job, spec, Disk.explain(e));
+    } catch (JobException | CommandException e) {
+      return withUnreadableInputs(job, spec, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private boolean readsItsFolder(DynaJobView job) {
+    boolean isPaused = !accepts(job) && job.spec().path("suspend").asBoolean();
+    return (job.spec().has("input") || job.spec().has("inputList"))
+        && !(isPaused && job.status().has("lastCheckpoint"));
+  }
+
+  private boolean accepts(DynaJobView job) {
+    return expectsChange || isSuspendedForInputChange(job);
+  }
+
+  private static boolean isSuspendedForInputChange(DynaJobView job) {
+    return job.reason().equals("InputChanged");
+  }
+
+  private static PatchDecision refusal(DynaJobView job, Comparison now, Kubectl kubectl) {
+    String command =
+        job.hasEnded() || job.reason().equals("BackingOff") ? "retry --keep-inputs " : "resume ";
+    return new PatchDecision.Refused(
+        ("would not take the change to %s, since %s. To run the change, submit a new job. To go on"
+                + " without it: %s")
+            .formatted(
+                InputList.abridge(now.ignored()),
+                now.why(),
+                kubectl.suggest("nightgrid " + command + job.name())));
+  }
+
+  private PatchDecision renewed(DynaJobView job, ObjectNode spec, Comparison now) {
+    if (!now.changed().isEmpty()) {
+      err.message(
+          "Job %s takes the change to %s.".formatted(job.name(), InputList.abridge(now.changed())));
+    }
+    if (!now.ignored().isEmpty()) {
+      warn(
+          "The change to %s doesn't reach the solver of job %s, since %s."
+              .formatted(InputList.abridge(now.ignored()), job.name(), now.why()));
+    }
+    ScratchSizeEstimator.raise(job.spec(), now.list())
+        .ifPresent(size -> spec.withObjectProperty("requires").put("scratch", size));
+    return new PatchDecision.Patch(spec.put("inputList", now.list().id()));
+  }
+
+  private void warnOfChanges(DynaJobView job, Comparison now, Kubectl kubectl) {
+    List<String> needed = now.changedAndRequired();
+    if (!now.ignored().isEmpty()) {
+      warn(
+          "Job %s goes on without the change to %s, since %s."
+              .formatted(job.name(), InputList.abridge(now.ignored()), now.why()));
+    } else if (!needed.isEmpty()) {
+      warn(
+          "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
+              .formatted(
+                  job.name(),
+                  InputList.abridge(needed),
+                  kubectl.suggest("nightgrid resume --accept-changes " + job.name())));
+    }
+  }
+
+  /** Whoever can't read the folder, such as an administrator, can still let a job go on. */
+  private PatchDecision withUnreadableInputs(DynaJobView job, ObjectNode spec, String cause) {
+    if (isSuspendedForInputChange(job)) {
+      return new PatchDecision.Refused("can't take its changed inputs. " + cause);
+    }
+    warn("The inputs of job %s could not be checked for changes. %s".formatted(job.name(), cause));
+    return new PatchDecision.Patch(spec);
+  }
+
+  private void warn(String warning) {
+    err.message(AnsiColor.YELLOW, "warning: " + warning);
+  }
+}

@@ -1,0 +1,101 @@
+package io.nightgrid.cli.control;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobLookup;
+import io.nightgrid.cli.job.JobPrinter;
+import io.nightgrid.cli.job.JobQuery;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.terminal.AnsiColor;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** Makes one change to some jobs. A job that it doesn't suit holds up no other. */
+record JobPatcher(
+    JobControl control,
+    PatchAmendment amendment,
+    JobQuery query,
+    DryRunOption.Mode mode,
+    JobPrinter printer,
+    TerminalWriter err) {
+  /** How many jobs one run of kubectl patches. */
+  private static final int BATCH = 100;
+
+  ExitCode run() {
+    List<DynaJobView> jobs = query.list();
+    var errors = new ArrayList<>(query.missingFrom(jobs));
+    var edits = new LinkedHashMap<Edit, List<String>>();
+    var results = new ArrayList<DynaJobView>();
+    for (DynaJobView job : jobs) {
+      PatchDecision unamended = control.decide(job, query.kubectl());
+      PatchDecision decision =
+          unamended instanceof PatchDecision.Patch plain
+              ? amendment.amend(job, plain.spec(), query.kubectl(), mode)
+              : unamended;
+      if (decision instanceof PatchDecision.Patch patch) {
+        var edit = new Edit(job.namespace(), patch.spec());
+        edits.computeIfAbsent(edit, key -> new ArrayList<>()).add(job.name());
+      } else if (decision instanceof PatchDecision.Unchanged unchanged) {
+        printOutcome(job, "unchanged (" + unchanged.why() + ")");
+        results.add(job);
+      } else if (query.names().isEmpty() && unamended instanceof PatchDecision.Refused) {
+        printOutcome(job, "skipped (" + job.phase() + ")");
+      } else if (decision instanceof PatchDecision.Refused refused) {
+        errors.add("Job " + job.name() + " " + refused.why());
+      }
+    }
+    errors.forEach(error -> err.message(AnsiColor.RED, "error: " + error));
+    edits.forEach((edit, names) -> results.addAll(patch(edit, names)));
+    if (jobs.isEmpty() && errors.isEmpty()) {
+      err.line("No jobs " + query.describeScope() + ".");
+    }
+    printer.print(results, query.names().size() == 1, out -> {});
+    return errors.isEmpty() ? ExitCode.OK : ExitCode.REFUSED;
+  }
+
+  private List<DynaJobView> patch(Edit edit, List<String> names) {
+    var patched = new ArrayList<DynaJobView>();
+    for (int from = 0; from < names.size(); from += BATCH) {
+      var arguments = new ArrayList<>(List.of(JobLookup.RESOURCE));
+      arguments.addAll(names.subList(from, Math.min(names.size(), from + BATCH)));
+      arguments.addAll(
+          List.of(
+              "--namespace=" + edit.namespace(),
+              "--type=merge",
+              "--patch=" + Trees.object().set("spec", edit.spec()),
+              "--request-timeout=60s",
+              "--output=json",
+              mode.argument()));
+      patched.addAll(query.kubectl().stream(this::read, "patch", arguments.toArray(String[]::new)));
+    }
+    return patched;
+  }
+
+  /** Tells of each job as it is done, so that it is clear which were if a later one fails. */
+  private List<DynaJobView> read(InputStream output) throws IOException {
+    var jobs = new ArrayList<DynaJobView>();
+    JsonParser parser = Trees.parser(output);
+    for (JsonNode json = Trees.next(parser); json.isObject(); json = Trees.next(parser)) {
+      var job = new DynaJobView(json);
+      jobs.add(job);
+      printOutcome(job, control.pastTense() + mode.suffix());
+    }
+    return jobs;
+  }
+
+  private void printOutcome(DynaJobView job, String words) {
+    if (printer.isText()) {
+      String where = query.namespace().isEmpty() ? " in " + job.namespace() : "";
+      printer.out().line(job.reference() + where + " " + words);
+    }
+  }
+
+  private record Edit(String namespace, JsonNode spec) {}
+}

@@ -1,0 +1,114 @@
+package io.nightgrid.cli.desktops;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.DesktopPoolView;
+import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.terminal.AnsiColor;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.cli.terminal.TextTable;
+import io.nightgrid.core.model.Words;
+import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.protocol.report.HostReport;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The table of desktops, from their Nodes and the jobs' statuses. */
+record DesktopTable(List<Row> rows) {
+  private static final List<String> HEADERS =
+      List.of("NAME", "POOL", "STATE", "REASON", "CORES", "JOB", "TYPE", "FACTOR", "OS", "MESSAGE");
+  private static final int NARROW = 6;
+
+  static DesktopTable read(
+      SiteInventory inventory, String selector, @Nullable String typedPool, boolean onlyExcluded) {
+    Map<String, Boolean> lending =
+        inventory.pools().stream()
+            .collect(Collectors.toMap(DesktopPoolView::name, DesktopPoolView::lending));
+    String pool = typedPool == null ? null : typedPool.toLowerCase(Locale.ROOT).replace('_', '-');
+    if (pool != null && !lending.containsKey(pool)) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "There is no DesktopPool %s. The pools are: %s."
+              .formatted(pool, String.join(", ", new TreeSet<>(lending.keySet()))));
+    }
+    var jobs = new HashMap<String, String>();
+    inventory
+        .jobs()
+        .forEach(job -> job.ranksByHost().keySet().forEach(host -> jobs.put(host, job.name())));
+    return new DesktopTable(
+        inventory.nodes(selector).stream()
+            .filter(machine -> machine.isDesktop() && (pool == null || machine.pool().equals(pool)))
+            .map(
+                machine ->
+                    Row.of(
+                        machine,
+                        lending.getOrDefault(machine.pool(), false),
+                        jobs.getOrDefault(machine.name(), "")))
+            .filter(row -> row.excluded() || !onlyExcluded)
+            .toList());
+  }
+
+  void print(TerminalWriter out, boolean wide) {
+    if (rows.isEmpty()) {
+      out.line("No desktops found.");
+      return;
+    }
+    int columns = wide ? HEADERS.size() : NARROW;
+    var table = new TextTable(HEADERS.subList(0, columns));
+    rows.forEach(row -> table.row(row.cells().subList(0, columns)));
+    table.colorColumn("STATE", DesktopTable::color).print(out);
+  }
+
+  private static AnsiColor color(String state) {
+    return switch (state) {
+      case "Busy" -> AnsiColor.GREEN;
+      case "Lost" -> AnsiColor.RED;
+      case "Cordoned", "Held", "Unavailable" -> AnsiColor.YELLOW;
+      default -> AnsiColor.PLAIN;
+    };
+  }
+
+  /** One desktop, as {@code -o json} prints it. */
+  record Row(
+      String name,
+      String pool,
+      String state,
+      boolean excluded,
+      String reason,
+      int cores,
+      String job,
+      String machineType,
+      @Nullable Double cpuFactor,
+      String os,
+      String message) {
+
+    static Row of(NodeView machine, boolean lending, String job) {
+      DesktopState state = machine.state(lending, !job.isEmpty());
+      Optional<HostReport> report = machine.report();
+      return new Row(
+          machine.name(),
+          machine.pool(),
+          Words.of(state),
+          !state.fit(),
+          state == DesktopState.UNAVAILABLE ? machine.unavailableReason() : "",
+          machine.cores(),
+          job,
+          report.map(HostReport::machineType).orElse(""),
+          report.map(HostReport::cpuFactor).orElse(null),
+          report.map(HostReport::os).orElse(""),
+          machine.message());
+    }
+
+    List<Object> cells() {
+      Object factor = cpuFactor == null ? "" : cpuFactor;
+      return List.of(name, pool, state, reason, cores, job, machineType, factor, os, message);
+    }
+  }
+}

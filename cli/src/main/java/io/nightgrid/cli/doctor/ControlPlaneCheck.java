@@ -1,0 +1,98 @@
+package io.nightgrid.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Checks what must run in the control plane, and what must not. */
+final class ControlPlaneCheck {
+  private static final String PROBE = "nightgrid-doctor";
+
+  /** Several terms of the Lease, and room for this machine's clock to be a little out. */
+  private static final Duration LEADERLESS = Duration.ofMinutes(2);
+
+  private ControlPlaneCheck() {}
+
+  static List<DoctorFinding> cloudController(InspectedCluster cluster) {
+    String harm =
+        "A cloud controller deletes the Node of each desktop that is switched off, with its hold and other labels.";
+    String remedy =
+        "Give Nightgrid a control plane of its own, or turn off the controller cloud-node-lifecycle.";
+    Optional<String> lease =
+        cluster.leases("kube-system").stream()
+            .map(InspectedCluster::name)
+            .filter(name -> name.contains("cloud-controller"))
+            .findFirst();
+    if (lease.isPresent()) {
+      return List.of(
+          DoctorFinding.problem(
+              "The Lease kube-system/%s shows one. %s".formatted(lease.get(), harm), remedy));
+    }
+    // Kind names itself as the provider, and has no such controller.
+    return cluster.nodes().stream()
+        .filter(node -> node.at("/spec/providerID").asText().matches("(?!kind:).+"))
+        .limit(1)
+        .map(
+            node ->
+                DoctorFinding.warning(
+                    "Node %s has a provider id, so there may be one. %s"
+                        .formatted(InspectedCluster.name(node), harm),
+                    remedy))
+        .toList();
+  }
+
+  /** Asks, in a dry run, whether a node may choose its own pool. Flags can't always be read. */
+  static List<DoctorFinding> nodeRestriction(Kubectl kubectl) {
+    String node =
+        """
+        {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "%s", "labels": {"%s": "any"}}}"""
+            .formatted(PROBE, NodeMetadataKeys.POOL);
+    try {
+      kubectl.run(
+          node,
+          "create",
+          "--filename=-",
+          "--dry-run=server",
+          "--validate=false",
+          "--as=system:node:" + PROBE,
+          "--as-group=system:nodes");
+    } catch (CommandException e) {
+      if (String.valueOf(e.getMessage()).contains(NodeMetadataKeys.POOL)) {
+        return List.of();
+      }
+      throw e;
+    }
+    return List.of(
+        DoctorFinding.problem(
+            "It is off, so root on any desktop could change production's Nodes and delete its pods.",
+            "Start the API server with --enable-admission-plugins=NodeRestriction before any desktop joins."));
+  }
+
+  static List<DoctorFinding> operator(InspectedCluster cluster) {
+    Optional<JsonNode> deployment = cluster.operator();
+    if (deployment.isEmpty()) {
+      return List.of(
+          DoctorFinding.warning(
+              "Nightgrid is not installed.", "Install the chart charts/nightgrid."));
+    }
+    String namespace = deployment.get().at("/metadata/namespace").asText();
+    boolean led =
+        cluster.leases(namespace).stream()
+            .filter(lease -> InspectedCluster.name(lease).equals("nightgrid-operator"))
+            .filter(lease -> !lease.at("/spec/holderIdentity").asText().isEmpty())
+            .flatMap(lease -> HostSkewCheck.renewedAt(lease).stream())
+            .anyMatch(renewed -> renewed.plus(LEADERLESS).isAfter(Instant.now()));
+    return led
+        ? List.of()
+        : List.of(
+            DoctorFinding.problem("No replica leads, so no job starts.", "See why:")
+                .withCommand(
+                    "describe pods -n %s -l app.kubernetes.io/name=nightgrid"
+                        .formatted(namespace)));
+  }
+}

@@ -1,0 +1,45 @@
+package io.nightgrid.cli.doctor;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an administrator should see to.
+ *
+ * @param command a line for a shell that carries the remedy out. A check gives what follows
+ *     "kubectl"
+ */
+record DoctorFinding(Level level, String message, String remedy, @Nullable String command) {
+  private static final int NAMED = 5;
+
+  enum Level {
+    PROBLEM,
+    /** The check could not be made. */
+    UNKNOWN,
+    WARNING
+  }
+
+  static DoctorFinding problem(String message, String remedy) {
+    return new DoctorFinding(Level.PROBLEM, message, remedy, null);
+  }
+
+  static DoctorFinding warning(String message, String remedy) {
+    return new DoctorFinding(Level.WARNING, message, remedy, null);
+  }
+
+  static DoctorFinding unknown(String message, String remedy) {
+    return new DoctorFinding(Level.UNKNOWN, message, remedy, null);
+  }
+
+  DoctorFinding withCommand(String line) {
+    return new DoctorFinding(level, message, remedy, line);
+  }
+
+  /** Names the first few of what may be all the desktops. */
+  static String abridge(List<String> names) {
+    return names.size() <= NAMED
+        ? String.join(", ", names)
+        : "%s and %d more"
+            .formatted(String.join(", ", names.subList(0, NAMED)), names.size() - NAMED);
+  }
+}

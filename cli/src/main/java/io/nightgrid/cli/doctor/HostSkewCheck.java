@@ -1,0 +1,105 @@
+package io.nightgrid.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.RunOrder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds the hosts whose clock or release is too far from the control plane's. */
+final class HostSkewCheck {
+  private static final Duration TOLERANCE = Duration.ofSeconds(15);
+  private static final Pattern RELEASE = Pattern.compile("v?([0-9]{1,6})\\.([0-9]{1,6})\\..*");
+
+  private HostSkewCheck() {}
+
+  /** A heartbeat bears two times: the host's, and the API server's for the same write. */
+  static List<DoctorFinding> clocks(InspectedCluster cluster) {
+    Set<String> ours =
+        cluster.nodes().stream()
+            .filter(node -> node.at("/metadata/labels").has(NodeMetadataKeys.ROLE))
+            .map(InspectedCluster::name)
+            .collect(Collectors.toSet());
+    var wrong = new ArrayList<String>();
+    for (JsonNode lease : cluster.leases("kube-node-lease")) {
+      if (ours.contains(InspectedCluster.name(lease))) {
+        renewedAt(lease)
+            .map(
+                time -> Duration.between(time, Instant.parse(lease.at("/spec/renewTime").asText())))
+            .filter(ahead -> ahead.abs().compareTo(TOLERANCE) > 0)
+            .map(ahead -> "%s (%+d s)".formatted(InspectedCluster.name(lease), ahead.toSeconds()))
+            .ifPresent(wrong::add);
+      }
+    }
+    return wrong.isEmpty()
+        ? List.of()
+        : List.of(
+            DoctorFinding.problem(
+                "These differ from the API server's, so they refuse orders or leave at the wrong time: %s."
+                    .formatted(DoctorFinding.abridge(wrong)),
+                "Run NTP on them and on the control plane."));
+  }
+
+  /** Returns when the API server took the Lease's last renewal, by its own clock. */
+  static Optional<Instant> renewedAt(JsonNode lease) {
+    return lease
+        .at("/metadata/managedFields")
+        .valueStream()
+        .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:renewTime") && entry.has("time"))
+        .map(entry -> Instant.parse(entry.path("time").asText()))
+        .max(Comparator.naturalOrder());
+  }
+
+  static List<DoctorFinding> versions(InspectedCluster cluster) {
+    Optional<String> operator =
+        cluster
+            .operator()
+            .map(found -> found.at("/metadata/labels").path("app.kubernetes.io/version").asText());
+    if (operator.isEmpty()) {
+      return List.of();
+    }
+    var wrong = new ArrayList<String>();
+    for (JsonNode node : cluster.agents()) {
+      String version =
+          node.at("/status/nodeInfo/kubeletVersion").asText().replaceFirst(".*-nightgrid-", "v");
+      if (!version.isEmpty() && (!isSupportedSkew(version, operator.get()) || isOutdated(node))) {
+        wrong.add("%s (%s)".formatted(InspectedCluster.name(node), version));
+      }
+    }
+    return wrong.isEmpty()
+        ? List.of()
+        : List.of(
+            DoctorFinding.problem(
+                "The operator is %s, and these agents are newer, or too old to be given jobs: %s."
+                    .formatted(operator.get(), DoctorFinding.abridge(wrong)),
+                "Install the operator's release on them."));
+  }
+
+  /** The operator gives no job to an agent that would skip a part of its order. */
+  private static boolean isOutdated(JsonNode node) {
+    return new NodeView(node)
+        .report()
+        .filter(report -> report.orderRevision() < RunOrder.REVISION)
+        .isPresent();
+  }
+
+  /** An agent may be of the operator's minor release, or of the one before it. */
+  static boolean isSupportedSkew(String agent, String operator) {
+    Matcher own = RELEASE.matcher(agent);
+    Matcher lead = RELEASE.matcher(operator);
+    if (!own.matches() || !lead.matches() || !own.group(1).equals(lead.group(1))) {
+      return false;
+    }
+    int behind = Integer.parseInt(lead.group(2)) - Integer.parseInt(own.group(2));
+    return behind == 0 || behind == 1;
+  }
+}

@@ -1,0 +1,98 @@
+package io.nightgrid.cli.doctor;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the controller manager hands out pod ranges, each desktop takes one that it never uses, and
+ * a new server may then get none.
+ *
+ * @param desktops how many are planned
+ * @param network the cluster's ranges as {@code --cluster-cidr} gives them, if the user has
+ */
+record PodCidrCheck(int desktops, @Nullable String network) {
+  private static final String CIDR =
+      "([0-9.]+/([12]?[0-9]|3[0-2])|[0-9a-fA-F]*:[0-9a-fA-F:]*/[0-9]{1,3})";
+  private static final String FLAG = "--cluster-cidr=";
+  private static final String REMEDY =
+      "Widen the controller manager's --cluster-cidr, have your network plugin hand out addresses, or give Nightgrid a control plane of its own.";
+
+  PodCidrCheck {
+    if (desktops < 0) {
+      throw new CommandException(ExitCode.USAGE, "--desktops must be 0 or more.");
+    }
+    if (network != null && !network.matches(CIDR + "(," + CIDR + ")?")) {
+      throw new CommandException(
+          ExitCode.USAGE,
+          "\"%s\" is no range. Give --pod-network one like 10.244.0.0/16.".formatted(network));
+    }
+  }
+
+  List<DoctorFinding> check(InspectedCluster cluster) {
+    Optional<JsonNode> sample =
+        cluster.nodes().stream()
+            .map(node -> node.at("/spec/podCIDRs"))
+            .filter(ranges -> !ranges.isEmpty())
+            .findFirst();
+    if (sample.isEmpty()) {
+      return List.of();
+    }
+    long joined = cluster.nodes().stream().filter(InspectedCluster::isDesktop).count();
+    long needed = cluster.nodes().size() + Math.max(0, desktops - joined);
+    Optional<String> whole = Optional.ofNullable(network).or(() -> configured(cluster));
+    if (whole.isEmpty()) {
+      return List.of(
+          DoctorFinding.unknown(
+              "Each node takes a pod range, and the cluster doesn't show how many there are.",
+              "Give its pod network with --pod-network."));
+    }
+    return Stream.of(whole.get().split(","))
+        .flatMap(
+            range ->
+                sample
+                    .get()
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .filter(part -> part.contains(":") == range.contains(":"))
+                    .flatMap(part -> shortage(range, prefix(part), needed).stream()))
+        .toList();
+  }
+
+  private static Optional<DoctorFinding> shortage(String range, int nodePrefix, long needed) {
+    long held = 1L << Math.max(0, Math.min(32, nodePrefix - prefix(range)));
+    String facts =
+        "%s holds %d ranges of /%d, for %d nodes with the desktops."
+            .formatted(range, held, nodePrefix, needed);
+    if (needed > held) {
+      return Optional.of(DoctorFinding.problem(facts + " A new server would get none.", REMEDY));
+    }
+    return needed * 10 > held * 9
+        ? Optional.of(DoctorFinding.warning(facts + " That leaves production little room.", REMEDY))
+        : Optional.empty();
+  }
+
+  /** kubeadm's controller manager is a pod, whose flags can be read. */
+  private static Optional<String> configured(InspectedCluster cluster) {
+    return cluster
+        .list(
+            "/api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-controller-manager")
+        .stream()
+        .map(pod -> pod.at("/spec/containers/0"))
+        .flatMap(
+            main ->
+                Stream.concat(main.path("command").valueStream(), main.path("args").valueStream()))
+        .map(JsonNode::asText)
+        .filter(word -> word.matches(FLAG + CIDR + "(," + CIDR + ")?"))
+        .map(word -> word.substring(FLAG.length()))
+        .findFirst();
+  }
+
+  private static int prefix(String cidr) {
+    return Integer.parseInt(cidr.substring(cidr.indexOf('/') + 1));
+  }
+}

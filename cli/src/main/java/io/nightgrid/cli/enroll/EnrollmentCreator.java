@@ -1,0 +1,189 @@
+package io.nightgrid.cli.enroll;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.enrollment.JoinFile;
+import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an enrolment: its rule and its token in the cluster, and its join file here. */
+record EnrollmentCreator(Kubectl kubectl, Request request) {
+  private static final int MOST_DAYS = 3650;
+
+  /** What the administrator has asked for. */
+  record Request(
+      Path file,
+      List<String> names,
+      List<String> networks,
+      int days,
+      @Nullable String apiServer,
+      String namespace) {}
+
+  /** Returns what to tell the administrator. No token is made unless its file has been written. */
+  List<String> run(Instant now) {
+    BootstrapToken token = BootstrapToken.random();
+    EnrollmentScope enrolment = rule(token);
+    JsonNode cluster =
+        kubectl.json("", "config", "view", "--minify", "--flatten").at("/clusters/0/cluster");
+    URI server =
+        server(Objects.requireNonNullElse(request.apiServer(), cluster.path("server").asText()));
+    var join =
+        new JoinFile(
+            JoinFile.VERSION,
+            server.toString(),
+            authority(cluster),
+            token.text(),
+            List.of(orderKey()));
+    new EnrollmentSafetyCheck(kubectl, enrolment).check(server);
+
+    Instant expires = now.plus(Duration.ofDays(request.days())).truncatedTo(ChronoUnit.SECONDS);
+    write(join);
+    try {
+      kubectl.json(VersionedJson.write(manifest(enrolment)), "create", "--filename=-");
+      kubectl.json(VersionedJson.write(token.manifest(expires)), "create", "--filename=-");
+    } catch (CommandException e) {
+      throw new CommandException(
+          e.exitCode(),
+          "%s Delete %s, and undo the rest with: %s"
+              .formatted(e.getMessage(), request.file(), revocation(token)),
+          e);
+    }
+    return List.of(
+        "Wrote %s. Until %s it admits desktops named %s."
+            .formatted(request.file(), expires, String.join(", ", enrolment.names())),
+        "It is a secret. Copy it to /etc/nightgrid/join.json on each desktop, readable by root alone.",
+        "To revoke it: " + revocation(token));
+  }
+
+  private String revocation(BootstrapToken token) {
+    return kubectl
+        .inAnyNamespace()
+        .suggest(
+            "delete secrets,configmaps -A -l %s=%s".formatted(EnrollmentScope.LABEL, token.id()));
+  }
+
+  private EnrollmentScope rule(BootstrapToken token) {
+    if (request.days() < 1 || request.days() > MOST_DAYS) {
+      throw new CommandException(ExitCode.USAGE, "--days must be from 1 to " + MOST_DAYS + ".");
+    }
+    try {
+      return new EnrollmentScope(
+          EnrollmentScope.VERSION,
+          token.id(),
+          normalize(request.names()),
+          normalize(request.networks()));
+    } catch (IllegalArgumentException e) {
+      throw new CommandException(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** An agent lowers the case of its host name, too. */
+  private static List<String> normalize(List<String> words) {
+    return words.stream().map(word -> word.strip().toLowerCase(Locale.ROOT)).toList();
+  }
+
+  private static URI server(String url) {
+    String complaint =
+        "\"%s\" is no API server's URL. Give --api-server one like https://api.example.com:6443."
+            .formatted(url);
+    try {
+      URI server = URI.create(url);
+      if (!"https".equals(server.getScheme()) || server.getHost() == null) {
+        throw new CommandException(ExitCode.USAGE, complaint);
+      }
+      return server;
+    } catch (IllegalArgumentException e) {
+      throw new CommandException(ExitCode.USAGE, complaint, e);
+    }
+  }
+
+  private static String authority(JsonNode cluster) {
+    String data = cluster.path("certificate-authority-data").asText();
+    if (data.isEmpty()) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "Your kubeconfig names no certificate-authority, and desktops need one to trust. Add the cluster's.");
+    }
+    return new String(Base64.getDecoder().decode(data), US_ASCII);
+  }
+
+  private String orderKey() {
+    String key =
+        kubectl
+            .json(
+                "",
+                "get",
+                "configmap",
+                OrderSigningKeys.RESOURCE,
+                "--namespace=" + request.namespace(),
+                "--ignore-not-found")
+            .path("data")
+            .path(OrderSigningKeys.PUBLIC_ENTRY)
+            .asText();
+    if (key.isBlank()) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "Namespace %s has no ConfigMap %s. Start the operator first, or name its namespace with --namespace."
+              .formatted(request.namespace(), OrderSigningKeys.RESOURCE));
+    }
+    return key.strip();
+  }
+
+  private void write(JoinFile join) {
+    try {
+      Files.createFile(
+          request.file(),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      Files.writeString(request.file(), VersionedJson.write(join) + "\n");
+    } catch (FileAlreadyExistsException e) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          request.file() + " exists, and may hold a token in use. Name another file.",
+          e);
+    } catch (IOException e) {
+      throw new CommandException(
+          ExitCode.UNAVAILABLE,
+          "%s can't be written (%s). Name a file in a folder of yours."
+              .formatted(request.file(), e.getClass().getSimpleName()),
+          e);
+    }
+  }
+
+  private Map<String, Object> manifest(EnrollmentScope enrolment) {
+    return Map.of(
+        "apiVersion",
+        "v1",
+        "kind",
+        "ConfigMap",
+        "metadata",
+        Map.of(
+            "namespace",
+            request.namespace(),
+            "name",
+            "nightgrid-enrolment-" + enrolment.id(),
+            "labels",
+            Map.of(EnrollmentScope.LABEL, enrolment.id())),
+        "data",
+        Map.of(EnrollmentScope.ENTRY, VersionedJson.write(enrolment)));
+  }
+}

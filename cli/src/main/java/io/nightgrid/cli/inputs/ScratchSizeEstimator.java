@@ -1,0 +1,47 @@
+package io.nightgrid.cli.inputs;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.launcher.store.InputList;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The scratch that a job must ask for, so that no host takes it that has no room for its inputs.
+ */
+public final class ScratchSizeEstimator {
+  private static final Pattern SIZE = Pattern.compile("([0-9.]+)([kKMGT]?)(i?)");
+  private static final long BLOCK = 4096;
+  private static final long MEBIBYTE = 1 << 20;
+
+  /** The schema allows six digits. */
+  private static final long MOST_MEBIBYTES = 999_999;
+
+  private ScratchSizeEstimator() {}
+
+  /** Returns a new value for {@code requires.scratch}, or nothing if the spec asks for enough. */
+  public static Optional<String> raise(JsonNode spec, InputList list) {
+    long bytes =
+        list.copied().stream().mapToLong(file -> inUnits(file.diskBytes(), BLOCK) * BLOCK).sum();
+    if (bytes <= bytesOf(spec.at("/requires/scratch").asText())) {
+      return Optional.empty();
+    }
+    long mebibytes = inUnits(bytes, MEBIBYTE);
+    return Optional.of(
+        mebibytes > MOST_MEBIBYTES ? inUnits(mebibytes, 1024) + "Gi" : mebibytes + "Mi");
+  }
+
+  private static long inUnits(long amount, long unit) {
+    return (amount + unit - 1) / unit;
+  }
+
+  private static double bytesOf(String quantity) {
+    Matcher size = SIZE.matcher(quantity);
+    if (!size.matches()) {
+      return 0;
+    }
+    int power = size.group(2).isEmpty() ? 0 : "KMGT".indexOf(size.group(2).replace('k', 'K')) + 1;
+    return Double.parseDouble(size.group(1))
+        * Math.pow(size.group(3).isEmpty() ? 1000 : 1024, power);
+  }
+}

@@ -1,0 +1,91 @@
+package io.nightgrid.cli.list;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.LocalTimeFormatter;
+import io.nightgrid.cli.terminal.AgeFormatter;
+import io.nightgrid.cli.terminal.AnsiColor;
+import io.nightgrid.cli.terminal.TextTable;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A job as a row, under the headings that {@code kubectl get dynajobs} has too. */
+record JobTableColumns(boolean withNamespace, boolean wide, Clock clock) {
+  TextTable table() {
+    return new TextTable(
+            join(
+                "NAMESPACE",
+                List.of(
+                    "NAME", "PHASE", "REASON", "WHERE", "PERCENT", "FINISH", "CHECKPOINT", "AGE"),
+                List.of("RANKS", "ATTEMPT", "MESSAGE")))
+        .colorColumn("PHASE", JobTableColumns::colorOf);
+  }
+
+  /** Keeps the rows of a watch in line as jobs go their usual way. */
+  static void leaveRoomForChanges(TextTable table) {
+    table
+        .reserve("PHASE", "Checkpointing")
+        .reserve("REASON", "OwnerReturned")
+        .reserve("WHERE", "ws-0412 +2")
+        .reserve("FINISH", "Sat 04:10");
+  }
+
+  List<String> row(DynaJobView job, String phase) {
+    return row(job, phase, clock.instant());
+  }
+
+  /** Returns what must differ for a change to be worth a new row. Growing older is no change. */
+  List<String> changeKey(DynaJobView job) {
+    List<String> cells = row(job, job.phase(), Instant.EPOCH);
+    cells.add(checkpointTime(job));
+    return cells;
+  }
+
+  private List<String> row(DynaJobView job, String phase, Instant now) {
+    JsonNode status = job.status();
+    return join(
+        job.namespace(),
+        List.of(
+            job.name(),
+            phase,
+            job.reason(),
+            status.path("where").asText(),
+            status.path("percentDone").asText(),
+            LocalTimeFormatter.finishOf(job, clock),
+            AgeFormatter.since(checkpointTime(job), now),
+            AgeFormatter.since(
+                job.json().path("metadata").path("creationTimestamp").asText(), now)),
+        List.of(
+            job.spec().path("ranks").asText(),
+            status.path("attempt").path("number").asText(),
+            String.join(" ", job.message().lines().map(String::strip).toList())));
+  }
+
+  private static String checkpointTime(DynaJobView job) {
+    return job.status().path("lastCheckpoint").path("committedAt").asText();
+  }
+
+  private List<String> join(String namespace, List<String> usual, List<String> further) {
+    var cells = new ArrayList<String>();
+    if (withNamespace) {
+      cells.add(namespace);
+    }
+    cells.addAll(usual);
+    if (wide) {
+      cells.addAll(further);
+    }
+    return cells;
+  }
+
+  private static AnsiColor colorOf(String phase) {
+    return switch (phase) {
+      case "Starting", "Running", "Checkpointing" -> AnsiColor.CYAN;
+      case "Succeeded" -> AnsiColor.GREEN;
+      case "Failed" -> AnsiColor.RED;
+      case "Suspended", "Stopped", "Cancelled" -> AnsiColor.YELLOW;
+      default -> AnsiColor.PLAIN;
+    };
+  }
+}

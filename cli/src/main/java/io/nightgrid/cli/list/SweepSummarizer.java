@@ -1,0 +1,58 @@
+package io.nightgrid.cli.list;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import io.nightgrid.cli.job.DynaJobView;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+
+/** Sums up each sweep in a sentence. */
+final class SweepSummarizer {
+  private static final List<String> PHASES =
+      List.of("Pending", "Running", "Suspended", "Succeeded", "Failed", "Stopped", "Cancelled");
+
+  private SweepSummarizer() {}
+
+  static List<String> summaries(List<DynaJobView> jobs, boolean withNamespace) {
+    return jobs.stream()
+        .filter(job -> !job.sweep().isEmpty())
+        .collect(
+            groupingBy(
+                job -> (withNamespace ? job.namespace() + "/" : "") + job.sweep(),
+                TreeMap::new,
+                toList()))
+        .entrySet()
+        .stream()
+        .map(sweep -> summary(sweep.getKey(), sweep.getValue()))
+        .toList();
+  }
+
+  private static String summary(String name, List<DynaJobView> jobs) {
+    var sweep = jobs.get(0).spec().path("sweep");
+    int size = sweep.path("size").asInt();
+    String counts =
+        PHASES.stream()
+            .filter(phase -> count(jobs, phase) > 0)
+            .map(phase -> count(jobs, phase) + " " + phase.toLowerCase(Locale.ROOT))
+            .collect(joining(", "));
+    return "Sweep %s: %s (%s), %d%% through%s."
+        .formatted(
+            name,
+            size > jobs.size()
+                ? jobs.size() + " of its " + size + " jobs"
+                : jobs.size() + (jobs.size() == 1 ? " job" : " jobs"),
+            counts,
+            jobs.stream().mapToInt(DynaJobView::percentComplete).sum() / jobs.size(),
+            sweep.has("maxRunning") ? ", at most " + sweep.get("maxRunning") + " at a time" : "");
+  }
+
+  /** A job that is starting or checkpointing holds hosts, and so counts as running. */
+  private static long count(List<DynaJobView> jobs, String phase) {
+    return jobs.stream()
+        .filter(job -> phase.equals(PHASES.contains(job.phase()) ? job.phase() : "Running"))
+        .count();
+  }
+}

@@ -1,0 +1,59 @@
+package io.nightgrid.cli.options;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.terminal.JsonYamlFormatter;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The {@code -o} option, as a mixin for each verb that prints a result. */
+public final class OutputOption {
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "text (the default), wide, json or yaml; for jobs also name.")
+  private Format format = Format.TEXT;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  /** Prints the result as data, or has {@code asText} describe it for a person. */
+  public void print(Object result, Consumer<TerminalWriter> asText) {
+    var terminal = new TerminalWriter(Objects.requireNonNull(spec).commandLine().getOut());
+    switch (format) {
+      case TEXT, WIDE -> asText.accept(terminal);
+      case JSON -> terminal.lines(JsonYamlFormatter.json(result).lines());
+      case YAML -> terminal.lines(JsonYamlFormatter.yaml(result).lines());
+      case NAME ->
+          throw new CommandException(
+              ExitCode.USAGE, "-o name is for commands that print jobs. Use json or yaml here.");
+    }
+  }
+
+  public Format format() {
+    return format;
+  }
+
+  /** Whether a table is to have its further columns. */
+  public boolean wide() {
+    return format == Format.WIDE;
+  }
+
+  /** Whether the result is printed as JSON or YAML. */
+  public boolean isData() {
+    return format == Format.JSON || format == Format.YAML;
+  }
+
+  /** The values of {@code -o}. */
+  public enum Format {
+    TEXT,
+    WIDE,
+    JSON,
+    YAML,
+    NAME
+  }
+}

@@ -1,0 +1,217 @@
+package io.nightgrid.cli.prune;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.process.UnixIdentity;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobLookup;
+import io.nightgrid.cli.job.JobNameSanitizer;
+import io.nightgrid.cli.job.JobQuery;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.prune.ClassifiedStore.Use;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.cli.terminal.TextTable;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.checkpoint.History;
+import io.nightgrid.launcher.checkpoint.Pruning;
+import io.nightgrid.launcher.store.Store;
+import io.nightgrid.launcher.store.StoreCatalog;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Lists the stores of a user's jobs, and frees those of jobs that have ended. */
+final class PruneAction {
+  private static final List<String> UNITS = List.of("B", "KiB", "MiB", "GiB", "TiB");
+
+  private final Kubectl kubectl;
+  private final String namespace;
+  private final long user;
+  private final Request request;
+  private final TerminalWriter out;
+  private final TerminalWriter err;
+  private final TextTable table = new TextTable("JOB", "PHASE", "SIZE", "FOLDER", "RESULT");
+
+  /** One folder may be found in several ways. */
+  private final Set<String> seenStores = new HashSet<>();
+
+  private final Set<String> seenNames = new HashSet<>();
+  private int rows;
+  private long freedBytes;
+  private long keptBytes;
+  private ExitCode exit = ExitCode.OK;
+
+  PruneAction(
+      Kubectl kubectl,
+      String namespace,
+      long user,
+      Request request,
+      TerminalWriter out,
+      TerminalWriter err) {
+    this.kubectl = kubectl;
+    this.namespace = namespace;
+    this.user = user;
+    this.request = request;
+    this.out = out;
+    this.err = err;
+  }
+
+  static PruneAction of(
+      ClusterOptions cluster, Request request, TerminalWriter out, TerminalWriter err) {
+    return new PruneAction(
+        cluster.kubectl(), cluster.namespace(), UnixIdentity.current().user(), request, out, err);
+  }
+
+  ExitCode run() {
+    List<DynaJobView> jobs = new JobQuery(kubectl, namespace, "", List.of()).list();
+    var classifier = new StoreClassifier(namespace, namespaceUid(), jobs, Instant.now());
+    List<DynaJobView> chosen =
+        jobs.stream()
+            .filter(job -> isChosen(job.name(), job.spec().at("/runAs/user").asLong()))
+            .toList();
+    chosen.forEach(job -> seenNames.add(job.name()));
+    warnOnFailure(
+        () -> {
+          for (StoreCatalog catalog :
+              new StoreFinder(kubectl, request.folders(), this::warn).find(chosen)) {
+            warnOnFailure(() -> prune(catalog, classifier));
+          }
+        });
+    report();
+    return exit;
+  }
+
+  private String namespaceUid() {
+    try {
+      return kubectl.json("", "get", "namespace", namespace).at("/metadata/uid").asText();
+    } catch (CommandException e) {
+      err.message("Deleted jobs can't be told from another cluster's. " + e.getMessage());
+      return "";
+    }
+  }
+
+  /** A bucket lets a team delete each other's stores, so a colleague's job must be named. */
+  private boolean isChosen(String name, long runsAs) {
+    return request.names().isEmpty()
+        ? runsAs == user || runsAs < 0 || user == 0
+        : request.names().contains(name);
+  }
+
+  private void prune(StoreCatalog catalog, StoreClassifier classifier) throws IOException {
+    for (String uid : catalog.uids()) {
+      if (seenStores.add(catalog.location() + "/" + uid)) {
+        warnOnFailure(() -> prune(catalog, uid, classifier.classify(uid, catalog.storeOf(uid))));
+      }
+    }
+  }
+
+  private void prune(StoreCatalog catalog, String uid, ClassifiedStore status) throws IOException {
+    if (!isChosen(status.job(), status.user())) {
+      return;
+    }
+    seenNames.add(status.job());
+    long size =
+        status.exists() && !Pruning.holdsFiles(catalog.storeOf(uid)) ? 0 : catalog.bytesOf(uid);
+    // Some object stores go on listing a folder that has been emptied.
+    if (size == 0) {
+      return;
+    }
+    long left = size;
+    String result;
+    if (status.use() != Use.SUCCEEDED
+        && !(status.use() == Use.UNFINISHED && request.unfinished())) {
+      result = "Kept: " + status.use().whyKept();
+    } else if (request.dryRun()) {
+      result = "Would be freed";
+      left = 0;
+    } else if (free(catalog, uid, status)) {
+      result = "Freed";
+      left = status.exists() ? Math.min(size, catalog.bytesOf(uid)) : 0;
+    } else {
+      result = "Kept: " + Use.LIVE.whyKept();
+    }
+    table.row(status.job(), status.phase(), sizeOf(size), catalog.location(), result);
+    rows++;
+    freedBytes += size - left;
+    keptBytes += left;
+  }
+
+  /** Returns false if the job has come to life since the jobs were listed. */
+  private boolean free(StoreCatalog catalog, String uid, ClassifiedStore status)
+      throws IOException {
+    Store store = catalog.storeOf(uid);
+    // The store is read first, so an attempt that begins after the next look takes its next number.
+    History history = History.read(store);
+    if (status.use() == Use.UNFINISHED || !status.exists()) {
+      JsonNode job = new JobLookup(kubectl).find(status.job());
+      var fresh = new DynaJobView(job);
+      if (fresh.uid().equals(uid) && StoreClassifier.isLive(fresh)) {
+        return false;
+      }
+    }
+    if (status.exists()) {
+      return Pruning.discardAll(store, history);
+    }
+    catalog.remove(uid);
+    return true;
+  }
+
+  private void report() {
+    if (rows > 0) {
+      table.print(out);
+      String message = request.dryRun() ? "%s would be freed, and %s kept." : "Freed %s, kept %s.";
+      out.line(message.formatted(sizeOf(freedBytes), sizeOf(keptBytes)));
+    } else {
+      out.line("Found no checkpoints. To search other folders, add --folder.");
+    }
+    for (String name : request.names()) {
+      if (!seenNames.contains(name)) {
+        err.message(
+            ("Found neither a job %s in namespace %s nor its store. If it has been deleted, name"
+                    + " its folder with --folder.")
+                .formatted(name, namespace));
+        exit = ExitCode.REFUSED;
+      }
+    }
+  }
+
+  private void warnOnFailure(Step step) {
+    try {
+      step.run();
+    } catch (IOException e) {
+      warn("Not all stores could be read or freed. " + Disk.explain(e));
+    }
+  }
+
+  private void warn(String message) {
+    err.message(message);
+    exit = ExitCode.UNAVAILABLE;
+  }
+
+  private static String sizeOf(long bytes) {
+    int unit = 0;
+    double size = (double) bytes;
+    while (size >= 1024 && unit < UNITS.size() - 1) {
+      size /= 1024;
+      unit++;
+    }
+    return String.format(Locale.ROOT, unit == 0 ? "%.0f %s" : "%.1f %s", size, UNITS.get(unit));
+  }
+
+  /** What the command line asks for. */
+  record Request(
+      List<String> names, boolean unfinished, boolean dryRun, StoreSearchOptions folders) {
+    Request {
+      names = names.stream().map(JobNameSanitizer::fromArgument).toList();
+    }
+  }
+
+  private interface Step {
+    void run() throws IOException;
+  }
+}

@@ -1,0 +1,65 @@
+package io.nightgrid.cli.queues;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.inventory.DesktopPoolView;
+import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.inventory.UnfinishedJob;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The cores on which a job could start.
+ *
+ * @param moreAt when a running job is next expected to end, or a window to open
+ */
+record FreeCoreEstimate(int freeCores, Optional<Instant> moreAt) {
+  static FreeCoreEstimate read(SiteInventory inventory, List<UnfinishedJob> jobs) {
+    var used = new HashMap<String, Integer>();
+    jobs.forEach(
+        job -> job.ranksByHost().forEach((host, ranks) -> used.merge(host, ranks, Integer::sum)));
+    List<NodeView> machines = inventory.nodes("");
+    List<DesktopPoolView> pools = inventory.pools();
+    List<JsonNode> windows = inventory.windows();
+    int dedicated =
+        machines.stream()
+            .filter(machine -> !machine.isDesktop() && machine.takesJobs())
+            .mapToInt(each -> Math.max(0, each.cores() - used.getOrDefault(each.name(), 0)))
+            .sum();
+    int lent =
+        pools.stream()
+            .filter(DesktopPoolView::lending)
+            .mapToInt(pool -> free(pool, machines, used))
+            .sum();
+    return new FreeCoreEstimate(
+        dedicated + lent,
+        Stream.concat(
+                jobs.stream().filter(UnfinishedJob::running).map(UnfinishedJob::expectedEnd),
+                pools.stream()
+                    .filter(pool -> !pool.lending())
+                    .map(pool -> pool.nextChange(windows)))
+            .flatMap(Optional::stream)
+            .min(Comparator.naturalOrder()));
+  }
+
+  /** A desktop takes one job at a time, and a pool lends no more of them than its size. */
+  private static int free(
+      DesktopPoolView pool, List<NodeView> machines, Map<String, Integer> used) {
+    List<NodeView> members =
+        machines.stream()
+            .filter(machine -> machine.isDesktop() && machine.pool().equals(pool.name()))
+            .toList();
+    long busy = members.stream().filter(machine -> used.containsKey(machine.name())).count();
+    return members.stream()
+        .filter(machine -> !used.containsKey(machine.name()) && machine.state(true, false).fit())
+        .map(NodeView::cores)
+        .sorted(Comparator.reverseOrder())
+        .limit(Math.max(0, pool.size() - busy))
+        .reduce(0, Integer::sum);
+  }
+}

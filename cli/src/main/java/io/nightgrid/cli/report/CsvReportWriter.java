@@ -1,0 +1,101 @@
+package io.nightgrid.cli.report;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The report as one table for a spreadsheet, in which no name can be a formula. */
+final class CsvReportWriter {
+  private static final List<String> COLUMNS =
+      List.of(
+          "from",
+          "to",
+          "group",
+          "name",
+          "pool",
+          "core_hours",
+          "lost_core_hours",
+          "attempts",
+          "owner_returns",
+          "desktop_hours");
+
+  /** The full-width forms start formulas in East Asian editions. */
+  private static final Pattern FORMULA =
+      Pattern.compile("\\s*[-=+@\\uff1d\\uff0b\\uff0d\\uff20]", Pattern.UNICODE_CHARACTER_CLASS);
+
+  /** Spreadsheets that split lines at semicolons may not see our quotes. */
+  private static final Pattern OTHER_SEPARATOR = Pattern.compile(";");
+
+  private final UsageReport report;
+  private final List<Map<String, Object>> rows = new ArrayList<>();
+
+  private CsvReportWriter(UsageReport report) {
+    this.report = report;
+  }
+
+  static String of(UsageReport report) {
+    return new CsvReportWriter(report).text();
+  }
+
+  private String text() {
+    uses("total", List.of(report.total()));
+    uses("team", report.teams());
+    uses("queue", report.queues());
+    uses("pool", report.pools());
+    uses("vo", report.vos());
+    uses("day", report.days());
+    for (UsageReport.EndReasonUsage loss : report.endings()) {
+      row("ending", loss.reason())
+          .putAll(Map.of("attempts", loss.attempts(), "lost_core_hours", loss.lostCoreHours()));
+    }
+    for (UsageReport.DesktopStateTime each : report.desktops()) {
+      row(each.excluded() ? "excluded" : "lendable", each.state())
+          .putAll(Map.of("pool", escapeFormula(each.pool()), "desktop_hours", each.desktopHours()));
+    }
+    CsvSchema schema =
+        CsvSchema.builder().addColumns(COLUMNS, CsvSchema.ColumnType.STRING).build().withHeader();
+    try {
+      return new CsvMapper().writer(schema).writeValueAsString(rows);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void uses(String group, List<UsageReport.GroupUsage> uses) {
+    for (UsageReport.GroupUsage use : uses) {
+      Map<String, Object> row = row(group, use.name());
+      row.put("core_hours", use.coreHours());
+      row.put("lost_core_hours", use.lostCoreHours());
+      row.put("attempts", use.attempts());
+      row.put("owner_returns", use.ownerReturns());
+    }
+  }
+
+  private Map<String, Object> row(String group, String name) {
+    var row =
+        new HashMap<String, Object>(
+            Map.of(
+                "from",
+                report.from(),
+                "to",
+                report.to(),
+                "group",
+                group,
+                "name",
+                escapeFormula(name)));
+    rows.add(row);
+    return row;
+  }
+
+  private static String escapeFormula(String name) {
+    String text = OTHER_SEPARATOR.matcher(TerminalWriter.escape(name)).replaceAll("\\\\u003b");
+    return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+  }
+}

@@ -1,0 +1,165 @@
+package io.nightgrid.cli.report;
+
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.core.usage.Heading;
+import io.nightgrid.core.usage.Sheet;
+import io.nightgrid.core.usage.Statement;
+import io.nightgrid.core.usage.Tally;
+import java.math.BigDecimal;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The page's cards, tables and chart of days, as text for its template. */
+final class HtmlPanelBuilder {
+  private static final int FEWEST_DAYS_CHARTED = 3;
+  private static final int MOST_DAYS_CHARTED = 93;
+
+  private HtmlPanelBuilder() {}
+
+  static List<Card> cards(UsageReport report) {
+    UsageReport.GroupUsage total = report.total();
+    BigDecimal harvested = report.desktopCoreHours();
+    return List.of(
+        new Card(
+            ReportNumberFormatter.hours(total.coreHours()),
+            "core-hours in all",
+            "Attempts ended: " + ReportNumberFormatter.count(total.attempts())),
+        new Card(
+            ReportNumberFormatter.hours(harvested),
+            "core-hours from desktops",
+            ReportNumberFormatter.share(harvested, total.coreHours()) + " of all"),
+        new Card(
+            ReportNumberFormatter.share(total.lostCoreHours(), total.coreHours()),
+            "of the work was lost",
+            ReportNumberFormatter.hours(total.lostCoreHours())
+                + " core-hours since last checkpoints"),
+        new Card(
+            ReportNumberFormatter.count(total.ownerReturns()),
+            total.ownerReturns() == 1 ? "owner return" : "owner returns",
+            "Times a job made way at once"));
+  }
+
+  static List<Panel> uses(UsageReport report) {
+    BigDecimal total = report.total().coreHours();
+    return List.of(
+        uses("Team", report.teams(), total),
+        uses("Pool", report.pools(), total),
+        uses("Queue", report.queues(), total),
+        uses("VO", report.vos(), total));
+  }
+
+  static List<Row> endings(UsageReport report) {
+    return report.endings().stream()
+        .map(
+            loss ->
+                row(
+                    ReportLegend.of(loss.reason()),
+                    loss.lostCoreHours(),
+                    report.total().lostCoreHours(),
+                    ReportNumberFormatter.count(loss.attempts())))
+        .toList();
+  }
+
+  static List<Panel> desktops(UsageReport report) {
+    return List.of(
+        desktops("Could be lent", report, presence -> !presence.excluded()),
+        desktops("Excluded, and why", report, UsageReport.DesktopStateTime::excluded));
+  }
+
+  /** Returns a column for each day, unless the days are too few or too many to chart. */
+  static List<Chart> calendar(UsageLedgerExcerpt ledger) {
+    ReportPeriod period = ledger.period();
+    List<LocalDate> days = period.first().datesUntil(period.last().plusDays(1)).toList();
+    long most =
+        new Statement(ledger.sheets())
+            .byDay().values().stream().mapToLong(Tally::coreSeconds).max().orElse(0);
+    if (days.size() < FEWEST_DAYS_CHARTED || days.size() > MOST_DAYS_CHARTED || most == 0) {
+      return List.of();
+    }
+    BigDecimal top = UsageReport.hours(most);
+    return List.of(
+        new Chart(
+            ReportNumberFormatter.hours(top),
+            days.stream().map(day -> column(ledger, day, top)).toList()));
+  }
+
+  private static Column column(UsageLedgerExcerpt ledger, LocalDate day, BigDecimal top) {
+    List<Sheet> sheets = ledger.sheets().stream().filter(each -> each.day().equals(day)).toList();
+    var statement = new Statement(sheets);
+    long seconds = statement.by(Heading::pool).getOrDefault("", Tally.NONE).coreSeconds();
+    BigDecimal dedicated = UsageReport.hours(seconds);
+    BigDecimal desktops = UsageReport.hours(statement.total().coreSeconds() - seconds);
+    return new Column(
+        day.toString(),
+        day.getDayOfMonth(),
+        day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0,
+        ReportNumberFormatter.share(desktops, top),
+        ReportNumberFormatter.share(dedicated, top),
+        "%s: %s core-hours on desktops, %s on dedicated hosts"
+            .formatted(
+                day,
+                ReportNumberFormatter.hours(desktops),
+                ReportNumberFormatter.hours(dedicated)));
+  }
+
+  private static Panel uses(String title, List<UsageReport.GroupUsage> uses, BigDecimal total) {
+    return new Panel(
+        title,
+        uses.stream()
+            .map(
+                use ->
+                    row(
+                        use.name(),
+                        use.coreHours(),
+                        total,
+                        ReportNumberFormatter.hours(use.lostCoreHours()),
+                        ReportNumberFormatter.count(use.ownerReturns())))
+            .toList());
+  }
+
+  private static Panel desktops(
+      String title, UsageReport report, Predicate<UsageReport.DesktopStateTime> shown) {
+    BigDecimal total =
+        report.desktops().stream()
+            .map(UsageReport.DesktopStateTime::desktopHours)
+            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    Map<String, BigDecimal> hours =
+        report.desktops().stream()
+            .filter(shown)
+            .collect(
+                Collectors.toMap(
+                    each -> ReportLegend.of(each.state()),
+                    UsageReport.DesktopStateTime::desktopHours,
+                    BigDecimal::add));
+    return new Panel(
+        title,
+        hours.entrySet().stream()
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .map(each -> row(each.getKey(), each.getValue(), total))
+            .toList());
+  }
+
+  private static Row row(String name, BigDecimal hours, BigDecimal total, String... more) {
+    return new Row(
+        TerminalWriter.escape(name),
+        ReportNumberFormatter.hours(hours),
+        ReportNumberFormatter.share(hours, total),
+        List.of(more));
+  }
+
+  record Card(String figure, String label, String note) {}
+
+  record Panel(String title, List<Row> rows) {}
+
+  record Row(String name, String hours, String share, List<String> more) {}
+
+  record Chart(String top, List<Column> columns) {}
+
+  record Column(
+      String day, int number, boolean weekend, String desktops, String dedicated, String words) {}
+}

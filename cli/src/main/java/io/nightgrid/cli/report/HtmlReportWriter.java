@@ -1,0 +1,77 @@
+package io.nightgrid.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.mustachejava.DefaultMustacheFactory;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.protocol.wire.VersionedJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The report as one HTML file that loads nothing else. The template escapes every value but the
+ * page's own style and script, and that script only ever sets text.
+ */
+final class HtmlReportWriter {
+  private static final DateTimeFormatter NIGHT =
+      DateTimeFormatter.ofPattern("EEEE d MMMM", Locale.ENGLISH);
+  private static final DateTimeFormatter MOMENT =
+      DateTimeFormatter.ofPattern("d MMMM uuuu, HH:mm", Locale.ENGLISH);
+
+  private HtmlReportWriter() {}
+
+  static String of(UsageLedgerExcerpt ledger, UsageReport report) {
+    var values = new HashMap<String, Object>();
+    values.put("title", ledger.period().title());
+    values.put("zone", report.timeZone());
+    values.put("asOf", MOMENT.format(ledger.asOf().atZone(ledger.zone())));
+    values.put("cards", HtmlPanelBuilder.cards(report));
+    values.put("uses", HtmlPanelBuilder.uses(report));
+    values.put("endings", HtmlPanelBuilder.endings(report));
+    values.put("desktops", HtmlPanelBuilder.desktops(report));
+    values.put("calendar", HtmlPanelBuilder.calendar(ledger));
+    values.put(
+        "teams",
+        VersionedJson.write(
+            report.teams().stream().map(team -> TerminalWriter.escape(team.name())).toList()));
+    List<Map<String, String>> nights =
+        NightTimelineBuilder.of(ledger).entrySet().stream()
+            .map(
+                night ->
+                    Map.of(
+                        "day", night.getKey().toString(),
+                        "label", NIGHT.format(night.getKey()),
+                        "json", VersionedJson.write(night.getValue())))
+            .toList();
+    values.put("nights", nights);
+    values.put("anyNight", !nights.isEmpty());
+    long notWhole = NightTimelineBuilder.incompleteDays(ledger);
+    values.put("daysNotWhole", notWhole == 0 ? List.of() : List.of(notWhole));
+    values.put("style", resource("page.css"));
+    values.put("script", resource("layout.js") + resource("drawing.js") + resource("controls.js"));
+
+    var html = new StringWriter();
+    new DefaultMustacheFactory()
+        .compile(new StringReader(resource("page.mustache")), "page")
+        .execute(html, values);
+    return html.toString();
+  }
+
+  private static String resource(String name) {
+    try (InputStream in =
+        Objects.requireNonNull(HtmlReportWriter.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.nightgrid.cli.report;
+
+import io.nightgrid.core.usage.Run;
+import io.nightgrid.core.usage.Sheet;
+import io.nightgrid.core.usage.Statement;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Puts together the runs that the ledger cut at midnight, and cuts them at noon. */
+final class NightTimelineBuilder {
+  private NightTimelineBuilder() {}
+
+  /** Returns each night in which anything ran, by the day on which it begins. */
+  static SortedMap<LocalDate, NightTimeline> of(UsageLedgerExcerpt ledger) {
+    var whole = new LinkedHashMap<String, Run>();
+    ledger.sheets().stream()
+        .flatMap(sheet -> sheet.runs().stream())
+        .sorted(Comparator.comparingLong(Run::from))
+        .forEach(run -> whole.merge(run.gang().id(), run, NightTimelineBuilder::joined));
+    List<Run> runs = List.copyOf(whole.values());
+    List<Sheet.Opening> openings =
+        ledger.sheets().stream().flatMap(sheet -> sheet.openings().stream()).toList();
+
+    var nights = new TreeMap<LocalDate, NightTimeline>();
+    ledger.sheets().stream()
+        .flatMap(sheet -> Stream.of(sheet.day().minusDays(1), sheet.day()))
+        .distinct()
+        .forEach(day -> nights.put(day, NightTimeline.after(day, ledger.zone(), runs, openings)));
+    nights.values().removeIf(night -> night.bars().isEmpty());
+    return nights;
+  }
+
+  /** Returns how many days have totals that their timelines no longer cover. */
+  static long incompleteDays(UsageLedgerExcerpt ledger) {
+    Map<LocalDate, Long> drawn = new TreeMap<>();
+    for (Sheet sheet : ledger.sheets()) {
+      sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.tally().coreSeconds(), Long::sum));
+    }
+    return new Statement(ledger.sheets())
+        .byDay().entrySet().stream()
+            .filter(day -> drawn.getOrDefault(day.getKey(), 0L) < day.getValue().coreSeconds())
+            .count();
+  }
+
+  private static Run joined(Run first, Run second) {
+    return new Run(
+        first.gang(),
+        first.from(),
+        second.to(),
+        second.savedAt(),
+        Stream.concat(first.checkpoints().stream(), second.checkpoints().stream()).toList(),
+        second.end());
+  }
+}

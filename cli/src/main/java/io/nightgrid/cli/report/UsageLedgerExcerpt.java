@@ -1,0 +1,69 @@
+package io.nightgrid.cli.report;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.core.usage.Book;
+import io.nightgrid.core.usage.Sheet;
+import io.nightgrid.core.usage.Shelf;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The usage ledger's sheets for some days.
+ *
+ * @param asOf when the operator last stored it
+ */
+record UsageLedgerExcerpt(ReportPeriod period, ZoneId zone, Instant asOf, List<Sheet> sheets) {
+  private static final String KIND = "usagerecords.nightgrid.io";
+
+  static UsageLedgerExcerpt read(
+      Kubectl kubectl, ReportPeriod.Request days, boolean withTimelines, Instant now) {
+    JsonNode current = kubectl.json("", "get", KIND, Shelf.BOOK, "--ignore-not-found");
+    if (current.isMissingNode()) {
+      throw new CommandException(
+          ExitCode.UNAVAILABLE,
+          "There is no UsageRecord %s, which the operator writes when it starts. See that the operator runs."
+              .formatted(Shelf.BOOK));
+    }
+    // The book comes first: it says which of the sheets that are read after it are its own.
+    Book book = unpack(current, Book::parse);
+    ReportPeriod period = days.on(LocalDate.ofInstant(now, book.zone()));
+    String selector = Shelf.between(period.first(), period.last(), withTimelines);
+    var stored = new ArrayList<Sheet>();
+    for (JsonNode record : kubectl.json("", "get", KIND, "--selector=" + selector).path("items")) {
+      stored.add(unpack(record, Sheet::parse));
+    }
+    return of(book, stored, period);
+  }
+
+  static UsageLedgerExcerpt of(Book book, List<Sheet> stored, ReportPeriod period) {
+    return new UsageLedgerExcerpt(
+        period,
+        book.zone(),
+        Instant.ofEpochSecond(book.through()),
+        book.with(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
+  }
+
+  private static <T> T unpack(JsonNode record, Parser<T> parser) {
+    try {
+      return parser.parse(CompressedJson.decompress(record.at("/spec/content").asText()));
+    } catch (WireFormatException e) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "UsageRecord %s can't be read. %s If it is damaged, restore it, or delete it to report without it."
+              .formatted(record.at("/metadata/name").asText(), e.getMessage()),
+          e);
+    }
+  }
+
+  private interface Parser<T> {
+    T parse(String json) throws WireFormatException;
+  }
+}

@@ -1,0 +1,126 @@
+package io.nightgrid.cli.report;
+
+import io.nightgrid.core.model.Words;
+import io.nightgrid.core.scheduling.DesktopState;
+import io.nightgrid.core.usage.Heading;
+import io.nightgrid.core.usage.Statement;
+import io.nightgrid.core.usage.Tally;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** A report's numbers, which every format shows and {@code -o json} prints. Largest come first. */
+record UsageReport(
+    String from,
+    String to,
+    String timeZone,
+    String asOf,
+    GroupUsage total,
+    List<GroupUsage> teams,
+    List<GroupUsage> queues,
+    List<GroupUsage> pools,
+    List<GroupUsage> vos,
+    List<GroupUsage> days,
+    List<EndReasonUsage> endings,
+    List<DesktopStateTime> desktops) {
+  static final String DEDICATED = "(dedicated)";
+
+  static UsageReport of(UsageLedgerExcerpt ledger) {
+    var statement = new Statement(ledger.sheets());
+    return new UsageReport(
+        ledger.period().first().toString(),
+        ledger.period().last().toString(),
+        ledger.zone().equals(ZoneOffset.UTC) ? "UTC" : ledger.zone().getId(),
+        ledger.asOf().toString(),
+        GroupUsage.of("total", statement.total()),
+        ranked(statement.by(Heading::team), ""),
+        ranked(statement.by(Heading::queue), "(none)"),
+        ranked(statement.by(Heading::pool), DEDICATED),
+        ranked(statement.by(Heading::vo), "(local)"),
+        statement.byDay().entrySet().stream()
+            .map(day -> GroupUsage.of(day.getKey().toString(), day.getValue()))
+            .toList(),
+        statement.byEnding().entrySet().stream()
+            .map(each -> EndReasonUsage.of(each.getKey(), each.getValue()))
+            .sorted(
+                Comparator.comparing(EndReasonUsage::lostCoreHours)
+                    .thenComparing(EndReasonUsage::attempts)
+                    .reversed())
+            .toList(),
+        stateTimes(statement.desktopSeconds()));
+  }
+
+  /** Four decimals keep a single second in sight. */
+  static BigDecimal hours(long seconds) {
+    return BigDecimal.valueOf(seconds).divide(BigDecimal.valueOf(3600), 4, RoundingMode.HALF_UP);
+  }
+
+  BigDecimal desktopCoreHours() {
+    return pools.stream()
+        .filter(pool -> !pool.name().equals(DEDICATED))
+        .map(GroupUsage::coreHours)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
+  private static List<GroupUsage> ranked(Map<String, Tally> tallies, String nameOfNone) {
+    return tallies.entrySet().stream()
+        .map(
+            each ->
+                GroupUsage.of(
+                    each.getKey().isEmpty() ? nameOfNone : each.getKey(), each.getValue()))
+        .sorted(Comparator.comparing(GroupUsage::coreHours).reversed())
+        .toList();
+  }
+
+  private static List<DesktopStateTime> stateTimes(Map<String, Map<String, Long>> secondsByPool) {
+    var all = new ArrayList<DesktopStateTime>();
+    secondsByPool.forEach(
+        (pool, states) ->
+            states.forEach((state, seconds) -> all.add(DesktopStateTime.of(pool, state, seconds))));
+    all.sort(
+        Comparator.comparing(DesktopStateTime::pool)
+            .thenComparing(DesktopStateTime::excluded)
+            .thenComparing(DesktopStateTime::desktopHours, Comparator.reverseOrder()));
+    return all;
+  }
+
+  /** What one team, queue, pool, VO or day has used. */
+  record GroupUsage(
+      String name,
+      BigDecimal coreHours,
+      BigDecimal lostCoreHours,
+      long attempts,
+      long ownerReturns) {
+    static GroupUsage of(String name, Tally tally) {
+      return new GroupUsage(
+          name,
+          hours(tally.coreSeconds()),
+          hours(tally.lostCoreSeconds()),
+          tally.attempts(),
+          tally.ownerReturns());
+    }
+  }
+
+  /** The attempts that ended for one reason. */
+  record EndReasonUsage(String reason, long attempts, BigDecimal lostCoreHours) {
+    static EndReasonUsage of(String reason, Tally tally) {
+      return new EndReasonUsage(reason, tally.attempts(), hours(tally.lostCoreSeconds()));
+    }
+  }
+
+  /**
+   * The time that a lending pool's desktops spent in one state.
+   *
+   * @param excluded whether the state is a reason why they could not be lent
+   */
+  record DesktopStateTime(String pool, String state, boolean excluded, BigDecimal desktopHours) {
+    static DesktopStateTime of(String pool, String state, long seconds) {
+      boolean fit = Words.parse(DesktopState.class, state).filter(DesktopState::fit).isPresent();
+      return new DesktopStateTime(pool, state, !fit, hours(seconds));
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.nightgrid.cli.report;
+
+import io.nightgrid.cli.terminal.JsonYamlFormatter;
+import io.nightgrid.cli.terminal.TerminalWriter;
+
+/** Prints what a ledger holds, in one of the formats. */
+final class UsageReportPrinter {
+  private UsageReportPrinter() {}
+
+  static void print(UsageLedgerExcerpt ledger, ReportCommand.Format format, TerminalWriter out) {
+    UsageReport report = UsageReport.of(ledger);
+    switch (format) {
+      case TEXT, WIDE -> TextReportWriter.print(report, format == ReportCommand.Format.WIDE, out);
+      case CSV -> CsvReportWriter.of(report).lines().forEach(out::line);
+      case HTML -> HtmlReportWriter.of(ledger, report).lines().forEach(out::line);
+      case JSON -> JsonYamlFormatter.json(report).lines().forEach(out::line);
+      case YAML -> JsonYamlFormatter.yaml(report).lines().forEach(out::line);
+    }
+  }
+}

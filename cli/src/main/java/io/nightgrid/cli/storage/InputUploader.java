@@ -1,0 +1,48 @@
+package io.nightgrid.cli.storage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.terminal.ProgressBar;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.launcher.store.S3Uploader;
+import io.nightgrid.protocol.order.JobOrder;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Sends the inputs of a job in S3, before the job is created. */
+public final class InputUploader {
+  private InputUploader() {}
+
+  /**
+   * Uploads a list and its files, and returns how many files were not there already.
+   *
+   * @param job its manifest
+   * @param overwrite whether to replace objects that differ and that Nightgrid didn't upload
+   */
+  public static int upload(
+      Kubectl kubectl,
+      JsonNode job,
+      Path folder,
+      InputList list,
+      boolean overwrite,
+      ProgressBar bar) {
+    var target = new JobStorageLocator(kubectl, job);
+    JobOrder.S3 s3 = target.s3();
+    try {
+      return new S3Uploader(s3, target.credentials(s3), new TransferProgressBar(bar, "Uploading"))
+          .send(folder, list, overwrite);
+    } catch (JobException e) {
+      throw JobStorageLocator.refused(e);
+    } catch (IOException e) {
+      throw new CommandException(
+          ExitCode.UNAVAILABLE,
+          "The inputs did not all reach %s. Submit again to send the rest. %s"
+              .formatted(s3.url(), Disk.explain(e)),
+          e);
+    }
+  }
+}

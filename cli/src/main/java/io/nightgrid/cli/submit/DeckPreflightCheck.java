@@ -1,0 +1,84 @@
+package io.nightgrid.cli.submit;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.submit.draft.JobDraft;
+import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.cli.terminal.AnsiColor;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.deck.Problem;
+import io.nightgrid.launcher.store.InputAnalysis;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Reports what is wrong with the decks, so that a mistake shows now and not after a day's wait. */
+record DeckPreflightCheck(
+    SolverCatalog solvers, InputListBuilder inputs, Consumer<String> warn, TerminalWriter err) {
+  /** Tells of the problems of all the decks, and then throws if any had an error. */
+  void check(List<JobDraft> drafts) {
+    long faulty = drafts.stream().filter(draft -> !passes(draft)).count();
+    if (faulty > 0) {
+      String which =
+          drafts.size() == 1 ? "the deck" : "%d of the %d decks".formatted(faulty, drafts.size());
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "Nothing was submitted. Correct %s, and submit again.".formatted(which));
+    }
+  }
+
+  private boolean passes(JobDraft draft) {
+    Path input = draft.input();
+    Path folder = draft.folder();
+    if (input == null || folder == null) {
+      return true;
+    }
+    if (Files.isDirectory(input) && solvers.inputFormat(draft.spec()) != InputFormat.OTHER) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
+              .formatted(input, draft.spec().path("solverName").asText()));
+    }
+    InputAnalysis analysis = inputs.analysisOf(draft);
+    var errors = new ArrayList<String>();
+    for (Problem problem : analysis.problems()) {
+      if (problem.isError()) {
+        errors.add(problem.toString());
+      } else {
+        warn.accept(problem.toString());
+      }
+    }
+    if (errors.isEmpty() && draft.isInS3()) {
+      errors.addAll(outOfReach(input, JobPathResolver.real(folder), analysis));
+    }
+    errors.forEach(error -> err.line(AnsiColor.RED, "error: " + error));
+    return errors.isEmpty();
+  }
+
+  /** An S3 job has only what is in its folder, and has it under another path. */
+  private static List<String> outOfReach(Path input, Path folder, InputAnalysis analysis) {
+    var errors = new ArrayList<String>();
+    Path beside = JobPathResolver.real(JobPathResolver.folderOf(input));
+    Path root = folder;
+    for (Path file : analysis.files()) {
+      if (file.isAbsolute()) {
+        errors.add(
+            ("%s reads %s by an absolute name, and a job in S3 has only its upload. Copy the file"
+                    + " into %s, and name it by a relative path.")
+                .formatted(input, file, folder));
+      }
+      while (!file.isAbsolute() && !beside.resolve(file).normalize().startsWith(root)) {
+        root = JobPathResolver.folderOf(root);
+      }
+    }
+    if (!root.equals(folder)) {
+      errors.add(
+          "%s includes files from outside %s, which alone is uploaded. Add: --folder %s"
+              .formatted(input, folder, root));
+    }
+    return errors;
+  }
+}

@@ -1,0 +1,103 @@
+package io.nightgrid.cli.submit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.core.model.Grant;
+import io.nightgrid.launcher.store.InputList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Refuses a job whose files its user reaches only through a group that the job won't have, because
+ * its namespace isn't granted it.
+ */
+final class GroupAccessCheck {
+  private static final int READ = 4;
+  private static final int WRITE = 2;
+  private static final int ENTER = 1;
+
+  private final String namespace;
+  private final Grant grant;
+  private final Set<Path> entered = new HashSet<>();
+  private final Set<Path> read = new HashSet<>();
+
+  GroupAccessCheck(String namespace, Grant grant) {
+    this.namespace = namespace;
+    this.grant = grant;
+  }
+
+  /** Returns nothing for someone who may submit but not read the namespace. */
+  static Optional<GroupAccessCheck> of(Kubectl kubectl, String namespace) {
+    JsonNode found;
+    try {
+      found = kubectl.json("", "get", "namespace", namespace);
+    } catch (CommandException e) {
+      // Any other fault shows again when the job is created.
+      return Optional.empty();
+    }
+    var annotations = new HashMap<String, String>();
+    found
+        .at("/metadata/annotations")
+        .forEachEntry((key, value) -> annotations.put(key, value.asText()));
+    return Optional.of(new GroupAccessCheck(namespace, Grant.of(annotations)));
+  }
+
+  void check(JsonNode runAs, Path folder, InputList list) {
+    var dropped = new HashSet<Long>();
+    runAs.path("supplementalGroups").forEach(group -> dropped.add(group.asLong()));
+    dropped.removeIf(grant.groups()::contains);
+    if (dropped.isEmpty()) {
+      return;
+    }
+    var account = new Account(runAs.path("user").asLong(), dropped);
+    Path real = JobPathResolver.real(folder);
+    checkEntry(real, account);
+    require(real, WRITE, account);
+    for (InputList.Item file : list.files()) {
+      if (file.required() && read.add(folder.resolve(file.name()))) {
+        Path path = JobPathResolver.real(folder.resolve(file.name()));
+        checkEntry(JobPathResolver.folderOf(path), account);
+        require(path, READ, account);
+      }
+    }
+  }
+
+  private void checkEntry(Path folder, Account account) {
+    for (Path step = folder; step != null && entered.add(step); step = step.getParent()) {
+      require(step, ENTER, account);
+    }
+  }
+
+  private void require(Path path, int permission, Account account) {
+    Map<String, Object> file;
+    try {
+      file = Files.readAttributes(path, "unix:uid,gid,group,mode");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    long group = (Integer) file.getOrDefault("gid", 0);
+    int mode = (Integer) file.getOrDefault("mode", 0);
+    boolean isOwn = (Integer) file.getOrDefault("uid", 0) == account.user();
+    boolean onlyTheGroupMay = (mode >> 3 & permission) != 0 && (mode & permission) == 0;
+    if (!isOwn && onlyTheGroupMay && account.droppedGroups().contains(group)) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          ("The job needs the group %s (%d) to use %s, and namespace %s is not granted that group."
+                  + " Ask an administrator to add %d to the namespace's annotation %s, or move the"
+                  + " job's files.")
+              .formatted(file.get("group"), group, path, namespace, group, Grant.GROUPS));
+    }
+  }
+
+  private record Account(long user, Set<Long> droppedGroups) {}
+}

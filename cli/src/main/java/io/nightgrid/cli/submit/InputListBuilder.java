@@ -1,0 +1,224 @@
+package io.nightgrid.cli.submit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.process.UnixIdentity;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inputs.JobInputSpec;
+import io.nightgrid.cli.inputs.RedirectedOutputFinder;
+import io.nightgrid.cli.inputs.ScratchSizeEstimator;
+import io.nightgrid.cli.storage.JobStorageLocator;
+import io.nightgrid.cli.submit.draft.JobDraft;
+import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.cli.submit.options.JobInputOptions;
+import io.nightgrid.cli.submit.options.OptionValidator;
+import io.nightgrid.launcher.Disk;
+import io.nightgrid.launcher.JobException;
+import io.nightgrid.launcher.store.InputAnalysis;
+import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.launcher.store.InputRecorder;
+import io.nightgrid.launcher.store.InputSelection;
+import io.nightgrid.launcher.store.InputSource;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the inputs of a submission's jobs, and makes the lists by which their hosts copy them. */
+final class InputListBuilder {
+  private final JobInputOptions options;
+  private final SolverCatalog solvers;
+  private final List<JobDraft> drafts;
+  private final Consumer<String> warn;
+  private final Map<List<Object>, InputRecorder> recorders = new HashMap<>();
+  private final IdentityHashMap<JobDraft, InputAnalysis> analyses = new IdentityHashMap<>();
+  private final IdentityHashMap<JobDraft, InputList> lists = new IdentityHashMap<>();
+
+  InputListBuilder(
+      JobInputOptions options,
+      SolverCatalog solvers,
+      List<JobDraft> drafts,
+      Consumer<String> warn) {
+    this.options = options;
+    this.solvers = solvers;
+    this.drafts = drafts;
+    this.warn = warn;
+  }
+
+  InputAnalysis analysisOf(JobDraft draft) {
+    Path folder = draft.folder();
+    if (folder == null || !draft.spec().has("input")) {
+      return InputAnalysis.UNKNOWN;
+    }
+    Path main = folder.resolve(draft.spec().path("input").asText());
+    return analyses.computeIfAbsent(
+        draft,
+        any -> InputAnalysis.of(formatOf(draft), main, new JobInputSpec(draft.spec()).args()));
+  }
+
+  /** Returns nothing for a restart whose folder isn't on this machine. */
+  Optional<InputList> listOf(JobDraft draft) {
+    return Optional.ofNullable(lists.get(draft));
+  }
+
+  /** Lists every job's inputs, and has the job ask for scratch to hold them. Nothing is written. */
+  void record() {
+    for (JobDraft draft : drafts) {
+      // A restart comes with the other job's, which shows how its inputs were chosen.
+      JsonNode inherited = draft.spec().remove("inputList");
+      Path folder = draft.folder();
+      if (folder == null) {
+        continue;
+      }
+      try {
+        Path script = draft.script();
+        InputList list =
+            script != null
+                ? new JobInputSpec(draft.spec()).listOfScript(script)
+                : record(draft, folder, selection(draft, folder, inherited));
+        lists.put(draft, draft.isInS3() ? list.withOrigin(folder.toString()) : list);
+        ScratchSizeEstimator.raise(draft.spec(), list)
+            .ifPresent(size -> draft.spec().withObjectProperty("requires").put("scratch", size));
+      } catch (JobException e) {
+        throw JobStorageLocator.refused(e);
+      } catch (IOException e) {
+        throw new CommandException(
+            ExitCode.UNAVAILABLE, "The job's inputs could not be read. " + Disk.explain(e), e);
+      }
+    }
+  }
+
+  /** Says how much goes to the hosts. */
+  Optional<String> summary() {
+    List<List<InputList.Item>> all = distinctLists().map(InputList::copied).toList();
+    int files = all.stream().mapToInt(List::size).max().orElse(0);
+    long bytes =
+        all.stream()
+            .mapToLong(list -> list.stream().mapToLong(file -> file.digest().size()).sum())
+            .max()
+            .orElse(0);
+    if (files == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        String.format(
+            Locale.ROOT,
+            "Each host gets a copy of %s%,d file%s, %,d bytes.",
+            drafts.size() > 1 ? "up to " : "",
+            files,
+            files == 1 ? "" : "s",
+            bytes));
+  }
+
+  /** Names each job's list in its spec, and saves it. The upload saves those of jobs in S3. */
+  void save() {
+    var ids = new IdentityHashMap<InputList, Optional<String>>();
+    for (JobDraft draft : drafts) {
+      Path folder = draft.folder();
+      InputList list = lists.get(draft);
+      if (folder != null && list != null && holdsMainInput(draft, folder)) {
+        ids.computeIfAbsent(
+                list, any -> draft.isInS3() ? Optional.of(list.id()) : save(list, folder))
+            .ifPresent(id -> draft.spec().put("inputList", id));
+      }
+    }
+  }
+
+  private Optional<String> save(InputList list, Path folder) {
+    try {
+      InputSource.ofFolder(folder).save(list);
+      return Optional.of(list.id());
+    } catch (IOException e) {
+      String cause =
+          "The list of inputs can't be written in %s. %s.".formatted(folder, Disk.explain(e));
+      if (list.user() == UnixIdentity.current().user()) {
+        throw new CommandException(
+            ExitCode.REFUSED,
+            cause + " The job must save its work there too, so copy it to a folder of your own.",
+            e);
+      }
+      warn.accept(cause + " The job will go by the files' times.");
+      return Optional.empty();
+    }
+  }
+
+  private Stream<InputList> distinctLists() {
+    var seen = new IdentityHashMap<InputList, Boolean>();
+    return lists.values().stream().filter(list -> seen.put(list, true) == null);
+  }
+
+  /** The upload for a restart may hold its deck alone. Its list then says only what to send. */
+  private static boolean holdsMainInput(JobDraft draft, Path folder) {
+    return !draft.isInS3() || Files.exists(folder.resolve(draft.spec().path("input").asText()));
+  }
+
+  private InputList record(JobDraft draft, Path folder, InputSelection selection)
+      throws IOException, JobException {
+    var spec = new JobInputSpec(draft.spec());
+    InputAnalysis analysis = analysisOf(draft);
+    List<Object> key = List.of(folder, analysis.complete());
+    InputRecorder recorder = recorders.get(key);
+    if (recorder == null) {
+      InputSource source = InputSource.ofFolder(folder);
+      recorder = new InputRecorder(source, spec.user(), skipped(folder, analysis), warn);
+      recorders.put(key, recorder);
+    }
+    InputPath input =
+        holdsMainInput(draft, folder)
+            ? spec.input()
+            : InputPath.parse(draft.spec().at("/restartFrom/deck").asText());
+    return recorder.record(input, selection, analysis, spec.fileReferences());
+  }
+
+  /** A deck that is known not to name the sweep's other decks goes without them. */
+  private Set<Path> skipped(Path folder, InputAnalysis analysis) throws IOException {
+    var names = new ArrayList<>(RedirectedOutputFinder.in(folder));
+    if (analysis.complete()) {
+      drafts.stream()
+          .filter(other -> folder.equals(other.folder()))
+          .forEach(other -> names.add(Path.of(other.spec().path("input").asText())));
+    }
+    return Set.copyOf(names);
+  }
+
+  private InputSelection selection(JobDraft draft, Path folder, @Nullable JsonNode inherited)
+      throws IOException {
+    var include = new ArrayList<String>();
+    var exclude = new ArrayList<String>();
+    if (inherited != null) {
+      InputList.read(InputSource.ofFolder(folder), inherited.asText())
+          .map(InputList::selection)
+          .ifPresent(
+              earlier -> {
+                include.addAll(earlier.include());
+                exclude.addAll(earlier.exclude());
+              });
+    }
+    for (Path typed : options.include) {
+      Path path = JobPathResolver.absolute(folder.resolve(typed));
+      include.add(Path.of(JobPathResolver.inputName(folder, path)).normalize().toString());
+    }
+    options.exclude.forEach(glob -> exclude.add(OptionValidator.glob("--exclude", glob)));
+    return new InputSelection(formatOf(draft), include, exclude);
+  }
+
+  private InputFormat formatOf(JobDraft draft) {
+    return solvers
+        .capabilities(draft.spec())
+        .map(SolverCapabilities::inputFormat)
+        .orElseGet(() -> InputSelection.guess(draft.spec().path("input").asText()).format());
+  }
+}

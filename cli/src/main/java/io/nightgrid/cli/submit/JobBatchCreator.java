@@ -1,0 +1,89 @@
+package io.nightgrid.cli.submit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobPrinter;
+import io.nightgrid.cli.job.JobQuery;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.submit.draft.JobBatch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Puts a batch in the cluster.
+ *
+ * @param namespace asks for all the jobs of the namespace
+ * @param mayRename whether the name was made up, and so may get a number
+ */
+record JobBatchCreator(JobQuery namespace, boolean mayRename) {
+  /** How often a name may be lost to someone who submits the same deck at the same moment. */
+  private static final int RACES = 20;
+
+  Result create(JobBatch batch, DryRunOption.Mode mode) {
+    return batch.isSweep() ? sweep(batch, mode) : single(batch, mode);
+  }
+
+  /** The first try needs no list of the namespace, which may be long. */
+  private Result single(JobBatch batch, DryRunOption.Mode mode) {
+    for (int race = 0; ; race++) {
+      JobBatch named =
+          mayRename ? batch.withUnusedName(race == 0 ? List.of() : namespace.list()) : batch;
+      try {
+        return new Result(named, send(named.manifests(), mode), List.of());
+      } catch (CommandException e) {
+        if (!String.valueOf(e.getMessage()).contains("(AlreadyExists)")) {
+          throw e;
+        }
+        if (!mayRename || race == RACES) {
+          throw JobBatch.nameTaken(named.name(), namespace.kubectl());
+        }
+      }
+    }
+  }
+
+  private Result sweep(JobBatch batch, DryRunOption.Mode mode) {
+    List<DynaJobView> existing = namespace.list();
+    JobBatch named = mayRename ? batch.withUnusedName(existing) : batch;
+    List<DynaJobView> found = named.alreadyAmong(existing, namespace.kubectl());
+    Set<String> made = found.stream().map(DynaJobView::name).collect(Collectors.toSet());
+    List<DynaJobView> rest =
+        named.manifests().stream().filter(job -> !made.contains(job.name())).toList();
+    if (rest.isEmpty()) {
+      return new Result(named, rest, found);
+    }
+    // The jobs differ in little, so what the cluster would refuse shows in the first.
+    send(rest.subList(0, 1), DryRunOption.Mode.SERVER);
+    try {
+      return new Result(named, send(rest, mode), found);
+    } catch (CommandException e) {
+      throw new CommandException(
+          e.exitCode(),
+          "%s Some of the sweep may have been submitted. To add the rest, run this again with: --name %s"
+              .formatted(e.getMessage(), named.name()),
+          e);
+    }
+  }
+
+  private List<DynaJobView> send(List<DynaJobView> manifests, DryRunOption.Mode mode) {
+    JsonNode document =
+        manifests.size() == 1 ? manifests.get(0).json() : JobPrinter.list(manifests);
+    String answer =
+        namespace
+            .kubectl()
+            .run(document.toString(), "create", "--filename=-", "--output=json", mode.argument());
+    return Trees.readAll(answer).stream().map(DynaJobView::new).toList();
+  }
+
+  /** The batch under its final name, the jobs that were made, and those that were there. */
+  record Result(JobBatch batch, List<DynaJobView> created, List<DynaJobView> found) {
+    List<DynaJobView> all() {
+      var all = new ArrayList<>(found);
+      all.addAll(created);
+      return all;
+    }
+  }
+}

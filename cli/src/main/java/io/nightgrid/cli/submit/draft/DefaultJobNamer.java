@@ -1,0 +1,91 @@
+package io.nightgrid.cli.submit.draft;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.batch.lsf.LsfJobTranslator;
+import io.nightgrid.cli.job.JobNameSanitizer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The names that jobs get when nobody gives one. */
+public final class DefaultJobNamer {
+  /** File names that say nothing of the model. */
+  private static final Set<String> GENERIC = Set.of("main", "master", "input", "in", "run");
+
+  private DefaultJobNamer() {}
+
+  /** Returns "door" for door/main.k, and "door-left" for door/left.k. */
+  static String ofInput(Path file) {
+    if (Files.isDirectory(file)) {
+      return ofFolder(file);
+    }
+    String folder = ofFolder(JobPathResolver.folderOf(file));
+    String stem = stem(file);
+    if (GENERIC.contains(stem.toLowerCase(Locale.ROOT))) {
+      return folder;
+    }
+    String own = JobNameSanitizer.sanitize(stem);
+    return own.startsWith(folder) ? own : JobNameSanitizer.sanitize(folder + "-" + own);
+  }
+
+  /** Returns the name under which every verb finds the job when it is given the script's -J. */
+  static String ofScript(JsonNode job) {
+    JsonNode given = job.at("/metadata/annotations").path(LsfJobTranslator.LSF_NAME_ANNOTATION);
+    return given.isTextual()
+        ? JobNameSanitizer.sanitize(given.asText())
+        : job.at("/metadata/name").asText();
+  }
+
+  public static String ofFolder(Path folder) {
+    return folder.getFileName() == null
+        ? "job"
+        : JobNameSanitizer.sanitize(folder.getFileName().toString());
+  }
+
+  /**
+   * Returns a different name for each input, from the parts of its path that differ. Where several
+   * would get one name, it goes to the input that is spelled so, and the others get a checksum. A
+   * number would pass for a part of the variant's own name.
+   */
+  static List<String> ofVariants(Path common, List<Path> inputs) {
+    boolean oneFileName = inputs.stream().map(Path::getFileName).distinct().count() == 1;
+    boolean oneStem = inputs.stream().map(DefaultJobNamer::stem).distinct().count() == 1;
+    var spellings = new ArrayList<String>();
+    for (Path input : inputs) {
+      Path folder = common.relativize(input).getParent();
+      String leaf = oneStem && !oneFileName ? input.getFileName().toString() : stem(input);
+      spellings.add(folder == null ? leaf : folder + (oneFileName ? "" : "-" + leaf));
+    }
+    Map<String, Long> uses =
+        spellings.stream().collect(groupingBy(JobNameSanitizer::sanitize, counting()));
+    var names = new ArrayList<String>();
+    for (int index = 0; index < inputs.size(); index++) {
+      String name = JobNameSanitizer.sanitize(spellings.get(index));
+      boolean isOwn =
+          uses.getOrDefault(name, 0L) == 1
+              || (name.equals(spellings.get(index)) && Collections.frequency(spellings, name) == 1);
+      int checksum = common.relativize(inputs.get(index)).toString().hashCode();
+      names.add(isOwn ? name : name + "-" + HexFormat.of().toHexDigits(checksum));
+    }
+    return names;
+  }
+
+  /** The first of a name has no number. */
+  static String numbered(String name, int number) {
+    return number == 1 ? name : JobNameSanitizer.sanitize(name + "-" + number);
+  }
+
+  private static String stem(Path file) {
+    String name = file.getFileName().toString();
+    return Files.isDirectory(file) ? name : name.replaceFirst("(?<=.)\\.[^.]*$", "");
+  }
+}

@@ -1,0 +1,117 @@
+package io.nightgrid.cli.submit.draft;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.TranslatedJob;
+import io.nightgrid.batch.lsf.LsfQuantityParser;
+import io.nightgrid.batch.lsf.LsfScriptReader;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.JobNameSanitizer;
+import io.nightgrid.cli.submit.options.OptionValidator;
+import io.nightgrid.cli.submit.options.S3UploadOptions;
+import io.nightgrid.cli.submit.options.SubmitRequest;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Makes a draft of each input file, with no cluster. */
+public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
+  public JobDraft single(Path typed) {
+    Path file = JobPathResolver.readableInput(typed);
+    JobDraft draft = draft(file, Path.of("").toAbsolutePath());
+    applyS3Options(draft, "");
+    return draft;
+  }
+
+  /** Each draft is named for what sets its file apart from the others. */
+  public List<JobDraft> sweep(List<Path> files) {
+    Path common = JobPathResolver.commonFolder(files);
+    List<String> names = DefaultJobNamer.ofVariants(common, files);
+    return IntStream.range(0, files.size())
+        .mapToObj(
+            index ->
+                member(JobPathResolver.readableInput(files.get(index)), names.get(index), common))
+        .toList();
+  }
+
+  private JobDraft member(Path file, String name, Path common) {
+    JobDraft draft = draft(file, JobPathResolver.folderOf(file));
+    Path folder = folderOr(JobPathResolver.workFolderOf(file));
+    applyS3Options(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
+    return new JobDraft(draft.manifest(), name, draft.folder(), draft.input(), draft.script());
+  }
+
+  private JobDraft draft(Path file, Path scriptFolder) {
+    try {
+      if (LsfScriptReader.isScript(file)) {
+        if (request.s3().url != null) {
+          throw new CommandException(
+              ExitCode.REFUSED,
+              file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
+        }
+        Path folder = folderOr(scriptFolder);
+        TranslatedJob script = LsfScriptReader.read(file, folder, slots());
+        script.warnings().forEach(warn);
+        return new JobDraft(
+            script.job(), DefaultJobNamer.ofScript(script.job()), folder, null, file);
+      }
+    } catch (BatchException e) {
+      throw new CommandException(ExitCode.REFUSED, String.valueOf(e.getMessage()), e);
+    }
+    Path folder = folderOr(JobPathResolver.workFolderOf(file));
+    if (folder.toString().chars().anyMatch(c -> c < ' ')) {
+      throw new CommandException(
+          ExitCode.REFUSED, "The path " + folder + " has a control character. Rename the folder.");
+    }
+    var draft = new JobDraft(JobDraft.blank(), DefaultJobNamer.ofInput(file), folder, file);
+    draft.spec().putObject("storage").put("path", folder.toString());
+    draft.spec().put("input", JobPathResolver.inputName(folder, file));
+    return draft;
+  }
+
+  /** A script's span and memory are shared out among its slots, so it must know their number. */
+  private List<BatchDirective> slots() {
+    Integer ranks = request.job().ranks;
+    if (ranks == null) {
+      return List.of();
+    }
+    long count = OptionValidator.within("--ranks", ranks, LsfQuantityParser.MAX_SLOTS);
+    return List.of(new BatchDirective("--ranks", "-n", Long.toString(count)));
+  }
+
+  private Path folderOr(Path usual) {
+    Path given = request.inputs().folder;
+    return given == null ? usual : JobPathResolver.absolute(given);
+  }
+
+  /** Moves the job's folder to the object store, if there is one, below its URL. */
+  private void applyS3Options(JobDraft draft, String below) {
+    S3UploadOptions options = request.s3();
+    if (options.url == null || options.secret == null) {
+      return;
+    }
+    String url =
+        OptionValidator.matching(
+            "--s3",
+            options.url.replaceFirst("/+$", "") + (below.isEmpty() ? "" : "/" + below),
+            "s3://[a-z0-9][-.a-z0-9]{1,61}[a-z0-9](/[^\\x00-\\x1f]*)?",
+            "a bucket and a folder, such as s3://crash/front-offset");
+    ObjectNode s3 = draft.spec().putObject("storage").putObject("s3").put("url", url);
+    if (options.endpoint != null) {
+      String wanted = "a server, such as https://s3.example.com";
+      s3.put(
+          "endpoint",
+          OptionValidator.matching(
+              "--s3-endpoint", options.endpoint, "https?://[^\\s/@]+/?", wanted));
+    }
+    if (options.region != null) {
+      s3.put(
+          "region",
+          OptionValidator.matching("--s3-region", options.region, "[-\\w]+", "one like eu-west-1"));
+    }
+    s3.put("secretName", JobNameSanitizer.fromArgument(options.secret));
+  }
+}

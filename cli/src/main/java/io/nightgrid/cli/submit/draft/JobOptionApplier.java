@@ -1,0 +1,124 @@
+package io.nightgrid.cli.submit.draft;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.job.JobNameSanitizer;
+import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.cli.submit.options.OptionValidator;
+import java.util.List;
+
+/** Lays the command line over a manifest. It wins over #BSUB lines, and over a restarted job. */
+public record JobOptionApplier(JobSpecOptions options, List<String> solverArguments) {
+  private static final int MOST_RANKS = 4096;
+
+  public void applyTo(ObjectNode job) {
+    ObjectNode spec = job.withObjectProperty("spec");
+    applyComputation(spec);
+    applyRequirements(spec);
+    applyCheckpointing(spec);
+    applyLifecycle(spec);
+    options.env.forEach(
+        (name, value) ->
+            variable(spec.withArrayProperty("env"), "--env", name).put("value", value));
+    options.secretEnv.forEach((name, place) -> secretVariable(spec, name, place));
+    options.labels.forEach(
+        (key, value) ->
+            job.withObject("/metadata/labels")
+                .put(
+                    OptionValidator.labelKey(key),
+                    value.isEmpty() ? "" : OptionValidator.labelValue("--labels", value)));
+  }
+
+  private void applyComputation(ObjectNode spec) {
+    if (options.solver != null) {
+      spec.put("solverName", JobNameSanitizer.fromArgument(options.solver));
+    }
+    if (options.ranks != null) {
+      spec.put("ranks", OptionValidator.within("--ranks", options.ranks, MOST_RANKS));
+    }
+    if (!solverArguments.isEmpty()) {
+      solverArguments.forEach(spec.putArray("args")::add);
+    }
+    if (options.postRun != null) {
+      String line =
+          OptionValidator.matching("--post-run", options.postRun, "(?s).*\\S.*", "a command");
+      spec.putArray("postRun").add("/bin/sh").add("-c").add(line);
+    }
+  }
+
+  private void applyRequirements(ObjectNode spec) {
+    if (options.queue != null) {
+      spec.put("queueName", OptionValidator.labelValue("--queue", options.queue));
+    }
+    if (options.runTime != null) {
+      spec.put("runTime", OptionValidator.duration("--run-time", options.runTime));
+    }
+    if (options.memoryPerRank != null) {
+      String size = OptionValidator.size("--memory-per-rank", options.memoryPerRank);
+      spec.withObjectProperty("requires").put("memoryPerRank", size);
+    }
+    if (options.scratch != null) {
+      spec.withObjectProperty("requires")
+          .put("scratch", OptionValidator.size("--scratch", options.scratch));
+    }
+    if (options.hosts != null) {
+      String hosts =
+          switch (options.hosts) {
+            case ANY -> "Any";
+            case DEDICATED -> "Dedicated";
+            case DESKTOPS -> "Desktops";
+          };
+      spec.withObjectProperty("placement").put("hosts", hosts);
+    }
+  }
+
+  private void applyCheckpointing(ObjectNode spec) {
+    if (options.checkpointEvery != null) {
+      String every = OptionValidator.duration("--checkpoint-every", options.checkpointEvery);
+      spec.withObjectProperty("checkpoint").put("every", every);
+    }
+    if (options.checkpointSignal != null) {
+      String signal = OptionValidator.signal("--checkpoint-signal", options.checkpointSignal);
+      spec.withObjectProperty("checkpoint").put("mode", "Self").put("signal", signal);
+    }
+    if (options.checkpoint != null) {
+      String mode =
+          switch (options.checkpoint) {
+            case AUTO -> "Auto";
+            case SELF -> "Self";
+            case NONE -> "None";
+          };
+      spec.withObjectProperty("checkpoint").put("mode", mode);
+    }
+  }
+
+  private void applyLifecycle(ObjectNode spec) {
+    if (options.suspend) {
+      spec.put("suspend", true);
+    }
+    if (options.keep) {
+      spec.put("ttlSecondsAfterFinished", -1);
+    }
+  }
+
+  private static void secretVariable(ObjectNode spec, String name, String place) {
+    OptionValidator.matching(
+        "--secret-env",
+        place,
+        "[^/]+/[-._A-Za-z0-9]+",
+        "a Secret and its key, such as portal/token");
+    int slash = place.indexOf('/');
+    variable(spec.withArrayProperty("secretEnv"), "--secret-env", name)
+        .put("secretName", JobNameSanitizer.fromArgument(place.substring(0, slash)))
+        .put("key", place.substring(slash + 1));
+  }
+
+  /** Adds a variable, in place of any of that name. */
+  private static ObjectNode variable(ArrayNode all, String option, String name) {
+    OptionValidator.matching(
+        option, name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
+    all.removeIf((JsonNode variable) -> variable.path("name").asText().equals(name));
+    return all.addObject().put("name", name);
+  }
+}

@@ -1,0 +1,83 @@
+package io.nightgrid.cli.submit.draft;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+
+/** Finds a sweep's inputs as a shell would, whether or not one already has. */
+public final class SweepGlobExpander {
+  private static final int MOST_FILES = 10_000;
+
+  private SweepGlobExpander() {}
+
+  /** Returns each file once, in order. A pattern that matches none is an error. */
+  public static List<Path> expand(List<String> patterns) {
+    List<Path> files =
+        patterns.stream()
+            .flatMap(pattern -> matches(pattern).stream())
+            .map(JobPathResolver::absolute)
+            .distinct()
+            .sorted()
+            .toList();
+    if (files.size() > MOST_FILES) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "%d files match, and a sweep has at most %d. Narrow --each."
+              .formatted(files.size(), MOST_FILES));
+    }
+    return files;
+  }
+
+  private static List<Path> matches(String pattern) {
+    Path whole = Path.of(pattern);
+    List<Path> found = List.of(whole.isAbsolute() ? Path.of("/") : Path.of(""));
+    for (Path part : whole) {
+      found = found.stream().flatMap(folder -> in(folder, part.toString()).stream()).toList();
+    }
+    List<Path> files =
+        found.stream()
+            .filter(pattern.endsWith("/") ? Files::isDirectory : Files::isRegularFile)
+            .toList();
+    if (files.isEmpty()) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "No file matches %s. Give --each the main input files, as in 'v*/main.k', or the folders of cases, as in 'case*/'."
+              .formatted(pattern));
+    }
+    return files;
+  }
+
+  /** A name that exists is taken as it is, even with brackets in it. */
+  private static List<Path> in(Path folder, String glob) {
+    if (Files.exists(folder.resolve(glob))) {
+      return List.of(folder.resolve(glob));
+    }
+    var found = new ArrayList<Path>();
+    if (!Files.isDirectory(folder) || !glob.matches("(?s).*[*?\\[{].*")) {
+      return found;
+    }
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
+      for (Path entry : entries) {
+        if (glob.startsWith(".") || !entry.getFileName().toString().startsWith(".")) {
+          found.add(entry);
+        }
+      }
+      return found;
+    } catch (PatternSyntaxException e) {
+      throw new CommandException(
+          ExitCode.USAGE, "%s is no pattern: %s.".formatted(glob, e.getDescription()), e);
+    } catch (IOException e) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "%s can't be listed, so the sweep might lack a job. Check its permissions."
+              .formatted(folder.toAbsolutePath()),
+          e);
+    }
+  }
+}

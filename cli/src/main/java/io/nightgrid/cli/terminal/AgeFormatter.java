@@ -1,0 +1,32 @@
+package io.nightgrid.cli.terminal;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** Spans of time as kubectl's tables have them: 45s, 5m10s, 3h20m, 12d. */
+public final class AgeFormatter {
+  private AgeFormatter() {}
+
+  /** Returns the age of an instant in a resource, or nothing if the text is empty. */
+  public static String since(String instant, Instant now) {
+    return instant.isEmpty() ? "" : of(Duration.between(Instant.parse(instant), now));
+  }
+
+  /** A negative span, which two clocks can cause, counts as none. */
+  public static String of(Duration span) {
+    if (span.toMinutes() < 2) {
+      return Math.max(0, span.toSeconds()) + "s";
+    }
+    if (span.toHours() < 3) {
+      return span.toMinutes() + "m" + smallerUnit(span.toMinutes() < 10, span.toSecondsPart(), "s");
+    }
+    if (span.toDays() < 2) {
+      return span.toHours() + "h" + smallerUnit(span.toHours() < 8, span.toMinutesPart(), "m");
+    }
+    return span.toDays() + "d" + smallerUnit(span.toDays() < 8, span.toHoursPart(), "h");
+  }
+
+  private static String smallerUnit(boolean matters, int amount, String unit) {
+    return matters && amount > 0 ? amount + unit : "";
+  }
+}

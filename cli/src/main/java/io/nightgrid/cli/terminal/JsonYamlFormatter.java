@@ -1,0 +1,44 @@
+package io.nightgrid.cli.terminal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+
+/** Results as JSON and YAML, with nulls kept. Only a run that asks for them loads Jackson. */
+public final class JsonYamlFormatter {
+  private JsonYamlFormatter() {}
+
+  public static String json(Object value) {
+    Separators separators =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("");
+    var printer =
+        new DefaultPrettyPrinter(separators)
+            .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+    return write(new ObjectMapper().writer(printer), value);
+  }
+
+  public static String yaml(Object value) {
+    return write(
+        YAMLMapper.builder()
+            .disable(
+                YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+            .build()
+            .writer(),
+        value);
+  }
+
+  private static String write(ObjectWriter writer, Object value) {
+    try {
+      return writer.writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException("Could not write a " + value.getClass().getName(), e);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package io.nightgrid.cli.verify;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What a verification may expect of a Solver.
+ *
+ * @param declared its {@code spec.custom.checkpoint}, or a missing node
+ */
+record SolverExpectations(InputFormat format, JsonNode declared) {
+  static SolverExpectations of(String name, JsonNode spec) {
+    SolverCapabilities can = SolverCapabilities.of(spec);
+    if (!can.checkpoints()) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "Solver %s takes no checkpoints, so there is nothing to verify. Name one that does."
+              .formatted(name));
+    }
+    return new SolverExpectations(can.inputFormat(), spec.at("/custom/checkpoint"));
+  }
+
+  /** Says whether a new job takes a checkpoint soon, however long its interval is. */
+  boolean checkpointsEarly() {
+    return format == InputFormat.LS_DYNA;
+  }
+
+  /** Returns what to check if a stop leaves no dump, or nothing if none is asked for. */
+  Optional<String> adviceOnStopping() {
+    String fits = "that a dump fits the operator's slot length.";
+    return switch (format) {
+      case LS_DYNA -> Optional.of("Check spec.lsDyna.stopSwitch, and " + fits);
+      case LAMMPS -> Optional.of("Check " + fits);
+      case OTHER ->
+          Stream.of("signal", "requestFile")
+              .filter(declared::hasNonNull)
+              .map(field -> "Check spec.custom.checkpoint.%s, and %s".formatted(field, fits))
+              .findFirst();
+    };
+  }
+
+  /** Returns what to check if the two runs' results differ. */
+  String adviceOnDifferences() {
+    String own =
+        switch (format) {
+          case LS_DYNA -> "spec.lsDyna.lstcReduce, and ";
+          case LAMMPS -> "";
+          case OTHER -> "spec.custom.checkpoint, that the solver repeats its own results, and ";
+        };
+    return "Check %sspec.pinMachineType if the hosts were of different types.".formatted(own);
+  }
+
+  /**
+   * Says whether a file is the one checkpoint that the solver keeps replacing. Checkpoints that are
+   * told apart by a step or time, as OpenFOAM's are, are its results too.
+   */
+  boolean isOnlyACheckpoint(String path) {
+    var files = Pattern.compile(declared.path("files").asText("(?!)")).matcher(path);
+    return files.matches() && files.groupCount() == 0;
+  }
+}

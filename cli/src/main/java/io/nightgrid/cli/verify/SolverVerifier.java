@@ -1,0 +1,129 @@
+package io.nightgrid.cli.verify;
+
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Puts a Solver through all that a night does to a job. It uses real jobs, so the site's hosts,
+ * MPI, licences and store are tested with it. The launcher's messages name the settings that they
+ * doubt.
+ */
+final class SolverVerifier {
+  private static final String NEVER = "24h";
+
+  private final VerificationPlan plan;
+  private final VerificationClient cluster;
+  private final TerminalWriter err;
+  private final List<VerificationReport.Check> checks = new ArrayList<>();
+
+  SolverVerifier(VerificationPlan plan, VerificationClient cluster, TerminalWriter err) {
+    this.plan = plan;
+    this.cluster = cluster;
+    this.err = err;
+  }
+
+  VerificationReport run() throws InterruptedException {
+    var solver =
+        SolverExpectations.of(plan.solver(), cluster.get("solvers", plan.solver()).path("spec"));
+    String name = "verify-" + UUID.randomUUID().toString().substring(0, 8);
+    // This one first: where there is room for one job only, it is the one that must be watched.
+    String every = solver.checkpointsEarly() ? NEVER : plan.every();
+    var interrupted = new VerificationJob(plan, cluster, err, name + "-resumed", every);
+    try {
+      if (interrupted.cannotCheckpoint()) {
+        throw new CommandException(
+            ExitCode.REFUSED, "This input can't be checkpointed. Give another with --input.");
+      }
+      var straight = new VerificationJob(plan, cluster, err, name + "-straight", NEVER);
+      try {
+        if (interruptAndResume(interrupted, solver) && finish(straight)) {
+          var comparison = new ResultsComparison(straight.results(), interrupted.results(), solver);
+          checks.add(comparison.check(plan.compared(), plan.tolerance()));
+        }
+      } finally {
+        straight.delete();
+      }
+    } finally {
+      interrupted.delete();
+    }
+    return VerificationReport.of(plan.solver(), checks);
+  }
+
+  private boolean interruptAndResume(VerificationJob job, SolverExpectations solver)
+      throws InterruptedException {
+    VerificationJob.State first = job.await(state -> state.checkpoint() > 0);
+    if (!recordUnfinishedStep("checkpoint", first, "A running restart was saved at %s.")) {
+      return false;
+    }
+
+    job.patch(Map.of("suspend", true));
+    VerificationJob.State stopped = job.await(state -> state.phase().equals("Suspended"));
+    boolean fresh = stopped.isOver() || stopped.checkpoint() > first.checkpoint();
+    Optional<String> advice = solver.adviceOnStopping();
+    if (!fresh && advice.isPresent()) {
+      return recordStep(
+          "stop", false, "The job was stopped, and left no fresh dump. " + advice.get());
+    }
+    if (!recordUnfinishedStep("stop", stopped, "It was stopped, and keeps its work up to %s.")) {
+      return false;
+    }
+
+    job.patch(Map.of("suspend", false, "checkpoint", Map.of("every", plan.every())));
+    VerificationJob.State resumed = job.await(state -> state.checkpoint() > stopped.checkpoint());
+    if (resumed.startedFromBeginning() && !resumed.blamesASetting()) {
+      return recordStep("resume", false, "No checkpoint was sound, and the job started again.");
+    }
+    if (!recordUnfinishedStep("resume", resumed, "It resumed, and was saved again at %s.")) {
+      return false;
+    }
+
+    return kill(job, resumed);
+  }
+
+  private boolean kill(VerificationJob job, VerificationJob.State resumed)
+      throws InterruptedException {
+    job.kill();
+    VerificationJob.State ended = job.await(VerificationJob.State::isOver);
+    if (!ended.succeeded() || ended.blamesASetting()) {
+      return recordStep("kill", false, ended.message());
+    }
+    return ended.status().path("history").size() <= resumed.status().path("history").size() + 1
+        ? recordStep("kill", false, tooShort())
+        : recordStep(
+            "kill",
+            !ended.lastResume().isEmpty(),
+            ended.lastResume().isEmpty()
+                ? "After the kill no checkpoint was sound, and the job started again."
+                : "It was killed, resumed from %s, and finished.".formatted(ended.lastResume()));
+  }
+
+  /** Notes a step after which the job must have work left. */
+  private boolean recordUnfinishedStep(String step, VerificationJob.State state, String success) {
+    if (state.blamesASetting() || (state.isOver() && !state.succeeded())) {
+      return recordStep(step, false, state.message());
+    }
+    return state.succeeded()
+        ? recordStep(step, false, tooShort())
+        : recordStep(step, true, success.formatted(state.position()));
+  }
+
+  private static String tooShort() {
+    return "The job finished before this could be tested. Use an input that runs for longer.";
+  }
+
+  private boolean finish(VerificationJob job) throws InterruptedException {
+    VerificationJob.State ended = job.await(VerificationJob.State::isOver);
+    return recordStep("straight", ended.succeeded() && !ended.blamesASetting(), ended.message());
+  }
+
+  private boolean recordStep(String step, boolean ok, String detail) {
+    checks.add(new VerificationReport.Check(step, ok, detail));
+    return ok;
+  }
+}

@@ -1,0 +1,138 @@
+package io.nightgrid.cli.verify;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.terminal.TerminalWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** One of the two jobs, as its status shows it. */
+final class VerificationJob {
+  private static final Duration POLL = Duration.ofSeconds(1);
+
+  /** Waits that only a person can end. */
+  private static final Set<String> STUCK = Set.of("SolverMissing", "NotGranted", "InputChanged");
+
+  private final VerificationPlan plan;
+  private final VerificationClient cluster;
+  private final TerminalWriter err;
+  private final String name;
+  private final DynaJobView job;
+  private final Thread onInterrupt;
+  private String lastMessage = "";
+
+  /** Submits the job. Ctrl-C deletes it, or it would go on holding licences. */
+  VerificationJob(
+      VerificationPlan plan,
+      VerificationClient cluster,
+      TerminalWriter err,
+      String name,
+      String every)
+      throws InterruptedException {
+    this.plan = plan;
+    this.cluster = cluster;
+    this.err = err;
+    this.name = name;
+    this.job = cluster.submit(name, every, plan.submission());
+    this.onInterrupt = new Thread(() -> cluster.delete(name));
+    Runtime.getRuntime().addShutdownHook(onInterrupt);
+  }
+
+  Path results() {
+    return Path.of(job.spec().at("/storage/path").asText(), "results", name);
+  }
+
+  /** Says whether {@code submit} has found something in the input that rules checkpoints out. */
+  boolean cannotCheckpoint() {
+    return job.spec().at("/checkpoint/mode").asText().equals("None");
+  }
+
+  void patch(Map<String, Object> spec) {
+    cluster.patch(name, spec);
+  }
+
+  void kill() {
+    cluster.killPods(job.uid());
+  }
+
+  void delete() {
+    cluster.delete(name);
+    Runtime.getRuntime().removeShutdownHook(onInterrupt);
+  }
+
+  /** Waits for a state, and returns it, or any earlier one after which waiting is pointless. */
+  State await(Predicate<State> wanted) throws InterruptedException {
+    while (true) {
+      var state = new State(cluster.get("dynajobs", name).path("status"));
+      String message = name + ": " + state.phase() + ". " + state.message();
+      if (!state.phase().isEmpty() && !message.equals(lastMessage)) {
+        err.message(message);
+        lastMessage = message;
+      }
+      if (wanted.test(state) || state.isOver() || state.blamesASetting()) {
+        return state;
+      }
+      if (STUCK.contains(state.status().path("reason").asText())) {
+        throw new CommandException(ExitCode.REFUSED, "Job " + message);
+      }
+      if (Instant.now().isAfter(plan.deadline())) {
+        throw new CommandException(
+            ExitCode.UNAVAILABLE, "The --timeout has passed. Job " + message);
+      }
+      Thread.sleep(POLL.toMillis());
+    }
+  }
+
+  /** A job's status at one moment. */
+  record State(JsonNode status) {
+    String phase() {
+      return status.path("phase").asText();
+    }
+
+    String message() {
+      return status.path("whyNoCheckpoint").asText(status.path("message").asText());
+    }
+
+    boolean succeeded() {
+      return phase().equals("Succeeded");
+    }
+
+    /** A job that gives up rests with no attempt to come, as one does that has ended. */
+    boolean isOver() {
+      return succeeded()
+          || phase().equals("Failed")
+          || status.has("whyNoCheckpoint")
+          || status.path("reason").asText().equals("NoProgress");
+    }
+
+    boolean blamesASetting() {
+      return !VerificationReport.settingsIn(message()).isEmpty();
+    }
+
+    /** Returns the newest checkpoint's number, or 0. */
+    int checkpoint() {
+      return status.at("/lastCheckpoint/number").asInt();
+    }
+
+    String position() {
+      return status.at("/lastCheckpoint/position").asText();
+    }
+
+    /** Whether an attempt is under way that began at the start, and not from a checkpoint. */
+    boolean startedFromBeginning() {
+      return status.has("attempt") && !status.path("attempt").has("resumedFrom");
+    }
+
+    /** Returns where the attempt that ended last had resumed from; empty if it had not. */
+    String lastResume() {
+      JsonNode history = status.path("history");
+      return history.path(history.size() - 1).path("resumedFrom").asText();
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package io.nightgrid.cli.why;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobLookup;
+import io.nightgrid.cli.job.LocalTimeFormatter;
+import io.nightgrid.cli.options.OutputOption;
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+
+/** Finds the object, gets the answer and prints it. */
+record WhyAction(WhyAnnotationClient client, OutputOption output) {
+  void explainJob(String typedName) throws InterruptedException {
+    var job = new DynaJobView(new JobLookup(client.kubectl()).get(typedName));
+    if (!job.phase().equals("Pending")) {
+      print(job, fromStatus(job));
+      return;
+    }
+    try {
+      print(job, JobExplanation.parse(client.ask(JobLookup.RESOURCE, job.name())));
+    } catch (WireFormatException e) {
+      throw unreadable(e);
+    } catch (CommandException e) {
+      // Someone who may only read, or whose operator is down, still learns the reason.
+      print(job, fromStatus(job));
+      throw e;
+    }
+  }
+
+  void explainDesktop(String typedName) throws InterruptedException {
+    // An agent registers its host in lower case.
+    String name = typedName.strip().toLowerCase(Locale.ROOT);
+    JsonNode node = client.kubectl().json("", "get", "--ignore-not-found", "--", "nodes", name);
+    if (!node.at("/metadata/labels")
+        .path(NodeMetadataKeys.ROLE)
+        .asText()
+        .equals(NodeMetadataKeys.DESKTOP)) {
+      throw new CommandException(
+          ExitCode.REFUSED,
+          "No desktop has registered as %s. See those that have: %s"
+              .formatted(name, client.kubectl().suggest("nightgrid desktops")));
+    }
+    try {
+      DesktopExplanation answer = DesktopExplanation.parse(client.ask("nodes", name));
+      output.print(
+          Trees.read(VersionedJson.write(answer)),
+          out ->
+              new WhyAnswerPrinter(out, LocalTimeFormatter.localClock())
+                  .printDesktop(name, answer));
+    } catch (WireFormatException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private void print(DynaJobView job, JobExplanation answer) {
+    output.print(
+        Trees.read(VersionedJson.write(answer)),
+        out -> new WhyAnswerPrinter(out, LocalTimeFormatter.localClock()).printJob(job, answer));
+  }
+
+  private static JobExplanation fromStatus(DynaJobView job) {
+    return new JobExplanation(
+        JobExplanation.VERSION,
+        Instant.now(),
+        job.phase(),
+        job.reason(),
+        job.message(),
+        /* place= */ null,
+        job.spec().path("ranks").asInt(),
+        List.of(),
+        /* earliestStart= */ null,
+        /* forecast= */ "");
+  }
+
+  private static CommandException unreadable(WireFormatException e) {
+    return new CommandException(
+        ExitCode.REFUSED,
+        "The operator's answer can't be read (%s). Install the plugin of the operator's version."
+            .formatted(e.getMessage()),
+        e);
+  }
+}

@@ -1,0 +1,135 @@
+package io.nightgrid.cli.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.cli.inputs.JobInputSpec;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.options.DryRunOption;
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.storage.FolderJob;
+import io.nightgrid.launcher.checkpoint.Journal;
+import io.nightgrid.launcher.checkpoint.Manifest;
+import io.nightgrid.launcher.checkpoint.Setup;
+import io.nightgrid.launcher.checkpoint.Snapshot;
+import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.launcher.store.InputSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InputListRenewalTest {
+  @TempDir Path folder;
+  private FolderJob door;
+  private String submitted;
+
+  @BeforeEach
+  void submit() throws Exception {
+    door = new FolderJob(folder);
+    door.job
+        .withObject("/metadata")
+        .put("creationTimestamp", Instant.now().plusSeconds(60).toString());
+    door.job
+        .withObject("/spec/runAs")
+        .put("user", (Integer) Files.getAttribute(folder, "unix:uid"));
+    Files.writeString(folder.resolve("main.k"), "first");
+    Files.writeString(folder.resolve("post.py"), "first");
+    submitted = listIn(retry());
+    door.job.withObject("/spec").put("inputList", submitted);
+  }
+
+  @Test
+  void retryTakesACorrectionAndSavesItsList() throws Exception {
+    Files.writeString(folder.resolve("main.k"), "second");
+
+    String renewed = listIn(retry());
+
+    assertThat(renewed).isNotEqualTo(submitted);
+    assertThat(InputList.read(InputSource.ofFolder(folder), renewed)).isPresent();
+    assertThat(door.news()).contains("takes the change to main.k.");
+  }
+
+  @Test
+  void retryRefusesACorrectionThatTheCheckpointWouldUndo() throws Exception {
+    commit(Manifest.Kind.CHECKPOINT);
+    assertThat(listIn(retry())).isEqualTo(submitted);
+    Files.writeString(folder.resolve("main.k"), "second");
+
+    assertRefused("main.k", "its checkpoint", "submit a new job", "retry --keep-inputs front");
+  }
+
+  @Test
+  void finishedJobTakesACorrectionToItsPostRunAlone() throws Exception {
+    commit(Manifest.Kind.FINISHED);
+    Files.writeString(folder.resolve("post.py"), "second");
+    assertThat(listIn(retry())).isNotEqualTo(submitted);
+    Files.writeString(folder.resolve("main.k"), "second");
+
+    assertRefused("change to main.k,", "already finished");
+  }
+
+  @Test
+  void retryRefusesACorrectionToABatchScript() throws Exception {
+    Path script = Files.writeString(folder.resolve("job.lsf"), "first");
+    ObjectNode spec = door.job.withObject("/spec");
+    InputList list = new JobInputSpec(spec).listOfScript(script);
+    InputSource.ofFolder(folder).save(list);
+    spec.put("inputList", list.id()).remove("input");
+    assertThat(listIn(retry())).isEqualTo(list.id());
+    Files.writeString(script, "second");
+
+    assertRefused("job.lsf", "the script's text");
+  }
+
+  @Test
+  void resumeTakesAChangeOnlyOnceTheJobHasRestedForIt() throws Exception {
+    Files.writeString(folder.resolve("main.k"), "second");
+
+    assertThat(listIn(resume())).isEmpty();
+    assertThat(door.news()).contains("will rest", "main.k", "resume --accept-changes front");
+    door.job.withObject("/status").put("reason", "InputChanged");
+    assertThat(listIn(resume())).hasSize(64).isNotEqualTo(submitted);
+  }
+
+  @Test
+  void resumeRecordsAListThatWasDeleted() throws Exception {
+    Files.delete(folder.resolve(".nightgrid/inputs/" + submitted + ".json"));
+
+    assertThat(InputList.read(InputSource.ofFolder(folder), listIn(resume()))).isPresent();
+  }
+
+  private void commit(Manifest.Kind kind) throws Exception {
+    var journal = new Journal(door.storage.open(), 1, new Setup("build", 1, "type"));
+    journal.begin(true);
+    journal.commit(kind, new Dump("d3dump01", "cycle 5"), Snapshot.EMPTY, Duration.ZERO);
+  }
+
+  private void assertRefused(String... words) {
+    door.end();
+    assertThat(retry())
+        .isInstanceOfSatisfying(
+            PatchDecision.Refused.class, refusal -> assertThat(refusal.why()).contains(words));
+  }
+
+  private PatchDecision retry() {
+    return amend(true);
+  }
+
+  private PatchDecision resume() {
+    return amend(false);
+  }
+
+  private PatchDecision amend(boolean expectsChange) {
+    return new InputListRenewal(expectsChange, door.err())
+        .amend(new DynaJobView(door.job), Trees.object(), door.kubectl(), DryRunOption.Mode.NONE);
+  }
+
+  private static String listIn(PatchDecision verdict) {
+    return ((PatchDecision.Patch) verdict).spec().path("inputList").asText();
+  }
+}

@@ -1,0 +1,83 @@
+package io.nightgrid.cli.submit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.submit.draft.JobDraft;
+import io.nightgrid.cli.submit.options.JobInputOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckpointSupportCheckTest {
+  private static final SolverCatalog SOLVERS =
+      new SolverCatalog(
+          Map.of(
+              "lammps", Trees.read("{\"dialect\": \"Lammps\"}"),
+              "shell", Trees.read("{\"dialect\": \"Command\"}"),
+              "mesher", Trees.read("{\"dialect\": \"Custom\", \"custom\": {}}"),
+              "gromacs",
+                  Trees.read("{\"dialect\": \"Custom\", \"custom\": {\"checkpoint\": {}}}")));
+
+  private final List<String> notes = new ArrayList<>();
+
+  @TempDir Path folder;
+
+  @Test
+  void lammpsLineThatStandsInTheWayIsNamed() throws IOException {
+    JobDraft draft = draft("lammps", "units lj\nrun 100\nshell date\nrun 100\n");
+
+    check(draft);
+
+    assertThat(notes).singleElement().asString().contains("in.melt:3", "--run-time");
+    assertThat(draft.spec().at("/checkpoint/mode").asText()).isEqualTo("None");
+  }
+
+  @Test
+  void jobsThatCheckpointHearNothing() throws IOException {
+    JobDraft script = draft("shell", "");
+    script.spec().putObject("checkpoint").put("mode", "Self");
+
+    check(script);
+    check(draft("gromacs", ""));
+    check(draft("lammps", "units lj\nrun 100\n"));
+
+    assertThat(notes).isEmpty();
+  }
+
+  @Test
+  void scriptIsToldHowToSayThatItSavesItself() throws IOException {
+    check(draft("shell", ""));
+
+    assertThat(notes).singleElement().asString().contains("--checkpoint self", "dedicated hosts");
+  }
+
+  @Test
+  void whatTheSolverCannotDoIsRefused() throws IOException {
+    JobDraft self = draft("mesher", "");
+    self.spec().putObject("checkpoint").put("mode", "Self");
+    JobDraft restart = draft("gromacs", "");
+    restart.spec().putObject("restartFrom").put("jobName", "first");
+
+    assertThatThrownBy(() -> check(self)).hasMessageContaining("Solver mesher runs no script");
+    assertThatThrownBy(() -> check(restart)).hasMessageContaining("--restart-from needs");
+  }
+
+  private JobDraft draft(String solver, String text) throws IOException {
+    Path input = Files.writeString(folder.resolve("in.melt"), text);
+    var draft = new JobDraft(JobDraft.blank(), "melt", folder, input);
+    draft.spec().put("solverName", solver).put("input", "in.melt");
+    return draft;
+  }
+
+  private void check(JobDraft draft) {
+    var inputs = new InputListBuilder(new JobInputOptions(), SOLVERS, List.of(draft), notes::add);
+    new CheckpointSupportCheck(SOLVERS, inputs, notes::add).applyTo(draft);
+  }
+}
