@@ -3,14 +3,14 @@ package io.nightgrid.operator;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.core.lifecycle.Attempt;
-import io.nightgrid.core.lifecycle.Report;
-import io.nightgrid.core.model.Licenses;
-import io.nightgrid.core.model.Placement;
-import io.nightgrid.core.model.Slot;
-import io.nightgrid.core.model.Terms;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.site.LicenseSeats;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,8 +18,8 @@ import java.util.List;
 /** Resources as the API server returns them, with their defaults filled in. */
 public final class Samples {
   public static final Instant NOW = Instant.parse("2027-01-12T20:00:00.250Z");
-  public static final Placement PLACEMENT =
-      new Placement(
+  public static final GangPlacement PLACEMENT =
+      new GangPlacement(
           List.of(
               new GangOrder.Member("ws-1", "10.0.0.1", 8),
               new GangOrder.Member("ws-2", "10.0.0.2", 4)),
@@ -28,11 +28,11 @@ public final class Samples {
           23_000,
           NOW.plusSeconds(120),
           new StopDeadlines(NOW.plusSeconds(3000), NOW.plusSeconds(3600)),
-          new Terms(
+          new AttemptConstraints(
               "long",
               1.25,
-              new Licenses("lsdyna", 12),
-              new Slot(
+              new LicenseSeats("lsdyna", 12),
+              new CheckpointSlotSchedule(
                   3,
                   NOW,
                   NOW.plusSeconds(3000),
@@ -40,12 +40,12 @@ public final class Samples {
                   Duration.ofMinutes(10),
                   Duration.ofMinutes(90),
                   true),
-              Terms.Leave.RESERVATION,
+              AttemptConstraints.DepartureCause.RESERVATION,
               NOW.plusSeconds(9000),
               "uid",
               new GangOrder.PortRange(23_100, 23_999)));
-  public static final Attempt ATTEMPT =
-      new Attempt(2, PLACEMENT, NOW, null, null, null, Report.NONE);
+  public static final ActiveAttempt ATTEMPT =
+      new ActiveAttempt(2, PLACEMENT, NOW, null, null, null, ReportedProgress.NONE);
 
   public static final Namespace NAMESPACE =
       read(

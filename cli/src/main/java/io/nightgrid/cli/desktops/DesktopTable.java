@@ -8,9 +8,9 @@ import io.nightgrid.cli.inventory.SiteInventory;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
-import io.nightgrid.core.model.Words;
-import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -95,7 +95,7 @@ record DesktopTable(List<Row> rows) {
       return new Row(
           machine.name(),
           machine.pool(),
-          Words.of(state),
+          ApiValueFormat.of(state),
           !state.fit(),
           state == DesktopState.UNAVAILABLE ? machine.unavailableReason() : "",
           machine.cores(),

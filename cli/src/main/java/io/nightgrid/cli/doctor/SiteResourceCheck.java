@@ -1,7 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.core.model.Grant;
+import io.nightgrid.scheduler.model.site.RunAsGrant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,15 +72,15 @@ final class SiteResourceCheck {
       String name = InspectedCluster.name(namespace);
       Map<String, String> annotations =
           InspectedCluster.texts(namespace.at("/metadata/annotations"));
-      Grant grant = Grant.of(annotations);
+      RunAsGrant grant = RunAsGrant.of(annotations);
       boolean meant =
           withJobs.contains(name)
-              || annotations.containsKey(Grant.USERS)
-              || annotations.containsKey(Grant.GROUPS);
+              || annotations.containsKey(RunAsGrant.USERS)
+              || annotations.containsKey(RunAsGrant.GROUPS);
       any |= meant;
       if (meant
-          && (grant.users().equals(Grant.NONE.users())
-              || grant.groups().equals(Grant.NONE.groups()))) {
+          && (grant.users().equals(RunAsGrant.NONE.users())
+              || grant.groups().equals(RunAsGrant.NONE.groups()))) {
         findings.add(ungranted(name, grant));
       }
     }
@@ -92,7 +92,7 @@ final class SiteResourceCheck {
                 .withCommand(annotate("NAME")));
   }
 
-  private static DoctorFinding ungranted(String namespace, Grant grant) {
+  private static DoctorFinding ungranted(String namespace, RunAsGrant grant) {
     String cause =
         grant.problem() == null
             ? "lacks a grant of users or of groups, so its jobs wait."
@@ -104,6 +104,6 @@ final class SiteResourceCheck {
 
   private static String annotate(String namespace) {
     return "annotate namespace %s --overwrite %s=FIRST-LAST %s=ID"
-        .formatted(namespace, Grant.USERS, Grant.GROUPS);
+        .formatted(namespace, RunAsGrant.USERS, RunAsGrant.GROUPS);
   }
 }

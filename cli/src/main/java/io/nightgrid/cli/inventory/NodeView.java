@@ -1,11 +1,11 @@
 package io.nightgrid.cli.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.core.scheduling.Cordons;
-import io.nightgrid.core.scheduling.DesktopState;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.site.CordonMarker;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,7 +54,7 @@ public record NodeView(JsonNode json) {
 
   /** Returns a desktop's state as its Node shows it, which may trail the operator's view. */
   public DesktopState state(boolean poolIsLending, boolean hasJob) {
-    if (cordoned() && labels().has(Cordons.MARK)) {
+    if (cordoned() && labels().has(CordonMarker.LABEL)) {
       return DesktopState.CORDONED;
     }
     if (!ready()) {

@@ -2,10 +2,10 @@ package io.nightgrid.cli.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.batch.JobQueueMapper;
-import io.nightgrid.core.model.QueueChoice;
-import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.core.model.WaitReason;
-import io.nightgrid.core.model.Words;
+import io.nightgrid.scheduler.model.job.QueueChoice;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,7 +44,9 @@ public record UnfinishedJob(JsonNode json) {
     return waiting()
         && !reason.equals("SweepFull")
         && !reason.equals("AwaitingDump")
-        && Words.parse(WaitReason.class, reason).filter(WaitReason::needsAPerson).isEmpty();
+        && ApiValueFormat.parse(WaitReason.class, reason)
+            .filter(WaitReason::needsIntervention)
+            .isEmpty();
   }
 
   /** Returns when it was submitted or, if it has run, when it last left its hosts. */

@@ -8,7 +8,7 @@ import io.nightgrid.cli.inventory.SiteInventory;
 import io.nightgrid.cli.inventory.UnfinishedJob;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -6,8 +6,8 @@ import io.nightgrid.cli.terminal.AgeFormatter;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
-import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.core.model.Words;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -105,8 +105,8 @@ record QueueTable(List<Row> rows, Instant now) {
           queue.priority(),
           state,
           queue.closesAt() == null ? null : queue.closesAt().toString(),
-          queue.maxCpuTime() == null ? null : Words.of(queue.maxCpuTime()),
-          queue.maxRunTime() == null ? null : Words.of(queue.maxRunTime()),
+          queue.maxCpuTime() == null ? null : ApiValueFormat.of(queue.maxCpuTime()),
+          queue.maxRunTime() == null ? null : ApiValueFormat.of(queue.maxRunTime()),
           queue.maxRunningJobs(),
           running.size(),
           running.stream().mapToInt(UnfinishedJob::ranks).sum(),

@@ -1,10 +1,10 @@
 package io.nightgrid.cli.report;
 
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.core.usage.Heading;
-import io.nightgrid.core.usage.Sheet;
-import io.nightgrid.core.usage.Statement;
-import io.nightgrid.core.usage.Tally;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.UsageKey;
+import io.nightgrid.scheduler.usage.UsageSummary;
+import io.nightgrid.scheduler.usage.UsageTotals;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -76,8 +76,8 @@ final class HtmlPanelBuilder {
     ReportPeriod period = ledger.period();
     List<LocalDate> days = period.first().datesUntil(period.last().plusDays(1)).toList();
     long most =
-        new Statement(ledger.sheets())
-            .byDay().values().stream().mapToLong(Tally::coreSeconds).max().orElse(0);
+        new UsageSummary(ledger.sheets())
+            .byDay().values().stream().mapToLong(UsageTotals::coreSeconds).max().orElse(0);
     if (days.size() < FEWEST_DAYS_CHARTED || days.size() > MOST_DAYS_CHARTED || most == 0) {
       return List.of();
     }
@@ -89,9 +89,10 @@ final class HtmlPanelBuilder {
   }
 
   private static Column column(UsageLedgerExcerpt ledger, LocalDate day, BigDecimal top) {
-    List<Sheet> sheets = ledger.sheets().stream().filter(each -> each.day().equals(day)).toList();
-    var statement = new Statement(sheets);
-    long seconds = statement.by(Heading::pool).getOrDefault("", Tally.NONE).coreSeconds();
+    List<DailyUsageSheet> sheets =
+        ledger.sheets().stream().filter(each -> each.day().equals(day)).toList();
+    var statement = new UsageSummary(sheets);
+    long seconds = statement.by(UsageKey::pool).getOrDefault("", UsageTotals.NONE).coreSeconds();
     BigDecimal dedicated = UsageReport.hours(seconds);
     BigDecimal desktops = UsageReport.hours(statement.total().coreSeconds() - seconds);
     return new Column(

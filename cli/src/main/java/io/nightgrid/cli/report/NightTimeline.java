@@ -2,8 +2,8 @@ package io.nightgrid.cli.report;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.core.usage.Run;
-import io.nightgrid.core.usage.Sheet;
+import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -26,7 +26,10 @@ record NightTimeline(
 
   /** Returns the parts of the runs and openings that lie in the night after that day. */
   static NightTimeline after(
-      LocalDate day, ZoneId zone, List<Run> runs, List<Sheet.Opening> openings) {
+      LocalDate day,
+      ZoneId zone,
+      List<AttemptUsageInterval> runs,
+      List<DailyUsageSheet.Opening> openings) {
     long begins = noon(day, zone);
     long ends = noon(day.plusDays(1), zone);
     var names = new LinkedHashMap<String, Integer>();
@@ -75,11 +78,11 @@ record NightTimeline(
       List<Integer> hosts,
       List<Long> checkpoints) {
 
-    static Bar of(Run run, long begins, long ends, Map<String, Integer> names) {
-      Run.Gang gang = run.gang();
+    static Bar of(AttemptUsageInterval run, long begins, long ends, Map<String, Integer> names) {
+      AttemptUsageInterval.Gang gang = run.gang();
       long from = Math.max(run.from(), begins);
       long to = Math.min(run.to(), ends);
-      Run.End end = run.to() <= ends ? run.end() : null;
+      AttemptUsageInterval.End end = run.to() <= ends ? run.end() : null;
       var steps = new ArrayList<Long>();
       long last = from;
       for (long at : run.checkpoints()) {

@@ -1,8 +1,8 @@
 package io.nightgrid.cli.report;
 
-import io.nightgrid.core.usage.Run;
-import io.nightgrid.core.usage.Sheet;
-import io.nightgrid.core.usage.Statement;
+import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.UsageSummary;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,13 +18,13 @@ final class NightTimelineBuilder {
 
   /** Returns each night in which anything ran, by the day on which it begins. */
   static SortedMap<LocalDate, NightTimeline> of(UsageLedgerExcerpt ledger) {
-    var whole = new LinkedHashMap<String, Run>();
+    var whole = new LinkedHashMap<String, AttemptUsageInterval>();
     ledger.sheets().stream()
         .flatMap(sheet -> sheet.runs().stream())
-        .sorted(Comparator.comparingLong(Run::from))
+        .sorted(Comparator.comparingLong(AttemptUsageInterval::from))
         .forEach(run -> whole.merge(run.gang().id(), run, NightTimelineBuilder::joined));
-    List<Run> runs = List.copyOf(whole.values());
-    List<Sheet.Opening> openings =
+    List<AttemptUsageInterval> runs = List.copyOf(whole.values());
+    List<DailyUsageSheet.Opening> openings =
         ledger.sheets().stream().flatMap(sheet -> sheet.openings().stream()).toList();
 
     var nights = new TreeMap<LocalDate, NightTimeline>();
@@ -39,17 +39,18 @@ final class NightTimelineBuilder {
   /** Returns how many days have totals that their timelines no longer cover. */
   static long incompleteDays(UsageLedgerExcerpt ledger) {
     Map<LocalDate, Long> drawn = new TreeMap<>();
-    for (Sheet sheet : ledger.sheets()) {
+    for (DailyUsageSheet sheet : ledger.sheets()) {
       sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.tally().coreSeconds(), Long::sum));
     }
-    return new Statement(ledger.sheets())
+    return new UsageSummary(ledger.sheets())
         .byDay().entrySet().stream()
             .filter(day -> drawn.getOrDefault(day.getKey(), 0L) < day.getValue().coreSeconds())
             .count();
   }
 
-  private static Run joined(Run first, Run second) {
-    return new Run(
+  private static AttemptUsageInterval joined(
+      AttemptUsageInterval first, AttemptUsageInterval second) {
+    return new AttemptUsageInterval(
         first.gang(),
         first.from(),
         second.to(),

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.core.usage.Book;
-import io.nightgrid.core.usage.Sheet;
-import io.nightgrid.core.usage.Shelf;
 import io.nightgrid.protocol.wire.CompressedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UsageRecordNaming;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -20,35 +20,38 @@ import java.util.List;
  *
  * @param asOf when the operator last stored it
  */
-record UsageLedgerExcerpt(ReportPeriod period, ZoneId zone, Instant asOf, List<Sheet> sheets) {
+record UsageLedgerExcerpt(
+    ReportPeriod period, ZoneId zone, Instant asOf, List<DailyUsageSheet> sheets) {
   private static final String KIND = "usagerecords.nightgrid.io";
 
   static UsageLedgerExcerpt read(
       Kubectl kubectl, ReportPeriod.Request days, boolean withTimelines, Instant now) {
-    JsonNode current = kubectl.json("", "get", KIND, Shelf.BOOK, "--ignore-not-found");
+    JsonNode current =
+        kubectl.json("", "get", KIND, UsageRecordNaming.OPEN_LEDGER, "--ignore-not-found");
     if (current.isMissingNode()) {
       throw new CommandException(
           ExitCode.UNAVAILABLE,
           "There is no UsageRecord %s, which the operator writes when it starts. See that the operator runs."
-              .formatted(Shelf.BOOK));
+              .formatted(UsageRecordNaming.OPEN_LEDGER));
     }
     // The book comes first: it says which of the sheets that are read after it are its own.
-    Book book = unpack(current, Book::parse);
+    OpenUsageLedger book = unpack(current, OpenUsageLedger::parse);
     ReportPeriod period = days.on(LocalDate.ofInstant(now, book.zone()));
-    String selector = Shelf.between(period.first(), period.last(), withTimelines);
-    var stored = new ArrayList<Sheet>();
+    String selector = UsageRecordNaming.between(period.first(), period.last(), withTimelines);
+    var stored = new ArrayList<DailyUsageSheet>();
     for (JsonNode record : kubectl.json("", "get", KIND, "--selector=" + selector).path("items")) {
-      stored.add(unpack(record, Sheet::parse));
+      stored.add(unpack(record, DailyUsageSheet::parse));
     }
     return of(book, stored, period);
   }
 
-  static UsageLedgerExcerpt of(Book book, List<Sheet> stored, ReportPeriod period) {
+  static UsageLedgerExcerpt of(
+      OpenUsageLedger book, List<DailyUsageSheet> stored, ReportPeriod period) {
     return new UsageLedgerExcerpt(
         period,
         book.zone(),
         Instant.ofEpochSecond(book.through()),
-        book.with(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
+        book.allSheets(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
   }
 
   private static <T> T unpack(JsonNode record, Parser<T> parser) {

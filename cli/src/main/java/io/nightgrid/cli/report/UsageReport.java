@@ -1,10 +1,10 @@
 package io.nightgrid.cli.report;
 
-import io.nightgrid.core.model.Words;
-import io.nightgrid.core.scheduling.DesktopState;
-import io.nightgrid.core.usage.Heading;
-import io.nightgrid.core.usage.Statement;
-import io.nightgrid.core.usage.Tally;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.usage.UsageKey;
+import io.nightgrid.scheduler.usage.UsageSummary;
+import io.nightgrid.scheduler.usage.UsageTotals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneOffset;
@@ -30,17 +30,17 @@ record UsageReport(
   static final String DEDICATED = "(dedicated)";
 
   static UsageReport of(UsageLedgerExcerpt ledger) {
-    var statement = new Statement(ledger.sheets());
+    var statement = new UsageSummary(ledger.sheets());
     return new UsageReport(
         ledger.period().first().toString(),
         ledger.period().last().toString(),
         ledger.zone().equals(ZoneOffset.UTC) ? "UTC" : ledger.zone().getId(),
         ledger.asOf().toString(),
         GroupUsage.of("total", statement.total()),
-        ranked(statement.by(Heading::team), ""),
-        ranked(statement.by(Heading::queue), "(none)"),
-        ranked(statement.by(Heading::pool), DEDICATED),
-        ranked(statement.by(Heading::vo), "(local)"),
+        ranked(statement.by(UsageKey::team), ""),
+        ranked(statement.by(UsageKey::queue), "(none)"),
+        ranked(statement.by(UsageKey::pool), DEDICATED),
+        ranked(statement.by(UsageKey::vo), "(local)"),
         statement.byDay().entrySet().stream()
             .map(day -> GroupUsage.of(day.getKey().toString(), day.getValue()))
             .toList(),
@@ -66,7 +66,7 @@ record UsageReport(
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  private static List<GroupUsage> ranked(Map<String, Tally> tallies, String nameOfNone) {
+  private static List<GroupUsage> ranked(Map<String, UsageTotals> tallies, String nameOfNone) {
     return tallies.entrySet().stream()
         .map(
             each ->
@@ -95,7 +95,7 @@ record UsageReport(
       BigDecimal lostCoreHours,
       long attempts,
       long ownerReturns) {
-    static GroupUsage of(String name, Tally tally) {
+    static GroupUsage of(String name, UsageTotals tally) {
       return new GroupUsage(
           name,
           hours(tally.coreSeconds()),
@@ -107,7 +107,7 @@ record UsageReport(
 
   /** The attempts that ended for one reason. */
   record EndReasonUsage(String reason, long attempts, BigDecimal lostCoreHours) {
-    static EndReasonUsage of(String reason, Tally tally) {
+    static EndReasonUsage of(String reason, UsageTotals tally) {
       return new EndReasonUsage(reason, tally.attempts(), hours(tally.lostCoreSeconds()));
     }
   }
@@ -119,7 +119,8 @@ record UsageReport(
    */
   record DesktopStateTime(String pool, String state, boolean excluded, BigDecimal desktopHours) {
     static DesktopStateTime of(String pool, String state, long seconds) {
-      boolean fit = Words.parse(DesktopState.class, state).filter(DesktopState::fit).isPresent();
+      boolean fit =
+          ApiValueFormat.parse(DesktopState.class, state).filter(DesktopState::fit).isPresent();
       return new DesktopStateTime(pool, state, !fit, hours(seconds));
     }
   }

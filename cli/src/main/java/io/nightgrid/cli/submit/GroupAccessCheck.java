@@ -5,8 +5,8 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
-import io.nightgrid.core.model.Grant;
 import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.scheduler.model.site.RunAsGrant;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,11 +27,11 @@ final class GroupAccessCheck {
   private static final int ENTER = 1;
 
   private final String namespace;
-  private final Grant grant;
+  private final RunAsGrant grant;
   private final Set<Path> entered = new HashSet<>();
   private final Set<Path> read = new HashSet<>();
 
-  GroupAccessCheck(String namespace, Grant grant) {
+  GroupAccessCheck(String namespace, RunAsGrant grant) {
     this.namespace = namespace;
     this.grant = grant;
   }
@@ -49,7 +49,7 @@ final class GroupAccessCheck {
     found
         .at("/metadata/annotations")
         .forEachEntry((key, value) -> annotations.put(key, value.asText()));
-    return Optional.of(new GroupAccessCheck(namespace, Grant.of(annotations)));
+    return Optional.of(new GroupAccessCheck(namespace, RunAsGrant.of(annotations)));
   }
 
   void check(JsonNode runAs, Path folder, InputList list) {
@@ -95,7 +95,7 @@ final class GroupAccessCheck {
           ("The job needs the group %s (%d) to use %s, and namespace %s is not granted that group."
                   + " Ask an administrator to add %d to the namespace's annotation %s, or move the"
                   + " job's files.")
-              .formatted(file.get("group"), group, path, namespace, group, Grant.GROUPS));
+              .formatted(file.get("group"), group, path, namespace, group, RunAsGrant.GROUPS));
     }
   }
 

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import io.nightgrid.core.calendar.InvalidWindowException;
-import io.nightgrid.core.calendar.WindowReader;
-import io.nightgrid.core.calendar.WindowText;
+import io.nightgrid.scheduler.calendar.InvalidWindowException;
+import io.nightgrid.scheduler.calendar.RawWindowSpec;
+import io.nightgrid.scheduler.calendar.WindowSpecParser;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,8 @@ final class TimeWindowFileReader {
     Object spec = Objects.requireNonNullElse(window.get("spec"), Map.of());
     try {
       return new TimeWindowPreview(
-          name(window), WindowReader.read(new ObjectMapper().convertValue(spec, WindowText.class)));
+          name(window),
+          WindowSpecParser.parse(new ObjectMapper().convertValue(spec, RawWindowSpec.class)));
     } catch (InvalidWindowException e) {
       throw ManifestFileReader.refused(file, lead + e.getMessage());
     } catch (IllegalArgumentException e) {

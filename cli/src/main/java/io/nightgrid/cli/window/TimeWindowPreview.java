@@ -3,8 +3,8 @@ package io.nightgrid.cli.window;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.core.calendar.Schedule;
-import io.nightgrid.core.calendar.Upcoming;
+import io.nightgrid.scheduler.calendar.UpcomingWindowSpan;
+import io.nightgrid.scheduler.calendar.WindowSchedule;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -21,7 +21,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A TimeWindow that has been read. */
-record TimeWindowPreview(String name, Schedule schedule) {
+record TimeWindowPreview(String name, WindowSchedule schedule) {
   private static final DateTimeFormatter INSTANT =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
@@ -36,7 +36,7 @@ record TimeWindowPreview(String name, Schedule schedule) {
   static void show(
       TimeWindowPreview window, @Nullable String from, int count, OutputOption output) {
     Instant start = from == null ? Instant.now() : window.instant(from);
-    List<Upcoming> spans = Upcoming.of(window.schedule(), start, count);
+    List<UpcomingWindowSpan> spans = UpcomingWindowSpan.of(window.schedule(), start, count);
     output.print(
         spans.stream().map(span -> new Entry(text(span.opens()), text(span.closes()))).toList(),
         terminal -> new WeekChartPrinter(window, terminal).print(start, spans));

@@ -1,9 +1,9 @@
 package io.nightgrid.cli.window;
 
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.core.calendar.Spans;
-import io.nightgrid.core.calendar.Upcoming;
 import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.scheduler.calendar.UpcomingWindowSpan;
+import io.nightgrid.scheduler.calendar.WindowSpanCalculator;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -34,7 +34,7 @@ final class WeekChartPrinter {
     this.terminal = terminal;
   }
 
-  void print(Instant from, List<Upcoming> next) {
+  void print(Instant from, List<UpcomingWindowSpan> next) {
     terminal.line("TimeWindow %s, in %s".formatted(window.name(), zone));
     terminal.line("");
     terminal.line(" ".repeat(16) + "00    03    06    09    12    15    18    21      Open");
@@ -44,13 +44,15 @@ final class WeekChartPrinter {
     terminal.line("# open   + partly open   . closed   (blank: skipped by the clocks)");
     terminal.line("");
     next.forEach(span -> terminal.line(describe(span)));
-    if (Upcoming.of(window.schedule(), from, 1).isEmpty()) {
-      terminal.line("It doesn't open in the next %d years.".formatted(Upcoming.YEARS_AHEAD));
+    if (UpcomingWindowSpan.of(window.schedule(), from, 1).isEmpty()) {
+      terminal.line(
+          "It doesn't open in the next %d years.".formatted(UpcomingWindowSpan.YEARS_AHEAD));
     }
   }
 
   private String row(LocalDate day) {
-    List<WindowSpan> spans = Spans.between(window.schedule(), day.minusDays(1), day.plusDays(2));
+    List<WindowSpan> spans =
+        WindowSpanCalculator.between(window.schedule(), day.minusDays(1), day.plusDays(2));
     var cells = new StringBuilder();
     Duration total = Duration.ZERO;
     for (int cell = 0; cell < CELLS; cell++) {
@@ -85,7 +87,7 @@ final class WeekChartPrinter {
     return open.equals(whole) ? '#' : '+';
   }
 
-  private String describe(Upcoming span) {
+  private String describe(UpcomingWindowSpan span) {
     Instant opens = span.opens();
     Instant closes = span.closes();
     if (opens == null) {

@@ -1,9 +1,9 @@
 package io.nightgrid.cli.report;
 
-import io.nightgrid.core.usage.Book;
-import io.nightgrid.core.usage.Heading;
-import io.nightgrid.core.usage.Run;
-import io.nightgrid.core.usage.Sheet;
+import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UsageKey;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -25,8 +25,8 @@ final class SimulatedMonth {
       List.of("crash", "safety", "body", "chassis", "battery", "seats", "grid", "nvh", "doors");
 
   private final Random random = new Random(2027);
-  private final List<Run> runs = new ArrayList<>();
-  private final List<Sheet> days = new ArrayList<>();
+  private final List<AttemptUsageInterval> runs = new ArrayList<>();
+  private final List<DailyUsageSheet> days = new ArrayList<>();
 
   static UsageLedgerExcerpt ledger() {
     var month = new SimulatedMonth();
@@ -36,7 +36,8 @@ final class SimulatedMonth {
     for (int lane = 0; lane < 80; lane++) {
       month.fill(List.of("hpc-%02d".formatted(lane / 4)), "", at(first.minusDays(1), 0), ends);
     }
-    var book = new Book(1, ZONE, ends, ends, 1, month.runs, Map.of(), month.days, List.of());
+    var book =
+        new OpenUsageLedger(1, ZONE, ends, ends, 1, month.runs, Map.of(), month.days, List.of());
     return UsageLedgerExcerpt.of(book, List.of(), ReportPeriod.of(MONTH));
   }
 
@@ -60,9 +61,10 @@ final class SimulatedMonth {
         states.merge("Idle", 3 * (closes - opens - late - busy), Long::sum);
       }
     }
-    List<Sheet.Opening> open = List.of(new Sheet.Opening(opens, closes));
+    List<DailyUsageSheet.Opening> open = List.of(new DailyUsageSheet.Opening(opens, closes));
     days.add(
-        new Sheet(1, 0, Sheet.Kind.TOTALS, day, List.of(), Map.of(), seconds, open, List.of()));
+        new DailyUsageSheet(
+            1, 0, DailyUsageSheet.Kind.TOTALS, day, List.of(), Map.of(), seconds, open, List.of()));
   }
 
   /** Runs one job after another on the hosts, and returns for how long. */
@@ -77,20 +79,20 @@ final class SimulatedMonth {
       String reason = to < wanted ? "WindowClosed" : owner ? "OwnerReturned" : "Finished";
       String team = TEAMS.get(skewed(TEAMS.size()));
       var heading =
-          new Heading(
+          new UsageKey(
               team,
               to - from > 8 * HOUR ? "long" : "short",
               pool,
               team.equals("grid") ? "atlas" : "");
       String job = "%s-v%03d".formatted(team, random.nextInt(1000));
       runs.add(
-          new Run(
-              new Run.Gang("id-" + runs.size(), job, 1, heading, 12, hosts),
+          new AttemptUsageInterval(
+              new AttemptUsageInterval.Gang("id-" + runs.size(), job, 1, heading, 12, hosts),
               from,
               to,
               to < wanted ? to : to - (to - from) % 1200,
               saves.stream().skip(1).toList(),
-              new Run.End(reason, hosts.get(0))));
+              new AttemptUsageInterval.End(reason, hosts.get(0))));
       busy += to - from;
       from = to + (owner ? 2 * HOUR : 90);
     }

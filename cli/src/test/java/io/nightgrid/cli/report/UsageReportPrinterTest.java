@@ -8,11 +8,11 @@ import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import io.nightgrid.cli.report.ReportCommand.Format;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.core.usage.Book;
-import io.nightgrid.core.usage.Heading;
-import io.nightgrid.core.usage.Run;
-import io.nightgrid.core.usage.Sheet;
 import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UsageKey;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -97,8 +97,10 @@ class UsageReportPrinterTest {
   @Test
   void pageSaysWhenTimelinesHaveExpired() {
     UsageLedgerExcerpt whole = ledger("crash");
-    List<Sheet> totals =
-        whole.sheets().stream().filter(sheet -> sheet.kind() == Sheet.Kind.TOTALS).toList();
+    List<DailyUsageSheet> totals =
+        whole.sheets().stream()
+            .filter(sheet -> sheet.kind() == DailyUsageSheet.Kind.TOTALS)
+            .toList();
 
     assertThat(print(whole, Format.HTML)).doesNotContain("no longer kept");
     assertThat(print(new UsageLedgerExcerpt(MARCH, DETROIT, whole.asOf(), totals), Format.HTML))
@@ -117,7 +119,9 @@ class UsageReportPrinterTest {
 
   @Test
   void damagedRecordIsNamed() {
-    String book = CompressedJson.compress(Book.begun(Instant.ofEpochSecond(EVENING), DETROIT));
+    String book =
+        CompressedJson.compress(
+            OpenUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT));
     Kubectl kubectl =
         (input, verb, arguments) ->
             List.of(arguments).contains("current")
@@ -142,30 +146,39 @@ class UsageReportPrinterTest {
 
   /** Eight hours on twelve cores that an owner ends, and a grid job. All is called {@code name}. */
   private static UsageLedgerExcerpt ledger(String name) {
-    var crash = new Heading(name, name, name, "");
+    var crash = new UsageKey(name, name, name, "");
     long saved = EVENING + 15 * HOUR / 2;
     var overnight =
-        new Run(
-            new Run.Gang("a/1", name, 1, crash, 12, List.of(name, "ws-2")),
+        new AttemptUsageInterval(
+            new AttemptUsageInterval.Gang("a/1", name, 1, crash, 12, List.of(name, "ws-2")),
             EVENING,
             EVENING + 8 * HOUR,
             saved,
             List.of(EVENING + HOUR, saved),
-            new Run.End("OwnerReturned", "ws-2"));
+            new AttemptUsageInterval.End("OwnerReturned", "ws-2"));
     var grid =
-        new Run(
-            new Run.Gang("b/1", "b", 1, new Heading("grid", "", "", "atlas"), 4, List.of("big")),
+        new AttemptUsageInterval(
+            new AttemptUsageInterval.Gang(
+                "b/1", "b", 1, new UsageKey("grid", "", "", "atlas"), 4, List.of("big")),
             EVENING + HOUR,
             EVENING + 3 * HOUR,
             EVENING + HOUR,
             List.of(),
-            new Run.End("Finished", null));
+            new AttemptUsageInterval.End("Finished", null));
     var desktops = Map.of(name, Map.of("Busy", 24 * HOUR, "LowDisk", 8 * HOUR));
     var census =
-        new Sheet(
-            1, 0, Sheet.Kind.TOTALS, DAY, List.of(), Map.of(), desktops, List.of(), List.of());
+        new DailyUsageSheet(
+            1,
+            0,
+            DailyUsageSheet.Kind.TOTALS,
+            DAY,
+            List.of(),
+            Map.of(),
+            desktops,
+            List.of(),
+            List.of());
     var book =
-        new Book(
+        new OpenUsageLedger(
             1, DETROIT, saved, saved, 1, List.of(overnight, grid), Map.of(), List.of(), List.of());
     return UsageLedgerExcerpt.of(book, List.of(census), MARCH);
   }

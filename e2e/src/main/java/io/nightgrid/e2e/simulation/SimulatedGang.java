@@ -2,13 +2,13 @@ package io.nightgrid.e2e.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.core.lifecycle.Attempt;
-import io.nightgrid.core.lifecycle.GangPod;
-import io.nightgrid.core.model.Placement;
-import io.nightgrid.core.model.Slot;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.scheduler.lifecycle.ObservedGangPod;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.GangPlacement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +28,8 @@ final class SimulatedGang {
 
   private final SimulatedJob job;
   private final int attempt;
-  private final Placement placement;
-  private final Slot slot;
+  private final GangPlacement placement;
+  private final CheckpointSlotSchedule slot;
   private final SimulatedCheckpointStore store;
   private final Instant formedAt;
 
@@ -43,7 +43,8 @@ final class SimulatedGang {
   private final Map<String, EvictionReason> evictions = new HashMap<>();
   private final Set<String> silent = new HashSet<>();
 
-  SimulatedGang(SimulatedJob job, Attempt attempt, SimulatedCheckpointStore store, Instant now) {
+  SimulatedGang(
+      SimulatedJob job, ActiveAttempt attempt, SimulatedCheckpointStore store, Instant now) {
     this.job = job;
     this.attempt = attempt.number();
     this.placement = attempt.placement();
@@ -51,7 +52,7 @@ final class SimulatedGang {
     this.store = store;
     this.formedAt = now.plus(FORMING);
     this.solvedSeconds = job.savedSeconds();
-    this.nextSlotStart = slot.turnFrom(formedAt);
+    this.nextSlotStart = slot.slotAtOrAfter(formedAt);
   }
 
   /** Lets one tick pass, and returns whether the operator would hear of anything new. */
@@ -95,16 +96,17 @@ final class SimulatedGang {
     }
   }
 
-  List<GangPod> pods() {
-    var pods = new ArrayList<GangPod>();
+  List<ObservedGangPod> pods() {
+    var pods = new ArrayList<ObservedGangPod>();
     for (String host : placement.hosts()) {
-      GangPod.Stage phase = stage == Stage.FORMING ? GangPod.Stage.PENDING : GangPod.Stage.RUNNING;
+      ObservedGangPod.Phase phase =
+          stage == Stage.FORMING ? ObservedGangPod.Phase.PENDING : ObservedGangPod.Phase.RUNNING;
       if (stage == Stage.ENDED && !silent.contains(host)) {
-        phase = outcome == null ? GangPod.Stage.FAILED : GangPod.Stage.SUCCEEDED;
+        phase = outcome == null ? ObservedGangPod.Phase.FAILED : ObservedGangPod.Phase.SUCCEEDED;
       }
-      var identity = new GangPod.Seat(host, attempt, pods.size(), host);
+      var identity = new ObservedGangPod.Identity(host, attempt, pods.size(), host);
       pods.add(
-          new GangPod(
+          new ObservedGangPod(
               identity,
               phase,
               !killAt.equals(Instant.MAX),
@@ -133,7 +135,7 @@ final class SimulatedGang {
       solvedSeconds -= DUMP_SECONDS;
       dumpedSeconds = solvedSeconds;
       copy = store.begin(now, true);
-      nextSlotStart = slot.turnFrom(now.plusSeconds(1));
+      nextSlotStart = slot.slotAtOrAfter(now.plusSeconds(1));
     }
   }
 
@@ -146,7 +148,7 @@ final class SimulatedGang {
     copy = null;
     if (stage == Stage.RESTORING) {
       stage = Stage.SOLVING;
-      nextSlotStart = slot.turnFrom(now);
+      nextSlotStart = slot.slotAtOrAfter(now);
       return false;
     }
     CheckpointReport report = job.commit(dumpedSeconds, attempt, placement, took, now);

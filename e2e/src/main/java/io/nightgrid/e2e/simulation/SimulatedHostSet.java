@@ -2,9 +2,9 @@ package io.nightgrid.e2e.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.Resources;
-import io.nightgrid.core.scheduling.Plan;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -20,7 +20,7 @@ import java.util.SplittableRandom;
 
 /** The hosts, with owners who come and go and power supplies that fail. */
 final class SimulatedHostSet {
-  private final Map<String, Host> hosts = new LinkedHashMap<>();
+  private final Map<String, SchedulableHost> hosts = new LinkedHashMap<>();
   private final Map<String, Integer> owners = new HashMap<>();
   private final Map<String, Instant> deadSince = new HashMap<>();
   private final Set<String> lost = new HashSet<>();
@@ -30,10 +30,14 @@ final class SimulatedHostSet {
 
   SimulatedHostSet(int desktops, int dedicated, int nights) {
     for (int number = 0; number < dedicated; number++) {
-      add("hpc-" + number, Host.Role.DEDICATED, "rack", 24);
+      add("hpc-" + number, SchedulableHost.Role.DEDICATED, "rack", 24);
     }
     for (int number = 0; number < desktops; number++) {
-      add("ws-" + number, Host.Role.DESKTOP, "desk-" + number % 3, SiteSimulation.DESKTOP_CORES);
+      add(
+          "ws-" + number,
+          SchedulableHost.Role.DESKTOP,
+          "desk-" + number % 3,
+          SiteSimulation.DESKTOP_CORES);
     }
     idleDesktops = desktops;
     for (int night = 0; night < nights; night++) {
@@ -42,7 +46,7 @@ final class SimulatedHostSet {
     }
   }
 
-  List<Host> all() {
+  List<SchedulableHost> all() {
     return List.copyOf(hosts.values());
   }
 
@@ -72,10 +76,10 @@ final class SimulatedHostSet {
       idleDesktops -= idleCount(name);
       event.change().run();
       idleDesktops += idleCount(name);
-      Host host = requireNonNull(hosts.get(name));
+      SchedulableHost host = requireNonNull(hosts.get(name));
       hosts.put(
           name,
-          new Host(
+          new SchedulableHost(
               name,
               host.role(),
               host.labels(),
@@ -89,11 +93,11 @@ final class SimulatedHostSet {
   }
 
   /** Cordons and uncordons, and returns whether any Node had to change. */
-  boolean applyPlan(Plan plan) {
+  boolean applyPlan(SchedulingPlan plan) {
     boolean changed = false;
-    for (Map.Entry<String, Plan.Desktop> entry : plan.desktops().entrySet()) {
-      Host host = requireNonNull(hosts.get(entry.getKey()));
-      Plan.Desktop wanted = entry.getValue();
+    for (Map.Entry<String, SchedulingPlan.Desktop> entry : plan.desktops().entrySet()) {
+      SchedulableHost host = requireNonNull(hosts.get(entry.getKey()));
+      SchedulingPlan.Desktop wanted = entry.getValue();
       if (host.cordoned() == wanted.state().open()
           || !Objects.equals(host.policy(), wanted.policy())) {
         hosts.put(host.name(), ReferenceSite.withPlanApplied(host, wanted));
@@ -104,14 +108,14 @@ final class SimulatedHostSet {
   }
 
   private int idleCount(String name) {
-    return requireNonNull(hosts.get(name)).role() == Host.Role.DESKTOP
+    return requireNonNull(hosts.get(name)).role() == SchedulableHost.Role.DESKTOP
             && !isOwnerPresent(name)
             && !isDead(name)
         ? 1
         : 0;
   }
 
-  private void planNight(Host host, Instant opens, Instant closes) {
+  private void planNight(SchedulableHost host, Instant opens, Instant closes) {
     String name = host.name();
     if (random.nextDouble() < 0.002) {
       Instant at = randomInstant(opens, closes);
@@ -127,7 +131,7 @@ final class SimulatedHostSet {
                 lost.remove(name);
               }));
     }
-    if (host.role() == Host.Role.DESKTOP) {
+    if (host.role() == SchedulableHost.Role.DESKTOP) {
       planOwnerVisit(
           name,
           0.10,
@@ -155,14 +159,17 @@ final class SimulatedHostSet {
     return from.plusSeconds(random.nextLong(Duration.between(from, to).toSeconds()));
   }
 
-  private void add(String name, Host.Role role, String type, int cores) {
+  private void add(String name, SchedulableHost.Role role, String type, int cores) {
     var machine =
-        new Host.Machine(
+        new SchedulableHost.Machine(
             type,
             1,
-            new Resources(cores, 4L * cores * ReferenceSite.GIB, 100 * ReferenceSite.GIB),
+            new HostResources(cores, 4L * cores * ReferenceSite.GIB, 100 * ReferenceSite.GIB),
             "10.0.0.1");
-    hosts.put(name, new Host(name, role, Map.of(), machine, null, role == Host.Role.DESKTOP, null));
+    hosts.put(
+        name,
+        new SchedulableHost(
+            name, role, Map.of(), machine, null, role == SchedulableHost.Role.DESKTOP, null));
   }
 
   private record Event(Instant at, String host, Runnable change) {}

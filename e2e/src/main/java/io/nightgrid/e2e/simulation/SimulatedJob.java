@@ -1,20 +1,20 @@
 package io.nightgrid.e2e.simulation;
 
-import io.nightgrid.core.lifecycle.JobState;
-import io.nightgrid.core.lifecycle.Lifecycle;
-import io.nightgrid.core.lifecycle.Observation;
-import io.nightgrid.core.lifecycle.Requests;
-import io.nightgrid.core.lifecycle.Step;
-import io.nightgrid.core.model.ActiveJob;
-import io.nightgrid.core.model.Demand;
-import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.JobId;
-import io.nightgrid.core.model.Needs;
-import io.nightgrid.core.model.Placement;
-import io.nightgrid.core.model.Verdict;
-import io.nightgrid.core.model.WaitingJob;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.scheduler.lifecycle.JobControlFlags;
+import io.nightgrid.scheduler.lifecycle.JobLifecycle;
+import io.nightgrid.scheduler.lifecycle.JobObservation;
+import io.nightgrid.scheduler.lifecycle.LifecycleStep;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.HostRequirements;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,17 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One job: its stored state, which only the real life cycle changes, and its saved work. */
 final class SimulatedJob {
-  private static final Lifecycle LIFECYCLE = new Lifecycle(ReferenceSite.TIMING);
-  private static final Demand DEMAND = new Demand(12, 0, 0, Set.of(Host.Role.values()), Needs.NONE);
-  private static final WaitingJob.Wish OPTIONS =
-      new WaitingJob.Wish(null, null, null, Duration.ofMinutes(20));
+  private static final JobLifecycle LIFECYCLE = new JobLifecycle(ReferenceSite.TIMING);
+  private static final JobResourceRequest DEMAND =
+      new JobResourceRequest(
+          12, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE);
+  private static final WaitingJob.SchedulingOptions OPTIONS =
+      new WaitingJob.SchedulingOptions(null, null, null, Duration.ofMinutes(20));
 
   private final JobId id;
   private final long workSeconds;
   private final SimulatedCheckpointStore store;
   private JobState state = JobState.NEW;
   private WaitingJob waiting;
-  private @Nullable Verdict schedulingResult;
+  private @Nullable SchedulingDecision schedulingResult;
   private @Nullable SimulatedGang launchers;
   private @Nullable CheckpointReport latest;
   private Instant recheckAt = Instant.MAX;
@@ -81,7 +83,7 @@ final class SimulatedJob {
   }
 
   CheckpointReport commit(
-      long seconds, int attempt, Placement placement, Duration took, Instant now) {
+      long seconds, int attempt, GangPlacement placement, Duration took, Instant now) {
     desktopCoreSeconds += placement.pool() == null ? 0 : (seconds - savedSeconds) * DEMAND.ranks();
     savedSeconds = seconds;
     latest =
@@ -91,8 +93,8 @@ final class SimulatedJob {
   }
 
   /** Takes the planner's word. Reasons for waiting change nothing here, and aren't stored. */
-  void onSchedulingResult(@Nullable Verdict result, Instant now) {
-    if (!(result instanceof Verdict.Wait) && !Objects.equals(result, schedulingResult)) {
+  void onSchedulingResult(@Nullable SchedulingDecision result, Instant now) {
+    if (!(result instanceof SchedulingDecision.Wait) && !Objects.equals(result, schedulingResult)) {
       schedulingResult = result;
       reconcile(now);
     }
@@ -115,12 +117,12 @@ final class SimulatedJob {
     var progress =
         new AttemptProgress(
             AttemptProgress.VERSION, AttemptProgress.Stage.SOLVING, null, null, null, latest, null);
-    Step step =
+    LifecycleStep step =
         LIFECYCLE.next(
             state,
-            new Observation(
+            new JobObservation(
                 id,
-                Requests.NONE,
+                JobControlFlags.NONE,
                 false,
                 false,
                 schedulingResult,
@@ -143,6 +145,12 @@ final class SimulatedJob {
 
   private WaitingJob asWaiting() {
     return new WaitingJob(
-        id, ReferenceSite.START, DEMAND, null, ReferenceSite.ENGINEER, OPTIONS, state.past());
+        id,
+        ReferenceSite.START,
+        DEMAND,
+        null,
+        ReferenceSite.ENGINEER,
+        OPTIONS,
+        state.attemptHistory());
   }
 }

@@ -2,13 +2,13 @@ package io.nightgrid.e2e.simulation;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.core.lifecycle.Phase;
-import io.nightgrid.core.model.ActiveJob;
-import io.nightgrid.core.model.SolverRules;
-import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.core.scheduling.Scheduler;
-import io.nightgrid.core.scheduling.Snapshot;
+import io.nightgrid.scheduler.Scheduler;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ public final class SiteSimulation {
   static final Duration TICK = Duration.ofSeconds(5);
   static final int DESKTOP_CORES = 4;
 
-  private static final Snapshot.Site SITE =
-      new Snapshot.Site(
+  private static final ClusterSnapshot.Site SITE =
+      new ClusterSnapshot.Site(
           Map.of("nights", ReferenceSite.NIGHTS),
           List.of(ReferenceSite.pool("studio", Map.of())),
           Map.of("dyna", new SolverRules(true, false, null)),
@@ -48,7 +48,7 @@ public final class SiteSimulation {
 
   private final int mostLive;
   private Instant now = ReferenceSite.START;
-  private @Nullable Plan plan;
+  private @Nullable SchedulingPlan plan;
   private boolean changed = true;
   private long idleCoreSeconds;
   private double mostStretch = 1;
@@ -94,11 +94,11 @@ public final class SiteSimulation {
   }
 
   public long finished() {
-    return jobs.stream().filter(job -> job.state().phase() == Phase.SUCCEEDED).count();
+    return jobs.stream().filter(job -> job.state().phase() == JobPhase.SUCCEEDED).count();
   }
 
   public long suspended() {
-    return live.stream().filter(job -> job.state().phase() == Phase.SUSPENDED).count();
+    return live.stream().filter(job -> job.state().phase() == JobPhase.SUSPENDED).count();
   }
 
   /** Returns the most restores and checkpoints that were ever under way at once. */
@@ -141,16 +141,17 @@ public final class SiteSimulation {
     }
     List<WaitingJob> waiting =
         live.stream()
-            .filter(job -> job.state().phase() == Phase.PENDING)
+            .filter(job -> job.state().phase() == JobPhase.PENDING)
             .map(SimulatedJob::waiting)
             .toList();
     List<ActiveJob> active = live.stream().flatMap(job -> job.active().stream()).toList();
-    Plan next =
+    SchedulingPlan next =
         scheduler.plan(
-            new Snapshot(SITE, hosts.all(), hosts.lost(), waiting, active, List.of(), Map.of()),
+            new ClusterSnapshot(
+                SITE, hosts.all(), hosts.lost(), waiting, active, List.of(), Map.of()),
             now);
     for (SimulatedJob job : live) {
-      Phase before = job.state().phase();
+      JobPhase before = job.state().phase();
       job.onSchedulingResult(next.jobs().get(job.id()), now);
       changed |= before.active() && !job.state().phase().active();
     }

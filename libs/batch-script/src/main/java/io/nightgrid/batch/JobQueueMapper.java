@@ -1,7 +1,7 @@
 package io.nightgrid.batch;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;

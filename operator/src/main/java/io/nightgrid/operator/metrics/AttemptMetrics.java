@@ -6,13 +6,13 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.nightgrid.core.lifecycle.Attempt;
-import io.nightgrid.core.lifecycle.Checkpoint;
-import io.nightgrid.core.lifecycle.EndedAttempt;
-import io.nightgrid.core.lifecycle.Ending;
-import io.nightgrid.core.lifecycle.JobState;
-import io.nightgrid.core.model.Words;
-import io.nightgrid.core.scheduling.Snapshot;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -40,17 +40,17 @@ final class AttemptMetrics {
             .description("Size of a checkpoint")
             .serviceLevelObjectives(1e6, 1e7, 1e8, 1e9, 3e9, 1e10, 3e10, 1e11)
             .register(registry);
-    Arrays.stream(Ending.values()).forEach(this::endings);
+    Arrays.stream(TerminationReason.values()).forEach(this::endings);
   }
 
   /** Begins the site's series at 0, since Prometheus sees no increase in a first sample. */
-  void expect(Snapshot.Site site) {
+  void initializeSeries(ClusterSnapshot.Site site) {
     QueueMetrics.names(site).forEach(this::waits);
     site.pools().forEach(pool -> ownerReturns(pool.name()));
   }
 
   void record(Instant submitted, JobState before, JobState after) {
-    Attempt attempt = after.attempt();
+    ActiveAttempt attempt = after.attempt();
     if (attempt != null && attempt.number() > before.attemptCount()) {
       Instant since = after.lastEnded().map(last -> last.end().at()).orElse(submitted);
       waits(requireNonNullElse(attempt.placement().terms().queue(), ""))
@@ -59,8 +59,8 @@ final class AttemptMetrics {
                   Math.max(0, Duration.between(since, attempt.placedAt()).toMillis())));
     }
 
-    Checkpoint known = before.work().checkpoint();
-    Checkpoint newest = after.work().checkpoint();
+    LatestCheckpoint known = before.work().checkpoint();
+    LatestCheckpoint newest = after.work().checkpoint();
     if (newest != null && (known == null || newest.number() > known.number())) {
       checkpointTime.record(newest.took());
       checkpointSize.record((double) newest.bytes());
@@ -72,7 +72,7 @@ final class AttemptMetrics {
 
   private void ended(EndedAttempt attempt) {
     endings(attempt.end().cause()).increment();
-    if (attempt.end().cause() == Ending.OWNER_RETURNED) {
+    if (attempt.end().cause() == TerminationReason.OWNER_RETURNED) {
       ownerReturns(attempt.pool()).increment();
     }
   }
@@ -85,10 +85,10 @@ final class AttemptMetrics {
         .register(registry);
   }
 
-  private Counter endings(Ending cause) {
+  private Counter endings(TerminationReason cause) {
     return Counter.builder("nightgrid.attempts.ended")
         .description("Attempts that have ended, by reason")
-        .tag("reason", Words.of(cause))
+        .tag("reason", ApiValueFormat.of(cause))
         .register(registry);
   }
 

@@ -2,9 +2,9 @@ package io.nightgrid.operator.metrics;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import io.nightgrid.core.model.ActiveJob;
-import io.nightgrid.core.model.LicensePool;
-import io.nightgrid.core.model.Licenses;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.site.LicensePool;
+import io.nightgrid.scheduler.model.site.LicenseSeats;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +13,18 @@ import java.util.stream.Stream;
 
 /** Publishes the seats of the licence pools that Solvers name. */
 final class LicenseMetrics {
-  private final Gauges held;
-  private final Gauges free;
+  private final GaugeFamily held;
+  private final GaugeFamily free;
 
   LicenseMetrics(MeterRegistry registry) {
-    held = new Gauges(registry, "nightgrid.license.seats", "Licence seats that jobs hold");
-    free = new Gauges(registry, "nightgrid.license.seats.free", "Licence seats left for jobs");
+    held = new GaugeFamily(registry, "nightgrid.license.seats", "Licence seats that jobs hold");
+    free = new GaugeFamily(registry, "nightgrid.license.seats.free", "Licence seats left for jobs");
   }
 
   void record(Map<String, LicensePool> pools, List<ActiveJob> active) {
     var taken = new HashMap<Tags, Integer>();
     for (ActiveJob job : active) {
-      Licenses seats = job.placement().terms().licenses();
+      LicenseSeats seats = job.placement().terms().licenses();
       if (seats != null) {
         taken.merge(Tags.of("pool", seats.pool()), seats.seats(), Integer::sum);
       }

@@ -2,7 +2,7 @@ package io.nightgrid.operator.metrics;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import io.nightgrid.operator.planner.Planner;
+import io.nightgrid.operator.planner.PlannerLoop;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ public final class PlanMetrics {
             .register(registry);
   }
 
-  public void record(Planner.Cycle cycle) {
+  public void record(PlannerLoop.Cycle cycle) {
     planTime.record(cycle.took());
   }
 }

@@ -6,11 +6,11 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
-import io.nightgrid.core.model.Pool;
-import io.nightgrid.core.model.Words;
-import io.nightgrid.core.scheduling.DesktopState;
-import io.nightgrid.core.scheduling.Plan;
 import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -22,33 +22,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes how windows, pools and their desktops stand. */
 final class PoolMetrics {
-  private final Gauges desktops;
-  private final Gauges excluded;
-  private final Gauges lending;
-  private final Gauges open;
-  private final Gauges nextEdge;
+  private final GaugeFamily desktops;
+  private final GaugeFamily excluded;
+  private final GaugeFamily lending;
+  private final GaugeFamily open;
+  private final GaugeFamily nextEdge;
 
   PoolMetrics(MeterRegistry registry) {
-    desktops = new Gauges(registry, "nightgrid.desktops", "Desktops, by pool and state");
+    desktops = new GaugeFamily(registry, "nightgrid.desktops", "Desktops, by pool and state");
     excluded =
-        new Gauges(
+        new GaugeFamily(
             registry, "nightgrid.desktops.excluded", "Desktops that can't be lent, by reason");
     lending =
-        new Gauges(
+        new GaugeFamily(
             registry, "nightgrid.pool.lending", "1 while its window is open and it isn't paused");
-    open = new Gauges(registry, "nightgrid.window.open", "1 while the window is open, else 0");
+    open = new GaugeFamily(registry, "nightgrid.window.open", "1 while the window is open, else 0");
     nextEdge =
-        new Gauges(
+        new GaugeFamily(
             registry,
             "nightgrid.window.next.edge.timestamp.seconds",
             "When the window next opens or closes");
   }
 
   /** Returns the span in which the pool is lending, if it is. */
-  static Optional<WindowSpan> span(Pool pool, Plan plan, Instant now) {
+  static Optional<WindowSpan> span(DesktopPoolRules pool, SchedulingPlan plan, Instant now) {
     return Optional.ofNullable(plan.windows().get(pool.window()))
-        .filter(outlook -> !pool.paused())
-        .flatMap(outlook -> outlook.spanAt(now));
+        .filter(calendar -> !pool.paused())
+        .flatMap(calendar -> calendar.spanAt(now));
   }
 
   /** The label is empty for a desktop that is in no pool. */
@@ -56,15 +56,16 @@ final class PoolMetrics {
     return Tags.of("pool", requireNonNullElse(pool, ""));
   }
 
-  static Stream<Tags> series(List<Pool> pools) {
-    return Stream.concat(Stream.of(""), pools.stream().map(Pool::name)).map(PoolMetrics::tags);
+  static Stream<Tags> series(List<DesktopPoolRules> pools) {
+    return Stream.concat(Stream.of(""), pools.stream().map(DesktopPoolRules::name))
+        .map(PoolMetrics::tags);
   }
 
-  void record(List<Pool> pools, Plan plan, Instant now) {
+  void record(List<DesktopPoolRules> pools, SchedulingPlan plan, Instant now) {
     desktops.count(
-        series(pools).flatMap(pool -> Gauges.each(pool, "state", DesktopState.values())),
+        series(pools).flatMap(pool -> GaugeFamily.each(pool, "state", DesktopState.values())),
         plan.desktops().values().stream()
-            .map(desktop -> tags(desktop.pool()).and("state", Words.of(desktop.state()))));
+            .map(desktop -> tags(desktop.pool()).and("state", ApiValueFormat.of(desktop.state()))));
     lending.set(
         pools.stream()
             .collect(
@@ -75,11 +76,11 @@ final class PoolMetrics {
     var edges = new HashMap<Tags, Long>();
     plan.windows()
         .forEach(
-            (name, outlook) -> {
+            (name, calendar) -> {
               Tags window = Tags.of("window", name);
-              boolean isOpen = outlook.spanAt(now).isPresent();
+              boolean isOpen = calendar.spanAt(now).isPresent();
               states.put(window, isOpen ? 1 : 0);
-              (isOpen ? outlook.nextClosing(now) : outlook.nextOpening(now))
+              (isOpen ? calendar.nextClosing(now) : calendar.nextOpening(now))
                   .ifPresent(edge -> edges.put(window, edge.getEpochSecond()));
             });
     open.set(states);

@@ -4,8 +4,8 @@ import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
-import io.nightgrid.core.usage.Clerk;
-import io.nightgrid.core.usage.Heading;
+import io.nightgrid.scheduler.usage.UsageAccumulator;
+import io.nightgrid.scheduler.usage.UsageKey;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.HashSet;
@@ -16,7 +16,7 @@ import java.util.Set;
 @Singleton
 final class UsageMetrics {
   /** Users choose a job's VO, and each one makes new series. */
-  private static final int MOST_VOS = 100;
+  private static final int MAX_VOS = 100;
 
   private final MeterRegistry registry;
   private final Counter failures;
@@ -34,20 +34,20 @@ final class UsageMetrics {
         .register(registry);
   }
 
-  void record(List<Clerk.Posting> postings) {
-    for (Clerk.Posting posting : postings) {
-      Tags tags = tags(posting.heading());
+  void record(List<UsageAccumulator.Increment> increments) {
+    for (UsageAccumulator.Increment increment : increments) {
+      Tags tags = tags(increment.key());
       Counter.builder("nightgrid.core.seconds")
           .description("Time for which jobs have held cores")
           .tags(tags)
           .register(registry)
-          .increment((double) posting.coreSeconds());
+          .increment((double) increment.coreSeconds());
       // The series begins at 0, since Prometheus sees no increase in a first sample.
       Counter.builder("nightgrid.lost.core.seconds")
           .description("The part of it that followed an interrupted attempt's last checkpoint")
           .tags(tags)
           .register(registry)
-          .increment(posting.end() == null ? 0 : (double) posting.lostCoreSeconds());
+          .increment(increment.end() == null ? 0 : (double) increment.lostCoreSeconds());
     }
   }
 
@@ -59,19 +59,11 @@ final class UsageMetrics {
     failures.increment();
   }
 
-  private Tags tags(Heading given) {
-    if (vos.size() < MOST_VOS) {
+  private Tags tags(UsageKey given) {
+    if (vos.size() < MAX_VOS) {
       vos.add(given.vo());
     }
-    Heading heading = vos.contains(given.vo()) ? given : given.withOtherVo();
-    return Tags.of(
-        "team",
-        heading.team(),
-        "queue",
-        heading.queue(),
-        "pool",
-        heading.pool(),
-        "vo",
-        heading.vo());
+    UsageKey key = vos.contains(given.vo()) ? given : given.withOtherVo();
+    return Tags.of("team", key.team(), "queue", key.queue(), "pool", key.pool(), "vo", key.vo());
   }
 }

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.nightgrid.core.lifecycle.Attempt;
-import io.nightgrid.core.lifecycle.End;
-import io.nightgrid.core.lifecycle.EndedAttempt;
-import io.nightgrid.core.lifecycle.Ending;
-import io.nightgrid.core.lifecycle.JobState;
-import io.nightgrid.core.lifecycle.Phase;
-import io.nightgrid.core.lifecycle.Report;
 import io.nightgrid.operator.Samples;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,11 +24,14 @@ class AttemptMetricsTest {
   @Test
   void secondWaitBeginsAtTheFirstEndAndEachCountsOnceThoughOneChangeShowsBoth() {
     Instant submitted = Samples.NOW.minusSeconds(9000);
-    var end = new End(Samples.NOW.minusSeconds(40), Ending.OWNER_RETURNED, "");
+    var end =
+        new AttemptTermination(Samples.NOW.minusSeconds(40), TerminationReason.OWNER_RETURNED, "");
     var first = new EndedAttempt(1, List.of("ws-1"), "studio", submitted, end, null, null);
     JobState before =
         state(
-            new Attempt(1, Samples.PLACEMENT, submitted, null, null, null, Report.NONE), List.of());
+            new ActiveAttempt(
+                1, Samples.PLACEMENT, submitted, null, null, null, ReportedProgress.NONE),
+            List.of());
     JobState after = state(Samples.ATTEMPT, List.of(first));
 
     metrics.record(submitted, before, after);
@@ -40,15 +43,15 @@ class AttemptMetricsTest {
     assertThat(registry.get("nightgrid.owner.returns").counter().count()).isEqualTo(1);
   }
 
-  private static JobState state(Attempt attempt, List<EndedAttempt> history) {
+  private static JobState state(ActiveAttempt attempt, List<EndedAttempt> history) {
     return new JobState(
-        Phase.STARTING,
+        JobPhase.STARTING,
         "",
         "",
         attempt,
         history,
         JobState.Work.NONE,
         JobState.Retry.NONE,
-        JobState.Marks.NONE);
+        JobState.Markers.NONE);
   }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import io.nightgrid.core.model.ActiveJob;
-import io.nightgrid.core.model.JobId;
-import io.nightgrid.core.model.LicensePool;
 import io.nightgrid.operator.Samples;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.site.LicensePool;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,7 +27,8 @@ class LicenseMetricsTest {
   }
 
   private double freeWithTwelveHeld(LicensePool pool) {
-    var job = new ActiveJob(new JobId("crash", "job", "uid"), Sites.DEMAND, 2, Samples.PLACEMENT);
+    var job =
+        new ActiveJob(new JobId("crash", "job", "uid"), SampleSites.REQUEST, 2, Samples.PLACEMENT);
     metrics.record(Map.of("lsdyna", pool), List.of(job));
     return registry.get("nightgrid.license.seats.free").gauge().value();
   }

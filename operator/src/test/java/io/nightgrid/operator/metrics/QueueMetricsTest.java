@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.core.scheduling.Snapshot;
 import io.nightgrid.operator.Samples;
-import io.nightgrid.operator.cluster.Specs;
+import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -45,25 +45,26 @@ class QueueMetricsTest {
   private void record(List<String> queueNames) {
     List<DynaJob> jobs = queueNames.stream().map(Samples::job).toList();
     var snapshot =
-        new Snapshot(
-            Sites.site(new QueueRules("grid-1nd", 4, null, null, null)),
+        new ClusterSnapshot(
+            SampleSites.site(new QueueRules("grid-1nd", 4, null, null, null)),
             List.of(),
             Set.of(),
             jobs.stream().map(QueueMetricsTest::inQueueOfItsName).toList(),
             List.of(),
             List.of(),
             Map.of());
-    metrics.record(snapshot, new Plan(Map.of(), Map.of(), Map.of(), Samples.NOW), jobs);
+    metrics.record(snapshot, new SchedulingPlan(Map.of(), Map.of(), Map.of(), Samples.NOW), jobs);
   }
 
   private static WaitingJob inQueueOfItsName(DynaJob job) {
     return new WaitingJob(
-        Specs.id(job),
+        SpecMapper.id(job),
         Samples.NOW,
-        Sites.DEMAND,
+        SampleSites.REQUEST,
         null,
         new WaitingJob.RunAs(4211, 300),
-        new WaitingJob.Wish(job.getMetadata().getName(), null, null, Duration.ofMinutes(20)),
-        WaitingJob.Past.NONE);
+        new WaitingJob.SchedulingOptions(
+            job.getMetadata().getName(), null, null, Duration.ofMinutes(20)),
+        WaitingJob.AttemptHistory.NONE);
   }
 }

@@ -2,9 +2,9 @@ package io.nightgrid.e2e.bench.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.core.scheduling.Scheduler;
-import io.nightgrid.core.scheduling.Snapshot;
+import io.nightgrid.scheduler.Scheduler;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -23,7 +23,7 @@ public class SchedulingCycleJmhState {
   public boolean full;
 
   private @Nullable Scheduler scheduler;
-  private @Nullable Snapshot snapshot;
+  private @Nullable ClusterSnapshot snapshot;
 
   @Setup
   public void prepare() {
@@ -36,7 +36,7 @@ public class SchedulingCycleJmhState {
   }
 
   @Benchmark
-  public Plan plan() {
+  public SchedulingPlan plan() {
     return requireNonNull(scheduler)
         .plan(requireNonNull(snapshot), SyntheticSchedulerInput.EVENING);
   }

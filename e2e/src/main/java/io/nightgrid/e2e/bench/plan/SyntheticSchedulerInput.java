@@ -1,22 +1,22 @@
 package io.nightgrid.e2e.bench.plan;
 
-import io.nightgrid.core.model.ActiveJob;
-import io.nightgrid.core.model.Demand;
-import io.nightgrid.core.model.Host;
-import io.nightgrid.core.model.JobId;
-import io.nightgrid.core.model.LicensePool;
-import io.nightgrid.core.model.Licenses;
-import io.nightgrid.core.model.Needs;
-import io.nightgrid.core.model.QueueRules;
-import io.nightgrid.core.model.Resources;
-import io.nightgrid.core.model.SolverRules;
-import io.nightgrid.core.model.Verdict;
-import io.nightgrid.core.model.WaitingJob;
-import io.nightgrid.core.scheduling.Plan;
-import io.nightgrid.core.scheduling.Scheduler;
-import io.nightgrid.core.scheduling.Snapshot;
 import io.nightgrid.e2e.simulation.ReferenceSite;
 import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.scheduler.Scheduler;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.HostRequirements;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.LicensePool;
+import io.nightgrid.scheduler.model.site.LicenseSeats;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -41,8 +41,8 @@ final class SyntheticSchedulerInput {
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final Scheduler scheduler;
-  private final Snapshot.Site site;
-  private final List<Host> hosts = new ArrayList<>();
+  private final ClusterSnapshot.Site site;
+  private final List<SchedulableHost> hosts = new ArrayList<>();
   private final List<WaitingJob> waiting = new ArrayList<>();
   private final List<ActiveJob> active = new ArrayList<>();
 
@@ -51,7 +51,7 @@ final class SyntheticSchedulerInput {
     // The store lets every gang start at once, which gives one plan the most to do.
     scheduler = new Scheduler(ReferenceSite.TIMING, ReferenceSite.PORTS, 2000 * scale);
     site =
-        new Snapshot.Site(
+        new ClusterSnapshot.Site(
             Map.of("nights", ReferenceSite.NIGHTS),
             IntStream.range(0, 3)
                 .mapToObj(
@@ -60,7 +60,7 @@ final class SyntheticSchedulerInput {
                 .toList(),
             Map.of(
                 "dyna",
-                new SolverRules(true, false, new Licenses("dyna", 1)),
+                new SolverRules(true, false, new LicenseSeats("dyna", 1)),
                 "shell",
                 new SolverRules(false, false, null)),
             List.of("dyna"),
@@ -72,7 +72,7 @@ final class SyntheticSchedulerInput {
             Map.of("dyna", new LicensePool(20_000 * scale, null, null)));
     IntStream.range(0, 1500 * scale).forEach(number -> hosts.add(host(number)));
     IntStream.range(0, 10_000 * scale).forEach(number -> waiting.add(job(number)));
-    Map<String, Plan.Desktop> desktops = scheduler.plan(snapshot(), EVENING).desktops();
+    Map<String, SchedulingPlan.Desktop> desktops = scheduler.plan(snapshot(), EVENING).desktops();
     hosts.replaceAll(
         host ->
             desktops.containsKey(host.name())
@@ -84,8 +84,8 @@ final class SyntheticSchedulerInput {
     return scheduler;
   }
 
-  Snapshot snapshot() {
-    return new Snapshot(
+  ClusterSnapshot snapshot() {
+    return new ClusterSnapshot(
         site,
         List.copyOf(hosts),
         Set.of(),
@@ -97,40 +97,40 @@ final class SyntheticSchedulerInput {
 
   /** Starts every job that has room, and returns how many those are. */
   int fill() {
-    Plan plan = scheduler.plan(snapshot(), EVENING);
+    SchedulingPlan plan = scheduler.plan(snapshot(), EVENING);
     for (WaitingJob job : waiting) {
-      if (plan.jobs().get(job.id()) instanceof Verdict.Start start) {
-        active.add(new ActiveJob(job.id(), job.demand(), 1, start.placement()));
+      if (plan.jobs().get(job.id()) instanceof SchedulingDecision.Start start) {
+        active.add(new ActiveJob(job.id(), job.request(), 1, start.placement()));
       }
     }
-    waiting.removeIf(job -> plan.jobs().get(job.id()) instanceof Verdict.Start);
+    waiting.removeIf(job -> plan.jobs().get(job.id()) instanceof SchedulingDecision.Start);
     return active.size();
   }
 
-  private Host host(int number) {
+  private SchedulableHost host(int number) {
     boolean dedicated = number % 36 == 0;
     int type = random.nextInt(3);
     int cores = dedicated ? 24 : 4 + 2 * type;
     List<String> software = random.nextInt(4) == 0 ? List.of("ansa") : List.of();
     var early = new HostReport.FreeBy(LocalTime.of(4 + random.nextInt(2), 0), ReferenceSite.ZONE);
-    Host.Traits traits =
+    SchedulableHost.Traits traits =
         random.nextInt(20) == 0
-            ? new Host.Traits(8 * ReferenceSite.GIB, "rocky-9", software, early)
-            : new Host.Traits(8 * ReferenceSite.GIB, "rocky-9", software);
+            ? new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, early)
+            : new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software);
     var machine =
-        new Host.Machine(
+        new SchedulableHost.Machine(
             dedicated ? "rack" : "desk-" + type,
             1 + random.nextDouble(),
-            new Resources(
+            new HostResources(
                 cores,
                 3L * cores * ReferenceSite.GIB + random.nextLong(ReferenceSite.GIB),
                 20 * ReferenceSite.GIB + random.nextLong(200 * ReferenceSite.GIB)),
             "10.0.0.1",
             traits);
     String name = "host-" + number;
-    return new Host(
+    return new SchedulableHost(
         name,
-        dedicated ? Host.Role.DEDICATED : Host.Role.DESKTOP,
+        dedicated ? SchedulableHost.Role.DEDICATED : SchedulableHost.Role.DESKTOP,
         Map.of("site", "site-" + random.nextInt(3), "kubernetes.io/hostname", name),
         machine,
         null,
@@ -139,26 +139,26 @@ final class SyntheticSchedulerInput {
   }
 
   private WaitingJob job(int number) {
-    Needs needs =
+    HostRequirements needs =
         random.nextInt(10) == 0
-            ? new Needs(0, "rocky-9", Set.of("ansa"), 0, Map.of(), null)
-            : Needs.NONE;
+            ? new HostRequirements(0, "rocky-9", Set.of("ansa"), 0, Map.of(), null)
+            : HostRequirements.NONE;
     return new WaitingJob(
         new JobId("team-" + random.nextInt(100), "job-" + number, "uid-" + number),
         ReferenceSite.START.minusSeconds(random.nextInt(600_000)),
-        new Demand(
+        new JobResourceRequest(
             RANKS.get(random.nextInt(RANKS.size())),
             random.nextInt(5) * ReferenceSite.GIB,
             random.nextInt(2) * 18L * ReferenceSite.GIB,
-            Set.of(Host.Role.values()),
+            Set.of(SchedulableHost.Role.values()),
             needs),
         random.nextInt(10) == 0 ? "shell" : null,
         ReferenceSite.ENGINEER,
-        new WaitingJob.Wish(
+        new WaitingJob.SchedulingOptions(
             null,
             random.nextInt(4) == 0 ? null : Duration.ofMinutes(10 + random.nextInt(900)),
             null,
             Duration.ofMinutes(20)),
-        WaitingJob.Past.NONE);
+        WaitingJob.AttemptHistory.NONE);
   }
 }

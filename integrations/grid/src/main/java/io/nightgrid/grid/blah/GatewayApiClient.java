@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.batch.process.ProgramResult;
-import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

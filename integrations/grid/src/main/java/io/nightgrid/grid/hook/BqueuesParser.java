@@ -3,7 +3,7 @@ package io.nightgrid.grid.hook;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.process.ProgramResult;
-import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

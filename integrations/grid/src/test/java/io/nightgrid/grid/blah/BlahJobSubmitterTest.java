@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.batch.SiteFixtures;
-import io.nightgrid.core.model.QueueRules;
+import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -11,11 +11,11 @@ import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import io.nightgrid.operator.cluster.Caches;
-import io.nightgrid.operator.cluster.Nodes;
-import io.nightgrid.operator.cluster.Primary;
-import io.nightgrid.operator.controller.Writes;
-import io.nightgrid.operator.planner.Planner;
+import io.nightgrid.operator.cache.PrimaryResourceCache;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.controller.OptimisticWriter;
+import io.nightgrid.operator.mapping.NodeMapper;
+import io.nightgrid.operator.planner.PlannerLoop;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 
@@ -26,10 +26,10 @@ import java.util.List;
     generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public class DesktopReconciler implements Reconciler<Node> {
-  private final Primary<Node> nodes;
-  private final Planner planner;
+  private final PrimaryResourceCache<Node> nodes;
+  private final PlannerLoop planner;
 
-  DesktopReconciler(Caches caches, Planner planner) {
+  DesktopReconciler(ResourceCaches caches, PlannerLoop planner) {
     this.nodes = caches.nodes();
     this.planner = planner;
   }
@@ -41,15 +41,15 @@ public class DesktopReconciler implements Reconciler<Node> {
 
   @Override
   public UpdateControl<Node> reconcile(Node node, Context<Node> context) {
-    if (Nodes.isDesktop(node)) {
+    if (NodeMapper.isDesktop(node)) {
       // A desktop that no plan has yet is woken by the first that does.
       planner
-          .decisions()
+          .published()
           .map(decisions -> decisions.plan().desktops().get(node.getMetadata().getName()))
-          .flatMap(wanted -> NodePatch.toward(wanted, node))
+          .flatMap(wanted -> DesktopNodePatch.toward(wanted, node))
           .ifPresent(
               patch ->
-                  Writes.unlessStale(
+                  OptimisticWriter.unlessStale(
                       () ->
                           context
                               .getClient()

@@ -9,19 +9,19 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.core.lifecycle.Attempt;
-import io.nightgrid.core.lifecycle.JobState;
-import io.nightgrid.core.lifecycle.Lifecycle;
-import io.nightgrid.core.lifecycle.Observation;
-import io.nightgrid.core.lifecycle.Step;
-import io.nightgrid.core.model.JobId;
-import io.nightgrid.operator.cluster.Caches;
-import io.nightgrid.operator.cluster.JobStates;
-import io.nightgrid.operator.cluster.Primary;
-import io.nightgrid.operator.cluster.Specs;
-import io.nightgrid.operator.cluster.Unreadable;
-import io.nightgrid.operator.controller.Recheck;
-import io.nightgrid.operator.pods.PodWriter;
+import io.nightgrid.operator.cache.PrimaryResourceCache;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.controller.ReconcileRescheduler;
+import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
+import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.operator.pods.JobPodWriter;
+import io.nightgrid.scheduler.lifecycle.JobLifecycle;
+import io.nightgrid.scheduler.lifecycle.JobObservation;
+import io.nightgrid.scheduler.lifecycle.LifecycleStep;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.model.job.JobId;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,81 +39,87 @@ import org.jspecify.annotations.Nullable;
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 10_000)
 public class JobReconciler implements Reconciler<DynaJob> {
   /** Some refusals pass by themselves, as while a new namespace waits for its ServiceAccount. */
-  private static final Duration REFUSAL_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration REFUSAL_GRACE = Duration.ofSeconds(3);
 
   /** Nothing wakes a job when the host of a pod that it has left behind is lost. */
-  private static final Duration LEFTOVER_CHECK = Duration.ofSeconds(10);
+  private static final Duration LEFTOVER_CHECK_PERIOD = Duration.ofSeconds(10);
 
-  private final Primary<DynaJob> jobs;
-  private final Observations observations;
-  private final Lifecycle lifecycle;
-  private final JobRecords records;
-  private final PodWriter pods;
-  private final Removals removals;
+  private final PrimaryResourceCache<DynaJob> jobs;
+  private final JobObserver observer;
+  private final JobLifecycle lifecycle;
+  private final JobStatusWriter statusWriter;
+  private final JobPodWriter pods;
+  private final JobPodCleaner cleaner;
   private final Clock clock;
 
   JobReconciler(
-      Caches caches,
-      Observations observations,
-      Lifecycle lifecycle,
-      JobRecords records,
-      PodWriter pods,
-      Removals removals,
+      ResourceCaches caches,
+      JobObserver observer,
+      JobLifecycle lifecycle,
+      JobStatusWriter statusWriter,
+      JobPodWriter pods,
+      JobPodCleaner cleaner,
       Clock clock) {
     this.jobs = caches.jobs();
-    this.observations = observations;
+    this.observer = observer;
     this.lifecycle = lifecycle;
-    this.records = records;
+    this.statusWriter = statusWriter;
     this.pods = pods;
-    this.removals = removals;
+    this.cleaner = cleaner;
     this.clock = clock;
   }
 
   @Override
   public List<EventSource<?, DynaJob>> prepareEventSources(EventSourceContext<DynaJob> context) {
-    jobs.onDeletion(job -> records.forget(Specs.id(job)));
+    jobs.onDeletion(job -> statusWriter.forget(SpecMapper.id(job)));
     return jobs.attach(context);
   }
 
   @Override
   public UpdateControl<DynaJob> reconcile(DynaJob job, Context<DynaJob> context) {
     // The garbage collector removes the pods of a job that is being deleted.
-    return Unreadable.is(job) || job.isMarkedForDeletion() || records.stale(job)
+    return LenientResourceDeserializer.isUnreadable(job)
+            || job.isMarkedForDeletion()
+            || statusWriter.isStale(job)
         ? UpdateControl.noUpdate()
         : step(job, null);
   }
 
   private UpdateControl<DynaJob> step(DynaJob job, @Nullable String refusal) {
-    JobState before = JobStates.of(job.getStatus());
-    Optional<Observation> seen = observations.of(job, before, refusal);
-    if (seen.isEmpty()) {
-      return Recheck.soon();
+    JobState before = JobStatusReader.of(job.getStatus());
+    Optional<JobObservation> observed = observer.observe(job, before, refusal);
+    if (observed.isEmpty()) {
+      return ReconcileRescheduler.soon();
     }
     Instant now = clock.instant();
-    Step step = lifecycle.next(before, seen.get(), now);
+    LifecycleStep step = lifecycle.next(before, observed.get(), now);
     // Status first: if we die on the next line, our successor finishes the same step.
-    if (!records.store(job, before, step.state(), now)) {
+    if (!statusWriter.writeIfChanged(job, before, step.state(), now)) {
       return UpdateControl.noUpdate();
     }
 
-    JobId id = Specs.id(job);
-    Optional<Attempt> attempt = step.state().activeAttempt();
-    observations.follow(id, step.state());
-    step.delete().forEach(pod -> removals.delete(id, step.state().phase(), pod));
+    JobId id = SpecMapper.id(job);
+    Optional<ActiveAttempt> attempt = step.state().activeAttempt();
+    observer.updatePolling(id, step.state());
+    step.delete().forEach(pod -> cleaner.delete(id, step.state().phase(), pod));
     if (before.phase().active() && attempt.isEmpty()) {
       pods.deleteKey(id, before.attemptCount());
     }
     Optional<String> refused = pods.create(job, step.state(), step.create());
     if (refused.isPresent()) {
-      boolean lasting = now.isAfter(attempt.orElseThrow().placedAt().plus(REFUSAL_PATIENCE));
-      return lasting && !records.stale(job) ? step(job, refused.get()) : Recheck.soon();
+      boolean lasting = now.isAfter(attempt.orElseThrow().placedAt().plus(REFUSAL_GRACE));
+      return lasting && !statusWriter.isStale(job)
+          ? step(job, refused.get())
+          : ReconcileRescheduler.soon();
     }
 
     Stream<Instant> leftovers =
-        step.delete().stream().filter(pod -> !pod.ended()).map(pod -> now.plus(LEFTOVER_CHECK));
+        step.delete().stream()
+            .filter(pod -> !pod.ended())
+            .map(pod -> now.plus(LEFTOVER_CHECK_PERIOD));
     return Stream.concat(step.recheckAt().stream(), leftovers)
         .min(Comparator.naturalOrder())
-        .map(when -> Recheck.<DynaJob>at(when, clock))
+        .map(when -> ReconcileRescheduler.<DynaJob>at(when, clock))
         .orElseGet(UpdateControl::noUpdate);
   }
 }

@@ -9,12 +9,12 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.SolverStatus;
-import io.nightgrid.operator.cluster.Caches;
-import io.nightgrid.operator.cluster.Primary;
-import io.nightgrid.operator.cluster.SolverProblems;
-import io.nightgrid.operator.cluster.Unreadable;
-import io.nightgrid.operator.controller.Conditions;
-import io.nightgrid.operator.controller.Writes;
+import io.nightgrid.operator.cache.PrimaryResourceCache;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.controller.OptimisticWriter;
+import io.nightgrid.operator.controller.StatusConditionsBuilder;
+import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
+import io.nightgrid.operator.mapping.SolverSpecValidator;
 import java.time.Clock;
 import java.util.List;
 
@@ -22,10 +22,10 @@ import java.util.List;
 @ControllerConfiguration(name = "solver", generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 30_000)
 public class SolverReconciler implements Reconciler<Solver> {
-  private final Primary<Solver> solvers;
+  private final PrimaryResourceCache<Solver> solvers;
   private final Clock clock;
 
-  SolverReconciler(Caches caches, Clock clock) {
+  SolverReconciler(ResourceCaches caches, Clock clock) {
     this.solvers = caches.solvers();
     this.clock = clock;
   }
@@ -39,18 +39,20 @@ public class SolverReconciler implements Reconciler<Solver> {
   public UpdateControl<Solver> reconcile(Solver solver, Context<Solver> context) {
     SolverStatus stored = solver.getStatus();
     var conditions =
-        new Conditions(stored == null ? null : stored.conditions(), solver, clock.instant());
-    if (Unreadable.is(solver)) {
-      conditions.stalled(Unreadable.REASON, Unreadable.why(solver));
+        new StatusConditionsBuilder(
+            stored == null ? null : stored.conditions(), solver, clock.instant());
+    if (LenientResourceDeserializer.isUnreadable(solver)) {
+      conditions.stalled(
+          LenientResourceDeserializer.REASON, LenientResourceDeserializer.whyUnreadable(solver));
     } else {
-      SolverProblems.of(solver.getSpec())
+      SolverSpecValidator.problem(solver.getSpec())
           .ifPresentOrElse(
               problem -> conditions.stalled("InvalidSpec", problem),
               () -> conditions.ready("Valid", "The Solver can be used."));
     }
     var status = new SolverStatus(conditions.generation(), conditions.list());
     if (!status.equals(stored)) {
-      Writes.status(context.getClient(), solver, new Solver(), status);
+      OptimisticWriter.status(context.getClient(), solver, new Solver(), status);
     }
     return UpdateControl.noUpdate();
   }

@@ -1,4 +1,0 @@
-package io.nightgrid.core.model;
-
-/** Which job is meant. A name can be used again; a UID can't. */
-public record JobId(String namespace, String name, String uid) {}

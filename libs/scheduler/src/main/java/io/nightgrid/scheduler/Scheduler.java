@@ -1,0 +1,187 @@
+package io.nightgrid.scheduler;
+
+import io.nightgrid.scheduler.calendar.WindowCalendar;
+import io.nightgrid.scheduler.capacity.FreeCapacity;
+import io.nightgrid.scheduler.capacity.HostOccupancy;
+import io.nightgrid.scheduler.capacity.PoolAllocator;
+import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
+import io.nightgrid.scheduler.checkpointslots.CheckpointStoreLoad;
+import io.nightgrid.scheduler.explain.PlanExplainer;
+import io.nightgrid.scheduler.explain.SchedulingCycle;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import io.nightgrid.scheduler.placement.GangPortAllocator;
+import io.nightgrid.scheduler.placement.JobPlacer;
+import io.nightgrid.scheduler.placement.PlacementBuilder;
+import io.nightgrid.scheduler.placement.RunningJobEvaluator;
+import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import io.nightgrid.scheduler.queue.FairShareOrder;
+import io.nightgrid.scheduler.queue.JobAdmissionChecks;
+import io.nightgrid.scheduler.queue.QuotaTracker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Makes plans. Equal snapshots at equal instants give equal plans, in whatever order they list. */
+public final class Scheduler {
+  private static final Comparator<SchedulableHost> FASTEST_FIRST =
+      Comparator.comparingDouble((SchedulableHost host) -> -host.machine().cpuFactor())
+          .thenComparing(SchedulableHost::name);
+  private static final Duration MAX_PLAN_AGE = Duration.ofMinutes(1);
+
+  private final SchedulerTimings timing;
+  private final GangPortAllocator.Range ports;
+  private final int storeWriters;
+
+  /** Makes a scheduler that lets at most {@code storeWriters} gangs use the store at once. */
+  public Scheduler(SchedulerTimings timing, GangPortAllocator.Range ports, int storeWriters) {
+    if (storeWriters < 1) {
+      throw new IllegalArgumentException("Set the number of store writers to 1 or more.");
+    }
+    this.timing = timing;
+    this.ports = ports;
+    this.storeWriters = storeWriters;
+  }
+
+  public SchedulingPlan plan(ClusterSnapshot snapshot, Instant now) {
+    return runCycle(snapshot, now).plan();
+  }
+
+  /** Makes the same plan as {@link #plan}, to answer questions on it. */
+  public PlanExplainer explain(ClusterSnapshot snapshot, Instant now) {
+    return new PlanExplainer(runCycle(snapshot, now));
+  }
+
+  private SchedulingCycle runCycle(ClusterSnapshot snapshot, Instant now) {
+    // 1. Read the calendar, and sort the hosts into pools.
+    var windows = new HashMap<String, WindowCalendar>();
+    snapshot
+        .site()
+        .windows()
+        .forEach((name, schedule) -> windows.put(name, WindowCalendar.of(schedule, now)));
+    List<PoolAllocator> allocators =
+        PoolAllocator.of(
+            snapshot.site().pools(),
+            windows,
+            hosts(snapshot, SchedulableHost.Role.DESKTOP).toList());
+    List<SchedulableHost> dedicated =
+        hosts(snapshot, SchedulableHost.Role.DEDICATED).sorted(FASTEST_FIRST).toList();
+    var occupancy = new HostOccupancy(snapshot.active(), snapshot.boundPods(), now);
+
+    // 2. Set aside the jobs that no host would help.
+    var decisions =
+        new HashMap<JobId, SchedulingDecision>(
+            2 * (snapshot.waiting().size() + snapshot.active().size()));
+    List<AdmittedJob> candidates =
+        new JobAdmissionChecks(snapshot.site(), now).admit(snapshot.waiting(), decisions::put);
+
+    // 3. Offer what is free to the rest, in order.
+    CheckpointStoreLoad load =
+        CheckpointStoreLoad.of(
+            snapshot.active(), candidates, cores(dedicated, allocators), storeWriters, timing);
+    var slots = new CheckpointSlotAllocator(snapshot.active(), load, storeWriters, timing, now);
+    var placer =
+        new JobPlacer(
+            new FreeCapacity(snapshot, dedicated, allocators, occupancy, now),
+            new QuotaTracker(snapshot),
+            slots,
+            new PlacementBuilder(
+                new GangPortAllocator(ports, snapshot.active()), slots, timing, now),
+            new UnschedulableReasonFinder(dedicated, allocators, now),
+            decisions,
+            now);
+    new FairShareOrder(snapshot.active(), snapshot.site().shares())
+        .forEachInOrder(candidates, placer::trySchedule);
+
+    // 4. Tell the attempts under way how their hosts stand.
+    var evaluator = new RunningJobEvaluator(snapshot, allocators, occupancy, now);
+    for (ActiveJob job : snapshot.active()) {
+      decisions.put(job.id(), evaluator.evaluate(job, placer.recalls().get(job.id().uid())));
+    }
+
+    // 5. Open the desktops that are wanted.
+    var plan =
+        new SchedulingPlan(
+            Collections.unmodifiableMap(decisions),
+            Collections.unmodifiableMap(
+                desktops(snapshot, allocators, occupancy, placer.allocatedHosts(), now)),
+            Collections.unmodifiableMap(windows),
+            replanAt(snapshot, windows.values(), allocators, slots, now));
+    return new SchedulingCycle(
+        snapshot, now, dedicated, allocators, occupancy, placer.results(), plan);
+  }
+
+  private static Stream<SchedulableHost> hosts(
+      ClusterSnapshot snapshot, SchedulableHost.Role role) {
+    return snapshot.hosts().stream().filter(host -> host.role() == role);
+  }
+
+  /** Returns the cores that jobs could have with every window open and every owner away. */
+  private static long cores(List<SchedulableHost> dedicated, List<PoolAllocator> allocators) {
+    Stream<SchedulableHost> desktops =
+        allocators.stream()
+            .filter(each -> !each.pool().paused())
+            .flatMap(each -> each.members().stream().limit(each.pool().size()));
+    return Stream.concat(dedicated.stream(), desktops)
+        .mapToLong(host -> host.machine().allocatable().cores())
+        .sum();
+  }
+
+  private static Map<String, SchedulingPlan.Desktop> desktops(
+      ClusterSnapshot snapshot,
+      List<PoolAllocator> allocators,
+      HostOccupancy occupancy,
+      Set<String> taken,
+      Instant now) {
+    var desktops = new HashMap<String, SchedulingPlan.Desktop>();
+    allocators.forEach(
+        each ->
+            desktops.putAll(each.desktops(occupancy::occupied, taken, snapshot.lostHosts(), now)));
+    for (SchedulableHost host : hosts(snapshot, SchedulableHost.Role.DESKTOP).toList()) {
+      desktops.computeIfAbsent(
+          host.name(),
+          name ->
+              new SchedulingPlan.Desktop(
+                  null,
+                  null,
+                  PoolAllocator.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED)));
+    }
+    return desktops;
+  }
+
+  private Instant replanAt(
+      ClusterSnapshot snapshot,
+      Collection<WindowCalendar> windows,
+      List<PoolAllocator> allocators,
+      CheckpointSlotAllocator slots,
+      Instant now) {
+    return Stream.of(
+            windows.stream().map(calendar -> calendar.nextChange(now)),
+            allocators.stream().flatMap(allocator -> allocator.latestStart(now, timing).stream()),
+            slots.nextSlotIfAwaited().stream(),
+            snapshot.waiting().stream()
+                .map(job -> job.history().backOff())
+                .filter(Objects::nonNull)
+                .map(WaitingJob.BackOff::until))
+        .flatMap(Function.identity())
+        .filter(now::isBefore)
+        .reduce(now.plus(MAX_PLAN_AGE), (one, other) -> one.isBefore(other) ? one : other);
+  }
+}

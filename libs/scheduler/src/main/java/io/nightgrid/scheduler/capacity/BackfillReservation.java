@@ -1,0 +1,172 @@
+package io.nightgrid.scheduler.capacity;
+
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hosts of one group that are kept for a job which has no room yet. It is worked out anew in each
+ * cycle. It can only move earlier, since whatever starts on its hosts leaves before it begins.
+ *
+ * @param at when the job can start; {@link Instant#MAX} if nobody knows, and then nothing borrows
+ * @param missingRanks the ranks that have no room now
+ */
+public record BackfillReservation(
+    CompatibleHostGroup group, List<HostCapacity> hosts, Instant at, int missingRanks) {
+  static final Comparator<BackfillReservation> SOONEST =
+      Comparator.comparing(BackfillReservation::at)
+          .thenComparingInt(BackfillReservation::missingRanks);
+
+  /**
+   * Returns what the job should keep in the group, or nothing if no wait there would help.
+   *
+   * @param minDuration how long it needs its hosts; null for as long as it takes
+   */
+  static Optional<BackfillReservation> in(
+      CompatibleHostGroup group, AdmittedJob job, @Nullable Duration minDuration, Instant now) {
+    JobResourceRequest request = job.request();
+    if (group.reservedFor() != null || !request.roles().contains(group.source().role())) {
+      return Optional.empty();
+    }
+    var search = new Search(group, request, job.job().id().uid(), minDuration);
+    List<HostCapacity> suitable =
+        search
+            .openAt(
+                now,
+                group.matching(request.requirements()).stream()
+                    .mapToObj(group.hosts()::get)
+                    .toList())
+            .stream()
+            .filter(host -> request.ranksThatFit(host.allocatable()) > 0)
+            .toList();
+    if (!search.everFits(suitable)) {
+      return Optional.empty();
+    }
+    List<HostCapacity> reachable = search.withinPoolSize(suitable);
+    int missing = request.ranks() - search.freeRanks(reachable, HostCapacity::free);
+    Optional<BackfillReservation> timed =
+        search
+            .earliestStart(reachable, now)
+            .map(
+                at ->
+                    new BackfillReservation(
+                        group, search.chooseHosts(search.openAt(at, reachable), at), at, missing))
+            .filter(found -> !found.hosts().isEmpty());
+    // If every job in the way is known to outlast the window, the next opening is soon enough.
+    boolean mayFreeUp =
+        reachable.size() < suitable.size()
+            || suitable.stream()
+                .flatMap(host -> host.allocations().stream())
+                .anyMatch(each -> !each.estimated());
+    return timed.isEmpty() && mayFreeUp
+        ? Optional.of(
+            new BackfillReservation(
+                group, search.chooseHosts(suitable, Instant.MAX), Instant.MAX, missing))
+        : timed;
+  }
+
+  public boolean hasStartTime() {
+    return !at.equals(Instant.MAX);
+  }
+
+  /** Returns the UIDs of the jobs that borrowed its hosts and can stop early. */
+  public Stream<String> borrowers(String jobUid) {
+    return hosts.stream()
+        .flatMap(host -> host.allocations().stream())
+        .filter(minDuration -> jobUid.equals(minDuration.recallableBy()))
+        .map(HostAllocation::jobUid);
+  }
+
+  private record Search(
+      CompatibleHostGroup group,
+      JobResourceRequest request,
+      String jobUid,
+      @Nullable Duration minDuration) {
+    List<HostCapacity> openAt(Instant start, List<HostCapacity> hosts) {
+      Instant until = minDuration == null ? Instant.MAX : start.plus(minDuration);
+      return hosts.stream().filter(host -> !host.closes().isBefore(until)).toList();
+    }
+
+    boolean everFits(List<HostCapacity> hosts) {
+      return hosts.stream()
+              .map(host -> request.ranksThatFit(host.allocatable()))
+              .sorted(Comparator.reverseOrder())
+              .limit(Math.min(group.source().size(), CompatibleHostGroup.MAX_HOSTS_PER_GANG))
+              .mapToLong(Integer::longValue)
+              .sum()
+          >= request.ranks();
+    }
+
+    /** Leaves out the idle desktops that the pool's size keeps shut. */
+    List<HostCapacity> withinPoolSize(List<HostCapacity> hosts) {
+      return Stream.concat(
+              hosts.stream().filter(host -> !host.allocations().isEmpty()),
+              hosts.stream()
+                  .filter(host -> host.allocations().isEmpty())
+                  .limit(group.source().hostsLeft()))
+          .toList();
+    }
+
+    /** Room only grows with time, so the first instant with enough can be found by halving. */
+    Optional<Instant> earliestStart(List<HostCapacity> hosts, Instant now) {
+      Stream<Instant> ends =
+          hosts.stream().flatMap(host -> host.allocations().stream()).map(HostAllocation::end);
+      List<Instant> times =
+          Stream.concat(
+                  Stream.of(now), ends.filter(end -> end.isAfter(now) && end.isBefore(Instant.MAX)))
+              .distinct()
+              .sorted()
+              .toList();
+      int low = 0;
+      int high = times.size();
+      while (low < high) {
+        int middle = (low + high) / 2;
+        if (freeRanks(hosts, host -> freeAt(host, times.get(middle))) >= request.ranks()) {
+          high = middle;
+        } else {
+          low = middle + 1;
+        }
+      }
+      return times.stream().skip(low).findFirst();
+    }
+
+    /**
+     * Returns enough seats for the job at that instant, or none. All that have room now are among
+     * them, so the job gains by every other that finishes early.
+     */
+    List<HostCapacity> chooseHosts(List<HostCapacity> hosts, Instant at) {
+      Comparator<HostCapacity> emptiestFirst =
+          Comparator.comparingInt((HostCapacity host) -> -request.ranksThatFit(host.free()))
+              .thenComparingLong(host -> -host.free().memoryBytes())
+              .thenComparingInt(HostCapacity::index);
+      var chosen = new ArrayList<HostCapacity>();
+      int found = 0;
+      for (HostCapacity host : hosts.stream().sorted(emptiestFirst).toList()) {
+        int then = request.ranksThatFit(freeAt(host, at));
+        if (then > 0 && (found < request.ranks() || request.ranksThatFit(host.free()) > 0)) {
+          chosen.add(host);
+          found += then;
+        }
+      }
+      return found < request.ranks() ? List.of() : chosen;
+    }
+
+    int freeRanks(List<HostCapacity> hosts, Function<HostCapacity, HostResources> free) {
+      return hosts.stream().mapToInt(host -> request.ranksThatFit(free.apply(host))).sum();
+    }
+
+    /** The job's own borrowers don't count, since it can call its hosts back from them. */
+    private HostResources freeAt(HostCapacity host, Instant at) {
+      return host.freeBeside(each -> each.end().isAfter(at) && !jobUid.equals(each.recallableBy()));
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package io.nightgrid.scheduler.capacity;
+
+import io.nightgrid.protocol.order.OrderSizeLimit;
+import io.nightgrid.scheduler.model.job.HostRequirements;
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hosts on which one gang may be spread: one machine type, in one pool or all dedicated, and all
+ * agents or all real kubelets, since these have different networks and installations.
+ */
+public final class CompatibleHostGroup {
+  public static final int MAX_HOSTS_PER_GANG = OrderSizeLimit.MAX_HOSTS;
+
+  private final HostSource source;
+  private final List<HostCapacity> hosts = new ArrayList<>();
+  private final Map<FreeCapacityIndex.Key, FreeCapacityIndex> indexes = new HashMap<>();
+
+  /** The few instants at which its seats close or are reserved. */
+  private final NavigableSet<Instant> deadlines = new TreeSet<>();
+
+  private final Map<HostRequirements, BitSet> matching = new HashMap<>();
+  private long freeCores;
+  private @Nullable String reservedFor;
+
+  private CompatibleHostGroup(HostSource source) {
+    this.source = source;
+  }
+
+  /** Groups hosts, given best first, by type. The group with the best host comes first. */
+  public static List<CompatibleHostGroup> of(
+      HostSource source,
+      List<SchedulableHost> hosts,
+      BiFunction<SchedulableHost, Integer, HostCapacity> capacityOf) {
+    var groups = new LinkedHashMap<Kind, CompatibleHostGroup>();
+    for (SchedulableHost host : hosts) {
+      var kind = new Kind(host.machine().type(), host.machine().runsContainers());
+      CompatibleHostGroup group =
+          groups.computeIfAbsent(kind, first -> new CompatibleHostGroup(source));
+      HostCapacity capacity = capacityOf.apply(host, group.hosts.size());
+      group.hosts.add(capacity);
+      group.deadlines.add(capacity.availableUntil());
+      group.freeCores += capacity.free().cores();
+    }
+    return List.copyOf(groups.values());
+  }
+
+  public HostSource source() {
+    return source;
+  }
+
+  public List<HostCapacity> hosts() {
+    return hosts;
+  }
+
+  /** Returns the ranks of the seats whose hosts meet the needs. It must not be changed. */
+  BitSet matching(HostRequirements requirements) {
+    return matching.computeIfAbsent(
+        requirements,
+        any -> {
+          var ranks = new BitSet(hosts.size());
+          hosts.forEach(
+              capacity -> ranks.set(capacity.index(), requirements.metBy(capacity.host())));
+          return ranks;
+        });
+  }
+
+  /** Returns the UID of the one job that has a reservation here, if any has. */
+  public @Nullable String reservedFor() {
+    return reservedFor;
+  }
+
+  /**
+   * Finds room for every rank up to the given instant, or for none. It uses the hosts that can be
+   * had longest, and as few of them as will do. Takes nothing.
+   */
+  public Optional<Fit> fit(JobResourceRequest request, Instant until) {
+    Instant earliest = deadlines.ceiling(until);
+    if (freeCores < request.ranks()
+        || earliest == null
+        || !request.roles().contains(source.role())) {
+      return Optional.empty();
+    }
+    Optional<Fit> any = fitUpTo(request, earliest);
+    if (any.isPresent()) {
+      for (Instant deadline : deadlines.tailSet(earliest, false).descendingSet()) {
+        Optional<Fit> longer = fitUpTo(request, deadline);
+        if (longer.isPresent()) {
+          return longer;
+        }
+      }
+    }
+    return any;
+  }
+
+  private Optional<Fit> fitUpTo(JobResourceRequest request, Instant deadline) {
+    List<RankAssignment> assignments =
+        indexes
+            .computeIfAbsent(
+                new FreeCapacityIndex.Key(request.oneRank(), deadline),
+                kind -> new FreeCapacityIndex(hosts, matching(request.requirements()), kind))
+            .pick(request.ranks());
+    return assignments.isEmpty()
+            || assignments.size() > Math.min(source.hostsLeft(), MAX_HOSTS_PER_GANG)
+        ? Optional.empty()
+        : Optional.of(new Fit(this, assignments));
+  }
+
+  /** Takes the room of a fit, with the stay that each number of ranks makes. */
+  public void allocate(Fit fit, IntFunction<HostAllocation> allocation) {
+    for (RankAssignment assignment : fit.assignments()) {
+      HostCapacity capacity = assignment.capacity();
+      indexes.values().forEach(each -> each.remove(capacity));
+      freeCores -= capacity.free().cores();
+      capacity.add(allocation.apply(assignment.ranks()));
+      freeCores += capacity.free().cores();
+      indexes.values().forEach(each -> each.add(capacity));
+    }
+    source.use(fit.assignments().size());
+  }
+
+  /** From now on, the seats are only for jobs that are gone by the given instant. */
+  public void reserve(String jobUid, List<HostCapacity> reserved, Instant from) {
+    reservedFor = jobUid;
+    reserved.forEach(capacity -> capacity.reserveFrom(from));
+    deadlines.add(from);
+    indexes.clear();
+    source.use(
+        (int) reserved.stream().filter(capacity -> capacity.allocations().isEmpty()).count());
+  }
+
+  private record Kind(String machineType, boolean containers) {}
+
+  /** The ranks that one host gets. */
+  public record RankAssignment(HostCapacity capacity, int ranks) {}
+
+  /** Room for a whole gang. The leader comes first. */
+  public record Fit(CompatibleHostGroup group, List<RankAssignment> assignments) {
+    public Stream<HostCapacity> hosts() {
+      return assignments.stream().map(RankAssignment::capacity);
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package io.nightgrid.scheduler.capacity;
+
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The room that is left as one cycle works through the queue. It only ever shrinks. */
+public final class FreeCapacity {
+  private static final Comparator<CompatibleHostGroup.Fit> BEST =
+      Comparator.comparing((CompatibleHostGroup.Fit fit) -> fit.group().source().role())
+          .thenComparingInt(fit -> fit.assignments().size());
+
+  private final List<CompatibleHostGroup> groups = new ArrayList<>();
+  private final Instant now;
+
+  /** For each demand, the earliest end for which it has failed. It would for any later one. */
+  private final Map<JobResourceRequest, Instant> failedFits = new HashMap<>();
+
+  private final Map<JobResourceRequest, Instant> failedReservations = new HashMap<>();
+
+  /** Takes stock. Dedicated hosts are given best first. */
+  public FreeCapacity(
+      ClusterSnapshot snapshot,
+      List<SchedulableHost> dedicated,
+      List<PoolAllocator> allocators,
+      HostOccupancy occupancy,
+      Instant now) {
+    this.now = now;
+    Predicate<SchedulableHost> inService =
+        host -> !host.cordoned() && PoolAllocator.exclusion(host, snapshot.lostHosts()).isEmpty();
+    groups.addAll(
+        CompatibleHostGroup.of(
+            HostSource.dedicated(),
+            dedicated.stream().filter(inService).toList(),
+            (host, index) -> {
+              HostResources others =
+                  snapshot.otherPods().getOrDefault(host.name(), HostResources.NONE);
+              return new HostCapacity(
+                  host,
+                  index,
+                  host.machine().allocatable().minus(others),
+                  Instant.MAX,
+                  occupancy.allocationsOn(host));
+            }));
+    for (PoolAllocator allocator : allocators) {
+      Optional<Instant> closes = allocator.spanAt(now).map(WindowSpan::closes);
+      if (closes.isPresent()) {
+        PoolAllocator.IdleCapacity available =
+            allocator.idleCapacity(occupancy::occupied, snapshot.lostHosts());
+        // Busy desktops have no room, but a reservation can wait for them.
+        Stream<SchedulableHost> busy =
+            allocator.members().stream().filter(occupancy::occupied).filter(inService);
+        groups.addAll(
+            CompatibleHostGroup.of(
+                HostSource.of(allocator, available.limit()),
+                Stream.concat(available.idle().stream(), busy).toList(),
+                (host, index) ->
+                    new HostCapacity(
+                        host,
+                        index,
+                        host.machine().allocatable(),
+                        host.closingTime(closes.get()),
+                        occupancy.allocationsOn(host))));
+      }
+    }
+  }
+
+  /**
+   * Tries every group. Dedicated hosts win, then the fewest hosts, then the earlier group.
+   *
+   * @param minDuration how long the job needs its hosts; null for as long as it takes
+   */
+  public Optional<CompatibleHostGroup.Fit> bestFit(
+      JobResourceRequest request, @Nullable Duration minDuration) {
+    return unlessFailed(
+        failedFits,
+        request,
+        minDuration,
+        until -> groups.stream().flatMap(group -> group.fit(request, until).stream()).min(BEST));
+  }
+
+  /** Finds where the job could start soonest, among the groups that have no reservation yet. */
+  public Optional<BackfillReservation> soonestReservation(
+      AdmittedJob job, @Nullable Duration minDuration) {
+    return unlessFailed(
+        failedReservations,
+        job.request(),
+        minDuration,
+        until ->
+            groups.stream()
+                .flatMap(group -> BackfillReservation.in(group, job, minDuration, now).stream())
+                .min(BackfillReservation.SOONEST));
+  }
+
+  private <T> Optional<T> unlessFailed(
+      Map<JobResourceRequest, Instant> failures,
+      JobResourceRequest request,
+      @Nullable Duration minDuration,
+      Function<Instant, Optional<T>> search) {
+    Instant until = minDuration == null ? Instant.MAX : now.plus(minDuration);
+    Instant failed = failures.get(request);
+    if (failed != null && !until.isBefore(failed)) {
+      return Optional.empty();
+    }
+    Optional<T> found = search.apply(until);
+    if (found.isEmpty()) {
+      failures.put(request, until);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,93 @@
+package io.nightgrid.scheduler.capacity;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * The seats of a group that suit one kind of rank, shelved by how many such ranks each has room
+ * for. The cost of a fit then grows with the gang, and not with the group.
+ */
+final class FreeCapacityIndex {
+  private final List<HostCapacity> hosts;
+  private final BitSet suitable;
+  private final Key key;
+  private final NavigableMap<Integer, BitSet> byFreeRanks = new TreeMap<>();
+  private long freeRanks;
+
+  FreeCapacityIndex(List<HostCapacity> hosts, BitSet suitable, Key key) {
+    this.suitable = suitable;
+    this.hosts = hosts;
+    this.key = key;
+    suitable.stream().forEach(index -> add(hosts.get(index)));
+  }
+
+  void add(HostCapacity host) {
+    int ranks = ranksOn(host);
+    if (ranks > 0) {
+      byFreeRanks.computeIfAbsent(ranks, any -> new BitSet()).set(host.index());
+      freeRanks += ranks;
+    }
+  }
+
+  /** To be called before the seat changes. */
+  void remove(HostCapacity host) {
+    int ranks = ranksOn(host);
+    if (ranks > 0) {
+      BitSet bucket = requireNonNull(byFreeRanks.get(ranks));
+      bucket.clear(host.index());
+      if (bucket.isEmpty()) {
+        byFreeRanks.remove(ranks);
+      }
+      freeRanks -= ranks;
+    }
+  }
+
+  /**
+   * Picks the largest hosts, and then the smallest that holds the ranks left over. Takes nothing.
+   *
+   * @return a place for every rank, or an empty list
+   */
+  List<CompatibleHostGroup.RankAssignment> pick(int ranks) {
+    if (freeRanks < ranks) {
+      return List.of();
+    }
+    var assignments = new ArrayList<CompatibleHostGroup.RankAssignment>();
+    int missing = ranks;
+    int size = byFreeRanks.lastKey();
+    int next = first(size);
+    while (missing > size) {
+      assignments.add(new CompatibleHostGroup.RankAssignment(hosts.get(next), size));
+      missing -= size;
+      next = requireNonNull(byFreeRanks.get(size)).nextSetBit(next + 1);
+      if (next < 0) {
+        size = byFreeRanks.lowerKey(size);
+        next = first(size);
+      }
+    }
+    int smallest = byFreeRanks.ceilingKey(missing);
+    assignments.add(
+        new CompatibleHostGroup.RankAssignment(
+            hosts.get(smallest == size ? next : first(smallest)), missing));
+    return assignments;
+  }
+
+  private int first(int size) {
+    return requireNonNull(byFreeRanks.get(size)).nextSetBit(0);
+  }
+
+  private int ranksOn(HostCapacity host) {
+    return suitable.get(host.index()) && !host.availableUntil().isBefore(key.until())
+        ? key.oneRank().ranksThatFit(host.free())
+        : 0;
+  }
+
+  /** The demand of one rank, and the instant up to which a seat must be to be had. */
+  record Key(JobResourceRequest oneRank, Instant until) {}
+}

@@ -1,0 +1,154 @@
+package io.nightgrid.scheduler.capacity;
+
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.scheduler.calendar.WindowCalendar;
+import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.CordonMarker;
+import io.nightgrid.scheduler.model.site.DesktopPoolRules;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pool in one planning cycle. It makes an {@link #idleCapacity} to the queue, and then says
+ * which {@link #desktops} are open, given what the queue took.
+ *
+ * @param calendar null if the pool's window doesn't exist
+ * @param policy what its desktops are to hold, as text; null without a window
+ * @param members its desktops, best first
+ */
+public record PoolAllocator(
+    DesktopPoolRules pool,
+    @Nullable WindowCalendar calendar,
+    @Nullable String policy,
+    List<SchedulableHost> members) {
+
+  /** Sorts desktops into pools, by {@link DesktopPoolRules#PRECEDENCE}. */
+  public static List<PoolAllocator> of(
+      List<DesktopPoolRules> pools,
+      Map<String, WindowCalendar> windows,
+      List<SchedulableHost> desktops) {
+    var allocators = new ArrayList<PoolAllocator>();
+    List<SchedulableHost> left = desktops;
+    for (DesktopPoolRules pool : pools.stream().sorted(DesktopPoolRules.PRECEDENCE).toList()) {
+      var members = new ArrayList<SchedulableHost>();
+      var others = new ArrayList<SchedulableHost>();
+      left.forEach(host -> (pool.selects(host) ? members : others).add(host));
+      members.sort(pool.preferenceOrder());
+      WindowCalendar calendar = windows.get(pool.window());
+      allocators.add(
+          new PoolAllocator(
+              pool, calendar, calendar == null ? null : policy(pool, calendar), members));
+      left = others;
+    }
+    return allocators;
+  }
+
+  private static String policy(DesktopPoolRules pool, WindowCalendar calendar) {
+    List<WindowSpan> spans = pool.paused() ? List.of() : calendar.spans();
+    return VersionedJson.write(new DesktopPolicy(pool.name(), pool.criteria(), spans));
+  }
+
+  /** Returns the span in progress. A paused pool has none. */
+  public Optional<WindowSpan> spanAt(Instant now) {
+    return calendar == null || pool.paused() ? Optional.empty() : calendar.spanAt(now);
+  }
+
+  /** Returns when the span in progress gets too short for a start, which may be past. */
+  public Optional<Instant> latestStart(Instant now, SchedulerTimings timing) {
+    return spanAt(now)
+        .map(span -> span.closes().minus(timing.slotLength()).minus(timing.shortestRun()));
+  }
+
+  /** Returns what the pool has to give while its window is open. */
+  public IdleCapacity idleCapacity(Predicate<SchedulableHost> occupied, Set<String> lost) {
+    return new IdleCapacity(
+        members.stream().filter(host -> !occupied.test(host) && fit(host, lost)).toList(),
+        Math.max(0, pool.size() - (int) members.stream().filter(occupied).count()));
+  }
+
+  /** Returns the desktops that may keep their jobs: all, unless the pool has been made smaller. */
+  public List<SchedulableHost> desktopsThatKeepJobs(Predicate<SchedulableHost> occupied) {
+    return members.stream().filter(occupied).limit(pool.size()).toList();
+  }
+
+  /** Returns whether a pod may be sent. An agent refuses one that comes before the policy. */
+  boolean ready(SchedulableHost host) {
+    return !host.cordoned() && Objects.equals(host.policy(), policy);
+  }
+
+  /**
+   * Opens the desktops that have a job or are about to get one. A fixed pool fills up to its size
+   * with the best of the others.
+   *
+   * @param taken the desktops that this cycle has given to waiting jobs, ready or not
+   */
+  public Map<String, SchedulingPlan.Desktop> desktops(
+      Predicate<SchedulableHost> occupied, Set<String> taken, Set<String> lost, Instant now) {
+    Predicate<SchedulableHost> needed = occupied.or(host -> taken.contains(host.name()));
+    long hostsLeft =
+        pool.sizing() == DesktopPoolRules.Sizing.DEMAND
+            ? 0
+            : pool.size()
+                - members.stream().filter(host -> needed.test(host) && fit(host, lost)).count();
+    DesktopState ifFit = spanAt(now).isPresent() ? DesktopState.IDLE : DesktopState.CLOSED;
+    // A pause doesn't lift an administrator's cordon. Only the end of the span does.
+    DesktopState ifCordoned =
+        calendar != null && calendar.spanAt(now).isPresent()
+            ? DesktopState.CORDONED
+            : DesktopState.CLOSED;
+
+    var desktops = new HashMap<String, SchedulingPlan.Desktop>();
+    for (SchedulableHost host : members) {
+      DesktopState state = cordoned(host) ? ifCordoned : exclusion(host, lost).orElse(ifFit);
+      if (state == DesktopState.IDLE) {
+        if (occupied.test(host)) {
+          state = DesktopState.BUSY;
+        } else if (!needed.test(host) && hostsLeft-- <= 0) {
+          state = DesktopState.SPARE;
+        }
+      }
+      desktops.put(
+          host.name(), new SchedulingPlan.Desktop(pool.name(), policy, state, host.unfitReason()));
+    }
+    return desktops;
+  }
+
+  private static boolean fit(SchedulableHost host, Set<String> lost) {
+    return !cordoned(host) && exclusion(host, lost).isEmpty();
+  }
+
+  private static boolean cordoned(SchedulableHost host) {
+    return CordonMarker.byAdministrator(host.cordoned(), host.labels());
+  }
+
+  public static Optional<DesktopState> exclusion(SchedulableHost host, Set<String> lost) {
+    if (lost.contains(host.name())) {
+      return Optional.of(DesktopState.LOST);
+    }
+    if (host.held()) {
+      return Optional.of(DesktopState.HELD);
+    }
+    return host.unfitReason() == null ? Optional.empty() : Optional.of(DesktopState.UNAVAILABLE);
+  }
+
+  /**
+   * What a pool has to give.
+   *
+   * @param idle every fit desktop that has no job, open or not, best first
+   * @param limit how many of them may be taken, over all machine types
+   */
+  public record IdleCapacity(List<SchedulableHost> idle, int limit) {}
+}

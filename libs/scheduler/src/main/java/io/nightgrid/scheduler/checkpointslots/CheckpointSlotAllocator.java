@@ -1,0 +1,251 @@
+package io.nightgrid.scheduler.checkpointslots;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives attempts their turns at the store, across all pools. There is one lane for each writer.
+ *
+ * <p>A gang that finds an empty lane starts at once, and counts its turns back from its stop. Any
+ * other starts only as a turn begins that is free in some lane, now and every interval after. Its
+ * restore, its checkpoints and its stop all fall on those turns.
+ */
+public final class CheckpointSlotAllocator {
+  /** Past this, it is better that further gangs wait than that all risk so much work. */
+  private static final Duration MAX_INTERVAL = Duration.ofHours(4);
+
+  private final SchedulerTimings timing;
+  private final CheckpointStoreLoad load;
+  private final Instant now;
+  private final int writers;
+  private final NavigableMap<Integer, List<CheckpointSlotSchedule>> lanes = new TreeMap<>();
+  private final Set<Request> refused = new HashSet<>();
+
+  /** Shared turns lie on a grid of whole slots, so that they leave no slivers between them. */
+  private final Instant currentSlot;
+
+  private int firstEmpty;
+
+  /** Left to empty for a job whose long slot fits in no gap. No job behind that one joins it. */
+  private @Nullable Integer drainingLane;
+
+  public CheckpointSlotAllocator(
+      List<ActiveJob> active,
+      CheckpointStoreLoad load,
+      int writers,
+      SchedulerTimings timing,
+      Instant now) {
+    this.timing = timing;
+    this.load = load;
+    this.now = now;
+    this.writers = writers;
+    this.currentSlot = onGrid(now);
+    active.stream()
+        .map(job -> job.placement().terms().slot())
+        .filter(Objects::nonNull)
+        .forEach(this::add);
+  }
+
+  public Duration length(AdmittedJob job) {
+    return timing.slotLengthFor(job.checkpoints() ? job.job().history().checkpointTook() : null);
+  }
+
+  /** Returns how long the job needs hosts for a start to pay, or null if there is no telling. */
+  public @Nullable Duration minDuration(AdmittedJob job) {
+    Duration length = length(job);
+    if (!job.checkpoints()) {
+      return job.runTimeLeft().map(length::plus).orElse(null);
+    }
+    Duration run =
+        job.runTimeLeft()
+            .filter(left -> left.compareTo(timing.shortestRun()) < 0)
+            .orElse(timing.shortestRun());
+    Duration untilStop = job.job().history().checkpointTook() == null ? run : run.plus(length);
+    return length.plus(load.crowded() ? longer(untilStop, interval(job)) : untilStop);
+  }
+
+  /**
+   * Books turns for a job that starts now, if there are any.
+   *
+   * @param stop when it would best begin its last checkpoint
+   * @param goneBy when that must be over
+   */
+  public Optional<CheckpointSlotSchedule> allocate(
+      AdmittedJob job, @Nullable Instant stop, Instant goneBy) {
+    var request =
+        new Request(job.job().options().checkpointEvery(), interval(job), length(job), goneBy);
+    Optional<CheckpointSlotSchedule> slot =
+        firstEmpty < writers ? Optional.of(inEmptyLane(request, stop)) : inSharedLane(request);
+    slot.ifPresent(this::add);
+    return slot;
+  }
+
+  /** Returns when the next turn begins, if a job waits for one. */
+  public Optional<Instant> nextSlotIfAwaited() {
+    return refused.isEmpty()
+        ? Optional.empty()
+        : Optional.of(currentSlot.plus(timing.slotLength()));
+  }
+
+  private CheckpointSlotSchedule inEmptyLane(Request request, @Nullable Instant stop) {
+    Instant at = requireNonNullElse(stop, now);
+    return load.crowded()
+        ? slot(
+            request, firstEmpty, slotJustBegan() ? currentSlot : now, onGrid(at), request.every())
+        : slot(request, firstEmpty, now, at, request.asked());
+  }
+
+  private Optional<CheckpointSlotSchedule> inSharedLane(Request request) {
+    if (slotJustBegan() && !refused.contains(request)) {
+      Duration longest = maxAcceptableInterval(request);
+      Optional<CheckpointSlotSchedule> slot = freeAt(currentSlot, request, longest);
+      if (slot.isPresent()) {
+        return slot;
+      }
+      if (drainingLane == null
+          && request.length().compareTo(timing.slotLength()) > 0
+          && !everFree(request, longest)) {
+        drainingLane = Collections.min(lanes.keySet(), Comparator.comparingDouble(this::laneLoad));
+      }
+    }
+    refused.add(request);
+    return Optional.empty();
+  }
+
+  private double laneLoad(int lane) {
+    return lanes.getOrDefault(lane, List.of()).stream()
+        .mapToDouble(CheckpointSlotSchedule::load)
+        .sorted()
+        .sum();
+  }
+
+  /**
+   * Returns twice the wanted interval, or more if no wait would bring a turn within that. Otherwise
+   * a job that checkpoints far more often than the rest would hold its hosts and never start.
+   */
+  private Duration maxAcceptableInterval(Request request) {
+    Duration rarest =
+        lanes.values().stream()
+            .flatMap(List::stream)
+            .map(CheckpointSlotSchedule::every)
+            .reduce(Duration.ZERO, CheckpointSlotAllocator::longer);
+    Duration most = shorter(rarest, MAX_INTERVAL);
+    Duration longest = request.every().multipliedBy(2);
+    while (longest.compareTo(most) < 0 && !everFree(request, longest)) {
+      longest = shorter(longest.multipliedBy(2), most);
+    }
+    return longest;
+  }
+
+  private boolean everFree(Request request, Duration longest) {
+    return Stream.iterate(
+            currentSlot, currentSlot.plus(longest)::isAfter, at -> at.plus(timing.slotLength()))
+        .anyMatch(at -> freeAt(at, request, longest).isPresent());
+  }
+
+  private Optional<CheckpointSlotSchedule> freeAt(Instant at, Request request, Duration longest) {
+    for (Map.Entry<Integer, List<CheckpointSlotSchedule>> lane : lanes.entrySet()) {
+      List<CheckpointSlotSchedule> others = lane.getValue();
+      for (Duration every : List.of(request.every(), inStepWith(others, request.every()))) {
+        CheckpointSlotSchedule slot = slot(request, lane.getKey(), at, at, every);
+        if (!lane.getKey().equals(drainingLane)
+            && every.compareTo(longest) <= 0
+            && !at.plus(every).plus(slot.length()).isAfter(request.goneBy())
+            && others.stream().noneMatch(other -> conflicts(slot, other))) {
+          return Optional.of(slot);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean conflicts(CheckpointSlotSchedule slot, CheckpointSlotSchedule other) {
+    return other.restoreAt().plus(other.length()).isAfter(slot.restoreAt()) || slot.overlaps(other);
+  }
+
+  /** Returns an interval, no shorter than wanted, whose turns don't drift into the lane's. */
+  private static Duration inStepWith(List<CheckpointSlotSchedule> lane, Duration wanted) {
+    Duration every =
+        lane.stream()
+            .map(CheckpointSlotSchedule::every)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    while (every.compareTo(wanted) < 0) {
+      every = every.multipliedBy(2);
+    }
+    return every;
+  }
+
+  /** Returns the interval in whole slots. Doubling keeps gangs of different ages in step. */
+  private Duration interval(AdmittedJob job) {
+    Duration unit = timing.slotLength();
+    // A start needs time for one interval, so a longer one could keep the job from every window.
+    Duration asked = shorter(job.job().options().checkpointEvery(), MAX_INTERVAL);
+    Duration every = longer(length(job), unit.multipliedBy(asked.toMillis() / unit.toMillis()));
+    for (int times = 0;
+        times < load.doublings() && every.multipliedBy(2).compareTo(MAX_INTERVAL) <= 0;
+        times++) {
+      every = every.multipliedBy(2);
+    }
+    return every;
+  }
+
+  /** A restore that began much later would run into the next gang's turn. */
+  private boolean slotJustBegan() {
+    return now.isBefore(currentSlot.plus(timing.slotMargin()));
+  }
+
+  private Instant onGrid(Instant instant) {
+    return instant.minusMillis(
+        Math.floorMod(instant.toEpochMilli(), timing.slotLength().toMillis()));
+  }
+
+  private CheckpointSlotSchedule slot(
+      Request request, int lane, Instant restoreAt, Instant at, Duration every) {
+    return new CheckpointSlotSchedule(
+        lane,
+        restoreAt,
+        at,
+        every,
+        request.length(),
+        request.asked(),
+        load.crowded() || firstEmpty >= writers);
+  }
+
+  /** A lane that has been configured away still takes its part of those that are left. */
+  private void add(CheckpointSlotSchedule slot) {
+    lanes.computeIfAbsent(slot.lane() % writers, lane -> new ArrayList<>()).add(slot);
+    while (lanes.containsKey(firstEmpty)) {
+      firstEmpty++;
+    }
+  }
+
+  private static Duration longer(Duration one, Duration other) {
+    return one.compareTo(other) >= 0 ? one : other;
+  }
+
+  private static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) <= 0 ? one : other;
+  }
+
+  private record Request(Duration asked, Duration every, Duration length, Instant goneBy) {}
+}

@@ -1,0 +1,75 @@
+package io.nightgrid.scheduler.checkpointslots;
+
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How busy the store is going to be. An attempt keeps the interval that it starts with, so this
+ * counts the waiting jobs too, as far as the site has cores for them.
+ *
+ * @param crowded whether there will be more gangs than writers
+ * @param doublings how often intervals must double for all gangs to fit
+ */
+public record CheckpointStoreLoad(boolean crowded, int doublings) {
+  /** The turns left free are what lets a job start soon after another has ended. */
+  private static final double MAX_UTILIZATION = 0.85;
+
+  /** Loads are added in millionths, since a sum of doubles depends on their order. */
+  private static final double UNIT = 1_000_000;
+
+  public static CheckpointStoreLoad of(
+      List<ActiveJob> active,
+      List<AdmittedJob> waiting,
+      long cores,
+      int writers,
+      SchedulerTimings timing) {
+    int gangs = 0;
+    long spareCores = cores;
+    long asked = 0;
+    long booked = 0;
+    for (ActiveJob job : active) {
+      CheckpointSlotSchedule slot = job.placement().terms().slot();
+      spareCores -= job.request().ranks();
+      if (slot != null) {
+        gangs++;
+        asked += load(slot.length(), slot.requestedInterval());
+        booked += load(slot.length(), slot.every());
+      }
+    }
+
+    int count = 0;
+    long ranks = 0;
+    long coming = 0;
+    for (AdmittedJob job : waiting) {
+      if (job.checkpoints() && job.request().ranks() <= cores) {
+        count++;
+        ranks += job.request().ranks();
+        coming +=
+            load(
+                timing.slotLengthFor(job.job().history().checkpointTook()),
+                job.job().options().checkpointEvery());
+      }
+    }
+    double starting = spareCores >= ranks ? 1 : (double) Math.max(0, spareCores) / (double) ranks;
+    if (gangs + count * starting <= writers) {
+      return new CheckpointStoreLoad(false, 0);
+    }
+
+    double newLoad = (double) coming * starting / UNIT;
+    int doublings = 0;
+    while (Math.scalb((double) asked / UNIT + newLoad, -doublings) > MAX_UTILIZATION * writers) {
+      doublings++;
+    }
+    // Gangs that started in quieter times keep more than their part.
+    boolean squeezed = Math.scalb(newLoad, -doublings) > writers - (double) booked / UNIT;
+    return new CheckpointStoreLoad(true, doublings + (squeezed ? 1 : 0));
+  }
+
+  private static long load(Duration length, Duration every) {
+    return (long) (UNIT * Math.min(1, (double) length.toMillis() / (double) every.toMillis()));
+  }
+}

@@ -1,0 +1,129 @@
+package io.nightgrid.scheduler.completion;
+
+import io.nightgrid.scheduler.model.job.JobId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is due for jobs that have ended: first the notice of their end, then their deletion. The
+ * jobs of a sweep have one notice, and none of them is deleted while another has yet to end.
+ *
+ * @param notifications oldest first
+ */
+public record CompletionActions(List<Notification> notifications, List<Job> expired) {
+  /** A sweep that is short of its size this long after its newest job came has lost some. */
+  static final Duration SWEEP_SUBMISSION_TIMEOUT = Duration.ofMinutes(10);
+
+  /**
+   * Returns what is due now.
+   *
+   * @param retryPeriod how long after an end its notice is still sent; null if nobody listens
+   */
+  public static CompletionActions of(List<Job> jobs, @Nullable Duration retryPeriod, Instant now) {
+    var sweeps = new HashMap<Name, List<Job>>();
+    var awaited = new HashSet<Name>();
+    var ends = new ArrayList<Notification>();
+    for (Job job : jobs) {
+      String namespace = job.id().namespace();
+      if (job.sweep() != null) {
+        sweeps
+            .computeIfAbsent(new Name(namespace, job.sweep().name()), name -> new ArrayList<>())
+            .add(job);
+      } else {
+        end(null, List.of(job)).ifPresent(ends::add);
+      }
+      if (job.restartsFrom() != null && job.finishedAt() == null) {
+        awaited.add(new Name(namespace, job.restartsFrom()));
+      }
+    }
+    sweeps.forEach((name, members) -> end(name.name(), members).ifPresent(ends::add));
+
+    var notifications = new ArrayList<Notification>();
+    var expired = new ArrayList<Job>();
+    for (Notification end : ends) {
+      boolean pending =
+          retryPeriod != null
+              && now.isBefore(end.at().plus(retryPeriod))
+              && !end.jobs().stream().allMatch(Job::notified);
+      if (!pending) {
+        end.jobs().stream()
+            .filter(job -> job.expired(now))
+            .filter(job -> !awaited.contains(new Name(job.id().namespace(), job.id().name())))
+            .forEach(expired::add);
+      } else if (end.jobs().stream().allMatch(job -> complete(job, end.jobs().size()))
+          || end.jobs().stream()
+              .allMatch(job -> job.submitted().plus(SWEEP_SUBMISSION_TIMEOUT).isBefore(now))) {
+        notifications.add(end);
+      }
+    }
+    notifications.sort(Comparator.comparing(Notification::at));
+    return new CompletionActions(notifications, expired);
+  }
+
+  private static Optional<Notification> end(@Nullable String sweep, List<Job> jobs) {
+    Instant last = Instant.MIN;
+    for (Job job : jobs) {
+      if (job.finishedAt() == null) {
+        return Optional.empty();
+      }
+      last = job.finishedAt().isAfter(last) ? job.finishedAt() : last;
+    }
+    return Optional.of(new Notification(sweep, jobs, last));
+  }
+
+  private static boolean complete(Job job, int present) {
+    return job.sweep() == null || job.sweep().size() <= present;
+  }
+
+  /**
+   * One version of a job.
+   *
+   * @param finishedAt null unless it has ended, with no retry pending
+   * @param timeToLive null to keep it
+   * @param notified whether the notice of this end has been delivered
+   * @param restartsFrom the name of the job that it restarts from, until it is tied to that job's
+   *     dump
+   */
+  public record Job(
+      JobId id,
+      String version,
+      Instant submitted,
+      @Nullable Instant finishedAt,
+      @Nullable Duration timeToLive,
+      boolean notified,
+      @Nullable Sweep sweep,
+      @Nullable String restartsFrom) {
+
+    boolean expired(Instant now) {
+      return finishedAt != null && timeToLive != null && !now.isBefore(finishedAt.plus(timeToLive));
+    }
+  }
+
+  /** A sweep, and the fewest jobs that it is known to have. */
+  public record Sweep(String name, int size) {}
+
+  /**
+   * The end of one job, or of all jobs of a sweep.
+   *
+   * @param sweep null for a job on its own
+   */
+  public record Notification(@Nullable String sweep, List<Job> jobs, Instant at) {
+    public String namespace() {
+      return jobs.get(0).id().namespace();
+    }
+
+    /** Returns what is the same whenever this end is told, and differs for any other. */
+    public String id() {
+      return (sweep == null ? jobs.get(0).id().uid() : namespace() + "/" + sweep) + "@" + at;
+    }
+  }
+
+  private record Name(String namespace, String name) {}
+}

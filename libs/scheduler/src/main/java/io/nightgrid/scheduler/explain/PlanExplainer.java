@@ -1,0 +1,107 @@
+package io.nightgrid.scheduler.explain;
+
+import io.nightgrid.protocol.explain.DesktopExplanation;
+import io.nightgrid.protocol.explain.JobExplanation;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import io.nightgrid.scheduler.placement.PlacementResult;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers questions on one plan. For one thread only. */
+public final class PlanExplainer {
+  private final SchedulingCycle cycle;
+  private @Nullable Map<JobId, Instant> starts;
+
+  public PlanExplainer(SchedulingCycle cycle) {
+    this.cycle = cycle;
+  }
+
+  /** Explains a job, given the words of its status. Those stand if it isn't in the queue. */
+  public JobExplanation job(JobId id, int ranks, String phase, String reason, String message) {
+    SchedulingDecision decision = cycle.plan().jobs().get(id);
+    List<PlacementResult> results = cycle.results();
+    int index = results.stream().map(PlacementResult::id).toList().indexOf(id);
+    StartEstimate estimate;
+    if (index >= 0) {
+      estimate = estimateStart(results.get(index), decision);
+    } else {
+      estimate =
+          decision instanceof SchedulingDecision.Wait ? heldBack(id) : new StartEstimate(null, "");
+    }
+    return new JobExplanation(
+        JobExplanation.VERSION,
+        cycle.now(),
+        phase,
+        decision instanceof SchedulingDecision.Wait wait
+            ? ApiValueFormat.of(wait.reason())
+            : reason,
+        decision instanceof SchedulingDecision.Wait wait ? wait.message() : message,
+        index < 0
+            ? null
+            : new JobExplanation.QueuePosition(
+                index + 1, results.size(), queue(results.get(index))),
+        ranks,
+        index < 0 ? List.of() : HostFilterExplainer.of(cycle, index),
+        estimate.start(),
+        estimate.basis());
+  }
+
+  public DesktopExplanation desktop(String name) {
+    return DesktopStateExplainer.of(cycle, name);
+  }
+
+  private static @Nullable String queue(PlacementResult result) {
+    QueueRules queue = result.job().queue();
+    return queue.equals(QueueRules.UNLIMITED) ? null : queue.name();
+  }
+
+  private StartEstimate heldBack(JobId id) {
+    return cycle.snapshot().waiting().stream()
+        .filter(job -> job.id().equals(id))
+        .flatMap(job -> Stream.ofNullable(job.history().backOff()))
+        .filter(backOff -> backOff.until().isAfter(cycle.now()))
+        .map(backOff -> new StartEstimate(backOff.until(), "It goes back into the queue then."))
+        .findFirst()
+        .orElse(new StartEstimate(null, "It is offered no hosts while that reason holds."));
+  }
+
+  private StartEstimate estimateStart(
+      PlacementResult result, @Nullable SchedulingDecision decision) {
+    Instant now = cycle.now();
+    if (result.kind() == PlacementResult.Kind.PLACED) {
+      return new StartEstimate(now, "Its hosts have been chosen.");
+    }
+    if (result.kind() == PlacementResult.Kind.HELD
+        || (decision instanceof SchedulingDecision.Wait wait
+            && wait.reason().needsIntervention())) {
+      return new StartEstimate(
+          null, "It can't start while that reason holds, whatever hosts are free.");
+    }
+    if (result.reservedFrom() != null) {
+      return new StartEstimate(
+          Collections.max(List.of(now, result.reservedFrom())),
+          "The hosts that are reserved for it should be free by then.");
+    }
+    if (starts == null) {
+      starts = StartTimeEstimator.starts(cycle);
+    }
+    // The forecast is coarser than the plan, so it may see room now where there is none.
+    Instant start = starts.get(result.id());
+    return start != null && start.isAfter(now)
+        ? new StartEstimate(
+            start,
+            "That is if the jobs ahead take the time that they state, nothing passes it, and owners stay away.")
+        : new StartEstimate(
+            null,
+            "Nobody knows when enough hosts come free: that is up to their owners or administrators, or to jobs that state no spec.runTime.");
+  }
+
+  private record StartEstimate(@Nullable Instant start, String basis) {}
+}

@@ -1,0 +1,128 @@
+package io.nightgrid.scheduler.explain;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
+import io.nightgrid.scheduler.capacity.HostSource;
+import io.nightgrid.scheduler.capacity.PoolAllocator;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.placement.PlacementResult;
+import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * Plays the queue forward, with each job taking the hosts that come free first and keeping them for
+ * the time that it states. It knows of no later submission, owner or failure.
+ */
+final class StartTimeEstimator {
+  private final Instant now;
+  private final List<CapacityTimeline> timelines = new ArrayList<>();
+  private final Map<String, CapacityTimeline> byHost = new HashMap<>();
+
+  private StartTimeEstimator(SchedulingCycle cycle) {
+    now = cycle.now();
+    List<SchedulableHost> dedicated = cycle.dedicated().stream().filter(cycle::inService).toList();
+    for (CompatibleHostGroup group :
+        CompatibleHostGroup.of(
+            HostSource.dedicated(), dedicated, UnschedulableReasonFinder::idle)) {
+      int cores =
+          group.hosts().stream()
+              .mapToInt(capacity -> cycle.capacityOf(capacity.host()).allocatable().cores())
+              .sum();
+      add(group, cores, List.of(new WindowSpan(now, Instant.MAX)));
+    }
+    for (PoolAllocator pool : cycle.allocators()) {
+      if (pool.calendar() != null && !pool.pool().paused()) {
+        // By day nearly every desktop is in use, which says nothing about the night.
+        boolean closed = pool.spanAt(now).isEmpty();
+        List<SchedulableHost> likely =
+            pool.members().stream()
+                .filter(host -> cycle.inService(host) && (closed || host.unfitReason() == null))
+                .toList();
+        int size = pool.pool().size();
+        for (CompatibleHostGroup group :
+            CompatibleHostGroup.of(
+                HostSource.of(pool, size), likely, UnschedulableReasonFinder::idle)) {
+          add(group, Math.min(size, group.hosts().size()), pool.calendar().spans());
+        }
+      }
+    }
+  }
+
+  /** Returns the start of each job for which one can be told. */
+  static Map<JobId, Instant> starts(SchedulingCycle cycle) {
+    var estimator = new StartTimeEstimator(cycle);
+    cycle.snapshot().active().forEach(estimator::running);
+    var starts = new HashMap<JobId, Instant>();
+    for (PlacementResult result : cycle.results()) {
+      if (result.kind() != PlacementResult.Kind.HELD) {
+        estimator.waiting(result).ifPresent(start -> starts.put(result.id(), start));
+      }
+    }
+    return starts;
+  }
+
+  private void add(CompatibleHostGroup group, int units, List<WindowSpan> spans) {
+    var timeline = new CapacityTimeline(group, units, spans, now);
+    timelines.add(timeline);
+    group.hosts().forEach(capacity -> byHost.put(capacity.host().name(), timeline));
+  }
+
+  /** A job that a closing window stops is first in line again, so only its own end frees hosts. */
+  private void running(ActiveJob job) {
+    GangPlacement placement = job.placement();
+    CapacityTimeline timeline = byHost.get(placement.leader().node());
+    if (timeline == null) {
+      return;
+    }
+    Instant expected = placement.terms().expectedEnd();
+    Instant end =
+        expected != null && expected.isAfter(now)
+            ? timeline.end(now, Duration.between(now, expected))
+            : Instant.MAX;
+    StopDeadlines departure = placement.departure();
+    if (departure != null
+        && placement.terms().departureCause() != AttemptConstraints.DepartureCause.WINDOW) {
+      end = Collections.min(List.of(end, departure.goneBy()));
+    }
+    timeline.take(timeline.units(placement.members().size(), job.request().ranks()), end);
+  }
+
+  private Optional<Instant> waiting(PlacementResult result) {
+    JobResourceRequest request = result.job().request();
+    CapacityTimeline best = null;
+    Instant start = Instant.MAX;
+    for (CapacityTimeline timeline : timelines) {
+      OptionalInt units = timeline.unitsFor(request);
+      Instant earliest =
+          units.isEmpty()
+              ? Instant.MAX
+              : timeline.earliestStart(units.getAsInt(), result.minDuration());
+      if (earliest.isBefore(start)) {
+        best = timeline;
+        start = earliest;
+      }
+    }
+    if (best == null) {
+      return Optional.empty();
+    }
+    Optional<Duration> run = result.job().runTimeLeft();
+    best.take(
+        best.unitsFor(request).getAsInt(),
+        run.isPresent() ? best.end(start, run.get()) : Instant.MAX);
+    return Optional.of(start);
+  }
+}

@@ -1,0 +1,192 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an attempt that holds hosts one step further. */
+final class ActiveAttemptStateMachine {
+  /** Launchers that have lost a member leave within this time, and know best why they do. */
+  private static final Duration EXIT_GRACE = Duration.ofSeconds(5);
+
+  /** Final results can be many times the size of what one checkpoint adds. */
+  private static final int SLOTS_FOR_RESULTS = 5;
+
+  private final SchedulerTimings timing;
+  private final JobObservation observed;
+  private final Instant now;
+
+  ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observed, Instant now) {
+    this.timing = timing;
+    this.observed = observed;
+    this.now = now;
+  }
+
+  LifecycleStep next(JobState stored, ActiveAttempt active) {
+    SchedulingDecision.Continue running =
+        observed.decision() instanceof SchedulingDecision.Continue decision
+                && decision.attempt() == active.number()
+            ? decision
+            : new SchedulingDecision.Continue(active.number(), null, Set.of());
+    ActiveAttempt attempt =
+        advanceDeparture(
+            advanceDeparture(
+                GangPodSet.withPodAddresses(active, observed.pods()),
+                running.closes(),
+                AttemptConstraints.DepartureCause.WINDOW),
+            running.recalledAt(),
+            AttemptConstraints.DepartureCause.RESERVATION);
+    JobState state = stored;
+    if (observed.progress() != null) {
+      attempt =
+          attempt.resumed(observed.progress().restored()).withProgress(observed.progress(), now);
+      state = progressed(state, observed.progress());
+    }
+
+    var gang = new GangPodSet(attempt, observed.pods(), running.lostHosts());
+    ActiveAttempt.Stop stop =
+        attempt.stop() != null
+            ? attempt.stop()
+            : AttemptStopRules.firstReasonToStop(state.phase(), attempt, gang, observed, now)
+                .orElse(null);
+    return stop == null
+        ? whileRunning(state.with(attempt), attempt, gang)
+        : whileStopping(state, attempt.withStop(stop), stop, gang);
+  }
+
+  /** Moves the departure earlier if the hosts are now due back before it. */
+  private ActiveAttempt advanceDeparture(
+      ActiveAttempt attempt, @Nullable Instant dueBack, AttemptConstraints.DepartureCause cause) {
+    GangPlacement placement = attempt.placement();
+    StopDeadlines planned = placement.departure();
+    if (planned == null || dueBack == null) {
+      return attempt;
+    }
+    StopDeadlines moved = planned.closingAt(dueBack, now, placement.terms().slotLength(timing));
+    if (moved.equals(planned)) {
+      return attempt;
+    }
+    CheckpointSlotSchedule slot = placement.terms().slot();
+    if (slot != null && slot.crowded() && !slot.slotAtOrBefore(moved.stopAt()).isBefore(now)) {
+      moved = new StopDeadlines(slot.slotAtOrBefore(moved.stopAt()), moved.goneBy());
+    }
+    return attempt.withPlacement(placement.withDeparture(moved, cause));
+  }
+
+  /** Whole percents keep the writes for progress to a hundred in an attempt. */
+  private static JobState progressed(JobState before, AttemptProgress progress) {
+    JobState state = before.reported(progress.latest(), progress.whyNoCheckpoint());
+    Integer percent =
+        progress.percentDone() == null
+            ? null
+            : Math.max(0, Math.min(100, progress.percentDone().intValue()));
+    return percent == null ? state : state.with(state.work().withPercentDone(percent));
+  }
+
+  private LifecycleStep whileRunning(JobState state, ActiveAttempt attempt, GangPodSet gang) {
+    GangPlacement placement = attempt.placement();
+    Optional<Instant> stopAt =
+        Stream.concat(
+                Stream.ofNullable(placement.departure()).map(StopDeadlines::stopAt),
+                AttemptStopRules.queueClosingStop(attempt, observed).stream())
+            .min(Comparator.naturalOrder());
+    if (state.phase() == JobPhase.STARTING && !gang.running()) {
+      Instant deadline = stopAt.filter(placement.startBy()::isAfter).orElse(placement.startBy());
+      return new LifecycleStep(state, gang.toCreate(), List.of(), Optional.of(deadline));
+    }
+    // Until it has polled, a new operator knows no better than what is stored.
+    if (state.phase() == JobPhase.RUNNING && observed.progress() == null) {
+      return new LifecycleStep(state, List.of(), List.of(), stopAt);
+    }
+    String problem = attempt.report().problem();
+    String message =
+        "Attempt %d runs on %s.".formatted(attempt.number(), JobEventBuilder.hosts(placement))
+            + withoutCheckpoints(state, placement)
+            + (problem == null ? "" : " " + problem);
+    return new LifecycleStep(
+        state.with(attempt.started(now)).withPhase(JobPhase.RUNNING, "Running", message),
+        List.of(),
+        List.of(),
+        stopAt);
+  }
+
+  /** Returns sentences to add if the job would lose its work at a stop that is already planned. */
+  private static String withoutCheckpoints(JobState state, GangPlacement placement) {
+    String why = state.work().whyNoCheckpoint();
+    if (why == null && (placement.terms().slot() != null || placement.departure() == null)) {
+      return "";
+    }
+    return Optional.ofNullable(placement.departure())
+            .map(
+                departure ->
+                    " It can't checkpoint, so it starts again unless it ends by %s."
+                        .formatted(departure.stopAt()))
+            .orElse(" It can't checkpoint, so it starts again if it is interrupted.")
+        + (why == null ? "" : " " + why);
+  }
+
+  private LifecycleStep whileStopping(
+      JobState before, ActiveAttempt attempt, ActiveAttempt.Stop stop, GangPodSet gang) {
+    Duration slot = attempt.placement().terms().slotLength(timing);
+    Instant deleteAt = stop.since();
+    if (stop.cause() == null) {
+      // Followers that left in good order may have left the leader to copy the results.
+      deleteAt =
+          deleteAt.plus(gang.anyFailed() ? EXIT_GRACE : slot.multipliedBy(SLOTS_FOR_RESULTS));
+    }
+    // By then a pod has ended, or its host has been found lost, or its clean-up is stuck.
+    Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
+    if (gang.allEnded() || !now.isBefore(giveUpAt)) {
+      Optional<AttemptOutcome> outcome = gang.outcome();
+      JobState state =
+          new RequeuePolicy(timing, observed)
+              .after(
+                  outcome
+                      .map(each -> before.reported(each.latest(), each.whyNoCheckpoint()))
+                      .orElse(before),
+                  attempt.resumed(outcome.map(AttemptOutcome::restored).orElse(null)),
+                  AttemptStopRules.termination(stop, gang, attempt.report(), now),
+                  outcome.orElse(null));
+      return LifecycleStep.to(state);
+    }
+
+    JobState state = before.with(attempt);
+    if (now.isBefore(deleteAt)) {
+      return new LifecycleStep(state, List.of(), List.of(), Optional.of(deleteAt));
+    }
+    if (stop.cause() != null) {
+      state =
+          state.withPhase(
+              phaseWhileStopping(state.phase(), stop.cause()),
+              ApiValueFormat.of(stop.cause()),
+              stop.message());
+    }
+    List<ObservedGangPod> live =
+        gang.pods().stream().filter(pod -> !pod.ended() && !pod.deleting()).toList();
+    return new LifecycleStep(state, List.of(), live, Optional.of(giveUpAt));
+  }
+
+  private static JobPhase phaseWhileStopping(JobPhase phase, TerminationReason cause) {
+    return phase == JobPhase.RUNNING && cause.allowsLastCheckpoint()
+        ? JobPhase.CHECKPOINTING
+        : phase;
+  }
+}

@@ -1,0 +1,215 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when an attempt begins to end, and why it did. */
+final class AttemptStopRules {
+  private AttemptStopRules() {}
+
+  /** Returns the first reason to stop, if there is any. */
+  static Optional<ActiveAttempt.Stop> firstReasonToStop(
+      JobPhase phase,
+      ActiveAttempt attempt,
+      GangPodSet gang,
+      JobObservation observed,
+      Instant now) {
+    return gang.eviction(now)
+        .or(() -> hostLost(gang, now))
+        .or(() -> requested(attempt, observed, now))
+        .or(() -> podDeletedOrEnded(phase, attempt, gang, now))
+        .or(() -> tooLongWithoutCheckpoints(attempt, observed, now))
+        .or(
+            () ->
+                phase == JobPhase.STARTING
+                    ? failedStart(attempt, gang, observed, now)
+                    : Optional.empty());
+  }
+
+  /**
+   * Returns why the attempt ended. A leader that lost a follower can't know why, so what agents and
+   * the operator know comes before its word, unless the job is finished.
+   */
+  static AttemptTermination termination(
+      ActiveAttempt.Stop stop, GangPodSet gang, ReportedProgress report, Instant now) {
+    Optional<AttemptOutcome> outcome = gang.outcome();
+    if (outcome.filter(each -> each.kind() == AttemptOutcome.Kind.FINISHED).isPresent()) {
+      boolean early = outcome.get().endedEarlyAtPercent() != null;
+      return new AttemptTermination(
+          now,
+          early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED,
+          outcome.get().message());
+    }
+    // A gang that is released for a late start may have been refused for that same lateness.
+    ActiveAttempt.Stop known =
+        gang.eviction(now)
+            .filter(
+                each -> each.cause() == TerminationReason.OWNER_RETURNED || stop.cause() == null)
+            .or(() -> stop.cause() == null ? hostLost(gang, now) : Optional.empty())
+            .orElse(stop);
+    TerminationReason cause = known.cause();
+    if (cause != null) {
+      // The leader knows what became of the last checkpoint.
+      String leader =
+          outcome
+              .filter(
+                  each ->
+                      each.kind() == AttemptOutcome.Kind.STOPPED || cause.allowsLastCheckpoint())
+              .map(each -> " " + each.message())
+              .orElse("");
+      return new AttemptTermination(now, cause, withProblem(known.message() + leader, report));
+    }
+    return outcome
+        .map(each -> new AttemptTermination(now, reasonFor(each.kind()), each.message()))
+        .orElseGet(
+            () ->
+                new AttemptTermination(
+                    now,
+                    TerminationReason.INTERRUPTED,
+                    withProblem("The leader ended without saying why.", report)));
+  }
+
+  private static String withProblem(String message, ReportedProgress report) {
+    String problem = report.problem();
+    return (problem == null || message.contains(problem)
+            ? message
+            : message + " Last reported: " + problem)
+        .strip();
+  }
+
+  /** Gives back hosts that were planned for a job that checkpoints, if the run would be lost. */
+  private static Optional<ActiveAttempt.Stop> tooLongWithoutCheckpoints(
+      ActiveAttempt attempt, JobObservation observed, Instant now) {
+    String why = observed.progress() == null ? null : observed.progress().whyNoCheckpoint();
+    AttemptConstraints terms = attempt.placement().terms();
+    StopDeadlines departure = attempt.placement().departure();
+    if (why == null
+        || departure == null
+        || terms.slot() == null
+        || terms.departureCause() == AttemptConstraints.DepartureCause.LIMIT) {
+      return Optional.empty();
+    }
+    return terms.expectedEnd() != null && terms.expectedEnd().isAfter(departure.stopAt())
+        ? stop(
+            now,
+            TerminationReason.CANNOT_CHECKPOINT,
+            "The job can't checkpoint, and its spec.runTime doesn't fit before its hosts are due back. "
+                + why)
+        : Optional.empty();
+  }
+
+  /**
+   * Returns when the attempt stops for the closing of its queue. That is never stored, so a closing
+   * that is called off or put back stops nothing.
+   */
+  static Optional<Instant> queueClosingStop(ActiveAttempt attempt, JobObservation observed) {
+    if (!(observed.decision() instanceof SchedulingDecision.Continue running)
+        || running.attempt() != attempt.number()
+        || running.queueCloses() == null) {
+      return Optional.empty();
+    }
+    Instant closes = running.queueCloses();
+    AttemptConstraints terms = attempt.placement().terms();
+    CheckpointSlotSchedule slot = terms.slot();
+    boolean endsInTime =
+        Stream.concat(
+                Stream.ofNullable(terms.expectedEnd()),
+                Stream.ofNullable(attempt.report().estimatedFinish()))
+            .anyMatch(end -> !end.isAfter(closes));
+    if (slot == null || endsInTime) {
+      return Optional.of(closes);
+    }
+    Instant last = closes.minus(slot.length());
+    return Optional.of(slot.crowded() ? slot.slotAtOrBefore(last) : last);
+  }
+
+  private static TerminationReason reasonFor(AttemptOutcome.Kind kind) {
+    return switch (kind) {
+      case FINISHED -> TerminationReason.FINISHED;
+      case FAILED -> TerminationReason.FAILED;
+      case LICENSE_DENIED -> TerminationReason.LICENSE_DENIED;
+      case INPUT_CHANGED -> TerminationReason.INPUT_CHANGED;
+      case STOPPED, INTERRUPTED -> TerminationReason.INTERRUPTED;
+    };
+  }
+
+  private static Optional<ActiveAttempt.Stop> hostLost(GangPodSet gang, Instant now) {
+    return gang.lostHost()
+        .flatMap(
+            host ->
+                stop(
+                    now,
+                    TerminationReason.HOST_LOST,
+                    "Host %s stopped answering.".formatted(host)));
+  }
+
+  private static Optional<ActiveAttempt.Stop> requested(
+      ActiveAttempt attempt, JobObservation observed, Instant now) {
+    StopDeadlines departure = attempt.placement().departure();
+    if (departure != null && !now.isBefore(departure.stopAt())) {
+      return Optional.of(attempt.stopAtDeadline(now));
+    }
+    if (observed.controls().stop()) {
+      return stop(now, TerminationReason.STOPPED, "spec.stop is set.");
+    }
+    if (observed.controls().suspend()) {
+      return stop(now, TerminationReason.SUSPENDED, "spec.suspend is set.");
+    }
+    return queueClosingStop(attempt, observed)
+        .filter(due -> !now.isBefore(due))
+        .flatMap(
+            due -> stop(now, TerminationReason.QUEUE_CLOSED, "Its queue closes for maintenance."));
+  }
+
+  private static Optional<ActiveAttempt.Stop> podDeletedOrEnded(
+      JobPhase phase, ActiveAttempt attempt, GangPodSet gang, Instant now) {
+    // A running gang has had all its pods, so one that isn't known went while no operator watched.
+    Stream<String> vanished =
+        phase == JobPhase.STARTING
+            ? Stream.empty()
+            : gang.missing().stream().map(attempt.placement().hosts()::get);
+    Stream<String> deleted =
+        gang.pods().stream()
+            .filter(pod -> pod.deleting() || pod.gone())
+            .map(pod -> pod.id().host());
+    return Stream.concat(deleted, vanished)
+        .findFirst()
+        .flatMap(
+            host ->
+                stop(
+                    now,
+                    TerminationReason.POD_DELETED,
+                    "The pod on %s was deleted.".formatted(host)))
+        .or(() -> gang.anyEnded() ? stop(now, null, "") : Optional.empty());
+  }
+
+  private static Optional<ActiveAttempt.Stop> failedStart(
+      ActiveAttempt attempt, GangPodSet gang, JobObservation observed, Instant now) {
+    if (observed.refusal() != null) {
+      return stop(
+          now,
+          TerminationReason.PODS_REFUSED,
+          "The job's pods can't be made: " + observed.refusal());
+    }
+    return gang.running() || now.isBefore(attempt.placement().startBy())
+        ? Optional.empty()
+        : stop(now, TerminationReason.START_TIMED_OUT, "Not every host started its pod in time.");
+  }
+
+  private static Optional<ActiveAttempt.Stop> stop(
+      Instant now, @Nullable TerminationReason cause, String message) {
+    return Optional.of(new ActiveAttempt.Stop(now, cause, message));
+  }
+}

@@ -1,0 +1,146 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The pods of one attempt, and what they show. */
+final class GangPodSet {
+  private final ActiveAttempt attempt;
+  private final List<ObservedGangPod> pods;
+  private final Set<String> lostHosts;
+
+  GangPodSet(ActiveAttempt attempt, List<ObservedGangPod> podsOfJob, Set<String> lostHosts) {
+    this.attempt = attempt;
+    this.lostHosts = lostHosts;
+    this.pods =
+        podsOfJob.stream()
+            .filter(pod -> pod.id().attempt() == attempt.number())
+            .sorted(Comparator.comparingInt(pod -> pod.id().index()))
+            .toList();
+  }
+
+  List<ObservedGangPod> pods() {
+    return pods;
+  }
+
+  /** Returns the indices of the pods that have never been seen. */
+  List<Integer> missing() {
+    Set<Integer> existing = pods.stream().map(pod -> pod.id().index()).collect(Collectors.toSet());
+    return IntStream.range(0, attempt.placement().hosts().size())
+        .filter(index -> !existing.contains(index))
+        .boxed()
+        .toList();
+  }
+
+  /**
+   * Returns the indices of the pods to make now. A follower's order holds the leader's address, so
+   * followers wait until that is known.
+   */
+  List<Integer> toCreate() {
+    boolean located = !attempt.placement().leader().address().isEmpty();
+    return missing().stream().filter(index -> located || index == 0).toList();
+  }
+
+  /** Returns the attempt with the addresses that its pods have been given since it was placed. */
+  static ActiveAttempt withPodAddresses(ActiveAttempt attempt, List<ObservedGangPod> podsOfJob) {
+    GangPlacement placement = attempt.placement();
+    var members = new ArrayList<>(placement.members());
+    for (ObservedGangPod pod : podsOfJob) {
+      int index = pod.id().index();
+      if (pod.id().attempt() == attempt.number()
+          && index < members.size()
+          && members.get(index).address().isEmpty()) {
+        GangOrder.Member member = members.get(index);
+        members.set(
+            index, new GangOrder.Member(member.node(), pod.container().address(), member.ranks()));
+      }
+    }
+    return attempt.withPlacement(placement.withMembers(members));
+  }
+
+  boolean running() {
+    return missing().isEmpty()
+        && pods.stream().allMatch(pod -> pod.phase() == ObservedGangPod.Phase.RUNNING);
+  }
+
+  boolean anyEnded() {
+    return pods.stream().anyMatch(ObservedGangPod::ended);
+  }
+
+  /** Returns whether a launcher died or failed, rather than leaving the leader to wind up. */
+  boolean anyFailed() {
+    return pods.stream()
+        .anyMatch(pod -> pod.ended() && pod.phase() != ObservedGangPod.Phase.SUCCEEDED);
+  }
+
+  /** Returns whether every pod has ended, but for those whose hosts will never say so. */
+  boolean allEnded() {
+    return pods.stream().allMatch(pod -> pod.ended() || lostHosts.contains(pod.id().host()));
+  }
+
+  /** Returns a host that was lost before its pod had ended. */
+  Optional<String> lostHost() {
+    return attempt.placement().hosts().stream()
+        .filter(lostHosts::contains)
+        .filter(
+            host ->
+                pods.stream()
+                    .noneMatch(pod -> pod.id().host().equals(host) && pod.ended() && !pod.gone()))
+        .findFirst();
+  }
+
+  Optional<AttemptOutcome> outcome() {
+    return pods.stream()
+        .filter(pod -> pod.id().index() == 0)
+        .findFirst()
+        .map(ObservedGangPod::outcome);
+  }
+
+  /** Returns what an agent or Kubernetes did to the gang. An owner's return outweighs all else. */
+  Optional<ActiveAttempt.Stop> eviction(Instant now) {
+    return pods.stream()
+        .filter(pod -> pod.eviction() != null)
+        .min(Comparator.comparing(pod -> pod.eviction() != EvictionReason.OWNER_RETURNED))
+        .map(pod -> evicted(pod, requireNonNull(pod.eviction()), now))
+        .or(
+            () ->
+                disruption()
+                    .map(each -> new ActiveAttempt.Stop(now, each.cause(), each.message())));
+  }
+
+  private Optional<ObservedGangPod.Disruption> disruption() {
+    return pods.stream()
+        .flatMap(pod -> Stream.ofNullable(pod.container().disruption()))
+        .findFirst();
+  }
+
+  private ActiveAttempt.Stop evicted(ObservedGangPod pod, EvictionReason eviction, Instant now) {
+    String host = pod.id().host();
+    String message =
+        switch (eviction) {
+          case OWNER_RETURNED -> "The owner of %s came back.".formatted(host);
+          case WINDOW_CLOSED -> "";
+          case HOST_UNFIT -> "Host %s can't be used. %s".formatted(host, pod.message());
+          case AGENT_RESTARTED -> "The agent on %s stopped or started again.".formatted(host);
+          case SETUP_FAILED -> "Host %s could not be made ready. %s".formatted(host, pod.message());
+        };
+    return eviction == EvictionReason.WINDOW_CLOSED
+        ? attempt.stopAtDeadline(now)
+        : new ActiveAttempt.Stop(now, TerminationReason.of(eviction), message.strip());
+  }
+}

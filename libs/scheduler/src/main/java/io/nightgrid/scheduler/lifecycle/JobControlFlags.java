@@ -1,0 +1,72 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * What a job's spec asks of its life. Where several are set, cancel outweighs stop, and stop
+ * outweighs suspend.
+ *
+ * @param retry a counter; each rise asks once
+ */
+public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int retry) {
+  public static final JobControlFlags NONE = new JobControlFlags(false, false, false, 0);
+
+  /**
+   * Acts on a rise of the counter. One that comes while there is nothing to retry is used up, so
+   * that it can't undo a later failure.
+   */
+  JobState applyRetry(JobState stored) {
+    JobState state = stored.with(stored.markers().retried(retry));
+    if (retry <= stored.markers().observedRetry()) {
+      return state;
+    }
+    if (!state.phase().active() && state.phase() != JobPhase.SUCCEEDED) {
+      // The input may have been corrected.
+      state = state.with(state.work().withWhyNoCheckpoint(null));
+    }
+    return switch (state.phase()) {
+      case FAILED, STOPPED, CANCELLED ->
+          state
+              .with(state.markers().finished(null))
+              .with(state.work().withExitCode(null))
+              .withPhase(
+                  JobPhase.PENDING,
+                  "Retried",
+                  "The job is back in the queue. " + checkpointSummary(state));
+      case PENDING -> state.with(new JobState.Retry(state.retry().requeuedAt(), 0, null));
+      default -> state;
+    };
+  }
+
+  /** Returns the end of a job that holds no hosts, if one is asked for. */
+  Optional<JobState> applyCancelOrStop(JobState state, Instant now) {
+    if (cancel) {
+      return Optional.of(
+          state.finished(
+              JobPhase.CANCELLED,
+              "Cancelled",
+              "The job was cancelled. " + checkpointSummary(state),
+              now));
+    }
+    if (stop) {
+      String message =
+          "The job was stopped. "
+              + checkpointSummary(state)
+              + state.lastAttemptSummary(TerminationReason.STOPPED);
+      return Optional.of(state.finished(JobPhase.STOPPED, "Stopped", message, now));
+    }
+    return Optional.empty();
+  }
+
+  private static String checkpointSummary(JobState state) {
+    LatestCheckpoint last = state.work().checkpoint();
+    return last == null
+        ? "It has no checkpoint."
+        : "Its last checkpoint is at %s.".formatted(last.position());
+  }
+}

@@ -1,0 +1,124 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tells a job's story, one change of state at a time. */
+public final class JobEventBuilder {
+  private static final int HOSTS_NAMED = 6;
+
+  /** Waits that need a person. The others come and go for the whole queue, every day. */
+  private static final Set<String> NEEDS_INTERVENTION =
+      Stream.of(WaitReason.values())
+          .filter(WaitReason::needsIntervention)
+          .map(ApiValueFormat::of)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private JobEventBuilder() {}
+
+  /** Returns what happened between two states, in order. */
+  public static List<Event> between(JobState before, JobState after) {
+    var events = new ArrayList<Event>();
+    Optional<ActiveAttempt> was = before.activeAttempt();
+    was.ifPresent(
+        earlier ->
+            after.activeAttempt().ifPresent(later -> addAttemptEvents(earlier, later, events)));
+
+    LatestCheckpoint checkpoint = after.work().checkpoint();
+    if (checkpoint != null && !checkpoint.equals(before.work().checkpoint())) {
+      events.add(
+          new Event(
+              false,
+              "Checkpointed",
+              "Checkpoint %d, at %s, is in the store."
+                  .formatted(checkpoint.number(), checkpoint.position())));
+    }
+    if (before.phase() != after.phase()) {
+      addPhaseEvents(was.isPresent(), after, events);
+    } else if (after.phase() == JobPhase.PENDING && !after.reason().equals(before.reason())) {
+      boolean stuck = NEEDS_INTERVENTION.contains(after.reason());
+      if (stuck || before.reason().isEmpty()) {
+        events.add(new Event(stuck, after.reason(), after.message()));
+      }
+    }
+    return events;
+  }
+
+  private static void addAttemptEvents(
+      ActiveAttempt before, ActiveAttempt after, List<Event> events) {
+    if (before.resumedFrom() == null && after.resumedFrom() != null) {
+      events.add(
+          new Event(
+              false,
+              "Restored",
+              "Attempt %d resumed from %s.".formatted(after.number(), after.resumedFrom())));
+    }
+    StopDeadlines departure = after.placement().departure();
+    if (departure != null && !departure.equals(before.placement().departure())) {
+      events.add(
+          new Event(
+              false,
+              "LeavingEarlier",
+              "Its hosts are due back sooner. The job now stops at %s."
+                  .formatted(departure.stopAt())));
+    }
+    String problem = after.report().problem();
+    if (problem != null && !requireNonNullElse(before.report().problem(), "").contains(problem)) {
+      events.add(new Event(true, "Problem", problem));
+    }
+  }
+
+  private static void addPhaseEvents(boolean wasActive, JobState after, List<Event> events) {
+    AttemptTermination end =
+        after
+            .lastEnded()
+            .filter(past -> wasActive && !after.phase().active())
+            .map(EndedAttempt::end)
+            .orElse(null);
+    if (end != null && !after.phase().finished()) {
+      events.add(
+          new Event(
+              end.cause().penalty() != TerminationReason.Penalty.NONE,
+              ApiValueFormat.of(end.cause()),
+              "Attempt %d has ended. %s".formatted(after.attemptCount(), end.message())));
+    }
+    if (after.phase() != JobPhase.PENDING) {
+      boolean warning =
+          after.phase() == JobPhase.FAILED
+              || (after.phase() == JobPhase.SUSPENDED
+                  && !after.reason().equals(ApiValueFormat.of(JobPhase.SUSPENDED)));
+      events.add(new Event(warning, ApiValueFormat.of(after.phase()), after.message()));
+    } else if (end == null) {
+      events.add(new Event(false, after.reason(), after.message()));
+    }
+  }
+
+  /** Names the hosts, in short. */
+  public static String hosts(GangPlacement placement) {
+    List<String> hosts = placement.hosts();
+    String named = hosts.stream().limit(HOSTS_NAMED).collect(Collectors.joining(", "));
+    return hosts.size() > HOSTS_NAMED
+        ? "%s and %d more".formatted(named, hosts.size() - HOSTS_NAMED)
+        : named;
+  }
+
+  /** One thing that happened. */
+  public record Event(boolean warning, String reason, String message) {}
+}

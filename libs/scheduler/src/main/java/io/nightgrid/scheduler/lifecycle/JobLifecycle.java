@@ -1,0 +1,168 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Instant;
+import java.util.stream.Stream;
+
+/**
+ * The life of a job. A step may be taken any number of times, and its actions may be lost at any
+ * point: the next step, from the stored state and the pods, makes up for them.
+ */
+public final class JobLifecycle {
+  private final SchedulerTimings timing;
+
+  public JobLifecycle(SchedulerTimings timing) {
+    this.timing = timing;
+  }
+
+  public LifecycleStep next(JobState stored, JobObservation observed, Instant now) {
+    JobControlFlags controls = observed.controls();
+    JobState current = controls.applyRetry(stored);
+    JobState state =
+        current.phase().active() || current.phase().finished()
+            ? current
+            : controls
+                .applyCancelOrStop(current, now)
+                .orElseGet(() -> withoutAttempt(current, observed, now));
+    LifecycleStep step =
+        state
+            .activeAttempt()
+            .map(
+                attempt ->
+                    new ActiveAttemptStateMachine(timing, observed, now).next(state, attempt))
+            .map(
+                supervised ->
+                    controls.cancel() ? cancelAttempt(supervised, observed, now) : supervised)
+            .orElseGet(() -> LifecycleStep.to(state));
+
+    JobState next = state.phase().active() ? afterAttempt(step.state(), controls, now) : state;
+    int recorded = next.attemptCount() - (next.phase().active() ? 1 : 0);
+    Stream<ObservedGangPod> leftovers =
+        observed.pods().stream().filter(pod -> pod.id().attempt() <= recorded && !pod.gone());
+    return new LifecycleStep(
+        next,
+        step.create(),
+        Stream.concat(step.delete().stream(), leftovers).toList(),
+        step.recheckAt());
+  }
+
+  /** Ends an attempt without waiting for its pods. They hold their hosts until they are gone. */
+  private LifecycleStep cancelAttempt(LifecycleStep step, JobObservation observed, Instant now) {
+    var end = new AttemptTermination(now, TerminationReason.CANCELLED, "spec.cancel is set.");
+    return step.state()
+        .activeAttempt()
+        .map(
+            attempt ->
+                LifecycleStep.to(
+                    new RequeuePolicy(timing, observed).after(step.state(), attempt, end, null)))
+        .orElse(step);
+  }
+
+  /** Keeps a job whose attempt has just ended out of the queue, if that is asked for. */
+  private static JobState afterAttempt(JobState state, JobControlFlags controls, Instant now) {
+    if (state.phase().active() || state.phase().finished()) {
+      return state;
+    }
+    return controls
+        .applyCancelOrStop(state, now)
+        .orElseGet(
+            () ->
+                controls.suspend() && state.phase() == JobPhase.PENDING ? suspended(state) : state);
+  }
+
+  private static JobState withoutAttempt(JobState stored, JobObservation observed, Instant now) {
+    if (observed.controls().suspend()) {
+      return suspended(stored);
+    }
+    if (stored.phase() == JobPhase.SUSPENDED) {
+      return isStuck(stored) && !observed.edited()
+          ? stored
+          : stored
+              .with(JobState.Retry.NONE)
+              .withPhase(JobPhase.PENDING, "Resumed", "The job is back in the queue.");
+    }
+    if (observed.restartSource() != null && stored.markers().restartSourceUid() == null) {
+      return restarting(stored, observed.restartSource(), now);
+    }
+    if (observed.decision() instanceof SchedulingDecision.Wait wait) {
+      JobPhase phase =
+          wait.reason() == WaitReason.LIMIT_REACHED ? JobPhase.SUSPENDED : JobPhase.PENDING;
+      return stored.withPhase(phase, ApiValueFormat.of(wait.reason()), wait.message());
+    }
+    if (observed.decision() instanceof SchedulingDecision.Start start
+        && start.attempt() == stored.attemptCount() + 1
+        && now.isBefore(start.placement().startBy())) {
+      return started(stored, start, now);
+    }
+    return stored;
+  }
+
+  private static boolean isStuck(JobState suspended) {
+    return suspended.retry().fruitlessAttempts() >= RequeuePolicy.MAX_FRUITLESS_ATTEMPTS
+        || suspended.reason().equals(ApiValueFormat.of(TerminationReason.INPUT_CHANGED))
+        || suspended.reason().equals(ApiValueFormat.of(WaitReason.LIMIT_REACHED));
+  }
+
+  private static JobState restarting(JobState stored, RestartSource source, Instant now) {
+    if (source instanceof RestartSource.Refused refused) {
+      return stored.finished(JobPhase.FAILED, "RestartRefused", refused.message(), now);
+    }
+    if (source instanceof RestartSource.Awaited awaited) {
+      return stored.withPhase(
+          JobPhase.PENDING, ApiValueFormat.of(awaited.reason()), awaited.message());
+    }
+    var ready = (RestartSource.Ready) source;
+    return stored
+        .with(stored.markers().withRestartSource(ready.uid()))
+        .with(
+            stored
+                .work()
+                .withSolver(ready.solver())
+                .with(new JobAccounting(null, ready.machineType(), JobTimeUsed.NONE)))
+        .withPhase(
+            JobPhase.PENDING,
+            "DumpFound",
+            "The job has a dump to start from, and joins the queue.");
+  }
+
+  private static JobState started(JobState stored, SchedulingDecision.Start start, Instant now) {
+    return stored
+        .with(
+            new ActiveAttempt(
+                start.attempt(), start.placement(), now, null, null, null, ReportedProgress.NONE))
+        .with(
+            stored
+                .work()
+                .withSolver(start.solver())
+                .with(stored.work().accounting().withPlacement(start.placement())))
+        .with(
+            new JobState.Retry(
+                stored.retry().requeuedAt(), stored.retry().fruitlessAttempts(), null))
+        .withPhase(
+            JobPhase.STARTING,
+            "Starting",
+            "Attempt %d starts on %s."
+                .formatted(start.attempt(), JobEventBuilder.hosts(start.placement())));
+  }
+
+  private static JobState suspended(JobState state) {
+    return state
+        .with(JobState.Retry.NONE)
+        .withPhase(
+            JobPhase.SUSPENDED,
+            "Suspended",
+            "The job rests until spec.suspend is set to false."
+                + state.lastAttemptSummary(TerminationReason.SUSPENDED));
+  }
+}

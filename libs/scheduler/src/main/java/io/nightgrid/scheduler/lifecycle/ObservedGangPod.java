@@ -1,0 +1,70 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of a job's pods, as last seen.
+ *
+ * @param deleting whether it has been asked to go
+ * @param gone whether it has left the API server, and is only remembered
+ * @param eviction why its agent ended or refused it
+ * @param message the agent's words, or empty
+ * @param container what only a real kubelet's pod has
+ */
+public record ObservedGangPod(
+    Identity id,
+    Phase phase,
+    boolean deleting,
+    boolean gone,
+    @Nullable EvictionReason eviction,
+    String message,
+    @Nullable AttemptOutcome outcome,
+    Container container) {
+
+  /** Describes an agent's pod. */
+  public ObservedGangPod(
+      Identity id,
+      Phase stage,
+      boolean deleting,
+      boolean gone,
+      @Nullable EvictionReason eviction,
+      String message,
+      @Nullable AttemptOutcome outcome) {
+    this(id, stage, deleting, gone, eviction, message, outcome, Container.NONE);
+  }
+
+  /** Returns whether there is nothing more to wait for. */
+  public boolean ended() {
+    return gone || phase == Phase.SUCCEEDED || phase == Phase.FAILED;
+  }
+
+  public ObservedGangPod asGone() {
+    return new ObservedGangPod(id, phase, deleting, true, eviction, message, outcome, container);
+  }
+
+  /** Which pod it is. The leader has index 0. */
+  public record Identity(String name, int attempt, int index, String host) {}
+
+  /**
+   * What Kubernetes has made of a pod.
+   *
+   * @param address empty until the pod has one
+   */
+  public record Container(String address, @Nullable Disruption disruption) {
+    public static final Container NONE = new Container("", null);
+  }
+
+  /** Something that Kubernetes did to a pod, or couldn't do, which ends the attempt. */
+  public record Disruption(TerminationReason cause, String message) {}
+
+  /** A pod's phase. */
+  public enum Phase {
+    PENDING,
+    RUNNING,
+    SUCCEEDED,
+    FAILED
+  }
+}

@@ -1,0 +1,119 @@
+package io.nightgrid.scheduler.lifecycle;
+
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What becomes of a job whose attempt has ended. */
+final class RequeuePolicy {
+  static final int MAX_FRUITLESS_ATTEMPTS = 3;
+  static final String NO_PROGRESS = "NoProgress";
+
+  private final SchedulerTimings timing;
+  private final JobObservation observed;
+
+  RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
+    this.timing = timing;
+    this.observed = observed;
+  }
+
+  JobState after(
+      JobState before,
+      ActiveAttempt attempt,
+      AttemptTermination end,
+      @Nullable AttemptOutcome outcome) {
+    String savedUpTo =
+        Optional.ofNullable(before.work().checkpoint())
+            .filter(checkpoint -> checkpoint.attempt() == attempt.number())
+            .map(LatestCheckpoint::position)
+            .orElse(null);
+    EndedAttempt ended = attempt.ended(end, savedUpTo);
+    JobState state =
+        before
+            .withEndedAttempt(ended)
+            .with(before.work().with(before.work().accounting().charged(attempt, end, timing)));
+    JobState.Work done = state.work().withExitCode(outcome == null ? null : outcome.exitCode());
+    String reason = ApiValueFormat.of(end.cause());
+    return switch (end.cause()) {
+      case FINISHED, ENDED_EARLY ->
+          state
+              .finished(JobPhase.SUCCEEDED, reason, end.message(), end.at())
+              .with(done.withPercentDone(percentAtEnd(outcome)));
+      case FAILED -> state.finished(JobPhase.FAILED, reason, end.message(), end.at()).with(done);
+      case INPUT_CHANGED ->
+          state.withPhase(
+              JobPhase.SUSPENDED,
+              reason,
+              "%s The job rests until the change is accepted: kubectl nightgrid resume %s -n %s"
+                  .formatted(end.message(), observed.job().name(), observed.job().namespace()));
+      default -> retry(state, ended, wastedItsWindow(attempt, ended));
+    };
+  }
+
+  private static int percentAtEnd(@Nullable AttemptOutcome outcome) {
+    Integer early = outcome == null ? null : outcome.endedEarlyAtPercent();
+    return early == null ? 100 : Math.max(0, Math.min(100, early));
+  }
+
+  /**
+   * A job that had time for a useful run and saved none of it would do so every night. But one that
+   * saves itself may keep its state where no launcher sees it.
+   */
+  private boolean wastedItsWindow(ActiveAttempt attempt, EndedAttempt ended) {
+    boolean selfCheckpointing =
+        observed.selfCheckpointing() && attempt.placement().terms().slot() != null;
+    return ended.end().cause() == TerminationReason.WINDOW_CLOSED
+        && !selfCheckpointing
+        && ended.savedUpTo() == null
+        && attempt.startedAt() != null
+        && !attempt.startedAt().plus(timing.shortestRun()).isAfter(ended.end().at());
+  }
+
+  private JobState retry(JobState state, EndedAttempt ended, boolean wasted) {
+    AttemptTermination end = ended.end();
+    TerminationReason.Penalty penalty =
+        ended.savedUpTo() != null && end.cause().penalty() == TerminationReason.Penalty.COUNTED
+            ? TerminationReason.Penalty.NONE
+            : end.cause().penalty();
+    int fruitless =
+        state.retry().fruitlessAttempts()
+            + (wasted || penalty == TerminationReason.Penalty.COUNTED ? 1 : 0);
+    if (fruitless >= MAX_FRUITLESS_ATTEMPTS) {
+      return state
+          .with(new JobState.Retry(null, fruitless, null))
+          .withPhase(
+              JobPhase.SUSPENDED,
+              NO_PROGRESS,
+              "%d attempts saved no work. To try again, raise spec.retry. The last one said: %s"
+                  .formatted(fruitless, end.message()));
+    }
+
+    Instant notBefore =
+        switch (penalty) {
+          case NONE -> null;
+          // These may go on for hours, and nothing but the delay limits them.
+          case DELAY -> end.at().plus(timing.retryDelay().multipliedBy(MAX_FRUITLESS_ATTEMPTS));
+          case COUNTED -> end.at().plus(timing.retryDelay().multipliedBy(fruitless));
+        };
+    // A job that made way for a reservation must not come back ahead of it.
+    boolean toTop =
+        end.cause() == TerminationReason.HOST_LOST
+            || (ended.pool() != null
+                && penalty != TerminationReason.Penalty.DELAY
+                && end.cause() != TerminationReason.HOSTS_RESERVED);
+    return state
+        .with(
+            new JobState.Retry(toTop ? end.at() : state.retry().requeuedAt(), fruitless, notBefore))
+        .withPhase(JobPhase.PENDING, ApiValueFormat.of(end.cause()), end.message());
+  }
+}

@@ -1,0 +1,87 @@
+package io.nightgrid.scheduler.lifecycle.state;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job, while it holds hosts.
+ *
+ * @param startedAt when all its pods were running
+ * @param resumedFrom the position of the checkpoint that it restored
+ * @param stop set once it has begun to end
+ */
+public record ActiveAttempt(
+    int number,
+    GangPlacement placement,
+    Instant placedAt,
+    @Nullable Instant startedAt,
+    @Nullable String resumedFrom,
+    @Nullable Stop stop,
+    ReportedProgress report) {
+
+  private static final Duration CLOCK_SKEW = Duration.ofSeconds(30);
+
+  public ActiveAttempt withPlacement(GangPlacement newPlacement) {
+    return new ActiveAttempt(number, newPlacement, placedAt, startedAt, resumedFrom, stop, report);
+  }
+
+  public ActiveAttempt started(Instant now) {
+    return startedAt != null
+        ? this
+        : new ActiveAttempt(number, placement, placedAt, now, resumedFrom, stop, report);
+  }
+
+  public ActiveAttempt resumed(@Nullable CheckpointReport restored) {
+    return restored == null
+        ? this
+        : new ActiveAttempt(
+            number, placement, placedAt, startedAt, restored.position(), stop, report);
+  }
+
+  public ActiveAttempt withProgress(AttemptProgress progress, Instant now) {
+    return new ActiveAttempt(
+        number, placement, placedAt, startedAt, resumedFrom, stop, report.after(progress, now));
+  }
+
+  /** Returns why it stops when its time is up. An agent may say so sooner, for its own window. */
+  public Stop stopAtDeadline(Instant now) {
+    StopDeadlines departure = placement.departure();
+    boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
+    return switch (due
+        ? placement.terms().departureCause()
+        : AttemptConstraints.DepartureCause.WINDOW) {
+      case WINDOW ->
+          new Stop(now, TerminationReason.WINDOW_CLOSED, "The desktops' window is closing.");
+      case LIMIT ->
+          new Stop(
+              now, TerminationReason.LIMIT_REACHED, "The job has reached a limit of its queue.");
+      case RESERVATION ->
+          new Stop(
+              now,
+              TerminationReason.HOSTS_RESERVED,
+              "The hosts that it borrowed are due to a job ahead of it.");
+    };
+  }
+
+  public ActiveAttempt withStop(Stop newStop) {
+    return new ActiveAttempt(number, placement, placedAt, startedAt, resumedFrom, newStop, report);
+  }
+
+  public EndedAttempt ended(AttemptTermination end, @Nullable String savedUpTo) {
+    return new EndedAttempt(
+        number, placement.hosts(), placement.pool(), placedAt, end, resumedFrom, savedUpTo);
+  }
+
+  /**
+   * The beginning of the end.
+   *
+   * @param cause null if a launcher exited by itself, so that only the leader can say why
+   */
+  public record Stop(Instant since, @Nullable TerminationReason cause, String message) {}
+}

@@ -1,0 +1,49 @@
+package io.nightgrid.scheduler.lifecycle.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job's attempts have been given and have used.
+ *
+ * @param queue that of its latest attempt
+ * @param machineType likewise
+ */
+public record JobAccounting(
+    @Nullable String queue, @Nullable String machineType, JobTimeUsed used) {
+  public static final JobAccounting NONE = new JobAccounting(null, null, JobTimeUsed.NONE);
+
+  public JobAccounting withPlacement(GangPlacement placement) {
+    return new JobAccounting(placement.terms().queue(), placement.machineType(), used);
+  }
+
+  /** Charges an attempt that has ended. One whose gang never formed costs nothing. */
+  public JobAccounting charged(
+      ActiveAttempt attempt, AttemptTermination end, SchedulerTimings timing) {
+    GangPlacement placement = attempt.placement();
+    Instant from = attempt.placedAt();
+    Instant to = end.at();
+    if (end.cause() == TerminationReason.LIMIT_REACHED) {
+      // The planner counted from its own instant, and the agent stopped the gang by its own clock.
+      from = Collections.min(List.of(from, placement.startBy().minus(timing.startTimeout())));
+      to = Collections.max(List.of(to, requireNonNull(placement.departure()).stopAt()));
+    } else if (attempt.startedAt() == null) {
+      return this;
+    }
+    int ranks = placement.members().stream().mapToInt(GangOrder.Member::ranks).sum();
+    return new JobAccounting(
+        queue,
+        machineType,
+        used.plus(
+            Duration.between(from, to), JobTimeUsed.cpuRate(ranks, placement.terms().cpuFactor())));
+  }
+}

@@ -1,0 +1,212 @@
+package io.nightgrid.scheduler.lifecycle.state;
+
+import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is stored about a job. With its pods, it is enough for another operator to take over.
+ *
+ * @param reason one word; empty until something is known
+ * @param attempt the attempt that holds hosts, in the phases that have one
+ * @param history the latest few attempts that have ended, oldest first
+ */
+public record JobState(
+    JobPhase phase,
+    String reason,
+    String message,
+    @Nullable ActiveAttempt attempt,
+    List<EndedAttempt> history,
+    Work work,
+    Retry retry,
+    Markers markers) {
+  public static final JobState NEW =
+      new JobState(JobPhase.PENDING, "", "", null, List.of(), Work.NONE, Retry.NONE, Markers.NONE);
+  private static final int HISTORY_KEPT = 20;
+
+  public JobState {
+    history = List.copyOf(history);
+  }
+
+  public Optional<ActiveAttempt> activeAttempt() {
+    return Optional.ofNullable(attempt);
+  }
+
+  public Optional<EndedAttempt> lastEnded() {
+    return history.isEmpty() ? Optional.empty() : Optional.of(history.get(history.size() - 1));
+  }
+
+  public int attemptCount() {
+    return attempt != null ? attempt.number() : lastEnded().map(EndedAttempt::number).orElse(0);
+  }
+
+  /** Returns what the planner needs to know of the attempts so far. */
+  public WaitingJob.AttemptHistory attemptHistory() {
+    return new WaitingJob.AttemptHistory(
+        attemptCount(),
+        retry.requeuedAt() != null,
+        Optional.ofNullable(retry.notBefore())
+            .flatMap(until -> lastEnded().map(last -> backOff(until, last.end())))
+            .orElse(null),
+        work.accounting().used(),
+        work.accounting().machineType(),
+        work.checkpoint() == null ? null : work.checkpoint().took(),
+        work.whyNoCheckpoint());
+  }
+
+  private static WaitingJob.BackOff backOff(Instant until, AttemptTermination end) {
+    WaitReason reason =
+        switch (end.cause()) {
+          case LICENSE_DENIED -> WaitReason.LICENSE_DENIED;
+          case PODS_REFUSED -> WaitReason.PODS_REFUSED;
+          default -> WaitReason.BACKING_OFF;
+        };
+    return new WaitingJob.BackOff(until, reason, end.message());
+  }
+
+  public JobState withPhase(JobPhase newPhase, String newReason, String newMessage) {
+    return new JobState(newPhase, newReason, newMessage, attempt, history, work, retry, markers);
+  }
+
+  public JobState with(ActiveAttempt newAttempt) {
+    return new JobState(phase, reason, message, newAttempt, history, work, retry, markers);
+  }
+
+  public JobState with(Work newWork) {
+    return new JobState(phase, reason, message, attempt, history, newWork, retry, markers);
+  }
+
+  public JobState with(Retry newRetry) {
+    return new JobState(phase, reason, message, attempt, history, work, newRetry, markers);
+  }
+
+  public JobState with(Markers newMarkers) {
+    return new JobState(phase, reason, message, attempt, history, work, retry, newMarkers);
+  }
+
+  public JobState finished(JobPhase end, String newReason, String newMessage, Instant at) {
+    return withPhase(end, newReason, newMessage).with(Retry.NONE).with(markers.finished(at));
+  }
+
+  /** Returns a sentence to add, on how the last attempt went, if it ended for that cause. */
+  public String lastAttemptSummary(TerminationReason cause) {
+    return lastEnded()
+        .filter(last -> last.end().cause() == cause)
+        .map(last -> " Attempt %d has ended: %s".formatted(last.number(), last.end().message()))
+        .orElse("");
+  }
+
+  public JobState withEndedAttempt(EndedAttempt ended) {
+    Stream<EndedAttempt> kept =
+        history.stream().skip(Math.max(0, history.size() + 1 - HISTORY_KEPT));
+    return new JobState(
+        phase,
+        reason,
+        message,
+        null,
+        Stream.concat(kept, Stream.of(ended)).toList(),
+        work,
+        retry,
+        markers);
+  }
+
+  /** Takes note of what the leader says of the job's checkpoints. */
+  public JobState reported(@Nullable CheckpointReport latest, @Nullable String whyNoCheckpoint) {
+    JobState state = committed(latest);
+    return whyNoCheckpoint == null
+        ? state
+        : state.with(state.work.withWhyNoCheckpoint(whyNoCheckpoint));
+  }
+
+  /** Takes note of a checkpoint, if it is newer. Any saved work wipes the slate clean. */
+  private JobState committed(@Nullable CheckpointReport report) {
+    LatestCheckpoint known = work.checkpoint();
+    return LatestCheckpoint.of(report)
+        .filter(checkpoint -> known == null || checkpoint.number() > known.number())
+        .map(
+            checkpoint ->
+                with(work.withCheckpoint(checkpoint)).with(new Retry(retry.requeuedAt(), 0, null)))
+        .orElse(this);
+  }
+
+  /**
+   * How far the job has come.
+   *
+   * @param solver that of the first attempt, which the checkpoints tie the job to
+   * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
+   */
+  public record Work(
+      @Nullable String solver,
+      @Nullable LatestCheckpoint checkpoint,
+      @Nullable Integer percentDone,
+      @Nullable Integer exitCode,
+      JobAccounting accounting,
+      @Nullable String whyNoCheckpoint) {
+    public static final Work NONE = new Work(null, null, null, null, JobAccounting.NONE, null);
+
+    public Work withSolver(String newSolver) {
+      return new Work(newSolver, checkpoint, percentDone, exitCode, accounting, whyNoCheckpoint);
+    }
+
+    public Work with(JobAccounting newAccount) {
+      return new Work(solver, checkpoint, percentDone, exitCode, newAccount, whyNoCheckpoint);
+    }
+
+    Work withCheckpoint(LatestCheckpoint newCheckpoint) {
+      return new Work(solver, newCheckpoint, percentDone, exitCode, accounting, null);
+    }
+
+    public Work withPercentDone(int percent) {
+      return new Work(solver, checkpoint, percent, exitCode, accounting, whyNoCheckpoint);
+    }
+
+    public Work withExitCode(@Nullable Integer code) {
+      return new Work(solver, checkpoint, percentDone, code, accounting, whyNoCheckpoint);
+    }
+
+    public Work withWhyNoCheckpoint(@Nullable String why) {
+      return new Work(solver, checkpoint, percentDone, exitCode, accounting, why);
+    }
+  }
+
+  /**
+   * How the job goes back into the queue.
+   *
+   * @param requeuedAt set if it goes to the top
+   * @param fruitlessAttempts attempts since the last checkpoint that count toward its suspension
+   * @param notBefore set while it backs off
+   */
+  public record Retry(
+      @Nullable Instant requeuedAt, int fruitlessAttempts, @Nullable Instant notBefore) {
+    public static final Retry NONE = new Retry(null, 0, null);
+  }
+
+  /**
+   * What outlasts its attempts.
+   *
+   * @param finishedAt set in the phases that are ends
+   * @param observedRetry the value of the spec's counter that has been acted on
+   * @param restartSourceUid the UID of the job that it restarts from, once that has a dump
+   */
+  public record Markers(
+      @Nullable Instant finishedAt, int observedRetry, @Nullable String restartSourceUid) {
+    public static final Markers NONE = new Markers(null, 0, null);
+
+    public Markers finished(@Nullable Instant at) {
+      return new Markers(at, observedRetry, restartSourceUid);
+    }
+
+    public Markers retried(int counter) {
+      return new Markers(finishedAt, counter, restartSourceUid);
+    }
+
+    public Markers withRestartSource(String uid) {
+      return new Markers(finishedAt, observedRetry, uid);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.nightgrid.scheduler.lifecycle.state;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nightgrid.protocol.report.AttemptProgress;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a running gang's leader has last said of itself.
+ *
+ * @param problem what is wrong while the solver goes on
+ */
+public record ReportedProgress(@Nullable Instant estimatedFinish, @Nullable String problem) {
+  public static final ReportedProgress NONE = new ReportedProgress(null, null);
+
+  private static final Duration STEADY_WITHIN = Duration.ofMinutes(5);
+  private static final Duration MAX_PLAUSIBLE_ESTIMATE = Duration.ofDays(3650);
+
+  /** An estimate wavers from poll to poll, so it is kept until it is off by a tenth or so. */
+  ReportedProgress after(AttemptProgress progress, Instant now) {
+    Instant estimate = progress.estimatedFinish();
+    if (estimate != null
+        && Duration.between(now, estimate).abs().compareTo(MAX_PLAUSIBLE_ESTIMATE) > 0) {
+      estimate = null;
+    }
+    boolean steady =
+        estimate == null
+            || (estimatedFinish != null
+                && Duration.between(estimatedFinish, estimate)
+                        .abs()
+                        .compareTo(
+                            STEADY_WITHIN.plus(Duration.between(now, estimate).abs().dividedBy(10)))
+                    < 0);
+
+    return new ReportedProgress(
+        steady ? estimatedFinish : requireNonNull(estimate).truncatedTo(ChronoUnit.SECONDS),
+        progress.problem());
+  }
+}

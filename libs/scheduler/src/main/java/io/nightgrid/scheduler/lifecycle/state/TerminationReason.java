@@ -1,0 +1,68 @@
+package io.nightgrid.scheduler.lifecycle.state;
+
+import io.nightgrid.protocol.report.EvictionReason;
+
+/** Why an attempt ends. */
+public enum TerminationReason {
+  FINISHED(Penalty.NONE),
+  ENDED_EARLY(Penalty.NONE),
+  FAILED(Penalty.NONE),
+  WINDOW_CLOSED(Penalty.NONE),
+  OWNER_RETURNED(Penalty.NONE),
+  HOSTS_RESERVED(Penalty.NONE),
+  LIMIT_REACHED(Penalty.NONE),
+  QUEUE_CLOSED(Penalty.NONE),
+  SUSPENDED(Penalty.NONE),
+  STOPPED(Penalty.NONE),
+  CANCELLED(Penalty.NONE),
+  POD_DELETED(Penalty.NONE),
+  CANNOT_CHECKPOINT(Penalty.NONE),
+  INPUT_CHANGED(Penalty.NONE),
+  LICENSE_DENIED(Penalty.DELAY),
+
+  PODS_REFUSED(Penalty.DELAY),
+  HOST_LOST(Penalty.COUNTED),
+  HOST_UNFIT(Penalty.COUNTED),
+  AGENT_RESTARTED(Penalty.COUNTED),
+  SETUP_FAILED(Penalty.COUNTED),
+  START_TIMED_OUT(Penalty.COUNTED),
+  INTERRUPTED(Penalty.COUNTED);
+
+  private final Penalty penalty;
+
+  TerminationReason(Penalty penalty) {
+    this.penalty = penalty;
+  }
+
+  public Penalty penalty() {
+    return penalty;
+  }
+
+  /** Returns whether the gang is still whole when it stops, and so can take a last checkpoint. */
+  public boolean allowsLastCheckpoint() {
+    return switch (this) {
+      case WINDOW_CLOSED, HOSTS_RESERVED, LIMIT_REACHED, QUEUE_CLOSED -> true;
+      case SUSPENDED, STOPPED, POD_DELETED -> true;
+      default -> false;
+    };
+  }
+
+  public static TerminationReason of(EvictionReason eviction) {
+    return switch (eviction) {
+      case OWNER_RETURNED -> OWNER_RETURNED;
+      case HOST_UNFIT -> HOST_UNFIT;
+      case WINDOW_CLOSED -> WINDOW_CLOSED;
+      case AGENT_RESTARTED -> AGENT_RESTARTED;
+      case SETUP_FAILED -> SETUP_FAILED;
+    };
+  }
+
+  /** What an attempt costs its job. */
+  public enum Penalty {
+    NONE,
+    /** The job backs off. */
+    DELAY,
+    /** If it committed nothing, the job backs off and comes closer to its suspension. */
+    COUNTED
+  }
+}

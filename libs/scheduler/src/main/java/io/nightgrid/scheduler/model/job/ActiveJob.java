@@ -1,0 +1,21 @@
+package io.nightgrid.scheduler.model.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that holds hosts: its attempt is stored, or booked and about to be.
+ *
+ * @param sweep the name of its sweep, if it is in one
+ */
+public record ActiveJob(
+    JobId id,
+    JobResourceRequest request,
+    int attempt,
+    GangPlacement placement,
+    @Nullable String sweep) {
+
+  /** Makes a job that is in no sweep. */
+  public ActiveJob(JobId id, JobResourceRequest demand, int attempt, GangPlacement placement) {
+    this(id, demand, attempt, placement, null);
+  }
+}

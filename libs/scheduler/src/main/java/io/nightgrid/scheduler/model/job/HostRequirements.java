@@ -1,0 +1,63 @@
+package io.nightgrid.scheduler.model.job;
+
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each host of a job must be, whatever room it has. Names match in any letter case.
+ *
+ * @param os null for any
+ * @param machineType set once the job is pinned to a type
+ * @param whyNoContainers a clause that says why the job can't use real kubelets; null if it can
+ */
+public record HostRequirements(
+    long swapBytes,
+    @Nullable String os,
+    Set<String> software,
+    double minCpuFactor,
+    Map<String, String> nodeSelector,
+    @Nullable String machineType,
+    @Nullable String whyNoContainers) {
+  public static final HostRequirements NONE =
+      new HostRequirements(0, null, Set.of(), 0, Map.of(), null);
+
+  public HostRequirements {
+    software = Set.copyOf(software);
+    nodeSelector = Map.copyOf(nodeSelector);
+  }
+
+  /** Makes the needs that a job's spec states. */
+  public HostRequirements(
+      long swapBytes,
+      @Nullable String os,
+      Set<String> software,
+      double minCpuFactor,
+      Map<String, String> nodeSelector,
+      @Nullable String machineType) {
+    this(swapBytes, os, software, minCpuFactor, nodeSelector, machineType, null);
+  }
+
+  public boolean metBy(SchedulableHost host) {
+    SchedulableHost.Machine machine = host.machine();
+    SchedulableHost.Traits traits = machine.traits();
+    return traits.swapBytes() >= swapBytes
+        && machine.cpuFactor() >= minCpuFactor
+        && (whyNoContainers == null || !machine.runsContainers())
+        && (os == null || os.equalsIgnoreCase(traits.os()))
+        && (machineType == null || machineType.equals(machine.type()))
+        && (software.isEmpty() || software.stream().allMatch(traits::has))
+        && host.labels().entrySet().containsAll(nodeSelector.entrySet());
+  }
+
+  HostRequirements pinnedTo(String type) {
+    return new HostRequirements(
+        swapBytes, os, software, minCpuFactor, nodeSelector, type, whyNoContainers);
+  }
+
+  HostRequirements withoutContainers(String why) {
+    return new HostRequirements(
+        swapBytes, os, software, minCpuFactor, nodeSelector, machineType, why);
+  }
+}

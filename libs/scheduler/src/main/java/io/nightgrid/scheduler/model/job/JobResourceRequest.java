@@ -1,0 +1,76 @@
+package io.nightgrid.scheduler.model.job;
+
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.util.Set;
+
+/**
+ * All that placing knows of a job. Jobs with equal demands fit the same hosts.
+ *
+ * @param memoryPerRankBytes 0 where the job doesn't say
+ * @param scratchBytes needed on each host; 0 where the job doesn't say
+ * @param roles the kinds of host that the job accepts
+ * @param ranksPerHost what each host must have room for, and the most that it gets; 0 for any
+ */
+public record JobResourceRequest(
+    int ranks,
+    long memoryPerRankBytes,
+    long scratchBytes,
+    Set<SchedulableHost.Role> roles,
+    HostRequirements requirements,
+    int ranksPerHost) {
+  public JobResourceRequest {
+    roles = Set.copyOf(roles);
+  }
+
+  /** Makes a demand whose ranks may be spread in any way. */
+  public JobResourceRequest(
+      int ranks,
+      long memoryPerRankBytes,
+      long scratchBytes,
+      Set<SchedulableHost.Role> roles,
+      HostRequirements requirements) {
+    this(ranks, memoryPerRankBytes, scratchBytes, roles, requirements, 0);
+  }
+
+  /** Returns the demand of one of its ranks. */
+  public JobResourceRequest oneRank() {
+    return new JobResourceRequest(
+        1, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost);
+  }
+
+  public JobResourceRequest pinnedTo(String machineType) {
+    return new JobResourceRequest(
+        ranks,
+        memoryPerRankBytes,
+        scratchBytes,
+        roles,
+        requirements.pinnedTo(machineType),
+        ranksPerHost);
+  }
+
+  JobResourceRequest with(HostRequirements other) {
+    return new JobResourceRequest(
+        ranks, memoryPerRankBytes, scratchBytes, roles, other, ranksPerHost);
+  }
+
+  /** Returns how many ranks of this kind have room in {@code free}. */
+  public int ranksThatFit(HostResources free) {
+    if (free.scratchBytes() < scratchBytes) {
+      return 0;
+    }
+    int room =
+        memoryPerRankBytes == 0
+            ? free.cores()
+            : (int) Math.min(free.cores(), free.memoryBytes() / memoryPerRankBytes);
+    if (ranksPerHost == 0) {
+      return room;
+    }
+    return room < ranksPerHost ? 0 : ranksPerHost;
+  }
+
+  /** Returns what that many ranks take from one host. */
+  public HostResources resourcesFor(int ranksOnHost) {
+    return new HostResources(ranksOnHost, ranksOnHost * memoryPerRankBytes, scratchBytes);
+  }
+}

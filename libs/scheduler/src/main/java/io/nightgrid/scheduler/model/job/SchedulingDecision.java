@@ -1,0 +1,37 @@
+package io.nightgrid.scheduler.model.job;
+
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the planner has decided about one job. */
+public sealed interface SchedulingDecision {
+  /** Start attempt number {@code attempt} with this solver, on these hosts. */
+  record Start(int attempt, String solver, GangPlacement placement) implements SchedulingDecision {}
+
+  /** Wait. The message holds nothing that changes as other jobs come and go. */
+  record Wait(WaitReason reason, String message) implements SchedulingDecision {}
+
+  /**
+   * How things stand for an attempt that is under way.
+   *
+   * @param closes when the first of its desktops closes, which may be past; null if it has none
+   * @param recalledAt when hosts that it borrowed are needed back, which may be past
+   * @param queueCloses when its queue closes for maintenance, which may be past
+   */
+  record Continue(
+      int attempt,
+      @Nullable Instant closes,
+      Set<String> lostHosts,
+      @Nullable Instant recalledAt,
+      @Nullable Instant queueCloses)
+      implements SchedulingDecision {
+    public Continue {
+      lostHosts = Set.copyOf(lostHosts);
+    }
+
+    public Continue(int attempt, @Nullable Instant closes, Set<String> lostHosts) {
+      this(attempt, closes, lostHosts, null, null);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package io.nightgrid.scheduler.model.job;
+
+/** Why a job waits. */
+public enum WaitReason {
+  SOLVER_MISSING,
+  QUEUE_MISSING,
+  NOT_GRANTED,
+  AWAITING_DUMP,
+  NO_DUMP,
+  LIMIT_REACHED,
+  BACKING_OFF,
+  LICENSE_DENIED,
+  PODS_REFUSED,
+  QUEUE_CLOSING,
+  QUEUE_FULL,
+  SWEEP_FULL,
+  TOO_FEW_LICENSES,
+  LICENSES_UNKNOWN,
+  LICENSES_BUSY,
+  NO_SUITABLE_HOSTS,
+  RUN_TIME_MISSING,
+  WINDOW_TOO_SHORT,
+  DEDICATED_BUSY,
+  POOL_PAUSED,
+  WINDOW_CLOSED,
+  WINDOW_CLOSING,
+  NOT_ENOUGH_IDLE_HOSTS,
+  DESKTOPS_OPENING,
+  STORE_BUSY;
+
+  /** Returns whether the wait lasts until somebody acts. */
+  public boolean needsIntervention() {
+    return switch (this) {
+      case SOLVER_MISSING,
+          QUEUE_MISSING,
+          NOT_GRANTED,
+          NO_DUMP,
+          LIMIT_REACHED,
+          TOO_FEW_LICENSES,
+          NO_SUITABLE_HOSTS,
+          RUN_TIME_MISSING,
+          WINDOW_TOO_SHORT ->
+          true;
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,99 @@
+package io.nightgrid.scheduler.model.job;
+
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job in the queue.
+ *
+ * @param solver null to use the default Solver
+ */
+public record WaitingJob(
+    JobId id,
+    Instant submitted,
+    JobResourceRequest request,
+    @Nullable String solver,
+    RunAs runAs,
+    SchedulingOptions options,
+    AttemptHistory history) {
+
+  /** Returns the job as it is once it has made that start. */
+  public ActiveJob started(SchedulingDecision.Start start) {
+    Sweep sweep = options.sweep();
+    return new ActiveJob(
+        id, request, start.attempt(), start.placement(), sweep == null ? null : sweep.name());
+  }
+
+  /** Returns the job as one that no real kubelet can run, for the reason that the clause gives. */
+  public WaitingJob withoutContainers(String why) {
+    JobResourceRequest narrower = request.with(request.requirements().withoutContainers(why));
+    return new WaitingJob(id, submitted, narrower, solver, runAs, options, history);
+  }
+
+  /** The ids that the job asks to run as. */
+  public record RunAs(long user, long group) {}
+
+  /**
+   * What the job says of time and of its turn.
+   *
+   * @param queue null to have one chosen
+   * @param runTime an estimate of the whole run, not a limit
+   * @param cpuTime likewise, over all ranks
+   * @param top whether an administrator has put it ahead of all others
+   */
+  public record SchedulingOptions(
+      @Nullable String queue,
+      @Nullable Duration runTime,
+      @Nullable Duration cpuTime,
+      Duration checkpointEvery,
+      Mode checkpointMode,
+      boolean top,
+      @Nullable Sweep sweep) {
+
+    /** Makes the wish of a job that takes its turn, and is in no sweep. */
+    public SchedulingOptions(
+        @Nullable String queue,
+        @Nullable Duration runTime,
+        @Nullable Duration cpuTime,
+        Duration checkpointEvery) {
+      this(queue, runTime, cpuTime, checkpointEvery, Mode.AUTO, false, null);
+    }
+  }
+
+  /**
+   * The sweep that the job is in. Its name holds within the job's namespace.
+   *
+   * @param maxRunning null for no limit
+   */
+  public record Sweep(String name, @Nullable Integer maxRunning) {}
+
+  /**
+   * What its earlier attempts have left.
+   *
+   * @param requeuedAtTop whether it had to leave a desktop or a lost host
+   * @param machineType that of its last attempt
+   * @param checkpointTook the time that its newest checkpoint took; null if it has none
+   * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
+   */
+  public record AttemptHistory(
+      int attempts,
+      boolean requeuedAtTop,
+      @Nullable BackOff backOff,
+      JobTimeUsed used,
+      @Nullable String machineType,
+      @Nullable Duration checkpointTook,
+      @Nullable String whyNoCheckpoint) {
+    public static final AttemptHistory NONE =
+        new AttemptHistory(0, false, null, JobTimeUsed.NONE, null, null, null);
+  }
+
+  /**
+   * A pause after an attempt that saved nothing, or was denied a license.
+   *
+   * @param message why that attempt ended
+   */
+  public record BackOff(Instant until, WaitReason reason, String message) {}
+}

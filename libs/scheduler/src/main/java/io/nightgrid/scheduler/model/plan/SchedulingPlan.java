@@ -1,0 +1,36 @@
+package io.nightgrid.scheduler.model.plan;
+
+import io.nightgrid.scheduler.calendar.WindowCalendar;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All decisions of one planning cycle.
+ *
+ * @param jobs a verdict for each waiting and each active job
+ * @param desktops by name, for each desktop
+ * @param windows by name
+ * @param replanAt when time alone can next change the plan
+ */
+public record SchedulingPlan(
+    Map<JobId, SchedulingDecision> jobs,
+    Map<String, Desktop> desktops,
+    Map<String, WindowCalendar> windows,
+    Instant replanAt) {
+
+  /**
+   * How a desktop's Node should look.
+   *
+   * @param pool null if no pool selects it
+   * @param policy as text; null if it has no pool, or its pool has no window
+   */
+  public record Desktop(
+      @Nullable String pool, @Nullable String policy, DesktopState state, @Nullable String reason) {
+    public Desktop(@Nullable String pool, @Nullable String policy, DesktopState state) {
+      this(pool, policy, state, null);
+    }
+  }
+}

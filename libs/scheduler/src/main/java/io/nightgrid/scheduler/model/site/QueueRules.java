@@ -1,0 +1,76 @@
+package io.nightgrid.scheduler.model.site;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JobQueue.
+ *
+ * @param priority higher goes first
+ * @param maxCpuTime over all ranks and attempts, on hosts of CPU factor 1; null for no limit
+ * @param maxRunTime over all attempts; null for no limit
+ * @param maxRunningJobs null for no limit
+ * @param closesAt when it closes for maintenance, which may be past; null if it stays open
+ * @param readable false if only its name is known
+ */
+public record QueueRules(
+    String name,
+    int priority,
+    @Nullable Duration maxCpuTime,
+    @Nullable Duration maxRunTime,
+    @Nullable Integer maxRunningJobs,
+    @Nullable Instant closesAt,
+    boolean readable) {
+  /** The one queue of a site that has no JobQueue. */
+  public static final QueueRules UNLIMITED = new QueueRules("", 0, null, null, null);
+
+  /** Makes a queue whose rules are known. */
+  public QueueRules(
+      String name,
+      int priority,
+      @Nullable Duration maxCpuTime,
+      @Nullable Duration maxRunTime,
+      @Nullable Integer maxRunningJobs,
+      @Nullable Instant closesAt) {
+    this(name, priority, maxCpuTime, maxRunTime, maxRunningJobs, closesAt, true);
+  }
+
+  /** Makes a queue that stays open. */
+  public QueueRules(
+      String name,
+      int priority,
+      @Nullable Duration maxCpuTime,
+      @Nullable Duration maxRunTime,
+      @Nullable Integer maxRunningJobs) {
+    this(name, priority, maxCpuTime, maxRunTime, maxRunningJobs, null);
+  }
+
+  /** Returns a queue that starts no job, since its limits aren't known. */
+  public static QueueRules unreadable(String name) {
+    return new QueueRules(name, 0, null, null, 0, null, false);
+  }
+
+  /** Says whether it starts no job now. */
+  public boolean isClosed(Instant now) {
+    return Objects.equals(maxRunningJobs, 0) || (closesAt != null && !closesAt.isAfter(now));
+  }
+
+  /** Returns how much longer a job may run, at the given cost in CPU time for each second. */
+  public Optional<Duration> timeLeft(JobTimeUsed used, double cpuRate) {
+    Stream<Duration> byCpu =
+        Stream.ofNullable(maxCpuTime)
+            .map(
+                limit ->
+                    Duration.ofSeconds(
+                        (long)
+                            Math.ceil((double) limit.minus(used.cpuTime()).toSeconds() / cpuRate)));
+    return Stream.concat(
+            byCpu, Stream.ofNullable(maxRunTime).map(limit -> limit.minus(used.runTime())))
+        .min(Comparator.naturalOrder());
+  }
+}

@@ -1,0 +1,40 @@
+package io.nightgrid.scheduler.model.site;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ids that a namespace's jobs may run as.
+ *
+ * @param problem why the annotations can't be read, in which case they grant nothing
+ */
+public record RunAsGrant(UnixIdRanges users, UnixIdRanges groups, @Nullable String problem) {
+  public static final String USERS = "nightgrid.io/users";
+  public static final String GROUPS = "nightgrid.io/groups";
+  public static final RunAsGrant NONE = of(Map.of());
+
+  /** Reads the grant from a namespace's annotations. */
+  public static RunAsGrant of(Map<String, String> annotations) {
+    try {
+      return new RunAsGrant(
+          UnixIdRanges.parse(annotations.getOrDefault(USERS, "")),
+          UnixIdRanges.parse(annotations.getOrDefault(GROUPS, "")),
+          null);
+    } catch (IllegalArgumentException e) {
+      return new RunAsGrant(
+          new UnixIdRanges(List.of()), new UnixIdRanges(List.of()), e.getMessage());
+    }
+  }
+
+  /**
+   * Returns those of a user's further groups that a job gets. The others hold no job back, since
+   * most users are in groups, such as video, that no grant names. A pod takes no id past 31 bits.
+   */
+  public List<Long> supplementalGroups(List<Long> asked) {
+    return asked.stream()
+        .filter(id -> id <= Integer.MAX_VALUE && groups.contains(id))
+        .distinct()
+        .toList();
+  }
+}

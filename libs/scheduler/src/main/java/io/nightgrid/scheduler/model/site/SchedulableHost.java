@@ -1,0 +1,99 @@
+package io.nightgrid.scheduler.model.site;
+
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.HostReport;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node that has opted in.
+ *
+ * @param unfitReason one word for why the host can't be used, whatever the time of day; null if it
+ *     can
+ * @param policy the policy that the Node holds at present, as text
+ */
+public record SchedulableHost(
+    String name,
+    Role role,
+    Map<String, String> labels,
+    Machine machine,
+    @Nullable String unfitReason,
+    boolean cordoned,
+    @Nullable String policy) {
+  /** Why a host is unfit if its agent can't carry out this release's orders. */
+  public static final String AGENT_OUTDATED = "AgentOutdated";
+
+  public SchedulableHost {
+    labels = Map.copyOf(labels);
+  }
+
+  /** Returns whether an administrator keeps this host out of use. */
+  public boolean held() {
+    return labels.containsKey(NodeMetadataKeys.HOLD);
+  }
+
+  /** Returns when a window that closes at the given instant does so on this desktop. */
+  public Instant closingTime(Instant closes) {
+    HostReport.FreeBy freeBy = machine.traits().freeBy();
+    return freeBy == null ? closes : freeBy.closing(closes);
+  }
+
+  public SchedulableHost withUnfitReason(String reason) {
+    return new SchedulableHost(name, role, labels, machine, reason, cordoned, policy);
+  }
+
+  /** Whether a host has an owner. */
+  public enum Role {
+    DEDICATED,
+    DESKTOP
+  }
+
+  /**
+   * The hardware of a host, and how to reach it.
+   *
+   * @param type hosts of one type give equal results
+   * @param address empty on a real kubelet, where each pod gets an address of its own
+   */
+  public record Machine(
+      String type, double cpuFactor, HostResources allocatable, String address, Traits traits) {
+    public Machine(String type, double cpuFactor, HostResources allocatable, String address) {
+      this(type, cpuFactor, allocatable, address, Traits.NONE);
+    }
+
+    /** Returns whether a real kubelet runs its pods, rather than an agent. */
+    public boolean runsContainers() {
+      return address.isEmpty();
+    }
+  }
+
+  /**
+   * What else a host's agent, or a real kubelet's labels, say of it.
+   *
+   * @param freeBy set when the owner wants the desktop back before the window closes
+   */
+  public record Traits(
+      long swapBytes, String os, List<String> software, HostReport.@Nullable FreeBy freeBy) {
+    public static final Traits NONE = new Traits(0, "", List.of(), null);
+
+    public Traits {
+      software = List.copyOf(software);
+    }
+
+    public Traits(long swapBytes, String os, List<String> software) {
+      this(swapBytes, os, software, null);
+    }
+
+    public static Traits of(HostReport report) {
+      HostReport.FreeBy freeBy = report.freeBy();
+      // One agent's broken report must not stop the planning for all.
+      boolean whole = freeBy != null && freeBy.time() != null && freeBy.zone() != null;
+      return new Traits(report.swapBytes(), report.os(), report.software(), whole ? freeBy : null);
+    }
+
+    public boolean has(String name) {
+      return software.stream().anyMatch(name::equalsIgnoreCase);
+    }
+  }
+}

@@ -1,0 +1,146 @@
+package io.nightgrid.scheduler.placement;
+
+import io.nightgrid.scheduler.capacity.BackfillReservation;
+import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
+import io.nightgrid.scheduler.capacity.FreeCapacity;
+import io.nightgrid.scheduler.capacity.HostAllocation;
+import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import io.nightgrid.scheduler.queue.QueueClosingCheck;
+import io.nightgrid.scheduler.queue.QuotaTracker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each waiting job its verdict. Offer it the jobs in the order of the queue. */
+public final class JobPlacer {
+  private final FreeCapacity freeCapacity;
+  private final QuotaTracker quotas;
+  private final CheckpointSlotAllocator slots;
+  private final PlacementBuilder placementBuilder;
+  private final UnschedulableReasonFinder reasonFinder;
+  private final Instant now;
+
+  private final Map<JobId, SchedulingDecision> decisions;
+  private final List<PlacementResult> results = new ArrayList<>();
+  private final Set<String> allocatedHosts = new HashSet<>();
+  private final Map<String, Instant> recalls = new HashMap<>();
+
+  public JobPlacer(
+      FreeCapacity freeCapacity,
+      QuotaTracker quotas,
+      CheckpointSlotAllocator slots,
+      PlacementBuilder placementBuilder,
+      UnschedulableReasonFinder reasonFinder,
+      Map<JobId, SchedulingDecision> decisions,
+      Instant now) {
+    this.decisions = decisions;
+    this.freeCapacity = freeCapacity;
+    this.quotas = quotas;
+    this.slots = slots;
+    this.placementBuilder = placementBuilder;
+    this.reasonFinder = reasonFinder;
+    this.now = now;
+  }
+
+  /** Decides about one job, and returns whether it got hosts. */
+  public boolean trySchedule(AdmittedJob job) {
+    Duration minDuration = slots.minDuration(job);
+    Optional<SchedulingDecision.Wait> blocked =
+        QueueClosingCheck.reasonToWait(job, minDuration, now).or(() -> quotas.reasonToWait(job));
+    if (blocked.isEmpty()) {
+      Optional<CompatibleHostGroup.Fit> fit = freeCapacity.bestFit(job.request(), minDuration);
+      if (fit.isEmpty()) {
+        reserveOrWait(job, minDuration);
+        return false;
+      }
+      blocked = quotas.claim(job);
+      if (blocked.isEmpty()) {
+        var result =
+            new PlacementResult(
+                job, minDuration, PlacementResult.Kind.PLACED, fit.get().hosts().toList(), null);
+        decide(result, allocate(job, fit.get()));
+        return true;
+      }
+    }
+    decide(new PlacementResult(job, minDuration, PlacementResult.Kind.HELD), blocked.get());
+    return false;
+  }
+
+  /** Returns what came of each offer, in order. */
+  public List<PlacementResult> results() {
+    return results;
+  }
+
+  /** Returns the hosts that jobs have been given, whether or not they can start yet. */
+  public Set<String> allocatedHosts() {
+    return allocatedHosts;
+  }
+
+  /** Returns, by job UID, when borrowed hosts are needed back. */
+  public Map<String, Instant> recalls() {
+    return recalls;
+  }
+
+  /**
+   * The hosts are taken even if the job can't start this instant. Otherwise the order in which
+   * Nodes are uncordoned, or turns at the store begin, would let small jobs pass large ones.
+   */
+  private SchedulingDecision allocate(AdmittedJob job, CompatibleHostGroup.Fit fit) {
+    SchedulingDecision decision = placementBuilder.build(fit, job);
+    String uid = job.job().id().uid();
+    fit.group()
+        .allocate(
+            fit,
+            ranks ->
+                decision instanceof SchedulingDecision.Start start
+                    ? HostAllocation.of(
+                        uid, job.request().resourcesFor(ranks), start.placement(), now)
+                    : new HostAllocation(
+                        uid, job.request().resourcesFor(ranks), Instant.MAX, false, null));
+    fit.hosts().forEach(capacity -> allocatedHosts.add(capacity.host().name()));
+    return decision;
+  }
+
+  private void decide(PlacementResult result, SchedulingDecision decision) {
+    results.add(result);
+    decisions.put(result.id(), decision);
+  }
+
+  private void reserveOrWait(AdmittedJob job, @Nullable Duration minDuration) {
+    SchedulingDecision.Wait wait = reasonFinder.of(job, minDuration);
+    // Hosts are kept only along with the seats and the place in its queue that the job will need.
+    Optional<BackfillReservation> found =
+        wait.reason().needsIntervention() || !quotas.mayClaim(job)
+            ? Optional.empty()
+            : freeCapacity.soonestReservation(job, minDuration);
+    if (found.isEmpty() || quotas.claim(job).isPresent()) {
+      decide(new PlacementResult(job, minDuration, PlacementResult.Kind.NO_CAPACITY), wait);
+      return;
+    }
+    BackfillReservation reservation = found.get();
+    String uid = job.job().id().uid();
+    reservation
+        .group()
+        .reserve(uid, reservation.hosts(), reservation.hasStartTime() ? reservation.at() : now);
+    if (reservation.hasStartTime()) {
+      Instant needed = reservation.at().isAfter(now) ? reservation.at() : RunningJobEvaluator.PAST;
+      reservation.borrowers(uid).forEach(borrower -> recalls.put(borrower, needed));
+    }
+    Instant from = reservation.hasStartTime() ? reservation.at() : null;
+    decide(
+        new PlacementResult(
+            job, minDuration, PlacementResult.Kind.NO_CAPACITY, reservation.hosts(), from),
+        new SchedulingDecision.Wait(
+            wait.reason(), wait.message() + " Hosts are reserved for it as they come free."));
+  }
+}

@@ -1,0 +1,161 @@
+package io.nightgrid.scheduler.placement;
+
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
+import io.nightgrid.scheduler.capacity.HostCapacity;
+import io.nightgrid.scheduler.capacity.HostSource;
+import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import io.nightgrid.scheduler.queue.AdmittedJob;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns room for a gang into an attempt: its port, its turns at the store and its departure. */
+public final class PlacementBuilder {
+  private static final SchedulingDecision OPENING =
+      new SchedulingDecision.Wait(
+          WaitReason.DESKTOPS_OPENING, "The job starts as soon as its desktops have been opened.");
+  private static final SchedulingDecision STORE_BUSY =
+      new SchedulingDecision.Wait(
+          WaitReason.STORE_BUSY,
+          "The job has its hosts, and waits for its turn at the checkpoint store.");
+  private static final SchedulingDecision NO_PORT =
+      new SchedulingDecision.Wait(
+          WaitReason.DEDICATED_BUSY,
+          "Every gang port is in use on the host that has room. An administrator can widen the range of ports.");
+
+  private final GangPortAllocator ports;
+  private final CheckpointSlotAllocator slots;
+  private final SchedulerTimings timing;
+  private final Instant now;
+
+  public PlacementBuilder(
+      GangPortAllocator ports,
+      CheckpointSlotAllocator slots,
+      SchedulerTimings timing,
+      Instant now) {
+    this.ports = ports;
+    this.slots = slots;
+    this.timing = timing;
+    this.now = now;
+  }
+
+  SchedulingDecision build(CompatibleHostGroup.Fit fit, AdmittedJob job) {
+    HostSource source = fit.group().source();
+    if (!fit.hosts().map(HostCapacity::host).allMatch(source::ready)) {
+      return OPENING;
+    }
+    SchedulableHost leader = fit.assignments().get(0).capacity().host();
+    int attempt = job.job().history().attempts() + 1;
+    OptionalInt port = ports.allocate(leader.name(), job.job().id(), attempt);
+    if (port.isEmpty()) {
+      return NO_PORT;
+    }
+
+    HostCapacity first =
+        fit.hosts().min(Comparator.comparing(HostCapacity::availableUntil)).orElseThrow();
+    double cpuFactor =
+        fit.hosts()
+            .mapToDouble(capacity -> capacity.host().machine().cpuFactor())
+            .min()
+            .orElseThrow();
+    Optional<Instant> limit =
+        job.queue()
+            .timeLeft(
+                job.job().history().used(), JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor))
+            .map(now::plus);
+    var bounds =
+        new Bounds(
+            first.availableUntil(),
+            first.borrowed()
+                ? AttemptConstraints.DepartureCause.RESERVATION
+                : AttemptConstraints.DepartureCause.WINDOW,
+            limit,
+            slots.length(job));
+    CheckpointSlotSchedule slot = null;
+    if (job.checkpoints()) {
+      Instant stop = bounds.exit(null).map(exit -> exit.departure().stopAt()).orElse(null);
+      slot = slots.allocate(job, stop, first.availableUntil()).orElse(null);
+      if (slot == null) {
+        return STORE_BUSY;
+      }
+    }
+
+    Optional<Exit> exit = bounds.exit(slot);
+    var terms =
+        new AttemptConstraints(
+            job.queue().equals(QueueRules.UNLIMITED) ? null : job.queue().name(),
+            cpuFactor,
+            job.licenses(),
+            slot,
+            exit.map(Exit::cause).orElse(AttemptConstraints.DepartureCause.WINDOW),
+            job.runTimeLeft().map(now::plus).orElse(null),
+            first.borrowed() ? fit.group().reservedFor() : null,
+            ports.forMpi());
+    return new SchedulingDecision.Start(
+        attempt,
+        job.solver(),
+        new GangPlacement(
+            fit.assignments().stream().map(PlacementBuilder::member).toList(),
+            leader.machine().type(),
+            Optional.ofNullable(source.allocator()).map(each -> each.pool().name()).orElse(null),
+            port.getAsInt(),
+            now.plus(timing.startTimeout()),
+            exit.map(Exit::departure).orElse(null),
+            terms));
+  }
+
+  private static GangOrder.Member member(CompatibleHostGroup.RankAssignment assignment) {
+    SchedulableHost host = assignment.capacity().host();
+    return new GangOrder.Member(host.name(), host.machine().address(), assignment.ranks());
+  }
+
+  private record Exit(StopDeadlines departure, AttemptConstraints.DepartureCause cause) {}
+
+  /**
+   * What ends an attempt that doesn't finish first.
+   *
+   * @param until when its hosts are due back; {@link Instant#MAX} for never
+   * @param limit when it reaches a limit of its queue
+   */
+  private record Bounds(
+      Instant until,
+      AttemptConstraints.DepartureCause cause,
+      Optional<Instant> limit,
+      Duration length) {
+
+    /** Returns the last turn before the hosts are due or the first past the limit, if sooner. */
+    Optional<Exit> exit(@Nullable CheckpointSlotSchedule slot) {
+      Optional<Exit> due =
+          Optional.of(until)
+              .filter(Instant.MAX::isAfter)
+              .map(goneBy -> goneBy.minus(length))
+              .map(last -> slot == null ? last : slot.slotAtOrBefore(last))
+              .map(stop -> new Exit(new StopDeadlines(stop, until), cause));
+      Optional<Exit> limited =
+          limit
+              .map(reached -> slot == null ? reached : slot.slotAtOrAfter(reached))
+              .map(
+                  stop ->
+                      new Exit(
+                          new StopDeadlines(stop, stop.plus(length)),
+                          AttemptConstraints.DepartureCause.LIMIT));
+      return Stream.concat(due.stream(), limited.stream())
+          .min(Comparator.comparing(exit -> exit.departure().stopAt()));
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.nightgrid.scheduler.queue;
+
+import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.site.LicenseSeats;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that may be offered hosts.
+ *
+ * @param request the job's own, and the machine type that it is pinned to
+ * @param whyNoCheckpoint null if it can stop and resume
+ */
+public record AdmittedJob(
+    WaitingJob job,
+    String solver,
+    JobResourceRequest request,
+    QueueRules queue,
+    @Nullable String whyNoCheckpoint,
+    @Nullable LicenseSeats licenses) {
+
+  public boolean checkpoints() {
+    return whyNoCheckpoint == null;
+  }
+
+  /** Returns how long it still expects to run. A job that has outrun its estimate has none. */
+  public Optional<Duration> runTimeLeft() {
+    Duration whole = job.options().runTime();
+    if (whole == null || !checkpoints()) {
+      return Optional.ofNullable(whole);
+    }
+    Duration used = job.history().used().runTime();
+    return whole.compareTo(used) > 0 ? Optional.of(whole.minus(used)) : Optional.empty();
+  }
+}

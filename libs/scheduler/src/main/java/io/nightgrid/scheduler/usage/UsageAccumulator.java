@@ -1,0 +1,165 @@
+package io.nightgrid.scheduler.usage;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a book up to date with one look at the cluster.
+ *
+ * <p>A look may show any attempt any number of times, and may be given to any earlier version of
+ * the book: each second of each attempt is counted once. So a book that was never stored costs
+ * nothing but what has been deleted from the cluster since.
+ */
+public final class UsageAccumulator {
+  /** How late a look may be in showing an attempt's end, by slow caches or unequal clocks. */
+  public static final Duration MAX_LATENESS = Duration.ofMinutes(10);
+
+  /** A deleted job leaves the cache a moment before its last state is told. */
+  private static final long MISSING_SECONDS = 60;
+
+  private static final int MAX_OPEN_CHECKPOINTS = 30_000;
+  private static final int MAX_CHECKPOINTS_PER_RUN = 300;
+
+  /** While sheets can't be stored, the book must stay small enough to be stored later. */
+  private static final int MAX_UNSTORED_TIMELINES = 4;
+
+  private final OpenUsageLedger ledger;
+  private final ZoneId zone;
+  private final long now;
+  private final UsageSheetBuilder drafts;
+  private final Map<String, AttemptUsageInterval> open = new LinkedHashMap<>();
+  private final Map<String, Long> closed;
+  private final List<Increment> increments = new ArrayList<>();
+  private boolean significant;
+
+  private UsageAccumulator(OpenUsageLedger ledger, Sample sample) {
+    this.ledger = ledger;
+    zone = sample.zone();
+    now = Math.max(ledger.through(), sample.at().getEpochSecond());
+    drafts = new UsageSheetBuilder(zone, ledger.drafts());
+    ledger.open().forEach(run -> open.put(run.gang().id(), run));
+    closed = new HashMap<>(ledger.closed());
+  }
+
+  public static Result next(OpenUsageLedger ledger, Sample sample) {
+    return new UsageAccumulator(ledger, sample).accumulate(sample);
+  }
+
+  private Result accumulate(Sample sample) {
+    sample.runs().forEach(run -> observe(run.extendedTo(now)));
+    for (AttemptUsageInterval run : List.copyOf(open.values())) {
+      if (now - run.to() > MISSING_SECONDS) {
+        record(run, run.ended(AttemptUsageInterval.End.DELETED));
+      }
+    }
+    // Nobody knows how the desktops stood through a long gap.
+    if (!sample.desktops().isEmpty() && now - ledger.through() <= MAX_LATENESS.toSeconds()) {
+      drafts.add(sample.desktops(), ledger.through(), now);
+    }
+    long horizon = Math.max(ledger.horizon(), now - MAX_LATENESS.toSeconds());
+    closed.values().removeIf(at -> at < horizon);
+    OpenUsageLedger next = closeDaysBefore(horizon);
+    return new Result(next, increments, significant || !next.sealed().isEmpty());
+  }
+
+  private void observe(AttemptUsageInterval seen) {
+    AttemptUsageInterval known = open.get(seen.gang().id());
+    if (known != null) {
+      record(known, known.updated(seen));
+    } else if (!closed.containsKey(seen.gang().id()) && seen.to() >= ledger.horizon()) {
+      record(null, seen.notBefore(ledger.horizon()));
+    }
+  }
+
+  private void record(@Nullable AttemptUsageInterval known, AttemptUsageInterval run) {
+    String id = run.gang().id();
+    long posted = known == null ? 0 : known.tally().coreSeconds();
+    increments.add(
+        new Increment(
+            run.gang().heading(),
+            Math.max(0, run.tally().coreSeconds() - posted),
+            run.tally().lostCoreSeconds(),
+            run.end()));
+    significant |= known == null || run.end() != null || run.savedAt() != known.savedAt();
+    if (run.end() == null) {
+      open.put(id, run);
+    } else {
+      open.remove(id);
+      closed.put(id, Math.max(now, run.to()));
+      drafts.add(run);
+    }
+  }
+
+  /** No attempt can turn out to have ended before the horizon, so the days before it are final. */
+  private OpenUsageLedger closeDaysBefore(long horizon) {
+    LocalDate today = drafts.dayOf(horizon);
+    long midnight = today.atStartOfDay(zone).toEpochSecond();
+    int max = Math.min(MAX_CHECKPOINTS_PER_RUN, 1 + MAX_OPEN_CHECKPOINTS / (1 + open.size()));
+    var running = new ArrayList<AttemptUsageInterval>();
+    for (AttemptUsageInterval run : open.values()) {
+      boolean overnight = run.from() < midnight;
+      if (overnight) {
+        drafts.add(run.before(midnight));
+      }
+      running.add((overnight ? run.after(midnight) : run).thinned(max));
+    }
+
+    var done = new ArrayList<>(drafts.full());
+    var current = new ArrayList<DailyUsageSheet>();
+    drafts.all().forEach(sheet -> (sheet.day().isBefore(today) ? done : current).add(sheet));
+    var sealed = new ArrayList<>(ledger.sealed());
+    long serial = ledger.nextSerial();
+    for (DailyUsageSheet sheet : done) {
+      if (sheet.kind() == DailyUsageSheet.Kind.TOTALS
+          || timelines(sealed) < MAX_UNSTORED_TIMELINES) {
+        sealed.add(sheet.sealedAs(serial++));
+      }
+    }
+    return new OpenUsageLedger(
+        OpenUsageLedger.VERSION, zone, now, horizon, serial, running, closed, current, sealed);
+  }
+
+  private static long timelines(List<DailyUsageSheet> sheets) {
+    return sheets.stream().filter(sheet -> sheet.kind() == DailyUsageSheet.Kind.TIMELINE).count();
+  }
+
+  /**
+   * What the cluster shows at one moment.
+   *
+   * @param runs every attempt that holds hosts or has ended since the book's horizon, from its
+   *     beginning; an attempt's end may follow an older sighting of it
+   * @param desktops for each pool that is lending, how many desktops are in each state
+   */
+  public record Sample(
+      Instant at,
+      ZoneId zone,
+      List<AttemptUsageInterval> runs,
+      Map<String, Map<String, Long>> desktops) {}
+
+  /**
+   * The outcome of one look.
+   *
+   * @param increments what the look has added
+   * @param significant whether more has happened than that time has passed
+   */
+  public record Result(OpenUsageLedger ledger, List<Increment> increments, boolean significant) {}
+
+  /**
+   * What one attempt has used since the look before.
+   *
+   * @param end set once, when the attempt has ended
+   */
+  public record Increment(
+      UsageKey key,
+      long coreSeconds,
+      long lostCoreSeconds,
+      AttemptUsageInterval.@Nullable End end) {}
+}

@@ -1,0 +1,55 @@
+package io.nightgrid.scheduler.usage;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The sums over some sheets. Every way of dividing them adds up to the same total. */
+public final class UsageSummary {
+  private final List<DailyUsageSheet> sheets;
+  private final DailyUsageSheet sum;
+
+  public UsageSummary(List<DailyUsageSheet> sheets) {
+    this.sheets = List.copyOf(sheets);
+    var totals = new DailyUsageTotals();
+    sheets.forEach(totals::add);
+    sum = totals.sheet(LocalDate.EPOCH);
+  }
+
+  public UsageTotals total() {
+    return total(sum);
+  }
+
+  /** Divides the total by a part of the heading, such as {@code UsageKey::team}. */
+  public SortedMap<String, UsageTotals> by(Function<UsageKey, String> part) {
+    var sums = new TreeMap<String, UsageTotals>();
+    sum.lines()
+        .forEach(line -> sums.merge(part.apply(line.heading()), line.tally(), UsageTotals::plus));
+    return sums;
+  }
+
+  public SortedMap<LocalDate, UsageTotals> byDay() {
+    var sums = new TreeMap<LocalDate, UsageTotals>();
+    sheets.forEach(sheet -> sums.merge(sheet.day(), total(sheet), UsageTotals::plus));
+    return sums;
+  }
+
+  /** Returns the attempts and the work lost, by why the attempts ended. */
+  public Map<String, UsageTotals> byEnding() {
+    return new TreeMap<>(sum.endings());
+  }
+
+  /** Returns the time that desktops spent in each state while their pool was lending, by pool. */
+  public Map<String, Map<String, Long>> desktopSeconds() {
+    return sum.desktopSeconds();
+  }
+
+  private static UsageTotals total(DailyUsageSheet sheet) {
+    return sheet.lines().stream()
+        .map(DailyUsageSheet.Line::tally)
+        .reduce(UsageTotals.NONE, UsageTotals::plus);
+  }
+}

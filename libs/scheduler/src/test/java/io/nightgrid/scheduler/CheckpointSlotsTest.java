@@ -1,0 +1,196 @@
+package io.nightgrid.scheduler;
+
+import static io.nightgrid.scheduler.TestJob.job;
+import static io.nightgrid.scheduler.TestSite.CLOSE;
+import static io.nightgrid.scheduler.TestSite.NIGHT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.model.job.ActiveJob;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.DesktopPoolRules;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class CheckpointSlotsTest {
+  private static final Duration SLOT = Duration.ofMinutes(2);
+
+  private final TestSite cluster = site();
+
+  @Test
+  void fewerGangsThanWritersAreNeitherDelayedNorStretched() {
+    cluster.writers = 3;
+    cluster
+        .desktops(3)
+        .submit(job("a", 4).every(Duration.ofSeconds(4)))
+        .submit(job("b", 4).every(Duration.ofMinutes(7)));
+    IntStream.range(0, 1000).forEach(number -> cluster.submit("more-" + number, 4));
+
+    assertThat(cluster.startAll(NIGHT.plusSeconds(77))).hasSize(3);
+    assertThat(cluster.active)
+        .allSatisfy(
+            job -> {
+              assertThat(job.placement().terms().slot().every())
+                  .isEqualTo(job.placement().terms().slot().requestedInterval());
+              assertThat(job.placement().departure())
+                  .isEqualTo(new StopDeadlines(CLOSE.minus(SLOT), CLOSE));
+            });
+  }
+
+  @Test
+  void gangsOfAllPoolsRestoreCheckpointAndStopInTurn() {
+    cluster.writers = 8;
+    cluster.pools.clear();
+    for (String name : List.of("east", "west")) {
+      cluster.pools.add(TestSite.pool(name, Map.of("site", name), DesktopPoolRules.UNLIMITED));
+      IntStream.range(0, 180)
+          .forEach(
+              number ->
+                  cluster.host(
+                      name + number, SchedulableHost.Role.DESKTOP, "z4", 4, Map.of("site", name)));
+    }
+    cluster.dedicated("hpc-1", 60);
+    IntStream.range(0, 125).forEach(number -> cluster.submit("job-" + number, 12));
+
+    assertThat(cluster.startAll(NIGHT)).hasSize(8);
+    assertThat(cluster.waitOf("job-124", NIGHT).reason()).isEqualTo(WaitReason.STORE_BUSY);
+    Instant now = NIGHT;
+    while (!cluster.waiting.isEmpty() && now.isBefore(NIGHT.plusSeconds(3600))) {
+      now = cluster.plan(now).replanAt();
+      cluster.startAll(now);
+    }
+
+    assertThat(cluster.active).hasSize(125);
+    assertThat(now).isBefore(NIGHT.plusSeconds(35 * 60));
+    assertThat(mostWriters(cluster)).isEqualTo(8);
+    assertThat(cluster.active)
+        .allSatisfy(job -> assertThat(job.placement().terms().slot().stretch()).isEqualTo(2));
+  }
+
+  @Test
+  void slotGrowsToTheMeasuredTime() {
+    cluster.desktops(2).submit(job("quick", 4).after(JobTimeUsed.NONE, Duration.ofSeconds(108)));
+    cluster.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(5))).startAll(NIGHT);
+
+    assertThat(cluster.placement("quick").departure().stopAt()).isEqualTo(CLOSE.minus(SLOT));
+    assertThat(cluster.placement("slow").departure().stopAt()).isEqualTo(CLOSE.minusSeconds(360));
+  }
+
+  @Test
+  void shortIntervalThatFitsBetweenNobodysTurnsIsStretched() {
+    cluster.writers = 1;
+    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    cluster.submit("b", 4).startAll(NIGHT.plus(SLOT));
+    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("keen");
+    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(20);
+    assertThat(mostWriters(cluster)).isEqualTo(1);
+  }
+
+  @Test
+  void shortIntervalThatFitsALaterTurnWaitsForIt() {
+    cluster.writers = 1;
+    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).isEmpty();
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("keen");
+    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(4);
+  }
+
+  @Test
+  void intervalLongerThanTheNightKeepsNoJobFromACrowdedSite() {
+    cluster.writers = 1;
+    cluster.desktops(2).submit(job("rare", 4).every(Duration.ofHours(24))).submit("other", 4);
+
+    assertThat(cluster.startAll(NIGHT)).containsExactly("rare");
+    assertThat(cluster.placement("rare").terms().slot().every()).hasHours(4);
+  }
+
+  @Test
+  void laneIsLeftToEmptyForAJobWhoseSlotFitsInNone() {
+    cluster.writers = 2;
+    cluster.dedicated("hpc-1", 20).submit("a", 4).submit("b", 4).startAll(NIGHT);
+    cluster.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(19)));
+    cluster.submit("c", 4).submit("d", 4);
+
+    assertThat(cluster.startAll(NIGHT.plus(SLOT))).containsExactly("c");
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("d");
+    cluster.finish("a");
+    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("slow");
+  }
+
+  @Property(seed = "7", tries = 40)
+  void writersAreNeverExceededWhateverTheIntervalsSizesAndTimes(@ForAll long seed) {
+    var random = new Random(seed);
+    TestSite site = site().desktops(30).dedicated("hpc-1", 40);
+    site.writers = 1 + random.nextInt(5);
+    site.queues.add(
+        new QueueRules("q", 0, null, Duration.ofMinutes(200 + random.nextInt(900)), null));
+    Instant now = NIGHT;
+    for (int round = 0; round < 40; round++) {
+      for (int number = random.nextInt(4); number > 0; number--) {
+        Duration every = Duration.ofMinutes(List.of(7, 20, 20, 30, 60).get(random.nextInt(5)));
+        site.submit(
+            job(round + "-" + number, 4)
+                .every(every)
+                .after(JobTimeUsed.NONE, Duration.ofSeconds(random.nextInt(250))));
+      }
+      now = random.nextBoolean() ? site.plan(now).replanAt() : now.plusSeconds(random.nextInt(200));
+      site.startAll(now);
+    }
+
+    assertThat(site.active.size()).isGreaterThan(site.writers);
+    assertThat(mostWriters(site)).isLessThanOrEqualTo(site.writers);
+  }
+
+  private static TestSite site() {
+    var site = new TestSite();
+    site.timing = new SchedulerTimings(SLOT, Duration.ofMinutes(30), SLOT, SLOT, SLOT);
+    return site;
+  }
+
+  /** Plays the night second by second, as the launchers would from their orders. */
+  private static int mostWriters(TestSite site) {
+    int[] writers = new int[24 * 3600];
+    for (ActiveJob job : site.active) {
+      CheckpointSlotSchedule slot = job.placement().terms().slot();
+      StopDeadlines departure = job.placement().departure();
+      Instant stop = departure == null ? CLOSE.plusSeconds(7200) : departure.stopAt();
+      var busy = new BitSet();
+      Consumer<Instant> write = from -> busy.set(second(from), second(from.plus(slot.length())));
+      write.accept(slot.restoreAt());
+      for (Instant at = slot.slotAtOrAfter(slot.restoreAt());
+          at.isBefore(stop);
+          at = at.plus(slot.every())) {
+        write.accept(at);
+      }
+      if (departure != null) {
+        write.accept(stop);
+        assertThat(stop.plus(slot.length())).isBeforeOrEqualTo(departure.goneBy());
+      }
+      busy.stream().forEach(second -> writers[second]++);
+    }
+    return Arrays.stream(writers).max().orElseThrow();
+  }
+
+  private static int second(Instant instant) {
+    return (int) Duration.between(NIGHT, instant).toSeconds();
+  }
+}

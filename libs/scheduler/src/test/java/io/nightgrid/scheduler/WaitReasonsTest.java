@@ -1,0 +1,125 @@
+package io.nightgrid.scheduler;
+
+import static io.nightgrid.scheduler.TestSite.CLOSE;
+import static io.nightgrid.scheduler.TestSite.DAY;
+import static io.nightgrid.scheduler.TestSite.NIGHT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.QueueRules;
+import io.nightgrid.scheduler.model.site.RunAsGrant;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class WaitReasonsTest {
+  private final TestSite cluster = new TestSite().desktops(3).submit("a", 12);
+
+  static Stream<Arguments> waits() {
+    return Stream.of(
+        waits("by day", DAY, site -> {}, WaitReason.WINDOW_CLOSED, "until 2027-01-12T19:00:00Z"),
+        waits(
+            "under 40 minutes before the close",
+            CLOSE.minusSeconds(2399),
+            site -> {},
+            WaitReason.WINDOW_CLOSING,
+            "too soon"),
+        waits(
+            "an owner at work",
+            NIGHT,
+            site -> site.unfit("ws-1"),
+            WaitReason.NOT_ENOUGH_IDLE_HOSTS,
+            "12 ranks"),
+        waits(
+            "a pool of two",
+            NIGHT,
+            site -> site.size(2),
+            WaitReason.NO_SUITABLE_HOSTS,
+            "even when idle"),
+        waits(
+            "no default Solver",
+            NIGHT,
+            site -> site.defaultSolvers.clear(),
+            WaitReason.SOLVER_MISSING,
+            "none is"),
+        waits(
+            "two default Solvers",
+            NIGHT,
+            site -> site.defaultSolvers.add("other"),
+            WaitReason.SOLVER_MISSING,
+            "several are"),
+        waits(
+            "the only queue unreadable",
+            NIGHT,
+            site -> site.queues.add(QueueRules.unreadable("long")),
+            WaitReason.QUEUE_MISSING,
+            "JobQueue long can't be read"),
+        waits("no grant", NIGHT, site -> site.grants.clear(), WaitReason.NOT_GRANTED, "user 4211"),
+        waits(
+            "no grant of the group",
+            NIGHT,
+            site -> site.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "4211"))),
+            WaitReason.NOT_GRANTED,
+            "group 300"),
+        waits(
+            "a damaged grant",
+            NIGHT,
+            site -> site.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "bob"))),
+            WaitReason.NOT_GRANTED,
+            "\"bob\""));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("waits")
+  void waitingJobSaysWhy(
+      String name, Instant now, Consumer<TestSite> change, WaitReason reason, String words) {
+    change.accept(cluster);
+
+    assertThat(cluster.waitOf("a", now).reason()).isEqualTo(reason);
+    assertThat(cluster.waitOf("a", now).message()).contains(words);
+  }
+
+  @Test
+  void unreadableQueueBesideAnotherHoldsOnlyTheJobsThatNameIt() {
+    cluster.queues.add(QueueRules.unreadable("long"));
+    cluster.queues.add(new QueueRules("short", 0, Duration.ofHours(48), null, null));
+    cluster.submit(TestJob.job("b", 4).queue("long"));
+
+    assertThat(cluster.waitOf("b", NIGHT).message()).contains("JobQueue long can't be read");
+    assertThat(cluster.startAll(NIGHT)).containsExactly("a");
+    assertThat(cluster.placement("a").terms().queue()).isEqualTo("short");
+  }
+
+  @Test
+  void jobStartsWhileTheShortestRunAndASlotAreLeft() {
+    assertThat(cluster.start("a", CLOSE.minusSeconds(2400))).hasSize(3);
+  }
+
+  @Test
+  void reasonStaysTheSameAsOwnersComeAndGo() {
+    SchedulingDecision.Wait first = cluster.unfit("ws-1").waitOf("a", NIGHT);
+
+    assertThat(cluster.unfit("ws-2").waitOf("a", NIGHT.plusSeconds(60))).isEqualTo(first);
+  }
+
+  @Test
+  void jobBacksOffUntilItsTime() {
+    cluster.start("a", NIGHT);
+    cluster.requeue("a", NIGHT.plusSeconds(20));
+
+    assertThat(cluster.waitOf("a", NIGHT).reason()).isEqualTo(WaitReason.BACKING_OFF);
+    assertThat(cluster.start("a", cluster.plan(NIGHT).replanAt())).hasSize(3);
+  }
+
+  private static Arguments waits(
+      String name, Instant now, Consumer<TestSite> change, WaitReason reason, String words) {
+    return Arguments.of(name, now, change, reason, words);
+  }
+}

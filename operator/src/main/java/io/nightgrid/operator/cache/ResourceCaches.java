@@ -1,0 +1,103 @@
+package io.nightgrid.operator.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.JobQueue;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.api.v1alpha1.TimeWindow;
+import io.nightgrid.operator.concurrent.ReplanSignal;
+import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operator's view of the API server: one cache for each kind, apart from pods and leases. */
+@Singleton
+public final class ResourceCaches {
+  private final PrimaryResourceCache<DynaJob> jobs;
+  private final PrimaryResourceCache<Node> nodes;
+  private final PrimaryResourceCache<TimeWindow> windows;
+  private final PrimaryResourceCache<DesktopPool> pools;
+  private final PrimaryResourceCache<Solver> solvers;
+  private final ReplanSignal replan;
+
+  private volatile @Nullable SharedIndexInformer<JobQueue> queues;
+  private volatile @Nullable SharedIndexInformer<Namespace> namespaces;
+
+  ResourceCaches(ReplanSignal replan) {
+    this.replan = replan;
+    jobs = new PrimaryResourceCache<>(replan);
+    nodes = new PrimaryResourceCache<>(replan);
+    windows = new PrimaryResourceCache<>(replan);
+    pools = new PrimaryResourceCache<>(replan);
+    solvers = new PrimaryResourceCache<>(replan);
+  }
+
+  /** Fills the caches that the SDK doesn't. */
+  public void start(KubernetesClient client, InformerRunner informers) {
+
+    queues =
+        informers.start(
+            client.resources(JobQueue.class), any -> replan.signal(), any -> replan.signal());
+    namespaces =
+        informers.start(client.namespaces(), any -> replan.signal(), any -> replan.signal());
+  }
+
+  public PrimaryResourceCache<DynaJob> jobs() {
+    return jobs;
+  }
+
+  /** Returns the nodes that have a Nightgrid role. No other node is watched. */
+  public PrimaryResourceCache<Node> nodes() {
+    return nodes;
+  }
+
+  public PrimaryResourceCache<TimeWindow> windows() {
+    return windows;
+  }
+
+  public PrimaryResourceCache<DesktopPool> pools() {
+    return pools;
+  }
+
+  public PrimaryResourceCache<Solver> solvers() {
+    return solvers;
+  }
+
+  public Optional<Solver> solver(String name) {
+    return solvers.get(name);
+  }
+
+  public Optional<Namespace> namespace(String name) {
+    return Optional.ofNullable(requireNonNull(namespaces).getStore().getByKey(name));
+  }
+
+  /** Includes the unreadable ones, since a site that has no queue has no limits. */
+  public List<JobQueue> queues() {
+    return all(queues).toList();
+  }
+
+  public List<Namespace> namespaces() {
+    return all(namespaces).toList();
+  }
+
+  /** Returns the resources that have no spec to act on. */
+  public Stream<HasMetadata> unreadable() {
+    return Stream.of(jobs.all(), windows.all(), pools.all(), solvers.all(), all(queues))
+        .<HasMetadata>flatMap(kind -> kind)
+        .filter(LenientResourceDeserializer::isUnreadable);
+  }
+
+  private static <T> Stream<T> all(@Nullable SharedIndexInformer<T> informer) {
+    return requireNonNull(informer).getStore().list().stream();
+  }
+}

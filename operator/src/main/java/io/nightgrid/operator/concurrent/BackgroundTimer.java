@@ -1,0 +1,59 @@
+package io.nightgrid.operator.concurrent;
+
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
+
+/** Runs tasks later, on daemon threads. A task that throws is logged, and is still repeated. */
+public final class BackgroundTimer {
+  private static final Logger LOG = Logger.getLogger(BackgroundTimer.class);
+
+  private final ScheduledThreadPoolExecutor executor;
+
+  public BackgroundTimer(String name, int threads) {
+    executor =
+        new ScheduledThreadPoolExecutor(
+            threads,
+            task -> {
+              var thread = new Thread(task, "nightgrid-" + name);
+              thread.setDaemon(true);
+              return thread;
+            },
+            new ThreadPoolExecutor.DiscardPolicy());
+    executor.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Returns what cancels the task. */
+  public Runnable once(Runnable task, Duration delay) {
+    return canceller(executor.schedule(logged(task), delay.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  /** Returns what cancels the task. */
+  public Runnable repeat(Runnable task, Duration first, Duration period) {
+    return canceller(
+        executor.scheduleWithFixedDelay(
+            logged(task), first.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  public void stop() {
+    executor.shutdownNow();
+  }
+
+  private static Runnable canceller(Future<?> future) {
+    return () -> future.cancel(false);
+  }
+
+  private static Runnable logged(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        // The executor would drop the task without a word, and leave a leader that does nothing.
+        LOG.error("A background task has failed.", e);
+      }
+    };
+  }
+}

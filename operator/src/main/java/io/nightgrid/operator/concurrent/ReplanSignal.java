@@ -1,0 +1,23 @@
+package io.nightgrid.operator.concurrent;
+
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Tells the planner that something it reads has changed. Many signals make one wake-up. */
+@Singleton
+public final class ReplanSignal {
+  private final Semaphore signals = new Semaphore(0);
+
+  public void signal() {
+    signals.release();
+  }
+
+  /** Returns once there has been a signal since the last return, or when the time is up. */
+  public void await(Duration atMost) throws InterruptedException {
+    if (signals.tryAcquire(atMost.toMillis(), TimeUnit.MILLISECONDS)) {
+      signals.drainPermits();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.nightgrid.operator.controller;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.List;
+import java.util.Map;
+
+/** Changes single annotations, whatever else has become of an object since it was read. */
+public final class AnnotationPatcher {
+  private AnnotationPatcher() {}
+
+  /** Sets some annotations and removes others. An object that has gone needs neither. */
+  public static void patch(
+      KubernetesClient client, HasMetadata object, Map<String, String> set, List<String> remove) {
+    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+    ObjectNode annotations = patch.putObject("metadata").putObject("annotations");
+    set.forEach(annotations::put);
+    remove.forEach(annotations::putNull);
+    OptimisticWriter.unlessStale(
+        () ->
+            client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+  }
+}

@@ -1,0 +1,43 @@
+package io.nightgrid.operator.controller;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.net.HttpURLConnection;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Writes that hold only if the resource is still as it was read. They go around the SDK, which
+ * would hide them from the reconciler, and so from the planner.
+ */
+public final class OptimisticWriter {
+  private OptimisticWriter() {}
+
+  /**
+   * Replaces the status of {@code read}, by way of {@code blank}, a new object of its kind.
+   *
+   * @return the new version, or nothing if there is a newer one, whose event is on its way
+   */
+  public static <S, T, R extends CustomResource<S, T>> Optional<String> status(
+      KubernetesClient client, R read, R blank, T status) {
+    blank.setMetadata(read.getMetadata());
+    blank.setSpec(read.getSpec());
+    blank.setStatus(status);
+    return unlessStale(() -> client.resource(blank).updateStatus());
+  }
+
+  /** Returns the new version, or nothing if the resource has changed or gone meanwhile. */
+  public static Optional<String> unlessStale(Supplier<HasMetadata> write) {
+    try {
+      return Optional.of(write.get().getMetadata().getResourceVersion());
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_CONFLICT
+          || e.getCode() == HttpURLConnection.HTTP_NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.nightgrid.operator.controller.completion;
+
+import static java.util.Objects.requireNonNull;
+
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.nightgrid.api.names.ApiNames;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.controller.AnnotationPatcher;
+import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.scheduler.completion.CompletionActions;
+import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jboss.logging.Logger;
+
+/**
+ * Posts each end to the webhook at least once. Jobs are marked only after the post has been taken,
+ * so whatever is unmarked is still owed, by this operator or the next.
+ */
+@Startup
+@Singleton
+final class WebhookNotifier {
+  private static final Logger LOG = Logger.getLogger(WebhookNotifier.class);
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+  private static final String POSTS = "nightgrid.webhook.posts";
+
+  private final KubernetesClient client;
+  private final ResourceCaches caches;
+  private final Clock clock;
+  private final Optional<WebhookClient> webhook;
+  private final Duration retryPeriod;
+  private final JobCompletionReader completions;
+  private final WebhookRetryQueue retries = new WebhookRetryQueue();
+  private final Counter delivered;
+  private final Counter failed;
+
+  WebhookNotifier(
+      KubernetesClient client,
+      ResourceCaches caches,
+      Clock clock,
+      WebhookSettings settings,
+      MeterRegistry meters) {
+    this.client = client;
+    this.caches = caches;
+    this.clock = clock;
+    webhook = settings.url().map(WebhookClient::new);
+    retryPeriod = settings.patience();
+    completions = new JobCompletionReader(caches);
+    delivered = posts(meters, "delivered");
+    failed = posts(meters, "failed");
+  }
+
+  private static Counter posts(MeterRegistry meters, String result) {
+    return Counter.builder(POSTS)
+        .description("Posts to the webhook.")
+        .tag("result", result)
+        .register(meters);
+  }
+
+  void start(@Observes LeadershipAcquiredEvent leadership) {
+    webhook.ifPresent(
+        to -> leadership.repeat("webhook", () -> notifyDue(to), Duration.ZERO, PERIOD));
+  }
+
+  private void notifyDue(WebhookClient to) {
+    Instant now = clock.instant();
+    for (CompletionActions.Notification notification :
+        retries.order(
+            CompletionActions.of(completions.list(), retryPeriod, now).notifications(), now)) {
+      List<DynaJob> jobs =
+          notification.jobs().stream().flatMap(job -> unchanged(job).stream()).toList();
+      if (jobs.size() < notification.jobs().size()) {
+        continue;
+      }
+      if (!post(to, notification, jobs)) {
+        return;
+      }
+      jobs.forEach(this::markNotified);
+    }
+  }
+
+  private Optional<DynaJob> unchanged(CompletionActions.Job seen) {
+    return caches
+        .jobs()
+        .get(seen.id().namespace(), seen.id().name())
+        .filter(job -> job.getMetadata().getResourceVersion().equals(seen.version()));
+  }
+
+  private boolean post(
+      WebhookClient to, CompletionActions.Notification notification, List<DynaJob> jobs) {
+    WebhookPayload payload = WebhookPayload.of(notification, jobs);
+    Optional<String> failure = to.post(VersionedJson.write(payload));
+    if (failure.isPresent()) {
+      failed.increment();
+      retries.failed(notification, clock.instant());
+      LOG.warnf(
+          "The webhook didn't take \"%s\" (%s). It is tried again until %s.",
+          payload.text(), failure.get(), notification.at().plus(retryPeriod));
+    } else {
+      delivered.increment();
+      retries.delivered(notification);
+    }
+    return failure.isEmpty();
+  }
+
+  /** The mark names one end, so it says nothing of the next if the job is retried meanwhile. */
+  private void markNotified(DynaJob job) {
+    CompletionActions.Job end = JobCompletionReader.of(job);
+    if (end.notified()) {
+      return;
+    }
+    try {
+      String finishedAt = requireNonNull(end.finishedAt()).toString();
+      AnnotationPatcher.patch(client, job, Map.of(ApiNames.ANNOUNCED, finishedAt), List.of());
+    } catch (KubernetesClientException e) {
+      LOG.warnf(
+          "The end of job %s/%s may be posted again, since it can't be marked: %s",
+          end.id().namespace(), end.id().name(), e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.nightgrid.operator.controller.completion;
+
+import io.nightgrid.scheduler.completion.CompletionActions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Says which notices to post, and when. After a failure the endpoint is left alone for a time that
+ * doubles, and the notice goes last, so one that is always refused holds up no other for long.
+ * Losing all this in a restart costs at most a repeated post.
+ */
+final class WebhookRetryQueue {
+  private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
+  private static final Duration MAX_DELAY = Duration.ofMinutes(1);
+
+  private final Set<String> delivered = new HashSet<>();
+  private final Map<String, Instant> failedAt = new HashMap<>();
+  private Duration delay = FIRST_DELAY;
+  private Instant notBefore = Instant.MIN;
+
+  /** Returns the notices in the order to try them, and forgets those that are no longer due. */
+  List<CompletionActions.Notification> order(
+      List<CompletionActions.Notification> due, Instant now) {
+    Set<String> ids =
+        due.stream().map(CompletionActions.Notification::id).collect(Collectors.toSet());
+    delivered.retainAll(ids);
+    failedAt.keySet().retainAll(ids);
+    return now.isBefore(notBefore)
+        ? List.of()
+        : due.stream()
+            .filter(each -> !delivered.contains(each.id()))
+            .sorted(Comparator.comparing(each -> failedAt.getOrDefault(each.id(), Instant.MIN)))
+            .toList();
+  }
+
+  /** Holds the notice back while the cache has yet to show its jobs as marked. */
+  void delivered(CompletionActions.Notification notification) {
+    delivered.add(notification.id());
+    delay = FIRST_DELAY;
+  }
+
+  void failed(CompletionActions.Notification notification, Instant now) {
+    failedAt.put(notification.id(), now);
+    notBefore = now.plus(delay);
+    delay = Collections.min(List.of(delay.multipliedBy(2), MAX_DELAY));
+  }
+}

@@ -1,0 +1,104 @@
+package io.nightgrid.operator.controller.enrollment;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.nightgrid.operator.controller.enrollment.CsrApprovalContext.Holder;
+import io.nightgrid.operator.mapping.NodeMapper;
+import io.nightgrid.protocol.enrollment.CidrRange;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/**
+ * Looks up the facts for one request. They come from the API server: requests are rare, the
+ * operator's caches leave out other people's nodes, and a certificate can't be taken back.
+ */
+record CsrContextLoader(KubernetesClient client, String namespace) {
+  private static final Logger LOG = Logger.getLogger(CsrContextLoader.class);
+
+  CsrApprovalContext load(NodeCertificateRequest request, Instant now) {
+    List<Node> named =
+        Stream.ofNullable(
+                request.node().isEmpty() ? null : client.nodes().withName(request.node()).get())
+            .toList();
+    Holder holder = named.isEmpty() ? Holder.NOBODY : holder(named.get(0), now);
+    List<Node> foreign =
+        request.serving() && holder != Holder.OTHER_NODE
+            ? client
+                .nodes()
+                .withoutLabel(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP)
+                .list()
+                .getItems()
+            : List.of();
+    List<EnrollmentScope> enrollments =
+        client
+            .configMaps()
+            .inNamespace(namespace)
+            .withLabel(EnrollmentScope.LABEL)
+            .list()
+            .getItems()
+            .stream()
+            .flatMap(CsrContextLoader::enrollment)
+            .toList();
+    return new CsrApprovalContext(enrollments, holder, addresses(named), addresses(foreign));
+  }
+
+  /** The label alone won't do, since an administrator may put it on a kubelet's Node. */
+  private Holder holder(Node node, Instant now) {
+    if (!NodeMapper.isDesktop(node)
+        || !node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT)) {
+      return Holder.OTHER_NODE;
+    }
+    boolean live =
+        client
+            .leases()
+            .inNamespace("kube-node-lease")
+            .withField("metadata.name", node.getMetadata().getName())
+            .list()
+            .getItems()
+            .stream()
+            .map(Lease::getSpec)
+            .anyMatch(lease -> isFresh(lease, now));
+    return live ? Holder.LIVE_DESKTOP : Holder.SILENT_DESKTOP;
+  }
+
+  /** A renewal from the future is that of a broken clock, and must not block the host's return. */
+  private static boolean isFresh(LeaseSpec lease, Instant now) {
+    return lease.getRenewTime() != null
+        && lease.getLeaseDurationSeconds() != null
+        && Duration.between(lease.getRenewTime().toInstant(), now).abs().toSeconds()
+            < lease.getLeaseDurationSeconds();
+  }
+
+  private static Stream<EnrollmentScope> enrollment(ConfigMap stored) {
+    try {
+      return Stream.of(
+          EnrollmentScope.parse(stored.getData().getOrDefault(EnrollmentScope.ENTRY, "{}")));
+    } catch (WireFormatException e) {
+      LOG.warnf(
+          "ConfigMap %s grants nothing. %s Delete it, and enrol again.",
+          stored.getMetadata().getName(), e.getMessage());
+      return Stream.empty();
+    }
+  }
+
+  private static Set<InetAddress> addresses(List<Node> nodes) {
+    return nodes.stream()
+        .flatMap(node -> node.getStatus().getAddresses().stream())
+        .map(NodeAddress::getAddress)
+        .flatMap(text -> CidrRange.parseAddress(text).stream())
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,67 @@
+package io.nightgrid.operator.controller.enrollment;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.controller.AnnotationPatcher;
+import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
+import io.nightgrid.operator.signing.SigningKeyManager;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.signing.KeyRotationChain;
+import io.nightgrid.protocol.wire.VersionedJson;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jboss.logging.Logger;
+
+/**
+ * Puts the order keys' lineage on each agent's Node, also while its host is off. Until the first
+ * rotation there is none, and nothing is written.
+ */
+@Singleton
+final class KeyRotationPublisher {
+  private static final Logger LOG = Logger.getLogger(KeyRotationPublisher.class);
+  private static final Duration PERIOD = Duration.ofSeconds(1);
+
+  private final KubernetesClient client;
+  private final ResourceCaches caches;
+  private final SigningKeyManager key;
+
+  KeyRotationPublisher(KubernetesClient client, ResourceCaches caches, SigningKeyManager key) {
+    this.client = client;
+    this.caches = caches;
+    this.key = key;
+  }
+
+  void start(@Observes LeadershipAcquiredEvent leadership) {
+    if (!key.rotationChain().successions().isEmpty()) {
+      String chain = VersionedJson.write(key.rotationChain());
+      leadership.repeat("key-handout", () -> publish(chain), Duration.ZERO, PERIOD);
+    }
+  }
+
+  private void publish(String chain) {
+    for (Node node : caches.nodes().list().toList()) {
+      Map<String, String> annotations = node.getMetadata().getAnnotations();
+      if (annotations.containsKey(NodeMetadataKeys.HOST_REPORT)
+          && !chain.equals(annotations.get(KeyRotationChain.ANNOTATION))) {
+        annotate(node, chain);
+      }
+    }
+    key.publish();
+  }
+
+  /** One Node that is refused holds up no other. */
+  private void annotate(Node node, String chain) {
+    try {
+      AnnotationPatcher.patch(client, node, Map.of(KeyRotationChain.ANNOTATION, chain), List.of());
+    } catch (KubernetesClientException e) {
+      LOG.warnf(
+          "Node %s has not got the new order key yet: %s",
+          node.getMetadata().getName(), e.getMessage());
+    }
+  }
+}

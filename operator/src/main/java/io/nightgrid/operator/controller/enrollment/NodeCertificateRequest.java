@@ -1,0 +1,36 @@
+package io.nightgrid.operator.controller.enrollment;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a node's certificate.
+ *
+ * @param user who filed it, as the API server vouches
+ * @param joining whether they showed a join file's token
+ * @param life null where the signer is left to choose
+ * @param claim null unless the request names one node, IP addresses and nothing else
+ */
+record NodeCertificateRequest(
+    String user,
+    boolean joining,
+    boolean serving,
+    Set<String> usages,
+    @Nullable Duration life,
+    @Nullable Claim claim) {
+  static final String NODE_PREFIX = "system:node:";
+
+  /** What the certificate would say. */
+  record Claim(String node, List<InetAddress> addresses) {}
+
+  /** Returns the node that the decision is about, or "" if there is none. */
+  String node() {
+    if (joining) {
+      return claim == null ? "" : claim.node();
+    }
+    return user.startsWith(NODE_PREFIX) ? user.substring(NODE_PREFIX.length()) : "";
+  }
+}

@@ -1,0 +1,65 @@
+package io.nightgrid.operator.controller.explain;
+
+import io.nightgrid.protocol.explain.ExplainAnnotation;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@link ExplainAnnotation} annotations of one object.
+ *
+ * @param unanswered the keys to answer
+ * @param obsolete the keys to remove: old answers, what is no question, and questions past the
+ *     limit
+ */
+record ExplainRequestAnnotations(List<String> unanswered, List<String> obsolete) {
+  /** With this many on one object, answers take a small part of the room for its annotations. */
+  static final int MAX_REQUESTS = 4;
+
+  static final Duration ANSWER_RETENTION = Duration.ofMinutes(1);
+
+  static boolean any(Map<String, String> annotations) {
+    return annotations.keySet().stream().anyMatch(key -> key.startsWith(ExplainAnnotation.PREFIX));
+  }
+
+  /** Questions come before answers that nobody has collected. */
+  static ExplainRequestAnnotations in(Map<String, String> annotations, Instant now) {
+    var unanswered = new ArrayList<String>();
+    var answered = new ArrayList<String>();
+    var obsolete = new ArrayList<String>();
+    new TreeMap<>(annotations)
+        .forEach(
+            (key, value) -> {
+              if (!key.startsWith(ExplainAnnotation.PREFIX)) {
+                return;
+              }
+              if (value.equals(ExplainAnnotation.ASKED)) {
+                (unanswered.size() < MAX_REQUESTS ? unanswered : obsolete).add(key);
+              } else {
+                (fresh(value, now) ? answered : obsolete).add(key);
+              }
+            });
+    answered.stream().skip(2L * MAX_REQUESTS - unanswered.size()).forEach(obsolete::add);
+    return new ExplainRequestAnnotations(unanswered, obsolete);
+  }
+
+  private static boolean fresh(String answer, Instant now) {
+    try {
+      Instant at = VersionedJson.read(answer, Stamp.class, Integer.MAX_VALUE).at();
+      return at != null
+          && at.isAfter(now.minus(ANSWER_RETENTION))
+          && at.isBefore(now.plus(ANSWER_RETENTION));
+    } catch (WireFormatException noAnswer) {
+      return false;
+    }
+  }
+
+  /** What all answers have. */
+  record Stamp(@Nullable Instant at) {}
+}

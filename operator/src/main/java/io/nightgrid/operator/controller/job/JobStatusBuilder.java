@@ -1,0 +1,168 @@
+package io.nightgrid.operator.controller.job;
+
+import io.nightgrid.api.v1alpha1.Attempt;
+import io.nightgrid.api.v1alpha1.Condition;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.operator.controller.StatusConditionsBuilder;
+import io.nightgrid.operator.mapping.AttemptTermsMapper;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.lifecycle.JobEventBuilder;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a job's state as its status. {@link JobStates} reads it back unchanged. */
+final class JobStatusBuilder {
+  private JobStatusBuilder() {}
+
+  static DynaJobStatus of(DynaJob job, JobState state, Instant now) {
+    JobState.Work work = state.work();
+    JobState.Retry retry = state.retry();
+    JobState.Markers markers = state.markers();
+    ReportedProgress report =
+        state.activeAttempt().map(attempt -> attempt.report()).orElse(ReportedProgress.NONE);
+    JobTimeUsed used = work.accounting().used();
+    return new DynaJobStatus(
+        ApiValueFormat.of(state.phase()),
+        state.reason(),
+        state.message(),
+        state
+            .activeAttempt()
+            .map(attempt -> JobEventBuilder.hosts(attempt.placement()))
+            .orElse(null),
+        work.solver(),
+        state.activeAttempt().map(JobStatusBuilder::attempt).orElse(null),
+        state.history().isEmpty()
+            ? null
+            : state.history().stream().map(JobStatusBuilder::past).toList(),
+        Optional.ofNullable(work.checkpoint()).map(JobStatusBuilder::checkpoint).orElse(null),
+        work.percentDone(),
+        text(report.estimatedFinish()),
+        report.problem(),
+        work.whyNoCheckpoint(),
+        work.accounting().queue(),
+        work.accounting().machineType(),
+        used.equals(JobTimeUsed.NONE)
+            ? null
+            : new DynaJobStatus.Used(
+                ApiValueFormat.of(used.runTime()), ApiValueFormat.of(used.cpuTime())),
+        text(retry.requeuedAt()),
+        retry.fruitlessAttempts() == 0 ? null : retry.fruitlessAttempts(),
+        text(retry.notBefore()),
+        text(markers.finishedAt()),
+        work.exitCode(),
+        markers.observedRetry() == 0 ? null : markers.observedRetry(),
+        markers.restartSourceUid(),
+        job.getMetadata().getGeneration(),
+        conditions(job, state, now));
+  }
+
+  /** Returns whether the spec has changed since the status was written. */
+  static boolean edited(DynaJob job) {
+    return stored(job).stream()
+        .anyMatch(condition -> condition.observedGeneration() != job.getMetadata().getGeneration());
+  }
+
+  private static List<Condition> stored(DynaJob job) {
+    return Optional.ofNullable(job.getStatus()).map(DynaJobStatus::conditions).orElse(List.of());
+  }
+
+  private static List<Condition> conditions(DynaJob job, JobState state, Instant now) {
+    var conditions =
+        new StatusConditionsBuilder(stored(job), job, now)
+            .set("Scheduled", state.phase().active(), state.reason(), state.message())
+            .set("Finished", state.phase().finished(), state.reason(), state.message());
+    if (state.phase().finished()) {
+      conditions.set(ApiValueFormat.of(state.phase()), true, state.reason(), state.message());
+    }
+    return health(conditions, state).list();
+  }
+
+  /** A job that waits its turn is ready, or a Flux that waits for it would time out by day. */
+  private static StatusConditionsBuilder health(
+      StatusConditionsBuilder conditions, JobState state) {
+    boolean givenUp =
+        state.phase() == JobPhase.SUSPENDED
+            && !state.reason().equals(ApiValueFormat.of(JobPhase.SUSPENDED));
+    if (state.phase() == JobPhase.FAILED || givenUp) {
+      return conditions.stalled(state.reason(), state.message());
+    }
+    boolean lacking =
+        state.phase() == JobPhase.PENDING
+            && ApiValueFormat.parse(WaitReason.class, state.reason())
+                .filter(WaitReason::needsIntervention)
+                .isPresent();
+    return lacking
+        ? conditions.reconciling(state.reason(), state.message())
+        : conditions.ready(ApiValueFormat.of(state.phase()), "The job needs nobody's help.");
+  }
+
+  private static Attempt attempt(io.nightgrid.scheduler.lifecycle.state.ActiveAttempt attempt) {
+    GangPlacement placement = attempt.placement();
+    StopDeadlines departure = placement.departure();
+    return new Attempt(
+        attempt.number(),
+        placement.members().stream()
+            .map(member -> new Attempt.Host(member.node(), member.ranks(), member.address()))
+            .toList(),
+        placement.pool(),
+        placement.machineType(),
+        placement.port(),
+        attempt.placedAt().toString(),
+        placement.startBy().toString(),
+        text(attempt.startedAt()),
+        departure == null ? null : departure.stopAt().toString(),
+        departure == null ? null : departure.goneBy().toString(),
+        attempt.resumedFrom(),
+        AttemptTermsMapper.write(placement),
+        Optional.ofNullable(attempt.stop())
+            .map(
+                stop ->
+                    stop.cause() == null
+                        ? new Attempt.Stopping(stop.since().toString(), null, null)
+                        : new Attempt.Stopping(
+                            stop.since().toString(),
+                            ApiValueFormat.of(stop.cause()),
+                            stop.message()))
+            .orElse(null));
+  }
+
+  private static PastAttempt past(EndedAttempt ended) {
+    return new PastAttempt(
+        ended.number(),
+        ended.hosts(),
+        ended.pool(),
+        ended.placedAt().toString(),
+        ended.end().at().toString(),
+        ApiValueFormat.of(ended.end().cause()),
+        ended.end().message(),
+        ended.resumedFrom(),
+        ended.savedUpTo());
+  }
+
+  private static DynaJobStatus.Checkpoint checkpoint(LatestCheckpoint checkpoint) {
+    return new DynaJobStatus.Checkpoint(
+        checkpoint.number(),
+        checkpoint.attempt(),
+        checkpoint.committedAt().toString(),
+        checkpoint.position(),
+        checkpoint.bytes(),
+        ApiValueFormat.of(checkpoint.took()));
+  }
+
+  private static @Nullable String text(@Nullable Instant instant) {
+    return instant == null ? null : instant.toString();
+  }
+}

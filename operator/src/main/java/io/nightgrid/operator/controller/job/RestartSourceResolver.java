@@ -1,0 +1,109 @@
+package io.nightgrid.operator.controller.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.RestartFrom;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.scheduler.lifecycle.RestartSource;
+import io.nightgrid.scheduler.lifecycle.RestartSourceValidator;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.model.job.JobId;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Looks up the jobs that others restart from, and wakes those others when there is news. */
+@Singleton
+final class RestartSourceResolver {
+  private final ResourceCaches caches;
+
+  /** The names of the jobs that have looked at a job since it last changed. */
+  private final Map<ResourceID, Set<String>> watchers = new HashMap<>();
+
+  RestartSourceResolver(ResourceCaches caches) {
+    this.caches = caches;
+    caches.jobs().onChange(this::changed);
+    caches.jobs().onDeletion(this::changed);
+  }
+
+  /** Returns nothing for a job that starts from its input, or is tied to its dump already. */
+  Optional<RestartSource> resolve(DynaJob job, JobState state) {
+    RestartFrom from = job.getSpec().restartFrom();
+    if (from == null || state.markers().restartSourceUid() != null) {
+      return Optional.empty();
+    }
+    JobId id = SpecMapper.id(job);
+    // Before the read, so that no change can fall between the two.
+    watch(new ResourceID(from.jobName(), id.namespace()), id.name());
+    RestartSourceValidator.Job other =
+        caches
+            .jobs()
+            .get(id.namespace(), from.jobName())
+            .map(RestartSourceResolver::describe)
+            .orElse(null);
+    return Optional.of(
+        RestartSourceValidator.validate(describe(job), from.jobName(), other, this::checkpoints));
+  }
+
+  /** A Solver that is missing may come back, and holds the job up by itself until then. */
+  private boolean checkpoints(String solver) {
+    return caches
+        .solver(solver)
+        .map(each -> SpecMapper.capabilities(each.getSpec()).checkpoints())
+        .orElse(true);
+  }
+
+  private static RestartSourceValidator.Job describe(DynaJob job) {
+    DynaJobSpec spec = job.getSpec();
+    JobState state = JobStatusReader.of(job.getStatus());
+    var fixed = new HashMap<String, String>();
+    fixed.put("spec.ranks", Integer.toString(spec.ranks()));
+    fixed.put("spec.runAs.user", Long.toString(spec.runAs().user()));
+    if (spec.input() != null) {
+      fixed.put("spec.input", normalize(spec.input()));
+    }
+    if (spec.storage().path() != null) {
+      fixed.put("spec.storage.path", normalize(spec.storage().path()));
+    }
+    if (spec.storage().s3() != null) {
+      fixed.put("spec.storage.s3.url", spec.storage().s3().url().replaceAll("/+$", ""));
+    }
+    return new RestartSourceValidator.Job(
+        SpecMapper.id(job),
+        Instant.parse(job.getMetadata().getCreationTimestamp()),
+        state.work().solver() != null ? state.work().solver() : spec.solverName(),
+        fixed,
+        state);
+  }
+
+  /** Drops the slashes and dots that make no difference. */
+  private static String normalize(String path) {
+    return Arrays.stream(path.split("/", -1))
+        .filter(part -> !part.isEmpty() && !part.equals("."))
+        .collect(Collectors.joining("/", path.startsWith("/") ? "/" : "", ""));
+  }
+
+  private synchronized void watch(ResourceID other, String name) {
+    watchers.computeIfAbsent(other, any -> new HashSet<>()).add(name);
+  }
+
+  private void changed(DynaJob job) {
+    String namespace = job.getMetadata().getNamespace();
+    release(ResourceID.fromResource(job)).forEach(name -> caches.jobs().reconcile(namespace, name));
+  }
+
+  private synchronized Set<String> release(ResourceID other) {
+    return requireNonNullElse(watchers.remove(other), Set.of());
+  }
+}

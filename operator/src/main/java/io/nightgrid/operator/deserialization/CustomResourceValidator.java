@@ -1,0 +1,75 @@
+package io.nightgrid.operator.deserialization;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.JobQueue;
+import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.api.v1alpha1.TimeWindow;
+import io.nightgrid.operator.mapping.DesktopPoolMapper;
+import io.nightgrid.operator.mapping.InvalidSpecException;
+import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.operator.mapping.TimeWindowMapper;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Tries out a resource as it arrives, so that no loop over its kind can trip on it later. */
+final class CustomResourceValidator {
+  private CustomResourceValidator() {}
+
+  /** Returns "spec" or "status" if that part can't be put into the planner's terms. */
+  static Optional<String> faultyPart(HasMetadata resource) {
+    if (resource instanceof DynaJob job && fails(() -> readStatus(job))) {
+      return Optional.of("status");
+    }
+    return fails(() -> readSpec(resource)) ? Optional.of("spec") : Optional.empty();
+  }
+
+  private static void readSpec(HasMetadata resource) {
+    if (resource instanceof DynaJob job) {
+      readSpec(job.getSpec());
+    } else if (resource instanceof DesktopPool pool) {
+      require(DesktopPoolMapper.pool(pool).size() >= 0);
+    } else if (resource instanceof Solver solver) {
+      SpecMapper.rules(solver);
+    } else if (resource instanceof JobQueue queue) {
+      SpecMapper.rules(queue);
+    } else if (resource instanceof TimeWindow window) {
+      try {
+        TimeWindowMapper.schedule(window.getSpec());
+      } catch (InvalidSpecException reportedInStatus) {
+        // The window's reconciler says what is wrong, in better words.
+      }
+    }
+  }
+
+  private static void readSpec(DynaJobSpec spec) {
+    require(SpecMapper.resourceRequest(spec).ranks() > 0);
+    require(SpecMapper.schedulingOptions(spec).checkpointEvery().toSeconds() > 0);
+    require(spec.runAs() != null && spec.storage() != null);
+  }
+
+  private static void readStatus(DynaJob job) {
+    JobStatusReader.of(job.getStatus())
+        .activeAttempt()
+        .map(attempt -> attempt.placement().hosts())
+        .ifPresent(hosts -> require(!hosts.isEmpty() && hosts.stream().allMatch(Objects::nonNull)));
+  }
+
+  private static void require(boolean sound) {
+    if (!sound) {
+      throw new IllegalArgumentException();
+    }
+  }
+
+  private static boolean fails(Runnable reading) {
+    try {
+      reading.run();
+      return false;
+    } catch (RuntimeException unsound) {
+      return true;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package io.nightgrid.operator.mapping;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
+import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
+import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
+import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job's state from its status. */
+public final class JobStatusReader {
+  private JobStatusReader() {}
+
+  public static JobState of(@Nullable DynaJobStatus status) {
+    if (status == null || status.phase() == null) {
+      return JobState.NEW;
+    }
+    return new JobState(
+        ApiValueFormat.parse(JobPhase.class, status.phase())
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "This release knows no phase " + status.phase() + ".")),
+        requireNonNullElse(status.reason(), ""),
+        requireNonNullElse(status.message(), ""),
+        status.attempt() == null ? null : attempt(status.attempt(), status),
+        status.history() == null
+            ? List.of()
+            : status.history().stream().map(JobStatusReader::ended).toList(),
+        new JobState.Work(
+            status.solverName(),
+            checkpoint(status.lastCheckpoint()),
+            status.percentDone(),
+            status.exitCode(),
+            account(status),
+            status.whyNoCheckpoint()),
+        new JobState.Retry(
+            instant(status.requeuedAt()),
+            requireNonNullElse(status.fruitlessAttempts(), 0),
+            instant(status.retryAt())),
+        new JobState.Markers(
+            instant(status.finishedAt()),
+            requireNonNullElse(status.observedRetry(), 0),
+            status.restartFromUid()));
+  }
+
+  private static JobAccounting account(DynaJobStatus status) {
+    DynaJobStatus.Used used = status.used();
+    return new JobAccounting(
+        status.queueName(),
+        status.machineType(),
+        used == null
+            ? JobTimeUsed.NONE
+            : new JobTimeUsed(
+                SpecMapper.duration(used.runTime()), SpecMapper.duration(used.cpuTime())));
+  }
+
+  private static ActiveAttempt attempt(
+      io.nightgrid.api.v1alpha1.Attempt stored, DynaJobStatus status) {
+    Instant stopAt = instant(stored.stopAt());
+    Instant goneBy = instant(stored.goneBy());
+    var placement =
+        new GangPlacement(
+            stored.hosts().stream()
+                .map(host -> new GangOrder.Member(host.node(), host.address(), host.ranks()))
+                .toList(),
+            stored.machineType(),
+            stored.pool(),
+            stored.port(),
+            Instant.parse(stored.startBy()),
+            stopAt == null || goneBy == null ? null : new StopDeadlines(stopAt, goneBy),
+            AttemptTermsMapper.read(stored.terms(), status.queueName()));
+    ActiveAttempt.Stop stop =
+        Optional.ofNullable(stored.stopping())
+            .map(
+                stopping ->
+                    new ActiveAttempt.Stop(
+                        Instant.parse(stopping.since()),
+                        stopping.reason() == null ? null : ending(stopping.reason()),
+                        requireNonNullElse(stopping.message(), "")))
+            .orElse(null);
+    return new ActiveAttempt(
+        stored.number(),
+        placement,
+        Instant.parse(stored.placedAt()),
+        instant(stored.startedAt()),
+        stored.resumedFrom(),
+        stop,
+        new ReportedProgress(instant(status.estimatedFinish()), status.problem()));
+  }
+
+  private static EndedAttempt ended(PastAttempt past) {
+    return new EndedAttempt(
+        past.number(),
+        past.nodes(),
+        past.pool(),
+        Instant.parse(past.placedAt()),
+        new AttemptTermination(
+            Instant.parse(past.endedAt()), ending(past.reason()), past.message()),
+        past.resumedFrom(),
+        past.savedUpTo());
+  }
+
+  private static TerminationReason ending(String reason) {
+    return ApiValueFormat.parse(TerminationReason.class, reason)
+        .orElse(TerminationReason.INTERRUPTED);
+  }
+
+  private static @Nullable LatestCheckpoint checkpoint(DynaJobStatus.@Nullable Checkpoint stored) {
+    return stored == null
+        ? null
+        : new LatestCheckpoint(
+            stored.number(),
+            stored.attempt(),
+            Instant.parse(stored.committedAt()),
+            stored.position(),
+            stored.bytes(),
+            stored.took() == null ? Duration.ZERO : SpecMapper.duration(stored.took()));
+  }
+
+  private static @Nullable Instant instant(@Nullable String text) {
+    return text == null ? null : Instant.parse(text);
+  }
+}

@@ -1,0 +1,128 @@
+package io.nightgrid.operator.mapping;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeAddress;
+import io.fabric8.kubernetes.api.model.NodeCondition;
+import io.fabric8.kubernetes.api.model.Taint;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Nodes. What an agent writes is checked here, so one bad Node harms only itself. */
+public final class NodeMapper {
+  private NodeMapper() {}
+
+  public static boolean isDesktop(Node node) {
+    return role(node).equals(Optional.of(SchedulableHost.Role.DESKTOP));
+  }
+
+  /** Returns what the node's agent says of its host, if it has an agent that can be understood. */
+  public static Optional<HostReport> report(Node node) {
+    String text = node.getMetadata().getAnnotations().get(NodeMetadataKeys.HOST_REPORT);
+    try {
+      return text == null ? Optional.empty() : Optional.of(HostReport.parse(text));
+    } catch (WireFormatException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  public static Optional<SchedulableHost> host(Node node) {
+    if (KubeletNodeMapper.isKubeletNode(node)) {
+      return Optional.of(
+          host(
+              node,
+              SchedulableHost.Role.DEDICATED,
+              KubeletNodeMapper.machine(node),
+              ready(node) ? KubeletNodeMapper.unfitReason(node) : "NotReady"));
+    }
+    Optional<HostReport> report = report(node);
+    Optional<String> address =
+        node.getStatus().getAddresses().stream()
+            .filter(each -> "InternalIP".equals(each.getType()))
+            .findFirst()
+            .map(NodeAddress::getAddress);
+    boolean agent = report.isPresent() && address.isPresent();
+    var machine =
+        new SchedulableHost.Machine(
+            report.map(HostReport::machineType).orElse(""),
+            report.map(HostReport::cpuFactor).orElse(0.0),
+            agent
+                ? QuantityMapper.resources(node.getStatus().getAllocatable())
+                : HostResources.NONE,
+            address.orElse(""),
+            report.map(SchedulableHost.Traits::of).orElse(SchedulableHost.Traits.NONE));
+    return role(node)
+        .map(
+            role -> host(node, role, machine, agent ? unfitReason(node, report.get()) : "NoAgent"));
+  }
+
+  /** An earlier agent would skip parts of an order, and run the job wrongly. */
+  private static @Nullable String unfitReason(Node node, HostReport report) {
+    return report.orderRevision() < RunOrder.REVISION
+        ? SchedulableHost.AGENT_OUTDATED
+        : unfitReason(node);
+  }
+
+  private static SchedulableHost host(
+      Node node,
+      SchedulableHost.Role role,
+      SchedulableHost.Machine machine,
+      @Nullable String unfit) {
+    return new SchedulableHost(
+        node.getMetadata().getName(),
+        role,
+        node.getMetadata().getLabels(),
+        machine,
+        unfit,
+        Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
+        node.getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY));
+  }
+
+  private static Optional<SchedulableHost.Role> role(Node node) {
+    return switch (node.getMetadata().getLabels().getOrDefault(NodeMetadataKeys.ROLE, "")) {
+      case NodeMetadataKeys.DESKTOP -> Optional.of(SchedulableHost.Role.DESKTOP);
+      case NodeMetadataKeys.DEDICATED -> Optional.of(SchedulableHost.Role.DEDICATED);
+      default -> Optional.empty();
+    };
+  }
+
+  private static @Nullable String unfitReason(Node node) {
+    if (!ready(node)) {
+      return "NotReady";
+    }
+    if (node.getSpec().getTaints().stream().anyMatch(NodeMapper::keepsJobsOff)) {
+      return "Tainted";
+    }
+    Optional<NodeCondition> available = condition(node, NodeMetadataKeys.AVAILABLE);
+    return available.filter(NodeMapper::holds).isPresent()
+        ? null
+        : available.map(NodeCondition::getReason).orElse("Unknown");
+  }
+
+  /** Every Lease looks fresh to an operator that has just started. Ready tells the long dead. */
+  private static boolean ready(Node node) {
+    return condition(node, "Ready").map(NodeMapper::holds).orElse(true);
+  }
+
+  /** Kubernetes' own taints only repeat, late, what the cordon and the conditions say. */
+  private static boolean keepsJobsOff(Taint taint) {
+    return !"PreferNoSchedule".equals(taint.getEffect())
+        && !NodeMetadataKeys.AGENT_TAINT.equals(taint.getKey())
+        && !taint.getKey().startsWith("node.kubernetes.io/");
+  }
+
+  private static Optional<NodeCondition> condition(Node node, String type) {
+    return node.getStatus().getConditions().stream()
+        .filter(each -> type.equals(each.getType()))
+        .findFirst();
+  }
+
+  private static boolean holds(NodeCondition condition) {
+    return "True".equals(condition.getStatus());
+  }
+}

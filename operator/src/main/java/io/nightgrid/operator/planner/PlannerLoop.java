@@ -1,0 +1,124 @@
+package io.nightgrid.operator.planner;
+
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.concurrent.BackgroundTimer;
+import io.nightgrid.operator.concurrent.ReplanSignal;
+import io.nightgrid.scheduler.Scheduler;
+import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that plans. It writes nothing to the API server: it publishes its decisions and
+ * wakes the reconcilers that carry them out. Until it is started there are no decisions, and
+ * reconcilers leave jobs, pools and desktops as they are.
+ */
+@Singleton
+public final class PlannerLoop {
+  private static final Logger LOG = Logger.getLogger(PlannerLoop.class);
+
+  /** Lets a burst of changes gather into one cycle. */
+  private static final Duration BATCH_DELAY = Duration.ofMillis(20);
+
+  private static final Duration MAX_THROTTLE = Duration.ofSeconds(1);
+
+  /** Waits are timed by the monotonic clock, and the wall clock may jump meanwhile. */
+  private static final Duration MAX_WAIT = Duration.ofSeconds(15);
+
+  private final ClusterSnapshotBuilder snapshots;
+  private final ReplanSignal replan;
+  private final Scheduler scheduler;
+  private final Clock clock;
+  private final ReconcileTrigger trigger;
+  private final AssumedPlacements assumed = new AssumedPlacements();
+  private final BackgroundTimer timer = new BackgroundTimer("planner", 1);
+  private volatile @Nullable PublishedPlan published;
+  private volatile @Nullable Cycle latest;
+
+  PlannerLoop(
+      ClusterSnapshotBuilder snapshots,
+      ResourceCaches caches,
+      ReplanSignal replan,
+      Scheduler scheduler,
+      Clock clock) {
+    this.snapshots = snapshots;
+    this.replan = replan;
+    this.scheduler = scheduler;
+    this.clock = clock;
+    this.trigger = new ReconcileTrigger(caches);
+  }
+
+  /** Starts planning. Every cache must be full, and no other operator may be planning. */
+  public void start(Consumer<Cycle> observer) {
+    replan.signal();
+    timer.repeat(
+        () -> {
+          if (awaitChange()) {
+            Cycle cycle = cycle();
+            latest = cycle;
+            observer.accept(cycle);
+            throttle(cycle.took());
+          }
+        },
+        Duration.ZERO,
+        BATCH_DELAY);
+    LOG.info("Planning has started.");
+  }
+
+  public void stop() {
+    timer.stop();
+  }
+
+  public Optional<PublishedPlan> published() {
+    return Optional.ofNullable(published);
+  }
+
+  public Optional<Cycle> latest() {
+    return Optional.ofNullable(latest);
+  }
+
+  /** While a window opens, changes never stop coming, and the reconcilers need the processor. */
+  private static void throttle(Duration worked) {
+    LockSupport.parkNanos(Math.min(worked.toNanos() * 3, MAX_THROTTLE.toNanos()));
+  }
+
+  private boolean awaitChange() {
+    Duration untilReplan =
+        published()
+            .map(last -> Duration.between(clock.instant(), last.replanAt()))
+            .orElse(MAX_WAIT);
+    try {
+      replan.await(Collections.min(List.of(untilReplan, MAX_WAIT)));
+      return true;
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private Cycle cycle() {
+    long began = System.nanoTime();
+    Instant now = clock.instant();
+    List<PlannerJobView> jobs = snapshots.jobs();
+    AssumedPlacements.Jobs queue = assumed.reconcile(jobs, now);
+    ClusterSnapshot snapshot = snapshots.build(queue.waiting(), queue.active());
+    SchedulingPlan plan = scheduler.plan(snapshot, now);
+    published = new PublishedPlan(plan, assumed.assume(jobs, plan));
+    Duration took = Duration.ofNanos(System.nanoTime() - began);
+    trigger.onNewPlan(plan);
+    return new Cycle(took, snapshot, plan);
+  }
+
+  /** What one cycle saw and decided. */
+  public record Cycle(Duration took, ClusterSnapshot snapshot, SchedulingPlan plan) {}
+}

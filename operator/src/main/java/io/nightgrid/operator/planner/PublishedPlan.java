@@ -1,0 +1,40 @@
+package io.nightgrid.operator.planner;
+
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** The outcome of one planning cycle, as reconcilers read it. It never changes. */
+public final class PublishedPlan {
+  private final SchedulingPlan plan;
+  private final Map<JobId, AssumedPlacements.Assumption> assumptions;
+
+  PublishedPlan(SchedulingPlan plan, Map<JobId, AssumedPlacements.Assumption> assumptions) {
+    this.plan = plan;
+    this.assumptions = assumptions;
+  }
+
+  public SchedulingPlan plan() {
+    return plan;
+  }
+
+  /** Returns the verdict on a job. A start is given only to the version that it was booked for. */
+  public Optional<SchedulingDecision> decisionFor(JobId job, String version) {
+    AssumedPlacements.Assumption assumption = assumptions.get(job);
+    if (assumption != null && assumption.version().equals(version)) {
+      return Optional.of(assumption.start());
+    }
+    return Optional.ofNullable(plan.jobs().get(job))
+        .filter(decision -> !(decision instanceof SchedulingDecision.Start));
+  }
+
+  /** Returns when time alone can next change a decision. */
+  Instant replanAt() {
+    return assumptions.values().stream()
+        .map(assumption -> assumption.start().placement().startBy())
+        .reduce(plan.replanAt(), (one, other) -> one.isBefore(other) ? one : other);
+  }
+}

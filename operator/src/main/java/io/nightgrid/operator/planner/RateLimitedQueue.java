@@ -1,0 +1,38 @@
+package io.nightgrid.operator.planner;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Work that can wait, handed out a little at each tick, and least while more urgent work is about.
+ * An item that is added again keeps its place.
+ */
+final class RateLimitedQueue<T> {
+  static final Duration TICK = Duration.ofMillis(250);
+
+  private static final int PER_TICK = 10;
+  private static final int PER_SLOW_TICK = 1;
+  private static final int SLOW_TICKS = 20;
+
+  private final Set<T> backlog = new LinkedHashSet<>();
+  private int slowTicksLeft;
+
+  synchronized void add(T item) {
+    backlog.add(item);
+  }
+
+  /** Makes way for urgent work for the next few seconds. */
+  synchronized void slowDown() {
+    slowTicksLeft = SLOW_TICKS;
+  }
+
+  /** Returns the items whose turn has come. */
+  synchronized List<T> tick() {
+    List<T> due = backlog.stream().limit(slowTicksLeft > 0 ? PER_SLOW_TICK : PER_TICK).toList();
+    due.forEach(backlog::remove);
+    slowTicksLeft = Math.max(0, slowTicksLeft - 1);
+    return due;
+  }
+}

@@ -1,0 +1,83 @@
+package io.nightgrid.operator.planner;
+
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.concurrent.BackgroundTimer;
+import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.WaitReason;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Wakes the reconcilers of just those resources for which a new plan says something new.
+ *
+ * <p>At a window's edge every waiting job has a new reason. Those trickle out, so that they hold up
+ * neither the starts and stops, which share the reconcilers' threads, nor the API server.
+ */
+final class ReconcileTrigger {
+  private final ResourceCaches caches;
+  private final RateLimitedQueue<JobId> newReasons = new RateLimitedQueue<>();
+  private final AtomicBoolean poolsChanged = new AtomicBoolean();
+  private SchedulingPlan last = new SchedulingPlan(Map.of(), Map.of(), Map.of(), Instant.EPOCH);
+
+  ReconcileTrigger(ResourceCaches caches) {
+    this.caches = caches;
+    new BackgroundTimer("wake-ups", 1)
+        .repeat(this::tick, RateLimitedQueue.TICK, RateLimitedQueue.TICK);
+  }
+
+  void onNewPlan(SchedulingPlan plan) {
+    var firstReasons = new ArrayList<JobId>();
+    plan.jobs()
+        .forEach(
+            (job, decision) -> {
+              SchedulingDecision before = last.jobs().get(job);
+              if (starting(decision)) {
+                newReasons.slowDown();
+              }
+              if (decision.equals(before) && !(decision instanceof SchedulingDecision.Start)) {
+                return;
+              }
+              if (!(decision instanceof SchedulingDecision.Wait)) {
+                reconcile(job);
+              } else if (before instanceof SchedulingDecision.Wait) {
+                newReasons.add(job);
+              } else {
+                firstReasons.add(job);
+              }
+            });
+    plan.desktops()
+        .forEach(
+            (name, desktop) -> {
+              if (!desktop.equals(last.desktops().get(name))) {
+                caches.nodes().reconcile(name);
+              }
+            });
+    firstReasons.forEach(this::reconcile);
+
+    if (!plan.desktops().equals(last.desktops()) || !plan.windows().equals(last.windows())) {
+      poolsChanged.set(true);
+    }
+    last = plan;
+  }
+
+  private void tick() {
+    newReasons.tick().forEach(this::reconcile);
+    if (poolsChanged.getAndSet(false)) {
+      caches.pools().list().forEach(pool -> caches.pools().reconcile(pool.getMetadata().getName()));
+    }
+  }
+
+  private static boolean starting(SchedulingDecision decision) {
+    return decision instanceof SchedulingDecision.Start
+        || (decision instanceof SchedulingDecision.Wait wait
+            && wait.reason() == WaitReason.DESKTOPS_OPENING);
+  }
+
+  private void reconcile(JobId job) {
+    caches.jobs().reconcile(job.namespace(), job.name());
+  }
+}

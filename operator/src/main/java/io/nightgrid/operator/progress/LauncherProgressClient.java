@@ -1,0 +1,62 @@
+package io.nightgrid.operator.progress;
+
+import io.nightgrid.operator.concurrent.BackgroundTimer;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import javax.net.ssl.SSLContext;
+
+/** Asks one leader how far it has come. */
+final class LauncherProgressClient {
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+  private static final int MAX_RESPONSE_BYTES = 16 * 1024;
+
+  private final BackgroundTimer deadlines = new BackgroundTimer("progress-deadlines", 1);
+
+  /** Returns within a few seconds, however slowly or endlessly the other end talks. */
+  AttemptProgress fetch(SSLContext tls, String address, int port)
+      throws IOException, WireFormatException {
+    try (var plain = new Socket()) {
+      Runnable cancel = deadlines.once(() -> close(plain), TIMEOUT);
+      try {
+        plain.connect(new InetSocketAddress(address, port));
+        return exchange(tls.getSocketFactory().createSocket(plain, address, port, true));
+      } finally {
+        cancel.run();
+      }
+    }
+  }
+
+  private static AttemptProgress exchange(Socket socket) throws IOException, WireFormatException {
+    try (socket) {
+      socket
+          .getOutputStream()
+          .write((AttemptProgress.GREETING + "\n").getBytes(StandardCharsets.UTF_8));
+      socket.getOutputStream().flush();
+      InputStream in = new BufferedInputStream(socket.getInputStream());
+      var line = new ByteArrayOutputStream();
+      for (int next = in.read();
+          next >= 0 && next != '\n' && line.size() < MAX_RESPONSE_BYTES;
+          next = in.read()) {
+        line.write(next);
+      }
+      return AttemptProgress.parse(line.toString(StandardCharsets.UTF_8));
+    }
+  }
+
+  private static void close(Socket socket) {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.nightgrid.operator.usage;
+
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.api.v1alpha1.UsageRecord;
+import io.nightgrid.api.v1alpha1.UsageRecordSpec;
+import io.nightgrid.protocol.wire.CompressedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UsageRecordNaming;
+import jakarta.inject.Singleton;
+import java.net.HttpURLConnection;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the ledger in UsageRecords. A call that the API server fails or refuses throws. */
+@Singleton
+final class UsageRecordRepository {
+  private final KubernetesClient client;
+  private final UsageSettings settings;
+
+  UsageRecordRepository(KubernetesClient client, UsageSettings settings) {
+    this.client = client;
+    this.settings = settings;
+  }
+
+  Optional<VersionedLedger> load() throws WireFormatException {
+    UsageRecord stored =
+        client.resources(UsageRecord.class).withName(UsageRecordNaming.OPEN_LEDGER).get();
+    return stored == null
+        ? Optional.empty()
+        : Optional.of(
+            new VersionedLedger(
+                OpenUsageLedger.parse(CompressedJson.decompress(stored.getSpec().content())),
+                stored.getMetadata().getResourceVersion()));
+  }
+
+  /** Stores the book. Returns nothing if the stored one isn't that from which it was made. */
+  Optional<VersionedLedger> save(VersionedLedger current) {
+    UsageRecord record = record(UsageRecordNaming.OPEN_LEDGER, Map.of(), current.ledger());
+    record.getMetadata().setResourceVersion(current.version());
+    try {
+      UsageRecord stored =
+          current.version() == null
+              ? client.resource(record).create()
+              : client.resource(record).update();
+      return Optional.of(
+          new VersionedLedger(current.ledger(), stored.getMetadata().getResourceVersion()));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_CONFLICT
+          || (e.getCode() == HttpURLConnection.HTTP_NOT_FOUND && current.version() != null)) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Stores the sealed sheets of a book that has been saved, and deletes what is no longer kept.
+   * Whoever reads that book would write the same sheets, so one that exists is right.
+   */
+  void storeSealedSheets(OpenUsageLedger saved, LocalDate today) {
+    for (DailyUsageSheet sheet : saved.sealed()) {
+      try {
+        client
+            .resource(record(UsageRecordNaming.name(sheet), UsageRecordNaming.labels(sheet), sheet))
+            .create();
+      } catch (KubernetesClientException e) {
+        if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+          throw e;
+        }
+      }
+    }
+    UsageRecordNaming.expired(saved, today, settings.totalsKept(), settings.timelinesKept())
+        .forEach(
+            selector -> client.resources(UsageRecord.class).withLabelSelector(selector).delete());
+  }
+
+  private static UsageRecord record(String name, Map<String, String> labels, Object content) {
+    var record = new UsageRecord();
+    record.setMetadata(new ObjectMetaBuilder().withName(name).withLabels(labels).build());
+    record.setSpec(new UsageRecordSpec(CompressedJson.compress(content)));
+    return record;
+  }
+
+  /**
+   * A book in memory.
+   *
+   * @param version that of the stored book from which it was made; null if there is none
+   */
+  record VersionedLedger(OpenUsageLedger ledger, @Nullable String version) {
+    VersionedLedger with(OpenUsageLedger newLedger) {
+      return new VersionedLedger(newLedger, version);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package io.nightgrid.operator.usage;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
+import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UsageAccumulator;
+import io.nightgrid.scheduler.usage.UsageRecordNaming;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collections;
+import java.util.List;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the usage ledger on the leader: it looks often, and saves seldom. */
+@Singleton
+final class UsageRecorder {
+  private static final Logger LOG = Logger.getLogger(UsageRecorder.class);
+  private static final Duration MIN_SAVE_INTERVAL = Duration.ofSeconds(2);
+  private static final Duration MAX_SAMPLE_PERIOD = Duration.ofSeconds(5);
+
+  /** The interval while nothing happens but that jobs run on, or desktops stay lent. */
+  private static final Duration QUIET_SAVE_INTERVAL = Duration.ofMinutes(5);
+
+  private final UsageSampler sampler;
+  private final UsageRecordRepository records;
+  private final UsageMetrics metrics;
+  private final Clock clock;
+  private final Duration interval;
+
+  private UsageRecordRepository.@Nullable VersionedLedger current;
+  private Instant lastTry = Instant.EPOCH;
+  private boolean significant;
+  private boolean changed;
+  private boolean wasLending;
+
+  UsageRecorder(
+      UsageSampler sampler,
+      UsageRecordRepository records,
+      UsageMetrics metrics,
+      SchedulerTimings timing,
+      Clock clock) {
+    this.sampler = sampler;
+    this.records = records;
+    this.metrics = metrics;
+    this.clock = clock;
+    // As often as progress is polled: each minute, unless the site's times are set shorter.
+    interval = Collections.max(List.of(timing.retryDelay().dividedBy(2), MIN_SAVE_INTERVAL));
+  }
+
+  void start(@Observes LeadershipAcquiredEvent leadership) {
+    Duration period = Collections.min(List.of(interval.dividedBy(2), MAX_SAMPLE_PERIOD));
+    leadership.repeat("usage", () -> tick(false), Duration.ZERO, period);
+  }
+
+  /** Runs while the caches are live. The save is conditional, so it needs no Lease. */
+  synchronized void stop(@Observes @Priority(0) ShutdownEvent event) {
+    if (current != null) {
+      tick(true);
+    }
+  }
+
+  private synchronized void tick(boolean last) {
+    Instant now = clock.instant();
+    try {
+      if (current != null) {
+        UsageAccumulator.Result result = sample(current);
+        metrics.record(result.increments());
+      } else if (isDue(interval, now)) {
+        // The first look makes up for the time since the last save, which others have measured.
+        sample(load(now));
+      }
+      if (current != null
+          && changed
+          && (last || isDue(significant ? interval : QUIET_SAVE_INTERVAL, now))) {
+        save(current, now);
+      }
+    } catch (KubernetesClientException e) {
+      failed(now, "The usage ledger can't be stored, and will be tried again. " + e.getMessage());
+    } catch (WireFormatException e) {
+      failed(
+          now,
+          "No usage is counted, because UsageRecord %s can't be read. %s Restore it, or delete it to count afresh from now."
+              .formatted(UsageRecordNaming.OPEN_LEDGER, e.getMessage()));
+    }
+  }
+
+  private UsageRecordRepository.VersionedLedger load(Instant now) throws WireFormatException {
+    significant = true;
+    return records
+        .load()
+        .orElseGet(
+            () ->
+                new UsageRecordRepository.VersionedLedger(
+                    OpenUsageLedger.startingAt(now, sampler.zone()), null));
+  }
+
+  private UsageAccumulator.Result sample(UsageRecordRepository.VersionedLedger before) {
+    UsageAccumulator.Sample sample = sampler.since(before.ledger().horizon());
+    UsageAccumulator.Result result = UsageAccumulator.next(before.ledger(), sample);
+    boolean lending = !sample.desktops().isEmpty();
+    current = before.with(result.ledger());
+    significant |= result.significant() || lending != wasLending;
+    changed |= significant || lending || !result.increments().isEmpty();
+    wasLending = lending;
+    return result;
+  }
+
+  private void save(UsageRecordRepository.VersionedLedger unsaved, Instant now) {
+    lastTry = now;
+    // If another has written meanwhile, its book is loaded next, and a look brings that up to date.
+    UsageRecordRepository.VersionedLedger saved = records.save(unsaved).orElse(null);
+    current = saved;
+    if (saved != null) {
+      OpenUsageLedger ledger = saved.ledger();
+      if (!ledger.sealed().isEmpty()) {
+        records.storeSealedSheets(ledger, LocalDate.ofInstant(now, ledger.zone()));
+        current = saved.with(ledger.withoutSealed());
+      }
+      significant = false;
+      changed = false;
+      metrics.saved(now);
+    }
+  }
+
+  private boolean isDue(Duration wait, Instant now) {
+    return Duration.between(lastTry, now).abs().compareTo(wait) >= 0;
+  }
+
+  private void failed(Instant now, String message) {
+    lastTry = now;
+    metrics.failed();
+    LOG.error(message);
+  }
+}

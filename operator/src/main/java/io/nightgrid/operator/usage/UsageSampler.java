@@ -1,0 +1,124 @@
+package io.nightgrid.operator.usage;
+
+import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.api.v1alpha1.TimeWindow;
+import io.nightgrid.operator.cache.ResourceCaches;
+import io.nightgrid.operator.mapping.InvalidSpecException;
+import io.nightgrid.operator.mapping.TimeWindowMapper;
+import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.UsageAccumulator;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the ledger the caches, and the jobs that have lately left them. Only the leader has caches,
+ * so if it dies, a job that was deleted after its last save is counted only up to that save.
+ */
+@Startup
+@Singleton
+final class UsageSampler {
+  private static final Logger LOG = Logger.getLogger(UsageSampler.class);
+
+  /** Less than the time for which the book remembers what it has counted. */
+  private static final Duration DELETED_JOB_RETENTION = UsageAccumulator.MAX_LATENESS.dividedBy(2);
+
+  private final ResourceCaches caches;
+  private final Optional<ZoneId> givenZone;
+  private final Clock clock;
+  private final Deque<Deletion> deletions = new ArrayDeque<>();
+
+  UsageSampler(ResourceCaches caches, UsageSettings settings, Clock clock) {
+    this.caches = caches;
+    givenZone = settings.timeZone().map(ZoneId::of);
+    this.clock = clock;
+    caches.jobs().onDeletion(this::deleted);
+  }
+
+  UsageAccumulator.Sample since(long horizon) {
+    Instant now = clock.instant();
+    var runs = new ArrayList<AttemptUsageInterval>();
+    caches.jobs().list().forEach(job -> runs.addAll(runs(job, horizon, null)));
+    runs.addAll(ofDeletedJobs(now));
+    var desktops = new TreeMap<String, Map<String, Long>>();
+    caches
+        .pools()
+        .list()
+        .forEach(
+            pool ->
+                UsageSampleMapper.desktops(pool.getStatus())
+                    .ifPresent(counts -> desktops.put(pool.getMetadata().getName(), counts)));
+    return new UsageAccumulator.Sample(now, zone(), runs, desktops);
+  }
+
+  ZoneId zone() {
+    return givenZone
+        .or(
+            () ->
+                caches
+                    .windows()
+                    .list()
+                    .sorted(Comparator.comparing(window -> window.getMetadata().getName()))
+                    .flatMap(window -> zone(window).stream())
+                    .findFirst())
+        .orElse(ZoneOffset.UTC);
+  }
+
+  private synchronized void deleted(DynaJob job) {
+    Instant now = clock.instant();
+    String asked = job.getMetadata().getDeletionTimestamp();
+    long since = now.minus(UsageAccumulator.MAX_LATENESS).getEpochSecond();
+    List<AttemptUsageInterval> runs = runs(job, since, asked == null ? now : Instant.parse(asked));
+    if (!runs.isEmpty()) {
+      deletions.add(new Deletion(now, runs));
+    }
+    forgetOldDeletions(now);
+  }
+
+  private synchronized List<AttemptUsageInterval> ofDeletedJobs(Instant now) {
+    forgetOldDeletions(now);
+    return deletions.stream().flatMap(deletion -> deletion.runs().stream()).toList();
+  }
+
+  private void forgetOldDeletions(Instant now) {
+    while (!deletions.isEmpty()
+        && deletions.getFirst().at().plus(DELETED_JOB_RETENTION).isBefore(now)) {
+      deletions.removeFirst();
+    }
+  }
+
+  /** The planner tells of a job that can't be read. Here it must only not stop the rest. */
+  private static List<AttemptUsageInterval> runs(
+      DynaJob job, long since, @Nullable Instant deletedAt) {
+    try {
+      return UsageSampleMapper.runs(job, since, deletedAt);
+    } catch (RuntimeException e) {
+      LOG.debugf(e, "Job %s is left out of the usage ledger.", job.getMetadata().getName());
+      return List.of();
+    }
+  }
+
+  private static Optional<ZoneId> zone(TimeWindow window) {
+    try {
+      return Optional.of(TimeWindowMapper.schedule(window.getSpec()).zone());
+    } catch (InvalidSpecException toldInItsStatus) {
+      return Optional.empty();
+    }
+  }
+
+  private record Deletion(Instant at, List<AttemptUsageInterval> runs) {}
+}

@@ -1,0 +1,83 @@
+package io.nightgrid.operator.mapping;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.TaintBuilder;
+import io.nightgrid.operator.Samples;
+import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.scheduler.model.site.HostResources;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NodeMapperTest {
+  private static final String REPORT =
+      VersionedJson.write(new HostReport("start", "z4", 1.5, 0, "linux", List.of(), null));
+
+  @ParameterizedTest
+  @CsvSource({"True, True, ", "True, False, OwnerActive", "Unknown, True, NotReady"})
+  void hostIsFitOnlyWhileItsAgentSaysSo(String ready, String available, String unfit) {
+    SchedulableHost host = NodeMapper.host(node(REPORT, ready, available)).orElseThrow();
+
+    assertThat(host.unfitReason()).isEqualTo(unfit);
+    assertThat(host.machine())
+        .isEqualTo(
+            new SchedulableHost.Machine(
+                "z4",
+                1.5,
+                new HostResources(3, 8L << 30, 0),
+                "10.0.0.1",
+                new SchedulableHost.Traits(0, "linux", List.of())));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "{", "{\"version\":1}", "{\"version\":99}"})
+  void nodeWithoutAReadableReportOffersNothing(String report) {
+    SchedulableHost host = NodeMapper.host(node(report, "True", "True")).orElseThrow();
+
+    assertThat(host.unfitReason()).isEqualTo("NoAgent");
+    assertThat(host.machine().allocatable()).isEqualTo(HostResources.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "maintenance, NoSchedule, Tainted",
+    "maintenance, NoExecute, Tainted",
+    "maintenance, PreferNoSchedule, ",
+    "nightgrid.io/agent, NoSchedule, ",
+    "node.kubernetes.io/unschedulable, NoSchedule, "
+  })
+  void administratorsTaintKeepsNewJobsOff(String key, String effect, String unfit) {
+    Node node = node(REPORT, "True", "True");
+    node.getSpec().setTaints(List.of(new TaintBuilder().withKey(key).withEffect(effect).build()));
+
+    assertThat(NodeMapper.host(node).orElseThrow().unfitReason()).isEqualTo(unfit);
+  }
+
+  @Test
+  void agentOfTheFirstReleaseGetsNoNewJobs() {
+    String report = REPORT.replaceAll(",\"orderRevision\":\\d+", "");
+
+    assertThat(NodeMapper.host(node(report, "True", "True")).orElseThrow().unfitReason())
+        .isEqualTo("AgentOutdated");
+  }
+
+  private static Node node(String report, String ready, String available) {
+    return Samples.read(
+        """
+        metadata: {name: ws-1, labels: {nightgrid.io/role: desktop}, annotations: {nightgrid.io/host: '%s'}}
+        spec: {}
+        status:
+          allocatable: {cpu: 3500m, memory: 8Gi}
+          addresses: [{type: Hostname, address: ws-1}, {type: InternalIP, address: 10.0.0.1}]
+          conditions: [{type: Ready, status: '%s'}, {type: NightgridAvailable, status: '%s', reason: OwnerActive}]
+        """
+            .formatted(report, ready, available),
+        Node.class);
+  }
+}
