@@ -1,6 +1,6 @@
 package io.nightgrid.agent.admission;
 
-import io.nightgrid.agent.sensing.Observation;
+import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.protocol.order.RunOrder;
 import java.util.List;
 
@@ -13,10 +13,10 @@ public record MemoryBudget(long bytes) {
   public static final MemoryBudget UNLIMITED = new MemoryBudget(1L << 60);
 
   /** A launcher alone takes most of this. */
-  private static final long LEAST_BYTES = 256L << 20;
+  private static final long MIN_POD_BYTES = 256L << 20;
 
-  public static MemoryBudget of(List<Observation> seen, long reserveBytes) {
-    return Observation.all(Observation.Memory.class, seen)
+  public static MemoryBudget of(List<SensorReading> readings, long reserveBytes) {
+    return SensorReading.all(SensorReading.Memory.class, readings)
         .map(memory -> Math.min(memory.offeredBytes(), memory.availableBytes() - reserveBytes))
         .map(bytes -> new MemoryBudget(Math.max(0, bytes)))
         .findFirst()
@@ -24,7 +24,7 @@ public record MemoryBudget(long bytes) {
   }
 
   static long neededBy(RunOrder order) {
-    return Math.max(LEAST_BYTES, order.job().memoryPerRankBytes() * order.member().ranks());
+    return Math.max(MIN_POD_BYTES, order.job().memoryPerRankBytes() * order.member().ranks());
   }
 
   /** Returns the limit of a pod that shares the host: its cores' part, or more if it asked. */

@@ -1,8 +1,8 @@
 package io.nightgrid.agent.app;
 
 import io.nightgrid.agent.config.AgentConfig;
-import io.nightgrid.agent.config.ConfigException;
-import io.nightgrid.agent.config.ConfigFile;
+import io.nightgrid.agent.config.AgentConfigException;
+import io.nightgrid.agent.config.AgentConfigReader;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -49,14 +49,14 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      AgentConfig config = ConfigFile.read(configFile);
+      AgentConfig config = AgentConfigReader.read(configFile);
       if (check) {
         System.out.println(summary(config));
       } else {
         run(config);
       }
       return ExitCode.OK;
-    } catch (ConfigException e) {
+    } catch (AgentConfigException e) {
       System.err.println(e.getMessage());
       return ExitCode.USAGE;
     } catch (FileSystemException e) {
@@ -73,13 +73,13 @@ public final class Main implements Callable<Integer> {
   /** Returns only by an exception: a signal ends the agent. */
   private static void run(AgentConfig config) throws IOException, InterruptedException {
     LOG.info("Agent {} starts. {}", VERSION, summary(config));
-    var agent = new Agent(config, VERSION);
+    var agent = new NodeAgent(config, VERSION);
     agent.start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(agent), "stop"));
     Thread.currentThread().join();
   }
 
-  private static void stop(Agent agent) {
+  private static void stop(NodeAgent agent) {
     try {
       agent.close();
     } catch (IOException e) {

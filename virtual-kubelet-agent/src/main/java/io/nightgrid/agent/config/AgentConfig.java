@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record AgentConfig(
     String nodeName,
-    Role role,
+    NodeRole role,
     @Nullable Join join,
     Path kubeconfig,
     @Nullable String address,

@@ -94,10 +94,10 @@ final class Section {
     return Map.copyOf(pairs);
   }
 
-  ConfigException missing(String key, String remedy) {
+  AgentConfigException missing(String key, String remedy) {
     NodeTuple blank = entries.get(key);
     return blank == null
-        ? new ConfigException("%s: %s%s is missing. %s".formatted(file, prefix, key, remedy))
+        ? new AgentConfigException("%s: %s%s is missing. %s".formatted(file, prefix, key, remedy))
         : wrong(key, blank.getKeyNode(), "The value is missing. " + remedy);
   }
 
@@ -123,9 +123,9 @@ final class Section {
     }
   }
 
-  private ConfigException wrong(String key, Node node, String problem) {
+  private AgentConfigException wrong(String key, Node node, String problem) {
     String name = (prefix + key).replaceFirst("\\.$", "");
-    return new ConfigException(
+    return new AgentConfigException(
         "%s, line %d: %s%s"
             .formatted(
                 file,

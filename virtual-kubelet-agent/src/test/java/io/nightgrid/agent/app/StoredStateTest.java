@@ -2,11 +2,11 @@ package io.nightgrid.agent.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.agent.availability.Wishes;
-import io.nightgrid.agent.host.CpuFactor;
-import io.nightgrid.agent.owner.WishStore;
-import io.nightgrid.agent.supervisor.Keyring;
-import io.nightgrid.agent.supervisor.PolicyStore;
+import io.nightgrid.agent.availability.OwnerPreferences;
+import io.nightgrid.agent.node.CpuFactorBenchmark;
+import io.nightgrid.agent.owner.OwnerPreferencesStore;
+import io.nightgrid.agent.supervisor.DesktopPolicyStore;
+import io.nightgrid.agent.supervisor.TrustedKeyStore;
 import io.nightgrid.protocol.policy.DesktopPolicy;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.protocol.policy.WindowSpan;
@@ -40,13 +40,13 @@ class StoredStateTest {
         new WindowSpan(
             Instant.parse("2026-12-25T19:00:00Z"), Instant.parse("2026-12-26T06:00:00Z"));
 
-    assertThat(new PolicyStore(sample("policy.json")).current())
+    assertThat(new DesktopPolicyStore(sample("policy.json")).current())
         .contains(new DesktopPolicy("design-studio", criteria, List.of(night)));
   }
 
   @Test
   void ownersWishesOpenWhole() throws IOException {
-    Wishes wishes = new WishStore(sample("wishes.json")).current();
+    OwnerPreferences wishes = new OwnerPreferencesStore(sample("wishes.json")).current();
 
     assertThat(wishes.pausedUntil()).isEqualTo("2026-12-27T08:00:00Z");
     assertThat(wishes.freeBy())
@@ -55,7 +55,8 @@ class StoredStateTest {
 
   @Test
   void measuredCpuFactorIsKept() throws IOException {
-    assertThat(CpuFactor.of(sample("cpu-factor.json"), "workstation")).isEqualTo(1.37);
+    assertThat(CpuFactorBenchmark.loadOrMeasure(sample("cpu-factor.json"), "workstation"))
+        .isEqualTo(1.37);
   }
 
   @Test
@@ -65,9 +66,9 @@ class StoredStateTest {
     PublicKey second =
         OrderSigningKeys.publicKey("MCowBQYDK2VwAyEAScMDntubvPvnnTHs8Q9N1fzBFrAgQUKJIQsocYKOHek=");
 
-    var keyring = new Keyring(List.of(first), sample("order-keys.json"));
+    var keyring = new TrustedKeyStore(List.of(first), sample("order-keys.json"));
 
-    assertThat(keyring.at(Instant.parse("2027-01-02T00:00:00Z"))).containsExactly(second);
+    assertThat(keyring.validAt(Instant.parse("2027-01-02T00:00:00Z"))).containsExactly(second);
   }
 
   private Path sample(String name) throws IOException {

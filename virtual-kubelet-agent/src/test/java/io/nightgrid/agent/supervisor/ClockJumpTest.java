@@ -2,13 +2,12 @@ package io.nightgrid.agent.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.agent.admission.Admission;
 import io.nightgrid.agent.admission.BoundPod;
-import io.nightgrid.agent.config.Role;
-import io.nightgrid.agent.fixtures.Orders;
+import io.nightgrid.agent.admission.PodAdmissionRules;
+import io.nightgrid.agent.config.NodeRole;
+import io.nightgrid.agent.fixtures.RuntimeFixture;
+import io.nightgrid.agent.fixtures.TestOrderBuilder;
 import io.nightgrid.agent.fixtures.Waits;
-import io.nightgrid.agent.fixtures.Workbench;
-import io.nightgrid.agent.sensing.Sensors;
 import io.nightgrid.protocol.order.StopDeadlines;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +27,8 @@ class ClockJumpTest {
   @ParameterizedTest
   @CsvSource({"PT10H, +11h", "PT5S, -1h"})
   void podIsGoneOnTimeWhicheverWayTheClockJumps(String stay, String jump) throws Exception {
-    var bench = new Workbench(folder);
-    bench.script("trap '' TERM\n" + Workbench.DAEMONISE + Workbench.IDLE);
+    var bench = new RuntimeFixture(folder);
+    bench.script("trap '' TERM\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
     Path offset = Files.writeString(folder.resolve("offset"), "+0");
     var builder =
         new ProcessBuilder(
@@ -63,17 +62,19 @@ class ClockJumpTest {
   }
 
   public static void main(String[] args) throws Exception {
-    var bench = new Workbench(Path.of(args[0]));
-    var keys = List.of(Orders.KEYS.getPublic());
+    var bench = new RuntimeFixture(Path.of(args[0]));
+    var keys = List.of(TestOrderBuilder.KEYS.getPublic());
     try (var supervisor =
-        new Supervisor(
-            new Admission("ws-1", "start-2", Role.DEDICATED, 4, bench.agentUser, now -> keys),
-            new Sensors(List.of(), Duration.ZERO),
-            new PolicyStore(bench.root.resolve("policy.json")),
+        new PodSupervisor(
+            new PodAdmissionRules(
+                "ws-1", "start-2", NodeRole.DEDICATED, 4, bench.agentUser, now -> keys),
+            new SensorPoller(List.of(), Duration.ZERO),
+            new DesktopPolicyStore(bench.root.resolve("policy.json")),
             bench.runtime(false),
             Clock.systemUTC())) {
       supervisor.start(() -> {});
-      Orders orders = new Orders("p", Instant.now()).with(o -> o.user = bench.jobUser);
+      TestOrderBuilder orders =
+          new TestOrderBuilder("p", Instant.now()).with(o -> o.user = bench.jobUser);
       // The first signature loads much code, which must not come out of the pod's time.
       orders.signed().verify(keys);
       Instant goneBy = Instant.now().plus(Duration.parse(args[1]));

@@ -1,0 +1,164 @@
+package io.nightgrid.agent.admission;
+
+import io.nightgrid.agent.admission.PodAdmissionDecision.Fail;
+import io.nightgrid.agent.config.NodeRole;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
+import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.security.PublicKey;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Decides whether a pod may run. Nothing of a pod is trusted but its name and its signed order.
+ *
+ * @param agentUser the id of the user that the agent runs as
+ * @param orderKeys the keys that are trusted at a given time
+ */
+public record PodAdmissionRules(
+    String node,
+    String startId,
+    NodeRole role,
+    int cores,
+    long agentUser,
+    Function<Instant, List<PublicKey>> orderKeys) {
+  /** To the kernel, the next id means "stay root", and those above it wrap around. */
+  private static final long HIGHEST_ID = 0xFFFF_FFFEL;
+
+  public PodAdmissionDecision decide(BoundPod pod, HostAdmissionState host) {
+    if (pod.wasRunning()) {
+      return new Fail(
+          EvictionReason.AGENT_RESTARTED,
+          "The agent on %s started again, which ended the pod.".formatted(node));
+    }
+    RunOrder order;
+    try {
+      order = verifiedOrder(pod, host.now());
+    } catch (WireFormatException e) {
+      return new PodAdmissionDecision.Ignore(
+          "%s Node %s runs only the pods of DynaJobs. Keep others off nodes labelled %s."
+              .formatted(e.getMessage(), node, NodeMetadataKeys.ROLE));
+    }
+    return checkOrderIsFresh(order, host)
+        .or(() -> checkUser(order.job()))
+        .or(() -> checkAvailability(order, host))
+        .or(() -> checkCapacity(order, host))
+        .orElseGet(() -> new PodAdmissionDecision.Start(order, memoryLimit(order, host)));
+  }
+
+  private long memoryLimit(RunOrder order, HostAdmissionState host) {
+    return role == NodeRole.DESKTOP ? host.memory().bytes() : host.memory().shareOf(order, cores);
+  }
+
+  private RunOrder verifiedOrder(BoundPod pod, Instant now) throws WireFormatException {
+    SignedRunOrder signed = pod.order();
+    if (signed == null) {
+      throw new WireFormatException("The pod has no run order.");
+    }
+    RunOrder order = signed.verify(orderKeys.apply(now));
+    RunOrder.Target target = order.target();
+    if (!target.node().equals(node)
+        || !target.namespace().equals(pod.namespace())
+        || !target.pod().equals(pod.name())) {
+      throw new WireFormatException("The run order was made for another pod or node.");
+    }
+    return order;
+  }
+
+  private Optional<PodAdmissionDecision> checkOrderIsFresh(
+      RunOrder order, HostAdmissionState host) {
+    if (!startId.equals(order.target().agentStartId())) {
+      return fail(
+          EvictionReason.AGENT_RESTARTED,
+          "The agent on %s has started again since the order was made.".formatted(node));
+    }
+    if (host.now().isAfter(order.startBy())) {
+      return fail(
+          EvictionReason.HOST_UNFIT,
+          "The order expired at %s. If this recurs, check the clock of %s."
+              .formatted(order.startBy(), node));
+    }
+    if (host.startedOrders().stream().anyMatch(earlier -> isSameOrder(earlier, order))) {
+      return fail(EvictionReason.HOST_UNFIT, "The order has been run before, and holds only once.");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<PodAdmissionDecision> checkUser(JobOrder job) {
+    if (Math.min(job.user(), job.group()) < 1 || Math.max(job.user(), job.group()) > HIGHEST_ID) {
+      return fail(
+          EvictionReason.SETUP_FAILED,
+          "No job may run as user %d, group %d. Set runAs to an ordinary user and group."
+              .formatted(job.user(), job.group()));
+    }
+    if (job.supplementalGroups().stream().anyMatch(id -> id < 1 || id > HIGHEST_ID)) {
+      return fail(
+          EvictionReason.SETUP_FAILED,
+          "No job may run with the groups %s. Set runAs.supplementalGroups to ordinary groups."
+              .formatted(job.supplementalGroups()));
+    }
+    if (agentUser != 0 && agentUser != job.user()) {
+      return fail(
+          EvictionReason.SETUP_FAILED,
+          """
+          The job is to run as user %d, but the agent on %s runs as user %d and can't switch. \
+          Run the agent as root, or set runAs.user to the agent's user."""
+              .formatted(job.user(), node, agentUser));
+    }
+    return Optional.empty();
+  }
+
+  private Optional<PodAdmissionDecision> checkAvailability(
+      RunOrder order, HostAdmissionState host) {
+    if (!host.availability().isIdle()) {
+      return fail(host.availability().evictionReason(), host.availability().message());
+    }
+    if (role == NodeRole.DESKTOP && !host.windowOpen()) {
+      return fail(EvictionReason.WINDOW_CLOSED, "The window of %s is closed.".formatted(node));
+    }
+    StopDeadlines deadlines = order.departure();
+    if (deadlines != null && !host.now().isBefore(deadlines.stopAt())) {
+      return fail(
+          EvictionReason.WINDOW_CLOSED, "The time at which the pod was to stop has come already.");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<PodAdmissionDecision> checkCapacity(RunOrder order, HostAdmissionState host) {
+    if (role == NodeRole.DESKTOP && !host.runningOrders().isEmpty()) {
+      return fail(
+          EvictionReason.HOST_UNFIT, "The desktop has a pod already, and takes one at a time.");
+    }
+    int free =
+        cores - host.runningOrders().stream().mapToInt(other -> other.member().ranks()).sum();
+    if (order.member().ranks() > free) {
+      return fail(
+          EvictionReason.HOST_UNFIT,
+          "The pod needs %d cores, and %s has %d free."
+              .formatted(order.member().ranks(), node, free));
+    }
+    if (MemoryBudget.neededBy(order) > host.memory().bytes()) {
+      return fail(
+          EvictionReason.HOST_UNFIT,
+          "The pod needs %d MiB of memory, and %s can spare %d."
+              .formatted(MemoryBudget.neededBy(order) >> 20, node, host.memory().bytes() >> 20));
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isSameOrder(RunOrder one, RunOrder other) {
+    return one.target().equals(other.target())
+        && one.job().uid().equals(other.job().uid())
+        && one.job().attempt() == other.job().attempt();
+  }
+
+  private static Optional<PodAdmissionDecision> fail(EvictionReason reason, String message) {
+    return Optional.of(new Fail(reason, message));
+  }
+}

@@ -1,0 +1,57 @@
+package io.nightgrid.agent.availability;
+
+import io.nightgrid.protocol.report.AvailabilityReason;
+import io.nightgrid.protocol.report.EvictionReason;
+import java.util.Map;
+
+/**
+ * Whether the host may be used, whatever the time of day.
+ *
+ * @param message published on the Node, so it names no user or process and holds no running figure
+ */
+public record HostAvailability(AvailabilityReason reason, String message) {
+  public static final HostAvailability IDLE =
+      new HostAvailability(AvailabilityReason.IDLE, "The host is free for jobs.");
+  public static final HostAvailability OWNER_ACTIVE =
+      new HostAvailability(
+          AvailabilityReason.OWNER_ACTIVE,
+          "The owner is using the desktop, or did a short while ago.");
+  public static final HostAvailability NO_POLICY =
+      new HostAvailability(
+          AvailabilityReason.NO_POLICY,
+          "The desktop has no policy. Check that a DesktopPool selects it and the operator runs.");
+  public static final HostAvailability PAUSED =
+      new HostAvailability(AvailabilityReason.PAUSED, "The owner has paused the desktop.");
+  public static final HostAvailability DRAINING =
+      new HostAvailability(
+          AvailabilityReason.DRAINING, "The host takes no pod, as its agent is to be upgraded.");
+  public static final HostAvailability SHUTTING_DOWN =
+      new HostAvailability(
+          AvailabilityReason.SHUTTING_DOWN, "The host or its agent is shutting down.");
+
+  /** A switch would load a class of its own from the disk, between the input and the kill. */
+  private static final Map<AvailabilityReason, EvictionReason> EVICTION_REASONS =
+      Map.of(
+          AvailabilityReason.OWNER_ACTIVE, EvictionReason.OWNER_RETURNED,
+          AvailabilityReason.OWNER_BUSY, EvictionReason.OWNER_RETURNED,
+          AvailabilityReason.FORBIDDEN_PROCESS, EvictionReason.OWNER_RETURNED,
+          AvailabilityReason.PAUSED, EvictionReason.OWNER_RETURNED,
+          AvailabilityReason.NO_POLICY, EvictionReason.WINDOW_CLOSED,
+          AvailabilityReason.DRAINING, EvictionReason.AGENT_RESTARTED,
+          AvailabilityReason.SHUTTING_DOWN, EvictionReason.AGENT_RESTARTED);
+
+  public static HostAvailability quarantined(String problem) {
+    return new HostAvailability(
+        AvailabilityReason.SET_ASIDE,
+        problem + " The host is tried again later; see the agent's log.");
+  }
+
+  public boolean isIdle() {
+    return reason == AvailabilityReason.IDLE;
+  }
+
+  /** Returns the reason to give a pod that this verdict ends or turns away. */
+  public EvictionReason evictionReason() {
+    return EVICTION_REASONS.getOrDefault(reason, EvictionReason.HOST_UNFIT);
+  }
+}

@@ -1,8 +1,0 @@
-package io.nightgrid.agent.config;
-
-/** The configuration is wrong. The message names the file, the line, the key and the remedy. */
-public final class ConfigException extends RuntimeException {
-  ConfigException(String message) {
-    super(message);
-  }
-}

@@ -1,0 +1,68 @@
+package io.nightgrid.agent.identity;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
+import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestBuilder;
+import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestStatus;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.agent.pki.CertificateIssuer;
+import io.nightgrid.agent.pki.CertificateSubject;
+import io.nightgrid.protocol.enrollment.EnrollmentScope;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.util.Base64;
+
+/** Asks for certificates through the API, from the signers that kubelets use. */
+record CsrCertificateIssuer(KubernetesClient client) implements CertificateIssuer {
+  @Override
+  public String submit(CertificateSubject subject, String request) throws IOException {
+    CertificateSigningRequest object =
+        new CertificateSigningRequestBuilder()
+            .withNewMetadata()
+            .withGenerateName(subject.node() + (subject.isServing() ? "-serving-" : "-client-"))
+            .endMetadata()
+            .withNewSpec()
+            .withRequest(Base64.getEncoder().encodeToString(request.getBytes(US_ASCII)))
+            .withSignerName(
+                subject.isServing()
+                    ? EnrollmentScope.SERVING_SIGNER
+                    : EnrollmentScope.CLIENT_SIGNER)
+            .withUsages("digital signature", subject.isServing() ? "server auth" : "client auth")
+            .withExpirationSeconds((int) EnrollmentScope.CERTIFICATE_LIFETIME.toSeconds())
+            .endSpec()
+            .build();
+    try {
+      return client.resource(object).create().getMetadata().getName();
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+        throw new IOException(
+            "The cluster doesn't accept this host. If the join file has expired or was revoked, replace it and restart the agent.");
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public RequestStatus statusOf(String name) {
+    CertificateSigningRequest object =
+        client.resources(CertificateSigningRequest.class).withName(name).get();
+    if (object == null) {
+      return new Refused("the request was deleted before it was granted.");
+    }
+    CertificateSigningRequestStatus status = object.getStatus();
+    if (status == null) {
+      return new Pending();
+    }
+    if (status.getCertificate() != null) {
+      return new Issued(new String(Base64.getDecoder().decode(status.getCertificate()), US_ASCII));
+    }
+    return status.getConditions().stream()
+        .filter(condition -> condition.getType().matches("Denied|Failed"))
+        .<RequestStatus>map(
+            condition -> new Refused(condition.getType() + ". " + condition.getMessage()))
+        .findFirst()
+        .orElseGet(Pending::new);
+  }
+}

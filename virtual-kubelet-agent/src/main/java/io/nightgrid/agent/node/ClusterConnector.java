@@ -1,0 +1,172 @@
+package io.nightgrid.agent.node;
+
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.agent.apiclient.ApiErrorLogger;
+import io.nightgrid.agent.apiclient.LocalAddressDetector;
+import io.nightgrid.agent.concurrent.WakeableLoop;
+import io.nightgrid.agent.config.AgentConfig;
+import io.nightgrid.agent.identity.EnrolledNodeIdentity;
+import io.nightgrid.agent.identity.KubeconfigNodeIdentity;
+import io.nightgrid.agent.identity.NodeIdentity;
+import io.nightgrid.agent.kubeletapi.KubeletApiServer;
+import io.nightgrid.agent.kubeletapi.PodReference;
+import io.nightgrid.agent.pki.TlsCredential;
+import io.nightgrid.agent.platform.PodInspector;
+import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.supervisor.PodSupervisor;
+import io.nightgrid.agent.supervisor.TrustedKeyStore;
+import io.nightgrid.protocol.report.HostReport;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes this host a node. It keeps the certificates fresh, and opens a new {@link ApiServerSession}
+ * and listener whenever one of them or the host's address changes. Pods run on through all of that.
+ */
+public final class ClusterConnector implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ClusterConnector.class);
+  private static final int LONGEST_RETRY_MILLIS = 60_000;
+
+  private final AgentConfig config;
+  private final Supplier<HostReport> report;
+  private final String agentVersion;
+  private final PodSupervisor supervisor;
+  private final TrustedKeyStore keyring;
+  private final Supplier<SensorReading.Disk> disk;
+  private final NodeIdentity identity;
+  private final PodSecretResolver secretResolver;
+  private final KubeletApiServer kubeletApi;
+  private final WakeableLoop loop = new WakeableLoop("link");
+  private final ApiErrorLogger joinErrors = new ApiErrorLogger("get an address and certificates");
+  private final ApiErrorLogger kubeletApiErrors = new ApiErrorLogger("serve logs and metrics");
+  private volatile @Nullable Connection connection;
+  private boolean closed;
+  private int retryMillis;
+
+  private record Connection(NodeIdentity.Login login, String address, ApiServerSession session) {}
+
+  /** Reads the join file or the kubeconfig, and sends nothing yet. */
+  public ClusterConnector(
+      AgentConfig config,
+      Supplier<HostReport> report,
+      String agentVersion,
+      PodSupervisor supervisor,
+      TrustedKeyStore keyring,
+      PodInspector pods,
+      Supplier<SensorReading.Disk> disk)
+      throws IOException {
+    this.config = config;
+    this.report = report;
+    this.agentVersion = agentVersion;
+    this.supervisor = supervisor;
+    this.keyring = keyring;
+    this.disk = disk;
+    AgentConfig.Join join = config.join();
+    identity =
+        join == null
+            ? new KubeconfigNodeIdentity(config, agentVersion)
+            : new EnrolledNodeIdentity(config, join, agentVersion);
+    secretResolver = new PodSecretResolver(config.nodeName(), keyring::validAt, supervisor::assign);
+    var reviews =
+        new ApiAccessReviewer(config.nodeName(), () -> session().map(ApiServerSession::client));
+    kubeletApi = new KubeletApiServer(identity.trust(), reviews, this::localPods, pods);
+  }
+
+  /** Returns at once, whether or not the API server can be reached. */
+  public void start() {
+    loop.start(this::reconcile);
+  }
+
+  /** Says that the supervisor's view or the host's report has changed. */
+  public void wake() {
+    session().ifPresent(ApiServerSession::wake);
+  }
+
+  /** Makes one last, brief try to write what is outstanding. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    loop.close();
+    session().ifPresent(ApiServerSession::flush);
+    disconnect();
+    kubeletApi.close();
+  }
+
+  private Optional<ApiServerSession> session() {
+    return Optional.ofNullable(connection).map(Connection::session);
+  }
+
+  private List<PodReference> localPods() {
+    return session().map(ApiServerSession::pods).orElse(List.of()).stream()
+        .map(BoundPodMapper::reference)
+        .toList();
+  }
+
+  private Duration reconcile() {
+    try {
+      String configured = config.address();
+      String address =
+          configured == null ? LocalAddressDetector.toward(identity.server()) : configured;
+      InetAddress ip = InetAddress.getByName(address);
+      connect(identity.login(), address);
+      serve(ip);
+      Duration delay = identity.renew(session().map(ApiServerSession::client).orElse(null), ip);
+      joinErrors.succeeded();
+      retryMillis = 0;
+      return delay;
+    } catch (IOException | GeneralSecurityException | KubernetesClientException e) {
+      joinErrors.failed(e);
+      retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(1000, retryMillis * 2));
+      return Duration.ofMillis(ThreadLocalRandom.current().nextInt(retryMillis / 2, retryMillis));
+    }
+  }
+
+  private synchronized void connect(Optional<NodeIdentity.Login> login, String address)
+      throws IOException, GeneralSecurityException {
+    Connection old = connection;
+    if (old != null && login.equals(Optional.of(old.login())) && address.equals(old.address())) {
+      return;
+    }
+    disconnect();
+    if (login.isPresent() && !closed) {
+      LOG.info("Connecting to {} as {} at {}", identity.server(), config.nodeName(), address);
+      var nodeBuilder = new OwnNodeBuilder(config, address, report, agentVersion);
+      var session =
+          new ApiServerSession(
+              login.get().connect(), nodeBuilder, supervisor, keyring, secretResolver, disk);
+      connection = new Connection(login.get(), address, session);
+      session.start();
+    }
+  }
+
+  private void disconnect() {
+    Optional<ApiServerSession> old = session();
+    connection = null;
+    old.ifPresent(ApiServerSession::close);
+  }
+
+  /** A node that can't serve logs still runs jobs. */
+  private synchronized void serve(InetAddress address) {
+    try {
+      Optional<TlsCredential> credential = identity.servingCredential(address);
+      if (credential.isPresent() && !closed) {
+        kubeletApi.serve(new InetSocketAddress(address, config.kubeletPort()), credential.get());
+        kubeletApiErrors.succeeded();
+      } else {
+        kubeletApi.close();
+      }
+    } catch (IOException | GeneralSecurityException e) {
+      kubeletApiErrors.failed(e);
+    }
+  }
+}

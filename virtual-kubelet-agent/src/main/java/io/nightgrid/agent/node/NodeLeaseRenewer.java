@@ -1,0 +1,104 @@
+package io.nightgrid.agent.node;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.nightgrid.agent.apiclient.ApiErrorLogger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Locale;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Renews the Node's Lease: one request for each beat, while all is well. */
+final class NodeLeaseRenewer {
+  private static final String NAMESPACE = "kube-node-lease";
+  private static final String LEASES =
+      "apis/coordination.k8s.io/v1/namespaces/" + NAMESPACE + "/leases/";
+  private static final DateTimeFormatter MICRO_TIME =
+      new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
+
+  private final KubernetesClient client;
+  private final Duration interval;
+  private final ApiErrorLogger errors = new ApiErrorLogger("renew the Lease");
+
+  /** The UID of the Node for which the whole Lease has been written. */
+  private @Nullable String writtenFor;
+
+  NodeLeaseRenewer(KubernetesClient client, Duration interval) {
+    this.client = client;
+    this.interval = interval;
+  }
+
+  /**
+   * Returns the time until the next beat. It varies, so that agents started together drift apart.
+   */
+  Duration renew(Node node) {
+    try {
+      ObjectMeta owner = node.getMetadata();
+      if (!owner.getUid().equals(writtenFor) || !patchRenewTime(owner.getName())) {
+        write(node);
+        writtenFor = owner.getUid();
+      }
+      errors.succeeded();
+    } catch (KubernetesClientException | CompletionException e) {
+      errors.failed(e);
+    }
+    return interval.multipliedBy(ThreadLocalRandom.current().nextInt(95, 101)).dividedBy(100);
+  }
+
+  /** A bare request, since building and parsing a Lease is most of what an agent costs by day. */
+  private boolean patchRenewTime(String name) {
+    HttpClient http = client.getHttpClient();
+    String patch = "{\"spec\":{\"renewTime\":\"" + MICRO_TIME.format(Instant.now()) + "\"}}";
+    HttpRequest request =
+        http.newHttpRequestBuilder()
+            .uri(client.getMasterUrl() + LEASES + name)
+            .patch("application/merge-patch+json", patch)
+            .timeout(client.getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
+            .build();
+    return http.sendAsync(request, byte[].class).join().isSuccessful();
+  }
+
+  private void write(Node node) {
+    String name = node.getMetadata().getName();
+    var leases = client.leases().inNamespace(NAMESPACE);
+    Lease old = leases.withName(name).get();
+    Lease next =
+        (old == null ? new LeaseBuilder() : new LeaseBuilder(old))
+            .editOrNewMetadata()
+            .withName(name)
+            .withNamespace(NAMESPACE)
+            .withOwnerReferences(
+                new OwnerReferenceBuilder()
+                    .withApiVersion("v1")
+                    .withKind("Node")
+                    .withName(name)
+                    .withUid(node.getMetadata().getUid())
+                    .build())
+            .endMetadata()
+            .withNewSpec()
+            .withHolderIdentity(name)
+            .withLeaseDurationSeconds((int) Math.ceil(interval.toMillis() * 4 / 1000.0))
+            .withRenewTime(ZonedDateTime.now(ZoneOffset.UTC))
+            .endSpec()
+            .build();
+    if (old == null) {
+      leases.resource(next).create();
+    } else {
+      leases.resource(next).update();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.nightgrid.agent.node;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.agent.apiclient.ApiErrorLogger;
+import io.nightgrid.agent.availability.HostAvailability;
+import io.nightgrid.agent.platform.SensorReading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Registers the Node, and writes its status on a change or after five minutes. */
+final class NodeStatusWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(NodeStatusWriter.class);
+  private static final Duration REFRESH = Duration.ofMinutes(5);
+
+  private final KubernetesClient client;
+  private final OwnNodeBuilder nodeBuilder;
+  private final Supplier<SensorReading.Disk> disk;
+  private final LongSupplier nanos;
+  private boolean labeled;
+  private long refreshAtNanos;
+
+  NodeStatusWriter(
+      KubernetesClient client,
+      OwnNodeBuilder nodeBuilder,
+      Supplier<SensorReading.Disk> disk,
+      LongSupplier nanos) {
+    this.client = client;
+    this.nodeBuilder = nodeBuilder;
+    this.disk = disk;
+    this.nanos = nanos;
+    this.refreshAtNanos = nanos.getAsLong();
+  }
+
+  Duration untilRefresh() {
+    return Duration.ofNanos(Math.max(0, refreshAtNanos - nanos.getAsLong()));
+  }
+
+  /** Returns once the API server holds the verdict. The cached Node may be old or missing. */
+  void write(Optional<Node> cached, HostAvailability availability) {
+    try {
+      update(cached.orElseGet(() -> fetchOrRegister(availability)), availability);
+    } catch (KubernetesClientException e) {
+      if (!ApiErrorLogger.isOutdated(e)) {
+        throw e;
+      }
+      update(fetchOrRegister(availability), availability);
+    }
+  }
+
+  private Node fetchOrRegister(HostAvailability availability) {
+    Node node = client.nodes().withName(nodeBuilder.config().nodeName()).get();
+    if (node == null) {
+      Node fresh =
+          nodeBuilder.updated(
+              nodeBuilder.forRegistration(), availability, disk.get(), Instant.now());
+      node = client.nodes().resource(fresh).create();
+      LOG.info("Registered as node {}", node.getMetadata().getName());
+      written();
+    }
+    return node;
+  }
+
+  /** The write carries the Node's resourceVersion, so it can't undo what others have written. */
+  private void update(Node node, HostAvailability availability) {
+    if (nodeBuilder.isCurrent(node, availability) && !untilRefresh().isZero()) {
+      return;
+    }
+    Node next = nodeBuilder.updated(node, availability, disk.get(), Instant.now());
+    // Once for each start: a changed config takes effect, but an administrator isn't fought.
+    if (!labeled) {
+      next.getMetadata().getLabels().putAll(nodeBuilder.labels());
+    }
+    client.nodes().resource(next).updateStatus();
+    written();
+  }
+
+  private void written() {
+    labeled = true;
+    refreshAtNanos = nanos.getAsLong() + REFRESH.toNanos();
+  }
+}

@@ -1,0 +1,71 @@
+package io.nightgrid.agent.node;
+
+import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.nightgrid.agent.apiclient.ApiErrorLogger;
+import io.nightgrid.agent.supervisor.ReportedPodState;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the status of this node's pods, and finishes their deletion. */
+final class PodStatusWriter {
+  private final KubernetesClient client;
+  private final PodStatusMapper statuses;
+
+  PodStatusWriter(KubernetesClient client, PodStatusMapper statuses) {
+    this.client = client;
+    this.statuses = statuses;
+  }
+
+  /** Takes a pod from the cache, which may be behind, and what the supervisor says of it. */
+  void write(Pod cached, @Nullable ReportedPodState state) {
+    try {
+      update(cached, state);
+    } catch (KubernetesClientException e) {
+      if (!ApiErrorLogger.isOutdated(e)) {
+        throw e;
+      }
+      Pod fresh = client.pods().resource(cached).get();
+      if (fresh != null && fresh.getMetadata().getUid().equals(cached.getMetadata().getUid())) {
+        update(fresh, state);
+      }
+    }
+  }
+
+  /** The write carries UID and resourceVersion, so it never hits a namesake or a finished pod. */
+  private void update(Pod pod, @Nullable ReportedPodState state) {
+    Pod current = pod;
+    if (state != null && !BoundPodMapper.isFinished(pod)) {
+      PodStatus status = statuses.of(pod, state, Instant.now());
+      if (!status.equals(pod.getStatus())) {
+        current =
+            client.pods().resource(new PodBuilder(pod).withStatus(status).build()).updateStatus();
+      }
+    }
+    // With no grace period left, only somebody's finalizer still holds the pod.
+    if (BoundPodMapper.isFinished(current)
+        && BoundPodMapper.isDeleted(current)
+        && !Objects.equals(current.getMetadata().getDeletionGracePeriodSeconds(), 0L)) {
+      delete(current.getMetadata());
+    }
+  }
+
+  /** Fabric8's own delete can't carry a UID as its precondition. */
+  private void delete(ObjectMeta pod) {
+    client.raw(
+        "/api/v1/namespaces/%s/pods/%s".formatted(pod.getNamespace(), pod.getName()),
+        "DELETE",
+        new DeleteOptionsBuilder()
+            .withGracePeriodSeconds(0L)
+            .withNewPreconditions()
+            .withUid(pod.getUid())
+            .endPreconditions()
+            .build());
+  }
+}

@@ -1,0 +1,89 @@
+package io.nightgrid.agent.owner;
+
+import io.nightgrid.agent.availability.OwnerPreferences;
+import io.nightgrid.agent.supervisor.PodSupervisor;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers an owner's requests. Everybody may look, and the kernel says who asks for a change.
+ *
+ * @param owners who may change anything, besides root; empty for everybody
+ * @param jobUsers the users whose pods are on the host
+ * @param onChange follows each change of the wishes
+ */
+public record OwnerCommandHandler(
+    OwnerPreferencesStore store,
+    PodSupervisor supervisor,
+    List<String> owners,
+    Supplier<List<Long>> jobUsers,
+    Runnable onChange) {
+  private static final Logger LOG = LoggerFactory.getLogger(OwnerCommandHandler.class);
+
+  /** Returns the text to show, or refuses with an {@link IllegalArgumentException} that has it. */
+  String handle(String request, UserPrincipal caller) {
+    ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
+    OwnerPreferences next = OwnerCommandParser.apply(request, store.current(), now);
+    if (!next.equals(store.current())) {
+      authorize(caller);
+      LOG.info("User {} asks for: {}", caller.getName(), request.strip());
+      applyAndSave(next);
+    }
+    boolean jobHere = !jobUsers.get().isEmpty();
+    return new OwnerStatusFormatter(
+            jobHere, supervisor.status().availability(), supervisor.policy(), next, now)
+        .format();
+  }
+
+  /**
+   * A job must not undo what the owner asked for, and can't be told from its user. An owner whose
+   * own job is here loses nothing by that: typing the command ends the job.
+   */
+  private void authorize(UserPrincipal caller) {
+    if (jobUsers.get().stream().anyMatch(user -> isUser(caller, user.toString()))) {
+      throw new IllegalArgumentException(
+          """
+          A job runs here under your name, and jobs may change nothing. \
+          Type in a terminal of this desktop, which ends the job, and try again.""");
+    }
+    if (!owners.isEmpty()
+        && !isUser(caller, "0")
+        && owners.stream().noneMatch(one -> isUser(caller, one))) {
+      throw new IllegalArgumentException(
+          "You are not among this desktop's owners. Ask an administrator to add you to owner.users.");
+    }
+  }
+
+  private void applyAndSave(OwnerPreferences next) {
+    try {
+      store.replace(
+          next,
+          preferences -> {
+            supervisor.setPreferences(preferences);
+            onChange.run();
+          });
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          "This holds only until the agent restarts, as it can't be saved (%s). Tell an administrator."
+              .formatted(e),
+          e);
+    }
+  }
+
+  /** Takes a user's name or id. */
+  private static boolean isUser(UserPrincipal caller, String user) {
+    try {
+      return caller.equals(
+          FileSystems.getDefault().getUserPrincipalLookupService().lookupPrincipalByName(user));
+    } catch (IOException unknown) {
+      return caller.getName().equals(user);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package io.nightgrid.agent.platform;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What one sensor last found. */
+public sealed interface SensorReading {
+  static <T extends SensorReading> Stream<T> all(Class<T> kind, List<SensorReading> readings) {
+    return readings.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
+  /**
+   * Somebody gave input. What it was is never known.
+   *
+   * @param latest no input came after this; a coarse sensor puts it a little into the future
+   * @param inSession the same, leaving out input that may have gone to a login screen
+   */
+  record Input(Instant latest, Instant inSession) implements SensorReading {
+    public static final Input NEVER = new Input(Instant.EPOCH);
+
+    /** Lower ids belong to the system, and so do login screens. */
+    private static final long MIN_USER_ID = 1000;
+
+    public Input(Instant latest) {
+      this(latest, latest);
+    }
+
+    public static Input anonymous(Instant latest) {
+      return new Input(latest, Instant.EPOCH);
+    }
+
+    /** Returns input on a terminal or display that belongs to the given user. */
+    public static Input by(long user, Instant latest) {
+      return user < MIN_USER_ID ? anonymous(latest) : new Input(latest);
+    }
+
+    public Input merge(Input other) {
+      return new Input(
+          latest.isAfter(other.latest) ? latest : other.latest,
+          inSession.isAfter(other.inSession) ? inSession : other.inSession);
+    }
+  }
+
+  /** What logind knows. Without this observation, somebody may be logged in. */
+  record Logins(boolean nobody, Input input, boolean shuttingDown) implements SensorReading {}
+
+  /**
+   * The processes that belong to no pod. Their names never leave this host.
+   *
+   * @param milliCpu what they have used lately, in thousandths of a core
+   */
+  record Processes(Set<String> names, long milliCpu) implements SensorReading {}
+
+  /**
+   * The host's memory.
+   *
+   * @param availableBytes what could be taken now without swapping
+   * @param offeredBytes what the Node offers
+   */
+  record Memory(long availableBytes, long offeredBytes) implements SensorReading {}
+
+  /**
+   * The file system that holds scratch.
+   *
+   * @param podBytes what the pods' own scratch takes up
+   */
+  record Disk(long totalBytes, long freeBytes, long podBytes) implements SensorReading {
+    public long freeWithoutPods() {
+      return freeBytes + podBytes;
+    }
+  }
+
+  /** A sensor failed or hangs. */
+  record Fault(String sensor, String cause) implements SensorReading {}
+}

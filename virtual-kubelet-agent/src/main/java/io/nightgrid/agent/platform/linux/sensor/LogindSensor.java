@@ -1,0 +1,100 @@
+package io.nightgrid.agent.platform.linux.sensor;
+
+import io.nightgrid.agent.concurrent.Threads;
+import io.nightgrid.agent.platform.HostSensor;
+import io.nightgrid.agent.platform.SensingPace;
+import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.SensorReading.Input;
+import io.nightgrid.agent.platform.linux.systemd.LogindClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Senses who is logged in, whether Wayland sessions are in use, and a coming shutdown. While a pod
+ * runs, each of logind's signals brings a reading at once.
+ */
+public final class LogindSensor implements HostSensor {
+  private static final Logger LOG = LoggerFactory.getLogger(LogindSensor.class);
+
+  private final LogindClient logind;
+  private volatile @Nullable Process monitor;
+  private SensingPace pace = SensingPace.CLOSED;
+
+  public LogindSensor(LogindClient logind) {
+    this.logind = logind;
+  }
+
+  @Override
+  public String name() {
+    return "logind";
+  }
+
+  @Override
+  public Duration interval(SensingPace pace) {
+    return pace.interval(90_000, 15_000, 2000);
+  }
+
+  @Override
+  public void prepare(SensingPace pace, Runnable readNow) throws IOException {
+    this.pace = pace;
+    if (pace != SensingPace.RUNNING) {
+      close();
+    } else if (monitor == null && logind.isPresent()) {
+      Process started = logind.monitor();
+      monitor = started;
+      Threads.start("logind-signals", () -> relay(started, readNow));
+    }
+  }
+
+  @Override
+  public SensorReading read() throws IOException {
+    if (!logind.isPresent()) {
+      return Input.NEVER;
+    }
+    List<LogindClient.Session> sessions = logind.sessions();
+    Instant nextReading = Instant.now().plus(interval(pace));
+    return new SensorReading.Logins(
+        sessions.isEmpty(),
+        sessions.stream().map(one -> input(one, nextReading)).reduce(Input.NEVER, Input::merge),
+        logind.isShuttingDown());
+  }
+
+  @Override
+  public void close() {
+    Process running = monitor;
+    monitor = null;
+    if (running != null) {
+      running.destroyForcibly();
+    }
+  }
+
+  /**
+   * Terminals and X servers are sensed directly and more exactly. A Wayland desktop can be driven
+   * from afar with no input device, so its own word counts, unless it is one that never gives it.
+   */
+  private static Input input(LogindClient.Session session, Instant nextReading) {
+    if (!session.type().equals("wayland")) {
+      return Input.NEVER;
+    }
+    boolean reportsIdleness = !session.hasSeat() || session.idleChanged().isAfter(Instant.EPOCH);
+    Instant last = reportsIdleness && !session.idle() ? nextReading : session.idleChanged();
+    return new Input(last).merge(new Input(session.began()));
+  }
+
+  private static void relay(Process monitor, Runnable readNow) {
+    var ignored = new byte[4096];
+    try (InputStream signals = monitor.getInputStream()) {
+      while (signals.read(ignored) >= 0) {
+        readNow.run();
+      }
+    } catch (IOException e) {
+      LOG.debug("logind's signals broke off", e);
+    }
+  }
+}

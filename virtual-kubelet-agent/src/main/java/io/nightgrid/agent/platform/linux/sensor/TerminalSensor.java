@@ -1,0 +1,74 @@
+package io.nightgrid.agent.platform.linux.sensor;
+
+import io.nightgrid.agent.platform.HostSensor;
+import io.nightgrid.agent.platform.SensingPace;
+import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.linux.sensor.TerminalLister.Terminal;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Senses typing by the access time of terminals, as {@code w} does. It never opens one. */
+public final class TerminalSensor implements HostSensor {
+  /** The kernel moves a terminal's times once in each such step, to hide the rhythm of typing. */
+  private static final long STEP_SECONDS = 8;
+
+  private final TerminalLister terminals;
+  private final PodResourceOwnership pods;
+  private Map<Path, Terminal> known = Map.of();
+  private final Set<Path> openedByPods = new HashSet<>();
+
+  public TerminalSensor(TerminalLister terminals, PodResourceOwnership pods) {
+    this.terminals = terminals;
+    this.pods = pods;
+  }
+
+  @Override
+  public String name() {
+    return "terminal";
+  }
+
+  @Override
+  public Duration interval(SensingPace pace) {
+    return pace.interval(5000, 1000, 50);
+  }
+
+  @Override
+  public SensorReading.Input read() throws IOException {
+    Map<Path, Terminal> current = terminals.list();
+    openedByPods.retainAll(current.keySet());
+    current.forEach(this::classify);
+    known = current;
+    return current.entrySet().stream()
+        .filter(entry -> !openedByPods.contains(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .map(terminal -> SensorReading.Input.by(terminal.user(), endOfStep(terminal.accessed())))
+        .reduce(SensorReading.Input.NEVER, SensorReading.Input::merge);
+  }
+
+  /**
+   * Open MPI opens a terminal for each rank's output, and a new terminal looks freshly used. So one
+   * that appears under a running job's user counts only once something has been typed into it, and
+   * no pod has it open.
+   */
+  private void classify(Path path, Terminal terminal) {
+    Terminal before = known.get(path);
+    if (before == null && pods.runsAs(terminal.user())) {
+      openedByPods.add(path);
+    } else if (openedByPods.contains(path) && !terminal.equals(before) && !pods.holdsOpen(path)) {
+      openedByPods.remove(path);
+    }
+  }
+
+  /**
+   * More input within the step leaves no trace, so all of the step counts. In return, a host is
+   * only ever idle at a time when the very next key moves the access time.
+   */
+  private static Instant endOfStep(Instant accessed) {
+    return Instant.ofEpochSecond((accessed.getEpochSecond() / STEP_SECONDS + 1) * STEP_SECONDS);
+  }
+}

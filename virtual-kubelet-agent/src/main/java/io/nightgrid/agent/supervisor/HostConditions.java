@@ -1,0 +1,90 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.agent.admission.MemoryBudget;
+import io.nightgrid.agent.availability.AvailabilityEvaluator;
+import io.nightgrid.agent.availability.HostAvailability;
+import io.nightgrid.agent.platform.SensingPace;
+import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.EvictionReason;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that one round of the supervisor decides on.
+ *
+ * @param policy already narrowed to the owner's wishes
+ */
+record HostConditions(
+    boolean desktop,
+    Optional<DesktopPolicy> policy,
+    boolean paused,
+    boolean draining,
+    ShutdownStage shutdown,
+    List<SensorReading> readings,
+    Instant now) {
+
+  /** How far the agent is from stopping. */
+  enum ShutdownStage {
+    NONE,
+    /** Pods have time for a checkpoint. */
+    SOON,
+    NOW
+  }
+
+  boolean isOpen() {
+    return policy.flatMap(p -> p.spanAt(now)).isPresent();
+  }
+
+  /** Takes what keeps the runtime from running pods, if anything does. */
+  HostAvailability availability(Optional<String> quarantineReason) {
+    if (paused) {
+      return HostAvailability.PAUSED;
+    } else if (quarantineReason.isPresent()) {
+      return HostAvailability.quarantined(quarantineReason.get());
+    } else if (draining) {
+      return HostAvailability.DRAINING;
+    }
+    HostAvailability evaluated =
+        desktop
+            ? policy
+                .map(p -> AvailabilityEvaluator.evaluateDesktop(p.criteria(), readings, now))
+                .orElse(HostAvailability.NO_POLICY)
+            : AvailabilityEvaluator.evaluateDedicated(readings);
+    return evaluated.isIdle() && isShuttingDown() ? HostAvailability.SHUTTING_DOWN : evaluated;
+  }
+
+  /** Returns what every pod must do, whatever its own terms. */
+  Action actionForAllPods() {
+    if (paused) {
+      return Action.of(
+          Signal.KILL, EvictionReason.OWNER_RETURNED, HostAvailability.PAUSED.message());
+    } else if (shutdown == ShutdownStage.NOW) {
+      return Action.of(Signal.KILL, EvictionReason.AGENT_RESTARTED, "The agent was stopped.");
+    }
+    return isShuttingDown()
+        ? Action.of(
+            Signal.STOP, EvictionReason.AGENT_RESTARTED, HostAvailability.SHUTTING_DOWN.message())
+        : Action.NONE;
+  }
+
+  MemoryBudget memory() {
+    return MemoryBudget.of(readings, policy.map(p -> p.criteria().reserveMemoryBytes()).orElse(0L));
+  }
+
+  SensingPace pace(boolean podsRunning) {
+    if (podsRunning) {
+      return SensingPace.RUNNING;
+    }
+    return !paused && (!desktop || isOpen()) ? SensingPace.OPEN : SensingPace.CLOSED;
+  }
+
+  private boolean isShuttingDown() {
+    return shutdown != ShutdownStage.NONE
+        || SensorReading.all(SensorReading.Logins.class, readings)
+            .anyMatch(SensorReading.Logins::shuttingDown);
+  }
+}

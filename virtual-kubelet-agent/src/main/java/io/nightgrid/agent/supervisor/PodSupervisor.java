@@ -1,0 +1,267 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.agent.admission.BoundPod;
+import io.nightgrid.agent.admission.PodAdmissionDecision;
+import io.nightgrid.agent.admission.PodAdmissionRules;
+import io.nightgrid.agent.availability.HostAvailability;
+import io.nightgrid.agent.availability.OwnerPreferences;
+import io.nightgrid.agent.concurrent.WakeableLoop;
+import io.nightgrid.agent.config.NodeRole;
+import io.nightgrid.agent.platform.AdmittedPod;
+import io.nightgrid.agent.platform.PodRunState;
+import io.nightgrid.agent.platform.SensingPace;
+import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
+import io.nightgrid.agent.supervisor.HostConditions.ShutdownStage;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
+import io.nightgrid.agent.supervisor.ReportedPodState.Cause;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.EvictionReason;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the promises to the owner, with or without a cluster.
+ *
+ * <p>One thread owns all state. It reads only memory and {@code /proc}, and sends signals, so no
+ * server, disk or sensor can hold it up. It compares deadlines with the clock afresh in each round,
+ * so they hold after a sleep or a jump of the clock. The public methods are safe on any thread.
+ */
+public final class PodSupervisor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PodSupervisor.class);
+  private static final Action VANISHED =
+      Action.of(
+          Signal.KILL, EvictionReason.HOST_UNFIT, "The cluster no longer has this pod running.");
+
+  private final boolean desktop;
+  private final PodAdmitter admitter;
+  private final SensorPoller sensors;
+  private final DesktopPolicyStore policies;
+  private final LinuxPodRuntime runtime;
+  private final InstantSource clock;
+  private final WakeableLoop loop = new WakeableLoop("supervisor");
+  private final CountDownLatch emptied = new CountDownLatch(1);
+
+  private final AtomicLong rounds = new AtomicLong();
+
+  private final Map<String, SupervisedPod> supervised = new HashMap<>();
+  private final Map<String, ReportedPodState> states = new HashMap<>();
+
+  private volatile Map<String, BoundPod> assigned = Map.of();
+  private volatile OwnerPreferences setPreferences = OwnerPreferences.NONE;
+  private volatile ShutdownStage shutdown = ShutdownStage.NONE;
+  private volatile boolean draining;
+  private volatile boolean drained;
+  private volatile boolean hasPods;
+  private volatile SupervisorStatus status =
+      new SupervisorStatus(HostAvailability.NO_POLICY, Map.of());
+
+  public PodSupervisor(
+      PodAdmissionRules admission,
+      SensorPoller sensors,
+      DesktopPolicyStore policies,
+      LinuxPodRuntime runtime,
+      InstantSource clock) {
+    this.desktop = admission.role() == NodeRole.DESKTOP;
+    this.admitter = new PodAdmitter(admission);
+    this.sensors = sensors;
+    this.policies = policies;
+    this.runtime = runtime;
+    this.clock = clock;
+  }
+
+  /**
+   * Returns once {@link #status} is valid. {@code onChange} follows each change, and mustn't block.
+   */
+  public void start(Runnable onChange) throws InterruptedException {
+    runtime.removeLeftovers();
+    sensors.start(loop::wake);
+    round(onChange);
+    loop.start(() -> round(onChange));
+  }
+
+  public SupervisorStatus status() {
+    return status;
+  }
+
+  /** Takes all unfinished pods of this node, oldest first. Whatever else runs is killed. */
+  public void assign(List<BoundPod> pods) {
+    var byUid = new LinkedHashMap<String, BoundPod>();
+    pods.forEach(pod -> byUid.put(pod.uid(), pod));
+    assigned = byUid;
+    loop.wake();
+  }
+
+  /** Takes the policy's JSON, or null if the Node has none. */
+  public void policy(@Nullable String json) {
+    policies.replace(json);
+    loop.wake();
+  }
+
+  /** Returns the policy as the pool gave it. */
+  public Optional<DesktopPolicy> policy() {
+    return policies.current();
+  }
+
+  public void setPreferences(OwnerPreferences next) {
+    setPreferences = next;
+    loop.wake();
+  }
+
+  /** While draining, pods run on, but no new one is taken. */
+  public void setDraining(boolean on) {
+    draining = on;
+    loop.wake();
+  }
+
+  /** Says whether the host is empty, and will stay so. */
+  public boolean isDrained() {
+    return drained;
+  }
+
+  public boolean hasPods() {
+    return hasPods;
+  }
+
+  /** Counts the rounds so far. It rises at least every five seconds while all is well. */
+  public long rounds() {
+    return rounds.get();
+  }
+
+  /** Asks all pods to checkpoint and stop, and waits for that. The owner still comes first. */
+  public void stopPods(Duration timeout) {
+    shutDown(ShutdownStage.SOON, timeout);
+  }
+
+  /** Kills all pods, and waits a short while for them to be cleared away. */
+  @Override
+  public void close() {
+    shutDown(ShutdownStage.NOW, Duration.ofSeconds(10));
+    loop.close();
+    sensors.close();
+  }
+
+  private void shutDown(ShutdownStage stage, Duration timeout) {
+    shutdown = stage;
+    loop.wake();
+    try {
+      emptied.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Duration round(Runnable onChange) {
+    Map<String, BoundPod> pods = assigned;
+    HostConditions conditions = currentConditions();
+
+    // 1. The owner first: signal the pods that must go.
+    supervised.forEach(
+        (uid, supervisedPod) -> {
+          BoundPod pod = pods.get(uid);
+          Action own =
+              pod == null
+                  ? VANISHED
+                  : supervisedPod.requiredAction(conditions, pod.deletionGrace());
+          supervisedPod.enforce(own.or(conditions.actionForAllPods()));
+        });
+
+    // 2. Note how far each pod has come, and forget those that the cluster has forgotten.
+    supervised.forEach(
+        (uid, supervisedPod) ->
+            supervisedPod.state(conditions.now()).ifPresent(state -> states.put(uid, state)));
+    supervised.keySet().removeIf(uid -> states.get(uid) instanceof ReportedPodState.Ended);
+    states.keySet().retainAll(pods.keySet());
+    admitter.retainOnly(pods.keySet());
+
+    // 3. Judge the host, and take in new pods.
+    HostAvailability availability = conditions.availability(runtime.quarantineReason());
+    for (BoundPod pod : pods.values()) {
+      if (!supervised.containsKey(pod.uid()) && !states.containsKey(pod.uid())) {
+        admit(pod, availability, conditions);
+      }
+    }
+    SensingPace pace = conditions.pace(!supervised.isEmpty());
+    sensors.setPace(pace);
+
+    // 4. Tell the others.
+    publish(new SupervisorStatus(availability, states), onChange);
+    drained = conditions.draining() && supervised.isEmpty();
+    if (conditions.shutdown() != ShutdownStage.NONE && supervised.isEmpty()) {
+      emptied.countDown();
+    }
+    rounds.incrementAndGet();
+    return pace.interval(states.size() < pods.size() ? 500 : 5000, 1000, 100);
+  }
+
+  private HostConditions currentConditions() {
+    OwnerPreferences owner = setPreferences;
+    List<SensorReading> readings = sensors.readings();
+    Instant now = clock.instant();
+    Optional<DesktopPolicy> policy = policies.current().map(owner::narrow);
+    return new HostConditions(
+        desktop, policy, owner.isPaused(now), draining, shutdown, readings, now);
+  }
+
+  private void admit(BoundPod pod, HostAvailability availability, HostConditions conditions) {
+    Instant now = conditions.now();
+    List<RunOrder> running = supervised.values().stream().map(SupervisedPod::order).toList();
+    PodAdmissionDecision decision =
+        admitter.decide(pod, availability, conditions, running).orElse(null);
+    if (decision instanceof PodAdmissionDecision.Ignore ignore) {
+      LOG.info("Pod {} is left Pending. {}", pod.fullName(), ignore.message());
+      states.put(pod.uid(), new ReportedPodState.Ignored(ignore.message()));
+    } else if (decision instanceof PodAdmissionDecision.Fail fail) {
+      LOG.info("Pod {} is failed. {}", pod.fullName(), fail.message());
+      endWithoutStarting(pod, new Cause(fail.reason(), fail.message()), now);
+    } else if (decision != null && pod.deletionGrace() != null) {
+      endWithoutStarting(pod, null, now);
+    } else if (decision instanceof PodAdmissionDecision.Start start) {
+      LOG.info("Pod {} starts", pod.fullName());
+      var admitted =
+          new AdmittedPod(
+              pod.uid(),
+              Objects.requireNonNull(pod.order()),
+              start.order(),
+              pod.secrets(),
+              start.memoryLimitBytes());
+      var supervisedPod =
+          new SupervisedPod(
+              pod.fullName(), start.order(), runtime.start(admitted, loop::wake), now);
+      supervisedPod.enforce(supervisedPod.requiredAction(conditions, null));
+      supervised.put(pod.uid(), supervisedPod);
+    }
+  }
+
+  private void endWithoutStarting(BoundPod pod, @Nullable Cause cause, Instant now) {
+    int exitCode =
+        pod.wasRunning() ? PodRunState.Finished.KILLED : PodRunState.Finished.NEVER_STARTED;
+    states.put(pod.uid(), new ReportedPodState.Ended(now, now, exitCode, null, cause));
+  }
+
+  private void publish(SupervisorStatus next, Runnable onChange) {
+    if (!next.availability().equals(status.availability())) {
+      LOG.info("{}: {}", next.availability().reason().reason(), next.availability().message());
+    }
+    if (!next.equals(status) || hasPods == supervised.isEmpty()) {
+      hasPods = !supervised.isEmpty();
+      status = next;
+      onChange.run();
+    }
+  }
+}

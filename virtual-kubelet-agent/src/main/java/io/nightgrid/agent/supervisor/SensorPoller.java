@@ -1,0 +1,99 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.agent.concurrent.WakeableLoop;
+import io.nightgrid.agent.platform.HostSensor;
+import io.nightgrid.agent.platform.SensingPace;
+import io.nightgrid.agent.platform.SensorReading;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the latest observation of every sensor, so that asking for them never blocks. */
+public final class SensorPoller implements AutoCloseable {
+  private final List<PolledSensor> polled;
+  private final Duration timeout;
+  private final CountDownLatch firstReadings;
+  private volatile SensingPace setPace = SensingPace.CLOSED;
+
+  /** A sensor whose reading takes longer than {@code timeout} counts as hanging. */
+  public SensorPoller(List<HostSensor> sensors, Duration timeout) {
+    this.polled = sensors.stream().map(PolledSensor::new).toList();
+    this.timeout = timeout;
+    this.firstReadings = new CountDownLatch(sensors.size());
+  }
+
+  /** Returns once every sensor has answered or counts as hanging. */
+  public void start(Runnable onChange) throws InterruptedException {
+    polled.forEach(each -> each.loop.start(() -> each.read(onChange)));
+    firstReadings.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  public List<SensorReading> readings() {
+    return polled.stream().map(PolledSensor::current).toList();
+  }
+
+  /** Sets the pace. A change takes effect with a fresh reading at once. */
+  public void setPace(SensingPace next) {
+    if (setPace != next) {
+      setPace = next;
+      polled.forEach(each -> each.loop.wake());
+    }
+  }
+
+  @Override
+  public void close() {
+    polled.forEach(
+        each -> {
+          each.loop.close();
+          each.sensor.close();
+        });
+  }
+
+  private record CachedReading(SensorReading observation, long staleAtNanos) {}
+
+  private final class PolledSensor {
+    private final HostSensor sensor;
+    private final WakeableLoop loop;
+    private volatile @Nullable CachedReading last;
+
+    PolledSensor(HostSensor sensor) {
+      this.sensor = sensor;
+      this.loop = new WakeableLoop("sense-" + sensor.name());
+    }
+
+    SensorReading current() {
+      CachedReading reading = last;
+      return reading == null || System.nanoTime() - reading.staleAtNanos() > 0
+          ? new SensorReading.Fault(sensor.name(), "it does not answer")
+          : reading.observation();
+    }
+
+    Duration read(Runnable onChange) {
+      SensorReading found;
+      SensingPace now = setPace;
+      try {
+        sensor.prepare(now, loop::wake);
+        found = sensor.read();
+      } catch (IOException | RuntimeException e) {
+        found =
+            new SensorReading.Fault(
+                sensor.name(),
+                e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString());
+      }
+      boolean first = last == null;
+      boolean changed = !found.equals(current());
+      Duration interval = sensor.interval(now);
+      last = new CachedReading(found, System.nanoTime() + interval.plus(timeout).toNanos());
+      if (first) {
+        firstReadings.countDown();
+      }
+      if (changed) {
+        onChange.run();
+      }
+      return interval;
+    }
+  }
+}

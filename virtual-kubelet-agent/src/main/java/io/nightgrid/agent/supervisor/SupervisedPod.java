@@ -1,0 +1,105 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.agent.platform.PodRunState;
+import io.nightgrid.agent.platform.linux.runtime.LinuxPodRun;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
+import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
+import io.nightgrid.agent.supervisor.ReportedPodState.Cause;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.EvictionReason;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A pod that has been admitted and isn't cleared away yet. Only the supervisor's thread uses it.
+ */
+final class SupervisedPod {
+  private static final Logger LOG = LoggerFactory.getLogger(SupervisedPod.class);
+
+  private final String name;
+  private final RunOrder order;
+  private final LinuxPodRun run;
+  private final ForwardOnlyClock clock;
+  private PodEvictionRules rules;
+  private Action enforced = Action.NONE;
+  private boolean started;
+
+  SupervisedPod(String name, RunOrder order, LinuxPodRun run, Instant now) {
+    this.name = name;
+    this.order = order;
+    this.run = run;
+    this.clock = new ForwardOnlyClock(now, System.nanoTime());
+    this.rules = PodEvictionRules.of(order, now);
+  }
+
+  RunOrder order() {
+    return order;
+  }
+
+  /** Brings the terms up to date, and returns what they demand. */
+  Action requiredAction(HostConditions conditions, @Nullable Duration deletionGrace) {
+    Instant now = clock.read(conditions.now(), System.nanoTime());
+    if (deletionGrace != null) {
+      rules = rules.withDeletion(deletionGrace, now);
+    }
+    if (conditions.desktop()) {
+      rules = rules.withPolicy(conditions.policy(), now);
+    }
+    return rules
+        .actionForCriteria(conditions.readings(), conditions.now())
+        .or(rules.actionForDeadlines(now));
+  }
+
+  /** Sends each signal at most once, and none to a launcher that has ended by itself. */
+  void enforce(Action action) {
+    PodRunState state = run.state();
+    boolean alive = state instanceof PodRunState.Preparing || state instanceof PodRunState.Running;
+    if (!alive || action.signal().compareTo(enforced.signal()) <= 0) {
+      return;
+    }
+    enforced = action;
+    if (action.signal() == Signal.KILL) {
+      run.kill();
+    } else {
+      run.terminate();
+    }
+    Cause cause = action.cause();
+    LOG.info(
+        "Pod {}: {}. {}",
+        name,
+        action.signal(),
+        cause == null ? "It was deleted." : cause.message());
+  }
+
+  /** Returns nothing until the launcher has been started. */
+  Optional<ReportedPodState> state(Instant now) {
+    PodRunState state = run.state();
+    if (state instanceof PodRunState.Finished end) {
+      String failure = end.setupFailure();
+      Cause cause = causeOf(end);
+      LOG.info(
+          "Pod {} ended with code {}. {}", name, end.exitCode(), failure == null ? "" : failure);
+      return Optional.of(
+          new ReportedPodState.Ended(rules.startedAt(), now, end.exitCode(), end.outcome(), cause));
+    }
+    started |= state instanceof PodRunState.Running;
+    return started
+        ? Optional.of(new ReportedPodState.Running(rules.startedAt()))
+        : Optional.empty();
+  }
+
+  private @Nullable Cause causeOf(PodRunState.Finished end) {
+    if (end.setupFailure() != null) {
+      return new Cause(EvictionReason.SETUP_FAILED, end.setupFailure());
+    }
+    return enforced.cause() == null && end.outOfMemory()
+        ? new Cause(
+            EvictionReason.HOST_UNFIT,
+            "The pod needed more memory than the host could spare. Set the job's memory per rank, so that it gets hosts with enough.")
+        : enforced.cause();
+  }
+}

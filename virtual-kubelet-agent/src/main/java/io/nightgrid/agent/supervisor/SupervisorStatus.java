@@ -1,0 +1,16 @@
+package io.nightgrid.agent.supervisor;
+
+import io.nightgrid.agent.availability.HostAvailability;
+import java.util.Map;
+
+/**
+ * The host and its pods at one moment. A verdict shows here no later than the end of a pod that it
+ * caused.
+ *
+ * @param pods by UID; a pod about which there is nothing to say yet is absent
+ */
+public record SupervisorStatus(HostAvailability availability, Map<String, ReportedPodState> pods) {
+  public SupervisorStatus {
+    pods = Map.copyOf(pods);
+  }
+}

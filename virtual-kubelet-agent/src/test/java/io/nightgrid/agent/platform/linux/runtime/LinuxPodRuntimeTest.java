@@ -1,0 +1,205 @@
+package io.nightgrid.agent.platform.linux.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.nightgrid.agent.fixtures.RuntimeFixture;
+import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.platform.PodRunState.Finished;
+import io.nightgrid.agent.platform.linux.os.ProcfsReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LinuxPodRuntimeTest {
+  @TempDir Path folder;
+  private RuntimeFixture bench;
+
+  @BeforeEach
+  void setUp() throws IOException {
+    bench = new RuntimeFixture(folder);
+  }
+
+  @AfterEach
+  void tearDown() throws Exception {
+    bench.runtime(false).removeLeftovers();
+  }
+
+  @Test
+  void launcherRunsAsTheJobsUserInAnEmptyPrivateFolder() throws IOException {
+    Finished end =
+        run(
+            """
+            [ "$PWD" = "$NIGHTGRID_SCRATCH" ] && [ "$HOME" = "$PWD" ] && [ "$TMPDIR" = "$PWD" ] || exit 9
+            echo "$(id -u) $(stat -c '%u %a' .) [$(ls -A)] $NIGHTGRID_ORDER" > "$OUT/who"
+            grep NoNewPrivs /proc/self/status > "$OUT/privileges"
+            tr '\\0' '\\n' < /proc/$$/environ | cut -d= -f1 | grep -vxE 'PWD|SHLVL|_' | sort | xargs > "$OUT/variables"
+            printf done > "$NIGHTGRID_OUTCOME_FILE"
+            echo hello
+            exit 3
+            """);
+
+    assertThat(end).isEqualTo(new Finished(3, "done", null, false));
+    assertThat(bench.note("who")).isEqualTo("%d %<d 700 [] the.order".formatted(bench.jobUser));
+    assertThat(bench.note("privileges")).endsWith("1");
+    assertThat(bench.note("variables"))
+        .isEqualTo(
+            "AWS_ACCESS_KEY_ID HOME JAVA_HOME LANG NIGHTGRID_ORDER NIGHTGRID_OUTCOME_FILE NIGHTGRID_SCRATCH PATH TMPDIR");
+    Path log = folder.resolve("logs/uid-1.log");
+    assertThat(log).content().matches("\\d{4}-\\S+Z hello\n");
+    assertThat(ProcfsReader.ownerOf(log)).isEqualTo(bench.jobUser);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(log)))
+        .isEqualTo("rw-------");
+    assertThat(bench.scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void rootsGroupsAreDropped() throws IOException {
+    assumeTrue(bench.agentUser == 0, "Switching groups needs root.");
+    assertThat(run("id -G > \"$NIGHTGRID_OUTCOME_FILE\"").outcome()).isEqualTo("300\n");
+  }
+
+  @Test
+  void yieldingPodsGetIdlePriorityAndAreFirstForTheOomKiller() throws IOException {
+    bench.script(
+        "{ cat /proc/self/oom_score_adj; chrt -p $$; ionice; } > \"$NIGHTGRID_OUTCOME_FILE\"");
+    assertThat(end(bench.runtime(true).start(bench.launch(), () -> {})).outcome())
+        .startsWith("1000\n")
+        .contains("SCHED_IDLE")
+        .endsWith("\nidle\n");
+  }
+
+  @Test
+  void stopSignalReachesOnlyTheLauncherAndItsDaemonsGoAfterIt() throws IOException {
+    LinuxPodRun run =
+        start(
+            """
+            sleep 300 &
+            child=$!
+            trap 'sleep 0.1; grep State /proc/$child/status > "$NIGHTGRID_OUTCOME_FILE"; exit 0' TERM
+            """
+                + RuntimeFixture.DAEMONISE
+                + RuntimeFixture.IDLE);
+    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+
+    run.terminate();
+
+    assertThat(end(run).outcome()).contains("sleeping");
+    assertThat(bench.alive("rank")).isFalse();
+  }
+
+  @Test
+  void killEndsEveryProcessOfOnePodAndNoOther() throws IOException {
+    LinuxPodRuntime runtime = bench.runtime(false);
+    bench.script(
+        "[ -e \"$OUT/rank\" ] && echo $$ > \"$OUT/other\" && exec sleep 300\n"
+            + RuntimeFixture.DAEMONISE
+            + RuntimeFixture.IDLE);
+    LinuxPodRun first = runtime.start(bench.launch(), () -> {});
+    assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
+    LinuxPodRun second = runtime.start(bench.launch(), () -> {});
+    assertThat(bench.alive("other")).isTrue();
+
+    first.kill();
+
+    assertThat(end(first).exitCode()).isEqualTo(Finished.KILLED);
+    assertThat(bench.alive("rank")).isFalse();
+    assertThat(bench.alive("other")).isTrue();
+    second.kill();
+    end(second);
+  }
+
+  @Test
+  void podIsHereUntilItHasBeenClearedAway() throws IOException {
+    LinuxPodRuntime runtime = bench.runtime(false);
+    bench.script(RuntimeFixture.IDLE);
+    LinuxPodRun run = runtime.start(bench.launch(), () -> {});
+    assertThat(runtime.isPresent("uid-1")).isTrue();
+
+    run.kill();
+
+    Waits.until(() -> runtime.isPresent("uid-1"), here -> !here);
+    assertThat(run.state()).isInstanceOf(Finished.class);
+  }
+
+  @Test
+  void ranksDieWithTheAgentAndTheNextOneWipesOnlyItsOwnFiles() throws Exception {
+    bench.script("touch dump\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    Process agent =
+        new ProcessBuilder(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                RuntimeFixture.class.getName(),
+                folder.toString())
+            .start();
+    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+
+    agent.toHandle().destroyForcibly();
+
+    Waits.until(() -> bench.alive("launcher") || bench.alive("rank"), alive -> !alive);
+    Path foreign = Files.createFile(bench.scratch.resolve("model.CATPart"));
+    bench.runtime(false).removeLeftovers();
+    assertThat(bench.scratch.toFile().listFiles()).containsExactly(foreign.toFile());
+  }
+
+  @Test
+  void wipeRemovesLockedFoldersAndFollowsNoLink() throws IOException {
+    Finished end =
+        run(
+            """
+            echo kept > "$OUT/file"
+            ln -s "$OUT" link
+            ln -s "$OUT/file" "$NIGHTGRID_OUTCOME_FILE"
+            mkdir -p a/b && touch "a/b/$(printf '\\377')" && chmod 000 a/b a .
+            """);
+
+    assertThat(end).isEqualTo(new Finished(0, null, null, false));
+    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(bench.note("file")).isEqualTo("kept");
+  }
+
+  @Test
+  void pipeInPlaceOfTheOutcomeIsNoOutcome() throws IOException {
+    assertThat(run("mkfifo \"$NIGHTGRID_OUTCOME_FILE\"").outcome()).isNull();
+  }
+
+  @Test
+  void longOutcomeIsCutAtAWholeCharacter() throws IOException {
+    assertThat(run("yes € | tr -d '\\n' | head -c 9000 > \"$NIGHTGRID_OUTCOME_FILE\"").outcome())
+        .isEqualTo("€".repeat(4096 / 3));
+  }
+
+  @Test
+  void missingLauncherIsASetupFailureThatNamesIt() throws IOException {
+    assertThat(end(bench.runtime(false).start(bench.launch(), () -> {})).setupFailure())
+        .contains("No such file", bench.launcher.toString());
+    assertThat(bench.scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void logOfATalkativeLauncherStaysWithinItsLimit() throws IOException {
+    run("head -c 12000000 /dev/zero");
+    assertThat(folder.resolve("logs").toFile().listFiles())
+        .hasSize(2)
+        .allMatch(file -> file.length() <= 5 << 20);
+  }
+
+  private Finished run(String script) throws IOException {
+    return end(start(script));
+  }
+
+  private LinuxPodRun start(String script) throws IOException {
+    bench.script(script);
+    return bench.runtime(false).start(bench.launch(), () -> {});
+  }
+
+  private static Finished end(LinuxPodRun run) {
+    return (Finished) Waits.until(run::state, Finished.class::isInstance);
+  }
+}
