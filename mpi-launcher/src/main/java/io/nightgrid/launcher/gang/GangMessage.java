@@ -13,30 +13,35 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the leader and its followers tell each other. Only the leader makes requests. */
+/**
+ * What the leader and its followers tell each other. Only the leader makes requests.
+ *
+ * <p>The hosts of a gang may run different releases, so the type id of a message never changes. It
+ * is the record's name, unless the list below gives another.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 @JsonSubTypes({
   @JsonSubTypes.Type(GangMessage.Hello.class),
-  @JsonSubTypes.Type(GangMessage.Heartbeat.class),
+  @JsonSubTypes.Type(value = GangMessage.Heartbeat.class, name = "Beat"),
   @JsonSubTypes.Type(GangMessage.Stop.class),
   @JsonSubTypes.Type(GangMessage.End.class),
-  @JsonSubTypes.Type(GangMessage.IdentifyBuild.class),
+  @JsonSubTypes.Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
   @JsonSubTypes.Type(GangMessage.Build.class),
-  @JsonSubTypes.Type(GangMessage.RestoreFromOtherJob.class),
+  @JsonSubTypes.Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
   @JsonSubTypes.Type(GangMessage.Listen.class),
   @JsonSubTypes.Type(GangMessage.Listening.class),
   @JsonSubTypes.Type(GangMessage.Dial.class),
-  @JsonSubTypes.Type(GangMessage.StopListening.class),
+  @JsonSubTypes.Type(value = GangMessage.StopListening.class, name = "HangUp"),
   @JsonSubTypes.Type(GangMessage.Prepare.class),
   @JsonSubTypes.Type(GangMessage.RunDaemon.class),
   @JsonSubTypes.Type(GangMessage.Exited.class),
-  @JsonSubTypes.Type(GangMessage.ListDumpFiles.class),
-  @JsonSubTypes.Type(GangMessage.DumpFiles.class),
+  @JsonSubTypes.Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
+  @JsonSubTypes.Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
   @JsonSubTypes.Type(GangMessage.Discard.class),
   @JsonSubTypes.Type(GangMessage.ReadLogs.class),
-  @JsonSubTypes.Type(GangMessage.RankErrors.class),
-  @JsonSubTypes.Type(GangMessage.Capture.class),
-  @JsonSubTypes.Type(GangMessage.Captured.class),
+  @JsonSubTypes.Type(value = GangMessage.RankErrors.class, name = "Complaints"),
+  @JsonSubTypes.Type(value = GangMessage.Capture.class, name = "CutAt"),
+  @JsonSubTypes.Type(value = GangMessage.Captured.class, name = "Whole"),
   @JsonSubTypes.Type(GangMessage.Upload.class),
   @JsonSubTypes.Type(GangMessage.Uploaded.class),
   @JsonSubTypes.Type(GangMessage.ProbeRanks.class),
@@ -46,7 +51,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(GangMessage.ReadNotes.class),
   @JsonSubTypes.Type(GangMessage.Notes.class),
   @JsonSubTypes.Type(GangMessage.Halt.class),
-  @JsonSubTypes.Type(GangMessage.Halted.class),
+  @JsonSubTypes.Type(value = GangMessage.Halted.class, name = "Ranks"),
   @JsonSubTypes.Type(GangMessage.Done.class),
   @JsonSubTypes.Type(GangMessage.Refused.class)
 })
