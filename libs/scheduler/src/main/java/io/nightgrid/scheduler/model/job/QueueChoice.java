@@ -38,17 +38,22 @@ public final class QueueChoice {
     if (queues.isEmpty()) {
       return Optional.of(QueueRules.UNLIMITED);
     }
-    // Ranks spin while they wait, so a job uses all its cores all the time.
-    Duration cpuTime =
-        options.cpuTime() != null || options.runTime() == null
-            ? options.cpuTime()
-            : options.runTime().multipliedBy(job.request().ranks());
+    Duration cpuTime = cpuTime(options.cpuTime(), options.runTime(), job.request().ranks());
     Optional<QueueRules> best = fitting(queues, cpuTime, options.runTime());
     if (best.orElseThrow().readable()) {
       return best;
     }
     List<QueueRules> readable = queues.stream().filter(QueueRules::readable).toList();
     return readable.isEmpty() ? best : fitting(readable, cpuTime, options.runTime());
+  }
+
+  /**
+   * Returns the CPU time by which a job's queue is chosen: the stated one, or else its run time
+   * multiplied by its ranks. Ranks spin while they wait, so a job uses all its cores all the time.
+   */
+  public static @Nullable Duration cpuTime(
+      @Nullable Duration stated, @Nullable Duration runTime, int ranks) {
+    return stated != null || runTime == null ? stated : runTime.multipliedBy(ranks);
   }
 
   /** Finds a queue by a name as LSF would spell it: {@code Grid_1nd} finds {@code grid-1nd}. */
