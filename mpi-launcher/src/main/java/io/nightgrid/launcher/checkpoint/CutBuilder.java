@@ -118,7 +118,7 @@ record CutBuilder(
     if (dumps.isEmpty() || belongsToDump(name)) {
       return WritePattern.REPLACED;
     }
-    return dumps.get().knowsStateFiles() ? WritePattern.APPENDED : WritePattern.UPDATED;
+    return dumps.get().mayRewriteOutputs() ? WritePattern.UPDATED : WritePattern.APPENDED;
   }
 
   private boolean belongsToDump(String name) {

@@ -84,9 +84,12 @@ public interface DumpProtocol {
     return false;
   }
 
-  /** Says whether it is known which files hold the solver's state. If not, any of them may. */
-  default boolean knowsStateFiles() {
-    return true;
+  /**
+   * Says whether a resumed run may rewrite an output just as an unbroken run would. If so, only a
+   * shorter file shows that work was lost.
+   */
+  default boolean mayRewriteOutputs() {
+    return false;
   }
 
   /** Says whether a file is part of a later dump than this one, which may be half written. */

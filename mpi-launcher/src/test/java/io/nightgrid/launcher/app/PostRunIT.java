@@ -80,6 +80,8 @@ class PostRunIT {
     assertThat(job.result("post.sh")).doesNotExist();
     var lines = new ArrayList<String>();
     new LogReader(new DirectoryStore(job.folder.resolve(".nightgrid/" + job.uid))).read(lines::add);
+    assertThat(job.result("report.attempt-3")).hasContent("3");
+    lines.removeIf(line -> line.isEmpty() || line.endsWith(".attempt-3."));
     assertThat(lines).endsWith("nightgrid: Running postRun on ws-0.", "working");
   }
 

@@ -65,7 +65,9 @@ class StoreFaultsIT {
     leader.awaitProgress(now -> now.stage() == AttemptProgress.Stage.SOLVING);
 
     permit("r-x------");
-    AttemptProgress refused = leader.awaitProgress(now -> now.problem() != null);
+    // On a busy machine, the first dump may be reported as overdue before the store refuses it.
+    AttemptProgress refused =
+        leader.awaitProgress(now -> now.problem() != null && now.problem().contains("store"));
     assertThat(refused.problem()).contains("did not take the checkpoint", "Permission denied");
     solver.openGate();
     leader.awaitProgress(now -> now.problem() != null && now.problem().contains("final outputs"));

@@ -195,8 +195,8 @@ class OutputsTest {
   /** A solver whose dump has no files of its own. */
   private final class NoFiles implements DumpProtocol {
     @Override
-    public boolean knowsStateFiles() {
-      return !savesItself;
+    public boolean mayRewriteOutputs() {
+      return savesItself;
     }
 
     @Override

@@ -124,12 +124,13 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
     return !signaled && workFiles.test(path);
   }
 
-  /** Every file stays in its place, for the next run to find. */
+  /** Any file may hold the job's state. */
   @Override
-  public boolean knowsStateFiles() {
-    return false;
+  public boolean mayRewriteOutputs() {
+    return true;
   }
 
+  /** Every file stays in its place, for the next run to find. */
   @Override
   public boolean belongsTo(Dump dump, String path) {
     return false;

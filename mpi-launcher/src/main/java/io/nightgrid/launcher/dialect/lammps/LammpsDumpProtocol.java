@@ -83,6 +83,12 @@ final class LammpsDumpProtocol implements DumpProtocol {
     return problem().orElse("docs/lammps.md says where LAMMPS can take a checkpoint.");
   }
 
+  /** A replay continues what LAMMPS appends to, so a rewrite is the input's own doing. */
+  @Override
+  public boolean mayRewriteOutputs() {
+    return pauses.dumpName().equals(STATE);
+  }
+
   @Override
   public boolean isDumpFile(String path) {
     return Set.of(RESTART, STATE, END).contains(path);
