@@ -116,7 +116,15 @@ final class SimulatedJob {
   private void reconcile(Instant now) {
     var progress =
         new AttemptProgress(
-            AttemptProgress.VERSION, AttemptProgress.Stage.SOLVING, null, null, null, latest, null);
+            AttemptProgress.VERSION,
+            AttemptProgress.Stage.SOLVING,
+            null,
+            null,
+            null,
+            latest,
+            null,
+            0,
+            null);
     LifecycleStep step =
         LIFECYCLE.next(
             state,

@@ -50,7 +50,7 @@ class EndedStoresTest extends EndedStoresContract {
 
   @Override
   JobOrder.Storage folder(String name) throws IOException {
-    return new JobOrder.Storage(Files.createDirectories(project.resolve(name)).toString());
+    return new JobOrder.Storage(Files.createDirectories(project.resolve(name)).toString(), null);
   }
 
   @Override

@@ -52,7 +52,7 @@ class StoredCheckpointTest {
         Files.copy(store.resolve(Keys.file(1, 2, 0, "glstat")), results.resolve("glstat")),
         FileTime.from(Instant.parse("2026-12-25T19:22:02.475955198Z")));
 
-    var job = new StoredJob(new JobOrder.Storage(folder.toString()), UID, 2, base);
+    var job = new StoredJob(new JobOrder.Storage(folder.toString(), null), UID, 2, base);
     Manifest checkpoint = job.history.checkpoints().get(0);
     job.directory.resume(checkpoint, job.store);
     job.journal.resumedFrom(checkpoint);
@@ -71,7 +71,7 @@ class StoredCheckpointTest {
 
   @Test
   void retiredStoreHoldsAllThatARestartNeeds(@TempDir Path base) throws Exception {
-    var where = new JobOrder.Storage(base.toString());
+    var where = new JobOrder.Storage(base.toString(), null);
     copy(SAMPLES.resolve("store"), base.resolve(".nightgrid/" + UID));
     JobStorage source = JobStorage.of(JobOrder.forReading("door", UID, where, ""));
     var job = new StoredJob(where, "longer", 1, base);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class GangCoordinatorTest {
   private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
   private static final AttemptProgress FORMING =
-      new AttemptProgress(1, AttemptProgress.Stage.FORMING, null, null, null, null, null);
+      new AttemptProgress(1, AttemptProgress.Stage.FORMING, null, null, null, null, null, 0, null);
 
   @Test
   void followerOfAnotherAttemptIsKeptOutAndTheMissingHostIsNamed() throws Exception {

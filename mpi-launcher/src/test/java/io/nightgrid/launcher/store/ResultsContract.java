@@ -242,6 +242,6 @@ abstract class ResultsContract extends StorageContract {
         List.of(),
         Map.of(),
         JobOrder.Checkpointing.AUTO,
-        new JobOrder.Submission("crash", Instant.ofEpochSecond(createdAt), null, null, 0));
+        new JobOrder.Submission("crash", Instant.ofEpochSecond(createdAt), null, null, 0, null));
   }
 }

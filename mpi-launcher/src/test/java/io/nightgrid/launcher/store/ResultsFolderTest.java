@@ -83,7 +83,7 @@ class ResultsFolderTest {
   }
 
   private boolean publish(int attempt, Store from, Result... outputs) throws IOException {
-    JobOrder job = ResultsContract.order(new JobOrder.Storage("/"), "uid", 1, attempt);
+    JobOrder job = ResultsContract.order(new JobOrder.Storage("/", null), "uid", 1, attempt);
     ResultsFolder.publish(
         new ResultsFolderClaim(folder, ResultsOwner.of(job)),
         new Publication(job, List.of(outputs), Lineage.NONE),

@@ -85,7 +85,7 @@ class SharedFolderTest extends ResultsContract {
 
   @Override
   JobOrder.Storage where() {
-    return new JobOrder.Storage(folder.toString());
+    return new JobOrder.Storage(folder.toString(), null);
   }
 
   @Override

@@ -270,11 +270,11 @@ class SubmittedInputsTest {
         new InputRecorder(source, 1, Set.of(), warnings::add)
             .record(input, selection, analysis, List.of());
     source.save(list);
-    return order(name, new Submission("crash", Instant.now(), list.id(), null, 0));
+    return order(name, new Submission("crash", Instant.now(), list.id(), null, 0, null));
   }
 
   private JobOrder applied(String input, Instant createdAt, int retry) {
-    return order(input, new Submission("crash", createdAt, null, null, retry));
+    return order(input, new Submission("crash", createdAt, null, null, retry, null));
   }
 
   private JobOrder order(String input, Submission submission) {
@@ -284,7 +284,7 @@ class SubmittedInputsTest {
         1,
         1,
         1,
-        new JobOrder.Storage(folder.toString()),
+        new JobOrder.Storage(folder.toString(), null),
         input,
         List.of(),
         Map.of(),

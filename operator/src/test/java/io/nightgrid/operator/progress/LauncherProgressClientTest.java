@@ -23,7 +23,15 @@ class LauncherProgressClientTest {
   private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
   private static final AttemptProgress PROGRESS =
       new AttemptProgress(
-          1, AttemptProgress.Stage.SOLVING, 12.5, null, null, null, "Speicher voll – später");
+          1,
+          AttemptProgress.Stage.SOLVING,
+          12.5,
+          null,
+          null,
+          null,
+          "Speicher voll – später",
+          0,
+          null);
 
   @Test
   void leaderAnswersTheGreeting() throws Exception {

@@ -94,7 +94,7 @@ public final class CheckpointCommitBenchmark {
     return CommitMeasurement.measure(
         data,
         work.resolve("scratch"),
-        new JobOrder.Storage(folder.toString()),
+        new JobOrder.Storage(folder.toString(), null),
         Map.of(),
         name -> UncheckedFiles.read(folder.resolve(name)));
   }

@@ -114,16 +114,7 @@ public record JobOrder(
       @Nullable String umask,
       int retry,
       @Nullable String namespaceUid) {
-    public static final Submission UNKNOWN = new Submission("", Instant.EPOCH, null, null, 0);
-
-    public Submission(
-        String namespace,
-        Instant createdAt,
-        @Nullable String inputList,
-        @Nullable String umask,
-        int retry) {
-      this(namespace, createdAt, inputList, umask, retry, null);
-    }
+    public static final Submission UNKNOWN = new Submission("", Instant.EPOCH, null, null, 0, null);
   }
 
   /**
@@ -140,11 +131,7 @@ public record JobOrder(
    *
    * @param path a folder that every host sees under this name
    */
-  public record Storage(@Nullable String path, @Nullable S3 s3) {
-    public Storage(String path) {
-      this(path, null);
-    }
-  }
+  public record Storage(@Nullable String path, @Nullable S3 s3) {}
 
   /**
    * A job's folder in an object store.

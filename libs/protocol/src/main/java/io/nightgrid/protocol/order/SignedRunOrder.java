@@ -18,9 +18,14 @@ import java.util.Collection;
  */
 public record SignedRunOrder(String text) {
   public static SignedRunOrder sign(RunOrder order, PrivateKey key) {
+    return sign(order, key, OrderSigningKeys.newSignature());
+  }
+
+  /** Signs with the given Ed25519 signer, for a caller that has a faster one than the JDK's. */
+  public static SignedRunOrder sign(RunOrder order, PrivateKey key, Signature signer) {
     try {
       byte[] payload = VersionedJson.write(order).getBytes(UTF_8);
-      Signature signer = Signature.getInstance(OrderSigningKeys.ALGORITHM);
+
       signer.initSign(key);
       signer.update(payload);
       Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
@@ -35,7 +40,7 @@ public record SignedRunOrder(String text) {
   public RunOrder verify(Collection<PublicKey> trusted) throws WireFormatException {
     byte[] payload = part(0);
     byte[] signature = part(1);
-    if (trusted.stream().noneMatch(key -> signedBy(key, payload, signature))) {
+    if (trusted.stream().noneMatch(key -> OrderSigningKeys.verifies(key, payload, signature))) {
       throw new WireFormatException(
           "The run order was not signed by this cluster's operator, or was changed afterwards.");
     }
@@ -56,17 +61,6 @@ public record SignedRunOrder(String text) {
       return Base64.getUrlDecoder().decode(parts[index]);
     } catch (IllegalArgumentException e) {
       throw new WireFormatException("The run order is not in URL-safe Base64.", e);
-    }
-  }
-
-  private static boolean signedBy(PublicKey key, byte[] payload, byte[] signature) {
-    try {
-      Signature verifier = Signature.getInstance(OrderSigningKeys.ALGORITHM);
-      verifier.initVerify(key);
-      verifier.update(payload);
-      return verifier.verify(signature);
-    } catch (GeneralSecurityException malformedSignature) {
-      return false;
     }
   }
 

@@ -39,18 +39,6 @@ public record AttemptProgress(
             : MessageTruncator.fit(whyNoCheckpoint, AttemptOutcome.MAX_REASON_BYTES);
   }
 
-  /** Makes the answer of an attempt in which no checkpoint has failed. */
-  public AttemptProgress(
-      int version,
-      Stage stage,
-      @Nullable Double percentDone,
-      @Nullable Instant estimatedFinish,
-      @Nullable CheckpointReport restored,
-      @Nullable CheckpointReport latest,
-      @Nullable String problem) {
-    this(version, stage, percentDone, estimatedFinish, restored, latest, problem, 0, null);
-  }
-
   public static AttemptProgress parse(String json) throws WireFormatException {
     return VersionedJson.read(json, AttemptProgress.class, VERSION);
   }

@@ -29,7 +29,7 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
     String from = OrderSigningKeys.encode(old.getPublic());
     String to = OrderSigningKeys.encode(next);
     try {
-      Signature signer = Signature.getInstance(OrderSigningKeys.ALGORITHM);
+      Signature signer = OrderSigningKeys.newSignature();
       signer.initSign(old.getPrivate());
       signer.update(signedBytes(from, to, retiresAt));
       return new KeyRotation(
@@ -42,11 +42,11 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
   /** Whether the holder of {@code from} made it, as it stands. */
   boolean hasValidSignature() {
     try {
-      Signature verifier = Signature.getInstance(OrderSigningKeys.ALGORITHM);
-      verifier.initVerify(OrderSigningKeys.publicKey(from));
-      verifier.update(signedBytes(from, to, retiresAt));
-      return verifier.verify(Base64.getDecoder().decode(signature));
-    } catch (GeneralSecurityException | WireFormatException | IllegalArgumentException malformed) {
+      return OrderSigningKeys.verifies(
+          OrderSigningKeys.publicKey(from),
+          signedBytes(from, to, retiresAt),
+          Base64.getDecoder().decode(signature));
+    } catch (WireFormatException | IllegalArgumentException malformed) {
       return false;
     }
   }

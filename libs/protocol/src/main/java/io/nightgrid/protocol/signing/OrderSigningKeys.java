@@ -8,6 +8,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
@@ -20,7 +21,7 @@ public final class OrderSigningKeys {
   public static final String PUBLIC_ENTRY = "public";
   public static final String PRIVATE_ENTRY = "private";
 
-  public static final String ALGORITHM = "Ed25519";
+  private static final String ALGORITHM = "Ed25519";
 
   private OrderSigningKeys() {}
 
@@ -29,6 +30,27 @@ public final class OrderSigningKeys {
       return KeyPairGenerator.getInstance(ALGORITHM).generateKeyPair();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This Java runtime has no Ed25519.", e);
+    }
+  }
+
+  /** Returns the JDK's signer for these keys. */
+  public static Signature newSignature() {
+    try {
+      return Signature.getInstance(ALGORITHM);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This Java runtime has no Ed25519.", e);
+    }
+  }
+
+  /** Says whether the key signed the payload. A malformed signature counts as a wrong one. */
+  public static boolean verifies(PublicKey key, byte[] payload, byte[] signature) {
+    try {
+      Signature verifier = newSignature();
+      verifier.initVerify(key);
+      verifier.update(payload);
+      return verifier.verify(signature);
+    } catch (GeneralSecurityException malformed) {
+      return false;
     }
   }
 

@@ -86,7 +86,7 @@ class SignedRunOrderTest {
             1,
             user,
             300,
-            new JobOrder.Storage("/proj/é x"),
+            new JobOrder.Storage("/proj/é x", null),
             "main.k",
             List.of("$(HOME)"),
             Map.of("A", "b"),

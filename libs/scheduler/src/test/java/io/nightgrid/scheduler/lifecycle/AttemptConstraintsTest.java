@@ -114,7 +114,9 @@ class AttemptConstraintsTest {
             finish,
             null,
             null,
-            problem);
+            problem,
+            0,
+            null);
     return job.step().state().attempt().report();
   }
 }

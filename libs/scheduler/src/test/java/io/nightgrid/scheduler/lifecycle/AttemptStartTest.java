@@ -85,6 +85,8 @@ class AttemptStartTest {
             JobFixture.CLOSE,
             null,
             JobFixture.checkpoint(2, 1),
+            null,
+            0,
             null);
     JobState first = job.step().state();
     job.progress =
@@ -95,6 +97,8 @@ class AttemptStartTest {
             JobFixture.CLOSE.plusSeconds(90),
             null,
             JobFixture.checkpoint(2, 1),
+            null,
+            0,
             null);
 
     assertThat(first.work().percentDone()).isEqualTo(12);

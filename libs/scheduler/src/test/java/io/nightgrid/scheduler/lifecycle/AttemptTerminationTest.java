@@ -80,7 +80,9 @@ class AttemptTerminationTest {
             null,
             null,
             null,
-            "The store hangs.");
+            "The store hangs.",
+            0,
+            null);
     job.step();
     job.progress = null;
     job.end(null, EvictionReason.WINDOW_CLOSED);

@@ -117,7 +117,8 @@ class LauncherReportsTest {
   void problemReachesTheStatusAndOutlivesALeaderThatDies() {
     String problem = "No checkpoint has come in two intervals.";
     job.running().progress =
-        new AttemptProgress(1, AttemptProgress.Stage.SOLVING, null, null, null, null, problem);
+        new AttemptProgress(
+            1, AttemptProgress.Stage.SOLVING, null, null, null, null, problem, 0, null);
     job.step();
     assertThat(job.state.message()).endsWith(problem);
 

@@ -24,7 +24,7 @@ class LsDynaDialectTest {
 
   @BeforeEach
   void makeDialect() throws Exception {
-    var storage = new JobOrder.Storage("/");
+    var storage = new JobOrder.Storage("/", null);
     var job =
         new JobOrder(
             "front",
