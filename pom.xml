@@ -13,6 +13,7 @@
     <module>libs/protocol</module>
     <module>crds</module>
     <module>libs/scheduler</module>
+    <module>libs/kubectl</module>
     <module>libs/solver-inputs</module>
     <module>libs/storage</module>
     <module>mpi-launcher</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>io.nightgrid</groupId>
         <artifactId>nightgrid-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-kubectl</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -28,6 +28,10 @@
       <artifactId>nightgrid-crds</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>generator-annotations</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-protocol</artifactId>
     </dependency>

@@ -21,6 +21,10 @@
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-kubectl</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-common</artifactId>
     </dependency>
     <dependency>

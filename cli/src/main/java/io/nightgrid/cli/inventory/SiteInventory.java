@@ -3,9 +3,10 @@ package io.nightgrid.cli.inventory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.JobQueueMapper;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.net.URLEncoder;
@@ -43,7 +44,11 @@ public record SiteInventory(Kubectl kubectl) {
 
   /** Returns the JobQueues, or the one unlimited queue of a site that has none. */
   public List<QueueRules> queues() {
-    List<QueueRules> queues = items(API + "jobqueues").stream().map(JobQueueMapper::rules).toList();
+    List<QueueRules> queues =
+        items(API + "jobqueues").stream()
+            .map(ApiKind.JOB_QUEUE::bind)
+            .map(JobQueueMapper::rules)
+            .toList();
     return queues.isEmpty() ? List.of(QueueRules.UNLIMITED) : queues;
   }
 

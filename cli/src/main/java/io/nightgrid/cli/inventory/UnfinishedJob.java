@@ -1,7 +1,7 @@
 package io.nightgrid.cli.inventory;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.JobQueueMapper;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.scheduler.model.job.QueueChoice;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
@@ -83,8 +83,14 @@ public record UnfinishedJob(JsonNode json) {
     if (named.isTextual()) {
       return QueueChoice.named(queues, named.asText()).map(QueueRules::name).orElse(named.asText());
     }
-    Duration runTime = JobQueueMapper.duration(json.at("/spec/runTime"));
-    Duration cpuTime = JobQueueMapper.duration(json.at("/spec/cpuTime"));
+    Duration runTime =
+        json.at("/spec/runTime").isTextual()
+            ? DurationParser.parse(json.at("/spec/runTime").asText())
+            : null;
+    Duration cpuTime =
+        json.at("/spec/cpuTime").isTextual()
+            ? DurationParser.parse(json.at("/spec/cpuTime").asText())
+            : null;
     if (cpuTime == null && runTime != null) {
       cpuTime = runTime.multipliedBy(ranks());
     }

@@ -3,8 +3,9 @@ package io.nightgrid.grid.blah;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.batch.BatchException;
-import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.batch.process.ProgramResult;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.JobQueueMapper;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,7 +33,10 @@ final class GatewayApiClient {
   }
 
   List<QueueRules> queues() {
-    return items(API + "/jobqueues").stream().map(JobQueueMapper::rules).toList();
+    return items(API + "/jobqueues").stream()
+        .map(ApiKind.JOB_QUEUE::bind)
+        .map(JobQueueMapper::rules)
+        .toList();
   }
 
   /** Reads the API server's cache, which may lag. From etcd it would decode every job first. */

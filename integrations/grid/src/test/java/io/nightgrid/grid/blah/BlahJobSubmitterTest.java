@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.nightgrid.batch.JobQueueMapper;
 import io.nightgrid.batch.SiteFixtures;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.JobQueueMapper;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -78,7 +79,9 @@ class BlahJobSubmitterTest {
   @ValueSource(strings = {"'maxRunningJobs':0", "'closesAt':'2020-01-09T06:00:00-05:00'"})
   void closedQueueIsPassedOverUnlessNoneIsOpen(String closing) throws IOException {
     String json = "{'metadata':{'name':'grid-1nh'},'spec':{'maxRunTime':'3h'," + closing + "}}";
-    QueueRules closed = JobQueueMapper.rules(new ObjectMapper().readTree(json.replace('\'', '"')));
+    QueueRules closed =
+        JobQueueMapper.rules(
+            ApiKind.JOB_QUEUE.bind(new ObjectMapper().readTree(json.replace('\'', '"'))));
 
     queues = List.of(closed, queue("local", 999, 999));
     assertThat(spec("", "-t 60").at("/queueName").asText()).isEqualTo("grid-1nh");
