@@ -1,10 +1,6 @@
 package io.nightgrid.launcher;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,47 +18,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** File operations whose effect other processes, or the host after a crash, must see whole. */
 public final class Disk {
-  private static final String DRAFT = ".draft-";
 
   private Disk() {}
-
-  /** Replaces a file at one stroke: a reader finds the old text or the new. */
-  public static void replace(Path file, String text) throws IOException {
-    Path draft = draftOf(file);
-    try {
-      Files.move(Files.writeString(draft, text), file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
-
-  /** Writes a file and waits until its content is on disk. */
-  public static Path writeDurably(Path file, String text) throws IOException {
-    Files.writeString(file, text, CREATE, TRUNCATE_EXISTING, WRITE);
-    sync(file);
-    return file;
-  }
 
   /** Waits until a file's content, or a folder's list of names, is on disk. */
   public static void sync(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       channel.force(true);
     }
-  }
-
-  /** Returns an unused, hidden name in the file's folder. */
-  public static Path draftOf(Path file) {
-    return file.resolveSibling(DRAFT + UUID.randomUUID());
-  }
-
-  public static boolean isDraft(Path file) {
-    return file.getFileName().toString().matches(Pattern.quote(DRAFT) + "[-0-9a-f]{36}");
   }
 
   public static Path folderOf(Path file) {

@@ -17,6 +17,7 @@ import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.InputRecorder;
 import io.nightgrid.launcher.store.InputSelection;
 import io.nightgrid.launcher.store.InputSource;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.launcher.store.SubmittedInputs;
 import io.nightgrid.protocol.order.JobOrder;
@@ -50,10 +51,10 @@ public final class InputChangeDetector {
     this.store = folder.storage().storeOf(job.uid());
     JsonNode path = job.spec().at("/storage/path");
     if (path.isTextual()) {
-      this.source = InputSource.ofFolder(Path.of(path.asText()));
+      this.source = JobStorageFactory.inputsInFolder(Path.of(path.asText()));
     } else {
       JobOrder.S3 s3 = folder.s3();
-      this.source = InputSource.ofBucket(s3, folder.credentials(s3));
+      this.source = JobStorageFactory.inputsInBucket(s3, folder.credentials(s3));
     }
     Set<Path> skipped =
         path.isTextual() ? RedirectedOutputFinder.in(Path.of(path.asText())) : Set.of();

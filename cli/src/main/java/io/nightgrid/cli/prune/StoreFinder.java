@@ -9,6 +9,7 @@ import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.launcher.store.FolderStoreCatalog;
+import io.nightgrid.launcher.store.JobFolderLayout;
 import io.nightgrid.launcher.store.StoreCatalog;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -87,7 +88,7 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
             if (!folder.equals(start) && String.valueOf(folder.getFileName()).startsWith(".")) {
               return FileVisitResult.SKIP_SUBTREE;
             }
-            if (Files.isDirectory(folder.resolve(FolderStoreCatalog.STORES))) {
+            if (Files.isDirectory(folder.resolve(JobFolderLayout.STORES))) {
               catalogs.add(new FolderStoreCatalog(folder));
             }
             return FileVisitResult.CONTINUE;

@@ -8,6 +8,7 @@ import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.protocol.order.JobOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ public record JobStorageLocator(Kubectl kubectl, JsonNode job) {
     var where = new JobOrder.Storage(s3 == null ? path : null, s3);
     String input = job.at("/spec/input").asText();
     try {
-      return JobStorage.of(
+      return JobStorageFactory.forJob(
           JobOrder.forReading(name(), uid(), where, input),
           s3 == null ? Map.of() : credentials(s3));
     } catch (JobException e) {

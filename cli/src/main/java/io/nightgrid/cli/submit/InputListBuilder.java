@@ -20,6 +20,7 @@ import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.InputRecorder;
 import io.nightgrid.launcher.store.InputSelection;
 import io.nightgrid.launcher.store.InputSource;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
@@ -139,7 +140,7 @@ final class InputListBuilder {
 
   private Optional<String> save(InputList list, Path folder) {
     try {
-      InputSource.ofFolder(folder).save(list);
+      JobStorageFactory.inputsInFolder(folder).save(list);
       return Optional.of(list.id());
     } catch (IOException e) {
       String cause =
@@ -172,7 +173,7 @@ final class InputListBuilder {
     List<Object> key = List.of(folder, analysis.complete());
     InputRecorder recorder = recorders.get(key);
     if (recorder == null) {
-      InputSource source = InputSource.ofFolder(folder);
+      InputSource source = JobStorageFactory.inputsInFolder(folder);
       recorder = new InputRecorder(source, spec.user(), skipped(folder, analysis), warn);
       recorders.put(key, recorder);
     }
@@ -199,7 +200,7 @@ final class InputListBuilder {
     var include = new ArrayList<String>();
     var exclude = new ArrayList<String>();
     if (inherited != null) {
-      InputList.read(InputSource.ofFolder(folder), inherited.asText())
+      InputList.read(JobStorageFactory.inputsInFolder(folder), inherited.asText())
           .map(InputList::selection)
           .ifPresent(
               earlier -> {

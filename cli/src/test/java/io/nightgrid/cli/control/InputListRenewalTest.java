@@ -14,7 +14,7 @@ import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.InputSource;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,7 +50,7 @@ class InputListRenewalTest {
     String renewed = listIn(retry());
 
     assertThat(renewed).isNotEqualTo(submitted);
-    assertThat(InputList.read(InputSource.ofFolder(folder), renewed)).isPresent();
+    assertThat(InputList.read(JobStorageFactory.inputsInFolder(folder), renewed)).isPresent();
     assertThat(door.news()).contains("takes the change to main.k.");
   }
 
@@ -78,7 +78,7 @@ class InputListRenewalTest {
     Path script = Files.writeString(folder.resolve("job.lsf"), "first");
     ObjectNode spec = door.job.withObject("/spec");
     InputList list = new JobInputSpec(spec).listOfScript(script);
-    InputSource.ofFolder(folder).save(list);
+    JobStorageFactory.inputsInFolder(folder).save(list);
     spec.put("inputList", list.id()).remove("input");
     assertThat(listIn(retry())).isEqualTo(list.id());
     Files.writeString(script, "second");
@@ -100,7 +100,8 @@ class InputListRenewalTest {
   void resumeRecordsAListThatWasDeleted() throws Exception {
     Files.delete(folder.resolve(".nightgrid/inputs/" + submitted + ".json"));
 
-    assertThat(InputList.read(InputSource.ofFolder(folder), listIn(resume()))).isPresent();
+    assertThat(InputList.read(JobStorageFactory.inputsInFolder(folder), listIn(resume())))
+        .isPresent();
   }
 
   private void commit(Manifest.Kind kind) throws Exception {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.cli.storage.FolderJob;
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.store.LogWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +28,7 @@ class JobLogPrinterTest {
   @Test
   void followWaitsForTheFirstAttemptGoesOnToTheNextAndEndsWithTheJob() throws Exception {
     CompletableFuture<Boolean> following =
-        Threads.call(
+        DaemonThreads.call(
             "logs",
             () -> {
               logs().follow(-1, Duration.ofMillis(10));

@@ -6,6 +6,7 @@ import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.ResultFile;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ public final class FolderJob {
   public void publish(String name, String text) throws Exception {
     Path output = Files.writeString(folder.resolve("output"), text);
     Digest digest = storage.open().upload(output, Long.MAX_VALUE, "files/output");
-    storage.publish(List.of(new JobStorage.Result(name, "files/output", digest)));
+    storage.publish(List.of(new ResultFile(name, "files/output", digest)));
   }
 
   public TerminalWriter out() {

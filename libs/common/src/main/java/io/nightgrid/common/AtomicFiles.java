@@ -8,6 +8,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -45,7 +47,33 @@ public final class AtomicFiles {
 
   /** Leaves the old text or the new even if the host crashes. */
   public static void writeDurably(Path file, String text) throws IOException {
-    replace(file, draft -> Files.writeString(draft, text, CREATE_NEW, WRITE, SYNC));
+    replace(file, draft -> createDurably(draft, text));
+  }
+
+  /**
+   * Durably creates a file. On NFS too, link() is atomic and never replaces a file.
+   *
+   * @return false if the name is taken
+   */
+  public static boolean createIfAbsent(Path file, String text) throws IOException {
+    Path draft = draftOf(file);
+    try {
+      Files.createLink(file, createDurably(draft, text));
+      return true;
+    } catch (FileAlreadyExistsException taken) {
+      return false;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static Path createDurably(Path draft, String text) throws IOException {
+    Files.writeString(draft, text, CREATE_NEW, WRITE);
+    // One sync at the end: with the SYNC option, each block would wait for the disk.
+    try (FileChannel channel = FileChannel.open(draft)) {
+      channel.force(true);
+    }
+    return draft;
   }
 
   public static void symlink(Path link, Path target) throws IOException {

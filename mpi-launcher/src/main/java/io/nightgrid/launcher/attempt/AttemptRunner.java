@@ -2,8 +2,8 @@ package io.nightgrid.launcher.attempt;
 
 import static java.util.stream.Collectors.joining;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.execution.BeforeAfterStepRunner;
@@ -210,7 +210,7 @@ public final class AttemptRunner {
 
   /** Once the attempt is over, however far it has come: ends postRun, and sends the log's rest. */
   CompletableFuture<?> shutDown() {
-    return Threads.call(
+    return DaemonThreads.call(
         "wrap-up",
         () -> {
           postRun.halt();

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.attempt;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
@@ -29,7 +29,7 @@ final class FollowerRole implements LauncherRole {
   @Override
   public AttemptOutcome run() {
     CompletableFuture<AttemptOutcome> outcome =
-        Threads.call("follower", this::serve).exceptionally(OutcomeMapper::outcomeOf);
+        DaemonThreads.call("follower", this::serve).exceptionally(OutcomeMapper::outcomeOf);
     OutcomeMapper.awaitAny(outcome, stop.whenRequested());
 
     // From here on either the outcome is known, and nothing waits, or a stop is requested.

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.attempt;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
@@ -43,7 +43,7 @@ final class LeaderRole implements LauncherRole {
 
   private AttemptVerdict supervise() {
     CompletableFuture<AttemptVerdict> verdict =
-        Threads.call("attempt", attempt::run).exceptionally(OutcomeMapper::verdictOf);
+        DaemonThreads.call("attempt", attempt::run).exceptionally(OutcomeMapper::verdictOf);
     OutcomeMapper.awaitAny(verdict, gang.whenHostLost(), stop.whenRequested());
     if (!verdict.isDone() && !gang.whenHostLost().isDone()) {
       if (!status.hasStartedSolver()) {

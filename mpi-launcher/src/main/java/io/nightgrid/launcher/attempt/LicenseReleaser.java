@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.attempt;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
 import io.nightgrid.launcher.store.Store;
@@ -65,7 +65,7 @@ final class LicenseReleaser {
 
   /** Finds out, in the background, how the licence server knows this run, and notes it. */
   void recordHolder() {
-    Threads.start(
+    DaemonThreads.start(
         "licenses",
         () -> {
           try {
@@ -96,7 +96,7 @@ final class LicenseReleaser {
 
   /** Once the ranks are gone: frees this run's licences. The result completes when it is done. */
   CompletableFuture<?> releaseOwn() {
-    return Threads.call(
+    return DaemonThreads.call(
         "licenses",
         () -> {
           String own = holder;

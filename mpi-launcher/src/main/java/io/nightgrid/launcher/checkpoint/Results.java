@@ -2,10 +2,10 @@ package io.nightgrid.launcher.checkpoint;
 
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.checkpoint.StoredFile.Role;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.launcher.store.JobFolderLayout;
 import io.nightgrid.launcher.store.PathAttributes;
 import io.nightgrid.launcher.store.PathAttributes.FileType;
+import io.nightgrid.launcher.store.ResultFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,15 +44,15 @@ public final class Results {
    * @param jobFolder where the job's folder is in the run directory
    * @param inputFolder the solver's working directory, relative to the job's folder
    */
-  public static List<Result> of(Snapshot snapshot, Path jobFolder, Path inputFolder) {
+  public static List<ResultFile> of(Snapshot snapshot, Path jobFolder, Path inputFolder) {
     var named = new Results(snapshot, jobFolder, inputFolder);
-    var results = new ArrayList<Result>();
+    var results = new ArrayList<ResultFile>();
     named.entries.forEach(
-        (name, entry) -> results.add(Result.withoutContent(name, entry.attributes())));
+        (name, entry) -> results.add(ResultFile.withoutContent(name, entry.attributes())));
     named.files.forEach(
         (name, file) ->
             results.add(
-                new Result(
+                new ResultFile(
                     name,
                     file.key(),
                     file.digest(),
@@ -104,7 +104,7 @@ public final class Results {
 
   /** One host's file may have the name of another's folder, or of the ledger. */
   private boolean isFree(String name) {
-    return !name.startsWith(JobStorage.RESERVED_PREFIX)
+    return !name.startsWith(JobFolderLayout.RESERVED_PREFIX)
         && !files.containsKey(name)
         && !folders.contains(name)
         && FileNames.foldersAbove(name).stream()

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.checkpoint;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.store.Retired;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.launcher.store.StoreCatalog;
@@ -28,7 +28,7 @@ public final class StoreSweep {
 
   /** Sweeps in the background. The job never waits for that, and may end before it does. */
   public static void start(StoreCatalog catalog, String ownUid) {
-    Threads.start("store-sweep", () -> run(catalog, ownUid, Instant.now()));
+    DaemonThreads.start("store-sweep", () -> run(catalog, ownUid, Instant.now()));
   }
 
   static void run(StoreCatalog own, String ownUid, Instant now) {

@@ -57,6 +57,7 @@ public record StoredFile(
     return role == Role.OUTPUT || role == Role.KEPT;
   }
 
+  @JsonIgnore
   boolean isForEveryRank() {
     return rank == EVERY_RANK;
   }

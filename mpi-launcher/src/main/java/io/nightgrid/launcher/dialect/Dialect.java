@@ -7,6 +7,7 @@ import io.nightgrid.launcher.dialect.lammps.LammpsDialect;
 import io.nightgrid.launcher.dialect.lsdyna.LsDynaDialect;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
@@ -130,7 +131,7 @@ public interface Dialect {
   default void collectOutputs() throws IOException {}
 
   /** On the leader: copies the results that have a place of their own, and returns the rest. */
-  default List<JobStorage.Result> deliver(List<JobStorage.Result> results, JobStorage storage)
+  default List<ResultFile> deliver(List<ResultFile> results, JobStorage storage)
       throws IOException {
     return results;
   }

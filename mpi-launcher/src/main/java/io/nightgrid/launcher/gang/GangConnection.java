@@ -3,7 +3,7 @@ package io.nightgrid.launcher.gang;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.BufferedReader;
@@ -61,7 +61,7 @@ final class GangConnection {
 
   /** Passes messages both ways until the other end is lost, and then says how it was lost. */
   String exchangeUntilLost(Consumer<Envelope> receiver) {
-    Thread writer = Threads.start("link-writer", this::drainOutbox);
+    Thread writer = DaemonThreads.start("link-writer", this::drainOutbox);
     try {
       while (true) {
         receiver.accept(parse(readLine()));

@@ -3,10 +3,10 @@ package io.nightgrid.launcher.gang;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.InputChangedException;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
@@ -58,7 +58,7 @@ public final class GangCoordinator {
       throws IOException, GeneralSecurityException, HostLostException, InterruptedException {
     long deadline = System.nanoTime() + order.formWithin().toNanos();
     GangServerSocket port = bind(deadline);
-    Threads.start("gang-port", () -> port.serve(this::serveFollower, progress));
+    DaemonThreads.start("gang-port", () -> port.serve(this::serveFollower, progress));
     if (!missingFollowers.await(
         Duration.ofNanos(deadline - System.nanoTime()).toMillis(), MILLISECONDS)) {
       String missing =
@@ -151,7 +151,7 @@ public final class GangCoordinator {
 
   private CompletableFuture<GangMessage> send(int host, GangMessage request) {
     return host == 0
-        ? Threads.call("request", () -> self.answer(request))
+        ? DaemonThreads.call("request", () -> self.answer(request))
         : Objects.requireNonNull(followers.get(host)).ask(request);
   }
 

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.gang;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.wire.VersionedJson;
@@ -57,7 +57,7 @@ final class GangServerSocket {
       while (true) {
         connectionPermits.acquireUninterruptibly();
         Socket caller = server.accept();
-        Threads.start("caller", () -> answer(caller, serveFollower, progress));
+        DaemonThreads.start("caller", () -> answer(caller, serveFollower, progress));
       }
     } catch (IOException e) {
       Log.say("The gang's port takes no more calls: " + Disk.explain(e));

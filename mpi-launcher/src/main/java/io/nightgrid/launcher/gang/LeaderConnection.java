@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.gang;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
@@ -63,7 +63,7 @@ public final class LeaderConnection {
   public AttemptOutcome serve(GangRequestHandler handler) throws HostLostException {
     var end = new CompletableFuture<AttemptOutcome>();
     CompletableFuture<String> loss =
-        Threads.call(
+        DaemonThreads.call(
             "link",
             () ->
                 connection.exchangeUntilLost(receiver(new MpiPortCheck(gang, host, handler), end)));
@@ -81,7 +81,7 @@ public final class LeaderConnection {
       if (envelope.message() instanceof GangMessage.End last) {
         end.complete(last.outcome());
       } else if (envelope.id() != 0) {
-        Threads.start(
+        DaemonThreads.start(
             "request", () -> connection.send(envelope.id(), handler.answer(envelope.message())));
       }
     };

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.gang;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class MpiPortCheck implements GangRequestHandler {
       String node = gang.members().get(other).node();
       GangMessage.Listening peer = hosts.get(other);
       if (other != host) {
-        calls.add(Threads.call("dial", () -> faultOf(node, peer)));
+        calls.add(DaemonThreads.call("dial", () -> faultOf(node, peer)));
       }
     }
     List<String> faults = calls.stream().flatMap(call -> call.join().stream()).toList();

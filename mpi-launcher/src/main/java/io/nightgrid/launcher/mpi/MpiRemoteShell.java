@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.mpi;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.ShellWords;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -83,7 +83,7 @@ public final class MpiRemoteShell {
         String call = request.getFileName().toString().replace(REQUEST, "");
         String command = Files.readString(request);
         Files.delete(request);
-        Threads.start("remote-shell", () -> execute(call, command, remote));
+        DaemonThreads.start("remote-shell", () -> execute(call, command, remote));
       }
     }
   }

@@ -2,9 +2,9 @@ package io.nightgrid.launcher.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +52,7 @@ public final class ProcessOutputRelay {
   public static ProcessOutputRelay start(InputStream source, Path log, Consumer<String> observer)
       throws IOException {
     var output = new ProcessOutputRelay(new CappedLogFile(log), observer);
-    Threads.start("output", () -> output.copy(source));
+    DaemonThreads.start("output", () -> output.copy(source));
     return output;
   }
 

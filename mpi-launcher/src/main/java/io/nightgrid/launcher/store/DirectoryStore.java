@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -33,17 +34,9 @@ public final class DirectoryStore implements Store {
   public boolean createIfAbsent(String key, String text) throws IOException {
     Path file = root.resolve(key);
     createFolders(Disk.folderOf(file));
-    Path draft = Disk.draftOf(file);
-    try {
-      // On NFS too, link() is atomic and never replaces.
-      Files.createLink(file, Disk.writeDurably(draft, text));
-    } catch (FileAlreadyExistsException taken) {
-      // An NFS client whose reply was lost asks again, and is told that its own link exists.
-      if (!read(key).equals(Optional.of(text))) {
-        return false;
-      }
-    } finally {
-      Files.deleteIfExists(draft);
+    // An NFS client whose reply was lost asks again, and is told that its own link exists.
+    if (!AtomicFiles.createIfAbsent(file, text) && !read(key).equals(Optional.of(text))) {
+      return false;
     }
     Disk.sync(Disk.folderOf(file));
     return true;
@@ -53,7 +46,7 @@ public final class DirectoryStore implements Store {
   public void replace(String key, String text) throws IOException {
     Path file = root.resolve(key);
     createFolders(Disk.folderOf(file));
-    Disk.replace(file, text);
+    AtomicFiles.write(file, text);
   }
 
   @Override

@@ -154,7 +154,7 @@ public final class Fetcher {
     }
     Files.deleteIfExists(link);
     item.attributes().create(link);
-    var result = JobStorage.Result.withoutContent(item.name(), item.attributes());
+    var result = ResultFile.withoutContent(item.name(), item.attributes());
     ledger.put(item.name(), Written.of(result, jobUid, item.modified()));
     fetched.add(item.name());
     return true;

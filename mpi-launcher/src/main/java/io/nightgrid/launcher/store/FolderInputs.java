@@ -2,16 +2,12 @@ package io.nightgrid.launcher.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.SYNC;
-import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -22,13 +18,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The inputs of a job whose folder is on a file system. */
 record FolderInputs(Path folder) implements InputSource {
@@ -117,31 +111,23 @@ record FolderInputs(Path folder) implements InputSource {
   @Override
   public void save(InputList list) throws IOException {
     Path file = folder.resolve(InputList.nameOf(list.id()));
-    Path stores = folder.resolve(SharedFolder.STORES);
+    Path stores = folder.resolve(JobFolderLayout.STORES);
     makeFolder(stores);
     makeFolder(Disk.folderOf(file));
     // Git then neither commits the stores nor, without -x, cleans them away.
     if (!Files.exists(stores.resolve(".gitignore"))) {
-      Disk.replace(stores.resolve(".gitignore"), "*\n");
+      AtomicFiles.write(stores.resolve(".gitignore"), "*\n");
     }
-    Path draft = Disk.draftOf(file);
-    try {
-      var ownOnly =
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-      try (var out =
-          Channels.newOutputStream(
-              Files.newByteChannel(draft, Set.of(CREATE_NEW, WRITE, SYNC), ownOnly))) {
-        out.write(list.text().getBytes(UTF_8));
-      }
-      if (ownerOf(draft) == 0) {
-        Files.setAttribute(draft, "unix:uid", (int) list.user(), NOFOLLOW_LINKS);
-      } else if (ownerOf(draft) != list.user()) {
-        Files.setAttribute(draft, "unix:mode", 0644, NOFOLLOW_LINKS);
-      }
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.replace(
+        file,
+        draft -> {
+          AtomicFiles.createPrivate(draft, list.text().getBytes(UTF_8));
+          if (ownerOf(draft) == 0) {
+            Files.setAttribute(draft, "unix:uid", (int) list.user(), NOFOLLOW_LINKS);
+          } else if (ownerOf(draft) != list.user()) {
+            Files.setAttribute(draft, "unix:mode", 0644, NOFOLLOW_LINKS);
+          }
+        });
   }
 
   /** What root makes goes to the owner of the job's folder, who must be able to add a store. */

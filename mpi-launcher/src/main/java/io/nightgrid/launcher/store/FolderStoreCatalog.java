@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
     implements StoreCatalog {
-  /** The name of the folder that holds the stores. */
-  public static final String STORES = SharedFolder.STORES;
 
   public FolderStoreCatalog(Path folder) {
     this(folder, null);
@@ -36,8 +34,8 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
   @Override
   public List<String> uids() throws IOException {
     var uids = new ArrayList<String>();
-    for (Path root : foldersIn(folder.resolve(STORES))) {
-      if (!root.endsWith(INPUT_LISTS)
+    for (Path root : foldersIn(folder.resolve(JobFolderLayout.STORES))) {
+      if (!root.endsWith(JobFolderLayout.INPUT_LISTS)
           && Files.isReadable(root)
           && (owner == null || owner.equals(Files.getOwner(root)))) {
         uids.add(String.valueOf(root.getFileName()));
@@ -90,7 +88,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
   }
 
   private Path rootOf(String uid) {
-    return folder.resolve(STORES).resolve(uid);
+    return folder.resolve(JobFolderLayout.STORES).resolve(uid);
   }
 
   private static Object deviceOf(Path path) throws IOException {

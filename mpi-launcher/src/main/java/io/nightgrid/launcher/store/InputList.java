@@ -44,7 +44,7 @@ public record InputList(
   }
 
   static Path nameOf(String id) {
-    return Path.of(SharedFolder.STORES, "inputs", id + ".json");
+    return Path.of(JobFolderLayout.STORES, JobFolderLayout.INPUT_LISTS, id + ".json");
   }
 
   /** Returns nothing if the job's folder lacks the list, or holds it damaged. */

@@ -52,7 +52,7 @@ final class InputScan {
   InputScan(InputSource source, InputPath input, InputSelection selection, Set<Path> skipped)
       throws IOException, JobException {
     this.source = source;
-    this.results = input.folder().resolve(SharedFolder.RESULTS);
+    this.results = input.folder().resolve(JobFolderLayout.RESULTS);
     this.skipped = skipped;
     this.excluded =
         selection.exclude().stream()
@@ -136,7 +136,7 @@ final class InputScan {
 
   private boolean isExcluded(Path name) {
     return name.equals(results)
-        || name.endsWith(SharedFolder.STORES)
+        || name.endsWith(JobFolderLayout.STORES)
         || name.endsWith(ResultsLedger.FILE)
         || skipped.contains(name)
         || TEMPORARY.matcher(leafOf(name)).matches()

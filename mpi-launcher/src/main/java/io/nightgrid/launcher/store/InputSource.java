@@ -1,27 +1,15 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** A job's folder as the place that its inputs come from. Names are relative to that folder. */
 public interface InputSource {
-  static InputSource ofFolder(Path folder) {
-    return new FolderInputs(folder);
-  }
-
-  static InputSource ofBucket(JobOrder.S3 where, Map<String, String> credentials)
-      throws JobException {
-    S3Url url = S3Url.parse(where.url());
-    return new S3Inputs(new Bucket(S3Clients.of(where, credentials), url.bucket()), url.prefix());
-  }
 
   /** Returns the files and folders in a folder. Links are followed. */
   List<Entry> list(Path folder) throws IOException;

@@ -19,7 +19,7 @@ import java.util.function.LongConsumer;
  * A hidden file that grows into the copy of one revision of one result, over any number of tries.
  */
 final class PartialCopy {
-  private static final String PREFIX = JobStorage.RESERVED_PREFIX + "part-";
+  private static final String PREFIX = JobFolderLayout.RESERVED_PREFIX + "part-";
 
   private final Item item;
   private final Path part;

@@ -3,7 +3,6 @@ package io.nightgrid.launcher.store;
 import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import io.nightgrid.protocol.order.JobOrder;
 import java.util.Collection;
@@ -20,32 +19,32 @@ final class Publication {
   /** Added to the name of something that is in a result's way, and that is no job's. */
   static final String KEPT = ".kept";
 
-  private final NavigableMap<String, Result> results = new TreeMap<>();
+  private final NavigableMap<String, ResultFile> results = new TreeMap<>();
   private final Set<Digest> contents = new HashSet<>();
   private final Lineage lineage;
   private final PathAttributes newFolder;
 
-  Publication(JobOrder job, List<Result> outputs, Lineage lineage) {
+  Publication(JobOrder job, List<ResultFile> outputs, Lineage lineage) {
     String umask = job.submission().umask();
     this.lineage = lineage;
     this.newFolder =
         PathAttributes.folder(
             umask == null ? 0 : ~Integer.parseInt(umask, 8) | FileModes.OWNER_ALL);
-    for (Result result : outputs) {
+    for (ResultFile result : outputs) {
       results.put(result.name(), result);
       contents.add(result.digest());
       for (String folder : FileNames.foldersAbove(result.name())) {
-        results.putIfAbsent(folder, Result.withoutContent(folder, newFolder));
+        results.putIfAbsent(folder, ResultFile.withoutContent(folder, newFolder));
       }
     }
   }
 
   /** Returns the results, each after the folder that holds it. */
-  Collection<Result> results() {
+  Collection<ResultFile> results() {
     return results.values();
   }
 
-  @Nullable Result named(String name) {
+  @Nullable ResultFile named(String name) {
     return results.get(name);
   }
 
@@ -67,7 +66,7 @@ final class Publication {
    * remove a file of their own lineage, because then the solver has done so itself.
    */
   boolean wouldLose(Written published) {
-    Result next = results.get(published.name());
+    ResultFile next = results.get(published.name());
     Lineage.Commit commit = published.commit();
     return (commit == null || !lineage.includes(commit))
         && published.digest().size() > (next == null ? 0 : next.digest().size())

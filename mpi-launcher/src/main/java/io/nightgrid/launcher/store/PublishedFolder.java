@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
@@ -62,7 +63,7 @@ final class PublishedFolder implements Published {
     for (Path path : Disk.contentOf(parent)) {
       String name = FileNames.textOf(folder.relativize(path));
       try {
-        if (!name.startsWith(JobStorage.RESERVED_PREFIX) && !Disk.isDraft(path)) {
+        if (!name.startsWith(JobFolderLayout.RESERVED_PREFIX) && !AtomicFiles.isDraft(path)) {
           add(path, name, written, items);
         }
       } catch (NoSuchFileException removedMeanwhile) {

@@ -6,8 +6,6 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.FileNames;
-import io.nightgrid.launcher.store.JobStorage.Result;
-import io.nightgrid.launcher.store.JobStorage.Standing;
 import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import java.io.IOException;
@@ -32,7 +30,7 @@ import java.util.stream.Stream;
  * All further steps of the earlier one then fail.
  */
 final class ResultsFolder {
-  private static final String DRAFTS = JobStorage.RESERVED_PREFIX + "draft-";
+  private static final String DRAFTS = JobFolderLayout.RESERVED_PREFIX + "draft-";
   private static final int TRIES_AFTER_RACE = 5;
 
   private final Path drafts;
@@ -48,7 +46,7 @@ final class ResultsFolder {
   }
 
   static void publish(
-      ResultsFolderClaim claim, Publication publication, Store store, Standing standing)
+      ResultsFolderClaim claim, Publication publication, Store store, NewestOutputsCheck standing)
       throws IOException {
     for (int tries = 0; tries < TRIES_AFTER_RACE; tries++) {
       Path drafts = claim.take(publication.newFolder()).resolve(DRAFTS + UUID.randomUUID());
@@ -70,7 +68,7 @@ final class ResultsFolder {
   }
 
   /** Returns false if the folder has passed to another job. */
-  private boolean tryToPublish(Store store, Standing standing) throws IOException {
+  private boolean tryToPublish(Store store, NewestOutputsCheck standing) throws IOException {
     // Listed before the checks, so that none of these is a successor's.
     List<Path> rivals = otherDrafts();
     ResultsOwner holder = ResultsLedger.read(folder).owner();
@@ -108,7 +106,7 @@ final class ResultsFolder {
     var before = ResultsLedger.read(folder).intactIn(folder);
     var after = new ArrayList<Written>();
     var drafted = new HashMap<String, Path>();
-    for (Result result : publication.results()) {
+    for (ResultFile result : publication.results()) {
       Written present = before.get(result.name());
       Instant modified = Instant.EPOCH;
       if (present != null && present.holds(result)) {
@@ -129,14 +127,14 @@ final class ResultsFolder {
         clearIfOutdated(present);
       }
     }
-    for (Result result : publication.results()) {
+    for (ResultFile result : publication.results()) {
       place(result, before, drafted);
     }
     ResultsLedger.of(job, after).writeTo(folder);
     Disk.sync(folder);
   }
 
-  private static Path draft(Result result, Path draft, Store store) throws IOException {
+  private static Path draft(ResultFile result, Path draft, Store store) throws IOException {
     result.attributes().create(draft);
     if (result.attributes().type() == FileType.FILE) {
       if (!store.download(result.key(), draft).equals(result.digest())) {
@@ -151,7 +149,7 @@ final class ResultsFolder {
 
   /** The copies may have taken minutes, so each file is looked at again before it is touched. */
   private void clearIfOutdated(Written present) throws IOException {
-    Result next = publication.named(present.name());
+    ResultFile next = publication.named(present.name());
     boolean isGone = next == null || next.attributes().type() != present.attributes().type();
     if (publication.wouldLose(present) && present.isIntactIn(folder)) {
       rename(present.name(), publication.nameForLonger(present, this::exists));
@@ -164,7 +162,7 @@ final class ResultsFolder {
     }
   }
 
-  private void place(Result result, Map<String, Written> before, Map<String, Path> drafted)
+  private void place(ResultFile result, Map<String, Written> before, Map<String, Path> drafted)
       throws IOException {
     Path path = pathOf(result.name());
     Written own = before.get(result.name());

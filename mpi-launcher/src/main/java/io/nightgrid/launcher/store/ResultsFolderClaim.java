@@ -3,6 +3,7 @@ package io.nightgrid.launcher.store;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileNames;
 import java.io.IOException;
@@ -65,7 +66,7 @@ record ResultsFolderClaim(Path main, ResultsOwner job) {
 
   private void create(Path folder, PathAttributes attributes) throws IOException {
     attributes.create(folder);
-    ResultsLedger.of(job, List.of()).createIn(folder);
+    ResultsLedger.of(job, List.of()).createIfAbsentIn(folder);
   }
 
   /** Renames the main folder. Returns false if it is a newer job's, or may not be renamed. */
@@ -125,7 +126,7 @@ record ResultsFolderClaim(Path main, ResultsOwner job) {
       return !Files.exists(folder, NOFOLLOW_LINKS);
     }
     try (DirectoryStream<Path> content =
-        Files.newDirectoryStream(folder, path -> !Disk.isDraft(path))) {
+        Files.newDirectoryStream(folder, path -> !AtomicFiles.isDraft(path))) {
       return !content.iterator().hasNext();
     }
   }

@@ -2,18 +2,15 @@ package io.nightgrid.launcher.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.nightgrid.launcher.Disk;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner null if the folder is nobody's
  */
 record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> files) {
-  static final String FILE = JobStorage.RESERVED_PREFIX + "results.json";
+  static final String FILE = JobFolderLayout.RESERVED_PREFIX + "results.json";
   private static final int VERSION = 1;
   static final ResultsLedger EMPTY = of(null, List.of());
 
@@ -63,27 +60,11 @@ record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> fi
   }
 
   void writeTo(Path folder) throws IOException {
-    Path file = folder.resolve(FILE);
-    Path draft = Disk.draftOf(file);
-    try {
-      Files.move(Disk.writeDurably(draft, VersionedJson.write(this)), file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.writeDurably(folder.resolve(FILE), VersionedJson.write(this));
   }
 
-  /** Writes the ledger unless the folder has one, and says whether it did. */
-  boolean createIn(Path folder) throws IOException {
-    Path file = folder.resolve(FILE);
-    Path draft = Disk.draftOf(file);
-    try {
-      Files.createLink(file, Disk.writeDurably(draft, VersionedJson.write(this)));
-      return true;
-    } catch (FileAlreadyExistsException taken) {
-      return false;
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+  void createIfAbsentIn(Path folder) throws IOException {
+    AtomicFiles.createIfAbsent(folder.resolve(FILE), VersionedJson.write(this));
   }
 
   /** Returns the entries that are still as they were left, by name. */
@@ -116,13 +97,13 @@ record ResultsLedger(int version, @Nullable ResultsOwner owner, List<Written> fi
       attributes = requireNonNullElse(attributes, PathAttributes.PLAIN_FILE);
     }
 
-    static Written of(Result result, String jobUid, Instant modified) {
+    static Written of(ResultFile result, String jobUid, Instant modified) {
       return new Written(
           result.name(), jobUid, result.digest(), modified, result.attributes(), result.commit());
     }
 
     /** Says whether it has the result's type and content, whatever its mode. */
-    boolean holds(Result result) {
+    boolean holds(ResultFile result) {
       return attributes.type() == result.attributes().type()
           && attributes.target().equals(result.attributes().target())
           && digest.equals(result.digest());

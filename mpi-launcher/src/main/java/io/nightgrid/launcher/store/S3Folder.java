@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** A job's folder in an object store, laid out as a {@link SharedFolder} is. */
+/** A job's folder in an object store, laid out as on a shared file system. */
 final class S3Folder implements JobStorage {
   private final JobOrder job;
   private final JobOrder.S3 order;
@@ -26,10 +26,10 @@ final class S3Folder implements JobStorage {
     InputPath input = InputPath.parse(job.input());
     this.bucket = new Bucket(S3Clients.of(order, environment), url.bucket());
     this.prefix = url.prefix();
-    this.stores = prefix + SharedFolder.STORES + "/";
+    this.stores = prefix + JobFolderLayout.STORES + "/";
     this.store = new S3Store(bucket, stores + job.uid() + "/");
     this.staging = new Staging(job, input, new S3Inputs(bucket, prefix), store);
-    Path folder = input.folder().resolve(SharedFolder.RESULTS).resolve(job.name());
+    Path folder = input.folder().resolve(JobFolderLayout.RESULTS).resolve(job.name());
     this.results = new S3Results(bucket, prefix + folder + "/", ResultsOwner.of(job));
   }
 
@@ -89,7 +89,8 @@ final class S3Folder implements JobStorage {
   }
 
   @Override
-  public void publish(List<Result> outputs, Lineage lineage, Standing standing) throws IOException {
+  public void publish(List<ResultFile> outputs, Lineage lineage, NewestOutputsCheck standing)
+      throws IOException {
     if (!Retired.is(store)) {
       results.publish(new Publication(job, outputs, lineage), store, standing);
     }

@@ -1,8 +1,6 @@
 package io.nightgrid.launcher.store;
 
 import io.nightgrid.launcher.FileNames;
-import io.nightgrid.launcher.store.JobStorage.Result;
-import io.nightgrid.launcher.store.JobStorage.Standing;
 import io.nightgrid.launcher.store.PathAttributes.FileType;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import io.nightgrid.launcher.store.S3ResultsFolder.Contents;
@@ -19,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A job's results in a bucket, with the rules of {@link ResultsFolder}.
+ * A job's results in a bucket, with the same rules as on a shared file system.
  *
  * <p>A bucket can't rename a folder. So a newer job first writes a ledger in the earlier job's new
  * folder, which tells that job to go there, and then moves the objects one by one.
@@ -39,7 +37,7 @@ final class S3Results implements Published {
     this.folder = main;
   }
 
-  synchronized void publish(Publication publication, S3Store store, Standing standing)
+  synchronized void publish(Publication publication, S3Store store, NewestOutputsCheck standing)
       throws IOException {
     for (int tries = 1; ; tries++) {
       try {
@@ -53,7 +51,7 @@ final class S3Results implements Published {
     }
   }
 
-  private void claimAndPublish(Publication publication, S3Store store, Standing standing)
+  private void claimAndPublish(Publication publication, S3Store store, NewestOutputsCheck standing)
       throws IOException {
     Contents contents = locate().survey();
     if (folder == main && !job.isSameJob(contents.owner())) {
@@ -155,7 +153,7 @@ final class S3Results implements Published {
         remaining.put(object.name(), object);
       }
     }
-    for (Result result : publication.results()) {
+    for (ResultFile result : publication.results()) {
       Listed present = remaining.get(result.name());
       Written written = present == null ? null : present.written();
       boolean isUpToDate =
@@ -169,7 +167,7 @@ final class S3Results implements Published {
   /** Renames or deletes an object that may not stay or be replaced, and says whether it did. */
   private boolean clearIfInTheWay(Listed object, Publication publication, Set<String> names)
       throws IOException {
-    Result next = publication.named(object.name());
+    ResultFile next = publication.named(object.name());
     Written written = object.written();
     if (written != null && !written.jobUid().equals(job.uid()) && folder == main) {
       // The earlier owner was still publishing when its folder was moved.

@@ -2,7 +2,6 @@ package io.nightgrid.launcher.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.ResultsLedger.Written;
 import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
@@ -133,7 +132,7 @@ final class S3ResultsFolder {
   }
 
   /** Uploads a result in place of the listed object, or of none. */
-  void write(Result result, String jobUid, S3Store store, @Nullable Listed present)
+  void write(ResultFile result, String jobUid, S3Store store, @Nullable Listed present)
       throws IOException {
     var metadata =
         Map.of(

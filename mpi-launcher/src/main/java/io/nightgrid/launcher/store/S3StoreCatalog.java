@@ -23,7 +23,7 @@ record S3StoreCatalog(Bucket bucket, String prefix) implements StoreCatalog {
   public List<String> uids() throws IOException {
     return bucket.listFolder(stores()).folders().stream()
         .map(root -> root.substring(stores().length(), root.length() - 1))
-        .filter(uid -> !uid.equals(INPUT_LISTS))
+        .filter(uid -> !uid.equals(JobFolderLayout.INPUT_LISTS))
         .toList();
   }
 
@@ -64,7 +64,7 @@ record S3StoreCatalog(Bucket bucket, String prefix) implements StoreCatalog {
   }
 
   private String stores() {
-    return prefix + SharedFolder.STORES + "/";
+    return prefix + JobFolderLayout.STORES + "/";
   }
 
   private String rootOf(String uid) {

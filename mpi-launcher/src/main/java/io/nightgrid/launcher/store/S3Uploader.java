@@ -83,7 +83,7 @@ public final class S3Uploader {
 
   private void checkCanReplace(List<Parcel> parcels) throws IOException, JobException {
     if (parcels.stream().anyMatch(parcel -> parcel.expected().eTag() != null)
-        && !bucket.conditional().areHonored(prefix + SharedFolder.STORES + "/")) {
+        && !bucket.conditional().areHonored(prefix + JobFolderLayout.STORES + "/")) {
       throw new JobException(
           ("The server of %s does not honor conditional writes (If-Match), so an upload could"
                   + " replace a colleague's. Nothing was sent. Upgrade it, or use another.")

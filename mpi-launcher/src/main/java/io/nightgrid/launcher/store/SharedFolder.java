@@ -11,8 +11,6 @@ import java.util.Objects;
 
 /** A job's folder on a file system that every host mounts. */
 final class SharedFolder implements JobStorage {
-  static final String STORES = ".nightgrid";
-  static final String RESULTS = "results";
 
   private final JobOrder job;
   private final Path folder;
@@ -25,7 +23,7 @@ final class SharedFolder implements JobStorage {
     this.job = job;
     this.folder = Path.of(Objects.requireNonNull(job.storage().path()));
     this.input = InputPath.parse(job.input());
-    this.storeRoot = folder.resolve(STORES).resolve(job.uid());
+    this.storeRoot = folder.resolve(JobFolderLayout.STORES).resolve(job.uid());
     this.stores = new FolderStores(job, folder, input, storeRoot);
     this.staging = new Staging(job, input, new FolderInputs(folder), new DirectoryStore(storeRoot));
   }
@@ -46,7 +44,7 @@ final class SharedFolder implements JobStorage {
   }
 
   private ResultsFolderClaim resultsClaim() {
-    Path main = folder.resolve(input.folder()).resolve(RESULTS).resolve(job.name());
+    Path main = folder.resolve(input.folder()).resolve(JobFolderLayout.RESULTS).resolve(job.name());
     return new ResultsFolderClaim(main, ResultsOwner.of(job));
   }
 
@@ -56,14 +54,15 @@ final class SharedFolder implements JobStorage {
   }
 
   @Override
-  public void publish(List<Result> results, Lineage lineage, Standing standing) throws IOException {
+  public void publish(List<ResultFile> results, Lineage lineage, NewestOutputsCheck standing)
+      throws IOException {
     var store = new DirectoryStore(storeRoot);
     if (Retired.is(store)) {
       return;
     }
     Path beside = folder.resolve(input.folder());
     Files.createDirectories(beside);
-    Disk.createSharedFolder(beside.resolve(RESULTS));
+    Disk.createSharedFolder(beside.resolve(JobFolderLayout.RESULTS));
     ResultsFolder.publish(resultsClaim(), new Publication(job, results, lineage), store, standing);
   }
 

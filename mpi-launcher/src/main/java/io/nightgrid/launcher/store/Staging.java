@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.store;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.InputChangedException;
@@ -126,7 +127,7 @@ public final class Staging {
     Path copy = target.resolve(file.name());
     Files.createDirectories(Disk.folderOf(copy));
     // Holes can be made only under a name that is valid text.
-    Path draft = Disk.draftOf(target.resolve("input"));
+    Path draft = AtomicFiles.draftOf(target.resolve("input"));
     if (!matches(file, SparseOutputStream.to(draft))) {
       Files.delete(draft);
       return false;

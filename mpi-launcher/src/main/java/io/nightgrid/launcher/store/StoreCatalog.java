@@ -5,8 +5,6 @@ import java.util.List;
 
 /** The stores of all jobs in one folder, each under its job's uid. */
 public interface StoreCatalog {
-  /** The folder in which {@code submit} records lists of inputs. It is beside the stores. */
-  String INPUT_LISTS = "inputs";
 
   /** Returns the job folder's path or URL. */
   String location();

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.store;
 
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -31,7 +31,7 @@ final class WriteBehind implements WritableByteChannel {
       awaitSync();
       unsynced = 0;
       syncing =
-          Threads.call(
+          DaemonThreads.call(
               "sync",
               () -> {
                 file.force(false);

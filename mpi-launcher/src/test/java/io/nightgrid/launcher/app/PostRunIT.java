@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.launcher.store.LogReader;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
@@ -79,7 +78,10 @@ class PostRunIT {
     assertThat(job.result("report")).hasContent("4");
     assertThat(job.result("post.sh")).doesNotExist();
     var lines = new ArrayList<String>();
-    new LogReader(new DirectoryStore(job.folder.resolve(".nightgrid/" + job.uid))).read(lines::add);
+    var store = new DirectoryStore(job.folder.resolve(".nightgrid/" + job.uid));
+    for (String key : store.list("logs/")) {
+      store.read(key).orElseThrow().lines().forEach(lines::add);
+    }
     assertThat(job.result("report.attempt-3")).hasContent("3");
     lines.removeIf(line -> line.isEmpty() || line.endsWith(".attempt-3."));
     assertThat(lines).endsWith("nightgrid: Running postRun on ws-0.", "working");

@@ -9,8 +9,8 @@ import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.PathAttributes;
+import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
@@ -179,7 +179,7 @@ class OutputsTest {
 
   private Map<String, PathAttributes> attributes() {
     var attributes = new TreeMap<String, PathAttributes>();
-    for (Result result : Results.of(saved, Path.of(""), Path.of(""))) {
+    for (ResultFile result : Results.of(saved, Path.of(""), Path.of(""))) {
       attributes.put(result.name(), result.attributes());
     }
     return attributes;

@@ -9,7 +9,7 @@ import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.launcher.store.JobStorage.Result;
+import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +48,7 @@ class RunDirectoryTest {
     assertThat(base.resolve("a").toFile().list()).containsOnly("dump02.0");
     assertThat(base.resolve("b").toFile().list()).containsOnly("dump02.1", "dump02.2", "messages");
     assertThat(Results.of(all, Path.of(""), Path.of("")))
-        .extracting(Result::name)
+        .extracting(ResultFile::name)
         .containsOnly("messages");
   }
 
@@ -64,7 +64,7 @@ class RunDirectoryTest {
 
     assertThat(base.resolve("a/rank-2/trace")).hasContent("another");
     assertThat(Results.of(save(merged, 4), Path.of(""), Path.of("")))
-        .extracting(Result::name)
+        .extracting(ResultFile::name)
         .containsOnly("trace", "rank-2", "rank-2/trace");
   }
 
@@ -90,7 +90,7 @@ class RunDirectoryTest {
     assertThat(base.resolve("c/log")).hasContent("log goes on");
     assertThat(base.resolve("d").toFile().list()).containsOnly("mesh", "log", "part.1");
     assertThat(Results.of(second, Path.of(""), Path.of("")))
-        .extracting(Result::name)
+        .extracting(ResultFile::name)
         .containsExactlyInAnyOrder("mesh", "log", "part.1");
   }
 

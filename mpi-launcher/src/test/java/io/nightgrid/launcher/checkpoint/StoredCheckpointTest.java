@@ -6,6 +6,7 @@ import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.launcher.store.RetiredStore;
 import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
@@ -73,7 +74,7 @@ class StoredCheckpointTest {
   void retiredStoreHoldsAllThatARestartNeeds(@TempDir Path base) throws Exception {
     var where = new JobOrder.Storage(base.toString(), null);
     copy(SAMPLES.resolve("store"), base.resolve(".nightgrid/" + UID));
-    JobStorage source = JobStorage.of(JobOrder.forReading("door", UID, where, ""));
+    JobStorage source = JobStorageFactory.forJob(JobOrder.forReading("door", UID, where, ""));
     var job = new StoredJob(where, "longer", 1, base);
 
     var store = new RetiredStore(source.storeOf(UID), source.results());

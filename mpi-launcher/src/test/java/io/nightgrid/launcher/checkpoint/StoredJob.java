@@ -3,6 +3,7 @@ package io.nightgrid.launcher.checkpoint;
 import io.nightgrid.launcher.checkpoint.Manifest.Kind;
 import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.launcher.store.Seaweed;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.order.JobOrder;
@@ -21,7 +22,8 @@ final class StoredJob {
   final RunDirectory directory;
 
   StoredJob(JobOrder.Storage where, String uid, int attempt, Path scratch) throws Exception {
-    storage = JobStorage.of(JobOrder.forReading(uid, uid, where, ""), Seaweed.CREDENTIALS);
+    storage =
+        JobStorageFactory.forJob(JobOrder.forReading(uid, uid, where, ""), Seaweed.CREDENTIALS);
     store = storage.open();
     journal = new Journal(store, attempt, new Setup("build", 4, "desktop"));
     history = journal.begin(false);

@@ -3,7 +3,7 @@ package io.nightgrid.launcher.gang;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.signing.GangCredentialFactory;
@@ -27,7 +27,7 @@ class GangCoordinatorTest {
     int port = freePort();
     Duration formWithin = Duration.ofSeconds(1);
     var stranger =
-        Threads.call(
+        DaemonThreads.call(
             "stranger",
             () ->
                 LeaderConnection.join(

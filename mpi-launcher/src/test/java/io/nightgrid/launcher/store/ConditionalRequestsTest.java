@@ -61,9 +61,9 @@ class ConditionalRequestsTest {
   @Test
   void serverThatIgnoresIfMatchIsRefused() {
     accepts = (ifMatch, text) -> true;
-    JobOrder job = ResultsContract.order(new JobOrder.Storage(null, order), "uid", 1, 1);
+    JobOrder job = JobFolderTestBase.order(new JobOrder.Storage(null, order), "uid", 1, 1);
 
-    assertThatThrownBy(() -> JobStorage.of(job, Seaweed.CREDENTIALS).open())
+    assertThatThrownBy(() -> JobStorageFactory.forJob(job, Seaweed.CREDENTIALS).open())
         .isInstanceOf(JobException.class)
         .hasMessageContainingAll("s3://crash/job", "If-Match");
   }

@@ -3,7 +3,6 @@ package io.nightgrid.launcher.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -62,8 +61,8 @@ class ResultsFolderTest {
 
   @Test
   void publishingThatFailsPartWayLeavesNoDraft() throws Exception {
-    Result sound = result("plot", "sound");
-    var missing = new Result("zones", "missing", sound.digest());
+    ResultFile sound = result("plot", "sound");
+    var missing = new ResultFile("zones", "missing", sound.digest());
 
     assertThatIOException().isThrownBy(() -> publish(1, store, sound, missing));
 
@@ -82,8 +81,8 @@ class ResultsFolderTest {
     assertThat(results.resolve("job.kept/plot")).hasContent("early");
   }
 
-  private boolean publish(int attempt, Store from, Result... outputs) throws IOException {
-    JobOrder job = ResultsContract.order(new JobOrder.Storage("/", null), "uid", 1, attempt);
+  private boolean publish(int attempt, Store from, ResultFile... outputs) throws IOException {
+    JobOrder job = JobFolderTestBase.order(new JobOrder.Storage("/", null), "uid", 1, attempt);
     ResultsFolder.publish(
         new ResultsFolderClaim(folder, ResultsOwner.of(job)),
         new Publication(job, List.of(outputs), Lineage.NONE),
@@ -105,7 +104,7 @@ class ResultsFolderTest {
   }
 
   /** Its key is its text. */
-  private Result result(String name, String text) throws IOException {
-    return new Result(name, text, Digest.of(Files.writeString(stored.resolve(text), text)));
+  private ResultFile result(String name, String text) throws IOException {
+    return new ResultFile(name, text, Digest.of(Files.writeString(stored.resolve(text), text)));
   }
 }

@@ -122,7 +122,7 @@ class S3FaultsTest {
 
     storage(Seaweed.CREDENTIALS, "main.k").inputs().copyTo(target, InputFormat.OTHER);
 
-    assertThat(StorageContract.filesIn(scratch)).containsOnly("run/main.k");
+    assertThat(JobFolderTestBase.filesIn(scratch)).containsOnly("run/main.k");
   }
 
   @Test
@@ -172,7 +172,7 @@ class S3FaultsTest {
 
   private JobStorage storage(Map<String, String> credentials, String input) throws JobException {
     var where = new JobOrder.Storage(null, order);
-    return JobStorage.of(
+    return JobStorageFactory.forJob(
         new JobOrder(
             "job",
             "uid",

@@ -1,22 +1,18 @@
 package io.nightgrid.launcher.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.protocol.order.JobOrder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -77,11 +73,12 @@ class S3FolderIT extends ResultsContract {
   void wrongKeyFailsANewJobButOnlyInterruptsOneThatMayHaveWork() {
     var wrong = Map.of("AWS_ACCESS_KEY_ID", "test-id", "AWS_SECRET_ACCESS_KEY", "expired");
 
-    assertThatThrownBy(() -> JobStorage.of(job(1), wrong).open())
+    assertThatThrownBy(() -> JobStorageFactory.forJob(job(1), wrong).open())
         .isInstanceOf(JobException.class)
         .hasMessageContainingAll("SignatureDoesNotMatch", "Secret keys")
         .hasMessageNotContainingAny("test-id", "expired");
-    assertThatThrownBy(() -> JobStorage.of(job(2), wrong).open()).isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> JobStorageFactory.forJob(job(2), wrong).open())
+        .isInstanceOf(IOException.class);
   }
 
   @Test
@@ -89,7 +86,8 @@ class S3FolderIT extends ResultsContract {
     var typed =
         Map.of("AWS_ACCESS_KEY_ID", "test-id\n", "AWS_SECRET_ACCESS_KEY", "test-secret\r\n");
 
-    assertThat(JobStorage.of(job(1), typed).open().createIfAbsent("manifests/1", "")).isTrue();
+    assertThat(JobStorageFactory.forJob(job(1), typed).open().createIfAbsent("manifests/1", ""))
+        .isTrue();
   }
 
   @Test
@@ -112,7 +110,7 @@ class S3FolderIT extends ResultsContract {
       storage.publish(List.of(stored(storage.open(), "plot", "old")));
     }
     String text = "x".repeat(size);
-    Result plot = stored(storage.open(), "plot", text);
+    ResultFile plot = stored(storage.open(), "plot", text);
     // The store is read after the results are listed, and before the write.
     var store = new S3Store(uploadingAtFirstRead("results/job/plot"), prefix + ".nightgrid/uid/");
 
@@ -127,7 +125,7 @@ class S3FolderIT extends ResultsContract {
   void uploadOverAnOutdatedResultIsNotDeletedWithIt() throws Exception {
     JobStorage storage = storage("uid", "main.k");
     storage.publish(List.of(stored(storage.open(), "outdated", "old")));
-    Result plot = stored(storage.open(), "plot", "new");
+    ResultFile plot = stored(storage.open(), "plot", "new");
 
     // The question comes after the listing.
     storage.publish(
@@ -156,40 +154,6 @@ class S3FolderIT extends ResultsContract {
         (S3Client) Proxy.newProxyInstance(getClass().getClassLoader(), types, handler), "crash");
   }
 
-  @Test
-  void inputsAreUploadedOnceAndAnObjectOfTheUsersIsReplacedOnlyWhenAsked() throws Exception {
-    Path local = Files.createDirectories(scratch.resolve("front é"));
-    for (String name : List.of("main.k", "mesh é/a b.k", "same.k", "results/old/d3plot")) {
-      Files.createDirectories(local.resolve(name).getParent());
-      Files.writeString(local.resolve(name), name);
-    }
-    write("same.k", "same.k");
-    write("main.k", "mine");
-    var readings = new Readings();
-    var uploader = new S3Uploader(order, Seaweed.CREDENTIALS, readings);
-
-    assertThatThrownBy(() -> uploader.send(local, listOf(local), false))
-        .hasMessageContainingAll("main.k", "--overwrite")
-        .hasMessageNotContaining("same.k");
-    assertThat(list("")).containsOnly("main.k", "same.k");
-
-    assertThat(uploader.send(local, listOf(local), true)).isEqualTo(2);
-    assertThat(readings.done).isEqualTo(readings.total).isEqualTo(19);
-    assertThat(list(""))
-        .containsOnly(
-            "main.k", "same.k", "mesh é/a b.k", InputList.nameOf(listOf(local).id()).toString());
-
-    Files.writeString(local.resolve("main.k"), "MAIN.K");
-    assertThat(uploader.send(local, listOf(local), false)).isOne();
-    assertThat(read("main.k")).isEqualTo("MAIN.K");
-  }
-
-  private static InputList listOf(Path folder) throws Exception {
-    return new InputRecorder(InputSource.ofFolder(folder), 1, Set.of(), warning -> {})
-        .record(
-            InputPath.parse("main.k"), InputSelection.DEFAULT, InputAnalysis.UNKNOWN, List.of());
-  }
-
   /** It takes minutes and 11 GB of disk. */
   @Test
   @Tag("huge")
@@ -202,7 +166,7 @@ class S3FolderIT extends ResultsContract {
     JobStorage first = storage("first", "main.k");
     Digest digest = first.open().upload(file, Long.MAX_VALUE, "files/huge");
 
-    first.publish(List.of(new Result("d3plot", "files/huge", digest)));
+    first.publish(List.of(new ResultFile("d3plot", "files/huge", digest)));
     storage("second", "main.k").publish(List.of());
 
     try (var in = server.bucket.open(prefix + "results/job.job-first/d3plot")) {
@@ -239,39 +203,12 @@ class S3FolderIT extends ResultsContract {
   }
 
   @Override
-  void publishAsVersionOne(String uid, String name, String text) throws IOException {
-    String key = prefix + "results/job/" + name;
-    var metadata =
-        Map.of(
-            "nightgrid-job", uid,
-            "nightgrid-name", UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString(),
-            "nightgrid-crc32c", Digest.of(Files.writeString(scratch.resolve("v1"), text)).crc32c());
-    write("results/job/" + ResultsLedger.FILE, "{\"version\":1,\"files\":[]}");
-    server
-        .bucket
-        .client()
-        .putObject(
-            it -> it.bucket("crash").key(key).metadata(metadata), RequestBody.fromString(text));
+  protected TestJobFolder jobFolder() {
+    return new S3TestFolder(server, prefix, scratch);
   }
 
   @Override
-  JobOrder.Storage where() {
+  protected JobOrder.Storage where() {
     return new JobOrder.Storage(null, order);
-  }
-
-  @Override
-  void write(String name, String text) throws IOException {
-    server.write(prefix + name, text);
-  }
-
-  @Override
-  String read(String name) throws IOException {
-    return server.read(prefix + name);
-  }
-
-  @Override
-  List<String> list(String folder) throws IOException {
-    int start = (prefix + folder).length();
-    return server.list(prefix + folder).stream().map(it -> it.key().substring(start)).toList();
   }
 }

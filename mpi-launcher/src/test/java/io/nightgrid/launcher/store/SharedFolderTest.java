@@ -4,14 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
-import io.nightgrid.protocol.wire.VersionedJson;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,35 +69,7 @@ class SharedFolderTest extends ResultsContract {
   }
 
   @Override
-  void publishAsVersionOne(String uid, String name, String text) throws IOException {
-    write("results/job/" + name, text);
-    Path file = folder.resolve("results/job/" + name);
-    write(
-        "results/job/" + ResultsLedger.FILE,
-        """
-        {"version":1,"files":[{"name":"%s","jobUid":"%s","digest":%s,"modified":"%s"}]}"""
-            .formatted(
-                name, uid, VersionedJson.write(Digest.of(file)), Files.getLastModifiedTime(file)));
-  }
-
-  @Override
-  JobOrder.Storage where() {
-    return new JobOrder.Storage(folder.toString(), null);
-  }
-
-  @Override
-  void write(String name, String text) throws IOException {
-    Files.createDirectories(folder.resolve(name).getParent());
-    Files.writeString(folder.resolve(name), text);
-  }
-
-  @Override
-  String read(String name) throws IOException {
-    return Files.readString(folder.resolve(name));
-  }
-
-  @Override
-  List<String> list(String name) throws IOException {
-    return filesIn(folder.resolve(name));
+  protected TestJobFolder jobFolder() {
+    return new SharedTestFolder(folder);
   }
 }

@@ -104,7 +104,7 @@ class SubmittedInputsTest {
   void identicalFolderWithoutTheListIsAFaultOfTheHost() throws Exception {
     write("job.sh");
     JobOrder job = submit("job.sh");
-    JobStorage running = JobStorage.of(job);
+    JobStorage running = JobStorageFactory.forJob(job);
     running.inputs().copyTo(Files.createDirectory(root.resolve("first")), InputFormat.OTHER);
     Files.move(folder.resolve(".nightgrid"), root.resolve("gone"));
 
@@ -168,7 +168,7 @@ class SubmittedInputsTest {
     Path potential = Files.writeString(root.resolve("forces.in"), "units lj\n");
     Path input = Files.writeString(folder.resolve("in.melt"), "include " + potential + "\n");
     var lammps = new InputSelection(InputFormat.LAMMPS, List.of(), List.of());
-    Staging inputs = JobStorage.of(submit("in.melt", lammps)).inputs();
+    Staging inputs = JobStorageFactory.forJob(submit("in.melt", lammps)).inputs();
     Files.writeString(input, "edited");
     inputs.checkReadInPlace();
     Files.writeString(potential, "units si\n");
@@ -252,10 +252,10 @@ class SubmittedInputsTest {
 
   private List<String> stage(JobOrder job) throws IOException, JobException {
     run = Files.createTempDirectory(root, "run");
-    JobStorage storage = JobStorage.of(job);
+    JobStorage storage = JobStorageFactory.forJob(job);
     storage.open();
     storage.inputs().copyTo(run, InputSelection.guess(job.input()).format());
-    return StorageContract.filesIn(run);
+    return JobFolderTestBase.filesIn(run);
   }
 
   private JobOrder submit(String input) throws IOException, JobException {
@@ -263,7 +263,7 @@ class SubmittedInputsTest {
   }
 
   private JobOrder submit(String name, InputSelection selection) throws IOException, JobException {
-    InputSource source = InputSource.ofFolder(folder);
+    InputSource source = JobStorageFactory.inputsInFolder(folder);
     InputPath input = InputPath.parse(name);
     InputAnalysis analysis = source.analyze(selection.format(), input, List.of());
     InputList list =

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.host.RestartFromSource;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
@@ -151,7 +151,9 @@ final class CheckpointRestorer {
     List<CompletableFuture<GangMessage.Done>> answers =
         IntStream.range(0, host.order().gang().members().size())
             .mapToObj(
-                i -> Threads.call("restore", () -> gang.ask(i, request, GangMessage.Done.class)))
+                i ->
+                    DaemonThreads.call(
+                        "restore", () -> gang.ask(i, request, GangMessage.Done.class)))
             .toList();
     OutcomeMapper.awaitAny(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
     var findings = new LinkedHashMap<String, String>();

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.dialect.Dialect;
@@ -108,7 +108,7 @@ public final class CheckpointScheduler {
     if (dump != null && !now.isBefore(due)) {
       captured = null;
       due = nextSlot;
-      saving = Threads.call("checkpoint", () -> checkpoints.trySaveCheckpoint(dump));
+      saving = DaemonThreads.call("checkpoint", () -> checkpoints.trySaveCheckpoint(dump));
     }
   }
 

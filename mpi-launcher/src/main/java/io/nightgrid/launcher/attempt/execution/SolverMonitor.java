@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.attempt.execution;
 
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
@@ -68,7 +68,7 @@ public final class SolverMonitor {
    */
   public SolverExitHandler.Result monitor(RunningSolver solver, Runnable onCleanExit)
       throws Exception {
-    Threads.start(
+    DaemonThreads.start(
         "end-or-stop",
         () -> {
           OutcomeMapper.awaitAny(solver.whenEnded(), stop.whenRequested());

@@ -23,6 +23,8 @@ import io.nightgrid.launcher.process.StepCommandRunner;
 import io.nightgrid.launcher.store.Digest;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.JobStorageFactory;
+import io.nightgrid.launcher.store.NewestOutputsCheck;
 import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
@@ -61,7 +63,7 @@ public final class HostWorker implements GangRequestHandler {
     this.root = scratch.resolve("run").resolve(Dialect.runFolder(order));
     this.jobFolder = root.resolve(Dialect.jobFolder(order));
     this.workDir = jobFolder.resolve(input.folder());
-    this.storage = JobStorage.of(order.job());
+    this.storage = JobStorageFactory.forJob(order.job());
     CustomDialectOrder declared = order.job().command() == null ? order.solver().custom() : null;
     this.custom =
         declared == null
@@ -274,7 +276,7 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
-  public void publish(Manifest manifest, JobStorage.Standing standing) throws IOException {
+  public void publish(Manifest manifest, NewestOutputsCheck standing) throws IOException {
     // A batch job's outputs go to its sender, who takes them for those of the whole run.
     if (order.job().command() != null && manifest.kind() == Manifest.Kind.CHECKPOINT) {
       return;

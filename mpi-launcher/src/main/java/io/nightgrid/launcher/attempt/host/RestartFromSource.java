@@ -8,6 +8,7 @@ import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.checkpoint.StoredFile;
 import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.launcher.store.Published;
 import io.nightgrid.launcher.store.PublishedCopies;
 import io.nightgrid.launcher.store.RetiredStore;
@@ -33,7 +34,8 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
   }
 
   private Published results() throws JobException {
-    return JobStorage.of(JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input()))
+    return JobStorageFactory.forJob(
+            JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input()))
         .results();
   }
 

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.attempt.status;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.store.LogWriter;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class LiveLogUploader {
 
   public LiveLogUploader(Store store, int attempt) {
     this.writer = new LogWriter(store, attempt);
-    this.closed = Threads.call("log", this::uploadUntilClosed);
+    this.closed = DaemonThreads.call("log", this::uploadUntilClosed);
   }
 
   public void add(String line) {

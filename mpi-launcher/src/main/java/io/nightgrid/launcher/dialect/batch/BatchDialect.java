@@ -9,6 +9,7 @@ import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
 import io.nightgrid.launcher.store.JobStorage;
+import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
@@ -95,8 +96,7 @@ public final class BatchDialect implements Dialect {
   }
 
   @Override
-  public List<JobStorage.Result> deliver(List<JobStorage.Result> results, JobStorage storage)
-      throws IOException {
+  public List<ResultFile> deliver(List<ResultFile> results, JobStorage storage) throws IOException {
     try {
       return new BatchOutputDelivery(storage.open(), paths).deliver(results);
     } catch (JobException e) {

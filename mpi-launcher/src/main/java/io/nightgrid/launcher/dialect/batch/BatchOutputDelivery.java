@@ -4,12 +4,13 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.FileModes;
 import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.dialect.batch.BatchFileLayout.Destination;
-import io.nightgrid.launcher.store.JobStorage.Result;
 import io.nightgrid.launcher.store.PathAttributes;
+import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.launcher.store.Store;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,11 +28,11 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
    *
    * @return the results that have no place, but for empty ones
    */
-  List<Result> deliver(List<Result> results) throws IOException {
+  List<ResultFile> deliver(List<ResultFile> results) throws IOException {
     Map<String, Destination> destinations = paths.destinations();
-    var rest = new ArrayList<Result>();
+    var rest = new ArrayList<ResultFile>();
     var faults = new ArrayList<String>();
-    for (Result result : results) {
+    for (ResultFile result : results) {
       String[] topAndBelow = result.name().split("/", 2);
       Destination place = destinations.get(topAndBelow[0]);
       if (place == null && result.digest().size() > 0) {
@@ -52,7 +53,7 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
     return rest;
   }
 
-  private void deliverOnce(Result result, Path target, boolean append) throws IOException {
+  private void deliverOnce(ResultFile result, Path target, boolean append) throws IOException {
     String receipt = "delivered/" + result.key();
     boolean isFile = result.attributes().type() == PathAttributes.FileType.FILE;
     if (target.startsWith(BatchFileLayout.DEV_NULL)
@@ -68,12 +69,12 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
     }
   }
 
-  private void copy(Result result, Path target, boolean append) throws IOException {
+  private void copy(ResultFile result, Path target, boolean append) throws IOException {
     boolean exists = Files.exists(target);
     // A program that writes to an existing file leaves its mode as it is.
     PathAttributes attributes =
         exists ? PathAttributes.file(FileModes.of(target)) : result.attributes();
-    Path draft = Disk.draftOf(target);
+    Path draft = AtomicFiles.draftOf(target);
     try {
       attributes.create(draft);
       if (!store.download(result.key(), draft).equals(result.digest())) {

@@ -3,9 +3,9 @@ package io.nightgrid.launcher.dialect.batch;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.nightgrid.launcher.Disk;
+import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ final class GridProxyMirror {
     }
     var proxy = new GridProxyMirror(original, copy);
     proxy.install(proxy.read());
-    Threads.start("proxy", proxy::poll);
+    DaemonThreads.start("proxy", proxy::poll);
   }
 
   private void poll() {
@@ -66,7 +66,7 @@ final class GridProxyMirror {
   private void install(byte[] content) throws IOException {
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-    Path draft = Files.createFile(Disk.draftOf(copy), ownerOnly);
+    Path draft = Files.createFile(AtomicFiles.draftOf(copy), ownerOnly);
     Files.move(Files.write(draft, content), copy, ATOMIC_MOVE);
     installed = content;
   }

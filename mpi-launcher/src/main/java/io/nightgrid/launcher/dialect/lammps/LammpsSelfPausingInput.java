@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.lammps;
 
-import io.nightgrid.launcher.Disk;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsControlChannel;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
 import java.io.IOException;
@@ -54,7 +54,7 @@ public final class LammpsSelfPausingInput implements LammpsPauseControl {
 
   @Override
   public void request(boolean last) throws IOException {
-    Disk.replace(workDir.resolve(PAUSE), DUMP_SCRIPT);
+    AtomicFiles.write(workDir.resolve(PAUSE), DUMP_SCRIPT);
   }
 
   @Override
@@ -68,7 +68,7 @@ public final class LammpsSelfPausingInput implements LammpsPauseControl {
   @Override
   public void release() throws IOException {
     // In this order, or the next pause could overwrite the dump while it is being copied.
-    Disk.replace(workDir.resolve(PAUSE), "");
+    AtomicFiles.write(workDir.resolve(PAUSE), "");
     Files.deleteIfExists(workDir.resolve(STEP));
   }
 }

@@ -2,6 +2,7 @@ package io.nightgrid.launcher.dialect.lsdyna;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.deck.Deck;
 import io.nightgrid.deck.Pfile;
 import io.nightgrid.deck.Problem;
@@ -45,11 +46,11 @@ final class LsDynaDeckStager {
     copy(deck.staging());
     new LsDynaModulePinner(job).pin(deck);
     boolean leaveOut = !job.settings().lstcReduce() && !pfile.settings().lstcReduce();
-    Disk.replace(
+    AtomicFiles.write(
         job.workDir().resolve(PFILE),
         leaveOut ? pfile.forRun().replace("lstc_reduce", "") : pfile.forRun());
     if (needsWrapper(deck)) {
-      Disk.replace(job.workDir().resolve(WRAPPER), wrapper(deck));
+      AtomicFiles.write(job.workDir().resolve(WRAPPER), wrapper(deck));
     }
     return deck;
   }

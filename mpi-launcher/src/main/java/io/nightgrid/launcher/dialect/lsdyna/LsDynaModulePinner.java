@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.deck.Deck;
-import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.store.Digest;
@@ -29,7 +29,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
         }
       }
     }
-    Disk.replace(job.workDir().resolve(PINS), lines.toString());
+    AtomicFiles.write(job.workDir().resolve(PINS), lines.toString());
   }
 
   private List<Path> places(Path module) {

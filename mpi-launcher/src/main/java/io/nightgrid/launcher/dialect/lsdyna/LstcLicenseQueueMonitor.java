@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
-import io.nightgrid.launcher.Threads;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class LstcLicenseQueueMonitor {
     boolean queued = answer.exceptionally(fault -> false).getNow(false);
     if (!queued && answer.isDone() && System.nanoTime() - askedAt >= pause.toNanos()) {
       // A run that has only just started may pass through the queue.
-      answer = pause.isZero() ? answer : Threads.call("licence-queue", this::ask);
+      answer = pause.isZero() ? answer : DaemonThreads.call("licence-queue", this::ask);
       askedAt = System.nanoTime();
       pause = Collections.min(List.of(pause.plus(FIRST_PAUSE), LONGEST_PAUSE));
     }

@@ -5,7 +5,7 @@ import static io.nightgrid.deck.lammps.LammpsSyntax.MARK;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.nightgrid.launcher.Disk;
+import io.nightgrid.common.AtomicFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -73,7 +73,8 @@ public final class LammpsControlChannel {
 
   private void link(boolean toFreeSpace) throws IOException {
     Path link = workDir.resolve(SWITCH);
-    Path draft = Files.createSymbolicLink(Disk.draftOf(link), Path.of(toFreeSpace ? "." : "/proc"));
+    Path draft =
+        Files.createSymbolicLink(AtomicFiles.draftOf(link), Path.of(toFreeSpace ? "." : "/proc"));
     Files.move(draft, link, ATOMIC_MOVE);
   }
 

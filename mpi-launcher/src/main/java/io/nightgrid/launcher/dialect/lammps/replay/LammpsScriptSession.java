@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.deck.lammps.LammpsInput;
 import io.nightgrid.deck.lammps.LammpsOptions;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
@@ -66,7 +66,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
     } else {
       driver.start(options);
     }
-    Threads.start("lammps-script", this::serve);
+    DaemonThreads.start("lammps-script", this::serve);
   }
 
   private LammpsResumeState readState() throws IOException, JobException {

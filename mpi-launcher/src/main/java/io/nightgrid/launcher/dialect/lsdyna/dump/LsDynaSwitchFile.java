@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
-import io.nightgrid.launcher.Disk;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
@@ -45,7 +45,7 @@ public final class LsDynaSwitchFile {
       return isIgnored() && signal(next);
     }
     // An empty file means "stop", so the solver must never see it half written.
-    Disk.replace(file, next + "\n");
+    AtomicFiles.write(file, next + "\n");
     lastSwitch = next;
     written = now();
     signaled = null;
@@ -70,7 +70,7 @@ public final class LsDynaSwitchFile {
             ? processes.firstRank()
             : Optional.empty();
     if (rank.isPresent()) {
-      Disk.replace(job.workDir().resolve(SIGNAL_FILE), next + "\n");
+      AtomicFiles.write(job.workDir().resolve(SIGNAL_FILE), next + "\n");
       processes.interrupt(rank.get());
       lastSwitch = next;
       signaled = now();

@@ -4,9 +4,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
@@ -60,7 +60,7 @@ final class LsDynaTimeHistoryTracker {
     readEnds();
     WatchService events = job.workDir().getFileSystem().newWatchService();
     job.workDir().register(events, ENTRY_CREATE, ENTRY_MODIFY);
-    Threads.start(
+    DaemonThreads.start(
         "histories",
         () -> {
           try (events) {

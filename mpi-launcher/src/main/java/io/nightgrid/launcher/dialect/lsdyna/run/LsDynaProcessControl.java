@@ -3,9 +3,9 @@ package io.nightgrid.launcher.dialect.lsdyna.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.Disk;
 import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.Threads;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.io.File;
 import java.io.IOException;
@@ -125,7 +125,8 @@ public final class LsDynaProcessControl {
               .redirectInput(new File("/dev/null"))
               .start();
       CompletableFuture<String> output =
-          Threads.call("helper", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
+          DaemonThreads.call(
+              "helper", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
       try {
         String text = output.get(HELPER_SECONDS, TimeUnit.SECONDS);
         if (process.waitFor(HELPER_SECONDS, TimeUnit.SECONDS) && process.exitValue() == 0) {
