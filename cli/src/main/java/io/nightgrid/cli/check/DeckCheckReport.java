@@ -1,10 +1,10 @@
 package io.nightgrid.cli.check;
 
-import io.nightgrid.deck.Deck;
-import io.nightgrid.deck.Include;
-import io.nightgrid.deck.Pfile;
-import io.nightgrid.deck.Problem;
-import io.nightgrid.deck.RunningRestart;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.solverinput.lsdyna.control.RunningRestartCard;
+import io.nightgrid.solverinput.lsdyna.include.DeckInclude;
+import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,9 +34,9 @@ record DeckCheckReport(
     List<Finding> problems) {
   private static final int VERSION = 1;
 
-  static DeckCheckReport ofDeck(Path main, @Nullable Path pfile, Deck deck) {
-    Optional<RunningRestart> restart =
-        Optional.ofNullable(deck.runningRestart()).filter(RunningRestart::isActive);
+  static DeckCheckReport ofDeck(Path main, @Nullable Path pfile, LsDynaDeck deck) {
+    Optional<RunningRestartCard> restart =
+        Optional.ofNullable(deck.runningRestart()).filter(RunningRestartCard::isActive);
     return new DeckCheckReport(
         VERSION,
         deck.errors().isEmpty(),
@@ -48,8 +48,8 @@ record DeckCheckReport(
         deck.searchPaths(),
         deck.mpp().dumpsDisabled(),
         restart.isPresent(),
-        restart.map(RunningRestart::cycles).orElse(null),
-        restart.map(RunningRestart::files).orElse(null),
+        restart.map(RunningRestartCard::cycles).orElse(null),
+        restart.map(RunningRestartCard::files).orElse(null),
         deck.mpp().lstcReduce(),
         deck.header().jobId(),
         deck.encryptedAt() != null,
@@ -57,10 +57,10 @@ record DeckCheckReport(
         deck.problems().stream().map(Finding::of).toList());
   }
 
-  static DeckCheckReport ofPfile(Path file, Pfile pfile) {
+  static DeckCheckReport ofPfile(Path file, LsDynaPfile pfile) {
     return new DeckCheckReport(
         VERSION,
-        pfile.problems().stream().noneMatch(Problem::isError),
+        pfile.problems().stream().noneMatch(DeckProblem::isError),
         /* deck= */ null,
         file.toString(),
         /* terminationTime= */ null,
@@ -87,7 +87,7 @@ record DeckCheckReport(
       int depth,
       String file,
       long line) {
-    static IncludedFile of(Include include) {
+    static IncludedFile of(DeckInclude include) {
       Path path = include.file();
       return new IncludedFile(
           include.name(),
@@ -106,7 +106,7 @@ record DeckCheckReport(
     static final String ERROR = "error";
     static final String WARNING = "warning";
 
-    static Finding of(Problem problem) {
+    static Finding of(DeckProblem problem) {
       return new Finding(
           problem.isError() ? ERROR : WARNING,
           problem.kind().name(),

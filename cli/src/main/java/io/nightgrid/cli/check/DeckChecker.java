@@ -2,8 +2,8 @@ package io.nightgrid.cli.check;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.deck.Deck;
-import io.nightgrid.deck.Pfile;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +17,17 @@ final class DeckChecker {
 
   static DeckCheckReport run(Path input, @Nullable Path givenPfile) {
     Path file = input.toAbsolutePath();
-    if (Pfile.isOne(file)) {
+    if (LsDynaPfile.looksLikePfile(file)) {
       if (givenPfile != null) {
         throw new CommandException(
             ExitCode.USAGE,
             input + " is a pfile. With --pfile, name the deck's main file as DECK.");
       }
-      return DeckCheckReport.ofPfile(file, Pfile.read(file));
+      return DeckCheckReport.ofPfile(file, LsDynaPfile.read(file));
     }
     Path pfile = givenPfile == null ? defaultPfileBeside(file) : givenPfile.toAbsolutePath();
     return DeckCheckReport.ofDeck(
-        file, pfile, Deck.read(file, pfile == null ? null : Pfile.read(pfile)));
+        file, pfile, LsDynaDeck.read(file, pfile == null ? null : LsDynaPfile.read(pfile)));
   }
 
   private static @Nullable Path defaultPfileBeside(Path deck) {

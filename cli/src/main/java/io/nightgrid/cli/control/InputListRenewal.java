@@ -10,9 +10,9 @@ import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.util.List;
 
@@ -44,8 +44,8 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
       warnOfChanges(job, now, kubectl);
       return new PatchDecision.Patch(spec);
     } catch (IOException e) {
-      return withUnreadableInputs(job, spec, Disk.explain(e));
-    } catch (JobException | CommandException e) {
+      return withUnreadableInputs(job, spec, FileSystemUtil.describe(e));
+    } catch (JobSetupException | CommandException e) {
       return withUnreadableInputs(job, spec, String.valueOf(e.getMessage()));
     }
   }
@@ -71,7 +71,7 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
         ("would not take the change to %s, since %s. To run the change, submit a new job. To go on"
                 + " without it: %s")
             .formatted(
-                InputList.abridge(now.ignored()),
+                InputFileList.abridge(now.ignored()),
                 now.why(),
                 kubectl.suggest("nightgrid " + command + job.name())));
   }
@@ -79,12 +79,13 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
   private PatchDecision renewed(DynaJobView job, ObjectNode spec, Comparison now) {
     if (!now.changed().isEmpty()) {
       err.message(
-          "Job %s takes the change to %s.".formatted(job.name(), InputList.abridge(now.changed())));
+          "Job %s takes the change to %s."
+              .formatted(job.name(), InputFileList.abridge(now.changed())));
     }
     if (!now.ignored().isEmpty()) {
       warn(
           "The change to %s doesn't reach the solver of job %s, since %s."
-              .formatted(InputList.abridge(now.ignored()), job.name(), now.why()));
+              .formatted(InputFileList.abridge(now.ignored()), job.name(), now.why()));
     }
     ScratchSizeEstimator.raise(job.spec(), now.list())
         .ifPresent(size -> spec.withObjectProperty("requires").put("scratch", size));
@@ -96,13 +97,13 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
     if (!now.ignored().isEmpty()) {
       warn(
           "Job %s goes on without the change to %s, since %s."
-              .formatted(job.name(), InputList.abridge(now.ignored()), now.why()));
+              .formatted(job.name(), InputFileList.abridge(now.ignored()), now.why()));
     } else if (!needed.isEmpty()) {
       warn(
           "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
               .formatted(
                   job.name(),
-                  InputList.abridge(needed),
+                  InputFileList.abridge(needed),
                   kubectl.suggest("nightgrid resume --accept-changes " + job.name())));
     }
   }

@@ -8,9 +8,9 @@ import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.storage.TransferProgressBar;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.store.Fetcher;
-import io.nightgrid.launcher.store.Published;
+import io.nightgrid.cli.transfer.ResultsDownloader;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.results.PublishedResults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,17 +21,17 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
   ExitCode run(String typedName, @Nullable Path folder, boolean overwrite) {
     var job = new JobStorageLocator(kubectl, new JobLookup(kubectl).get(typedName));
     Path target = folder == null ? Path.of(job.name()) : folder;
-    Published results = job.storage().results();
-    Fetcher.Tally tally;
+    PublishedResults results = job.storage().results();
+    ResultsDownloader.Summary tally;
     try (var bar = new ProgressBar(err)) {
       checkTarget(target, results);
       var meter = new TransferProgressBar(bar, "Fetching");
-      tally = new Fetcher(results, target, job.uid(), overwrite, meter).fetch();
+      tally = new ResultsDownloader(results, target, job.uid(), overwrite, meter).fetch();
     } catch (IOException e) {
       throw new CommandException(
           ExitCode.UNAVAILABLE,
           "The results of job %s were not all fetched. Fetch again to go on from here. %s"
-              .formatted(job.name(), Disk.explain(e)),
+              .formatted(job.name(), FileSystemUtil.describe(e)),
           e);
     }
     if (tally.files() == 0) {
@@ -51,7 +51,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
     return tally.kept().isEmpty() ? ExitCode.OK : ExitCode.REFUSED;
   }
 
-  private static void checkTarget(Path target, Published results) throws IOException {
+  private static void checkTarget(Path target, PublishedResults results) throws IOException {
     if (Files.exists(target) && !Files.isDirectory(target)) {
       throw new CommandException(
           ExitCode.REFUSED, "%s is not a folder. Name another place with --to.".formatted(target));

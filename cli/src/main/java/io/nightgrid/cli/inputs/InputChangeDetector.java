@@ -7,21 +7,21 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.store.Digest;
-import io.nightgrid.launcher.store.InputAnalysis;
-import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.InputList.Item;
-import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.launcher.store.InputRecorder;
-import io.nightgrid.launcher.store.InputSelection;
-import io.nightgrid.launcher.store.InputSource;
-import io.nightgrid.launcher.store.JobStorageFactory;
-import io.nightgrid.launcher.store.Store;
-import io.nightgrid.launcher.store.SubmittedInputs;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.inputs.InputFileList.Item;
+import io.nightgrid.storage.inputs.InputFileSource;
+import io.nightgrid.storage.inputs.InputListRecorder;
+import io.nightgrid.storage.inputs.InputSelectionRules;
+import io.nightgrid.storage.inputs.MainInputAnalysis;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.inputs.SubmittedInputListFinder;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,12 +38,12 @@ public final class InputChangeDetector {
   private final Kubectl kubectl;
   private final DynaJobView job;
   private final JobInputSpec spec;
-  private final Store store;
-  private final InputSource source;
-  private final InputRecorder recorder;
+  private final JobStore store;
+  private final InputFileSource source;
+  private final InputListRecorder recorder;
 
   public InputChangeDetector(Kubectl kubectl, DynaJobView job, Consumer<String> warn)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     var folder = new JobStorageLocator(kubectl, job.json());
     this.kubectl = kubectl;
     this.job = job;
@@ -58,18 +58,18 @@ public final class InputChangeDetector {
     }
     Set<Path> skipped =
         path.isTextual() ? RedirectedOutputFinder.in(Path.of(path.asText())) : Set.of();
-    this.recorder = new InputRecorder(source, spec.user(), skipped, warn);
+    this.recorder = new InputListRecorder(source, spec.user(), skipped, warn);
   }
 
-  public Comparison compare() throws IOException, JobException {
-    InputList submitted = submitted().orElse(null);
-    InputPath input = spec.input();
+  public Comparison compare() throws IOException, JobSetupException {
+    InputFileList submitted = submitted().orElse(null);
+    MainInputPath input = spec.input();
     if (input.isNone()) {
       return ofScript(submitted);
     }
-    InputSelection selection = submitted == null ? defaultSelection() : submitted.selection();
-    InputAnalysis analysis = source.analyze(selection.format(), input, spec.args());
-    InputList list = recorder.record(input, selection, analysis, spec.fileReferences());
+    InputSelectionRules selection = submitted == null ? defaultSelection() : submitted.selection();
+    MainInputAnalysis analysis = source.analyze(selection.format(), input, spec.args());
+    InputFileList list = recorder.record(input, selection, analysis, spec.fileReferences());
     if (submitted == null) {
       List<String> newer = paths(recorder.changedSince(createdAt(), list));
       return withSavedWork(list, false, newer, analysis);
@@ -86,19 +86,20 @@ public final class InputChangeDetector {
     return withSavedWork(list, true, submitted.changedIn(list), analysis);
   }
 
-  public void save(InputList list) throws IOException {
+  public void save(InputFileList list) throws IOException {
     source.save(list);
   }
 
-  private Optional<InputList> submitted() throws IOException {
+  private Optional<InputFileList> submitted() throws IOException {
     JsonNode id = job.spec().path("inputList");
     return id.isTextual()
-        ? InputList.read(source, id.asText())
-        : SubmittedInputs.recordedIn(store, job.spec().path("retry").asInt());
+        ? InputFileList.read(source, id.asText())
+        : SubmittedInputListFinder.recordedIn(store, job.spec().path("retry").asInt());
   }
 
-  private Comparison ofScript(@Nullable InputList submitted) throws IOException {
-    InputList list = submitted == null ? InputList.ofScript(spec.user(), List.of()) : submitted;
+  private Comparison ofScript(@Nullable InputFileList submitted) throws IOException {
+    InputFileList list =
+        submitted == null ? InputFileList.ofScript(spec.user(), List.of()) : submitted;
     var edited = new ArrayList<String>();
     for (Item script : list.files()) {
       if (differs(script.name(), script.digest())) {
@@ -111,11 +112,11 @@ public final class InputChangeDetector {
 
   /** A solver that has finished runs no more, but its postRun gets the inputs anew. */
   private Comparison withSavedWork(
-      InputList list, boolean hasList, List<String> changed, InputAnalysis analysis)
-      throws IOException, JobException {
-    History history = History.read(store);
+      InputFileList list, boolean hasList, List<String> changed, MainInputAnalysis analysis)
+      throws IOException, JobSetupException {
+    ManifestHistory history = ManifestHistory.read(store);
     if (history.finished().isPresent()) {
-      InputPath input = spec.input();
+      MainInputPath input = spec.input();
       var solved = new ArrayList<>(List.of(input.path()));
       analysis.files().forEach(file -> solved.add(input.resolve(file)));
       List<String> late = changed.stream().filter(path -> solved.contains(Path.of(path))).toList();
@@ -128,7 +129,7 @@ public final class InputChangeDetector {
   /**
    * Returns the files that were corrected in the folder that was uploaded, and not in the bucket.
    */
-  private static List<String> differingFrom(Path origin, InputList submitted, InputList now)
+  private static List<String> differingFrom(Path origin, InputFileList submitted, InputFileList now)
       throws IOException {
     Set<String> inBucket = Set.copyOf(submitted.changedIn(now));
     var names = new ArrayList<String>();
@@ -140,16 +141,19 @@ public final class InputChangeDetector {
     return names;
   }
 
-  private static boolean differs(Path file, Digest digest) throws IOException {
-    return Files.isRegularFile(file) && Files.isReadable(file) && !Digest.of(file).equals(digest);
+  private static boolean differs(Path file, ContentDigest digest) throws IOException {
+    return Files.isRegularFile(file)
+        && Files.isReadable(file)
+        && !ContentDigest.of(file).equals(digest);
   }
 
-  private InputSelection defaultSelection() {
+  private InputSelectionRules defaultSelection() {
     String name = job.status().path("solverName").asText(job.spec().path("solverName").asText());
-    InputSelection guess = InputSelection.guess(job.spec().path("input").asText());
+    InputSelectionRules guess = InputSelectionRules.guess(job.spec().path("input").asText());
     try {
       JsonNode solver = kubectl.json("", "get", "solvers.nightgrid.io", name).path("spec");
-      return new InputSelection(SolverCapabilities.of(solver).inputFormat(), List.of(), List.of());
+      return new InputSelectionRules(
+          SolverCapabilities.of(solver).inputFormat(), List.of(), List.of());
     } catch (CommandException mayNotBeRead) {
       return guess;
     }
@@ -172,7 +176,7 @@ public final class InputChangeDetector {
    * @param why it would not, as a clause that follows "since"
    */
   public record Comparison(
-      InputList list,
+      InputFileList list,
       boolean hasSubmittedList,
       List<String> changed,
       List<String> ignored,

@@ -1,10 +1,10 @@
 package io.nightgrid.cli.inputs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.Digest;
-import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.InputPath;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,8 +12,8 @@ import java.util.List;
 
 /** What a job's spec says about its inputs. */
 public record JobInputSpec(JsonNode spec) {
-  public InputPath input() throws JobException {
-    return InputPath.parse(spec.path("input").asText());
+  public MainInputPath input() throws JobSetupException {
+    return MainInputPath.parse(spec.path("input").asText());
   }
 
   public long user() {
@@ -25,19 +25,19 @@ public record JobInputSpec(JsonNode spec) {
   }
 
   /** Returns the texts in which the job may name files, relative to its input's folder. */
-  public List<String> fileReferences() throws JobException {
+  public List<String> fileReferences() throws JobSetupException {
     var words = new ArrayList<>(args());
     spec.path("postRun").forEach(word -> words.add(word.asText()));
     JsonNode deck = spec.at("/restartFrom/deck");
     if (deck.isTextual()) {
-      words.add(input().folder().relativize(InputPath.parseDeck(deck.asText())).toString());
+      words.add(input().folder().relativize(MainInputPath.parseDeck(deck.asText())).toString());
     }
     return words;
   }
 
   /** The script travels in the spec. Its file is listed so that a retry can see a correction. */
-  public InputList listOfScript(Path script) throws IOException {
-    var file = new InputList.Item(script.toString(), Digest.of(script), 0, 0, false);
-    return InputList.ofScript(user(), List.of(file));
+  public InputFileList listOfScript(Path script) throws IOException {
+    var file = new InputFileList.Item(script.toString(), ContentDigest.of(script), 0, 0, false);
+    return InputFileList.ofScript(user(), List.of(file));
   }
 }

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.inputs;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.storage.inputs.InputFileList;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +20,7 @@ public final class ScratchSizeEstimator {
   private ScratchSizeEstimator() {}
 
   /** Returns a new value for {@code requires.scratch}, or nothing if the spec asks for enough. */
-  public static Optional<String> raise(JsonNode spec, InputList list) {
+  public static Optional<String> raise(JsonNode spec, InputFileList list) {
     long bytes =
         list.copied().stream().mapToLong(file -> inUnits(file.diskBytes(), BLOCK) * BLOCK).sum();
     if (bytes <= bytesOf(spec.at("/requires/scratch").asText())) {

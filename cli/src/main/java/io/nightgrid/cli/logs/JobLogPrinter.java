@@ -9,10 +9,10 @@ import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.LogReader;
-import io.nightgrid.launcher.store.Published;
+import io.nightgrid.cli.transfer.StoredLogReader;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.results.PublishedResults;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -28,7 +28,7 @@ final class JobLogPrinter {
   private final JobLookup jobs;
   private final JobStorageLocator folder;
   private final JobStorage storage;
-  private final LogReader reader;
+  private final StoredLogReader reader;
   private final TerminalWriter out;
   private final TerminalWriter err;
   private boolean begun;
@@ -38,7 +38,7 @@ final class JobLogPrinter {
     this.jobs = new JobLookup(kubectl);
     this.folder = new JobStorageLocator(kubectl, jobs.get(typedName));
     this.storage = folder.storage();
-    this.reader = new LogReader(storage.storeOf(folder.uid()));
+    this.reader = new StoredLogReader(storage.storeOf(folder.uid()));
     this.out = out;
     this.err = err;
   }
@@ -71,7 +71,7 @@ final class JobLogPrinter {
         if (ended) {
           throw unreadable(e);
         }
-        reportOnce("Waiting for the job's folder. " + Disk.explain(e));
+        reportOnce("Waiting for the job's folder. " + FileSystemUtil.describe(e));
       }
       if (ended) {
         return;
@@ -98,8 +98,8 @@ final class JobLogPrinter {
 
   /** The store may have expired, and only the job's own user can read it. */
   private void printPublished(JsonNode job, int tail) throws IOException {
-    Published results = storage.results();
-    Optional<Published.Item> log =
+    PublishedResults results = storage.results();
+    Optional<PublishedResults.Item> log =
         results.list().stream().filter(item -> item.name().equals(PUBLISHED_LOG)).findFirst();
     // Before the first attempt, what is there is an earlier job's of the same name.
     JsonNode status = job.path("status");
@@ -146,7 +146,8 @@ final class JobLogPrinter {
   private CommandException unreadable(IOException cause) {
     return new CommandException(
         ExitCode.UNAVAILABLE,
-        "The output of job %s can't be read. %s".formatted(folder.name(), Disk.explain(cause)),
+        "The output of job %s can't be read. %s"
+            .formatted(folder.name(), FileSystemUtil.describe(cause)),
         cause);
   }
 }

@@ -13,11 +13,11 @@ import io.nightgrid.cli.prune.ClassifiedStore.Use;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Pruning;
-import io.nightgrid.launcher.store.Store;
-import io.nightgrid.launcher.store.StoreCatalog;
+import io.nightgrid.storage.checkpoint.CheckpointPruner;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.JobStoreCatalog;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;
@@ -77,7 +77,7 @@ final class PruneAction {
     chosen.forEach(job -> seenNames.add(job.name()));
     warnOnFailure(
         () -> {
-          for (StoreCatalog catalog :
+          for (JobStoreCatalog catalog :
               new StoreFinder(kubectl, request.folders(), this::warn).find(chosen)) {
             warnOnFailure(() -> prune(catalog, classifier));
           }
@@ -102,7 +102,7 @@ final class PruneAction {
         : request.names().contains(name);
   }
 
-  private void prune(StoreCatalog catalog, StoreClassifier classifier) throws IOException {
+  private void prune(JobStoreCatalog catalog, StoreClassifier classifier) throws IOException {
     for (String uid : catalog.uids()) {
       if (seenStores.add(catalog.location() + "/" + uid)) {
         warnOnFailure(() -> prune(catalog, uid, classifier.classify(uid, catalog.storeOf(uid))));
@@ -110,13 +110,16 @@ final class PruneAction {
     }
   }
 
-  private void prune(StoreCatalog catalog, String uid, ClassifiedStore status) throws IOException {
+  private void prune(JobStoreCatalog catalog, String uid, ClassifiedStore status)
+      throws IOException {
     if (!isChosen(status.job(), status.user())) {
       return;
     }
     seenNames.add(status.job());
     long size =
-        status.exists() && !Pruning.holdsFiles(catalog.storeOf(uid)) ? 0 : catalog.bytesOf(uid);
+        status.exists() && !CheckpointPruner.holdsFiles(catalog.storeOf(uid))
+            ? 0
+            : catalog.bytesOf(uid);
     // Some object stores go on listing a folder that has been emptied.
     if (size == 0) {
       return;
@@ -142,11 +145,11 @@ final class PruneAction {
   }
 
   /** Returns false if the job has come to life since the jobs were listed. */
-  private boolean free(StoreCatalog catalog, String uid, ClassifiedStore status)
+  private boolean free(JobStoreCatalog catalog, String uid, ClassifiedStore status)
       throws IOException {
-    Store store = catalog.storeOf(uid);
+    JobStore store = catalog.storeOf(uid);
     // The store is read first, so an attempt that begins after the next look takes its next number.
-    History history = History.read(store);
+    ManifestHistory history = ManifestHistory.read(store);
     if (status.use() == Use.UNFINISHED || !status.exists()) {
       JsonNode job = new JobLookup(kubectl).find(status.job());
       var fresh = new DynaJobView(job);
@@ -155,7 +158,7 @@ final class PruneAction {
       }
     }
     if (status.exists()) {
-      return Pruning.discardAll(store, history);
+      return CheckpointPruner.discardAll(store, history);
     }
     catalog.remove(uid);
     return true;
@@ -184,7 +187,7 @@ final class PruneAction {
     try {
       step.run();
     } catch (IOException e) {
-      warn("Not all stores could be read or freed. " + Disk.explain(e));
+      warn("Not all stores could be read or freed. " + FileSystemUtil.describe(e));
     }
   }
 

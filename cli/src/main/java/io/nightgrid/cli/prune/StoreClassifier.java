@@ -2,9 +2,9 @@ package io.nightgrid.cli.prune;
 
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.prune.ClassifiedStore.Use;
-import io.nightgrid.launcher.store.Retired;
-import io.nightgrid.launcher.store.Store;
-import io.nightgrid.launcher.store.StoreOwner;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.RetiredStoreMarker;
+import io.nightgrid.storage.store.StoreOwnerRecord;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ final class StoreClassifier {
             < job.json().at("/metadata/generation").asLong();
   }
 
-  ClassifiedStore classify(String uid, Store store) throws IOException {
+  ClassifiedStore classify(String uid, JobStore store) throws IOException {
     DynaJobView job = byUid.get(uid);
     ClassifiedStore status = job == null ? withoutJob(uid, store) : of(job);
     boolean hasEnded = status.use() == Use.SUCCEEDED || status.use() == Use.UNFINISHED;
@@ -59,11 +59,11 @@ final class StoreClassifier {
     return new ClassifiedStore(job.name(), job.phase(), isLive(job) ? Use.LIVE : ended, user, true);
   }
 
-  private ClassifiedStore withoutJob(String uid, Store store) throws IOException {
-    StoreOwner owner = StoreOwner.of(store).orElse(null);
+  private ClassifiedStore withoutJob(String uid, JobStore store) throws IOException {
+    StoreOwnerRecord owner = StoreOwnerRecord.of(store).orElse(null);
     String name = owner == null ? uid : owner.name();
     long user = owner == null ? -1 : owner.user();
-    if (Retired.hasExpired(store, now)) {
+    if (RetiredStoreMarker.hasExpired(store, now)) {
       return new ClassifiedStore(name, "Expired", Use.SUCCEEDED, user, false);
     }
     if (owner != null && !owner.namespace().isEmpty() && !owner.namespace().equals(namespace)) {
@@ -75,7 +75,7 @@ final class StoreClassifier {
     if (!namespaceUid.equals(owner.namespaceUid())) {
       return new ClassifiedStore(name, "In another cluster", Use.OTHER_CLUSTER, user, false);
     }
-    Use use = Retired.is(store) ? Use.SUCCEEDED : Use.UNFINISHED;
+    Use use = RetiredStoreMarker.isPresentIn(store) ? Use.SUCCEEDED : Use.UNFINISHED;
     return new ClassifiedStore(name, "Deleted", use, user, false);
   }
 }

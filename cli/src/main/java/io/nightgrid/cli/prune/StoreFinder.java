@@ -8,9 +8,9 @@ import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
-import io.nightgrid.launcher.store.FolderStoreCatalog;
-import io.nightgrid.launcher.store.JobFolderLayout;
-import io.nightgrid.launcher.store.StoreCatalog;
+import io.nightgrid.storage.backend.folder.FolderStoreCatalog;
+import io.nightgrid.storage.job.JobFolderLayout;
+import io.nightgrid.storage.store.JobStoreCatalog;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -29,8 +29,8 @@ import java.util.function.Consumer;
  * @param warn is told of a job's folder that can't be reached
  */
 record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String> warn) {
-  List<StoreCatalog> find(List<DynaJobView> jobs) throws IOException {
-    var catalogs = new ArrayList<StoreCatalog>();
+  List<JobStoreCatalog> find(List<DynaJobView> jobs) throws IOException {
+    var catalogs = new ArrayList<JobStoreCatalog>();
     if (options.folders.isEmpty()) {
       catalogs.addAll(foldersOf(jobs));
       catalogs.add(new FolderStoreCatalog(Path.of("").toAbsolutePath()));
@@ -42,8 +42,8 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
     return catalogs;
   }
 
-  private List<StoreCatalog> foldersOf(List<DynaJobView> jobs) {
-    var catalogs = new ArrayList<StoreCatalog>();
+  private List<JobStoreCatalog> foldersOf(List<DynaJobView> jobs) {
+    var catalogs = new ArrayList<JobStoreCatalog>();
     var seen = new HashSet<JsonNode>();
     for (DynaJobView job : jobs) {
       try {
@@ -57,7 +57,7 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
     return catalogs;
   }
 
-  private StoreCatalog inBucket(String url) {
+  private JobStoreCatalog inBucket(String url) {
     if (options.secret == null) {
       throw new CommandException(
           ExitCode.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
@@ -71,14 +71,14 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
     return new JobStorageLocator(kubectl, job).storage().catalog();
   }
 
-  private static List<StoreCatalog> below(Path top) throws IOException {
+  private static List<JobStoreCatalog> below(Path top) throws IOException {
     if (!Files.isDirectory(top) || !Files.isReadable(top)) {
       throw new CommandException(
           ExitCode.REFUSED,
           "%s is not a folder that you can read. Correct --folder.".formatted(top));
     }
     Path start = top.toRealPath();
-    var catalogs = new ArrayList<StoreCatalog>();
+    var catalogs = new ArrayList<JobStoreCatalog>();
     Files.walkFileTree(
         start,
         new SimpleFileVisitor<>() {

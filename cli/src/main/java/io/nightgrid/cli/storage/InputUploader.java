@@ -5,11 +5,11 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.ProgressBar;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.S3Uploader;
+import io.nightgrid.cli.transfer.S3InputSender;
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -27,21 +27,22 @@ public final class InputUploader {
       Kubectl kubectl,
       JsonNode job,
       Path folder,
-      InputList list,
+      InputFileList list,
       boolean overwrite,
       ProgressBar bar) {
     var target = new JobStorageLocator(kubectl, job);
     JobOrder.S3 s3 = target.s3();
     try {
-      return new S3Uploader(s3, target.credentials(s3), new TransferProgressBar(bar, "Uploading"))
+      return new S3InputSender(
+              s3, target.credentials(s3), new TransferProgressBar(bar, "Uploading"))
           .send(folder, list, overwrite);
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw JobStorageLocator.refused(e);
     } catch (IOException e) {
       throw new CommandException(
           ExitCode.UNAVAILABLE,
           "The inputs did not all reach %s. Submit again to send the rest. %s"
-              .formatted(s3.url(), Disk.explain(e)),
+              .formatted(s3.url(), FileSystemUtil.describe(e)),
           e);
     }
   }

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.job.JobSetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -42,7 +42,7 @@ public record JobStorageLocator(Kubectl kubectl, JsonNode job) {
       return JobStorageFactory.forJob(
           JobOrder.forReading(name(), uid(), where, input),
           s3 == null ? Map.of() : credentials(s3));
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw refused(e);
     }
   }
@@ -84,7 +84,7 @@ public record JobStorageLocator(Kubectl kubectl, JsonNode job) {
     return values;
   }
 
-  public static CommandException refused(JobException cause) {
+  public static CommandException refused(JobSetupException cause) {
     return new CommandException(ExitCode.REFUSED, String.valueOf(cause.getMessage()), cause);
   }
 }

@@ -1,16 +1,16 @@
 package io.nightgrid.cli.storage;
 
 import io.nightgrid.cli.terminal.ProgressBar;
-import io.nightgrid.launcher.store.Meter;
+import io.nightgrid.cli.transfer.TransferListener;
 import java.util.List;
 import java.util.Locale;
 
 /** Shows a transfer on a progress bar. */
-public record TransferProgressBar(ProgressBar bar, String doing) implements Meter {
+public record TransferProgressBar(ProgressBar bar, String doing) implements TransferListener {
   private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB");
 
   @Override
-  public void moved(long done, long total) {
+  public void onProgress(long done, long total) {
     int unit = 0;
     double size = 1024;
     while (unit < UNITS.size() - 1 && total >= 1024 * size) {
@@ -22,7 +22,7 @@ public record TransferProgressBar(ProgressBar bar, String doing) implements Mete
   }
 
   @Override
-  public void note(String words) {
+  public void onWarning(String words) {
     bar.note(words);
   }
 }

@@ -6,9 +6,9 @@ import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.deck.Problem;
-import io.nightgrid.launcher.store.InputAnalysis;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.storage.inputs.MainInputAnalysis;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,9 +42,9 @@ record DeckPreflightCheck(
           "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
               .formatted(input, draft.spec().path("solverName").asText()));
     }
-    InputAnalysis analysis = inputs.analysisOf(draft);
+    MainInputAnalysis analysis = inputs.analysisOf(draft);
     var errors = new ArrayList<String>();
-    for (Problem problem : analysis.problems()) {
+    for (DeckProblem problem : analysis.problems()) {
       if (problem.isError()) {
         errors.add(problem.toString());
       } else {
@@ -59,7 +59,7 @@ record DeckPreflightCheck(
   }
 
   /** An S3 job has only what is in its folder, and has it under another path. */
-  private static List<String> outOfReach(Path input, Path folder, InputAnalysis analysis) {
+  private static List<String> outOfReach(Path input, Path folder, MainInputAnalysis analysis) {
     var errors = new ArrayList<String>();
     Path beside = JobPathResolver.real(JobPathResolver.folderOf(input));
     Path root = folder;

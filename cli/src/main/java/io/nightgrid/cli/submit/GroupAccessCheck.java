@@ -5,8 +5,8 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
-import io.nightgrid.launcher.store.InputList;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
+import io.nightgrid.storage.inputs.InputFileList;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -52,7 +52,7 @@ final class GroupAccessCheck {
     return Optional.of(new GroupAccessCheck(namespace, RunAsGrant.of(annotations)));
   }
 
-  void check(JsonNode runAs, Path folder, InputList list) {
+  void check(JsonNode runAs, Path folder, InputFileList list) {
     var dropped = new HashSet<Long>();
     runAs.path("supplementalGroups").forEach(group -> dropped.add(group.asLong()));
     dropped.removeIf(grant.groups()::contains);
@@ -63,7 +63,7 @@ final class GroupAccessCheck {
     Path real = JobPathResolver.real(folder);
     checkEntry(real, account);
     require(real, WRITE, account);
-    for (InputList.Item file : list.files()) {
+    for (InputFileList.Item file : list.files()) {
       if (file.required() && read.add(folder.resolve(file.name()))) {
         Path path = JobPathResolver.real(folder.resolve(file.name()));
         checkEntry(JobPathResolver.folderOf(path), account);

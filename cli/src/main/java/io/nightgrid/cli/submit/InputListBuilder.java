@@ -12,17 +12,17 @@ import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.store.InputAnalysis;
-import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.launcher.store.InputRecorder;
-import io.nightgrid.launcher.store.InputSelection;
-import io.nightgrid.launcher.store.InputSource;
-import io.nightgrid.launcher.store.JobStorageFactory;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.inputs.InputFileSource;
+import io.nightgrid.storage.inputs.InputListRecorder;
+import io.nightgrid.storage.inputs.InputSelectionRules;
+import io.nightgrid.storage.inputs.MainInputAnalysis;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,9 +44,9 @@ final class InputListBuilder {
   private final SolverCatalog solvers;
   private final List<JobDraft> drafts;
   private final Consumer<String> warn;
-  private final Map<List<Object>, InputRecorder> recorders = new HashMap<>();
-  private final IdentityHashMap<JobDraft, InputAnalysis> analyses = new IdentityHashMap<>();
-  private final IdentityHashMap<JobDraft, InputList> lists = new IdentityHashMap<>();
+  private final Map<List<Object>, InputListRecorder> recorders = new HashMap<>();
+  private final IdentityHashMap<JobDraft, MainInputAnalysis> analyses = new IdentityHashMap<>();
+  private final IdentityHashMap<JobDraft, InputFileList> lists = new IdentityHashMap<>();
 
   InputListBuilder(
       JobInputOptions options,
@@ -59,19 +59,19 @@ final class InputListBuilder {
     this.warn = warn;
   }
 
-  InputAnalysis analysisOf(JobDraft draft) {
+  MainInputAnalysis analysisOf(JobDraft draft) {
     Path folder = draft.folder();
     if (folder == null || !draft.spec().has("input")) {
-      return InputAnalysis.UNKNOWN;
+      return MainInputAnalysis.UNKNOWN;
     }
     Path main = folder.resolve(draft.spec().path("input").asText());
     return analyses.computeIfAbsent(
         draft,
-        any -> InputAnalysis.of(formatOf(draft), main, new JobInputSpec(draft.spec()).args()));
+        any -> MainInputAnalysis.of(formatOf(draft), main, new JobInputSpec(draft.spec()).args()));
   }
 
   /** Returns nothing for a restart whose folder isn't on this machine. */
-  Optional<InputList> listOf(JobDraft draft) {
+  Optional<InputFileList> listOf(JobDraft draft) {
     return Optional.ofNullable(lists.get(draft));
   }
 
@@ -86,25 +86,27 @@ final class InputListBuilder {
       }
       try {
         Path script = draft.script();
-        InputList list =
+        InputFileList list =
             script != null
                 ? new JobInputSpec(draft.spec()).listOfScript(script)
                 : record(draft, folder, selection(draft, folder, inherited));
         lists.put(draft, draft.isInS3() ? list.withOrigin(folder.toString()) : list);
         ScratchSizeEstimator.raise(draft.spec(), list)
             .ifPresent(size -> draft.spec().withObjectProperty("requires").put("scratch", size));
-      } catch (JobException e) {
+      } catch (JobSetupException e) {
         throw JobStorageLocator.refused(e);
       } catch (IOException e) {
         throw new CommandException(
-            ExitCode.UNAVAILABLE, "The job's inputs could not be read. " + Disk.explain(e), e);
+            ExitCode.UNAVAILABLE,
+            "The job's inputs could not be read. " + FileSystemUtil.describe(e),
+            e);
       }
     }
   }
 
   /** Says how much goes to the hosts. */
   Optional<String> summary() {
-    List<List<InputList.Item>> all = distinctLists().map(InputList::copied).toList();
+    List<List<InputFileList.Item>> all = distinctLists().map(InputFileList::copied).toList();
     int files = all.stream().mapToInt(List::size).max().orElse(0);
     long bytes =
         all.stream()
@@ -126,10 +128,10 @@ final class InputListBuilder {
 
   /** Names each job's list in its spec, and saves it. The upload saves those of jobs in S3. */
   void save() {
-    var ids = new IdentityHashMap<InputList, Optional<String>>();
+    var ids = new IdentityHashMap<InputFileList, Optional<String>>();
     for (JobDraft draft : drafts) {
       Path folder = draft.folder();
-      InputList list = lists.get(draft);
+      InputFileList list = lists.get(draft);
       if (folder != null && list != null && holdsMainInput(draft, folder)) {
         ids.computeIfAbsent(
                 list, any -> draft.isInS3() ? Optional.of(list.id()) : save(list, folder))
@@ -138,13 +140,14 @@ final class InputListBuilder {
     }
   }
 
-  private Optional<String> save(InputList list, Path folder) {
+  private Optional<String> save(InputFileList list, Path folder) {
     try {
       JobStorageFactory.inputsInFolder(folder).save(list);
       return Optional.of(list.id());
     } catch (IOException e) {
       String cause =
-          "The list of inputs can't be written in %s. %s.".formatted(folder, Disk.explain(e));
+          "The list of inputs can't be written in %s. %s."
+              .formatted(folder, FileSystemUtil.describe(e));
       if (list.user() == UnixIdentity.current().user()) {
         throw new CommandException(
             ExitCode.REFUSED,
@@ -156,8 +159,8 @@ final class InputListBuilder {
     }
   }
 
-  private Stream<InputList> distinctLists() {
-    var seen = new IdentityHashMap<InputList, Boolean>();
+  private Stream<InputFileList> distinctLists() {
+    var seen = new IdentityHashMap<InputFileList, Boolean>();
     return lists.values().stream().filter(list -> seen.put(list, true) == null);
   }
 
@@ -166,26 +169,26 @@ final class InputListBuilder {
     return !draft.isInS3() || Files.exists(folder.resolve(draft.spec().path("input").asText()));
   }
 
-  private InputList record(JobDraft draft, Path folder, InputSelection selection)
-      throws IOException, JobException {
+  private InputFileList record(JobDraft draft, Path folder, InputSelectionRules selection)
+      throws IOException, JobSetupException {
     var spec = new JobInputSpec(draft.spec());
-    InputAnalysis analysis = analysisOf(draft);
+    MainInputAnalysis analysis = analysisOf(draft);
     List<Object> key = List.of(folder, analysis.complete());
-    InputRecorder recorder = recorders.get(key);
+    InputListRecorder recorder = recorders.get(key);
     if (recorder == null) {
-      InputSource source = JobStorageFactory.inputsInFolder(folder);
-      recorder = new InputRecorder(source, spec.user(), skipped(folder, analysis), warn);
+      InputFileSource source = JobStorageFactory.inputsInFolder(folder);
+      recorder = new InputListRecorder(source, spec.user(), skipped(folder, analysis), warn);
       recorders.put(key, recorder);
     }
-    InputPath input =
+    MainInputPath input =
         holdsMainInput(draft, folder)
             ? spec.input()
-            : InputPath.parse(draft.spec().at("/restartFrom/deck").asText());
+            : MainInputPath.parse(draft.spec().at("/restartFrom/deck").asText());
     return recorder.record(input, selection, analysis, spec.fileReferences());
   }
 
   /** A deck that is known not to name the sweep's other decks goes without them. */
-  private Set<Path> skipped(Path folder, InputAnalysis analysis) throws IOException {
+  private Set<Path> skipped(Path folder, MainInputAnalysis analysis) throws IOException {
     var names = new ArrayList<>(RedirectedOutputFinder.in(folder));
     if (analysis.complete()) {
       drafts.stream()
@@ -195,13 +198,13 @@ final class InputListBuilder {
     return Set.copyOf(names);
   }
 
-  private InputSelection selection(JobDraft draft, Path folder, @Nullable JsonNode inherited)
+  private InputSelectionRules selection(JobDraft draft, Path folder, @Nullable JsonNode inherited)
       throws IOException {
     var include = new ArrayList<String>();
     var exclude = new ArrayList<String>();
     if (inherited != null) {
-      InputList.read(JobStorageFactory.inputsInFolder(folder), inherited.asText())
-          .map(InputList::selection)
+      InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited.asText())
+          .map(InputFileList::selection)
           .ifPresent(
               earlier -> {
                 include.addAll(earlier.include());
@@ -213,13 +216,13 @@ final class InputListBuilder {
       include.add(Path.of(JobPathResolver.inputName(folder, path)).normalize().toString());
     }
     options.exclude.forEach(glob -> exclude.add(OptionValidator.glob("--exclude", glob)));
-    return new InputSelection(formatOf(draft), include, exclude);
+    return new InputSelectionRules(formatOf(draft), include, exclude);
   }
 
   private InputFormat formatOf(JobDraft draft) {
     return solvers
         .capabilities(draft.spec())
         .map(SolverCapabilities::inputFormat)
-        .orElseGet(() -> InputSelection.guess(draft.spec().path("input").asText()).format());
+        .orElseGet(() -> InputSelectionRules.guess(draft.spec().path("input").asText()).format());
   }
 }

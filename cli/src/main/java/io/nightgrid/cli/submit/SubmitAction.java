@@ -23,7 +23,7 @@ import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.store.InputList;
+import io.nightgrid.storage.inputs.InputFileList;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -162,7 +162,7 @@ final class SubmitAction {
       Path folder = draft == null ? null : draft.folder();
       if (draft != null && folder != null) {
         try (var bar = new ProgressBar(err)) {
-          InputList list = inputs.listOf(draft).orElseThrow();
+          InputFileList list = inputs.listOf(draft).orElseThrow();
           InputUploader.upload(
               cluster.kubectl(), job.json(), folder, list, request.s3().overwrite, bar);
         }

@@ -8,13 +8,13 @@ import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.storage.FolderJob;
-import io.nightgrid.launcher.checkpoint.Journal;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.Snapshot;
-import io.nightgrid.launcher.dialect.Dump;
-import io.nightgrid.launcher.store.InputList;
-import io.nightgrid.launcher.store.JobStorageFactory;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestJournal;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.inputs.InputFileList;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,13 +50,13 @@ class InputListRenewalTest {
     String renewed = listIn(retry());
 
     assertThat(renewed).isNotEqualTo(submitted);
-    assertThat(InputList.read(JobStorageFactory.inputsInFolder(folder), renewed)).isPresent();
+    assertThat(InputFileList.read(JobStorageFactory.inputsInFolder(folder), renewed)).isPresent();
     assertThat(door.news()).contains("takes the change to main.k.");
   }
 
   @Test
   void retryRefusesACorrectionThatTheCheckpointWouldUndo() throws Exception {
-    commit(Manifest.Kind.CHECKPOINT);
+    commit(CheckpointManifest.Kind.CHECKPOINT);
     assertThat(listIn(retry())).isEqualTo(submitted);
     Files.writeString(folder.resolve("main.k"), "second");
 
@@ -65,7 +65,7 @@ class InputListRenewalTest {
 
   @Test
   void finishedJobTakesACorrectionToItsPostRunAlone() throws Exception {
-    commit(Manifest.Kind.FINISHED);
+    commit(CheckpointManifest.Kind.FINISHED);
     Files.writeString(folder.resolve("post.py"), "second");
     assertThat(listIn(retry())).isNotEqualTo(submitted);
     Files.writeString(folder.resolve("main.k"), "second");
@@ -77,7 +77,7 @@ class InputListRenewalTest {
   void retryRefusesACorrectionToABatchScript() throws Exception {
     Path script = Files.writeString(folder.resolve("job.lsf"), "first");
     ObjectNode spec = door.job.withObject("/spec");
-    InputList list = new JobInputSpec(spec).listOfScript(script);
+    InputFileList list = new JobInputSpec(spec).listOfScript(script);
     JobStorageFactory.inputsInFolder(folder).save(list);
     spec.put("inputList", list.id()).remove("input");
     assertThat(listIn(retry())).isEqualTo(list.id());
@@ -100,14 +100,15 @@ class InputListRenewalTest {
   void resumeRecordsAListThatWasDeleted() throws Exception {
     Files.delete(folder.resolve(".nightgrid/inputs/" + submitted + ".json"));
 
-    assertThat(InputList.read(JobStorageFactory.inputsInFolder(folder), listIn(resume())))
+    assertThat(InputFileList.read(JobStorageFactory.inputsInFolder(folder), listIn(resume())))
         .isPresent();
   }
 
-  private void commit(Manifest.Kind kind) throws Exception {
-    var journal = new Journal(door.storage.open(), 1, new Setup("build", 1, "type"));
+  private void commit(CheckpointManifest.Kind kind) throws Exception {
+    var journal =
+        new ManifestJournal(door.storage.open(), 1, new SolverRunSetup("build", 1, "type"));
     journal.begin(true);
-    journal.commit(kind, new Dump("d3dump01", "cycle 5"), Snapshot.EMPTY, Duration.ZERO);
+    journal.commit(kind, new SolverDump("d3dump01", "cycle 5"), StoredFileSet.EMPTY, Duration.ZERO);
   }
 
   private void assertRefused(String... words) {

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.cli.storage.FolderJob;
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.store.LogWriter;
+import io.nightgrid.storage.logs.StoredLogWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -79,7 +79,7 @@ class JobLogPrinterTest {
   }
 
   private void write(int attempt, String... lines) throws Exception {
-    var writer = new LogWriter(job.storage.open(), attempt);
+    var writer = new StoredLogWriter(job.storage.open(), attempt);
     List.of(lines).forEach(writer::add);
     writer.flush();
   }

@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.checkpoint.Journal;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.launcher.store.Retired;
-import io.nightgrid.launcher.store.Store;
-import io.nightgrid.launcher.store.StoreOwner;
 import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.storage.backend.folder.FolderJobStore;
+import io.nightgrid.storage.checkpoint.ManifestJournal;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.RetiredStoreMarker;
+import io.nightgrid.storage.store.StoreOwnerRecord;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -42,8 +42,8 @@ class PruneActionTest {
     job("done", "Succeeded");
     job("failed", "Failed");
     store("deleted", "crash", "this");
-    Retired.mark(store("deleted-done", "crash", "this"), Instant.now());
-    Retired.mark(store("expired", null, null), Instant.EPOCH);
+    RetiredStoreMarker.mark(store("deleted-done", "crash", "this"), Instant.now());
+    RetiredStoreMarker.mark(store("expired", null, null), Instant.EPOCH);
 
     assertThat(prune(false, true)).isEqualTo(ExitCode.OK);
     assertThat(withDumps()).hasSize(5);
@@ -147,13 +147,14 @@ class PruneActionTest {
     return job;
   }
 
-  private Store store(String uid, String namespace, String namespaceUid) throws Exception {
-    var store = new DirectoryStore(Files.createDirectories(rootOf(uid)));
-    new Journal(store, 1, new Setup("build", 1, "desktop")).begin(false);
+  private JobStore store(String uid, String namespace, String namespaceUid) throws Exception {
+    var store = new FolderJobStore(Files.createDirectories(rootOf(uid)));
+    new ManifestJournal(store, 1, new SolverRunSetup("build", 1, "desktop")).begin(false);
     store.replace(DUMP, "x".repeat(2048));
     if (namespace != null) {
       store.replace(
-          "job.json", VersionedJson.write(new StoreOwner(1, uid, namespace, namespaceUid, ME)));
+          "job.json",
+          VersionedJson.write(new StoreOwnerRecord(1, uid, namespace, namespaceUid, ME)));
     }
     stores.add(uid);
     return store;

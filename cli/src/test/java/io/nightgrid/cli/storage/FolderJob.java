@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.launcher.store.Digest;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.ResultFile;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.results.ResultFile;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ public final class FolderJob {
 
   public void publish(String name, String text) throws Exception {
     Path output = Files.writeString(folder.resolve("output"), text);
-    Digest digest = storage.open().upload(output, Long.MAX_VALUE, "files/output");
+    ContentDigest digest = storage.open().upload(output, Long.MAX_VALUE, "files/output");
     storage.publish(List.of(new ResultFile(name, "files/output", digest)));
   }
 

@@ -15,7 +15,7 @@ class TransferProgressBarTest {
   void unitSuitsTheWholeTransfer(long total, String amounts) {
     var text = new StringWriter();
     try (var bar = new ProgressBar(new TerminalWriter(new PrintWriter(text)))) {
-      new TransferProgressBar(bar, "Fetching").moved(total / 2, total);
+      new TransferProgressBar(bar, "Fetching").onProgress(total / 2, total);
     }
 
     assertThat(text).hasToString("50% Fetching, " + amounts + "\n");

@@ -3,7 +3,7 @@ package io.nightgrid.launcher.app;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.io.File;
 import java.io.IOException;
@@ -52,7 +52,7 @@ final class LauncherInstaller {
     command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
     command.add(Main.class.getName());
     Path script = folder.resolve(PodContract.INSTALLED_COMMAND);
-    Files.writeString(script, SCRIPT.formatted(ShellWords.join(command)));
+    Files.writeString(script, SCRIPT.formatted(ShellQuoter.join(command)));
     Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 

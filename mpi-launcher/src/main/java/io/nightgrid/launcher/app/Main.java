@@ -2,9 +2,6 @@ package io.nightgrid.launcher.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.LauncherRole;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
@@ -18,6 +15,9 @@ import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -74,7 +74,7 @@ public final class Main {
       order = podAddress == null ? keyed : GangAddressResolver.withOwn(keyed, podAddress);
       folder = Path.of(scratch).toAbsolutePath().normalize();
       role = LauncherRole.of(order, folder, processes, stop);
-    } catch (WireFormatException | IOException | JobException e) {
+    } catch (WireFormatException | IOException | JobSetupException e) {
       return writeOutcome(OutcomeMapper.outcomeOf(e), outcomeFile);
     } catch (InvalidPathException e) {
       return writeOutcome(OutcomeMapper.outcomeOf(invalidPathError(e)), outcomeFile);
@@ -95,14 +95,15 @@ public final class Main {
       LauncherInstaller.install(folder);
       return 0;
     } catch (IOException e) {
-      Log.say("The launcher can't be copied to %s: %s".formatted(folder, Disk.explain(e)));
+      PodLog.info(
+          "The launcher can't be copied to %s: %s".formatted(folder, FileSystemUtil.describe(e)));
       return 1;
     }
   }
 
   private static RunOrder readOrder(String text) throws WireFormatException {
     RunOrder order = new SignedRunOrder(text).unverified();
-    Log.say(
+    PodLog.info(
         "Job %s, attempt %d: %s runs %d of %d ranks."
             .formatted(
                 order.job().name(),
@@ -114,7 +115,7 @@ public final class Main {
   }
 
   /** Adds the gang's key, and makes sure that the job's own secrets have arrived too. */
-  private static RunOrder withSecrets(RunOrder order) throws IOException, JobException {
+  private static RunOrder withSecrets(RunOrder order) throws IOException, JobSetupException {
     String key =
         System.getenv()
             .getOrDefault(
@@ -126,7 +127,7 @@ public final class Main {
     }
     for (var variable : order.job().secretEnv().entrySet()) {
       if (System.getenv(OrderSecretVariables.variableFor(variable.getKey())) == null) {
-        throw new JobException(
+        throw new JobSetupException(
             "Variable %s needs the key %s of Secret %s, which is missing or is not text of at most 32 KiB. Correct the Secret, then: kubectl nightgrid retry %s -n %s"
                 .formatted(
                     variable.getKey(),
@@ -139,8 +140,8 @@ public final class Main {
     return order.withGangKey(key);
   }
 
-  private static JobException invalidPathError(InvalidPathException e) {
-    return new JobException(
+  private static JobSetupException invalidPathError(InvalidPathException e) {
+    return new JobSetupException(
         "The path %s can't be used: %s. Rename it, or start the launcher in a UTF-8 locale."
             .formatted(e.getInput(), e.getReason()),
         e);
@@ -152,9 +153,9 @@ public final class Main {
       // In place, because under a kubelet the file is a mount point.
       Files.write(Path.of(file), VersionedJson.write(outcome).getBytes(UTF_8));
     } catch (IOException e) {
-      Log.say("The outcome could not be written: " + Disk.explain(e));
+      PodLog.info("The outcome could not be written: " + FileSystemUtil.describe(e));
     }
-    Log.say(outcome.kind() + ": " + outcome.message());
+    PodLog.info(outcome.kind() + ": " + outcome.message());
     return outcome.kind() == AttemptOutcome.Kind.FINISHED
             || outcome.kind() == AttemptOutcome.Kind.STOPPED
         ? 0

@@ -3,7 +3,6 @@ package io.nightgrid.launcher.attempt;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.execution.BeforeAfterStepRunner;
@@ -17,25 +16,26 @@ import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.attempt.status.UserNoteCollector;
-import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Journal;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Retirement;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.StoreSweep;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.mpi.RunningSolver;
-import io.nightgrid.launcher.store.Store;
+import io.nightgrid.launcher.retention.FinishedStoreCleaner;
+import io.nightgrid.launcher.retention.OldStoreSweeper;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder.Member;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.ManifestJournal;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -79,19 +79,20 @@ public final class AttemptRunner {
     gang.form(status::progress);
     status.enter(Stage.RESTORING);
     status.beginStoreOperation("reading the job's checkpoints");
-    Store store = host.openStore();
+    JobStore store = host.openStore();
 
-    History history = History.read(store);
+    ManifestHistory history = ManifestHistory.read(store);
     history.checkpoints().stream().findFirst().ifPresent(last -> status.latest(last.report()));
     if (history.isOver(postRun.isRequested())) {
       return republishFinishedJob(history);
     }
-    Optional<Setup> solvedWith = history.finished().map(Manifest::setup);
-    Setup setup =
+    Optional<SolverRunSetup> solvedWith = history.finished().map(CheckpointManifest::setup);
+    SolverRunSetup setup =
         solvedWith.isPresent()
             ? solvedWith.get()
-            : new Setup(solverBuild(history), order.gang().ranks(), order.gang().machineType());
-    var journal = new Journal(store, order.job().attempt(), setup);
+            : new SolverRunSetup(
+                solverBuild(history), order.gang().ranks(), order.gang().machineType());
+    var journal = new ManifestJournal(store, order.job().attempt(), setup);
     history = journal.begin(postRun.isRequested());
     // An attempt that was cut off may have finished just now.
     if (history.isOver(postRun.isRequested())) {
@@ -99,7 +100,7 @@ public final class AttemptRunner {
     }
 
     if (history.lastNumber() == 0) {
-      StoreSweep.start(host.storage().catalog(), order.job().uid());
+      OldStoreSweeper.start(host.storage().catalog(), order.job().uid());
     }
     var log = new LiveLogUploader(store, order.job().attempt());
     liveLog = Optional.of(log);
@@ -113,9 +114,12 @@ public final class AttemptRunner {
   }
 
   private AttemptVerdict solveAndPostRun(
-      History history, Setup setup, CheckpointCoordinator checkpoints, LiveLogUploader log)
+      ManifestHistory history,
+      SolverRunSetup setup,
+      CheckpointCoordinator checkpoints,
+      LiveLogUploader log)
       throws Exception {
-    Manifest finished = history.finished().orElse(null);
+    CheckpointManifest finished = history.finished().orElse(null);
     AttemptVerdict verdict;
     if (finished == null) {
       SolverExitHandler.Result end = solve(history, setup, checkpoints, log);
@@ -132,15 +136,18 @@ public final class AttemptRunner {
       verdict = postRun.run(finished, verdict, checkpoints, log);
     }
     if (verdict.kind() == Kind.FINISHED) {
-      Retirement.retire(host.storage());
+      FinishedStoreCleaner.retire(host.storage());
     }
     return verdict;
   }
 
   private SolverExitHandler.Result solve(
-      History history, Setup setup, CheckpointCoordinator checkpoints, LiveLogUploader log)
+      ManifestHistory history,
+      SolverRunSetup setup,
+      CheckpointCoordinator checkpoints,
+      LiveLogUploader log)
       throws Exception {
-    Store store = host.store();
+    JobStore store = host.store();
     licenseReleaser =
         host.dialect().licenseServer().map(server -> new LicenseReleaser(server, store, order));
     if (licenseReleaser.isPresent()) {
@@ -162,7 +169,7 @@ public final class AttemptRunner {
     if (restored == null) {
       steps.runBefore();
     }
-    Optional<Manifest> atEnd =
+    Optional<CheckpointManifest> atEnd =
         history.checkpoints().stream()
             .filter(checkpoint -> restored != null && checkpoint.number() == restored.number())
             .filter(BeforeAfterStepRunner::isAtEnd)
@@ -176,7 +183,7 @@ public final class AttemptRunner {
 
   /** Starts the solver, and starts it again whenever it has left for a periodic checkpoint. */
   private SolverExitHandler.Result runSolver(
-      History history,
+      ManifestHistory history,
       CheckpointCoordinator checkpoints,
       BeforeAfterStepRunner steps,
       LiveLogUploader log)
@@ -192,7 +199,7 @@ public final class AttemptRunner {
       SolverExitHandler.Result end =
           new SolverMonitor(host, gang, status, stop, scheduler, exitHandler, notes)
               .monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
-      Dump saved = end.resumeFrom();
+      SolverDump saved = end.resumeFrom();
       if (saved == null) {
         return end;
       }
@@ -218,23 +225,24 @@ public final class AttemptRunner {
         });
   }
 
-  private AttemptVerdict republishFinishedJob(History history) throws IOException, JobException {
+  private AttemptVerdict republishFinishedJob(ManifestHistory history)
+      throws IOException, JobSetupException {
     host.publish(history.outputs().orElseThrow(), () -> true);
     checkAllOutputsSaved(history.outputs().orElseThrow());
-    Retirement.retire(host.storage());
+    FinishedStoreCleaner.retire(host.storage());
     return finishedEarlierVerdict(history.finished().orElseThrow());
   }
 
   /** Fails a job that has finished, once it has published all that it could, if any is missing. */
-  public static void checkAllOutputsSaved(Manifest outputs) throws JobException {
+  public static void checkAllOutputsSaved(CheckpointManifest outputs) throws JobSetupException {
     List<String> unsaved = outputs.snapshot().unsaved();
     if (!unsaved.isEmpty()) {
-      throw new JobException(
+      throw new JobSetupException(
           "The job has run to its end, but its results are not whole. " + unsaved.get(0));
     }
   }
 
-  private static AttemptVerdict finishedEarlierVerdict(Manifest finished) {
+  private static AttemptVerdict finishedEarlierVerdict(CheckpointManifest finished) {
     return new AttemptVerdict(
         Kind.FINISHED,
         "The solver had finished in attempt %d.".formatted(finished.attempt()),
@@ -243,22 +251,22 @@ public final class AttemptRunner {
         finished.endedEarlyAtPercent());
   }
 
-  private String solverBuild(History history)
-      throws IOException, JobException, DamagedException, HostLostException {
+  private String solverBuild(ManifestHistory history)
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     try {
       return commonBuild();
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, !history.checkpoints().isEmpty());
     }
   }
 
   private String commonBuild()
-      throws IOException, JobException, DamagedException, HostLostException {
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     List<GangMessage.Build> builds =
         gang.askAll(new GangMessage.IdentifyBuild(), GangMessage.Build.class);
     for (int other = 1; other < builds.size(); other++) {
       if (!builds.get(other).equals(builds.get(0))) {
-        throw new JobException(
+        throw new JobSetupException(
             ("The executable %s, or a library of its build, differs between %s and %s. Install one"
                     + " build on every host.")
                 .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
@@ -267,7 +275,7 @@ public final class AttemptRunner {
     return builds.get(0).id();
   }
 
-  private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobException {
+  private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobSetupException {
     status.enter(Stage.SOLVING);
     try {
       return host.ranks()
@@ -280,7 +288,7 @@ public final class AttemptRunner {
                 host.dialect().onOutputLine(line);
                 log.add(line);
               });
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, status.hasCheckpoint());
     }
   }

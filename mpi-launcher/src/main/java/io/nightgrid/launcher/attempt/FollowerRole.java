@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
@@ -10,6 +9,7 @@ import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.LeaderConnection;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.job.PodLog;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -53,7 +53,7 @@ final class FollowerRole implements LauncherRole {
         LeaderConnection.join(
             order.gang(), order.target().hostIndex(), GangCoordinator.HEARTBEAT_TIMEOUT);
     joined.complete(membership);
-    Log.say(
+    PodLog.info(
         "Joined %s, whose log has the solver's output.".formatted(order.gang().leader().node()));
     return membership.serve(host);
   }

@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.attempt;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -14,13 +14,13 @@ import java.nio.file.Path;
 public interface LauncherRole {
   static LauncherRole of(
       RunOrder order, Path scratch, ChildProcessTracker processes, StopSignal stop)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     try {
       var host = new HostWorker(order, scratch, processes);
       return order.isLeader()
           ? new LeaderRole(order, host, stop)
           : new FollowerRole(order, host, stop);
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, order.job().knownCheckpoint() > 0);
     }
   }

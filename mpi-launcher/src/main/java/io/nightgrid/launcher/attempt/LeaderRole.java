@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
@@ -10,6 +9,7 @@ import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.job.PodLog;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -49,7 +49,7 @@ final class LeaderRole implements LauncherRole {
       if (!status.hasStartedSolver()) {
         return status.stoppedVerdict("Stopped on request, before the solver had started.");
       }
-      Log.say("Asked to stop within %d s.".formatted(slotLength.toSeconds()));
+      PodLog.info("Asked to stop within %d s.".formatted(slotLength.toSeconds()));
       OutcomeMapper.awaitAny(
           slotLength.minus(OutcomeMapper.shutdownMargin(slotLength)), verdict, gang.whenHostLost());
     }

@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
-import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.job.PodLog;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,19 +25,19 @@ final class LicenseReleaser {
   private static final int POLLS_PER_BACKOFF_STEP = 10;
 
   private final LicenseServerClient server;
-  private final Store store;
+  private final JobStore store;
   private final RunOrder order;
   private volatile @Nullable String holder;
   private volatile boolean returned;
 
-  LicenseReleaser(LicenseServerClient server, Store store, RunOrder order) {
+  LicenseReleaser(LicenseServerClient server, JobStore store, RunOrder order) {
     this.server = server;
     this.store = store;
     this.order = order;
   }
 
   /** Once earlier attempts are fenced: frees what they may still hold. */
-  void releaseEarlierAttempts(History history) throws IOException {
+  void releaseEarlierAttempts(ManifestHistory history) throws IOException {
     // A run that was killed had committed within about one interval of its end.
     Instant stale = Instant.now().minus(server.maxHoldTime()).minus(order.checkpoint().every());
     boolean recent =
@@ -58,7 +58,7 @@ final class LicenseReleaser {
       return Optional.of(
           VersionedJson.read(text, LicenseHolderRecord.class, LicenseHolderRecord.VERSION));
     } catch (WireFormatException e) {
-      Log.say("Passing over a note of licences. " + e.getMessage());
+      PodLog.info("Passing over a note of licences. " + e.getMessage());
       return Optional.empty();
     }
   }
@@ -84,7 +84,7 @@ final class LicenseReleaser {
               store.createIfAbsent(key(), VersionedJson.write(stored));
             }
           } catch (IOException | InterruptedException e) {
-            Log.say("If this run is killed, its licences will not be freed: " + e.getMessage());
+            PodLog.info("If this run is killed, its licences will not be freed: " + e.getMessage());
           }
         });
   }

@@ -1,16 +1,17 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.batch.BatchDialect;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.lammps.LammpsDialect;
 import io.nightgrid.launcher.dialect.lsdyna.LsDynaDialect;
-import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,19 +31,19 @@ public interface Dialect {
    * Returns the built-in dialect that the order names, for a solver whose files go below {@code
    * root}.
    */
-  static Dialect of(RunOrder order, Path root) throws JobException {
+  static Dialect of(RunOrder order, Path root) throws JobSetupException {
     CommandOrder batch = order.job().command();
     if (batch != null) {
       return new BatchDialect(order, batch, root);
     }
-    InputPath input = InputPath.parse(order.job().input());
+    MainInputPath input = MainInputPath.parse(order.job().input());
     Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
     return switch (order.solver().dialect()) {
       case LsDynaDialect.NAME -> new LsDynaDialect(order, input, root, workDir);
       case "Lammps" -> new LammpsDialect(order, root, workDir);
       case "Command" -> new CommandDialect(input, order.job());
       default ->
-          throw new JobException(
+          throw new JobSetupException(
               ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps,"
                       + " Command or Custom.")
                   .formatted(order.solver().name(), order.solver().dialect()));
@@ -73,7 +74,7 @@ public interface Dialect {
   }
 
   /** Returns the files that make up the solver's build together with its executable. */
-  default List<Path> libraries(Path executable) throws IOException, JobException {
+  default List<Path> libraries(Path executable) throws IOException, JobSetupException {
     return List.of();
   }
 
@@ -81,7 +82,7 @@ public interface Dialect {
    * On every host, once the job's folder has been copied for a start from the beginning: checks the
    * inputs and completes them. What it writes counts as input.
    */
-  default void stage() throws IOException, JobException {}
+  default void stage() throws IOException, JobSetupException {}
 
   /**
    * Takes the place of {@link #stage} in a job that starts from another's dump, which is then added
@@ -89,7 +90,7 @@ public interface Dialect {
    *
    * @param deck the copy of the restart deck; null for none
    */
-  default void stageRestart(@Nullable Path deck) throws IOException, JobException {}
+  default void stageRestart(@Nullable Path deck) throws IOException, JobSetupException {}
 
   /**
    * On every host, once its files are in place: readies the working directory.
@@ -97,7 +98,7 @@ public interface Dialect {
    * @param from the dump to resume from; null to start at the beginning
    * @return the executable's arguments
    */
-  List<String> prepare(@Nullable Dump from) throws IOException, JobException;
+  List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException;
 
   /** Returns the way to get dumps, or nothing for a solver that can only start again. */
   default Optional<DumpProtocol> dumps() {

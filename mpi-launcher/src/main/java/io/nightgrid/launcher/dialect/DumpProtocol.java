@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -46,15 +47,15 @@ public interface DumpProtocol {
   default void onRanksRequested() throws IOException {}
 
   /** On the leader: returns a dump once it is known to be whole and of one cycle. */
-  Optional<Dump> poll(GangDumpLister hosts) throws IOException;
+  Optional<SolverDump> poll(GangDumpLister hosts) throws IOException;
 
   /** On the leader: returns the dump of a solver that has ended at the last request. */
-  default Optional<Dump> dumpAfterStop(GangDumpLister hosts) throws IOException {
+  default Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) throws IOException {
     return Optional.empty();
   }
 
   /** On the leader: returns the dump that a solver has left as it finished, if it has left one. */
-  default Optional<Dump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
+  default Optional<SolverDump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
     return Optional.empty();
   }
 
@@ -66,7 +67,7 @@ public interface DumpProtocol {
   /**
    * On every host: says whether its part of the dump is still as surveyed, and drops older ones.
    */
-  boolean claim(Dump dump) throws IOException;
+  boolean claim(SolverDump dump) throws IOException;
 
   /** On the leader: the round is over, so a solver that waits for that may go on. */
   void release() throws IOException;
@@ -93,12 +94,12 @@ public interface DumpProtocol {
   }
 
   /** Says whether a file is part of a later dump than this one, which may be half written. */
-  default boolean isLaterThan(Dump dump, String path) {
+  default boolean isLaterThan(SolverDump dump, String path) {
     return false;
   }
 
   /** Says whether a file is part of this dump. */
-  boolean belongsTo(Dump dump, String path);
+  boolean belongsTo(SolverDump dump, String path);
 
   /**
    * Returns the rank that needs a file on a resume, where its name tells. Any other file follows

@@ -4,13 +4,13 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.InputChangedException;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.InputChangedException;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.net.BindException;
 import java.security.GeneralSecurityException;
@@ -83,7 +83,8 @@ public final class GangCoordinator {
         if (System.nanoTime() - deadline > 0) {
           throw new IOException(
               "%s can't listen on port %d of %s: %s"
-                  .formatted(node(0), order.port(), order.leader().address(), Disk.explain(e)),
+                  .formatted(
+                      node(0), order.port(), order.leader().address(), FileSystemUtil.describe(e)),
               e);
         }
         Thread.sleep(RETRY_PAUSE.toMillis());
@@ -108,7 +109,7 @@ public final class GangCoordinator {
    * @throws IOException naming both hosts and the port, if one can't
    */
   public GangOrder checkMpiPorts()
-      throws IOException, JobException, DamagedException, HostLostException {
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     GangOrder located = order;
     if (order.members().size() > 1) {
       List<GangMessage.Listening> hosts =
@@ -129,7 +130,7 @@ public final class GangCoordinator {
 
   /** Makes one request of every host at once, and returns their answers in the gang's order. */
   public <T extends GangMessage> List<T> askAll(GangMessage request, Class<T> type)
-      throws IOException, JobException, DamagedException, HostLostException {
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     var answers =
         IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
     // Wait for all even if one refuses, so that none is still at work when the next request comes.
@@ -143,7 +144,7 @@ public final class GangCoordinator {
 
   /** Makes a request of one host, and waits for its answer. */
   public <T extends GangMessage> T ask(int host, GangMessage request, Class<T> type)
-      throws IOException, JobException, DamagedException, HostLostException {
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     CompletableFuture<GangMessage> answer = send(host, request);
     await(answer);
     return type.cast(throwIfRefused(host, answer.join()));
@@ -163,13 +164,13 @@ public final class GangCoordinator {
   }
 
   private GangMessage throwIfRefused(int host, GangMessage answer)
-      throws IOException, JobException, DamagedException {
+      throws IOException, JobSetupException, DamagedCheckpointException {
     if (answer instanceof GangMessage.Refused refused) {
       String message = "On %s: %s".formatted(node(host), refused.message());
       switch (refused.fault()) {
-        case JOB -> throw new JobException(message);
+        case JOB -> throw new JobSetupException(message);
         case INPUT_CHANGED -> throw new InputChangedException(refused.message());
-        case CHECKPOINT -> throw new DamagedException(refused.message());
+        case CHECKPOINT -> throw new DamagedCheckpointException(refused.message());
         case HOST -> throw new IOException(message);
       }
     }

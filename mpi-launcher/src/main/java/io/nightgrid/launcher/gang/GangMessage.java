@@ -2,14 +2,14 @@ package io.nightgrid.launcher.gang;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Snapshot;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +75,7 @@ public sealed interface GangMessage {
   record Build(String id) implements GangMessage {}
 
   /** Request: start from a dump of the job that restartFrom names. Answered by {@link Done}. */
-  record RestoreFromOtherJob(Manifest source) implements GangMessage {}
+  record RestoreFromOtherJob(CheckpointManifest source) implements GangMessage {}
 
   /** Request: listen in MPI's range of ports. Answered by {@link Listening}. */
   record Listen() implements GangMessage {}
@@ -90,7 +90,7 @@ public sealed interface GangMessage {
   record StopListening() implements GangMessage {}
 
   /** Request: restore a checkpoint, or else stage the inputs. Answered by {@link Done}. */
-  record Prepare(@Nullable Manifest checkpoint) implements GangMessage {}
+  record Prepare(@Nullable CheckpointManifest checkpoint) implements GangMessage {}
 
   /** Request: run MPI's daemon, given as shell text. Answered by {@link Exited} when it ends. */
   record RunDaemon(String command) implements GangMessage {}
@@ -114,16 +114,16 @@ public sealed interface GangMessage {
   record RankErrors(List<RankError> found) implements GangMessage {}
 
   /** Request: list the files to save, with a dump or without. Answered by {@link Captured}. */
-  record Capture(@Nullable Dump dump) implements GangMessage {}
+  record Capture(@Nullable SolverDump dump) implements GangMessage {}
 
   /** Whether this host's part of the dump was complete, and so has been listed. */
   record Captured(boolean whole) implements GangMessage {}
 
   /** Request: copy the listed files to the store. Answered by {@link Uploaded}. */
-  record Upload(int number, Snapshot base) implements GangMessage {}
+  record Upload(int number, StoredFileSet base) implements GangMessage {}
 
   /** What one host has made durable. */
-  record Uploaded(Snapshot snapshot) implements GangMessage {}
+  record Uploaded(StoredFileSet snapshot) implements GangMessage {}
 
   /** Request: say whether the ranks can take this request now. Answered by {@link Ready}. */
   record ProbeRanks(RankCheckpointRequest request) implements GangMessage {}
@@ -135,7 +135,7 @@ public sealed interface GangMessage {
   record AskRanks(RankCheckpointRequest request) implements GangMessage {}
 
   /** Request: go on from the dump that the ranks left as they exited. Answered by {@link Done}. */
-  record Resume(Dump dump) implements GangMessage {}
+  record Resume(SolverDump dump) implements GangMessage {}
 
   /** Request: hand over the notes for the job's user. Answered by {@link Notes}. */
   record ReadNotes() implements GangMessage {}

@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.gang;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.InputChangedException;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.gang.GangMessage.Fault;
 import io.nightgrid.launcher.gang.GangMessage.Refused;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.InputChangedException;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 
 /** Carries out the leader's requests on one host, the leader's own included. */
@@ -13,7 +13,7 @@ import java.io.IOException;
 public interface GangRequestHandler {
   /** Is called on a thread for each request, and may take as long as it needs. */
   GangMessage handle(GangMessage request)
-      throws IOException, JobException, DamagedException, InterruptedException;
+      throws IOException, JobSetupException, DamagedCheckpointException, InterruptedException;
 
   /** Returns an answer whatever happens, because the leader waits for one. */
   default GangMessage answer(GangMessage request) {
@@ -21,12 +21,12 @@ public interface GangRequestHandler {
       return handle(request);
     } catch (InputChangedException e) {
       return new Refused(Fault.INPUT_CHANGED, String.valueOf(e.getMessage()));
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       return new Refused(Fault.JOB, String.valueOf(e.getMessage()));
-    } catch (DamagedException e) {
+    } catch (DamagedCheckpointException e) {
       return new Refused(Fault.CHECKPOINT, String.valueOf(e.getMessage()));
     } catch (IOException e) {
-      return new Refused(Fault.HOST, Disk.explain(e));
+      return new Refused(Fault.HOST, FileSystemUtil.describe(e));
     } catch (InterruptedException | RuntimeException | Error e) {
       return new Refused(Fault.HOST, e.toString());
     }

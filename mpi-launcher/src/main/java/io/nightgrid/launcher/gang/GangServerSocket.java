@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.gang;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -60,7 +60,7 @@ final class GangServerSocket {
         DaemonThreads.start("caller", () -> answer(caller, serveFollower, progress));
       }
     } catch (IOException e) {
-      Log.say("The gang's port takes no more calls: " + Disk.explain(e));
+      PodLog.info("The gang's port takes no more calls: " + FileSystemUtil.describe(e));
     }
   }
 
@@ -77,7 +77,7 @@ final class GangServerSocket {
         serveFollower.accept(connection, hello.host());
       }
     } catch (IOException | WireFormatException e) {
-      Log.say("Dropped a call from %s: %s".formatted(caller.getInetAddress(), e.getMessage()));
+      PodLog.info("Dropped a call from %s: %s".formatted(caller.getInetAddress(), e.getMessage()));
     } finally {
       connectionPermits.release();
     }

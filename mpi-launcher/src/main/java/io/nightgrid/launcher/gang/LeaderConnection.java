@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.gang;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.files.FileSystemUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
@@ -52,7 +52,7 @@ public final class LeaderConnection {
                       gang.port(),
                       gang.leader().address(),
                       gang.formWithin().toSeconds(),
-                      Disk.explain(e)));
+                      FileSystemUtil.describe(e)));
         }
         Thread.sleep(GangCoordinator.RETRY_PAUSE.toMillis());
       }

@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.gang;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.DamagedException;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -39,7 +39,7 @@ final class MpiPortCheck implements GangRequestHandler {
 
   @Override
   public GangMessage handle(GangMessage request)
-      throws IOException, JobException, DamagedException, InterruptedException {
+      throws IOException, JobSetupException, DamagedCheckpointException, InterruptedException {
     if (request instanceof GangMessage.Listen) {
       return listen();
     } else if (request instanceof GangMessage.Dial dial) {
@@ -105,7 +105,8 @@ final class MpiPortCheck implements GangRequestHandler {
         socket.connect(new InetSocketAddress(peer.address(), port), CONNECT_MILLIS);
       } catch (IOException e) {
         return Optional.of(
-            "%s on port %d of %s (%s)".formatted(node, port, peer.address(), Disk.explain(e)));
+            "%s on port %d of %s (%s)"
+                .formatted(node, port, peer.address(), FileSystemUtil.describe(e)));
       }
     }
     return Optional.empty();

@@ -1,8 +1,6 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.process.ChildProcessTracker;
@@ -13,6 +11,8 @@ import io.nightgrid.launcher.process.SolverProgramFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ public final class LocalRankManager {
   private final RankStartScript script;
   private final Path executable;
   private final SolverProgramFinder programs;
-  private final RankProcesses running;
+  private final RankProcessTable running;
   private final JobUmask umask;
   private volatile boolean signaledAll;
   private volatile boolean halted;
@@ -47,14 +47,14 @@ public final class LocalRankManager {
    * @param input the name of the main input in the working directory; empty for none
    */
   public LocalRankManager(RunOrder order, Path scratch, String input, ChildProcessTracker processes)
-      throws JobException {
+      throws JobSetupException {
     this.order = order;
     this.scratch = scratch;
     this.processes = processes;
     this.environments = JobEnvironment.of(order, System.getenv(), scratch, input);
     this.umask = JobUmask.of(order.job());
     this.script = new RankStartScript(scratch, umask.command());
-    this.running = new RankProcesses(scratch);
+    this.running = new RankProcessTable(scratch);
     SolverOrder solver = order.solver();
     this.programs =
         new SolverProgramFinder(solver.name(), environments.base().getOrDefault("PATH", ""));
@@ -64,12 +64,12 @@ public final class LocalRankManager {
   }
 
   /** On the leader, before the start: takes the addresses that the hosts themselves have given. */
-  public void useAddresses(GangOrder located) throws JobException {
+  public void useAddresses(GangOrder located) throws JobSetupException {
     gang = located;
     mpi = mpiFor(located);
   }
 
-  private @Nullable MpiFlavor mpiFor(GangOrder hosts) throws JobException {
+  private @Nullable MpiFlavor mpiFor(GangOrder hosts) throws JobSetupException {
     SolverOrder.Mpi wanted = order.solver().mpi();
     return wanted == null ? null : MpiFlavor.of(wanted, hosts, programs);
   }
@@ -79,7 +79,7 @@ public final class LocalRankManager {
   }
 
   /** Readies this host, so that its ranks run the executable in {@code workDir} when started. */
-  public void install(Path workDir, List<String> arguments) throws IOException, JobException {
+  public void install(Path workDir, List<String> arguments) throws IOException, JobSetupException {
     Path home = Files.createDirectories(JobEnvironment.home(scratch));
     Files.createDirectories(JobEnvironment.tmp(scratch));
     if (mpi != null) {
@@ -100,7 +100,7 @@ public final class LocalRankManager {
    */
   public RunningSolver start(
       MpiRemoteShell.RemoteExecutor remote, Path log, Consumer<String> observer)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     Path folder = scratch.resolve("remote-shell");
     var shell = new MpiRemoteShell(folder);
     shell.install(gang);
@@ -174,7 +174,7 @@ public final class LocalRankManager {
     long deadline = System.nanoTime() + timeout.toNanos();
     while (!running.areGone()) {
       if (System.nanoTime() - deadline > 0) {
-        Log.note("A process was still running half a slot after the signal, and was killed.");
+        PodLog.note("A process was still running half a slot after the signal, and was killed.");
         return false;
       }
       Thread.sleep(100);

@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.process.SolverProgramFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.Map;
 interface MpiFlavor {
   /** Finds the MPI that a solver names, on this host. */
   static MpiFlavor of(SolverOrder.Mpi order, GangOrder gang, SolverProgramFinder programs)
-      throws JobException {
+      throws JobSetupException {
     String bin = order.home() == null ? "" : order.home() + "/bin/";
     String field = "spec.mpi.home";
     return switch (order.flavor()) {
@@ -21,7 +21,7 @@ interface MpiFlavor {
       case "Hydra" -> new HydraMpi(programs.find(bin + "mpiexec.hydra", field), gang);
       case "PlatformMpi" -> new PlatformMpi(programs.find(bin + "mpirun", field), gang);
       default ->
-          throw new JobException(
+          throw new JobSetupException(
               ("This launcher lacks the MPI flavor %s. Set spec.mpi.flavor of Solver %s to"
                       + " OpenMpi, Hydra or PlatformMpi.")
                   .formatted(order.flavor(), programs.solver()));
@@ -42,7 +42,8 @@ interface MpiFlavor {
    *
    * @param folder where the words are run; {@link MpiRemoteShell#COMMAND} is there, in place of ssh
    */
-  List<String> launchCommand(Path folder, CommandRunner runner) throws IOException, JobException;
+  List<String> launchCommand(Path folder, CommandRunner runner)
+      throws IOException, JobSetupException;
 
   /** On every host: fits the shell text that the leader's MPI wants run here to this host. */
   default String adaptDaemonCommand(String command, String networkInterface) {

@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.mpi;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -68,7 +68,7 @@ public final class MpiRemoteShell {
   void install(GangOrder gang) throws IOException {
     var hosts = new StringBuilder();
     for (int host = 0; host < gang.members().size(); host++) {
-      String address = ShellWords.quote(gang.members().get(host).address());
+      String address = ShellQuoter.quote(gang.members().get(host).address());
       hosts.append("    " + HOST_PREFIX + host + " | " + address + ") host=" + host + " ;;\n");
     }
     Path script = Files.createDirectories(folder).resolve(COMMAND);
@@ -93,13 +93,14 @@ public final class MpiRemoteShell {
     try {
       status = remote.run(Integer.parseInt(call.substring(0, call.indexOf('.'))), command);
     } catch (Exception e) {
-      Log.say("An MPI daemon has ended: " + e.getMessage());
+      PodLog.info("An MPI daemon has ended: " + e.getMessage());
     }
     // Opened for reading too, a pipe doesn't wait for a reader that may have been killed.
     try (var pipe = new RandomAccessFile(folder.resolve(call + ".status").toFile(), "rw")) {
       pipe.write((status + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException e) {
-      Log.say("mpirun could not be told that a daemon has ended: " + Disk.explain(e));
+      PodLog.info(
+          "mpirun could not be told that a daemon has ended: " + FileSystemUtil.describe(e));
     }
   }
 

@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.launcher.gang.FreePortFinder;
 import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +87,7 @@ final class OpenMpi implements MpiFlavor {
 
   @Override
   public List<String> launchCommand(Path folder, CommandRunner runner)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     boolean four = majorVersion(runner) == 4;
     String set = four ? "--mca" : "--prtemca";
     String shell = four ? "plm_rsh_" : "plm_ssh_";
@@ -113,11 +113,11 @@ final class OpenMpi implements MpiFlavor {
     return words;
   }
 
-  private int majorVersion(CommandRunner runner) throws IOException, JobException {
+  private int majorVersion(CommandRunner runner) throws IOException, JobSetupException {
     String answer = runner.outputOf(mpirun.toString(), "--version");
     Matcher version = VERSION.matcher(answer);
     if (!version.find() || !version.group(1).matches("[45]")) {
-      throw new JobException(
+      throw new JobSetupException(
           ("%s is not Open MPI 4 or 5. Correct the Solver's spec.mpi.flavor or spec.mpi.home."
                   + " Asked for its version, it says: %s")
               .formatted(mpirun, answer.strip().lines().findFirst().orElse("nothing")));
@@ -131,7 +131,7 @@ final class OpenMpi implements MpiFlavor {
     return "[ -n \"$%1$s\" ] || export %1$s=%2$s; %3$s"
         .formatted(
             "OMPI_MCA_btl_tcp_if_include",
-            ShellWords.quote(networkInterface),
+            ShellQuoter.quote(networkInterface),
             LEADERS_SETTING.matcher(command).replaceAll(""));
   }
 

@@ -2,8 +2,8 @@ package io.nightgrid.launcher.mpi;
 
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.launcher.Log;
 import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.storage.job.PodLog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class PlatformMpi implements MpiFlavor {
   @Override
   public List<String> launchCommand(Path folder, CommandRunner runner) {
     if (gang.mpiPorts() != null) {
-      Log.say("The range of MPI ports is not applied to Platform MPI; see docs/mpi.md.");
+      PodLog.info("The range of MPI ports is not applied to Platform MPI; see docs/mpi.md.");
     }
     // Its daemons find each other by these names, so they can't be made up.
     String hosts =

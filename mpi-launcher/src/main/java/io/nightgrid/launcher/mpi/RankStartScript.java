@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.mpi;
 
-import static io.nightgrid.launcher.ShellWords.quote;
+import static io.nightgrid.common.ShellQuoter.quote;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.RankProcesses;
-import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.common.ShellQuoter;
+import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.process.ProcessGroupWrapper;
 import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ final class RankStartScript {
       Map<String, String> environment,
       List<String> command,
       @Nullable String rankVariable)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     try (var files = Files.newDirectoryStream(Files.createDirectories(folder))) {
       for (Path file : files) {
         Files.delete(file);
@@ -83,29 +83,29 @@ final class RankStartScript {
             RUN.formatted(
                 quote(workDir.toString()),
                 umask,
-                RankProcesses.RANK_VARIABLE,
+                RankProcessTable.RANK_VARIABLE,
                 exports(environment),
-                ShellWords.join(command)));
+                ShellQuoter.join(command)));
     List<String> rank = List.of("/bin/sh", run.toString());
     // MPI gives each rank a process group, by which it ends the rank.
     Files.writeString(
         folder.resolve("start"),
         START.formatted(
-            ShellWords.join(rankVariable == null ? ProcessGroupWrapper.wrap(rank) : rank),
+            ShellQuoter.join(rankVariable == null ? ProcessGroupWrapper.wrap(rank) : rank),
             rankVariable == null ? "0" : "$" + rankVariable,
             quote(folder.resolve(STATUS).toString()),
             quote(folder.resolve(ASKED).toString())));
   }
 
-  private static String exports(Map<String, String> environment) throws JobException {
+  private static String exports(Map<String, String> environment) throws JobSetupException {
     var exports = new StringBuilder();
     for (Map.Entry<String, String> variable : environment.entrySet()) {
       if (!VARIABLE.matcher(variable.getKey()).matches()) {
-        throw new JobException(
+        throw new JobSetupException(
             "\"%s\" can't be a variable's name. In spec.env, use letters, digits and underscores."
                 .formatted(variable.getKey()));
       }
-      if (!variable.getKey().equals(RankProcesses.RANK_VARIABLE)) {
+      if (!variable.getKey().equals(RankProcessTable.RANK_VARIABLE)) {
         exports.append("export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())));
       }
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import io.nightgrid.launcher.Log;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ final class CappedLogFile implements AutoCloseable {
     room -= fits;
     if (fits < count && tail.length == 0) {
       tail = new byte[TAIL_BYTES];
-      Log.note(
+      PodLog.note(
           ("%s has reached %d MiB, and gets only the last %d MiB of each attempt from here on. To"
                   + " keep all output, have the solver write it to a file.")
               .formatted(path.getFileName(), HEAD_BYTES >> 20, TAIL_BYTES >> 20));

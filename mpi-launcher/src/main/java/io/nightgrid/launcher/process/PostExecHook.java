@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.process;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,12 +25,12 @@ public final class PostExecHook {
               new ProcessBuilder(command).directory(scratch.toFile()).inheritIO(),
               JobEnvironment.of(order, System.getenv(), scratch, "").base());
       if (!hook.waitFor(order.checkpoint().slotLength().toMillis(), TimeUnit.MILLISECONDS)) {
-        Log.say("postExec has not ended within a slot, and is killed.");
+        PodLog.info("postExec has not ended within a slot, and is killed.");
       } else if (hook.exitValue() != 0) {
-        Log.say("postExec exited with %d.".formatted(hook.exitValue()));
+        PodLog.info("postExec exited with %d.".formatted(hook.exitValue()));
       }
     } catch (IOException e) {
-      Log.say("postExec can't be run: " + Disk.explain(e));
+      PodLog.info("postExec can't be run: " + FileSystemUtil.describe(e));
     } finally {
       processes.halt();
     }

@@ -3,8 +3,8 @@ package io.nightgrid.launcher.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +67,7 @@ public final class ProcessOutputRelay {
       }
       endLine();
     } catch (IOException e) {
-      Log.say("The solver's output has ended: " + Disk.explain(e));
+      PodLog.info("The solver's output has ended: " + FileSystemUtil.describe(e));
     } finally {
       drained.countDown();
     }
@@ -116,7 +116,7 @@ public final class ProcessOutputRelay {
   /** Returns the last lines, once all output has been read. */
   public String awaitTail() throws InterruptedException {
     if (!drained.await(DRAIN_SECONDS, TimeUnit.SECONDS)) {
-      Log.say("A process still holds the solver's output open.");
+      PodLog.info("A process still holds the solver's output open.");
       file.close();
     }
     synchronized (this) {

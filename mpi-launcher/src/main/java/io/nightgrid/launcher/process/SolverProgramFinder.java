@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.process;
 
-import io.nightgrid.launcher.JobException;
+import io.nightgrid.storage.job.JobSetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ public record SolverProgramFinder(String solver, String path) {
    *
    * @param field the Solver's field to correct if there is no such program
    */
-  public Path find(String name, String field) throws JobException {
+  public Path find(String name, String field) throws JobSetupException {
     Stream<Path> candidates =
         name.contains("/")
             ? Stream.of(Path.of(name))
@@ -24,7 +24,7 @@ public record SolverProgramFinder(String solver, String path) {
         .findFirst()
         .orElseThrow(
             () ->
-                new JobException(
+                new JobSetupException(
                     ("There is no program %s%s that the job's user may run. Install it on every"
                             + " host, or correct %s of Solver %s.")
                         .formatted(name, where, field, solver)));

@@ -5,12 +5,12 @@ import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.StoredFile;
-import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.backend.folder.FolderJobStore;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.StoredFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,8 +26,8 @@ class DamagedCheckpointIT {
   @AutoClose private TestJob job;
   private LsDynaStandIn solver;
   private Path store;
-  private Manifest newest;
-  private Manifest older;
+  private CheckpointManifest newest;
+  private CheckpointManifest older;
 
   @BeforeEach
   void takeTwoCheckpoints() throws Exception {
@@ -37,7 +37,8 @@ class DamagedCheckpointIT {
     job.checkpoint = new CheckpointOrder(Duration.ofMillis(200), Duration.ofMinutes(2), null);
     store = job.folder.resolve(".nightgrid").resolve(job.uid);
     stopAfterTwoCheckpoints(job.start(2).get(0), 1);
-    List<Manifest> checkpoints = History.read(new DirectoryStore(store)).checkpoints();
+    List<CheckpointManifest> checkpoints =
+        ManifestHistory.read(new FolderJobStore(store)).checkpoints();
     newest = checkpoints.get(0);
     older = checkpoints.get(1);
   }
@@ -68,7 +69,7 @@ class DamagedCheckpointIT {
     AttemptOutcome again = stopAfterTwoCheckpoints(job.start(1, 1).get(0), newest.number() + 1);
 
     assertThat(again.restored()).isNull();
-    for (Manifest passedOver : List.of(newest, older)) {
+    for (CheckpointManifest passedOver : List.of(newest, older)) {
       assertThat(passedOver.snapshot().files())
           .allSatisfy(file -> assertThat(store.resolve(file.key())).exists());
     }

@@ -2,7 +2,7 @@ package io.nightgrid.launcher.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.deck.lammps.LammpsInput;
+import io.nightgrid.solverinput.lammps.LammpsInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

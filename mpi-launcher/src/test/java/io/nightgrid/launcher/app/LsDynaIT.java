@@ -7,14 +7,14 @@ import static io.nightgrid.protocol.report.AttemptOutcome.Kind.LICENSE_DENIED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.StoredFile;
-import io.nightgrid.launcher.store.DirectoryStore;
-import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.storage.backend.folder.FolderJobStore;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.StoredFile;
+import io.nightgrid.storage.store.JobStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -211,8 +211,8 @@ class LsDynaIT {
   /** Kills the gang, and reads the cycle at the start of each dump file that it committed. */
   private void assertEveryStoredSetIsOfOneCycle(LauncherProcess leader) throws Exception {
     job.close();
-    Store store = new DirectoryStore(job.folder.resolve(".nightgrid").resolve(job.uid));
-    Manifest newest = History.read(store).checkpoints().get(0);
+    JobStore store = new FolderJobStore(job.folder.resolve(".nightgrid").resolve(job.uid));
+    CheckpointManifest newest = ManifestHistory.read(store).checkpoints().get(0);
     var cycles = new ArrayList<String>();
     for (StoredFile file : newest.snapshot().files()) {
       if (file.role() == StoredFile.Role.DUMP) {

@@ -5,8 +5,8 @@ import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.launcher.FileModes;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing;
+import io.nightgrid.storage.files.UnixFileMode;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +44,7 @@ class OutputsIT {
 
       assertThat(job.result("rows")).hasContent("4");
       assertThat(job.result("rows.attempt-1")).hasContent("1 2 3");
-      assertThat(FileModes.of(job.result("rows.attempt-1"))).isEqualTo(0600);
+      assertThat(UnixFileMode.of(job.result("rows.attempt-1"))).isEqualTo(0600);
       assertThat(job.result("state.attempt-1")).doesNotExist();
       assertThat(second.log()).contains("kept as rows.attempt-1");
     }

@@ -6,9 +6,9 @@ import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.nightgrid.launcher.store.DirectoryStore;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.storage.backend.folder.FolderJobStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +78,7 @@ class PostRunIT {
     assertThat(job.result("report")).hasContent("4");
     assertThat(job.result("post.sh")).doesNotExist();
     var lines = new ArrayList<String>();
-    var store = new DirectoryStore(job.folder.resolve(".nightgrid/" + job.uid));
+    var store = new FolderJobStore(job.folder.resolve(".nightgrid/" + job.uid));
     for (String key : store.list("logs/")) {
       store.read(key).orElseThrow().lines().forEach(lines::add);
     }

@@ -4,8 +4,8 @@ import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.launcher.store.Seaweed;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.storage.testing.SeaweedFsServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,11 +19,11 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 class S3IT {
   @TempDir Path base;
   @AutoClose private TestJob job;
-  private Seaweed server;
+  private SeaweedFsServer server;
 
   @BeforeEach
   void useTheBucket() throws Exception {
-    server = Seaweed.get();
+    server = SeaweedFsServer.get();
     job = new TestJob(base);
     job.s3 = server.folder(job.uid);
     job.prefix =

@@ -1,24 +1,24 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.StopSignal;
-import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Journal;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Retirement;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.Snapshot;
-import io.nightgrid.launcher.checkpoint.SupersededException;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.retention.FinishedStoreCleaner;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
+import io.nightgrid.storage.checkpoint.AttemptSupersededException;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.ManifestJournal;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -32,17 +32,18 @@ public final class CheckpointCoordinator {
 
   private final GangCoordinator gang;
   private final HostWorker host;
-  private final Journal journal;
+  private final ManifestJournal journal;
   private final AttemptStatusTracker status;
   private final StoreRetryPolicy retry;
 
   /** Commits the same files as the last commit, for as long as the hosts have them set aside. */
-  private volatile StoreRetryPolicy.StoreOperation<Manifest> repeatCommit = Optional::empty;
+  private volatile StoreRetryPolicy.StoreOperation<CheckpointManifest> repeatCommit =
+      Optional::empty;
 
   public CheckpointCoordinator(
       GangCoordinator gang,
       HostWorker host,
-      Journal journal,
+      ManifestJournal journal,
       AttemptStatusTracker status,
       StopSignal stop) {
     this.gang = gang;
@@ -57,11 +58,15 @@ public final class CheckpointCoordinator {
    *
    * @return where the solver starts, such as "the beginning"
    */
-  public String restore(History history, Setup setup)
-      throws IOException, JobException, DamagedException, HostLostException, SupersededException {
+  public String restore(ManifestHistory history, SolverRunSetup setup)
+      throws IOException,
+          JobSetupException,
+          DamagedCheckpointException,
+          HostLostException,
+          AttemptSupersededException {
     String origin = new CheckpointRestorer(gang, host, journal, status).restore(history, setup);
     // The attempt before may have been killed between this commit and its publication.
-    Optional<Manifest> resumed =
+    Optional<CheckpointManifest> resumed =
         history.outputs().filter(newest -> newest.report().equals(status.latest()));
     if (resumed.isPresent()) {
       publishOrReport(resumed.get());
@@ -81,14 +86,15 @@ public final class CheckpointCoordinator {
   }
 
   /** Has every host list its files and set the dump aside, and says whether all could. */
-  public boolean capture(@Nullable Dump dump) throws IOException, HostLostException {
+  public boolean capture(@Nullable SolverDump dump) throws IOException, HostLostException {
     return askAll(new GangMessage.Capture(dump), GangMessage.Captured.class).stream()
         .allMatch(GangMessage.Captured::whole);
   }
 
   /** Commits and publishes a running restart, or reports why not. Says whether it committed. */
-  public boolean trySaveCheckpoint(Dump dump) throws HostLostException, SupersededException {
-    Optional<Manifest> manifest = tryCommit(Manifest.Kind.CHECKPOINT, dump);
+  public boolean trySaveCheckpoint(SolverDump dump)
+      throws HostLostException, AttemptSupersededException {
+    Optional<CheckpointManifest> manifest = tryCommit(CheckpointManifest.Kind.CHECKPOINT, dump);
     repeatCommit = Optional::empty;
     cleanUpQuietly(() -> askAll(new GangMessage.Discard(), GangMessage.Done.class));
     if (manifest.isPresent()) {
@@ -101,35 +107,35 @@ public final class CheckpointCoordinator {
    * Commits what no later round can make up for. It tries for an hour, or until the leader ends the
    * attempt because its time is up.
    */
-  public Manifest commitWithRetry(Manifest.Kind kind, @Nullable Dump dump)
-      throws IOException, HostLostException, SupersededException, InterruptedException {
+  public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, @Nullable SolverDump dump)
+      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, dump));
   }
 
   /** Does the same for files that the leader alone has. They leave every dump in the store. */
-  public Manifest commitWithRetry(Manifest.Kind kind, Uploader files)
-      throws IOException, HostLostException, SupersededException, InterruptedException {
+  public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, Uploader files)
+      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, null, files));
   }
 
   /** Does the same for the end of the solver, which may have come before its end time. */
-  public Manifest commitFinishedWithRetry(
-      @Nullable Dump dump, @Nullable Integer endedEarlyAtPercent)
-      throws IOException, HostLostException, SupersededException, InterruptedException {
+  public CheckpointManifest commitFinishedWithRetry(
+      @Nullable SolverDump dump, @Nullable Integer endedEarlyAtPercent)
+      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     journal.solverEndedAt(endedEarlyAtPercent);
-    return commitWithRetry(Manifest.Kind.FINISHED, dump);
+    return commitWithRetry(CheckpointManifest.Kind.FINISHED, dump);
   }
 
   /** Publishes what a stopped job leaves behind, which no later attempt may come to do. */
-  public void publishWithRetry(Manifest manifest)
-      throws IOException, HostLostException, SupersededException, InterruptedException {
+  public void publishWithRetry(CheckpointManifest manifest)
+      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     withRetry(() -> publishOrReport(manifest) ? Optional.of(manifest) : Optional.empty());
     status.clearProblem();
   }
 
-  private Manifest withRetry(StoreRetryPolicy.StoreOperation<Manifest> work)
-      throws IOException, HostLostException, SupersededException, InterruptedException {
-    Optional<Manifest> manifest = retry.run(work);
+  private CheckpointManifest withRetry(StoreRetryPolicy.StoreOperation<CheckpointManifest> work)
+      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
+    Optional<CheckpointManifest> manifest = retry.run(work);
     if (manifest.isEmpty()) {
       throw new IOException(
           "The job gave its hosts up after trying for an hour to save its work. "
@@ -139,91 +145,96 @@ public final class CheckpointCoordinator {
   }
 
   /** Returns those of a snapshot's files that a commit may refer to instead of copying them. */
-  public Snapshot stillStored(Snapshot snapshot) throws IOException {
+  public StoredFileSet stillStored(StoredFileSet snapshot) throws IOException {
     return journal.stillStored(snapshot);
   }
 
   /** Copies what was listed to the store and commits it, or reports why not. */
-  public Optional<Manifest> tryCommit(Manifest.Kind kind, @Nullable Dump dump)
-      throws HostLostException, SupersededException {
-    Optional<Manifest> manifest = tryCommit(kind, dump, this::uploadAll);
+  public Optional<CheckpointManifest> tryCommit(
+      CheckpointManifest.Kind kind, @Nullable SolverDump dump)
+      throws HostLostException, AttemptSupersededException {
+    Optional<CheckpointManifest> manifest = tryCommit(kind, dump, this::uploadAll);
     if (manifest.isPresent()) {
       cleanUpQuietly(journal::prune);
     }
     return manifest;
   }
 
-  private Snapshot uploadAll(int number) throws IOException, HostLostException {
+  private StoredFileSet uploadAll(int number) throws IOException, HostLostException {
     var request = new GangMessage.Upload(number, stillStored(journal.base()));
-    return Snapshot.merge(
+    return StoredFileSet.merge(
         askAll(request, GangMessage.Uploaded.class).stream()
             .map(GangMessage.Uploaded::snapshot)
             .toList());
   }
 
-  private Optional<Manifest> tryCommit(Manifest.Kind kind, @Nullable Dump dump, Uploader files)
-      throws HostLostException, SupersededException {
+  private Optional<CheckpointManifest> tryCommit(
+      CheckpointManifest.Kind kind, @Nullable SolverDump dump, Uploader files)
+      throws HostLostException, AttemptSupersededException {
     String what =
-        kind == Manifest.Kind.CHECKPOINT && dump != null
+        kind == CheckpointManifest.Kind.CHECKPOINT && dump != null
             ? "the checkpoint at " + dump.position()
             : "the final outputs";
     status.beginStoreOperation("saving " + what);
     try {
-      Manifest manifest = commit(kind, dump, files);
+      CheckpointManifest manifest = commit(kind, dump, files);
       status.committed(manifest);
       repeatCommit = () -> tryCommit(kind, dump, files);
       return Optional.of(manifest);
     } catch (IOException e) {
-      if (kind == Manifest.Kind.CHECKPOINT) {
+      if (kind == CheckpointManifest.Kind.CHECKPOINT) {
         status.checkpointFailed();
       }
-      status.reportProblem("The store did not take %s. %s".formatted(what, Disk.explain(e)));
+      status.reportProblem(
+          "The store did not take %s. %s".formatted(what, FileSystemUtil.describe(e)));
       // Half a checkpoint would keep a full store full.
-      cleanUpQuietly(journal::abandon);
+      cleanUpQuietly(journal::deleteUncommittedFiles);
       return Optional.empty();
     } finally {
       status.endStoreOperation();
     }
   }
 
-  private Manifest commit(Manifest.Kind kind, @Nullable Dump dump, Uploader files)
-      throws IOException, HostLostException, SupersededException {
+  private CheckpointManifest commit(
+      CheckpointManifest.Kind kind, @Nullable SolverDump dump, Uploader files)
+      throws IOException, HostLostException, AttemptSupersededException {
     rebuildStoreIfRemoved();
-    Optional<Manifest> earlier = journal.settle();
+    Optional<CheckpointManifest> earlier = journal.resolvePendingCommit();
     if (earlier
-        .filter(found -> kind != Manifest.Kind.CHECKPOINT && found.kind() == kind)
+        .filter(found -> kind != CheckpointManifest.Kind.CHECKPOINT && found.kind() == kind)
         .isPresent()) {
       return earlier.get();
     }
     earlier.ifPresent(status::committed);
     journal.checkCurrent();
     long start = System.nanoTime();
-    Snapshot snapshot = files.upload(journal.nextNumber());
+    StoredFileSet snapshot = files.upload(journal.nextNumber());
     Duration took = Duration.ofNanos(System.nanoTime() - start);
     return journal.commit(kind, dump, snapshot, took);
   }
 
   /** The hosts have all of the job's work in scratch, so nothing is lost with the store. */
-  private void rebuildStoreIfRemoved() throws IOException, SupersededException {
+  private void rebuildStoreIfRemoved() throws IOException, AttemptSupersededException {
     if (journal.isIntact()) {
       return;
     }
     try {
       // This refuses a folder that is not the one in which the attempt began.
       host.storage().open();
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw new IOException(e.getMessage(), e);
     }
     // A mount that was missing may have come back just now.
     if (!journal.isIntact()) {
       journal.rebuild();
-      Log.note("The job's store in .nightgrid was removed while it ran, and has been made anew.");
+      PodLog.note(
+          "The job's store in .nightgrid was removed while it ran, and has been made anew.");
     }
   }
 
   /** Makes a manifest's outputs the job's results, unless a successor's have taken their place. */
-  public void publish(Manifest manifest)
-      throws IOException, HostLostException, SupersededException {
+  public void publish(CheckpointManifest manifest)
+      throws IOException, HostLostException, AttemptSupersededException {
     try {
       publishFromStore(manifest);
     } catch (IOException e) {
@@ -235,7 +246,8 @@ public final class CheckpointCoordinator {
     }
   }
 
-  private void publishFromStore(Manifest manifest) throws IOException, SupersededException {
+  private void publishFromStore(CheckpointManifest manifest)
+      throws IOException, AttemptSupersededException {
     status.beginStoreOperation("publishing the results");
     try {
       journal.checkCurrent();
@@ -249,16 +261,19 @@ public final class CheckpointCoordinator {
   }
 
   /** Says whether it could publish. */
-  public boolean publishOrReport(Manifest manifest) throws HostLostException, SupersededException {
+  public boolean publishOrReport(CheckpointManifest manifest)
+      throws HostLostException, AttemptSupersededException {
     try {
       publish(manifest);
     } catch (IOException e) {
-      status.reportProblem(Disk.explain(e));
+      status.reportProblem(FileSystemUtil.describe(e));
       return false;
     }
-    if (manifest.kind() == Manifest.Kind.FAILED || manifest.kind() == Manifest.Kind.STOPPED) {
+    if (manifest.kind() == CheckpointManifest.Kind.FAILED
+        || manifest.kind() == CheckpointManifest.Kind.STOPPED) {
       cleanUpQuietly(
-          () -> Retirement.dropPublished(host.store(), host.storage().results(), manifest));
+          () ->
+              FinishedStoreCleaner.dropPublished(host.store(), host.storage().results(), manifest));
     }
     return true;
   }
@@ -267,7 +282,8 @@ public final class CheckpointCoordinator {
     try {
       cleanup.run();
     } catch (IOException e) {
-      Log.say("Files that are no longer needed could not be removed: " + Disk.explain(e));
+      PodLog.info(
+          "Files that are no longer needed could not be removed: " + FileSystemUtil.describe(e));
     }
   }
 
@@ -276,14 +292,14 @@ public final class CheckpointCoordinator {
       throws IOException, HostLostException {
     try {
       return gang.askAll(request, type);
-    } catch (JobException | DamagedException e) {
+    } catch (JobSetupException | DamagedCheckpointException e) {
       throw new IOException(e.getMessage(), e);
     }
   }
 
   /** Makes the files for the manifest of the given number durable. It may be called again. */
   public interface Uploader {
-    Snapshot upload(int number) throws IOException, HostLostException;
+    StoredFileSet upload(int number) throws IOException, HostLostException;
   }
 
   private interface Cleanup {

@@ -1,22 +1,22 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.host.RestartFromSource;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
-import io.nightgrid.launcher.checkpoint.DamageReports;
-import io.nightgrid.launcher.checkpoint.DamageReports.Evidence;
-import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Journal;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Setup;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
+import io.nightgrid.storage.checkpoint.CheckpointDamageLog;
+import io.nightgrid.storage.checkpoint.CheckpointDamageLog.Evidence;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.ManifestJournal;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,26 +37,27 @@ import java.util.stream.IntStream;
 final class CheckpointRestorer {
   private final GangCoordinator gang;
   private final HostWorker host;
-  private final Journal journal;
+  private final ManifestJournal journal;
   private final AttemptStatusTracker status;
-  private final DamageReports reports;
+  private final CheckpointDamageLog reports;
 
   /** What this attempt has failed to read, newest first. */
   private final List<Damage> skipped = new ArrayList<>();
 
   CheckpointRestorer(
-      GangCoordinator gang, HostWorker host, Journal journal, AttemptStatusTracker status) {
+      GangCoordinator gang, HostWorker host, ManifestJournal journal, AttemptStatusTracker status) {
     this.gang = gang;
     this.host = host;
     this.journal = journal;
     this.status = status;
-    this.reports = new DamageReports(host.store());
+    this.reports = new CheckpointDamageLog(host.store());
   }
 
   /** Returns where the solver starts, such as "the beginning". */
-  String restore(History history, Setup setup)
-      throws IOException, JobException, DamagedException, HostLostException {
-    for (Manifest checkpoint : History.unpruned(history.checkpoints(), host.store())) {
+  String restore(ManifestHistory history, SolverRunSetup setup)
+      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
+    for (CheckpointManifest checkpoint :
+        ManifestHistory.unpruned(history.checkpoints(), host.store())) {
       skipManifests(history.unreadableAfter(checkpoint.number()));
       setup.checkResumes(checkpoint);
       int number = checkpoint.number();
@@ -79,25 +80,25 @@ final class CheckpointRestorer {
     return "the beginning";
   }
 
-  private String restoreFromOtherJob(RestartFromSource restart, Setup setup)
-      throws IOException, JobException, HostLostException {
+  private String restoreFromOtherJob(RestartFromSource restart, SolverRunSetup setup)
+      throws IOException, JobSetupException, HostLostException {
     String job = restart.from().jobName();
-    for (Manifest source : host.restartDumps(restart, setup)) {
+    for (CheckpointManifest source : host.restartDumps(restart, setup)) {
       String name = "dump %d of job %s".formatted(source.number(), job);
       if (tryRestore(new GangMessage.RestoreFromOtherJob(source), name, source.number())) {
-        skipped.forEach(damage -> Log.note(damage + " The dump before it is used."));
+        skipped.forEach(damage -> PodLog.note(damage + " The dump before it is used."));
         return "the dump of job %s, at %s".formatted(job, source.report().position());
       }
     }
     checkConfirmed();
-    throw new JobException(
+    throw new JobSetupException(
         "No dump of job %s is sound. %s Restore its store, or submit without spec.restartFrom."
             .formatted(job, skipped.get(0)));
   }
 
   /** Says whether every host could read its share. */
   private boolean tryRestore(GangMessage request, String name, int number)
-      throws IOException, JobException, HostLostException {
+      throws IOException, JobSetupException, HostLostException {
     Map<String, String> findings = collectDamage(request);
     if (findings.isEmpty()) {
       reports.withdraw(subjectOf(name));
@@ -139,15 +140,15 @@ final class CheckpointRestorer {
 
   private void passOverSkipped() throws IOException {
     for (Damage damage : skipped) {
-      reports.passOver(damage.number());
-      Log.note(damage + " The job goes on without it, and its files stay in the store.");
+      reports.markSkipped(damage.number());
+      PodLog.note(damage + " The job goes on without it, and its files stay in the store.");
     }
     skipped.clear();
   }
 
   /** Makes a request of all hosts at once, and returns the damage that each has found. */
   private Map<String, String> collectDamage(GangMessage request)
-      throws IOException, JobException, HostLostException {
+      throws IOException, JobSetupException, HostLostException {
     List<CompletableFuture<GangMessage.Done>> answers =
         IntStream.range(0, host.order().gang().members().size())
             .mapToObj(
@@ -169,13 +170,13 @@ final class CheckpointRestorer {
 
   /** Any other fault is thrown. */
   private static String damageIn(CompletionException failure)
-      throws IOException, JobException, HostLostException {
+      throws IOException, JobSetupException, HostLostException {
     Throwable cause = failure.getCause();
-    if (cause instanceof DamagedException damaged) {
+    if (cause instanceof DamagedCheckpointException damaged) {
       return String.valueOf(damaged.getMessage());
     } else if (cause instanceof IOException e) {
       throw e;
-    } else if (cause instanceof JobException e) {
+    } else if (cause instanceof JobSetupException e) {
       throw e;
     } else if (cause instanceof HostLostException e) {
       throw e;

@@ -1,20 +1,20 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +42,7 @@ public final class CheckpointScheduler {
   private Instant nextProbe = Instant.now();
   private Duration leadTime = Duration.ZERO;
   private @Nullable Instant requestedAt;
-  private @Nullable Dump captured;
+  private @Nullable SolverDump captured;
   private boolean stopping;
 
   private CheckpointScheduler(
@@ -104,7 +104,7 @@ public final class CheckpointScheduler {
     if (captured == null && (requestedAt != null || !now.isBefore(due.minus(leadTime)))) {
       captured = requestAndPoll(now).orElse(null);
     }
-    Dump dump = captured;
+    SolverDump dump = captured;
     if (dump != null && !now.isBefore(due)) {
       captured = null;
       due = nextSlot;
@@ -123,7 +123,7 @@ public final class CheckpointScheduler {
   }
 
   /** Takes the next step toward the last dump, and returns it once every host has set it aside. */
-  public Optional<Dump> pollFinalDump() throws IOException, HostLostException {
+  public Optional<SolverDump> pollFinalDump() throws IOException, HostLostException {
     Instant now = Instant.now();
     if (!stopping) {
       stopping = true;
@@ -134,16 +134,17 @@ public final class CheckpointScheduler {
   }
 
   /** Returns the dump of a solver that obeyed the last request and ended, set aside likewise. */
-  public Optional<Dump> captureAfterStop() throws IOException, HostLostException {
+  public Optional<SolverDump> captureAfterStop() throws IOException, HostLostException {
     return capture(dumps.dumpAfterStop(checkpoints::listDumpFiles));
   }
 
   /** Returns the dump of a solver that has finished, set aside likewise. */
-  public Optional<Dump> captureAfterFinish() throws IOException, HostLostException {
+  public Optional<SolverDump> captureAfterFinish() throws IOException, HostLostException {
     return capture(dumps.dumpAfterFinish(checkpoints::listDumpFiles));
   }
 
-  private Optional<Dump> capture(Optional<Dump> dump) throws IOException, HostLostException {
+  private Optional<SolverDump> capture(Optional<SolverDump> dump)
+      throws IOException, HostLostException {
     return dump.isPresent() && checkpoints.capture(dump.get()) ? dump : Optional.empty();
   }
 
@@ -162,7 +163,7 @@ public final class CheckpointScheduler {
   }
 
   /** Asks for a dump, once, and returns it when every host has set its part aside. */
-  private Optional<Dump> requestAndPoll(Instant now) throws HostLostException {
+  private Optional<SolverDump> requestAndPoll(Instant now) throws HostLostException {
     try {
       Instant asked = requestedAt;
       if (asked == null) {
@@ -172,7 +173,7 @@ public final class CheckpointScheduler {
       }
       askRanks(now);
       Duration waited = Duration.between(asked, now);
-      Optional<Dump> dump = dumps.poll(checkpoints::listDumpFiles);
+      Optional<SolverDump> dump = dumps.poll(checkpoints::listDumpFiles);
       if (dump.isEmpty()) {
         reportIfOverdue(now);
         return dump;
@@ -183,14 +184,14 @@ public final class CheckpointScheduler {
       return captureAndRelease(dump.get()) ? dump : Optional.empty();
     } catch (IOException e) {
       status.checkpointFailed();
-      status.reportProblem("No checkpoint could be taken. " + Disk.explain(e));
+      status.reportProblem("No checkpoint could be taken. " + FileSystemUtil.describe(e));
       requestedAt = null;
       due = CheckpointSlotTimetable.nextAfter(now, order);
       return Optional.empty();
     }
   }
 
-  private boolean captureAndRelease(Dump dump) throws IOException, HostLostException {
+  private boolean captureAndRelease(SolverDump dump) throws IOException, HostLostException {
     try {
       return checkpoints.capture(dump);
     } finally {
@@ -210,7 +211,7 @@ public final class CheckpointScheduler {
           .allMatch(GangMessage.Ready::ready)) {
         gang.askAll(new GangMessage.AskRanks(request.get()), GangMessage.Done.class);
       }
-    } catch (JobException | DamagedException e) {
+    } catch (JobSetupException | DamagedCheckpointException e) {
       throw new IOException(e.getMessage(), e);
     }
   }

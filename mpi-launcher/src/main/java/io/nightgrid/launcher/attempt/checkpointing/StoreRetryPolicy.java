@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
-import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +21,7 @@ record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
 
   /** Returns the first result, or nothing if there is none within the limit. */
   <T> Optional<T> run(StoreOperation<T> work)
-      throws HostLostException, SupersededException, InterruptedException {
+      throws HostLostException, AttemptSupersededException, InterruptedException {
     long start = System.nanoTime();
     Duration pause = SHORTEST_PAUSE;
     while (true) {
@@ -37,6 +37,6 @@ record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
 
   /** Work that reports its own failure, and then has no result. */
   interface StoreOperation<T> {
-    Optional<T> tryOnce() throws HostLostException, SupersededException;
+    Optional<T> tryOnce() throws HostLostException, AttemptSupersededException;
   }
 }

@@ -1,24 +1,24 @@
 package io.nightgrid.launcher.attempt.execution;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.attempt.AttemptRunner;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
-import io.nightgrid.launcher.checkpoint.Cut;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.RunDirectory;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.custom.CustomSolverDialect;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.rundirectory.CheckpointCapture;
+import io.nightgrid.launcher.rundirectory.RunDirectory;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -27,8 +27,9 @@ import java.util.Optional;
  * checkpoint carries their files to the other hosts and back, and spares later attempts the work.
  */
 public final class BeforeAfterStepRunner {
-  private static final Dump START = new Dump(RunDirectory.START_DUMP, "the solver's start");
-  private static final Dump END = new Dump(RunDirectory.END_DUMP, "the solver's end");
+  private static final SolverDump START =
+      new SolverDump(RunDirectory.START_DUMP, "the solver's start");
+  private static final SolverDump END = new SolverDump(RunDirectory.END_DUMP, "the solver's end");
 
   private final HostWorker host;
   private final GangCoordinator gang;
@@ -55,7 +56,7 @@ public final class BeforeAfterStepRunner {
   }
 
   /** Says whether a checkpoint holds a finished solver's files, so that only after is left. */
-  public static boolean isAtEnd(Manifest checkpoint) {
+  public static boolean isAtEnd(CheckpointManifest checkpoint) {
     return END.equals(checkpoint.dump());
   }
 
@@ -67,7 +68,7 @@ public final class BeforeAfterStepRunner {
     }
     StepResult result = run(step.get());
     if (result.status() != 0) {
-      throw new JobException(
+      throw new JobSetupException(
           "The Solver's step before exited with code %d.%s"
               .formatted(result.status(), result.outputSentence()));
     }
@@ -80,13 +81,14 @@ public final class BeforeAfterStepRunner {
 
   /** Saves the files of a solver that has just finished, and goes on to the step after. */
   SolverExitHandler.Result saveAndRunAfter(AttemptVerdict solved) throws Exception {
-    Manifest end = commit(END);
+    CheckpointManifest end = commit(END);
     checkpoints.publishOrReport(end);
     return runAfter(end, solved);
   }
 
   /** Runs the step on the files of all hosts, and commits what it leaves as the job's outputs. */
-  public SolverExitHandler.Result runAfter(Manifest end, AttemptVerdict solved) throws Exception {
+  public SolverExitHandler.Result runAfter(CheckpointManifest end, AttemptVerdict solved)
+      throws Exception {
     status.beginStoreOperation("gathering the outputs of all hosts");
     RunDirectory directory = host.restoreAllRanks(end);
     status.endStoreOperation();
@@ -103,11 +105,12 @@ public final class BeforeAfterStepRunner {
                       .formatted(result.status(), result.outputSentence()),
                   result.status()));
     }
-    Cut cut = directory.cut(null).orElseThrow();
+    CheckpointCapture cut = directory.capture(null).orElseThrow();
     CheckpointCoordinator.Uploader files =
         number ->
-            cut.uploadBesideJournal(host.store(), number, checkpoints.stillStored(end.snapshot()));
-    Manifest finished = checkpoints.commitWithRetry(Manifest.Kind.FINISHED, files);
+            cut.uploadCheckingStore(host.store(), number, checkpoints.stillStored(end.snapshot()));
+    CheckpointManifest finished =
+        checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, files);
     checkpoints.publish(finished);
     return new SolverExitHandler.Result(solved, finished, null);
   }
@@ -120,10 +123,10 @@ public final class BeforeAfterStepRunner {
     return result;
   }
 
-  private Manifest commit(Dump mark) throws Exception {
+  private CheckpointManifest commit(SolverDump mark) throws Exception {
     if (!checkpoints.capture(mark)) {
       throw new IOException("The files at %s could not be listed.".formatted(mark.position()));
     }
-    return checkpoints.commitWithRetry(Manifest.Kind.CHECKPOINT, mark);
+    return checkpoints.commitWithRetry(CheckpointManifest.Kind.CHECKPOINT, mark);
   }
 }

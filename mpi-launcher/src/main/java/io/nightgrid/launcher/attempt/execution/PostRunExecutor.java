@@ -6,17 +6,17 @@ import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
-import io.nightgrid.launcher.checkpoint.Cut;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.RunDirectory;
-import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
 import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.rundirectory.CheckpointCapture;
+import io.nightgrid.launcher.rundirectory.RunDirectory;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -50,7 +50,7 @@ public final class PostRunExecutor {
 
   /** Runs the command on a finished solver's outputs, and returns the verdict on the whole job. */
   public AttemptVerdict run(
-      Manifest finished,
+      CheckpointManifest finished,
       AttemptVerdict solved,
       CheckpointCoordinator checkpoints,
       LiveLogUploader log)
@@ -60,7 +60,7 @@ public final class PostRunExecutor {
     if (stop.isRequested()) {
       return status.stoppedVerdict("Stopped on request.");
     }
-    Snapshot results = host.gatheredResults(finished);
+    StoredFileSet results = host.gatheredResults(finished);
     status.beginStoreOperation("copying the results for postRun");
     RunDirectory directory = host.restoreForPostRun(results);
     status.endStoreOperation();
@@ -76,16 +76,17 @@ public final class PostRunExecutor {
       return status.stoppedVerdict("postRun ended while it was being stopped.");
     }
 
-    Cut cut = directory.cut(null).orElseThrow();
+    CheckpointCapture cut = directory.capture(null).orElseThrow();
     // No result is ever deleted, and only a command that succeeds may change one.
     CheckpointCoordinator.Uploader files =
         number -> {
-          Snapshot stored = checkpoints.stillStored(results);
-          Snapshot written = cut.uploadBesideJournal(host.store(), number, stored);
-          return succeeded ? written.over(stored) : stored.over(written);
+          StoredFileSet stored = checkpoints.stillStored(results);
+          StoredFileSet written = cut.uploadCheckingStore(host.store(), number, stored);
+          return succeeded ? written.overlaidOn(stored) : stored.overlaidOn(written);
         };
-    Manifest.Kind kind = succeeded ? Manifest.Kind.POST_RUN : Manifest.Kind.FAILED;
-    Manifest committed = checkpoints.commitWithRetry(kind, files);
+    CheckpointManifest.Kind kind =
+        succeeded ? CheckpointManifest.Kind.POST_RUN : CheckpointManifest.Kind.FAILED;
+    CheckpointManifest committed = checkpoints.commitWithRetry(kind, files);
     checkpoints.publish(committed);
     if (succeeded) {
       AttemptRunner.checkAllOutputsSaved(committed);

@@ -1,20 +1,20 @@
 package io.nightgrid.launcher.attempt.execution;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.StopSignal;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.AttemptSupersededException;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public final class SolverExitHandler {
   private final StopSignal stop;
   private final CheckpointCoordinator checkpoints;
   private final Optional<CheckpointScheduler> scheduler;
-  private final History history;
+  private final ManifestHistory history;
   private final BeforeAfterStepRunner steps;
   private final boolean keepsPartialOutputs;
 
@@ -36,7 +36,7 @@ public final class SolverExitHandler {
       StopSignal stop,
       CheckpointCoordinator checkpoints,
       Optional<CheckpointScheduler> scheduler,
-      History history,
+      ManifestHistory history,
       BeforeAfterStepRunner steps) {
     this.status = status;
     this.stop = stop;
@@ -57,7 +57,7 @@ public final class SolverExitHandler {
           : new Result(verdict, commitFinished(verdict), null);
     }
     if (verdict.kind() == Kind.STOPPED) {
-      Optional<Dump> dump = scheduler.orElseThrow().captureAfterStop();
+      Optional<SolverDump> dump = scheduler.orElseThrow().captureAfterStop();
       return stop.isRequested() ? handleStop(dump) : saveAndResume(dump, verdict);
     }
     if (stop.isRequested()) {
@@ -70,14 +70,14 @@ public final class SolverExitHandler {
     boolean stands = scheduler.isEmpty();
     if (stands ? verdict.kind() == Kind.FAILED : FailureClassifier.countsAgainstJob(verdict)) {
       // Also if the job is tried again: the manifest is how the next attempt knows of this end.
-      saveOutputs(Manifest.Kind.FAILED);
+      saveOutputs(CheckpointManifest.Kind.FAILED);
     }
     return Result.unfinished(
         stands ? verdict : FailureClassifier.classify(verdict, status.latest(), history));
   }
 
   /** The solver stays down during the copy, since it may rewrite any file when it starts. */
-  private Result saveAndResume(Optional<Dump> dump, AttemptVerdict verdict) throws Exception {
+  private Result saveAndResume(Optional<SolverDump> dump, AttemptVerdict verdict) throws Exception {
     if (dump.isEmpty()) {
       return Result.unfinished(
           new AttemptVerdict(
@@ -95,32 +95,32 @@ public final class SolverExitHandler {
   }
 
   /** The last dump is part of the same commit, so a finished job has both or neither. */
-  private Manifest commitFinished(AttemptVerdict verdict) throws Exception {
-    Optional<Dump> last = lastDump();
+  private CheckpointManifest commitFinished(AttemptVerdict verdict) throws Exception {
+    Optional<SolverDump> last = lastDump();
     if (last.isEmpty()) {
       checkpoints.capture(null);
     }
-    Manifest finished =
+    CheckpointManifest finished =
         checkpoints.commitFinishedWithRetry(last.orElse(null), verdict.endedEarlyAtPercent());
     checkpoints.publish(finished);
     return finished;
   }
 
   /** Too many files for a checkpoint must not make a solver that has finished run again. */
-  private Optional<Dump> lastDump() throws HostLostException {
+  private Optional<SolverDump> lastDump() throws HostLostException {
     try {
       return scheduler.isEmpty() ? Optional.empty() : scheduler.get().captureAfterFinish();
     } catch (IOException e) {
-      Log.note("The solver's last dump was not saved. " + Disk.explain(e));
+      PodLog.note("The solver's last dump was not saved. " + FileSystemUtil.describe(e));
       return Optional.empty();
     }
   }
 
   /** Concludes a run that was stopped on request, with the dump that has been set aside. */
-  Result handleStop(Optional<Dump> last) throws Exception {
+  Result handleStop(Optional<SolverDump> last) throws Exception {
     if (last.isPresent()) {
       checkpoints.publishWithRetry(
-          checkpoints.commitWithRetry(Manifest.Kind.CHECKPOINT, last.get()));
+          checkpoints.commitWithRetry(CheckpointManifest.Kind.CHECKPOINT, last.get()));
     } else {
       saveWithoutDump();
     }
@@ -128,21 +128,22 @@ public final class SolverExitHandler {
   }
 
   /** The request may be the engineer's to stop for good, who then wants the outputs so far. */
-  void saveWithoutDump() throws HostLostException, SupersededException {
+  void saveWithoutDump() throws HostLostException, AttemptSupersededException {
     if (keepsPartialOutputs) {
-      saveOutputs(Manifest.Kind.STOPPED);
+      saveOutputs(CheckpointManifest.Kind.STOPPED);
     }
   }
 
   /** Nothing resumes from these, so a store that refuses them is not waited for. */
-  private void saveOutputs(Manifest.Kind kind) throws HostLostException, SupersededException {
+  private void saveOutputs(CheckpointManifest.Kind kind)
+      throws HostLostException, AttemptSupersededException {
     try {
       checkpoints.capture(null);
     } catch (IOException e) {
-      status.reportProblem("Its outputs could not be listed. " + Disk.explain(e));
+      status.reportProblem("Its outputs could not be listed. " + FileSystemUtil.describe(e));
       return;
     }
-    Optional<Manifest> outputs = checkpoints.tryCommit(kind, null);
+    Optional<CheckpointManifest> outputs = checkpoints.tryCommit(kind, null);
     if (outputs.isPresent()) {
       checkpoints.publishOrReport(outputs.get());
     }
@@ -155,7 +156,9 @@ public final class SolverExitHandler {
    * @param resumeFrom set if the solver has left only to be saved, and is to be started again
    */
   public record Result(
-      AttemptVerdict verdict, @Nullable Manifest finished, @Nullable Dump resumeFrom) {
+      AttemptVerdict verdict,
+      @Nullable CheckpointManifest finished,
+      @Nullable SolverDump resumeFrom) {
     static Result unfinished(AttemptVerdict verdict) {
       return new Result(verdict, null, null);
     }

@@ -7,9 +7,7 @@ import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.attempt.status.UserNoteCollector;
-import io.nightgrid.launcher.checkpoint.SupersededException;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
@@ -19,6 +17,8 @@ import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.mpi.RunningSolver;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
+import io.nightgrid.storage.checkpoint.AttemptSupersededException;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,7 +83,7 @@ public final class SolverMonitor {
       }
       if (stop.isRequested()) {
         status.enter(Stage.STOPPING);
-        Optional<Dump> last =
+        Optional<SolverDump> last =
             scheduler.isEmpty() ? Optional.empty() : scheduler.get().pollFinalDump();
         if (scheduler.isEmpty() || last.isPresent()) {
           // The hosts get their processors back while the files are copied.
@@ -123,7 +123,7 @@ public final class SolverMonitor {
 
   /** A job that has never dumped has published nothing, and half its time to leave is gone. */
   private void saveIfNoDumpComes(CheckpointScheduler active)
-      throws HostLostException, SupersededException {
+      throws HostLostException, AttemptSupersededException {
     Instant now = Instant.now();
     Instant since = stoppingSince.orElse(now);
     stoppingSince = Optional.of(since);

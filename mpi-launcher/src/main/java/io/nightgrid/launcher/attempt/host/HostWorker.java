@@ -1,35 +1,35 @@
 package io.nightgrid.launcher.attempt.host;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.checkpoint.Cut;
-import io.nightgrid.launcher.checkpoint.DamagedException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Results;
-import io.nightgrid.launcher.checkpoint.RunDirectory;
-import io.nightgrid.launcher.checkpoint.Seat;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.custom.CustomSolverDialect;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.GangRequestHandler;
 import io.nightgrid.launcher.mpi.LocalRankManager;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.StepCommandRunner;
-import io.nightgrid.launcher.store.Digest;
-import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.JobStorageFactory;
-import io.nightgrid.launcher.store.NewestOutputsCheck;
-import io.nightgrid.launcher.store.Store;
+import io.nightgrid.launcher.rundirectory.CheckpointCapture;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
+import io.nightgrid.launcher.rundirectory.HostRankRange;
+import io.nightgrid.launcher.rundirectory.ResultFileMapper;
+import io.nightgrid.launcher.rundirectory.RunDirectory;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
+import io.nightgrid.storage.results.NewestOutputsCheck;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class HostWorker implements GangRequestHandler {
   private final RunOrder order;
   private final Path scratch;
   private final ChildProcessTracker processes;
-  private final InputPath input;
+  private final MainInputPath input;
   private final Path root;
   private final Path jobFolder;
   private final Path workDir;
@@ -52,14 +52,14 @@ public final class HostWorker implements GangRequestHandler {
   private final Dialect dialect;
   private final RunDirectory directory;
   private @Nullable LocalRankManager ranks;
-  private volatile @Nullable Cut capture;
+  private volatile @Nullable CheckpointCapture capture;
 
   public HostWorker(RunOrder order, Path scratch, ChildProcessTracker processes)
-      throws JobException {
+      throws JobSetupException {
     this.order = order;
     this.scratch = scratch;
     this.processes = processes;
-    this.input = InputPath.parse(order.job().input());
+    this.input = MainInputPath.parse(order.job().input());
     this.root = scratch.resolve("run").resolve(Dialect.runFolder(order));
     this.jobFolder = root.resolve(Dialect.jobFolder(order));
     this.workDir = jobFolder.resolve(input.folder());
@@ -76,12 +76,12 @@ public final class HostWorker implements GangRequestHandler {
                     workDir,
                     new StepCommandRunner(order, scratch, input.name())));
     this.dialect = custom.isPresent() ? custom.get() : Dialect.of(order, root);
-    this.directory = new RunDirectory(root, workDir, Seat.of(order), dialect.dumps());
+    this.directory = new RunDirectory(root, workDir, HostRankRange.of(order), dialect.dumps());
   }
 
   @Override
   public GangMessage handle(GangMessage request)
-      throws IOException, JobException, DamagedException, InterruptedException {
+      throws IOException, JobSetupException, DamagedCheckpointException, InterruptedException {
     if (request instanceof GangMessage.IdentifyBuild) {
       return new GangMessage.Build(solverBuildId());
     } else if (request instanceof GangMessage.Prepare prepare) {
@@ -97,16 +97,16 @@ public final class HostWorker implements GangRequestHandler {
     } else if (request instanceof GangMessage.ListDumpFiles) {
       return new GangMessage.DumpFiles(dialect.dumps().orElseThrow().listDumpFiles());
     } else if (request instanceof GangMessage.Discard) {
-      directory.discard();
+      directory.discardCapture();
       return new GangMessage.Done();
     } else if (request instanceof GangMessage.ReadNotes) {
-      return new GangMessage.Notes(Log.takeNotes());
+      return new GangMessage.Notes(PodLog.takeNotes());
     }
     return handleForRanks(request);
   }
 
   private GangMessage handleForRanks(GangMessage request)
-      throws IOException, JobException, InterruptedException {
+      throws IOException, JobSetupException, InterruptedException {
     if (request instanceof GangMessage.RunDaemon daemon) {
       return new GangMessage.Exited(ranks().runDaemon(daemon.command()));
     } else if (request instanceof GangMessage.ProbeRanks probe) {
@@ -129,11 +129,11 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Readies the ranks. What the dialect changes in an input for that is no result. */
-  private void prepareRanks(@Nullable Dump from) throws IOException, JobException {
+  private void prepareRanks(@Nullable SolverDump from) throws IOException, JobSetupException {
     directory.adjustInputs(() -> ranks().install(workDir, dialect.prepare(from)));
   }
 
-  private String solverBuildId() throws IOException, JobException {
+  private String solverBuildId() throws IOException, JobSetupException {
     Path executable = ranks().executable();
     // With no checkpoint to resume from, builds may differ.
     if (!SolverCapabilities.of(order.solver()).checkpoints() || dialect.dumps().isEmpty()) {
@@ -147,14 +147,14 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   private static String idOf(Path file) throws IOException {
-    Digest digest = Digest.of(file);
+    ContentDigest digest = ContentDigest.of(file);
     return digest.crc32c() + "-" + digest.size();
   }
 
-  private void prepare(@Nullable Manifest checkpoint)
-      throws IOException, JobException, DamagedException {
+  private void prepare(@Nullable CheckpointManifest checkpoint)
+      throws IOException, JobSetupException, DamagedCheckpointException {
     // Opened in either case, so that a host that can't reach the store is found out now.
-    Store store = openStore();
+    JobStore store = openStore();
     if (checkpoint == null) {
       directory.stage(
           () -> {
@@ -176,11 +176,11 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** The inputs are those of this job's own submission, so that an edit to them reaches it. */
-  private void restoreFromOtherJob(Manifest source)
-      throws IOException, JobException, DamagedException {
+  private void restoreFromOtherJob(CheckpointManifest source)
+      throws IOException, JobSetupException, DamagedCheckpointException {
     openStore();
     RestartFromSource restart = restartSource().orElseThrow();
-    History.checkHolds(restart.store(), source.number());
+    ManifestHistory.requireManifest(restart.store(), source.number());
     directory.stage(
         () -> {
           storage.inputs().copyTo(jobFolder, inputFormat());
@@ -190,21 +190,21 @@ public final class HostWorker implements GangRequestHandler {
     prepareRanks(source.dump());
   }
 
-  private boolean capture(@Nullable Dump dump) throws IOException {
+  private boolean capture(@Nullable SolverDump dump) throws IOException {
     if (dump != null) {
       checkScratchSpace();
     }
-    capture = directory.cut(dump).orElse(null);
+    capture = directory.capture(dump).orElse(null);
     return capture != null;
   }
 
-  private Snapshot upload(GangMessage.Upload request) throws IOException {
+  private StoredFileSet upload(GangMessage.Upload request) throws IOException {
     return Objects.requireNonNull(capture)
-        .uploadBesideJournal(store(), request.number(), request.base());
+        .uploadCheckingStore(store(), request.number(), request.base());
   }
 
   /** Looked up only when needed: a job that has finished can do without its solver. */
-  public synchronized LocalRankManager ranks() throws JobException {
+  public synchronized LocalRankManager ranks() throws JobSetupException {
     if (ranks == null) {
       ranks = new LocalRankManager(order, scratch, input.name(), processes);
     }
@@ -212,15 +212,15 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Opens the job's store. Nothing is made in a folder that only has the name of the job's. */
-  public Store openStore() throws IOException, JobException {
+  public JobStore openStore() throws IOException, JobSetupException {
     if (order.job().knownCheckpoint() > 0) {
-      History.checkHolds(store(), order.job().knownCheckpoint());
+      ManifestHistory.requireManifest(store(), order.job().knownCheckpoint());
     }
     return storage.open();
   }
 
   /** Returns the job's store, once it has been opened. */
-  public Store store() {
+  public JobStore store() {
     return storage.storeOf(order.job().uid());
   }
 
@@ -233,11 +233,11 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Returns the dumps of the job that this one restarts, newest first. */
-  public List<Manifest> restartDumps(RestartFromSource restart, Setup setup)
-      throws IOException, JobException {
+  public List<CheckpointManifest> restartDumps(RestartFromSource restart, SolverRunSetup setup)
+      throws IOException, JobSetupException {
     if (dialect.dumps().isEmpty()
         || SolverCapabilities.of(order.solver()).inputFormat() == InputFormat.OTHER) {
-      throw new JobException(
+      throw new JobSetupException(
           "Solver %s has the dialect %s, which takes no dumps of another job. Remove spec.restartFrom."
               .formatted(order.solver().name(), order.solver().dialect()));
     }
@@ -245,22 +245,23 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Returns all hosts' outputs as they would lie in this host's working directory. */
-  public Snapshot gatheredResults(Manifest manifest) {
-    return Results.gathered(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
+  public StoredFileSet gatheredResults(CheckpointManifest manifest) {
+    return ResultFileMapper.gather(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
   }
 
   /** Replaces the solver's run directory with the job's inputs and the gathered results. */
-  public RunDirectory restoreForPostRun(Snapshot results)
-      throws IOException, JobException, DamagedException {
-    var whole = new RunDirectory(root, workDir, Seat.of(order), Optional.empty());
+  public RunDirectory restoreForPostRun(StoredFileSet results)
+      throws IOException, JobSetupException, DamagedCheckpointException {
+    var whole = new RunDirectory(root, workDir, HostRankRange.of(order), Optional.empty());
     whole.stage(() -> storage.inputs().copyTo(jobFolder, inputFormat()));
     whole.add(results, store());
     return whole;
   }
 
   /** Replaces the solver's run directory with the files that all hosts have in a checkpoint. */
-  public RunDirectory restoreAllRanks(Manifest checkpoint) throws IOException, DamagedException {
-    var everyRank = new Seat(order.job().attempt(), 0, 0, order.gang().ranks());
+  public RunDirectory restoreAllRanks(CheckpointManifest checkpoint)
+      throws IOException, DamagedCheckpointException {
+    var everyRank = new HostRankRange(order.job().attempt(), 0, 0, order.gang().ranks());
     var whole = new RunDirectory(root, workDir, everyRank, Optional.empty());
     whole.resume(checkpoint, store());
     return whole;
@@ -276,20 +277,22 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
-  public void publish(Manifest manifest, NewestOutputsCheck standing) throws IOException {
+  public void publish(CheckpointManifest manifest, NewestOutputsCheck standing) throws IOException {
     // A batch job's outputs go to its sender, who takes them for those of the whole run.
-    if (order.job().command() != null && manifest.kind() == Manifest.Kind.CHECKPOINT) {
+    if (order.job().command() != null && manifest.kind() == CheckpointManifest.Kind.CHECKPOINT) {
       return;
     }
     try {
-      var all = Results.of(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
+      var all =
+          ResultFileMapper.toResults(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
       var rest = dialect.deliver(all, storage);
       if (all.isEmpty() || !rest.isEmpty()) {
         storage.publish(rest, manifest.snapshot().lineage(), standing);
       }
     } catch (IOException e) {
       throw new IOException(
-          "The outputs are in the store, but could not be published: " + Disk.explain(e), e);
+          "The outputs are in the store, but could not be published: " + FileSystemUtil.describe(e),
+          e);
     }
   }
 

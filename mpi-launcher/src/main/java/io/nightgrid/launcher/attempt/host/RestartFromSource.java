@@ -1,19 +1,19 @@
 package io.nightgrid.launcher.attempt.host;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.DamageReports;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.StoredFile;
-import io.nightgrid.launcher.store.InputPath;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.JobStorageFactory;
-import io.nightgrid.launcher.store.Published;
-import io.nightgrid.launcher.store.PublishedCopies;
-import io.nightgrid.launcher.store.RetiredStore;
-import io.nightgrid.launcher.store.Store;
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.checkpoint.CheckpointDamageLog;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.checkpoint.StoredFile;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.PublishedCopyIndex;
+import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.RetiredStoreReader;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,20 +29,20 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
   }
 
   /** Returns the other job's store, with the outputs that it has given up to its results. */
-  Store store() throws IOException, JobException {
-    return new RetiredStore(storage.storeOf(uid()), results());
+  JobStore store() throws IOException, JobSetupException {
+    return new RetiredStoreReader(storage.storeOf(uid()), results());
   }
 
-  private Published results() throws JobException {
+  private PublishedResults results() throws JobSetupException {
     return JobStorageFactory.forJob(
             JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input()))
         .results();
   }
 
-  private String uid() throws JobException {
+  private String uid() throws JobSetupException {
     String uid = from.uid();
     if (uid == null) {
-      throw new JobException(
+      throw new JobSetupException(
           "Job %s, which spec.restartFrom names, was deleted before this job had a checkpoint."
               .formatted(from.jobName()));
     }
@@ -54,10 +54,12 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
    *
    * @param workDir the solver's working directory, relative to the run directory
    */
-  List<Manifest> dumps(Setup setup, Path workDir) throws IOException, JobException {
-    Store store = storage.storeOf(uid());
-    History history = new DamageReports(store).withoutPassedOver(History.read(store));
-    List<Manifest> dumps = History.unpruned(history.dumps(), store);
+  List<CheckpointManifest> dumps(SolverRunSetup setup, Path workDir)
+      throws IOException, JobSetupException {
+    JobStore store = storage.storeOf(uid());
+    ManifestHistory history =
+        new CheckpointDamageLog(store).withoutSkipped(ManifestHistory.read(store));
+    List<CheckpointManifest> dumps = ManifestHistory.unpruned(history.dumps(), store);
     List<Integer> unreadable = history.unreadableAfter(dumps.isEmpty() ? 0 : dumps.get(0).number());
     if (!unreadable.isEmpty()) {
       throw new IOException(
@@ -65,7 +67,7 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
               .formatted(unreadable.get(0), from.jobName()));
     }
     if (dumps.isEmpty()) {
-      throw new JobException(
+      throw new JobSetupException(
           ("This job's folder holds no dump of job %s, which spec.restartFrom names. Both jobs need"
                   + " the same spec.storage and spec.runAs, and that job must have saved a dump."
                   + " A finished job's is kept for 30 days, unless it is pruned.")
@@ -75,7 +77,7 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
     if (dumps.get(0).snapshot().files().stream()
         .filter(file -> file.role() == StoredFile.Role.DUMP)
         .anyMatch(file -> !Path.of(file.path()).resolveSibling("").equals(workDir))) {
-      throw new JobException(
+      throw new JobSetupException(
           "Job %s ran in another folder than this job's input is in. Give both the same spec.input."
               .formatted(from.jobName()));
     }
@@ -83,11 +85,11 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
     return dumps;
   }
 
-  private void checkResults(Store store) throws IOException, JobException {
-    Published results = results();
-    Optional<String> missing = PublishedCopies.of(store).firstMissingFrom(results);
+  private void checkResults(JobStore store) throws IOException, JobSetupException {
+    PublishedResults results = results();
+    Optional<String> missing = PublishedCopyIndex.of(store).firstMissingFrom(results);
     if (missing.isPresent()) {
-      throw new JobException(
+      throw new JobSetupException(
           ("This job continues the results of job %s, but %s has been changed or removed in %s. Put"
                   + " it back as that job left it, and retry.")
               .formatted(from.jobName(), missing.get(), results.location()));
@@ -95,14 +97,14 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
   }
 
   /** Returns the restart deck in a staged copy of the job's folder; null if the job has none. */
-  @Nullable Path deckIn(Path jobFolder) throws JobException {
+  @Nullable Path deckIn(Path jobFolder) throws JobSetupException {
     String name = from.deck();
     if (name == null) {
       return null;
     }
-    Path deck = jobFolder.resolve(InputPath.parseDeck(name));
+    Path deck = jobFolder.resolve(MainInputPath.parseDeck(name));
     if (!Files.isRegularFile(deck)) {
-      throw new JobException(
+      throw new JobSetupException(
           ("The job's folder has no restart deck %s that its user can read. Correct"
                   + " spec.restartFrom.deck, which is relative to that folder.")
               .formatted(name));

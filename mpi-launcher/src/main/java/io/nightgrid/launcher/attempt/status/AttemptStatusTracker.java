@@ -2,13 +2,13 @@ package io.nightgrid.launcher.attempt.status;
 
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.checkpoint.Manifest;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.job.PodLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -66,12 +66,12 @@ public final class AttemptStatusTracker {
     reportProblem = null;
   }
 
-  public void committed(Manifest manifest) {
+  public void committed(CheckpointManifest manifest) {
     clearProblem();
-    if (manifest.kind() == Manifest.Kind.CHECKPOINT) {
+    if (manifest.kind() == CheckpointManifest.Kind.CHECKPOINT) {
       CheckpointReport checkpoint = manifest.report();
       latest(checkpoint);
-      Log.say(
+      PodLog.info(
           "Committed checkpoint %d, at %s.".formatted(checkpoint.number(), checkpoint.position()));
     }
   }
@@ -117,7 +117,7 @@ public final class AttemptStatusTracker {
       }
       reportDumpProblem = message.orElse(null);
     }
-    message.ifPresent(Log::say);
+    message.ifPresent(PodLog::info);
   }
 
   /** Returns all that is wrong, counting work that has kept the store busy beyond the patience. */
@@ -146,7 +146,7 @@ public final class AttemptStatusTracker {
       }
       reportProblem = message;
     }
-    Log.say(message);
+    PodLog.info(message);
   }
 
   public synchronized void recordPercentDone(OptionalDouble percentDone, Instant now) {
@@ -201,7 +201,7 @@ public final class AttemptStatusTracker {
   }
 
   public synchronized AttemptOutcome outcome(AttemptVerdict verdict) {
-    notes.addAll(Log.takeNotes());
+    notes.addAll(PodLog.takeNotes());
     AttemptVerdict completed =
         switch (verdict.kind()) {
           case STOPPED -> verdict.withRemark(problems(slotLength.dividedBy(2)));

@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.attempt.status;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.attempt.host.ScratchSpaceCheck;
-import io.nightgrid.launcher.checkpoint.History;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ public final class FailureClassifier {
    * @param history as this attempt found it
    */
   public static AttemptVerdict classify(
-      AttemptVerdict verdict, @Nullable CheckpointReport latest, History history) {
+      AttemptVerdict verdict, @Nullable CheckpointReport latest, ManifestHistory history) {
     if (verdict.kind() != Kind.FAILED) {
       return verdict;
     }
@@ -49,8 +49,8 @@ public final class FailureClassifier {
    *
    * @throws IOException in its place, if the job has work to lose
    */
-  public static JobException failUnlessCheckpointed(JobException fault, boolean hasCheckpoint)
-      throws IOException {
+  public static JobSetupException failUnlessCheckpointed(
+      JobSetupException fault, boolean hasCheckpoint) throws IOException {
     if (hasCheckpoint) {
       throw new IOException(fault.getMessage(), fault);
     }

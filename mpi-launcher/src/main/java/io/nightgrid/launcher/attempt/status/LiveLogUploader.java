@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.attempt.status;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.store.LogWriter;
-import io.nightgrid.launcher.store.Store;
+import io.nightgrid.storage.job.PodLog;
+import io.nightgrid.storage.logs.StoredLogWriter;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -18,12 +18,12 @@ public final class LiveLogUploader {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
   private static final Duration PAUSE_STEP = Duration.ofMillis(100);
 
-  private final LogWriter writer;
+  private final StoredLogWriter writer;
   private final CompletableFuture<Boolean> closing = new CompletableFuture<>();
   private final CompletableFuture<Boolean> closed;
 
-  public LiveLogUploader(Store store, int attempt) {
-    this.writer = new LogWriter(store, attempt);
+  public LiveLogUploader(JobStore store, int attempt) {
+    this.writer = new StoredLogWriter(store, attempt);
     this.closed = DaemonThreads.call("log", this::uploadUntilClosed);
   }
 
@@ -33,7 +33,7 @@ public final class LiveLogUploader {
 
   /** Adds a line of the launcher's own, which goes to the pod's log too. */
   public void announce(String line) {
-    Log.say(line);
+    PodLog.info(line);
     addNote(line);
   }
 

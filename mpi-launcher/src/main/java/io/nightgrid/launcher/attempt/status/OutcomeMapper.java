@@ -2,13 +2,13 @@ package io.nightgrid.launcher.attempt.status;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.InputChangedException;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.InputChangedException;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -46,15 +46,17 @@ public final class OutcomeMapper {
     if (fault instanceof RuntimeException || fault instanceof Error) {
       var trace = new StringWriter();
       fault.printStackTrace(new PrintWriter(trace));
-      Log.say(trace.toString());
+      PodLog.info(trace.toString());
       return new AttemptVerdict(Kind.INTERRUPTED, "The launcher met a fault of its own: " + fault);
     }
     if (fault instanceof InputChangedException) {
       return new AttemptVerdict(Kind.INPUT_CHANGED, String.valueOf(fault.getMessage()));
     }
     return new AttemptVerdict(
-        fault instanceof JobException ? Kind.FAILED : Kind.INTERRUPTED,
-        fault instanceof IOException e ? Disk.explain(e) : String.valueOf(fault.getMessage()));
+        fault instanceof JobSetupException ? Kind.FAILED : Kind.INTERRUPTED,
+        fault instanceof IOException e
+            ? FileSystemUtil.describe(e)
+            : String.valueOf(fault.getMessage()));
   }
 
   /** Returns the part of a slot that is kept back for ending processes and reporting. */

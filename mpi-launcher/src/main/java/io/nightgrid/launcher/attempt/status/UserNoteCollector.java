@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.attempt.status;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
-import io.nightgrid.launcher.checkpoint.DamagedException;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
+import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -34,12 +34,12 @@ public final class UserNoteCollector {
   }
 
   public void collect() {
-    forward(Log.takeNotes());
+    forward(PodLog.takeNotes());
     try {
       gang.askAll(new GangMessage.ReadNotes(), GangMessage.Notes.class)
           .forEach(notes -> forward(notes.lines()));
-    } catch (IOException | JobException | DamagedException | HostLostException e) {
-      Log.say("The notes of other hosts are in their own logs: " + e.getMessage());
+    } catch (IOException | JobSetupException | DamagedCheckpointException | HostLostException e) {
+      PodLog.info("The notes of other hosts are in their own logs: " + e.getMessage());
     }
   }
 

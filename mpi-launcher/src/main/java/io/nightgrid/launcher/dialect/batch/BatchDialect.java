@@ -1,19 +1,19 @@
 package io.nightgrid.launcher.dialect.batch;
 
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
-import io.nightgrid.launcher.store.JobStorage;
-import io.nightgrid.launcher.store.ResultFile;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,14 +36,14 @@ public final class BatchDialect implements Dialect {
   private final BatchFileLayout paths;
   private final Optional<SelfSavingDumpProtocol> dumps;
 
-  public BatchDialect(RunOrder order, CommandOrder command, Path root) throws JobException {
+  public BatchDialect(RunOrder order, CommandOrder command, Path root) throws JobSetupException {
     String folder = order.job().storage().path();
     if (folder == null || !order.job().input().isEmpty()) {
-      throw new JobException(
+      throw new JobSetupException(
           "A job with spec.command names its own files. Give it spec.storage.path and no spec.input.");
     }
     if (!SolverCapabilities.of(order.solver()).runsOwnPrograms() || order.solver().mpi() != null) {
-      throw new JobException(
+      throw new JobSetupException(
           ("Solver %s can't run spec.command. Name one of the Command dialect, with a shell as its"
                   + " executable and no mpi.")
               .formatted(order.solver().name()));
@@ -64,7 +64,7 @@ public final class BatchDialect implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+  public List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException {
     dumps.ifPresent(SelfSavingDumpProtocol::reset);
     if (!order.isLeader()) {
       return List.of();
@@ -99,7 +99,7 @@ public final class BatchDialect implements Dialect {
   public List<ResultFile> deliver(List<ResultFile> results, JobStorage storage) throws IOException {
     try {
       return new BatchOutputDelivery(storage.open(), paths).deliver(results);
-    } catch (JobException e) {
+    } catch (JobSetupException e) {
       throw new IOException(e.getMessage(), e);
     }
   }

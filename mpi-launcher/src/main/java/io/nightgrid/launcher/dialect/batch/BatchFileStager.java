@@ -2,11 +2,11 @@ package io.nightgrid.launcher.dialect.batch;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.FileModes;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -22,7 +22,7 @@ final class BatchFileStager {
   private BatchFileStager() {}
 
   static void stageIn(CommandOrder command, BatchFileLayout paths)
-      throws IOException, JobException {
+      throws IOException, JobSetupException {
     try {
       Files.createDirectories(paths.workDir());
       for (CommandOrder.Transfer transfer : command.stageIn()) {
@@ -35,10 +35,10 @@ final class BatchFileStager {
         }
       }
     } catch (NoSuchFileException | AccessDeniedException e) {
-      throw new JobException(
+      throw new JobSetupException(
           ("The job's files can't be staged. %s. Put them where every host sees them and the job's"
                   + " user may use them.")
-              .formatted(Disk.explain(e)),
+              .formatted(FileSystemUtil.describe(e)),
           e);
     }
   }
@@ -49,9 +49,9 @@ final class BatchFileStager {
       CommandOrder.Transfer transfer = command.stageOut().get(index);
       Path output = paths.inWorkDir(transfer.from());
       if (!Files.exists(output)) {
-        Log.say("The command has left no output %s.".formatted(transfer.from()));
+        PodLog.info("The command has left no output %s.".formatted(transfer.from()));
       } else if (!isSame(output, paths.inFolder(transfer.to()))) {
-        if (output.toRealPath().startsWith(Disk.folderOf(paths.root()).toRealPath())) {
+        if (output.toRealPath().startsWith(FileSystemUtil.parentOf(paths.root()).toRealPath())) {
           unlock(output);
         }
         copy(output, paths.root().resolve(BatchFileLayout.outputName(index)));
@@ -62,8 +62,9 @@ final class BatchFileStager {
   /** An output whose mode locks its own user out must not cost the job its other outputs. */
   private static void unlock(Path output) throws IOException {
     if (!Files.isSymbolicLink(output)) {
-      FileModes.grantOwner(output);
-      for (Path inner : Files.isDirectory(output) ? Disk.contentOf(output) : List.<Path>of()) {
+      UnixFileMode.grantOwnerAccess(output);
+      for (Path inner :
+          Files.isDirectory(output) ? FileSystemUtil.listSorted(output) : List.<Path>of()) {
         unlock(inner);
       }
     }
@@ -82,11 +83,11 @@ final class BatchFileStager {
     for (Path path : all) {
       Path copy = target.resolve(source.relativize(path));
       if (Files.isDirectory(path)) {
-        Files.createDirectories(Disk.folderOf(copy));
-        FileModes.createFolder(copy, FileModes.of(path) | FileModes.OWNER_ALL);
+        Files.createDirectories(FileSystemUtil.parentOf(copy));
+        UnixFileMode.createFolder(copy, UnixFileMode.of(path) | UnixFileMode.OWNER_ALL);
       } else if (Files.isRegularFile(path)) {
-        Files.createDirectories(Disk.folderOf(copy));
-        FileModes.set(Files.copy(path, copy, REPLACE_EXISTING), FileModes.of(path));
+        Files.createDirectories(FileSystemUtil.parentOf(copy));
+        UnixFileMode.set(Files.copy(path, copy, REPLACE_EXISTING), UnixFileMode.of(path));
       }
     }
   }

@@ -5,13 +5,13 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 
 import io.nightgrid.common.AtomicFiles;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.FileModes;
-import io.nightgrid.launcher.FileNames;
 import io.nightgrid.launcher.dialect.batch.BatchFileLayout.Destination;
-import io.nightgrid.launcher.store.PathAttributes;
-import io.nightgrid.launcher.store.ResultFile;
-import io.nightgrid.launcher.store.Store;
+import io.nightgrid.storage.files.FileNameCodec;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.results.ResultFile;
+import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies a batch job's committed outputs from the store to the places that the job has named. */
-record BatchOutputDelivery(Store store, BatchFileLayout paths) {
+record BatchOutputDelivery(JobStore store, BatchFileLayout paths) {
   /**
    * Delivers all that it can, even if one place is wrong. A later attempt may call it again, and
    * then skips what has arrived.
@@ -39,11 +39,11 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
         rest.add(result);
       } else if (place != null) {
         String below = topAndBelow.length == 1 ? "" : topAndBelow[1];
-        Path target = place.path().resolve(FileNames.pathOf(below));
+        Path target = place.path().resolve(FileNameCodec.pathOf(below));
         try {
           deliverOnce(result, target, place.append());
         } catch (IOException e) {
-          faults.add("%s (%s)".formatted(target, Disk.explain(e)));
+          faults.add("%s (%s)".formatted(target, FileSystemUtil.describe(e)));
         }
       }
     }
@@ -60,7 +60,7 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
         || (isFile && store.read(receipt).isPresent())) {
       return;
     }
-    Files.createDirectories(Disk.folderOf(target));
+    Files.createDirectories(FileSystemUtil.parentOf(target));
     if (isFile) {
       copy(result, target, append);
       store.createIfAbsent(receipt, "");
@@ -73,7 +73,7 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
     boolean exists = Files.exists(target);
     // A program that writes to an existing file leaves its mode as it is.
     PathAttributes attributes =
-        exists ? PathAttributes.file(FileModes.of(target)) : result.attributes();
+        exists ? PathAttributes.file(UnixFileMode.of(target)) : result.attributes();
     Path draft = AtomicFiles.draftOf(target);
     try {
       attributes.create(draft);
@@ -91,6 +91,6 @@ record BatchOutputDelivery(Store store, BatchFileLayout paths) {
     } finally {
       Files.deleteIfExists(draft);
     }
-    Disk.sync(target);
+    FileSystemUtil.sync(target);
   }
 }

@@ -3,8 +3,8 @@ package io.nightgrid.launcher.dialect.batch;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.launcher.RankProcesses;
-import io.nightgrid.launcher.ShellWords;
+import io.nightgrid.common.ShellQuoter;
+import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
@@ -29,7 +29,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
         """
             .formatted(
                 quote(paths.workDir()),
-                RankProcesses.RANK_VARIABLE,
+                RankProcessTable.RANK_VARIABLE,
                 exports(),
                 String.join(" ", words()),
                 redirections());
@@ -64,7 +64,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
       words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
     }
     // A signal that asks the job to save itself is not for the program that keeps its time.
-    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcesses.RANK_VARIABLE));
+    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcessTable.RANK_VARIABLE));
     if (command.loginShell() != null) {
       // Login files may change the directory.
       words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
@@ -100,6 +100,6 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
   }
 
   private static String quote(Object word) {
-    return ShellWords.quote(word.toString());
+    return ShellQuoter.quote(word.toString());
   }
 }

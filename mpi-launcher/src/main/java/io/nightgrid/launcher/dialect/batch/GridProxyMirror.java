@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.JobException;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,9 +29,9 @@ final class GridProxyMirror {
     this.copy = copy;
   }
 
-  static void start(Path original, Path copy) throws IOException, JobException {
+  static void start(Path original, Path copy) throws IOException, JobSetupException {
     if (!Files.isRegularFile(original) || !Files.isReadable(original)) {
-      throw new JobException(
+      throw new JobSetupException(
           ("The proxy %s is not a file that the job's user can read on this host. Put it on a"
                   + " shared file system, or set copyProxy in the gateway's config.")
               .formatted(original));

@@ -2,12 +2,12 @@ package io.nightgrid.launcher.dialect.command;
 
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.SolverExit;
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.inputs.MainInputPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,18 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Any program. Its exit code says how it went, and it resumes only if it saves its own state. */
 public final class CommandDialect implements Dialect {
-  private final InputPath input;
+  private final MainInputPath input;
   private final List<String> args;
   private final Optional<SelfSavingDumpProtocol> dumps;
 
-  public CommandDialect(InputPath input, JobOrder job) {
+  public CommandDialect(MainInputPath input, JobOrder job) {
     this.input = input;
     this.args = job.args();
     this.dumps = SelfSavingDumpProtocol.of(job, DumpProtocol.Frequency.PERIODIC, path -> false);
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) {
+  public List<String> prepare(@Nullable SolverDump from) {
     dumps.ifPresent(SelfSavingDumpProtocol::reset);
     var arguments = new ArrayList<>(args);
     if (!input.isNone()) {

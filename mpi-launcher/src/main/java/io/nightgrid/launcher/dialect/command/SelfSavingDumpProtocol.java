@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.dialect.command;
 
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * leaves behind is the checkpoint, and a resume runs the same command again.
  */
 public final class SelfSavingDumpProtocol implements DumpProtocol {
-  private static final Dump SAVED = new Dump("self", "the state that it saved itself");
+  private static final SolverDump SAVED = new SolverDump("self", "the state that it saved itself");
 
   private final String signal;
   private final Frequency frequency;
@@ -100,17 +100,17 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public Optional<Dump> poll(GangDumpLister hosts) {
+  public Optional<SolverDump> poll(GangDumpLister hosts) {
     return Optional.empty();
   }
 
   @Override
-  public Optional<Dump> dumpAfterStop(GangDumpLister hosts) {
+  public Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) {
     return Optional.of(SAVED);
   }
 
   @Override
-  public boolean claim(Dump dump) {
+  public boolean claim(SolverDump dump) {
     return true;
   }
 
@@ -132,7 +132,7 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
 
   /** Every file stays in its place, for the next run to find. */
   @Override
-  public boolean belongsTo(Dump dump, String path) {
+  public boolean belongsTo(SolverDump dump, String path) {
     return false;
   }
 

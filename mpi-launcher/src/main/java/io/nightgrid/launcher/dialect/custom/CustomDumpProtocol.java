@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.RankProcesses;
-import io.nightgrid.launcher.dialect.Dump;
+import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.protocol.order.CustomDialectOrder;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   private final CustomDialectOrder.@Nullable Checkpoint declared;
   private final Optional<RankCheckpointRequest> request;
   private final CustomDumpFileScanner files;
-  private final RankProcesses processes;
+  private final RankProcessTable processes;
   private final SolverProgressSampler progress;
   private final Duration newestSetTimeout;
   private final BackoffPollTimer timer = new BackoffPollTimer(Duration.ofSeconds(5));
@@ -42,7 +42,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   CustomDumpProtocol(
       CustomDialectOrder.@Nullable Checkpoint declared,
       CustomDumpFileScanner files,
-      RankProcesses processes,
+      RankProcessTable processes,
       SolverProgressSampler progress,
       Duration newestSetTimeout) {
     this.declared = declared;
@@ -57,7 +57,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   /** Returns the set of which a dump consists, unless it only marks the solver's start or end. */
-  static Optional<String> setOf(Dump dump) {
+  static Optional<String> setOf(SolverDump dump) {
     return Optional.of(dump.name())
         .filter(name -> name.startsWith(NAME_PREFIX))
         .map(name -> name.substring(NAME_PREFIX.length()));
@@ -111,7 +111,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public Optional<Dump> poll(GangDumpLister hosts) throws IOException {
+  public Optional<SolverDump> poll(GangDumpLister hosts) throws IOException {
     if (pendingRequest().isPresent() || !timer.isDue()) {
       return Optional.empty();
     }
@@ -141,19 +141,19 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public Optional<Dump> dumpAfterStop(GangDumpLister hosts) throws IOException {
+  public Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) throws IOException {
     return CompleteDumpDetector.sets(hosts.listDumpFiles()).descendingKeySet().stream()
         .findFirst()
         .map(this::dumpOf);
   }
 
-  private Dump dumpOf(String set) {
+  private SolverDump dumpOf(String set) {
     OptionalDouble percent = progress.latest();
     String unnumbered =
         percent.isPresent()
             ? String.format(Locale.ROOT, "about %.0f%%", percent.getAsDouble())
             : "the solver's last write";
-    return new Dump(NAME_PREFIX + set, set.isEmpty() ? unnumbered : "step or time " + set);
+    return new SolverDump(NAME_PREFIX + set, set.isEmpty() ? unnumbered : "step or time " + set);
   }
 
   @Override
@@ -163,7 +163,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean claim(Dump dump) throws IOException {
+  public boolean claim(SolverDump dump) throws IOException {
     Optional<String> set = setOf(dump);
     return set.isEmpty() || partsOf(set.get(), lastListed).equals(files.partsOf(set.get()));
   }
@@ -188,12 +188,12 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean belongsTo(Dump dump, String path) {
+  public boolean belongsTo(SolverDump dump, String path) {
     return setOf(dump).filter(set -> files.setOf(path).equals(Optional.of(set))).isPresent();
   }
 
   @Override
-  public boolean isLaterThan(Dump dump, String path) {
+  public boolean isLaterThan(SolverDump dump, String path) {
     return setOf(dump).filter(set -> files.isLaterThan(set, path)).isPresent();
   }
 

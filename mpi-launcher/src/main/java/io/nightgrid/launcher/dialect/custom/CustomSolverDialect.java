@@ -1,20 +1,20 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.RankProcesses;
+import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,11 +38,11 @@ public final class CustomSolverDialect implements Dialect {
 
   public CustomSolverDialect(
       RunOrder order, CustomDialectOrder custom, Path scratch, Path workDir, StepRunner runner)
-      throws JobException {
+      throws JobSetupException {
     this.order = order;
     this.custom = custom;
     this.workDir = workDir;
-    InputPath input = InputPath.parse(order.job().input());
+    MainInputPath input = MainInputPath.parse(order.job().input());
     this.steps = new CustomStepRunner(order, custom, input, scratch, workDir, runner);
     CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
     int firstRank =
@@ -61,17 +61,17 @@ public final class CustomSolverDialect implements Dialect {
         new CustomDumpProtocol(
             checkpoint,
             files,
-            new RankProcesses(scratch),
+            new RankProcessTable(scratch),
             progress,
             order.checkpoint().slotLength().dividedBy(4));
   }
 
   private static @Nullable Pattern compile(RunOrder order, String field, @Nullable String regex)
-      throws JobException {
+      throws JobSetupException {
     try {
       return regex == null ? null : Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {
-      throw new JobException(
+      throw new JobSetupException(
           "spec.custom.%s of Solver %s is no regular expression: %s. Correct it."
               .formatted(field, order.solver().name(), e.getDescription()),
           e);
@@ -89,11 +89,11 @@ public final class CustomSolverDialect implements Dialect {
   }
 
   @Override
-  public List<Path> libraries(Path executable) throws JobException {
+  public List<Path> libraries(Path executable) throws JobSetupException {
     List<Path> libraries = custom.libraries().stream().map(Path::of).toList();
     for (Path library : libraries) {
       if (!Files.isReadable(library)) {
-        throw new JobException(
+        throw new JobSetupException(
             ("There is no file %s that the job's user may read. Install it on every host, or"
                     + " correct spec.custom.libraries of Solver %s.")
                 .formatted(library, order.solver().name()));
@@ -103,7 +103,7 @@ public final class CustomSolverDialect implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException {
+  public List<String> prepare(@Nullable SolverDump from) throws IOException {
     var arguments = new ArrayList<>(steps.fill(custom.args(), ""));
     CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
     Optional<String> set = Optional.ofNullable(from).flatMap(CustomDumpProtocol::setOf);
@@ -171,7 +171,7 @@ public final class CustomSolverDialect implements Dialect {
       return dumps.wasAsked() ? stoppedOnRequest : unfinished(name, answer, exit);
     } catch (IOException e) {
       return new AttemptVerdict(
-          Kind.INTERRUPTED, "The solver's end is unknown. " + Disk.explain(e));
+          Kind.INTERRUPTED, "The solver's end is unknown. " + FileSystemUtil.describe(e));
     }
   }
 

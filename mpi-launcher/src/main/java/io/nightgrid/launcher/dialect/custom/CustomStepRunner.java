@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
 import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ final class CustomStepRunner {
   CustomStepRunner(
       RunOrder order,
       CustomDialectOrder custom,
-      InputPath input,
+      MainInputPath input,
       Path scratch,
       Path workDir,
       StepRunner runner) {
@@ -122,9 +122,9 @@ final class CustomStepRunner {
           ? OptionalDouble.of(Math.min(100, Double.parseDouble(result.output().replace("%", ""))))
           : OptionalDouble.empty();
     } catch (IOException e) {
-      Log.say(
+      PodLog.info(
           "The progress of Solver %s is unknown: %s"
-              .formatted(order.solver().name(), Disk.explain(e)));
+              .formatted(order.solver().name(), FileSystemUtil.describe(e)));
       return OptionalDouble.empty();
     }
   }

@@ -1,19 +1,19 @@
 package io.nightgrid.launcher.dialect.lammps;
 
-import io.nightgrid.deck.lammps.LammpsInput;
-import io.nightgrid.deck.lammps.Obstacle;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession;
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.solverinput.lammps.LammpsInput;
+import io.nightgrid.solverinput.lammps.LammpsResumeObstacle;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,17 +32,17 @@ public final class LammpsDialect implements Dialect {
 
   private final RunOrder order;
   private final JobOrder job;
-  private final InputPath script;
+  private final MainInputPath script;
   private final Path workDir;
   private final LammpsOutsideFileStager outsideFiles;
   private final LammpsSelfPausingInput selfPausing;
   private final LammpsDumpProtocol dumps;
   private final LammpsOutputParser output;
   private volatile Optional<LammpsScriptSession> session = Optional.empty();
-  private volatile Optional<Obstacle> obstacle = Optional.empty();
+  private volatile Optional<LammpsResumeObstacle> obstacle = Optional.empty();
   private boolean extendsAnotherJob;
 
-  public LammpsDialect(RunOrder order, Path root, Path workDir) throws JobException {
+  public LammpsDialect(RunOrder order, Path root, Path workDir) throws JobSetupException {
     this.order = order;
     this.job = order.job();
     this.script = scriptOf(job);
@@ -54,18 +54,18 @@ public final class LammpsDialect implements Dialect {
   }
 
   /** A restart deck is run in place of the input, from the input's folder, in every attempt. */
-  private static InputPath scriptOf(JobOrder job) throws JobException {
-    InputPath input = InputPath.parse(job.input());
+  private static MainInputPath scriptOf(JobOrder job) throws JobSetupException {
+    MainInputPath input = MainInputPath.parse(job.input());
     JobOrder.RestartFrom from = job.restartFrom();
     if (from == null || from.deck() == null) {
       return input;
     }
-    Path deck = InputPath.parseDeck(from.deck());
-    return new InputPath(input.folder(), input.folder().relativize(deck).toString());
+    Path deck = MainInputPath.parseDeck(from.deck());
+    return new MainInputPath(input.folder(), input.folder().relativize(deck).toString());
   }
 
   @Override
-  public void stage() throws IOException, JobException {
+  public void stage() throws IOException, JobSetupException {
     String folder = job.storage().path();
     if (folder != null && !script.isNone()) {
       Path original = Path.of(folder).resolve(script.folder()).toRealPath();
@@ -74,7 +74,7 @@ public final class LammpsDialect implements Dialect {
   }
 
   @Override
-  public void stageRestart(@Nullable Path deck) throws IOException, JobException {
+  public void stageRestart(@Nullable Path deck) throws IOException, JobSetupException {
     stage();
     extendsAnotherJob = true;
   }
@@ -84,7 +84,7 @@ public final class LammpsDialect implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+  public List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException {
     checkJob();
     outsideFiles.putInPlace();
     selfPausing.install();
@@ -108,21 +108,21 @@ public final class LammpsDialect implements Dialect {
     return arguments;
   }
 
-  private void checkJob() throws JobException {
+  private void checkJob() throws JobSetupException {
     if (script.isNone()) {
-      throw new JobException("A LAMMPS job needs an input script. Name it in spec.input.");
+      throw new JobSetupException("A LAMMPS job needs an input script. Name it in spec.input.");
     }
     // Words after a -var would be taken as more values of that variable.
     if (!job.args().isEmpty() && !job.args().get(0).startsWith("-")) {
-      throw new JobException(
+      throw new JobSetupException(
           "LAMMPS takes options, but spec.args begins with \"%s\". Write, say, [-var, name, value]."
               .formatted(job.args().get(0)));
     }
   }
 
   /** Says whether the script goes on from a dump's place in it, and not from its first line. */
-  private boolean replays(Dump from, LammpsInput input, boolean isInstrumented)
-      throws JobException {
+  private boolean replays(SolverDump from, LammpsInput input, boolean isInstrumented)
+      throws JobSetupException {
     JobOrder.RestartFrom other = job.restartFrom();
     boolean hasDeck = other != null && other.deck() != null;
     if (from.name().equals(LammpsPauseControl.RESTART)
@@ -130,12 +130,12 @@ public final class LammpsDialect implements Dialect {
       return false;
     }
     if (from.name().equals(LammpsDumpProtocol.END)) {
-      throw new JobException(
+      throw new JobSetupException(
           "The job that spec.restartFrom names has run its whole input. Give a restart deck that"
               + " reads a restart or data file which that job wrote.");
     }
     if (!isInstrumented) {
-      throw new JobException(
+      throw new JobSetupException(
           "The checkpoint can't be resumed, as the input or its options have changed. "
               + whyNoCheckpoint().orElse("Put them back, or submit the job anew."));
     }

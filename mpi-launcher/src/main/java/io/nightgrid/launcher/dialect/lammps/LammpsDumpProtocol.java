@@ -3,9 +3,9 @@ package io.nightgrid.launcher.dialect.lammps;
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl.RESTART;
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession.STATE;
 
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,28 +43,28 @@ final class LammpsDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public Optional<Dump> poll(GangDumpLister hosts) throws IOException {
+  public Optional<SolverDump> poll(GangDumpLister hosts) throws IOException {
     return pauses.pausedAt().stream()
-        .mapToObj(step -> new Dump(pauses.dumpName(), "step " + step))
+        .mapToObj(step -> new SolverDump(pauses.dumpName(), "step " + step))
         .findFirst();
   }
 
   @Override
-  public Optional<Dump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
+  public Optional<SolverDump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
     long writtenAt = workDir.resolve(RESTART).toFile().lastModified();
     if (writtenAt != 0 && writtenAt != restoredAt) {
-      return Optional.of(new Dump(RESTART, "the end of the run"));
+      return Optional.of(new SolverDump(RESTART, "the end of the run"));
     }
     if (inputWritesLastDump) {
       return Optional.empty();
     }
     Files.writeString(workDir.resolve(END), "");
-    return Optional.of(new Dump(END, "the end of the run"));
+    return Optional.of(new SolverDump(END, "the end of the run"));
   }
 
   /** Rank 0 writes the only restart file, and has closed it before the dump is announced. */
   @Override
-  public boolean claim(Dump dump) {
+  public boolean claim(SolverDump dump) {
     return true;
   }
 
@@ -95,7 +95,7 @@ final class LammpsDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean belongsTo(Dump dump, String path) {
+  public boolean belongsTo(SolverDump dump, String path) {
     return path.equals(dump.name()) || (dump.name().equals(STATE) && path.equals(RESTART));
   }
 

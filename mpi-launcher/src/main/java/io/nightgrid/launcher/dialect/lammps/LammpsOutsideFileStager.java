@@ -2,9 +2,9 @@ package io.nightgrid.launcher.dialect.lammps;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,28 +29,28 @@ final class LammpsOutsideFileStager {
   }
 
   /** Copies those of an input's files that are outside, from the input's own folder. */
-  void copy(Path inputFolder, List<Path> names) throws IOException, JobException {
+  void copy(Path inputFolder, List<Path> names) throws IOException, JobSetupException {
     for (Path name : names) {
       Path place = workDir.resolve(name).normalize();
       if (name.isAbsolute() || place.startsWith(root)) {
         continue;
       }
       if (!place.startsWith(top)) {
-        throw new JobException(
+        throw new JobSetupException(
             ("The input reads %s, which climbs higher than the job's path goes. Give"
                     + " spec.storage.path without symbolic links, or use an absolute name.")
                 .formatted(name));
       }
       Path copy = copies.resolve(top.relativize(place));
-      Files.createDirectories(Disk.folderOf(copy));
+      Files.createDirectories(FileSystemUtil.parentOf(copy));
       Files.copy(inputFolder.resolve(name), copy, REPLACE_EXISTING);
     }
   }
 
   void putInPlace() throws IOException {
-    for (Path copy : Disk.filesBelow(copies).keySet()) {
+    for (Path copy : FileSystemUtil.filesBelow(copies).keySet()) {
       Path place = top.resolve(copies.relativize(copy));
-      Files.createDirectories(Disk.folderOf(place));
+      Files.createDirectories(FileSystemUtil.parentOf(place));
       Files.deleteIfExists(place);
       Files.createSymbolicLink(place, copy);
     }

@@ -3,16 +3,16 @@ package io.nightgrid.launcher.dialect.lsdyna;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.nightgrid.common.AtomicFiles;
-import io.nightgrid.deck.Deck;
-import io.nightgrid.deck.Pfile;
-import io.nightgrid.deck.Problem;
-import io.nightgrid.deck.RunningRestart;
-import io.nightgrid.deck.Staging;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.protocol.order.LsDynaOrder;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.solverinput.lsdyna.control.RunningRestartCard;
+import io.nightgrid.solverinput.lsdyna.include.DeckStagingPlan;
+import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,10 +38,10 @@ final class LsDynaDeckStager {
   }
 
   /** Brings in the includes from outside the job's folder, and writes the pfile and any wrapper. */
-  Deck stage() throws IOException, JobException {
+  LsDynaDeck stage() throws IOException, JobSetupException {
     checkArguments();
-    Pfile pfile = pfile();
-    Deck deck = Deck.read(job.deckFolder().resolve(job.input().name()), pfile);
+    LsDynaPfile pfile = pfile();
+    LsDynaDeck deck = LsDynaDeck.read(job.deckFolder().resolve(job.input().name()), pfile);
     check(deck);
     copy(deck.staging());
     new LsDynaModulePinner(job).pin(deck);
@@ -56,65 +56,65 @@ final class LsDynaDeckStager {
   }
 
   /** Checks a restart deck, and puts it where every later attempt finds it. */
-  void stageRestart(Path deck) throws IOException, JobException {
+  void stageRestart(Path deck) throws IOException, JobSetupException {
     checkArguments();
-    check(Deck.read(deck));
+    check(LsDynaDeck.read(deck));
     Files.copy(deck, job.workDir().resolve(RESTART_DECK), REPLACE_EXISTING);
   }
 
-  boolean needsWrapper(Deck deck) {
-    RunningRestart card = deck.runningRestart();
+  boolean needsWrapper(LsDynaDeck deck) {
+    RunningRestartCard card = deck.runningRestart();
     return job.settings().addRunningRestartCycles() > 0 && (card == null || !card.isActive());
   }
 
-  private void checkArguments() throws JobException {
+  private void checkArguments() throws JobSetupException {
     if (job.input().isNone()) {
-      throw new JobException("An LS-DYNA job needs a deck. Name its main file in spec.input.");
+      throw new JobSetupException("An LS-DYNA job needs a deck. Name its main file in spec.input.");
     }
     if (job.option("i").isPresent()) {
-      throw new JobException("spec.args holds i=. Remove it: spec.input names the deck.");
+      throw new JobSetupException("spec.args holds i=. Remove it: spec.input names the deck.");
     }
     if (job.settings().refuseNoDump() && job.hasNoDumpOption()) {
-      throw new JobException(
+      throw new JobSetupException(
           "d=nodump in spec.args turns dumps off, so the job can't be checkpointed. Remove it.");
     }
   }
 
-  private Pfile pfile() {
+  private LsDynaPfile pfile() {
     Path usual = job.deckFolder().resolve(job.settings().defaultPfile());
     return job.option("p")
         .map(job.deckFolder()::resolve)
         .or(() -> Optional.of(usual).filter(Files::isRegularFile))
-        .map(Pfile::read)
-        .orElse(Pfile.EMPTY);
+        .map(LsDynaPfile::read)
+        .orElse(LsDynaPfile.EMPTY);
   }
 
-  private void check(Deck deck) throws JobException {
+  private void check(LsDynaDeck deck) throws JobSetupException {
     var errors = new ArrayList<String>();
-    for (Problem problem : deck.problems()) {
+    for (DeckProblem problem : deck.problems()) {
       boolean allowed =
-          problem.kind() == Problem.Kind.DUMPS_DISABLED && !job.settings().refuseNoDump();
+          problem.kind() == DeckProblem.Kind.DUMPS_DISABLED && !job.settings().refuseNoDump();
       if (problem.isError() && !allowed) {
         errors.add(problem.toString());
       }
       if (job.order().isLeader()) {
-        Log.say(problem.toString());
+        PodLog.info(problem.toString());
       }
     }
     if (!errors.isEmpty()) {
       String all = String.join("\n", errors);
-      throw new JobException(
+      throw new JobSetupException(
           all.length() <= MAX_ERROR_CHARS
               ? all
               : all.substring(0, MAX_ERROR_CHARS) + "…\nkubectl nightgrid check lists them all.");
     }
   }
 
-  private void copy(Staging plan) throws IOException, JobException {
+  private void copy(DeckStagingPlan plan) throws IOException, JobSetupException {
     for (Path folder : plan.folders()) {
       Files.createDirectories(placeOf(folder, plan));
     }
-    for (Staging.Copy copy : plan.copies()) {
+    for (DeckStagingPlan.Copy copy : plan.copies()) {
       Path place = placeOf(copy.target(), plan);
       FileTime modified = Files.getLastModifiedTime(copy.source());
       boolean staged =
@@ -130,19 +130,19 @@ final class LsDynaDeckStager {
     Path folder = job.workDir();
     for (Path real = plan.root().resolve(plan.workingFolder());
         !real.equals(plan.root());
-        real = Disk.folderOf(real)) {
+        real = FileSystemUtil.parentOf(real)) {
       Path alias = folder.resolveSibling(real.getFileName());
       if (!Files.exists(alias)) {
         Files.createSymbolicLink(alias, folder.getFileName());
       }
-      folder = Disk.folderOf(folder);
+      folder = FileSystemUtil.parentOf(folder);
     }
   }
 
-  private Path placeOf(Path target, Staging plan) throws JobException {
+  private Path placeOf(Path target, DeckStagingPlan plan) throws JobSetupException {
     Path place = job.workDir().resolve(plan.workingFolder().relativize(target)).normalize();
     if (!place.startsWith(job.root())) {
-      throw new JobException(
+      throw new JobSetupException(
           ("The deck reaches %s by a relative name that climbs higher than the job's path goes."
                   + " Give spec.storage.path without symbolic links, or use an absolute name.")
               .formatted(plan.root().resolve(target)));
@@ -153,7 +153,7 @@ final class LsDynaDeckStager {
   /**
    * The card is in comma format, which reads the same whether or not the deck is in long format.
    */
-  private String wrapper(Deck deck) {
+  private String wrapper(LsDynaDeck deck) {
     LsDynaOrder settings = job.settings();
     var lines = new ArrayList<>(deck.header().lines());
     lines.add("*DATABASE_BINARY_RUNRSF");

@@ -1,13 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
-import io.nightgrid.deck.Deck;
-import io.nightgrid.deck.Problem;
-import io.nightgrid.deck.Termination;
-import io.nightgrid.deck.text.FortranNumber;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
 import io.nightgrid.launcher.dialect.RankError;
@@ -17,9 +11,15 @@ import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogParser;
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.solverinput.lsdyna.syntax.FortranNumberParser;
+import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,12 +42,13 @@ public final class LsDynaDialect implements Dialect {
   private final LsDynaLogMonitor logs;
   private final LsDynaDumpProtocol dumps;
   private final LstcLicenseQueueMonitor licenseQueue;
-  private volatile @Nullable Deck deck;
-  private volatile Termination termination = new Termination(null, List.of());
+  private volatile @Nullable LsDynaDeck deck;
+  private volatile DeckTerminationCriteria termination =
+      new DeckTerminationCriteria(null, List.of());
   private volatile boolean resumed;
   private volatile boolean readsRestartDeck;
 
-  public LsDynaDialect(RunOrder order, InputPath input, Path root, Path workDir) {
+  public LsDynaDialect(RunOrder order, MainInputPath input, Path root, Path workDir) {
     this.job = new LsDynaJobContext(order, input, root, workDir);
     this.names =
         new LsDynaFileNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
@@ -57,18 +58,18 @@ public final class LsDynaDialect implements Dialect {
   }
 
   @Override
-  public List<Path> libraries(Path executable) throws IOException, JobException {
+  public List<Path> libraries(Path executable) throws IOException, JobSetupException {
     return LsDynaLibraryFinder.find(job, executable);
   }
 
   @Override
-  public void stage() throws IOException, JobException {
+  public void stage() throws IOException, JobSetupException {
     deck = new LsDynaDeckStager(job).stage();
     removeLeftovers(job.option("r"));
   }
 
   @Override
-  public void stageRestart(@Nullable Path restartDeck) throws IOException, JobException {
+  public void stageRestart(@Nullable Path restartDeck) throws IOException, JobSetupException {
     if (restartDeck != null) {
       new LsDynaDeckStager(job).stageRestart(restartDeck);
     }
@@ -92,40 +93,43 @@ public final class LsDynaDialect implements Dialect {
   }
 
   @Override
-  public List<String> prepare(@Nullable Dump from) throws IOException, JobException {
+  public List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException {
     resumed = from != null;
     if (from != null) {
       new LsDynaModulePinner(job).check();
       logs.rotate();
       // Only for its end time and job id. The solver has the model in the dump, so nothing that is
       // missing from this host matters.
-      deck = job.order().isLeader() ? Deck.read(job.workDir().resolve(job.input().name())) : null;
+      deck =
+          job.order().isLeader()
+              ? LsDynaDeck.read(job.workDir().resolve(job.input().name()))
+              : null;
     }
-    Optional<Deck> read = Optional.ofNullable(deck);
+    Optional<LsDynaDeck> read = Optional.ofNullable(deck);
     read.ifPresent(main -> termination = terminationOf(main));
     dumps.install(job.option("jobid").or(() -> read.map(known -> known.header().jobId())));
     return from == null ? startArguments(read.orElseThrow()) : resumeArguments(from);
   }
 
   /** A restart deck and the command line each override the end time, and may add criteria. */
-  private Termination terminationOf(Deck main) {
+  private DeckTerminationCriteria terminationOf(LsDynaDeck main) {
     Double time = main.termination().time();
     var criteria = new LinkedHashSet<>(main.termination().otherCriteria());
     Path restartDeck = job.workDir().resolve(LsDynaDeckStager.RESTART_DECK);
     if (resumed && Files.exists(restartDeck)) {
-      Termination changed = Deck.read(restartDeck).termination();
+      DeckTerminationCriteria changed = LsDynaDeck.read(restartDeck).termination();
       time = changed.time() == null ? time : changed.time();
       criteria.addAll(changed.otherCriteria());
     }
     Optional<String> given = job.option("endtime");
     if (given.isPresent()) {
-      time = FortranNumber.parse(given.get()).stream().boxed().findFirst().orElse(null);
+      time = FortranNumberParser.parse(given.get()).stream().boxed().findFirst().orElse(null);
     }
     job.option("ncycle").ifPresent(cycles -> criteria.add("ncycle=" + cycles));
-    return new Termination(time, List.copyOf(criteria));
+    return new DeckTerminationCriteria(time, List.copyOf(criteria));
   }
 
-  private List<String> startArguments(Deck read) {
+  private List<String> startArguments(LsDynaDeck read) {
     String input =
         new LsDynaDeckStager(job).needsWrapper(read)
             ? LsDynaDeckStager.WRAPPER
@@ -133,7 +137,7 @@ public final class LsDynaDialect implements Dialect {
     return Stream.concat(Stream.of("i=" + input), options()).toList();
   }
 
-  private List<String> resumeArguments(Dump from) {
+  private List<String> resumeArguments(SolverDump from) {
     var omitted = new HashSet<>(Set.of("r", "n"));
     job.settings()
         .omitOnResume()
@@ -168,8 +172,8 @@ public final class LsDynaDialect implements Dialect {
     }
     return Stream.ofNullable(deck)
         .flatMap(read -> read.problems().stream())
-        .filter(problem -> problem.kind() == Problem.Kind.DUMPS_DISABLED)
-        .map(Problem::toString)
+        .filter(problem -> problem.kind() == DeckProblem.Kind.DUMPS_DISABLED)
+        .map(DeckProblem::toString)
         .findFirst();
   }
 

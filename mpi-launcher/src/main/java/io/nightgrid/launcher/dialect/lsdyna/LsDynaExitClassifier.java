@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
-import io.nightgrid.deck.Termination;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogParser;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import java.util.OptionalDouble;
  */
 record LsDynaExitClassifier(
     LsDynaJobContext job,
-    Termination termination,
+    DeckTerminationCriteria termination,
     LsDynaLogParser.Summary log,
     boolean resumed,
     boolean toldToStop) {

@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,8 @@ final class LsDynaLibraryFinder {
   private LsDynaLibraryFinder() {}
 
   /** A library in the job's folder is left out, as the checkpoint holds a copy of it. */
-  static List<Path> find(LsDynaJobContext job, Path executable) throws IOException, JobException {
+  static List<Path> find(LsDynaJobContext job, Path executable)
+      throws IOException, JobSetupException {
     var libraries = new ArrayList<Path>();
     for (String entry : job.settings().libraries()) {
       if (entry.startsWith("/")) {
@@ -37,8 +38,9 @@ final class LsDynaLibraryFinder {
   }
 
   private static List<Path> matching(String glob, LsDynaJobContext job, Path executable)
-      throws IOException, JobException {
-    String folders = job.variable("LD_LIBRARY_PATH").orElse("") + ":" + Disk.folderOf(executable);
+      throws IOException, JobSetupException {
+    String folders =
+        job.variable("LD_LIBRARY_PATH").orElse("") + ":" + FileSystemUtil.parentOf(executable);
     // As with the loader, the first folder that has a name wins.
     var byName = new TreeMap<Path, Path>();
     for (Path folder : Pattern.compile(":").splitAsStream(folders).map(Path::of).toList()) {
@@ -46,7 +48,7 @@ final class LsDynaLibraryFinder {
         try (var files = Files.newDirectoryStream(folder, glob)) {
           files.forEach(file -> byName.putIfAbsent(file.getFileName(), file));
         } catch (PatternSyntaxException e) {
-          throw new JobException(
+          throw new JobSetupException(
               "\"%s\" is no pattern of file names: %s. Correct %s."
                   .formatted(glob, e.getDescription(), job.describeSetting("libraries")),
               e);
@@ -56,9 +58,9 @@ final class LsDynaLibraryFinder {
     return byName.values().stream().filter(Files::isRegularFile).toList();
   }
 
-  private static Path existing(Path library, String namedIn) throws JobException {
+  private static Path existing(Path library, String namedIn) throws JobSetupException {
     if (!Files.isRegularFile(library) || !Files.isReadable(library)) {
-      throw new JobException(
+      throw new JobSetupException(
           "There is no library %s that the job's user may read. Put it on every host, or correct %s."
               .formatted(library, namedIn));
     }

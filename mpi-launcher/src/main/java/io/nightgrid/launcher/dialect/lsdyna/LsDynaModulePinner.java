@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
 import io.nightgrid.common.AtomicFiles;
-import io.nightgrid.deck.Deck;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
-import io.nightgrid.launcher.store.Digest;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
   private static final String PINS = "nightgrid.modules";
 
   /** Writes a line of checksum and path for each library. */
-  void pin(Deck deck) throws IOException {
+  void pin(LsDynaDeck deck) throws IOException {
     var lines = new StringBuilder();
     for (Path module : deck.modules()) {
       for (Path library : places(module)) {
@@ -47,12 +47,12 @@ record LsDynaModulePinner(LsDynaJobContext job) {
    *
    * @throws IOException if this host lacks a library, which other hosts may have
    */
-  void check() throws IOException, JobException {
+  void check() throws IOException, JobSetupException {
     Path pins = job.workDir().resolve(PINS);
     for (String line : Files.exists(pins) ? Files.readAllLines(pins) : List.<String>of()) {
       String[] pin = line.split(" ", 2);
       if (!checksum(Path.of(pin[1])).equals(pin[0])) {
-        throw new JobException(
+        throw new JobSetupException(
             ("The library %s of *MODULE_LOAD is not the one with which the job began. Put the old"
                     + " one back and retry, or submit a new job.")
                 .formatted(pin[1]));
@@ -61,7 +61,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
   }
 
   private static String checksum(Path library) throws IOException {
-    Digest digest = Digest.of(library);
+    ContentDigest digest = ContentDigest.of(library);
     return digest.crc32c() + "-" + digest.size();
   }
 }

@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerCli
     if (HOLDER.matcher(holder).matches()) {
       new LsDynaProcessControl(job)
           .runHelper(job.settings().licenseRelease(), holder)
-          .ifPresent(said -> Log.say("The licences of %s were released.".formatted(holder)));
+          .ifPresent(said -> PodLog.info("The licences of %s were released.".formatted(holder)));
     }
   }
 }

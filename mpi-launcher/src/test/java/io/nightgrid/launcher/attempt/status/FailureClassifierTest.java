@@ -3,14 +3,14 @@ package io.nightgrid.launcher.attempt.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.nightgrid.launcher.JobException;
-import io.nightgrid.launcher.checkpoint.History;
-import io.nightgrid.launcher.checkpoint.Manifest;
-import io.nightgrid.launcher.checkpoint.Setup;
-import io.nightgrid.launcher.checkpoint.Snapshot;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.SolverRunSetup;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.job.JobSetupException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +34,7 @@ class FailureClassifierTest {
   @Test
   void crashBeforeTheFirstCheckpointIsTriedOnceMoreToo() {
     AttemptVerdict first =
-        FailureClassifier.classify(CRASH, null, new History(0, List.of(), List.of()));
+        FailureClassifier.classify(CRASH, null, new ManifestHistory(0, List.of(), List.of()));
 
     assertThat(first.kind()).isEqualTo(Kind.INTERRUPTED);
     assertThat(first.message()).endsWith("tried once more from the start.");
@@ -77,7 +77,7 @@ class FailureClassifierTest {
 
   @Test
   void wrongInstallationFailsOnlyAJobThatHasNoCheckpoint() throws Exception {
-    var fault = new JobException("This is not Open MPI.");
+    var fault = new JobSetupException("This is not Open MPI.");
 
     assertThat(FailureClassifier.failUnlessCheckpointed(fault, false)).isSameAs(fault);
     assertThatIOException()
@@ -86,20 +86,20 @@ class FailureClassifierTest {
         .withMessage("This is not Open MPI.");
   }
 
-  private static History failedAt(int number) {
-    var setup = new Setup("build", 1, "type");
+  private static ManifestHistory failedAt(int number) {
+    var setup = new SolverRunSetup("build", 1, "type");
     var failed =
-        new Manifest(
+        new CheckpointManifest(
             1,
             number,
             1,
-            Manifest.Kind.FAILED,
+            CheckpointManifest.Kind.FAILED,
             Instant.EPOCH,
             Duration.ZERO,
             setup,
             null,
-            Snapshot.EMPTY,
+            StoredFileSet.EMPTY,
             null);
-    return new History(number, List.of(failed), List.of());
+    return new ManifestHistory(number, List.of(failed), List.of());
   }
 }

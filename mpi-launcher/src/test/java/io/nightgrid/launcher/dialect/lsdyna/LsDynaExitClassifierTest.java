@@ -2,7 +2,6 @@ package io.nightgrid.launcher.dialect.lsdyna;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.deck.Termination;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
@@ -12,6 +11,7 @@ import io.nightgrid.protocol.order.LsDynaOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -144,7 +144,11 @@ class LsDynaExitClassifierTest {
             .toList();
     var run = new LsDynaJobContext(order, null, null, null);
     return new LsDynaExitClassifier(
-            run, new Termination(0.01, criteria), transcript.summary(), resumed, toldToStop)
+            run,
+            new DeckTerminationCriteria(0.01, criteria),
+            transcript.summary(),
+            resumed,
+            toldToStop)
         .classify(new SolverExit(Collections.max(statuses), 2, ranks, "", rankErrors));
   }
 }

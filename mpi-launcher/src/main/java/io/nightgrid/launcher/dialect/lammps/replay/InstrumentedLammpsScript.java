@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import io.nightgrid.deck.lammps.CommandRules;
-import io.nightgrid.deck.lammps.LammpsCommand;
-import io.nightgrid.deck.lammps.LammpsInput;
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsCommandResumeCheck;
+import io.nightgrid.solverinput.lammps.LammpsInput;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -39,7 +39,7 @@ final class InstrumentedLammpsScript {
         lines.add(command.text());
         lines.add(
             LammpsControlChannel.journalCommand("string %1$s ${%1$s}".formatted(command.word(1))));
-      } else if (CommandRules.isSetting(command.name())) {
+      } else if (LammpsCommandResumeCheck.isSetting(command.name())) {
         lines.add(LammpsControlChannel.journalCommand(command.text()));
         lines.add(command.text());
       } else {

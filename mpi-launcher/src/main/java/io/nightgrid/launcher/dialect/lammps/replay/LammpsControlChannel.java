@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import static io.nightgrid.deck.lammps.LammpsSyntax.BYTES;
-import static io.nightgrid.deck.lammps.LammpsSyntax.MARK;
+import static io.nightgrid.solverinput.lammps.LammpsSyntax.BYTES;
+import static io.nightgrid.solverinput.lammps.LammpsSyntax.MARK;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 

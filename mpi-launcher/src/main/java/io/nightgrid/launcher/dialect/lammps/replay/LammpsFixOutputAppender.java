@@ -3,8 +3,8 @@ package io.nightgrid.launcher.dialect.lammps.replay;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import io.nightgrid.deck.lammps.LammpsCommand;
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

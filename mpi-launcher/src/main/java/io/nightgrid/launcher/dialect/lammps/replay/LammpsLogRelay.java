@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import static io.nightgrid.deck.lammps.LammpsSyntax.BYTES;
+import static io.nightgrid.solverinput.lammps.LammpsSyntax.BYTES;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

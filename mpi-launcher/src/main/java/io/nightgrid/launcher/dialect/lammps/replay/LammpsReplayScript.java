@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import io.nightgrid.deck.lammps.LammpsCommand;
-import io.nightgrid.deck.lammps.LammpsStyles;
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsResumableStyles;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,9 +39,9 @@ final class LammpsReplayScript {
     var after = new ArrayList<String>();
     boolean hasBox = false;
     for (LammpsCommand entry : journal.entries()) {
-      if (LammpsStyles.MAKE_BOX.contains(entry.name())) {
+      if (LammpsResumableStyles.MAKE_BOX.contains(entry.name())) {
         hasBox = true;
-      } else if (!hasBox && LammpsStyles.BEFORE_BOX.contains(entry.name())) {
+      } else if (!hasBox && LammpsResumableStyles.BEFORE_BOX.contains(entry.name())) {
         before.add(entry.text());
       } else if (!isInRestartFile(entry, hasBox)) {
         after.add(replayed(entry));
@@ -62,9 +62,9 @@ final class LammpsReplayScript {
   /** Naming such a style again would lose the coefficients that a data file gave it. */
   private static boolean isInRestartFile(LammpsCommand entry, boolean hasBox) {
     return entry.name().equals("pair_style")
-        ? !hasBox && LammpsStyles.STORED_PAIRS.contains(entry.word(1))
+        ? !hasBox && LammpsResumableStyles.STORED_PAIRS.contains(entry.word(1))
         : entry.name().matches("(bond|angle|dihedral|improper)_style")
-            && LammpsStyles.STORED_BONDED.contains(entry.word(1));
+            && LammpsResumableStyles.STORED_BONDED.contains(entry.word(1));
   }
 
   private String replayed(LammpsCommand entry) {

@@ -2,11 +2,11 @@ package io.nightgrid.launcher.dialect.lammps.replay;
 
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsControlChannel.unlogged;
 
-import io.nightgrid.deck.lammps.CommandRules;
-import io.nightgrid.deck.lammps.LammpsCommand;
-import io.nightgrid.deck.lammps.LammpsOptions;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsResumeState.Position;
 import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsCommandResumeCheck;
+import io.nightgrid.solverinput.lammps.LammpsOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ final class LammpsRunDriver {
   private void begin(int number, long step, String text) throws IOException {
     for (String line : files.takeJournal()) {
       LammpsCommand setting = journal.apply(line);
-      unsafe = unsafe.or(() -> CommandRules.objection(setting));
+      unsafe = unsafe.or(() -> LammpsCommandResumeCheck.whyNotResumable(setting));
       if (setting.name().equals("clear")) {
         haltEvery = 0;
         skipsRuns = false;

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import io.nightgrid.deck.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
 import java.util.Optional;
 
 /**

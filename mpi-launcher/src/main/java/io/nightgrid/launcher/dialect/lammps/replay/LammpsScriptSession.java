@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.deck.lammps.LammpsInput;
-import io.nightgrid.deck.lammps.LammpsOptions;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.JobException;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.solverinput.lammps.LammpsInput;
+import io.nightgrid.solverinput.lammps.LammpsOptions;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
    *
    * @param args the other options that LAMMPS gets
    */
-  public void open(List<String> args, boolean resumes) throws IOException, JobException {
+  public void open(List<String> args, boolean resumes) throws IOException, JobSetupException {
     files.create();
     files.write(LammpsControlChannel.SCRIPT, script.lines());
     LammpsOptions options = LammpsOptions.parse(args);
@@ -69,7 +69,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
     DaemonThreads.start("lammps-script", this::serve);
   }
 
-  private LammpsResumeState readState() throws IOException, JobException {
+  private LammpsResumeState readState() throws IOException, JobSetupException {
     LammpsResumeState state;
     try {
       state =
@@ -78,10 +78,10 @@ public final class LammpsScriptSession implements LammpsPauseControl {
               LammpsResumeState.class,
               LammpsResumeState.VERSION);
     } catch (WireFormatException e) {
-      throw new JobException(String.valueOf(e.getMessage()), e);
+      throw new JobSetupException(String.valueOf(e.getMessage()), e);
     }
     if (!state.script().equals(script.checksum())) {
-      throw new JobException(
+      throw new JobSetupException(
           "The input, or a script that it includes, differs from the one that the checkpoint was"
               + " taken with. Put that one back, or submit the job anew.");
     }
@@ -94,7 +94,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
         driver.answer(files.awaitQuestion());
       }
     } catch (IOException e) {
-      failure = Optional.of(Disk.explain(e));
+      failure = Optional.of(FileSystemUtil.describe(e));
     } catch (InterruptedException | RuntimeException e) {
       failure = Optional.of(e.toString());
     }

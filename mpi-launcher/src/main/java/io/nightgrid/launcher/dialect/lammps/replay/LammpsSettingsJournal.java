@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import io.nightgrid.deck.Location;
-import io.nightgrid.deck.lammps.LammpsCommand;
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.SourceLocation;
+import io.nightgrid.solverinput.lammps.LammpsCommand;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * command has undone is dropped, so that a loop doesn't make the list grow.
  */
 final class LammpsSettingsJournal {
-  private static final Location UNKNOWN = new Location(Path.of(""), 0);
+  private static final SourceLocation UNKNOWN = new SourceLocation(Path.of(""), 0);
 
   final LammpsVariableTable variables = new LammpsVariableTable();
   private final List<LammpsCommand> entries = new ArrayList<>();

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import io.nightgrid.deck.lammps.LammpsSyntax;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
-import io.nightgrid.launcher.dialect.Dump;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,7 +91,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public synchronized Optional<Dump> poll(GangDumpLister hosts) throws IOException {
+  public synchronized Optional<SolverDump> poll(GangDumpLister hosts) throws IOException {
     sent = sent || send();
     switches.signalIfIgnored();
     if (last && sent && switches.isBeingObeyed()) {
@@ -112,7 +112,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     return choose(now, sawStep);
   }
 
-  private Optional<Dump> choose(LsDynaDumpListing now, boolean sawStep) throws IOException {
+  private Optional<SolverDump> choose(LsDynaDumpListing now, boolean sawStep) throws IOException {
     // An earlier set will do where no fresh one can be asked for.
     boolean any = switchText().isEmpty() || whyNoDump != null || switches.isIgnored();
     List<String> sets =
@@ -173,9 +173,9 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
 
   /** Every rank has returned, so nothing is half written. */
   @Override
-  public synchronized Optional<Dump> dumpAfterStop(GangDumpLister hosts) throws IOException {
+  public synchronized Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) throws IOException {
     var now = new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles());
-    Optional<Dump> dump = closingSet(now).map(this::dumpOf);
+    Optional<SolverDump> dump = closingSet(now).map(this::dumpOf);
     if (dump.isEmpty()) {
       whyNoDump = whyMissing(now);
     }
@@ -183,10 +183,11 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public synchronized Optional<Dump> dumpAfterFinish(GangDumpLister hosts) throws IOException {
+  public synchronized Optional<SolverDump> dumpAfterFinish(GangDumpLister hosts)
+      throws IOException {
     dumpFolder.keepLastFullDump();
     return closingSet(new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles()))
-        .map(set -> new Dump(set, logs.positionOf(set)));
+        .map(set -> new SolverDump(set, logs.positionOf(set)));
   }
 
   /** An earlier set won't do, as the outputs have gone on since. */
@@ -197,11 +198,11 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
         .filter(set -> !logs.advancedPast(set));
   }
 
-  private Dump dumpOf(String set) {
+  private SolverDump dumpOf(String set) {
     if (!names.isRotated(set)) {
       whyNoDump = null;
     }
-    return new Dump(set, logs.positionOf(set));
+    return new SolverDump(set, logs.positionOf(set));
   }
 
   @Override
@@ -228,7 +229,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean claim(Dump dump) throws IOException {
+  public boolean claim(SolverDump dump) throws IOException {
     if (!dumpFolder.claim(dump.name())) {
       return false;
     }
@@ -249,7 +250,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean isLaterThan(Dump dump, String path) {
+  public boolean isLaterThan(SolverDump dump, String path) {
     return histories.isLater(path);
   }
 
@@ -271,7 +272,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public boolean belongsTo(Dump dump, String path) {
+  public boolean belongsTo(SolverDump dump, String path) {
     return names.setOf(path).filter(dump.name()::equals).isPresent();
   }
 

@@ -5,12 +5,12 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -68,7 +68,7 @@ final class LsDynaTimeHistoryTracker {
               recordEndsForNewDumps(key);
             }
           } catch (IOException | InterruptedException e) {
-            Log.say("The time histories are no longer watched: " + e.getMessage());
+            PodLog.info("The time histories are no longer watched: " + e.getMessage());
           }
         });
   }
@@ -97,7 +97,7 @@ final class LsDynaTimeHistoryTracker {
           endsBySet.put(set, new EndsAtDump(dump, ends));
         }
       } catch (IOException e) {
-        Log.say("The time histories could not be read: " + Disk.explain(e));
+        PodLog.info("The time histories could not be read: " + FileSystemUtil.describe(e));
       }
     }
   }

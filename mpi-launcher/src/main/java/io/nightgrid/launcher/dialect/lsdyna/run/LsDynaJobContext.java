@@ -1,8 +1,8 @@
 package io.nightgrid.launcher.dialect.lsdyna.run;
 
-import io.nightgrid.launcher.store.InputPath;
 import io.nightgrid.protocol.order.LsDynaOrder;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.inputs.MainInputPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param root the run directory, within which {@code workDir} lies
  */
-public record LsDynaJobContext(RunOrder order, InputPath input, Path root, Path workDir) {
+public record LsDynaJobContext(RunOrder order, MainInputPath input, Path root, Path workDir) {
   public LsDynaOrder settings() {
     return Objects.requireNonNullElse(order.solver().lsDyna(), LsDynaOrder.DEFAULTS);
   }

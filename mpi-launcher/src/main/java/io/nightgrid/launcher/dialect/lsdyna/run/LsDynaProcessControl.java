@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.launcher.Disk;
-import io.nightgrid.launcher.Log;
 import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,14 +132,14 @@ public final class LsDynaProcessControl {
         if (process.waitFor(HELPER_SECONDS, TimeUnit.SECONDS) && process.exitValue() == 0) {
           return Optional.of(text);
         }
-        Log.say("%s failed: %s".formatted(words, text.strip()));
+        PodLog.info("%s failed: %s".formatted(words, text.strip()));
       } finally {
         process.destroyForcibly();
       }
     } catch (IOException e) {
-      Log.say("%s could not be run: %s".formatted(words, Disk.explain(e)));
+      PodLog.info("%s could not be run: %s".formatted(words, FileSystemUtil.describe(e)));
     } catch (ExecutionException | TimeoutException e) {
-      Log.say(words + " did not end in time.");
+      PodLog.info(words + " did not end in time.");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -1,0 +1,162 @@
+package io.nightgrid.solverinput.lsdyna.include;
+
+import io.nightgrid.solverinput.SourceLocation;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
+import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
+import io.nightgrid.solverinput.lsdyna.problem.PlainTextFileOpener;
+import io.nightgrid.solverinput.lsdyna.syntax.CardFieldFormat;
+import io.nightgrid.solverinput.lsdyna.syntax.KeywordCardReader;
+import io.nightgrid.solverinput.lsdyna.syntax.KeywordFile;
+import io.nightgrid.solverinput.lsdyna.syntax.KeywordFileScanner;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Walks from a main file through its includes, depth first, as the solver reads them. */
+public final class IncludeTreeWalker {
+  private final IncludeFileFinder finder;
+  private final DeckParameterTable parameters;
+  private final DeckProblemCollector problems;
+  private final List<DeckInclude> includes = new ArrayList<>();
+  private final List<Path> open = new ArrayList<>();
+  private boolean whole = true;
+
+  public IncludeTreeWalker(
+      IncludeFileFinder finder, DeckParameterTable parameters, DeckProblemCollector problems) {
+    this.finder = finder;
+    this.parameters = parameters;
+    this.problems = problems;
+  }
+
+  /** Hands the file's keywords to the listener. A failure to read it is reported at its name. */
+  public void scan(
+      KeywordFile source, SourceLocation namedAt, KeywordFileScanner.Listener listener) {
+    open.add(source.file());
+    parameters.enterFile();
+    try (InputStream in = PlainTextFileOpener.open(source.file())) {
+      KeywordFileScanner.Content content =
+          new KeywordFileScanner(source, in, listener, problems).scan();
+      if (source.depth() > 0 && content != KeywordFileScanner.Content.KEYWORDS) {
+        reportNoKeyword(source.file(), namedAt, content);
+      }
+    } catch (IOException e) {
+      problems.unreadable(namedAt, source.file(), e);
+      whole = false;
+    } finally {
+      parameters.leaveFile();
+      open.remove(open.size() - 1);
+    }
+  }
+
+  /** Returns the reader for an include keyword's cards, or null if it names no file or folder. */
+  public @Nullable KeywordCardReader open(
+      String keyword,
+      CardFieldFormat format,
+      KeywordFile parent,
+      KeywordFileScanner.Listener listener) {
+    IncludeKeyword kind = IncludeKeyword.of(keyword);
+    if (kind == null) {
+      return null;
+    }
+    return new IncludeCardReader(
+        kind.layout(),
+        parameters,
+        problems,
+        name -> {
+          if (kind.role() == IncludeKeyword.Role.SEARCH_PATH) {
+            finder.addSearchPath(parameters.expand(name.text()), name.at());
+            return;
+          }
+          int depth = parent.depth() + 1;
+          Path file = record(keyword, kind.role(), name, depth);
+          if (file != null && kind.role() == IncludeKeyword.Role.KEYWORDS) {
+            boolean timeScaled = parent.timeScaled() || name.timeScaled();
+            follow(new KeywordFile(file, depth, format, timeScaled), name.at(), listener);
+          }
+        });
+  }
+
+  public List<DeckInclude> includes() {
+    return includes;
+  }
+
+  /** Returns whether every keyword file was found and read. */
+  public boolean isComplete() {
+    return whole;
+  }
+
+  /** An empty include is a common placeholder. One with other text stands where a model should. */
+  private void reportNoKeyword(
+      Path file, SourceLocation namedAt, KeywordFileScanner.Content content) {
+    if (content == KeywordFileScanner.Content.NOTHING) {
+      problems.add(
+          DeckProblem.Kind.DOUBTFUL,
+          namedAt,
+          "%s has no keyword, only comments or nothing at all.".formatted(file),
+          "If it should hold a part of the model, copy it again.");
+    } else {
+      whole = false;
+      problems.add(
+          DeckProblem.Kind.MALFORMED,
+          namedAt,
+          "%s has text but no keyword, so the solver would run without it.".formatted(file),
+          "Put the real keyword file in its place.");
+    }
+  }
+
+  private @Nullable Path record(
+      String keyword, IncludeKeyword.Role role, IncludeCardReader.Name name, int depth) {
+    DeckReaderLimits.require(
+        includes.size() + 1L,
+        DeckReaderLimits.INCLUDES,
+        "includes",
+        name.at(),
+        "Merge some of the files.");
+    DeckProblem.Kind ifMissing =
+        role == IncludeKeyword.Role.PERHAPS_DATA
+            ? DeckProblem.Kind.DOUBTFUL
+            : DeckProblem.Kind.MISSING_INCLUDE;
+    Path file = finder.find(parameters.expand(name.text()), name.at(), ifMissing);
+    boolean followed = role == IncludeKeyword.Role.KEYWORDS;
+    includes.add(new DeckInclude(name.text(), "*" + keyword, followed, file, name.at(), depth));
+    if (file == null) {
+      whole &= !followed;
+    } else if (!followed && !Files.isReadable(file)) {
+      problems.unreadable(name.at(), file, new AccessDeniedException(file.toString()));
+    }
+    return file;
+  }
+
+  private void follow(
+      KeywordFile source, SourceLocation namedAt, KeywordFileScanner.Listener listener) {
+    int earlier = open.indexOf(source.file());
+    if (earlier < 0) {
+      DeckReaderLimits.require(
+          source.depth(),
+          DeckReaderLimits.NESTING,
+          "levels of includes",
+          namedAt,
+          "Include the deeper files from nearer the main one.");
+      scan(source, namedAt, listener);
+      return;
+    }
+    String cycle =
+        Stream.concat(open.stream().skip(earlier), Stream.of(source.file()))
+            .map(file -> String.valueOf(file.getFileName()))
+            .collect(Collectors.joining(" -> "));
+    problems.add(
+        DeckProblem.Kind.INCLUDE_CYCLE,
+        namedAt,
+        "The includes form a cycle: " + cycle + ".",
+        "Remove one of them.");
+  }
+}

@@ -1,0 +1,45 @@
+package io.nightgrid.storage.backend;
+
+import io.nightgrid.storage.inputs.InputStager;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.NewestOutputsCheck;
+import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.ResultFile;
+import io.nightgrid.storage.store.CommitLineage;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.JobStoreCatalog;
+import java.io.IOException;
+import java.util.List;
+
+/** Where a job's inputs come from, and where its checkpoints and results go. */
+public interface JobStorage {
+
+  /** Checks that the storage can be used, and makes room for the job. Any host may repeat it. */
+  JobStore open() throws IOException, JobSetupException;
+
+  /** Returns the store of any job of this folder, for reading. It is empty if there is none. */
+  JobStore storeOf(String jobUid);
+
+  /** Returns the job's results, for reading. */
+  PublishedResults results();
+
+  /** Returns the job's inputs, as they were submitted. */
+  InputStager inputs();
+
+  /**
+   * Makes these files the job's results, in place of those published before. Each appears whole or
+   * not at all. Whatever is in their way, or holds work that they lack, is kept under another name.
+   *
+   * @param newestCheck is asked after each look at what is there; outdated files are not published
+   */
+  void publish(List<ResultFile> results, CommitLineage lineage, NewestOutputsCheck newestCheck)
+      throws IOException;
+
+  /** Does the same for files that no others can follow. */
+  default void publish(List<ResultFile> results) throws IOException {
+    publish(results, CommitLineage.NONE, () -> true);
+  }
+
+  /** Returns the stores of all jobs of this folder. */
+  JobStoreCatalog catalog();
+}

@@ -1,0 +1,213 @@
+package io.nightgrid.storage.backend.folder;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import io.nightgrid.storage.files.FileNameCodec;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.PathAttributes.FileType;
+import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.JobFolderLayout;
+import io.nightgrid.storage.results.NewestOutputsCheck;
+import io.nightgrid.storage.results.ResultFile;
+import io.nightgrid.storage.results.ResultsFolderOwner;
+import io.nightgrid.storage.results.ResultsLedger;
+import io.nightgrid.storage.results.ResultsLedger.WrittenFile;
+import io.nightgrid.storage.results.ResultsPublicationPlan;
+import io.nightgrid.storage.store.JobStore;
+import java.io.IOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * One publication to a job's results folder on a shared file system.
+ *
+ * <p>A rename has no condition, and a leader may freeze before any. So each publication has a
+ * folder of drafts within the results folder, and reaches every result by a path that leads through
+ * it. A later publication removes that folder first, and a newer job moves it away with the rest.
+ * All further steps of the earlier one then fail.
+ */
+final class FolderResultsPublisher {
+  private static final String DRAFTS = JobFolderLayout.RESERVED_PREFIX + "draft-";
+  private static final int TRIES_AFTER_RACE = 5;
+
+  private final Path drafts;
+  private final Path folder;
+  private final ResultsFolderOwner job;
+  private final ResultsPublicationPlan plan;
+
+  private FolderResultsPublisher(Path drafts, ResultsFolderOwner job, ResultsPublicationPlan plan) {
+    this.drafts = drafts;
+    this.folder = drafts.resolve("..");
+    this.job = job;
+    this.plan = plan;
+  }
+
+  static void publish(
+      ResultsFolderClaim claim,
+      ResultsPublicationPlan plan,
+      JobStore store,
+      NewestOutputsCheck newestCheck)
+      throws IOException {
+    for (int tries = 0; tries < TRIES_AFTER_RACE; tries++) {
+      Path drafts = claim.take(plan.newFolder()).resolve(DRAFTS + UUID.randomUUID());
+      try {
+        Files.createDirectory(drafts, UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
+        if (new FolderResultsPublisher(drafts, claim.job(), plan)
+            .tryToPublish(store, newestCheck)) {
+          return;
+        }
+      } catch (NoSuchFileException e) {
+        if (Files.exists(drafts)) {
+          throw e;
+        }
+      } finally {
+        // On a full disk, they would hold the space that the next checkpoint needs.
+        FileSystemUtil.deleteTree(drafts);
+      }
+    }
+    throw new IOException(claim.main() + " keeps being moved or removed.");
+  }
+
+  /** Returns false if the folder has passed to another job. */
+  private boolean tryToPublish(JobStore store, NewestOutputsCheck newestCheck) throws IOException {
+    // Listed before the checks, so that none of these is a successor's.
+    List<Path> otherFolders = otherDrafts();
+    ResultsFolderOwner holder = ResultsLedger.read(folder).owner();
+    if (holder == null || !job.isSameJob(holder)) {
+      return false;
+    }
+    if (holder.attempt() <= job.attempt() && newestCheck.isNewest()) {
+      for (Path otherFolder : otherFolders) {
+        remove(otherFolder);
+      }
+      update(store);
+    }
+    return true;
+  }
+
+  private List<Path> otherDrafts() throws IOException {
+    var others = new ArrayList<Path>();
+    try (var all = Files.newDirectoryStream(folder, DRAFTS + "*")) {
+      all.forEach(others::add);
+    }
+    others.removeIf(other -> other.endsWith(drafts.getFileName()));
+    return others;
+  }
+
+  /** The rename stops their writer at one stroke. */
+  private void remove(Path otherFolder) throws IOException {
+    try {
+      FileSystemUtil.deleteTree(
+          Files.move(otherFolder, drafts.resolve(otherFolder.getFileName()), ATOMIC_MOVE));
+    } catch (NoSuchFileException finishedMeanwhile) {
+      // Its writer has removed it.
+    }
+  }
+
+  private void update(JobStore store) throws IOException {
+    var before = ResultsLedger.read(folder).intactIn(folder);
+    var after = new ArrayList<WrittenFile>();
+    var drafted = new HashMap<String, Path>();
+    for (ResultFile result : plan.results()) {
+      WrittenFile present = before.get(result.name());
+      Instant modified = Instant.EPOCH;
+      if (present != null && present.holds(result)) {
+        modified = present.modified();
+      } else if (result.attributes().type() != FileType.FOLDER) {
+        Path draft = draft(result, drafts.resolve("draft-" + drafted.size()), store);
+        modified = Files.getLastModifiedTime(draft, NOFOLLOW_LINKS).toInstant();
+        drafted.put(result.name(), draft);
+      }
+      after.add(WrittenFile.of(result, job.uid(), modified));
+    }
+
+    // Old and new are both on record first, so after a crash either is known to be ours.
+    var both = Stream.concat(before.values().stream(), after.stream()).distinct().toList();
+    ResultsLedger.of(job, both).writeTo(folder);
+    for (WrittenFile present : before.descendingMap().values()) {
+      if (!plan.isKeptVersion(present)) {
+        clearIfOutdated(present);
+      }
+    }
+    for (ResultFile result : plan.results()) {
+      place(result, before, drafted);
+    }
+    ResultsLedger.of(job, after).writeTo(folder);
+    FileSystemUtil.sync(folder);
+  }
+
+  private static Path draft(ResultFile result, Path draft, JobStore store) throws IOException {
+    result.attributes().create(draft);
+    if (result.attributes().type() == FileType.FILE) {
+      if (!store.download(result.key(), draft).equals(result.digest())) {
+        throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
+      }
+      result.attributes().applyTo(draft);
+      // On NFS the time of modification is final only once the server has every byte.
+      FileSystemUtil.sync(draft);
+    }
+    return draft;
+  }
+
+  /** The copies may have taken minutes, so each file is looked at again before it is touched. */
+  private void clearIfOutdated(WrittenFile present) throws IOException {
+    ResultFile next = plan.named(present.name());
+    boolean isGone = next == null || next.attributes().type() != present.attributes().type();
+    if (plan.wouldLose(present) && present.isIntactIn(folder)) {
+      rename(present.name(), plan.nameForLongerVersion(present, this::exists));
+    } else if (isGone && present.isIntactIn(folder)) {
+      try {
+        Files.delete(pathOf(present.name()));
+      } catch (DirectoryNotEmptyException holdsKeptFiles) {
+        // From now on it counts as the user's, as they do.
+      }
+    }
+  }
+
+  private void place(ResultFile result, Map<String, WrittenFile> before, Map<String, Path> drafted)
+      throws IOException {
+    Path path = pathOf(result.name());
+    WrittenFile own = before.get(result.name());
+    Path draft = drafted.get(result.name());
+    if (draft != null) {
+      if (own == null || !own.isIntactIn(folder)) {
+        keepUserFile(result.name());
+      }
+      Files.move(draft, path, ATOMIC_MOVE);
+    } else if (result.attributes().type() == FileType.FOLDER
+        && !Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      keepUserFile(result.name());
+      result.attributes().create(path);
+    } else if (own != null && !own.attributes().equals(result.attributes())) {
+      result.attributes().applyTo(path);
+    }
+  }
+
+  private void keepUserFile(String name) throws IOException {
+    if (exists(name)) {
+      rename(name, plan.nameForUserFile(name, this::exists));
+    }
+  }
+
+  private void rename(String from, String to) throws IOException {
+    Files.move(pathOf(from), pathOf(to), ATOMIC_MOVE);
+  }
+
+  private boolean exists(String name) {
+    return Files.exists(pathOf(name), NOFOLLOW_LINKS);
+  }
+
+  private Path pathOf(String name) {
+    return folder.resolve(FileNameCodec.pathOf(name));
+  }
+}

@@ -1,0 +1,124 @@
+package io.nightgrid.storage.backend.s3;
+
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.inputs.InputStager;
+import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.job.JobFolderLayout;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.NewestOutputsCheck;
+import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.ResultFile;
+import io.nightgrid.storage.results.ResultsFolderOwner;
+import io.nightgrid.storage.results.ResultsPublicationPlan;
+import io.nightgrid.storage.s3client.S3Bucket;
+import io.nightgrid.storage.s3client.S3ClientFactory;
+import io.nightgrid.storage.s3client.S3ErrorResponseException;
+import io.nightgrid.storage.s3client.S3Url;
+import io.nightgrid.storage.store.CommitLineage;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.JobStoreCatalog;
+import io.nightgrid.storage.store.RetiredStoreMarker;
+import io.nightgrid.storage.store.StoreOwnerRecord;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** A job's folder in an object store, laid out as on a shared file system. */
+public final class S3JobStorage implements JobStorage {
+  private final JobOrder job;
+  private final JobOrder.S3 order;
+  private final InputStager staging;
+  private final S3Bucket bucket;
+  private final String prefix;
+  private final String stores;
+  private final S3JobStore store;
+  private final S3ResultsPublisher results;
+  private volatile boolean checked;
+
+  public S3JobStorage(JobOrder job, JobOrder.S3 order, Map<String, String> environment)
+      throws JobSetupException {
+    S3Url url = S3Url.parse(order.url());
+    this.job = job;
+    this.order = order;
+    MainInputPath input = MainInputPath.parse(job.input());
+    this.bucket = new S3Bucket(S3ClientFactory.of(order, environment), url.bucket());
+    this.prefix = url.prefix();
+    this.stores = prefix + JobFolderLayout.STORES + "/";
+    this.store = new S3JobStore(bucket, stores + job.uid() + "/");
+    this.staging = new InputStager(job, input, new S3InputSource(bucket, prefix), store);
+    Path folder = input.folder().resolve(JobFolderLayout.RESULTS).resolve(job.name());
+    this.results =
+        new S3ResultsPublisher(bucket, prefix + folder + "/", ResultsFolderOwner.of(job));
+  }
+
+  @Override
+  public JobStore open() throws IOException, JobSetupException {
+    if (!checked) {
+      check();
+      checked = true;
+    }
+    StoreOwnerRecord.record(store, job);
+    return store;
+  }
+
+  private void check() throws IOException, JobSetupException {
+    String message;
+    try {
+      // First, because some servers make a bucket for whoever writes to a mistyped one.
+      bucket.listFolder(stores + job.uid() + "/");
+      if (store.honorsConditionalWrites()
+          && bucket.conditional().areHonored(stores + job.uid() + "/")) {
+        return;
+      }
+      message =
+          ("The server of %s does not honor conditional writes (If-None-Match and If-Match), without"
+                  + " which two attempts could overwrite each other, or a result an upload of yours."
+                  + " Upgrade it, or use another.")
+              .formatted(order.url());
+    } catch (S3ErrorResponseException e) {
+      if (!e.isCausedBySettings()) {
+        throw e;
+      }
+      message =
+          ("%s. Check spec.storage.s3, and that the key in the Secret %s may list, read, write and"
+                  + " delete in %s.")
+              .formatted(e.getMessage(), order.secretName(), order.url());
+    }
+    // A job that may have work to lose waits for a key that has expired to be replaced.
+    if (job.attempt() > 1) {
+      throw new IOException(message);
+    }
+    throw new JobSetupException(message);
+  }
+
+  @Override
+  public JobStore storeOf(String jobUid) {
+    return new S3JobStore(bucket, stores + jobUid + "/");
+  }
+
+  @Override
+  public PublishedResults results() {
+    return results;
+  }
+
+  @Override
+  public InputStager inputs() {
+    return staging;
+  }
+
+  @Override
+  public void publish(
+      List<ResultFile> outputs, CommitLineage lineage, NewestOutputsCheck newestCheck)
+      throws IOException {
+    if (!RetiredStoreMarker.isPresentIn(store)) {
+      results.publish(new ResultsPublicationPlan(job, outputs, lineage), store, newestCheck);
+    }
+  }
+
+  @Override
+  public JobStoreCatalog catalog() {
+    return new S3StoreCatalog(bucket, prefix);
+  }
+}

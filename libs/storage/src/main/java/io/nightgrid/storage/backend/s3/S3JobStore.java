@@ -1,0 +1,126 @@
+package io.nightgrid.storage.backend.s3;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.ZstdIOException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.files.SparseOutputStream;
+import io.nightgrid.storage.s3client.S3Bucket;
+import io.nightgrid.storage.s3client.S3ErrorResponseException;
+import io.nightgrid.storage.s3client.S3MultipartUpload;
+import io.nightgrid.storage.s3client.S3Precondition;
+import io.nightgrid.storage.s3client.S3UploadStream;
+import io.nightgrid.storage.store.JobStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A store below a prefix of a bucket. Texts are plain, and files are compressed with Zstandard. */
+public final class S3JobStore implements JobStore {
+  /** Fast enough to fill a desktop's network link from one core. */
+  private static final int LEVEL = 1;
+
+  private static final String PROBE = "conditional-write";
+
+  private final S3Bucket bucket;
+  private final String root;
+
+  public S3JobStore(S3Bucket bucket, String root) {
+    this.bucket = bucket;
+    this.root = root;
+  }
+
+  /**
+   * Says whether the server refuses to create an object twice. Some ignore the condition, and would
+   * let two attempts commit.
+   */
+  boolean honorsConditionalWrites() throws IOException {
+    try {
+      return !bucket.putIfAbsent(root + PROBE, "1") || !bucket.putIfAbsent(root + PROBE, "2");
+    } catch (S3ErrorResponseException e) {
+      if (e.status() == S3ErrorResponseException.NOT_IMPLEMENTED) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public boolean createIfAbsent(String key, String text) throws IOException {
+    // A client whose reply was lost asks again, and is told that its own object exists.
+    return bucket.putIfAbsent(root + key, text) || read(key).equals(Optional.of(text));
+  }
+
+  @Override
+  public void replace(String key, String text) throws IOException {
+    bucket.put(root + key, text);
+  }
+
+  @Override
+  public Optional<String> read(String key) throws IOException {
+    try (InputStream in = bucket.open(root + key)) {
+      return Optional.of(new String(in.readAllBytes(), UTF_8));
+    } catch (NoSuchFileException absent) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public ContentDigest upload(Path source, long limit, String key) throws IOException {
+    long size = Math.min(limit, Files.size(source));
+    try (InputStream in = Files.newInputStream(source);
+        var upload = new S3UploadStream(bucket, root + key, size, Map.of(), S3Precondition.NONE);
+        var packer = new ZstdOutputStreamNoFinalizer(upload, LEVEL)) {
+      ContentDigest digest = ContentDigest.copy(in, size, packer);
+      packer.closeWithoutClosingParentStream();
+      upload.finish();
+      return digest;
+    }
+  }
+
+  @Override
+  public ContentDigest download(String key, Path target) throws IOException {
+    try (OutputStream out = SparseOutputStream.to(target)) {
+      return decompressTo(key, out);
+    }
+  }
+
+  @Override
+  public ContentDigest digestOf(String key) throws IOException {
+    return decompressTo(key, OutputStream.nullOutputStream());
+  }
+
+  /** Writes a file's plain content. The digest of a damaged object matches no file's. */
+  ContentDigest decompressTo(String key, OutputStream target) throws IOException {
+    try (InputStream in = new ZstdInputStreamNoFinalizer(bucket.open(root + key))) {
+      return ContentDigest.copy(in, Long.MAX_VALUE, target);
+    } catch (ZstdIOException damaged) {
+      return new ContentDigest(-1, "");
+    }
+  }
+
+  @Override
+  public List<String> list(String prefix) throws IOException {
+    return bucket.listAll(root + prefix).stream()
+        .map(object -> object.key().substring(root.length()))
+        .toList();
+  }
+
+  @Override
+  public void delete(String key) throws IOException {
+    bucket.delete(root + key);
+  }
+
+  @Override
+  public void dropUnfinishedUploads() throws IOException {
+    S3MultipartUpload.dropAll(bucket, root);
+  }
+}

@@ -1,0 +1,65 @@
+package io.nightgrid.storage.checkpoint;
+
+import io.nightgrid.protocol.report.CheckpointReport;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a job's journal. It never changes, and its number is never used again.
+ *
+ * @param took the time spent copying its files
+ * @param dump set for a checkpoint, and for a finished job whose solver left one
+ * @param endedEarlyAtPercent set for a finished job that a criterion of its input ended early
+ */
+public record CheckpointManifest(
+    int version,
+    int number,
+    int attempt,
+    Kind kind,
+    Instant committedAt,
+    Duration took,
+    SolverRunSetup setup,
+    @Nullable SolverDump dump,
+    StoredFileSet snapshot,
+    @Nullable Integer endedEarlyAtPercent) {
+  public static final int VERSION = 2;
+
+  public CheckpointManifest {
+    Objects.requireNonNull(kind, "kind");
+    Objects.requireNonNull(setup, "setup");
+    Objects.requireNonNull(snapshot, "snapshot");
+    if (kind != Kind.FINISHED && (kind == Kind.CHECKPOINT) != (dump != null)) {
+      throw new IllegalArgumentException(
+          "A checkpoint needs a dump, and a finished job may have one.");
+    }
+  }
+
+  public CheckpointReport report() {
+    String position = dump == null ? "" : dump.position();
+    return new CheckpointReport(number, attempt, committedAt, position, snapshot.bytes(), took);
+  }
+
+  /** What a manifest records. */
+  public enum Kind {
+    /** An attempt began. From here on, no earlier attempt can commit. */
+    STARTED,
+    /** Inputs, outputs so far, and a dump. */
+    CHECKPOINT,
+    /** The outputs and last dump of a solver that is done, and must never run again. */
+    FINISHED,
+    /** The outputs of an attempt that ended in an error. */
+    FAILED,
+    /** The outputs of an attempt that was stopped and had no dump. */
+    STOPPED,
+    /** The results as the job's postRun has left them. It must never run again. */
+    POST_RUN,
+    /** The job's user has freed its space. No earlier manifest has any files. */
+    PRUNED;
+
+    boolean hasOutputs() {
+      return this != STARTED && this != PRUNED;
+    }
+  }
+}

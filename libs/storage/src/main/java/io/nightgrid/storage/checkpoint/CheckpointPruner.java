@@ -1,0 +1,82 @@
+package io.nightgrid.storage.checkpoint;
+
+import io.nightgrid.storage.store.JobStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+
+/** Deletes the files in a store that nothing needs any longer. */
+public final class CheckpointPruner {
+  private CheckpointPruner() {}
+
+  /**
+   * Deletes all checkpoints of a job that has ended, and keeps its manifests and logs. If the job
+   * is retried, it starts from the beginning.
+   *
+   * @param history read before the job was last seen to have ended
+   * @return false, with nothing deleted, if an attempt has written to the store since then
+   */
+  public static boolean discardAll(JobStore store, ManifestHistory history) throws IOException {
+    int last = history.lastNumber();
+    CheckpointManifest newest = history.manifests().stream().findFirst().orElse(null);
+    if (newest != null
+        && (newest.kind() != CheckpointManifest.Kind.PRUNED || newest.number() != last)) {
+      var pruned =
+          new CheckpointManifest(
+              CheckpointManifest.VERSION,
+              last + 1,
+              newest.attempt(),
+              CheckpointManifest.Kind.PRUNED,
+              Instant.now(),
+              Duration.ZERO,
+              newest.setup(),
+              null,
+              StoredFileSet.EMPTY,
+              null);
+      if (!store.createIfAbsent(
+          CheckpointKeyLayout.manifest(pruned.number()), ManifestChecksum.serialize(pruned))) {
+        return false;
+      }
+    }
+    // An attempt that was cut off leaves files under the next number. A new one begins above it.
+    delete(store, filesBetween(store, 0, last + 1));
+    store.dropUnfinishedUploads();
+    return true;
+  }
+
+  /** Says whether a store holds any checkpoint's or output's file. */
+  public static boolean holdsFiles(JobStore store) throws IOException {
+    return !store.list(CheckpointKeyLayout.FILES).isEmpty();
+  }
+
+  /**
+   * Returns the files up to a manifest's number that the given manifests don't need, and that are
+   * newer than every checkpoint that was passed over.
+   */
+  public static List<String> unneededFiles(
+      JobStore store, int last, Collection<CheckpointManifest> kept) throws IOException {
+    var needed = new HashSet<String>();
+    kept.forEach(manifest -> manifest.snapshot().files().forEach(file -> needed.add(file.key())));
+    return filesBetween(store, new CheckpointDamageLog(store).lastSkipped(), last).stream()
+        .filter(key -> !needed.contains(key))
+        .toList();
+  }
+
+  private static List<String> filesBetween(JobStore store, int after, int last) throws IOException {
+    return store.list(CheckpointKeyLayout.FILES).stream()
+        .filter(
+            key ->
+                CheckpointKeyLayout.numberOfFile(key).stream()
+                    .anyMatch(n -> n > after && n <= last))
+        .toList();
+  }
+
+  public static void delete(JobStore store, Collection<String> keys) throws IOException {
+    for (String key : keys) {
+      store.delete(key);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.nightgrid.storage.checkpoint;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.nightgrid.storage.files.ContentDigest;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of a run directory, in the store.
+ *
+ * @param path relative to the run directory, which mirrors the job's folder
+ * @param rank the rank whose host gets it back, or {@link #EVERY_RANK}; inputs go to every host
+ * @param key where it is in the store; an unchanged file keeps its key from manifest to manifest
+ * @param executable all that a manifest of version 1 says of the mode
+ * @param mode its permission bits; 0 if they were not recorded
+ * @param firstHalf the checksum of its first half, if that is to tell whether it is continued
+ */
+public record StoredFile(
+    String path,
+    Role role,
+    int rank,
+    String key,
+    ContentDigest digest,
+    Instant modified,
+    @JsonProperty(access = JsonProperty.Access.WRITE_ONLY) boolean executable,
+    int mode,
+    OutputWritePattern writePattern,
+    @Nullable String firstHalf) {
+  /** The rank of a file that was made before the solver started, and that no rank has changed. */
+  public static final int EVERY_RANK = -1;
+
+  @JsonCreator
+  public StoredFile {
+    mode = mode == 0 && executable ? 0755 : mode;
+    executable = false;
+    writePattern = Objects.requireNonNullElse(writePattern, OutputWritePattern.APPENDED);
+  }
+
+  /** Describes a file as a manifest of version 1 does. */
+  public StoredFile(
+      String path,
+      Role role,
+      int rank,
+      String key,
+      ContentDigest digest,
+      Instant modified,
+      boolean executable) {
+    this(path, role, rank, key, digest, modified, executable, 0, OutputWritePattern.APPENDED, null);
+  }
+
+  /** Says whether the file is published. */
+  @JsonIgnore
+  public boolean isResult() {
+    return role == Role.OUTPUT || role == Role.KEPT;
+  }
+
+  @JsonIgnore
+  public boolean isForEveryRank() {
+    return rank == EVERY_RANK;
+  }
+
+  /** Returns the same content as rank 0's, under another path. */
+  public StoredFile movedTo(String place, Role newRole) {
+    return new StoredFile(
+        place, newRole, 0, key, digest, modified, false, mode, writePattern, firstHalf);
+  }
+
+  public StoredFile withMode(int newMode) {
+    return new StoredFile(
+        path, role, rank, key, digest, modified, false, newMode, writePattern, firstHalf);
+  }
+
+  /** What a file is to the job. */
+  public enum Role {
+    /** Came from the job's folder, and is unchanged. */
+    INPUT,
+    /** Written or changed by the solver. These are the results. */
+    OUTPUT,
+    /** An output that the solver began again after a resume. It is published, and not restored. */
+    KEPT,
+    /** Part of the state from which the solver resumes. */
+    DUMP
+  }
+}

@@ -1,0 +1,81 @@
+package io.nightgrid.storage.files;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.function.LongConsumer;
+import java.util.zip.CRC32C;
+
+/** The size and checksum of a file's content. It shows damage, not forgery. */
+public record ContentDigest(long size, String crc32c) {
+  private static final ThreadLocal<ByteBuffer> BUFFER =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(1 << 20));
+
+  public static ContentDigest of(Path file) throws IOException {
+    return of(file, Long.MAX_VALUE);
+  }
+
+  /** Describes a file's first {@code limit} bytes, or all of a shorter one. */
+  public static ContentDigest of(Path file, long limit) throws IOException {
+    try (var nowhere = Channels.newChannel(OutputStream.nullOutputStream())) {
+      return copy(file, limit, nowhere);
+    }
+  }
+
+  /** Copies a file's first {@code limit} bytes, or all of a shorter one, and describes the copy. */
+  public static ContentDigest copy(Path source, long limit, WritableByteChannel target)
+      throws IOException {
+    var checksum = new CRC32C();
+    ByteBuffer buffer = BUFFER.get();
+    long size = 0;
+    try (FileChannel in = FileChannel.open(source)) {
+      while (size < limit) {
+        buffer.clear().limit((int) Math.min(buffer.capacity(), limit - size));
+        if (in.read(buffer) < 0) {
+          break;
+        }
+        size += buffer.flip().remaining();
+        checksum.update(buffer.duplicate());
+        while (buffer.hasRemaining()) {
+          target.write(buffer);
+        }
+      }
+    }
+    return of(size, checksum);
+  }
+
+  /** Does the same for streams. */
+  public static ContentDigest copy(InputStream source, long limit, OutputStream target)
+      throws IOException {
+    return copy(source, limit, target, size -> {});
+  }
+
+  /** Does the same, and reports the size so far as it goes. */
+  public static ContentDigest copy(
+      InputStream source, long limit, OutputStream target, LongConsumer copied) throws IOException {
+    var checksum = new CRC32C();
+    byte[] buffer = new byte[128 << 10];
+    long size = 0;
+    while (size < limit) {
+      int count = source.read(buffer, 0, (int) Math.min(buffer.length, limit - size));
+      if (count < 0) {
+        break;
+      }
+      size += count;
+      checksum.update(buffer, 0, count);
+      target.write(buffer, 0, count);
+      copied.accept(size);
+    }
+    return of(size, checksum);
+  }
+
+  private static ContentDigest of(long size, CRC32C checksum) {
+    return new ContentDigest(size, HexFormat.of().toHexDigits((int) checksum.getValue()));
+  }
+}

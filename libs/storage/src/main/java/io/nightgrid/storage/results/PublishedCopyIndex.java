@@ -1,0 +1,87 @@
+package io.nightgrid.storage.results;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.store.JobStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The list of those files of a finished job's last dump that are kept among its results alone.
+ *
+ * @param files by their keys in the store
+ */
+public record PublishedCopyIndex(int version, Map<String, Copy> files) {
+  private static final int VERSION = 1;
+  private static final String KEY = "published.json";
+
+  public PublishedCopyIndex {
+    files = Map.copyOf(files);
+  }
+
+  /** Returns the store's list, which is empty if it has none. */
+  public static PublishedCopyIndex of(JobStore store) throws IOException {
+    Optional<String> text = store.read(KEY);
+    try {
+      return text.isEmpty()
+          ? new PublishedCopyIndex(VERSION, Map.of())
+          : VersionedJson.read(text.get(), PublishedCopyIndex.class, VERSION);
+    } catch (WireFormatException e) {
+      throw new IOException("The store's %s can't be read. %s".formatted(KEY, e.getMessage()), e);
+    }
+  }
+
+  /** Stores the list, unless there is one already. */
+  public static void record(JobStore store, Map<String, Copy> files) throws IOException {
+    store.createIfAbsent(KEY, VersionedJson.write(new PublishedCopyIndex(VERSION, files)) + "\n");
+  }
+
+  /** Returns the name of a result that is gone, or no longer begins as its stored file did. */
+  public Optional<String> firstMissingFrom(PublishedResults results) throws IOException {
+    Map<String, PublishedResults.Item> items = itemsOf(results);
+    for (Copy copy : files.values()) {
+      PublishedResults.Item item = items.get(copy.name());
+      // A result has a digest only while it is as it was published.
+      if (item == null || (item.digest() == null && !copy.isPrefixOf(item, results))) {
+        return Optional.of(copy.name());
+      }
+    }
+    return Optional.empty();
+  }
+
+  Map<String, PublishedResults.Item> itemsOf(PublishedResults results) throws IOException {
+    if (files.isEmpty()) {
+      return Map.of();
+    }
+    return results.list().stream()
+        .collect(toMap(PublishedResults.Item::name, item -> item, (a, b) -> a));
+  }
+
+  /**
+   * A stored file that is a result, or the beginning of one.
+   *
+   * @param name the result's
+   * @param digest the stored file's
+   */
+  public record Copy(String name, ContentDigest digest) {
+    /** Reads the result, and says whether it begins with the stored file. */
+    public boolean isPrefixOf(PublishedResults.Item item, PublishedResults results)
+        throws IOException {
+      return item.size() >= digest.size()
+          && read(item, results, OutputStream.nullOutputStream()).equals(digest);
+    }
+
+    ContentDigest read(PublishedResults.Item item, PublishedResults results, OutputStream target)
+        throws IOException {
+      try (InputStream in = results.open(item, 0)) {
+        return ContentDigest.copy(in, digest.size(), target);
+      }
+    }
+  }
+}

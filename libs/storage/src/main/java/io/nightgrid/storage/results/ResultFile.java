@@ -1,0 +1,28 @@
+package io.nightgrid.storage.results;
+
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.store.CommitLineage;
+
+/**
+ * An output: a file in the job's store, a folder or a link.
+ *
+ * @param name its path among the results
+ * @param key empty for a folder or a link
+ * @param commit the one that saved its content
+ */
+public record ResultFile(
+    String name,
+    String key,
+    ContentDigest digest,
+    PathAttributes attributes,
+    CommitLineage.Commit commit) {
+  public ResultFile(String name, String key, ContentDigest digest) {
+    this(name, key, digest, PathAttributes.PLAIN_FILE, CommitLineage.Commit.START);
+  }
+
+  public static ResultFile withoutContent(String name, PathAttributes attributes) {
+    return new ResultFile(
+        name, "", new ContentDigest(0, "00000000"), attributes, CommitLineage.Commit.START);
+  }
+}

@@ -1,0 +1,139 @@
+package io.nightgrid.storage.s3client;
+
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
+import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.s3.model.UploadPartCopyRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
+
+/** An object that is made in parts, as one over 5 GB must be. Closed unfinished, it is dropped. */
+public final class S3MultipartUpload implements AutoCloseable {
+  private static final long COPIED_PART_BYTES = 1L << 30;
+
+  private final S3Bucket bucket;
+  private final String key;
+  private final String id;
+  private final List<CompletedPart> parts = new ArrayList<>();
+  private boolean ended;
+
+  private S3MultipartUpload(S3Bucket bucket, String key, String id) {
+    this.bucket = bucket;
+    this.key = key;
+    this.id = id;
+  }
+
+  public static S3MultipartUpload begin(S3Bucket bucket, String key, Map<String, String> metadata)
+      throws IOException {
+    var begun =
+        bucket.call(
+            key,
+            s3 ->
+                s3.createMultipartUpload(
+                    it -> it.bucket(bucket.name()).key(key).metadata(metadata)));
+    return new S3MultipartUpload(bucket, key, begun.uploadId());
+  }
+
+  /** Has the server copy an object of any size to a key that is free. */
+  public static void copy(
+      S3Bucket bucket, S3Object source, String key, Map<String, String> metadata)
+      throws IOException {
+    try (S3MultipartUpload copy = begin(bucket, key, metadata)) {
+      if (source.size() == 0) {
+        copy.add(RequestBody.empty());
+      }
+      for (long from = 0; from < source.size(); from += COPIED_PART_BYTES) {
+        long last = Math.min(source.size(), from + COPIED_PART_BYTES) - 1;
+        // Amazon refuses any range of an object of 5 MB or less, even the whole.
+        boolean whole = source.size() <= COPIED_PART_BYTES;
+        copy.addCopy(source.key(), whole ? null : "bytes=" + from + "-" + last);
+      }
+      copy.finish(S3Precondition.ABSENT);
+    }
+  }
+
+  /** Drops the parts that killed writers have left below a prefix. No listing shows them. */
+  public static void dropAll(S3Bucket bucket, String prefix) throws IOException {
+    List<MultipartUpload> uploads =
+        bucket.call(
+            prefix,
+            s3 ->
+                s3
+                    .listMultipartUploadsPaginator(it -> it.bucket(bucket.name()).prefix(prefix))
+                    .uploads()
+                    .stream()
+                    .toList());
+    uploads.forEach(
+        upload -> new S3MultipartUpload(bucket, upload.key(), upload.uploadId()).close());
+  }
+
+  public void add(RequestBody body) throws IOException {
+    var part =
+        UploadPartRequest.builder()
+            .bucket(bucket.name())
+            .key(key)
+            .uploadId(id)
+            .partNumber(parts.size() + 1)
+            .build();
+    addCompletedPart(bucket.call(key, s3 -> s3.uploadPart(part, body)).eTag());
+  }
+
+  private void addCopy(String source, @Nullable String range) throws IOException {
+    var part =
+        UploadPartCopyRequest.builder()
+            .sourceBucket(bucket.name())
+            .sourceKey(source)
+            .copySourceRange(range)
+            .destinationBucket(bucket.name())
+            .destinationKey(key)
+            .uploadId(id)
+            .partNumber(parts.size() + 1)
+            .build();
+    addCompletedPart(bucket.call(key, s3 -> s3.uploadPartCopy(part)).copyPartResult().eTag());
+  }
+
+  private void addCompletedPart(String tag) {
+    parts.add(CompletedPart.builder().partNumber(parts.size() + 1).eTag(tag).build());
+  }
+
+  void finish(S3Precondition precondition) throws IOException {
+    bucket.conditional().check(key, precondition);
+    bucket
+        .conditional()
+        .send(
+            key,
+            precondition,
+            (s3, ifMatch) ->
+                s3.completeMultipartUpload(
+                    it ->
+                        it.bucket(bucket.name())
+                            .key(key)
+                            .uploadId(id)
+                            .ifMatch(ifMatch)
+                            .ifNoneMatch(precondition.ifNoneMatch())
+                            .multipartUpload(all -> all.parts(parts))));
+    ended = true;
+  }
+
+  @Override
+  public void close() {
+    if (ended) {
+      return;
+    }
+    ended = true;
+    try {
+      bucket.call(
+          key, s3 -> s3.abortMultipartUpload(it -> it.bucket(bucket.name()).key(key).uploadId(id)));
+    } catch (IOException e) {
+      PodLog.info(
+          "The parts of an unfinished upload were left behind. " + FileSystemUtil.describe(e));
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package io.nightgrid.storage.s3client;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+
+/**
+ * An object's content on its way out, one part in memory at a time. The object appears, whole, on
+ * {@link #finish}, and otherwise not at all.
+ */
+public final class S3UploadStream extends OutputStream {
+  private static final int PART_BYTES = 8 << 20;
+
+  /** S3 allows 10,000, and compression may add a little to the size. */
+  private static final int MAX_PARTS = 9_900;
+
+  private static final int SLACK_BYTES = 64 << 10;
+
+  private final S3Bucket bucket;
+  private final String key;
+  private final Map<String, String> metadata;
+  private final S3Precondition precondition;
+  private final byte[] part;
+  private int filled;
+  private @Nullable S3MultipartUpload multipart;
+
+  /** {@code size} is that of the content before any compression. */
+  public S3UploadStream(
+      S3Bucket bucket,
+      String key,
+      long size,
+      Map<String, String> metadata,
+      S3Precondition precondition) {
+    this.bucket = bucket;
+    this.key = key;
+    this.metadata = metadata;
+    this.precondition = precondition;
+    this.part = new byte[partBytes(size)];
+  }
+
+  static int partBytes(long size) {
+    return Math.toIntExact(Math.max(Math.min(size + SLACK_BYTES, PART_BYTES), size / MAX_PARTS));
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      if (filled == part.length) {
+        sendPart();
+      }
+      int count = Math.min(length - done, part.length - filled);
+      System.arraycopy(bytes, offset + done, part, filled, count);
+      filled += count;
+      done += count;
+    }
+  }
+
+  public void finish() throws IOException {
+    if (multipart == null) {
+      if (precondition.metadata() != null) {
+        bucket.conditional().check(key, precondition);
+      }
+      bucket
+          .conditional()
+          .send(
+              key,
+              precondition,
+              (s3, ifMatch) ->
+                  s3.putObject(
+                      put ->
+                          put.bucket(bucket.name())
+                              .key(key)
+                              .metadata(metadata)
+                              .ifMatch(ifMatch)
+                              .ifNoneMatch(precondition.ifNoneMatch()),
+                      body()));
+    } else {
+      sendPart();
+      multipart.finish(precondition);
+    }
+  }
+
+  private void sendPart() throws IOException {
+    if (multipart == null) {
+      multipart = S3MultipartUpload.begin(bucket, key, metadata);
+    }
+    multipart.add(body());
+    filled = 0;
+  }
+
+  /** The client reads it again for each try, and takes no copy. */
+  private RequestBody body() {
+    return RequestBody.fromContentProvider(
+        () -> new ByteArrayInputStream(part, 0, filled), filled, "application/octet-stream");
+  }
+
+  @Override
+  public void close() {
+    if (multipart != null) {
+      multipart.close();
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.nightgrid.storage.backend.folder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.storage.backend.ResultsContract;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.testing.SharedTestFolder;
+import io.nightgrid.storage.testing.TestJobFolder;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SharedFolderStorageTest extends ResultsContract {
+  @TempDir Path folder;
+
+  @Test
+  void stagingFollowsLinksAndLeavesOutBrokenOnes() throws Exception {
+    write("main.k", "");
+    write("parts/door.k", "door");
+    Files.createSymbolicLink(folder.resolve("link.k"), folder.resolve("parts/door.k"));
+    Files.createSymbolicLink(folder.resolve("broken"), folder.resolve("nothing"));
+    Files.createSymbolicLink(folder.resolve("parts/loop"), folder);
+
+    storage("uid", "main.k").inputs().copyTo(scratch, InputFormat.OTHER);
+
+    assertThat(filesIn(scratch)).containsOnly("main.k", "parts/door.k", "link.k");
+    assertThat(Files.isSymbolicLink(scratch.resolve("link.k"))).isFalse();
+  }
+
+  @Test
+  void missingFolderFailsOnlyAJobThatHasNoWorkToLose() {
+    folder = folder.resolve("unmounted");
+
+    assertThatThrownBy(() -> storage("job", "uid", 1, "").open())
+        .isInstanceOf(JobSetupException.class)
+        .hasMessageContaining("spec.storage.path");
+    assertThatThrownBy(() -> storage("job", "uid", 2, "").open()).isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void emptyMountPointInterruptsALaterAttemptAndGetsNoStore() {
+    assertThatThrownBy(() -> storage("job", "uid", 2, "main.k").open())
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("Mount the folder");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void errorOfTheFileSystemIsNotTakenForAnEmptyStore() throws Exception {
+    Files.createSymbolicLink(folder.resolve("manifests"), Path.of("manifests"));
+
+    assertThatThrownBy(() -> new FolderJobStore(folder).list("manifests/"))
+        .isInstanceOf(IOException.class);
+  }
+
+  @Test
+  void fileThatIsSyncedInStridesArrivesWhole() throws Exception {
+    Path source = scratch.resolve("dump");
+    try (var sparse = new RandomAccessFile(source.toFile(), "rw")) {
+      sparse.seek(130 << 20);
+      sparse.writeUTF("end");
+    }
+
+    storage("uid", "").open().upload(source, Long.MAX_VALUE, "dump");
+
+    assertThat(Files.mismatch(source, folder.resolve(".nightgrid/uid/dump"))).isEqualTo(-1);
+  }
+
+  @Override
+  protected TestJobFolder jobFolder() {
+    return new SharedTestFolder(folder);
+  }
+}

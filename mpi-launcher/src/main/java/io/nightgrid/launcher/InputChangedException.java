@@ -1,8 +1,0 @@
-package io.nightgrid.launcher;
-
-/** An input is not as it was submitted. The message names the file, and how to accept it. */
-public final class InputChangedException extends JobException {
-  public InputChangedException(String message) {
-    super(message);
-  }
-}

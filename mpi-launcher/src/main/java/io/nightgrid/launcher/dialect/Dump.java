@@ -1,9 +1,0 @@
-package io.nightgrid.launcher.dialect;
-
-/**
- * The solver's state at one cycle, from which it can resume. It may be many files on many hosts.
- *
- * @param name what the solver calls it
- * @param position how far the solver had come, such as "step 1500"
- */
-public record Dump(String name, String position) {}

@@ -1,0 +1,119 @@
+package io.nightgrid.launcher.retention;
+
+import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.checkpoint.CheckpointDamageLog;
+import io.nightgrid.storage.checkpoint.CheckpointKeyLayout;
+import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.CheckpointPruner;
+import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.checkpoint.StoredFile;
+import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
+import io.nightgrid.storage.results.PublishedCopyIndex;
+import io.nightgrid.storage.results.PublishedCopyIndex.Copy;
+import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.RetiredStoreMarker;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Deletes what the end of a run has made spare, above all the store's copy of the results. */
+public final class FinishedStoreCleaner {
+  /** Where a batch job notes each output that has reached its place, by the output's key. */
+  private static final String RECEIPTS = "delivered/";
+
+  private FinishedStoreCleaner() {}
+
+  /**
+   * Cuts the store of a finished job down to what a run from its last dump needs, and the results
+   * lack. To be called once the final outputs are published. The job has succeeded even if this
+   * fails.
+   */
+  public static void retire(JobStorage storage) {
+    try {
+      retire(storage.open(), storage.results(), Instant.now());
+    } catch (IOException e) {
+      PodLog.note("The job's store was not cut down. " + FileSystemUtil.describe(e));
+    } catch (JobSetupException e) {
+      PodLog.note("The job's store was not cut down. " + e.getMessage());
+    }
+  }
+
+  static void retire(JobStore store, PublishedResults results, Instant now) throws IOException {
+    ManifestHistory history =
+        new CheckpointDamageLog(store).withoutSkipped(ManifestHistory.read(store));
+    // The manifest that this host can't read may be that of the last dump.
+    Optional<CheckpointManifest> dump = history.dumps().stream().findFirst();
+    boolean isCertain =
+        history.unreadableAfter(dump.map(CheckpointManifest::number).orElse(0)).isEmpty();
+    if (dump.isPresent() && !RetiredStoreMarker.isPresentIn(store)) {
+      StoredFileSet last = history.outputs().orElseThrow().snapshot();
+      PublishedCopyIndex.record(store, copiesAmong(results, dump.get().snapshot(), last));
+    }
+    Map<String, Copy> published = PublishedCopyIndex.of(store).files();
+    var unneeded = new HashSet<>(store.list(CheckpointKeyLayout.FILES));
+    dump.stream()
+        .flatMap(last -> last.snapshot().files().stream())
+        .filter(file -> !published.containsKey(file.key()))
+        .forEach(file -> unneeded.remove(file.key()));
+    RetiredStoreMarker.mark(store, now);
+    CheckpointPruner.delete(store, isCertain ? unneeded : List.of());
+    store.dropUnfinishedUploads();
+  }
+
+  /** Finds the outputs of a dump that are results, or that have only grown into results since. */
+  private static Map<String, Copy> copiesAmong(
+      PublishedResults results, StoredFileSet dump, StoredFileSet last) throws IOException {
+    Map<ContentDigest, PublishedResults.Item> items = byDigest(results);
+    var finalDigests = new HashMap<String, ContentDigest>();
+    last.files().forEach(file -> finalDigests.putIfAbsent(file.path(), file.digest()));
+    var copies = new HashMap<String, Copy>();
+    for (StoredFile file : dump.files()) {
+      PublishedResults.Item item =
+          items.getOrDefault(file.digest(), items.get(finalDigests.get(file.path())));
+      if (file.isResult() && file.digest().size() > 0 && item != null) {
+        var copy = new Copy(item.name(), file.digest());
+        if (file.digest().equals(item.digest()) || copy.isPrefixOf(item, results)) {
+          copies.put(file.key(), copy);
+        }
+      }
+    }
+    return copies;
+  }
+
+  /**
+   * Deletes the files that were uploaded for a manifest from which nothing resumes, as far as they
+   * have been published.
+   */
+  public static void dropPublished(
+      JobStore store, PublishedResults results, CheckpointManifest outputs) throws IOException {
+    Map<ContentDigest, PublishedResults.Item> items = byDigest(results);
+    var receipts = new HashSet<>(store.list(RECEIPTS));
+    for (StoredFile file : outputs.snapshot().files()) {
+      // A file of an earlier number belongs to a checkpoint too.
+      if (file.key().startsWith(CheckpointKeyLayout.filesOf(outputs.attempt(), outputs.number()))
+          && (items.containsKey(file.digest()) || receipts.contains(RECEIPTS + file.key()))) {
+        store.delete(file.key());
+      }
+    }
+  }
+
+  private static Map<ContentDigest, PublishedResults.Item> byDigest(PublishedResults results)
+      throws IOException {
+    var items = new HashMap<ContentDigest, PublishedResults.Item>();
+    for (PublishedResults.Item item : results.list()) {
+      if (item.digest() != null) {
+        items.putIfAbsent(item.digest(), item);
+      }
+    }
+    return items;
+  }
+}

@@ -1,0 +1,27 @@
+package io.nightgrid.launcher.rundirectory;
+
+import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.checkpoint.StoredFile;
+
+/** One host's place in one attempt. */
+public record HostRankRange(int attempt, int host, int firstRank, int ranks) {
+  public static HostRankRange of(RunOrder order) {
+    int host = order.target().hostIndex();
+    int before =
+        order.gang().members().stream().limit(host).mapToInt(GangOrder.Member::ranks).sum();
+    return new HostRankRange(order.job().attempt(), host, before, order.member().ranks());
+  }
+
+  boolean runs(int rank) {
+    return rank >= firstRank && rank < firstRank + ranks;
+  }
+
+  boolean needs(StoredFile file) {
+    return switch (file.role()) {
+      case INPUT -> true;
+      case KEPT -> false;
+      case OUTPUT, DUMP -> file.isForEveryRank() || runs(file.rank());
+    };
+  }
+}
