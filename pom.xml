@@ -69,6 +69,13 @@
       </dependency>
       <dependency>
         <groupId>io.nightgrid</groupId>
+        <artifactId>nightgrid-storage</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.nightgrid</groupId>
         <artifactId>nightgrid-protocol</artifactId>
         <version>${project.version}</version>
       </dependency>

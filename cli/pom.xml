@@ -42,10 +42,14 @@
       <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
-    <!-- For its store package, so that a job's folder is read by the code that writes it. -->
     <dependency>
       <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-launcher</artifactId>
+      <artifactId>nightgrid-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-storage</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
@@ -120,8 +124,22 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests use files with accents in their names. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -36,16 +36,9 @@
       <artifactId>nightgrid-storage</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
-      <!-- Native code for x86-64 and Arm only. -->
-      <classifier>cloud</classifier>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-storage</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

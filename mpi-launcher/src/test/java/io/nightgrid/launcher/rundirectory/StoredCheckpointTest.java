@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The sample is a store of version 1. It is never edited, and every later release resumes from it.
  */
 class StoredCheckpointTest {
-  private static final Path SAMPLES = Path.of("src/test/resources/stored/v1");
+  private static final Path SAMPLES = Path.of("../libs/storage/src/test/resources/stored/v1");
   private static final String UID = "3ebd775b-e1c2-406f-b32f-6fe141ad6c08";
 
   @Test
