@@ -1,4 +1,5 @@
 package io.nightgrid.e2e.process;
+import java.util.function.Function;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +39,21 @@ public final class ProcessSandbox implements AutoCloseable {
     return sandbox;
   }
 
-  public static int freePort() {
+  /**
+ * Starts a cluster that is to outlive the caller, in a new sandbox. If that fails part-way, the processes that were started are stopped at once, and not only when the JVM exits.
+ */
+public static <T> T createAndStart(String name, Function<ProcessSandbox, T> start) {
+  ProcessSandbox sandbox = create(name);
+  try {
+    return start.apply(sandbox);
+  } catch (RuntimeException | Error failure) {
+    try (sandbox) {
+      throw failure;
+    }
+  }
+}
+
+public static int freePort() {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     } catch (IOException e) {

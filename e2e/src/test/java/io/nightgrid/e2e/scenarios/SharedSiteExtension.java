@@ -79,14 +79,12 @@ final class SharedSiteExtension implements ParameterResolver, BeforeEachCallback
 
   private static synchronized ExampleSite site() {
     if (shared == null) {
-      shared = start();
+      shared = ProcessSandbox.createAndStart("scenarios" + System.getProperty("nightgrid.fork", ""), SharedSiteExtension::start);
     }
     return shared;
   }
 
-  private static ExampleSite start() {
-    ProcessSandbox sandbox =
-        ProcessSandbox.create("scenarios" + System.getProperty("nightgrid.fork", ""));
+  private static ExampleSite start(ProcessSandbox sandbox) {
     String kind = System.getenv("NIGHTGRID_KIND_KUBECONFIG");
     LocalControlPlane controlPlane =
         kind == null ? new BareControlPlane(sandbox) : new KindControlPlane(sandbox, Path.of(kind));
