@@ -32,12 +32,10 @@ public record HelmRunner(LocalKubectl kubectl) {
 
   /** Runs a command in the operator's namespace, and returns however it ends. */
   public ForegroundProcess.Result attempt(String... arguments) {
-    var helm =
-        new ProcessBuilder(CheckoutPaths.tool("helm"), "--namespace=" + LocalOperator.NAMESPACE);
+    ProcessBuilder helm =
+        kubectl.command(CheckoutPaths.tool("helm"), "--namespace=" + LocalOperator.NAMESPACE);
     helm.command().addAll(List.of(arguments));
-    Path kubeconfig = kubectl.kubeconfig();
-    helm.environment().put("KUBECONFIG", kubeconfig.toString());
-    helm.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
+
     return ForegroundProcess.run(helm, "");
   }
 }

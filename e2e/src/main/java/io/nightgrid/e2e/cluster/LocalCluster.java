@@ -3,14 +3,19 @@ package io.nightgrid.e2e.cluster;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
+import io.nightgrid.protocol.wire.WireFormatException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -59,7 +64,7 @@ public final class LocalCluster {
   private static LocalOperator startOperator(
       ProcessSandbox sandbox, LocalControlPlane controlPlane) {
     controlPlane.install();
-    var operator = new LocalOperator(sandbox, controlPlane);
+    var operator = new LocalOperator(sandbox, controlPlane, "operator", Map.of());
     operator.start();
     return operator;
   }
@@ -136,6 +141,42 @@ public final class LocalCluster {
     var host = new AgentHost(sandbox, spec, change.apply(config), wrapper);
     hosts.add(host);
     return host;
+  }
+
+  /**
+   * Starts the agents that have ended. Until a Node shows its agent's new start, run orders would
+   * be made for the old one, so this waits.
+   */
+  public void restartDeadAgents() {
+    for (AgentHost host : hosts) {
+      if (!host.agent().isAlive()) {
+        String previous = startId(host.name()).orElse("");
+        host.agent().start();
+        awaitNewStart(host.name(), host.agent(), previous);
+      }
+    }
+  }
+
+  /**
+   * Waits until a host's Node shows a start of its agent other than the given one, and returns that
+   * start's id.
+   */
+  public String awaitNewStart(String name, BackgroundProcess agent, String previous) {
+    agent.await(
+        name + " has registered again",
+        () -> startId(name).filter(id -> !id.equals(previous)).isPresent());
+    return startId(name).orElseThrow();
+  }
+
+  private Optional<String> startId(String name) {
+    Node node = client.nodes().withName(name).get();
+    String report =
+        node == null ? null : node.getMetadata().getAnnotations().get(NodeMetadataKeys.HOST_REPORT);
+    try {
+      return report == null ? Optional.empty() : Optional.of(HostReport.parse(report).startId());
+    } catch (WireFormatException e) {
+      throw new IllegalStateException("The host report of " + name + " can't be read.", e);
+    }
   }
 
   private void awaitNode(AgentHost host) {

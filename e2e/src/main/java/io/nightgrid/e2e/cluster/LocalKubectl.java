@@ -40,10 +40,16 @@ public record LocalKubectl(Path kubeconfig) {
 
   /** Runs a command with the given standard input, and returns however it ends. */
   public ForegroundProcess.Result attempt(String input, String... arguments) {
-    var kubectl = new ProcessBuilder(CheckoutPaths.tool("kubectl"));
-    kubectl.command().addAll(List.of(arguments));
-    kubectl.environment().put("KUBECONFIG", kubeconfig.toString());
-    kubectl.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
-    return ForegroundProcess.run(kubectl, input);
+    return ForegroundProcess.run(command(CheckoutPaths.tool("kubectl"), arguments), input);
+  }
+
+  /** Returns a command for any program that is to act as the same user. */
+  public ProcessBuilder command(String program, String... arguments) {
+    var command = new ProcessBuilder(program);
+    command.command().addAll(List.of(arguments));
+    command.environment().put("KUBECONFIG", kubeconfig.toString());
+    command.environment().put("KUBECACHEDIR", kubeconfig.resolveSibling("cache").toString());
+    command.environment().put("PATH", CheckoutPaths.searchPath());
+    return command;
   }
 }

@@ -7,6 +7,7 @@ import io.nightgrid.e2e.process.UncheckedFiles;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 
-/** The packaged operator, with only its own rights and with times cut from minutes to seconds. */
+/** The packaged operator as a local process, with only the rights that the chart gives it. */
 public final class LocalOperator {
   public static final String NAMESPACE = "nightgrid-system";
 
@@ -24,43 +25,61 @@ public final class LocalOperator {
   private final int port = ProcessSandbox.freePort();
   private final ProcessSandbox sandbox;
   private final String name;
+  private final Path kubeconfig;
   private final Map<String, String> settings;
   private BackgroundProcess process;
 
-  public LocalOperator(ProcessSandbox sandbox, LocalControlPlane controlPlane) {
-    this(sandbox, controlPlane, "operator", Map.of());
-  }
-
   /**
-   * Starts a replica as if in the pod of that name. Like a restarted container it takes its own
-   * Lease back at once, so the Lease can be long enough to outlast any stall of a busy machine.
+   * Starts a replica with times cut from minutes to seconds, as if in the pod of that name. Like a
+   * restarted container it takes its own Lease back at once, so the Lease can be long enough to
+   * outlast any stall of a busy machine.
    */
   public LocalOperator(
       ProcessSandbox sandbox,
       LocalControlPlane controlPlane,
       String name,
       Map<String, String> more) {
-    this.sandbox = sandbox;
-    this.name = name;
-    settings =
+    this(
+        sandbox,
+        controlPlane,
+        name,
         Map.of(
-            "KUBECONFIG",
-                controlPlane
-                    .kubeconfigForServiceAccount(NAMESPACE, "nightgrid-operator")
-                    .toString(),
-            "QUARKUS_HTTP_HOST", "127.0.0.1",
-            "QUARKUS_HTTP_PORT", Integer.toString(port),
             "NIGHTGRID_LEADER_POD", name,
             "NIGHTGRID_LEADER_LEASE_TIME", "10m",
             "NIGHTGRID_SLOT_LENGTH", SLOT.toSeconds() + "s",
             "NIGHTGRID_SHORTEST_RUN", "5s",
             "NIGHTGRID_HOST_TIMEOUT", "15s",
-            "NIGHTGRID_START_TIMEOUT", "90s");
+            "NIGHTGRID_START_TIMEOUT", "90s"),
+        more);
+  }
+
+  private LocalOperator(
+      ProcessSandbox sandbox,
+      LocalControlPlane controlPlane,
+      String name,
+      Map<String, String> settings,
+      Map<String, String> more) {
+    this.sandbox = sandbox;
+    this.name = name;
+    this.settings = settings;
+    kubeconfig = controlPlane.kubeconfigForServiceAccount(NAMESPACE, "nightgrid-operator");
     process = launch(more);
+  }
+
+  /**
+   * Starts an operator with the shipped times, for simulated agents: no pod ever runs, and no gang
+   * is to wait for the store.
+   */
+  public static LocalOperator forLoadTest(ProcessSandbox sandbox, LocalControlPlane controlPlane) {
+    var settings = Map.of("NIGHTGRID_START_TIMEOUT", "30m", "NIGHTGRID_STORE_WRITERS", "1000");
+    return new LocalOperator(sandbox, controlPlane, "operator", settings, Map.of());
   }
 
   private BackgroundProcess launch(Map<String, String> more) {
     var environment = new HashMap<>(settings);
+    environment.put("KUBECONFIG", kubeconfig.toString());
+    environment.put("QUARKUS_HTTP_HOST", "127.0.0.1");
+    environment.put("QUARKUS_HTTP_PORT", Integer.toString(port));
     environment.putAll(more);
     return sandbox.start(
         name, List.of(CheckoutPaths.command("nightgrid-operator").toString()), environment);
@@ -75,6 +94,10 @@ public final class LocalOperator {
 
   public BackgroundProcess daemon() {
     return process;
+  }
+
+  public Path kubeconfig() {
+    return kubeconfig;
   }
 
   public String log() {

@@ -2,6 +2,7 @@ package io.nightgrid.e2e.fleet;
 
 import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -45,6 +46,12 @@ public final class LoadTestSite {
       spec: {timeWindowName: nights}
       """;
 
+  private static final String JOB =
+      """
+      {"apiVersion": "nightgrid.io/v1alpha1", "kind": "DynaJob", "metadata": {"name": "impact-%1$d"},
+       "spec": {"storage": {"path": "/proj/crash/impact-%1$d"}, "input": "run.sh",
+                "runAs": {"user": 4211, "group": 300}, "runTime": "8h", "ranks": %2$d}}""";
+
   private final RawApiClient admin;
 
   /** Sets up all but the operator. Each desktop has one core, so a gang has twelve pods. */
@@ -54,12 +61,14 @@ public final class LoadTestSite {
     kubectl.attempt(SITE, "apply", "--filename=-").orFail();
     openWindowIn(Duration.ofHours(6));
     admin.send(
-        IntStream.range(0, jobs).mapToObj(number -> admin.create(JOBS, job(number))).toList());
+        IntStream.range(0, jobs)
+            .mapToObj(number -> admin.create(JOBS, JOB.formatted(number, RANKS)))
+            .toList());
     fleet.add(IntStream.range(0, desktops).mapToObj(LoadTestSite::desktop).toList(), Map.of());
   }
 
   /** Waits until every job has its reason and every desktop its policy, and writing has stopped. */
-  public void awaitOperatorIdle(MeasuredOperator operator, int jobs) {
+  public void awaitOperatorIdle(BackgroundProcess operator, int jobs) {
     var last = new AtomicLong(-1);
     Awaitility.await("the operator is at rest")
         .atMost(Duration.ofMinutes(20))
@@ -84,10 +93,9 @@ public final class LoadTestSite {
     LocalTime opens = LocalTime.now(ZoneOffset.UTC).plus(time).truncatedTo(ChronoUnit.MINUTES);
     var hours = Map.of("from", opens.toString(), "to", opens.plusHours(11).toString());
     admin.send(
-        List.of(
-            admin.patch(
-                "apis/nightgrid.io/v1alpha1/timewindows/nights",
-                Map.of("spec", Map.of("open", List.of(hours))))));
+        admin.patch(
+            "apis/nightgrid.io/v1alpha1/timewindows/nights",
+            Map.of("spec", Map.of("open", List.of(hours)))));
   }
 
   /** Edits the window so that it has just closed. */
@@ -99,27 +107,5 @@ public final class LoadTestSite {
     int type = number / RANKS % 3;
     return new AgentHostSpec(
         "ws-" + number, NodeMetadataKeys.DESKTOP, 1, "type-" + type, 1 + type / 10.0);
-  }
-
-  private static Map<String, Object> job(int number) {
-    return Map.of(
-        "apiVersion",
-        "nightgrid.io/v1alpha1",
-        "kind",
-        "DynaJob",
-        "metadata",
-        Map.of("name", "impact-" + number),
-        "spec",
-        Map.of(
-            "storage",
-            Map.of("path", "/proj/crash/impact-" + number),
-            "input",
-            "run.sh",
-            "runAs",
-            Map.of("user", 4211, "group", 300),
-            "runTime",
-            "8h",
-            "ranks",
-            RANKS));
   }
 }

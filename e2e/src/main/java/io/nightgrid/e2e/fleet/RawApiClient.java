@@ -119,8 +119,9 @@ public record RawApiClient(Path kubeconfig, KubernetesClient client) {
     return http.sendAsync(request.build(), String.class).join();
   }
 
+  /** A string is JSON already. */
   private String json(Object value) {
-    return client.getKubernetesSerialization().asJson(value);
+    return value instanceof String text ? text : client.getKubernetesSerialization().asJson(value);
   }
 
   /** One request, ready to send. */

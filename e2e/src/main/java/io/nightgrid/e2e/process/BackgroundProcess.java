@@ -71,6 +71,15 @@ public final class BackgroundProcess implements AutoCloseable {
     return Objects.requireNonNull(process, "The process has not been started.").toHandle();
   }
 
+  public double cpuSeconds() {
+    return handle().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+  }
+
+  /** Returns the most memory that the process has had resident since it started. */
+  public long peakRssMebibytes() {
+    return ProcStatusReader.mebibytes(handle().pid(), "VmHWM").orElseThrow().longValue();
+  }
+
   /** Waits for a condition that this process should bring about; fails at once if it exits. */
   public void await(String description, Callable<Boolean> condition) {
     Poller.until(

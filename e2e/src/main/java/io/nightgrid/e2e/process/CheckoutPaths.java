@@ -22,4 +22,9 @@ public final class CheckoutPaths {
   public static Path command(String name) {
     return file("bin/" + name);
   }
+
+  /** Returns a PATH on which the build's commands and the installed programs come first. */
+  public static String searchPath() {
+    return String.join(":", file("bin").toString(), tool(""), System.getenv("PATH"));
+  }
 }

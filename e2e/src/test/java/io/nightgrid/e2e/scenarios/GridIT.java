@@ -49,7 +49,7 @@ class GridIT {
   @BeforeEach
   void openTheQueues(ExampleSite site) {
     gateway = new EngineerShell(site.cluster());
-    blahpd = new FakeBlahpd(site, gateway.home().resolve("kubeconfig"));
+    blahpd = new FakeBlahpd(site.cluster().sandbox(), gateway.home().resolve("kubeconfig"));
     kubectl = site.cluster().kubectl();
     kubectl.run("apply", QUEUES);
   }

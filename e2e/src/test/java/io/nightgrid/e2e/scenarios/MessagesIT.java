@@ -60,7 +60,7 @@ class MessagesIT {
 
   @Test
   void gridJobIsRefusedAVoThatItsCallerIsNotOf(ExampleSite site) {
-    var blahpd = new FakeBlahpd(site, engineer.home().resolve("kubeconfig"));
+    var blahpd = new FakeBlahpd(site.cluster().sandbox(), engineer.home().resolve("kubeconfig"));
     UncheckedFiles.write(
         blahpd.home.resolve("blah.yaml"), "vos: {cms: {namespace: crash, user: 5101, group: 510}}");
 

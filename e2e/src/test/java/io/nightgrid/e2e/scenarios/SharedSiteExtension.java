@@ -9,10 +9,8 @@ import io.nightgrid.e2e.cluster.LocalControlPlane;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.ProcessSandbox;
-import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.nio.file.Path;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -41,9 +39,7 @@ final class SharedSiteExtension implements ParameterResolver, BeforeEachCallback
     ExampleSite site = site();
     LocalCluster cluster = site.cluster();
     cluster.operator().start();
-    cluster.hosts().stream()
-        .filter(host -> !host.agent().isAlive())
-        .forEach(host -> revive(cluster, host));
+    cluster.restartDeadAgents();
     cluster.kubectl().run("delete", "dynajobs", "--all");
     site.keepWindowClosed();
     Poller.until(
@@ -63,23 +59,11 @@ final class SharedSiteExtension implements ParameterResolver, BeforeEachCallback
     site.awaitIdleDesktops();
   }
 
-  /** Until the Node shows the agent's new start, orders would be made for the old one. */
-  private static void revive(LocalCluster cluster, AgentHost host) {
-    Supplier<String> report =
-        () ->
-            cluster
-                .node(host.name())
-                .getMetadata()
-                .getAnnotations()
-                .get(NodeMetadataKeys.HOST_REPORT);
-    String old = report.get();
-    host.agent().start();
-    host.agent().await(host.name() + " has registered again", () -> !old.equals(report.get()));
-  }
-
   private static synchronized ExampleSite site() {
     if (shared == null) {
-      shared = ProcessSandbox.createAndStart("scenarios" + System.getProperty("nightgrid.fork", ""), SharedSiteExtension::start);
+      shared =
+          ProcessSandbox.createAndStart(
+              "scenarios" + System.getProperty("nightgrid.fork", ""), SharedSiteExtension::start);
     }
     return shared;
   }

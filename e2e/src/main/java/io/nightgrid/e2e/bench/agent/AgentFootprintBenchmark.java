@@ -6,6 +6,7 @@ import io.nightgrid.e2e.fixtures.EnrollmentTestPool;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.fixtures.ReleaseArtifacts;
 import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.process.ProcStatusReader;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
@@ -66,38 +67,32 @@ public final class AgentFootprintBenchmark {
   }
 
   private static String measure(EnrolledHost host) throws InterruptedException {
-    Path process = Path.of("/proc/" + host.pid());
+    long pid = host.pid();
     Thread.sleep(SETTLING.toMillis());
     long began = System.nanoTime();
-    double cpuBefore = cpuSeconds(process);
+    double cpuBefore = cpuSeconds(pid);
     double rss = 0;
     for (int second = 0; second < SECONDS; second++) {
       Thread.sleep(1000);
-      rss = Math.max(rss, mebibytes(process, "VmRSS:"));
+      rss = Math.max(rss, mebibytes(pid, "VmRSS"));
     }
-    double percent = 100 * (cpuSeconds(process) - cpuBefore) / ((System.nanoTime() - began) / 1e9);
+    double percent = 100 * (cpuSeconds(pid) - cpuBefore) / ((System.nanoTime() - began) / 1e9);
     System.out.printf(
         Locale.ROOT,
         "Resident: %.1f MiB, of which %.1f are mapped files. Peak since the start: %.1f MiB.%nCPU: %.2f%% of one core.%n",
         rss,
-        mebibytes(process, "RssFile:"),
-        mebibytes(process, "VmHWM:"),
+        mebibytes(pid, "RssFile"),
+        mebibytes(pid, "VmHWM"),
         percent);
     return String.format(Locale.ROOT, "{\"rssMiB\":%.1f,\"cpuPercent\":%.2f}", rss, percent);
   }
 
-  private static double mebibytes(Path process, String key) {
-    String line =
-        UncheckedFiles.read(process.resolve("status"))
-            .lines()
-            .filter(each -> each.startsWith(key))
-            .findFirst()
-            .orElseThrow();
-    return Long.parseLong(line.replaceAll("\\D", "")) / 1024.0;
+  private static double mebibytes(long pid, String field) {
+    return ProcStatusReader.mebibytes(pid, field).orElseThrow();
   }
 
-  private static double cpuSeconds(Path process) {
-    String stat = UncheckedFiles.read(process.resolve("stat"));
+  private static double cpuSeconds(long pid) {
+    String stat = UncheckedFiles.read(Path.of("/proc/" + pid + "/stat"));
     String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
     // Its own user and system time, then its children's, in hundredths of a second.
     return Arrays.stream(fields, 11, 15).mapToLong(Long::parseLong).sum() / 100.0;

@@ -2,6 +2,7 @@ package io.nightgrid.e2e.bench.checkpoint;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ProcStatusReader;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.protocol.metadata.PodContract;
@@ -14,7 +15,6 @@ import io.nightgrid.protocol.order.SolverOrder;
 import io.nightgrid.protocol.signing.GangCredentialFactory;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
 import java.time.Duration;
@@ -23,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * One commit by a real launcher, of a job that leaves one large file and ends.
@@ -34,7 +32,6 @@ import java.util.regex.Pattern;
  */
 record CommitMeasurement(double seconds, double peakMiB) {
   private static final String SCRIPT = "ln \"$0\" dump && date +%s%3N >ended";
-  private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
 
   /**
    * Runs the job.
@@ -55,9 +52,9 @@ record CommitMeasurement(double seconds, double peakMiB) {
     launcher.environment().put(PodContract.SCRATCH_VARIABLE, scratch.toString());
     launcher.environment().put(PodContract.OUTCOME_VARIABLE, scratch.resolve("outcome").toString());
     Process process = launcher.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-    long peakKiB = 0;
+    double peakMiB = 0;
     while (!process.waitFor(50, TimeUnit.MILLISECONDS)) {
-      peakKiB = Math.max(peakKiB, peakKiB(process));
+      peakMiB = Math.max(peakMiB, ProcStatusReader.mebibytes(process.pid(), "VmHWM").orElse(0.0));
     }
     if (process.exitValue() != 0) {
       throw new IllegalStateException("The launcher failed:\n" + UncheckedFiles.read(log));
@@ -67,16 +64,7 @@ record CommitMeasurement(double seconds, double peakMiB) {
         new ObjectMapper().readTree(reader.apply(".nightgrid/uid/manifests/000002.json"));
     Instant committed = Instant.parse(manifest.required("committedAt").asText());
     long ended = Long.parseLong(reader.apply("results/bench/ended").strip());
-    return new CommitMeasurement((committed.toEpochMilli() - ended) / 1e3, peakKiB / 1024.0);
-  }
-
-  private static long peakKiB(Process process) {
-    try {
-      Matcher peak = PEAK.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-      return peak.find() ? Long.parseLong(peak.group(1)) : 0;
-    } catch (IOException justEnded) {
-      return 0;
-    }
+    return new CommitMeasurement((committed.toEpochMilli() - ended) / 1e3, peakMiB);
   }
 
   private static SignedRunOrder order(Path data, JobOrder.Storage storage) {

@@ -7,7 +7,6 @@ import io.nightgrid.e2e.cluster.LocalKubectl;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
-import io.nightgrid.e2e.process.UncheckedFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,10 +42,7 @@ public final class CliLatencyBenchmark {
       controlPlane.install();
       SyntheticJobQueue.fill(controlPlane.admin(), JOBS);
       figures.putAll(lists(controlPlane.admin()));
-      figures.putAll(
-          BlahScriptTimer.measure(
-              controlPlane.admin(),
-              UncheckedFiles.privateFolder(sandbox.folder().resolve("gateway"))));
+      figures.putAll(BlahScriptTimer.measure(controlPlane.admin(), sandbox));
     }
     System.out.println(new ObjectMapper().valueToTree(figures).toString());
   }
@@ -58,12 +54,8 @@ public final class CliLatencyBenchmark {
   }
 
   private static Map<String, Number> lists(LocalKubectl admin) {
-    ProcessBuilder ours = kubectl("nightgrid", "list");
-    ProcessBuilder theirs = kubectl("get", "dynajobs");
-    for (ProcessBuilder command : List.of(ours, theirs)) {
-      command.environment().put("KUBECONFIG", admin.kubeconfig().toString());
-      command.environment().put("KUBECACHEDIR", admin.kubeconfig() + ".cache");
-    }
+    ProcessBuilder ours = admin.command(CheckoutPaths.tool("kubectl"), "nightgrid", "list");
+    ProcessBuilder theirs = admin.command(CheckoutPaths.tool("kubectl"), "get", "dynajobs");
     var ourRuns = new ArrayList<Long>();
     var theirRuns = new ArrayList<Long>();
     for (int run = 0; run <= LIST_RUNS; run++) {
@@ -83,13 +75,7 @@ public final class CliLatencyBenchmark {
   private static ProcessBuilder kubectl(String... arguments) {
     var kubectl = new ProcessBuilder(CheckoutPaths.tool("kubectl"));
     kubectl.command().addAll(List.of(arguments));
-    String path =
-        String.join(
-            ":",
-            CheckoutPaths.file("bin").toString(),
-            CheckoutPaths.tool(""),
-            System.getenv("PATH"));
-    kubectl.environment().put("PATH", path);
+    kubectl.environment().put("PATH", CheckoutPaths.searchPath());
     return kubectl;
   }
 

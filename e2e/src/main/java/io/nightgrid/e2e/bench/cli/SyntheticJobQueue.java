@@ -1,10 +1,9 @@
 package io.nightgrid.e2e.bench.cli;
 
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.fleet.LoadTestSite;
 import io.nightgrid.e2e.fleet.ParallelRequests;
+import io.nightgrid.e2e.fleet.RawApiClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -12,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** A long queue, with statuses like the operator's. No operator runs, so it holds still. */
 final class SyntheticJobQueue {
-  private static final String JOBS = "apis/nightgrid.io/v1alpha1/namespaces/crash/dynajobs";
+
   private static final String JOB =
       """
       {"apiVersion": "nightgrid.io/v1alpha1", "kind": "DynaJob", "metadata": {"name": "job-%1$d"},
@@ -33,16 +32,15 @@ final class SyntheticJobQueue {
 
   static void fill(LocalKubectl admin, int jobs) {
     admin.run("create", "namespace", "crash");
-    try (KubernetesClient client = admin.connect()) {
-      ParallelRequests.forEach(
-          IntStream.range(0, jobs).boxed().toList(),
-          number -> {
-            String sweep =
-                number % 2 == 0 ? "" : "\"sweep\": {\"name\": \"s" + number / 200 + "\"},";
-            send(client, "POST", JOBS, JOB.formatted(number, sweep));
-            send(client, "PATCH", JOBS + "/job-" + number + "/status", status(number));
-          });
-    }
+    RawApiClient api = RawApiClient.of(admin.kubeconfig());
+    ParallelRequests.forEach(
+        IntStream.range(0, jobs).boxed().toList(),
+        number -> {
+          String sweep = number % 2 == 0 ? "" : "\"sweep\": {\"name\": \"s" + number / 200 + "\"},";
+          api.send(api.create(LoadTestSite.JOBS, JOB.formatted(number, sweep)));
+          api.send(api.patch(LoadTestSite.JOBS + "/job-" + number + "/status", status(number)));
+        });
+    api.client().close();
   }
 
   private static String status(int number) {
@@ -56,16 +54,5 @@ final class SyntheticJobQueue {
           STATUS.formatted(
               "Pending", "NoRoom", "The dedicated hosts are full, and no window is open.", "", now);
     };
-  }
-
-  private static void send(KubernetesClient client, String method, String path, String body) {
-    HttpClient http = client.getHttpClient();
-    String type = method.equals("POST") ? "application/json" : "application/merge-patch+json";
-    var request = http.newHttpRequestBuilder().uri(client.getMasterUrl() + path);
-    HttpResponse<String> response =
-        http.sendAsync(request.method(method, type, body).build(), String.class).join();
-    if (!response.isSuccessful()) {
-      throw new IllegalStateException(path + " was refused: " + response.body());
-    }
   }
 }

@@ -3,11 +3,12 @@ package io.nightgrid.e2e.bench.load;
 import io.nightgrid.e2e.bench.BenchmarkResults;
 import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.cluster.LocalControlPlane;
+import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.fleet.LoadTestSite;
-import io.nightgrid.e2e.fleet.MeasuredOperator;
 import io.nightgrid.e2e.fleet.RawApiClient;
 import io.nightgrid.e2e.fleet.SimulatedAgentFleet;
 import io.nightgrid.e2e.fleet.SimulatedPodRunner;
+import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -60,7 +61,7 @@ public final class ControlPlaneLoadBenchmark {
     try (var fleet = new SimulatedAgentFleet(admin, HEARTBEAT);
         var pods = new SimulatedPodRunner(admin)) {
       var evening = new LoadTestSite(controlPlane.admin(), admin, fleet, DESKTOPS, JOBS);
-      var operator = new MeasuredOperator(sandbox, controlPlane);
+      BackgroundProcess operator = LocalOperator.forLoadTest(sandbox, controlPlane).daemon();
       timed("intake", operator, () -> evening.awaitOperatorIdle(operator, JOBS));
       atRest("day");
       timed(
@@ -90,7 +91,7 @@ public final class ControlPlaneLoadBenchmark {
     latency(phase, () -> probe.await(WRITES_AT_REST));
   }
 
-  private void timed(String phase, MeasuredOperator operator, Runnable work) {
+  private void timed(String phase, BackgroundProcess operator, Runnable work) {
     long began = System.nanoTime();
     double cpu = operator.cpuSeconds();
     latency(phase, work);
@@ -104,7 +105,7 @@ public final class ControlPlaneLoadBenchmark {
     figures.add(phase + "P99Millis", latency.p99Millis());
   }
 
-  private static void await(MeasuredOperator operator, Callable<Boolean> condition) {
+  private static void await(BackgroundProcess operator, Callable<Boolean> condition) {
     Awaitility.await()
         .atMost(Duration.ofMinutes(10))
         .pollInterval(Duration.ofMillis(500))

@@ -3,10 +3,11 @@ package io.nightgrid.e2e.bench.open;
 import io.nightgrid.e2e.bench.BenchmarkResults;
 import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.cluster.LocalControlPlane;
+import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.fleet.LoadTestSite;
-import io.nightgrid.e2e.fleet.MeasuredOperator;
 import io.nightgrid.e2e.fleet.RawApiClient;
 import io.nightgrid.e2e.fleet.SimulatedAgentFleet;
+import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.time.Duration;
@@ -48,7 +49,8 @@ public final class WindowOpeningBenchmark {
       var evening = new LoadTestSite(controlPlane.admin(), admin, fleet, DESKTOPS, JOBS);
       figures.add("desktops", DESKTOPS);
       figures.add("jobs", JOBS);
-      var operator = new MeasuredOperator(sandbox, controlPlane);
+      LocalOperator replica = LocalOperator.forLoadTest(sandbox, controlPlane);
+      BackgroundProcess operator = replica.daemon();
       evening.awaitOperatorIdle(operator, JOBS);
 
       long statuses = admin.statusWrites();
@@ -64,7 +66,7 @@ public final class WindowOpeningBenchmark {
       figures.add("operatorRssMiB", operator.peakRssMebibytes());
       operator.stop();
 
-      double floor = ApiWriteBaseline.seconds(admin, RawApiClient.of(operator.kubeconfig()));
+      double floor = ApiWriteBaseline.seconds(admin, RawApiClient.of(replica.kubeconfig()));
       figures.add("apiFloorSeconds", floor);
       figures.add("ratioToApiFloor", ours / floor);
       double theirs = KubeSchedulerBaseline.seconds(sandbox, controlPlane, admin, DESKTOPS);

@@ -5,7 +5,7 @@ import static io.nightgrid.e2e.bench.SampleStatistics.median;
 import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
-import io.nightgrid.e2e.process.ForegroundProcess;
+import io.nightgrid.e2e.fixtures.LammpsImpactExample;
 import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
@@ -21,13 +21,6 @@ import java.util.Map;
 public final class SolverOverheadBenchmark {
   private static final int PAIRS = 4;
   private static final int RANKS = Math.min(4, Runtime.getRuntime().availableProcessors());
-
-  private static final String BARE =
-      """
-      exec mpirun --allow-run-as-root --host "localhost:$0" -np "$0" --bind-to none \
-        --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo \
-        --mca mpi_yield_when_idle 1 lmp -in "$1"
-      """;
 
   private SolverOverheadBenchmark() {}
 
@@ -80,10 +73,8 @@ public final class SolverOverheadBenchmark {
     Path folder =
         UncheckedFiles.publicFolder(site.cluster().sandbox().folder().resolve("bare-" + round));
     UncheckedFiles.write(folder.resolve(LammpsMeltTiming.FILE), LammpsMeltTiming.INPUT);
-    var mpirun = new ProcessBuilder("sh", "-c", BARE, "" + RANKS, LammpsMeltTiming.FILE);
-    mpirun.environment().put("TMPDIR", folder.toString());
     Instant start = Instant.now();
-    ForegroundProcess.run(mpirun.directory(folder.toFile()), "").orFail();
+    LammpsImpactExample.runPlainLammps(folder, RANKS, "-in", LammpsMeltTiming.FILE);
     return LammpsMeltTiming.read(folder, start);
   }
 

@@ -5,10 +5,9 @@ import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.process.Poller;
+import io.nightgrid.e2e.process.ProcStatusReader;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -22,7 +21,7 @@ import java.util.stream.LongStream;
 public final class OwnerReturnBenchmark {
   private static final int TRIALS = 50;
   private static final int RANKS = 4;
-  private static final long GIB = 1L << 30;
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
   private static final String SCRIPT =
       """
@@ -68,7 +67,7 @@ public final class OwnerReturnBenchmark {
       UncheckedFiles.write(size, "1G");
       // The job may have started again before its size was changed.
       trial(hosts, 0);
-      long memoryBack = trial(hosts, GIB);
+      long memoryBack = trial(hosts, 1024);
       System.out.printf(
           "{\"trials\":%d,\"p50Millis\":%d,\"p99Millis\":%d,\"memoryBackMillis\":%d}%n",
           TRIALS, millis[TRIALS / 2], millis[(int) Math.ceil(TRIALS * 0.99) - 1], memoryBack);
@@ -76,15 +75,15 @@ public final class OwnerReturnBenchmark {
     System.exit(0);
   }
 
-  private static long trial(List<AgentHost> hosts, long bytesPerRank) {
+  private static long trial(List<AgentHost> hosts, long mibPerRank) {
     AgentHost host =
         Poller.forValue(
             "the ranks run",
             () ->
                 hosts.stream()
-                    .filter(each -> ranksOn(each, bytesPerRank).size() == RANKS)
+                    .filter(each -> ranksOn(each, mibPerRank).size() == RANKS)
                     .findFirst());
-    List<Long> ranks = ranksOn(host, bytesPerRank);
+    List<Long> ranks = ranksOn(host, mibPerRank);
     // The key must fall anywhere between two of the agent's looks.
     LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(100_000_000));
 
@@ -102,27 +101,16 @@ public final class OwnerReturnBenchmark {
     return millis;
   }
 
-  private static List<Long> ranksOn(AgentHost host, long leastBytes) {
+  private static List<Long> ranksOn(AgentHost host, long leastMiB) {
     return host.jobProcesses().stream()
         .map(ProcessHandle::pid)
-        .filter(pid -> status(pid, "Name").equals(Optional.of("dd")))
-        .filter(pid -> 1024 * Long.parseLong(status(pid, "VmRSS").orElse("0")) >= leastBytes)
+        .filter(pid -> ProcStatusReader.field(pid, "Name").equals(Optional.of("dd")))
+        .filter(pid -> ProcStatusReader.mebibytes(pid, "VmRSS").orElse(0.0) >= leastMiB)
         .toList();
   }
 
   /** A process turns into a zombie only after it has given up its memory. */
   private static boolean isAlive(long pid) {
-    return status(pid, "State").filter(state -> !"ZX".contains(state)).isPresent();
-  }
-
-  private static Optional<String> status(long pid, String field) {
-    try {
-      return Files.readAllLines(Path.of("/proc/" + pid + "/status")).stream()
-          .filter(line -> line.startsWith(field + ":"))
-          .map(line -> line.split("\\s+", 3)[1])
-          .findFirst();
-    } catch (IOException gone) {
-      return Optional.empty();
-    }
+    return ProcStatusReader.field(pid, "State").filter(state -> !"ZX".contains(state)).isPresent();
   }
 }

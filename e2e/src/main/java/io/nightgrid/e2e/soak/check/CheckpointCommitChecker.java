@@ -59,8 +59,6 @@ final class CheckpointCommitChecker {
   }
 
   private static Stream<Path> children(Path folder) {
-    return Files.isDirectory(folder)
-        ? UncheckedFiles.list(folder).stream().sorted()
-        : Stream.empty();
+    return Files.isDirectory(folder) ? UncheckedFiles.list(folder).stream() : Stream.empty();
   }
 }
