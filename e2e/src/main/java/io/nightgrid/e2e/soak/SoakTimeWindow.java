@@ -1,12 +1,12 @@
 package io.nightgrid.e2e.soak;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
 import io.nightgrid.e2e.soak.cluster.IsolatedHost;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 
 /** The site's window, and what each desktop can be held to of it. */
@@ -34,7 +34,7 @@ final class SoakTimeWindow {
     // Desktops may hear of the edit before the call returns.
     night = new Night(Instant.MAX, Instant.now(), Instant.MAX);
     Instant closes = site.closeWindowIn(time);
-    night = new Night(closes, Instant.now(), Collections.max(List.of(before, closes)));
+    night = new Night(closes, Instant.now(), Comparables.max(before, closes));
   }
 
   Instant closes() {
@@ -47,11 +47,8 @@ final class SoakTimeWindow {
     Instant reachable =
         activeFaults.healthySince(List.of(desktop, SharedComponent.API, SharedComponent.OPERATOR));
     Instant told =
-        Collections.max(List.of(reachable, now.editedAt()))
-            .plus(PROPAGATION_TIME)
-            .plus(LocalOperator.SLOT);
-    return Collections.min(
-        List.of(now.latestClose(), Collections.max(List.of(now.closes(), told))));
+        Comparables.max(reachable, now.editedAt()).plus(PROPAGATION_TIME).plus(LocalOperator.SLOT);
+    return Comparables.min(now.latestClose(), Comparables.max(now.closes(), told));
   }
 
   /** The close as last edited, and the latest that any edit of this night has given. */

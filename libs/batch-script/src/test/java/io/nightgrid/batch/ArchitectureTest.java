@@ -11,9 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      Stream.of("", ".site", ".bsub", ".hook", ".blah", ".app")
-          .map("io.nightgrid.grid"::concat)
-          .toList();
+      Stream.of("", ".process", ".site", ".lsf").map("io.nightgrid.batch"::concat).toList();
 
   @Test
   void importsPointOnlyToEarlierPackages() {

@@ -11,7 +11,6 @@ import java.util.Map;
 public final class SiteFixtures {
   public static final GridSiteConfig DEFAULT = GridSiteConfig.fromEnvironment(Map.of());
   public static final Path EXAMPLE = Path.of("../../examples/grid/blah.yaml").toAbsolutePath();
-  public static final Path BQUEUES = Path.of("src/test/resources/bqueues.txt").toAbsolutePath();
 
   private SiteFixtures() {}
 

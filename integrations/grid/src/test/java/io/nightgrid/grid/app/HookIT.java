@@ -3,8 +3,8 @@ package io.nightgrid.grid.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.process.ProgramResult;
+import io.nightgrid.grid.GatewayFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +22,9 @@ class HookIT {
   void install() throws IOException {
     Path bin = Path.of(System.getProperty("nightgrid.checkout"), "bin/blah");
     Files.createSymbolicLink(folder.resolve(HOOK), bin.resolve(HOOK));
-    SiteFixtures.write(
+    GatewayFixtures.write(
             folder.resolve("bqueues"),
-            "#!/bin/sh\n[ \"$*\" = -l ] && cat '" + SiteFixtures.BQUEUES + "'")
+            "#!/bin/sh\n[ \"$*\" = -l ] && cat '" + GatewayFixtures.BQUEUES + "'")
         .toFile()
         .setExecutable(true);
   }
@@ -50,7 +50,7 @@ class HookIT {
             VirtualOrganisation='cms'
             export NIGHTGRID_JAVA_OPTIONS='"-Xnonsense"'
             """
-                .formatted(SiteFixtures.EXAMPLE));
+                .formatted(GatewayFixtures.EXAMPLE));
 
     assertThat(hook)
         .isEqualTo(
@@ -90,7 +90,7 @@ class HookIT {
 
   @Test
   void failingBqueuesIsNamed() throws Exception {
-    SiteFixtures.write(folder.resolve("bqueues"), "#!/bin/sh\necho LSF is down >&2; exit 255");
+    GatewayFixtures.write(folder.resolve("bqueues"), "#!/bin/sh\necho LSF is down >&2; exit 255");
 
     ProgramResult hook = source("GlueCEPolicyMaxWallClockTime_Min='5'");
 

@@ -3,7 +3,7 @@ package io.nightgrid.grid.blah;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.batch.SiteFixtures;
+import io.nightgrid.grid.GatewayFixtures;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Assertions;
@@ -34,11 +34,12 @@ class BlahBackendTest {
 
   @BeforeEach
   void install() {
-    Path kubectl = SiteFixtures.write(folder.resolve("kubectl"), KUBECTL);
+    Path kubectl = GatewayFixtures.write(folder.resolve("kubectl"), KUBECTL);
     assertThat(kubectl.toFile().setExecutable(true)).isTrue();
     var caller = new GatewayUser(1000, 100, List.of(), "022", folder);
     backEnd =
-        new BlahBackend(SiteFixtures.of(folder, "kubectl: " + kubectl), caller, Assertions::fail);
+        new BlahBackend(
+            GatewayFixtures.of(folder, "kubectl: " + kubectl), caller, Assertions::fail);
   }
 
   @Test

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.JobQueueMapper;
+import io.nightgrid.grid.GatewayFixtures;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -174,7 +174,7 @@ class BlahJobSubmitterTest {
 
   private String essence(String name, String text) {
     return new BlahSubmitFlags(
-            List.of("-I", SiteFixtures.write(folder.resolve(name), text).toString()))
+            List.of("-I", GatewayFixtures.write(folder.resolve(name), text).toString()))
         .deduplicationKey();
   }
 
@@ -183,14 +183,14 @@ class BlahJobSubmitterTest {
   }
 
   private JsonNode job(String requirements, String flags) {
-    Path file = SiteFixtures.write(folder.resolve("requirements"), requirements);
+    Path file = GatewayFixtures.write(folder.resolve("requirements"), requirements);
     var words =
         new ArrayList<>(List.of("-c", "/bin/sh", "-w", folder.toString(), "-C", file.toString()));
     words.addAll(ShellWordSplitter.split(flags));
     var caller = new GatewayUser(user, 100, List.of(510L), "027", folder);
     return new BlahJobSubmitter(
             new BlahSubmitFlags(words),
-            SiteFixtures.read(SiteFixtures.EXAMPLE),
+            GatewayFixtures.read(GatewayFixtures.EXAMPLE),
             caller,
             warnings::add)
         .buildJob(queues);

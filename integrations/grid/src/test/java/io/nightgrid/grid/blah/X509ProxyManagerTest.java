@@ -2,7 +2,7 @@ package io.nightgrid.grid.blah;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.batch.SiteFixtures;
+import io.nightgrid.grid.GatewayFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ class X509ProxyManagerTest {
 
   @Test
   void usersOwnProxyIsUsedWhereItIsAndOutlivesTheJob() throws IOException {
-    Path original = SiteFixtures.write(home.resolve("x509up"), "first").toRealPath();
+    Path original = GatewayFixtures.write(home.resolve("x509up"), "first").toRealPath();
     var proxies = new X509ProxyManager(home);
 
     assertThat(proxies.provide(JOB, original, iwd, USER, false)).isEqualTo(original);
@@ -34,11 +34,11 @@ class X509ProxyManagerTest {
 
   @Test
   void copyIsPrivateFollowsTheOriginalAndGoesWithTheJob() throws IOException {
-    Path original = SiteFixtures.write(home.resolve("x509up"), "first");
+    Path original = GatewayFixtures.write(home.resolve("x509up"), "first");
     var proxies = new X509ProxyManager(home);
     Path copy = proxies.provide(JOB, original, iwd, USER, true);
 
-    SiteFixtures.write(original, "second");
+    GatewayFixtures.write(original, "second");
     proxies.renew(JOB, Assertions::fail);
 
     assertThat(copy).hasParent(iwd).hasContent("second");

@@ -3,14 +3,14 @@ package io.nightgrid.grid.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.batch.SiteFixtures;
+import io.nightgrid.grid.GatewayFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BqueuesParserTest {
-  private final String output = Files.readString(SiteFixtures.BQUEUES);
+  private final String output = Files.readString(GatewayFixtures.BQUEUES);
 
   BqueuesParserTest() throws IOException {}
 

@@ -3,8 +3,8 @@ package io.nightgrid.grid.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.grid.GatewayFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GlueRequirementTranslatorTest {
-  private final GridSiteConfig example = SiteFixtures.read(SiteFixtures.EXAMPLE);
+  private final GridSiteConfig example = GatewayFixtures.read(GatewayFixtures.EXAMPLE);
   private final List<String> warnings = new ArrayList<>();
 
   @ParameterizedTest
@@ -63,16 +63,17 @@ class GlueRequirementTranslatorTest {
 
   @Test
   void withNoConfigEveryOpenQueueIsAllowedAndTheFactorIsOne() throws IOException {
-    assertThat(lines(SiteFixtures.DEFAULT, "GlueCEPolicyMaxCPUTime_Max=800"))
+    assertThat(lines(GatewayFixtures.DEFAULT, "GlueCEPolicyMaxCPUTime_Max=800"))
         .containsExactly("#BSUB -q grid_1nd");
-    assertThat(lines(SiteFixtures.DEFAULT, "GlueCEPolicyMaxCPUTime_Max=20000"))
+    assertThat(lines(GatewayFixtures.DEFAULT, "GlueCEPolicyMaxCPUTime_Max=20000"))
         .containsExactly("#BSUB -q local");
   }
 
   @Test
   void sitesUnitsAndConventionsHold(@TempDir Path folder) throws IOException {
     GridSiteConfig site =
-        SiteFixtures.of(folder, "{units: {memory: GB}, mhzPerCpuFactor: 2000, queues: [retired]}");
+        GatewayFixtures.of(
+            folder, "{units: {memory: GB}, mhzPerCpuFactor: 2000, queues: [retired]}");
 
     assertThat(
             lines(
@@ -135,7 +136,7 @@ class GlueRequirementTranslatorTest {
   }
 
   private List<String> lines(GridSiteConfig site, String... assignments) throws IOException {
-    String queues = Files.readString(SiteFixtures.BQUEUES);
+    String queues = Files.readString(GatewayFixtures.BQUEUES);
     var hook =
         new GlueRequirementTranslator(
             GlueRequirements.of(List.of(assignments)), site, GlueRequirementTranslator.Target.LSF);

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nightgrid.batch.BatchException;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 
 /** What a program has printed. No shell reads its arguments. */
@@ -22,10 +21,11 @@ public record ProgramResult(int status, String output, String errors) {
   /** Runs a program to its end, or kills it when it takes too long. */
   public static ProgramResult run(List<String> command, String input) {
     Process process = start(command);
-    Future<String> output = inBackground(() -> readAll(process.getInputStream()));
-    Future<String> errors = inBackground(() -> readAll(process.getErrorStream()));
+    Future<String> output = DaemonThreads.call("program", () -> readAll(process.getInputStream()));
+    Future<String> errors = DaemonThreads.call("program", () -> readAll(process.getErrorStream()));
     Future<ProgramResult> ended =
-        inBackground(
+        DaemonThreads.call(
+            "program",
             () -> {
               writeInput(process, input);
               return new ProgramResult(process.waitFor(), output.get(), errors.get().strip());
@@ -63,13 +63,5 @@ public record ProgramResult(int status, String output, String errors) {
 
   private static String readAll(InputStream stream) throws IOException {
     return new String(stream.readAllBytes(), UTF_8);
-  }
-
-  private static <T> Future<T> inBackground(Callable<T> work) {
-    var task = new FutureTask<>(work);
-    var thread = new Thread(task);
-    thread.setDaemon(true);
-    thread.start();
-    return task;
   }
 }

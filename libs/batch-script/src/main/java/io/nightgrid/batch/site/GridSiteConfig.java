@@ -29,7 +29,7 @@ public record GridSiteConfig(
   public static GridSiteConfig fromEnvironment(Map<String, String> environment) {
     String file = environment.getOrDefault(VARIABLE, "");
     return file.isEmpty()
-        ? GridSiteConfigReader.defaults()
+        ? GridSiteFile.EMPTY.withDefaults()
         : GridSiteConfigReader.read(Path.of(file));
   }
 

@@ -1,141 +1,143 @@
 package io.nightgrid.batch.site;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.Version;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.UntrustedText;
-import io.nightgrid.batch.site.GridSiteSection.Form;
-import java.io.StringReader;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Reads a site's config. */
+/**
+ * Reads a site's config. Keys match in any letter case, and an error names the file and the line.
+ */
 final class GridSiteConfigReader {
   private static final int MAX_BYTES = 1 << 20;
+  private static final YAMLMapper YAML = mapper();
 
-  private static final Form VERSION = new Form("1", "1, the version that this release reads");
-  private static final Form WORD =
-      new Form("\\w[\\w.+-]{0,127}", "one name of letters, digits and _ . + -");
-  private static final Form WORDS =
-      new Form("\\w[\\w .+-]{0,127}", "a name of letters, digits, blanks and _ . + -");
-  private static final Form OBJECT =
-      new Form("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", "a Kubernetes name, such as grid-atlas");
-  private static final Form FACTOR =
-      new Form("(?=.*[1-9])\\d{1,6}(\\.\\d{1,6})?", "a number above 0, such as 8 or 2.5");
-  private static final Form ID =
-      new Form("[1-9]\\d{0,8}|1\\d{9}|20\\d{8}", "a number above 0, as id prints it");
-  private static final Form CALLER =
-      new Form("0|" + ID.pattern(), "a user's number, as id prints it");
-  private static final Form UNIT = new Form("(?i)[KMGT]B?", "KB, MB, GB or TB");
-  private static final Form SWITCH = new Form("(?i)true|false", "true or false");
-  private static final Form PROGRAM = new Form("\\P{Cc}+", "a program's name or path");
+  private final Path file;
+  private final Map<String, Integer> keyLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  private GridSiteConfigReader() {}
-
-  static GridSiteConfig defaults() {
-    return site(new GridSiteSection("", null));
+  private GridSiteConfigReader(Path file) {
+    this.file = file;
   }
 
   static GridSiteConfig read(Path file) {
-    var options = new LoaderOptions();
-    var reader = new StreamReader(new StringReader(UntrustedText.readFile(file, MAX_BYTES)));
+    return new GridSiteConfigReader(file)
+        .bind(UntrustedText.readFile(file, MAX_BYTES))
+        .withDefaults();
+  }
+
+  private GridSiteFile bind(String text) {
     try {
-      var composer = new Composer(new ParserImpl(reader, options), new Resolver(), options);
-      return site(new GridSiteSection(file.toString(), composer.getSingleNode()));
-    } catch (MarkedYAMLException e) {
-      throw new BatchException(
-          "%s:%d: This is not valid YAML: %s. Correct the line."
-              .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem()),
-          e);
-    } catch (YAMLException | NumberFormatException e) {
+      GridSiteFile bound = indexKeys(text) ? YAML.readValue(text, GridSiteFile.class) : null;
+      return Objects.requireNonNullElse(bound, GridSiteFile.EMPTY);
+    } catch (JsonMappingException e) {
+      throw explain(e);
+    } catch (IOException e) {
+      if (e.getCause() instanceof MarkedYAMLException syntax) {
+        throw notYaml(syntax.getProblemMark().getLine() + 1, syntax.getProblem());
+      }
       throw new BatchException(
           "%s can't be read: %s. Correct it.".formatted(file, e.getMessage()), e);
     }
   }
 
-  private static GridSiteConfig site(GridSiteSection top) {
-    top.value("version", VERSION);
-    GridSiteConfig.Account account =
-        account(top, new GridSiteConfig.Account(null, null, null, null));
-    var site =
-        new GridSiteConfig(
-            top.list("queues", WORD),
-            speed(top),
-            units(top.section("units")),
-            new GridSiteConfig.Names(
-                names(top.section("os"), WORDS),
-                names(top.section("architectures"), WORD),
-                names(top.section("software"), WORD)),
-            top.value("bqueues", PROGRAM).orElse("bqueues"),
-            new GridSiteConfig.Gateway(
-                top.value("kubectl", PROGRAM).orElse("kubectl"),
-                top.value("solver", OBJECT).orElse("shell"),
-                top.value("copyProxy", SWITCH).map(Boolean::valueOf).orElse(false)),
-            account,
-            vos(top.section("vos"), account));
-    top.refuseOthers();
-    return site;
-  }
-
-  private static GridSiteConfig.Speed speed(GridSiteSection top) {
-    double factor = number(top, "cpuTimeFactor").orElse(1.0);
-    return new GridSiteConfig.Speed(
-        factor,
-        number(top, "si00PerCpuFactor").orElse(1000 / factor),
-        number(top, "mhzPerCpuFactor").orElse(null));
-  }
-
-  private static Optional<Double> number(GridSiteSection section, String key) {
-    return section.value(key, FACTOR).map(Double::valueOf);
-  }
-
-  private static GridSiteConfig.Units units(GridSiteSection section) {
-    var units =
-        new GridSiteConfig.Units(
-            section.value("memory", UNIT).flatMap(SizeUnit::named).orElse(SizeUnit.MB),
-            section.value("tmp", UNIT).flatMap(SizeUnit::named).orElse(SizeUnit.MB),
-            section.value("limits", UNIT).flatMap(SizeUnit::named).orElse(SizeUnit.KB));
-    section.refuseOthers();
-    return units;
-  }
-
-  private static Map<String, String> names(GridSiteSection section, Form form) {
-    var names = new HashMap<String, String>();
-    section.keys().forEach(key -> section.value(key, form).ifPresent(name -> names.put(key, name)));
-    return names;
-  }
-
-  private static Map<String, GridSiteConfig.Vo> vos(
-      GridSiteSection section, GridSiteConfig.Account fallback) {
-    var vos = new HashMap<String, GridSiteConfig.Vo>();
-    for (String vo : section.keys()) {
-      GridSiteSection own = section.section(vo);
-      List<Integer> callers =
-          Stream.concat(own.value("user", ID).stream(), own.list("callers", CALLER).stream())
-              .map(Integer::valueOf)
-              .toList();
-      Integer group = own.value("group", ID).map(Integer::valueOf).orElse(null);
-      vos.put(vo, new GridSiteConfig.Vo(account(own, fallback), callers, group));
-      own.refuseOthers();
+  /**
+   * Notes each key's line, since Jackson finds an unknown key only at the end of a record, and
+   * refuses a repeated key.
+   *
+   * @return whether the text holds a document
+   */
+  private boolean indexKeys(String text) throws IOException {
+    try (JsonParser parser = YAML.createParser(text)) {
+      int documents = 0;
+      while (parser.nextToken() != null) {
+        int line = parser.currentTokenLocation().getLineNr();
+        JsonStreamContext context = parser.getParsingContext();
+        if (parser.hasToken(JsonToken.FIELD_NAME)
+            && keyLines.put(context.pathAsPointer().toString(), line) != null) {
+          throw error(line, UntrustedText.quote(parser.getText()) + " is given twice. Remove one.");
+        }
+        if (context.inRoot() && ++documents > 1) {
+          throw notYaml(line, "it holds a second document");
+        }
+      }
+      return documents > 0;
     }
-    return vos;
   }
 
-  private static GridSiteConfig.Account account(
-      GridSiteSection section, GridSiteConfig.Account fallback) {
-    return new GridSiteConfig.Account(
-        section.value("namespace", OBJECT).orElse(fallback.namespace()),
-        section.value("user", ID).map(Integer::valueOf).orElse(fallback.user()),
-        section.value("group", ID).map(Integer::valueOf).orElse(fallback.group()),
-        section.value("lsfGroup", WORD).orElse(fallback.lsfGroup()));
+  private BatchException explain(JsonMappingException e) {
+    List<String> keys =
+        e.getPath().stream()
+            .map(JsonMappingException.Reference::getFieldName)
+            .filter(Objects::nonNull)
+            .toList();
+    int line = e.getLocation().getLineNr();
+    if (e instanceof UnrecognizedPropertyException unknown) {
+      String known =
+          unknown.getKnownPropertyIds().stream()
+              .map(String::valueOf)
+              .sorted(String.CASE_INSENSITIVE_ORDER)
+              .collect(Collectors.joining(", "));
+      return error(
+          keyLines.getOrDefault("/" + String.join("/", keys), line),
+          "%s is no setting here. Use one of %s."
+              .formatted(UntrustedText.quote(unknown.getPropertyName()), known));
+    }
+    String problem =
+        e instanceof MismatchedInputException
+            ? "This is no list of settings. Write lines such as \"name: value\"."
+            : e.getOriginalMessage();
+    return error(
+        line,
+        keys.isEmpty() ? problem : UntrustedText.quote(String.join(".", keys)) + ": " + problem);
+  }
+
+  private BatchException notYaml(int line, String problem) {
+    return error(line, "This is not valid YAML: %s. Correct the line.".formatted(problem));
+  }
+
+  private BatchException error(int line, String message) {
+    return new BatchException("%s:%d: %s".formatted(file, line, message));
+  }
+
+  private static YAMLMapper mapper() {
+    // The format is replaced by that of each setting.
+    var scalars = new GridSettingFormat.Deserializer(GridSettingFormat.WORD);
+    Map<Class<?>, JsonDeserializer<?>> types =
+        Map.of(
+            String.class,
+            scalars,
+            Integer.class,
+            scalars,
+            Double.class,
+            scalars,
+            Boolean.class,
+            scalars,
+            SizeUnit.class,
+            scalars);
+    // The plain factory would take an alias for the text of its name.
+    return YAMLMapper.builder(new YAMLAnchorReplayingFactory())
+        .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+        .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+        .addModule(new SimpleModule("settings", Version.unknownVersion(), types))
+        .build();
   }
 }

@@ -67,4 +67,31 @@ class GridSiteConfigReaderTest {
         .isInstanceOf(BatchException.class)
         .hasMessageContainingAll("site.yaml:2: ", words);
   }
+
+  @Test
+  void unknownKeyIsNamedWithItsOwnLineThoughOthersFollow() {
+    assertThatThrownBy(
+            () -> SiteFixtures.of(folder, "vos:\n  Atlas:\n    uid: 4\n    user: 7\nsolver: sh\n"))
+        .hasMessageContaining("site.yaml:3: \"uid\" is no setting");
+  }
+
+  @Test
+  void wrongValueIsNamedWithItsKeyAndLine() {
+    assertThatThrownBy(
+            () -> SiteFixtures.of(folder, "vos:\n  atlas:\n    user: ann\n    group: 7\n"))
+        .hasMessageContainingAll("site.yaml:3: ", "vos.atlas.user", "as id prints it");
+  }
+
+  @Test
+  void aliasStandsForItsAnchorsValueAndAnEmptySettingForItsDefault() {
+    GridSiteConfig site =
+        SiteFixtures.of(
+            folder,
+            "queues: short\nsolver:\nunits:\nvos:\n  a: &vo {namespace: &ns grid, user: 7}\n  b: *vo\n  c:\nnamespace: *ns\n");
+
+    assertThat(site.accountOf("b")).isEqualTo(new GridSiteConfig.Account("grid", 7, null, null));
+    assertThat(site.vo("c").orElseThrow().account().namespace()).isEqualTo("grid");
+    assertThat(site.queues()).containsExactly("short");
+    assertThat(site.gateway()).isEqualTo(SiteFixtures.DEFAULT.gateway());
+  }
 }

@@ -1,0 +1,2 @@
+/** Processes, files and waiting, with no knowledge of Kubernetes. */
+package io.nightgrid.e2e.process;

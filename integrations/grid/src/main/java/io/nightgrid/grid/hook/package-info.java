@@ -1,0 +1,2 @@
+/** Turns a grid job's Glue requirements into {@code #BSUB} directives, for LSF or for Nightgrid. */
+package io.nightgrid.grid.hook;
