@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-common</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-scheduler</artifactId>
     </dependency>
     <dependency>

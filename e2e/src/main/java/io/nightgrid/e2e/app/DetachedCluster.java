@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.app;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.e2e.cluster.AgentHost;
 import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
@@ -12,7 +13,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -94,8 +94,7 @@ final class DetachedCluster {
                 quoted(cluster.kubectl().kubeconfig().toString()),
                 quoted(CheckoutPaths.file("bin") + ":" + CheckoutPaths.file(".tools/bin")),
                 cluster.operator().metricsAddress());
-    Files.move(
-        UncheckedFiles.write(LOCAL.resolve("env.new"), env), ENV, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(ENV, env);
     new CountDownLatch(1).await();
   }
 

@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.process;
 
+import io.nightgrid.common.DaemonThreads;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -24,12 +25,7 @@ public final class BackgroundProcess implements AutoCloseable {
 
   /** The parent-death signal follows the thread that forked, so that thread must never end. */
   private static final Executor PARENT =
-      Executors.newSingleThreadExecutor(
-          work -> {
-            var thread = new Thread(work, "daemon-parent");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadExecutor(DaemonThreads.factory("daemon-parent"));
 
   private final ProcessBuilder builder;
   private final Path log;

@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.soak.cluster;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.e2e.cluster.AgentHost;
 import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
@@ -7,9 +8,7 @@ import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -124,9 +123,7 @@ public final class IsolatedHost {
 
   /** Sets the agent's clock so many hours off the true time. */
   public void setClock(int hoursAhead) {
-    Path next =
-        UncheckedFiles.write(clock.resolveSibling("clock.next"), "%+dh".formatted(hoursAhead));
-    Uncheck.run(() -> Files.move(next, clock, StandardCopyOption.ATOMIC_MOVE));
+    Uncheck.run(() -> AtomicFiles.write(clock, "%+dh".formatted(hoursAhead)));
   }
 
   @Override

@@ -1,21 +1,14 @@
 package io.nightgrid.grid.blah;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.UntrustedText;
+import io.nightgrid.common.AtomicFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
@@ -41,12 +34,12 @@ final class X509ProxyManager {
     try {
       Path original = given.toRealPath();
       Files.createDirectories(links);
-      link(renewalLink(job), original);
+      AtomicFiles.symlink(renewalLink(job), original);
       if (!mustCopy && ownerOf(original) == user) {
         return original;
       }
       Path copy = workDir.resolve(".proxy-" + job.name());
-      link(copyLink(job), copy);
+      AtomicFiles.symlink(copyLink(job), copy);
       copy(original, copy, user);
       return copy;
     } catch (IOException e) {
@@ -88,28 +81,16 @@ final class X509ProxyManager {
 
   /** The copy is private from its first byte, and a reader finds the old one or the new. */
   private static void copy(Path original, Path copy, int user) throws IOException {
-    Path draft = copy.resolveSibling(".draft-" + UUID.randomUUID());
-    var ownerOnly =
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-    try {
-      try (InputStream in = Files.newInputStream(original, NOFOLLOW_LINKS);
-          OutputStream out =
-              Channels.newOutputStream(
-                  Files.newByteChannel(draft, Set.of(CREATE_NEW, WRITE), ownerOnly))) {
-        out.write(in.readNBytes(MAX_BYTES));
-      }
-      if (ownerOf(draft) != user) {
-        Files.setAttribute(draft, "unix:uid", user, NOFOLLOW_LINKS);
-      }
-      Files.move(draft, copy, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
-
-  private static void link(Path link, Path target) throws IOException {
-    Path draft = link.resolveSibling(".draft-" + UUID.randomUUID());
-    Files.move(Files.createSymbolicLink(draft, target), link, ATOMIC_MOVE);
+    AtomicFiles.replace(
+        copy,
+        draft -> {
+          try (InputStream in = Files.newInputStream(original, NOFOLLOW_LINKS)) {
+            AtomicFiles.createPrivate(draft, in.readNBytes(MAX_BYTES));
+          }
+          if (ownerOf(draft) != user) {
+            Files.setAttribute(draft, "unix:uid", user, NOFOLLOW_LINKS);
+          }
+        });
   }
 
   private static int ownerOf(Path file) throws IOException {
