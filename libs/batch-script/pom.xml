@@ -17,10 +17,6 @@
       <artifactId>nightgrid-common</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.nightgrid</groupId>
-      <artifactId>nightgrid-scheduler</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -1,5 +1,4 @@
 package io.nightgrid.e2e.process;
-import java.util.function.Function;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.io.function.Uncheck;
 
 /**
@@ -40,20 +40,21 @@ public final class ProcessSandbox implements AutoCloseable {
   }
 
   /**
- * Starts a cluster that is to outlive the caller, in a new sandbox. If that fails part-way, the processes that were started are stopped at once, and not only when the JVM exits.
- */
-public static <T> T createAndStart(String name, Function<ProcessSandbox, T> start) {
-  ProcessSandbox sandbox = create(name);
-  try {
-    return start.apply(sandbox);
-  } catch (RuntimeException | Error failure) {
-    try (sandbox) {
-      throw failure;
+   * Starts a cluster that is to outlive the caller, in a new sandbox. If that fails part-way, the
+   * processes that were started are stopped at once, and not only when the JVM exits.
+   */
+  public static <T> T createAndStart(String name, Function<ProcessSandbox, T> start) {
+    ProcessSandbox sandbox = create(name);
+    try {
+      return start.apply(sandbox);
+    } catch (RuntimeException | Error failure) {
+      try (sandbox) {
+        throw failure;
+      }
     }
   }
-}
 
-public static int freePort() {
+  public static int freePort() {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     } catch (IOException e) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.grid.GatewayFixtures;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.JobQueueMapper;
-import io.nightgrid.grid.GatewayFixtures;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.io.IOException;
 import java.nio.file.Path;
