@@ -5,6 +5,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.DaemonThreads;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,19 +15,25 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> ORDER =
       Stream.of(
-              "host",
+              "concurrent",
+              "platform",
               "config",
-              "sensing",
+              "platform.linux.os",
+              "platform.linux.systemd",
+              "platform.linux.sensor",
+              "platform.linux.confinement",
+              "platform.linux.runtime",
+              "platform.linux",
               "availability",
               "admission",
-              "runtime",
               "supervisor",
-              "system",
               "owner",
               "desktop",
+              "pki",
+              "apiclient",
               "identity",
-              "endpoint",
-              "kube",
+              "kubeletapi",
+              "node",
               "app")
           .map(name -> "io.nightgrid.agent." + name)
           .toList();
@@ -50,12 +58,39 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyKubeTalksToTheNetwork() {
+  void onlyTheWiringKnowsThatThePlatformIsLinux() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..agent.platform.linux..", "..agent.app")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..agent.platform.linux..")
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyThePlatformStartsOrSignalsProcesses() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..agent.platform.linux..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Process.class, ProcessBuilder.class, ProcessHandle.class)
+        .check(AGENT);
+  }
+
+  @Test
+  void onlyTheClusterPackagesUseTheNetwork() {
     // The config package parses an address, and opens no connection. Unix sockets are no network.
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            "..agent.identity", "..agent.endpoint", "..agent.kube", "..agent.config")
+            "..agent.pki",
+            "..agent.apiclient",
+            "..agent.identity",
+            "..agent.kubeletapi",
+            "..agent.node",
+            "..agent.config")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
@@ -70,7 +105,11 @@ class ArchitectureTest {
         .resideInAnyPackage("..agent.availability", "..agent.admission")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.io..", "java.nio..", "..agent.host")
+        .resideInAnyPackage(
+            "java.io..", "java.nio..", "..agent.concurrent", "..agent.platform.linux..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(AtomicFiles.class, DaemonThreads.class)
         .orShould()
         .callMethod(Instant.class, "now")
         .check(AGENT);

@@ -1,7 +1,11 @@
 package io.nightgrid.agent.admission;
 
+import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SignedRunOrder;
+import io.nightgrid.protocol.wire.WireFormatException;
+import java.security.PublicKey;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +39,28 @@ public record BoundPod(
     this(uid, namespace, name, order, wasRunning, deletionGrace, Map.of());
   }
 
-  @Override
-  public String toString() {
-    return fullName();
+  public BoundPod withSecrets(Map<String, String> values) {
+    return new BoundPod(uid, namespace, name, order, wasRunning, deletionGrace, values);
   }
 
-  public String fullName() {
+  /** Returns the pod's order if one of the keys signed it for this pod on the given node. */
+  public RunOrder verifiedOrder(String node, List<PublicKey> keys) throws WireFormatException {
+    if (order == null) {
+      throw new WireFormatException("The pod has no run order.");
+    }
+    RunOrder verified = order.verify(keys);
+    RunOrder.Target target = verified.target();
+    if (!target.node().equals(node)
+        || !target.namespace().equals(namespace)
+        || !target.pod().equals(name)) {
+      throw new WireFormatException("The run order was made for another pod or node.");
+    }
+    return verified;
+  }
+
+  /** Leaves out the secrets, since pods are logged. */
+  @Override
+  public String toString() {
     return namespace + "/" + name;
   }
 }

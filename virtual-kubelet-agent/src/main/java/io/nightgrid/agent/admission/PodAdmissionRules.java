@@ -5,7 +5,6 @@ import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
-import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.report.EvictionReason;
 import io.nightgrid.protocol.wire.WireFormatException;
@@ -39,7 +38,7 @@ public record PodAdmissionRules(
     }
     RunOrder order;
     try {
-      order = verifiedOrder(pod, host.now());
+      order = pod.verifiedOrder(node, orderKeys.apply(host.now()));
     } catch (WireFormatException e) {
       return new PodAdmissionDecision.Ignore(
           "%s Node %s runs only the pods of DynaJobs. Keep others off nodes labelled %s."
@@ -54,21 +53,6 @@ public record PodAdmissionRules(
 
   private long memoryLimit(RunOrder order, HostAdmissionState host) {
     return role == NodeRole.DESKTOP ? host.memory().bytes() : host.memory().shareOf(order, cores);
-  }
-
-  private RunOrder verifiedOrder(BoundPod pod, Instant now) throws WireFormatException {
-    SignedRunOrder signed = pod.order();
-    if (signed == null) {
-      throw new WireFormatException("The pod has no run order.");
-    }
-    RunOrder order = signed.verify(orderKeys.apply(now));
-    RunOrder.Target target = order.target();
-    if (!target.node().equals(node)
-        || !target.namespace().equals(pod.namespace())
-        || !target.pod().equals(pod.name())) {
-      throw new WireFormatException("The run order was made for another pod or node.");
-    }
-    return order;
   }
 
   private Optional<PodAdmissionDecision> checkOrderIsFresh(

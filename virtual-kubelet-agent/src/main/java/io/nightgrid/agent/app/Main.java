@@ -3,6 +3,8 @@ package io.nightgrid.agent.app;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.config.AgentConfigException;
 import io.nightgrid.agent.config.AgentConfigReader;
+import io.nightgrid.agent.platform.HostInfo;
+import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -49,11 +51,12 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      AgentConfig config = AgentConfigReader.read(configFile);
+      HostInfo host = LinuxHostInfo.read();
+      AgentConfig config = AgentConfigReader.read(configFile, host);
       if (check) {
         System.out.println(summary(config));
       } else {
-        run(config);
+        run(config, host);
       }
       return ExitCode.OK;
     } catch (AgentConfigException e) {
@@ -71,9 +74,10 @@ public final class Main implements Callable<Integer> {
   }
 
   /** Returns only by an exception: a signal ends the agent. */
-  private static void run(AgentConfig config) throws IOException, InterruptedException {
+  private static void run(AgentConfig config, HostInfo host)
+      throws IOException, InterruptedException {
     LOG.info("Agent {} starts. {}", VERSION, summary(config));
-    var agent = new NodeAgent(config, VERSION);
+    var agent = new NodeAgent(config, host, VERSION);
     agent.start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(agent), "stop"));
     Thread.currentThread().join();

@@ -9,21 +9,11 @@ import io.nightgrid.agent.node.CpuFactorBenchmark;
 import io.nightgrid.agent.owner.OwnerCommandHandler;
 import io.nightgrid.agent.owner.OwnerPreferencesStore;
 import io.nightgrid.agent.owner.OwnerSocketServer;
+import io.nightgrid.agent.platform.HostInfo;
+import io.nightgrid.agent.platform.HostPlatform;
+import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensorReading;
-import io.nightgrid.agent.platform.linux.LinuxSensorFactory;
-import io.nightgrid.agent.platform.linux.confinement.CgroupConfinement;
-import io.nightgrid.agent.platform.linux.confinement.CgroupDelegation;
-import io.nightgrid.agent.platform.linux.confinement.RlimitMarkConfinement;
-import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
-import io.nightgrid.agent.platform.linux.os.ProcfsReader;
-import io.nightgrid.agent.platform.linux.runtime.HostQuarantine;
-import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
-import io.nightgrid.agent.platform.linux.runtime.PodCommandBuilder;
-import io.nightgrid.agent.platform.linux.runtime.PodLogDirectory;
-import io.nightgrid.agent.platform.linux.runtime.ScratchDirectoryManager;
-import io.nightgrid.agent.platform.linux.systemd.LogindClient;
-import io.nightgrid.agent.platform.linux.systemd.SleepInhibitor;
-import io.nightgrid.agent.platform.linux.systemd.SystemdWatchdog;
+import io.nightgrid.agent.platform.linux.LinuxPlatform;
 import io.nightgrid.agent.supervisor.DesktopPolicyStore;
 import io.nightgrid.agent.supervisor.DrainFileWatcher;
 import io.nightgrid.agent.supervisor.PodSupervisor;
@@ -37,7 +27,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -45,56 +34,53 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The parts of the agent, put together. */
+/** Wires the parts of the agent together, and starts and stops them in order. */
 final class NodeAgent implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(NodeAgent.class);
+
+  private static final Duration SENSOR_TIMEOUT = Duration.ofSeconds(15);
 
   /** Less than systemd waits by default before it kills a service. */
   private static final Duration TIME_TO_CHECKPOINT = Duration.ofSeconds(60);
 
   private final FileChannel lock;
+  private final HostPlatform platform;
   private final PodSupervisor supervisor;
   private final ClusterConnector cluster;
   private final DrainFileWatcher drain;
-  private final SystemdWatchdog watchdog;
-  private final Optional<SleepInhibitor> keepAwake;
+
   private final @Nullable OwnerSocketServer ownerSocket;
 
-  NodeAgent(AgentConfig config, String version) throws IOException {
+  NodeAgent(AgentConfig config, HostInfo host, String version) throws IOException {
     Path stateDir = Files.createDirectories(config.stateDir()).toRealPath();
     lock = lock(stateDir);
-    long user = ProcfsReader.ownUser();
+
     String startId = UUID.randomUUID().toString();
     boolean desktop = config.role() == NodeRole.DESKTOP;
 
     var keyring = new TrustedKeyStore(config.orderKeys(), stateDir.resolve("order-keys.json"));
-    LinuxPodRuntime runtime = runtime(config, stateDir, user);
-    SensorPoller sensors = LinuxSensorFactory.create(config, runtime);
-    supervisor =
-        new PodSupervisor(
-            new PodAdmissionRules(
-                config.nodeName(),
-                startId,
-                config.role(),
-                config.host().cores(),
-                user,
-                keyring::validAt),
-            sensors,
-            new DesktopPolicyStore(stateDir.resolve("policy.json")),
-            runtime,
-            Clock.systemUTC());
+    platform = new LinuxPlatform(config, stateDir, host.agentUser());
+    PodRuntime runtime = platform.podRuntime();
+    var sensors = new SensorPoller(platform.sensors(), SENSOR_TIMEOUT);
+    var admission =
+        new PodAdmissionRules(
+            config.nodeName(),
+            startId,
+            config.role(),
+            config.host().cores(),
+            host.agentUser(),
+            keyring::validAt);
+    var policies = new DesktopPolicyStore(stateDir.resolve("policy.json"));
+    supervisor = new PodSupervisor(admission, sensors, policies, runtime, Clock.systemUTC());
     var preferences = new OwnerPreferencesStore(stateDir.resolve("wishes.json"));
     supervisor.setPreferences(desktop ? preferences.current() : OwnerPreferences.NONE);
-    Supplier<HostReport> report = report(config, startId, preferences);
+    Supplier<HostReport> report = report(config, host, startId, preferences);
     cluster =
         new ClusterConnector(
             config, report, version, supervisor, keyring, runtime, () -> disk(sensors));
 
     drain = new DrainFileWatcher(stateDir, supervisor);
-    watchdog = new SystemdWatchdog(System.getenv(), supervisor::rounds);
-    keepAwake =
-        Optional.ofNullable(config.sensing().systemBus())
-            .map(bus -> new SleepInhibitor(new LogindClient(bus), supervisor::hasPods));
+
     Path socket = config.owner().socket();
     var ownerCommands =
         new OwnerCommandHandler(
@@ -107,13 +93,13 @@ final class NodeAgent implements AutoCloseable {
     supervisor.start(
         () -> {
           cluster.wake();
-          keepAwake.ifPresent(SleepInhibitor::wake);
+          platform.keepAwake(supervisor.hasPods());
         });
-    keepAwake.ifPresent(SleepInhibitor::start);
+
     Optional.ofNullable(ownerSocket).ifPresent(OwnerSocketServer::start);
     drain.start();
     cluster.start();
-    watchdog.start();
+    platform.start(supervisor::rounds);
   }
 
   @Override
@@ -121,58 +107,37 @@ final class NodeAgent implements AutoCloseable {
     supervisor.stopPods(TIME_TO_CHECKPOINT);
     supervisor.close();
     cluster.close();
-    watchdog.close();
+    platform.close();
     drain.close();
-    keepAwake.ifPresent(SleepInhibitor::close);
+
     if (ownerSocket != null) {
       ownerSocket.close();
     }
     lock.close();
   }
 
-  private static LinuxPodRuntime runtime(AgentConfig config, Path stateDir, long user)
-      throws IOException {
-    AgentConfig.Jobs jobs = config.jobs();
-    boolean yielding =
-        config.role() == NodeRole.DESKTOP && jobs.priority() == AgentConfig.Priority.IDLE;
-    List<Path> cgroups = jobs.cgroups() == null ? CgroupDelegation.ofOwnUnit() : jobs.cgroups();
-    if (cgroups.isEmpty()) {
-      LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
-    }
-    var marks = new RlimitMarkConfinement(stateDir);
-    return new LinuxPodRuntime(
-        new PodCommandBuilder(config.launcher(), user, yielding),
-        cgroups.isEmpty() ? marks : new CgroupConfinement(cgroups, marks, yielding),
-        new ScratchDirectoryManager(config.scratchDir(), user),
-        new PodLogDirectory(stateDir.resolve("logs")),
-        new HostQuarantine(jobs.hookTimeLimit(), jobs.setAsideFor()));
-  }
-
   private static Supplier<HostReport> report(
-      AgentConfig config, String startId, OwnerPreferencesStore preferences) throws IOException {
-    AgentConfig.Host host = config.host();
+      AgentConfig config, HostInfo host, String startId, OwnerPreferencesStore preferences)
+      throws IOException {
+    Double configured = config.host().cpuFactor();
+    Path saved = config.stateDir().resolve("cpu-factor.json");
     double cpuFactor =
-        host.cpuFactor() != null
-            ? host.cpuFactor()
-            : CpuFactorBenchmark.loadOrMeasure(
-                config.stateDir().resolve("cpu-factor.json"), LinuxHostInfo.type());
-    long swap = LinuxHostInfo.swapBytes();
-    String os = LinuxHostInfo.os();
+        configured != null
+            ? configured
+            : CpuFactorBenchmark.loadOrMeasure(saved, host.machineType());
     return () ->
         new HostReport(
             startId,
-            host.machineType(),
+            config.host().machineType(),
             cpuFactor,
-            swap,
-            os,
+            host.swapBytes(),
+            host.os(),
             config.software(),
             preferences.current().freeBy());
   }
 
   private static SensorReading.Disk disk(SensorPoller sensors) {
-    return sensors.readings().stream()
-        .filter(SensorReading.Disk.class::isInstance)
-        .map(SensorReading.Disk.class::cast)
+    return SensorReading.all(SensorReading.Disk.class, sensors.readings())
         .findFirst()
         .orElse(new SensorReading.Disk(0, 0, 0));
   }

@@ -3,11 +3,11 @@ package io.nightgrid.agent.availability;
 import static io.nightgrid.agent.platform.SensorReading.all;
 
 import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -51,13 +51,13 @@ public final class AvailabilityEvaluator {
 
   private static boolean isInUse(
       LendingCriteria criteria, List<SensorReading> readings, Instant now) {
-    Duration minIdle = Collections.max(List.of(criteria.minIdle(), MIN_IDLE));
+    Duration minIdle = Comparables.max(criteria.minIdle(), MIN_IDLE);
     Instant since = now.minus(minIdle);
     if (all(SensorReading.Logins.class, readings).noneMatch(SensorReading.Logins::nobody)) {
       return hasInputAfter(since, readings);
     }
     // A VNC server or a terminal can be in use without a session that logind knows of.
-    return hasInputAfter(now.minus(Collections.min(List.of(minIdle, TIME_TO_LOG_IN))), readings)
+    return hasInputAfter(now.minus(Comparables.min(minIdle, TIME_TO_LOG_IN)), readings)
         || inputs(readings).anyMatch(input -> input.inSession().isAfter(since));
   }
 

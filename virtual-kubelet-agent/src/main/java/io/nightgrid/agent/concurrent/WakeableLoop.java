@@ -1,5 +1,6 @@
 package io.nightgrid.agent.concurrent;
 
+import io.nightgrid.common.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +20,7 @@ public final class WakeableLoop implements AutoCloseable {
   }
 
   public void start(Supplier<Duration> step) {
-    Threads.start(name, () -> repeat(step));
+    DaemonThreads.start(name, () -> repeat(step));
   }
 
   public void wake() {

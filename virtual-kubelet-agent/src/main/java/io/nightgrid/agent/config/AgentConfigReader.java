@@ -2,7 +2,7 @@ package io.nightgrid.agent.config;
 
 import io.nightgrid.agent.config.AgentConfig.Priority;
 import io.nightgrid.agent.config.AgentConfig.ProcessScope;
-import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
+import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -30,11 +30,7 @@ public final class AgentConfigReader {
   /**
    * Throws a {@link AgentConfigException} for the first fault. Relative paths start at the file.
    */
-  public static AgentConfig read(Path file) {
-    return read(file, LinuxHostInfo.hostName());
-  }
-
-  static AgentConfig read(Path file, String hostName) {
+  public static AgentConfig read(Path file, HostInfo machine) {
     Section top = parse(file);
     if (top.value("version", Values::version).isEmpty()) {
       throw top.missing("version", "Begin the file with \"version: 1\".");
@@ -65,7 +61,7 @@ public final class AgentConfigReader {
     AgentConfig.Sensing sensing = sensing(top.section("sensing"), path);
     boolean whole = sensing.processes() == ProcessScope.ALL;
     return new AgentConfig(
-        top.value("nodeName", Values::nodeName).orElseGet(() -> nameFrom(hostName, top)),
+        top.value("nodeName", Values::nodeName).orElseGet(() -> nameFrom(machine.hostName(), top)),
         top.value("role", text -> Values.oneOf(NodeRole.class, text)).orElse(NodeRole.DESKTOP),
         join.orElse(null),
         top.value("kubeconfig", path).orElse(stateDir.resolve("kubeconfig")),
@@ -76,7 +72,7 @@ public final class AgentConfigReader {
         stateDir,
         top.value("scratchDir", path).orElse(Path.of("/var/lib/nightgrid-scratch")),
         top.value("heartbeat", Values::duration).orElse(Duration.ofSeconds(10)),
-        host(top.section("host")),
+        host(top.section("host"), machine),
         top.list("software", Values::text).orElse(List.of()),
         top.section("labels").pairs(Values::labelKey, Values::labelValue),
         sensing,
@@ -108,12 +104,12 @@ public final class AgentConfigReader {
     return keys;
   }
 
-  private static AgentConfig.Host host(Section host) {
+  private static AgentConfig.Host host(Section host, HostInfo machine) {
     host.allowing("cores", "memory", "machineType", "cpuFactor");
     return new AgentConfig.Host(
         host.value("cores", Values::cores).orElseGet(Runtime.getRuntime()::availableProcessors),
-        host.value("memory", Values::bytes).orElseGet(LinuxHostInfo::memoryBytes),
-        host.value("machineType", Values::text).orElseGet(LinuxHostInfo::type),
+        host.value("memory", Values::bytes).orElseGet(machine::memoryBytes),
+        host.value("machineType", Values::text).orElseGet(machine::machineType),
         host.value("cpuFactor", Values::factor).orElse(null));
   }
 

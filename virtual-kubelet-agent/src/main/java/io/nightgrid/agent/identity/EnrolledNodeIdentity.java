@@ -8,6 +8,7 @@ import io.nightgrid.agent.pki.CertificateSubject;
 import io.nightgrid.agent.pki.TlsCredential;
 import io.nightgrid.agent.pki.TlsCredentialFile;
 import io.nightgrid.agent.pki.TrustManagerLoader;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,8 +16,6 @@ import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -93,10 +92,9 @@ public final class EnrolledNodeIdentity implements NodeIdentity {
       withToken = null;
     }
     var issuer = new CsrCertificateIssuer(asNode);
-    return Collections.min(
-        List.of(
-            client.advance(node, issuer, now),
-            serving.advance(new CertificateSubject(node.node(), address), issuer, now)));
+    return Comparables.min(
+        client.advance(node, issuer, now),
+        serving.advance(new CertificateSubject(node.node(), address), issuer, now));
   }
 
   private record WithCertificate(EnrolledNodeIdentity of, TlsCredential credential)

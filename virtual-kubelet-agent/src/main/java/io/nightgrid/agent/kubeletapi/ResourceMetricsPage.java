@@ -5,18 +5,13 @@ import io.nightgrid.agent.platform.PodInspector.Usage;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The page {@code /metrics/resource}, from which metrics-server feeds {@code kubectl top}. */
 final class ResourceMetricsPage {
-  private static final long NANOS_PER_TICK = 10_000_000;
 
   private final Map<String, StringBuilder> families = new TreeMap<>();
   private final Instant now;
@@ -28,7 +23,7 @@ final class ResourceMetricsPage {
   static String page(List<PodReference> pods, PodInspector inspector, Instant now)
       throws IOException {
     var page = new ResourceMetricsPage(now);
-    page.add("node", "", machine());
+    page.add("node", "", inspector.hostUsage());
     for (PodReference pod : pods) {
       Instant startedAt = pod.startedAt();
       if (startedAt != null) {
@@ -59,18 +54,5 @@ final class ResourceMetricsPage {
     families
         .computeIfAbsent(name, first -> new StringBuilder("# TYPE " + name + " " + type + "\n"))
         .append(name + labels + " " + value.toPlainString() + " " + now.toEpochMilli() + "\n");
-  }
-
-  private static Usage machine() throws IOException {
-    String[] cpu = Files.readAllLines(Path.of("/proc/stat")).get(0).split(" +", -1);
-    // User, nice, system, irq and softirq.
-    long ticks = IntStream.of(1, 2, 3, 6, 7).mapToLong(field -> Long.parseLong(cpu[field])).sum();
-    Map<String, Long> kibibytes =
-        Files.readAllLines(Path.of("/proc/meminfo")).stream()
-            .filter(line -> line.startsWith("Mem"))
-            .map(line -> line.split("[: ]+", -1))
-            .collect(Collectors.toMap(words -> words[0], words -> Long.parseLong(words[1])));
-    long used = kibibytes.getOrDefault("MemTotal", 0L) - kibibytes.getOrDefault("MemAvailable", 0L);
-    return new Usage(ticks * NANOS_PER_TICK, used << 10);
   }
 }

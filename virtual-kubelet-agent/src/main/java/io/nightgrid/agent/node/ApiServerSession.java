@@ -131,7 +131,7 @@ final class ApiServerSession implements AutoCloseable {
     Optional<ObjectMeta> meta = node().map(Node::getMetadata);
     keyring.applyRotations(
         meta.map(node -> node.getAnnotations().get(KeyRotationChain.ANNOTATION)).orElse(null));
-    supervisor.policy(
+    supervisor.setPolicy(
         meta.map(node -> node.getAnnotations().get(NodeMetadataKeys.POLICY)).orElse(null));
     String uid = meta.map(ObjectMeta::getUid).orElse("");
     if (!uid.equals(nodeUid)) {

@@ -1,6 +1,6 @@
 package io.nightgrid.agent.node;
 
-import io.nightgrid.agent.concurrent.StateFile;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
@@ -37,7 +37,7 @@ public final class CpuFactorBenchmark {
       }
     }
     double factor = measure();
-    StateFile.write(file, VersionedJson.write(new Saved(VERSION, machineType, factor)));
+    AtomicFiles.writeDurably(file, VersionedJson.write(new Saved(VERSION, machineType, factor)));
     return factor;
   }
 

@@ -11,8 +11,8 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.config.NodeRole;
+import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.agent.platform.SensorReading;
-import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.VersionedJson;
@@ -58,7 +58,7 @@ record OwnNodeBuilder(
     // A taint can't be selected, and a DaemonSet that tolerates it needs something to avoid.
     labels.put(NodeMetadataKeys.AGENT_TAINT, "true");
     labels.put("kubernetes.io/os", "linux");
-    labels.put("kubernetes.io/arch", LinuxHostInfo.architecture());
+    labels.put("kubernetes.io/arch", HostInfo.ARCHITECTURE);
     if (config.nodeName().length() <= 63) {
       labels.put("kubernetes.io/hostname", config.nodeName());
     }
@@ -109,7 +109,7 @@ record OwnNodeBuilder(
             .endDaemonEndpoints()
             .editOrNewNodeInfo()
             .withOperatingSystem("linux")
-            .withArchitecture(LinuxHostInfo.architecture())
+            .withArchitecture(HostInfo.ARCHITECTURE)
             .withOsImage(report.get().os())
             .withKubeletVersion(KUBERNETES + "-nightgrid-" + agentVersion)
             .endNodeInfo()

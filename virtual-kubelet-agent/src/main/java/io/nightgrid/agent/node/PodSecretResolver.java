@@ -7,13 +7,10 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.OrderSecretVariables;
-import io.nightgrid.protocol.order.RunOrder;
-import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
@@ -73,12 +70,12 @@ final class PodSecretResolver {
         pending.remove(pod.uid());
         secretsByUid.putIfAbsent(pod.uid(), Map.of());
       } else if (!secretsByUid.containsKey(pod.uid()) && !pending.containsKey(pod.uid())) {
-        sourcesOf(pod, now)
-            .ifPresentOrElse(
-                sources ->
-                    pending.put(
-                        pod.uid(), new PendingPod(pod.uid(), pod.namespace(), sources, now)),
-                () -> secretsByUid.put(pod.uid(), Map.of()));
+        var sources = sourcesOf(pod, now);
+        if (sources.isEmpty()) {
+          secretsByUid.put(pod.uid(), Map.of());
+        } else {
+          pending.put(pod.uid(), new PendingPod(pod.uid(), pod.namespace(), sources, now));
+        }
       }
     }
     publish();
@@ -109,68 +106,45 @@ final class PodSecretResolver {
     return List.copyOf(pending.values());
   }
 
-  private synchronized void deliver(PendingPod each, Map<String, String> keys) {
+  private synchronized void deliver(PendingPod each, Map<String, String> values) {
     if (pending.remove(each.uid()) != null) {
-      secretsByUid.put(each.uid(), keys);
+      secretsByUid.put(each.uid(), values);
       publish();
     }
   }
 
   private void publish() {
-    var pods = new ArrayList<BoundPod>();
-    for (BoundPod pod : bound) {
-      Map<String, String> keys = secretsByUid.get(pod.uid());
-      if (keys != null) {
-        pods.add(
-            new BoundPod(
-                pod.uid(),
-                pod.namespace(),
-                pod.name(),
-                pod.order(),
-                pod.wasRunning(),
-                pod.deletionGrace(),
-                keys));
-      }
-    }
-    supervisor.accept(pods);
+    supervisor.accept(
+        bound.stream()
+            .filter(pod -> secretsByUid.containsKey(pod.uid()))
+            .map(pod -> pod.withSecrets(secretsByUid.getOrDefault(pod.uid(), Map.of())))
+            .toList());
   }
 
-  private Optional<Map<String, JobOrder.SecretKeyRef>> sourcesOf(BoundPod pod, Instant now) {
-    SignedRunOrder signed = pod.order();
+  private Map<String, JobOrder.SecretKeyRef> sourcesOf(BoundPod pod, Instant now) {
     try {
-      return Optional.ofNullable(signed == null ? null : signed.verify(orderKeys.apply(now)))
-          .filter(order -> isFor(order.target(), pod))
-          .<Map<String, JobOrder.SecretKeyRef>>map(OrderSecretVariables::of)
-          .filter(sources -> !sources.isEmpty());
+      return OrderSecretVariables.of(pod.verifiedOrder(node, orderKeys.apply(now)));
     } catch (WireFormatException refusedByAdmission) {
-      return Optional.empty();
+      return Map.of();
     }
-  }
-
-  private boolean isFor(RunOrder.Target target, BoundPod pod) {
-    return target.node().equals(node)
-        && target.namespace().equals(pod.namespace())
-        && target.pod().equals(pod.name());
   }
 
   /** Reads each Secret once, and keeps only the values that the order names. */
   private static Map<String, String> read(PendingPod pod, SecretReader secrets) {
     var data = new HashMap<String, Map<String, String>>();
     var values = new HashMap<String, String>();
-    pod.sources()
-        .forEach(
-            (variable, source) -> {
-              Map<String, String> entries =
-                  data.computeIfAbsent(
-                      source.name(),
-                      name ->
-                          Optional.ofNullable(secrets.get(pod.namespace(), name))
-                              .map(Secret::getData)
-                              .orElse(Map.of()));
-              Optional.ofNullable(entries.get(source.key()))
-                  .flatMap(PodSecretResolver::decodeText)
-                  .ifPresent(value -> values.put(variable, value));
-            });
+    for (var source : pod.sources().entrySet()) {
+      Map<String, String> entries =
+          data.computeIfAbsent(
+              source.getValue().name(),
+              name ->
+                  Optional.ofNullable(secrets.get(pod.namespace(), name))
+                      .map(Secret::getData)
+                      .orElse(Map.of()));
+      Optional.ofNullable(entries.get(source.getValue().key()))
+          .flatMap(PodSecretResolver::decodeText)
+          .ifPresent(value -> values.put(source.getKey(), value));
+    }
     // An S3 key that was made from a file ends in a newline.
     JobOrder.S3.CREDENTIALS.forEach(
         name -> values.computeIfPresent(name, (any, value) -> value.strip()));

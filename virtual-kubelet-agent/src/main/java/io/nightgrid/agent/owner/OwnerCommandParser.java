@@ -1,6 +1,7 @@
 package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.OwnerPreferences;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -44,19 +45,11 @@ final class OwnerCommandParser {
   }
 
   private static Duration pause(String text) {
-    Matcher length = PAUSE.matcher(text);
-    if (!length.matches()) {
+    if (!PAUSE.matcher(text).matches()) {
       throw new IllegalArgumentException(
           "Say how long to pause, such as \"pause 90m\", \"pause 12h\", \"pause 7d\" or \"pause 2w\".");
     }
-    long amount = Long.parseLong(length.group(1));
-    Duration pause =
-        switch (length.group(2).charAt(0)) {
-          case 'm' -> Duration.ofMinutes(amount);
-          case 'h' -> Duration.ofHours(amount);
-          case 'd' -> Duration.ofDays(amount);
-          default -> Duration.ofDays(7 * amount);
-        };
+    Duration pause = DurationParser.parse(text);
     if (pause.compareTo(MAX_PAUSE) > 0) {
       throw new IllegalArgumentException(
           "A pause lasts up to 365d. For longer, ask for the desktop to be taken out of its pool.");

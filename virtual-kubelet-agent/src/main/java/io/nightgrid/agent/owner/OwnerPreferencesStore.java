@@ -1,7 +1,7 @@
 package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.OwnerPreferences;
-import io.nightgrid.agent.concurrent.StateFile;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public final class OwnerPreferencesStore {
   void replace(OwnerPreferences next, Consumer<OwnerPreferences> onChange) throws IOException {
     preferences = next;
     onChange.accept(next);
-    StateFile.write(file, VersionedJson.write(next));
+    AtomicFiles.writeDurably(file, VersionedJson.write(next));
   }
 
   private static OwnerPreferences load(Path file) {

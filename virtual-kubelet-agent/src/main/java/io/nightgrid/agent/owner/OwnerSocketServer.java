@@ -2,7 +2,7 @@ package io.nightgrid.agent.owner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.agent.concurrent.Threads;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -53,7 +53,7 @@ public final class OwnerSocketServer implements AutoCloseable {
   }
 
   public void start() {
-    Threads.start("owner", this::serve);
+    DaemonThreads.start("owner", this::serve);
   }
 
   @Override

@@ -1,11 +1,10 @@
 package io.nightgrid.agent.pki;
 
+import io.nightgrid.common.Comparables;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -94,8 +93,7 @@ public final class CertificateRenewer {
       return MAX_POLL_INTERVAL;
     }
     Duration growing = Duration.between(request.filed(), now).dividedBy(4);
-    return Collections.min(
-        List.of(MAX_POLL_INTERVAL, Collections.max(List.of(MIN_POLL_INTERVAL, growing))));
+    return Comparables.min(MAX_POLL_INTERVAL, Comparables.max(MIN_POLL_INTERVAL, growing));
   }
 
   private void backOff(CertificateSubject subject, String reason, Instant now) {

@@ -1,12 +1,12 @@
 package io.nightgrid.agent.pki;
 
+import io.nightgrid.common.AtomicFiles;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.util.Optional;
 import org.bouncycastle.util.encoders.DecoderException;
@@ -37,14 +37,15 @@ public record TlsCredentialFile(Path path) {
     }
   }
 
-  /** Replaces the file at one stroke. Only the agent's user can read it. */
+  /**
+   * Replaces the file atomically, readable only by the agent's user. The draft has a fixed name, so
+   * that the next write removes a private key that a crash left behind.
+   */
   void write(TlsCredential credential) throws IOException, GeneralSecurityException {
-    Path next = Path.of(path + ".new");
+    Path draft = Path.of(path + ".new");
     Files.createDirectories(path.getParent());
-    Files.deleteIfExists(next);
-    Files.createFile(
-        next, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    Files.writeString(next, credential.pem(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-    Files.move(next, path, StandardCopyOption.ATOMIC_MOVE);
+    Files.deleteIfExists(draft);
+    AtomicFiles.createPrivate(draft, credential.pem().getBytes(StandardCharsets.US_ASCII));
+    Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
   }
 }

@@ -26,6 +26,6 @@ public record AdmittedPod(
 
   @Override
   public String toString() {
-    return "Launch[" + podUid + "]";
+    return "AdmittedPod[" + podUid + "]";
   }
 }

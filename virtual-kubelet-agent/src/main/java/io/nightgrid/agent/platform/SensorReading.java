@@ -1,5 +1,6 @@
 package io.nightgrid.agent.platform;
 
+import io.nightgrid.common.Comparables;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -38,8 +39,7 @@ public sealed interface SensorReading {
 
     public Input merge(Input other) {
       return new Input(
-          latest.isAfter(other.latest) ? latest : other.latest,
-          inSession.isAfter(other.inSession) ? inSession : other.inSession);
+          Comparables.max(latest, other.latest), Comparables.max(inSession, other.inSession));
     }
   }
 

@@ -1,6 +1,6 @@
 package io.nightgrid.agent.supervisor;
 
-import io.nightgrid.agent.concurrent.StateFile;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.protocol.policy.DesktopPolicy;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.io.IOException;
@@ -48,7 +48,7 @@ public final class DesktopPolicyStore {
       // An old policy must not come back after a restart because the new one couldn't be written.
       Files.deleteIfExists(file);
       if (json != null) {
-        StateFile.write(file, json);
+        AtomicFiles.writeDurably(file, json);
       }
     } catch (IOException e) {
       LOG.warn("The policy can't be saved in {}: {}", file, e.toString());

@@ -1,5 +1,6 @@
 package io.nightgrid.agent.supervisor;
 
+import io.nightgrid.common.Comparables;
 import java.time.Instant;
 
 /**
@@ -16,8 +17,7 @@ final class ForwardOnlyClock {
   }
 
   Instant read(Instant now, long nanos) {
-    Instant carried = last.plusNanos(nanos - lastNanos);
-    last = now.isAfter(carried) ? now : carried;
+    last = Comparables.max(now, last.plusNanos(nanos - lastNanos));
     lastNanos = nanos;
     return last;
   }

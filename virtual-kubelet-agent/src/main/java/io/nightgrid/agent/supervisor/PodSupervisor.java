@@ -9,9 +9,9 @@ import io.nightgrid.agent.concurrent.WakeableLoop;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.AdmittedPod;
 import io.nightgrid.agent.platform.PodRunState;
+import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
-import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
 import io.nightgrid.agent.supervisor.HostConditions.ShutdownStage;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
@@ -52,7 +52,7 @@ public final class PodSupervisor implements AutoCloseable {
   private final PodAdmitter admitter;
   private final SensorPoller sensors;
   private final DesktopPolicyStore policies;
-  private final LinuxPodRuntime runtime;
+  private final PodRuntime runtime;
   private final InstantSource clock;
   private final WakeableLoop loop = new WakeableLoop("supervisor");
   private final CountDownLatch emptied = new CountDownLatch(1);
@@ -63,7 +63,7 @@ public final class PodSupervisor implements AutoCloseable {
   private final Map<String, ReportedPodState> states = new HashMap<>();
 
   private volatile Map<String, BoundPod> assigned = Map.of();
-  private volatile OwnerPreferences setPreferences = OwnerPreferences.NONE;
+  private volatile OwnerPreferences preferences = OwnerPreferences.NONE;
   private volatile ShutdownStage shutdown = ShutdownStage.NONE;
   private volatile boolean draining;
   private volatile boolean drained;
@@ -75,7 +75,7 @@ public final class PodSupervisor implements AutoCloseable {
       PodAdmissionRules admission,
       SensorPoller sensors,
       DesktopPolicyStore policies,
-      LinuxPodRuntime runtime,
+      PodRuntime runtime,
       InstantSource clock) {
     this.desktop = admission.role() == NodeRole.DESKTOP;
     this.admitter = new PodAdmitter(admission);
@@ -108,7 +108,7 @@ public final class PodSupervisor implements AutoCloseable {
   }
 
   /** Takes the policy's JSON, or null if the Node has none. */
-  public void policy(@Nullable String json) {
+  public void setPolicy(@Nullable String json) {
     policies.replace(json);
     loop.wake();
   }
@@ -119,7 +119,7 @@ public final class PodSupervisor implements AutoCloseable {
   }
 
   public void setPreferences(OwnerPreferences next) {
-    setPreferences = next;
+    preferences = next;
     loop.wake();
   }
 
@@ -210,7 +210,7 @@ public final class PodSupervisor implements AutoCloseable {
   }
 
   private HostConditions currentConditions() {
-    OwnerPreferences owner = setPreferences;
+    OwnerPreferences owner = preferences;
     List<SensorReading> readings = sensors.readings();
     Instant now = clock.instant();
     Optional<DesktopPolicy> policy = policies.current().map(owner::narrow);
@@ -224,15 +224,15 @@ public final class PodSupervisor implements AutoCloseable {
     PodAdmissionDecision decision =
         admitter.decide(pod, availability, conditions, running).orElse(null);
     if (decision instanceof PodAdmissionDecision.Ignore ignore) {
-      LOG.info("Pod {} is left Pending. {}", pod.fullName(), ignore.message());
+      LOG.info("Pod {} is left Pending. {}", pod, ignore.message());
       states.put(pod.uid(), new ReportedPodState.Ignored(ignore.message()));
     } else if (decision instanceof PodAdmissionDecision.Fail fail) {
-      LOG.info("Pod {} is failed. {}", pod.fullName(), fail.message());
+      LOG.info("Pod {} is failed. {}", pod, fail.message());
       endWithoutStarting(pod, new Cause(fail.reason(), fail.message()), now);
     } else if (decision != null && pod.deletionGrace() != null) {
       endWithoutStarting(pod, null, now);
     } else if (decision instanceof PodAdmissionDecision.Start start) {
-      LOG.info("Pod {} starts", pod.fullName());
+      LOG.info("Pod {} starts", pod);
       var admitted =
           new AdmittedPod(
               pod.uid(),
@@ -242,7 +242,7 @@ public final class PodSupervisor implements AutoCloseable {
               start.memoryLimitBytes());
       var supervisedPod =
           new SupervisedPod(
-              pod.fullName(), start.order(), runtime.start(admitted, loop::wake), now);
+              pod.toString(), start.order(), runtime.start(admitted, loop::wake), now);
       supervisedPod.enforce(supervisedPod.requiredAction(conditions, null));
       supervised.put(pod.uid(), supervisedPod);
     }

@@ -16,7 +16,7 @@ public final class SensorPoller implements AutoCloseable {
   private final List<PolledSensor> polled;
   private final Duration timeout;
   private final CountDownLatch firstReadings;
-  private volatile SensingPace setPace = SensingPace.CLOSED;
+  private volatile SensingPace pace = SensingPace.CLOSED;
 
   /** A sensor whose reading takes longer than {@code timeout} counts as hanging. */
   public SensorPoller(List<HostSensor> sensors, Duration timeout) {
@@ -37,8 +37,8 @@ public final class SensorPoller implements AutoCloseable {
 
   /** Sets the pace. A change takes effect with a fresh reading at once. */
   public void setPace(SensingPace next) {
-    if (setPace != next) {
-      setPace = next;
+    if (pace != next) {
+      pace = next;
       polled.forEach(each -> each.loop.wake());
     }
   }
@@ -73,7 +73,7 @@ public final class SensorPoller implements AutoCloseable {
 
     Duration read(Runnable onChange) {
       SensorReading found;
-      SensingPace now = setPace;
+      SensingPace now = pace;
       try {
         sensor.prepare(now, loop::wake);
         found = sensor.read();

@@ -1,7 +1,7 @@
 package io.nightgrid.agent.supervisor;
 
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState;
-import io.nightgrid.agent.platform.linux.runtime.LinuxPodRun;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
 import io.nightgrid.agent.supervisor.ReportedPodState.Cause;
@@ -22,13 +22,13 @@ final class SupervisedPod {
 
   private final String name;
   private final RunOrder order;
-  private final LinuxPodRun run;
+  private final PodHandle run;
   private final ForwardOnlyClock clock;
   private PodEvictionRules rules;
   private Action enforced = Action.NONE;
   private boolean started;
 
-  SupervisedPod(String name, RunOrder order, LinuxPodRun run, Instant now) {
+  SupervisedPod(String name, RunOrder order, PodHandle run, Instant now) {
     this.name = name;
     this.order = order;
     this.run = run;

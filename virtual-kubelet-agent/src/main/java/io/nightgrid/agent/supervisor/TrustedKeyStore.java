@@ -1,6 +1,6 @@
 package io.nightgrid.agent.supervisor;
 
-import io.nightgrid.agent.concurrent.StateFile;
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.protocol.signing.KeyRotationChain;
 import io.nightgrid.protocol.signing.TrustedOrderKeys;
 import io.nightgrid.protocol.wire.VersionedJson;
@@ -59,7 +59,7 @@ public final class TrustedKeyStore {
       keys = keys.withRotations(KeyRotationChain.parse(json));
       if (!keys.rotationChain().equals(before)) {
         LOG.info("The operator has replaced its order key");
-        StateFile.write(file, VersionedJson.write(keys.rotationChain()));
+        AtomicFiles.writeDurably(file, VersionedJson.write(keys.rotationChain()));
       }
     } catch (WireFormatException e) {
       LOG.warn(

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.agent.fixtures.TestOrderBuilder;
+import io.nightgrid.agent.platform.HostInfo;
+import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import io.nightgrid.protocol.wire.VersionedJson;
@@ -136,13 +138,18 @@ class AgentConfigReaderTest {
   @Test
   void hostNameIsTheDefaultOnlyIfANodeCanHaveIt() throws IOException {
     Path file = Files.writeString(folder.resolve("agent.yaml"), LEAST);
-    assertThat(AgentConfigReader.read(file, "WS-0421").nodeName()).isEqualTo("ws-0421");
-    assertThatThrownBy(() -> AgentConfigReader.read(file, "ws_0421"))
+    assertThat(read(file, "WS-0421").nodeName()).isEqualTo("ws-0421");
+    assertThatThrownBy(() -> read(file, "ws_0421"))
         .isInstanceOf(AgentConfigException.class)
         .hasMessageContainingAll("nodeName is missing", "\"ws_0421\" is not a node name");
   }
 
   private AgentConfig read(String text) throws IOException {
-    return AgentConfigReader.read(Files.writeString(folder.resolve("agent.yaml"), text));
+    return AgentConfigReader.read(
+        Files.writeString(folder.resolve("agent.yaml"), text), LinuxHostInfo.read());
+  }
+
+  private static AgentConfig read(Path file, String hostName) {
+    return AgentConfigReader.read(file, new HostInfo(hostName, 1L << 30, 0, "linux", "z4", 0));
   }
 }

@@ -10,6 +10,7 @@ import io.nightgrid.agent.pki.TestAuthority;
 import io.nightgrid.agent.pki.TlsCredential;
 import io.nightgrid.agent.pki.TrustManagerLoader;
 import io.nightgrid.agent.platform.PodInspector;
+import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -175,6 +176,11 @@ class KubeletApiServerTest implements AccessReviewer, PodInspector {
   @Override
   public Optional<Usage> usage(String podUid) {
     return Optional.of(new Usage(1_500_000_000, 4096)).filter(any -> running);
+  }
+
+  @Override
+  public Usage hostUsage() throws IOException {
+    return LinuxHostInfo.usage();
   }
 
   private HttpClient as(String node) throws Exception {

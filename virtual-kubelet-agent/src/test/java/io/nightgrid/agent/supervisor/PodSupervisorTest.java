@@ -62,7 +62,7 @@ class PodSupervisorTest {
     terminal = new Pty(folder, "exec cat");
     terminal.leaveFor(Duration.ofHours(1));
     startAgent();
-    supervisor.policy(policy(dusk.minusSeconds(1)));
+    supervisor.setPolicy(policy(dusk.minusSeconds(1)));
   }
 
   @AfterEach
@@ -101,7 +101,7 @@ class PodSupervisorTest {
   @Test
   void podHasOneSlotToLeaveWhenThePolicyVanishes() throws IOException {
     run(STUBBORN);
-    supervisor.policy(null);
+    supervisor.setPolicy(null);
     assertThat(bench.note("asked")).isEqualTo("yes");
     assertThat(bench.alive("rank")).isTrue();
 
@@ -132,13 +132,13 @@ class PodSupervisorTest {
 
   @Test
   void podThatOvertakesItsPolicyStillRuns() throws IOException {
-    supervisor.policy(policy(dusk.plusSeconds(3600)));
+    supervisor.setPolicy(policy(dusk.plusSeconds(3600)));
     bench.script("exit 0");
     var witness = new BoundPod("uid-0", "crash", "other", null, false, null);
     supervisor.assign(List.of(pod(), witness));
     Waits.until(() -> supervisor.status().pods(), pods -> pods.containsKey("uid-0"));
 
-    supervisor.policy(policy(dusk.minusSeconds(1)));
+    supervisor.setPolicy(policy(dusk.minusSeconds(1)));
 
     assertThat(ended("uid-1")).extracting(Ended::exitCode, Ended::cause).containsExactly(0, null);
   }
@@ -157,7 +157,7 @@ class PodSupervisorTest {
   @Test
   void policyFromANewerReleaseMeansClosed() {
     Waits.until(() -> supervisor.status().availability(), HostAvailability::isIdle);
-    supervisor.policy("{\"version\": 99}");
+    supervisor.setPolicy("{\"version\": 99}");
     Waits.until(() -> supervisor.status().availability(), HostAvailability.NO_POLICY::equals);
     assertThat(new DesktopPolicyStore(folder.resolve("policy.json")).current()).isEmpty();
   }

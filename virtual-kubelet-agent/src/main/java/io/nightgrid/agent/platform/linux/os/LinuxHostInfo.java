@@ -1,5 +1,7 @@
 package io.nightgrid.agent.platform.linux.os;
 
+import io.nightgrid.agent.platform.HostInfo;
+import io.nightgrid.agent.platform.PodInspector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,51 +9,44 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Facts about this machine that don't change while the agent runs. */
+/** Reads the facts and the totals of the whole host from {@code /proc} and {@code /etc}. */
 public final class LinuxHostInfo {
   private LinuxHostInfo() {}
 
-  public static String hostName() {
-    return field("/proc/sys/kernel/hostname", "(.+)").orElse("localhost");
+  public static HostInfo read() throws IOException {
+    String os =
+        field("/etc/os-release", "ID=\"?([^\"]+)\"?").orElse("linux")
+            + field("/etc/os-release", "VERSION_ID=\"?([^\"]+)\"?").map(id -> "-" + id).orElse("");
+    String cpu = field("/proc/cpuinfo", "(?:model name|CPU part)\\s*: (.+)").orElse("");
+    String type = String.join(" ", HostInfo.ARCHITECTURE, cpu, os).toLowerCase(Locale.ROOT);
+    return new HostInfo(
+        field("/proc/sys/kernel/hostname", "(.+)").orElse("localhost"),
+        memoryField("MemTotal"),
+        memoryField("SwapTotal"),
+        os,
+        type.replaceAll("[^a-z0-9.]+", "-"),
+        ProcfsReader.ownUser());
   }
 
-  public static long memoryBytes() {
-    return memoryField("MemTotal");
-  }
-
-  /** Returns what programs could take now without swapping. Unlike the rest, this does change. */
+  /** Returns what programs could take now without swapping. */
   public static long availableMemoryBytes() {
     return memoryField("MemAvailable");
+  }
+
+  public static PodInspector.Usage usage() throws IOException {
+    String[] cpu = Files.readAllLines(Path.of("/proc/stat")).get(0).split(" +", -1);
+    // User, nice, system, irq and softirq.
+    long ticks = IntStream.of(1, 2, 3, 6, 7).mapToLong(field -> Long.parseLong(cpu[field])).sum();
+    return new PodInspector.Usage(
+        ticks * ProcfsReader.NANOS_PER_TICK, memoryField("MemTotal") - availableMemoryBytes());
   }
 
   static long pageBytes() {
     return field("/proc/self/smaps", "KernelPageSize: +(\\d+) kB").map(Long::parseLong).orElse(4L)
         * 1024;
-  }
-
-  public static long swapBytes() {
-    return memoryField("SwapTotal");
-  }
-
-  /** Returns the distribution and its release, such as "debian-12". */
-  public static String os() {
-    return field("/etc/os-release", "ID=\"?([^\"]+)\"?").orElse("linux")
-        + field("/etc/os-release", "VERSION_ID=\"?([^\"]+)\"?").map(id -> "-" + id).orElse("");
-  }
-
-  /** Returns the architecture as Kubernetes spells it. */
-  public static String architecture() {
-    return System.getProperty("os.arch").replace("aarch64", "arm64");
-  }
-
-  /** Returns a name that is equal for machines of one architecture, CPU model and OS. */
-  public static String type() {
-    String cpu = field("/proc/cpuinfo", "(?:model name|CPU part)\\s*: (.+)").orElse("");
-    return String.join(" ", architecture(), cpu, os())
-        .toLowerCase(Locale.ROOT)
-        .replaceAll("[^a-z0-9.]+", "-");
   }
 
   private static long memoryField(String name) {

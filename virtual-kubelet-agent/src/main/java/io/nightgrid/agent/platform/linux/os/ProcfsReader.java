@@ -23,7 +23,7 @@ public final class ProcfsReader {
   private static final String LOCK_LIMIT = "Max file locks";
   private static final Pattern HARD_LOCK_LIMIT = Pattern.compile(LOCK_LIMIT + " +\\S+ +(\\S+)");
   private static final long KERNEL_THREAD = 0x0020_0000;
-  private static final long NANOS_PER_TICK = 10_000_000;
+  static final long NANOS_PER_TICK = 10_000_000;
   private static final long PAGE_BYTES = LinuxHostInfo.pageBytes();
 
   private ProcfsReader() {}

@@ -2,31 +2,18 @@ package io.nightgrid.agent.platform.linux.runtime;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 
-/** What the set-up and clean-up of all pods on a host have in common. Safe on any thread. */
+/** Keeps pods off the host for a time after a set-up or clean-up failed. Safe on any thread. */
 public final class HostQuarantine {
   private static final Duration CLEANUP_RETRY_INTERVAL = Duration.ofSeconds(10);
 
-  private final Duration hookTimeLimit;
   private final Duration duration;
-  private final Lock hookTurn = new ReentrantLock(true);
+
   private volatile String reason = "";
   private volatile long endsAtNanos = System.nanoTime();
 
-  public HostQuarantine(Duration hookTimeLimit, Duration duration) {
-    this.hookTimeLimit = hookTimeLimit;
+  public HostQuarantine(Duration duration) {
     this.duration = duration;
-  }
-
-  Duration hookTimeLimit() {
-    return hookTimeLimit;
-  }
-
-  /** Whoever runs a hook holds this, so no two overlap. */
-  Lock hookTurn() {
-    return hookTurn;
   }
 
   /** Waits for the next try at a clean-up that has failed. */
@@ -34,9 +21,9 @@ public final class HostQuarantine {
     Thread.sleep(Math.min(CLEANUP_RETRY_INTERVAL.toMillis(), duration.toMillis()));
   }
 
-  /** Takes no pod for a while. The text is published on the Node. */
-  void begin(String what) {
-    reason = what;
+  /** The reason is published on the Node. */
+  void begin(String reason) {
+    this.reason = reason;
     endsAtNanos = System.nanoTime() + duration.toNanos();
   }
 

@@ -1,10 +1,10 @@
 package io.nightgrid.agent.platform.linux.runtime;
 
 import io.nightgrid.agent.platform.AdmittedPod;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodInspector;
 import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.platform.PodRunState.Finished;
-import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,24 +12,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * One pod on this host, from set-up to wipe. All that can block happens on the run's own thread.
- * The public methods wait for no disk and no process, and may be called at any time, also twice.
- */
-public final class LinuxPodRun {
+/** Runs one pod, from set-up to clean-up. All that can block happens in {@link #execute}. */
+final class LinuxPodRun implements PodHandle {
   private static final Logger LOG = LoggerFactory.getLogger(LinuxPodRun.class);
 
   private final AdmittedPod pod;
-  private final PodCommandBuilder command;
-  private final ProcessConfinement confinement;
-  private final ScratchDirectoryManager scratch;
+  private final PodRunContext context;
   private final PodLogWriter log;
-  private final HostQuarantine quarantine;
+
+  /** Held while a hook runs, so that no two hooks on the host overlap. */
+  private final Lock hookLock;
+
   private final Runnable onChange;
 
   private final AtomicLong cpuNanos = new AtomicLong();
@@ -47,34 +46,26 @@ public final class LinuxPodRun {
   private @Nullable String failure;
   private @Nullable String outcome;
 
-  LinuxPodRun(
-      AdmittedPod pod,
-      PodCommandBuilder command,
-      ProcessConfinement confinement,
-      ScratchDirectoryManager scratch,
-      PodLogWriter log,
-      HostQuarantine quarantine,
-      Runnable onChange) {
+  LinuxPodRun(AdmittedPod pod, PodRunContext context, Lock hookLock, Runnable onChange) {
     this.pod = pod;
-    this.command = command;
-    this.confinement = confinement;
-    this.scratch = scratch;
-    this.log = log;
-    this.quarantine = quarantine;
+    this.context = context;
+    this.log = context.logs().open(pod);
+    this.hookLock = hookLock;
     this.onChange = onChange;
   }
 
+  @Override
   public PodRunState state() {
     return state;
   }
 
-  /** Sends SIGTERM to the launcher alone, which needs its ranks to take a checkpoint. */
+  @Override
   public void terminate() {
     stopRequested = true;
     Optional.ofNullable(jobProcesses).ifPresent(PodProcessGroup::terminate);
   }
 
-  /** Kills every process. Clean-up still follows. */
+  @Override
   public void kill() {
     stopRequested = true;
     // No lambda on the way to the signal: Java would link it only now, while the owner waits.
@@ -122,7 +113,7 @@ public final class LinuxPodRun {
       retryUntilDone(this::endProcesses);
       retryUntilDone(this::wipe);
       if (failure != null) {
-        quarantine.begin("A pod's set-up failed.");
+        context.quarantine().begin("A pod's set-up failed.");
       }
       moveTo(new Finished(exitCode, outcome, failure, outOfMemory));
     } catch (InterruptedException e) {
@@ -132,10 +123,10 @@ public final class LinuxPodRun {
   }
 
   private void setUpAndRun() throws IOException, InterruptedException {
-    Path home = scratch.create();
+    Path home = context.scratch().create();
     folder = home;
-    scratch.changeOwner(home, pod.user(), pod.group());
-    var processes = new PodProcessGroup(confinement.createGroup(pod.memoryLimitBytes()), log);
+    context.scratch().changeOwner(home, pod.user(), pod.group());
+    var processes = newProcessGroup();
     jobProcesses = processes;
     runPreExec(processes, home);
     if (failure != null || stopRequested) {
@@ -143,7 +134,7 @@ public final class LinuxPodRun {
     }
 
     begun = true;
-    Process launcher = processes.start(command.launcher(pod, home, processes.group()));
+    Process launcher = processes.start(context.commands().launcher(pod, home, processes.group()));
     LOG.info("Launcher {} of pod {} works in {}", launcher.pid(), pod.podUid(), home);
     moveTo(new PodRunState.Running());
     exitCode = launcher.waitFor();
@@ -155,7 +146,7 @@ public final class LinuxPodRun {
     if ((exitCode == 126 || exitCode == 127) && !ScratchDirectoryManager.hasOutcome(home)) {
       failure =
           "The launcher did not start (%s). Check that user %d can run %s and the agent's Java."
-              .formatted(log.lastLine(), pod.user(), command.launcher());
+              .formatted(log.lastLine(), pod.user(), context.commands().launcher());
     }
   }
 
@@ -169,15 +160,14 @@ public final class LinuxPodRun {
       if (stopRequested) {
         return;
       }
-    } while (!quarantine.hookTurn().tryLock(100, TimeUnit.MILLISECONDS));
+    } while (!hookLock.tryLock(100, TimeUnit.MILLISECONDS));
     try {
       begun = true;
-      processes
-          .runHook(command.hook(hook, pod, home, processes.group()), quarantine.hookTimeLimit())
+      runHook(hook, processes, home)
           .filter(problem -> !stopRequested)
           .ifPresent(problem -> failure = hookFailed("preExec", problem));
     } finally {
-      quarantine.hookTurn().unlock();
+      hookLock.unlock();
     }
   }
 
@@ -189,23 +179,31 @@ public final class LinuxPodRun {
       return;
     }
     Optional<String> problem;
-    quarantine.hookTurn().lock();
+    hookLock.lock();
     try {
-      var processes = new PodProcessGroup(confinement.createGroup(pod.memoryLimitBytes()), log);
+      var processes = newProcessGroup();
       postExecProcesses = processes;
-      problem =
-          processes.runHook(
-              command.hook(hook, pod, home, processes.group()), quarantine.hookTimeLimit());
+      problem = runHook(hook, processes, home);
       processes.kill();
     } catch (IOException e) {
       problem = Optional.of("can't be run: " + e);
     } finally {
-      quarantine.hookTurn().unlock();
+      hookLock.unlock();
     }
     if (problem.isPresent()) {
       log.append(hookFailed("postExec", problem.get()));
-      quarantine.begin("A Solver's postExec failed.");
+      context.quarantine().begin("A Solver's postExec failed.");
     }
+  }
+
+  private PodProcessGroup newProcessGroup() throws IOException {
+    return new PodProcessGroup(context.confinement().createGroup(pod.memoryLimitBytes()), log);
+  }
+
+  private Optional<String> runHook(List<String> hook, PodProcessGroup processes, Path home)
+      throws IOException, InterruptedException {
+    ProcessBuilder command = context.commands().hook(hook, pod, home, processes.group());
+    return processes.runHook(command, context.hookTimeLimit());
   }
 
   private String hookFailed(String hook, String problem) {
@@ -228,8 +226,8 @@ public final class LinuxPodRun {
   private void wipe() throws IOException {
     Path home = folder;
     if (home != null) {
-      outcome = scratch.takeOutcome(home, pod.user()).orElse(outcome);
-      scratch.wipe(home);
+      outcome = context.scratch().takeOutcome(home, pod.user()).orElse(outcome);
+      context.scratch().wipe(home);
     }
   }
 
@@ -242,7 +240,6 @@ public final class LinuxPodRun {
     void run() throws IOException, InterruptedException;
   }
 
-  /** Returns only when the chore is done. */
   private void retryUntilDone(CleanupStep step) throws InterruptedException {
     while (true) {
       try {
@@ -251,7 +248,7 @@ public final class LinuxPodRun {
       } catch (IOException e) {
         LOG.warn("Pod {} can't be cleared away yet: {}", pod.podUid(), e.getMessage());
         moveTo(new PodRunState.CleaningUp(true));
-        quarantine.awaitRetry();
+        context.quarantine().awaitRetry();
       }
     }
   }

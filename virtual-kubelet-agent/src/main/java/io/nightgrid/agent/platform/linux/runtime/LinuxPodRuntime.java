@@ -1,62 +1,50 @@
 package io.nightgrid.agent.platform.linux.runtime;
 
-import io.nightgrid.agent.concurrent.Threads;
 import io.nightgrid.agent.platform.AdmittedPod;
-import io.nightgrid.agent.platform.PodInspector;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState;
-import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement;
+import io.nightgrid.agent.platform.PodRuntime;
+import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import io.nightgrid.agent.platform.linux.sensor.PodResourceOwnership;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs pods as processes of this host. */
-public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector {
+public final class LinuxPodRuntime implements PodRuntime, PodResourceOwnership {
   private static final Logger LOG = LoggerFactory.getLogger(LinuxPodRuntime.class);
 
-  private final PodCommandBuilder command;
-  private final ProcessConfinement confinement;
-  private final ScratchDirectoryManager scratch;
-  private final PodLogDirectory logs;
-  private final HostQuarantine quarantine;
+  private final PodRunContext context;
+  private final Lock hookLock = new ReentrantLock(true);
   private final List<LinuxPodRun> runs = new CopyOnWriteArrayList<>();
   private volatile boolean leftovers;
 
-  public LinuxPodRuntime(
-      PodCommandBuilder command,
-      ProcessConfinement confinement,
-      ScratchDirectoryManager scratch,
-      PodLogDirectory logs,
-      HostQuarantine quarantine) {
-    this.command = command;
-    this.confinement = confinement;
-    this.scratch = scratch;
-    this.logs = logs;
-    this.quarantine = quarantine;
+  public LinuxPodRuntime(PodRunContext context) {
+    this.context = context;
   }
 
-  /**
-   * Removes the processes and files that an earlier run of this agent left. If that fails, the host
-   * has {@link #quarantineReason} until a later try succeeds.
-   */
+  @Override
   public void removeLeftovers() throws InterruptedException {
     try {
-      PodProcessGroup.killUntilGone(confinement::killLeftovers);
-      scratch.wipeAll();
+      PodProcessGroup.killUntilGone(context.confinement()::killLeftovers);
+      context.scratch().wipeAll();
       leftovers = false;
     } catch (IOException e) {
       LOG.warn("What an earlier run left can't be removed yet: {}", e.getMessage());
       leftovers = true;
-      Threads.start("leftovers", this::removeLeftoversLater);
+      DaemonThreads.start("leftovers", this::removeLeftoversLater);
     }
   }
 
-  /** Says why the host should take no pod for now, in words that name no user. */
+  @Override
   public Optional<String> quarantineReason() {
     if (leftovers
         || runs.stream()
@@ -64,15 +52,14 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
             .anyMatch(new PodRunState.CleaningUp(true)::equals)) {
       return Optional.of("A pod's processes or files can't be removed.");
     }
-    return quarantine.reason();
+    return context.quarantine().reason();
   }
 
-  /** Returns at once. {@code onChange} is called after each change of the run's state. */
-  public LinuxPodRun start(AdmittedPod pod, Runnable onChange) {
-    var run =
-        new LinuxPodRun(pod, command, confinement, scratch, logs.open(pod), quarantine, onChange);
+  @Override
+  public PodHandle start(AdmittedPod pod, Runnable onChange) {
+    var run = new LinuxPodRun(pod, context, hookLock, onChange);
     runs.add(run);
-    Threads.start(
+    DaemonThreads.start(
         "pod",
         () -> {
           pruneLogs();
@@ -84,7 +71,7 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
 
   @Override
   public Path logFile(String podUid) {
-    return logs.fileOf(podUid);
+    return context.logs().fileOf(podUid);
   }
 
   @Override
@@ -98,8 +85,13 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
   }
 
   @Override
+  public Usage hostUsage() throws IOException {
+    return LinuxHostInfo.usage();
+  }
+
+  @Override
   public boolean ownsProcess(long pid) {
-    return confinement.contains(pid);
+    return context.confinement().contains(pid);
   }
 
   @Override
@@ -107,7 +99,7 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
     return users().contains(user);
   }
 
-  /** Returns the users whose pods are on the host. */
+  @Override
   public List<Long> users() {
     return runs.stream().map(run -> run.pod().user()).toList();
   }
@@ -130,7 +122,7 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
 
   private void pruneLogs() {
     try {
-      logs.prune(runs.stream().map(run -> run.pod().podUid()).toList());
+      context.logs().prune(runs.stream().map(run -> run.pod().podUid()).toList());
     } catch (IOException e) {
       LOG.warn("Old logs can't be removed: {}", e.toString());
     }
@@ -138,7 +130,7 @@ public final class LinuxPodRuntime implements PodResourceOwnership, PodInspector
 
   private void removeLeftoversLater() {
     try {
-      quarantine.awaitRetry();
+      context.quarantine().awaitRetry();
       removeLeftovers();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

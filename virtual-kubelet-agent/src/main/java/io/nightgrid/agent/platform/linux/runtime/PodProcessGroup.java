@@ -1,8 +1,8 @@
 package io.nightgrid.agent.platform.linux.runtime;
 
-import io.nightgrid.agent.concurrent.Threads;
 import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement.Group;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -44,7 +44,7 @@ final class PodProcessGroup {
     if (stopRequested) {
       kill();
     }
-    recorder = Threads.start("pod-log", () -> log.record(process.getInputStream()));
+    recorder = DaemonThreads.start("pod-log", () -> log.record(process.getInputStream()));
     return process;
   }
 

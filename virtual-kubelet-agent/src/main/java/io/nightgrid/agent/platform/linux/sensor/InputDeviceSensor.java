@@ -1,10 +1,10 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
-import io.nightgrid.agent.concurrent.Threads;
 import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.linux.os.PathGlobs;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -92,7 +92,8 @@ public final class InputDeviceSensor implements HostSensor {
     try {
       FileChannel channel = FileChannel.open(device);
       open.put(device, channel);
-      Threads.start("input-" + device.getFileName(), () -> awaitInput(device, format, channel));
+      DaemonThreads.start(
+          "input-" + device.getFileName(), () -> awaitInput(device, format, channel));
     } catch (AccessDeniedException e) {
       throw new IOException(
           "%s may not be read. Run the agent as root, or in the group input".formatted(device), e);

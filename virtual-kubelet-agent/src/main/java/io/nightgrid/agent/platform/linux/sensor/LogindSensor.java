@@ -1,11 +1,11 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
-import io.nightgrid.agent.concurrent.Threads;
 import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.SensorReading.Input;
 import io.nightgrid.agent.platform.linux.systemd.LogindClient;
+import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -48,7 +48,7 @@ public final class LogindSensor implements HostSensor {
     } else if (monitor == null && logind.isPresent()) {
       Process started = logind.monitor();
       monitor = started;
-      Threads.start("logind-signals", () -> relay(started, readNow));
+      DaemonThreads.start("logind-signals", () -> relay(started, readNow));
     }
   }
 

@@ -5,33 +5,32 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * While a pod is here, keeps the host from sleeping, and delays a shutdown for a checkpoint. The
- * locks end with the agent, however that ends.
+ * While enabled, keeps the host from sleeping, and delays a shutdown for a checkpoint. The locks
+ * end with the agent, however that ends.
  */
 public final class SleepInhibitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SleepInhibitor.class);
 
   private final LogindClient logind;
-  private final BooleanSupplier podsHere;
+
   private final WakeableLoop loop = new WakeableLoop("keep-awake");
   private final List<Process> locks = new ArrayList<>();
+  private volatile boolean enabled;
 
-  public SleepInhibitor(LogindClient logind, BooleanSupplier podsHere) {
+  public SleepInhibitor(LogindClient logind) {
     this.logind = logind;
-    this.podsHere = podsHere;
   }
 
   public void start() {
     loop.start(this::adjust);
   }
 
-  /** Says that a pod may have come or gone. */
-  public void wake() {
+  public void setEnabled(boolean on) {
+    enabled = on;
     loop.wake();
   }
 
@@ -41,7 +40,7 @@ public final class SleepInhibitor implements AutoCloseable {
   }
 
   private Duration adjust() {
-    boolean wanted = podsHere.getAsBoolean() && logind.isPresent();
+    boolean wanted = enabled && logind.isPresent();
     try {
       if (!wanted) {
         release();

@@ -21,23 +21,22 @@ public final class SystemdWatchdog implements AutoCloseable {
 
   private final @Nullable String socket;
   private final Duration limit;
-  private final LongSupplier rounds;
+
   private final WakeableLoop loop = new WakeableLoop("watchdog");
   private long roundsNotified = -1;
 
   /** Takes the environment that systemd gave the agent. Without one, this does nothing. */
-  public SystemdWatchdog(Map<String, String> environment, LongSupplier rounds) {
+  public SystemdWatchdog(Map<String, String> environment) {
     this.socket = environment.get("NOTIFY_SOCKET");
     this.limit =
         Duration.of(
             Long.parseLong(environment.getOrDefault("WATCHDOG_USEC", "0")), ChronoUnit.MICROS);
-    this.rounds = rounds;
   }
 
-  public void start() {
+  public void start(LongSupplier rounds) {
     send("READY=1");
     if (!limit.isZero()) {
-      loop.start(this::notifyIfAlive);
+      loop.start(() -> notifyIfAlive(rounds.getAsLong()));
     }
   }
 
@@ -46,8 +45,7 @@ public final class SystemdWatchdog implements AutoCloseable {
     loop.close();
   }
 
-  private Duration notifyIfAlive() {
-    long done = rounds.getAsLong();
+  private Duration notifyIfAlive(long done) {
     if (done != roundsNotified) {
       roundsNotified = done;
       send("WATCHDOG=1");

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.RuntimeFixture;
-import io.nightgrid.agent.platform.linux.runtime.LinuxPodRun;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,7 +38,7 @@ class CgroupTest {
     var bench = new RuntimeFixture(folder);
     LinuxPodRuntime runtime = confined(bench, controller, mount);
     bench.script("prlimit --pid $$ --locks=5:5\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
-    LinuxPodRun run = runtime.start(bench.launch(), () -> {});
+    PodHandle run = runtime.start(bench.launch(), () -> {});
     assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
     assertThat(runtime.usage("uid-1").orElseThrow().memoryBytes()).isPositive();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.agent.fixtures.RuntimeFixture;
 import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.platform.PodHandle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ class HooksTest {
   void hooksOfSeveralJobsNeverOverlap() throws IOException {
     LinuxPodRuntime runtime = bench.runtime(false);
     String alone = "mkdir \"$0/turn\" && sleep 0.2 && rmdir \"$0/turn\"";
-    List<LinuxPodRun> runs = Stream.generate(() -> start(runtime, alone, alone)).limit(3).toList();
+    List<PodHandle> runs = Stream.generate(() -> start(runtime, alone, alone)).limit(3).toList();
     assertThat(runs).allMatch(run -> end(run).exitCode() == 0);
     assertThat(runtime.quarantineReason()).isEmpty();
   }
@@ -63,7 +64,7 @@ class HooksTest {
   void postExecFollowsAKillAndItsFailureIsTheHosts() throws IOException {
     bench.script(RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
     LinuxPodRuntime runtime = bench.runtime(false);
-    LinuxPodRun run = start(runtime, "true", "echo no luck; exit 4");
+    PodHandle run = start(runtime, "true", "echo no luck; exit 4");
     assertThat(bench.alive("rank")).isTrue();
     run.kill();
     assertThat(end(run).setupFailure()).isNull();
@@ -84,7 +85,7 @@ class HooksTest {
     assertThat(bench.scratch).isEmptyDirectory();
   }
 
-  private LinuxPodRun start(LinuxPodRuntime runtime, String before, String after) {
+  private PodHandle start(LinuxPodRuntime runtime, String before, String after) {
     return runtime.start(
         bench.launch(
             orders -> {

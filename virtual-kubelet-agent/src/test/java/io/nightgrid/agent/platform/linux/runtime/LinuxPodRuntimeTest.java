@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.RuntimeFixture;
 import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState.Finished;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import java.io.IOException;
@@ -76,7 +77,7 @@ class LinuxPodRuntimeTest {
 
   @Test
   void stopSignalReachesOnlyTheLauncherAndItsDaemonsGoAfterIt() throws IOException {
-    LinuxPodRun run =
+    PodHandle run =
         start(
             """
             sleep 300 &
@@ -100,9 +101,9 @@ class LinuxPodRuntimeTest {
         "[ -e \"$OUT/rank\" ] && echo $$ > \"$OUT/other\" && exec sleep 300\n"
             + RuntimeFixture.DAEMONISE
             + RuntimeFixture.IDLE);
-    LinuxPodRun first = runtime.start(bench.launch(), () -> {});
+    PodHandle first = runtime.start(bench.launch(), () -> {});
     assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
-    LinuxPodRun second = runtime.start(bench.launch(), () -> {});
+    PodHandle second = runtime.start(bench.launch(), () -> {});
     assertThat(bench.alive("other")).isTrue();
 
     first.kill();
@@ -118,7 +119,7 @@ class LinuxPodRuntimeTest {
   void podIsHereUntilItHasBeenClearedAway() throws IOException {
     LinuxPodRuntime runtime = bench.runtime(false);
     bench.script(RuntimeFixture.IDLE);
-    LinuxPodRun run = runtime.start(bench.launch(), () -> {});
+    PodHandle run = runtime.start(bench.launch(), () -> {});
     assertThat(runtime.isPresent("uid-1")).isTrue();
 
     run.kill();
@@ -194,12 +195,12 @@ class LinuxPodRuntimeTest {
     return end(start(script));
   }
 
-  private LinuxPodRun start(String script) throws IOException {
+  private PodHandle start(String script) throws IOException {
     bench.script(script);
     return bench.runtime(false).start(bench.launch(), () -> {});
   }
 
-  private static Finished end(LinuxPodRun run) {
+  private static Finished end(PodHandle run) {
     return (Finished) Waits.until(run::state, Finished.class::isInstance);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.agent.fixtures.RuntimeFixture;
 import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement;
 import java.io.IOException;
@@ -31,7 +32,7 @@ class StuckCleanUpTest {
   @Test
   void podEndsOnlyOnceItsRemainsAreGoneAndKeepsItsOutcome() throws IOException {
     bench.script("printf saved > \"$NIGHTGRID_OUTCOME_FILE\"");
-    LinuxPodRun run = runtime.start(bench.launch(), () -> {});
+    PodHandle run = runtime.start(bench.launch(), () -> {});
     Waits.until(runtime::quarantineReason, Optional::isPresent);
     assertThat(run.state()).isEqualTo(new PodRunState.CleaningUp(true));
     assertThat(bench.scratch).isNotEmptyDirectory();

@@ -69,13 +69,13 @@ class SystemdTest {
 
   @Test
   void hostIsKeptAwakeOnlyWhileAPodIsHere() throws IOException {
-    var podsHere = new AtomicBoolean(true);
-    try (var awake = new SleepInhibitor(logind(), podsHere::get)) {
+
+    try (var awake = new SleepInhibitor(logind())) {
+      awake.setEnabled(true);
       awake.start();
       Waits.until(
           () -> Waits.line(folder.resolve("locks")), "locks shutdown:delay sleep:block"::equals);
-      podsHere.set(false);
-      awake.wake();
+      awake.setEnabled(false);
       Waits.until(() -> Waits.line(folder.resolve("locks")), "locks"::equals);
     }
   }
@@ -86,8 +86,8 @@ class SystemdTest {
     Path socket = Waits.until(() -> folder.resolve("notify"), Files::exists);
     var rounds = new AtomicLong();
     var environment = Map.of("NOTIFY_SOCKET", socket.toString(), "WATCHDOG_USEC", "60000");
-    try (var watchdog = new SystemdWatchdog(environment, rounds::get)) {
-      watchdog.start();
+    try (var watchdog = new SystemdWatchdog(environment)) {
+      watchdog.start(rounds::get);
       await()
           .atMost(Duration.ofMinutes(1))
           .during(Duration.ofMillis(400))
@@ -103,8 +103,8 @@ class SystemdTest {
     assumeTrue(ProcfsReader.ownUser() == 0, "Only root may send under another process's id.");
     start("/usr/bin/python3", "-c", MANAGER);
     Path socket = Waits.until(() -> folder.resolve("notify"), Files::exists);
-    try (var watchdog = new SystemdWatchdog(Map.of("NOTIFY_SOCKET", socket.toString()), () -> 0)) {
-      watchdog.start();
+    try (var watchdog = new SystemdWatchdog(Map.of("NOTIFY_SOCKET", socket.toString()))) {
+      watchdog.start(() -> 0);
     }
     String ready = "READY=1 from " + ProcessHandle.current().pid() + "\n";
     Waits.until(() -> Waits.line(folder.resolve("told")) + "\n", told -> told.contains(ready));

@@ -1,0 +1,20 @@
+package io.nightgrid.agent.platform;
+
+/**
+ * Facts about this host that don't change while the agent runs.
+ *
+ * @param os the distribution and its release, such as "debian-12"
+ * @param machineType equal for hosts of one architecture, CPU model and OS
+ * @param agentUser the id of the user that the agent runs as
+ */
+public record HostInfo(
+    String hostName,
+    long memoryBytes,
+    long swapBytes,
+    String os,
+    String machineType,
+    long agentUser) {
+  /** The architecture as Kubernetes spells it. */
+  public static final String ARCHITECTURE =
+      System.getProperty("os.arch").replace("aarch64", "arm64");
+}

@@ -1,0 +1,130 @@
+package io.nightgrid.agent.platform.linux;
+
+import io.nightgrid.agent.config.AgentConfig;
+import io.nightgrid.agent.config.NodeRole;
+import io.nightgrid.agent.platform.HostPlatform;
+import io.nightgrid.agent.platform.HostSensor;
+import io.nightgrid.agent.platform.PodRuntime;
+import io.nightgrid.agent.platform.linux.confinement.CgroupConfinement;
+import io.nightgrid.agent.platform.linux.confinement.CgroupDelegation;
+import io.nightgrid.agent.platform.linux.confinement.RlimitMarkConfinement;
+import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
+import io.nightgrid.agent.platform.linux.runtime.HostQuarantine;
+import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
+import io.nightgrid.agent.platform.linux.runtime.PodCommandBuilder;
+import io.nightgrid.agent.platform.linux.runtime.PodLogDirectory;
+import io.nightgrid.agent.platform.linux.runtime.PodRunContext;
+import io.nightgrid.agent.platform.linux.runtime.ScratchDirectoryManager;
+import io.nightgrid.agent.platform.linux.sensor.DiskSensor;
+import io.nightgrid.agent.platform.linux.sensor.InputDeviceSensor;
+import io.nightgrid.agent.platform.linux.sensor.LogindSensor;
+import io.nightgrid.agent.platform.linux.sensor.MemorySensor;
+import io.nightgrid.agent.platform.linux.sensor.ProcessSensor;
+import io.nightgrid.agent.platform.linux.sensor.TerminalLister;
+import io.nightgrid.agent.platform.linux.sensor.TerminalSensor;
+import io.nightgrid.agent.platform.linux.sensor.X11DisplaySensor;
+import io.nightgrid.agent.platform.linux.systemd.LogindClient;
+import io.nightgrid.agent.platform.linux.systemd.SleepInhibitor;
+import io.nightgrid.agent.platform.linux.systemd.SystemdWatchdog;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Assembles the Linux pod runtime, sensors and power control that a configuration asks for. */
+public final class LinuxPlatform implements HostPlatform {
+  private static final Logger LOG = LoggerFactory.getLogger(LinuxPlatform.class);
+
+  private final LinuxPodRuntime runtime;
+  private final List<HostSensor> sensors;
+  private final Optional<SleepInhibitor> sleepInhibitor;
+  private final SystemdWatchdog watchdog = new SystemdWatchdog(System.getenv());
+
+  /** Takes the real path of a state folder that the caller has locked against other agents. */
+  public LinuxPlatform(AgentConfig config, Path stateDir, long agentUser) throws IOException {
+    runtime = createRuntime(config, stateDir, agentUser);
+    sensors = List.copyOf(createSensors(config, runtime));
+    sleepInhibitor =
+        Optional.ofNullable(config.sensing().systemBus())
+            .map(LogindClient::new)
+            .map(SleepInhibitor::new);
+  }
+
+  @Override
+  public PodRuntime podRuntime() {
+    return runtime;
+  }
+
+  @Override
+  public List<HostSensor> sensors() {
+    return sensors;
+  }
+
+  @Override
+  public void keepAwake(boolean on) {
+    sleepInhibitor.ifPresent(inhibitor -> inhibitor.setEnabled(on));
+  }
+
+  @Override
+  public void start(LongSupplier rounds) {
+    sleepInhibitor.ifPresent(SleepInhibitor::start);
+    watchdog.start(rounds);
+  }
+
+  @Override
+  public void close() {
+    watchdog.close();
+    sleepInhibitor.ifPresent(SleepInhibitor::close);
+  }
+
+  private static LinuxPodRuntime createRuntime(AgentConfig config, Path stateDir, long user)
+      throws IOException {
+    AgentConfig.Jobs jobs = config.jobs();
+    boolean idle =
+        config.role() == NodeRole.DESKTOP && jobs.priority() == AgentConfig.Priority.IDLE;
+    List<Path> cgroups = jobs.cgroups() == null ? CgroupDelegation.ofOwnUnit() : jobs.cgroups();
+    if (cgroups.isEmpty()) {
+      LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
+    }
+    var marks = new RlimitMarkConfinement(stateDir);
+    return new LinuxPodRuntime(
+        new PodRunContext(
+            new PodCommandBuilder(config.launcher(), user, idle),
+            cgroups.isEmpty() ? marks : new CgroupConfinement(cgroups, marks, idle),
+            new ScratchDirectoryManager(config.scratchDir(), user),
+            new PodLogDirectory(stateDir.resolve("logs")),
+            new HostQuarantine(jobs.setAsideFor()),
+            jobs.hookTimeLimit()));
+  }
+
+  private static List<HostSensor> createSensors(AgentConfig config, LinuxPodRuntime pods) {
+    var disk = new DiskSensor(config.scratchDir(), pods);
+    long offered = config.host().memoryBytes();
+    if (config.role() == NodeRole.DEDICATED) {
+      return List.of(disk, new MemorySensor(() -> offered, offered));
+    }
+    AgentConfig.Sensing sensing = config.sensing();
+    var terminals = new TerminalLister(sensing.terminals());
+    var processes = new ProcessSensor(sensing.processes(), terminals, pods);
+    LongSupplier available =
+        sensing.processes() == AgentConfig.ProcessScope.ALL
+            ? LinuxHostInfo::availableMemoryBytes
+            : () -> offered - processes.residentBytes();
+    var sensors = new ArrayList<>(List.of(disk, new TerminalSensor(terminals, pods), processes));
+    sensors.add(new MemorySensor(available, offered));
+    if (!sensing.inputDevices().isEmpty()) {
+      sensors.add(new InputDeviceSensor(sensing.inputDevices(), Path.of("/sys")));
+    }
+    if (!sensing.displays().isEmpty()) {
+      sensors.add(new X11DisplaySensor(sensing.displays(), pods));
+    }
+    if (sensing.systemBus() != null) {
+      sensors.add(new LogindSensor(new LogindClient(sensing.systemBus())));
+    }
+    return sensors;
+  }
+}
