@@ -1,8 +1,10 @@
 package io.nightgrid.grid.blah;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.kubectl.ApiResource;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -57,10 +59,10 @@ public final class BlahBackend {
 
   public List<String> resume(List<String> arguments) {
     BlahJobId name = firstJobId(arguments);
-    JsonNode job = requireUnfinished(name);
+    var job = requireUnfinished(name);
     if (BlahJobStatus.of(job) == BlahJobStatus.HELD) {
       // A job that the operator has suspended goes on only after an edit.
-      if (!job.at("/spec/suspend").asBoolean()) {
+      if (!job.spec().suspend()) {
         api.setSpecFlag(name, "suspend", true);
       }
       api.setSpecFlag(name, "suspend", false);
@@ -74,7 +76,7 @@ public final class BlahBackend {
     return List.of("0 No error");
   }
 
-  /** Returns a fault's words as they may stand in an answer. */
+  /** Returns an error's message in a form that is safe in an answer to blahpd. */
   public static String reason(BatchException fault) {
     return BlahJobStatus.sanitizeForClassAd(String.valueOf(fault.getMessage()));
   }
@@ -82,7 +84,7 @@ public final class BlahBackend {
   private String status(String id, boolean withHost) {
     try {
       BlahJobId name = BlahJobId.parse(id);
-      JsonNode job = requireJob(name);
+      var job = requireJob(name);
       if (BlahJobStatus.of(job).isFinal()) {
         proxies.remove(name, warn);
       } else {
@@ -110,8 +112,8 @@ public final class BlahBackend {
     }
   }
 
-  private JsonNode requireUnfinished(BlahJobId name) {
-    JsonNode job = requireJob(name);
+  private ApiResource<DynaJobSpec, DynaJobStatus> requireUnfinished(BlahJobId name) {
+    var job = requireJob(name);
     BlahJobStatus status = BlahJobStatus.of(job);
     if (status.isFinal()) {
       throw new BatchException(
@@ -121,7 +123,7 @@ public final class BlahBackend {
     return job;
   }
 
-  private JsonNode requireJob(BlahJobId name) {
+  private ApiResource<DynaJobSpec, DynaJobStatus> requireJob(BlahJobId name) {
     return api.find(name)
         .orElseThrow(
             () ->
@@ -133,7 +135,7 @@ public final class BlahBackend {
     return BlahJobId.parse(arguments.isEmpty() ? "" : arguments.get(0));
   }
 
-  /** Keeps the order. blahpd asks about ten jobs at most, and a longer list takes turns. */
+  /** Keeps the order. blahpd asks about ten jobs at most, and a longer list is queued. */
   private static List<String> mapInParallel(List<String> ids, Function<String, String> work) {
     var pool = Executors.newFixedThreadPool(PARALLEL_REQUESTS);
     List<CompletableFuture<String>> answers =

@@ -1,8 +1,12 @@
 package io.nightgrid.grid.blah;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.kubectl.ApiResource;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** Where a job stands, in BLAH's terms. */
+/** A job's status as BLAH numbers it. */
 enum BlahJobStatus {
   IDLE(1),
   RUNNING(2),
@@ -18,40 +22,45 @@ enum BlahJobStatus {
     this.number = number;
   }
 
-  /** What has been asked for counts at once, since blahpd acts on the very next status. */
-  static BlahJobStatus of(JsonNode job) {
-    String phase = job.at("/status/phase").asText();
+  /** A request to cancel or suspend counts at once, since blahpd acts on the very next status. */
+  static BlahJobStatus of(ApiResource<DynaJobSpec, DynaJobStatus> job) {
+    String phase = Objects.toString(job.status().phase(), "");
     if (phase.equals("Succeeded") || phase.equals("Failed") || phase.equals("Stopped")) {
       return COMPLETED;
     }
-    if (phase.equals("Cancelled") || job.at("/spec/cancel").asBoolean()) {
+    if (phase.equals("Cancelled") || job.spec().cancel()) {
       return REMOVED;
     }
-    boolean suspendedByOperator =
-        phase.equals("Suspended") && !job.at("/status/reason").asText().equals(phase);
-    if (suspendedByOperator || job.at("/spec/suspend").asBoolean()) {
+    boolean suspendedByOperator = phase.equals("Suspended") && !phase.equals(job.status().reason());
+    if (suspendedByOperator || job.spec().suspend()) {
       return HELD;
     }
     return phase.equals("Running") || phase.equals("Checkpointing") ? RUNNING : IDLE;
   }
 
   /** Returns the ClassAd of a status line. */
-  static String classAd(BlahJobId name, JsonNode job, boolean withHost) {
+  static String classAd(
+      BlahJobId name, ApiResource<DynaJobSpec, DynaJobStatus> job, boolean withHost) {
     BlahJobStatus blahStatus = of(job);
     var ad =
         new StringBuilder("[BatchJobId=\"%s\";JobStatus=%d;".formatted(name, blahStatus.number));
-    JsonNode status = job.path("status");
-    if (blahStatus == COMPLETED && status.path("phase").asText().equals("Succeeded")) {
+    DynaJobStatus status = job.status();
+    if (blahStatus == COMPLETED && "Succeeded".equals(status.phase())) {
       ad.append("ExitCode=0;");
     } else if (blahStatus == COMPLETED) {
-      int code = status.path("exitCode").asInt();
+      int code = Objects.requireNonNullElse(status.exitCode(), 0);
       ad.append("ExitCode=%d;".formatted(code == 0 ? UNKNOWN_EXIT_CODE : code))
           .append(
-              "ExitReason=\"%s\";".formatted(sanitizeForClassAd(status.path("message").asText())));
+              "ExitReason=\"%s\";"
+                  .formatted(sanitizeForClassAd(Objects.toString(status.message(), ""))));
     } else if (blahStatus == RUNNING && withHost) {
-      ad.append(
-          "WorkerNode=\"%s\";"
-              .formatted(sanitizeForClassAd(status.at("/attempt/hosts/0/node").asText())));
+      String node =
+          Stream.ofNullable(status.attempt())
+              .flatMap(attempt -> attempt.hosts().stream())
+              .map(host -> host.node())
+              .findFirst()
+              .orElse("");
+      ad.append("WorkerNode=\"%s\";".formatted(sanitizeForClassAd(node)));
     }
     return ad.append(']').toString();
   }

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.UntrustedText;
@@ -14,8 +15,9 @@ import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.grid.hook.GlueRequirementTranslator;
 import io.nightgrid.grid.hook.GlueRequirements;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.scheduler.model.site.QueueRules;
-import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -23,7 +25,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** One call of the submit script. */
+/** Creates the DynaJob for one call of BLAH's submit script. */
 final class BlahJobSubmitter {
   private static final String SUBMISSION_LABEL = "nightgrid.io/submission";
   private static final int MAX_NAME_PREFIX = 30;
@@ -56,9 +58,10 @@ final class BlahJobSubmitter {
   BlahJobId submit(GatewayApiClient api, X509ProxyManager proxies) {
     String namespace = requireNonNullElseGet(account.namespace(), api::namespace);
     String key = submissionKey();
-    List<JsonNode> earlier = api.listByLabel(namespace, SUBMISSION_LABEL, key);
-    for (JsonNode job : earlier) {
-      var name = new BlahJobId(namespace, job.at("/metadata/name").asText());
+    List<ApiResource<DynaJobSpec, DynaJobStatus>> earlier =
+        api.listByLabel(namespace, SUBMISSION_LABEL, key);
+    for (var job : earlier) {
+      var name = new BlahJobId(namespace, job.name());
       if (isRepeatOf(job) && api.find(name).filter(this::isRepeatOf).isPresent()) {
         return name;
       }
@@ -73,48 +76,46 @@ final class BlahJobSubmitter {
         .map(
             given ->
                 proxies.provide(
-                    name, proxy(given), flags.workDir(), user(), site.gateway().copyProxy()))
+                    name,
+                    flags.workDir().resolve(given),
+                    flags.workDir(),
+                    user(),
+                    site.gateway().copyProxy()))
         .ifPresent(file -> job.withObject("/spec/command").put("proxy", file.toString()));
-    try {
-      api.create(namespace, job);
-    } catch (BatchException e) {
-      // With no answer the job may exist all the same, and needs its proxy.
-      if (String.valueOf(e.getMessage()).matches("(?s).*(Error from server|is invalid).*")) {
-        proxies.remove(name, warn);
-      }
-      throw e;
-    }
+    api.create(namespace, job, () -> proxies.remove(name, warn));
     return name;
   }
 
-  /** Returns the job, but for its proxy and its final name. */
+  /** Returns the job without its proxy and its final name. */
   ObjectNode buildJob(List<QueueRules> queues) {
-    var hook =
+    var glue =
         new GlueRequirementTranslator(
             requirements, site, GlueRequirementTranslator.Target.NIGHTGRID);
-    TranslatedJob submission =
+    TranslatedJob translated =
         LsfJobTranslator.of(
-            new BlahResourceTranslator(flags, hook, site, warn).directives(queues),
+            new BlahResourceTranslator(flags, glue, site, warn).directives(queues),
             "grid",
             flags.workDir(),
             site);
-    submission.warnings().forEach(warn);
-    ObjectNode spec = submission.job().withObjectProperty("spec");
-    checkVoLabel(submission.job().withObject("/metadata/labels"));
+    translated.warnings().forEach(warn);
+    ObjectNode spec = translated.job().withObjectProperty("spec");
+    checkVoLabel(translated.job().withObject("/metadata/labels"));
     new BlahCommandTranslator(flags, spec).write(warn);
     int group = requireNonNullElse(account.group(), caller.group());
     if (user() == 0 || group == 0) {
       throw new BatchException("No job runs as root. Set user and group in the site's config.");
     }
-    ObjectNode runAs = spec.putObject("runAs").put("user", user()).put("group", group);
+
     List<Long> further =
         user() == caller.user()
             ? caller.supplementalGroups()
             : new UnixIdentity(user(), group).accountGroups();
-    further.forEach(id -> runAs.withArrayProperty("supplementalGroups").add(id));
+    spec.set(
+        "runAs",
+        ApiJson.toTree(new DynaJobSpec.RunAs(user(), group, further.isEmpty() ? null : further)));
     spec.put("umask", caller.umask());
     spec.put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
-    return submission.job();
+    return translated.job();
   }
 
   /** The sender writes a job's requirements, so only the caller's account can prove its VO. */
@@ -132,7 +133,7 @@ final class BlahJobSubmitter {
     return vo.callers().contains(caller.user()) || (group != null && caller.isInGroup(group));
   }
 
-  /** Use is booked by this label, which a -G in the flag -a can set too. */
+  /** Usage is recorded under this label, which a -G in the flag -a can set too. */
   private void checkVoLabel(ObjectNode labels) {
     String name = labels.path(LsfJobTranslator.VO_LABEL).asText();
     checkMember(name);
@@ -144,26 +145,26 @@ final class BlahJobSubmitter {
     }
   }
 
-  /** A client that names its job may ask again at any time. Otherwise the end of one frees it. */
-  private boolean isRepeatOf(JsonNode job) {
+  /**
+   * A client that names its job may ask again at any time. Otherwise an equal call makes a new job
+   * once the earlier job has ended.
+   */
+  private boolean isRepeatOf(ApiResource<DynaJobSpec, DynaJobStatus> job) {
     BlahJobStatus status = BlahJobStatus.of(job);
     return flags.get('j').isPresent() ? status != BlahJobStatus.REMOVED : !status.isFinal();
   }
 
-  private static String nextName(String wanted, String key, List<JsonNode> earlier) {
+  private static String nextName(
+      String wanted, String key, List<ApiResource<DynaJobSpec, DynaJobStatus>> earlier) {
     int last =
         earlier.stream()
-            .map(job -> job.at("/metadata/name").asText().replaceFirst(".*-", ""))
+            .map(job -> job.name().replaceFirst(".*-", ""))
             .filter(number -> number.matches("\\d{1,9}"))
             .mapToInt(Integer::parseInt)
             .max()
             .orElse(0);
     return "%s-%s-%d"
         .formatted(wanted.substring(0, Math.min(wanted.length(), MAX_NAME_PREFIX)), key, last + 1);
-  }
-
-  private Path proxy(String given) {
-    return flags.workDir().resolve(given);
   }
 
   private int user() {

@@ -18,21 +18,24 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The directives that say what a submitted job needs: from its flags, the hook, and {@code -a}. */
+/**
+ * Turns what a submitted job needs into #BSUB directives. The sources are BLAH's flags, the job's
+ * Glue requirements, and the extra text of {@code -a}.
+ */
 final class BlahResourceTranslator {
   private final BlahSubmitFlags flags;
-  private final GlueRequirementTranslator hook;
+  private final GlueRequirementTranslator glue;
   private final GridSiteConfig site;
   private final Consumer<String> warn;
   private final List<BatchDirective> directives = new ArrayList<>();
 
   BlahResourceTranslator(
       BlahSubmitFlags flags,
-      GlueRequirementTranslator hook,
+      GlueRequirementTranslator glue,
       GridSiteConfig site,
       Consumer<String> warn) {
     this.flags = flags;
-    this.hook = hook;
+    this.glue = glue;
     this.site = site;
     this.warn = warn;
   }
@@ -42,24 +45,24 @@ final class BlahResourceTranslator {
       throw new BatchException(
           "The job asks for accelerators, and Nightgrid has none. Use another site.");
     }
-    long slots = Math.min(requestSlots(), LsfQuantityParser.MAX_SLOTS);
+    int slots = (int) Math.min(requestSlots(), LsfQuantityParser.MAX_SLOTS);
     flags.get('A').ifPresent(project -> add('A', "-P", project));
     flags.count('m').ifPresent(size -> add('m', "-R", "rusage[mem=%dMB/job]".formatted(size)));
     Optional<Duration> limit =
         flags.count('t').map(seconds -> Duration.ofMinutes((seconds + 59) / 60));
     limit.ifPresent(time -> add('t', "-W", time.toMinutes()));
-    directives.addAll(hook.directives(warn));
+    directives.addAll(glue.directives(warn));
 
     List<BatchDirective> extra = extraDirectives();
     extra.stream().filter(directive -> !isQueue(directive)).forEach(directives::add);
     Optional<Duration> runTime =
-        Stream.concat(limit.stream(), hook.wallTime().stream()).max(Duration::compareTo);
-    // Nightgrid charges every slot for all the time that it is held, busy or not.
+        Stream.concat(limit.stream(), glue.wallTime().stream()).max(Duration::compareTo);
     Optional<Duration> cpuTime =
-        hook.cpuTime().or(() -> runTime.map(time -> time.multipliedBy(slots)));
+        Optional.ofNullable(
+            QueueChoice.cpuTime(glue.cpuTime().orElse(null), runTime.orElse(null), slots));
     Optional<QueueRules> queue = chooseQueue(queues, extra, cpuTime, runTime);
     queue.ifPresent(chosen -> add('q', "-q", chosen.name()));
-    hook.cpuTime()
+    glue.cpuTime()
         .map(time -> capAt(time, queue.map(QueueRules::maxCpuTime)))
         .ifPresent(time -> add('C', "-c", time.toMinutes()));
     // A job with no checkpoints gets a desktop only if it is known to end in time.
@@ -71,12 +74,15 @@ final class BlahResourceTranslator {
     return directives;
   }
 
-  /** A job that asks for more than any queue gives is run in the largest, as far as that goes. */
+  /** A job that asks for more than any queue gives runs in the largest queue, up to its limit. */
   private static Duration capAt(Duration time, Optional<Duration> limit) {
     return limit.filter(most -> most.toMinutes() > 0 && most.compareTo(time) < 0).orElse(time);
   }
 
-  /** As in LSF, a queue in {@code -a} beats the hook's, which beats BLAH's own. */
+  /**
+   * As in LSF, a queue in {@code -a} beats the one chosen from the Glue requirements, which beats
+   * BLAH's own.
+   */
   private Optional<QueueRules> chooseQueue(
       List<QueueRules> queues,
       List<BatchDirective> extra,
@@ -87,7 +93,7 @@ final class BlahResourceTranslator {
             .filter(BlahResourceTranslator::isQueue)
             .map(BatchDirective::value)
             .reduce((earlier, later) -> later)
-            .or(() -> hook.statesTime() ? Optional.empty() : flags.get('q'));
+            .or(() -> glue.statesTime() ? Optional.empty() : flags.get('q'));
     if (queues.isEmpty() && site.queues().isEmpty()) {
       named.ifPresent(
           name ->
@@ -97,7 +103,7 @@ final class BlahResourceTranslator {
     }
     if (named.isEmpty()) {
       return Optional.of(
-          hook.chooseQueue(candidates(queues), cpuTime.orElse(null), runTime.orElse(null)));
+          glue.chooseQueue(candidates(queues), cpuTime.orElse(null), runTime.orElse(null)));
     }
     Optional<QueueRules> found =
         QueueChoice.named(queues, named.get()).filter(queue -> site.allowsQueue(queue.name()));
@@ -146,7 +152,7 @@ final class BlahResourceTranslator {
     return slots;
   }
 
-  /** The stock scripts print this text with {@code echo -e}, and put the mark before it. */
+  /** The stock scripts print this text with {@code echo -e}, and put #BSUB before it. */
   private List<BatchDirective> extraDirectives() {
     String text = flags.get('a').orElse("").replace("\\n", "\n");
     return BsubDirectiveParser.parse("-a", text.replaceAll("(?m)^\\h*+(?=[^#\\n])", "#BSUB "));

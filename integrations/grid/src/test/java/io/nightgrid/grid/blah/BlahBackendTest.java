@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nightgrid.grid.GatewayFixtures;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The bytes that blahpd reads, with a stand-in for kubectl that answers by the job's name. */
 class BlahBackendTest {
@@ -19,7 +22,7 @@ class BlahBackendTest {
       case "$*" in
         patch*) echo "$*" >>"$0.patches" ;;
         config*) echo ns ;;
-        create*) cat >"$0.created" ;;
+        create*) cat >"$0.created"; [ ! -e "$0.error" ] || { cat "$0.error" >&2; exit 1; } ;;
         */jobqueues) echo '{"items":[]}' ;;
         *resourceVersion=0*) echo '{"items":[{"metadata":{"name":"done"}}]}' ;;
         */running) echo '{"status":{"phase":"Running","attempt":{"hosts":[{"node":"ws-1"}]}}}' ;;
@@ -79,5 +82,42 @@ class BlahBackendTest {
     assertThatThrownBy(() -> backEnd.hold(List.of("ns.done", "2")))
         .hasMessageContaining("is completed");
     assertThat(folder.resolve("kubectl.patches")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Error from server (Forbidden): no, 0",
+    "Error from server (Timeout): late, 1",
+    "connection reset, 1"
+  })
+  void proxyIsRemovedOnlyIfTheServerHasRefusedTheJob(String error, int linksLeft) {
+    GatewayFixtures.write(folder.resolve("kubectl.error"), error);
+    Path proxy = GatewayFixtures.write(folder.resolve("x509up"), "secret");
+    var self =
+        new GatewayUser(
+            Math.max(1, GatewayUser.current(Map.of()).user()), 100, List.of(), "022", folder);
+    var backend =
+        new BlahBackend(GatewayFixtures.read(folder.resolve("site.yaml")), self, Assertions::fail);
+
+    assertThatThrownBy(
+            () ->
+                backend.submit(
+                    List.of(
+                        "-c",
+                        "/bin/true",
+                        "-s",
+                        "no",
+                        "-w",
+                        folder.toString(),
+                        "-x",
+                        proxy.toString())))
+        .hasMessage("kubectl failed: " + error);
+
+    assertThat(
+            folder
+                .resolve(".blah_jobproxy_dir")
+                .toFile()
+                .list((dir, name) -> name.endsWith(".norenew")))
+        .hasSize(linksLeft);
   }
 }

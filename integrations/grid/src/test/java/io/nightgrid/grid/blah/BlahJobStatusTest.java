@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.kubectl.ApiKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,14 +30,16 @@ class BlahJobStatusTest {
     job.putObject("status").put("phase", phase).put("reason", reason);
     job.putObject("spec").put(request, true);
 
-    assertThat(BlahJobStatus.of(job)).isEqualTo(wanted);
+    assertThat(BlahJobStatus.of(ApiKind.DYNA_JOB.bind(job))).isEqualTo(wanted);
   }
 
   @Test
   void failureWithNoCodeIsNeverASuccessAndItsWordsStayInTheirString() {
     job.putObject("status").put("phase", "Failed").put("message", "a\";]\n\\é".repeat(300));
 
-    assertThat(BlahJobStatus.classAd(BlahJobId.parse("dyna/20260101/ns.a.b"), job, true))
+    assertThat(
+            BlahJobStatus.classAd(
+                BlahJobId.parse("dyna/20260101/ns.a.b"), ApiKind.DYNA_JOB.bind(job), true))
         .matches("\\[BatchJobId=\"ns.a.b\";JobStatus=4;ExitCode=255;ExitReason=\"[a' ]{1,400}\";]");
   }
 }

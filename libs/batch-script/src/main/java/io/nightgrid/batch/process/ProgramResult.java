@@ -8,15 +8,16 @@ import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 
-/** What a program has printed. No shell reads its arguments. */
+/** The exit status and output of a short program. No shell reads the program's arguments. */
 public record ProgramResult(int status, String output, String errors) {
   /** blahpd kills a script after 30 s, and then tells nobody why. */
-  private static final int TIMEOUT_SECONDS = 8;
+  public static final Duration TIMEOUT = Duration.ofSeconds(8);
 
   /** Runs a program to its end, or kills it when it takes too long. */
   public static ProgramResult run(List<String> command, String input) {
@@ -31,25 +32,33 @@ public record ProgramResult(int status, String output, String errors) {
               return new ProgramResult(process.waitFor(), output.get(), errors.get().strip());
             });
     try {
-      return ended.get(TIMEOUT_SECONDS, SECONDS);
+      return ended.get(TIMEOUT.toSeconds(), SECONDS);
     } catch (TimeoutException | ExecutionException | InterruptedException e) {
       process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.toHandle().destroyForcibly();
-      throw new BatchException(
-          "%s gave no answer within %d s. Check that the batch system is up."
-              .formatted(command.get(0), TIMEOUT_SECONDS),
-          e);
+      throw timedOut(command.get(0), e);
     }
+  }
+
+  public static BatchException timedOut(String program, Exception cause) {
+    return new BatchException(
+        "%s gave no answer within %d s. Check that the batch system is up."
+            .formatted(program, TIMEOUT.toSeconds()),
+        cause);
+  }
+
+  public static BatchException notStarted(String program, Exception cause) {
+    return new BatchException(
+        "%s can't be run. Put it on the PATH, or give its path in the site's config."
+            .formatted(program),
+        cause);
   }
 
   private static Process start(List<String> command) {
     try {
       return new ProcessBuilder(command).start();
     } catch (IOException e) {
-      throw new BatchException(
-          "%s can't be run. Put it on the PATH, or give its path in the site's config."
-              .formatted(command.get(0)),
-          e);
+      throw notStarted(command.get(0), e);
     }
   }
 
@@ -57,7 +66,7 @@ public record ProgramResult(int status, String output, String errors) {
     try (OutputStream in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));
     } catch (IOException endedEarly) {
-      // Its status and its errors say why.
+      // The program's exit status and error output say why.
     }
   }
 
