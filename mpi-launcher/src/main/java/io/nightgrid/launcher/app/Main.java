@@ -3,7 +3,7 @@ package io.nightgrid.launcher.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.attempt.LauncherRole;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.gang.GangAddressResolver;
 import io.nightgrid.launcher.process.ChildProcessTracker;
@@ -75,9 +75,10 @@ public final class Main {
       folder = Path.of(scratch).toAbsolutePath().normalize();
       role = LauncherRole.of(order, folder, processes, stop);
     } catch (WireFormatException | IOException | JobSetupException e) {
-      return writeOutcome(OutcomeMapper.outcomeOf(e), outcomeFile);
+      return writeOutcome(FailureClassifier.verdictOf(e).toOutcome(), outcomeFile);
     } catch (InvalidPathException e) {
-      return writeOutcome(OutcomeMapper.outcomeOf(invalidPathError(e)), outcomeFile);
+      return writeOutcome(
+          FailureClassifier.verdictOf(invalidPathError(e)).toOutcome(), outcomeFile);
     }
     try {
       return writeOutcome(role.run(), outcomeFile);

@@ -12,8 +12,8 @@ import io.nightgrid.launcher.attempt.execution.SolverMonitor;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.attempt.status.UserNoteCollector;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
@@ -47,8 +47,6 @@ import java.util.concurrent.CompletableFuture;
  * deadlines is the business of {@link LeaderRole}.
  */
 public final class AttemptRunner {
-  /** The solver's output over all attempts. It is saved and published like any other output. */
-  public static final String OUTPUT_FILE = "nightgrid.log";
 
   private static final Duration LOG_CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
@@ -86,10 +84,10 @@ public final class AttemptRunner {
     if (history.isOver(postRun.isRequested())) {
       return republishFinishedJob(history);
     }
-    Optional<SolverRunSetup> solvedWith = history.finished().map(CheckpointManifest::setup);
+    Optional<CheckpointManifest> finished = history.finished();
     SolverRunSetup setup =
-        solvedWith.isPresent()
-            ? solvedWith.get()
+        finished.isPresent()
+            ? finished.get().setup()
             : new SolverRunSetup(
                 solverBuild(history), order.gang().ranks(), order.gang().machineType());
     var journal = new ManifestJournal(store, order.job().attempt(), setup);
@@ -109,7 +107,7 @@ public final class AttemptRunner {
           history, setup, new CheckpointCoordinator(gang, host, journal, status, stop), log);
     } finally {
       new UserNoteCollector(gang, status, log).collect();
-      OutcomeMapper.awaitAny(LOG_CLOSE_TIMEOUT, log.close());
+      FutureAwaiter.awaitAny(LOG_CLOSE_TIMEOUT, log.close());
     }
   }
 
@@ -130,10 +128,10 @@ public final class AttemptRunner {
       verdict = finishedEarlierVerdict(finished);
     }
     if (finished != null) {
-      checkAllOutputsSaved(finished);
-    }
-    if (finished != null && postRun.isRequested()) {
-      verdict = postRun.run(finished, verdict, checkpoints, log);
+      CheckpointCoordinator.checkAllOutputsSaved(finished);
+      if (postRun.isRequested()) {
+        verdict = postRun.run(finished, verdict, checkpoints, log);
+      }
     }
     if (verdict.kind() == Kind.FINISHED) {
       FinishedStoreCleaner.retire(host.storage());
@@ -193,7 +191,7 @@ public final class AttemptRunner {
       RunningSolver solver = startSolver(log);
       licenseReleaser.ifPresent(LicenseReleaser::recordHolder);
       Optional<CheckpointScheduler> scheduler =
-          CheckpointScheduler.of(order, host.dialect(), gang, checkpoints, status);
+          CheckpointScheduler.of(order, host.dialect(), checkpoints, status);
       var exitHandler =
           new SolverExitHandler(order, status, stop, checkpoints, scheduler, history, steps);
       SolverExitHandler.Result end =
@@ -228,18 +226,9 @@ public final class AttemptRunner {
   private AttemptVerdict republishFinishedJob(ManifestHistory history)
       throws IOException, JobSetupException {
     host.publish(history.outputs().orElseThrow(), () -> true);
-    checkAllOutputsSaved(history.outputs().orElseThrow());
+    CheckpointCoordinator.checkAllOutputsSaved(history.outputs().orElseThrow());
     FinishedStoreCleaner.retire(host.storage());
     return finishedEarlierVerdict(history.finished().orElseThrow());
-  }
-
-  /** Fails a job that has finished, once it has published all that it could, if any is missing. */
-  public static void checkAllOutputsSaved(CheckpointManifest outputs) throws JobSetupException {
-    List<String> unsaved = outputs.snapshot().unsaved();
-    if (!unsaved.isEmpty()) {
-      throw new JobSetupException(
-          "The job has run to its end, but its results are not whole. " + unsaved.get(0));
-    }
   }
 
   private static AttemptVerdict finishedEarlierVerdict(CheckpointManifest finished) {
@@ -283,7 +272,7 @@ public final class AttemptRunner {
               (index, command) ->
                   gang.ask(index, new GangMessage.RunDaemon(command), GangMessage.Exited.class)
                       .status(),
-              host.workDir().resolve(OUTPUT_FILE),
+              host.solverLog(),
               line -> {
                 host.dialect().onOutputLine(line);
                 log.add(line);

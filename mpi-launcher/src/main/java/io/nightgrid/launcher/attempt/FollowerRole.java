@@ -2,7 +2,8 @@ package io.nightgrid.launcher.attempt;
 
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangCoordinator;
@@ -29,23 +30,24 @@ final class FollowerRole implements LauncherRole {
   @Override
   public AttemptOutcome run() {
     CompletableFuture<AttemptOutcome> outcome =
-        DaemonThreads.call("follower", this::serve).exceptionally(OutcomeMapper::outcomeOf);
-    OutcomeMapper.awaitAny(outcome, stop.whenRequested());
+        DaemonThreads.call("follower", this::serve)
+            .exceptionally(fault -> FailureClassifier.verdictOf(fault).toOutcome());
+    FutureAwaiter.awaitAny(outcome, stop.whenRequested());
 
     // From here on either the outcome is known, and nothing waits, or a stop is requested.
     Duration slotLength = order.checkpoint().slotLength();
-    Duration halfMargin = OutcomeMapper.shutdownMargin(slotLength).dividedBy(2);
+    Duration halfMargin = LauncherRole.shutdownMargin(slotLength).dividedBy(2);
     long start = System.nanoTime();
-    OutcomeMapper.awaitAny(halfMargin, outcome, joined);
+    FutureAwaiter.awaitAny(halfMargin, outcome, joined);
     if (joined.isDone() && !outcome.isDone()) {
       joined.join().requestStop();
-      OutcomeMapper.awaitAny(
+      FutureAwaiter.awaitAny(
           slotLength.minus(halfMargin).minusNanos(System.nanoTime() - start), outcome);
     }
     return outcome.getNow(
-        OutcomeMapper.outcomeOf(
-            new AttemptVerdict(
-                AttemptOutcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")));
+        new AttemptVerdict(
+                AttemptOutcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")
+            .toOutcome());
   }
 
   private AttemptOutcome serve() throws Exception {

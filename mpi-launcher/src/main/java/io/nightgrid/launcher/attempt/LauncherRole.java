@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.attempt;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.StopSignal;
@@ -9,6 +10,7 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** A launcher's part in its attempt: leader or follower. */
 public interface LauncherRole {
@@ -23,6 +25,11 @@ public interface LauncherRole {
     } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, order.job().knownCheckpoint() > 0);
     }
+  }
+
+  /** Returns the part of a checkpoint slot that is kept back for ending processes and reporting. */
+  static Duration shutdownMargin(Duration slotLength) {
+    return Comparables.min(slotLength.dividedBy(5), Duration.ofSeconds(4));
   }
 
   /**

@@ -3,7 +3,8 @@ package io.nightgrid.launcher.attempt;
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.FailureClassifier;
+import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangCoordinator;
@@ -43,15 +44,15 @@ final class LeaderRole implements LauncherRole {
 
   private AttemptVerdict supervise() {
     CompletableFuture<AttemptVerdict> verdict =
-        DaemonThreads.call("attempt", attempt::run).exceptionally(OutcomeMapper::verdictOf);
-    OutcomeMapper.awaitAny(verdict, gang.whenHostLost(), stop.whenRequested());
+        DaemonThreads.call("attempt", attempt::run).exceptionally(FailureClassifier::verdictOf);
+    FutureAwaiter.awaitAny(verdict, gang.whenHostLost(), stop.whenRequested());
     if (!verdict.isDone() && !gang.whenHostLost().isDone()) {
       if (!status.hasStartedSolver()) {
         return status.stoppedVerdict("Stopped on request, before the solver had started.");
       }
       PodLog.info("Asked to stop within %d s.".formatted(slotLength.toSeconds()));
-      OutcomeMapper.awaitAny(
-          slotLength.minus(OutcomeMapper.shutdownMargin(slotLength)), verdict, gang.whenHostLost());
+      FutureAwaiter.awaitAny(
+          slotLength.minus(LauncherRole.shutdownMargin(slotLength)), verdict, gang.whenHostLost());
     }
     if (verdict.isDone()) {
       return verdict.join();
@@ -64,8 +65,8 @@ final class LeaderRole implements LauncherRole {
   /** Frees licences, and lets the followers hear of the end, or they would report a lost leader. */
   @Override
   public void cleanUp() {
-    OutcomeMapper.awaitAny(
-        OutcomeMapper.shutdownMargin(slotLength).dividedBy(2),
+    FutureAwaiter.awaitAny(
+        LauncherRole.shutdownMargin(slotLength).dividedBy(2),
         CompletableFuture.allOf(followersGone, attempt.releaseLicenses(), attempt.shutDown()));
   }
 }

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,12 @@ public record AttemptVerdict(
 
   public AttemptVerdict(Kind kind, String message) {
     this(kind, message, null);
+  }
+
+  /** Returns the outcome of a launcher that knows nothing of the job's checkpoints. */
+  public AttemptOutcome toOutcome() {
+    return new AttemptOutcome(
+        AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null);
   }
 
   /** Returns the same verdict with a further remark, where there is one. */

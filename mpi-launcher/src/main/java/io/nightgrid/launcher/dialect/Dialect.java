@@ -1,15 +1,7 @@
 package io.nightgrid.launcher.dialect;
 
-import io.nightgrid.launcher.dialect.batch.BatchDialect;
-import io.nightgrid.launcher.dialect.command.CommandDialect;
-import io.nightgrid.launcher.dialect.lammps.LammpsDialect;
-import io.nightgrid.launcher.dialect.lsdyna.LsDynaDialect;
-import io.nightgrid.protocol.order.CommandOrder;
-import io.nightgrid.protocol.order.RunOrder;
-import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
-import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
@@ -26,52 +18,6 @@ import org.jspecify.annotations.Nullable;
 public interface Dialect {
   /** A folder in the working directory for a dialect's own files. It is never saved. */
   String CONTROL_FOLDER = ".nightgrid";
-
-  /**
-   * Returns the built-in dialect that the order names, for a solver whose files go below {@code
-   * root}.
-   */
-  static Dialect of(RunOrder order, Path root) throws JobSetupException {
-    CommandOrder batch = order.job().command();
-    if (batch != null) {
-      return new BatchDialect(order, batch, root);
-    }
-    MainInputPath input = MainInputPath.parse(order.job().input());
-    Path workDir = root.resolve(jobFolder(order)).resolve(input.folder());
-    return switch (order.solver().dialect()) {
-      case LsDynaDialect.NAME -> new LsDynaDialect(order, input, root, workDir);
-      case "Lammps" -> new LammpsDialect(order, root, workDir);
-      case "Command" -> new CommandDialect(input, order.job());
-      default ->
-          throw new JobSetupException(
-              ("Solver %s has the dialect %s, which this launcher lacks. Use LsDyna, Lammps,"
-                      + " Command or Custom.")
-                  .formatted(order.solver().name(), order.solver().dialect()));
-    };
-  }
-
-  /**
-   * Returns where in the run directory the job's folder goes. A deck's copy lies as deep as the
-   * original, which leaves room for includes above it.
-   */
-  static Path jobFolder(RunOrder order) {
-    return mirroredFolder(order, SolverCapabilities.InputFormat.LS_DYNA);
-  }
-
-  /**
-   * Returns how deep in scratch the run directory itself goes. For LAMMPS this leaves the room for
-   * files above the job's folder, and the paths in a checkpoint stay relative to that folder.
-   */
-  static Path runFolder(RunOrder order) {
-    return mirroredFolder(order, SolverCapabilities.InputFormat.LAMMPS);
-  }
-
-  private static Path mirroredFolder(RunOrder order, SolverCapabilities.InputFormat format) {
-    String folder = order.job().storage().path();
-    return folder != null && SolverCapabilities.of(order.solver()).inputFormat() == format
-        ? Path.of("/").relativize(Path.of("/", folder).normalize())
-        : Path.of("");
-  }
 
   /** Returns the files that make up the solver's build together with its executable. */
   default List<Path> libraries(Path executable) throws IOException, JobSetupException {
@@ -99,6 +45,16 @@ public interface Dialect {
    * @return the executable's arguments
    */
   List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException;
+
+  /** Returns the step that the leader runs before the solver first starts. */
+  default Optional<CommandStep> stepBefore() {
+    return Optional.empty();
+  }
+
+  /** Returns the step that the leader runs on all hosts' files once the solver has finished. */
+  default Optional<CommandStep> stepAfter() {
+    return Optional.empty();
+  }
 
   /** Returns the way to get dumps, or nothing for a solver that can only start again. */
   default Optional<DumpProtocol> dumps() {

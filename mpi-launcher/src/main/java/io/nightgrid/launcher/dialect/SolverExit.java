@@ -20,14 +20,6 @@ public record SolverExit(
     rankErrors = List.copyOf(rankErrors);
   }
 
-  public SolverExit(int status, int ranks, List<Rank> recorded, String tail) {
-    this(status, ranks, recorded, tail, List.of());
-  }
-
-  public SolverExit withRankErrors(List<RankError> found) {
-    return new SolverExit(status, ranks, recorded, tail, found);
-  }
-
   /** Says whether every rank returned 0. {@code mpirun} can return 0 though ranks were lost. */
   public boolean isClean() {
     return status == 0 && recorded.size() == ranks && firstFailure().isEmpty();
@@ -69,10 +61,6 @@ public record SolverExit(
   public record Rank(int number, String node, int status, Duration ago) {
     private static final int SIGKILL = 128 + 9;
     private static final int SIGTERM = 128 + 15;
-
-    public Rank(int number, String node, int status) {
-      this(number, node, status, Duration.ZERO);
-    }
 
     /** Returns the same rank as one whose processes had to be killed. */
     public Rank asKilled() {

@@ -16,6 +16,7 @@ import java.net.BindException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -131,15 +132,37 @@ public final class GangCoordinator {
   /** Makes one request of every host at once, and returns their answers in the gang's order. */
   public <T extends GangMessage> List<T> askAll(GangMessage request, Class<T> type)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
-    var answers =
-        IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
-    // Wait for all even if one refuses, so that none is still at work when the next request comes.
-    await(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
+    List<GangMessage> answers = sendToAll(request);
     var result = new ArrayList<T>();
     for (int host = 0; host < answers.size(); host++) {
-      result.add(type.cast(throwIfRefused(host, answers.get(host).join())));
+      result.add(type.cast(throwIfRefused(host, answers.get(host))));
     }
     return result;
+  }
+
+  /** Has every host restore its files, and returns the damage that hosts have found, by node. */
+  public Map<String, String> askAllAndCollectDamage(GangMessage request)
+      throws IOException, JobSetupException, HostLostException {
+    List<GangMessage> answers = sendToAll(request);
+    var findings = new LinkedHashMap<String, String>();
+    for (int host = 0; host < answers.size(); host++) {
+      try {
+        throwIfRefused(host, answers.get(host));
+      } catch (DamagedCheckpointException e) {
+        findings.put(node(host), String.valueOf(e.getMessage()));
+      }
+    }
+    return findings;
+  }
+
+  /**
+   * Waits for all even if one refuses, so that none is still at work when the next request comes.
+   */
+  private List<GangMessage> sendToAll(GangMessage request) throws HostLostException {
+    var answers =
+        IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
+    await(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
+    return answers.stream().map(CompletableFuture::join).toList();
   }
 
   /** Makes a request of one host, and waits for its answer. */

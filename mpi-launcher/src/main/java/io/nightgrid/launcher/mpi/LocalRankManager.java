@@ -1,12 +1,13 @@
 package io.nightgrid.launcher.mpi;
 
-import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.JobEnvironment;
 import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.launcher.process.ProcessOutputRelay;
+import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.launcher.process.SolverProgramFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalRankManager {
   private final RunOrder order;
   private final Path scratch;
+  private final Path workDir;
   private final ChildProcessTracker processes;
   private final JobEnvironment environments;
   private final RankStartScript script;
@@ -41,17 +43,14 @@ public final class LocalRankManager {
   private volatile @Nullable MpiFlavor mpi;
   private volatile Map<String, String> mpiVariables = Map.of();
 
-  /**
-   * Finds the solver and its MPI on this host.
-   *
-   * @param input the name of the main input in the working directory; empty for none
-   */
-  public LocalRankManager(RunOrder order, Path scratch, String input, ChildProcessTracker processes)
+  /** Finds the solver and its MPI on this host. */
+  public LocalRankManager(RunOrder order, RunDirectoryLayout layout, ChildProcessTracker processes)
       throws JobSetupException {
     this.order = order;
-    this.scratch = scratch;
+    this.scratch = layout.scratch();
+    this.workDir = layout.workDir();
     this.processes = processes;
-    this.environments = JobEnvironment.of(order, System.getenv(), scratch, input);
+    this.environments = JobEnvironment.of(order, System.getenv(), scratch, layout.input().name());
     this.umask = JobUmask.of(order.job());
     this.script = new RankStartScript(scratch, umask.command());
     this.running = new RankProcessTable(scratch);
@@ -78,8 +77,8 @@ public final class LocalRankManager {
     return executable;
   }
 
-  /** Readies this host, so that its ranks run the executable in {@code workDir} when started. */
-  public void install(Path workDir, List<String> arguments) throws IOException, JobSetupException {
+  /** Writes the scripts and settings with which this host's ranks will start. */
+  public void install(List<String> arguments) throws IOException, JobSetupException {
     Path home = Files.createDirectories(JobEnvironment.home(scratch));
     Files.createDirectories(JobEnvironment.tmp(scratch));
     if (mpi != null) {
@@ -149,7 +148,7 @@ public final class LocalRankManager {
   }
 
   /** Passes a request for a checkpoint to this host's ranks. */
-  public void requestCheckpoint(RankCheckpointRequest request, Path workDir) throws IOException {
+  public void requestCheckpoint(RankCheckpointRequest request) throws IOException {
     script.markAsked();
     if (request.file() != null) {
       Files.writeString(workDir.resolve(request.file()), "");

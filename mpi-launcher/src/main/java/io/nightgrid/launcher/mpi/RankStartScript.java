@@ -3,9 +3,9 @@ package io.nightgrid.launcher.mpi;
 import static io.nightgrid.common.ShellQuoter.quote;
 
 import io.nightgrid.common.ShellQuoter;
-import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.process.ProcessGroupWrapper;
+import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.nightgrid.launcher.mpi;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.process.ProcessOutputRelay;
 import java.io.IOException;
@@ -46,8 +47,9 @@ public final class RunningSolver {
   }
 
   /** Once it has ended and every host has halted: returns all that is known of the end. */
-  public SolverExit exit(List<SolverExit.Rank> recorded) throws InterruptedException {
-    return new SolverExit(status(), ranks, recorded, output.awaitTail());
+  public SolverExit exit(List<SolverExit.Rank> recorded, List<RankError> rankErrors)
+      throws InterruptedException {
+    return new SolverExit(status(), ranks, recorded, output.awaitTail(), rankErrors);
   }
 
   /** After {@link #exit}: says whether MPI failed to start up, which is no fault of the input. */

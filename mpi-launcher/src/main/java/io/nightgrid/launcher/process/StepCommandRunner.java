@@ -2,7 +2,8 @@ package io.nightgrid.launcher.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.launcher.dialect.custom.StepRunner;
+import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,17 +18,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Runs commands of the engineer's or the Solver's on this host, with the ranks' variables. */
-public final class StepCommandRunner implements StepRunner {
+public final class StepCommandRunner {
   private final ChildProcessTracker processes = new ChildProcessTracker();
   private final RunOrder order;
   private final Path scratch;
   private final String input;
 
-  /** {@code input} is the name of the main input in the working directory; empty for none. */
-  public StepCommandRunner(RunOrder order, Path scratch, String input) {
+  public StepCommandRunner(RunOrder order, RunDirectoryLayout layout) {
     this.order = order;
-    this.scratch = scratch;
-    this.input = input;
+    this.scratch = layout.scratch();
+    this.input = layout.input().name();
   }
 
   /**
@@ -36,7 +36,7 @@ public final class StepCommandRunner implements StepRunner {
    * @param log a file to which its output is appended
    * @param observer gets each line of that output
    */
-  public StepResult run(Step step, Path log, Consumer<String> observer)
+  public StepResult run(CommandStep step, Path log, Consumer<String> observer)
       throws IOException, InterruptedException {
     Process process = start(step, ProcessBuilder.Redirect.PIPE);
     ProcessOutputRelay output =
@@ -47,8 +47,12 @@ public final class StepCommandRunner implements StepRunner {
     return new StepResult(status, output.awaitTail());
   }
 
-  @Override
-  public synchronized StepResult capture(Step step, Duration limit) throws IOException {
+  /**
+   * Waits for a short command, and returns all that it has printed.
+   *
+   * @throws IOException also if the command has not ended within the limit
+   */
+  public synchronized StepResult capture(CommandStep step, Duration limit) throws IOException {
     Path output = scratch.resolve("step-output");
     try {
       Process process = start(step, ProcessBuilder.Redirect.to(output.toFile()));
@@ -67,7 +71,7 @@ public final class StepCommandRunner implements StepRunner {
     }
   }
 
-  private Process start(Step step, ProcessBuilder.Redirect output) throws IOException {
+  private Process start(CommandStep step, ProcessBuilder.Redirect output) throws IOException {
     JobEnvironment environments = JobEnvironment.of(order, System.getenv(), scratch, input);
     Map<String, String> variables = new TreeMap<>(environments.base());
     variables.putAll(environments.ranks());
@@ -87,5 +91,13 @@ public final class StepCommandRunner implements StepRunner {
   /** Kills the command with all that it started, or keeps it from starting. */
   public void halt() throws InterruptedException {
     processes.halt();
+  }
+
+  /** A command's exit status, and its output or the end of it. */
+  public record StepResult(int status, String output) {
+    /** Returns the output as the last sentence of a message; empty if there is none. */
+    public String outputSentence() {
+      return output.isBlank() ? "" : " Its output ends:\n" + output;
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.nightgrid.launcher.attempt.checkpointing;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
@@ -82,6 +83,14 @@ public final class CheckpointCoordinator {
           .toList();
     } catch (HostLostException e) {
       throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  /** Passes a request on if the ranks of all hosts can take it, so that all get it or none. */
+  void requestFromRanks(RankCheckpointRequest request) throws IOException, HostLostException {
+    if (askAll(new GangMessage.ProbeRanks(request), GangMessage.Ready.class).stream()
+        .allMatch(GangMessage.Ready::ready)) {
+      askAll(new GangMessage.AskRanks(request), GangMessage.Done.class);
     }
   }
 
@@ -276,6 +285,15 @@ public final class CheckpointCoordinator {
               FinishedStoreCleaner.dropPublished(host.store(), host.storage().results(), manifest));
     }
     return true;
+  }
+
+  /** Fails a finished job that lacks an output. All that was saved must be published first. */
+  public static void checkAllOutputsSaved(CheckpointManifest outputs) throws JobSetupException {
+    List<String> unsaved = outputs.snapshot().unsaved();
+    if (!unsaved.isEmpty()) {
+      throw new JobSetupException(
+          "The job has run to its end, but its results are not whole. " + unsaved.get(0));
+    }
   }
 
   private static void cleanUpQuietly(Cleanup cleanup) throws HostLostException {

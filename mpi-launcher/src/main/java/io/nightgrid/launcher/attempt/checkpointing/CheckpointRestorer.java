@@ -1,10 +1,8 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
-import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.host.RestartFromSource;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
@@ -19,13 +17,9 @@ import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.stream.IntStream;
 
 /**
  * Readies every host from the newest checkpoint that is sound, or else from where the job begins.
@@ -99,7 +93,7 @@ final class CheckpointRestorer {
   /** Says whether every host could read its share. */
   private boolean tryRestore(GangMessage request, String name, int number)
       throws IOException, JobSetupException, HostLostException {
-    Map<String, String> findings = collectDamage(request);
+    Map<String, String> findings = gang.askAllAndCollectDamage(request);
     if (findings.isEmpty()) {
       reports.withdraw(subjectOf(name));
     } else {
@@ -144,44 +138,6 @@ final class CheckpointRestorer {
       PodLog.note(damage + " The job goes on without it, and its files stay in the store.");
     }
     skipped.clear();
-  }
-
-  /** Makes a request of all hosts at once, and returns the damage that each has found. */
-  private Map<String, String> collectDamage(GangMessage request)
-      throws IOException, JobSetupException, HostLostException {
-    List<CompletableFuture<GangMessage.Done>> answers =
-        IntStream.range(0, host.order().gang().members().size())
-            .mapToObj(
-                i ->
-                    DaemonThreads.call(
-                        "restore", () -> gang.ask(i, request, GangMessage.Done.class)))
-            .toList();
-    OutcomeMapper.awaitAny(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
-    var findings = new LinkedHashMap<String, String>();
-    for (int index = 0; index < answers.size(); index++) {
-      try {
-        answers.get(index).join();
-      } catch (CompletionException e) {
-        findings.put(gang.node(index), damageIn(e));
-      }
-    }
-    return findings;
-  }
-
-  /** Any other fault is thrown. */
-  private static String damageIn(CompletionException failure)
-      throws IOException, JobSetupException, HostLostException {
-    Throwable cause = failure.getCause();
-    if (cause instanceof DamagedCheckpointException damaged) {
-      return String.valueOf(damaged.getMessage());
-    } else if (cause instanceof IOException e) {
-      throw e;
-    } else if (cause instanceof JobSetupException e) {
-      throw e;
-    } else if (cause instanceof HostLostException e) {
-      throw e;
-    }
-    throw failure;
   }
 
   private static String subjectOf(String name) {

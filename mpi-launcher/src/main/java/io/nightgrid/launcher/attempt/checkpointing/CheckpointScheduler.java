@@ -1,20 +1,17 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
-import io.nightgrid.launcher.gang.GangCoordinator;
-import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
-import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +29,7 @@ public final class CheckpointScheduler {
   private static final Duration PROBE_PERIOD = Duration.ofMillis(500);
 
   private final DumpProtocol dumps;
-  private final GangCoordinator gang;
+
   private final CheckpointCoordinator checkpoints;
   private final AttemptStatusTracker status;
   private final CheckpointOrder order;
@@ -47,12 +44,11 @@ public final class CheckpointScheduler {
 
   private CheckpointScheduler(
       DumpProtocol dumps,
-      GangCoordinator gang,
       CheckpointCoordinator checkpoints,
       AttemptStatusTracker status,
       CheckpointOrder order) {
     this.dumps = dumps;
-    this.gang = gang;
+
     this.checkpoints = checkpoints;
     this.status = status;
     this.order = order;
@@ -72,15 +68,13 @@ public final class CheckpointScheduler {
   public static Optional<CheckpointScheduler> of(
       RunOrder order,
       Dialect dialect,
-      GangCoordinator gang,
       CheckpointCoordinator checkpoints,
       AttemptStatusTracker status) {
     return dialect
         .dumps()
         .filter(dumps -> dumps.frequency() != DumpProtocol.Frequency.NEVER)
         .filter(dumps -> order.job().checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE)
-        .map(
-            dumps -> new CheckpointScheduler(dumps, gang, checkpoints, status, order.checkpoint()));
+        .map(dumps -> new CheckpointScheduler(dumps, checkpoints, status, order.checkpoint()));
   }
 
   /** Returns how long the last dump is waited for before the outputs are saved without it. */
@@ -96,7 +90,7 @@ public final class CheckpointScheduler {
     Instant now = Instant.now();
     Instant nextSlot = CheckpointSlotTimetable.nextAfter(now, order);
     // The clock may have been set back.
-    due = nextSlot.isBefore(due) ? nextSlot : due;
+    due = Comparables.min(nextSlot, due);
     if (isSaving()) {
       return;
     }
@@ -199,20 +193,11 @@ public final class CheckpointScheduler {
     }
   }
 
-  /** Passes the request on once all hosts' ranks can take it, so that all get it or none. */
   private void askRanks(Instant now) throws IOException, HostLostException {
     Optional<RankCheckpointRequest> request = dumps.pendingRequest();
-    if (request.isEmpty() || now.isBefore(nextProbe)) {
-      return;
-    }
-    nextProbe = now.plus(PROBE_PERIOD);
-    try {
-      if (gang.askAll(new GangMessage.ProbeRanks(request.get()), GangMessage.Ready.class).stream()
-          .allMatch(GangMessage.Ready::ready)) {
-        gang.askAll(new GangMessage.AskRanks(request.get()), GangMessage.Done.class);
-      }
-    } catch (JobSetupException | DamagedCheckpointException e) {
-      throw new IOException(e.getMessage(), e);
+    if (request.isPresent() && !now.isBefore(nextProbe)) {
+      nextProbe = now.plus(PROBE_PERIOD);
+      checkpoints.requestFromRanks(request.get());
     }
   }
 

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import java.time.Duration;
@@ -29,7 +29,7 @@ record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
       if (result.isPresent() || System.nanoTime() - start >= limit.toNanos()) {
         return result;
       }
-      OutcomeMapper.awaitAny(pause, stopRequested);
+      FutureAwaiter.awaitAny(pause, stopRequested);
       Thread.sleep(SHORTEST_PAUSE.toMillis());
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }

@@ -1,18 +1,15 @@
 package io.nightgrid.launcher.attempt.execution;
 
-import io.nightgrid.launcher.attempt.AttemptRunner;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.custom.CustomSolverDialect;
-import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
-import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.dialect.CommandStep;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
-import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
@@ -26,34 +23,16 @@ import java.util.Optional;
  * The steps {@code before} and {@code after} of a Custom dialect, which run on the leader alone. A
  * checkpoint carries their files to the other hosts and back, and spares later attempts the work.
  */
-public final class BeforeAfterStepRunner {
+public record BeforeAfterStepRunner(
+    HostWorker host,
+    GangCoordinator gang,
+    AttemptStatusTracker status,
+    StopSignal stop,
+    CheckpointCoordinator checkpoints,
+    LiveLogUploader log) {
   private static final SolverDump START =
       new SolverDump(RunDirectory.START_DUMP, "the solver's start");
   private static final SolverDump END = new SolverDump(RunDirectory.END_DUMP, "the solver's end");
-
-  private final HostWorker host;
-  private final GangCoordinator gang;
-  private final AttemptStatusTracker status;
-  private final StopSignal stop;
-  private final CheckpointCoordinator checkpoints;
-  private final LiveLogUploader log;
-  private final StepCommandRunner command;
-
-  public BeforeAfterStepRunner(
-      HostWorker host,
-      GangCoordinator gang,
-      AttemptStatusTracker status,
-      StopSignal stop,
-      CheckpointCoordinator checkpoints,
-      LiveLogUploader log) {
-    this.host = host;
-    this.gang = gang;
-    this.status = status;
-    this.stop = stop;
-    this.checkpoints = checkpoints;
-    this.log = log;
-    this.command = host.newStepRunner();
-  }
 
   /** Says whether a checkpoint holds a finished solver's files, so that only after is left. */
   public static boolean isAtEnd(CheckpointManifest checkpoint) {
@@ -62,7 +41,7 @@ public final class BeforeAfterStepRunner {
 
   /** For a start from the beginning: runs the step, if any, and gives every host its share. */
   public void runBefore() throws Exception {
-    Optional<Step> step = host.custom().flatMap(CustomSolverDialect::before);
+    Optional<CommandStep> step = host.dialect().stepBefore();
     if (step.isEmpty()) {
       return;
     }
@@ -76,7 +55,7 @@ public final class BeforeAfterStepRunner {
   }
 
   boolean hasAfter() {
-    return host.custom().flatMap(CustomSolverDialect::after).isPresent();
+    return host.dialect().stepAfter().isPresent();
   }
 
   /** Saves the files of a solver that has just finished, and goes on to the step after. */
@@ -92,7 +71,7 @@ public final class BeforeAfterStepRunner {
     status.beginStoreOperation("gathering the outputs of all hosts");
     RunDirectory directory = host.restoreAllRanks(end);
     status.endStoreOperation();
-    Optional<Step> step = host.custom().flatMap(CustomSolverDialect::after);
+    Optional<CommandStep> step = host.dialect().stepAfter();
     StepResult result = step.isPresent() ? run(step.get()) : new StepResult(0, "");
     if (result.status() != 0) {
       return SolverExitHandler.Result.unfinished(
@@ -115,10 +94,9 @@ public final class BeforeAfterStepRunner {
     return new SolverExitHandler.Result(solved, finished, null);
   }
 
-  private StepResult run(Step step) throws IOException, InterruptedException {
+  private StepResult run(CommandStep step) throws IOException, InterruptedException {
     log.announce("Running the Solver's step %s on %s.".formatted(step.name(), gang.node(0)));
-    StepResult result =
-        command.run(step, host.workDir().resolve(AttemptRunner.OUTPUT_FILE), log::add);
+    StepResult result = host.newStepRunner().run(step, host.solverLog(), log::add);
     host.checkScratchSpace();
     return result;
   }

@@ -1,15 +1,14 @@
 package io.nightgrid.launcher.attempt.execution;
 
-import io.nightgrid.launcher.attempt.AttemptRunner;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
-import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.dialect.CommandStep;
 import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
 import io.nightgrid.protocol.order.RunOrder;
@@ -67,7 +66,7 @@ public final class PostRunExecutor {
 
     log.announce("Running postRun on %s.".formatted(order.member().node()));
     Path workDir = host.workDir();
-    var step = new Step("postRun", order.job().postRun(), workDir, Map.of());
+    var step = new CommandStep("postRun", order.job().postRun(), workDir, Map.of());
     StepResult result = command.run(step, workDir.resolve(OUTPUT_FILE), log::add);
     host.checkScratchSpace();
     boolean succeeded = result.status() == 0;
@@ -89,7 +88,7 @@ public final class PostRunExecutor {
     CheckpointManifest committed = checkpoints.commitWithRetry(kind, files);
     checkpoints.publish(committed);
     if (succeeded) {
-      AttemptRunner.checkAllOutputsSaved(committed);
+      CheckpointCoordinator.checkAllOutputsSaved(committed);
     }
     return succeeded ? solved.withRemark("postRun succeeded.") : failure(result);
   }

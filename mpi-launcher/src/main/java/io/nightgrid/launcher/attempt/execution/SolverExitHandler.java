@@ -19,34 +19,20 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Commits and publishes what the solver's end means. */
-public final class SolverExitHandler {
-  private final AttemptStatusTracker status;
-  private final StopSignal stop;
-  private final CheckpointCoordinator checkpoints;
-  private final Optional<CheckpointScheduler> scheduler;
-  private final ManifestHistory history;
-  private final BeforeAfterStepRunner steps;
-  private final boolean keepsPartialOutputs;
-
-  /** Takes the history as the attempt found it. */
-  public SolverExitHandler(
-      RunOrder order,
-      AttemptStatusTracker status,
-      StopSignal stop,
-      CheckpointCoordinator checkpoints,
-      Optional<CheckpointScheduler> scheduler,
-      ManifestHistory history,
-      BeforeAfterStepRunner steps) {
-    this.status = status;
-    this.stop = stop;
-    this.checkpoints = checkpoints;
-    this.scheduler = scheduler;
-    this.history = history;
-    this.steps = steps;
-    // A batch job's outputs go to its sender, who takes them for those of the whole run.
-    this.keepsPartialOutputs = order.job().command() == null;
-  }
+/**
+ * Commits and publishes what the solver has left when it ends, and decides how the attempt goes on.
+ *
+ * @param scheduler empty for a job that takes no checkpoints
+ * @param history as the attempt found it
+ */
+public record SolverExitHandler(
+    RunOrder order,
+    AttemptStatusTracker status,
+    StopSignal stop,
+    CheckpointCoordinator checkpoints,
+    Optional<CheckpointScheduler> scheduler,
+    ManifestHistory history,
+    BeforeAfterStepRunner steps) {
 
   /** Concludes a run in which the solver ended by itself, as the dialect has judged it. */
   Result handleExit(AttemptVerdict verdict) throws Exception {
@@ -66,14 +52,18 @@ public final class SolverExitHandler {
       return Result.unfinished(
           status.stoppedVerdict("The solver ended while it was being stopped."));
     }
-    // A plain command's failure is its answer, whatever it has printed.
-    boolean stands = scheduler.isEmpty();
-    if (stands ? verdict.kind() == Kind.FAILED : FailureClassifier.countsAgainstJob(verdict)) {
-      // Also if the job is tried again: the manifest is how the next attempt knows of this end.
+    if (scheduler.isEmpty()) {
+      // With no checkpoint to try again from, a failure is final, whatever the job has printed.
+      if (verdict.kind() == Kind.FAILED) {
+        saveOutputs(CheckpointManifest.Kind.FAILED);
+      }
+      return Result.unfinished(verdict);
+    }
+    if (FailureClassifier.countsAgainstJob(verdict)) {
+      // Also if the job is tried again: the manifest tells the next attempt of this failure.
       saveOutputs(CheckpointManifest.Kind.FAILED);
     }
-    return Result.unfinished(
-        stands ? verdict : FailureClassifier.classify(verdict, status.latest(), history));
+    return Result.unfinished(FailureClassifier.classify(verdict, status.latest(), history));
   }
 
   /** The solver stays down during the copy, since it may rewrite any file when it starts. */
@@ -129,7 +119,8 @@ public final class SolverExitHandler {
 
   /** The request may be the engineer's to stop for good, who then wants the outputs so far. */
   void saveWithoutDump() throws HostLostException, AttemptSupersededException {
-    if (keepsPartialOutputs) {
+    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    if (order.job().command() == null) {
       saveOutputs(CheckpointManifest.Kind.STOPPED);
     }
   }

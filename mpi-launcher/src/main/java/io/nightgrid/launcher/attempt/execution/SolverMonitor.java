@@ -4,7 +4,7 @@ import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.attempt.status.OutcomeMapper;
+import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.attempt.status.UserNoteCollector;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
@@ -71,7 +71,7 @@ public final class SolverMonitor {
     DaemonThreads.start(
         "end-or-stop",
         () -> {
-          OutcomeMapper.awaitAny(solver.whenEnded(), stop.whenRequested());
+          FutureAwaiter.awaitAny(solver.whenEnded(), stop.whenRequested());
           endOrStop.countDown();
         });
     while (!endsBeforeNextPoll(solver)) {
@@ -150,10 +150,10 @@ public final class SolverMonitor {
         gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class).stream()
             .flatMap(answer -> answer.ended().stream())
             .toList();
-    List<RankError> complaints =
+    List<RankError> rankErrors =
         gang.askAll(new GangMessage.ReadLogs(), GangMessage.RankErrors.class).stream()
             .flatMap(answer -> answer.found().stream())
             .toList();
-    return solver.exit(ranks).withRankErrors(complaints);
+    return solver.exit(ranks, rankErrors);
   }
 }

@@ -1,7 +1,9 @@
 package io.nightgrid.launcher.attempt.host;
 
 import io.nightgrid.launcher.dialect.Dialect;
-import io.nightgrid.launcher.dialect.custom.CustomSolverDialect;
+import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
+import io.nightgrid.launcher.dialect.factory.DialectFactory;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.GangRequestHandler;
 import io.nightgrid.launcher.mpi.LocalRankManager;
@@ -12,7 +14,6 @@ import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.launcher.rundirectory.HostRankRange;
 import io.nightgrid.launcher.rundirectory.ResultFileMapper;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
-import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
@@ -25,7 +26,6 @@ import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import io.nightgrid.storage.results.NewestOutputsCheck;
@@ -41,14 +41,9 @@ import org.jspecify.annotations.Nullable;
 /** What every member of the gang does on its own host, when the leader asks. */
 public final class HostWorker implements GangRequestHandler {
   private final RunOrder order;
-  private final Path scratch;
+  private final RunDirectoryLayout layout;
   private final ChildProcessTracker processes;
-  private final MainInputPath input;
-  private final Path root;
-  private final Path jobFolder;
-  private final Path workDir;
   private final JobStorage storage;
-  private final Optional<CustomSolverDialect> custom;
   private final Dialect dialect;
   private final RunDirectory directory;
   private @Nullable LocalRankManager ranks;
@@ -57,26 +52,15 @@ public final class HostWorker implements GangRequestHandler {
   public HostWorker(RunOrder order, Path scratch, ChildProcessTracker processes)
       throws JobSetupException {
     this.order = order;
-    this.scratch = scratch;
+    this.layout = RunDirectoryLayout.of(order, scratch);
     this.processes = processes;
-    this.input = MainInputPath.parse(order.job().input());
-    this.root = scratch.resolve("run").resolve(Dialect.runFolder(order));
-    this.jobFolder = root.resolve(Dialect.jobFolder(order));
-    this.workDir = jobFolder.resolve(input.folder());
     this.storage = JobStorageFactory.forJob(order.job());
-    CustomDialectOrder declared = order.job().command() == null ? order.solver().custom() : null;
-    this.custom =
-        declared == null
-            ? Optional.empty()
-            : Optional.of(
-                new CustomSolverDialect(
-                    order,
-                    declared,
-                    scratch,
-                    workDir,
-                    new StepCommandRunner(order, scratch, input.name())));
-    this.dialect = custom.isPresent() ? custom.get() : Dialect.of(order, root);
-    this.directory = new RunDirectory(root, workDir, HostRankRange.of(order), dialect.dumps());
+    this.dialect = DialectFactory.create(order, layout);
+    this.directory = runDirectory(HostRankRange.of(order), dialect.dumps());
+  }
+
+  private RunDirectory runDirectory(HostRankRange hostRanks, Optional<DumpProtocol> dumps) {
+    return new RunDirectory(layout.root(), workDir(), hostRanks, dumps);
   }
 
   @Override
@@ -113,7 +97,7 @@ public final class HostWorker implements GangRequestHandler {
       return new GangMessage.Ready(ranks().canTakeRequest(probe.request()));
     } else if (request instanceof GangMessage.AskRanks ask) {
       dialect.dumps().orElseThrow().onRanksRequested();
-      ranks().requestCheckpoint(ask.request(), workDir);
+      ranks().requestCheckpoint(ask.request());
       return new GangMessage.Done();
     } else if (request instanceof GangMessage.Resume resume) {
       prepareRanks(resume.dump());
@@ -130,7 +114,7 @@ public final class HostWorker implements GangRequestHandler {
 
   /** Readies the ranks. What the dialect changes in an input for that is no result. */
   private void prepareRanks(@Nullable SolverDump from) throws IOException, JobSetupException {
-    directory.adjustInputs(() -> ranks().install(workDir, dialect.prepare(from)));
+    directory.adjustInputs(() -> ranks().install(dialect.prepare(from)));
   }
 
   private String solverBuildId() throws IOException, JobSetupException {
@@ -158,7 +142,7 @@ public final class HostWorker implements GangRequestHandler {
     if (checkpoint == null) {
       directory.stage(
           () -> {
-            storage.inputs().copyTo(jobFolder, inputFormat());
+            copyInputs();
             dialect.stage();
           });
     } else {
@@ -169,6 +153,10 @@ public final class HostWorker implements GangRequestHandler {
       directory.resume(checkpoint, store);
     }
     prepareRanks(checkpoint == null ? null : checkpoint.dump());
+  }
+
+  private void copyInputs() throws IOException, JobSetupException {
+    storage.inputs().copyTo(layout.root().resolve(layout.jobFolder()), inputFormat());
   }
 
   private InputFormat inputFormat() {
@@ -183,8 +171,8 @@ public final class HostWorker implements GangRequestHandler {
     ManifestHistory.requireManifest(restart.store(), source.number());
     directory.stage(
         () -> {
-          storage.inputs().copyTo(jobFolder, inputFormat());
-          dialect.stageRestart(restart.deckIn(jobFolder));
+          copyInputs();
+          dialect.stageRestart(restart.deckIn(layout.root().resolve(layout.jobFolder())));
         });
     directory.add(source.snapshot(), restart.store());
     prepareRanks(source.dump());
@@ -206,7 +194,7 @@ public final class HostWorker implements GangRequestHandler {
   /** Looked up only when needed: a job that has finished can do without its solver. */
   public synchronized LocalRankManager ranks() throws JobSetupException {
     if (ranks == null) {
-      ranks = new LocalRankManager(order, scratch, input.name(), processes);
+      ranks = new LocalRankManager(order, layout, processes);
     }
     return ranks;
   }
@@ -225,7 +213,7 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   public void checkScratchSpace() throws IOException {
-    ScratchSpaceCheck.checkNotFull(scratch, order.member().ranks());
+    ScratchSpaceCheck.checkNotFull(layout.scratch(), order.member().ranks());
   }
 
   public Optional<RestartFromSource> restartSource() {
@@ -235,25 +223,25 @@ public final class HostWorker implements GangRequestHandler {
   /** Returns the dumps of the job that this one restarts, newest first. */
   public List<CheckpointManifest> restartDumps(RestartFromSource restart, SolverRunSetup setup)
       throws IOException, JobSetupException {
-    if (dialect.dumps().isEmpty()
-        || SolverCapabilities.of(order.solver()).inputFormat() == InputFormat.OTHER) {
+    if (dialect.dumps().isEmpty() || inputFormat() == InputFormat.OTHER) {
       throw new JobSetupException(
           "Solver %s has the dialect %s, which takes no dumps of another job. Remove spec.restartFrom."
               .formatted(order.solver().name(), order.solver().dialect()));
     }
-    return restart.dumps(setup, root.relativize(workDir));
+    return restart.dumps(setup, layout.root().relativize(workDir()));
   }
 
   /** Returns all hosts' outputs as they would lie in this host's working directory. */
   public StoredFileSet gatheredResults(CheckpointManifest manifest) {
-    return ResultFileMapper.gather(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
+    return ResultFileMapper.gather(
+        manifest.snapshot(), layout.jobFolder(), layout.input().folder());
   }
 
   /** Replaces the solver's run directory with the job's inputs and the gathered results. */
   public RunDirectory restoreForPostRun(StoredFileSet results)
       throws IOException, JobSetupException, DamagedCheckpointException {
-    var whole = new RunDirectory(root, workDir, HostRankRange.of(order), Optional.empty());
-    whole.stage(() -> storage.inputs().copyTo(jobFolder, inputFormat()));
+    var whole = runDirectory(HostRankRange.of(order), Optional.empty());
+    whole.stage(this::copyInputs);
     whole.add(results, store());
     return whole;
   }
@@ -262,18 +250,13 @@ public final class HostWorker implements GangRequestHandler {
   public RunDirectory restoreAllRanks(CheckpointManifest checkpoint)
       throws IOException, DamagedCheckpointException {
     var everyRank = new HostRankRange(order.job().attempt(), 0, 0, order.gang().ranks());
-    var whole = new RunDirectory(root, workDir, everyRank, Optional.empty());
+    var whole = runDirectory(everyRank, Optional.empty());
     whole.resume(checkpoint, store());
     return whole;
   }
 
-  /** Returns the dialect, if the Solver declares it. */
-  public Optional<CustomSolverDialect> custom() {
-    return custom;
-  }
-
   public StepCommandRunner newStepRunner() {
-    return new StepCommandRunner(order, scratch, input.name());
+    return new StepCommandRunner(order, layout);
   }
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
@@ -284,7 +267,8 @@ public final class HostWorker implements GangRequestHandler {
     }
     try {
       var all =
-          ResultFileMapper.toResults(manifest.snapshot(), Dialect.jobFolder(order), input.folder());
+          ResultFileMapper.toResults(
+              manifest.snapshot(), layout.jobFolder(), layout.input().folder());
       var rest = dialect.deliver(all, storage);
       if (all.isEmpty() || !rest.isEmpty()) {
         storage.publish(rest, manifest.snapshot().lineage(), standing);
@@ -301,7 +285,12 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   public Path workDir() {
-    return workDir;
+    return layout.workDir();
+  }
+
+  /** Returns the solver's output over all attempts, which is saved like any other output. */
+  public Path solverLog() {
+    return workDir().resolve("nightgrid.log");
   }
 
   public JobStorage storage() {

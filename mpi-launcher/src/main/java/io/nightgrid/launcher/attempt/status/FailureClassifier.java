@@ -5,13 +5,39 @@ import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.InputChangedException;
 import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a job from being failed for what its hosts did. */
 public final class FailureClassifier {
   private FailureClassifier() {}
+
+  /** Only a fault in the job itself fails it. After any other, a new attempt may do better. */
+  public static AttemptVerdict verdictOf(Throwable thrown) {
+    Throwable cause = thrown.getCause();
+    Throwable fault = thrown instanceof CompletionException && cause != null ? cause : thrown;
+    if (fault instanceof RuntimeException || fault instanceof Error) {
+      var trace = new StringWriter();
+      fault.printStackTrace(new PrintWriter(trace));
+      PodLog.info(trace.toString());
+      return new AttemptVerdict(Kind.INTERRUPTED, "The launcher met a fault of its own: " + fault);
+    }
+    if (fault instanceof InputChangedException) {
+      return new AttemptVerdict(Kind.INPUT_CHANGED, String.valueOf(fault.getMessage()));
+    }
+    return new AttemptVerdict(
+        fault instanceof JobSetupException ? Kind.FAILED : Kind.INTERRUPTED,
+        fault instanceof IOException e
+            ? FileSystemUtil.describe(e)
+            : String.valueOf(fault.getMessage()));
+  }
 
   /**
    * Returns the verdict that stands, for a solver that takes checkpoints.

@@ -52,7 +52,7 @@ public final class LiveLogUploader {
     Duration pause = FIRST_PAUSE;
     while (!closing.isDone()) {
       flush();
-      OutcomeMapper.awaitAny(pause, closing);
+      FutureAwaiter.awaitAny(pause, closing);
       pause = Collections.min(List.of(pause.plus(PAUSE_STEP), LONGEST_PAUSE));
     }
     return flush();

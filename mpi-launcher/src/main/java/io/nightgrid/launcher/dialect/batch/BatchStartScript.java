@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.common.ShellQuoter;
-import io.nightgrid.launcher.RankProcessTable;
+import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import java.io.IOException;

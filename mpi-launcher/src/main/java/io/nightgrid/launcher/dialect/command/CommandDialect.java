@@ -3,11 +3,11 @@ package io.nightgrid.launcher.dialect.command;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.storage.checkpoint.SolverDump;
-import io.nightgrid.storage.inputs.MainInputPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Any program. Its exit code says how it went, and it resumes only if it saves its own state. */
 public final class CommandDialect implements Dialect {
-  private final MainInputPath input;
+  private final RunDirectoryLayout layout;
   private final List<String> args;
   private final Optional<SelfSavingDumpProtocol> dumps;
 
-  public CommandDialect(MainInputPath input, JobOrder job) {
-    this.input = input;
+  public CommandDialect(JobOrder job, RunDirectoryLayout layout) {
+    this.layout = layout;
     this.args = job.args();
     this.dumps = SelfSavingDumpProtocol.of(job, DumpProtocol.Frequency.PERIODIC, path -> false);
   }
@@ -29,8 +29,8 @@ public final class CommandDialect implements Dialect {
   public List<String> prepare(@Nullable SolverDump from) {
     dumps.ifPresent(SelfSavingDumpProtocol::reset);
     var arguments = new ArrayList<>(args);
-    if (!input.isNone()) {
-      arguments.add(0, input.name().startsWith("-") ? "./" + input.name() : input.name());
+    if (!layout.input().isNone()) {
+      arguments.add(0, layout.inputArgument());
     }
     return arguments;
   }

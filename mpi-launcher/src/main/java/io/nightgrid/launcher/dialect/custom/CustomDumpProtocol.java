@@ -1,9 +1,9 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
+import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;

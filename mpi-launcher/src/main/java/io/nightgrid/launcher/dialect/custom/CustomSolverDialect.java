@@ -1,19 +1,19 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.RankProcessTable;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.CommandStep;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
-import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
-import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.process.RankProcessTable;
+import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
+import io.nightgrid.launcher.rundirectory.HostRankRange;
 import io.nightgrid.protocol.order.CustomDialectOrder;
-import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,32 +36,26 @@ public final class CustomSolverDialect implements Dialect {
   private final SolverProgressSampler progress;
   private final CustomDumpProtocol dumps;
 
-  public CustomSolverDialect(
-      RunOrder order, CustomDialectOrder custom, Path scratch, Path workDir, StepRunner runner)
+  public CustomSolverDialect(RunOrder order, CustomDialectOrder custom, RunDirectoryLayout layout)
       throws JobSetupException {
     this.order = order;
     this.custom = custom;
-    this.workDir = workDir;
-    MainInputPath input = MainInputPath.parse(order.job().input());
-    this.steps = new CustomStepRunner(order, custom, input, scratch, workDir, runner);
+    this.workDir = layout.workDir();
+    this.steps = new CustomStepRunner(order, custom, layout);
     CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
-    int firstRank =
-        order.gang().members().stream()
-            .limit(order.target().hostIndex())
-            .mapToInt(GangOrder.Member::ranks)
-            .sum();
+
     this.files =
         new CustomDumpFileScanner(
             workDir,
             compile(order, "checkpoint.files", checkpoint == null ? null : checkpoint.files()),
             compile(order, "rankFiles", custom.rankFiles()),
-            firstRank);
+            HostRankRange.of(order).firstRank());
     this.progress = new SolverProgressSampler(steps::percentDone);
     this.dumps =
         new CustomDumpProtocol(
             checkpoint,
             files,
-            new RankProcessTable(scratch),
+            new RankProcessTable(layout.scratch()),
             progress,
             order.checkpoint().slotLength().dividedBy(4));
   }
@@ -78,13 +72,13 @@ public final class CustomSolverDialect implements Dialect {
     }
   }
 
-  /** Returns the step that the leader runs before the solver first starts. */
-  public Optional<Step> before() {
+  @Override
+  public Optional<CommandStep> stepBefore() {
     return Optional.ofNullable(custom.before()).map(text -> steps.step("before", text, ""));
   }
 
-  /** Returns the step that the leader runs on all hosts' files once the solver has finished. */
-  public Optional<Step> after() {
+  @Override
+  public Optional<CommandStep> stepAfter() {
     return Optional.ofNullable(custom.after()).map(text -> steps.step("after", text, ""));
   }
 

@@ -1,11 +1,12 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.dialect.custom.StepRunner.Step;
-import io.nightgrid.launcher.dialect.custom.StepRunner.StepResult;
+import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
+import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,29 +32,23 @@ final class CustomStepRunner {
   private final RunOrder order;
   private final CustomDialectOrder custom;
   private final Path workDir;
-  private final StepRunner runner;
+  private final StepCommandRunner runner;
   private final Map<String, String> values;
   private final Path outputFile;
   private final Path startedFile;
   private final StringBuilder output = new StringBuilder();
 
-  CustomStepRunner(
-      RunOrder order,
-      CustomDialectOrder custom,
-      MainInputPath input,
-      Path scratch,
-      Path workDir,
-      StepRunner runner) {
+  CustomStepRunner(RunOrder order, CustomDialectOrder custom, RunDirectoryLayout layout) {
     this.order = order;
     this.custom = custom;
-    this.workDir = workDir;
-    this.runner = runner;
-    String name = input.name().startsWith("-") ? "./" + input.name() : input.name();
+    this.workDir = layout.workDir();
+    this.runner = new StepCommandRunner(order, layout);
+    String name = layout.inputArgument();
     String ranks = Integer.toString(order.solver().mpi() == null ? 1 : order.gang().ranks());
     this.values =
         Map.of("input", name, "stem", name.replaceFirst("(?<=[^/])\\.[^./]+$", ""), "ranks", ranks);
-    this.outputFile = scratch.resolve("solver-output");
-    this.startedFile = scratch.resolve("solver-started");
+    this.outputFile = layout.scratch().resolve("solver-output");
+    this.startedFile = layout.scratch().resolve("solver-started");
   }
 
   /** Fills in the placeholders of arguments. What is filled in is not looked at again. */
@@ -68,14 +63,14 @@ final class CustomStepRunner {
   }
 
   /** Returns the command for a shell text, which ends at the first of its commands to fail. */
-  Step step(String name, String text, String position) {
+  CommandStep step(String name, String text, String position) {
     var variables = new HashMap<String, String>();
     variables.put("NIGHTGRID_STEM", values.getOrDefault("stem", ""));
     variables.put("NIGHTGRID_RANKS", values.getOrDefault("ranks", ""));
     variables.put("NIGHTGRID_POSITION", position);
     variables.put("NIGHTGRID_OUTPUT", outputFile.toString());
     variables.put("NIGHTGRID_STARTED", startedFile.toString());
-    return new Step(name, List.of("/bin/sh", "-ec", text, name), workDir, variables);
+    return new CommandStep(name, List.of("/bin/sh", "-ec", text, name), workDir, variables);
   }
 
   /** Notes that the solver is about to start. */
@@ -101,7 +96,7 @@ final class CustomStepRunner {
     return run(step(name, text, position), STEP_LIMIT);
   }
 
-  private StepResult run(Step step, Duration limit) throws IOException {
+  private StepResult run(CommandStep step, Duration limit) throws IOException {
     String text;
     synchronized (output) {
       text = output.toString();

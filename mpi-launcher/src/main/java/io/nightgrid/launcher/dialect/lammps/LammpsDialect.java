@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect.lammps;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession;
@@ -42,20 +43,20 @@ public final class LammpsDialect implements Dialect {
   private volatile Optional<LammpsResumeObstacle> obstacle = Optional.empty();
   private boolean extendsAnotherJob;
 
-  public LammpsDialect(RunOrder order, Path root, Path workDir) throws JobSetupException {
+  public LammpsDialect(RunOrder order, RunDirectoryLayout layout) throws JobSetupException {
     this.order = order;
     this.job = order.job();
-    this.script = scriptOf(job);
-    this.workDir = workDir;
-    this.outsideFiles = new LammpsOutsideFileStager(root, Dialect.runFolder(order), workDir);
+    this.script = scriptOf(job, layout.input());
+    this.workDir = layout.workDir();
+    this.outsideFiles = new LammpsOutsideFileStager(layout);
     this.selfPausing = new LammpsSelfPausingInput(workDir);
     this.dumps = new LammpsDumpProtocol(workDir, selfPausing);
     this.output = new LammpsOutputParser(script.name(), this::percentAt);
   }
 
   /** A restart deck is run in place of the input, from the input's folder, in every attempt. */
-  private static MainInputPath scriptOf(JobOrder job) throws JobSetupException {
-    MainInputPath input = MainInputPath.parse(job.input());
+  private static MainInputPath scriptOf(JobOrder job, MainInputPath input)
+      throws JobSetupException {
     JobOrder.RestartFrom from = job.restartFrom();
     if (from == null || from.deck() == null) {
       return input;

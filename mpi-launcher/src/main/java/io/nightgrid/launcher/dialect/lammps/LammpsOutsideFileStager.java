@@ -2,7 +2,7 @@ package io.nightgrid.launcher.dialect.lammps;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import io.nightgrid.launcher.dialect.Dialect;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -20,12 +20,11 @@ final class LammpsOutsideFileStager {
   private final Path copies;
   private final Path top;
 
-  /** Takes the run directory, and the {@linkplain Dialect#runFolder folders} with which it ends. */
-  LammpsOutsideFileStager(Path root, Path runFolder, Path workDir) {
-    this.root = root;
-    this.workDir = workDir;
+  LammpsOutsideFileStager(RunDirectoryLayout layout) {
+    this.root = layout.root();
+    this.workDir = layout.workDir();
     this.copies = root.resolve("nightgrid.outside");
-    this.top = root.resolve(runFolder.relativize(Path.of(""))).normalize();
+    this.top = root.resolve(layout.runFolder().relativize(Path.of(""))).normalize();
   }
 
   /** Copies those of an input's files that are outside, from the input's own folder. */

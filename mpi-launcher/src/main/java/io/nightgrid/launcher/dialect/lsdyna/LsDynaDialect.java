@@ -5,6 +5,7 @@ import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
 import io.nightgrid.launcher.dialect.RankError;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.lsdyna.dump.LsDynaDumpProtocol;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
@@ -18,7 +19,6 @@ import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.syntax.FortranNumberParser;
 import io.nightgrid.storage.checkpoint.SolverDump;
-import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** MPP LS-DYNA, run on the engineer's deck as it is. */
 public final class LsDynaDialect implements Dialect {
-  public static final String NAME = "LsDyna";
 
   private final LsDynaJobContext job;
   private final LsDynaFileNames names;
@@ -48,8 +47,8 @@ public final class LsDynaDialect implements Dialect {
   private volatile boolean resumed;
   private volatile boolean readsRestartDeck;
 
-  public LsDynaDialect(RunOrder order, MainInputPath input, Path root, Path workDir) {
-    this.job = new LsDynaJobContext(order, input, root, workDir);
+  public LsDynaDialect(RunOrder order, RunDirectoryLayout layout) {
+    this.job = new LsDynaJobContext(order, layout.input(), layout.root(), layout.workDir());
     this.names =
         new LsDynaFileNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
     this.logs = new LsDynaLogMonitor(job, names);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -75,8 +76,9 @@ class LammpsOutputParserTest {
   private AttemptVerdict judge(int mpirun, int... statuses) {
     List<SolverExit.Rank> ranks =
         IntStream.range(0, statuses.length)
-            .mapToObj(rank -> new SolverExit.Rank(rank, "ws-" + rank, statuses[rank]))
+            .mapToObj(
+                rank -> new SolverExit.Rank(rank, "ws-" + rank, statuses[rank], Duration.ZERO))
             .toList();
-    return lammps.classifyExit(new SolverExit(mpirun, 3, ranks, ""));
+    return lammps.classifyExit(new SolverExit(mpirun, 3, ranks, "", List.of()));
   }
 }

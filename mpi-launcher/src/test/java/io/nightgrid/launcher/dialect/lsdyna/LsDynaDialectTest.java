@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
@@ -11,6 +12,7 @@ import io.nightgrid.protocol.order.SolverOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,7 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LsDynaDialectTest {
-  @TempDir Path workDir;
+  @TempDir Path scratch;
+  private Path workDir;
   private Dialect dialect;
   private DumpProtocol dumps;
 
@@ -47,7 +50,10 @@ class LsDynaDialectTest {
             JobOrder.Submission.UNKNOWN);
     var solver =
         new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
-    dialect = Dialect.of(new RunOrder(1, null, job, solver, null, null, null, null), workDir);
+    var order = new RunOrder(1, null, job, solver, null, null, null, null);
+    var layout = RunDirectoryLayout.of(order, scratch);
+    workDir = Files.createDirectories(layout.workDir());
+    dialect = new LsDynaDialect(order, layout);
     dumps = dialect.dumps().orElseThrow();
   }
 
@@ -70,8 +76,7 @@ class LsDynaDialectTest {
 
   private Kind normalEnd() {
     dialect.onOutputLine(" N o r m a l    t e r m i n a t i o n");
-    return dialect
-        .classifyExit(new SolverExit(0, 1, List.of(new SolverExit.Rank(0, "ws-0", 0)), ""))
-        .kind();
+    var rank = new SolverExit.Rank(0, "ws-0", 0, Duration.ZERO);
+    return dialect.classifyExit(new SolverExit(0, 1, List.of(rank), "", List.of())).kind();
   }
 }

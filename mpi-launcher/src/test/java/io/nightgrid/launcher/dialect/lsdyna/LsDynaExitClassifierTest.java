@@ -140,7 +140,8 @@ class LsDynaExitClassifierTest {
     var order = new RunOrder(1, null, null, solver, null, null, null, null);
     List<SolverExit.Rank> ranks =
         IntStream.range(0, statuses.size())
-            .mapToObj(rank -> new SolverExit.Rank(rank, "ws-" + rank, statuses.get(rank)))
+            .mapToObj(
+                rank -> new SolverExit.Rank(rank, "ws-" + rank, statuses.get(rank), Duration.ZERO))
             .toList();
     var run = new LsDynaJobContext(order, null, null, null);
     return new LsDynaExitClassifier(

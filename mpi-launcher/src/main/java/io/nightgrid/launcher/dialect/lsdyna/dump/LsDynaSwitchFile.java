@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The file that steers LS-DYNA. Rank 0 looks for it between time steps, and deletes it. */
 public final class LsDynaSwitchFile {
-  /** Where rank 0 looks for a switch when it gets SIGINT. */
-  public static final String SIGNAL_FILE = "switch";
 
   /** One line of progress may have been on its way when a switch was written. */
   private static final int STEPS_THAT_PROVE_WORK = 2;
@@ -70,7 +69,7 @@ public final class LsDynaSwitchFile {
             ? processes.firstRank()
             : Optional.empty();
     if (rank.isPresent()) {
-      AtomicFiles.write(job.workDir().resolve(SIGNAL_FILE), next + "\n");
+      AtomicFiles.write(job.workDir().resolve(LsDynaFileNames.SIGNAL_FILE), next + "\n");
       processes.interrupt(rank.get());
       lastSwitch = next;
       signaled = now();

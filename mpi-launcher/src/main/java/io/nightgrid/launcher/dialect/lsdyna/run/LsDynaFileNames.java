@@ -2,7 +2,6 @@ package io.nightgrid.launcher.dialect.lsdyna.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.nightgrid.launcher.dialect.lsdyna.dump.LsDynaSwitchFile;
 import io.nightgrid.protocol.order.LsDynaOrder;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -12,6 +11,9 @@ import java.util.stream.Stream;
 
 /** What the names of LS-DYNA's files say. Any of them may begin with a job id and a dot. */
 public final class LsDynaFileNames {
+  /** Where rank 0 looks for a switch when it gets SIGINT. */
+  public static final String SIGNAL_FILE = "switch";
+
   private static final String JOB_ID = "(?:[^/]*\\.)?";
   private static final String RANK = "(?<rank>\\d{4})";
   private static final Pattern PRINTOUT = Pattern.compile(JOB_ID + "d3hsp");
@@ -44,7 +46,7 @@ public final class LsDynaFileNames {
     rankFile = Pattern.compile(JOB_ID + owned + RANK + "(?:\\D[^/]*)?");
     String helpers =
         anyOf(Stream.of(settings.switchFile(), settings.switchScript(), "kill_by_pid"));
-    controlFile = Pattern.compile(JOB_ID + helpers + "|" + LsDynaSwitchFile.SIGNAL_FILE);
+    controlFile = Pattern.compile(JOB_ID + helpers + "|" + SIGNAL_FILE);
   }
 
   private static String anyOf(Stream<String> names) {

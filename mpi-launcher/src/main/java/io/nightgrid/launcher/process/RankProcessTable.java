@@ -1,4 +1,4 @@
-package io.nightgrid.launcher;
+package io.nightgrid.launcher.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
