@@ -1,14 +1,18 @@
 # Every target sets up what it needs first.
-.PHONY: help setup test-tools build package images push-images test test-solvers test-kind demo soak up down format crds clean
+.PHONY: help setup build package images push-images demo soak up down format crds clean
+.PHONY: test test-launcher test-e2e test-kubelet test-soak test-sabotage test-solvers test-huge test-kind test-all
+.NOTPARALLEL:
+
+INTEGRATION_TESTS = mvn -Dquick verify -Dtest=none
 
 help: ## List these targets
-	@sed -n 's/^\([a-z%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z0-9%-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-20s %s\n", $$1, $$2}'
 
 setup: ## Put the Kubernetes tools in .tools/; install Open MPI and LAMMPS if they are missing
 	@hack/setup
 
-test-tools:
-	@hack/setup tests
+tools-%:
+	@hack/setup $*
 
 build: setup ## Put the commands in bin/
 	@echo "Building the commands in bin/."
@@ -25,21 +29,42 @@ images: build ## Put the operator's and the launcher's image in dist/; BASE_IMAG
 push-images: build ## Push both images: make push-images IMAGE_PREFIX=HOST/nightgrid
 	@packaging/images/build push
 
-test: test-tools ## Check format, lint and nullness, then run the unit and end-to-end tests
+test: tools-core ## Check format, lint and nullness, then run the unit tests and the core scenarios
 	@hack/lint-scripts
-	mvn --threads 2 clean verify
+	mvn --threads 2 clean verify -Dit.tags=core
 
-test-solvers: ## Interrupt LAMMPS, GROMACS and OpenFOAM on public examples; its last line is JSON
-	@hack/setup solvers
-	@exec hack/test-solvers
+test-launcher: tools-launcher ## Run the launcher with real MPI, LAMMPS and S3
+	$(INTEGRATION_TESTS) --projects mpi-launcher --also-make '-Dit.tags=none()'
+
+test-e2e: tools-e2e package ## Run the other scenarios on the local cluster
+	$(INTEGRATION_TESTS) --projects e2e --also-make '-Dit.tags=none()'
+
+test-kubelet: tools-kubelet package ## Run jobs under real kubelets; needs root and cgroups version 1
+	$(INTEGRATION_TESTS) --projects e2e --also-make -Dit.tags=kubelet
+
+test-soak: tools-soak build ## Run one short night of faults, as root
+	$(INTEGRATION_TESTS) --projects e2e --also-make -Dit.tags=soak
+
+test-sabotage: tools-soak build ## Show that the soak test's checker can fail, as root
+	@exec hack/soak --sabotage
+
+test-solvers: tools-solvers build ## Interrupt LAMMPS, GROMACS and OpenFOAM; its last line is JSON
+	@exec hack/test-solvers $(INTEGRATION_TESTS)
+
+test-huge: tools-launcher ## Send a file of over 5 GB through S3
+	$(INTEGRATION_TESTS) --projects mpi-launcher --also-make -Dit.tags=huge
 
 test-kind: ## Run the end-to-end scenarios on Kind; needs Docker and root
 	@hack/kind/test
 
+test-all: ## Run every suite that this machine can
+	@$(MAKE) --keep-going test test-launcher test-e2e test-kubelet test-soak test-solvers test-huge \
+	  $$([ "$$(id -u)" -ne 0 ] || { echo test-sabotage; ! docker info >/dev/null 2>&1 || echo test-kind; })
+
 demo: build ## Run one night on a local cluster, and clean up
 	@exec hack/isolated/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar bin/nightgrid-local demo
 
-soak: build test-tools ## Run nights of random faults, as root; options go in SOAK, such as SOAK=--seed=7
+soak: tools-soak build ## Run nights of random faults, as root; options go in SOAK, such as SOAK=--seed=7
 	@exec hack/soak $(SOAK)
 
 up: build ## Start a local cluster and leave it running; then: . .local/env
@@ -52,7 +77,7 @@ bench-%: build ## Run a benchmark, such as bench-plan; its last line is JSON
 	@exec hack/bench $*
 
 bench-agent: package
-bench-checkpoint: test-tools
+bench-checkpoint: tools-launcher
 
 format: ## Format the Java code
 	mvn --quiet spotless:apply

@@ -39,8 +39,8 @@
     <fabric8.version>7.5.2</fabric8.version>
     <bouncycastle.version>1.84</bouncycastle.version>
 
-    <!-- Tests with these tags take minutes. -DexcludedGroups= runs them too. -->
-    <excludedGroups>huge,solvers</excludedGroups>
+    <!-- The tags of the integration tests to run. Each of the Makefile's test targets sets it. -->
+    <it.tags>none() | any()</it.tags>
 
     <!-- A module that ships a command sets command.name and command.main, and lists the
          shade and antrun plugins. -->
@@ -209,6 +209,7 @@
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
             </environmentVariables>
+            <groups>${it.tags}</groups>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
             <systemPropertyVariables>
               <nightgrid.checkout>${root}</nightgrid.checkout>

@@ -3,6 +3,7 @@ package io.nightgrid.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the packaged command. */
+@Tag("core")
 class CommandIT {
   private static final Path CHECKOUT = Path.of(System.getProperty("nightgrid.checkout"));
 

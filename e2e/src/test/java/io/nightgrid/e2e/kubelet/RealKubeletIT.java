@@ -2,6 +2,7 @@ package io.nightgrid.e2e.kubelet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.nightgrid.api.v1alpha1.Attempt;
 import io.nightgrid.api.v1alpha1.PastAttempt;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** Jobs in real pods, under an operator that runs in real pods. Each job needs both nodes. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("kubelet")
 class RealKubeletIT {
   private static final int RANKS = 3;
 

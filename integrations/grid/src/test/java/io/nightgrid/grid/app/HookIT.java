@@ -3,6 +3,8 @@ package io.nightgrid.grid.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
+import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.process.ProgramResult;
 import io.nightgrid.grid.GatewayFixtures;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The hook as BLAH sources it, on a site that has a stand-in for bqueues and no Kubernetes. */
+@Tag("core")
 class HookIT {
   private static final String HOOK = "lsf_local_submit_attributes.sh";
 
