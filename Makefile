@@ -33,11 +33,11 @@ test: tools-core ## Check format, lint and nullness, then run the unit tests and
 	@hack/lint-scripts
 	mvn --threads 2 clean verify -Dit.tags=core
 
-test-launcher: tools-launcher ## Run the launcher with real MPI, LAMMPS and S3
-	$(INTEGRATION_TESTS) --projects mpi-launcher --also-make '-Dit.tags=none()'
+test-launcher: tools-launcher ## Run the launcher and the stores with real MPI, LAMMPS and S3
+	$(INTEGRATION_TESTS) --projects mpi-launcher,cli --also-make '-Dit.tags=none()'
 
 test-e2e: tools-e2e package ## Run the other scenarios on the local cluster
-	$(INTEGRATION_TESTS) --projects e2e --also-make '-Dit.tags=none()'
+	$(INTEGRATION_TESTS) --projects e2e --also-make '-Dit.tags=none()' '-Dit.test=io/nightgrid/e2e/**/*IT'
 
 test-kubelet: tools-kubelet package ## Run jobs under real kubelets; needs root and cgroups version 1
 	$(INTEGRATION_TESTS) --projects e2e --also-make -Dit.tags=kubelet
@@ -52,7 +52,7 @@ test-solvers: tools-solvers build ## Interrupt LAMMPS, GROMACS and OpenFOAM; its
 	@exec hack/test-solvers $(INTEGRATION_TESTS)
 
 test-huge: tools-launcher ## Send a file of over 5 GB through S3
-	$(INTEGRATION_TESTS) --projects mpi-launcher --also-make -Dit.tags=huge
+	$(INTEGRATION_TESTS) --projects libs/storage --also-make -Dit.tags=huge
 
 test-kind: ## Run the end-to-end scenarios on Kind; needs Docker and root
 	@hack/kind/test

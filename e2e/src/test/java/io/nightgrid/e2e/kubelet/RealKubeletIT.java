@@ -2,7 +2,6 @@ package io.nightgrid.e2e.kubelet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Tag;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.nightgrid.api.v1alpha1.Attempt;
 import io.nightgrid.api.v1alpha1.PastAttempt;
@@ -19,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 

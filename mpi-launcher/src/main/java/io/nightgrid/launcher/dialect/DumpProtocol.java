@@ -86,10 +86,10 @@ public interface DumpProtocol {
   }
 
   /**
-   * Says whether a resumed run may rewrite an output just as an unbroken run would. If so, only a
+   * Says whether a resumed run may rewrite this output just as an unbroken run would. If so, only a
    * shorter file shows that work was lost.
    */
-  default boolean mayRewriteOutputs() {
+  default boolean mayRewrite(String path) {
     return false;
   }
 

@@ -129,9 +129,7 @@ record CheckpointCaptureBuilder(
     if (dumps.isEmpty() || belongsToDump(name)) {
       return OutputWritePattern.REPLACED;
     }
-    return dumps.get().mayRewriteOutputs()
-        ? OutputWritePattern.UPDATED
-        : OutputWritePattern.APPENDED;
+    return dumps.get().mayRewrite(name) ? OutputWritePattern.UPDATED : OutputWritePattern.APPENDED;
   }
 
   private boolean belongsToDump(String name) {

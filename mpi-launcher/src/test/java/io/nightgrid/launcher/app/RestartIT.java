@@ -48,7 +48,8 @@ class RestartIT {
           .hasSameBinaryContentAs(solver.reference(2, LsDynaStandIn.deck(50)));
       assertThat(job.result("mes0000.2")).content().contains("r=d3dump01", "i=nightgrid.restart.k");
       assertThat(job.result("mes0000")).content().doesNotContain("i=");
-      assertThat(Files.readAllLines(shortPlot)).hasSize(2);
+      // Two states at the plot interval, and the one that closes a run.
+      assertThat(Files.readAllLines(shortPlot)).hasSize(3);
     }
   }
 }

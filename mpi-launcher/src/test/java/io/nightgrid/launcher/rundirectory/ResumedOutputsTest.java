@@ -197,7 +197,7 @@ class ResumedOutputsTest {
   /** A solver whose dump has no files of its own. */
   private final class NoFiles implements DumpProtocol {
     @Override
-    public boolean mayRewriteOutputs() {
+    public boolean mayRewrite(String path) {
       return savesItself;
     }
 

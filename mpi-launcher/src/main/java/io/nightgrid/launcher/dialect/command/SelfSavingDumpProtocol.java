@@ -126,7 +126,7 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
 
   /** Any file may hold the job's state. */
   @Override
-  public boolean mayRewriteOutputs() {
+  public boolean mayRewrite(String path) {
     return true;
   }
 

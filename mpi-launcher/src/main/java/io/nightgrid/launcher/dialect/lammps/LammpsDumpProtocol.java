@@ -85,7 +85,7 @@ final class LammpsDumpProtocol implements DumpProtocol {
 
   /** A replay continues what LAMMPS appends to, so a rewrite is the input's own doing. */
   @Override
-  public boolean mayRewriteOutputs() {
+  public boolean mayRewrite(String path) {
     return pauses.dumpName().equals(STATE);
   }
 

@@ -254,6 +254,12 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     return histories.isLater(path);
   }
 
+  /** A plot file goes on from the dump's place in it, and a binout links to each new part. */
+  @Override
+  public boolean mayRewrite(String path) {
+    return !names.mayBeHistory(path) || names.rankOf(path).isPresent();
+  }
+
   @Override
   public Path outputAtDump(String path, Path file) {
     return histories.atDump(path, file);
