@@ -18,7 +18,8 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 
 /**
- * A local cluster left running. One background process holds it, and cleans up when it is ended.
+ * The cluster behind {@code make up}. One background process holds the cluster, and cleans up when
+ * that process is ended.
  */
 final class DetachedCluster {
   static final String HOLD = "hold";

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The real helm, acting as a kubectl's user on the release "nightgrid". */
+/** Runs the real helm on the release "nightgrid", as the user of a kubeconfig. */
 public record HelmRunner(LocalKubectl kubectl) {
   public static final String RELEASE = "nightgrid";
   public static final Path CHART = CheckoutPaths.file("charts/nightgrid");

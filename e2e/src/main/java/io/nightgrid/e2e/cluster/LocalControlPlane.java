@@ -2,7 +2,7 @@ package io.nightgrid.e2e.cluster;
 
 import java.nio.file.Path;
 
-/** The Kubernetes under a local Nightgrid: bare binaries, or Kind. */
+/** The Kubernetes control plane under a local Nightgrid: bare binaries, or Kind. */
 public interface LocalControlPlane {
   LocalKubectl admin();
 

@@ -4,7 +4,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Tells the story on the terminal, and ends it where what was seen isn't what was promised. */
+/** Prints the demo's commentary, and fails the demo when an observation contradicts it. */
 final class DemoNarrator {
   private static final int MARGIN = 7;
 

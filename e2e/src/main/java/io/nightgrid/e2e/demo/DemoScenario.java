@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
-/** The demo: one job's night, told as it is observed. */
+/** The demo: one job is started on desktops, evicted, resumed and finished, with commentary. */
 public final class DemoScenario {
   /** Where the night's report is left, in the checkout. */
   public static final String PAGE = "target/night.html";
@@ -55,7 +55,7 @@ public final class DemoScenario {
     impact = model.prepare("impact");
   }
 
-  /** Tells the story, and throws at the first thing that goes otherwise. */
+  /** Runs the demo, and throws at the first step that goes wrong. */
   public static void run(ProcessSandbox sandbox, PrintStream out) {
     var narrator = new DemoNarrator(out);
     narrator.say("Starting Kubernetes, the operator, four desktop agents and a dedicated one.");
@@ -73,7 +73,7 @@ public final class DemoScenario {
     narrator.chapter("By day the desktops are their owners'.");
     running.submit().awaitRunning(1);
     older.submit().awaitPhase("Pending");
-    // Creation times are in whole seconds, and the story needs this job to be the older one.
+    // Creation times are in whole seconds, and the demo needs this job to be the older one.
     long olderSince = Instant.now().getEpochSecond();
     Poller.until("the next second", () -> Instant.now().getEpochSecond() > olderSince);
     String reason = impact.submit().awaitPhase("Pending").message();

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 
-/** A site just before its window opens: idle desktops, a long queue, and the operator at rest. */
+/** A large site just before its window opens, with simulated idle desktops and a long queue. */
 public final class LoadTestSite {
   public static final int RANKS = 12;
   public static final String NAMESPACE = "crash";

@@ -13,7 +13,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
-/** The API server as one user sees it. Writes are bare requests: ready text in, nothing parsed. */
+/**
+ * Sends requests to the API server as one user. Bodies are prepared in advance and answers are not
+ * parsed, so that the client adds little to a measurement.
+ */
 public record RawApiClient(Path kubeconfig, KubernetesClient client) {
   private static final String ADDED = "{\"type\":\"ADDED\"";
   private static final Duration LIMIT = Duration.ofMinutes(10);

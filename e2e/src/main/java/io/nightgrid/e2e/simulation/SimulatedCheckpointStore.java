@@ -16,7 +16,7 @@ final class SimulatedCheckpointStore {
   /**
    * Begins to move one checkpoint.
    *
-   * @param inSlot false for a finished job's results, which wait for no turn
+   * @param inSlot false for a finished job's results, which need no checkpoint slot
    */
   Copy begin(Instant now, boolean inSlot) {
     var copy = new Copy(now, inSlot);

@@ -55,7 +55,7 @@ final class SimulatedGang {
     this.nextSlotStart = slot.slotAtOrAfter(formedAt);
   }
 
-  /** Lets one tick pass, and returns whether the operator would hear of anything new. */
+  /** Lets one tick pass, and returns whether the operator would see a change. */
   boolean tick(Instant now) {
     Stage before = stage;
     boolean committed = copy != null && copy.done() && finishCopy(now);

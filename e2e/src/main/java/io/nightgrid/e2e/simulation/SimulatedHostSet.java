@@ -18,7 +18,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** The hosts, with owners who come and go and power supplies that fail. */
+/** The simulation's hosts, with random owner visits and power failures. */
 final class SimulatedHostSet {
   private final Map<String, SchedulableHost> hosts = new LinkedHashMap<>();
   private final Map<String, Integer> owners = new HashMap<>();
@@ -67,7 +67,7 @@ final class SimulatedHostSet {
     return idleDesktops;
   }
 
-  /** Lets happen what is due, and returns whether anything did. */
+  /** Applies the events that are due, and returns whether there were any. */
   boolean advance(Instant now) {
     boolean changed = false;
     while (!events.isEmpty() && !events.element().at().isAfter(now)) {

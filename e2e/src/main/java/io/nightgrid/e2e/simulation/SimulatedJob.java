@@ -92,7 +92,10 @@ final class SimulatedJob {
     return latest;
   }
 
-  /** Takes the planner's word. Reasons for waiting change nothing here, and aren't stored. */
+  /**
+   * Takes the scheduler's result for this job. Reasons for waiting change nothing here, and aren't
+   * stored.
+   */
   void onSchedulingResult(@Nullable SchedulingDecision result, Instant now) {
     if (!(result instanceof SchedulingDecision.Wait) && !Objects.equals(result, schedulingResult)) {
       schedulingResult = result;

@@ -54,7 +54,8 @@ public final class SiteSimulation {
   private double mostStretch = 1;
 
   /**
-   * Makes a site of four-core desktops and 24-core dedicated hosts, with that many nights' mishaps.
+   * Makes a site of four-core desktops and 24-core dedicated hosts, with owner visits and failures
+   * for that many nights.
    */
   public SiteSimulation(int desktops, int dedicated, int nights) {
     hosts = new SimulatedHostSet(desktops, dedicated, nights);
@@ -116,7 +117,7 @@ public final class SiteSimulation {
     for (SimulatedJob job : live) {
       changed |= job.tick(now, hosts, hostsChanged);
     }
-    // Window edges and turns at the store all lie on whole slots.
+    // Window edges and checkpoint slots all lie on multiples of the slot length.
     if (changed || now.getEpochSecond() % ReferenceSite.TIMING.slotLength().toSeconds() == 0) {
       changed = false;
       if (replan()) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** The faults that are in force. No two are on one part at once. */
+/** The faults that are injected and not yet repaired. No two have a target in common. */
 final class ActiveFaults {
   private final Consumer<String> log;
   private final Map<InjectableFault, Instant> repairTimes = new ConcurrentHashMap<>();
@@ -45,7 +45,7 @@ final class ActiveFaults {
         });
   }
 
-  /** Returns since when all of the parts have been sound; now, if one isn't. */
+  /** Returns since when all the targets have been healthy, or the present if one isn't. */
   Instant healthySince(Collection<?> targets) {
     return affectNoneOf(targets)
         ? targets.stream()

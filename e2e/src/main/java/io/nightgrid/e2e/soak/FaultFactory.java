@@ -14,37 +14,34 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Turns a kind of fault into a blow against a rank that computes now. */
+/** Makes a fault of a given kind that hits a running rank. */
 record FaultFactory(
     SoakCluster cluster, SoakTimeWindow window, SoakJobSubmitter workload, Random random) {
   /** Returns nothing if the rank is no target for this kind. */
   Optional<InjectableFault> against(ObservedProcess rank, FaultKind kind) {
-    IsolatedHost machine = cluster.hostOf(rank);
-    return kind == FaultKind.OWNER_RETURNS && !machine.agentHost().isDesktop()
+    IsolatedHost host = cluster.hostOf(rank);
+    return kind == FaultKind.OWNER_RETURNS && !host.agentHost().isDesktop()
         ? Optional.empty()
-        : Optional.of(create(kind, machine, Objects.requireNonNull(rank.gang())));
+        : Optional.of(create(kind, host, Objects.requireNonNull(rank.gang())));
   }
 
-  private InjectableFault create(FaultKind kind, IsolatedHost machine, ObservedProcess.Gang gang) {
-    String description = "%s on %s under %s".formatted(kind, machine, gang.job());
-    Set<IsolatedHost> target = Set.of(machine);
+  private InjectableFault create(FaultKind kind, IsolatedHost host, ObservedProcess.Gang gang) {
+    String description = "%s on %s under %s".formatted(kind, host, gang.job());
+    Set<IsolatedHost> target = Set.of(host);
     Set<SharedComponent> store = Set.of(SharedComponent.STORE);
     FuseFileServer server = cluster.fileServer();
     return switch (kind) {
       case OWNER_RETURNS ->
-          new InjectableFault(description, target, machine::ownerReturns, machine::ownerLeaves);
-      case HOST_DIES ->
-          new InjectableFault(description, target, machine::cutPower, machine::plugIn);
-      case AGENT_KILLED ->
-          new InjectableFault(description, target, machine.agentHost().agent()::kill);
+          new InjectableFault(description, target, host::ownerReturns, host::ownerLeaves);
+      case HOST_DIES -> new InjectableFault(description, target, host::cutPower, host::plugIn);
+      case AGENT_KILLED -> new InjectableFault(description, target, host.agentHost().agent()::kill);
       case LAUNCHER_KILLED ->
           new InjectableFault(
-              description, target, () -> machine.signal("KILL", FaultFactory::isLauncher));
-      case PARTITION -> new InjectableFault(description, target, machine::unplug, machine::plugIn);
+              description, target, () -> host.signal("KILL", FaultFactory::isLauncher));
+      case PARTITION -> new InjectableFault(description, target, host::unplug, host::plugIn);
       case SCRATCH_FULL ->
-          new InjectableFault(
-              description, target, machine.scratch()::fill, machine.scratch()::free);
-      case CLOCK_JUMPS -> clockJump(description, machine);
+          new InjectableFault(description, target, host.scratch()::fill, host.scratch()::free);
+      case CLOCK_JUMPS -> clockJump(description, host);
       case GANG_FROZEN -> freeze(gang);
       case OPERATOR_KILLED ->
           new InjectableFault(
@@ -69,27 +66,27 @@ record FaultFactory(
     return task.belongsToAJob() && task.name().equals("java");
   }
 
-  private InjectableFault clockJump(String description, IsolatedHost machine) {
+  private InjectableFault clockJump(String description, IsolatedHost host) {
     int hours = random.nextInt(2, 12) * (random.nextBoolean() ? 1 : -1);
     return new InjectableFault(
         "%s, by %+d h".formatted(description, hours),
-        Set.of(machine),
-        () -> machine.setClock(hours),
-        () -> machine.setClock(0));
+        Set.of(host),
+        () -> host.setClock(hours),
+        () -> host.setClock(0));
   }
 
   /** The agents freeze too, as on desktops that are put to sleep. */
   private InjectableFault freeze(ObservedProcess.Gang gang) {
-    Set<IsolatedHost> machines =
+    Set<IsolatedHost> hosts =
         cluster.ranks().stream()
             .filter(rank -> gang.equals(rank.gang()))
             .map(cluster::hostOf)
             .collect(Collectors.toSet());
     return new InjectableFault(
-        "%s on %s under %s".formatted(FaultKind.GANG_FROZEN, machines, gang.job()),
-        machines,
-        () -> machines.forEach(machine -> machine.signal("STOP", task -> true)),
-        () -> machines.forEach(machine -> machine.signal("CONT", task -> true)));
+        "%s on %s under %s".formatted(FaultKind.GANG_FROZEN, hosts, gang.job()),
+        hosts,
+        () -> hosts.forEach(host -> host.signal("STOP", task -> true)),
+        () -> hosts.forEach(host -> host.signal("CONT", task -> true)));
   }
 
   private InjectableFault kill(FaultKind kind, BackgroundProcess victim) {

@@ -13,7 +13,10 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.awaitility.Awaitility;
 
-/** Runs nights until a number of faults has struck, then lets every job finish. */
+/**
+ * Opens one window after another until a number of faults has been injected, then lets every job
+ * finish.
+ */
 final class FaultInjectionLoop {
   private static final Duration NIGHT = Duration.ofMinutes(3);
   private static final Duration TIME_TO_FINISH = Duration.ofMinutes(6);
@@ -27,7 +30,7 @@ final class FaultInjectionLoop {
   private Instant nextFaultAt = Instant.EPOCH;
   private int nightCount;
 
-  /** Every kind strikes once, in a seeded order, before any strikes again. */
+  /** Every kind is injected once, in a seeded order, before any is injected again. */
   FaultInjectionLoop(
       FaultFactory faultFactory,
       ActiveFaults activeFaults,
@@ -55,7 +58,8 @@ final class FaultInjectionLoop {
   }
 
   /**
-   * Runs one night to its close, or until the last fault has healed. Returns whether any struck.
+   * Runs one night to its close, or until the last fault is repaired. Returns whether any fault was
+   * injected.
    */
   boolean runNight() {
     int before = remaining.size();
@@ -108,11 +112,11 @@ final class FaultInjectionLoop {
             });
   }
 
-  /** What systemd and a Deployment would do. */
+  /** Stands in for systemd and for the operator's Deployment. */
   private void restartDeadProcesses() {
     faultFactory.cluster().hosts().stream()
-        .filter(machine -> activeFaults.affectNoneOf(Set.of(machine)))
-        .forEach(machine -> machine.agentHost().agent().start());
+        .filter(host -> activeFaults.affectNoneOf(Set.of(host)))
+        .forEach(host -> host.agentHost().agent().start());
     if (activeFaults.affectNoneOf(Set.of(SharedComponent.OPERATOR, SharedComponent.API))) {
       faultFactory.cluster().site().cluster().operator().daemon().start();
     }
@@ -129,19 +133,19 @@ final class FaultInjectionLoop {
     }
   }
 
-  /** Strikes with the first of the next few faults that has a sound target. */
+  /** Injects the first of the next few faults that has a healthy target. */
   private void injectNextFault() {
     var ranks = new ArrayList<>(faultFactory.cluster().ranks());
     Collections.shuffle(ranks, faultFactory.random());
     for (FaultKind kind : remaining.stream().limit(3).toList()) {
-      Optional<InjectableFault> blow =
+      Optional<InjectableFault> fault =
           ranks.stream()
               .flatMap(rank -> faultFactory.against(rank, kind).stream())
               .filter(each -> activeFaults.affectNoneOf(each.targets()))
               .findFirst();
-      if (blow.isPresent()) {
+      if (fault.isPresent()) {
         remaining.remove(kind);
-        activeFaults.inject(blow.get(), kind.duration(faultFactory.random()));
+        activeFaults.inject(fault.get(), kind.duration(faultFactory.random()));
         nextFaultAt =
             Instant.now().plusSeconds(faultFactory.random().nextInt(1, LONGEST_PAUSE_SECONDS + 1));
         return;

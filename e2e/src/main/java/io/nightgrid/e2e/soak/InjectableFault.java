@@ -3,18 +3,18 @@ package io.nightgrid.e2e.soak;
 import java.util.Set;
 
 /**
- * One fault, aimed but not yet struck.
+ * One fault with its target chosen, ready to be injected.
  *
- * @param targets the machines and shared parts that must be sound for it, and that it keeps to
- *     itself
+ * @param targets the hosts and shared components that must be healthy first, and that no other
+ *     fault may hit meanwhile
  */
 record InjectableFault(String description, Set<?> targets, Runnable inject, Runnable repair) {
-  /** A blow whose damage Nightgrid, or what supervises its processes, has to mend. */
+  /** A fault that Nightgrid, or the supervisor of its processes, has to repair. */
   InjectableFault(String what, Set<?> parts, Runnable strike) {
     this(what, parts, strike, () -> {});
   }
 
-  /** What all machines share. */
+  /** The components that all hosts depend on. */
   enum SharedComponent {
     API,
     OPERATOR,

@@ -13,7 +13,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.Stream;
 
-/** Takes each of Nightgrid's guards out of action in turn, so that the checker has to notice. */
+/**
+ * Disables each of Nightgrid's guards in turn, to show that the checker notices. The flag {@code
+ * --sabotage} runs it.
+ */
 record PromiseCheckerSelfCheck(
     SoakCluster cluster,
     SoakTimeWindow window,
@@ -60,7 +63,7 @@ record PromiseCheckerSelfCheck(
     workload.submit(workload.prepare().with("/spec/placement/hosts", "Desktops"));
     Poller.until("a gang computes", () -> cluster.ranks().size() == SoakCluster.RANKS);
     ObservedProcess victim = cluster.ranks().get(0);
-    cluster.hosts().forEach(machine -> machine.signal("STOP", task -> !task.isRunningRank()));
+    cluster.hosts().forEach(host -> host.signal("STOP", task -> !task.isRunningRank()));
     ObservedProcess.signal("STOP", Stream.of(victim.pid()));
 
     cluster.hostOf(victim).ownerReturns();

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Plays the engineers: keeps jobs coming, and has each result checked. */
+/** Keeps the queue filled with jobs, and has each result checked. */
 final class SoakJobSubmitter {
   private final SoakCluster cluster;
   private final LammpsImpactExample impact;

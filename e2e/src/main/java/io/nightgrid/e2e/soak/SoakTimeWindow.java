@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** The site's window, and what each desktop can be held to of it. */
+/** Edits the site's window, and works out by when each desktop must be free. */
 final class SoakTimeWindow {
   /** For a restarted operator to lead again, and to tell the desktops. */
   private static final Duration PROPAGATION_TIME = Duration.ofSeconds(40);
@@ -31,7 +31,7 @@ final class SoakTimeWindow {
 
   void closeIn(Duration time) {
     Instant before = night.latestClose();
-    // Desktops may hear of the edit before the call returns.
+    // Desktops may see the edit before the call returns.
     night = new Night(Instant.MAX, Instant.now(), Instant.MAX);
     Instant closes = site.closeWindowIn(time);
     night = new Night(closes, Instant.now(), Comparables.max(before, closes));
@@ -41,7 +41,10 @@ final class SoakTimeWindow {
     return night.closes();
   }
 
-  /** An earlier close binds a desktop once it could have heard of it, and has had one slot. */
+  /**
+   * An edit to an earlier close applies to a desktop once the edit could have reached the desktop,
+   * and one checkpoint slot has passed.
+   */
   Instant deadline(IsolatedHost desktop) {
     Night now = night;
     Instant reachable =

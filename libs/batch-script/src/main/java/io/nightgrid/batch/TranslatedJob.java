@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /**
- * What directives come to.
+ * The result of translating directives.
  *
  * @param job a DynaJob that lacks only its namespace and {@code runAs}
- * @param warnings one for each thing that isn't honoured, with its place
+ * @param warnings one for each thing that isn't honored, with its place
  */
 public record TranslatedJob(ObjectNode job, List<String> warnings) {
   public TranslatedJob {

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** Small text files, and strangers' words in messages. */
+/** Reads small text files that users supply, and quotes their values safely in messages. */
 public final class UntrustedText {
   private static final int SHOWN_CHARS = 80;
 

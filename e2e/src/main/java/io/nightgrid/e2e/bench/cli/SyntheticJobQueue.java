@@ -9,7 +9,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.IntStream;
 
-/** A long queue, with statuses like the operator's. No operator runs, so it holds still. */
+/**
+ * Creates a long queue of jobs, with statuses like the operator's. No operator runs, so the jobs
+ * don't change.
+ */
 final class SyntheticJobQueue {
 
   private static final String JOB =

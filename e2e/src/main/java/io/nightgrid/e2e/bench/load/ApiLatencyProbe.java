@@ -12,7 +12,10 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Somebody else's controller: it changes one ConfigMap ten times a second, and times each. */
+/**
+ * Stands in for another team's controller: changes one ConfigMap ten times a second, and times each
+ * write.
+ */
 final class ApiLatencyProbe implements AutoCloseable {
   private static final String CONFIG_MAP = "api/v1/namespaces/default/configmaps/production";
 

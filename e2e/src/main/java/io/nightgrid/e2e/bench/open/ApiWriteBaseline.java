@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Repeats the operator's writes with no thought between them: the least that they can take. */
+/**
+ * Replays the operator's writes from a bare client, which shows the least time that the API server
+ * needs for them.
+ */
 final class ApiWriteBaseline {
   private static final String LABEL = "bench.nightgrid.io/floor";
 

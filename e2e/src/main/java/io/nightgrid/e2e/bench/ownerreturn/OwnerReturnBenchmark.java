@@ -32,7 +32,7 @@ public final class OwnerReturnBenchmark {
       exec sleep 3600
       """;
 
-  /** The operator rests a desktop that has thrown a job out, so the job goes round several. */
+  /** The operator avoids a desktop for a while after an eviction, so the job needs several. */
   private static final List<String> DESKTOPS = List.of("ws-1", "ws-2", "ws-3", "ws-4");
 
   private OwnerReturnBenchmark() {}
@@ -84,7 +84,7 @@ public final class OwnerReturnBenchmark {
                     .filter(each -> ranksOn(each, mibPerRank).size() == RANKS)
                     .findFirst());
     List<Long> ranks = ranksOn(host, mibPerRank);
-    // The key must fall anywhere between two of the agent's looks.
+    // The key must fall anywhere between two of the agent's polls.
     LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(100_000_000));
 
     long typed = System.nanoTime();

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
-/** Judges the manifests on the file server's own disk, with none of the launcher's code. */
+/**
+ * Checks the checkpoint manifests on the file server's own disk, with none of the launcher's code.
+ */
 final class CheckpointCommitChecker {
   private static final ObjectMapper JSON = new ObjectMapper();
 

@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A node and pods that are somebody else's, some of them where Nightgrid works. */
+/**
+ * Creates a node and pods that are not Nightgrid's, some of them where Nightgrid works, and finds
+ * out whether anything has changed them.
+ */
 final class ForeignObjectChecker {
   static final String NAME = "production";
 

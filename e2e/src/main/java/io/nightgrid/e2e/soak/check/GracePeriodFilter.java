@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells a state that passes from one that stays. */
+/** Reports a finding only once it has lasted for longer than a grace period. */
 final class GracePeriodFilter {
   private final Duration grace;
   private final Map<String, Instant> since = new HashMap<>();
@@ -18,7 +18,7 @@ final class GracePeriodFilter {
     this.grace = grace;
   }
 
-  /** Returns those findings that were in every look for longer than the grace. */
+  /** Returns those findings that were present in every call for longer than the grace period. */
   List<String> overdue(Stream<String> findings, Instant now) {
     Set<String> present = findings.collect(Collectors.toSet());
     since.keySet().retainAll(present);

@@ -21,8 +21,8 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
- * Holds a campus to the promises. It looks at processes, files and the API server's records, and
- * uses none of the product's code or statuses.
+ * Checks that a soak cluster keeps Nightgrid's promises. The checker reads processes, files and the
+ * API server's records, and uses none of the product's code or statuses.
  */
 public final class PromiseChecker implements AutoCloseable {
   public static final String FOREIGN_NODE = ForeignObjectChecker.NAME;
@@ -72,11 +72,11 @@ public final class PromiseChecker implements AutoCloseable {
 
   private List<String> leftovers() {
     var left = new ArrayList<String>();
-    for (IsolatedHost machine : cluster.hosts()) {
-      machine.processes().stream()
+    for (IsolatedHost host : cluster.hosts()) {
+      host.processes().stream()
           .filter(ObservedProcess::belongsToAJob)
-          .forEach(process -> left.add("process %s on %s".formatted(process.name(), machine)));
-      UncheckedFiles.list(machine.scratch().folder()).forEach(file -> left.add("file " + file));
+          .forEach(process -> left.add("process %s on %s".formatted(process.name(), host)));
+      UncheckedFiles.list(host.scratch().folder()).forEach(file -> left.add("file " + file));
     }
     // A finalizer would keep its object in this list.
     cluster

@@ -11,9 +11,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Judges the solver's processes, as the kernel shows them. */
+/** Checks where and when the solver's ranks run, as the kernel shows them. */
 final class RankProcessChecker {
-  /** For a kill to take effect, on a machine that the whole campus shares. */
+  /** For a kill to take effect, on a machine that the whole cluster shares. */
   private static final Duration KILL_GRACE = Duration.ofSeconds(2);
 
   /** A silent host is given up after 30 seconds. */
@@ -41,7 +41,7 @@ final class RankProcessChecker {
         .forEach(
             gang -> violations.add(CheckedPromise.OWNER_COMES_FIRST, gang + " beside its owner"));
     pastClose
-        .overdue(on(ranks, machine -> closes.apply(machine).isBefore(now)), now)
+        .overdue(on(ranks, host -> closes.apply(host).isBefore(now)), now)
         .forEach(
             gang -> violations.add(CheckedPromise.GONE_BY_THE_CLOSE, gang + " after the close"));
     partial

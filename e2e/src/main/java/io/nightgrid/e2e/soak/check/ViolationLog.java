@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** The broken promises of a run. Each is told once. */
+/** The broken promises of a run. Each is logged once. */
 public final class ViolationLog {
   private final Set<Map.Entry<CheckedPromise, String>> seen = ConcurrentHashMap.newKeySet();
   private final Consumer<String> log;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A process as the kernel shows it.
  *
- * @param network names its network namespace, and so its machine
+ * @param network names its network namespace, and so its host
  * @param gang set for a solver's rank
  */
 public record ObservedProcess(

@@ -80,12 +80,12 @@ public final class SoakCluster {
 
   public IsolatedHost hostOf(ObservedProcess process) {
     return hosts.stream()
-        .filter(machine -> machine.network().equals(process.network()))
+        .filter(host -> host.network().equals(process.network()))
         .findFirst()
         .orElseThrow();
   }
 
-  /** Returns the ranks that compute now, on any machine. */
+  /** Returns the ranks that are running, on any host. */
   public List<ObservedProcess> ranks() {
     return ObservedProcess.in(hosts.stream().map(IsolatedHost::network).collect(Collectors.toSet()))
         .stream()

@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** What a submitted job runs: its program, arguments, variables, streams and files. */
+/**
+ * Translates BLAH's flags into what a job runs: its program, arguments, variables, streams and
+ * files.
+ */
 final class BlahCommandTranslator {
   private final BlahSubmitFlags flags;
   private final ObjectNode spec;

@@ -19,11 +19,11 @@ enum GlueAttribute {
   VO("VirtualOrganisation", ValueFormat.WORD);
 
   final String variable;
-  final ValueFormat form;
+  final ValueFormat format;
 
-  GlueAttribute(String variable, ValueFormat form) {
+  GlueAttribute(String variable, ValueFormat format) {
     this.variable = variable;
-    this.form = form;
+    this.format = format;
   }
 
   /** Names in a ClassAd match in any letter case, and BLAH keeps the user's. */
@@ -38,11 +38,11 @@ enum GlueAttribute {
     WORDS("\\w[\\w .+-]{0,127}", "up to 128 letters, digits, blanks and _ . + -");
 
     final String pattern;
-    final String meaning;
+    final String description;
 
-    ValueFormat(String pattern, String meaning) {
+    ValueFormat(String pattern, String description) {
       this.pattern = pattern;
-      this.meaning = meaning;
+      this.description = description;
     }
   }
 }

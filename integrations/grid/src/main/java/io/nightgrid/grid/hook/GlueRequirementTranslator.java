@@ -58,7 +58,7 @@ public final class GlueRequirementTranslator {
     return directives;
   }
 
-  /** Returns the CPU time asked for, in the queues' normalised minutes. */
+  /** Returns the CPU time asked for, in the queues' normalized minutes. */
   public Optional<Duration> cpuTime() {
     return requirements
         .amount(GlueAttribute.CPU_TIME)

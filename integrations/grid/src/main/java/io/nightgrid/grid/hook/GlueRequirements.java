@@ -11,7 +11,10 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a grid job asks for. Every value in here has passed its attribute's form. */
+/**
+ * The Glue attributes that a grid job asks for. Every value has been checked against its
+ * attribute's format.
+ */
 public final class GlueRequirements {
   private static final Pattern NAME = Pattern.compile("(?i)([a-z0-9]+)(_Min|_Max)?");
   private static final Pattern LINE = Pattern.compile("([\\w.]+(?:\\[\\d+])?)=(?:'(.*)'|([^']*))");
@@ -41,7 +44,7 @@ public final class GlueRequirements {
 
   /**
    * Parses the text of BLAH's {@code -C} file, which the stock scripts would run. BLAH escapes
-   * nothing, so a variable that we don't read, such as a proxy's subject, may hold an apostrophe.
+   * nothing, so a variable that isn't read here, such as a proxy's subject, may hold an apostrophe.
    */
   public static GlueRequirements parse(String text) {
     var assignments = new ArrayList<String>();
@@ -79,7 +82,7 @@ public final class GlueRequirements {
     return allValues(attribute).stream().reduce((earlier, later) -> later);
   }
 
-  /** Returns the largest figure given. A need of 0 is none. */
+  /** Returns the largest figure given. A figure of 0 counts as none. */
   Optional<Long> amount(GlueAttribute attribute) {
     return allValues(attribute).stream()
         .map(Long::valueOf)
@@ -98,10 +101,10 @@ public final class GlueRequirements {
       return;
     }
     boolean isTime = attribute == GlueAttribute.CPU_TIME || attribute == GlueAttribute.WALL_TIME;
-    if (!value.matches(attribute.form.pattern)) {
+    if (!value.matches(attribute.format.pattern)) {
       refusals.add(
           "%s is refused: it is %s. Give %s."
-              .formatted(variable, UntrustedText.quote(value), attribute.form.meaning));
+              .formatted(variable, UntrustedText.quote(value), attribute.format.description));
     } else if ("_Max".equalsIgnoreCase(name.group(2)) && !isTime) {
       warnings.add(variable + " is ignored: a host can't be too good. Ask for a minimum.");
     } else {

@@ -167,12 +167,12 @@ class BlahJobSubmitterTest {
 
   @Test
   void repetitionIsKnownByWhatItsListsHoldAndNotByTheirNames() {
-    assertThat(essence("one", "a"))
-        .isEqualTo(essence("two", "a"))
-        .isNotEqualTo(essence("one", "b"));
+    assertThat(deduplicationKey("one", "a"))
+        .isEqualTo(deduplicationKey("two", "a"))
+        .isNotEqualTo(deduplicationKey("one", "b"));
   }
 
-  private String essence(String name, String text) {
+  private String deduplicationKey(String name, String text) {
     return new BlahSubmitFlags(
             List.of("-I", GatewayFixtures.write(folder.resolve(name), text).toString()))
         .deduplicationKey();

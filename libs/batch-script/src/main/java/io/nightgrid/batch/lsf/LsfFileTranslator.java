@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The directives that name files and folders. */
+/** Translates the directives that name files and folders. */
 final class LsfFileTranslator {
   private static final int MAX_PATH = 1024;
   private static final int MAX_TRANSFERS = 256;

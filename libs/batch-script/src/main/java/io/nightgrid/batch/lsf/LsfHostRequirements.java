@@ -10,7 +10,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** What a job's directives ask of each host, added up. Sizes are bytes; the largest holds. */
+/**
+ * Adds up what a job's directives require of each host. Sizes are in bytes, and the largest holds.
+ */
 final class LsfHostRequirements {
   private static final int MAX_SOFTWARE = 32;
   private static final int MAX_NAME = 128;

@@ -46,7 +46,7 @@ public final class LsfJobTranslator {
   }
 
   /**
-   * Translates, or refuses the first directive that can't be honoured.
+   * Translates, or refuses the first directive that can't be honored.
    *
    * @param name the job's, unless a directive gives one
    * @param folder where relative paths start
@@ -72,12 +72,13 @@ public final class LsfJobTranslator {
     return new TranslatedJob(job, warnings);
   }
 
-  private String jobName(BatchDirective from) {
-    if (from.value().contains("[")) {
-      throw from.refusal("Nightgrid has no job arrays. Submit the script once for each index.");
+  private String jobName(BatchDirective directive) {
+    if (directive.value().contains("[")) {
+      throw directive.refusal(
+          "Nightgrid has no job arrays. Submit the script once for each index.");
     }
-    metadata.withObjectProperty("annotations").put(LSF_NAME_ANNOTATION, from.value());
-    return from.value();
+    metadata.withObjectProperty("annotations").put(LSF_NAME_ANNOTATION, directive.value());
+    return directive.value();
   }
 
   private static String objectName(String text) {
@@ -90,21 +91,22 @@ public final class LsfJobTranslator {
     return name.isEmpty() ? "job" : name;
   }
 
-  private void label(String key, BatchDirective from) {
-    if (from.value().matches(LABEL_VALUE)) {
-      metadata.withObjectProperty("labels").put(key, from.value());
+  private void label(String key, BatchDirective directive) {
+    if (directive.value().matches(LABEL_VALUE)) {
+      metadata.withObjectProperty("labels").put(key, directive.value());
     } else {
-      warnings.add(from.message("Ignored. Use up to 63 letters and digits, with _ . - inside."));
+      warnings.add(
+          directive.message("Ignored. Use up to 63 letters and digits, with _ . - inside."));
     }
   }
 
-  private void queue(BatchDirective from) {
-    String[] names = from.value().split("\\s+", -1);
+  private void queue(BatchDirective directive) {
+    String[] names = directive.value().split("\\s+", -1);
     if (!names[0].matches(LABEL_VALUE)) {
-      throw from.refusal("This is no queue's name. See kubectl get jobqueues.");
+      throw directive.refusal("This is no queue's name. See kubectl get jobqueues.");
     }
     if (names.length > 1) {
-      warnings.add(from.message("A job has one queue, so the first is used."));
+      warnings.add(directive.message("A job has one queue, so the first is used."));
     }
     spec.put("queueName", names[0]);
   }
@@ -137,44 +139,48 @@ public final class LsfJobTranslator {
   private void checkpoint() {
     Optional<BatchDirective> warning = options.get("-wa");
     Optional<BatchDirective> rerun = options.get("-r");
-    if (warning.isPresent() && rerun.filter(from -> from.option().equals("-r")).isPresent()) {
+    if (warning.isPresent()
+        && rerun.filter(directive -> directive.option().equals("-r")).isPresent()) {
       spec.putObject("checkpoint").put("mode", "Self").put("signal", signal(warning.get()));
       return;
     }
     warning.ifPresent(
-        from -> warnings.add(from.message("Ignored. If the script saves its state, add -r.")));
+        directive ->
+            warnings.add(directive.message("Ignored. If the script saves its state, add -r.")));
     rerun.ifPresent(
-        from ->
-            warnings.add(from.message("Ignored. A job that loses its host always starts again.")));
+        directive ->
+            warnings.add(
+                directive.message("Ignored. A job that loses its host always starts again.")));
   }
 
-  private static String signal(BatchDirective from) {
-    String name = from.value().strip().toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
+  private static String signal(BatchDirective directive) {
+    String name = directive.value().strip().toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
     if (!SIGNALS.contains(name)) {
-      throw from.refusal("Name one of the signals %s.".formatted(String.join(", ", SIGNALS)));
+      throw directive.refusal("Name one of the signals %s.".formatted(String.join(", ", SIGNALS)));
     }
     return name;
   }
 
-  private int slots(BatchDirective from) {
-    String[] range = from.value().split(",", 2);
-    int least = LsfQuantityParser.slots(from, range[0].strip());
-    int most = range.length == 1 ? least : LsfQuantityParser.slots(from, range[1].strip());
+  private int slots(BatchDirective directive) {
+    String[] range = directive.value().split(",", 2);
+    int least = LsfQuantityParser.slots(directive, range[0].strip());
+    int most = range.length == 1 ? least : LsfQuantityParser.slots(directive, range[1].strip());
     if (most < least) {
-      throw from.refusal("The maximum is below the minimum. Write -n min,max.");
+      throw directive.refusal("The maximum is below the minimum. Write -n min,max.");
     }
     if (most > least) {
-      warnings.add(from.message("A job's size is fixed, so it gets the minimum."));
+      warnings.add(directive.message("A job's size is fixed, so it gets the minimum."));
     }
     return least;
   }
 
-  private double memoryLimit(BatchDirective from) {
+  private double memoryLimit(BatchDirective directive) {
     SizeUnit defaultUnit = site.units().limits();
-    double bytes = LsfQuantityParser.bytes(from, from.value().replaceFirst("!$", ""), defaultUnit);
-    if (bytes < IMPLAUSIBLY_LOW_MEMORY && from.value().matches("\\d+")) {
+    double bytes =
+        LsfQuantityParser.bytes(directive, directive.value().replaceFirst("!$", ""), defaultUnit);
+    if (bytes < IMPLAUSIBLY_LOW_MEMORY && directive.value().matches("\\d+")) {
       warnings.add(
-          from.message(
+          directive.message(
               "This is read as %s, and is tiny. Add a unit, such as MB.".formatted(defaultUnit)));
     }
     return bytes;

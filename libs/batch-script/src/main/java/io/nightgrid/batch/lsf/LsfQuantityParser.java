@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Counts, times and sizes, from LSF's notation to that of a DynaJob. */
+/** Converts counts, times and sizes from LSF's notation to that of a DynaJob. */
 public final class LsfQuantityParser {
   public static final int MAX_SLOTS = 4096;
 

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The value of one {@code -R}. */
+/** Parses the value of one {@code -R} into host requirements. */
 final class LsfResourceStringParser {
   static final int MAX_LENGTH = 2048;
 
@@ -33,7 +33,7 @@ final class LsfResourceStringParser {
     this.warnings = warnings;
   }
 
-  /** Adds what it asks for to the needs. */
+  /** Adds what the string asks for to the host requirements. */
   void apply() {
     String text = directive.value();
     if (text.length() > MAX_LENGTH) {

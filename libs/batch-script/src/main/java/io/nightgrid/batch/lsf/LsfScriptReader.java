@@ -44,7 +44,7 @@ public final class LsfScriptReader {
    *
    * @param submitDir absolute; the job runs there, unless the script says otherwise
    * @param first directives that stand before the script's own
-   * @throws BatchException for a script that can't be read or honoured
+   * @throws BatchException for a script that can't be read or honored
    */
   public static TranslatedJob read(Path script, Path submitDir, List<BatchDirective> first) {
     String text = UntrustedText.readFile(script, MAX_BYTES);

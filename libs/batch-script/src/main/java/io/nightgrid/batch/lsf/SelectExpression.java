@@ -10,7 +10,7 @@ sealed interface SelectExpression {
   /** An operator with one operand or two. */
   record Operation(String operator, List<SelectExpression> operands) implements SelectExpression {}
 
-  /** Returns it as text, for a message. */
+  /** Returns the expression as text, for a message. */
   static String format(SelectExpression expression) {
     if (expression instanceof Operation operation) {
       // A chain such as 1+1+1 is as deep as it is long, and a stream takes ten frames a level.

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Turns a {@code select} expression into needs. A condition that can't be kept is refused, since
- * the job would land on a host that it has ruled out.
+ * Turns a {@code select} expression into host requirements. A condition that can't be kept is
+ * refused, since the job would land on a host that it has ruled out.
  */
 final class SelectExpressionTranslator {
   private static final Set<String> LOAD_INDICES =

@@ -54,7 +54,7 @@ public record GridSiteConfig(
   /**
    * How the grid's measures of speed relate to the site's.
    *
-   * @param cpuTimeFactor the queues' normalised minutes in one kSI2K minute
+   * @param cpuTimeFactor the queues' normalized minutes in one kSI2K minute
    * @param si00PerCpuFactor the SpecInt2000 of a host whose CPU factor is 1
    * @param mhzPerCpuFactor its clock; null where the site has no such convention
    */

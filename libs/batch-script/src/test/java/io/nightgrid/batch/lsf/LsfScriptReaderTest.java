@@ -55,7 +55,7 @@ class LsfScriptReaderTest {
           -n 4 -R "span[hosts=1]"              => /spec/placement/ranksPerHost   => 4
           -n 4 -R "mem>8G span[ptile=9]"       => /spec/requires/memoryPerRank   => 2Gi
           """)
-  void directiveIsHonouredWithNoWarning(String options, String pointer, String value) {
+  void directiveIsHonoredWithNoWarning(String options, String pointer, String value) {
     TranslatedJob read = read("#BSUB " + options);
 
     assertThat(read.job().at(pointer).asText()).isEqualTo(value);
@@ -122,7 +122,7 @@ class LsfScriptReaderTest {
           -R "span[hosts=2]"              => this span
           -R "2*{mem>1} + 4*{mem>2}"      => without braces
           """)
-  void whatCannotBeHonouredIsRefusedByLine(String options, String words) {
+  void whatCannotBeHonoredIsRefusedByLine(String options, String words) {
     assertThatThrownBy(() -> read("\n#BSUB " + options))
         .isInstanceOf(BatchException.class)
         .hasMessageStartingWith("job.lsf:2: ")
