@@ -2,6 +2,7 @@ package io.nightgrid.cli;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -18,13 +19,16 @@ class ArchitectureTest {
           .importPackages("io.nightgrid.cli");
 
   @Test
-  void shellKnowsNoVerb() {
+  void commandFrameworkKnowsNoVerb() {
+    String[] framework = {"..cli.command..", "..cli.options..", "..cli.terminal.."};
     noClasses()
         .that()
-        .resideInAPackage("..cli.shell..")
+        .resideInAnyPackage(framework)
         .should()
         .dependOnClassesThat(
-            resideInAPackage("io.nightgrid..").and(resideOutsideOfPackage("..cli.shell..")))
+            resideInAPackage("io.nightgrid..")
+                .and(resideOutsideOfPackages(framework))
+                .and(resideOutsideOfPackage("io.nightgrid.kubectl..")))
         .check(CLASSES);
   }
 

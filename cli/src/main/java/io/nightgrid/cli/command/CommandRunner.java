@@ -3,6 +3,7 @@ package io.nightgrid.cli.command;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TtyPrintWriter;
+import io.nightgrid.kubectl.KubectlException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
@@ -118,6 +119,10 @@ public final class CommandRunner {
     if (e instanceof CommandException expected) {
       terminal.message(AnsiColor.RED, "error: " + expected.getMessage());
       return expected.exitCode().code();
+    }
+    if (e instanceof KubectlException failure) {
+      terminal.message(AnsiColor.RED, "error: " + failure.getMessage());
+      return ExitCode.of(failure).code();
     }
     terminal.message("error: Nightgrid failed unexpectedly: " + e);
     terminal.line("Run it again with " + DEBUG_VARIABLE + "=1, and report what that prints.");

@@ -1,5 +1,7 @@
 package io.nightgrid.cli.command;
 
+import io.nightgrid.kubectl.KubectlException;
+
 /** The exit codes of every verb. Scripts rely on the numbers. */
 public enum ExitCode {
   OK(0, "Done. There may be warnings."),
@@ -16,6 +18,10 @@ public enum ExitCode {
   ExitCode(int code, String meaning) {
     this.code = code;
     this.meaning = meaning;
+  }
+
+  public static ExitCode of(KubectlException failure) {
+    return failure.kind() == KubectlException.Kind.REFUSED ? REFUSED : UNAVAILABLE;
   }
 
   public int code() {

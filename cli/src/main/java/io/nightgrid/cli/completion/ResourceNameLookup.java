@@ -4,6 +4,8 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -27,14 +29,14 @@ final class ResourceNameLookup {
         case "SWEEP" -> ofJobs(cluster, DynaJobView::sweep);
         case "NAMESPACE" -> ofKind(cluster, "namespaces");
         case "NODE" -> ofKind(cluster, "nodes");
-        case "SOLVER" -> ofKind(cluster, "solvers.nightgrid.io");
-        case "QUEUE" -> ofKind(cluster, "jobqueues.nightgrid.io");
-        case "POOL" -> ofKind(cluster, "desktoppools.nightgrid.io");
+        case "SOLVER" -> ofKind(cluster, ApiKind.SOLVER.resource());
+        case "QUEUE" -> ofKind(cluster, ApiKind.JOB_QUEUE.resource());
+        case "POOL" -> ofKind(cluster, ApiKind.DESKTOP_POOL.resource());
         case "CONTEXT" ->
             cluster.kubectl().run("", "config", "get-contexts", "--output=name").lines().toList();
         default -> List.of();
       };
-    } catch (CommandException e) {
+    } catch (CommandException | KubectlException e) {
       return List.of();
     }
   }

@@ -7,9 +7,9 @@ import io.nightgrid.cli.inputs.InputChangeDetector.Comparison;
 import io.nightgrid.cli.inputs.ScratchSizeEstimator;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.job.JobSetupException;
@@ -35,7 +35,7 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
       if (expectsChange && !isSuspendedForInputChange(job) && !now.ignored().isEmpty()) {
         return refusal(job, now, kubectl);
       }
-      if (accepts(job) || (job.spec().has("inputList") && !now.hasSubmittedList())) {
+      if (accepts(job) || (job.spec().inputList() != null && !now.hasSubmittedList())) {
         if (mode == DryRunOption.Mode.NONE) {
           inputs.save(now.list());
         }
@@ -51,9 +51,9 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
   }
 
   private boolean readsItsFolder(DynaJobView job) {
-    boolean isPaused = !accepts(job) && job.spec().path("suspend").asBoolean();
-    return (job.spec().has("input") || job.spec().has("inputList"))
-        && !(isPaused && job.status().has("lastCheckpoint"));
+    boolean isPaused = !accepts(job) && job.spec().suspend();
+    return (job.spec().input() != null || job.spec().inputList() != null)
+        && !(isPaused && job.status().lastCheckpoint() != null);
   }
 
   private boolean accepts(DynaJobView job) {

@@ -1,8 +1,9 @@
 package io.nightgrid.cli.control;
 
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
 
 /** What each verb does to a job's spec. The same edit in Git has the same effect. */
 enum JobControl {
@@ -26,19 +27,22 @@ enum JobControl {
   }
 
   PatchDecision decide(DynaJobView job, Kubectl kubectl) {
+    DynaJobSpec spec = job.spec();
     return switch (this) {
       case SUSPEND ->
-          job.hasEnded() ? ended(job, kubectl) : set(job, "suspend", true, "already suspended");
+          job.hasEnded()
+              ? ended(job, kubectl)
+              : set("suspend", spec.suspend(), true, "already suspended");
       case RESUME -> resume(job, kubectl);
       case ACCEPT ->
           job.phase().equals("Pending")
-              ? new PatchDecision.Patch(Trees.object().put("suspend", false))
+              ? new PatchDecision.Patch(ApiJson.object().put("suspend", false))
               : resume(job, kubectl);
       case TOP ->
-          job.hasEnded() ? ended(job, kubectl) : set(job, "top", true, "already at the top");
-      case UNDO_TOP -> set(job, "top", false, "not at the top");
-      case STOP -> end(job, "stop");
-      case CANCEL -> end(job, "cancel");
+          job.hasEnded() ? ended(job, kubectl) : set("top", spec.top(), true, "already at the top");
+      case UNDO_TOP -> set("top", spec.top(), false, "not at the top");
+      case STOP -> end(job, "stop", spec.stop());
+      case CANCEL -> end(job, "cancel", spec.cancel());
       case RETRY -> retry(job, kubectl);
     };
   }
@@ -49,17 +53,19 @@ enum JobControl {
     }
     if (job.reason().equals("LimitReached")
         && job.phase().equals("Suspended")
-        && !job.spec().path("suspend").asBoolean()) {
+        && !job.spec().suspend()) {
       return new PatchDecision.Refused("can't be resumed. " + job.message());
     }
-    return isSuspendedByOperator(job) ? requeue(job) : set(job, "suspend", false, "not suspended");
+    return isSuspendedByOperator(job)
+        ? requeue(job)
+        : set("suspend", job.spec().suspend(), false, "not suspended");
   }
 
   /** Ending what has ended is no mistake, so that a script can tidy up without looking first. */
-  private static PatchDecision end(DynaJobView job, String field) {
+  private static PatchDecision end(DynaJobView job, String field, boolean current) {
     return job.hasEnded()
         ? new PatchDecision.Unchanged("already " + job.phase())
-        : set(job, field, true, "already ending");
+        : set(field, current, true, "already ending");
   }
 
   private static PatchDecision retry(DynaJobView job, Kubectl kubectl) {
@@ -75,8 +81,8 @@ enum JobControl {
 
   private static PatchDecision requeue(DynaJobView job) {
     return new PatchDecision.Patch(
-        Trees.object()
-            .put("retry", job.spec().path("retry").asInt() + 1)
+        ApiJson.object()
+            .put("retry", job.spec().retry() + 1)
             .put("stop", false)
             .put("cancel", false)
             .put("suspend", false));
@@ -88,10 +94,10 @@ enum JobControl {
   }
 
   private static PatchDecision set(
-      DynaJobView job, String field, boolean value, String ifSoAlready) {
-    return job.spec().path(field).asBoolean() == value
-        ? new PatchDecision.Unchanged(ifSoAlready)
-        : new PatchDecision.Patch(Trees.object().put(field, value));
+      String field, boolean current, boolean value, String whyUnchanged) {
+    return current == value
+        ? new PatchDecision.Unchanged(whyUnchanged)
+        : new PatchDecision.Patch(ApiJson.object().put(field, value));
   }
 
   private static PatchDecision ended(DynaJobView job, Kubectl kubectl) {

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -63,13 +63,13 @@ record JobPatcher(
   private List<DynaJobView> patch(Edit edit, List<String> names) {
     var patched = new ArrayList<DynaJobView>();
     for (int from = 0; from < names.size(); from += BATCH) {
-      var arguments = new ArrayList<>(List.of(JobLookup.RESOURCE));
+      var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource()));
       arguments.addAll(names.subList(from, Math.min(names.size(), from + BATCH)));
       arguments.addAll(
           List.of(
               "--namespace=" + edit.namespace(),
               "--type=merge",
-              "--patch=" + Trees.object().set("spec", edit.spec()),
+              "--patch=" + ApiJson.object().set("spec", edit.spec()),
               "--request-timeout=60s",
               "--output=json",
               mode.argument()));
@@ -81,9 +81,9 @@ record JobPatcher(
   /** Tells of each job as it is done, so that it is clear which were if a later one fails. */
   private List<DynaJobView> read(InputStream output) throws IOException {
     var jobs = new ArrayList<DynaJobView>();
-    JsonParser parser = Trees.parser(output);
-    for (JsonNode json = Trees.next(parser); json.isObject(); json = Trees.next(parser)) {
-      var job = new DynaJobView(json);
+    JsonParser parser = ApiJson.parser(output);
+    for (JsonNode json = ApiJson.next(parser); json.isObject(); json = ApiJson.next(parser)) {
+      var job = DynaJobView.of(json);
       jobs.add(job);
       printOutcome(job, control.pastTense() + mode.suffix());
     }

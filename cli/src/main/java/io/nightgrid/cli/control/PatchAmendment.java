@@ -3,7 +3,7 @@ package io.nightgrid.cli.control;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
 
 /** A verb's own addition to the patch of each job that its change applies to. */
 @FunctionalInterface

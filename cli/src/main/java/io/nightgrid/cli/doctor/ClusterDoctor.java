@@ -1,8 +1,8 @@
 package io.nightgrid.cli.doctor;
 
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.doctor.DoctorReport.Result;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class ClusterDoctor {
   private static Result check(String name, Supplier<List<DoctorFinding>> check) {
     try {
       return new Result(name, check.get());
-    } catch (CommandException e) {
+    } catch (KubectlException e) {
       return new Result(
           name,
           List.of(

@@ -1,8 +1,8 @@
 package io.nightgrid.cli.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ final class ControlPlaneCheck {
         "Give Nightgrid a control plane of its own, or turn off the controller cloud-node-lifecycle.";
     Optional<String> lease =
         cluster.leases("kube-system").stream()
-            .map(InspectedCluster::name)
+            .map(LeaseView::name)
             .filter(name -> name.contains("cloud-controller"))
             .findFirst();
     if (lease.isPresent()) {
@@ -35,13 +35,13 @@ final class ControlPlaneCheck {
     }
     // Kind names itself as the provider, and has no such controller.
     return cluster.nodes().stream()
-        .filter(node -> node.at("/spec/providerID").asText().matches("(?!kind:).+"))
+        .filter(node -> node.spec().providerID().matches("(?!kind:).+"))
         .limit(1)
         .map(
             node ->
                 DoctorFinding.warning(
                     "Node %s has a provider id, so there may be one. %s"
-                        .formatted(InspectedCluster.name(node), harm),
+                        .formatted(node.name(), harm),
                     remedy))
         .toList();
   }
@@ -61,7 +61,7 @@ final class ControlPlaneCheck {
           "--validate=false",
           "--as=system:node:" + PROBE,
           "--as-group=system:nodes");
-    } catch (CommandException e) {
+    } catch (KubectlException e) {
       if (String.valueOf(e.getMessage()).contains(NodeMetadataKeys.POOL)) {
         return List.of();
       }
@@ -74,18 +74,18 @@ final class ControlPlaneCheck {
   }
 
   static List<DoctorFinding> operator(InspectedCluster cluster) {
-    Optional<JsonNode> deployment = cluster.operator();
+    Optional<ObjectMetadata> deployment = cluster.operator();
     if (deployment.isEmpty()) {
       return List.of(
           DoctorFinding.warning(
               "Nightgrid is not installed.", "Install the chart charts/nightgrid."));
     }
-    String namespace = deployment.get().at("/metadata/namespace").asText();
+    String namespace = deployment.get().namespace();
     boolean led =
         cluster.leases(namespace).stream()
-            .filter(lease -> InspectedCluster.name(lease).equals("nightgrid-operator"))
-            .filter(lease -> !lease.at("/spec/holderIdentity").asText().isEmpty())
-            .flatMap(lease -> HostSkewCheck.renewedAt(lease).stream())
+            .filter(lease -> lease.name().equals("nightgrid-operator"))
+            .filter(lease -> !lease.spec().holderIdentity().isEmpty())
+            .flatMap(lease -> lease.renewedAt().stream())
             .anyMatch(renewed -> renewed.plus(LEADERLESS).isAfter(Instant.now()));
     return led
         ? List.of()

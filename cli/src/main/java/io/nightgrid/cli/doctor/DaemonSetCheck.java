@@ -1,13 +1,16 @@
 package io.nightgrid.cli.doctor;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the DaemonSets that would put pods on agents, where they stay Pending for good. */
 final class DaemonSetCheck {
@@ -37,55 +40,54 @@ final class DaemonSetCheck {
         Stream.concat(
                 Stream.of(ANY_DESKTOP),
                 cluster.agents().stream()
-                    .map(
-                        node ->
-                            new Host(
-                                InspectedCluster.name(node),
-                                InspectedCluster.texts(node.at("/metadata/labels")))))
+                    .map(node -> new Host(node.name(), node.metadata().labels())))
             .toList();
-    return cluster.list("/apis/apps/v1/daemonsets").stream()
-        .filter(set -> hosts.stream().anyMatch(host -> targets(set, host)))
+    return cluster
+        .kubectl()
+        .getRaw("/apis/apps/v1/daemonsets")
+        .path("items")
+        .valueStream()
+        .filter(set -> targetsAny(set, hosts))
         .map(DaemonSetCheck::finding)
         .toList();
   }
 
   /** As the DaemonSet controller decides it. A cordon doesn't keep it off. */
-  static boolean targets(JsonNode set, Host host) {
-    JsonNode pod = set.at("/spec/template/spec");
-    JsonNode terms = set.at(REQUIRED + "/nodeSelectorTerms");
-    return pod.path("tolerations").valueStream().anyMatch(DaemonSetCheck::toleratesAgents)
-        && host.labels()
-            .entrySet()
-            .containsAll(InspectedCluster.texts(pod.path("nodeSelector")).entrySet())
-        && (terms.isMissingNode() || terms.valueStream().anyMatch(term -> matches(term, host)));
+  private static boolean targetsAny(JsonNode set, List<Host> hosts) {
+    PodSpec pod = ApiJson.bind(set.at("/spec/template/spec"), PodSpec.class);
+    List<Term> terms = ApiJson.bind(set.at(REQUIRED), NodeSelector.class).nodeSelectorTerms();
+    return pod.tolerations().stream().anyMatch(DaemonSetCheck::toleratesAgents)
+        && hosts.stream()
+            .filter(host -> host.labels().entrySet().containsAll(pod.nodeSelector().entrySet()))
+            .anyMatch(
+                host -> terms == null || terms.stream().anyMatch(term -> matches(term, host)));
   }
 
-  private static boolean toleratesAgents(JsonNode toleration) {
-    return List.of("", NodeMetadataKeys.AGENT_TAINT).contains(toleration.path("key").asText())
-        && List.of("", "NoSchedule").contains(toleration.path("effect").asText())
-        && toleration.path("value").asText().isEmpty();
+  private static boolean toleratesAgents(Toleration toleration) {
+    return List.of("", NodeMetadataKeys.AGENT_TAINT).contains(toleration.key())
+        && List.of("", "NoSchedule").contains(toleration.effect())
+        && toleration.value().isEmpty();
   }
 
-  private static boolean matches(JsonNode term, Host host) {
+  private static boolean matches(Term term, Host host) {
     Map<String, String> fields = Map.of("metadata.name", host.name());
-    return !term.isEmpty()
-        && term.path("matchExpressions").valueStream().allMatch(each -> holds(each, host.labels()))
-        && term.path("matchFields").valueStream().allMatch(each -> holds(each, fields));
+    return !(term.matchExpressions().isEmpty() && term.matchFields().isEmpty())
+        && term.matchExpressions().stream().allMatch(each -> holds(each, host.labels()))
+        && term.matchFields().stream().allMatch(each -> holds(each, fields));
   }
 
-  private static boolean holds(JsonNode requirement, Map<String, String> facts) {
-    String value = facts.get(requirement.path("key").asText());
-    JsonNode values = requirement.path("values");
-    boolean listed = values.valueStream().anyMatch(each -> each.asText().equals(value));
-    return switch (requirement.path("operator").asText()) {
+  private static boolean holds(Requirement requirement, Map<String, String> facts) {
+    String value = facts.get(requirement.key());
+    List<String> values = requirement.values();
+    boolean listed = value != null && values.contains(value);
+    long bound = values.isEmpty() ? 0 : NumberInput.parseAsLong(values.get(0), 0);
+    return switch (requirement.operator()) {
       case "In" -> listed;
       case "NotIn" -> !listed;
       case "Exists" -> value != null;
       case "DoesNotExist" -> value == null;
-      case "Gt" ->
-          value != null && isNumber(value) && Long.parseLong(value) > values.path(0).asLong();
-      case "Lt" ->
-          value != null && isNumber(value) && Long.parseLong(value) < values.path(0).asLong();
+      case "Gt" -> value != null && isNumber(value) && Long.parseLong(value) > bound;
+      case "Lt" -> value != null && isNumber(value) && Long.parseLong(value) < bound;
       default -> false;
     };
   }
@@ -95,22 +97,22 @@ final class DaemonSetCheck {
   }
 
   private static DoctorFinding finding(JsonNode set) {
-    String namespace = set.at("/metadata/namespace").asText();
+    ObjectMetadata metadata = ObjectMetadata.of(set);
     return DoctorFinding.problem(
             "DaemonSet %s/%s targets desktops. Its pods stay Pending there, and stall its rollouts."
-                .formatted(namespace, InspectedCluster.name(set)),
+                .formatted(metadata.namespace(), metadata.name()),
             "Keep it off them, here and in its source. This restarts its pods, as any change to it does:")
         .withCommand(
             "patch daemonset %s -n %s --type merge -p '%s'"
                 .formatted(
-                    InspectedCluster.name(set),
-                    namespace,
+                    metadata.name(),
+                    metadata.namespace(),
                     patch(set).toString().replace("'", "'\\''")));
   }
 
   /** A node need match only one term, so each gets the exclusion. An empty one matches none. */
-  static JsonNode patch(JsonNode set) {
-    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+  private static JsonNode patch(JsonNode set) {
+    ObjectNode patch = ApiJson.object();
     ArrayNode terms = patch.withObject(REQUIRED).putArray("nodeSelectorTerms");
     JsonNode old = set.at(REQUIRED + "/nodeSelectorTerms");
     if (old.isMissingNode()) {
@@ -125,4 +127,14 @@ final class DaemonSetCheck {
     }
     return patch;
   }
+
+  record PodSpec(List<Toleration> tolerations, Map<String, String> nodeSelector) {}
+
+  record Toleration(String key, String value, String effect) {}
+
+  record NodeSelector(@Nullable List<Term> nodeSelectorTerms) {}
+
+  record Term(List<Requirement> matchExpressions, List<Requirement> matchFields) {}
+
+  record Requirement(String key, String operator, List<String> values) {}
 }

@@ -2,8 +2,8 @@ package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.doctor.DoctorFinding.Level;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.Kubectl;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;

@@ -1,13 +1,11 @@
 package io.nightgrid.cli.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.RunOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,17 +24,17 @@ final class HostSkewCheck {
   static List<DoctorFinding> clocks(InspectedCluster cluster) {
     Set<String> ours =
         cluster.nodes().stream()
-            .filter(node -> node.at("/metadata/labels").has(NodeMetadataKeys.ROLE))
-            .map(InspectedCluster::name)
+            .filter(node -> node.metadata().labels().containsKey(NodeMetadataKeys.ROLE))
+            .map(NodeView::name)
             .collect(Collectors.toSet());
     var wrong = new ArrayList<String>();
-    for (JsonNode lease : cluster.leases("kube-node-lease")) {
-      if (ours.contains(InspectedCluster.name(lease))) {
-        renewedAt(lease)
-            .map(
-                time -> Duration.between(time, Instant.parse(lease.at("/spec/renewTime").asText())))
+    for (LeaseView lease : cluster.leases("kube-node-lease")) {
+      if (ours.contains(lease.name())) {
+        lease
+            .renewedAt()
+            .map(time -> Duration.between(time, Instant.parse(lease.spec().renewTime())))
             .filter(ahead -> ahead.abs().compareTo(TOLERANCE) > 0)
-            .map(ahead -> "%s (%+d s)".formatted(InspectedCluster.name(lease), ahead.toSeconds()))
+            .map(ahead -> "%s (%+d s)".formatted(lease.name(), ahead.toSeconds()))
             .ifPresent(wrong::add);
       }
     }
@@ -49,30 +47,17 @@ final class HostSkewCheck {
                 "Run NTP on them and on the control plane."));
   }
 
-  /** Returns when the API server took the Lease's last renewal, by its own clock. */
-  static Optional<Instant> renewedAt(JsonNode lease) {
-    return lease
-        .at("/metadata/managedFields")
-        .valueStream()
-        .filter(entry -> entry.at("/fieldsV1/f:spec").has("f:renewTime") && entry.has("time"))
-        .map(entry -> Instant.parse(entry.path("time").asText()))
-        .max(Comparator.naturalOrder());
-  }
-
   static List<DoctorFinding> versions(InspectedCluster cluster) {
     Optional<String> operator =
-        cluster
-            .operator()
-            .map(found -> found.at("/metadata/labels").path("app.kubernetes.io/version").asText());
+        cluster.operator().map(found -> found.label("app.kubernetes.io/version"));
     if (operator.isEmpty()) {
       return List.of();
     }
     var wrong = new ArrayList<String>();
-    for (JsonNode node : cluster.agents()) {
-      String version =
-          node.at("/status/nodeInfo/kubeletVersion").asText().replaceFirst(".*-nightgrid-", "v");
+    for (NodeView node : cluster.agents()) {
+      String version = node.status().nodeInfo().kubeletVersion().replaceFirst(".*-nightgrid-", "v");
       if (!version.isEmpty() && (!isSupportedSkew(version, operator.get()) || isOutdated(node))) {
-        wrong.add("%s (%s)".formatted(InspectedCluster.name(node), version));
+        wrong.add("%s (%s)".formatted(node.name(), version));
       }
     }
     return wrong.isEmpty()
@@ -85,11 +70,8 @@ final class HostSkewCheck {
   }
 
   /** The operator gives no job to an agent that would skip a part of its order. */
-  private static boolean isOutdated(JsonNode node) {
-    return new NodeView(node)
-        .report()
-        .filter(report -> report.orderRevision() < RunOrder.REVISION)
-        .isPresent();
+  private static boolean isOutdated(NodeView node) {
+    return node.report().filter(report -> report.orderRevision() < RunOrder.REVISION).isPresent();
   }
 
   /** An agent may be of the operator's minor release, or of the one before it. */

@@ -1,8 +1,9 @@
 package io.nightgrid.cli.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,15 +35,15 @@ record PodCidrCheck(int desktops, @Nullable String network) {
   }
 
   List<DoctorFinding> check(InspectedCluster cluster) {
-    Optional<JsonNode> sample =
+    Optional<List<String>> sample =
         cluster.nodes().stream()
-            .map(node -> node.at("/spec/podCIDRs"))
+            .map(node -> node.spec().podCIDRs())
             .filter(ranges -> !ranges.isEmpty())
             .findFirst();
     if (sample.isEmpty()) {
       return List.of();
     }
-    long joined = cluster.nodes().stream().filter(InspectedCluster::isDesktop).count();
+    long joined = cluster.nodes().stream().filter(NodeView::isDesktop).count();
     long needed = cluster.nodes().size() + Math.max(0, desktops - joined);
     Optional<String> whole = Optional.ofNullable(network).or(() -> configured(cluster));
     if (whole.isEmpty()) {
@@ -54,10 +55,7 @@ record PodCidrCheck(int desktops, @Nullable String network) {
     return Stream.of(whole.get().split(","))
         .flatMap(
             range ->
-                sample
-                    .get()
-                    .valueStream()
-                    .map(JsonNode::asText)
+                sample.get().stream()
                     .filter(part -> part.contains(":") == range.contains(":"))
                     .flatMap(part -> shortage(range, prefix(part), needed).stream()))
         .toList();
@@ -78,15 +76,11 @@ record PodCidrCheck(int desktops, @Nullable String network) {
 
   /** kubeadm's controller manager is a pod, whose flags can be read. */
   private static Optional<String> configured(InspectedCluster cluster) {
-    return cluster
-        .list(
-            "/api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-controller-manager")
-        .stream()
-        .map(pod -> pod.at("/spec/containers/0"))
-        .flatMap(
-            main ->
-                Stream.concat(main.path("command").valueStream(), main.path("args").valueStream()))
-        .map(JsonNode::asText)
+    String path =
+        "/api/v1/namespaces/kube-system/pods?labelSelector=component%3Dkube-controller-manager";
+    return ApiJson.bindItems(cluster.kubectl().getRaw(path), Pod.class).stream()
+        .flatMap(pod -> pod.spec().containers().stream().limit(1))
+        .flatMap(main -> Stream.concat(main.command().stream(), main.args().stream()))
         .filter(word -> word.matches(FLAG + CIDR + "(," + CIDR + ")?"))
         .map(word -> word.substring(FLAG.length()))
         .findFirst();
@@ -95,4 +89,10 @@ record PodCidrCheck(int desktops, @Nullable String network) {
   private static int prefix(String cidr) {
     return Integer.parseInt(cidr.substring(cidr.indexOf('/') + 1));
   }
+
+  record Pod(PodSpec spec) {}
+
+  record PodSpec(List<Container> containers) {}
+
+  record Container(List<String> command, List<String> args) {}
 }

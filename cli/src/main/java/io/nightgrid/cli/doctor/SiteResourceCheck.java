@@ -1,6 +1,14 @@
 package io.nightgrid.cli.doctor;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.Condition;
+import io.nightgrid.api.v1alpha1.TimeWindowSpec;
+import io.nightgrid.api.v1alpha1.TimeWindowStatus;
+import io.nightgrid.cli.inventory.ConditionLookup;
+import io.nightgrid.cli.inventory.DesktopPoolView;
+import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.ApiResource;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,38 +25,33 @@ final class SiteResourceCheck {
     if (!cluster.installed()) {
       return List.of();
     }
-    List<JsonNode> pools = cluster.list(InspectedCluster.NIGHTGRID + "desktoppools");
+    List<DesktopPoolView> pools = new SiteInventory(cluster.kubectl()).pools();
     if (pools.isEmpty()) {
       return List.of(
           DoctorFinding.warning(
               "There is none, so no desktop is lent.", "Apply a TimeWindow and a DesktopPool."));
     }
-    Map<String, JsonNode> windows =
-        cluster.list(InspectedCluster.NIGHTGRID + "timewindows").stream()
-            .collect(Collectors.toMap(InspectedCluster::name, window -> window));
+    var windows =
+        ApiKind.TIME_WINDOW.list(cluster.kubectl()).stream()
+            .collect(Collectors.toMap(ApiResource::name, window -> window));
     return pools.stream().flatMap(pool -> windowProblem(pool, windows).stream()).toList();
   }
 
   private static Optional<DoctorFinding> windowProblem(
-      JsonNode pool, Map<String, JsonNode> windows) {
-    String name = pool.at("/spec/timeWindowName").asText();
-    String start =
-        "DesktopPool %s names the TimeWindow %s, ".formatted(InspectedCluster.name(pool), name);
-    JsonNode window = windows.get(name);
+      DesktopPoolView pool, Map<String, ApiResource<TimeWindowSpec, TimeWindowStatus>> windows) {
+    String name = pool.spec().timeWindowName();
+    String start = "DesktopPool %s names the TimeWindow %s, ".formatted(pool.name(), name);
+    var window = windows.get(name);
     if (window == null) {
       return Optional.of(
           DoctorFinding.problem(
               start + "which doesn't exist.", "Apply it, or correct spec.timeWindowName."));
     }
-    for (JsonNode condition : window.at("/status/conditions")) {
-      if (condition.path("type").asText().equals("Ready")
-          && condition.path("status").asText().equals("False")) {
-        return Optional.of(
-            DoctorFinding.problem(
-                start + "which can't be used.", condition.path("message").asText()));
-      }
+    Condition ready = ConditionLookup.find(window.status().conditions(), "Ready").orElse(null);
+    if (ready != null && ready.status().equals("False")) {
+      return Optional.of(DoctorFinding.problem(start + "which can't be used.", ready.message()));
     }
-    return window.at("/spec/open").isEmpty() && window.at("/spec/holidays").isEmpty()
+    return window.spec().open().isEmpty() && window.spec().holidays().isEmpty()
         ? Optional.of(
             DoctorFinding.warning(start + "which has no hours.", "Add some to its spec.open."))
         : Optional.empty();
@@ -68,10 +71,9 @@ final class SiteResourceCheck {
             .collect(Collectors.toSet());
     var findings = new ArrayList<DoctorFinding>();
     boolean any = false;
-    for (JsonNode namespace : cluster.list("/api/v1/namespaces")) {
-      String name = InspectedCluster.name(namespace);
-      Map<String, String> annotations =
-          InspectedCluster.texts(namespace.at("/metadata/annotations"));
+    for (var namespace : ObjectMetadata.ofItems(cluster.kubectl().getRaw("/api/v1/namespaces"))) {
+      String name = namespace.name();
+      Map<String, String> annotations = namespace.annotations();
       RunAsGrant grant = RunAsGrant.of(annotations);
       boolean meant =
           withJobs.contains(name)

@@ -1,9 +1,10 @@
 package io.nightgrid.cli.enroll;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.security.SecureRandom;
 import java.time.Instant;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A Kubernetes bootstrap token. Its id is public. */
@@ -19,33 +20,30 @@ record BootstrapToken(String id, String secret) {
   }
 
   /** Returns the Secret by which the API server knows the token. */
-  Map<String, Object> manifest(Instant expires) {
-    return Map.of(
-        "apiVersion", "v1",
-        "kind", "Secret",
-        "type", "bootstrap.kubernetes.io/token",
-        "metadata",
-            Map.of(
-                "namespace",
-                "kube-system",
-                "name",
-                "bootstrap-token-" + id,
-                "labels",
-                Map.of(EnrollmentScope.LABEL, id)),
-        "stringData",
-            Map.of(
-                "description",
-                "Lets Nightgrid desktops ask for their first certificate.",
-                "token-id",
-                id,
-                "token-secret",
-                secret,
-                "expiration",
-                expires.toString(),
-                "usage-bootstrap-authentication",
-                "true",
-                "auth-extra-groups",
-                EnrollmentScope.GROUP));
+  ObjectNode manifest(Instant expires) {
+    ObjectNode object = labeledObject("Secret", "kube-system", "bootstrap-token-" + id);
+    object
+        .put("type", "bootstrap.kubernetes.io/token")
+        .putObject("stringData")
+        .put("description", "Lets Nightgrid desktops ask for their first certificate.")
+        .put("token-id", id)
+        .put("token-secret", secret)
+        .put("expiration", expires.toString())
+        .put("usage-bootstrap-authentication", "true")
+        .put("auth-extra-groups", EnrollmentScope.GROUP);
+    return object;
+  }
+
+  /** Returns a manifest with the label by which one command revokes the whole enrollment. */
+  ObjectNode labeledObject(String kind, String namespace, String name) {
+    ObjectNode object = ApiJson.object().put("apiVersion", "v1").put("kind", kind);
+    object
+        .putObject("metadata")
+        .put("namespace", namespace)
+        .put("name", name)
+        .putObject("labels")
+        .put(EnrollmentScope.LABEL, id);
+    return object;
   }
 
   private static String randomText(int length) {

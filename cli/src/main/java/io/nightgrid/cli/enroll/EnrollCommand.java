@@ -1,8 +1,8 @@
 package io.nightgrid.cli.enroll;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,10 +2,14 @@ package io.nightgrid.cli.enroll;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
@@ -43,10 +47,9 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
   List<String> run(Instant now) {
     BootstrapToken token = BootstrapToken.random();
     EnrollmentScope enrolment = rule(token);
-    JsonNode cluster =
-        kubectl.json("", "config", "view", "--minify", "--flatten").at("/clusters/0/cluster");
-    URI server =
-        server(Objects.requireNonNullElse(request.apiServer(), cluster.path("server").asText()));
+    JsonNode kubeconfig = kubectl.json("", "config", "view", "--minify", "--flatten");
+    var cluster = ApiJson.bind(kubeconfig.at("/clusters/0/cluster"), KubeconfigCluster.class);
+    URI server = server(Objects.requireNonNullElse(request.apiServer(), cluster.server()));
     var join =
         new JoinFile(
             JoinFile.VERSION,
@@ -59,11 +62,11 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     Instant expires = now.plus(Duration.ofDays(request.days())).truncatedTo(ChronoUnit.SECONDS);
     write(join);
     try {
-      kubectl.json(VersionedJson.write(manifest(enrolment)), "create", "--filename=-");
-      kubectl.json(VersionedJson.write(token.manifest(expires)), "create", "--filename=-");
-    } catch (CommandException e) {
+      kubectl.json(configMap(token, enrolment).toString(), "create", "--filename=-");
+      kubectl.json(token.manifest(expires).toString(), "create", "--filename=-");
+    } catch (KubectlException e) {
       throw new CommandException(
-          e.exitCode(),
+          ExitCode.of(e),
           "%s Delete %s, and undo the rest with: %s"
               .formatted(e.getMessage(), request.file(), revocation(token)),
           e);
@@ -117,8 +120,8 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     }
   }
 
-  private static String authority(JsonNode cluster) {
-    String data = cluster.path("certificate-authority-data").asText();
+  private static String authority(KubeconfigCluster cluster) {
+    String data = cluster.authorityData();
     if (data.isEmpty()) {
       throw new CommandException(
           ExitCode.REFUSED,
@@ -128,18 +131,12 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
   }
 
   private String orderKey() {
+    String namespace = "--namespace=" + request.namespace();
+    JsonNode found =
+        kubectl.json(
+            "", "get", "configmap", OrderSigningKeys.RESOURCE, namespace, "--ignore-not-found");
     String key =
-        kubectl
-            .json(
-                "",
-                "get",
-                "configmap",
-                OrderSigningKeys.RESOURCE,
-                "--namespace=" + request.namespace(),
-                "--ignore-not-found")
-            .path("data")
-            .path(OrderSigningKeys.PUBLIC_ENTRY)
-            .asText();
+        ApiJson.bind(found, ConfigMap.class).data().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "");
     if (key.isBlank()) {
       throw new CommandException(
           ExitCode.REFUSED,
@@ -169,21 +166,15 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     }
   }
 
-  private Map<String, Object> manifest(EnrollmentScope enrolment) {
-    return Map.of(
-        "apiVersion",
-        "v1",
-        "kind",
-        "ConfigMap",
-        "metadata",
-        Map.of(
-            "namespace",
-            request.namespace(),
-            "name",
-            "nightgrid-enrolment-" + enrolment.id(),
-            "labels",
-            Map.of(EnrollmentScope.LABEL, enrolment.id())),
-        "data",
-        Map.of(EnrollmentScope.ENTRY, VersionedJson.write(enrolment)));
+  private ObjectNode configMap(BootstrapToken token, EnrollmentScope scope) {
+    ObjectNode object =
+        token.labeledObject("ConfigMap", request.namespace(), "nightgrid-enrolment-" + scope.id());
+    object.putObject("data").put(EnrollmentScope.ENTRY, VersionedJson.write(scope));
+    return object;
   }
+
+  record KubeconfigCluster(
+      String server, @JsonProperty("certificate-authority-data") String authorityData) {}
+
+  record ConfigMap(Map<String, String> data) {}
 }

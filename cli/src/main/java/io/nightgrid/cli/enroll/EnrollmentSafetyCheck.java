@@ -1,17 +1,18 @@
 package io.nightgrid.cli.enroll;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.enrollment.CidrRange;
 import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
-import io.nightgrid.protocol.wire.VersionedJson;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Refuses an enrolment with which a desktop could pass for something else in the cluster. */
 record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
@@ -23,12 +24,11 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
 
   private void checkNamesCoverNoServer() {
     String others = "--selector=%s!=%s".formatted(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP);
-    for (JsonNode node : kubectl.json("", "get", "nodes", others).path("items")) {
-      String name = node.at("/metadata/name").asText();
-      if (enrolment.covers(name)) {
+    for (ObjectMetadata node : ObjectMetadata.ofItems(kubectl.json("", "get", "nodes", others))) {
+      if (enrolment.covers(node.name())) {
         throw refuse(
             "--names covers node %s, which is no desktop. Give names that only desktops have."
-                .formatted(name));
+                .formatted(node.name()));
       }
     }
   }
@@ -37,16 +37,14 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
   private void checkNetworksExcludeApiServer(URI server) {
     var addresses = new ArrayList<>(List.of(server.getHost().replaceAll("[\\[\\]]", "")));
     String label = "--selector=kubernetes.io/service-name=kubernetes";
-    for (JsonNode list :
-        kubectl
-            .json("", "get", "endpointslices", "--namespace=default", label)
-            .findValues("addresses")) {
-      list.forEach(address -> addresses.add(address.asText()));
+    JsonNode slices = kubectl.json("", "get", "endpointslices", "--namespace=default", label);
+    for (EndpointSlice slice : ApiJson.bindItems(slices, EndpointSlice.class)) {
+      slice.endpoints().forEach(endpoint -> addresses.addAll(endpoint.addresses()));
     }
-    kubectl
-        .json("", "get", "service", "kubernetes", "--namespace=default", "--ignore-not-found")
-        .at("/spec/clusterIPs")
-        .forEach(address -> addresses.add(address.asText()));
+    JsonNode service =
+        kubectl.json(
+            "", "get", "service", "kubernetes", "--namespace=default", "--ignore-not-found");
+    addresses.addAll(ApiJson.bind(service.path("spec"), ServiceSpec.class).clusterIPs());
     for (String address : addresses) {
       if (CidrRange.parseAddress(address).filter(enrolment::covers).isPresent()) {
         throw refuse(
@@ -58,36 +56,38 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
 
   /** This is the question that Kubernetes' own approver asks, and it grants any node's name. */
   private void checkNoAutoApproval() {
-    var review =
-        Map.of(
-            "apiVersion", "authorization.k8s.io/v1",
-            "kind", "SubjectAccessReview",
-            "spec",
-                Map.of(
-                    "user", enrolment.user(),
-                    "groups",
-                        List.of(
-                            "system:authenticated", "system:bootstrappers", EnrollmentScope.GROUP),
-                    "resourceAttributes",
-                        Map.of(
-                            "verb",
-                            "create",
-                            "group",
-                            "certificates.k8s.io",
-                            "resource",
-                            "certificatesigningrequests",
-                            "subresource",
-                            "nodeclient")));
-    JsonNode status =
-        kubectl.json(VersionedJson.write(review), "create", "--filename=-").path("status");
-    if (status.path("allowed").asBoolean()) {
+    ObjectNode review =
+        ApiJson.object()
+            .put("apiVersion", "authorization.k8s.io/v1")
+            .put("kind", "SubjectAccessReview");
+    ObjectNode spec = review.putObject("spec").put("user", enrolment.user());
+    spec.putArray("groups")
+        .add("system:authenticated")
+        .add("system:bootstrappers")
+        .add(EnrollmentScope.GROUP);
+    spec.putObject("resourceAttributes")
+        .put("verb", "create")
+        .put("group", "certificates.k8s.io")
+        .put("resource", "certificatesigningrequests")
+        .put("subresource", "nodeclient");
+    JsonNode answer = kubectl.json(review.toString(), "create", "--filename=-");
+    ReviewStatus status = ApiJson.bind(answer.path("status"), ReviewStatus.class);
+    if (status.allowed()) {
       throw refuse(
           "This cluster gives the holder of any bootstrap token any node's name (%s). Narrow that binding to the servers' own group."
-              .formatted(status.path("reason").asText()));
+              .formatted(status.reason()));
     }
   }
 
   private static CommandException refuse(String message) {
     return new CommandException(ExitCode.REFUSED, message);
   }
+
+  record EndpointSlice(List<Endpoint> endpoints) {}
+
+  record Endpoint(List<String> addresses) {}
+
+  record ServiceSpec(List<String> clusterIPs) {}
+
+  record ReviewStatus(boolean allowed, String reason) {}
 }

@@ -2,13 +2,14 @@ package io.nightgrid.cli.fetch;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.storage.TransferProgressBar;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.transfer.ResultsDownloader;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.results.PublishedResults;
 import java.io.IOException;
@@ -19,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Downloads a job's results, and says what came of it. */
 record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
   ExitCode run(String typedName, @Nullable Path folder, boolean overwrite) {
-    var job = new JobStorageLocator(kubectl, new JobLookup(kubectl).get(typedName));
+    DynaJobView job = new JobLookup(kubectl).get(typedName);
     Path target = folder == null ? Path.of(job.name()) : folder;
-    PublishedResults results = job.storage().results();
+    PublishedResults results = new JobStorageLocator(kubectl, job).storage().results();
     ResultsDownloader.Summary tally;
     try (var bar = new ProgressBar(err)) {
       checkTarget(target, results);
@@ -40,7 +41,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
           "Job %s has no results in %s. They appear with its first checkpoint, or at its end."
               .formatted(job.name(), results.location()));
     }
-    if (!job.job().path("status").hasNonNull("finishedAt")) {
+    if (!job.hasEnded()) {
       err.line("Job %s has not ended, so these are its results so far.".formatted(job.name()));
     }
     for (String name : tally.kept()) {

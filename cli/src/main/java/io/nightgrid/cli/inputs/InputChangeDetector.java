@@ -2,13 +2,12 @@ package io.nightgrid.cli.inputs;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.storage.JobStorageLocator;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.protocol.order.JobOrder;
-import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.files.ContentDigest;
@@ -44,20 +43,19 @@ public final class InputChangeDetector {
 
   public InputChangeDetector(Kubectl kubectl, DynaJobView job, Consumer<String> warn)
       throws IOException, JobSetupException {
-    var folder = new JobStorageLocator(kubectl, job.json());
+    var folder = new JobStorageLocator(kubectl, job);
     this.kubectl = kubectl;
     this.job = job;
     this.spec = new JobInputSpec(job.spec());
     this.store = folder.storage().storeOf(job.uid());
-    JsonNode path = job.spec().at("/storage/path");
-    if (path.isTextual()) {
-      this.source = JobStorageFactory.inputsInFolder(Path.of(path.asText()));
+    String path = job.spec().storage().path();
+    if (path != null) {
+      this.source = JobStorageFactory.inputsInFolder(Path.of(path));
     } else {
       JobOrder.S3 s3 = folder.s3();
       this.source = JobStorageFactory.inputsInBucket(s3, folder.credentials(s3));
     }
-    Set<Path> skipped =
-        path.isTextual() ? RedirectedOutputFinder.in(Path.of(path.asText())) : Set.of();
+    Set<Path> skipped = path != null ? RedirectedOutputFinder.in(Path.of(path)) : Set.of();
     this.recorder = new InputListRecorder(source, spec.user(), skipped, warn);
   }
 
@@ -68,7 +66,7 @@ public final class InputChangeDetector {
       return ofScript(submitted);
     }
     InputSelectionRules selection = submitted == null ? defaultSelection() : submitted.selection();
-    MainInputAnalysis analysis = source.analyze(selection.format(), input, spec.args());
+    MainInputAnalysis analysis = source.analyze(selection.format(), input, job.spec().args());
     InputFileList list = recorder.record(input, selection, analysis, spec.fileReferences());
     if (submitted == null) {
       List<String> newer = paths(recorder.changedSince(createdAt(), list));
@@ -91,10 +89,10 @@ public final class InputChangeDetector {
   }
 
   private Optional<InputFileList> submitted() throws IOException {
-    JsonNode id = job.spec().path("inputList");
-    return id.isTextual()
-        ? InputFileList.read(source, id.asText())
-        : SubmittedInputListFinder.recordedIn(store, job.spec().path("retry").asInt());
+    String id = job.spec().inputList();
+    return id != null
+        ? InputFileList.read(source, id)
+        : SubmittedInputListFinder.recordedIn(store, job.spec().retry());
   }
 
   private Comparison ofScript(@Nullable InputFileList submitted) throws IOException {
@@ -148,19 +146,18 @@ public final class InputChangeDetector {
   }
 
   private InputSelectionRules defaultSelection() {
-    String name = job.status().path("solverName").asText(job.spec().path("solverName").asText());
-    InputSelectionRules guess = InputSelectionRules.guess(job.spec().path("input").asText());
+
+    InputSelectionRules guess = InputSelectionRules.guess(job.input());
     try {
-      JsonNode solver = kubectl.json("", "get", "solvers.nightgrid.io", name).path("spec");
-      return new InputSelectionRules(
-          SolverCapabilities.of(solver).inputFormat(), List.of(), List.of());
-    } catch (CommandException mayNotBeRead) {
+      SolverSpecView solver = SolverSpecView.get(kubectl, job.solverName());
+      return new InputSelectionRules(solver.capabilities().inputFormat(), List.of(), List.of());
+    } catch (KubectlException mayNotBeRead) {
       return guess;
     }
   }
 
   private Instant createdAt() {
-    return Instant.parse(job.json().at("/metadata/creationTimestamp").asText());
+    return Instant.parse(job.metadata().creationTimestamp());
   }
 
   private static List<String> paths(List<Item> files) {

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.inputs;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.inputs.MainInputPath;
@@ -9,28 +9,30 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What a job's spec says about its inputs. */
-public record JobInputSpec(JsonNode spec) {
+public record JobInputSpec(DynaJobSpec spec) {
   public MainInputPath input() throws JobSetupException {
-    return MainInputPath.parse(spec.path("input").asText());
+    return MainInputPath.parse(Objects.toString(spec.input(), ""));
   }
 
   public long user() {
-    return spec.at("/runAs/user").asLong();
+    return spec.runAs().user();
   }
 
-  public List<String> args() {
-    return spec.path("args").valueStream().map(JsonNode::asText).toList();
+  public @Nullable String restartDeck() {
+    return spec.restartFrom() == null ? null : spec.restartFrom().deck();
   }
 
   /** Returns the texts in which the job may name files, relative to its input's folder. */
   public List<String> fileReferences() throws JobSetupException {
-    var words = new ArrayList<>(args());
-    spec.path("postRun").forEach(word -> words.add(word.asText()));
-    JsonNode deck = spec.at("/restartFrom/deck");
-    if (deck.isTextual()) {
-      words.add(input().folder().relativize(MainInputPath.parseDeck(deck.asText())).toString());
+    var words = new ArrayList<>(spec.args());
+    words.addAll(Objects.requireNonNullElse(spec.postRun(), List.of()));
+    String deck = restartDeck();
+    if (deck != null) {
+      words.add(input().folder().relativize(MainInputPath.parseDeck(deck)).toString());
     }
     return words;
   }

@@ -1,7 +1,8 @@
 package io.nightgrid.cli.inputs;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.storage.inputs.InputFileList;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,10 +21,11 @@ public final class ScratchSizeEstimator {
   private ScratchSizeEstimator() {}
 
   /** Returns a new value for {@code requires.scratch}, or nothing if the spec asks for enough. */
-  public static Optional<String> raise(JsonNode spec, InputFileList list) {
+  public static Optional<String> raise(DynaJobSpec spec, InputFileList list) {
     long bytes =
         list.copied().stream().mapToLong(file -> inUnits(file.diskBytes(), BLOCK) * BLOCK).sum();
-    if (bytes <= bytesOf(spec.at("/requires/scratch").asText())) {
+    String requested = spec.requires() == null ? null : spec.requires().scratch();
+    if (bytes <= bytesOf(Objects.toString(requested, ""))) {
       return Optional.empty();
     }
     long mebibytes = inUnits(bytes, MEBIBYTE);

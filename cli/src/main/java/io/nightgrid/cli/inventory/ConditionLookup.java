@@ -1,19 +1,19 @@
 package io.nightgrid.cli.inventory;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import io.nightgrid.api.v1alpha1.Condition;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds a resource's conditions. */
-final class ConditionLookup {
+/** Finds one of a resource's conditions. */
+public final class ConditionLookup {
   private ConditionLookup() {}
 
-  /** Returns a missing node if the resource has no condition of that type. */
-  static JsonNode of(JsonNode resource, String type) {
-    for (JsonNode condition : resource.at("/status/conditions")) {
-      if (condition.path("type").asText().equals(type)) {
-        return condition;
-      }
-    }
-    return MissingNode.getInstance();
+  public static Optional<Condition> find(@Nullable List<Condition> conditions, String type) {
+    return Stream.ofNullable(conditions)
+        .flatMap(List::stream)
+        .filter(condition -> condition.type().equals(type))
+        .findFirst();
   }
 }

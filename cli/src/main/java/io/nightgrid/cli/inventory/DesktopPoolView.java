@@ -1,43 +1,39 @@
 package io.nightgrid.cli.inventory;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.Condition;
+import io.nightgrid.api.v1alpha1.DesktopPoolSpec;
+import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
+import io.nightgrid.api.v1alpha1.TimeWindowStatus;
+import io.nightgrid.kubectl.ApiJson;
 import java.time.Instant;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** A DesktopPool as the API server sent it. */
-public record DesktopPoolView(JsonNode json) {
-  public String name() {
-    return json.at("/metadata/name").asText();
-  }
-
-  public String window() {
-    return json.at("/spec/timeWindowName").asText();
-  }
-
-  /** Returns the most desktops that it lends at once. */
+/** A DesktopPool, with what the administrators' tables ask of one. */
+public record DesktopPoolView(String name, DesktopPoolSpec spec, DesktopPoolStatus status) {
+  /** Returns the most desktops that the pool lends at once. */
   public int size() {
-    return json.at("/spec/size/max").asInt(Integer.MAX_VALUE);
+    return spec.size() == null ? Integer.MAX_VALUE : spec.size().max();
   }
 
   /** Returns WindowOpen, WindowClosed, Paused or NoWindow; or nothing, before its first status. */
   public String state() {
-    return ConditionLookup.of(json, "Lending").path("reason").asText();
+    return lendingCondition().map(Condition::reason).orElse("");
   }
 
   public boolean lending() {
-    return ConditionLookup.of(json, "Lending").path("status").asText().equals("True");
+    return lendingCondition().filter(condition -> condition.status().equals("True")).isPresent();
   }
 
   /** Returns when its window next closes if it is lending, or opens if that is all it waits for. */
-  public Optional<Instant> nextChange(List<JsonNode> windows) {
-    String edge = lending() ? "/status/nextClosing" : "/status/nextOpening";
-    return windows.stream()
+  public Optional<Instant> nextChange(Map<String, TimeWindowStatus> windows) {
+    return Optional.ofNullable(windows.get(spec.timeWindowName()))
         .filter(window -> lending() || state().equals("WindowClosed"))
-        .filter(window -> window.at("/metadata/name").asText().equals(window()))
-        .map(window -> window.at(edge))
-        .filter(JsonNode::isTextual)
-        .map(time -> Instant.parse(time.asText()))
-        .findFirst();
+        .flatMap(
+            window -> ApiJson.instant(lending() ? window.nextClosing() : window.nextOpening()));
+  }
+
+  private Optional<Condition> lendingCondition() {
+    return ConditionLookup.find(status.conditions(), "Lending");
   }
 }

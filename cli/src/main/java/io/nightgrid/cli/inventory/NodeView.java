@@ -1,34 +1,37 @@
 package io.nightgrid.cli.inventory;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.Condition;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.site.CordonMarker;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A Node as the API server sent it. A host writes much of it, so nothing is taken on trust. */
-public record NodeView(JsonNode json) {
+/** The fields of a Node that the verbs read. A host writes many of them, so none is trusted. */
+public record NodeView(ObjectMetadata metadata, Spec spec, Status status) {
   private static final Pattern CORES = Pattern.compile("(\\d{1,9})(m?)");
 
   public String name() {
-    return json.at("/metadata/name").asText();
+    return metadata.name();
   }
 
   public boolean isDesktop() {
-    return labels().path(NodeMetadataKeys.ROLE).asText().equals(NodeMetadataKeys.DESKTOP);
+    return metadata.label(NodeMetadataKeys.ROLE).equals(NodeMetadataKeys.DESKTOP);
   }
 
   /** Returns the name of a desktop's pool, or nothing. */
   public String pool() {
-    return labels().path(NodeMetadataKeys.POOL).asText();
+    return metadata.label(NodeMetadataKeys.POOL);
   }
 
   public int cores() {
-    Matcher amount = CORES.matcher(json.at("/status/allocatable/cpu").asText());
+    Matcher amount = CORES.matcher(status.allocatable().getOrDefault("cpu", ""));
     return amount.matches()
         ? Integer.parseInt(amount.group(1)) / (amount.group(2).isEmpty() ? 1 : 1000)
         : 0;
@@ -37,8 +40,7 @@ public record NodeView(JsonNode json) {
   public Optional<HostReport> report() {
     try {
       return Optional.of(
-          HostReport.parse(
-              json.at("/metadata/annotations").path(NodeMetadataKeys.HOST_REPORT).asText()));
+          HostReport.parse(metadata.annotations().getOrDefault(NodeMetadataKeys.HOST_REPORT, "")));
     } catch (WireFormatException noAgent) {
       return Optional.empty();
     }
@@ -47,20 +49,20 @@ public record NodeView(JsonNode json) {
   /** Returns whether a dedicated host takes new jobs. */
   public boolean takesJobs() {
     return ready()
-        && !cordoned()
-        && !labels().has(NodeMetadataKeys.HOLD)
+        && !spec.unschedulable()
+        && !metadata.labels().containsKey(NodeMetadataKeys.HOLD)
         && unavailableReason().isEmpty();
   }
 
   /** Returns a desktop's state as its Node shows it, which may trail the operator's view. */
   public DesktopState state(boolean poolIsLending, boolean hasJob) {
-    if (cordoned() && labels().has(CordonMarker.LABEL)) {
+    if (spec.unschedulable() && metadata.labels().containsKey(CordonMarker.LABEL)) {
       return DesktopState.CORDONED;
     }
     if (!ready()) {
       return DesktopState.LOST;
     }
-    if (labels().has(NodeMetadataKeys.HOLD)) {
+    if (metadata.labels().containsKey(NodeMetadataKeys.HOLD)) {
       return DesktopState.HELD;
     }
     if (!unavailableReason().isEmpty()) {
@@ -72,52 +74,57 @@ public record NodeView(JsonNode json) {
     if (!poolIsLending) {
       return DesktopState.CLOSED;
     }
-    return cordoned() ? DesktopState.SPARE : DesktopState.IDLE;
+    return spec.unschedulable() ? DesktopState.SPARE : DesktopState.IDLE;
   }
 
   /** Returns why the host's agent or a desktop's taint keeps jobs off, or nothing. */
   public String unavailableReason() {
-    if (isDesktop() && tainted()) {
+    if (isDesktop() && spec.taints().stream().anyMatch(Taint::keepsJobsOff)) {
       return "Tainted";
     }
-    if (availability().isMissingNode()) {
+    Condition available = availability().orElse(null);
+    if (available == null) {
       return isDesktop() ? "NoAgent" : "";
     }
-    return availability().path("status").asText().equals("True")
-        ? ""
-        : availability().path("reason").asText("Unknown");
+    if (available.status().equals("True")) {
+      return "";
+    }
+    return available.reason().isEmpty() ? "Unknown" : available.reason();
   }
 
   /** Returns the agent's own words about the host. */
   public String message() {
-    return availability().path("message").asText();
+    return availability().map(Condition::message).orElse("");
   }
 
-  private boolean tainted() {
-    for (JsonNode taint : json.at("/spec/taints")) {
-      String key = taint.path("key").asText();
-      if (!taint.path("effect").asText().equals("PreferNoSchedule")
-          && !key.equals(NodeMetadataKeys.AGENT_TAINT)
-          && !key.startsWith("node.kubernetes.io/")) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private JsonNode availability() {
-    return ConditionLookup.of(json, NodeMetadataKeys.AVAILABLE);
+  private Optional<Condition> availability() {
+    return ConditionLookup.find(status.conditions(), NodeMetadataKeys.AVAILABLE);
   }
 
   private boolean ready() {
-    return ConditionLookup.of(json, "Ready").path("status").asText("True").equals("True");
+    return ConditionLookup.find(status.conditions(), "Ready")
+        .map(Condition::status)
+        .orElse("True")
+        .equals("True");
   }
 
-  private boolean cordoned() {
-    return json.at("/spec/unschedulable").asBoolean();
-  }
+  /** A Node's spec. */
+  public record Spec(
+      boolean unschedulable, List<Taint> taints, String providerID, List<String> podCIDRs) {}
 
-  private JsonNode labels() {
-    return json.at("/metadata/labels");
+  /** A Node's status. */
+  public record Status(
+      Map<String, String> allocatable, List<Condition> conditions, SystemInfo nodeInfo) {}
+
+  /** What a kubelet or an agent says of its software. */
+  public record SystemInfo(String kubeletVersion) {}
+
+  /** One of a Node's taints. */
+  public record Taint(String key, String effect) {
+    boolean keepsJobsOff() {
+      return !effect.equals("PreferNoSchedule")
+          && !key.equals(NodeMetadataKeys.AGENT_TAINT)
+          && !key.startsWith("node.kubernetes.io/");
+    }
   }
 }

@@ -2,60 +2,58 @@ package io.nightgrid.cli.inventory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.api.v1alpha1.TimeWindowStatus;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.kubectl.JobQueueMapper;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.net.URLEncoder;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Reads what a site has, for the administrators' tables. Each call is one request. */
 public record SiteInventory(Kubectl kubectl) {
-  private static final String API = "/apis/nightgrid.io/v1alpha1/";
 
   public List<DesktopPoolView> pools() {
-    return items(API + "desktoppools").stream().map(DesktopPoolView::new).toList();
+    return ApiKind.DESKTOP_POOL.list(kubectl).stream()
+        .map(pool -> new DesktopPoolView(pool.name(), pool.spec(), pool.status()))
+        .toList();
   }
 
-  public List<JsonNode> windows() {
-    return items(API + "timewindows");
+  /** Returns the TimeWindows' statuses by name. */
+  public Map<String, TimeWindowStatus> windows() {
+    return ApiKind.TIME_WINDOW.list(kubectl).stream()
+        .collect(Collectors.toMap(ApiResource::name, ApiResource::status));
   }
 
   /** Returns the nodes that have a Nightgrid role and match the selector, which may be empty. */
   public List<NodeView> nodes(String selector) {
     String labels =
         selector.isBlank() ? NodeMetadataKeys.ROLE : NodeMetadataKeys.ROLE + "," + selector;
-    return items("/api/v1/nodes?labelSelector=" + URLEncoder.encode(labels, UTF_8)).stream()
-        .map(NodeView::new)
-        .toList();
+    String path = "/api/v1/nodes?labelSelector=" + URLEncoder.encode(labels, UTF_8);
+    return ApiJson.bindItems(kubectl.getRaw(path), NodeView.class);
   }
 
   /** Returns the jobs of all namespaces that have not ended. */
   public List<UnfinishedJob> jobs() {
-    return items(API + "dynajobs").stream()
-        .filter(job -> !job.path("status").hasNonNull("finishedAt"))
+    return kubectl
+        .getRaw(ApiKind.DYNA_JOB.path(""))
+        .path("items")
+        .valueStream()
+        .map(DynaJobView::of)
+        .filter(job -> !job.hasEnded())
         .map(UnfinishedJob::new)
         .toList();
   }
 
   /** Returns the JobQueues, or the one unlimited queue of a site that has none. */
   public List<QueueRules> queues() {
-    List<QueueRules> queues =
-        items(API + "jobqueues").stream()
-            .map(ApiKind.JOB_QUEUE::bind)
-            .map(JobQueueMapper::rules)
-            .toList();
+    List<QueueRules> queues = JobQueueMapper.list(kubectl);
     return queues.isEmpty() ? List.of(QueueRules.UNLIMITED) : queues;
-  }
-
-  /** Asks for the server's own bytes, which kubectl would take far longer to decode and encode. */
-  private List<JsonNode> items(String path) {
-    var items = new ArrayList<JsonNode>();
-    Trees.read(kubectl.run("", "get", "--raw=" + path)).path("items").forEach(items::add);
-    return items;
   }
 }

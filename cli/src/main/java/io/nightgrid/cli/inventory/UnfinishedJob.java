@@ -1,7 +1,12 @@
 package io.nightgrid.cli.inventory;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.names.ApiNames;
+import io.nightgrid.api.v1alpha1.Attempt;
+import io.nightgrid.api.v1alpha1.AttemptTerms;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.common.DurationParser;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.scheduler.model.job.QueueChoice;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
@@ -11,36 +16,37 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A DynaJob that has not ended, as the API server sent it. */
-public record UnfinishedJob(JsonNode json) {
+/** A DynaJob that has not ended, as the tables of queues and desktops count it. */
+public record UnfinishedJob(DynaJobView job) {
   /** Returns its namespace and name. */
   public String name() {
-    return json.at("/metadata/namespace").asText() + "/" + json.at("/metadata/name").asText();
+    return job.namespace() + "/" + job.name();
   }
 
   /** Returns its virtual organisation, or nothing for a local job. */
   public String vo() {
-    return json.at("/metadata/labels").path("nightgrid.io/vo").asText();
+    return job.metadata().label(ApiNames.VO);
   }
 
   public int ranks() {
-    return json.at("/spec/ranks").asInt();
+    return job.spec().ranks();
   }
 
   public boolean running() {
-    return json.at("/status/attempt").isObject();
+    return job.status().attempt() != null;
   }
 
   public boolean waiting() {
-    return json.at("/status/phase").asText("Pending").equals("Pending");
+    return job.phase().equals("Pending");
   }
 
   /** Returns whether it waits only for its turn, and not for a person or another job. */
   public boolean waitsForCapacity() {
-    String reason = json.at("/status/reason").asText();
+    String reason = job.reason();
     return waiting()
         && !reason.equals("SweepFull")
         && !reason.equals("AwaitingDump")
@@ -51,49 +57,44 @@ public record UnfinishedJob(JsonNode json) {
 
   /** Returns when it was submitted or, if it has run, when it last left its hosts. */
   public Instant waitingSince() {
-    JsonNode history = json.at("/status/history");
-    return Instant.parse(
-        history.isEmpty()
-            ? json.at("/metadata/creationTimestamp").asText()
-            : history.path(history.size() - 1).path("endedAt").asText());
+    return job.lastEndedAttempt()
+        .flatMap(attempt -> ApiJson.instant(attempt.endedAt()))
+        .orElseGet(() -> Instant.parse(job.metadata().creationTimestamp()));
   }
 
   /** Returns the earliest time at which a running job is expected to leave its hosts. */
   public Optional<Instant> expectedEnd() {
-    return Stream.of("estimatedFinish", "attempt/terms/expectedEnd", "attempt/stopAt")
-        .map(field -> json.at("/status/" + field))
-        .filter(JsonNode::isTextual)
-        .map(time -> Instant.parse(time.asText()))
+    Optional<Attempt> attempt = Optional.ofNullable(job.status().attempt());
+    return Stream.of(
+            Optional.ofNullable(job.status().estimatedFinish()),
+            attempt.map(Attempt::terms).map(AttemptTerms::expectedEnd),
+            attempt.map(Attempt::stopAt))
+        .flatMap(time -> time.flatMap(ApiJson::instant).stream())
         .min(Instant::compareTo);
   }
 
   public Map<String, Integer> ranksByHost() {
     var ranks = new HashMap<String, Integer>();
-    json.at("/status/attempt/hosts")
-        .forEach(host -> ranks.put(host.path("node").asText(), host.path("ranks").asInt()));
+    Stream.ofNullable(job.status().attempt())
+        .flatMap(attempt -> attempt.hosts().stream())
+        .forEach(host -> ranks.put(host.node(), host.ranks()));
     return ranks;
   }
 
   /** Returns the name of the queue that it runs in, or that the planner chooses for it. */
   public String queue(List<QueueRules> queues) {
     if (running()) {
-      return json.at("/status/queueName").asText();
+      return Objects.toString(job.status().queueName(), "");
     }
-    JsonNode named = json.at("/spec/queueName");
-    if (named.isTextual()) {
-      return QueueChoice.named(queues, named.asText()).map(QueueRules::name).orElse(named.asText());
+    DynaJobSpec spec = job.spec();
+    String named = spec.queueName();
+    if (named != null) {
+      return QueueChoice.named(queues, named).map(QueueRules::name).orElse(named);
     }
-    Duration runTime =
-        json.at("/spec/runTime").isTextual()
-            ? DurationParser.parse(json.at("/spec/runTime").asText())
-            : null;
-    Duration cpuTime =
-        json.at("/spec/cpuTime").isTextual()
-            ? DurationParser.parse(json.at("/spec/cpuTime").asText())
-            : null;
-    if (cpuTime == null && runTime != null) {
-      cpuTime = runTime.multipliedBy(ranks());
-    }
-    return QueueChoice.fitting(queues, cpuTime, runTime).map(QueueRules::name).orElse("");
+    Duration runTime = spec.runTime() == null ? null : DurationParser.parse(spec.runTime());
+    Duration cpuTime = spec.cpuTime() == null ? null : DurationParser.parse(spec.cpuTime());
+    return QueueChoice.fitting(queues, QueueChoice.cpuTime(cpuTime, runTime, ranks()), runTime)
+        .map(QueueRules::name)
+        .orElse("");
   }
 }

@@ -1,22 +1,37 @@
 package io.nightgrid.cli.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.ObjectMetadata;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
-/** A DynaJob as the API server sent it. What it lacks reads as empty text. */
-public record DynaJobView(JsonNode json) {
-  /** The label that all jobs of a sweep have. */
-  public static final String SWEEP_LABEL = "nightgrid.io/sweep";
+/**
+ * A DynaJob, with what the verbs ask of one. Text that the job lacks reads as empty.
+ *
+ * @param json what the server sent, which {@code -o} prints
+ */
+public record DynaJobView(
+    ObjectMetadata metadata, DynaJobSpec spec, DynaJobStatus status, JsonNode json) {
+  public static DynaJobView of(JsonNode json) {
+    var job = ApiKind.DYNA_JOB.bind(json);
+    return new DynaJobView(job.metadata(), job.spec(), job.status(), json);
+  }
 
   public String name() {
-    return json.path("metadata").path("name").asText();
+    return metadata.name();
   }
 
   public String namespace() {
-    return json.path("metadata").path("namespace").asText();
+    return metadata.namespace();
   }
 
   public String uid() {
-    return json.path("metadata").path("uid").asText();
+    return metadata.uid();
   }
 
   /** Returns the name as kubectl prints it, and takes it. */
@@ -24,41 +39,51 @@ public record DynaJobView(JsonNode json) {
     return "dynajob.nightgrid.io/" + name();
   }
 
-  public JsonNode spec() {
-    return json.path("spec");
-  }
-
-  public JsonNode status() {
-    return json.path("status");
-  }
-
   /** A job that the operator has yet to see is Pending too. */
   public String phase() {
-    return status().path("phase").asText("Pending");
+    return Objects.toString(status.phase(), "Pending");
   }
 
   public String reason() {
-    return status().path("reason").asText();
+    return Objects.toString(status.reason(), "");
   }
 
   public String message() {
-    return status().path("message").asText();
+    return Objects.toString(status.message(), "");
   }
 
   public String sweep() {
-    return spec().path("sweep").path("name").asText();
+    return spec.sweep() == null ? "" : spec.sweep().name();
+  }
+
+  public String input() {
+    return Objects.toString(spec.input(), "");
+  }
+
+  /** Returns the Solver that the first attempt used, or else the one that the spec names. */
+  public String solverName() {
+    return Objects.toString(status.solverName(), Objects.toString(spec.solverName(), ""));
+  }
+
+  /** Returns the latest attempts that have ended, oldest first. */
+  public List<PastAttempt> history() {
+    return Objects.requireNonNullElse(status.history(), List.of());
+  }
+
+  public Optional<PastAttempt> lastEndedAttempt() {
+    return history().stream().reduce((earlier, later) -> later);
   }
 
   public boolean hasEnded() {
-    return status().hasNonNull("finishedAt");
+    return status.finishedAt() != null;
   }
 
   public boolean succeeded() {
     return phase().equals("Succeeded");
   }
 
-  /** Returns how much of the wait for this job is over, from 0 to 100. */
+  /** Returns 0 to 100. A job that has ended in any way counts as 100. */
   public int percentComplete() {
-    return hasEnded() ? 100 : status().path("percentDone").asInt();
+    return hasEnded() ? 100 : Objects.requireNonNullElse(status.percentDone(), 0);
   }
 }

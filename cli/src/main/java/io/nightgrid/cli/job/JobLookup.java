@@ -1,18 +1,16 @@
 package io.nightgrid.cli.job;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
 
-/** The DynaJobs of one namespace, as JSON trees. Names are taken as a person types them. */
+/** Gets one DynaJob of the current namespace, by its name as a person types it. */
 public record JobLookup(Kubectl kubectl) {
-  public static final String RESOURCE = "dynajobs.nightgrid.io";
-
   /** Returns a job, or fails with a message that says how to find it. */
-  public JsonNode get(String typedName) {
-    JsonNode job = find(typedName);
-    if (job.isMissingNode()) {
+  public DynaJobView get(String typedName) {
+    DynaJobView job = find(typedName);
+    if (job.json().isMissingNode()) {
       throw new CommandException(
           ExitCode.REFUSED,
           "There is no job %s in this namespace. Look for it with: %s"
@@ -22,9 +20,10 @@ public record JobLookup(Kubectl kubectl) {
     return job;
   }
 
-  /** Returns a job, or a missing node. */
-  public JsonNode find(String typedName) {
-    return kubectl.json(
-        "", "get", RESOURCE, JobNameSanitizer.fromArgument(typedName), "--ignore-not-found");
+  /** Returns a job, or one with an empty UID if there is none. */
+  public DynaJobView find(String typedName) {
+    String name = JobNameSanitizer.fromArgument(typedName);
+    return DynaJobView.of(
+        kubectl.json("", "get", ApiKind.DYNA_JOB.resource(), name, "--ignore-not-found"));
   }
 }

@@ -3,8 +3,8 @@ package io.nightgrid.cli.job;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -28,7 +28,7 @@ public record JobPrinter(OutputOption output, TerminalWriter out) {
   }
 
   public static JsonNode list(List<DynaJobView> jobs) {
-    ObjectNode list = Trees.object().put("apiVersion", "v1").put("kind", "List");
+    ObjectNode list = ApiJson.object().put("apiVersion", "v1").put("kind", "List");
     list.putArray("items").addAll(jobs.stream().map(DynaJobView::json).toList());
     return list;
   }

@@ -4,12 +4,15 @@ import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.SelectorOptions;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,7 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
       labels.add(selection.selector());
     }
     if (sweep != null) {
-      labels.add(DynaJobView.SWEEP_LABEL + "=" + JobNameSanitizer.sanitize(sweep));
+      labels.add(ApiNames.SWEEP + "=" + JobNameSanitizer.sanitize(sweep));
     }
     return new JobQuery(
         cluster.kubectl(),
@@ -77,13 +80,12 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
   private Page page(String url) {
     JsonNode list;
     try {
-      list = kubectl.stream(Trees::whole, "get", "--request-timeout=120s", "--raw=" + url);
-    } catch (CommandException e) {
-      throw String.valueOf(e.getMessage()).contains("(NotFound)") ? notInstalled(e) : e;
+      list = kubectl.stream(ApiJson::readToEnd, "get", "--request-timeout=120s", "--raw=" + url);
+    } catch (KubectlException e) {
+      throw e.hasReason("NotFound") ? notInstalled(e) : e;
     }
-    var jobs = new ArrayList<DynaJobView>();
-    list.path("items").forEach(item -> jobs.add(new DynaJobView(item)));
-    jobs.removeIf(job -> !covers(job));
+    List<DynaJobView> jobs =
+        list.path("items").valueStream().map(DynaJobView::of).filter(this::covers).toList();
     return new Page(jobs, list.path("metadata").path("resourceVersion").asText());
   }
 
@@ -92,14 +94,13 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
   }
 
   String url() {
-    return "/apis/nightgrid.io/v1alpha1"
-        + (namespace.isEmpty() ? "" : "/namespaces/" + encode(namespace, UTF_8))
-        + "/dynajobs?labelSelector="
+    return ApiKind.DYNA_JOB.path(namespace)
+        + "?labelSelector="
         + encode(labels, UTF_8)
         + (names.size() == 1 ? "&fieldSelector=metadata.name%3D" + names.get(0) : "");
   }
 
-  private static CommandException notInstalled(CommandException cause) {
+  private static CommandException notInstalled(KubectlException cause) {
     return new CommandException(
         ExitCode.REFUSED,
         "This cluster has no Nightgrid. Choose one that has with --context.",

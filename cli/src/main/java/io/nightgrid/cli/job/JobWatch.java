@@ -2,9 +2,8 @@ package io.nightgrid.cli.job;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.KubectlException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -43,8 +42,8 @@ public final class JobWatch {
         if (catchUp(page.jobs()) || watch(page.resourceVersion())) {
           return;
         }
-      } catch (CommandException e) {
-        if (e.exitCode() != ExitCode.UNAVAILABLE) {
+      } catch (KubectlException e) {
+        if (e.kind() == KubectlException.Kind.REFUSED) {
           throw e;
         }
         if (pause.equals(SHORTEST_PAUSE)) {
@@ -72,9 +71,9 @@ public final class JobWatch {
   }
 
   private boolean read(InputStream events) throws IOException {
-    JsonParser parser = Trees.parser(events);
-    for (JsonNode event = Trees.next(parser); event.isObject(); event = Trees.next(parser)) {
-      var job = new DynaJobView(event.path("object"));
+    JsonParser parser = ApiJson.parser(events);
+    for (JsonNode event = ApiJson.next(parser); event.isObject(); event = ApiJson.next(parser)) {
+      var job = DynaJobView.of(event.path("object"));
       String type = event.path("type").asText();
       if (type.equals("ERROR")) {
         return false;

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.job;
 
+import io.nightgrid.kubectl.ApiJson;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +31,8 @@ public final class LocalTimeFormatter {
 
   /** Returns when the solver expects to finish, or nothing. */
   public static String finishOf(DynaJobView job, Clock clock) {
-    String finish = job.status().path("estimatedFinish").asText();
-    return finish.isEmpty() ? "" : upcoming(Instant.parse(finish), clock);
+    return ApiJson.instant(job.status().estimatedFinish())
+        .map(time -> upcoming(time, clock))
+        .orElse("");
   }
 }

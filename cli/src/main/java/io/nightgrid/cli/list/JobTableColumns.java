@@ -1,15 +1,18 @@
 package io.nightgrid.cli.list;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.LocalTimeFormatter;
 import io.nightgrid.cli.terminal.AgeFormatter;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TextTable;
+import io.nightgrid.kubectl.ApiJson;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** A job as a row, under the headings that {@code kubectl get dynajobs} has too. */
 record JobTableColumns(boolean withNamespace, boolean wide, Clock clock) {
@@ -44,27 +47,33 @@ record JobTableColumns(boolean withNamespace, boolean wide, Clock clock) {
   }
 
   private List<String> row(DynaJobView job, String phase, Instant now) {
-    JsonNode status = job.status();
+    DynaJobStatus status = job.status();
     return join(
         job.namespace(),
         List.of(
             job.name(),
             phase,
             job.reason(),
-            status.path("where").asText(),
-            status.path("percentDone").asText(),
+            Objects.toString(status.where(), ""),
+            Objects.toString(status.percentDone(), ""),
             LocalTimeFormatter.finishOf(job, clock),
-            AgeFormatter.since(checkpointTime(job), now),
-            AgeFormatter.since(
-                job.json().path("metadata").path("creationTimestamp").asText(), now)),
+            age(checkpointTime(job), now),
+            age(job.metadata().creationTimestamp(), now)),
         List.of(
-            job.spec().path("ranks").asText(),
-            status.path("attempt").path("number").asText(),
+            Integer.toString(job.spec().ranks()),
+            status.attempt() == null ? "" : Integer.toString(status.attempt().number()),
             String.join(" ", job.message().lines().map(String::strip).toList())));
   }
 
   private static String checkpointTime(DynaJobView job) {
-    return job.status().path("lastCheckpoint").path("committedAt").asText();
+    DynaJobStatus.Checkpoint last = job.status().lastCheckpoint();
+    return last == null ? "" : last.committedAt();
+  }
+
+  private static String age(String timestamp, Instant now) {
+    return ApiJson.instant(timestamp)
+        .map(time -> AgeFormatter.of(Duration.between(time, now)))
+        .orElse("");
   }
 
   private List<String> join(String namespace, List<String> usual, List<String> further) {

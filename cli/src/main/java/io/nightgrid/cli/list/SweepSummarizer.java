@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.nightgrid.api.v1alpha1.Sweep;
 import io.nightgrid.cli.job.DynaJobView;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** Sums up each sweep in a sentence. */
@@ -31,8 +33,8 @@ final class SweepSummarizer {
   }
 
   private static String summary(String name, List<DynaJobView> jobs) {
-    var sweep = jobs.get(0).spec().path("sweep");
-    int size = sweep.path("size").asInt();
+    Sweep sweep = Objects.requireNonNull(jobs.get(0).spec().sweep());
+    int size = Objects.requireNonNullElse(sweep.size(), 0);
     String counts =
         PHASES.stream()
             .filter(phase -> count(jobs, phase) > 0)
@@ -46,7 +48,7 @@ final class SweepSummarizer {
                 : jobs.size() + (jobs.size() == 1 ? " job" : " jobs"),
             counts,
             jobs.stream().mapToInt(DynaJobView::percentComplete).sum() / jobs.size(),
-            sweep.has("maxRunning") ? ", at most " + sweep.get("maxRunning") + " at a time" : "");
+            sweep.maxRunning() != null ? ", at most " + sweep.maxRunning() + " at a time" : "");
   }
 
   /** A job that is starting or checkpointing holds hosts, and so counts as running. */

@@ -2,14 +2,15 @@ package io.nightgrid.cli.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.transfer.StoredLogReader;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.results.PublishedResults;
@@ -26,7 +27,7 @@ final class JobLogPrinter {
   private static final String PUBLISHED_LOG = "nightgrid.log";
 
   private final JobLookup jobs;
-  private final JobStorageLocator folder;
+  private final DynaJobView original;
   private final JobStorage storage;
   private final StoredLogReader reader;
   private final TerminalWriter out;
@@ -36,9 +37,9 @@ final class JobLogPrinter {
 
   JobLogPrinter(Kubectl kubectl, String typedName, TerminalWriter out, TerminalWriter err) {
     this.jobs = new JobLookup(kubectl);
-    this.folder = new JobStorageLocator(kubectl, jobs.get(typedName));
-    this.storage = folder.storage();
-    this.reader = new StoredLogReader(storage.storeOf(folder.uid()));
+    this.original = jobs.get(typedName);
+    this.storage = new JobStorageLocator(kubectl, original).storage();
+    this.reader = new StoredLogReader(storage.storeOf(original.uid()));
     this.out = out;
     this.err = err;
   }
@@ -46,7 +47,7 @@ final class JobLogPrinter {
   void print(int tail) {
     try {
       if (!read(tail)) {
-        printPublished(folder.job(), tail);
+        printPublished(original, tail);
       }
     } catch (IOException e) {
       throw unreadable(e);
@@ -56,16 +57,16 @@ final class JobLogPrinter {
   /** Returns when the job has ended or gone. An outage before that is reported and sat out. */
   void follow(int tail, Duration pause) throws InterruptedException {
     // The job is read before the store, so the last read has all that came before the end.
-    for (JsonNode job = folder.job(); !out.isClosed(); job = reread(job)) {
-      boolean gone = !job.at("/metadata/uid").asText().equals(folder.uid());
-      boolean ended = gone || job.path("status").hasNonNull("finishedAt");
+    for (DynaJobView job = original; !out.isClosed(); job = reread(job)) {
+      boolean gone = !job.uid().equals(original.uid());
+      boolean ended = gone || job.hasEnded();
       try {
         if (!read(tail) && ended && !gone) {
           printPublished(job, tail);
         }
-        if (ended || !job.path("status").hasNonNull("attempt")) {
+        if (ended || job.status().attempt() == null) {
           reportOnce(
-              gone ? "Job %s has been deleted.".formatted(folder.name()) : phaseMessage(job));
+              gone ? "Job %s has been deleted.".formatted(original.name()) : phaseMessage(job));
         }
       } catch (IOException e) {
         if (ended) {
@@ -80,10 +81,10 @@ final class JobLogPrinter {
     }
   }
 
-  private JsonNode reread(JsonNode last) {
+  private DynaJobView reread(DynaJobView last) {
     try {
-      return jobs.find(folder.name());
-    } catch (CommandException e) {
+      return jobs.find(original.name());
+    } catch (KubectlException e) {
       reportOnce("Waiting for the cluster. " + e.getMessage());
       return last;
     }
@@ -97,13 +98,13 @@ final class JobLogPrinter {
   }
 
   /** The store may have expired, and only the job's own user can read it. */
-  private void printPublished(JsonNode job, int tail) throws IOException {
+  private void printPublished(DynaJobView job, int tail) throws IOException {
     PublishedResults results = storage.results();
     Optional<PublishedResults.Item> log =
         results.list().stream().filter(item -> item.name().equals(PUBLISHED_LOG)).findFirst();
     // Before the first attempt, what is there is an earlier job's of the same name.
-    JsonNode status = job.path("status");
-    if (log.isEmpty() || (status.path("history").isEmpty() && !status.has("lastCheckpoint"))) {
+
+    if (log.isEmpty() || (job.history().isEmpty() && job.status().lastCheckpoint() == null)) {
       reportOnce("There is no output that you can read. " + phaseMessage(job));
       return;
     }
@@ -132,8 +133,8 @@ final class JobLogPrinter {
     out.line(text.toString());
   }
 
-  private String phaseMessage(JsonNode job) {
-    return "Job %s: %s.".formatted(folder.name(), job.at("/status/phase").asText("Pending"));
+  private String phaseMessage(DynaJobView job) {
+    return "Job %s: %s.".formatted(original.name(), job.phase());
   }
 
   private void reportOnce(String message) {
@@ -147,7 +148,7 @@ final class JobLogPrinter {
     return new CommandException(
         ExitCode.UNAVAILABLE,
         "The output of job %s can't be read. %s"
-            .formatted(folder.name(), FileSystemUtil.describe(cause)),
+            .formatted(original.name(), FileSystemUtil.describe(cause)),
         cause);
   }
 }

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.options;
 
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,10 +31,6 @@ public final class ClusterOptions {
   /** Returns the namespace in force. Without {@code -n} it costs a run of kubectl. */
   public String namespace() {
     String given = givenNamespace();
-    String name =
-        given != null
-            ? given
-            : kubectl().run("", "config", "view", "--minify", "--output=jsonpath={..namespace}");
-    return name.isBlank() ? "default" : name.strip();
+    return given == null ? kubectl().contextNamespace() : given.strip();
   }
 }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.pools;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
+import io.nightgrid.api.v1alpha1.TimeWindowStatus;
 import io.nightgrid.cli.inventory.DesktopPoolView;
 import io.nightgrid.cli.inventory.SiteInventory;
 import io.nightgrid.cli.terminal.AgeFormatter;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The table of pools, from their statuses. */
 record PoolTable(List<Row> rows) {
   static PoolTable read(SiteInventory inventory) {
-    List<JsonNode> windows = inventory.windows();
+    Map<String, TimeWindowStatus> windows = inventory.windows();
     return new PoolTable(inventory.pools().stream().map(pool -> Row.of(pool, windows)).toList());
   }
 
@@ -89,22 +90,20 @@ record PoolTable(List<Row> rows) {
       int busy,
       Map<String, Integer> excluded) {
 
-    static Row of(DesktopPoolView pool, List<JsonNode> windows) {
-      JsonNode status = pool.json().path("status");
-      var excluded = new TreeMap<String, Integer>();
-      status.path("excluded").forEachEntry((reason, count) -> excluded.put(reason, count.asInt()));
+    static Row of(DesktopPoolView pool, Map<String, TimeWindowStatus> windows) {
+      DesktopPoolStatus status = pool.status();
       return new Row(
           pool.name(),
-          pool.window(),
+          pool.spec().timeWindowName(),
           pool.state(),
           pool.lending(),
           pool.nextChange(windows).map(Instant::toString).orElse(null),
           pool.size() == Integer.MAX_VALUE ? null : pool.size(),
-          status.path("desktops").asInt(),
-          status.path("idle").asInt(),
-          status.path("open").asInt(),
-          status.path("busy").asInt(),
-          excluded);
+          status.desktops(),
+          status.idle(),
+          status.open(),
+          status.busy(),
+          status.excluded() == null ? Map.of() : new TreeMap<>(status.excluded()));
     }
   }
 }

@@ -1,8 +1,6 @@
 package io.nightgrid.cli.prune;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.batch.process.UnixIdentity;
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
@@ -10,9 +8,11 @@ import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.prune.ClassifiedStore.Use;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.storage.checkpoint.CheckpointPruner;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.files.FileSystemUtil;
@@ -71,9 +71,7 @@ final class PruneAction {
     List<DynaJobView> jobs = new JobQuery(kubectl, namespace, "", List.of()).list();
     var classifier = new StoreClassifier(namespace, namespaceUid(), jobs, Instant.now());
     List<DynaJobView> chosen =
-        jobs.stream()
-            .filter(job -> isChosen(job.name(), job.spec().at("/runAs/user").asLong()))
-            .toList();
+        jobs.stream().filter(job -> isChosen(job.name(), job.spec().runAs().user())).toList();
     chosen.forEach(job -> seenNames.add(job.name()));
     warnOnFailure(
         () -> {
@@ -88,8 +86,8 @@ final class PruneAction {
 
   private String namespaceUid() {
     try {
-      return kubectl.json("", "get", "namespace", namespace).at("/metadata/uid").asText();
-    } catch (CommandException e) {
+      return ObjectMetadata.of(kubectl.json("", "get", "namespace", namespace)).uid();
+    } catch (KubectlException e) {
       err.message("Deleted jobs can't be told from another cluster's. " + e.getMessage());
       return "";
     }
@@ -151,8 +149,8 @@ final class PruneAction {
     // The store is read first, so an attempt that begins after the next look takes its next number.
     ManifestHistory history = ManifestHistory.read(store);
     if (status.use() == Use.UNFINISHED || !status.exists()) {
-      JsonNode job = new JobLookup(kubectl).find(status.job());
-      var fresh = new DynaJobView(job);
+      DynaJobView fresh = new JobLookup(kubectl).find(status.job());
+
       if (fresh.uid().equals(uid) && StoreClassifier.isLive(fresh)) {
         return false;
       }

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.prune;
 
+import io.nightgrid.api.v1alpha1.RestartFrom;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.prune.ClassifiedStore.Use;
 import io.nightgrid.storage.store.JobStore;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Matches stores with the jobs of one namespace. A job counts as ended only on proof. */
@@ -30,9 +32,9 @@ final class StoreClassifier {
     this.now = now;
     for (DynaJobView job : jobs) {
       byUid.put(job.uid(), job);
-      if (isLive(job) && job.spec().has("restartFrom")) {
-        String name = job.spec().at("/restartFrom/jobName").asText();
-        restartSources.add(job.status().path("restartFromUid").asText(name));
+      RestartFrom source = job.spec().restartFrom();
+      if (isLive(job) && source != null) {
+        restartSources.add(Objects.toString(job.status().restartFromUid(), source.jobName()));
       }
     }
   }
@@ -40,8 +42,8 @@ final class StoreClassifier {
   /** A retry that the operator has yet to see shows in the generation. */
   static boolean isLive(DynaJobView job) {
     return !job.hasEnded()
-        || job.status().path("observedGeneration").asLong()
-            < job.json().at("/metadata/generation").asLong();
+        || Objects.requireNonNullElse(job.status().observedGeneration(), 0L)
+            < job.metadata().generation();
   }
 
   ClassifiedStore classify(String uid, JobStore store) throws IOException {
@@ -55,7 +57,7 @@ final class StoreClassifier {
 
   private static ClassifiedStore of(DynaJobView job) {
     Use ended = job.succeeded() ? Use.SUCCEEDED : Use.UNFINISHED;
-    long user = job.spec().at("/runAs/user").asLong();
+    long user = job.spec().runAs().user();
     return new ClassifiedStore(job.name(), job.phase(), isLive(job) ? Use.LIVE : ended, user, true);
   }
 

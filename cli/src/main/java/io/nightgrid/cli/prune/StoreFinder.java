@@ -1,13 +1,14 @@
 package io.nightgrid.cli.prune;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.S3Storage;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.storage.JobStorageLocator;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.backend.folder.FolderStoreCatalog;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.store.JobStoreCatalog;
@@ -44,11 +45,11 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
 
   private List<JobStoreCatalog> foldersOf(List<DynaJobView> jobs) {
     var catalogs = new ArrayList<JobStoreCatalog>();
-    var seen = new HashSet<JsonNode>();
+    var seen = new HashSet<DynaJobSpec.Storage>();
     for (DynaJobView job : jobs) {
       try {
-        if (seen.add(job.spec().path("storage"))) {
-          catalogs.add(new JobStorageLocator(kubectl, job.json()).storage().catalog());
+        if (seen.add(job.spec().storage())) {
+          catalogs.add(new JobStorageLocator(kubectl, job).storage().catalog());
         }
       } catch (CommandException e) {
         warn.accept(String.valueOf(e.getMessage()));
@@ -62,13 +63,11 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
       throw new CommandException(
           ExitCode.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
     }
-    ObjectNode job = JsonNodeFactory.instance.objectNode();
-    job.withObject("/spec/storage/s3")
-        .put("url", url)
-        .put("endpoint", options.endpoint)
-        .put("region", options.region)
-        .put("secretName", options.secret);
-    return new JobStorageLocator(kubectl, job).storage().catalog();
+    var s3 = new S3Storage(url, options.endpoint, options.region, options.secret);
+    ObjectNode job = ApiJson.object();
+    job.withObjectProperty("spec")
+        .set("storage", ApiJson.toTree(new DynaJobSpec.Storage(null, s3)));
+    return new JobStorageLocator(kubectl, DynaJobView.of(job)).storage().catalog();
   }
 
   private static List<JobStoreCatalog> below(Path top) throws IOException {

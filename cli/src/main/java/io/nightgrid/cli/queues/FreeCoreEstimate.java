@@ -1,6 +1,6 @@
 package io.nightgrid.cli.queues;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.TimeWindowStatus;
 import io.nightgrid.cli.inventory.DesktopPoolView;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.cli.inventory.SiteInventory;
@@ -25,7 +25,7 @@ record FreeCoreEstimate(int freeCores, Optional<Instant> moreAt) {
         job -> job.ranksByHost().forEach((host, ranks) -> used.merge(host, ranks, Integer::sum)));
     List<NodeView> machines = inventory.nodes("");
     List<DesktopPoolView> pools = inventory.pools();
-    List<JsonNode> windows = inventory.windows();
+    Map<String, TimeWindowStatus> windows = inventory.windows();
     int dedicated =
         machines.stream()
             .filter(machine -> !machine.isDesktop() && machine.takesJobs())

@@ -1,9 +1,12 @@
 package io.nightgrid.cli.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.UsageRecordSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.ApiResource;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.wire.CompressedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
@@ -22,7 +25,7 @@ import java.util.List;
  */
 record UsageLedgerExcerpt(
     ReportPeriod period, ZoneId zone, Instant asOf, List<DailyUsageSheet> sheets) {
-  private static final String KIND = "usagerecords.nightgrid.io";
+  private static final String KIND = ApiKind.USAGE_RECORD.resource();
 
   static UsageLedgerExcerpt read(
       Kubectl kubectl, ReportPeriod.Request days, boolean withTimelines, Instant now) {
@@ -35,11 +38,12 @@ record UsageLedgerExcerpt(
               .formatted(UsageRecordNaming.OPEN_LEDGER));
     }
     // The book comes first: it says which of the sheets that are read after it are its own.
-    OpenUsageLedger book = unpack(current, OpenUsageLedger::parse);
+    OpenUsageLedger book = unpack(ApiKind.USAGE_RECORD.bind(current), OpenUsageLedger::parse);
     ReportPeriod period = days.on(LocalDate.ofInstant(now, book.zone()));
     String selector = UsageRecordNaming.between(period.first(), period.last(), withTimelines);
     var stored = new ArrayList<DailyUsageSheet>();
-    for (JsonNode record : kubectl.json("", "get", KIND, "--selector=" + selector).path("items")) {
+    JsonNode records = kubectl.json("", "get", KIND, "--selector=" + selector);
+    for (var record : ApiKind.USAGE_RECORD.bindItems(records)) {
       stored.add(unpack(record, DailyUsageSheet::parse));
     }
     return of(book, stored, period);
@@ -54,14 +58,14 @@ record UsageLedgerExcerpt(
         book.allSheets(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
   }
 
-  private static <T> T unpack(JsonNode record, Parser<T> parser) {
+  private static <T> T unpack(ApiResource<UsageRecordSpec, ?> record, Parser<T> parser) {
     try {
-      return parser.parse(CompressedJson.decompress(record.at("/spec/content").asText()));
+      return parser.parse(CompressedJson.decompress(record.spec().content()));
     } catch (WireFormatException e) {
       throw new CommandException(
           ExitCode.REFUSED,
           "UsageRecord %s can't be read. %s If it is damaged, restore it, or delete it to report without it."
-              .formatted(record.at("/metadata/name").asText(), e.getMessage()),
+              .formatted(record.name(), e.getMessage()),
           e);
     }
   }

@@ -1,11 +1,11 @@
 package io.nightgrid.cli.storage;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.transfer.S3InputSender;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.inputs.InputFileList;
@@ -20,12 +20,11 @@ public final class InputUploader {
   /**
    * Uploads a list and its files, and returns how many files were not there already.
    *
-   * @param job its manifest
    * @param overwrite whether to replace objects that differ and that Nightgrid didn't upload
    */
   public static int upload(
       Kubectl kubectl,
-      JsonNode job,
+      DynaJobView job,
       Path folder,
       InputFileList list,
       boolean overwrite,

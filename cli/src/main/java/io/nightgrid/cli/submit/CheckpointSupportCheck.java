@@ -1,13 +1,13 @@
 package io.nightgrid.cli.submit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inputs.JobInputSpec;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -15,49 +15,50 @@ import java.util.function.Consumer;
 record CheckpointSupportCheck(
     SolverCatalog solvers, InputListBuilder inputs, Consumer<String> note) {
   void applyTo(JobDraft draft) {
-    ObjectNode spec = draft.spec();
-    checkRestart(spec);
+    DynaJobSpec spec = draft.spec();
+    checkRestart(draft);
     whyNone(draft)
         .ifPresent(
             cause ->
                 note.accept(
                     ("The job can't checkpoint, and starts again if it is interrupted. %s\nIt runs"
                             + " on dedicated hosts, or on desktops within one window%s.")
-                        .formatted(cause, spec.has("runTime") ? "" : " if you give --run-time")));
+                        .formatted(
+                            cause, spec.runTime() != null ? "" : " if you give --run-time")));
   }
 
-  private void checkRestart(ObjectNode spec) {
+  private void checkRestart(JobDraft draft) {
     boolean hasDumps =
         solvers
-            .capabilities(spec)
+            .capabilities(draft)
             .map(solver -> solver.inputFormat() != InputFormat.OTHER)
             .orElse(true);
-    if (spec.has("restartFrom") && !hasDumps) {
+    if (draft.spec().restartFrom() != null && !hasDumps) {
       throw new CommandException(
           ExitCode.REFUSED,
           ("--restart-from needs a dump of LS-DYNA or LAMMPS, and Solver %s is neither. Copy the"
                   + " earlier job's results into a folder, and submit that.")
-              .formatted(spec.path("solverName").asText()));
+              .formatted(draft.spec().solverName()));
     }
   }
 
   private Optional<String> whyNone(JobDraft draft) {
-    ObjectNode spec = draft.spec();
-    Mode mode = Mode.valueOf(spec.at("/checkpoint/mode").asText("Auto").toUpperCase(Locale.ROOT));
+    DynaJobSpec spec = draft.spec();
+    Mode mode = Mode.valueOf(spec.checkpoint().mode().name());
     if (mode == Mode.NONE) {
       return Optional.of("Its spec.checkpoint.mode is None.");
     }
     String obstacle = inputs.analysisOf(draft).whyNoCheckpoint();
     // A restart deck runs in place of the input, and is judged by the launcher.
-    if (mode == Mode.AUTO && obstacle != null && !spec.path("restartFrom").has("deck")) {
-      spec.withObjectProperty("checkpoint").put("mode", "None");
+    if (mode == Mode.AUTO && obstacle != null && new JobInputSpec(spec).restartDeck() == null) {
+      draft.specTree().withObjectProperty("checkpoint").put("mode", "None");
       return Optional.of(obstacle);
     }
-    SolverCapabilities solver = solvers.capabilities(spec).orElse(null);
+    SolverCapabilities solver = solvers.capabilities(draft).orElse(null);
     if (solver == null || solver.resumes(mode)) {
       return Optional.empty();
     }
-    String name = spec.path("solverName").asText();
+    String name = spec.solverName();
     if (mode == Mode.SELF) {
       throw new CommandException(
           ExitCode.REFUSED,

@@ -36,11 +36,11 @@ record DeckPreflightCheck(
     if (input == null || folder == null) {
       return true;
     }
-    if (Files.isDirectory(input) && solvers.inputFormat(draft.spec()) != InputFormat.OTHER) {
+    if (Files.isDirectory(input) && solvers.inputFormat(draft) != InputFormat.OTHER) {
       throw new CommandException(
           ExitCode.REFUSED,
           "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
-              .formatted(input, draft.spec().path("solverName").asText()));
+              .formatted(input, draft.spec().solverName()));
     }
     MainInputAnalysis analysis = inputs.analysisOf(draft);
     var errors = new ArrayList<String>();

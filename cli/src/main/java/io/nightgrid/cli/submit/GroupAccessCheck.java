@@ -1,19 +1,23 @@
 package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import io.nightgrid.storage.inputs.InputFileList;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -41,25 +45,22 @@ final class GroupAccessCheck {
     JsonNode found;
     try {
       found = kubectl.json("", "get", "namespace", namespace);
-    } catch (CommandException e) {
+    } catch (KubectlException e) {
       // Any other fault shows again when the job is created.
       return Optional.empty();
     }
-    var annotations = new HashMap<String, String>();
-    found
-        .at("/metadata/annotations")
-        .forEachEntry((key, value) -> annotations.put(key, value.asText()));
+    Map<String, String> annotations = ObjectMetadata.of(found).annotations();
     return Optional.of(new GroupAccessCheck(namespace, RunAsGrant.of(annotations)));
   }
 
-  void check(JsonNode runAs, Path folder, InputFileList list) {
-    var dropped = new HashSet<Long>();
-    runAs.path("supplementalGroups").forEach(group -> dropped.add(group.asLong()));
+  void check(DynaJobSpec.RunAs runAs, Path folder, InputFileList list) {
+    var dropped =
+        new HashSet<Long>(Objects.requireNonNullElse(runAs.supplementalGroups(), List.of()));
     dropped.removeIf(grant.groups()::contains);
     if (dropped.isEmpty()) {
       return;
     }
-    var account = new Account(runAs.path("user").asLong(), dropped);
+    var account = new Account(runAs.user(), dropped);
     Path real = JobPathResolver.real(folder);
     checkEntry(real, account);
     require(real, WRITE, account);

@@ -1,6 +1,5 @@
 package io.nightgrid.cli.submit;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
@@ -32,6 +31,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -61,13 +61,12 @@ final class InputListBuilder {
 
   MainInputAnalysis analysisOf(JobDraft draft) {
     Path folder = draft.folder();
-    if (folder == null || !draft.spec().has("input")) {
+    if (folder == null || draft.spec().input() == null) {
       return MainInputAnalysis.UNKNOWN;
     }
-    Path main = folder.resolve(draft.spec().path("input").asText());
+    Path main = folder.resolve(draft.inputName());
     return analyses.computeIfAbsent(
-        draft,
-        any -> MainInputAnalysis.of(formatOf(draft), main, new JobInputSpec(draft.spec()).args()));
+        draft, any -> MainInputAnalysis.of(formatOf(draft), main, draft.spec().args()));
   }
 
   /** Returns nothing for a restart whose folder isn't on this machine. */
@@ -79,7 +78,8 @@ final class InputListBuilder {
   void record() {
     for (JobDraft draft : drafts) {
       // A restart comes with the other job's, which shows how its inputs were chosen.
-      JsonNode inherited = draft.spec().remove("inputList");
+      String inherited = draft.spec().inputList();
+      draft.specTree().remove("inputList");
       Path folder = draft.folder();
       if (folder == null) {
         continue;
@@ -92,7 +92,8 @@ final class InputListBuilder {
                 : record(draft, folder, selection(draft, folder, inherited));
         lists.put(draft, draft.isInS3() ? list.withOrigin(folder.toString()) : list);
         ScratchSizeEstimator.raise(draft.spec(), list)
-            .ifPresent(size -> draft.spec().withObjectProperty("requires").put("scratch", size));
+            .ifPresent(
+                size -> draft.specTree().withObjectProperty("requires").put("scratch", size));
       } catch (JobSetupException e) {
         throw JobStorageLocator.refused(e);
       } catch (IOException e) {
@@ -135,7 +136,7 @@ final class InputListBuilder {
       if (folder != null && list != null && holdsMainInput(draft, folder)) {
         ids.computeIfAbsent(
                 list, any -> draft.isInS3() ? Optional.of(list.id()) : save(list, folder))
-            .ifPresent(id -> draft.spec().put("inputList", id));
+            .ifPresent(id -> draft.specTree().put("inputList", id));
       }
     }
   }
@@ -166,7 +167,7 @@ final class InputListBuilder {
 
   /** The upload for a restart may hold its deck alone. Its list then says only what to send. */
   private static boolean holdsMainInput(JobDraft draft, Path folder) {
-    return !draft.isInS3() || Files.exists(folder.resolve(draft.spec().path("input").asText()));
+    return !draft.isInS3() || Files.exists(folder.resolve(draft.inputName()));
   }
 
   private InputFileList record(JobDraft draft, Path folder, InputSelectionRules selection)
@@ -183,7 +184,7 @@ final class InputListBuilder {
     MainInputPath input =
         holdsMainInput(draft, folder)
             ? spec.input()
-            : MainInputPath.parse(draft.spec().at("/restartFrom/deck").asText());
+            : MainInputPath.parse(Objects.toString(spec.restartDeck(), ""));
     return recorder.record(input, selection, analysis, spec.fileReferences());
   }
 
@@ -193,17 +194,17 @@ final class InputListBuilder {
     if (analysis.complete()) {
       drafts.stream()
           .filter(other -> folder.equals(other.folder()))
-          .forEach(other -> names.add(Path.of(other.spec().path("input").asText())));
+          .forEach(other -> names.add(Path.of(other.inputName())));
     }
     return Set.copyOf(names);
   }
 
-  private InputSelectionRules selection(JobDraft draft, Path folder, @Nullable JsonNode inherited)
+  private InputSelectionRules selection(JobDraft draft, Path folder, @Nullable String inherited)
       throws IOException {
     var include = new ArrayList<String>();
     var exclude = new ArrayList<String>();
     if (inherited != null) {
-      InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited.asText())
+      InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited)
           .map(InputFileList::selection)
           .ifPresent(
               earlier -> {
@@ -221,8 +222,8 @@ final class InputListBuilder {
 
   private InputFormat formatOf(JobDraft draft) {
     return solvers
-        .capabilities(draft.spec())
+        .capabilities(draft)
         .map(SolverCapabilities::inputFormat)
-        .orElseGet(() -> InputSelectionRules.guess(draft.spec().path("input").asText()).format());
+        .orElseGet(() -> InputSelectionRules.guess(draft.inputName()).format());
   }
 }

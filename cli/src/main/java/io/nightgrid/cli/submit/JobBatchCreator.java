@@ -2,12 +2,14 @@ package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.submit.draft.JobBatch;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,8 +36,8 @@ record JobBatchCreator(JobQuery namespace, boolean mayRename) {
           mayRename ? batch.withUnusedName(race == 0 ? List.of() : namespace.list()) : batch;
       try {
         return new Result(named, send(named.manifests(), mode), List.of());
-      } catch (CommandException e) {
-        if (!String.valueOf(e.getMessage()).contains("(AlreadyExists)")) {
+      } catch (KubectlException e) {
+        if (!e.hasReason("AlreadyExists")) {
           throw e;
         }
         if (!mayRename || race == RACES) {
@@ -59,9 +61,9 @@ record JobBatchCreator(JobQuery namespace, boolean mayRename) {
     send(rest.subList(0, 1), DryRunOption.Mode.SERVER);
     try {
       return new Result(named, send(rest, mode), found);
-    } catch (CommandException e) {
+    } catch (KubectlException e) {
       throw new CommandException(
-          e.exitCode(),
+          ExitCode.of(e),
           "%s Some of the sweep may have been submitted. To add the rest, run this again with: --name %s"
               .formatted(e.getMessage(), named.name()),
           e);
@@ -75,7 +77,7 @@ record JobBatchCreator(JobQuery namespace, boolean mayRename) {
         namespace
             .kubectl()
             .run(document.toString(), "create", "--filename=-", "--output=json", mode.argument());
-    return Trees.readAll(answer).stream().map(DynaJobView::new).toList();
+    return ApiJson.readAll(answer).stream().map(DynaJobView::of).toList();
   }
 
   /** The batch under its final name, the jobs that were made, and those that were there. */

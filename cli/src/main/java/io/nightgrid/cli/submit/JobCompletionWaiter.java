@@ -1,15 +1,16 @@
 package io.nightgrid.cli.submit;
 
-import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.JobWatch;
 import io.nightgrid.cli.job.LocalTimeFormatter;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +41,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
         first.sweep().isEmpty()
             ? new JobQuery(kubectl, first.namespace(), "", List.of(first.name()))
             : new JobQuery(
-                kubectl,
-                first.namespace(),
-                DynaJobView.SWEEP_LABEL + "=" + first.sweep(),
-                List.of());
+                kubectl, first.namespace(), ApiNames.SWEEP + "=" + first.sweep(), List.of());
     try (var bar = new ProgressBar(err)) {
       var waiter = new JobCompletionWaiter(jobs, bar);
       var onInterrupt = new Thread(() -> waiter.onInterrupt(kubectl, cancelOnInterrupt));
@@ -115,7 +113,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
     }
     bar.close();
     String which = String.join(" ", names);
-    var arguments = new ArrayList<>(List.of(JobLookup.RESOURCE, "--type=merge"));
+    var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource(), "--type=merge"));
     arguments.add("--patch={\"spec\":{\"cancel\":true}}");
     arguments.addAll(names);
     try {
@@ -123,7 +121,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
         kubectl.run("", "patch", arguments.toArray(String[]::new));
       }
       bar.note((cancel ? "Cancelled: " : "No longer waiting, but not cancelled: ") + which);
-    } catch (CommandException e) {
+    } catch (KubectlException e) {
       bar.note(
           "error: %s Run: %s"
               .formatted(e.getMessage(), kubectl.suggest("nightgrid cancel " + which)));

@@ -2,15 +2,20 @@ package io.nightgrid.cli.submit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.job.SolverSpecView;
+import io.nightgrid.cli.submit.draft.JobDraft;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.order.OrderSizeLimit;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +25,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param specs by name; null if they aren't known, which leaves the choice to the operator
  */
-record SolverCatalog(@Nullable Map<String, JsonNode> specs) {
+record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
   static final SolverCatalog UNKNOWN = new SolverCatalog(null);
 
   /** Someone who may submit but not list Solvers can still submit. */
   static SolverCatalog of(Kubectl kubectl) {
     try {
-      var specs = new TreeMap<String, JsonNode>();
-      for (JsonNode solver : kubectl.json("", "get", "solvers.nightgrid.io").path("items")) {
-        specs.put(solver.at("/metadata/name").asText(), solver.path("spec"));
+      var specs = new TreeMap<String, SolverSpecView>();
+      for (JsonNode solver : kubectl.json("", "get", ApiKind.SOLVER.resource()).path("items")) {
+        specs.put(ObjectMetadata.of(solver).name(), SolverSpecView.of(solver.path("spec")));
       }
       return new SolverCatalog(specs);
-    } catch (CommandException e) {
-      if (String.valueOf(e.getMessage()).contains("(Forbidden)")) {
+    } catch (KubectlException e) {
+      if (e.hasReason("Forbidden")) {
         return UNKNOWN;
       }
       throw e;
@@ -40,49 +45,52 @@ record SolverCatalog(@Nullable Map<String, JsonNode> specs) {
   }
 
   /** Names the job's Solver, so that a later change of the default can't reach it in the queue. */
-  void choose(ObjectNode spec) {
+  void choose(JobDraft draft) {
     if (specs == null) {
       return;
     }
-    if (!spec.has("solverName")) {
+    if (draft.spec().solverName() == null) {
       List<String> defaults =
           specs.entrySet().stream()
-              .filter(solver -> solver.getValue().path("default").asBoolean())
+              .filter(solver -> solver.getValue().spec().preselected())
               .map(Map.Entry::getKey)
               .toList();
       if (defaults.size() != 1) {
         throw refuse("This site has no single default Solver.", specs);
       }
-      spec.put("solverName", defaults.get(0));
+      draft.specTree().put("solverName", defaults.get(0));
     }
-    if (!specs.containsKey(spec.path("solverName").asText())) {
-      throw refuse("There is no Solver " + spec.path("solverName").asText() + ".", specs);
+    if (solverOf(draft).isEmpty()) {
+      throw refuse("There is no Solver " + draft.spec().solverName() + ".", specs);
     }
   }
 
   /** Returns the spec of the job's Solver, if it is known. */
-  private Optional<JsonNode> solverOf(JsonNode spec) {
-    return Optional.ofNullable(specs).map(all -> all.get(spec.path("solverName").asText()));
+  private Optional<SolverSpecView> solverOf(JobDraft draft) {
+    return Optional.ofNullable(specs)
+        .map(all -> all.get(Objects.toString(draft.spec().solverName(), "")));
   }
 
   /** Refuses a job that no pod could be started for. */
-  void checkOrderSize(JsonNode spec) {
+  void checkOrderSize(JobDraft draft) {
     Optional<String> problem =
-        OrderSizeLimit.problem(spec, solverOf(spec).orElse(MissingNode.getInstance()));
+        OrderSizeLimit.problem(
+            draft.specTree(),
+            solverOf(draft).map(SolverSpecView::json).orElse(MissingNode.getInstance()));
     if (problem.isPresent()) {
       throw new CommandException(ExitCode.REFUSED, problem.get());
     }
   }
 
-  Optional<SolverCapabilities> capabilities(JsonNode spec) {
-    return solverOf(spec).map(SolverCapabilities::of);
+  Optional<SolverCapabilities> capabilities(JobDraft draft) {
+    return solverOf(draft).map(SolverSpecView::capabilities);
   }
 
-  InputFormat inputFormat(JsonNode spec) {
-    return capabilities(spec).map(SolverCapabilities::inputFormat).orElse(InputFormat.OTHER);
+  InputFormat inputFormat(JobDraft draft) {
+    return capabilities(draft).map(SolverCapabilities::inputFormat).orElse(InputFormat.OTHER);
   }
 
-  private static CommandException refuse(String cause, Map<String, JsonNode> specs) {
+  private static CommandException refuse(String cause, Map<String, SolverSpecView> specs) {
     String remedy =
         specs.isEmpty()
             ? " Ask an administrator to add one."

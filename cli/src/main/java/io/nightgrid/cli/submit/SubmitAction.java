@@ -1,6 +1,7 @@
 package io.nightgrid.cli.submit;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.S3Storage;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.job.JobNameSanitizer;
@@ -29,11 +30,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** The steps of a submission. Nothing is uploaded or created until every check has passed. */
 final class SubmitAction {
-  private static final String S3_URL = "/storage/s3/url";
+
   private static final Duration KEPT_FOR = Duration.ofDays(30);
 
   private final SubmitRequest request;
@@ -65,7 +67,7 @@ final class SubmitAction {
       new JobOptionApplier(request.job(), request.solverArguments()).applyTo(draft.manifest());
       // A dry run's manifest may be kept in Git, where a job that has expired would run again.
       if (mode == DryRunOption.Mode.NONE && !request.job().keep) {
-        draft.spec().put("ttlSecondsAfterFinished", KEPT_FOR.toSeconds());
+        draft.specTree().put("ttlSecondsAfterFinished", KEPT_FOR.toSeconds());
       }
       if (cluster.givenNamespace() != null) {
         draft.manifest().withObjectProperty("metadata").put("namespace", cluster.givenNamespace());
@@ -73,7 +75,7 @@ final class SubmitAction {
     }
     boolean offline = mode == DryRunOption.Mode.CLIENT;
     SolverCatalog solvers = offline ? SolverCatalog.UNKNOWN : SolverCatalog.of(cluster.kubectl());
-    batch.drafts().forEach(draft -> solvers.choose(draft.spec()));
+    batch.drafts().forEach(solvers::choose);
     InputListBuilder inputs = check(batch.drafts(), solvers);
     JobBatchCreator.Result result =
         offline
@@ -88,7 +90,7 @@ final class SubmitAction {
     if (!request.inputs().noCheck) {
       new DeckPreflightCheck(solvers, inputs, this::warn, err).check(drafts);
     }
-    drafts.forEach(draft -> solvers.checkOrderSize(draft.spec()));
+    drafts.forEach(solvers::checkOrderSize);
     drafts.forEach(new CheckpointSupportCheck(solvers, inputs, this::note)::applyTo);
     inputs.record();
     inputs.summary().ifPresent(this::note);
@@ -100,9 +102,7 @@ final class SubmitAction {
     for (JobDraft draft : drafts) {
       Path folder = draft.folder();
       if (folder != null && !draft.isInS3()) {
-        inputs
-            .listOf(draft)
-            .ifPresent(list -> access.check(draft.spec().path("runAs"), folder, list));
+        inputs.listOf(draft).ifPresent(list -> access.check(draft.spec().runAs(), folder, list));
       }
     }
   }
@@ -131,13 +131,12 @@ final class SubmitAction {
   private JobDraft restart(RestartDrafter restart, JobDrafter drafter) {
     return mode == DryRunOption.Mode.CLIENT && !request.files().isEmpty()
         ? restart.offline(drafter.single(Path.of(request.files().get(0))))
-        : restart.inheritFrom(
-            new DynaJobView(new JobLookup(cluster.kubectl()).get(restart.from())));
+        : restart.inheritFrom(new JobLookup(cluster.kubectl()).get(restart.from()));
   }
 
   private JobBatchCreator.Result create(JobBatch batch, InputListBuilder inputs) {
     var all = new JobQuery(cluster.kubectl(), cluster.namespace(), "", List.of());
-    if (batch.drafts().get(0).spec().path("runAs").has("supplementalGroups")) {
+    if (batch.drafts().get(0).spec().runAs().supplementalGroups() != null) {
       GroupAccessCheck.of(all.kubectl(), all.namespace())
           .ifPresent(access -> checkGroups(batch.drafts(), inputs, access));
     }
@@ -163,15 +162,15 @@ final class SubmitAction {
       if (draft != null && folder != null) {
         try (var bar = new ProgressBar(err)) {
           InputFileList list = inputs.listOf(draft).orElseThrow();
-          InputUploader.upload(
-              cluster.kubectl(), job.json(), folder, list, request.s3().overwrite, bar);
+          InputUploader.upload(cluster.kubectl(), job, folder, list, request.s3().overwrite, bar);
         }
       }
     }
   }
 
-  private static String uploadOf(JsonNode spec) {
-    return spec.path("inputList").asText() + spec.at(S3_URL).asText();
+  private static String uploadOf(DynaJobSpec spec) {
+    S3Storage s3 = spec.storage().s3();
+    return Objects.toString(spec.inputList(), "") + (s3 == null ? "" : s3.url());
   }
 
   private void describe(JobBatchCreator.Result result, TerminalWriter out) {

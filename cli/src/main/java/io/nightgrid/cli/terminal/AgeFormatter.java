@@ -1,16 +1,10 @@
 package io.nightgrid.cli.terminal;
 
 import java.time.Duration;
-import java.time.Instant;
 
 /** Spans of time as kubectl's tables have them: 45s, 5m10s, 3h20m, 12d. */
 public final class AgeFormatter {
   private AgeFormatter() {}
-
-  /** Returns the age of an instant in a resource, or nothing if the text is empty. */
-  public static String since(String instant, Instant now) {
-    return instant.isEmpty() ? "" : of(Duration.between(Instant.parse(instant), now));
-  }
 
   /** A negative span, which two clocks can cause, counts as none. */
   public static String of(Duration span) {

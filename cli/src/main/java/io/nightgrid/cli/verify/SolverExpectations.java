@@ -1,29 +1,30 @@
 package io.nightgrid.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.CustomDialect;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a verification may expect of a Solver.
  *
- * @param declared its {@code spec.custom.checkpoint}, or a missing node
+ * @param declared its {@code spec.custom.checkpoint}, if it has one
  */
-record SolverExpectations(InputFormat format, JsonNode declared) {
-  static SolverExpectations of(String name, JsonNode spec) {
-    SolverCapabilities can = SolverCapabilities.of(spec);
+record SolverExpectations(InputFormat format, CustomDialect.@Nullable Checkpoint declared) {
+  static SolverExpectations of(String name, SolverSpecView solver) {
+    SolverCapabilities can = solver.capabilities();
     if (!can.checkpoints()) {
       throw new CommandException(
           ExitCode.REFUSED,
           "Solver %s takes no checkpoints, so there is nothing to verify. Name one that does."
               .formatted(name));
     }
-    return new SolverExpectations(can.inputFormat(), spec.at("/custom/checkpoint"));
+    return new SolverExpectations(can.inputFormat(), solver.customCheckpoint());
   }
 
   /** Says whether a new job takes a checkpoint soon, however long its interval is. */
@@ -38,10 +39,8 @@ record SolverExpectations(InputFormat format, JsonNode declared) {
       case LS_DYNA -> Optional.of("Check spec.lsDyna.stopSwitch, and " + fits);
       case LAMMPS -> Optional.of("Check " + fits);
       case OTHER ->
-          Stream.of("signal", "requestFile")
-              .filter(declared::hasNonNull)
-              .map(field -> "Check spec.custom.checkpoint.%s, and %s".formatted(field, fits))
-              .findFirst();
+          requestField()
+              .map(field -> "Check spec.custom.checkpoint.%s, and %s".formatted(field, fits));
     };
   }
 
@@ -61,7 +60,15 @@ record SolverExpectations(InputFormat format, JsonNode declared) {
    * told apart by a step or time, as OpenFOAM's are, are its results too.
    */
   boolean isOnlyACheckpoint(String path) {
-    var files = Pattern.compile(declared.path("files").asText("(?!)")).matcher(path);
+    var files = Pattern.compile(declared == null ? "(?!)" : declared.files()).matcher(path);
     return files.matches() && files.groupCount() == 0;
+  }
+
+  /** Returns the field that says how a Custom solver is asked for a checkpoint. */
+  private Optional<String> requestField() {
+    if (declared == null || (declared.signal() == null && declared.requestFile() == null)) {
+      return Optional.empty();
+    }
+    return Optional.of(declared.signal() != null ? "signal" : "requestFile");
   }
 }

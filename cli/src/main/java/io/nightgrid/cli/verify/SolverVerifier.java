@@ -2,6 +2,7 @@ package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ final class SolverVerifier {
 
   VerificationReport run() throws InterruptedException {
     var solver =
-        SolverExpectations.of(plan.solver(), cluster.get("solvers", plan.solver()).path("spec"));
+        SolverExpectations.of(plan.solver(), SolverSpecView.get(cluster.kubectl(), plan.solver()));
     String name = "verify-" + UUID.randomUUID().toString().substring(0, 8);
     // This one first: where there is room for one job only, it is the one that must be watched.
     String every = solver.checkpointsEarly() ? NEVER : plan.every();
@@ -63,7 +64,7 @@ final class SolverVerifier {
     }
 
     job.patch(Map.of("suspend", true));
-    VerificationJob.State stopped = job.await(state -> state.phase().equals("Suspended"));
+    VerificationJob.State stopped = job.await(state -> state.job().phase().equals("Suspended"));
     boolean fresh = stopped.isOver() || stopped.checkpoint() > first.checkpoint();
     Optional<String> advice = solver.adviceOnStopping();
     if (!fresh && advice.isPresent()) {
@@ -90,10 +91,10 @@ final class SolverVerifier {
       throws InterruptedException {
     job.kill();
     VerificationJob.State ended = job.await(VerificationJob.State::isOver);
-    if (!ended.succeeded() || ended.blamesASetting()) {
+    if (!ended.job().succeeded() || ended.blamesASetting()) {
       return recordStep("kill", false, ended.message());
     }
-    return ended.status().path("history").size() <= resumed.status().path("history").size() + 1
+    return ended.job().history().size() <= resumed.job().history().size() + 1
         ? recordStep("kill", false, tooShort())
         : recordStep(
             "kill",
@@ -105,10 +106,10 @@ final class SolverVerifier {
 
   /** Notes a step after which the job must have work left. */
   private boolean recordUnfinishedStep(String step, VerificationJob.State state, String success) {
-    if (state.blamesASetting() || (state.isOver() && !state.succeeded())) {
+    if (state.blamesASetting() || (state.isOver() && !state.job().succeeded())) {
       return recordStep(step, false, state.message());
     }
-    return state.succeeded()
+    return state.job().succeeded()
         ? recordStep(step, false, tooShort())
         : recordStep(step, true, success.formatted(state.position()));
   }
@@ -119,7 +120,8 @@ final class SolverVerifier {
 
   private boolean finish(VerificationJob job) throws InterruptedException {
     VerificationJob.State ended = job.await(VerificationJob.State::isOver);
-    return recordStep("straight", ended.succeeded() && !ended.blamesASetting(), ended.message());
+    return recordStep(
+        "straight", ended.job().succeeded() && !ended.blamesASetting(), ended.message());
   }
 
   private boolean recordStep(String step, boolean ok, String detail) {

@@ -1,11 +1,10 @@
 package io.nightgrid.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.submit.SubmitCommand;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.metadata.PodContract;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -16,10 +15,10 @@ import picocli.CommandLine;
 
 /** What a verification asks of the cluster. */
 record VerificationClient(Kubectl kubectl, PrintWriter err) {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String JOBS = ApiKind.DYNA_JOB.resource();
 
-  JsonNode get(String kind, String name) {
-    return kubectl.json("", "get", "--", kind + ".nightgrid.io", name);
+  DynaJobView getJob(String name) {
+    return DynaJobView.of(kubectl.json("", "get", "--", JOBS, name));
   }
 
   /** Runs {@code submit}, so that the job is checked and built as an engineer's would be. */
@@ -37,12 +36,12 @@ record VerificationClient(Kubectl kubectl, PrintWriter err) {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .parseArgs(words.toArray(String[]::new));
     submit.call();
-    return new DynaJobView(Trees.read(printed.toString()));
+    return DynaJobView.of(ApiJson.read(printed.toString()));
   }
 
   void patch(String job, Map<String, Object> spec) {
-    String patch = JSON.valueToTree(Map.of("spec", spec)).toString();
-    kubectl.run("", "patch", "dynajobs.nightgrid.io", job, "--type=merge", "--patch=" + patch);
+    String patch = ApiJson.toTree(Map.of("spec", spec)).toString();
+    kubectl.run("", "patch", JOBS, job, "--type=merge", "--patch=" + patch);
   }
 
   /** Kills a job's pods with no time for a checkpoint, as an owner's return does. */
@@ -52,6 +51,6 @@ record VerificationClient(Kubectl kubectl, PrintWriter err) {
   }
 
   void delete(String job) {
-    kubectl.run("", "delete", "dynajobs.nightgrid.io", job, "--ignore-not-found", "--wait=false");
+    kubectl.run("", "delete", JOBS, job, "--ignore-not-found", "--wait=false");
   }
 }

@@ -1,6 +1,9 @@
 package io.nightgrid.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.Attempt;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
@@ -9,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -45,12 +49,12 @@ final class VerificationJob {
   }
 
   Path results() {
-    return Path.of(job.spec().at("/storage/path").asText(), "results", name);
+    return Path.of(Objects.toString(job.spec().storage().path(), ""), "results", name);
   }
 
   /** Says whether {@code submit} has found something in the input that rules checkpoints out. */
   boolean cannotCheckpoint() {
-    return job.spec().at("/checkpoint/mode").asText().equals("None");
+    return job.spec().checkpoint().mode() == DynaJobSpec.CheckpointMode.NONE;
   }
 
   void patch(Map<String, Object> spec) {
@@ -69,16 +73,17 @@ final class VerificationJob {
   /** Waits for a state, and returns it, or any earlier one after which waiting is pointless. */
   State await(Predicate<State> wanted) throws InterruptedException {
     while (true) {
-      var state = new State(cluster.get("dynajobs", name).path("status"));
-      String message = name + ": " + state.phase() + ". " + state.message();
-      if (!state.phase().isEmpty() && !message.equals(lastMessage)) {
+      var state = new State(cluster.getJob(name));
+      String phase = Objects.toString(state.job().status().phase(), "");
+      String message = name + ": " + phase + ". " + state.message();
+      if (!phase.isEmpty() && !message.equals(lastMessage)) {
         err.message(message);
         lastMessage = message;
       }
       if (wanted.test(state) || state.isOver() || state.blamesASetting()) {
         return state;
       }
-      if (STUCK.contains(state.status().path("reason").asText())) {
+      if (STUCK.contains(state.job().reason())) {
         throw new CommandException(ExitCode.REFUSED, "Job " + message);
       }
       if (Instant.now().isAfter(plan.deadline())) {
@@ -90,25 +95,18 @@ final class VerificationJob {
   }
 
   /** A job's status at one moment. */
-  record State(JsonNode status) {
-    String phase() {
-      return status.path("phase").asText();
-    }
+  record State(DynaJobView job) {
 
     String message() {
-      return status.path("whyNoCheckpoint").asText(status.path("message").asText());
-    }
-
-    boolean succeeded() {
-      return phase().equals("Succeeded");
+      return Objects.toString(job.status().whyNoCheckpoint(), job.message());
     }
 
     /** A job that gives up rests with no attempt to come, as one does that has ended. */
     boolean isOver() {
-      return succeeded()
-          || phase().equals("Failed")
-          || status.has("whyNoCheckpoint")
-          || status.path("reason").asText().equals("NoProgress");
+      return job.succeeded()
+          || job.phase().equals("Failed")
+          || job.status().whyNoCheckpoint() != null
+          || job.reason().equals("NoProgress");
     }
 
     boolean blamesASetting() {
@@ -117,22 +115,24 @@ final class VerificationJob {
 
     /** Returns the newest checkpoint's number, or 0. */
     int checkpoint() {
-      return status.at("/lastCheckpoint/number").asInt();
+      DynaJobStatus.Checkpoint last = job.status().lastCheckpoint();
+      return last == null ? 0 : last.number();
     }
 
     String position() {
-      return status.at("/lastCheckpoint/position").asText();
+      DynaJobStatus.Checkpoint last = job.status().lastCheckpoint();
+      return last == null ? "" : last.position();
     }
 
     /** Whether an attempt is under way that began at the start, and not from a checkpoint. */
     boolean startedFromBeginning() {
-      return status.has("attempt") && !status.path("attempt").has("resumedFrom");
+      Attempt attempt = job.status().attempt();
+      return attempt != null && attempt.resumedFrom() == null;
     }
 
     /** Returns where the attempt that ended last had resumed from; empty if it had not. */
     String lastResume() {
-      JsonNode history = status.path("history");
-      return history.path(history.size() - 1).path("resumedFrom").asText();
+      return job.lastEndedAttempt().map(PastAttempt::resumedFrom).orElse("");
     }
   }
 }

@@ -7,7 +7,10 @@ import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.job.LocalTimeFormatter;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.explain.DesktopExplanation;
 import io.nightgrid.protocol.explain.JobExplanation;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
@@ -20,16 +23,16 @@ import java.util.Locale;
 /** Finds the object, gets the answer and prints it. */
 record WhyAction(WhyAnnotationClient client, OutputOption output) {
   void explainJob(String typedName) throws InterruptedException {
-    var job = new DynaJobView(new JobLookup(client.kubectl()).get(typedName));
+    DynaJobView job = new JobLookup(client.kubectl()).get(typedName);
     if (!job.phase().equals("Pending")) {
       print(job, fromStatus(job));
       return;
     }
     try {
-      print(job, JobExplanation.parse(client.ask(JobLookup.RESOURCE, job.name())));
+      print(job, JobExplanation.parse(client.ask(ApiKind.DYNA_JOB.resource(), job.name())));
     } catch (WireFormatException e) {
       throw unreadable(e);
-    } catch (CommandException e) {
+    } catch (CommandException | KubectlException e) {
       // Someone who may only read, or whose operator is down, still learns the reason.
       print(job, fromStatus(job));
       throw e;
@@ -40,10 +43,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
     // An agent registers its host in lower case.
     String name = typedName.strip().toLowerCase(Locale.ROOT);
     JsonNode node = client.kubectl().json("", "get", "--ignore-not-found", "--", "nodes", name);
-    if (!node.at("/metadata/labels")
-        .path(NodeMetadataKeys.ROLE)
-        .asText()
-        .equals(NodeMetadataKeys.DESKTOP)) {
+    if (!ObjectMetadata.of(node).label(NodeMetadataKeys.ROLE).equals(NodeMetadataKeys.DESKTOP)) {
       throw new CommandException(
           ExitCode.REFUSED,
           "No desktop has registered as %s. See those that have: %s"
@@ -52,7 +52,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
     try {
       DesktopExplanation answer = DesktopExplanation.parse(client.ask("nodes", name));
       output.print(
-          Trees.read(VersionedJson.write(answer)),
+          ApiJson.read(VersionedJson.write(answer)),
           out ->
               new WhyAnswerPrinter(out, LocalTimeFormatter.localClock())
                   .printDesktop(name, answer));
@@ -63,7 +63,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
 
   private void print(DynaJobView job, JobExplanation answer) {
     output.print(
-        Trees.read(VersionedJson.write(answer)),
+        ApiJson.read(VersionedJson.write(answer)),
         out -> new WhyAnswerPrinter(out, LocalTimeFormatter.localClock()).printJob(job, answer));
   }
 
@@ -75,7 +75,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
         job.reason(),
         job.message(),
         /* place= */ null,
-        job.spec().path("ranks").asInt(),
+        job.spec().ranks(),
         List.of(),
         /* earliestStart= */ null,
         /* forecast= */ "");

@@ -1,11 +1,11 @@
 package io.nightgrid.cli.why;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.explain.ExplainAnnotation;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,12 +24,13 @@ record WhyAnnotationClient(Kubectl kubectl, Duration timeout) {
     annotate(kind, name, key, ExplainAnnotation.ASKED);
     try {
       while (Instant.now().isBefore(deadline)) {
-        JsonNode value = kubectl.json("", "get", kind, name).at("/metadata/annotations").path(key);
-        if (value.isMissingNode()) {
+        String value =
+            ObjectMetadata.of(kubectl.json("", "get", kind, name)).annotations().get(key);
+        if (value == null) {
           // The operator drops questions when too many are asked of one object at once.
           annotate(kind, name, key, ExplainAnnotation.ASKED);
-        } else if (!value.asText().equals(ExplainAnnotation.ASKED)) {
-          return value.asText();
+        } else if (!value.equals(ExplainAnnotation.ASKED)) {
+          return value;
         }
         Thread.sleep(POLL.toMillis());
       }
@@ -43,7 +44,7 @@ record WhyAnnotationClient(Kubectl kubectl, Duration timeout) {
   }
 
   private void annotate(String kind, String name, String key, @Nullable String value) {
-    ObjectNode patch = Trees.object();
+    ObjectNode patch = ApiJson.object();
     patch.putObject("metadata").putObject("annotations").put(key, value);
     kubectl.run("", "patch", kind, name, "--type=merge", "--patch=" + patch);
   }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.why;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
+import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.LocalTimeFormatter;
 import io.nightgrid.cli.terminal.AgeFormatter;
@@ -11,28 +12,27 @@ import io.nightgrid.protocol.explain.JobExplanation;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 
 /** An answer as a person reads it. */
 record WhyAnswerPrinter(TerminalWriter out, Clock clock) {
   void printJob(DynaJobView job, JobExplanation answer) {
+    DynaJobStatus status = job.status();
     String early =
         job.reason().equals("EndedEarly")
-            ? ", at %s%% of its end time".formatted(job.status().path("percentDone").asText())
+            ? ", at %s%% of its end time".formatted(Objects.toString(status.percentDone(), ""))
             : "";
     out.message(
         "Job %s is %s%s. %s".formatted(job.name(), answer.phase(), early, answer.message()));
-    if (job.status().has("problem")) {
-      out.message(AnsiColor.YELLOW, job.status().path("problem").asText());
+    if (status.problem() != null) {
+      out.message(AnsiColor.YELLOW, status.problem());
     }
-    if (job.status().has("whyNoCheckpoint")) {
-      String why = job.status().path("whyNoCheckpoint").asText();
-      out.message(AnsiColor.YELLOW, "It can't be checkpointed: " + why);
+    if (status.whyNoCheckpoint() != null) {
+      out.message(AnsiColor.YELLOW, "It can't be checkpointed: " + status.whyNoCheckpoint());
     }
-    JsonNode history = job.status().path("history");
-    JsonNode last = history.path(history.size() - 1);
-    if (last.isObject() && !job.hasEnded()) {
-      out.message(
-          "Attempt %s ended: %s".formatted(last.path("number"), last.path("message").asText()));
+    PastAttempt last = job.lastEndedAttempt().orElse(null);
+    if (last != null && !job.hasEnded()) {
+      out.message("Attempt %s ended: %s".formatted(last.number(), last.message()));
     }
     JobExplanation.QueuePosition place = answer.place();
     if (place != null) {

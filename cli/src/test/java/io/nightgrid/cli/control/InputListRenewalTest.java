@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.inputs.JobInputSpec;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.shell.Trees;
 import io.nightgrid.cli.storage.FolderJob;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.ManifestJournal;
@@ -77,7 +77,7 @@ class InputListRenewalTest {
   void retryRefusesACorrectionToABatchScript() throws Exception {
     Path script = Files.writeString(folder.resolve("job.lsf"), "first");
     ObjectNode spec = door.job.withObject("/spec");
-    InputFileList list = new JobInputSpec(spec).listOfScript(script);
+    InputFileList list = new JobInputSpec(DynaJobView.of(door.job).spec()).listOfScript(script);
     JobStorageFactory.inputsInFolder(folder).save(list);
     spec.put("inputList", list.id()).remove("input");
     assertThat(listIn(retry())).isEqualTo(list.id());
@@ -128,7 +128,7 @@ class InputListRenewalTest {
 
   private PatchDecision amend(boolean expectsChange) {
     return new InputListRenewal(expectsChange, door.err())
-        .amend(new DynaJobView(door.job), Trees.object(), door.kubectl(), DryRunOption.Mode.NONE);
+        .amend(DynaJobView.of(door.job), ApiJson.object(), door.kubectl(), DryRunOption.Mode.NONE);
   }
 
   private static String listIn(PatchDecision verdict) {

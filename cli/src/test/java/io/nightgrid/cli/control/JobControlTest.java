@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.cli.CommandResult;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
 import org.junit.jupiter.api.Test;
 
 class JobControlTest {

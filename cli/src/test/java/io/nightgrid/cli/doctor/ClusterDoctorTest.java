@@ -3,9 +3,9 @@ package io.nightgrid.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +23,8 @@ class ClusterDoctorTest {
           switch (arguments[0]) {
             case "--raw=/api/v1/nodes" -> DUAL_STACK;
             case "--raw=/apis" -> "{}";
-            default -> throw new CommandException(ExitCode.REFUSED, "Forbidden.");
+            default ->
+                throw new KubectlException(KubectlException.Kind.REFUSED, "Forbidden.", null);
           };
 
   @ParameterizedTest

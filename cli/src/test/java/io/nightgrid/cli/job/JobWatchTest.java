@@ -5,9 +5,8 @@ import static io.nightgrid.cli.job.SampleJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.kubectl.Kubectl;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,7 +22,7 @@ class JobWatchTest implements JobWatch.Listener {
   void whatHappenedDuringAnOutageIsHeardAfterIt() throws InterruptedException {
     follow(
         list(A, B),
-        new CommandException(ExitCode.UNAVAILABLE, "Connection refused."),
+        new KubectlException(KubectlException.Kind.FAILED, "Connection refused.", null),
         list(ended("a", "", "Succeeded")));
 
     assertThat(heard)
@@ -46,7 +45,8 @@ class JobWatchTest implements JobWatch.Listener {
 
   @Test
   void refusalEndsTheWatch() {
-    assertThatThrownBy(() -> follow(new CommandException(ExitCode.REFUSED, "Forbidden")))
+    assertThatThrownBy(
+            () -> follow(new KubectlException(KubectlException.Kind.REFUSED, "Forbidden", null)))
         .hasMessage("Forbidden");
   }
 
@@ -55,7 +55,7 @@ class JobWatchTest implements JobWatch.Listener {
     Kubectl kubectl =
         (input, verb, arguments) -> {
           Object reply = script.next();
-          if (reply instanceof CommandException failure) {
+          if (reply instanceof KubectlException failure) {
             throw failure;
           }
           return reply.toString();

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.job;
 
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
 
 /** Jobs as the API server would send them, from JSON in single quotes. */
 public final class SampleJobs {
@@ -15,7 +15,7 @@ public final class SampleJobs {
                       'creationTimestamp': '2027-01-04T18:00:00Z'},
          'spec': {%s}, 'status': {%s}}"""
             .formatted(name, name, spec, status);
-    return new DynaJobView(Trees.read(json.replace('\'', '"')));
+    return DynaJobView.of(ApiJson.read(json.replace('\'', '"')));
   }
 
   public static DynaJobView ended(String name, String spec, String phase) {

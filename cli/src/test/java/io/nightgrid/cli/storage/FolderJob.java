@@ -2,8 +2,9 @@ package io.nightgrid.cli.storage;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.cli.shell.Kubectl;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.results.ResultFile;
@@ -26,7 +27,7 @@ public final class FolderJob {
     job.withObject("/metadata").put("name", "front").put("uid", "uid");
     job.withObject("/spec").put("input", "main.k");
     job.withObject("/spec/storage").put("path", folder.toString());
-    storage = new JobStorageLocator(kubectl(), job).storage();
+    storage = new JobStorageLocator(kubectl(), DynaJobView.of(job)).storage();
   }
 
   public Kubectl kubectl() {

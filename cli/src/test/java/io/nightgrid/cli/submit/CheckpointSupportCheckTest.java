@@ -3,9 +3,10 @@ package io.nightgrid.cli.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.options.JobInputOptions;
+import io.nightgrid.kubectl.ApiJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,11 +20,10 @@ class CheckpointSupportCheckTest {
   private static final SolverCatalog SOLVERS =
       new SolverCatalog(
           Map.of(
-              "lammps", Trees.read("{\"dialect\": \"Lammps\"}"),
-              "shell", Trees.read("{\"dialect\": \"Command\"}"),
-              "mesher", Trees.read("{\"dialect\": \"Custom\", \"custom\": {}}"),
-              "gromacs",
-                  Trees.read("{\"dialect\": \"Custom\", \"custom\": {\"checkpoint\": {}}}")));
+              "lammps", solver("{\"dialect\": \"Lammps\"}"),
+              "shell", solver("{\"dialect\": \"Command\"}"),
+              "mesher", solver("{\"dialect\": \"Custom\", \"custom\": {}}"),
+              "gromacs", solver("{\"dialect\": \"Custom\", \"custom\": {\"checkpoint\": {}}}")));
 
   private final List<String> notes = new ArrayList<>();
 
@@ -36,13 +36,13 @@ class CheckpointSupportCheckTest {
     check(draft);
 
     assertThat(notes).singleElement().asString().contains("in.melt:3", "--run-time");
-    assertThat(draft.spec().at("/checkpoint/mode").asText()).isEqualTo("None");
+    assertThat(draft.specTree().at("/checkpoint/mode").asText()).isEqualTo("None");
   }
 
   @Test
   void jobsThatCheckpointHearNothing() throws IOException {
     JobDraft script = draft("shell", "");
-    script.spec().putObject("checkpoint").put("mode", "Self");
+    script.specTree().putObject("checkpoint").put("mode", "Self");
 
     check(script);
     check(draft("gromacs", ""));
@@ -61,9 +61,9 @@ class CheckpointSupportCheckTest {
   @Test
   void whatTheSolverCannotDoIsRefused() throws IOException {
     JobDraft self = draft("mesher", "");
-    self.spec().putObject("checkpoint").put("mode", "Self");
+    self.specTree().putObject("checkpoint").put("mode", "Self");
     JobDraft restart = draft("gromacs", "");
-    restart.spec().putObject("restartFrom").put("jobName", "first");
+    restart.specTree().putObject("restartFrom").put("jobName", "first");
 
     assertThatThrownBy(() -> check(self)).hasMessageContaining("Solver mesher runs no script");
     assertThatThrownBy(() -> check(restart)).hasMessageContaining("--restart-from needs");
@@ -72,12 +72,16 @@ class CheckpointSupportCheckTest {
   private JobDraft draft(String solver, String text) throws IOException {
     Path input = Files.writeString(folder.resolve("in.melt"), text);
     var draft = new JobDraft(JobDraft.blank(), "melt", folder, input);
-    draft.spec().put("solverName", solver).put("input", "in.melt");
+    draft.specTree().put("solverName", solver).put("input", "in.melt");
     return draft;
   }
 
   private void check(JobDraft draft) {
     var inputs = new InputListBuilder(new JobInputOptions(), SOLVERS, List.of(draft), notes::add);
     new CheckpointSupportCheck(SOLVERS, inputs, notes::add).applyTo(draft);
+  }
+
+  private static SolverSpecView solver(String spec) {
+    return SolverSpecView.of(ApiJson.read(spec));
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.nightgrid.cli.CommandResult;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -344,7 +344,7 @@ class SubmitActionTest {
     all.addAll(List.of(arguments));
     CommandResult run = CommandResult.of(all.toArray());
     assertThat(run.exit()).as(run.err()).isZero();
-    return Trees.read(run.out());
+    return ApiJson.read(run.out());
   }
 
   private Path write(String name, String text) throws IOException {

@@ -3,7 +3,8 @@ package io.nightgrid.cli.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.cli.job.SolverSpecView;
+import io.nightgrid.kubectl.ApiJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,7 +129,8 @@ class ResultsComparisonTest {
   }
 
   private VerificationReport.Check check(String spec, String... named) {
-    var solver = SolverExpectations.of("s", Trees.read(spec.replace('\'', '"')));
+    var solver =
+        SolverExpectations.of("s", SolverSpecView.of(ApiJson.read(spec.replace('\'', '"'))));
     return new ResultsComparison(straight, resumed, solver).check(List.of(named), null);
   }
 }

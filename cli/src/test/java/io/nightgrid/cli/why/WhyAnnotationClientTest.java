@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.cli.shell.Kubectl;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ class WhyAnnotationClientTest {
   private final Kubectl kubectl =
       (input, verb, arguments) -> {
         if (verb.equals("patch")) {
-          patches.add(Trees.read(arguments[3].substring("--patch=".length())));
+          patches.add(ApiJson.read(arguments[3].substring("--patch=".length())));
         }
         return patches.size() == 2 ? patches.get(1).toString().replace("?", "because") : "{}";
       };

@@ -48,7 +48,7 @@ public record ApiKind<S, T>(String plural, Class<S> specType, Class<T> statusTyp
   /** Binds one resource, as leniently as {@link ApiJson#bind} does. */
   public ApiResource<S, T> bind(JsonNode json) {
     return new ApiResource<>(
-        ApiJson.bind(json.path("metadata"), ObjectMetadata.class),
+        ObjectMetadata.of(json),
         ApiJson.bind(json.path("spec"), specType),
         ApiJson.bind(json.path("status"), statusType),
         json);

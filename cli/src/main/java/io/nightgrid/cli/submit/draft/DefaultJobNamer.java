@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.batch.lsf.LsfJobTranslator;
 import io.nightgrid.cli.job.JobNameSanitizer;
+import io.nightgrid.kubectl.ObjectMetadata;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,10 +40,9 @@ public final class DefaultJobNamer {
 
   /** Returns the name under which every verb finds the job when it is given the script's -J. */
   static String ofScript(JsonNode job) {
-    JsonNode given = job.at("/metadata/annotations").path(LsfJobTranslator.LSF_NAME_ANNOTATION);
-    return given.isTextual()
-        ? JobNameSanitizer.sanitize(given.asText())
-        : job.at("/metadata/name").asText();
+    ObjectMetadata metadata = ObjectMetadata.of(job);
+    String given = metadata.annotations().get(LsfJobTranslator.LSF_NAME_ANNOTATION);
+    return given == null ? metadata.name() : JobNameSanitizer.sanitize(given);
   }
 
   public static String ofFolder(Path folder) {

@@ -1,14 +1,17 @@
 package io.nightgrid.cli.submit.draft;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.names.ApiNames;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobNameSanitizer;
-import io.nightgrid.cli.shell.Kubectl;
 import io.nightgrid.cli.submit.options.OptionValidator;
+import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +65,9 @@ public record JobBatch(
   }
 
   private static List<String> source(DynaJobView job) {
-    return List.of("/sweep/name", "/storage/path", "/storage/s3/url", "/input").stream()
-        .map(pointer -> job.spec().at(pointer).asText())
-        .toList();
+    DynaJobSpec.Storage storage = job.spec().storage();
+    String url = storage.s3() == null ? "" : storage.s3().url();
+    return List.of(job.sweep(), Objects.toString(storage.path(), ""), url, job.input());
   }
 
   private boolean isFree(JobDraft draft, Set<String> jobs) {
@@ -83,12 +86,12 @@ public record JobBatch(
     ObjectNode job = draft.manifest().deepCopy();
     job.withObjectProperty("metadata").put("name", nameOf(draft));
     if (isSweep) {
-      job.withObject("/metadata/labels").put(DynaJobView.SWEEP_LABEL, name);
+      job.withObject("/metadata/labels").put(ApiNames.SWEEP, name);
       ObjectNode sweep = job.withObject("/spec/sweep").put("name", name).put("size", drafts.size());
       if (maxRunning != null) {
         sweep.put("maxRunning", OptionValidator.within("--max-running", maxRunning, 1_000_000));
       }
     }
-    return new DynaJobView(job);
+    return DynaJobView.of(job);
   }
 }

@@ -1,8 +1,11 @@
 package io.nightgrid.cli.submit.draft;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.cli.shell.Trees;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.ApiKind;
 import java.nio.file.Path;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +28,28 @@ public record JobDraft(
 
   /** Returns a manifest with its fields in the order in which people write them. */
   public static ObjectNode blank() {
-    ObjectNode job =
-        Trees.object().put("apiVersion", "nightgrid.io/v1alpha1").put("kind", "DynaJob");
+    ObjectNode job = ApiJson.object().put("apiVersion", ApiKind.API_VERSION).put("kind", "DynaJob");
     job.putObject("metadata").put("name", "");
     job.putObject("spec");
     return job;
   }
 
-  public ObjectNode spec() {
+  /** Returns the spec as it is at this moment. */
+  public DynaJobSpec spec() {
+    return ApiJson.bind(specTree(), DynaJobSpec.class);
+  }
+
+  /** Returns the spec for editing. Unlike the record, the tree leaves defaults to the server. */
+  public ObjectNode specTree() {
     return manifest.withObjectProperty("spec");
   }
 
+  /** Returns {@code spec.input}, which is empty for a script. */
+  public String inputName() {
+    return Objects.toString(spec().input(), "");
+  }
+
   public boolean isInS3() {
-    return spec().path("storage").has("s3");
+    return spec().storage().s3() != null;
   }
 }

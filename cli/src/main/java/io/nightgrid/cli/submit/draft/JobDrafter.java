@@ -1,6 +1,7 @@
 package io.nightgrid.cli.submit.draft;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.TranslatedJob;
@@ -12,6 +13,7 @@ import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
+import io.nightgrid.kubectl.ApiJson;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -67,8 +69,10 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
           ExitCode.REFUSED, "The path " + folder + " has a control character. Rename the folder.");
     }
     var draft = new JobDraft(JobDraft.blank(), DefaultJobNamer.ofInput(file), folder, file);
-    draft.spec().putObject("storage").put("path", folder.toString());
-    draft.spec().put("input", JobPathResolver.inputName(folder, file));
+    draft
+        .specTree()
+        .set("storage", ApiJson.toTree(new DynaJobSpec.Storage(folder.toString(), null)));
+    draft.specTree().put("input", JobPathResolver.inputName(folder, file));
     return draft;
   }
 
@@ -99,7 +103,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
             options.url.replaceFirst("/+$", "") + (below.isEmpty() ? "" : "/" + below),
             "s3://[a-z0-9][-.a-z0-9]{1,61}[a-z0-9](/[^\\x00-\\x1f]*)?",
             "a bucket and a folder, such as s3://crash/front-offset");
-    ObjectNode s3 = draft.spec().putObject("storage").putObject("s3").put("url", url);
+    ObjectNode s3 = draft.specTree().putObject("storage").putObject("s3").put("url", url);
     if (options.endpoint != null) {
       String wanted = "a server, such as https://s3.example.com";
       s3.put(

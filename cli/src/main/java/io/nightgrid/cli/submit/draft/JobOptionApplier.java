@@ -1,11 +1,13 @@
 package io.nightgrid.cli.submit.draft;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.EnvVar;
+import io.nightgrid.api.v1alpha1.SecretEnvVar;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
+import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
 
 /** Lays the command line over a manifest. It wins over #BSUB lines, and over a restarted job. */
@@ -20,7 +22,7 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     applyLifecycle(spec);
     options.env.forEach(
         (name, value) ->
-            variable(spec.withArrayProperty("env"), "--env", name).put("value", value));
+            setVariable(spec.withArrayProperty("env"), "--env", name, new EnvVar(name, value)));
     options.secretEnv.forEach((name, place) -> secretVariable(spec, name, place));
     options.labels.forEach(
         (key, value) ->
@@ -63,13 +65,8 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
           .put("scratch", OptionValidator.size("--scratch", options.scratch));
     }
     if (options.hosts != null) {
-      String hosts =
-          switch (options.hosts) {
-            case ANY -> "Any";
-            case DEDICATED -> "Dedicated";
-            case DESKTOPS -> "Desktops";
-          };
-      spec.withObjectProperty("placement").put("hosts", hosts);
+
+      spec.withObjectProperty("placement").set("hosts", ApiJson.toTree(options.hosts));
     }
   }
 
@@ -83,13 +80,8 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
       spec.withObjectProperty("checkpoint").put("mode", "Self").put("signal", signal);
     }
     if (options.checkpoint != null) {
-      String mode =
-          switch (options.checkpoint) {
-            case AUTO -> "Auto";
-            case SELF -> "Self";
-            case NONE -> "None";
-          };
-      spec.withObjectProperty("checkpoint").put("mode", mode);
+
+      spec.withObjectProperty("checkpoint").set("mode", ApiJson.toTree(options.checkpoint));
     }
   }
 
@@ -109,16 +101,16 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
         "[^/]+/[-._A-Za-z0-9]+",
         "a Secret and its key, such as portal/token");
     int slash = place.indexOf('/');
-    variable(spec.withArrayProperty("secretEnv"), "--secret-env", name)
-        .put("secretName", JobNameSanitizer.fromArgument(place.substring(0, slash)))
-        .put("key", place.substring(slash + 1));
+    String secret = JobNameSanitizer.fromArgument(place.substring(0, slash));
+    var variable = new SecretEnvVar(name, secret, place.substring(slash + 1));
+    setVariable(spec.withArrayProperty("secretEnv"), "--secret-env", name, variable);
   }
 
   /** Adds a variable, in place of any of that name. */
-  private static ObjectNode variable(ArrayNode all, String option, String name) {
+  private static void setVariable(ArrayNode all, String option, String name, Record variable) {
     OptionValidator.matching(
         option, name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
-    all.removeIf((JsonNode variable) -> variable.path("name").asText().equals(name));
-    return all.addObject().put("name", name);
+    all.removeIf(old -> old.path("name").asText().equals(name));
+    all.add(ApiJson.toTree(variable));
   }
 }

@@ -2,11 +2,13 @@ package io.nightgrid.cli.submit.draft;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.RestartFrom;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.SubmitRequest;
+import io.nightgrid.kubectl.ApiJson;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,14 +36,14 @@ public record RestartDrafter(SubmitRequest request, String from) {
     checkAgainst(source);
     ObjectNode manifest = JobDraft.blank();
     ObjectNode spec = manifest.withObjectProperty("spec");
-    for (JsonNode holder : List.of(source.spec(), source.status())) {
-      if (holder.has("solverName")) {
-        spec.set("solverName", holder.get("solverName"));
-      }
+    if (!source.solverName().isEmpty()) {
+      spec.put("solverName", source.solverName());
     }
+    // The trees are copied, so that fields which this release doesn't know are inherited too.
+    JsonNode original = source.json().path("spec");
     INHERITED.stream()
-        .filter(source.spec()::has)
-        .forEach(field -> spec.set(field, source.spec().get(field).deepCopy()));
+        .filter(original::has)
+        .forEach(field -> spec.set(field, original.get(field).deepCopy()));
     return finish(manifest, localFolder(source));
   }
 
@@ -51,20 +53,23 @@ public record RestartDrafter(SubmitRequest request, String from) {
   }
 
   private JobDraft finish(ObjectNode manifest, @Nullable Path folder) {
-    ObjectNode restart = manifest.withObject("/spec/restartFrom").put("jobName", from);
     Path deck = request.inputs().restartDeck;
-    if (deck != null && folder != null) {
-      restart.put("deck", JobPathResolver.inside(folder, JobPathResolver.readableFile(deck)));
-    }
+    String deckName =
+        deck == null || folder == null
+            ? null
+            : JobPathResolver.inside(folder, JobPathResolver.readableFile(deck));
+    manifest
+        .withObjectProperty("spec")
+        .set("restartFrom", ApiJson.toTree(new RestartFrom(from, deckName)));
     return new JobDraft(manifest, JobNameSanitizer.sanitize(from + "-restart"), folder, null);
   }
 
   /** Returns the job's folder on this machine, which for an S3 job is what gets uploaded. */
   private @Nullable Path localFolder(DynaJobView source) {
     Path deck = request.inputs().restartDeck;
-    JsonNode shared = source.spec().at("/storage/path");
-    if (shared.isTextual()) {
-      Path folder = Path.of(shared.asText());
+    String shared = source.spec().storage().path();
+    if (shared != null) {
+      Path folder = Path.of(shared);
       return deck != null || Files.isExecutable(folder) ? folder : null;
     }
     if (deck == null) {
@@ -76,7 +81,7 @@ public record RestartDrafter(SubmitRequest request, String from) {
     }
     // A deck in the home folder must not take all of that to the bucket.
     Path beside = JobPathResolver.folderOf(JobPathResolver.readableFile(deck));
-    String input = source.spec().path("input").asText();
+    String input = source.input();
     if (!Files.isRegularFile(beside.resolve(input))) {
       throw refuse(
           ("All of %s would be uploaded, but it lacks %s, the input of job %s. Put the restart deck"
@@ -87,12 +92,12 @@ public record RestartDrafter(SubmitRequest request, String from) {
   }
 
   private void checkAgainst(DynaJobView source) {
-    int ranks = source.spec().path("ranks").asInt();
+    int ranks = source.spec().ranks();
     if (request.job().ranks != null && request.job().ranks != ranks) {
       throw refuse(
           "Job %s has %d ranks, and so has its dump. Leave --ranks out.".formatted(from, ranks));
     }
-    String input = source.spec().path("input").asText();
+    String input = source.input();
     if (request.files().stream()
         .anyMatch(file -> !Path.of(file).toAbsolutePath().endsWith(input))) {
       throw refuse(

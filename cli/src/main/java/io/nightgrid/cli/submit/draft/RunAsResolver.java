@@ -1,8 +1,9 @@
 package io.nightgrid.cli.submit.draft;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.kubectl.ApiJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,40 +37,34 @@ public final class RunAsResolver {
 
   /** Sets {@code runAs}. No job runs as root, so root's run as the folder's owner, or as nobody. */
   public void applyTo(JobDraft draft) {
-    ObjectNode runAs = draft.spec().withObjectProperty("runAs");
-    if (!runAs.has("user")) {
-      runAs.put("user", self.user() != 0 ? self.user() : owner(draft.folder(), "unix:uid"));
-      runAs.put("group", self.group() != 0 ? self.group() : owner(draft.folder(), "unix:gid"));
+    long user = draft.spec().runAs().user();
+    long group = draft.spec().runAs().group();
+    if (user == 0) {
+      user = self.user() != 0 ? self.user() : owner(draft.folder(), "unix:uid");
+      group = self.group() != 0 ? self.group() : owner(draft.folder(), "unix:gid");
       if (self.user() == 0 && givenUser == null) {
         warn.accept(
             "No job runs as root, so user %s is taken. Name another with --user and --group."
-                .formatted(runAs.get("user")));
+                .formatted(user));
       }
     }
-    if (givenUser != null) {
-      runAs.put("user", givenUser);
-    }
-    if (givenGroup != null) {
-      runAs.put("group", givenGroup);
-    }
-    addGroups(runAs);
-    draft.spec().put("umask", umask);
+    DynaJobSpec.RunAs runAs =
+        withGroups(givenUser == null ? user : givenUser, givenGroup == null ? group : givenGroup);
+    draft.specTree().set("runAs", ApiJson.toTree(runAs));
+    draft.specTree().put("umask", umask);
   }
 
   /** All are sent. The operator leaves out those that the namespace isn't granted at the time. */
-  private void addGroups(ObjectNode runAs) {
-    var groups =
-        new TreeSet<>(groupsByUser.computeIfAbsent(runAs.path("user").asLong(), this::groupsOf));
-    groups.removeIf(id -> id < 1 || id > Integer.MAX_VALUE || id == runAs.path("group").asLong());
+  private DynaJobSpec.RunAs withGroups(long user, long group) {
+    var groups = new TreeSet<>(groupsByUser.computeIfAbsent(user, this::groupsOf));
+    groups.removeIf(id -> id < 1 || id > Integer.MAX_VALUE || id == group);
     if (groups.size() > MOST_GROUPS) {
       warn.accept(
           "A job gets the first %d of its user's %d groups. Name one that it needs with --group."
               .formatted(MOST_GROUPS, groups.size()));
     }
-    runAs.remove("supplementalGroups");
-    groups.stream()
-        .limit(MOST_GROUPS)
-        .forEach(id -> runAs.withArrayProperty("supplementalGroups").add(id));
+    return new DynaJobSpec.RunAs(
+        user, group, groups.isEmpty() ? null : groups.stream().limit(MOST_GROUPS).toList());
   }
 
   private List<Long> groupsOf(long user) {

@@ -1,5 +1,7 @@
 package io.nightgrid.cli.submit.options;
 
+import io.nightgrid.api.v1alpha1.DynaJobSpec.CheckpointMode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec.Hosts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -99,18 +101,4 @@ public final class JobSpecOptions {
       paramLabel = "GROUP",
       description = "Its primary group, by name or id. It keeps your other groups.")
   public @Nullable String group;
-
-  /** The values of {@code --checkpoint}. */
-  public enum CheckpointMode {
-    AUTO,
-    SELF,
-    NONE
-  }
-
-  /** The values of {@code --hosts}. */
-  public enum Hosts {
-    ANY,
-    DEDICATED,
-    DESKTOPS
-  }
 }

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.submit.options;
 
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import java.util.List;
@@ -33,7 +34,7 @@ public record SubmitRequest(
     refuseIf(
         job.checkpointSignal != null
             && job.checkpoint != null
-            && job.checkpoint != JobSpecOptions.CheckpointMode.SELF,
+            && job.checkpoint != DynaJobSpec.CheckpointMode.SELF,
         "--checkpoint-signal is for a job that saves its own state. Give --checkpoint self.");
     checkStore(s3);
   }

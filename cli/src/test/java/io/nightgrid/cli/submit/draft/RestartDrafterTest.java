@@ -47,7 +47,7 @@ class RestartDrafterTest {
   void folderThatIsNamedNeedsOnlyTheDeck() {
     inputs.folder = folder;
 
-    assertThat(draft().spec().at("/restartFrom/deck").asText()).isEqualTo("longer.k");
+    assertThat(draft().specTree().at("/restartFrom/deck").asText()).isEqualTo("longer.k");
   }
 
   private JobDraft draft() {
