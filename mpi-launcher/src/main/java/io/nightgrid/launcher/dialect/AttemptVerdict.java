@@ -41,9 +41,14 @@ public record AttemptVerdict(
 
   /** Judges a solver that names its errors, and has ended without naming one. */
   public static AttemptVerdict unexplainedExit(String solver, SolverExit exit) {
-    AttemptVerdict verdict =
-        exit.killedRank().map(AttemptVerdict::killed).orElseGet(() -> fromExitStatus(solver, exit));
+    AttemptVerdict verdict = fromKillOrExitStatus(solver, exit);
     return new AttemptVerdict(verdict.kind, verdict.message, verdict.exitCode, true, null);
+  }
+
+  public static AttemptVerdict fromKillOrExitStatus(String solver, SolverExit exit) {
+    return exit.killedRank()
+        .map(AttemptVerdict::killed)
+        .orElseGet(() -> fromExitStatus(solver, exit));
   }
 
   /** A signal from outside is no fault of the input, and the job can resume. */

@@ -16,4 +16,8 @@ public record RankDumpFile(String set, int rank, long size, Instant modified, bo
         && size == other.size
         && modified.equals(other.modified);
   }
+
+  public RankDumpFile asOpen() {
+    return new RankDumpFile(set, rank, size, modified, true);
+  }
 }

@@ -31,11 +31,9 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
    * is from the upper half; by chance, as another gang may be choosing just now.
    */
   public static int anyUnused(GangOrder.PortRange range) throws IOException {
-    List<Integer> candidates =
-        new ArrayList<>(
-            IntStream.rangeClosed((range.first() + range.last()) / 2, range.last())
-                .boxed()
-                .toList());
+    var candidates = new ArrayList<Integer>();
+    IntStream.rangeClosed((range.first() + range.last()) / 2, range.last())
+        .forEach(candidates::add);
     Collections.shuffle(candidates);
     for (int port : candidates) {
       if (isUnused(port)) {

@@ -13,14 +13,7 @@ import java.util.Map;
  * The process manager of MPICH and Intel MPI. Their ranks talk through libfabric, UCX or MPICH's
  * own sockets, as the build has it, so each of these gets its variables.
  */
-final class HydraMpi implements MpiFlavor {
-  private final Path mpiexec;
-  private final GangOrder gang;
-
-  HydraMpi(Path mpiexec, GangOrder gang) {
-    this.mpiexec = mpiexec;
-    this.gang = gang;
-  }
+record HydraMpi(Path mpiexec, GangOrder gang) implements MpiFlavor {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * <p>Settings go in files on each host, because interfaces have different names on different hosts.
  * A Solver's {@code OMPI_MCA_} and {@code PRTE_MCA_} variables override the files.
  */
-final class OpenMpi implements MpiFlavor {
+record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
   /** Shared memory is off, because two hosts with one host name would collide in it. */
   private static final String SETTINGS =
       """
@@ -56,14 +56,6 @@ final class OpenMpi implements MpiFlavor {
       Pattern.compile(" --?(prte|pmix)?mca \\w+_(if_include|dynamic_ipv._ports) \"[^\"]*\"");
 
   private static final Pattern VERSION = Pattern.compile("\\(Open(?: MPI|RTE)\\) (\\d+)\\.");
-
-  private final Path mpirun;
-  private final GangOrder gang;
-
-  OpenMpi(Path mpirun, GangOrder gang) {
-    this.mpirun = mpirun;
-    this.gang = gang;
-  }
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) throws IOException {

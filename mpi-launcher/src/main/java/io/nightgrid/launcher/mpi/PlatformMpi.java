@@ -9,14 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Platform MPI, which runs {@code MPI_REMSH} in place of ssh. */
-final class PlatformMpi implements MpiFlavor {
-  private final Path mpirun;
-  private final GangOrder gang;
-
-  PlatformMpi(Path mpirun, GangOrder gang) {
-    this.mpirun = mpirun;
-    this.gang = gang;
-  }
+record PlatformMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {

@@ -1,11 +1,7 @@
 package io.nightgrid.launcher.process;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,11 +70,6 @@ public final class ChildProcessTracker {
   }
 
   private boolean isMarked(ProcessHandle process) {
-    try {
-      Path environment = Path.of("/proc", Long.toString(process.pid()), "environ");
-      return new String(Files.readAllBytes(environment), ISO_8859_1).contains(MARKER + "=" + id);
-    } catch (IOException goneOrNotOurs) {
-      return false;
-    }
+    return new ProcessProcFiles(process).read("environ").contains(MARKER + "=" + id);
   }
 }

@@ -1,11 +1,8 @@
 package io.nightgrid.launcher.process;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.PodLog;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -16,7 +13,6 @@ import java.util.regex.Pattern;
 
 /** Copies the solver's output, unchanged, to the pod's log and a file, and remembers its end. */
 public final class ProcessOutputRelay {
-  private static final int MAX_LINE_BYTES = 4096;
 
   /** Leaves room in an outcome's message for the words before it. */
   private static final int TAIL_CHARS = 750;
@@ -38,7 +34,7 @@ public final class ProcessOutputRelay {
 
   private final CappedLogFile file;
   private final Consumer<String> observer;
-  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+
   private final StringBuilder tail = new StringBuilder();
   private final CountDownLatch drained = new CountDownLatch(1);
   private boolean inMpiNotice;
@@ -58,14 +54,15 @@ public final class ProcessOutputRelay {
 
   private void copy(InputStream source) {
     try (file) {
+      var lines = new LineSplitter(this::onLine);
       byte[] buffer = new byte[8192];
       for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
         System.out.write(buffer, 0, count);
         System.out.flush();
         file.write(buffer, count);
-        split(buffer, count);
+        lines.add(buffer, count);
       }
-      endLine();
+      lines.endLine();
     } catch (IOException e) {
       PodLog.info("The solver's output has ended: " + FileSystemUtil.describe(e));
     } finally {
@@ -73,19 +70,8 @@ public final class ProcessOutputRelay {
     }
   }
 
-  private void split(byte[] bytes, int count) {
-    for (int i = 0; i < count; i++) {
-      if (bytes[i] == '\n') {
-        endLine();
-      } else if (line.size() < MAX_LINE_BYTES) {
-        line.write(bytes[i]);
-      }
-    }
-  }
-
-  private synchronized void endLine() {
-    String text = line.toString(UTF_8).stripTrailing();
-    line.reset();
+  private synchronized void onLine(String line) {
+    String text = line.stripTrailing();
     observer.accept(text);
     mpiInitFailed |= INIT_FAILURE.matcher(text).find();
     if (!text.isEmpty() && !isAbortNotice(text)) {

@@ -2,17 +2,14 @@ package io.nightgrid.launcher.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import io.nightgrid.protocol.metadata.PodContract;
-import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -73,52 +70,26 @@ public final class RankProcessTable {
 
   /** Returns the real paths of the files that a rank has open. */
   public Set<Path> openFiles() {
-    var files = new HashSet<Path>();
-    for (RankProcess rankProcess : list()) {
-      File[] descriptors = proc(rankProcess.process(), "fd").toFile().listFiles();
-      Stream.ofNullable(descriptors)
-          .flatMap(Arrays::stream)
-          .flatMap(descriptor -> target(descriptor.toPath()))
-          .forEach(files::add);
-    }
-    return files;
-  }
-
-  private static Stream<Path> target(Path link) {
-    try {
-      return Stream.of(Files.readSymbolicLink(link));
-    } catch (IOException closedMeanwhile) {
-      return Stream.empty();
-    }
+    return list().stream()
+        .flatMap(one -> new ProcessProcFiles(one.process()).openFiles())
+        .collect(toSet());
   }
 
   private List<RankProcess> list() {
-    return ProcessHandle.allProcesses().flatMap(this::asMember).toList();
+    return ProcessHandle.allProcesses().flatMap(this::asRankProcess).toList();
   }
 
-  private Stream<RankProcess> asMember(ProcessHandle process) {
-    String environment = "\0" + read(process, "environ");
+  private Stream<RankProcess> asRankProcess(ProcessHandle process) {
+    String environment = "\0" + new ProcessProcFiles(process).read("environ");
     Matcher rank = RANK.matcher(environment);
     return environment.contains(scratchEntry) && rank.find()
         ? Stream.of(new RankProcess(process, Integer.parseInt(rank.group(1))))
         : Stream.empty();
   }
 
-  private static String read(ProcessHandle process, String entry) {
-    try {
-      return Files.readString(proc(process, entry), ISO_8859_1);
-    } catch (IOException goneOrNotOurs) {
-      return "";
-    }
-  }
-
-  private static Path proc(ProcessHandle process, String entry) {
-    return Path.of("/proc", Long.toString(process.pid()), entry);
-  }
-
   private record RankProcess(ProcessHandle process, int rank) {
     boolean catches(String signal) {
-      Matcher mask = CAUGHT.matcher(read(process, "status"));
+      Matcher mask = CAUGHT.matcher(new ProcessProcFiles(process).read("status"));
       int bit = Objects.requireNonNull(SIGNALS.get(signal), signal) - 1;
       return mask.find() && (Long.parseUnsignedLong(mask.group(1), 16) >>> bit & 1) == 1;
     }

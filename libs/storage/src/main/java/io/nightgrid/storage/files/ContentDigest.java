@@ -78,4 +78,9 @@ public record ContentDigest(long size, String crc32c) {
   private static ContentDigest of(long size, CRC32C checksum) {
     return new ContentDigest(size, HexFormat.of().toHexDigits((int) checksum.getValue()));
   }
+
+  /** Returns a short text that differs between files of different content. */
+  public String id() {
+    return crc32c + "-" + size;
+  }
 }

@@ -15,8 +15,6 @@ import io.nightgrid.storage.files.FileSystemUtil;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -174,7 +172,7 @@ public final class CheckpointScheduler {
       }
       requestedAt = null;
       lastDumpAt = now;
-      leadTime = Collections.min(List.of(waited, order.every().dividedBy(2)));
+      leadTime = Comparables.min(waited, order.every().dividedBy(2));
       return captureAndRelease(dump.get()) ? dump : Optional.empty();
     } catch (IOException e) {
       status.checkpointFailed();

@@ -1,11 +1,10 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -31,7 +30,7 @@ record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
       }
       FutureAwaiter.awaitAny(pause, stopRequested);
       Thread.sleep(SHORTEST_PAUSE.toMillis());
-      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+      pause = Comparables.min(pause.multipliedBy(2), LONGEST_PAUSE);
     }
   }
 

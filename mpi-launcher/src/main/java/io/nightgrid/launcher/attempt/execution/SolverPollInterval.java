@@ -1,8 +1,7 @@
 package io.nightgrid.launcher.attempt.execution;
 
+import io.nightgrid.common.Comparables;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 
 /** How often the leader looks at its solver. Each look takes a core from a rank. */
 final class SolverPollInterval {
@@ -22,7 +21,7 @@ final class SolverPollInterval {
    * @param idle until a checkpoint needs the next step; not positive if one does now
    */
   static Duration next(Duration running, Duration idle) {
-    Duration longest = Collections.min(List.of(running.dividedBy(SHARE_OF_RUN), idle, LONGEST));
-    return Collections.max(List.of(longest, SHORTEST));
+    Duration pause = Comparables.min(running.dividedBy(SHARE_OF_RUN), idle);
+    return Comparables.max(SHORTEST, Comparables.min(pause, LONGEST));
   }
 }

@@ -123,16 +123,11 @@ public final class HostWorker implements GangRequestHandler {
     if (!SolverCapabilities.of(order.solver()).checkpoints() || dialect.dumps().isEmpty()) {
       return "any";
     }
-    var id = new StringJoiner("+").add(idOf(executable));
+    var id = new StringJoiner("+").add(ContentDigest.of(executable).id());
     for (Path library : dialect.libraries(executable)) {
-      id.add(library.getFileName() + ":" + idOf(library));
+      id.add(library.getFileName() + ":" + ContentDigest.of(library).id());
     }
     return id.toString();
-  }
-
-  private static String idOf(Path file) throws IOException {
-    ContentDigest digest = ContentDigest.of(file);
-    return digest.crc32c() + "-" + digest.size();
   }
 
   private void prepare(@Nullable CheckpointManifest checkpoint)

@@ -1,13 +1,12 @@
 package io.nightgrid.launcher.attempt.status;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.storage.job.PodLog;
 import io.nightgrid.storage.logs.StoredLogWriter;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The solver's output on its way to the store, for {@code kubectl nightgrid logs}. */
@@ -53,7 +52,7 @@ public final class LiveLogUploader {
     while (!closing.isDone()) {
       flush();
       FutureAwaiter.awaitAny(pause, closing);
-      pause = Collections.min(List.of(pause.plus(PAUSE_STEP), LONGEST_PAUSE));
+      pause = Comparables.min(pause.plus(PAUSE_STEP), LONGEST_PAUSE);
     }
     return flush();
   }

@@ -1,6 +1,5 @@
 package io.nightgrid.launcher.dialect.batch;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nightgrid.common.AtomicFiles;
@@ -10,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
@@ -64,10 +62,7 @@ final class GridProxyMirror {
   }
 
   private void install(byte[] content) throws IOException {
-    var ownerOnly =
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-    Path draft = Files.createFile(AtomicFiles.draftOf(copy), ownerOnly);
-    Files.move(Files.write(draft, content), copy, ATOMIC_MOVE);
+    AtomicFiles.replace(copy, draft -> AtomicFiles.createPrivate(draft, content));
     installed = content;
   }
 }

@@ -147,10 +147,10 @@ public final class CustomSolverDialect implements Dialect {
   @Override
   public AttemptVerdict classifyExit(SolverExit exit) {
     boolean stopped = dumps.wasAsked() && hasStoppedCodes(exit);
-    if (!exit.isClean() && !stopped) {
-      return failure(exit);
-    }
     String name = "Solver " + order.solver().name();
+    if (!exit.isClean() && !stopped) {
+      return failure(name, exit);
+    }
     var stoppedOnRequest = new AttemptVerdict(Kind.STOPPED, name + " stopped on request.");
     var finished = new AttemptVerdict(Kind.FINISHED, name + " finished.", 0);
     String test = custom.finished();
@@ -180,13 +180,10 @@ public final class CustomSolverDialect implements Dialect {
   }
 
   /** Across hosts, a fault of the network looks like an error of the solver's. */
-  private AttemptVerdict failure(SolverExit exit) {
-    String name = "Solver " + order.solver().name();
+  private AttemptVerdict failure(String name, SolverExit exit) {
     return order.gang().members().size() > 1
         ? AttemptVerdict.unexplainedExit(name, exit)
-        : exit.killedRank()
-            .map(AttemptVerdict::killed)
-            .orElseGet(() -> AttemptVerdict.fromExitStatus(name, exit));
+        : AttemptVerdict.fromKillOrExitStatus(name, exit);
   }
 
   private static AttemptVerdict unfinished(String name, StepResult answer, SolverExit exit) {

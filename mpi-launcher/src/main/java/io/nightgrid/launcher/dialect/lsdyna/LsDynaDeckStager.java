@@ -21,7 +21,7 @@ import java.util.ArrayList;
 import java.util.Optional;
 
 /** Checks a deck, and completes its copy in scratch. The engineer's own files are only read. */
-final class LsDynaDeckStager {
+record LsDynaDeckStager(LsDynaJobContext job) {
   static final String PFILE = "nightgrid.pfile";
   static final String WRAPPER = "nightgrid.k";
 
@@ -30,12 +30,6 @@ final class LsDynaDeckStager {
 
   /** An outcome keeps only the end of a longer message, and the first error matters most. */
   private static final int MAX_ERROR_CHARS = 800;
-
-  private final LsDynaJobContext job;
-
-  LsDynaDeckStager(LsDynaJobContext job) {
-    this.job = job;
-  }
 
   /** Brings in the includes from outside the job's folder, and writes the pfile and any wrapper. */
   LsDynaDeck stage() throws IOException, JobSetupException {

@@ -24,7 +24,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
     for (Path module : deck.modules()) {
       for (Path library : places(module)) {
         if (Files.isRegularFile(library)) {
-          lines.append(checksum(library)).append(' ').append(library).append('\n');
+          lines.append(ContentDigest.of(library).id()).append(' ').append(library).append('\n');
           break;
         }
       }
@@ -51,17 +51,12 @@ record LsDynaModulePinner(LsDynaJobContext job) {
     Path pins = job.workDir().resolve(PINS);
     for (String line : Files.exists(pins) ? Files.readAllLines(pins) : List.<String>of()) {
       String[] pin = line.split(" ", 2);
-      if (!checksum(Path.of(pin[1])).equals(pin[0])) {
+      if (!ContentDigest.of(Path.of(pin[1])).id().equals(pin[0])) {
         throw new JobSetupException(
             ("The library %s of *MODULE_LOAD is not the one with which the job began. Put the old"
                     + " one back and retry, or submit a new job.")
                 .formatted(pin[1]));
       }
     }
-  }
-
-  private static String checksum(Path library) throws IOException {
-    ContentDigest digest = ContentDigest.of(library);
-    return digest.crc32c() + "-" + digest.size();
   }
 }

@@ -1,13 +1,12 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
@@ -40,7 +39,7 @@ final class LstcLicenseQueueMonitor {
       // A run that has only just started may pass through the queue.
       answer = pause.isZero() ? answer : DaemonThreads.call("licence-queue", this::ask);
       askedAt = System.nanoTime();
-      pause = Collections.min(List.of(pause.plus(FIRST_PAUSE), LONGEST_PAUSE));
+      pause = Comparables.min(pause.plus(FIRST_PAUSE), LONGEST_PAUSE);
     }
     return queued;
   }

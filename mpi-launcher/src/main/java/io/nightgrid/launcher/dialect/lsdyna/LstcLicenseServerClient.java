@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.LicenseServerClient;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
@@ -34,7 +35,7 @@ record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerCli
 
   @Override
   public Duration maxHoldTime() {
-    return LsDynaJobContext.parseDuration(job.settings().licenseHeldFor());
+    return DurationParser.parse(job.settings().licenseHeldFor());
   }
 
   @Override

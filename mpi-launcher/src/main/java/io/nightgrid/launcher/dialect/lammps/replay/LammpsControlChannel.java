@@ -2,7 +2,6 @@ package io.nightgrid.launcher.dialect.lammps.replay;
 
 import static io.nightgrid.solverinput.lammps.LammpsSyntax.BYTES;
 import static io.nightgrid.solverinput.lammps.LammpsSyntax.MARK;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.nightgrid.common.AtomicFiles;
@@ -72,10 +71,7 @@ public final class LammpsControlChannel {
   }
 
   private void link(boolean toFreeSpace) throws IOException {
-    Path link = workDir.resolve(SWITCH);
-    Path draft =
-        Files.createSymbolicLink(AtomicFiles.draftOf(link), Path.of(toFreeSpace ? "." : "/proc"));
-    Files.move(draft, link, ATOMIC_MOVE);
+    AtomicFiles.symlink(workDir.resolve(SWITCH), Path.of(toFreeSpace ? "." : "/proc"));
   }
 
   /** Returns a line that is left out of the user's log. */

@@ -1,7 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
-import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.protocol.order.LsDynaOrder;
 import java.io.IOException;
 
@@ -56,8 +56,7 @@ final class LsDynaDumpCompletionCheck {
   /** {@code sawStep} must have been known before the survey {@code now} was made. */
   boolean isComplete(String set, LsDynaDumpListing now, boolean sawStep) {
     if (!isUnchanged(set, now)
-        || System.nanoTime() - began
-            < LsDynaJobContext.parseDuration(settings.settleTime()).toNanos()) {
+        || System.nanoTime() - began < DurationParser.parse(settings.settleTime()).toNanos()) {
       return false;
     }
     // With no switch to send, a set that is written only once is of one cycle by its name.

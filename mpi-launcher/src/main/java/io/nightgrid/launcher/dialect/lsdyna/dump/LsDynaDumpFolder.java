@@ -30,25 +30,21 @@ final class LsDynaDumpFolder {
 
   /** Notes the files that the solver starts from, which are no new dump until it rewrites them. */
   synchronized void recordInitialFiles() throws IOException {
-    initial = list(Set.of());
+    initial = list();
   }
 
   synchronized List<RankDumpFile> listNewFiles() throws IOException {
+    List<RankDumpFile> files = list().stream().filter(file -> !isInitial(file)).toList();
     // A dump may be awaited for minutes, and finding the open files reads all of /proc.
-    if (list(Set.of()).stream().allMatch(this::isInitial)) {
-      lastListed = List.of();
-      return lastListed;
-    }
+    Set<String> open = files.isEmpty() ? Set.of() : new LsDynaProcessControl(job).openFiles();
     lastListed =
-        list(new LsDynaProcessControl(job).openFiles()).stream()
-            .filter(file -> !isInitial(file))
-            .toList();
+        files.stream().map(file -> open.contains(nameOf(file)) ? file.asOpen() : file).toList();
     return lastListed;
   }
 
   /** Says whether the set is as last surveyed. If so, deletes the dumps that came before it. */
   synchronized boolean claim(String set) throws IOException {
-    List<RankDumpFile> now = list(Set.of());
+    List<RankDumpFile> now = list();
     List<RankDumpFile> claimed =
         lastListed.stream().filter(file -> file.set().equals(set)).toList();
     if (claimed.isEmpty()
@@ -76,8 +72,11 @@ final class LsDynaDumpFolder {
   }
 
   private void delete(RankDumpFile file) throws IOException {
-    String name = String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
-    Files.deleteIfExists(job.workDir().resolve(name));
+    Files.deleteIfExists(job.workDir().resolve(nameOf(file)));
+  }
+
+  private static String nameOf(RankDumpFile file) {
+    return String.format(Locale.ROOT, "%s.%04d", file.set(), file.rank());
   }
 
   /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
@@ -94,7 +93,7 @@ final class LsDynaDumpFolder {
   }
 
   List<RankDumpFile> filesOf(String set) throws IOException {
-    return list(Set.of()).stream().filter(file -> file.set().equals(set)).toList();
+    return list().stream().filter(file -> file.set().equals(set)).toList();
   }
 
   /** Returns when this host last wrote to a set, or to the full dump that goes with it. */
@@ -121,7 +120,7 @@ final class LsDynaDumpFolder {
         .anyMatch(own -> own.rank() == file.rank() && !file.modified().isAfter(own.modified()));
   }
 
-  private List<RankDumpFile> list(Set<String> open) throws IOException {
+  private List<RankDumpFile> list() throws IOException {
     var files = new ArrayList<RankDumpFile>();
     for (String name : job.files()) {
       Optional<String> set = names.setOf(name);
@@ -129,8 +128,7 @@ final class LsDynaDumpFolder {
       File file = job.workDir().resolve(name).toFile();
       if (set.isPresent()) {
         int rank = names.rankOf(name).orElseThrow();
-        files.add(
-            new RankDumpFile(set.get(), rank, file.length(), modified(name), open.contains(name)));
+        files.add(new RankDumpFile(set.get(), rank, file.length(), modified(name), false));
       }
     }
     return files;

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
@@ -68,7 +69,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
 
   @Override
   public Optional<Duration> firstCheckpointDelay() {
-    return Optional.of(LsDynaJobContext.parseDuration(job.settings().firstCheckpointAfter()));
+    return Optional.of(DurationParser.parse(job.settings().firstCheckpointAfter()));
   }
 
   @Override

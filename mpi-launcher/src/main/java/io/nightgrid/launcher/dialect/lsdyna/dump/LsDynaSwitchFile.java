@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
@@ -98,7 +99,7 @@ public final class LsDynaSwitchFile {
   private boolean isOverdue(Moment sent) {
     Moment now = now();
     return now.nanos() - sent.nanos()
-            > LsDynaJobContext.parseDuration(job.settings().switchTimeout()).toNanos()
+            > DurationParser.parse(job.settings().switchTimeout()).toNanos()
         && now.steps() - sent.steps() >= STEPS_THAT_PROVE_WORK;
   }
 

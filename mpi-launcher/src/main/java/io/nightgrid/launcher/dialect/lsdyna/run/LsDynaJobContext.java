@@ -6,7 +6,6 @@ import io.nightgrid.storage.inputs.MainInputPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -21,11 +20,6 @@ import java.util.stream.Stream;
 public record LsDynaJobContext(RunOrder order, MainInputPath input, Path root, Path workDir) {
   public LsDynaOrder settings() {
     return Objects.requireNonNullElse(order.solver().lsDyna(), LsDynaOrder.DEFAULTS);
-  }
-
-  /** Reads a time as the Solver's schema spells it. */
-  public static Duration parseDuration(String text) {
-    return Duration.parse("PT" + text);
   }
 
   /** Returns the name of an argument, which is all before its first "=", in lower case. */

@@ -1,10 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.nightgrid.launcher.dialect.RankError;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
+import io.nightgrid.launcher.process.LineSplitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LsDynaLogMonitor {
   private static final Duration REREAD_AFTER = Duration.ofMillis(250);
-  private static final int MAX_LINE_BYTES = 4096;
 
   private final LsDynaJobContext job;
   private final LsDynaFileNames names;
@@ -39,7 +35,7 @@ public final class LsDynaLogMonitor {
     this.job = job;
     this.names = names;
     this.output = new LsDynaLogParser(job.settings());
-    this.firstRank = new Tail(new LsDynaLogParser(job.settings()));
+    this.firstRank = new Tail(job);
   }
 
   /** Sets earlier attempts' logs aside, so that their banners are never taken for this one's. */
@@ -123,9 +119,9 @@ public final class LsDynaLogMonitor {
   }
 
   private Optional<RankError> errorIn(Path log, int rank) throws IOException {
-    var tail = new Tail(new LsDynaLogParser(job.settings()));
+    var tail = new Tail(job);
     tail.read(log);
-    tail.endLine();
+    tail.lines.endLine();
     LsDynaLogParser.Summary summary = tail.parser.summary();
     String text = Objects.requireNonNullElse(summary.licenseDenial(), summary.error());
     if (text.isEmpty() && !summary.failed()) {
@@ -137,33 +133,26 @@ public final class LsDynaLogMonitor {
         new RankError(rank, node, text, !text.isEmpty(), summary.licenseDenial() != null, ago));
   }
 
-  /** Reads a growing file, each line once, in constant memory. */
+  /** Parses a growing log file, each line once. */
   private static final class Tail {
     private final LsDynaLogParser parser;
-    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private final LineSplitter lines;
     private long offset;
 
-    Tail(LsDynaLogParser parser) {
-      this.parser = parser;
+    Tail(LsDynaJobContext job) {
+      this.parser = new LsDynaLogParser(job.settings());
+      this.lines = new LineSplitter(parser::add);
     }
 
     void read(Path file) throws IOException {
-      try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+      try (InputStream in = Files.newInputStream(file)) {
         in.skipNBytes(offset);
-        for (int next = in.read(); next >= 0; next = in.read()) {
-          offset++;
-          if (next == '\n') {
-            endLine();
-          } else if (line.size() < MAX_LINE_BYTES) {
-            line.write(next);
-          }
+        byte[] buffer = new byte[8192];
+        for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+          offset += count;
+          lines.add(buffer, count);
         }
       }
-    }
-
-    void endLine() {
-      parser.add(line.toString(UTF_8));
-      line.reset();
     }
   }
 }

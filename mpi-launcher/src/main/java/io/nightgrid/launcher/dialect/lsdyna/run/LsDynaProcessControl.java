@@ -1,9 +1,10 @@
 package io.nightgrid.launcher.dialect.lsdyna.run;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import io.nightgrid.common.DaemonThreads;
+import io.nightgrid.launcher.process.ProcessProcFiles;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.PodLog;
@@ -12,9 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,72 +26,42 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The solver's processes on this host, and the helper programs that come with it. */
-public final class LsDynaProcessControl {
+public record LsDynaProcessControl(LsDynaJobContext job) {
   private static final Pattern FIRST_RANK =
       Pattern.compile("(^|\0)(OMPI_COMM_WORLD_RANK|PMI_RANK|MPI_RANKID)=0\0");
   private static final int HELPER_SECONDS = 20;
 
-  private final LsDynaJobContext job;
-
-  public LsDynaProcessControl(LsDynaJobContext job) {
-    this.job = job;
-  }
-
   /** Returns the names of the files in the working directory that a rank has open. */
   public Set<String> openFiles() throws IOException {
     Path workDir = job.workDir().toRealPath();
-    var names = new HashSet<String>();
-    for (ProcessHandle rank : ranks()) {
-      File[] descriptors = proc(rank, "fd").toFile().listFiles();
-      Stream.ofNullable(descriptors)
-          .flatMap(Arrays::stream)
-          .flatMap(descriptor -> target(descriptor.toPath()).stream())
-          .filter(file -> workDir.equals(file.getParent()))
-          .forEach(file -> names.add(file.getFileName().toString()));
-    }
-    return names;
+    return ranks()
+        .flatMap(ProcessProcFiles::openFiles)
+        .filter(file -> workDir.equals(file.getParent()))
+        .map(file -> file.getFileName().toString())
+        .collect(toSet());
   }
 
   /** Returns the process of rank 0: the solver itself, and no script around it or helper below. */
   public Optional<ProcessHandle> firstRank() throws IOException {
-    return ranks().stream()
-        .filter(LsDynaProcessControl::isFirstRank)
-        .filter(process -> !runsScript(process))
+    return ranks()
+        .filter(rank -> FIRST_RANK.matcher(rank.read("environ")).find() && !runsScript(rank))
+        .map(ProcessProcFiles::process)
         .min(Comparator.comparing(process -> process.info().startInstant().orElse(Instant.MAX)));
   }
 
-  private List<ProcessHandle> ranks() throws IOException {
+  private Stream<ProcessProcFiles> ranks() throws IOException {
     Optional<Path> workDir = Optional.of(job.workDir().toRealPath());
     return ProcessHandle.allProcesses()
-        .filter(process -> target(proc(process, "cwd")).equals(workDir))
-        .toList();
+        .map(ProcessProcFiles::new)
+        .filter(process -> process.link("cwd").equals(workDir));
   }
 
-  private static boolean isFirstRank(ProcessHandle process) {
-    try {
-      return FIRST_RANK.matcher(Files.readString(proc(process, "environ"), ISO_8859_1)).find();
-    } catch (IOException gone) {
-      return false;
-    }
-  }
-
-  private static boolean runsScript(ProcessHandle process) {
-    return target(proc(process, "exe"))
+  private static boolean runsScript(ProcessProcFiles process) {
+    return process
+        .link("exe")
         .map(program -> String.valueOf(program.getFileName()))
         .map(name -> name.matches("(ba|da|k|z|t?c)?sh(93)?|busybox|perl.*|python.*"))
         .orElse(true);
-  }
-
-  private static Path proc(ProcessHandle process, String entry) {
-    return Path.of("/proc", Long.toString(process.pid()), entry);
-  }
-
-  private static Optional<Path> target(Path link) {
-    try {
-      return Optional.of(Files.readSymbolicLink(link));
-    } catch (IOException goneOrNotOurs) {
-      return Optional.empty();
-    }
   }
 
   /** Sends SIGINT, which Java has no call for. */
