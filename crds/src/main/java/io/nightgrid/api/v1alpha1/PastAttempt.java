@@ -21,6 +21,10 @@ public record PastAttempt(
             "Why it ended, in one word, such as Finished, WindowClosed, OwnerReturned or HostLost.")
         String reason,
     @Required @JsonPropertyDescription("Why it ended, in plain words.") String message,
+    @Nullable
+        @JsonPropertyDescription(
+            "The Node that ended it, if that is known, such as the desktop whose owner came back.")
+        String host,
     @Nullable @JsonPropertyDescription("The position of the checkpoint that it resumed from.")
         String resumedFrom,
     @Nullable @JsonPropertyDescription("The position of the last checkpoint that it committed.")

@@ -113,7 +113,7 @@ public final class JobStatusReader {
         past.pool(),
         Instant.parse(past.placedAt()),
         new AttemptTermination(
-            Instant.parse(past.endedAt()), ending(past.reason()), past.message()),
+            Instant.parse(past.endedAt()), ending(past.reason()), past.message(), past.host()),
         past.resumedFrom(),
         past.savedUpTo());
   }

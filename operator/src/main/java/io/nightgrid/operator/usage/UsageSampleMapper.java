@@ -100,15 +100,7 @@ final class UsageSampleMapper {
         to,
         savedAt,
         saved.stream().toList(),
-        new AttemptUsageInterval.End(past.reason(), culprit(past)));
-  }
-
-  /** The message of an ending that one host has caused names that host first. */
-  private static @Nullable String culprit(PastAttempt past) {
-    return Arrays.stream(past.message().split("\\.? |\\.$"))
-        .filter(past.nodes()::contains)
-        .findFirst()
-        .orElse(null);
+        new AttemptUsageInterval.End(past.reason(), past.host()));
   }
 
   private static Optional<Long> checkpoint(DynaJob job, int attempt) {

@@ -23,7 +23,7 @@ class UsageSampleMapperTest {
         - {number: 1, nodes: [ws-1], pool: studio, reason: HostLost, message: Host ws-1 stopped.,
            placedAt: "2027-01-12T18:00:00Z", endedAt: "2027-01-12T18:30:00Z", savedUpTo: step 5}
         - {number: 2, nodes: [ws-1, ws-10.example.com], pool: studio, reason: OwnerReturned,
-           message: The owner of ws-10.example.com came back. It was ws-1 that led.,
+           message: It was ws-1 that led., host: ws-10.example.com,
            placedAt: "2027-01-12T19:00:00Z", endedAt: "2027-01-12T20:00:00Z", savedUpTo: step 9}
       lastCheckpoint: {number: 4, attempt: 2, committedAt: "2027-01-12T19:50:00Z", position: step 9}
       attempt: {number: 3, hosts: [{node: big-1, ranks: 12}], placedAt: "2027-01-12T20:01:00Z"}

@@ -123,6 +123,17 @@ final class GangPodSet {
                     .map(each -> new ActiveAttempt.Stop(now, each.cause(), each.message())));
   }
 
+  /** Returns the host that has ended the attempt for this reason, if the pods show one. */
+  Optional<String> hostThatCaused(TerminationReason reason) {
+    if (reason == TerminationReason.HOST_LOST) {
+      return lostHost();
+    }
+    return pods.stream()
+        .filter(pod -> reason != TerminationReason.WINDOW_CLOSED && pod.endedFor(reason))
+        .map(pod -> pod.id().host())
+        .findFirst();
+  }
+
   private Optional<ObservedGangPod.Disruption> disruption() {
     return pods.stream()
         .flatMap(pod -> Stream.ofNullable(pod.container().disruption()))

@@ -59,7 +59,7 @@ public final class JobLifecycle {
 
   /** Ends an attempt without waiting for its pods. They hold their hosts until they are gone. */
   private LifecycleStep cancelAttempt(LifecycleStep step, JobObservation observed, Instant now) {
-    var end = new AttemptTermination(now, TerminationReason.CANCELLED, "spec.cancel is set.");
+    var end = new AttemptTermination(now, TerminationReason.CANCELLED, "spec.cancel is set.", null);
     return step.state()
         .activeAttempt()
         .map(

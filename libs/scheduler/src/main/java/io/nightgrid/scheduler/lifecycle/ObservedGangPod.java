@@ -41,6 +41,12 @@ public record ObservedGangPod(
     return gone || phase == Phase.SUCCEEDED || phase == Phase.FAILED;
   }
 
+  boolean endedFor(TerminationReason reason) {
+    Disruption disruption = container.disruption();
+    return (eviction != null && TerminationReason.of(eviction) == reason)
+        || (disruption != null && disruption.cause() == reason);
+  }
+
   public ObservedGangPod asGone() {
     return new ObservedGangPod(id, phase, deleting, true, eviction, message, outcome, container);
   }

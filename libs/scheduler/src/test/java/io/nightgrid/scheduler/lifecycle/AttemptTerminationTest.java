@@ -46,6 +46,16 @@ class AttemptTerminationTest {
     assertThat(step.delete()).hasSize(2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"OWNER_RETURNED, ws-1", "AGENT_RESTARTED, ws-1", "WINDOW_CLOSED, "})
+  void historyNamesTheHostThatEndedTheAttempt(EvictionReason eviction, String host) {
+    job.pod(1, ObservedGangPod.Phase.FAILED, eviction, null);
+    job.step();
+    job.end(null, eviction);
+
+    assertThat(job.state.lastEnded().orElseThrow().end().host()).isEqualTo(host);
+  }
+
   @Test
   void gangStopsOneSlotBeforeTheCloseAndGoesToTheTop() {
     job.now = job.step().recheckAt().orElseThrow();
@@ -130,6 +140,7 @@ class AttemptTerminationTest {
 
     assertThat(job.step().delete()).hasSize(2);
     assertThat(job.terminationReason()).isEqualTo(TerminationReason.HOST_LOST);
+assertThat(job.state.lastEnded().orElseThrow().end().host()).isEqualTo("ws-1");
   }
 
   @Test

@@ -47,7 +47,7 @@ class JobStatusBuilderTest {
                   List.of("ws-9"),
                   "studio",
                   NOW.minusSeconds(9),
-                  new AttemptTermination(NOW, TerminationReason.HOST_LOST, "Lost."),
+                  new AttemptTermination(NOW, TerminationReason.HOST_LOST, "Lost.", "ws-9"),
                   "step 1",
                   "step 5")),
           new JobState.Work(

@@ -1,6 +1,11 @@
 package io.nightgrid.scheduler.lifecycle.state;
 
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 
-/** When and why an attempt ended. */
-public record AttemptTermination(Instant at, TerminationReason cause, String message) {}
+/**
+ * When and why an attempt ended.
+ *
+ * @param host the host that ended the attempt; null if none did, or the pods no longer show which
+ */
+public record AttemptTermination(Instant at, TerminationReason cause, String message, @Nullable String host) {}
