@@ -1,5 +1,8 @@
 package io.nightgrid.operator.pods;
 
+import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
+import org.bouncycastle.crypto.signers.Ed25519Signer;
+import java.security.interfaces.EdECPrivateKey;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
@@ -90,9 +93,20 @@ final class JobPodTemplate {
         .withName(PodContract.CONTAINER)
         .addNewEnv()
         .withName(PodContract.ORDER_VARIABLE)
-        .withValue(SignedRunOrder.sign(order, key).text())
+        .withValue(SignedRunOrder.signWith(order, payload -> signature(payload, key)).text())
         .endEnv()
         .addAllToEnv(secrets(order));
+  }
+
+  /**
+   * Bouncy Castle's signatures equal the JDK's and take far less time, which matters when a window
+   * opens for 1,500 pods.
+   */
+  private static byte[] signature(byte[] payload, PrivateKey key) {
+    var signer = new Ed25519Signer();
+    signer.init(true, new Ed25519PrivateKeyParameters(((EdECPrivateKey) key).getBytes().orElseThrow()));
+    signer.update(payload, 0, payload.length);
+    return signer.generateSignature();
   }
 
   private static ObjectMeta metadata(DynaJob job, RunOrder order) {

@@ -73,7 +73,7 @@ public final class JobPodWriter {
     this.heartbeats = heartbeats;
     this.key = key;
     this.timing = timing;
-    FastSigning.install();
+    
   }
 
   /**

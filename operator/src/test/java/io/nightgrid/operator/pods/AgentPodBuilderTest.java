@@ -89,6 +89,13 @@ class AgentPodBuilderTest {
   }
 
   @Test
+  void signaturesAreThoseOfTheJdkWhichAgentsVerifyWith() throws WireFormatException {
+    var signed = new SignedRunOrder(follower("impact").getSpec().getContainers().get(0).getEnv().get(0).getValue());
+
+    assertThat(signed).isEqualTo(SignedRunOrder.sign(signed.unverified(), KEYS.getPrivate()));
+  }
+
+  @Test
   void successorBuildsTheSamePod() {
     assertThat(follower("impact")).isEqualTo(follower("impact"));
   }

@@ -1,5 +1,6 @@
 package io.nightgrid.protocol.order;
 
+import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.protocol.signing.OrderSigningKeys;
@@ -18,19 +19,23 @@ import java.util.Collection;
  */
 public record SignedRunOrder(String text) {
   public static SignedRunOrder sign(RunOrder order, PrivateKey key) {
-    return sign(order, key, OrderSigningKeys.newSignature());
+    return signWith(order, payload -> signature(payload, key));
   }
 
-  /** Signs with the given Ed25519 signer, for a caller that has a faster one than the JDK's. */
-  public static SignedRunOrder sign(RunOrder order, PrivateKey key, Signature signer) {
-    try {
-      byte[] payload = VersionedJson.write(order).getBytes(UTF_8);
+  /** Signs with a function that returns the Ed25519 signature of its argument. */
+  public static SignedRunOrder signWith(RunOrder order, UnaryOperator<byte[]> signer) {
+    byte[] payload = VersionedJson.write(order).getBytes(UTF_8);
+    Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
+    return new SignedRunOrder(
+        base64.encodeToString(payload) + "." + base64.encodeToString(signer.apply(payload)));
+  }
 
+  private static byte[] signature(byte[] payload, PrivateKey key) {
+    try {
+      Signature signer = Signature.getInstance(OrderSigningKeys.ALGORITHM);
       signer.initSign(key);
       signer.update(payload);
-      Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
-      return new SignedRunOrder(
-          base64.encodeToString(payload) + "." + base64.encodeToString(signer.sign()));
+      return signer.sign();
     } catch (GeneralSecurityException e) {
       throw new IllegalArgumentException("Run orders must be signed with an Ed25519 key.", e);
     }
