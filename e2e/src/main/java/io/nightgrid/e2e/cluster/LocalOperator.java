@@ -48,6 +48,8 @@ public final class LocalOperator {
             "NIGHTGRID_LEADER_LEASE_TIME", "10m",
             "NIGHTGRID_SLOT_LENGTH", SLOT.toSeconds() + "s",
             "NIGHTGRID_SHORTEST_RUN", "5s",
+            "NIGHTGRID_RETRY_DELAY", "3s",
+            "NIGHTGRID_PROGRESS_INTERVAL", "1500ms",
             "NIGHTGRID_HOST_TIMEOUT", "15s",
             "NIGHTGRID_START_TIMEOUT", "90s"),
         more);

@@ -46,6 +46,7 @@ final class KubeletCluster {
       timing: {shortestRun: 5s, startTimeout: 150s}
       env:
         - {name: NIGHTGRID_RETRY_DELAY, value: 2s}
+        - {name: NIGHTGRID_PROGRESS_INTERVAL, value: 1s}
         - {name: NIGHTGRID_LEADER_LEASE_TIME, value: 2m}
       licenses: {interval: 2s, commands: {free-seats: "#!/bin/sh\\necho 100\\n"}}
       containers:

@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 /** One installation's life, on a cluster of its own, by the commands of docs/operate.md. */
 class UpgradeAndRemovalIT {
   private static final String VALUES =
-      "--set=replicas=0,slots.length=15s,timing.shortestRun=5s,timing.startTimeout=2m30s,env[0].name=NIGHTGRID_ORDER_KEY_OVERLAP,env[0].value=4s";
+      "--set=replicas=0,slots.length=15s,timing.shortestRun=5s,timing.startTimeout=2m30s,env[0].name=NIGHTGRID_ORDER_KEY_OVERLAP,env[0].value=4s,env[1].name=NIGHTGRID_RETRY_DELAY,env[1].value=3s,env[2].name=NIGHTGRID_PROGRESS_INTERVAL,env[2].value=1500ms";
 
   @AutoClose private final ProcessSandbox sandbox = ProcessSandbox.create("upgrade");
   private final BareControlPlane plane = new BareControlPlane(sandbox);

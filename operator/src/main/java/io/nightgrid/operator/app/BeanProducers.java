@@ -53,13 +53,7 @@ final class BeanProducers {
         settings.shortestRun(),
         settings.startTimeout(),
         settings.hostTimeout(),
-        settings
-            .retryDelay()
-            .orElse(
-                Collections.max(
-                    List.of(
-                        settings.shortestRun().dividedBy(15),
-                        settings.slotLength().dividedBy(5)))));
+        settings.retryDelay());
   }
 
   @Produces

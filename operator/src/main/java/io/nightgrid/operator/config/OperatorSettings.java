@@ -39,11 +39,13 @@ public interface OperatorSettings {
   @WithDefault("2m")
   Duration startTimeout();
 
-  /** A fifteenth of the shortest run if not set, and a fifth of a slot at least. */
-  Optional<Duration> retryDelay();
+  /** The wait after a first attempt that saved no work. */
+  @WithDefault("2m")
+  Duration retryDelay();
 
-  /** Half the retry delay if not set. */
-  Optional<Duration> progressInterval();
+  /** How often running jobs are polled, and the usage ledger is saved while it changes. */
+  @WithDefault("1m")
+  Duration progressInterval();
 
   /** The default range lies below Kubernetes' node ports and Linux's ephemeral ones. */
   @WithDefault("23000")

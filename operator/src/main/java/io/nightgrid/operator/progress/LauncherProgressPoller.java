@@ -1,5 +1,6 @@
 package io.nightgrid.operator.progress;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.concurrent.BackgroundTimer;
 import io.nightgrid.operator.config.OperatorSettings;
@@ -41,12 +42,10 @@ public final class LauncherProgressPoller {
   LauncherProgressPoller(
       ResourceCaches caches,
       SigningKeyManager key,
-      OperatorSettings settings,
-      SchedulerTimings timing) {
+      OperatorSettings settings) {
     this.caches = caches;
     this.key = key;
-    Duration wanted = settings.progressInterval().orElse(timing.retryDelay().dividedBy(2));
-    this.interval = Collections.max(List.of(wanted, MIN_INTERVAL));
+    this.interval = Comparables.max(settings.progressInterval(), MIN_INTERVAL);
   }
 
   /** Polls the attempt's leader until the job is forgotten or deleted. Never blocks. */

@@ -1,5 +1,7 @@
 package io.nightgrid.operator.usage;
 
+import io.nightgrid.common.Comparables;
+import io.nightgrid.operator.config.OperatorSettings;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.protocol.wire.WireFormatException;
@@ -46,14 +48,13 @@ final class UsageRecorder {
       UsageSampler sampler,
       UsageRecordRepository records,
       UsageMetrics metrics,
-      SchedulerTimings timing,
+      OperatorSettings settings,
       Clock clock) {
     this.sampler = sampler;
     this.records = records;
     this.metrics = metrics;
     this.clock = clock;
-    // As often as progress is polled: each minute, unless the site's times are set shorter.
-    interval = Collections.max(List.of(timing.retryDelay().dividedBy(2), MIN_SAVE_INTERVAL));
+    interval = Comparables.max(settings.progressInterval(), MIN_SAVE_INTERVAL);
   }
 
   void start(@Observes LeadershipAcquiredEvent leadership) {
