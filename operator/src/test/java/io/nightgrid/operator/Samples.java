@@ -3,6 +3,8 @@ package io.nightgrid.operator;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.api.v1alpha1.DynaJob;
+import io.nightgrid.operator.config.ContainerJobSupport;
+import io.nightgrid.operator.config.ContainerSettings;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
@@ -14,6 +16,7 @@ import io.nightgrid.scheduler.model.site.LicenseSeats;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Resources as the API server returns them, with their defaults filled in. */
 public final class Samples {
@@ -56,6 +59,12 @@ public final class Samples {
 
   public static <T> T read(String yaml, Class<T> type) {
     return new KubernetesSerialization().unmarshal(yaml, type);
+  }
+
+  public static ContainerJobSupport containers(String image, String priorityClass, String volumes) {
+    record Given(Optional<String> launcherImage, String priorityClass, String volumes)
+        implements ContainerSettings {}
+    return new ContainerJobSupport(new Given(Optional.of(image), priorityClass, volumes));
   }
 
   public static DynaJob job(String name) {

@@ -50,6 +50,7 @@ public final class ReferenceSite {
                   LocalTime.of(6, 0),
                   LocalTime.of(19, 0))),
           Set.of(),
+          List.of(),
           List.of());
 
   public static final RunAsGrant GRANT =
@@ -67,7 +68,9 @@ public final class ReferenceSite {
         selector,
         criteria,
         List.of(DesktopPoolRules.SortKey.CPU_FACTOR),
-        DesktopPoolRules.UNLIMITED);
+        DesktopPoolRules.UNLIMITED,
+        DesktopPoolRules.Sizing.FIXED,
+        false);
   }
 
   /** Returns the host once its Node looks as the plan wants. */

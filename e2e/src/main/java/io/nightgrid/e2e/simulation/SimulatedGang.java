@@ -113,7 +113,8 @@ final class SimulatedGang {
               false,
               evictions.get(host),
               "",
-              pods.isEmpty() ? outcome : null));
+              pods.isEmpty() ? outcome : null,
+              ObservedGangPod.Container.NONE));
     }
     return pods;
   }

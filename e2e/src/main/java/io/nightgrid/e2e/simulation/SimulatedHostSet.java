@@ -165,7 +165,8 @@ final class SimulatedHostSet {
             type,
             1,
             new HostResources(cores, 4L * cores * ReferenceSite.GIB, 100 * ReferenceSite.GIB),
-            "10.0.0.1");
+            "10.0.0.1",
+            SchedulableHost.Traits.NONE);
     hosts.put(
         name,
         new SchedulableHost(

@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.simulation;
 
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.scheduler.lifecycle.JobControlFlags;
@@ -28,9 +29,10 @@ final class SimulatedJob {
   private static final JobLifecycle LIFECYCLE = new JobLifecycle(ReferenceSite.TIMING);
   private static final JobResourceRequest DEMAND =
       new JobResourceRequest(
-          12, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE);
+          12, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0);
   private static final WaitingJob.SchedulingOptions OPTIONS =
-      new WaitingJob.SchedulingOptions(null, null, null, Duration.ofMinutes(20));
+      new WaitingJob.SchedulingOptions(
+          null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null);
 
   private final JobId id;
   private final long workSeconds;
@@ -66,7 +68,7 @@ final class SimulatedJob {
   Optional<ActiveJob> active() {
     return state
         .activeAttempt()
-        .map(attempt -> new ActiveJob(id, DEMAND, attempt.number(), attempt.placement()));
+        .map(attempt -> new ActiveJob(id, DEMAND, attempt.number(), attempt.placement(), null));
   }
 
   long workSeconds() {

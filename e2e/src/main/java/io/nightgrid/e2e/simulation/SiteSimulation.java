@@ -2,6 +2,7 @@ package io.nightgrid.e2e.simulation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -29,7 +30,13 @@ public final class SiteSimulation {
       new ClusterSnapshot.Site(
           Map.of("nights", ReferenceSite.NIGHTS),
           List.of(ReferenceSite.pool("studio", Map.of())),
-          Map.of("dyna", new SolverRules(true, false, null)),
+          Map.of(
+              "dyna",
+              new SolverRules(
+                  new SolverCapabilities(true, false, SolverCapabilities.InputFormat.OTHER),
+                  false,
+                  null,
+                  null)),
           List.of("dyna"),
           Map.of("crash", ReferenceSite.GRANT),
           Map.of(),

@@ -21,8 +21,14 @@ final class ExtraOperatorReplicas implements AutoCloseable {
     this.cluster = cluster;
     var settings =
         Map.of(
-            "NIGHTGRID_LEADER_LEASE_TIME", "9s", "NIGHTGRID_SLOT_LENGTH", SLOT.toSeconds() + "s",
-"NIGHTGRID_RETRY_DELAY", "5600ms", "NIGHTGRID_PROGRESS_INTERVAL", "2800ms");
+            "NIGHTGRID_LEADER_LEASE_TIME",
+            "9s",
+            "NIGHTGRID_SLOT_LENGTH",
+            SLOT.toSeconds() + "s",
+            "NIGHTGRID_RETRY_DELAY",
+            "5600ms",
+            "NIGHTGRID_PROGRESS_INTERVAL",
+            "2800ms");
     all =
         Stream.of("replica-a", "replica-b")
             .map(

@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.calendar.WindowCalendar;
 import io.nightgrid.scheduler.capacity.FreeCapacity;
 import io.nightgrid.scheduler.capacity.HostOccupancy;
@@ -161,7 +162,8 @@ public final class Scheduler {
               new SchedulingPlan.Desktop(
                   null,
                   null,
-                  PoolAllocator.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED)));
+                  PoolAllocator.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED),
+                  null));
     }
     return desktops;
   }
@@ -182,6 +184,6 @@ public final class Scheduler {
                 .map(WaitingJob.BackOff::until))
         .flatMap(Function.identity())
         .filter(now::isBefore)
-        .reduce(now.plus(MAX_PLAN_AGE), (one, other) -> one.isBefore(other) ? one : other);
+        .reduce(now.plus(MAX_PLAN_AGE), Comparables::min);
   }
 }

@@ -13,7 +13,6 @@ import io.nightgrid.scheduler.model.job.AttemptConstraints;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.site.LicensePool;
 import io.nightgrid.scheduler.model.site.LicenseSeats;
-import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -141,7 +140,7 @@ class BackfillTest {
     }
     if (random.nextBoolean()) {
       site.licenses.put("dyna", new LicensePool(12 + random.nextInt(4), null, null));
-      site.solvers.put("lammps", new SolverRules(true, false, new LicenseSeats("dyna", 1)));
+      site.solvers.put("lammps", TestSite.solver(true, false, new LicenseSeats("dyna", 1)));
     }
     return site;
   }

@@ -45,7 +45,9 @@ class ContainerHostsTest {
   }
 
   private void kubelet(String name) {
-    var machine = new SchedulableHost.Machine("r650", 1, new HostResources(4, 0, 0), "");
+    var machine =
+        new SchedulableHost.Machine(
+            "r650", 1, new HostResources(4, 0, 0), "", SchedulableHost.Traits.NONE);
     site.hosts.put(
         name,
         new SchedulableHost(

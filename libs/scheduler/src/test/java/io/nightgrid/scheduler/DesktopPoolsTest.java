@@ -68,7 +68,7 @@ class DesktopPoolsTest {
     assertThat(site.plan(CLOSE).desktops().get("ws-1").policy()).isEqualTo(policy);
     site.windows.clear();
     assertThat(site.plan(NIGHT).desktops().get("ws-1"))
-        .isEqualTo(new SchedulingPlan.Desktop("studio", null, DesktopState.CLOSED));
+        .isEqualTo(new SchedulingPlan.Desktop("studio", null, DesktopState.CLOSED, null));
   }
 
   @Test
@@ -80,13 +80,14 @@ class DesktopPoolsTest {
   void runningJobLearnsOfLostHostsAndOfADeletedPool() {
     site.submit("a", 12).start("a", NIGHT);
     assertThat(site.decision("a", NIGHT))
-        .isEqualTo(new SchedulingDecision.Continue(1, CLOSE, Set.of()));
+        .isEqualTo(new SchedulingDecision.Continue(1, CLOSE, Set.of(), null, null));
 
     site.lost.add("ws-1");
     site.hosts.remove("ws-2");
     site.pools.clear();
     assertThat(site.decision("a", NIGHT))
-        .isEqualTo(new SchedulingDecision.Continue(1, Instant.EPOCH, Set.of("ws-1", "ws-2")));
+        .isEqualTo(
+            new SchedulingDecision.Continue(1, Instant.EPOCH, Set.of("ws-1", "ws-2"), null, null));
   }
 
   @Test

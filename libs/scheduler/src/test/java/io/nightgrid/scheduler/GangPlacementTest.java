@@ -96,7 +96,7 @@ class GangPlacementTest {
         .submit(
             "a",
             new JobResourceRequest(
-                8, 2L << 30, 0, Set.of(SchedulableHost.Role.DEDICATED), HostRequirements.NONE));
+                8, 2L << 30, 0, Set.of(SchedulableHost.Role.DEDICATED), HostRequirements.NONE, 0));
 
     assertThat(site.start("a", DAY)).containsExactly("hpc-1", "hpc-2");
   }

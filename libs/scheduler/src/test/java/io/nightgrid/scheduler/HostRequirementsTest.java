@@ -16,7 +16,6 @@ import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
-import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -56,10 +55,10 @@ class HostRequirementsTest {
     site.traits("good", new SchedulableHost.Traits(GIB, "Rocky-9", List.of("ansa", "meta"), null));
     site.submit(
         "eight",
-        new JobResourceRequest(8, 0, 0, Set.of(SchedulableHost.Role.values()), requirements));
+        new JobResourceRequest(8, 0, 0, Set.of(SchedulableHost.Role.values()), requirements, 0));
     site.submit(
         "four",
-        new JobResourceRequest(4, 0, 0, Set.of(SchedulableHost.Role.values()), requirements));
+        new JobResourceRequest(4, 0, 0, Set.of(SchedulableHost.Role.values()), requirements, 0));
 
     assertThat(site.waitOf("eight", NIGHT).reason()).isEqualTo(WaitReason.NO_SUITABLE_HOSTS);
     assertThat(site.waitOf("eight", NIGHT).message()).contains(words);
@@ -74,13 +73,13 @@ class HostRequirementsTest {
       site.submit(
           name,
           new JobResourceRequest(
-              8, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE));
+              8, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0));
     }
     for (String name : List.of("c", "d")) {
       site.submit(
           name,
           new JobResourceRequest(
-              1, 0, 30 * GIB, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE));
+              1, 0, 30 * GIB, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0));
     }
 
     assertThat(site.startAll(DAY)).containsExactly("a", "b", "c");
@@ -90,13 +89,13 @@ class HostRequirementsTest {
 
   @Test
   void pinnedJobWaitsForTheTypeThatItBeganOn() {
-    site.solvers.put("lammps", new SolverRules(true, true, null));
+    site.solvers.put("lammps", TestSite.solver(true, true, null));
     site.desktops(1).submit("a", 4).start("a", NIGHT);
     site.dedicated("hpc-1", 4).requeue("a", null);
 
     assertThat(site.waitOf("a", CLOSE).message()).contains("machine type z4", "closed until");
 
-    site.solvers.put("lammps", new SolverRules(true, false, null));
+    site.solvers.put("lammps", TestSite.solver(true, false, null));
     assertThat(site.start("a", CLOSE)).containsExactly("hpc-1");
   }
 
@@ -140,6 +139,6 @@ class HostRequirementsTest {
 
     site.traits("ws-2", five);
     assertThat(site.decision("a", NIGHT))
-        .isEqualTo(new SchedulingDecision.Continue(1, early, Set.of()));
+        .isEqualTo(new SchedulingDecision.Continue(1, early, Set.of(), null, null));
   }
 }

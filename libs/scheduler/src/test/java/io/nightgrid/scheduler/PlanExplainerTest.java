@@ -29,12 +29,13 @@ class PlanExplainerTest {
   @Test
   void hostsAreCountedDownToTheRequirementThatBlocks() {
     site.desktops(4).dedicated("hpc", 8);
-    var suitable = new SchedulableHost.Traits(0, "rhel9", List.of("Abaqus"));
+    var suitable = new SchedulableHost.Traits(0, "rhel9", List.of("Abaqus"), null);
     site.traits("ws-1", suitable).traits("ws-2", suitable);
-    site.traits("ws-3", new SchedulableHost.Traits(0, "rhel9", List.of()));
+    site.traits("ws-3", new SchedulableHost.Traits(0, "rhel9", List.of(), null));
     var requirements = new HostRequirements(1, "RHEL9", Set.of("abaqus"), 0, Map.of(), null);
     site.submit(
-        "a", new JobResourceRequest(12, 0, 0, Set.of(SchedulableHost.Role.DESKTOP), requirements));
+        "a",
+        new JobResourceRequest(12, 0, 0, Set.of(SchedulableHost.Role.DESKTOP), requirements, 0));
 
     JobExplanation answer = why("a", NIGHT);
 

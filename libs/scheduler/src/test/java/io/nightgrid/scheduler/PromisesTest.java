@@ -13,7 +13,6 @@ import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.LicensePool;
 import io.nightgrid.scheduler.model.site.LicenseSeats;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
-import io.nightgrid.scheduler.model.site.SolverRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -90,7 +89,7 @@ class PromisesTest {
     var site = new TestSite();
     site.pools.clear();
     site.licenses.put("dyna", new LicensePool(random.nextInt(150), null, null));
-    site.solvers.put("lammps", new SolverRules(true, false, new LicenseSeats("dyna", 1)));
+    site.solvers.put("lammps", TestSite.solver(true, false, new LicenseSeats("dyna", 1)));
     site.writers = 1 + random.nextInt(20);
     for (String pool : List.of("east", "west")) {
       site.pools.add(pool(pool, Map.of("pool", pool), random.nextInt(12)));

@@ -11,7 +11,6 @@ import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.LicensePool;
 import io.nightgrid.scheduler.model.site.LicenseSeats;
 import io.nightgrid.scheduler.model.site.QueueRules;
-import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -115,7 +114,7 @@ class QueueOrderAndLimitsTest {
 
   private void license(LicensePool pool) {
     site.licenses.put("dyna", pool);
-    site.solvers.put("lammps", new SolverRules(true, false, new LicenseSeats("dyna", 1)));
-    site.solvers.put("shell", new SolverRules(false, false, new LicenseSeats("dyna", 2)));
+    site.solvers.put("lammps", TestSite.solver(true, false, new LicenseSeats("dyna", 1)));
+    site.solvers.put("shell", TestSite.solver(false, false, new LicenseSeats("dyna", 2)));
   }
 }

@@ -36,7 +36,7 @@ final class TestJob {
     return new TestJob(
         name,
         new JobResourceRequest(
-            ranks, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE));
+            ranks, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0));
   }
 
   /** Returns a job that can't checkpoint. */

@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler;
 
+import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.scheduler.calendar.WindowSchedule;
 import io.nightgrid.scheduler.explain.PlanExplainer;
@@ -18,6 +19,7 @@ import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.LicensePool;
+import io.nightgrid.scheduler.model.site.LicenseSeats;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
@@ -67,11 +69,7 @@ final class TestSite {
   final Map<String, WindowSchedule> windows = new HashMap<>();
   final Map<String, SolverRules> solvers =
       new HashMap<>(
-          Map.of(
-              "lammps",
-              new SolverRules(true, false, null),
-              "shell",
-              new SolverRules(false, false, null)));
+          Map.of("lammps", solver(true, false, null), "shell", solver(false, false, null)));
   final Map<String, Integer> shares = new HashMap<>();
   final List<QueueRules> queues = new ArrayList<>();
   final Map<String, LicensePool> licenses = new HashMap<>();
@@ -85,7 +83,9 @@ final class TestSite {
     var nights =
         new WindowSchedule.WeeklyHours(
             EnumSet.allOf(DayOfWeek.class), LocalTime.of(19, 0), LocalTime.of(6, 0));
-    windows.put("nights", new WindowSchedule(ZoneOffset.UTC, List.of(nights), Set.of(), List.of()));
+    windows.put(
+        "nights",
+        new WindowSchedule(ZoneOffset.UTC, List.of(nights), Set.of(), List.of(), List.of()));
   }
 
   static DesktopPoolRules pool(String name, Map<String, String> selector, int size) {
@@ -95,7 +95,17 @@ final class TestSite {
         selector,
         new LendingCriteria(0, List.of(), Duration.ZERO, 0, 0),
         List.of(DesktopPoolRules.SortKey.CPU_FACTOR),
-        size);
+        size,
+        DesktopPoolRules.Sizing.FIXED,
+        false);
+  }
+
+  /** Returns a usable Solver that takes checkpoints, or else runs its jobs' own programs. */
+  static SolverRules solver(
+      boolean checkpoints, boolean pinMachineType, @Nullable LicenseSeats perRank) {
+    var capabilities =
+        new SolverCapabilities(checkpoints, !checkpoints, SolverCapabilities.InputFormat.OTHER);
+    return new SolverRules(capabilities, pinMachineType, perRank, null);
   }
 
   static JobId id(String name) {
@@ -121,7 +131,8 @@ final class TestSite {
             type,
             Math.max(1, 100.0 - hosts.size()),
             new HostResources(cores, 8L << 30, 50L << 30),
-            "10.0.0." + hosts.size());
+            "10.0.0." + hosts.size(),
+            SchedulableHost.Traits.NONE);
     hosts.put(
         name,
         new SchedulableHost(
@@ -148,7 +159,8 @@ final class TestSite {
             0,
             0,
             Set.of(only.length == 0 ? SchedulableHost.Role.values() : only),
-            HostRequirements.NONE));
+            HostRequirements.NONE,
+            0));
   }
 
   TestSite submit(String name, JobResourceRequest request) {

@@ -21,8 +21,6 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.ZoneOffset;
-import java.util.Collections;
-import java.util.List;
 
 /** Makes what the container can't make by itself. */
 @Singleton

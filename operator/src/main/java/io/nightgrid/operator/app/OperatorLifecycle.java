@@ -14,7 +14,6 @@ import io.nightgrid.operator.leaderelection.LeaderElection;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.operator.leaderelection.LeadershipFence;
 import io.nightgrid.operator.license.LicensePoolMonitor;
-import io.nightgrid.operator.metrics.PlanMetrics;
 import io.nightgrid.operator.planner.PlannerLoop;
 import io.nightgrid.operator.progress.LauncherProgressPoller;
 import io.nightgrid.operator.signing.SigningKeyManager;
@@ -40,7 +39,7 @@ final class OperatorLifecycle {
   private final InformerRunner informers;
   private final NodeHeartbeatMonitor heartbeats;
   private final PlannerLoop planner;
-  private final PlanMetrics metrics;
+
   private final LeaderElection election;
   private final LeadershipAcquiredEvent leadership;
   private final BackgroundTimer timer = new BackgroundTimer("startup", 1);
@@ -50,14 +49,13 @@ final class OperatorLifecycle {
       InformerRunner informers,
       NodeHeartbeatMonitor heartbeats,
       PlannerLoop planner,
-      PlanMetrics metrics,
       LeaderElection election,
       LeadershipFence fence) {
     this.operator = operator;
     this.informers = informers;
     this.heartbeats = heartbeats;
     this.planner = planner;
-    this.metrics = metrics;
+
     this.election = election;
     leadership = new LeadershipAcquiredEvent(fence::isLeader);
   }
@@ -85,7 +83,7 @@ final class OperatorLifecycle {
             foreignPods.start(client, informers);
             heartbeats.start(informers);
             operator.start();
-            planner.start(metrics::record);
+            planner.start();
             leaderTasks.fire(leadership);
           } catch (WireFormatException | RuntimeException | LinkageError e) {
             exit(e);

@@ -14,6 +14,7 @@ import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.operator.concurrent.ReplanSignal;
 import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
+import io.nightgrid.scheduler.model.job.JobId;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +72,11 @@ public final class ResourceCaches {
 
   public PrimaryResourceCache<Solver> solvers() {
     return solvers;
+  }
+
+  /** Returns the job of that name, which may be a later one with another UID. */
+  public Optional<DynaJob> job(JobId id) {
+    return jobs.get(id.namespace(), id.name());
   }
 
   public Optional<Solver> solver(String name) {

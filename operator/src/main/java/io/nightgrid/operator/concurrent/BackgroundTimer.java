@@ -1,5 +1,6 @@
 package io.nightgrid.operator.concurrent;
 
+import io.nightgrid.common.DaemonThreads;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -17,11 +18,7 @@ public final class BackgroundTimer {
     executor =
         new ScheduledThreadPoolExecutor(
             threads,
-            task -> {
-              var thread = new Thread(task, "nightgrid-" + name);
-              thread.setDaemon(true);
-              return thread;
-            },
+            DaemonThreads.factory("nightgrid-" + name),
             new ThreadPoolExecutor.DiscardPolicy());
     executor.setRemoveOnCancelPolicy(true);
   }

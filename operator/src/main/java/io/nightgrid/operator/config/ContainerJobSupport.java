@@ -2,7 +2,6 @@ package io.nightgrid.operator.config;
 
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
-import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.util.Comparator;
 import java.util.List;
@@ -15,15 +14,10 @@ public final class ContainerJobSupport {
   private final String priorityClass;
   private final List<SharedVolume> volumes;
 
-  @Inject
-  ContainerJobSupport(ContainerSettings settings) {
-    this(settings.launcherImage().orElse(""), settings.priorityClass(), settings.volumes());
-  }
-
-  public ContainerJobSupport(String launcherImage, String priorityClass, String volumes) {
-    this.launcherImage = launcherImage;
-    this.priorityClass = priorityClass;
-    this.volumes = SharedVolume.parse(volumes);
+  public ContainerJobSupport(ContainerSettings settings) {
+    launcherImage = settings.launcherImage().orElse("");
+    priorityClass = settings.priorityClass();
+    volumes = SharedVolume.parse(settings.volumes());
   }
 
   public String launcherImage() {

@@ -4,7 +4,6 @@ import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
 
 /** The operator's settings. Each is also an environment variable, such as NIGHTGRID_SLOT_LENGTH. */
 @ConfigMapping(prefix = "nightgrid")

@@ -22,6 +22,9 @@ public final class OptimisticWriter {
    */
   public static <S, T, R extends CustomResource<S, T>> Optional<String> status(
       KubernetesClient client, R read, R blank, T status) {
+    if (status.equals(read.getStatus())) {
+      return Optional.of(read.getMetadata().getResourceVersion());
+    }
     blank.setMetadata(read.getMetadata());
     blank.setSpec(read.getSpec());
     blank.setStatus(status);

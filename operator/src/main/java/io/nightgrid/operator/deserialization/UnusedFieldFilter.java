@@ -1,6 +1,7 @@
 package io.nightgrid.operator.deserialization;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.NodeStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -16,6 +17,8 @@ import jakarta.inject.Singleton;
 final class UnusedFieldFilter implements KubernetesClientObjectMapperCustomizer {
   @Override
   public void customize(ObjectMapper mapper) {
+    // With a newer CRD installed, one unknown field would otherwise stop the watch on its kind.
+    mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     mapper.addMixIn(ObjectMeta.class, WithoutManagedFields.class);
     mapper.addMixIn(NodeStatus.class, WithoutImages.class);
   }

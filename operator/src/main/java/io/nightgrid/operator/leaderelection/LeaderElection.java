@@ -5,14 +5,13 @@ import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.concurrent.BackgroundTimer;
 import io.nightgrid.operator.config.OperatorSettings;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public final class LeaderElection {
     this.fence = fence;
     namespace = site.namespace();
     candidate = new LeaseCandidate(settings.pod(), settings.leaseTime());
-    retryPeriod = Collections.min(List.of(settings.leaseTime().dividedBy(15), MAX_RETRY_PERIOD));
+    retryPeriod = Comparables.min(settings.leaseTime().dividedBy(15), MAX_RETRY_PERIOD);
   }
 
   /** Stands for election. {@code onWin} runs once at most, and must not block. */

@@ -1,6 +1,7 @@
 package io.nightgrid.operator.mapping;
 
 import io.nightgrid.api.v1alpha1.AttemptTerms;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.scheduler.model.job.AttemptConstraints;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
@@ -62,9 +63,9 @@ public final class AttemptTermsMapper {
         slot.lane(),
         Instant.parse(slot.restoreAt()),
         Instant.parse(slot.at()),
-        SpecMapper.duration(slot.every()),
-        SpecMapper.duration(slot.length()),
-        SpecMapper.duration(slot.asked()),
+        DurationParser.parse(slot.every()),
+        DurationParser.parse(slot.length()),
+        DurationParser.parse(slot.asked()),
         slot.crowded());
   }
 }

@@ -3,6 +3,7 @@ package io.nightgrid.operator.mapping;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolSpec;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import java.util.Map;
@@ -31,7 +32,7 @@ public final class DesktopPoolMapper {
     return new LendingCriteria(
         QuantityMapper.whole(new Quantity(criteria.minFreeDisk())),
         criteria.forbiddenProcesses(),
-        SpecMapper.duration(criteria.minIdle()),
+        DurationParser.parse(criteria.minIdle()),
         new Quantity(criteria.maxOwnerCpu()).getNumericalAmount().movePointRight(3).longValue(),
         QuantityMapper.whole(new Quantity(criteria.reserveMemory())));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
@@ -69,7 +70,7 @@ public final class JobStatusReader {
         used == null
             ? JobTimeUsed.NONE
             : new JobTimeUsed(
-                SpecMapper.duration(used.runTime()), SpecMapper.duration(used.cpuTime())));
+                DurationParser.parse(used.runTime()), DurationParser.parse(used.cpuTime())));
   }
 
   private static ActiveAttempt attempt(
@@ -132,7 +133,7 @@ public final class JobStatusReader {
             Instant.parse(stored.committedAt()),
             stored.position(),
             stored.bytes(),
-            stored.took() == null ? Duration.ZERO : SpecMapper.duration(stored.took()));
+            stored.took() == null ? Duration.ZERO : DurationParser.parse(stored.took()));
   }
 
   private static @Nullable Instant instant(@Nullable String text) {

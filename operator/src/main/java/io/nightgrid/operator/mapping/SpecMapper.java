@@ -13,6 +13,7 @@ import io.nightgrid.api.v1alpha1.Requirements;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.SolverSpec;
 import io.nightgrid.api.v1alpha1.Sweep;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.scheduler.lifecycle.JobControlFlags;
@@ -79,7 +80,7 @@ public final class SpecMapper {
         spec.queueName(),
         ifSet(spec.runTime()),
         ifSet(spec.cpuTime()),
-        duration(spec.checkpoint().every()),
+        DurationParser.parse(spec.checkpoint().every()),
         checkpointing(spec).mode(),
         spec.top(),
         sweep == null ? null : new WaitingJob.Sweep(sweep.name(), sweep.maxRunning()));
@@ -120,13 +121,8 @@ public final class SpecMapper {
         spec.closesAt() == null ? null : OffsetDateTime.parse(spec.closesAt()).toInstant());
   }
 
-  /** Reads a duration such as 1h30m. */
-  public static Duration duration(String text) {
-    return Duration.parse("PT" + text);
-  }
-
   private static @Nullable Duration ifSet(@Nullable String text) {
-    return text == null ? null : duration(text);
+    return text == null ? null : DurationParser.parse(text);
   }
 
   private static long bytes(@Nullable String text) {

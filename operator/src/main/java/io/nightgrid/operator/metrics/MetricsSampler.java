@@ -84,8 +84,7 @@ final class MetricsSampler {
 
   private Optional<CheckpointStoreMetrics.Running> running(JobId id) {
     return caches
-        .jobs()
-        .get(id.namespace(), id.name())
+        .job(id)
         .map(job -> JobStatusReader.of(job.getStatus()))
         .flatMap(
             state ->

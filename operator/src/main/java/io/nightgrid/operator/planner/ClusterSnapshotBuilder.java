@@ -136,10 +136,7 @@ public final class ClusterSnapshotBuilder {
   }
 
   private Optional<String> whyNoContainers(JobId id, Solver solver) {
-    return caches
-        .jobs()
-        .get(id.namespace(), id.name())
-        .flatMap(job -> containers.whyUnsupported(job, solver));
+    return caches.job(id).flatMap(job -> containers.whyUnsupported(job, solver));
   }
 
   private ClusterSnapshot.Site site() {

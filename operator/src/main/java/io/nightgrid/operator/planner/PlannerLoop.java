@@ -1,5 +1,8 @@
 package io.nightgrid.operator.planner;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.concurrent.BackgroundTimer;
 import io.nightgrid.operator.concurrent.ReplanSignal;
@@ -10,11 +13,10 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,7 @@ public final class PlannerLoop {
   private final ReplanSignal replan;
   private final Scheduler scheduler;
   private final Clock clock;
+  private final Timer planTime;
   private final ReconcileTrigger trigger;
   private final AssumedPlacements assumed = new AssumedPlacements();
   private final BackgroundTimer timer = new BackgroundTimer("planner", 1);
@@ -50,7 +53,16 @@ public final class PlannerLoop {
       ResourceCaches caches,
       ReplanSignal replan,
       Scheduler scheduler,
-      Clock clock) {
+      Clock clock,
+      MeterRegistry meters) {
+    planTime =
+        Timer.builder("nightgrid.plan")
+            .description("Time for one planning cycle")
+            .serviceLevelObjectives(
+                Stream.of(10, 30, 100, 300, 1000, 3000, 10_000)
+                    .map(Duration::ofMillis)
+                    .toArray(Duration[]::new))
+            .register(meters);
     this.snapshots = snapshots;
     this.replan = replan;
     this.scheduler = scheduler;
@@ -59,14 +71,14 @@ public final class PlannerLoop {
   }
 
   /** Starts planning. Every cache must be full, and no other operator may be planning. */
-  public void start(Consumer<Cycle> observer) {
+  public void start() {
     replan.signal();
     timer.repeat(
         () -> {
           if (awaitChange()) {
             Cycle cycle = cycle();
             latest = cycle;
-            observer.accept(cycle);
+            planTime.record(cycle.took());
             throttle(cycle.took());
           }
         },
@@ -98,7 +110,7 @@ public final class PlannerLoop {
             .map(last -> Duration.between(clock.instant(), last.replanAt()))
             .orElse(MAX_WAIT);
     try {
-      replan.await(Collections.min(List.of(untilReplan, MAX_WAIT)));
+      replan.await(Comparables.min(untilReplan, MAX_WAIT));
       return true;
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();

@@ -1,5 +1,6 @@
 package io.nightgrid.operator.planner;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
@@ -35,6 +36,6 @@ public final class PublishedPlan {
   Instant replanAt() {
     return assumptions.values().stream()
         .map(assumption -> assumption.start().placement().startBy())
-        .reduce(plan.replanAt(), (one, other) -> one.isBefore(other) ? one : other);
+        .reduce(plan.replanAt(), Comparables::min);
   }
 }

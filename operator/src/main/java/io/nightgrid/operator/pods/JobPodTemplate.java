@@ -1,8 +1,5 @@
 package io.nightgrid.operator.pods;
 
-import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
-import org.bouncycastle.crypto.signers.Ed25519Signer;
-import java.security.interfaces.EdECPrivateKey;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
@@ -27,10 +24,13 @@ import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.scheduler.model.site.HostResources;
 import java.security.PrivateKey;
+import java.security.interfaces.EdECPrivateKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.bouncycastle.crypto.params.Ed25519PrivateKeyParameters;
+import org.bouncycastle.crypto.signers.Ed25519Signer;
 
 /** What all pods of jobs have in common. It is valid at the restricted Pod Security level. */
 final class JobPodTemplate {
@@ -104,7 +104,8 @@ final class JobPodTemplate {
    */
   private static byte[] signature(byte[] payload, PrivateKey key) {
     var signer = new Ed25519Signer();
-    signer.init(true, new Ed25519PrivateKeyParameters(((EdECPrivateKey) key).getBytes().orElseThrow()));
+    signer.init(
+        true, new Ed25519PrivateKeyParameters(((EdECPrivateKey) key).getBytes().orElseThrow()));
     signer.update(payload, 0, payload.length);
     return signer.generateSignature();
   }

@@ -7,9 +7,9 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
+import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.operator.cache.JobPodCache;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.config.ContainerJobSupport;
@@ -47,7 +47,7 @@ public final class JobPodWriter {
   private static final int CREATORS = 16;
 
   private final ExecutorService creators =
-      Executors.newFixedThreadPool(CREATORS, new DefaultThreadFactory("nightgrid-creator", true));
+      Executors.newFixedThreadPool(CREATORS, DaemonThreads.factory("nightgrid-creator"));
   private final KubernetesClient client;
   private final ResourceCaches caches;
   private final JobPodCache pods;
@@ -73,7 +73,6 @@ public final class JobPodWriter {
     this.heartbeats = heartbeats;
     this.key = key;
     this.timing = timing;
-    
   }
 
   /**

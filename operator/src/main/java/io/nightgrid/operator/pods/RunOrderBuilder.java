@@ -13,6 +13,7 @@ import io.nightgrid.api.v1alpha1.RestartFrom;
 import io.nightgrid.api.v1alpha1.SecretEnvVar;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.SolverSpec;
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import io.nightgrid.protocol.order.CommandOrder;
@@ -106,7 +107,7 @@ final class RunOrderBuilder {
     this.checkpoint =
         slot == null
             ? new CheckpointOrder(
-                SpecMapper.duration(spec.checkpoint().every()), timing.slotLength(), null)
+                DurationParser.parse(spec.checkpoint().every()), timing.slotLength(), null)
             : new CheckpointOrder(slot.every(), slot.length(), slot.at());
   }
 

@@ -11,13 +11,10 @@ import io.nightgrid.protocol.signing.GangCredentialFactory;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.model.job.JobId;
-import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,10 +36,7 @@ public final class LauncherProgressPoller {
 
   private final Map<JobId, Poll> polls = new ConcurrentHashMap<>();
 
-  LauncherProgressPoller(
-      ResourceCaches caches,
-      SigningKeyManager key,
-      OperatorSettings settings) {
+  LauncherProgressPoller(ResourceCaches caches, SigningKeyManager key, OperatorSettings settings) {
     this.caches = caches;
     this.key = key;
     this.interval = Comparables.max(settings.progressInterval(), MIN_INTERVAL);
@@ -76,12 +70,7 @@ public final class LauncherProgressPoller {
   }
 
   private boolean exists(JobId job) {
-    return caches
-        .jobs()
-        .get(job.namespace(), job.name())
-        .map(SpecMapper::id)
-        .filter(job::equals)
-        .isPresent();
+    return caches.job(job).map(SpecMapper::id).filter(job::equals).isPresent();
   }
 
   private final class Poll {

@@ -6,7 +6,6 @@ import io.nightgrid.protocol.signing.OrderSigningKeys;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.KeyPair;
-import java.security.PublicKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,8 +97,7 @@ record SigningKeyHistory(int generation, KeyPair newest, List<RetiredKey> earlie
   }
 
   boolean includes(String publicKey) {
-    PublicKey own = newest.getPublic();
-    return OrderSigningKeys.encode(own).equals(publicKey)
+    return OrderSigningKeys.encode(newest.getPublic()).equals(publicKey)
         || earlier.stream().anyMatch(key -> key.succession().from().equals(publicKey));
   }
 

@@ -1,11 +1,10 @@
 package io.nightgrid.operator.usage;
 
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.config.OperatorSettings;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.protocol.wire.WireFormatException;
-import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.usage.OpenUsageLedger;
 import io.nightgrid.scheduler.usage.UsageAccumulator;
 import io.nightgrid.scheduler.usage.UsageRecordNaming;
@@ -17,8 +16,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Collections;
-import java.util.List;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +55,7 @@ final class UsageRecorder {
   }
 
   void start(@Observes LeadershipAcquiredEvent leadership) {
-    Duration period = Collections.min(List.of(interval.dividedBy(2), MAX_SAMPLE_PERIOD));
+    Duration period = Comparables.min(interval.dividedBy(2), MAX_SAMPLE_PERIOD);
     leadership.repeat("usage", () -> tick(false), Duration.ZERO, period);
   }
 

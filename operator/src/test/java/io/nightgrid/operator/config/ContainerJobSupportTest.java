@@ -56,7 +56,7 @@ class ContainerJobSupportTest {
     String json = "[" + volumes.formatted(SOURCE).replace('\'', '"') + "]";
     Solver solver =
         Samples.read("metadata: {name: dyna}\nspec: {image: " + image + "}", Solver.class);
-    return new ContainerJobSupport(launcher, "class", json)
+    return Samples.containers(launcher, "class", json)
         .whyUnsupported(Samples.job("impact"), solver);
   }
 }

@@ -28,7 +28,7 @@ class KubeletNodeMapperTest {
                 1.5,
                 new HostResources(63, 0, 0),
                 "",
-                new SchedulableHost.Traits(0, "el9", List.of("ansa"))));
+                new SchedulableHost.Traits(0, "el9", List.of("ansa"), null)));
   }
 
   @ParameterizedTest

@@ -32,7 +32,7 @@ class NodeMapperTest {
                 1.5,
                 new HostResources(3, 8L << 30, 0),
                 "10.0.0.1",
-                new SchedulableHost.Traits(0, "linux", List.of())));
+                new SchedulableHost.Traits(0, "linux", List.of(), null)));
   }
 
   @ParameterizedTest

@@ -25,7 +25,8 @@ class AttemptMetricsTest {
   void secondWaitBeginsAtTheFirstEndAndEachCountsOnceThoughOneChangeShowsBoth() {
     Instant submitted = Samples.NOW.minusSeconds(9000);
     var end =
-        new AttemptTermination(Samples.NOW.minusSeconds(40), TerminationReason.OWNER_RETURNED, "", null);
+        new AttemptTermination(
+            Samples.NOW.minusSeconds(40), TerminationReason.OWNER_RETURNED, "", null);
     var first = new EndedAttempt(1, List.of("ws-1"), "studio", submitted, end, null, null);
     JobState before =
         state(

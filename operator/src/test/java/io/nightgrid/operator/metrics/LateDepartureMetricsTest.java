@@ -29,7 +29,8 @@ class LateDepartureMetricsTest {
 
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final ActiveJob JOB =
-      new ActiveJob(new JobId("crash", "job", "uid"), SampleSites.REQUEST, 2, Samples.PLACEMENT);
+      new ActiveJob(
+          new JobId("crash", "job", "uid"), SampleSites.REQUEST, 2, Samples.PLACEMENT, null);
 
   private final MeterRegistry registry = new SimpleMeterRegistry();
   private final LateDepartureMetrics metrics =
@@ -68,7 +69,9 @@ class LateDepartureMetricsTest {
 
   private double overdue(Instant closes, Instant now, List<ActiveJob> active) {
     List<String> names = Samples.PLACEMENT.hosts();
-    var machine = new SchedulableHost.Machine("z4", 1, HostResources.NONE, "10.0.0.1");
+    var machine =
+        new SchedulableHost.Machine(
+            "z4", 1, HostResources.NONE, "10.0.0.1", SchedulableHost.Traits.NONE);
     var snapshot =
         new ClusterSnapshot(
             SampleSites.site(),
@@ -91,7 +94,7 @@ class LateDepartureMetricsTest {
                 .map(name -> new BoundJobPod("uid", 2, name, HostResources.NONE))
                 .toList(),
             Map.of());
-    var desktop = new SchedulingPlan.Desktop("studio", null, DesktopState.BUSY);
+    var desktop = new SchedulingPlan.Desktop("studio", null, DesktopState.BUSY, null);
     var nights =
         new WindowCalendar(List.of(new WindowSpan(Samples.NOW, closes)), Instant.MAX, Instant.MAX);
     metrics.record(

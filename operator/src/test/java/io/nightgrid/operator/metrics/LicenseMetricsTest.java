@@ -28,7 +28,8 @@ class LicenseMetricsTest {
 
   private double freeWithTwelveHeld(LicensePool pool) {
     var job =
-        new ActiveJob(new JobId("crash", "job", "uid"), SampleSites.REQUEST, 2, Samples.PLACEMENT);
+        new ActiveJob(
+            new JobId("crash", "job", "uid"), SampleSites.REQUEST, 2, Samples.PLACEMENT, null);
     metrics.record(Map.of("lsdyna", pool), List.of(job));
     return registry.get("nightgrid.license.seats.free").gauge().value();
   }

@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
@@ -64,7 +65,13 @@ class QueueMetricsTest {
         null,
         new WaitingJob.RunAs(4211, 300),
         new WaitingJob.SchedulingOptions(
-            job.getMetadata().getName(), null, null, Duration.ofMinutes(20)),
+            job.getMetadata().getName(),
+            null,
+            null,
+            Duration.ofMinutes(20),
+            Mode.AUTO,
+            false,
+            null),
         WaitingJob.AttemptHistory.NONE);
   }
 }

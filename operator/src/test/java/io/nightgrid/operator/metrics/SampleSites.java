@@ -20,7 +20,9 @@ final class SampleSites {
           Map.of(),
           new LendingCriteria(0, List.of(), Duration.ZERO, 0, 0),
           List.of(),
-          9);
+          9,
+          DesktopPoolRules.Sizing.FIXED,
+          false);
   static final JobResourceRequest REQUEST =
       SpecMapper.resourceRequest(Samples.job("any").getSpec());
 

@@ -3,6 +3,7 @@ package io.nightgrid.operator.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.operator.Samples;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.HostRequirements;
 import io.nightgrid.scheduler.model.job.JobId;
@@ -21,7 +22,8 @@ import org.junit.jupiter.api.Test;
 class AssumedPlacementsTest {
   private static final JobId ID = new JobId("crash", "impact", "uid");
   private static final JobResourceRequest REQUEST =
-      new JobResourceRequest(12, 0, 0, Set.of(SchedulableHost.Role.DESKTOP), HostRequirements.NONE);
+      new JobResourceRequest(
+          12, 0, 0, Set.of(SchedulableHost.Role.DESKTOP), HostRequirements.NONE, 0);
   private static final WaitingJob WAITING =
       new WaitingJob(
           ID,
@@ -29,11 +31,12 @@ class AssumedPlacementsTest {
           REQUEST,
           null,
           new WaitingJob.RunAs(1, 1),
-          new WaitingJob.SchedulingOptions(null, null, null, Duration.ofMinutes(20)),
+          new WaitingJob.SchedulingOptions(
+              null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null),
           WaitingJob.AttemptHistory.NONE);
   private static final SchedulingDecision.Start START =
       new SchedulingDecision.Start(1, "lammps", Samples.PLACEMENT);
-  private static final ActiveJob ACTIVE = new ActiveJob(ID, REQUEST, 1, Samples.PLACEMENT);
+  private static final ActiveJob ACTIVE = new ActiveJob(ID, REQUEST, 1, Samples.PLACEMENT, null);
   private static final SchedulingPlan PLAN =
       new SchedulingPlan(Map.of(ID, START), Map.of(), Map.of(), Instant.MAX);
 

@@ -119,7 +119,7 @@ class MalformedResourcesTest {
             1.5,
             new HostResources(4, 1L << 36, 1L << 36),
             "10.0.0.1",
-            new SchedulableHost.Traits(0, "linux", List.of("dyna")));
+            new SchedulableHost.Traits(0, "linux", List.of("dyna"), null));
     return new SchedulableHost(name, role, Map.of("site", "studio"), machine, null, false, null);
   }
 

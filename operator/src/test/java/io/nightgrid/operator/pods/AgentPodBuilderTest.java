@@ -90,7 +90,9 @@ class AgentPodBuilderTest {
 
   @Test
   void signaturesAreThoseOfTheJdkWhichAgentsVerifyWith() throws WireFormatException {
-    var signed = new SignedRunOrder(follower("impact").getSpec().getContainers().get(0).getEnv().get(0).getValue());
+    var signed =
+        new SignedRunOrder(
+            follower("impact").getSpec().getContainers().get(0).getEnv().get(0).getValue());
 
     assertThat(signed).isEqualTo(SignedRunOrder.sign(signed.unverified(), KEYS.getPrivate()));
   }

@@ -24,7 +24,7 @@ class KubeletPodBuilderTest {
   private static final PrivateKey KEY = OrderSigningKeys.generate().getPrivate();
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final ContainerJobSupport SITE =
-      new ContainerJobSupport(
+      Samples.containers(
           "nightgrid/launcher:1",
           "nightgrid-job",
           """

@@ -36,7 +36,14 @@ public final class SolverOverheadBenchmark {
       // The product's defaults. The local cluster's would poll the leader forty times as often.
       site.cluster()
           .operator()
-          .restartWith(Map.of("NIGHTGRID_RETRY_DELAY", "2m", "NIGHTGRID_PROGRESS_INTERVAL", "1m", "NIGHTGRID_HOST_TIMEOUT", "1m"));
+          .restartWith(
+              Map.of(
+                  "NIGHTGRID_RETRY_DELAY",
+                  "2m",
+                  "NIGHTGRID_PROGRESS_INTERVAL",
+                  "1m",
+                  "NIGHTGRID_HOST_TIMEOUT",
+                  "1m"));
       site.cluster().addIdlePriorityDesktop("ws-1");
       site.openWindow();
       Poller.until("the desktop is lent", () -> !site.cluster().openDesktops().isEmpty());

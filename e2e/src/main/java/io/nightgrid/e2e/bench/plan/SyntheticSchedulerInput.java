@@ -1,6 +1,8 @@
 package io.nightgrid.e2e.bench.plan;
 
 import io.nightgrid.e2e.simulation.ReferenceSite;
+import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -60,9 +62,17 @@ final class SyntheticSchedulerInput {
                 .toList(),
             Map.of(
                 "dyna",
-                new SolverRules(true, false, new LicenseSeats("dyna", 1)),
+                new SolverRules(
+                    new SolverCapabilities(true, false, SolverCapabilities.InputFormat.OTHER),
+                    false,
+                    new LicenseSeats("dyna", 1),
+                    null),
                 "shell",
-                new SolverRules(false, false, null)),
+                new SolverRules(
+                    new SolverCapabilities(false, true, SolverCapabilities.InputFormat.OTHER),
+                    false,
+                    null,
+                    null)),
             List.of("dyna"),
             IntStream.range(0, 100)
                 .boxed()
@@ -100,7 +110,7 @@ final class SyntheticSchedulerInput {
     SchedulingPlan plan = scheduler.plan(snapshot(), EVENING);
     for (WaitingJob job : waiting) {
       if (plan.jobs().get(job.id()) instanceof SchedulingDecision.Start start) {
-        active.add(new ActiveJob(job.id(), job.request(), 1, start.placement()));
+        active.add(new ActiveJob(job.id(), job.request(), 1, start.placement(), null));
       }
     }
     waiting.removeIf(job -> plan.jobs().get(job.id()) instanceof SchedulingDecision.Start);
@@ -116,7 +126,7 @@ final class SyntheticSchedulerInput {
     SchedulableHost.Traits traits =
         random.nextInt(20) == 0
             ? new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, early)
-            : new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software);
+            : new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, null);
     var machine =
         new SchedulableHost.Machine(
             dedicated ? "rack" : "desk-" + type,
@@ -151,14 +161,18 @@ final class SyntheticSchedulerInput {
             random.nextInt(5) * ReferenceSite.GIB,
             random.nextInt(2) * 18L * ReferenceSite.GIB,
             Set.of(SchedulableHost.Role.values()),
-            needs),
+            needs,
+            0),
         random.nextInt(10) == 0 ? "shell" : null,
         ReferenceSite.ENGINEER,
         new WaitingJob.SchedulingOptions(
             null,
             random.nextInt(4) == 0 ? null : Duration.ofMinutes(10 + random.nextInt(900)),
             null,
-            Duration.ofMinutes(20)),
+            Duration.ofMinutes(20),
+            Mode.AUTO,
+            false,
+            null),
         WaitingJob.AttemptHistory.NONE);
   }
 }

@@ -1,6 +1,5 @@
 package io.nightgrid.protocol.order;
 
-import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.protocol.signing.OrderSigningKeys;
@@ -12,6 +11,7 @@ import java.security.PublicKey;
 import java.security.Signature;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.function.UnaryOperator;
 
 /**
  * A run order and its Ed25519 signature, as {@code payload.signature} in URL-safe Base64. That

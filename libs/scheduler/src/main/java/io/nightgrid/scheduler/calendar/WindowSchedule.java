@@ -28,11 +28,6 @@ public record WindowSchedule(
     recurringBlackouts = List.copyOf(recurringBlackouts);
   }
 
-  public WindowSchedule(
-      ZoneId zone, List<WeeklyHours> open, Set<LocalDate> holidays, List<LocalRange> blackouts) {
-    this(zone, open, holidays, blackouts, List.of());
-  }
-
   /**
    * Hours that come every week.
    *

@@ -2,6 +2,7 @@ package io.nightgrid.scheduler.checkpointslots;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
@@ -80,7 +81,7 @@ public final class CheckpointSlotAllocator {
             .filter(left -> left.compareTo(timing.shortestRun()) < 0)
             .orElse(timing.shortestRun());
     Duration untilStop = job.job().history().checkpointTook() == null ? run : run.plus(length);
-    return length.plus(load.crowded() ? longer(untilStop, interval(job)) : untilStop);
+    return length.plus(load.crowded() ? Comparables.max(untilStop, interval(job)) : untilStop);
   }
 
   /**
@@ -147,11 +148,11 @@ public final class CheckpointSlotAllocator {
         lanes.values().stream()
             .flatMap(List::stream)
             .map(CheckpointSlotSchedule::every)
-            .reduce(Duration.ZERO, CheckpointSlotAllocator::longer);
-    Duration most = shorter(rarest, MAX_INTERVAL);
+            .reduce(Duration.ZERO, Comparables::max);
+    Duration most = Comparables.min(rarest, MAX_INTERVAL);
     Duration longest = request.every().multipliedBy(2);
     while (longest.compareTo(most) < 0 && !everFree(request, longest)) {
-      longest = shorter(longest.multipliedBy(2), most);
+      longest = Comparables.min(longest.multipliedBy(2), most);
     }
     return longest;
   }
@@ -199,8 +200,9 @@ public final class CheckpointSlotAllocator {
   private Duration interval(AdmittedJob job) {
     Duration unit = timing.slotLength();
     // A start needs time for one interval, so a longer one could keep the job from every window.
-    Duration asked = shorter(job.job().options().checkpointEvery(), MAX_INTERVAL);
-    Duration every = longer(length(job), unit.multipliedBy(asked.toMillis() / unit.toMillis()));
+    Duration asked = Comparables.min(job.job().options().checkpointEvery(), MAX_INTERVAL);
+    Duration every =
+        Comparables.max(length(job), unit.multipliedBy(asked.toMillis() / unit.toMillis()));
     for (int times = 0;
         times < load.doublings() && every.multipliedBy(2).compareTo(MAX_INTERVAL) <= 0;
         times++) {
@@ -237,14 +239,6 @@ public final class CheckpointSlotAllocator {
     while (lanes.containsKey(firstEmpty)) {
       firstEmpty++;
     }
-  }
-
-  private static Duration longer(Duration one, Duration other) {
-    return one.compareTo(other) >= 0 ? one : other;
-  }
-
-  private static Duration shorter(Duration one, Duration other) {
-    return one.compareTo(other) <= 0 ? one : other;
   }
 
   private record Request(Duration asked, Duration every, Duration length, Instant goneBy) {}

@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler.explain;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
@@ -64,7 +65,7 @@ final class CapacityTimeline {
     Duration left = run;
     for (WindowSpan span : spans) {
       if (span.closes().isAfter(start)) {
-        Instant from = span.opens().isAfter(start) ? span.opens() : start;
+        Instant from = Comparables.max(span.opens(), start);
         if (!from.plus(left).isAfter(span.closes())) {
           return from.plus(left);
         }
@@ -90,7 +91,7 @@ final class CapacityTimeline {
 
   private Instant openFor(Instant earliest, @Nullable Duration minDuration) {
     for (WindowSpan span : spans) {
-      Instant start = span.opens().isAfter(earliest) ? span.opens() : earliest;
+      Instant start = Comparables.max(span.opens(), earliest);
       if (!span.closes().isBefore(minDuration == null ? Instant.MAX : start.plus(minDuration))) {
         return start;
       }

@@ -120,13 +120,15 @@ final class HostFilterExplainer {
     if (memory > 0) {
       keepWithRoom(
           "with " + ResourceRequestFormatter.size(memory) + " of memory per rank",
-          whenIdle(new JobResourceRequest(1, memory, 0, request.roles(), HostRequirements.NONE)));
+          whenIdle(
+              new JobResourceRequest(1, memory, 0, request.roles(), HostRequirements.NONE, 0)));
     }
     if (scratch > 0) {
       keepWithRoom(
           "with " + ResourceRequestFormatter.size(scratch) + " of scratch",
           whenIdle(
-              new JobResourceRequest(1, memory, scratch, request.roles(), HostRequirements.NONE)));
+              new JobResourceRequest(
+                  1, memory, scratch, request.roles(), HostRequirements.NONE, 0)));
     }
     if (request.ranksPerHost() > 0) {
       keepWithRoom("large enough for " + request.ranksPerHost() + " ranks", whenIdle(request));

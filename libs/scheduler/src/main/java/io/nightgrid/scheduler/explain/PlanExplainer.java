@@ -1,14 +1,13 @@
 package io.nightgrid.scheduler.explain;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.explain.DesktopExplanation;
 import io.nightgrid.protocol.explain.JobExplanation;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
-import io.nightgrid.scheduler.model.site.QueueRules;
 import io.nightgrid.scheduler.placement.PlacementResult;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -46,7 +45,7 @@ public final class PlanExplainer {
         index < 0
             ? null
             : new JobExplanation.QueuePosition(
-                index + 1, results.size(), queue(results.get(index))),
+                index + 1, results.size(), results.get(index).job().queueName()),
         ranks,
         index < 0 ? List.of() : HostFilterExplainer.of(cycle, index),
         estimate.start(),
@@ -55,11 +54,6 @@ public final class PlanExplainer {
 
   public DesktopExplanation desktop(String name) {
     return DesktopStateExplainer.of(cycle, name);
-  }
-
-  private static @Nullable String queue(PlacementResult result) {
-    QueueRules queue = result.job().queue();
-    return queue.equals(QueueRules.UNLIMITED) ? null : queue.name();
   }
 
   private StartEstimate heldBack(JobId id) {
@@ -86,7 +80,7 @@ public final class PlanExplainer {
     }
     if (result.reservedFrom() != null) {
       return new StartEstimate(
-          Collections.max(List.of(now, result.reservedFrom())),
+          Comparables.max(now, result.reservedFrom()),
           "The hosts that are reserved for it should be free by then.");
     }
     if (starts == null) {

@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler.explain;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
@@ -16,7 +17,6 @@ import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +96,7 @@ final class StartTimeEstimator {
     StopDeadlines departure = placement.departure();
     if (departure != null
         && placement.terms().departureCause() != AttemptConstraints.DepartureCause.WINDOW) {
-      end = Collections.min(List.of(end, departure.goneBy()));
+      end = Comparables.min(end, departure.goneBy());
     }
     timeline.take(timeline.units(placement.members().size(), job.request().ranks()), end);
   }

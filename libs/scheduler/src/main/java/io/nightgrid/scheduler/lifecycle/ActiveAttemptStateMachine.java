@@ -45,7 +45,7 @@ final class ActiveAttemptStateMachine {
         observed.decision() instanceof SchedulingDecision.Continue decision
                 && decision.attempt() == active.number()
             ? decision
-            : new SchedulingDecision.Continue(active.number(), null, Set.of());
+            : new SchedulingDecision.Continue(active.number(), null, Set.of(), null, null);
     ActiveAttempt attempt =
         advanceDeparture(
             advanceDeparture(

@@ -47,7 +47,11 @@ final class AttemptStopRules {
     Optional<AttemptOutcome> outcome = gang.outcome();
     if (outcome.filter(each -> each.kind() == AttemptOutcome.Kind.FINISHED).isPresent()) {
       boolean early = outcome.get().endedEarlyAtPercent() != null;
-      return new AttemptTermination(now, early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED, outcome.get().message(), null);
+      return new AttemptTermination(
+          now,
+          early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED,
+          outcome.get().message(),
+          null);
     }
     // A gang that is released for a late start may have been refused for that same lateness.
     ActiveAttempt.Stop known =
@@ -66,13 +70,21 @@ final class AttemptStopRules {
                       each.kind() == AttemptOutcome.Kind.STOPPED || cause.allowsLastCheckpoint())
               .map(each -> " " + each.message())
               .orElse("");
-      return new AttemptTermination(now, cause, withProblem(known.message() + leader, report), gang.hostThatCaused(cause).orElse(null));
+      return new AttemptTermination(
+          now,
+          cause,
+          withProblem(known.message() + leader, report),
+          gang.hostThatCaused(cause).orElse(null));
     }
     return outcome
         .map(each -> new AttemptTermination(now, reasonFor(each.kind()), each.message(), null))
         .orElseGet(
             () ->
-                new AttemptTermination(now, TerminationReason.INTERRUPTED, withProblem("The leader ended without saying why.", report), null));
+                new AttemptTermination(
+                    now,
+                    TerminationReason.INTERRUPTED,
+                    withProblem("The leader ended without saying why.", report),
+                    null));
   }
 
   private static String withProblem(String message, ReportedProgress report) {

@@ -24,18 +24,6 @@ public record ObservedGangPod(
     @Nullable AttemptOutcome outcome,
     Container container) {
 
-  /** Describes an agent's pod. */
-  public ObservedGangPod(
-      Identity id,
-      Phase stage,
-      boolean deleting,
-      boolean gone,
-      @Nullable EvictionReason eviction,
-      String message,
-      @Nullable AttemptOutcome outcome) {
-    this(id, stage, deleting, gone, eviction, message, outcome, Container.NONE);
-  }
-
   /** Returns whether there is nothing more to wait for. */
   public boolean ended() {
     return gone || phase == Phase.SUCCEEDED || phase == Phase.FAILED;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** What becomes of a job whose attempt has ended. */
 final class RequeuePolicy {
   static final int MAX_FRUITLESS_ATTEMPTS = 3;
-  static final String NO_PROGRESS = "NoProgress";
+  private static final String NO_PROGRESS = "NoProgress";
 
   private final SchedulerTimings timing;
   private final JobObservation observed;

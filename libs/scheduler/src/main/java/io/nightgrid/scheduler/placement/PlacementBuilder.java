@@ -12,7 +12,6 @@ import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
-import io.nightgrid.scheduler.model.site.QueueRules;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.queue.AdmittedJob;
@@ -98,7 +97,7 @@ public final class PlacementBuilder {
     Optional<Exit> exit = bounds.exit(slot);
     var terms =
         new AttemptConstraints(
-            job.queue().equals(QueueRules.UNLIMITED) ? null : job.queue().name(),
+            job.queueName(),
             cpuFactor,
             job.licenses(),
             slot,

@@ -22,6 +22,11 @@ public record AdmittedJob(
     @Nullable String whyNoCheckpoint,
     @Nullable LicenseSeats licenses) {
 
+  /** Returns null at a site that has no JobQueue. */
+  public @Nullable String queueName() {
+    return queue.equals(QueueRules.UNLIMITED) ? null : queue.name();
+  }
+
   public boolean checkpoints() {
     return whyNoCheckpoint == null;
   }

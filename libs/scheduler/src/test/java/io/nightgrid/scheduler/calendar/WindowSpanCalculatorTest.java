@@ -65,7 +65,11 @@ class WindowSpanCalculatorTest {
             LocalDateTime.parse("2027-01-13T10:00:20"), LocalDateTime.parse("2027-01-13T11:00"));
     var schedule =
         new WindowSchedule(
-            DETROIT, List.of(NIGHTS), Set.of(LocalDate.parse("2027-01-13")), List.of(blackout));
+            DETROIT,
+            List.of(NIGHTS),
+            Set.of(LocalDate.parse("2027-01-13")),
+            List.of(blackout),
+            List.of());
 
     assertThat(WindowCalendar.of(schedule, Instant.parse("2027-01-13T01:00:00Z")).spans())
         .startsWith(
@@ -130,7 +134,7 @@ class WindowSpanCalculatorTest {
   }
 
   private static WindowSchedule schedule(WeeklyHours... open) {
-    return new WindowSchedule(DETROIT, List.of(open), Set.of(), List.of());
+    return new WindowSchedule(DETROIT, List.of(open), Set.of(), List.of(), List.of());
   }
 
   private static WeeklyHours daily(String from, String to) {

@@ -140,7 +140,7 @@ class AttemptTerminationTest {
 
     assertThat(job.step().delete()).hasSize(2);
     assertThat(job.terminationReason()).isEqualTo(TerminationReason.HOST_LOST);
-assertThat(job.state.lastEnded().orElseThrow().end().host()).isEqualTo("ws-1");
+    assertThat(job.state.lastEnded().orElseThrow().end().host()).isEqualTo("ws-1");
   }
 
   @Test

@@ -123,7 +123,10 @@ public final class JobFixture {
       @Nullable AttemptOutcome outcome) {
     var id =
         new ObservedGangPod.Identity("pod-" + index, state.attemptCount(), index, "ws-" + index);
-    pods.put(index, new ObservedGangPod(id, stage, false, false, eviction, "", outcome));
+    pods.put(
+        index,
+        new ObservedGangPod(
+            id, stage, false, false, eviction, "", outcome, ObservedGangPod.Container.NONE));
   }
 
   /** Ends both pods. */
@@ -134,7 +137,8 @@ public final class JobFixture {
   }
 
   void continueUntil(Instant closes, String... lost) {
-    decision = new SchedulingDecision.Continue(state.attemptCount(), closes, Set.of(lost));
+    decision =
+        new SchedulingDecision.Continue(state.attemptCount(), closes, Set.of(lost), null, null);
   }
 
   TerminationReason terminationReason() {

@@ -92,8 +92,7 @@ final class WebhookNotifier {
 
   private Optional<DynaJob> unchanged(CompletionActions.Job seen) {
     return caches
-        .jobs()
-        .get(seen.id().namespace(), seen.id().name())
+        .job(seen.id())
         .filter(job -> job.getMetadata().getResourceVersion().equals(seen.version()));
   }
 

@@ -1,9 +1,9 @@
 package io.nightgrid.operator.controller.completion;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.completion.CompletionActions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,6 +50,6 @@ final class WebhookRetryQueue {
   void failed(CompletionActions.Notification notification, Instant now) {
     failedAt.put(notification.id(), now);
     notBefore = now.plus(delay);
-    delay = Collections.min(List.of(delay.multipliedBy(2), MAX_DELAY));
+    delay = Comparables.min(delay.multipliedBy(2), MAX_DELAY);
   }
 }

@@ -48,7 +48,7 @@ final class JobPodCleaner {
             pods.present()
                 .forEach(
                     (id, left) -> {
-                      if (!isAmong(id, caches.jobs().get(id.namespace(), id.name()).stream())) {
+                      if (!isAmong(id, caches.job(id).stream())) {
                         deleteOrphans(id, left);
                       }
                     }),

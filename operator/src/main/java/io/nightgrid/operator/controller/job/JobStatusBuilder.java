@@ -147,7 +147,8 @@ final class JobStatusBuilder {
         ended.placedAt().toString(),
         ended.end().at().toString(),
         ApiValueFormat.of(ended.end().cause()),
-        ended.end().message(), ended.end().host(),
+        ended.end().message(),
+        ended.end().host(),
         ended.resumedFrom(),
         ended.savedUpTo());
   }

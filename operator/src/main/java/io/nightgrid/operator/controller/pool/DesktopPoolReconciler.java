@@ -8,7 +8,6 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.DesktopPool;
-import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.operator.cache.PrimaryResourceCache;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.controller.OptimisticWriter;
@@ -46,7 +45,11 @@ public class DesktopPoolReconciler implements Reconciler<DesktopPool> {
   @Override
   public UpdateControl<DesktopPool> reconcile(DesktopPool pool, Context<DesktopPool> context) {
     if (LenientResourceDeserializer.isUnreadable(pool)) {
-      write(pool, PoolStatusBuilder.ofUnreadable(pool, clock.instant()), context);
+      OptimisticWriter.status(
+          context.getClient(),
+          pool,
+          new DesktopPool(),
+          PoolStatusBuilder.ofUnreadable(pool, clock.instant()));
       return UpdateControl.noUpdate();
     }
     Optional<PublishedPlan> decisions = planner.published();
@@ -55,18 +58,12 @@ public class DesktopPoolReconciler implements Reconciler<DesktopPool> {
     }
     SchedulingPlan plan = decisions.get().plan();
     Instant now = clock.instant();
-    write(pool, PoolStatusBuilder.of(pool, plan, now), context);
+    OptimisticWriter.status(
+        context.getClient(), pool, new DesktopPool(), PoolStatusBuilder.of(pool, plan, now));
     // A window's edge changes the conditions even if it changes no desktop.
     WindowCalendar calendar = plan.windows().get(pool.getSpec().timeWindowName());
     return calendar == null
         ? UpdateControl.noUpdate()
         : ReconcileRescheduler.at(calendar.nextChange(now), clock);
-  }
-
-  private static void write(
-      DesktopPool pool, DesktopPoolStatus status, Context<DesktopPool> context) {
-    if (!status.equals(pool.getStatus())) {
-      OptimisticWriter.status(context.getClient(), pool, new DesktopPool(), status);
-    }
   }
 }

@@ -51,9 +51,7 @@ public class SolverReconciler implements Reconciler<Solver> {
               () -> conditions.ready("Valid", "The Solver can be used."));
     }
     var status = new SolverStatus(conditions.generation(), conditions.list());
-    if (!status.equals(stored)) {
-      OptimisticWriter.status(context.getClient(), solver, new Solver(), status);
-    }
+    OptimisticWriter.status(context.getClient(), solver, new Solver(), status);
     return UpdateControl.noUpdate();
   }
 }

@@ -54,21 +54,30 @@ public class TimeWindowReconciler implements Reconciler<TimeWindow> {
         new StatusConditionsBuilder(
             window.getStatus() == null ? null : window.getStatus().conditions(), window, now);
     if (LenientResourceDeserializer.isUnreadable(window)) {
-      write(
+      OptimisticWriter.status(
+          context.getClient(),
           window,
+          new TimeWindow(),
           unusable(
               conditions,
               LenientResourceDeserializer.REASON,
-              LenientResourceDeserializer.whyUnreadable(window)),
-          context);
+              LenientResourceDeserializer.whyUnreadable(window)));
       return UpdateControl.noUpdate();
     }
     try {
       WindowSchedule schedule = TimeWindowMapper.schedule(window.getSpec());
-      write(window, status(UpcomingWindowSpan.of(schedule, now, 2), conditions, now), context);
+      OptimisticWriter.status(
+          context.getClient(),
+          window,
+          new TimeWindow(),
+          status(UpcomingWindowSpan.of(schedule, now, 2), conditions, now));
       return ReconcileRescheduler.at(WindowCalendar.of(schedule, now).nextChange(now), clock);
     } catch (InvalidSpecException e) {
-      write(window, unusable(conditions, "InvalidSpec", requireNonNull(e.getMessage())), context);
+      OptimisticWriter.status(
+          context.getClient(),
+          window,
+          new TimeWindow(),
+          unusable(conditions, "InvalidSpec", requireNonNull(e.getMessage())));
       return UpdateControl.noUpdate();
     }
   }
@@ -96,12 +105,5 @@ public class TimeWindowReconciler implements Reconciler<TimeWindow> {
 
   private static Optional<String> next(Stream<Instant> edges, Instant now) {
     return edges.filter(Objects::nonNull).filter(now::isBefore).findFirst().map(Instant::toString);
-  }
-
-  private static void write(
-      TimeWindow window, TimeWindowStatus status, Context<TimeWindow> context) {
-    if (!status.equals(window.getStatus())) {
-      OptimisticWriter.status(context.getClient(), window, new TimeWindow(), status);
-    }
   }
 }

@@ -27,7 +27,9 @@ class DesktopNodePatchTest {
   @ParameterizedTest
   @ValueSource(strings = {"IDLE", "BUSY"})
   void nodeThatIsAsPlannedIsNotWritten(DesktopState state) {
-    assertThat(DesktopNodePatch.toward(new SchedulingPlan.Desktop("studio", "policy", state), OPEN))
+    assertThat(
+            DesktopNodePatch.toward(
+                new SchedulingPlan.Desktop("studio", "policy", state, null), OPEN))
         .isEmpty();
   }
 
@@ -35,7 +37,7 @@ class DesktopNodePatchTest {
   void desktopWithoutAPoolIsCordonedAndLosesItsPolicy() {
     assertThat(
             DesktopNodePatch.toward(
-                    new SchedulingPlan.Desktop(null, null, DesktopState.CLOSED), OPEN)
+                    new SchedulingPlan.Desktop(null, null, DesktopState.CLOSED, null), OPEN)
                 .orElseThrow())
         .contains(
             "\"resourceVersion\":\"7\"",
@@ -61,14 +63,15 @@ class DesktopNodePatchTest {
   }
 
   private static SchedulingPlan.Desktop planned(DesktopState state) {
-    return new SchedulingPlan.Desktop("studio", "policy", state);
+    return new SchedulingPlan.Desktop("studio", "policy", state, null);
   }
 
   @Test
   void longestPoolNameFitsALabel() {
     assertThat(
             DesktopNodePatch.toward(
-                    new SchedulingPlan.Desktop("p".repeat(253), "policy", DesktopState.IDLE), OPEN)
+                    new SchedulingPlan.Desktop("p".repeat(253), "policy", DesktopState.IDLE, null),
+                    OPEN)
                 .orElseThrow())
         .containsPattern("nightgrid-pool\":\"[-a-z0-9]{63}\"");
   }

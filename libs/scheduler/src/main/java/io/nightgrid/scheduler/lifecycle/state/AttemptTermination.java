@@ -1,11 +1,12 @@
 package io.nightgrid.scheduler.lifecycle.state;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When and why an attempt ended.
  *
  * @param host the host that ended the attempt; null if none did, or the pods no longer show which
  */
-public record AttemptTermination(Instant at, TerminationReason cause, String message, @Nullable String host) {}
+public record AttemptTermination(
+    Instant at, TerminationReason cause, String message, @Nullable String host) {}

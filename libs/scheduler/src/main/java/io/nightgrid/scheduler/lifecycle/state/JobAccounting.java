@@ -2,14 +2,13 @@ package io.nightgrid.scheduler.lifecycle.state;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +33,8 @@ public record JobAccounting(
     Instant to = end.at();
     if (end.cause() == TerminationReason.LIMIT_REACHED) {
       // The planner counted from its own instant, and the agent stopped the gang by its own clock.
-      from = Collections.min(List.of(from, placement.startBy().minus(timing.startTimeout())));
-      to = Collections.max(List.of(to, requireNonNull(placement.departure()).stopAt()));
+      from = Comparables.min(from, placement.startBy().minus(timing.startTimeout()));
+      to = Comparables.max(to, requireNonNull(placement.departure()).stopAt());
     } else if (attempt.startedAt() == null) {
       return this;
     }

@@ -12,10 +12,4 @@ public record ActiveJob(
     JobResourceRequest request,
     int attempt,
     GangPlacement placement,
-    @Nullable String sweep) {
-
-  /** Makes a job that is in no sweep. */
-  public ActiveJob(JobId id, JobResourceRequest demand, int attempt, GangPlacement placement) {
-    this(id, demand, attempt, placement, null);
-  }
-}
+    @Nullable String sweep) {}

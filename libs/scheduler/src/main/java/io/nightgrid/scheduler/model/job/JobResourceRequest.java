@@ -23,16 +23,6 @@ public record JobResourceRequest(
     roles = Set.copyOf(roles);
   }
 
-  /** Makes a demand whose ranks may be spread in any way. */
-  public JobResourceRequest(
-      int ranks,
-      long memoryPerRankBytes,
-      long scratchBytes,
-      Set<SchedulableHost.Role> roles,
-      HostRequirements requirements) {
-    this(ranks, memoryPerRankBytes, scratchBytes, roles, requirements, 0);
-  }
-
   /** Returns the demand of one of its ranks. */
   public JobResourceRequest oneRank() {
     return new JobResourceRequest(

@@ -29,9 +29,5 @@ public sealed interface SchedulingDecision {
     public Continue {
       lostHosts = Set.copyOf(lostHosts);
     }
-
-    public Continue(int attempt, @Nullable Instant closes, Set<String> lostHosts) {
-      this(attempt, closes, lostHosts, null, null);
-    }
   }
 }

@@ -51,17 +51,7 @@ public record WaitingJob(
       Duration checkpointEvery,
       Mode checkpointMode,
       boolean top,
-      @Nullable Sweep sweep) {
-
-    /** Makes the wish of a job that takes its turn, and is in no sweep. */
-    public SchedulingOptions(
-        @Nullable String queue,
-        @Nullable Duration runTime,
-        @Nullable Duration cpuTime,
-        Duration checkpointEvery) {
-      this(queue, runTime, cpuTime, checkpointEvery, Mode.AUTO, false, null);
-    }
-  }
+      @Nullable Sweep sweep) {}
 
   /**
    * The sweep that the job is in. Its name holds within the job's namespace.

@@ -28,9 +28,8 @@ public record SchedulingPlan(
    * @param policy as text; null if it has no pool, or its pool has no window
    */
   public record Desktop(
-      @Nullable String pool, @Nullable String policy, DesktopState state, @Nullable String reason) {
-    public Desktop(@Nullable String pool, @Nullable String policy, DesktopState state) {
-      this(pool, policy, state, null);
-    }
-  }
+      @Nullable String pool,
+      @Nullable String policy,
+      DesktopState state,
+      @Nullable String reason) {}
 }

@@ -34,17 +34,6 @@ public record DesktopPoolRules(
     rankBy = List.copyOf(rankBy);
   }
 
-  /** Makes a pool of a fixed size that isn't paused. */
-  public DesktopPoolRules(
-      String name,
-      String window,
-      Map<String, String> selector,
-      LendingCriteria criteria,
-      List<SortKey> rankBy,
-      int size) {
-    this(name, window, selector, criteria, rankBy, size, Sizing.FIXED, false);
-  }
-
   public boolean selects(SchedulableHost host) {
     return host.labels().entrySet().containsAll(selector.entrySet());
   }

@@ -58,9 +58,6 @@ public record SchedulableHost(
    */
   public record Machine(
       String type, double cpuFactor, HostResources allocatable, String address, Traits traits) {
-    public Machine(String type, double cpuFactor, HostResources allocatable, String address) {
-      this(type, cpuFactor, allocatable, address, Traits.NONE);
-    }
 
     /** Returns whether a real kubelet runs its pods, rather than an agent. */
     public boolean runsContainers() {
@@ -79,10 +76,6 @@ public record SchedulableHost(
 
     public Traits {
       software = List.copyOf(software);
-    }
-
-    public Traits(long swapBytes, String os, List<String> software) {
-      this(swapBytes, os, software, null);
     }
 
     public static Traits of(HostReport report) {

@@ -13,14 +13,4 @@ public record SolverRules(
     SolverCapabilities capabilities,
     boolean pinMachineType,
     @Nullable LicenseSeats licensesPerRank,
-    @Nullable String problem) {
-  /** Describes a usable Solver that takes checkpoints, or else runs its jobs' own programs. */
-  public SolverRules(
-      boolean checkpoints, boolean pinMachineType, @Nullable LicenseSeats licensesPerRank) {
-    this(
-        new SolverCapabilities(checkpoints, !checkpoints, SolverCapabilities.InputFormat.OTHER),
-        pinMachineType,
-        licensesPerRank,
-        null);
-  }
-}
+    @Nullable String problem) {}
