@@ -32,7 +32,7 @@ public record SignedRunOrder(String text) {
 
   private static byte[] signature(byte[] payload, PrivateKey key) {
     try {
-      Signature signer = Signature.getInstance(OrderSigningKeys.ALGORITHM);
+      Signature signer = OrderSigningKeys.newSignature();
       signer.initSign(key);
       signer.update(payload);
       return signer.sign();
