@@ -11,7 +11,23 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      List.of("cluster", "planner", "pods", "progress", "controller", "metrics", "app");
+      List.of(
+          "concurrent",
+          "config",
+          "leaderelection",
+          "mapping",
+          "deserialization",
+          "cache",
+          "heartbeat",
+          "license",
+          "planner",
+          "signing",
+          "pods",
+          "progress",
+          "controller",
+          "metrics",
+          "usage",
+          "app");
   private static final JavaClasses OPERATOR =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -89,9 +89,13 @@ final class TestSite {
   }
 
   static DesktopPoolRules pool(String name, Map<String, String> selector, int size) {
+    return pool(name, "nights", selector, size);
+  }
+
+  static DesktopPoolRules pool(String name, String window, Map<String, String> selector, int size) {
     return new DesktopPoolRules(
         name,
-        "nights",
+        window,
         selector,
         new LendingCriteria(0, List.of(), Duration.ZERO, 0, 0),
         List.of(DesktopPoolRules.SortKey.CPU_FACTOR),
