@@ -832,6 +832,10 @@ spec:
                     endedAt:
                       description: "When the attempt ended."
                       type: "string"
+                    host:
+                      description: "The Node that ended it, if that is known, such\
+                        \ as the desktop whose owner came back."
+                      type: "string"
                     message:
                       description: "Why it ended, in plain words."
                       type: "string"
