@@ -40,7 +40,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Makes plans. Equal snapshots at equal instants give equal plans, in whatever order they list. */
+/**
+ * Runs one scheduling cycle. Equal snapshots at equal instants give equal plans, whatever the order
+ * of their lists.
+ */
 public final class Scheduler {
   private static final Comparator<SchedulableHost> FASTEST_FIRST =
       Comparator.comparingDouble((SchedulableHost host) -> -host.machine().cpuFactor())
@@ -65,7 +68,7 @@ public final class Scheduler {
     return runCycle(snapshot, now).plan();
   }
 
-  /** Makes the same plan as {@link #plan}, to answer questions on it. */
+  /** Makes the same plan as {@link #plan}, and keeps the intermediate results that explain it. */
   public PlanExplainer explain(ClusterSnapshot snapshot, Instant now) {
     return new PlanExplainer(runCycle(snapshot, now));
   }
@@ -86,14 +89,14 @@ public final class Scheduler {
         hosts(snapshot, SchedulableHost.Role.DEDICATED).sorted(FASTEST_FIRST).toList();
     var occupancy = new HostOccupancy(snapshot.active(), snapshot.boundPods(), now);
 
-    // 2. Set aside the jobs that no host would help.
+    // 2. Hold back the jobs that fail an admission check.
     var decisions =
         new HashMap<JobId, SchedulingDecision>(
             2 * (snapshot.waiting().size() + snapshot.active().size()));
     List<AdmittedJob> candidates =
         new JobAdmissionChecks(snapshot.site(), now).admit(snapshot.waiting(), decisions::put);
 
-    // 3. Offer what is free to the rest, in order.
+    // 3. Place the admitted jobs, in fair-share order.
     CheckpointStoreLoad load =
         CheckpointStoreLoad.of(
             snapshot.active(), candidates, cores(dedicated, allocators), storeWriters, timing);
@@ -111,13 +114,13 @@ public final class Scheduler {
     new FairShareOrder(snapshot.active(), snapshot.site().shares())
         .forEachInOrder(candidates, placer::trySchedule);
 
-    // 4. Tell the attempts under way how their hosts stand.
+    // 4. Report lost hosts and new deadlines to the running attempts.
     var evaluator = new RunningJobEvaluator(snapshot, allocators, occupancy, now);
     for (ActiveJob job : snapshot.active()) {
       decisions.put(job.id(), evaluator.evaluate(job, placer.recalls().get(job.id().uid())));
     }
 
-    // 5. Open the desktops that are wanted.
+    // 5. Open the desktops that are needed.
     var plan =
         new SchedulingPlan(
             Collections.unmodifiableMap(decisions),

@@ -22,7 +22,7 @@ import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.ZoneOffset;
 
-/** Makes what the container can't make by itself. */
+/** Produces the CDI beans whose classes come from libraries. */
 @Singleton
 final class BeanProducers {
   @Produces
@@ -31,7 +31,7 @@ final class BeanProducers {
     return Clock.tickMillis(ZoneOffset.UTC);
   }
 
-  /** Takes the place of the extension's own client. */
+  /** Replaces the Quarkus extension's own client. */
   @Produces
   @Singleton
   KubernetesClient client(

@@ -28,8 +28,8 @@ import java.time.Duration;
 import org.jboss.logging.Logger;
 
 /**
- * Starts the operator's parts in order. A standby starts none but the election, so it can't write,
- * and a new leader plans on lists that it has read after its predecessor's last write.
+ * Starts and stops the operator's parts in order. A standby runs only the election, so it can't
+ * write, and a new leader plans on lists that it has read after its predecessor's last write.
  */
 @Singleton
 final class OperatorLifecycle {

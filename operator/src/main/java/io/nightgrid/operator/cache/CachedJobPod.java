@@ -73,7 +73,7 @@ record CachedJobPod(JobId job, ObservedGangPod pod, HostResources resources) {
     return new Owner(job.namespace(), job.uid());
   }
 
-  /** Is empty for a pod that only carries the job's label, or has been orphaned on purpose. */
+  /** Returns "" for a pod that only carries the job's label, or has been orphaned on purpose. */
   private static String jobName(ObjectMeta pod, String jobUid) {
     return pod.getOwnerReferences().stream()
         .filter(owner -> jobUid.equals(owner.getUid()))

@@ -18,14 +18,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the pods that aren't Nightgrid's request of each node. */
+/** Tracks the resource requests of pods that aren't Nightgrid's, by node. */
 @Singleton
 public final class ForeignPodCache {
 
   private final ReplanSignal replan;
   private final Map<String, Map<String, Request>> byNode = new HashMap<>();
 
-  /** The nodes that the planner last asked about. Pods elsewhere are no reason to wake it. */
+  /** The nodes that the planner last asked about. Pods on other nodes don't trigger a new plan. */
   private Set<String> watched = Set.of();
 
   ForeignPodCache(ReplanSignal replan) {

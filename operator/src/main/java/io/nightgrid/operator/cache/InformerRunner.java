@@ -55,7 +55,7 @@ public final class InformerRunner {
           }
         });
     informer.run();
-    // A deletion that comes meanwhile waits its turn, so nothing that is gone is put back.
+    // A concurrent deletion waits for the lock, so a deleted object is never put back.
     synchronized (lock) {
       informer.getStore().list().forEach(resource -> guarded(resource, onChange));
     }
@@ -68,7 +68,7 @@ public final class InformerRunner {
     running.forEach(SharedIndexInformer::stop);
   }
 
-  /** Logs a callback's failure, so that it costs nothing but the one resource. */
+  /** Logs a callback's failure, so that it affects only the one resource. */
   static <T extends HasMetadata> void guarded(T resource, Consumer<T> callback) {
     try {
       callback.accept(resource);

@@ -22,17 +22,17 @@ import java.util.stream.Collectors;
 /**
  * The pods of all jobs, by job.
  *
- * <p>It holds more than a cache would. A pod counts from the moment that its creation is answered,
- * so that a slow watch can't make it look missing. And a deleted pod is remembered as it was last
- * seen, since an agent writes the outcome only just before it deletes the pod.
+ * <p>It holds more than an informer's cache would. A pod counts from the moment that its creation
+ * is answered, so that a slow watch can't make it look missing. A deleted pod is remembered as it
+ * was last seen, since an agent writes the outcome only just before it deletes the pod.
  */
 @Singleton
 public final class JobPodCache {
   private static final Duration DELETED_POD_RETENTION = Duration.ofHours(1);
 
   /**
-   * An agent's word on a pod can come before its word on the host, by at most about this. It is
-   * also the longest that kube-scheduler backs off before it binds a pod that has preempted ours.
+   * An agent's report on a pod can precede its report on the host by about this much. It is also
+   * the longest that kube-scheduler backs off before it binds a pod that has preempted a job's pod.
    */
   private static final Duration HOST_COOLDOWN = Duration.ofSeconds(10);
 
@@ -45,7 +45,7 @@ public final class JobPodCache {
     this.replan = replan;
   }
 
-  /** Returns once all pods are known. From then on, a change to a pod wakes its job. */
+  /** Returns once all pods are known. From then on, a change to a pod reconciles its job. */
   public void start(
       KubernetesClient client, InformerRunner informers, PrimaryResourceCache<DynaJob> jobs) {
     Consumer<Pod> wakeJob =
@@ -76,12 +76,12 @@ public final class JobPodCache {
                 CachedJobPod::job, Collectors.mapping(CachedJobPod::pod, Collectors.toList())));
   }
 
-  /** Takes note of a pod that the watch may not have shown yet. */
+  /** Records a pod that the watch may not have shown yet. */
   public void assumeCreated(Pod pod) {
     CachedJobPod.of(pod).ifPresent(view -> put(view, false));
   }
 
-  /** Takes note that the API server has no such pod, whatever the watch has shown. */
+  /** Records that the API server has no such pod, whatever the watch has shown. */
   public synchronized void assumeDeleted(JobId job, String name) {
     CachedJobPod view = podsOf(job).get(name);
     if (view != null && !view.pod().gone()) {
@@ -103,7 +103,7 @@ public final class JobPodCache {
         .toList();
   }
 
-  /** Returns whether the host has only just thrown a pod out, and so shouldn't get another. */
+  /** Returns whether the host has only just evicted a pod, and so shouldn't get another. */
   public boolean coolingDown(String host) {
     return lastEvictions.containsKey(host);
   }

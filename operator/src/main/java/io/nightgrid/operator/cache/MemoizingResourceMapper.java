@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Reads each version of a cached object once. One that can't be read is logged and left out, so it
- * never stops the rest. For one thread only.
+ * Maps each version of a cached object once. An object that can't be mapped is logged and left out,
+ * so it never blocks the others. Not thread-safe.
  */
 public final class MemoizingResourceMapper<R extends HasMetadata, V> {
   private static final Logger LOG = Logger.getLogger(MemoizingResourceMapper.class);

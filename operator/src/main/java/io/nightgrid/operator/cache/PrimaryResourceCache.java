@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kind that has a reconciler. The planner reads the SDK's own cache of it, so each object is held
- * once. A change to the cache wakes the planner, and a change of plan wakes the reconciler.
+ * The SDK's cache of a kind that has a reconciler. The planner reads the same cache, so each object
+ * is held once. A change to the cache triggers a plan, and a new plan triggers the reconciler.
  */
 public final class PrimaryResourceCache<T extends HasMetadata> {
   private final ReplanSignal replan;
@@ -35,7 +35,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
     this.replan = replan;
   }
 
-  /** To be called, and its result returned, by the reconciler's {@code prepareEventSources}. */
+  /** The reconciler's {@code prepareEventSources} must call this and return the result. */
   public List<EventSource<?, T>> attach(EventSourceContext<T> context) {
     cache = context.getPrimaryCache();
     return List.of(link);
@@ -91,7 +91,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
     link.propagateEvent(new ResourceID(name, namespace));
   }
 
-  /** Unlike a reconciler, an event source is told of deletions too. */
+  /** Unlike a reconciler, an event source also receives deletions. */
   private final class PlannerEventSource extends SimpleInboundEventSource<T>
       implements ResourceEventAware<T> {
     PlannerEventSource() {

@@ -87,7 +87,7 @@ public final class ResourceCaches {
     return Optional.ofNullable(requireNonNull(namespaces).getStore().getByKey(name));
   }
 
-  /** Includes the unreadable ones, since a site that has no queue has no limits. */
+  /** Includes unreadable queues, since a site with no queue at all would have no limits. */
   public List<JobQueue> queues() {
     return all(queues).toList();
   }

@@ -23,12 +23,12 @@ public final class BackgroundTimer {
     executor.setRemoveOnCancelPolicy(true);
   }
 
-  /** Returns what cancels the task. */
+  /** Returns an action that cancels the task. */
   public Runnable once(Runnable task, Duration delay) {
     return canceller(executor.schedule(logged(task), delay.toMillis(), TimeUnit.MILLISECONDS));
   }
 
-  /** Returns what cancels the task. */
+  /** Returns an action that cancels the task. */
   public Runnable repeat(Runnable task, Duration first, Duration period) {
     return canceller(
         executor.scheduleWithFixedDelay(
@@ -48,7 +48,7 @@ public final class BackgroundTimer {
       try {
         task.run();
       } catch (RuntimeException | Error e) {
-        // The executor would drop the task without a word, and leave a leader that does nothing.
+        // The executor would silently drop the task, and leave a leader that does nothing.
         LOG.error("A background task has failed.", e);
       }
     };

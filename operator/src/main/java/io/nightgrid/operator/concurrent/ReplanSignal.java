@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Tells the planner that something it reads has changed. Many signals make one wake-up. */
+/** Tells the planner that one of its inputs has changed. Signals that pile up cause one cycle. */
 @Singleton
 public final class ReplanSignal {
   private final Semaphore signals = new Semaphore(0);

@@ -7,7 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What the site offers to jobs on real kubelets, and which jobs can do with that. */
+/**
+ * The site's image and volumes for jobs on real kubelets, and the check of whether a job can use
+ * them.
+ */
 @Singleton
 public final class ContainerJobSupport {
   private final String launcherImage;

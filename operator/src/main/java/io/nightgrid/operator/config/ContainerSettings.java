@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The settings for jobs on real kubelets, such as NIGHTGRID_CONTAINERS_LAUNCHER_IMAGE. */
 @ConfigMapping(prefix = "nightgrid.containers")
 public interface ContainerSettings {
-  /** Without it, no job runs in containers. */
+  /** No job runs in containers unless this is set. */
   Optional<String> launcherImage();
 
   /** A PriorityClass whose preemption policy is Never. */

@@ -15,10 +15,7 @@ public interface OperatorSettings {
   @WithDefault("2m")
   Duration slotLength();
 
-  /**
-   * So many checkpoints of 5 GB take three quarters of the default slot on a store that takes 1
-   * GB/s.
-   */
+  /** This many checkpoints of 5 GB take three quarters of the default slot at 1 GB/s. */
   @WithDefault("18")
   int storeWriters();
 

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file system that containers see where desktops do.
+ * A file system that is mounted into containers at the path that it has on desktops.
  *
  * @param namespaces those whose jobs get it; null for all
  * @param source a volume without a name

@@ -9,11 +9,11 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 
-/** Changes single annotations, whatever else has become of an object since it was read. */
+/** Patches single annotations, regardless of other changes to the object since it was read. */
 public final class AnnotationPatcher {
   private AnnotationPatcher() {}
 
-  /** Sets some annotations and removes others. An object that has gone needs neither. */
+  /** Sets some annotations and removes others. An object that has been deleted is ignored. */
   public static void patch(
       KubernetesClient client, HasMetadata object, Map<String, String> set, List<String> remove) {
     ObjectNode patch = JsonNodeFactory.instance.objectNode();

@@ -17,7 +17,9 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jboss.logging.Logger;
 
-/** Posts Events in order, on a thread of its own. They are only news, so one that fails is lost. */
+/**
+ * Creates Events in order, on its own thread. Events are informational, so a failed one is dropped.
+ */
 @Singleton
 public final class KubernetesEventRecorder {
   private static final Logger LOG = Logger.getLogger(KubernetesEventRecorder.class);

@@ -9,16 +9,18 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Writes that hold only if the resource is still as it was read. They go around the SDK, which
- * would hide them from the reconciler, and so from the planner.
+ * Writes that succeed only if the resource is unchanged since it was read. They bypass the SDK,
+ * which would filter out their events, so that neither the reconciler nor the planner would see
+ * them.
  */
 public final class OptimisticWriter {
   private OptimisticWriter() {}
 
   /**
-   * Replaces the status of {@code read}, by way of {@code blank}, a new object of its kind.
+   * Replaces the status of {@code read} if it differs. The cached object must not be modified, so
+   * the request is built in {@code blank}, a new object of the same kind.
    *
-   * @return the new version, or nothing if there is a newer one, whose event is on its way
+   * @return the resulting version, or nothing if there is a newer one, whose event is on its way
    */
   public static <S, T, R extends CustomResource<S, T>> Optional<String> status(
       KubernetesClient client, R read, R blank, T status) {

@@ -6,7 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Says when a reconciler is to look again. */
+/** Schedules a reconciler's next run. */
 public final class ReconcileRescheduler {
   /** Timers run on the monotonic clock, and the wall clock may jump meanwhile. */
   private static final Duration MAX_DELAY = Duration.ofMinutes(1);

@@ -38,17 +38,17 @@ public final class StatusConditionsBuilder {
     return this;
   }
 
-  /** Says that the resource is as its spec asks. Flux calls that Current. */
+  /** Marks the resource as matching its spec. Flux calls that Current. */
   public StatusConditionsBuilder ready(String reason, String message) {
     return set(READY, true, reason, message);
   }
 
-  /** Says that it waits for another resource, which may be on its way. Flux goes on waiting. */
+  /** Marks the resource as waiting for another, which may be on its way. Flux goes on waiting. */
   public StatusConditionsBuilder reconciling(String reason, String message) {
     return set(READY, false, reason, message).set("Reconciling", true, reason, message);
   }
 
-  /** Says that it gets no further until it is edited. Flux calls that Failed. */
+  /** Marks the resource as stuck until it is edited. Flux calls that Failed. */
   public StatusConditionsBuilder stalled(String reason, String message) {
     return set(READY, false, reason, message).set("Stalled", true, reason, message);
   }

@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jboss.logging.Logger;
 
 /**
- * Tells of each resource that can't be read, once for each of its specs. A queue has no status to
- * say it in, and a job's status is the record of its work, which must stay as it is.
+ * Logs each unreadable resource and records an Event, once for each generation. A queue has no
+ * status to report in, and a job's status is the record of its work, which must stay as it is.
  */
 @Singleton
 final class UnreadableResourceReporter {

@@ -15,11 +15,13 @@ import io.nightgrid.operator.mapping.TimeWindowMapper;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Tries out a resource as it arrives, so that no loop over its kind can trip on it later. */
+/**
+ * Maps each resource once as it arrives, so that a bad one can't fail a loop over its kind later.
+ */
 final class CustomResourceValidator {
   private CustomResourceValidator() {}
 
-  /** Returns "spec" or "status" if that part can't be put into the planner's terms. */
+  /** Returns "spec" or "status" if that part can't be mapped to the scheduler's model. */
   static Optional<String> faultyPart(HasMetadata resource) {
     if (resource instanceof DynaJob job && fails(() -> readStatus(job))) {
       return Optional.of("status");
@@ -40,7 +42,7 @@ final class CustomResourceValidator {
       try {
         TimeWindowMapper.schedule(window.getSpec());
       } catch (InvalidSpecException reportedInStatus) {
-        // The window's reconciler says what is wrong, in better words.
+        // The window's reconciler reports the problem in more detail.
       }
     }
   }

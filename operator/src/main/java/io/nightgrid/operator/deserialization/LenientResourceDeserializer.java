@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  */
 @Singleton
 public final class LenientResourceDeserializer implements KubernetesClientObjectMapperCustomizer {
-  /** The reason of the conditions and Events that tell of it. */
+  /** The reason in the conditions and Events of an unreadable resource. */
   public static final String REASON = "Unreadable";
 
   /** An annotation of the copy in memory, which is never written back. */

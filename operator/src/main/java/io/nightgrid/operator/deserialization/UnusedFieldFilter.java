@@ -9,8 +9,8 @@ import io.quarkus.kubernetes.client.KubernetesClientObjectMapperCustomizer;
 import jakarta.inject.Singleton;
 
 /**
- * Skips the bulky fields that the operator never reads, as objects are parsed, so that no cache
- * holds them. The API server keeps an object's managed fields when a write leaves them out, and the
+ * Skips unknown fields, and the bulky fields that the operator never reads, so that no cache holds
+ * them. The API server keeps an object's managed fields when a write leaves them out, and the
  * operator never writes a Node's status.
  */
 @Singleton

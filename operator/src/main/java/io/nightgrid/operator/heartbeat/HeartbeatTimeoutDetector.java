@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the hosts that have gone silent. Times are readings of the operator's monotonic clock, in
- * nanoseconds, so the clocks of the hosts don't matter.
+ * Finds the hosts whose heartbeats have timed out. Times are readings of the operator's monotonic
+ * clock, in nanoseconds, so the clocks of the hosts don't matter.
  */
 final class HeartbeatTimeoutDetector {
   private final long timeout;
@@ -22,7 +22,7 @@ final class HeartbeatTimeoutDetector {
     this.listeningSince = now;
   }
 
-  /** Notes a Lease's renewal time. Returns whether that makes its host alive, which it wasn't. */
+  /** Records a Lease's renewal time. Returns whether the host is new or was lost until now. */
   synchronized boolean observe(String host, String renewal, long now) {
     Heartbeat last = alive.get(host);
     if (renewal.equals(last != null ? last.renewal() : lost.get(host))) {
@@ -38,7 +38,7 @@ final class HeartbeatTimeoutDetector {
     lost.remove(host);
   }
 
-  /** Notes that nothing could be heard until now, which is no fault of the hosts. */
+  /** Restarts every host's timeout, because the operator could receive no heartbeat until now. */
   synchronized void disconnectedUntil(long now) {
     listeningSince = now;
   }

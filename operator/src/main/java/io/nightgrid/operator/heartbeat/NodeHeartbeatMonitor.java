@@ -14,8 +14,8 @@ import java.util.List;
 import org.jboss.logging.Logger;
 
 /**
- * Knows from their Leases which hosts are alive. Time in which the operator was cut off or paused
- * doesn't count against a host, so jobs outlive an outage of the API server.
+ * Watches node Leases to know which hosts are alive. Time in which the operator was disconnected or
+ * paused doesn't count against a host, so jobs outlive an outage of the API server.
  */
 @Singleton
 public final class NodeHeartbeatMonitor {
@@ -60,7 +60,7 @@ public final class NodeHeartbeatMonitor {
     if (overdue.isEmpty()) {
       return;
     }
-    // A watch can stall without a sign, so the API server has the last word.
+    // A watch can stall silently, so the Leases are read again before a host counts as lost.
     tick(reread(overdue, now));
     List<String> lost = detector.markOverdueLost(now);
     if (!lost.isEmpty()) {

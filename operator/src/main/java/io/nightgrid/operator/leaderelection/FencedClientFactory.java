@@ -6,7 +6,10 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.protocol.wire.ResponseBodyTimeout;
 
-/** Makes the operator's API client: every write is behind the fence, and every request ends. */
+/**
+ * Makes the operator's API client: the leadership fence checks every write, and every request has a
+ * timeout.
+ */
 public final class FencedClientFactory {
   /** A page of a list can be large. By default this makes a minute, the API server's own limit. */
   private static final int TIMEOUTS_FOR_A_BODY = 6;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes, renews and releases the Lease by which one replica leads.
  *
- * <p>The client library's elector won't do. It compares one replica's wall clock with another's,
+ * <p>Fabric8's elector isn't used, because it compares one replica's wall clock with another's,
  * misses its deadline while a request hangs, and makes a restarted pod wait for its own Lease.
  */
 @Singleton
@@ -36,7 +36,7 @@ public final class LeaderElection {
   private final LeaseCandidate candidate;
   private final Duration retryPeriod;
 
-  /** The second thread watches the term while the first waits for an answer. */
+  /** The second thread enforces the fence while the first waits for a response. */
   private final BackgroundTimer timer = new BackgroundTimer("election", 2);
 
   private volatile String otherLeader = "";
@@ -57,18 +57,18 @@ public final class LeaderElection {
     retryPeriod = Comparables.min(settings.leaseTime().dividedBy(15), MAX_RETRY_PERIOD);
   }
 
-  /** Stands for election. {@code onWin} runs once at most, and must not block. */
+  /** Joins the election. {@code onWin} runs once at most, and must not block. */
   public void start(Runnable onWin) {
     timer.repeat(() -> tick(onWin), Duration.ZERO, retryPeriod);
     timer.repeat(fence::enforce, FENCE_CHECK_PERIOD, FENCE_CHECK_PERIOD);
   }
 
-  /** Returns whether this replica has found another in the lead, and waits for its turn. */
+  /** Returns whether this replica has found another replica in the lead. */
   public boolean standingBy() {
     return !otherLeader.isEmpty();
   }
 
-  /** Hands the Lease back, so that no standby has to wait. All work must have stopped. */
+  /** Releases the Lease, so that no standby has to wait. All work must have stopped. */
   public synchronized void stop() {
     stopped = true;
     try {
@@ -95,7 +95,7 @@ public final class LeaderElection {
       acquireOrRenew(lease().get());
       lastFailure = null;
     } catch (KubernetesClientException e) {
-      // A conflict is a race that another has won, as the next round will show.
+      // A conflict means that another replica has won the race, as the next tick will show.
       if (e.getCode() != HttpURLConnection.HTTP_CONFLICT
           && !Objects.equals(e.getMessage(), lastFailure)) {
         LOG.warnf("The Lease %s/%s is out of reach: %s", namespace, LEASE, e.getMessage());

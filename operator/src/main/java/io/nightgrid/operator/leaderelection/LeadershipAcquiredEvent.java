@@ -7,8 +7,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 
 /**
- * The event that starts whatever only the leader may do. It is fired once, when this replica holds
- * the Lease, its caches are full and its planner has started. A replica never leads twice.
+ * The CDI event that starts leader-only tasks. It is fired once, when this replica holds the Lease,
+ * its caches are full and its planner has started. A replica never leads twice.
  */
 public final class LeadershipAcquiredEvent {
   private final BooleanSupplier holdsLease;

@@ -9,8 +9,8 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time for which this process may act as the leader. It runs out well before a standby may take
- * the Lease, and the process ends with it.
+ * Limits the time for which this process may act as the leader. That term ends well before a
+ * standby may take the Lease, and the process halts when it does.
  */
 @Singleton
 public final class LeadershipFence {
@@ -71,7 +71,7 @@ public final class LeadershipFence {
     }
   }
 
-  /** An orderly shutdown would let the reconcilers finish their writes. */
+  /** Halts at once, because an orderly shutdown would let the reconcilers finish their writes. */
   void halt(String why) {
     LOG.fatalf("The Lease is lost, because %s. Exiting.", why);
     Runtime.getRuntime().halt(1);

@@ -14,7 +14,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether this process may take the Lease. It times the holder's silence on its own
+ * Decides whether this process may take the Lease. It times the holder's renewals on its own
  * monotonic clock, in nanoseconds, so the replicas' clocks needn't agree.
  */
 final class LeaseCandidate {

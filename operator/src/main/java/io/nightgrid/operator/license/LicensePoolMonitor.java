@@ -20,7 +20,8 @@ import java.util.Objects;
 import org.jboss.logging.Logger;
 
 /**
- * The licence pools that Solvers name. Commands run on threads of their own, never the planner's.
+ * Polls the license pools that Solvers name. Commands run on their own threads, never the
+ * planner's.
  */
 @Singleton
 public final class LicensePoolMonitor {

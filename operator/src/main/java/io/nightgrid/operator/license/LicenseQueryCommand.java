@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** Asks a site's program how many licence seats are free. */
+/** Asks a site's program how many license seats are free. */
 final class LicenseQueryCommand {
   private static final Pattern FILE_NAME = Pattern.compile("\\w[-.\\w]*");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
@@ -21,10 +21,10 @@ final class LicenseQueryCommand {
   private LicenseQueryCommand() {}
 
   /**
-   * Runs a program from the folder, and no other: whoever may edit a Solver doesn't thereby get to
-   * run what they like beside the order-signing key.
+   * Runs only a program from the folder, so that permission to edit a Solver isn't permission to
+   * run any command beside the order-signing key.
    *
-   * @throws IOException saying what is wrong, in words that stay the same from run to run
+   * @throws IOException with a message that stays the same from run to run
    */
   static int freeSeats(Path folder, List<String> command, Duration timeout)
       throws IOException, InterruptedException {
@@ -45,7 +45,7 @@ final class LicenseQueryCommand {
       if (process.exitValue() != 0) {
         throw new IOException("%s ended with exit code %d.".formatted(name, process.exitValue()));
       }
-      // A child that it left behind may hold the pipe open, so this takes only what is there.
+      // A leftover child process may hold the pipe open, so only the available bytes are read.
       String text =
           new String(
                   output.readNBytes(Math.min(output.available(), MAX_OUTPUT_BYTES)),

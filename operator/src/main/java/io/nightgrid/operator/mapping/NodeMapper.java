@@ -13,7 +13,7 @@ import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Nodes. What an agent writes is checked here, so one bad Node harms only itself. */
+/** Maps Nodes to hosts. What an agent writes is checked here, so one bad Node harms only itself. */
 public final class NodeMapper {
   private NodeMapper() {}
 
@@ -104,7 +104,10 @@ public final class NodeMapper {
         : available.map(NodeCondition::getReason).orElse("Unknown");
   }
 
-  /** Every Lease looks fresh to an operator that has just started. Ready tells the long dead. */
+  /**
+   * Every Lease looks fresh to an operator that has just started, so Ready identifies hosts that
+   * died earlier.
+   */
   private static boolean ready(Node node) {
     return condition(node, "Ready").map(NodeMapper::holds).orElse(true);
   }

@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what kube-scheduler and a real kubelet say of a pod. */
+/** Maps what kube-scheduler and a real kubelet report of a pod to its address and disruption. */
 public final class PodDisruptionMapper {
-  /** A kubelet would go on trying, while the rest of the gang holds its hosts. */
+  /** A kubelet would keep retrying these, while the rest of the gang holds its hosts. */
   private static final Set<String> STUCK =
       Set.of(
           "ErrImagePull",
@@ -39,7 +39,7 @@ public final class PodDisruptionMapper {
   }
 
   /**
-   * Returns nothing of an agent's pod, which has no init container.
+   * Returns {@code NONE} for an agent's pod, which has no init container.
    *
    * @param reported whether the launcher has left an outcome, which explains its exit
    */
@@ -49,7 +49,7 @@ public final class PodDisruptionMapper {
       return ObservedGangPod.Container.NONE;
     }
     var states = new PodDisruptionMapper(status, host);
-    // Whatever becomes of the containers of a pod that is being deleted follows from that.
+    // Once a pod is being deleted, its containers' failures are only consequences of the deletion.
     Optional<Disruption> disruption =
         pod.isMarkedForDeletion()
             ? states.evictedOrPreempted()

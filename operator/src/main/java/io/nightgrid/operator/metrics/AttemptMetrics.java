@@ -18,7 +18,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Counts starts, checkpoints and endings, from the changes of jobs' statuses. */
+/** Counts starts, checkpoints and terminations, from the changes of jobs' statuses. */
 final class AttemptMetrics {
   private static final Duration[] WAITS =
       seconds(10, 60, 600, 3600, 4 * 3600, 12 * 3600, 86_400, 3 * 86_400, 7 * 86_400);

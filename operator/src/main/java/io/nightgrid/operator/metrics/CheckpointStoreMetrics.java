@@ -91,7 +91,7 @@ final class CheckpointStoreMetrics {
       Integer before = failuresSeen.get(key);
       if (progress != null) {
         int count = Math.max(requireNonNullElse(before, 0), progress.failedCheckpoints());
-        // What the first answer of an inherited attempt holds, the leader before has counted.
+        // The previous operator has counted the failures in an inherited attempt's first report.
         failures.increment(before == null ? 0 : count - before);
         seen.put(key, count);
       } else if (before != null || job.attempt().startedAt() == null) {

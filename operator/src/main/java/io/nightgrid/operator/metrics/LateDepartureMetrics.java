@@ -22,8 +22,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Watches for jobs on desktops that are their owners' again. It goes by pods and the calendar, so
- * it also sees a job that has been deleted, or whose departure was planned wrongly.
+ * Counts jobs that are still on desktops after the window has closed. The count uses pods and the
+ * calendar, so it includes a job that has been deleted, or whose departure was planned wrongly.
  */
 final class LateDepartureMetrics {
   private final MeterRegistry registry;
@@ -60,7 +60,8 @@ final class LateDepartureMetrics {
     List<DesktopPoolRules> pools = snapshot.site().pools();
     overdue.count(PoolMetrics.series(pools), hosts.values().stream());
     PoolMetrics.series(pools).forEach(this::departures);
-    // A gang counts at its second sighting: just after an edit, its departure has yet to be moved.
+    // A gang counts only in its second sample: just after an edit, its departure has yet to be
+    // moved.
     counted.retainAll(late.keySet());
     late.forEach(
         (stay, pool) -> {

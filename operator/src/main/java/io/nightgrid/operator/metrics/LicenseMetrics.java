@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Publishes the seats of the licence pools that Solvers name. */
+/** Publishes the seats of the license pools that Solvers name. */
 final class LicenseMetrics {
   private final GaugeFamily held;
   private final GaugeFamily free;

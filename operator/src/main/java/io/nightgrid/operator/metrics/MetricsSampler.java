@@ -19,8 +19,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * Renews the site's figures, on the leader alone so that sums over replicas are right. It has a
- * thread of its own: the planner may make many plans in a second, or none while checkpoints age.
+ * Updates the site's gauges, on the leader alone so that sums over replicas are right. It has its
+ * own thread, because the planner may make many plans in a second, or none while checkpoints age.
  */
 @Singleton
 final class MetricsSampler {

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Publishes how windows, pools and their desktops stand. */
+/** Publishes the states of windows, pools and desktops. */
 final class PoolMetrics {
   private final GaugeFamily desktops;
   private final GaugeFamily excluded;

@@ -14,15 +14,18 @@ import java.util.Map;
 /**
  * The starts that have been decided and don't show in the cache yet.
  *
- * <p>A booking is good for one version of its job, and the reconciler stores the attempt on the
- * condition that the job still has that version. So once the cache shows any other version, either
- * the attempt is in it or it can never be stored, and the booking can go. No write has to be
+ * <p>An assumption holds for one version of its job, and the reconciler stores the attempt on the
+ * condition that the job still has that version. Once the cache shows any other version, the
+ * attempt is either stored or can never be, so the assumption is dropped. No write has to be
  * confirmed or undone.
  */
 final class AssumedPlacements {
   private final Map<JobId, Assumption> assumptions = new HashMap<>();
 
-  /** Drops the bookings that are settled or too old to start, and sorts the jobs by the rest. */
+  /**
+   * Drops the assumptions that are obsolete or too old to start, and sorts the jobs into waiting
+   * and active.
+   */
   Jobs reconcile(List<PlannerJobView> jobs, Instant now) {
     var open = new HashMap<JobId, Assumption>();
     var queue = new Jobs(new ArrayList<>(), new ArrayList<>());
@@ -44,7 +47,7 @@ final class AssumedPlacements {
     return queue;
   }
 
-  /** Books the plan's starts, and returns all bookings. */
+  /** Assumes the plan's starts, and returns all assumptions. */
   Map<JobId, Assumption> assume(List<PlannerJobView> jobs, SchedulingPlan plan) {
     for (PlannerJobView job : jobs) {
       if (plan.jobs().get(job.id()) instanceof SchedulingDecision.Start start) {
@@ -54,7 +57,7 @@ final class AssumedPlacements {
     return Map.copyOf(assumptions);
   }
 
-  /** The jobs to plan for. A booked job is among the active ones. */
+  /** The jobs to plan for. A job with an assumed placement is among the active ones. */
   record Jobs(List<WaitingJob> waiting, List<ActiveJob> active) {}
 
   /** A start, and the version of the job for which it was decided. */

@@ -40,7 +40,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** Copies the caches into the planner's terms. For the planner's thread only. */
+/** Builds the scheduler's input from the caches. For the planner's thread only. */
 @Singleton
 public final class ClusterSnapshotBuilder {
   private static final Logger LOG = Logger.getLogger(ClusterSnapshotBuilder.class);
@@ -89,8 +89,8 @@ public final class ClusterSnapshotBuilder {
   }
 
   /**
-   * Returns the cluster around the given jobs. They are read first, and the pods before the hosts:
-   * what frees a host is then never seen without what came before it.
+   * Returns the snapshot for the given jobs. Jobs are read first, then pods, then hosts, so that a
+   * host is never seen as free without the earlier changes that freed it.
    */
   public ClusterSnapshot build(List<WaitingJob> waiting, List<ActiveJob> active) {
     List<BoundJobPod> boundPods = pods.boundPods();

@@ -21,9 +21,9 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one thread that plans. It writes nothing to the API server: it publishes its decisions and
- * wakes the reconcilers that carry them out. Until it is started there are no decisions, and
- * reconcilers leave jobs, pools and desktops as they are.
+ * The one thread that runs the scheduler. It writes nothing to the API server: it publishes each
+ * plan and triggers the reconcilers that carry it out. Until the first plan, reconcilers leave
+ * jobs, pools and desktops as they are.
  */
 @Singleton
 public final class PlannerLoop {

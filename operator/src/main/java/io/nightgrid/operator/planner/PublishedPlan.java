@@ -22,7 +22,9 @@ public final class PublishedPlan {
     return plan;
   }
 
-  /** Returns the verdict on a job. A start is given only to the version that it was booked for. */
+  /**
+   * Returns the decision on a job. A start is given only to the version that it was assumed for.
+   */
   public Optional<SchedulingDecision> decisionFor(JobId job, String version) {
     AssumedPlacements.Assumption assumption = assumptions.get(job);
     if (assumption != null && assumption.version().equals(version)) {

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Work that can wait, handed out a little at each tick, and least while more urgent work is about.
- * An item that is added again keeps its place.
+ * Releases a few items at each tick, and fewer while urgent work is under way. An item that is
+ * added again keeps its place.
  */
 final class RateLimitedQueue<T> {
   static final Duration TICK = Duration.ofMillis(250);
@@ -23,12 +23,12 @@ final class RateLimitedQueue<T> {
     backlog.add(item);
   }
 
-  /** Makes way for urgent work for the next few seconds. */
+  /** Lowers the rate for the next few seconds. */
   synchronized void slowDown() {
     slowTicksLeft = SLOW_TICKS;
   }
 
-  /** Returns the items whose turn has come. */
+  /** Returns the items that are due. */
   synchronized List<T> tick() {
     List<T> due = backlog.stream().limit(slowTicksLeft > 0 ? PER_SLOW_TICK : PER_TICK).toList();
     due.forEach(backlog::remove);

@@ -12,10 +12,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Wakes the reconcilers of just those resources for which a new plan says something new.
+ * Reconciles just those resources whose part of the plan has changed.
  *
- * <p>At a window's edge every waiting job has a new reason. Those trickle out, so that they hold up
- * neither the starts and stops, which share the reconcilers' threads, nor the API server.
+ * <p>At a window's edge every waiting job has a new reason. Those updates are rate-limited, so that
+ * they delay neither the starts and stops, which share the reconcilers' threads, nor the API
+ * server.
  */
 final class ReconcileTrigger {
   private final ResourceCaches caches;

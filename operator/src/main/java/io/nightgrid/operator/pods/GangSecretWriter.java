@@ -52,7 +52,7 @@ final class GangSecretWriter {
     }
   }
 
-  /** Removes the key of an attempt that has ended. One that is missed goes with its job. */
+  /** Deletes the key of an attempt that has ended. A key that is missed is deleted with its job. */
   void delete(JobId job, int attempt) {
     String name = OrderSecretVariables.gangKey(job.uid(), attempt).name();
     try {

@@ -64,8 +64,7 @@ final class JobPodTemplate {
         .withSecurityContext(security(order.job()))
         .withTolerations(
             tolerate(toleratedTaint, "NoSchedule"),
-            // The Lease tells of a lost host sooner, and a gang must outlive a control plane
-            // outage.
+            // The Lease shows a lost host sooner, and a gang must outlive a control plane outage.
             tolerate("node.kubernetes.io/unreachable", "NoExecute"),
             tolerate("node.kubernetes.io/not-ready", "NoExecute"))
         .endSpec();

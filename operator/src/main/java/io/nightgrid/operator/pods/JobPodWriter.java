@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 /** Makes and deletes the pods of jobs. Both may be repeated without harm. */
 @Singleton
 public final class JobPodWriter {
-  /** The answers by which quotas, admission policies and validation say no. */
+  /** The HTTP codes with which quotas, admission policies and validation refuse a pod. */
   private static final Set<Integer> REFUSALS = Set.of(400, 403, 413, 422);
 
   /** The most pods that are being made at once, over all gangs, beside each gang's first. */
@@ -174,8 +174,8 @@ public final class JobPodWriter {
   }
 
   /**
-   * Asks a pod to go, which gives it one slot to checkpoint. A pod that has ended, or whose host is
-   * lost, is removed at once: its agent wipes the host when it is back, and the store fences it.
+   * Deletes a pod with one slot's grace to checkpoint. A pod that has ended, or whose host is lost,
+   * is removed at once: its agent wipes the host when it is back, and the store fences the attempt.
    */
   public void delete(JobId job, ObservedGangPod pod) {
     var resource = client.pods().inNamespace(job.namespace()).withName(pod.id().name());

@@ -25,8 +25,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the pods that real kubelets run. They go through kube-scheduler, which knows best what a
- * node has room for, and may neither go to another node nor push anything aside.
+ * Builds the pods that real kubelets run. They go through kube-scheduler, which has the last check
+ * on a node's capacity, but they are pinned to one node and never preempt.
  */
 final class KubeletPodBuilder {
   private static final String LAUNCHER = "/nightgrid/launcher";
@@ -124,7 +124,7 @@ final class KubeletPodBuilder {
         .withVolumeMounts(mounts);
   }
 
-  /** A container that fails without a word leaves the end of its log for the job's status. */
+  /** A container that fails without a message leaves the end of its log for the job's status. */
   private static ContainerBuilder withTerminationMessage(ContainerBuilder container) {
     return container
         .withTerminationMessagePath(OUTCOME)

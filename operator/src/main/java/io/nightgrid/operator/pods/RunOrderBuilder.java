@@ -39,7 +39,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The run orders of one attempt. The same arguments always give the same orders. */
+/** Builds the run orders of one attempt. The same arguments always give the same orders. */
 final class RunOrderBuilder {
   /** Copies the parts of a spec that an order holds field for field. */
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -133,7 +133,7 @@ final class RunOrderBuilder {
     return "%s-%s-%s-%s".formatted(stem, id.uid().substring(0, 8), attempt.number(), index);
   }
 
-  /** A job joins the queue only once the other's UID is in its status. */
+  /** A job joins the queue only once its restart source's UID is in its status. */
   private static JobOrder.@Nullable RestartFrom restartFrom(
       @Nullable RestartFrom from, @Nullable DynaJobStatus status) {
     return from == null

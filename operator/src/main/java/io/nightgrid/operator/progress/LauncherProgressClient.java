@@ -14,14 +14,14 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
 
-/** Asks one leader how far it has come. */
+/** Fetches the progress from one gang's leader. */
 final class LauncherProgressClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final int MAX_RESPONSE_BYTES = 16 * 1024;
 
   private final BackgroundTimer deadlines = new BackgroundTimer("progress-deadlines", 1);
 
-  /** Returns within a few seconds, however slowly or endlessly the other end talks. */
+  /** Returns within a few seconds, however slow or long the response is. */
   AttemptProgress fetch(SSLContext tls, String address, int port)
       throws IOException, WireFormatException {
     try (var plain = new Socket()) {

@@ -22,7 +22,10 @@ import javax.net.ssl.SSLContext;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Polls the leaders of running jobs on threads of its own, and wakes a job when it has news. */
+/**
+ * Polls the leaders of running jobs on its own threads, and reconciles a job when its progress
+ * changes.
+ */
 @Singleton
 public final class LauncherProgressPoller {
   private static final Logger LOG = Logger.getLogger(LauncherProgressPoller.class);
@@ -42,7 +45,7 @@ public final class LauncherProgressPoller {
     this.interval = Comparables.max(settings.progressInterval(), MIN_INTERVAL);
   }
 
-  /** Polls the attempt's leader until the job is forgotten or deleted. Never blocks. */
+  /** Polls the attempt's leader until polling is stopped or the job is deleted. Never blocks. */
   public void startPolling(JobId job, ActiveAttempt attempt) {
     if (poll(job, attempt.number()).isEmpty()) {
       stopPolling(job);
@@ -102,7 +105,7 @@ public final class LauncherProgressPoller {
           caches.jobs().reconcile(job.namespace(), job.name());
         }
       } catch (IOException | GeneralSecurityException | WireFormatException e) {
-        // Usual while a gang forms or leaves, and nothing depends on the answer.
+        // Failures are normal while a gang forms or leaves, and nothing depends on the answer.
         LOG.debugf("No progress from %s/%s: %s", job.namespace(), job.name(), e);
       }
     }

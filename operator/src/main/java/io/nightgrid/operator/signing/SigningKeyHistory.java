@@ -67,8 +67,8 @@ record SigningKeyHistory(int generation, KeyPair newest, List<RetiredKey> earlie
   }
 
   /**
-   * Adds a key. The old one signs for one more overlap, in which agents learn of the new one, and
-   * is believed for another, in which its last orders arrive.
+   * Adds a key. The old key signs for one more overlap, while agents learn of the new one, and
+   * stays trusted for another, while its last orders arrive.
    */
   SigningKeyHistory rotated(int newGeneration, Instant now, Duration overlap) {
     KeyPair next = OrderSigningKeys.generate();

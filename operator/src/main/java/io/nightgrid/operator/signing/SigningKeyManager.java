@@ -25,7 +25,7 @@ import java.util.Map;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The key that signs run orders. The first leader makes it, and any later one may replace it. */
+/** Creates, rotates and publishes the key that signs run orders. */
 @Singleton
 public final class SigningKeyManager {
   private static final Logger LOG = Logger.getLogger(SigningKeyManager.class);

@@ -11,7 +11,7 @@ public interface SigningKeySettings {
   @WithDefault("1")
   int generation();
 
-  /** Longer than it takes to reach every agent, and than any agent's clock is wrong. */
+  /** Must exceed both the time to reach every agent and any agent's clock error. */
   @WithDefault("5m")
   Duration overlap();
 }

@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Publishes what the ledger counts, as it counts it. For one thread at a time. */
+/** Publishes the usage increments as Prometheus counters. Not thread-safe. */
 @Singleton
 final class UsageMetrics {
   /** Users choose a job's VO, and each one makes new series. */

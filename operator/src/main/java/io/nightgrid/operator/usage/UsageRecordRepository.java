@@ -39,7 +39,9 @@ final class UsageRecordRepository {
                 stored.getMetadata().getResourceVersion()));
   }
 
-  /** Stores the book. Returns nothing if the stored one isn't that from which it was made. */
+  /**
+   * Stores the ledger. Returns nothing if another writer has changed the record since it was read.
+   */
   Optional<VersionedLedger> save(VersionedLedger current) {
     UsageRecord record = record(UsageRecordNaming.OPEN_LEDGER, Map.of(), current.ledger());
     record.getMetadata().setResourceVersion(current.version());
@@ -60,8 +62,8 @@ final class UsageRecordRepository {
   }
 
   /**
-   * Stores the sealed sheets of a book that has been saved, and deletes what is no longer kept.
-   * Whoever reads that book would write the same sheets, so one that exists is right.
+   * Stores the sealed sheets of a saved ledger, and deletes expired sheets. Any reader of that
+   * ledger would write the same sheets, so a sheet that already exists is correct.
    */
   void storeSealedSheets(OpenUsageLedger saved, LocalDate today) {
     for (DailyUsageSheet sheet : saved.sealed()) {
@@ -88,9 +90,9 @@ final class UsageRecordRepository {
   }
 
   /**
-   * A book in memory.
+   * The open ledger in memory.
    *
-   * @param version that of the stored book from which it was made; null if there is none
+   * @param version the resourceVersion of the record that it was read from; null if there is none
    */
   record VersionedLedger(OpenUsageLedger ledger, @Nullable String version) {
     VersionedLedger with(OpenUsageLedger newLedger) {

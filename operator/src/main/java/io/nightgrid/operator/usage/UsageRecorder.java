@@ -19,14 +19,14 @@ import java.time.LocalDate;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the usage ledger on the leader: it looks often, and saves seldom. */
+/** Maintains the usage ledger on the leader. It samples often, and saves less often. */
 @Singleton
 final class UsageRecorder {
   private static final Logger LOG = Logger.getLogger(UsageRecorder.class);
   private static final Duration MIN_SAVE_INTERVAL = Duration.ofSeconds(2);
   private static final Duration MAX_SAMPLE_PERIOD = Duration.ofSeconds(5);
 
-  /** The interval while nothing happens but that jobs run on, or desktops stay lent. */
+  /** The interval while jobs merely keep running, or desktops stay lent. */
   private static final Duration QUIET_SAVE_INTERVAL = Duration.ofMinutes(5);
 
   private final UsageSampler sampler;
@@ -73,7 +73,8 @@ final class UsageRecorder {
         UsageAccumulator.Result result = sample(current);
         metrics.record(result.increments());
       } else if (isDue(interval, now)) {
-        // The first look makes up for the time since the last save, which others have measured.
+        // The first sample covers the time since the last save, which the previous leader's metrics
+        // include.
         sample(load(now));
       }
       if (current != null
@@ -114,7 +115,7 @@ final class UsageRecorder {
 
   private void save(UsageRecordRepository.VersionedLedger unsaved, Instant now) {
     lastTry = now;
-    // If another has written meanwhile, its book is loaded next, and a look brings that up to date.
+    // After a conflict the stored ledger is loaded again, and a sample brings it up to date.
     UsageRecordRepository.VersionedLedger saved = records.save(unsaved).orElse(null);
     current = saved;
     if (saved != null) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from statuses what the ledger counts. */
+/** Maps the statuses of jobs and pools to the entries of a usage sample. */
 final class UsageSampleMapper {
   private static final int MAX_NAME_LENGTH = 63;
 
@@ -92,7 +92,8 @@ final class UsageSampleMapper {
     long from = second(past.placedAt());
     long to = second(past.endedAt());
     Optional<Long> saved = checkpoint(job, past.number());
-    // The status times only the newest checkpoint. Where that is a later attempt's, none is blamed.
+    // The status has the time of only the newest checkpoint. If that is a later attempt's, no work
+    // counts as lost.
     long savedAt = saved.orElse(past.savedUpTo() == null ? from : to);
     return new AttemptUsageInterval(
         gang(job, past.number(), past.pool(), past.nodes()),

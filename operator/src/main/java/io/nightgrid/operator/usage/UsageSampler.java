@@ -26,15 +26,15 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the ledger the caches, and the jobs that have lately left them. Only the leader has caches,
- * so if it dies, a job that was deleted after its last save is counted only up to that save.
+ * Samples the caches, and recently deleted jobs, for the usage ledger. Only the leader has caches,
+ * so if it dies, a job that was deleted after the last save is counted only up to that save.
  */
 @Startup
 @Singleton
 final class UsageSampler {
   private static final Logger LOG = Logger.getLogger(UsageSampler.class);
 
-  /** Less than the time for which the book remembers what it has counted. */
+  /** Shorter than the time for which the ledger remembers what it has counted. */
   private static final Duration DELETED_JOB_RETENTION = UsageAccumulator.MAX_LATENESS.dividedBy(2);
 
   private final ResourceCaches caches;
@@ -101,7 +101,7 @@ final class UsageSampler {
     }
   }
 
-  /** The planner tells of a job that can't be read. Here it must only not stop the rest. */
+  /** The planner reports an unreadable job. Here it only must not block the other jobs. */
   private static List<AttemptUsageInterval> runs(
       DynaJob job, long since, @Nullable Instant deletedAt) {
     try {

@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The usage ledger's settings, such as NIGHTGRID_USAGE_TIME_ZONE. */
 @ConfigMapping(prefix = "nightgrid.usage")
 public interface UsageSettings {
-  /** In which days and months begin. That of the first TimeWindow by name, if not set. */
+  /** The zone in which days and months begin. If unset, the first TimeWindow by name gives it. */
   Optional<String> timeZone();
 
   /** In days. */

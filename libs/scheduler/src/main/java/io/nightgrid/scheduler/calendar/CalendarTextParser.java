@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** How zones, days, dates and times are written. Each method gives nothing for any other text. */
+/** Parses time zones, days, dates and times. Each method returns nothing for invalid text. */
 final class CalendarTextParser {
   static final String END_OF_DAY = "24:00";
 
@@ -31,7 +31,7 @@ final class CalendarTextParser {
 
   private CalendarTextParser() {}
 
-  /** Takes no offset such as UTC+2, which is east to some people and west to others. */
+  /** Rejects offsets such as UTC+2, whose sign people read in both directions. */
   static Optional<ZoneId> zone(String text) {
     return Optional.ofNullable(ZONES.get(text.strip().toUpperCase(Locale.ROOT))).map(ZoneId::of);
   }

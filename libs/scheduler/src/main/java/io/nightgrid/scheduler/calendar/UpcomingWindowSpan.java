@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open span, whole, as people are told of it.
+ * A span in which a window is open, with its true ends, for showing to people.
  *
- * @param opens null if the window has been open for longer than is looked back
- * @param closes null if it stays open for longer than is looked ahead
+ * @param opens null if the window opened before the searched period
+ * @param closes null if the window closes after the searched period
  */
 public record UpcomingWindowSpan(@Nullable Instant opens, @Nullable Instant closes) {
   public static final int YEARS_AHEAD = 50;

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * A window's spans for the next two weeks. It stays the same from one local noon to the next, so
  * that desktops are sent a new policy once a day, at an hour when few are lent.
  *
- * @param horizon where the outlook ends; a span that goes on past it is cut off there
+ * @param horizon where the calendar ends; a longer span is cut off there
  * @param renewAt the next noon
  */
 public record WindowCalendar(List<WindowSpan> spans, Instant horizon, Instant renewAt) {
@@ -56,7 +56,7 @@ public record WindowCalendar(List<WindowSpan> spans, Instant horizon, Instant re
         .findFirst();
   }
 
-  /** Returns the first instant at which any answer of this outlook may be different. */
+  /** Returns the first instant at which any answer of this calendar may change. */
   public Instant nextChange(Instant now) {
     return Stream.concat(nextOpening(now).stream(), nextClosing(now).stream())
         .filter(renewAt::isAfter)

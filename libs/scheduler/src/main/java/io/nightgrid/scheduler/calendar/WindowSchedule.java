@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * When a window is open, in wall-clock time. Stretches that touch or overlap are one span.
+ * When a window is open, in wall-clock time. Ranges that touch or overlap form one span.
  *
  * @param holidays days that are open from midnight to midnight
- * @param blackouts stretches that are closed, whatever else holds
- * @param recurringBlackouts hours that are closed likewise
+ * @param blackouts ranges that are closed, whatever the other fields say
+ * @param recurringBlackouts weekly hours that are closed in the same way
  */
 public record WindowSchedule(
     ZoneId zone,
@@ -51,8 +51,8 @@ public record WindowSchedule(
   /**
    * Weekly hours in some weeks only, such as the night after each month's second Tuesday.
    *
-   * @param weeks which of a weekday's turns in its month count, from 1, or {@link #LAST}; all if
-   *     empty
+   * @param weeks which occurrences of the weekday in a month count, from 1, or {@link #LAST}; all
+   *     if empty
    * @param daysLater how long after such a day the hours start
    */
   public record RecurringBlackout(WeeklyHours hours, Set<Integer> weeks, int daysLater) {

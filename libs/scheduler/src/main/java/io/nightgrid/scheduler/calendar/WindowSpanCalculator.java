@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Turns a schedule into instants.
+ * Converts a window's wall-clock schedule into spans of instants.
  *
- * <p>Stretches are joined and cut in wall-clock time, so a clock change opens no gap between two
- * that touch. An edge in a skipped hour falls at the change. In a repeated hour, a span opens on
- * the second pass and closes on the first.
+ * <p>Ranges are merged and cut in wall-clock time, so a clock change opens no gap between two that
+ * touch. An edge in a skipped hour falls at the change. In a repeated hour, a span opens on the
+ * second pass and closes on the first.
  */
 public final class WindowSpanCalculator {
   private WindowSpanCalculator() {}
@@ -35,7 +35,7 @@ public final class WindowSpanCalculator {
       if (!opens.isBefore(closes)) {
         continue;
       }
-      // Two spans meet where all that lay between them was in a skipped hour.
+      // Two spans meet if only a skipped hour lay between them.
       if (!spans.isEmpty() && spans.get(spans.size() - 1).closes().equals(opens)) {
         opens = spans.remove(spans.size() - 1).opens();
       }
@@ -92,7 +92,7 @@ public final class WindowSpanCalculator {
     return joined;
   }
 
-  /** Both lists are in order and joined, and the last cut runs to the end of time. */
+  /** Both lists must be sorted and merged, and the last cut must run to the end of time. */
   private static List<LocalRange> subtract(List<LocalRange> open, List<LocalRange> cuts) {
     var left = new ArrayList<LocalRange>();
     int next = 0;

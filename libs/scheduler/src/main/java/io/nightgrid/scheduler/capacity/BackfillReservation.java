@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hosts of one group that are kept for a job which has no room yet. It is worked out anew in each
- * cycle. It can only move earlier, since whatever starts on its hosts leaves before it begins.
+ * Hosts of one group that are reserved for a job that doesn't fit yet. Each cycle computes the
+ * reservation again. Its start can only move earlier, because backfilled jobs must leave first.
  *
- * @param at when the job can start; {@link Instant#MAX} if nobody knows, and then nothing borrows
- * @param missingRanks the ranks that have no room now
+ * @param at when the job can start; {@link Instant#MAX} if unknown, which rules out backfill
+ * @param missingRanks the number of ranks that don't fit now
  */
 public record BackfillReservation(
     CompatibleHostGroup group, List<HostCapacity> hosts, Instant at, int missingRanks) {
@@ -27,9 +27,9 @@ public record BackfillReservation(
           .thenComparingInt(BackfillReservation::missingRanks);
 
   /**
-   * Returns what the job should keep in the group, or nothing if no wait there would help.
+   * Returns the job's reservation in the group, or nothing if waiting there would not help.
    *
-   * @param minDuration how long it needs its hosts; null for as long as it takes
+   * @param minDuration how long the job needs its hosts; null if unbounded
    */
   static Optional<BackfillReservation> in(
       CompatibleHostGroup group, AdmittedJob job, @Nullable Duration minDuration, Instant now) {
@@ -61,7 +61,8 @@ public record BackfillReservation(
                     new BackfillReservation(
                         group, search.chooseHosts(search.openAt(at, reachable), at), at, missing))
             .filter(found -> !found.hosts().isEmpty());
-    // If every job in the way is known to outlast the window, the next opening is soon enough.
+    // If every running job is known to outlast the window, no hosts are reserved before the next
+    // opening.
     boolean mayFreeUp =
         reachable.size() < suitable.size()
             || suitable.stream()
@@ -78,7 +79,7 @@ public record BackfillReservation(
     return !at.equals(Instant.MAX);
   }
 
-  /** Returns the UIDs of the jobs that borrowed its hosts and can stop early. */
+  /** Returns the UIDs of the backfilled jobs that can checkpoint and stop early. */
   public Stream<String> borrowers(String jobUid) {
     return hosts.stream()
         .flatMap(host -> host.allocations().stream())
@@ -106,7 +107,7 @@ public record BackfillReservation(
           >= request.ranks();
     }
 
-    /** Leaves out the idle desktops that the pool's size keeps shut. */
+    /** Leaves out the idle desktops that exceed the pool's size. */
     List<HostCapacity> withinPoolSize(List<HostCapacity> hosts) {
       return Stream.concat(
               hosts.stream().filter(host -> !host.allocations().isEmpty()),
@@ -116,7 +117,9 @@ public record BackfillReservation(
           .toList();
     }
 
-    /** Room only grows with time, so the first instant with enough can be found by halving. */
+    /**
+     * Free capacity only grows with time, so a binary search finds the first instant with enough.
+     */
     Optional<Instant> earliestStart(List<HostCapacity> hosts, Instant now) {
       Stream<Instant> ends =
           hosts.stream().flatMap(host -> host.allocations().stream()).map(HostAllocation::end);
@@ -140,8 +143,8 @@ public record BackfillReservation(
     }
 
     /**
-     * Returns enough seats for the job at that instant, or none. All that have room now are among
-     * them, so the job gains by every other that finishes early.
+     * Returns enough hosts for the job at that instant, or none. Every host that has free capacity
+     * now is included, so the job can start sooner if any running job finishes early.
      */
     List<HostCapacity> chooseHosts(List<HostCapacity> hosts, Instant at) {
       Comparator<HostCapacity> emptiestFirst =
@@ -164,7 +167,10 @@ public record BackfillReservation(
       return hosts.stream().mapToInt(host -> request.ranksThatFit(free.apply(host))).sum();
     }
 
-    /** The job's own borrowers don't count, since it can call its hosts back from them. */
+    /**
+     * Jobs that were backfilled into this job's reservation don't count, since they can be
+     * recalled.
+     */
     private HostResources freeAt(HostCapacity host, Instant at) {
       return host.freeBeside(each -> each.end().isAfter(at) && !jobUid.equals(each.recallableBy()));
     }

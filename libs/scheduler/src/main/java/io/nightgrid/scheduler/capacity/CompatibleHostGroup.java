@@ -30,7 +30,7 @@ public final class CompatibleHostGroup {
   private final List<HostCapacity> hosts = new ArrayList<>();
   private final Map<FreeCapacityIndex.Key, FreeCapacityIndex> indexes = new HashMap<>();
 
-  /** The few instants at which its seats close or are reserved. */
+  /** The few instants at which the group's hosts close or become reserved. */
   private final NavigableSet<Instant> deadlines = new TreeSet<>();
 
   private final Map<HostRequirements, BitSet> matching = new HashMap<>();
@@ -67,7 +67,9 @@ public final class CompatibleHostGroup {
     return hosts;
   }
 
-  /** Returns the ranks of the seats whose hosts meet the needs. It must not be changed. */
+  /**
+   * Returns the indices of the hosts that meet the requirements. Callers must not change the set.
+   */
   BitSet matching(HostRequirements requirements) {
     return matching.computeIfAbsent(
         requirements,
@@ -85,8 +87,8 @@ public final class CompatibleHostGroup {
   }
 
   /**
-   * Finds room for every rank up to the given instant, or for none. It uses the hosts that can be
-   * had longest, and as few of them as will do. Takes nothing.
+   * Finds capacity for all ranks until the given instant, without allocating it. The search prefers
+   * the hosts that stay available longest, and then the fewest hosts.
    */
   public Optional<Fit> fit(JobResourceRequest request, Instant until) {
     Instant earliest = deadlines.ceiling(until);
@@ -120,7 +122,7 @@ public final class CompatibleHostGroup {
         : Optional.of(new Fit(this, assignments));
   }
 
-  /** Takes the room of a fit, with the stay that each number of ranks makes. */
+  /** Allocates a fit. The function gives the allocation for a number of ranks on one host. */
   public void allocate(Fit fit, IntFunction<HostAllocation> allocation) {
     for (RankAssignment assignment : fit.assignments()) {
       HostCapacity capacity = assignment.capacity();
@@ -133,7 +135,7 @@ public final class CompatibleHostGroup {
     source.use(fit.assignments().size());
   }
 
-  /** From now on, the seats are only for jobs that are gone by the given instant. */
+  /** Restricts the hosts to jobs that are gone by the given instant. */
   public void reserve(String jobUid, List<HostCapacity> reserved, Instant from) {
     reservedFor = jobUid;
     reserved.forEach(capacity -> capacity.reserveFrom(from));
@@ -148,7 +150,7 @@ public final class CompatibleHostGroup {
   /** The ranks that one host gets. */
   public record RankAssignment(HostCapacity capacity, int ranks) {}
 
-  /** Room for a whole gang. The leader comes first. */
+  /** Free capacity for a whole gang. The leader's host comes first. */
   public record Fit(CompatibleHostGroup group, List<RankAssignment> assignments) {
     public Stream<HostCapacity> hosts() {
       return assignments.stream().map(RankAssignment::capacity);

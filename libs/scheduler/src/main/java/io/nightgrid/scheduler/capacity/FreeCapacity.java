@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The room that is left as one cycle works through the queue. It only ever shrinks. */
+/** The capacity that is still free while one cycle works through the queue. It only shrinks. */
 public final class FreeCapacity {
   private static final Comparator<CompatibleHostGroup.Fit> BEST =
       Comparator.comparing((CompatibleHostGroup.Fit fit) -> fit.group().source().role())
@@ -28,12 +28,15 @@ public final class FreeCapacity {
   private final List<CompatibleHostGroup> groups = new ArrayList<>();
   private final Instant now;
 
-  /** For each demand, the earliest end for which it has failed. It would for any later one. */
+  /**
+   * For each request, the earliest end time for which a search failed. Any later one would fail
+   * too.
+   */
   private final Map<JobResourceRequest, Instant> failedFits = new HashMap<>();
 
   private final Map<JobResourceRequest, Instant> failedReservations = new HashMap<>();
 
-  /** Takes stock. Dedicated hosts are given best first. */
+  /** The dedicated hosts must be sorted best first. */
   public FreeCapacity(
       ClusterSnapshot snapshot,
       List<SchedulableHost> dedicated,
@@ -62,7 +65,7 @@ public final class FreeCapacity {
       if (closes.isPresent()) {
         PoolAllocator.IdleCapacity available =
             allocator.idleCapacity(occupancy::occupied, snapshot.lostHosts());
-        // Busy desktops have no room, but a reservation can wait for them.
+        // Busy desktops have no free capacity, but a reservation can wait for them.
         Stream<SchedulableHost> busy =
             allocator.members().stream().filter(occupancy::occupied).filter(inService);
         groups.addAll(
@@ -83,7 +86,7 @@ public final class FreeCapacity {
   /**
    * Tries every group. Dedicated hosts win, then the fewest hosts, then the earlier group.
    *
-   * @param minDuration how long the job needs its hosts; null for as long as it takes
+   * @param minDuration how long the job needs its hosts; null if unbounded
    */
   public Optional<CompatibleHostGroup.Fit> bestFit(
       JobResourceRequest request, @Nullable Duration minDuration) {

@@ -11,8 +11,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * The seats of a group that suit one kind of rank, shelved by how many such ranks each has room
- * for. The cost of a fit then grows with the gang, and not with the group.
+ * The hosts of a group that suit one kind of rank, indexed by how many such ranks fit on each. The
+ * cost of a fit then depends on the size of the gang, and not on that of the group.
  */
 final class FreeCapacityIndex {
   private final List<HostCapacity> hosts;
@@ -36,7 +36,7 @@ final class FreeCapacityIndex {
     }
   }
 
-  /** To be called before the seat changes. */
+  /** Must be called before the host's free capacity changes. */
   void remove(HostCapacity host) {
     int ranks = ranksOn(host);
     if (ranks > 0) {
@@ -50,9 +50,10 @@ final class FreeCapacityIndex {
   }
 
   /**
-   * Picks the largest hosts, and then the smallest that holds the ranks left over. Takes nothing.
+   * Picks the largest hosts, and then the smallest that holds the remaining ranks. Allocates
+   * nothing.
    *
-   * @return a place for every rank, or an empty list
+   * @return a host for every rank, or an empty list
    */
   List<CompatibleHostGroup.RankAssignment> pick(int ranks) {
     if (freeRanks < ranks) {
@@ -88,6 +89,6 @@ final class FreeCapacityIndex {
         : 0;
   }
 
-  /** The demand of one rank, and the instant up to which a seat must be to be had. */
+  /** The request of one rank, and the instant until which a host must be available. */
   record Key(JobResourceRequest oneRank, Instant until) {}
 }

@@ -8,11 +8,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one attempt takes of one host, and for how long.
+ * The resources that one attempt holds on one host, and for how long.
  *
- * @param end when it should be gone; {@link Instant#MAX} if nobody knows
- * @param estimated whether the job said how long it runs. If not, it may finish at any moment.
- * @param recallableBy the UID of the job whose reservation it borrowed, if it can stop early
+ * @param end when the attempt should be gone; {@link Instant#MAX} if unknown
+ * @param estimated whether the job stated its run time; otherwise it may finish at any moment
+ * @param recallableBy the UID of the job into whose reservation the attempt was backfilled, if the
+ *     attempt can stop early
  */
 public record HostAllocation(
     String jobUid,
@@ -35,7 +36,7 @@ public record HostAllocation(
         jobUid, resources, end, estimated, terms.slot() == null ? null : terms.borrowedFrom());
   }
 
-  /** Returns the stay of a pod that has outlived its attempt, and so is on its way out. */
+  /** Returns the allocation of a pod that has outlived its attempt, and so is about to end. */
   static HostAllocation of(BoundJobPod pod) {
     return new HostAllocation(pod.jobUid(), pod.resources(), Instant.MIN, true, null);
   }

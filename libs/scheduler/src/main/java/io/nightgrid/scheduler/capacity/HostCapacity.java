@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A host that takes jobs, and what is on it, as one cycle works through the queue. */
+/** One host's allocations and free resources, while one cycle works through the queue. */
 public final class HostCapacity {
   private final SchedulableHost host;
   private final boolean exclusive;
@@ -21,8 +21,8 @@ public final class HostCapacity {
   /**
    * Describes a host.
    *
-   * @param index its place in its group, where 0 is the best
-   * @param allocatable what it has for Nightgrid's jobs
+   * @param index the host's position in its group, where 0 is the best
+   * @param allocatable the resources that Nightgrid's jobs may use
    * @param closes {@link Instant#MAX} on a dedicated host
    */
   public HostCapacity(
@@ -69,12 +69,12 @@ public final class HostCapacity {
     return borrowed() ? reservedFrom : closes;
   }
 
-  /** Returns whether a job that starts here would have to make way for a reservation. */
+  /** Returns whether a job that starts here would be backfilled into a reservation. */
   public boolean borrowed() {
     return reservedFrom.isBefore(closes);
   }
 
-  /** Returns the room beside some of its stays. A desktop has one job at a time. */
+  /** Returns what is free beside the selected allocations. A desktop runs one job at a time. */
   HostResources freeBeside(Predicate<HostAllocation> remains) {
     HostResources left = allocatable;
     for (HostAllocation allocation : allocations) {

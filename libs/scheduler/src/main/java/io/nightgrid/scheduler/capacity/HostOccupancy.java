@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What is taken on each host. An attempt holds all its hosts until its end is recorded, so that a
- * job which goes back to the top of the queue is there before they come free. A pod holds its host
- * until it has ended, even if its attempt or its job is no more.
+ * The allocations on each host at the start of a cycle. An attempt holds all its hosts until its
+ * end is recorded, so that a requeued job is at the top of the queue before its hosts come free. A
+ * pod holds its host until the pod has ended, even if its attempt or its job is gone.
  */
 public final class HostOccupancy {
   private final Map<String, List<HostAllocation>> allocations = new HashMap<>();

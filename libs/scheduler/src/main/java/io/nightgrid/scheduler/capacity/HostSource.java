@@ -4,7 +4,7 @@ import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import org.jspecify.annotations.Nullable;
 
-/** Where hosts come from: the dedicated cluster, or a pool, whose size bounds all its types. */
+/** The dedicated cluster or one pool. A pool's size limits its hosts across all machine types. */
 public final class HostSource {
   private final @Nullable PoolAllocator allocator;
   private int hostsLeft;
@@ -31,7 +31,7 @@ public final class HostSource {
     return allocator == null ? SchedulableHost.Role.DEDICATED : SchedulableHost.Role.DESKTOP;
   }
 
-  /** Returns the most hosts that it ever gives at once. */
+  /** Returns the most hosts that may be in use at once. */
   int size() {
     return allocator == null ? DesktopPoolRules.UNLIMITED : allocator.pool().size();
   }

@@ -22,12 +22,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool in one planning cycle. It makes an {@link #idleCapacity} to the queue, and then says
- * which {@link #desktops} are open, given what the queue took.
+ * One pool in one scheduling cycle. It supplies {@link #idleCapacity} for placement, and then
+ * decides which {@link #desktops} are open, given the hosts that jobs were placed on.
  *
  * @param calendar null if the pool's window doesn't exist
- * @param policy what its desktops are to hold, as text; null without a window
- * @param members its desktops, best first
+ * @param policy the policy for the pool's desktops, as JSON; null without a window
+ * @param members the pool's desktops, best first
  */
 public record PoolAllocator(
     DesktopPoolRules pool,
@@ -72,7 +72,7 @@ public record PoolAllocator(
         .map(span -> span.closes().minus(timing.slotLength()).minus(timing.shortestRun()));
   }
 
-  /** Returns what the pool has to give while its window is open. */
+  /** Returns the desktops that jobs may be placed on while the window is open. */
   public IdleCapacity idleCapacity(Predicate<SchedulableHost> occupied, Set<String> lost) {
     return new IdleCapacity(
         members.stream().filter(host -> !occupied.test(host) && fit(host, lost)).toList(),
@@ -84,7 +84,9 @@ public record PoolAllocator(
     return members.stream().filter(occupied).limit(pool.size()).toList();
   }
 
-  /** Returns whether a pod may be sent. An agent refuses one that comes before the policy. */
+  /**
+   * Returns whether a pod may be created. An agent refuses a pod that arrives before the policy.
+   */
   boolean ready(SchedulableHost host) {
     return !host.cordoned() && Objects.equals(host.policy(), policy);
   }
@@ -145,7 +147,7 @@ public record PoolAllocator(
   }
 
   /**
-   * What a pool has to give.
+   * The desktops that a pool can supply.
    *
    * @param idle every fit desktop that has no job, open or not, best first
    * @param limit how many of them may be taken, over all machine types

@@ -24,14 +24,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives attempts their turns at the store, across all pools. There is one lane for each writer.
+ * Staggers the attempts' access to the checkpoint store, across all pools. There is one lane of
+ * checkpoint slots for each writer.
  *
- * <p>A gang that finds an empty lane starts at once, and counts its turns back from its stop. Any
- * other starts only as a turn begins that is free in some lane, now and every interval after. Its
- * restore, its checkpoints and its stop all fall on those turns.
+ * <p>A gang that finds an empty lane starts at once, and counts its slots back from its stop. Any
+ * other gang starts only at the beginning of a slot that is free in some lane, now and after every
+ * interval. Its restore, its checkpoints and its stop all fall in those slots.
  */
 public final class CheckpointSlotAllocator {
-  /** Past this, it is better that further gangs wait than that all risk so much work. */
+  /** Beyond this interval, further gangs wait, so that running gangs don't risk even more work. */
   private static final Duration MAX_INTERVAL = Duration.ofHours(4);
 
   private final SchedulerTimings timing;
@@ -41,12 +42,15 @@ public final class CheckpointSlotAllocator {
   private final NavigableMap<Integer, List<CheckpointSlotSchedule>> lanes = new TreeMap<>();
   private final Set<Request> refused = new HashSet<>();
 
-  /** Shared turns lie on a grid of whole slots, so that they leave no slivers between them. */
+  /** The start of the current slot. Shared slots lie on a grid, so they leave no unusable gaps. */
   private final Instant currentSlot;
 
   private int firstEmpty;
 
-  /** Left to empty for a job whose long slot fits in no gap. No job behind that one joins it. */
+  /**
+   * A lane that is left to empty for a job whose long slot fits in no gap. Later jobs don't join
+   * it.
+   */
   private @Nullable Integer drainingLane;
 
   public CheckpointSlotAllocator(
@@ -70,7 +74,9 @@ public final class CheckpointSlotAllocator {
     return timing.slotLengthFor(job.checkpoints() ? job.job().history().checkpointTook() : null);
   }
 
-  /** Returns how long the job needs hosts for a start to pay, or null if there is no telling. */
+  /**
+   * Returns how long the job needs hosts for a start to be worthwhile, or null if that is unknown.
+   */
   public @Nullable Duration minDuration(AdmittedJob job) {
     Duration length = length(job);
     if (!job.checkpoints()) {
@@ -85,10 +91,10 @@ public final class CheckpointSlotAllocator {
   }
 
   /**
-   * Books turns for a job that starts now, if there are any.
+   * Allocates checkpoint slots for a job that starts now, if any are free.
    *
-   * @param stop when it would best begin its last checkpoint
-   * @param goneBy when that must be over
+   * @param stop the best time for the job's last checkpoint to begin
+   * @param goneBy when the last checkpoint must be over
    */
   public Optional<CheckpointSlotSchedule> allocate(
       AdmittedJob job, @Nullable Instant stop, Instant goneBy) {
@@ -100,7 +106,7 @@ public final class CheckpointSlotAllocator {
     return slot;
   }
 
-  /** Returns when the next turn begins, if a job waits for one. */
+  /** Returns when the next slot begins, if a job waits for one. */
   public Optional<Instant> nextSlotIfAwaited() {
     return refused.isEmpty()
         ? Optional.empty()
@@ -140,8 +146,9 @@ public final class CheckpointSlotAllocator {
   }
 
   /**
-   * Returns twice the wanted interval, or more if no wait would bring a turn within that. Otherwise
-   * a job that checkpoints far more often than the rest would hold its hosts and never start.
+   * Returns twice the requested interval, or more if no slot within that would ever be free.
+   * Otherwise a job that checkpoints far more often than the rest would hold its hosts and never
+   * start.
    */
   private Duration maxAcceptableInterval(Request request) {
     Duration rarest =
@@ -183,7 +190,10 @@ public final class CheckpointSlotAllocator {
     return other.restoreAt().plus(other.length()).isAfter(slot.restoreAt()) || slot.overlaps(other);
   }
 
-  /** Returns an interval, no shorter than wanted, whose turns don't drift into the lane's. */
+  /**
+   * Returns an interval, no shorter than wanted, whose slots never drift into the lane's other
+   * slots.
+   */
   private static Duration inStepWith(List<CheckpointSlotSchedule> lane, Duration wanted) {
     Duration every =
         lane.stream()
@@ -211,7 +221,7 @@ public final class CheckpointSlotAllocator {
     return every;
   }
 
-  /** A restore that began much later would run into the next gang's turn. */
+  /** A restore that began much later would run into the next gang's slot. */
   private boolean slotJustBegan() {
     return now.isBefore(currentSlot.plus(timing.slotMargin()));
   }
@@ -233,7 +243,10 @@ public final class CheckpointSlotAllocator {
         load.crowded() || firstEmpty >= writers);
   }
 
-  /** A lane that has been configured away still takes its part of those that are left. */
+  /**
+   * After the number of writers is lowered, the slots of a removed lane count against a remaining
+   * one.
+   */
   private void add(CheckpointSlotSchedule slot) {
     lanes.computeIfAbsent(slot.lane() % writers, lane -> new ArrayList<>()).add(slot);
     while (lanes.containsKey(firstEmpty)) {

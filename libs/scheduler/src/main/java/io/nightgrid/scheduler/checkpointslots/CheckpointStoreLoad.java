@@ -8,14 +8,14 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * How busy the store is going to be. An attempt keeps the interval that it starts with, so this
- * counts the waiting jobs too, as far as the site has cores for them.
+ * The expected load on the checkpoint store. An attempt keeps the interval that it starts with, so
+ * the load includes as many waiting jobs as the site has cores for.
  *
  * @param crowded whether there will be more gangs than writers
  * @param doublings how often intervals must double for all gangs to fit
  */
 public record CheckpointStoreLoad(boolean crowded, int doublings) {
-  /** The turns left free are what lets a job start soon after another has ended. */
+  /** Spare slots let a job start soon after another has ended. */
   private static final double MAX_UTILIZATION = 0.85;
 
   /** Loads are added in millionths, since a sum of doubles depends on their order. */
@@ -64,7 +64,7 @@ public record CheckpointStoreLoad(boolean crowded, int doublings) {
     while (Math.scalb((double) asked / UNIT + newLoad, -doublings) > MAX_UTILIZATION * writers) {
       doublings++;
     }
-    // Gangs that started in quieter times keep more than their part.
+    // Gangs that started under a lighter load keep more than their share.
     boolean squeezed = Math.scalb(newLoad, -doublings) > writers - (double) booked / UNIT;
     return new CheckpointStoreLoad(true, doublings + (squeezed ? 1 : 0));
   }

@@ -12,19 +12,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is due for jobs that have ended: first the notice of their end, then their deletion. The
- * jobs of a sweep have one notice, and none of them is deleted while another has yet to end.
+ * What is due for jobs that have ended: first a notification, then deletion. The jobs of a sweep
+ * share one notification, and none is deleted until all have ended.
  *
  * @param notifications oldest first
  */
 public record CompletionActions(List<Notification> notifications, List<Job> expired) {
-  /** A sweep that is short of its size this long after its newest job came has lost some. */
+  /** A sweep that still lacks jobs this long after its newest was submitted will get no more. */
   static final Duration SWEEP_SUBMISSION_TIMEOUT = Duration.ofMinutes(10);
 
   /**
    * Returns what is due now.
    *
-   * @param retryPeriod how long after an end its notice is still sent; null if nobody listens
+   * @param retryPeriod how long after an end its notification is still sent; null without a webhook
    */
   public static CompletionActions of(List<Job> jobs, @Nullable Duration retryPeriod, Instant now) {
     var sweeps = new HashMap<Name, List<Job>>();
@@ -85,11 +85,11 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
   /**
    * One version of a job.
    *
-   * @param finishedAt null unless it has ended, with no retry pending
-   * @param timeToLive null to keep it
-   * @param notified whether the notice of this end has been delivered
-   * @param restartsFrom the name of the job that it restarts from, until it is tied to that job's
-   *     dump
+   * @param finishedAt null unless the job has ended and has no retry pending
+   * @param timeToLive null to keep the job
+   * @param notified whether the notification of this end has been delivered
+   * @param restartsFrom the name of the job that this one restarts from, until the restart source
+   *     is resolved
    */
   public record Job(
       JobId id,
@@ -119,7 +119,7 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
       return jobs.get(0).id().namespace();
     }
 
-    /** Returns what is the same whenever this end is told, and differs for any other. */
+    /** Returns an ID that is the same for every delivery of this notification. */
     public String id() {
       return (sweep == null ? jobs.get(0).id().uid() : namespace() + "/" + sweep) + "@" + at;
     }

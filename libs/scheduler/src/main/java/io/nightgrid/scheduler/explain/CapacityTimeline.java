@@ -16,8 +16,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When the places of one group of hosts come free. A place is a core of a dedicated host, or a
- * whole desktop. {@link Instant#MAX} stands for a time that nobody knows.
+ * When the capacity of one group of hosts comes free. The unit is a core of a dedicated host, or a
+ * whole desktop. {@link Instant#MAX} stands for an unknown time.
  */
 final class CapacityTimeline {
   private final CompatibleHostGroup idle;
@@ -26,7 +26,7 @@ final class CapacityTimeline {
   private final NavigableMap<Instant, Integer> freed = new TreeMap<>();
   private final Map<JobResourceRequest, OptionalInt> sizes = new HashMap<>();
 
-  /** Starts with every place free. Jobs compute only within the spans. */
+  /** Starts with every unit free. Jobs compute only within the spans. */
   CapacityTimeline(CompatibleHostGroup idle, int units, List<WindowSpan> spans, Instant now) {
     this.idle = idle;
     this.spans = spans;
@@ -34,7 +34,7 @@ final class CapacityTimeline {
     freed.put(now, units);
   }
 
-  /** Returns the places that a gang takes, or nothing if it doesn't fit the group. */
+  /** Returns the units that a gang takes, or nothing if the gang doesn't fit the group. */
   OptionalInt unitsFor(JobResourceRequest request) {
     return sizes.computeIfAbsent(
         request,
@@ -48,7 +48,7 @@ final class CapacityTimeline {
     return idle.source().role() == SchedulableHost.Role.DESKTOP ? hosts : ranks;
   }
 
-  /** Returns the first instant with that many places free, and time for the stay. */
+  /** Returns the first instant with that many units free, and the window open for long enough. */
   Instant earliestStart(int units, @Nullable Duration minDuration) {
     int found = 0;
     for (Map.Entry<Instant, Integer> entry : freed.headMap(Instant.MAX).entrySet()) {
@@ -60,7 +60,7 @@ final class CapacityTimeline {
     return Instant.MAX;
   }
 
-  /** Returns when a run of that length is over, if it rests between the spans. */
+  /** Returns when a run of that length ends, given that it pauses between the spans. */
   Instant end(Instant start, Duration run) {
     Duration left = run;
     for (WindowSpan span : spans) {
@@ -75,7 +75,7 @@ final class CapacityTimeline {
     return Instant.MAX;
   }
 
-  /** Takes the places that come free first, up to the given instant. */
+  /** Allocates the units that come free first, until the given instant. */
   void take(int units, Instant until) {
     int taken = 0;
     while (taken < units && !freed.isEmpty()) {

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through all that must hold for a desktop to be lent. */
+/** Explains why a desktop is lent or not, with one check for each condition. */
 final class DesktopStateExplainer {
   private static final Map<AvailabilityReason, String> AVAILABILITY_MESSAGES =
       Map.ofEntries(

@@ -27,7 +27,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a job's requirements to the hosts one after another, until too few are left. */
+/** Applies a job's requirements to the hosts one at a time, to show which one leaves too few. */
 final class HostFilterExplainer {
   private final SchedulingCycle cycle;
   private final PlacementResult result;

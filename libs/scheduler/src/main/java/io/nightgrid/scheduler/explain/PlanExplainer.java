@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers questions on one plan. For one thread only. */
+/** Answers {@code kubectl nightgrid why} for the jobs and desktops of one plan. Not thread-safe. */
 public final class PlanExplainer {
   private final SchedulingCycle cycle;
   private @Nullable Map<JobId, Instant> starts;
@@ -22,7 +22,7 @@ public final class PlanExplainer {
     this.cycle = cycle;
   }
 
-  /** Explains a job, given the words of its status. Those stand if it isn't in the queue. */
+  /** Explains a job. The given reason and message apply unless the plan makes the job wait. */
   public JobExplanation job(JobId id, int ranks, String phase, String reason, String message) {
     SchedulingDecision decision = cycle.plan().jobs().get(id);
     List<PlacementResult> results = cycle.results();
@@ -86,7 +86,7 @@ public final class PlanExplainer {
     if (starts == null) {
       starts = StartTimeEstimator.starts(cycle);
     }
-    // The forecast is coarser than the plan, so it may see room now where there is none.
+    // The estimate is coarser than the plan, so it may find capacity now where there is none.
     Instant start = starts.get(result.id());
     return start != null && start.isAfter(now)
         ? new StartEstimate(

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * A plan, and how it came about.
+ * A plan with the inputs and intermediate results of the cycle that made it.
  *
  * @param results in the order of the queue
  */
@@ -35,7 +35,7 @@ public record SchedulingCycle(
     return allowed && !host.held() && !snapshot.lostHosts().contains(host.name());
   }
 
-  /** Returns a host with the jobs that were on it before this plan. */
+  /** Returns the host's capacity with the jobs that were on it before this plan. */
   HostCapacity capacityOf(SchedulableHost host) {
     HostResources others = snapshot.otherPods().getOrDefault(host.name(), HostResources.NONE);
     return new HostCapacity(

@@ -24,8 +24,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * Plays the queue forward, with each job taking the hosts that come free first and keeping them for
- * the time that it states. It knows of no later submission, owner or failure.
+ * Estimates start times by simulating the queue. Each job takes the hosts that come free first, and
+ * keeps them for its stated run time. Later submissions, owners and failures are ignored.
  */
 final class StartTimeEstimator {
   private final Instant now;
@@ -62,7 +62,7 @@ final class StartTimeEstimator {
     }
   }
 
-  /** Returns the start of each job for which one can be told. */
+  /** Returns the start time of each job for which one can be estimated. */
   static Map<JobId, Instant> starts(SchedulingCycle cycle) {
     var estimator = new StartTimeEstimator(cycle);
     cycle.snapshot().active().forEach(estimator::running);

@@ -22,9 +22,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an attempt that holds hosts one step further. */
+/** Computes the next step of an attempt that holds hosts. */
 final class ActiveAttemptStateMachine {
-  /** Launchers that have lost a member leave within this time, and know best why they do. */
+  /**
+   * Launchers that have lost a member exit within this time, and their outcome gives the best
+   * reason.
+   */
   private static final Duration EXIT_GRACE = Duration.ofSeconds(5);
 
   /** Final results can be many times the size of what one checkpoint adds. */
@@ -91,7 +94,7 @@ final class ActiveAttemptStateMachine {
     return attempt.withPlacement(placement.withDeparture(moved, cause));
   }
 
-  /** Whole percents keep the writes for progress to a hundred in an attempt. */
+  /** Rounding to whole percents limits an attempt to a hundred status writes for progress. */
   private static JobState progressed(JobState before, AttemptProgress progress) {
     JobState state = before.reported(progress.latest(), progress.whyNoCheckpoint());
     Integer percent =
@@ -112,7 +115,7 @@ final class ActiveAttemptStateMachine {
       Instant deadline = stopAt.filter(placement.startBy()::isAfter).orElse(placement.startBy());
       return new LifecycleStep(state, gang.toCreate(), List.of(), Optional.of(deadline));
     }
-    // Until it has polled, a new operator knows no better than what is stored.
+    // A new operator keeps the stored message until it has polled the launcher.
     if (state.phase() == JobPhase.RUNNING && observed.progress() == null) {
       return new LifecycleStep(state, List.of(), List.of(), stopAt);
     }
@@ -148,11 +151,11 @@ final class ActiveAttemptStateMachine {
     Duration slot = attempt.placement().terms().slotLength(timing);
     Instant deleteAt = stop.since();
     if (stop.cause() == null) {
-      // Followers that left in good order may have left the leader to copy the results.
+      // Followers that exited normally may have left the leader to copy the results.
       deleteAt =
           deleteAt.plus(gang.anyFailed() ? EXIT_GRACE : slot.multipliedBy(SLOTS_FOR_RESULTS));
     }
-    // By then a pod has ended, or its host has been found lost, or its clean-up is stuck.
+    // By then each pod has ended, or its host is known to be lost, or its cleanup is stuck.
     Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
     if (gang.allEnded() || !now.isBefore(giveUpAt)) {
       Optional<AttemptOutcome> outcome = gang.outcome();

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when an attempt begins to end, and why it did. */
+/** Decides when an attempt must stop, and why it ended. */
 final class AttemptStopRules {
   private AttemptStopRules() {}
 
@@ -39,8 +39,8 @@ final class AttemptStopRules {
   }
 
   /**
-   * Returns why the attempt ended. A leader that lost a follower can't know why, so what agents and
-   * the operator know comes before its word, unless the job is finished.
+   * Returns why the attempt ended. A leader that lost a follower can't know the cause, so what the
+   * agents and the operator know takes precedence over its outcome, unless the job has finished.
    */
   static AttemptTermination termination(
       ActiveAttempt.Stop stop, GangPodSet gang, ReportedProgress report, Instant now) {
@@ -53,7 +53,7 @@ final class AttemptStopRules {
           outcome.get().message(),
           null);
     }
-    // A gang that is released for a late start may have been refused for that same lateness.
+    // If a start has timed out, an agent's refusal may only be a result of that delay.
     ActiveAttempt.Stop known =
         gang.eviction(now)
             .filter(
@@ -95,7 +95,9 @@ final class AttemptStopRules {
         .strip();
   }
 
-  /** Gives back hosts that were planned for a job that checkpoints, if the run would be lost. */
+  /**
+   * Stops a job that turns out to be unable to checkpoint, if it can't finish before its departure.
+   */
   private static Optional<ActiveAttempt.Stop> tooLongWithoutCheckpoints(
       ActiveAttempt attempt, JobObservation observed, Instant now) {
     String why = observed.progress() == null ? null : observed.progress().whyNoCheckpoint();
@@ -117,8 +119,8 @@ final class AttemptStopRules {
   }
 
   /**
-   * Returns when the attempt stops for the closing of its queue. That is never stored, so a closing
-   * that is called off or put back stops nothing.
+   * Returns when the attempt stops because its queue closes. The time is never stored, so a closing
+   * that is canceled or postponed stops nothing.
    */
   static Optional<Instant> queueClosingStop(ActiveAttempt attempt, JobObservation observed) {
     if (!(observed.decision() instanceof SchedulingDecision.Continue running)
@@ -181,7 +183,7 @@ final class AttemptStopRules {
 
   private static Optional<ActiveAttempt.Stop> podDeletedOrEnded(
       JobPhase phase, ActiveAttempt attempt, GangPodSet gang, Instant now) {
-    // A running gang has had all its pods, so one that isn't known went while no operator watched.
+    // A running gang has had all its pods, so a missing pod was deleted while no operator watched.
     Stream<String> vanished =
         phase == JobPhase.STARTING
             ? Stream.empty()

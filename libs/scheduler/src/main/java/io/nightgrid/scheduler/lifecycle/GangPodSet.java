@@ -82,13 +82,15 @@ final class GangPodSet {
     return pods.stream().anyMatch(ObservedGangPod::ended);
   }
 
-  /** Returns whether a launcher died or failed, rather than leaving the leader to wind up. */
+  /**
+   * Returns whether a launcher died or failed, as opposed to exiting normally before the leader.
+   */
   boolean anyFailed() {
     return pods.stream()
         .anyMatch(pod -> pod.ended() && pod.phase() != ObservedGangPod.Phase.SUCCEEDED);
   }
 
-  /** Returns whether every pod has ended, but for those whose hosts will never say so. */
+  /** Returns whether every pod has ended, except those on lost hosts, which will never report. */
   boolean allEnded() {
     return pods.stream().allMatch(pod -> pod.ended() || lostHosts.contains(pod.id().host()));
   }
@@ -111,7 +113,7 @@ final class GangPodSet {
         .map(ObservedGangPod::outcome);
   }
 
-  /** Returns what an agent or Kubernetes did to the gang. An owner's return outweighs all else. */
+  /** Returns how an agent or Kubernetes ended a pod. An owner's return takes precedence. */
   Optional<ActiveAttempt.Stop> eviction(Instant now) {
     return pods.stream()
         .filter(pod -> pod.eviction() != null)

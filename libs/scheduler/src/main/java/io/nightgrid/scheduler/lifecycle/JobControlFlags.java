@@ -8,16 +8,16 @@ import java.time.Instant;
 import java.util.Optional;
 
 /**
- * What a job's spec asks of its life. Where several are set, cancel outweighs stop, and stop
- * outweighs suspend.
+ * The fields by which a job's spec controls its lifecycle. Cancel takes precedence over stop, and
+ * stop over suspend.
  *
- * @param retry a counter; each rise asks once
+ * @param retry a counter; each increase requests one retry
  */
 public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int retry) {
   public static final JobControlFlags NONE = new JobControlFlags(false, false, false, 0);
 
   /**
-   * Acts on a rise of the counter. One that comes while there is nothing to retry is used up, so
+   * Acts on an increase of the counter. An increase while there is nothing to retry is consumed, so
    * that it can't undo a later failure.
    */
   JobState applyRetry(JobState stored) {
@@ -43,7 +43,7 @@ public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int
     };
   }
 
-  /** Returns the end of a job that holds no hosts, if one is asked for. */
+  /** Returns the final state of a job that holds no hosts, if cancel or stop is set. */
   Optional<JobState> applyCancelOrStop(JobState state, Instant now) {
     if (cancel) {
       return Optional.of(

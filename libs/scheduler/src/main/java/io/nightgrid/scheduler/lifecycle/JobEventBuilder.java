@@ -20,11 +20,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tells a job's story, one change of state at a time. */
+/** Derives Kubernetes Events from the changes of a job's state. */
 public final class JobEventBuilder {
   private static final int HOSTS_NAMED = 6;
 
-  /** Waits that need a person. The others come and go for the whole queue, every day. */
+  /** Wait reasons that need a person. The other reasons change for the whole queue every day. */
   private static final Set<String> NEEDS_INTERVENTION =
       Stream.of(WaitReason.values())
           .filter(WaitReason::needsIntervention)
@@ -110,7 +110,7 @@ public final class JobEventBuilder {
     }
   }
 
-  /** Names the hosts, in short. */
+  /** Lists the first few hosts, and counts the rest. */
   public static String hosts(GangPlacement placement) {
     List<String> hosts = placement.hosts();
     String named = hosts.stream().limit(HOSTS_NAMED).collect(Collectors.joining(", "));
@@ -119,6 +119,6 @@ public final class JobEventBuilder {
         : named;
   }
 
-  /** One thing that happened. */
+  /** The content of one Kubernetes Event. */
   public record Event(boolean warning, String reason, String message) {}
 }

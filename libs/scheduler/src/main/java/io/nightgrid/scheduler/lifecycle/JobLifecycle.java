@@ -16,8 +16,8 @@ import java.time.Instant;
 import java.util.stream.Stream;
 
 /**
- * The life of a job. A step may be taken any number of times, and its actions may be lost at any
- * point: the next step, from the stored state and the pods, makes up for them.
+ * A job's state machine. A step may be repeated, and its actions may be lost at any point: the next
+ * step recovers from the stored state and the pods.
  */
 public final class JobLifecycle {
   private final SchedulerTimings timing;
@@ -57,7 +57,7 @@ public final class JobLifecycle {
         step.recheckAt());
   }
 
-  /** Ends an attempt without waiting for its pods. They hold their hosts until they are gone. */
+  /** Ends an attempt without waiting for its pods, which hold their hosts until they are gone. */
   private LifecycleStep cancelAttempt(LifecycleStep step, JobObservation observed, Instant now) {
     var end = new AttemptTermination(now, TerminationReason.CANCELLED, "spec.cancel is set.", null);
     return step.state()
@@ -69,7 +69,7 @@ public final class JobLifecycle {
         .orElse(step);
   }
 
-  /** Keeps a job whose attempt has just ended out of the queue, if that is asked for. */
+  /** Applies cancel, stop or suspend to a job whose attempt has just ended. */
   private static JobState afterAttempt(JobState state, JobControlFlags controls, Instant now) {
     if (state.phase().active() || state.phase().finished()) {
       return state;

@@ -9,13 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of a job beside its stored state.
  *
- * @param selfCheckpointing whether its checkpoint mode is Self
+ * @param selfCheckpointing whether the job's checkpoint mode is Self
  * @param edited whether the spec has changed since the state was stored
- * @param decision the planner's latest, which may be about an earlier state
- * @param pods those of all attempts, including ones that are only remembered
+ * @param decision the scheduler's latest decision, which may be about an earlier state
+ * @param pods the pods of all attempts, including recently deleted ones
  * @param progress the active attempt's latest answer to a poll
  * @param refusal why the active attempt's pods can't be made
- * @param restartSource set while the job is to restart from another, and isn't tied to it yet
+ * @param restartSource set while the job is to restart from another job and has not been bound to
+ *     it
  */
 public record JobObservation(
     JobId job,

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What to do about a job. The state must be stored before anything else is done.
+ * The next state of a job and the pod actions for it. The state must be stored first.
  *
  * @param create the host indices of the active attempt's pods to make
  * @param recheckAt when time alone can next change the answer

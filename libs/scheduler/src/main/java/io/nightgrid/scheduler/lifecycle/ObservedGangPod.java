@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of a job's pods, as last seen.
  *
- * @param deleting whether it has been asked to go
- * @param gone whether it has left the API server, and is only remembered
- * @param eviction why its agent ended or refused it
- * @param message the agent's words, or empty
+ * @param deleting whether the pod is marked for deletion
+ * @param gone whether the pod has been removed from the API server
+ * @param eviction why its agent ended or refused the pod
+ * @param message the agent's message, or empty
  * @param container what only a real kubelet's pod has
  */
 public record ObservedGangPod(
@@ -39,11 +39,11 @@ public record ObservedGangPod(
     return new ObservedGangPod(id, phase, deleting, true, eviction, message, outcome, container);
   }
 
-  /** Which pod it is. The leader has index 0. */
+  /** Identifies a pod within its job. The leader has index 0. */
   public record Identity(String name, int attempt, int index, String host) {}
 
   /**
-   * What Kubernetes has made of a pod.
+   * What a real kubelet reports of a pod.
    *
    * @param address empty until the pod has one
    */
@@ -51,7 +51,7 @@ public record ObservedGangPod(
     public static final Container NONE = new Container("", null);
   }
 
-  /** Something that Kubernetes did to a pod, or couldn't do, which ends the attempt. */
+  /** An eviction or a failure in Kubernetes that ends the attempt. */
   public record Disruption(TerminationReason cause, String message) {}
 
   /** A pod's phase. */

@@ -14,7 +14,9 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of a job whose attempt has ended. */
+/**
+ * Decides whether a job whose attempt has ended finishes, is requeued, backs off or is suspended.
+ */
 final class RequeuePolicy {
   static final int MAX_FRUITLESS_ATTEMPTS = 3;
   private static final String NO_PROGRESS = "NoProgress";
@@ -66,8 +68,8 @@ final class RequeuePolicy {
   }
 
   /**
-   * A job that had time for a useful run and saved none of it would do so every night. But one that
-   * saves itself may keep its state where no launcher sees it.
+   * A job that had time for a useful run and saved none of it would do so every night. A
+   * self-checkpointing job is exempt, because it may keep its state where no launcher sees it.
    */
   private boolean wastedItsWindow(ActiveAttempt attempt, EndedAttempt ended) {
     boolean selfCheckpointing =
@@ -101,7 +103,7 @@ final class RequeuePolicy {
     Instant notBefore =
         switch (penalty) {
           case NONE -> null;
-          // These may go on for hours, and nothing but the delay limits them.
+          // Such refusals may go on for hours, and only the delay limits the attempts.
           case DELAY -> end.at().plus(timing.retryDelay().multipliedBy(MAX_FRUITLESS_ATTEMPTS));
           case COUNTED -> end.at().plus(timing.retryDelay().multipliedBy(fruitless));
         };

@@ -21,7 +21,7 @@ public final class RestartSourceValidator {
   private RestartSourceValidator() {}
 
   /**
-   * Judges a restart.
+   * Returns whether the job can start from the other now, later or never.
    *
    * @param other null if the job's namespace has none of that name
    * @param checkpoints whether the Solver of a name writes dumps
@@ -80,7 +80,8 @@ public final class RestartSourceValidator {
           WaitReason.NO_DUMP,
           "Job %s has ended without a dump. Retry that job, or delete this one.".formatted(name));
     }
-    // Whoever lined this job up behind the other didn't mean it to take over after a mishap.
+    // A job that was queued behind the source isn't meant to take over after a failure or a
+    // cancellation.
     boolean failedOrCancelled =
         state.phase() == JobPhase.FAILED || state.phase() == JobPhase.CANCELLED;
     if (failedOrCancelled && submitted.isBefore(finishedAt.truncatedTo(ChronoUnit.SECONDS))) {
@@ -98,7 +99,7 @@ public final class RestartSourceValidator {
   /**
    * One of the two jobs.
    *
-   * @param solver null until it is named or chosen
+   * @param solver null until the Solver is named or chosen
    * @param fixed the values that both must share, by their path in the resource
    */
   public record Job(

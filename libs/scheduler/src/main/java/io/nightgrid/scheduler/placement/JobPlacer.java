@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each waiting job its verdict. Offer it the jobs in the order of the queue. */
+/** Decides whether each admitted job starts or waits. Jobs must be passed in queue order. */
 public final class JobPlacer {
   private final FreeCapacity freeCapacity;
   private final QuotaTracker quotas;
@@ -76,7 +76,7 @@ public final class JobPlacer {
     return false;
   }
 
-  /** Returns what came of each offer, in order. */
+  /** Returns the result for each job, in queue order. */
   public List<PlacementResult> results() {
     return results;
   }
@@ -86,14 +86,14 @@ public final class JobPlacer {
     return allocatedHosts;
   }
 
-  /** Returns, by job UID, when borrowed hosts are needed back. */
+  /** Returns, by the UID of a backfilled job, when its hosts are needed back. */
   public Map<String, Instant> recalls() {
     return recalls;
   }
 
   /**
-   * The hosts are taken even if the job can't start this instant. Otherwise the order in which
-   * Nodes are uncordoned, or turns at the store begin, would let small jobs pass large ones.
+   * The hosts are allocated even if the job can't start this instant. Otherwise the order in which
+   * Nodes are uncordoned, or checkpoint slots begin, would let small jobs pass large ones.
    */
   private SchedulingDecision allocate(AdmittedJob job, CompatibleHostGroup.Fit fit) {
     SchedulingDecision decision = placementBuilder.build(fit, job);
@@ -118,7 +118,8 @@ public final class JobPlacer {
 
   private void reserveOrWait(AdmittedJob job, @Nullable Duration minDuration) {
     SchedulingDecision.Wait wait = reasonFinder.of(job, minDuration);
-    // Hosts are kept only along with the seats and the place in its queue that the job will need.
+    // Hosts are reserved only together with the license seats and the queue quota that the job will
+    // need.
     Optional<BackfillReservation> found =
         wait.reason().needsIntervention() || !quotas.mayClaim(job)
             ? Optional.empty()

@@ -23,7 +23,7 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns room for a gang into an attempt: its port, its turns at the store and its departure. */
+/** Completes a gang's hosts into a placement, with a port, checkpoint slots and a departure. */
 public final class PlacementBuilder {
   private static final SchedulingDecision OPENING =
       new SchedulingDecision.Wait(
@@ -137,7 +137,10 @@ public final class PlacementBuilder {
       Optional<Instant> limit,
       Duration length) {
 
-    /** Returns the last turn before the hosts are due or the first past the limit, if sooner. */
+    /**
+     * Returns the earlier of the last slot before the hosts are due back and the first slot past
+     * the limit.
+     */
     Optional<Exit> exit(@Nullable CheckpointSlotSchedule slot) {
       Optional<Exit> due =
           Optional.of(until)

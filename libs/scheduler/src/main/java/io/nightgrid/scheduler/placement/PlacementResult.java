@@ -9,10 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of offering hosts to one job.
+ * The result of trying to place one job, kept to explain the plan.
  *
- * @param minDuration the least time for which it needs hosts; null for as long as it takes
- * @param hosts those that it was given, or that are reserved for it
+ * @param minDuration how long the job needs its hosts; null if unbounded
+ * @param hosts the hosts that were allocated or reserved for the job
  * @param reservedFrom when its reservation begins, if that is known
  */
 public record PlacementResult(
@@ -32,9 +32,9 @@ public record PlacementResult(
 
   public enum Kind {
     PLACED,
-    /** It lacks hosts. */
+    /** Too few hosts are free. */
     NO_CAPACITY,
-    /** Its queue, sweep or licence pool holds it back. */
+    /** The job's queue, sweep or license pool holds it back. */
     HELD
   }
 }

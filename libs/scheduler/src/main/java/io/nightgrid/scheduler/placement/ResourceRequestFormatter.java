@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Puts demands into words for a job's status. */
+/** Describes a resource request for a job's status message. */
 public final class ResourceRequestFormatter {
   private ResourceRequestFormatter() {}
 
-  /** Returns such as "12 ranks on one machine type, with 2Gi of memory per rank". */
+  /** Returns text such as "12 ranks on one machine type, with 2Gi of memory per rank". */
   static String of(JobResourceRequest request) {
     HostRequirements requirements = request.requirements();
     var with = new ArrayList<String>();

@@ -17,9 +17,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out, for attempts under way, which hosts are lost and when the others are due back. */
+/** Finds, for each running attempt, which hosts are lost and when the others are due back. */
 public final class RunningJobEvaluator {
-  /** Any past instant would do. A constant keeps the verdict the same from plan to plan. */
+  /** Any past instant would do. A constant keeps the decision the same from plan to plan. */
   static final Instant PAST = Instant.EPOCH;
 
   private final Set<String> alive = new HashSet<>();

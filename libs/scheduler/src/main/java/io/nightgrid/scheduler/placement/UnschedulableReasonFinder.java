@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says why a job found no room. It asks where the job would fit if every host were idle, so the
- * answer stays the same while other jobs and owners come and go.
+ * Explains why a job doesn't fit. The explanation considers where the job would fit if every host
+ * were idle, so it stays the same while other jobs and owners come and go.
  */
 public final class UnschedulableReasonFinder {
   private final List<CompatibleHostGroup> whenIdle = new ArrayList<>();
@@ -64,7 +64,7 @@ public final class UnschedulableReasonFinder {
     return new HostCapacity(host, index, host.machine().allocatable(), Instant.MAX, List.of());
   }
 
-  /** Where one demand can ever be met. */
+  /** The pools and dedicated hosts that could meet one request if they were idle. */
   private final class FeasibleHosts {
     private final JobResourceRequest request;
     private final Map<WaitReason, SchedulingDecision.Wait> waits = new EnumMap<>(WaitReason.class);

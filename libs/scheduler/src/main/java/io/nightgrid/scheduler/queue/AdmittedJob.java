@@ -9,9 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that may be offered hosts.
+ * A waiting job that has passed the admission checks, with its Solver and queue resolved.
  *
- * @param request the job's own, and the machine type that it is pinned to
+ * @param request the job's request, with the machine type that the job is pinned to
  * @param whyNoCheckpoint null if it can stop and resume
  */
 public record AdmittedJob(
@@ -31,7 +31,7 @@ public record AdmittedJob(
     return whyNoCheckpoint == null;
   }
 
-  /** Returns how long it still expects to run. A job that has outrun its estimate has none. */
+  /** Returns the expected remaining run time. A job that has exceeded its estimate has none. */
   public Optional<Duration> runTimeLeft() {
     Duration whole = job.options().runTime();
     if (whole == null || !checkpoints()) {

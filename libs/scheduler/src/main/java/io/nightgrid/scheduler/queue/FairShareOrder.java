@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * The order in which waiting jobs are offered hosts: those that an administrator put on top, then
- * those that were sent back, then by their queue's priority, then the namespace that holds the
- * fewest ranks for its weight, then the oldest.
+ * The order in which waiting jobs are placed: jobs that an administrator put on top, then requeued
+ * jobs, then by queue priority, then the namespace that holds the fewest ranks for its weight, then
+ * the oldest.
  */
 public final class FairShareOrder {
   private final Map<String, Integer> weights;
@@ -28,7 +28,7 @@ public final class FairShareOrder {
     active.forEach(job -> charge(job.id().namespace(), job.request()));
   }
 
-  /** Offers each job once. Only a job that takes hosts counts against its namespace. */
+  /** Visits each job once. Only a job that gets hosts counts against its namespace. */
   public void forEachInOrder(List<AdmittedJob> jobs, Predicate<AdmittedJob> takesHosts) {
     var tiers = new TreeMap<Tier, Map<String, List<Entry>>>(Tier.ORDER);
     for (AdmittedJob job : jobs) {
@@ -82,7 +82,9 @@ public final class FairShareOrder {
             .reversed();
   }
 
-  /** A job, with its age at hand: chasing it through the heap would be most of a sort's cost. */
+  /**
+   * A job with a copy of its submission time. Following references would be most of a sort's cost.
+   */
   private record Entry(long submitted, AdmittedJob job) implements Comparable<Entry> {
     private static final Comparator<JobId> BY_NAME =
         Comparator.comparing(JobId::namespace).thenComparing(JobId::name);

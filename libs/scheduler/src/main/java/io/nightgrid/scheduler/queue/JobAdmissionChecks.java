@@ -27,12 +27,12 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What must hold before a job is offered any host. */
+/** The checks that a job must pass before the scheduler looks for hosts. */
 public final class JobAdmissionChecks {
   private final ClusterSnapshot.Site site;
   private final Instant now;
 
-  /** Jobs share equal demands, which makes each later look-up by demand cheap. */
+  /** Equal requests share one instance, which makes later map lookups cheap. */
   private final Map<JobResourceRequest, JobResourceRequest> requests = new HashMap<>();
 
   public JobAdmissionChecks(ClusterSnapshot.Site site, Instant now) {
@@ -40,7 +40,7 @@ public final class JobAdmissionChecks {
     this.now = now;
   }
 
-  /** Returns the jobs that may be offered hosts, and tells what holds back each of the others. */
+  /** Returns the admitted jobs, and passes the reason for each of the others to the callback. */
   public List<AdmittedJob> admit(
       List<WaitingJob> jobs, BiConsumer<JobId, SchedulingDecision> heldBack) {
     var admitted = new ArrayList<AdmittedJob>(jobs.size());
@@ -60,7 +60,10 @@ public final class JobAdmissionChecks {
     return admitted;
   }
 
-  /** A job that has had an attempt has its Solver, so the default is needed only once it exists. */
+  /**
+   * A job that has had an attempt names its Solver. For other jobs, the default must have been
+   * checked.
+   */
   private String solverOf(WaitingJob job) {
     return job.solver() != null ? job.solver() : site.defaultSolvers().get(0);
   }

@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Spreads one job's back-off to the jobs of its namespace that would be refused for the same
- * reason, so that they don't take and release hosts in turn. Smaller jobs may still fit, and a
- * refusal by a policy may be about the one job, so neither is held. Nor is another namespace: a job
- * can bring a denial on itself.
+ * Extends one job's back-off to the jobs of its namespace that would be refused for the same
+ * reason, so that they don't each take and release hosts. Smaller jobs may still fit, and a
+ * policy's refusal may concern only the one job, so neither case is extended. Other namespaces are
+ * unaffected, because a job can cause its own denial.
  */
 final class NamespaceBackoff {
-  /** The API server's words for a ResourceQuota that is used up. */
+  /** The API server marks an exhausted ResourceQuota only by this text, with no code of its own. */
   private static final String QUOTA = "exceeded quota";
 
   private static final SchedulingDecision.Wait OVER_QUOTA =

@@ -17,7 +17,7 @@ public final class QueueClosingCheck {
   /**
    * Lets a job start if it ends before its queue closes, or can save a useful run by then.
    *
-   * @param minDuration the least time for which it needs hosts; null for as long as it takes
+   * @param minDuration how long the job needs its hosts; null if unbounded
    */
   public static Optional<SchedulingDecision.Wait> reasonToWait(
       AdmittedJob job, @Nullable Duration minDuration, Instant now) {

@@ -19,7 +19,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Counts the licence seats and the running jobs of queues and sweeps, as a cycle goes on. */
+/** Counts license seats, and the running jobs of queues and sweeps, during one cycle. */
 public final class QuotaTracker {
   private final Map<String, Integer> running = new HashMap<>();
   private final Map<SweepId, Integer> sweeps = new HashMap<>();
@@ -42,7 +42,7 @@ public final class QuotaTracker {
     }
   }
 
-  /** Returns what holds the job back whatever hosts are free, if anything does. */
+  /** Returns why the job must wait even if hosts are free. */
   public Optional<SchedulingDecision.Wait> reasonToWait(AdmittedJob job) {
     QueueRules queue = job.queue();
     if (queue.maxRunningJobs() != null
@@ -63,7 +63,7 @@ public final class QuotaTracker {
     return seatsOf(job).flatMap(seats -> seats.reasonToWait(seatsNeeded(job)));
   }
 
-  /** Returns whether there is any point in a {@link #claim}. */
+  /** Returns whether a {@link #claim} could succeed or reserve seats. */
   public boolean mayClaim(AdmittedJob job) {
     return seatsOf(job)
         .filter(seats -> seats.reserved || seatsNeeded(job) > seats.freeIfJobsEnd)
@@ -108,7 +108,7 @@ public final class QuotaTracker {
     private long freeByTotal;
     private long freeByReading;
 
-    /** The most that would be free if all our jobs ended. */
+    /** The seats that would be free if all of Nightgrid's jobs ended. */
     private long freeIfJobsEnd;
 
     private boolean reserved;

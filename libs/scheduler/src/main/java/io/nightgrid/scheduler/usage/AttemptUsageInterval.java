@@ -9,11 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of time for which an attempt held its hosts. Times are seconds since the epoch.
+ * An interval in which an attempt held its hosts. Times are seconds since the epoch. The component
+ * names are a stored format.
  *
  * @param savedAt when the attempt last committed a checkpoint, or else when it began
  * @param checkpoints when it committed them, in order; thinned out if they are very many
- * @param end null if the attempt went on after this stretch
+ * @param end null if the attempt continued after this interval
  */
 public record AttemptUsageInterval(
     Gang gang, long from, long to, long savedAt, List<Long> checkpoints, @Nullable End end) {
@@ -21,7 +22,7 @@ public record AttemptUsageInterval(
     checkpoints = List.copyOf(checkpoints);
   }
 
-  /** Returns the time for which this stretch is charged, and what the attempt's end has cost. */
+  /** Returns the time charged for this interval, and the work that the attempt's end has lost. */
   public UsageTotals tally() {
     long coreSeconds = (to - from) * gang.cores();
     return end == null
@@ -42,13 +43,16 @@ public record AttemptUsageInterval(
         : new AttemptUsageInterval(gang, from, now, savedAt, checkpoints, null);
   }
 
-  /** Returns a run that is seen for the first time, without what lies before {@code earliest}. */
+  /** Returns a newly observed interval without the part before {@code earliest}. */
   AttemptUsageInterval notBefore(long earliest) {
     long begins = Math.max(from, earliest);
     return new AttemptUsageInterval(gang, begins, begins, begins, List.of(), null).updated(this);
   }
 
-  /** Takes in a later sighting. A checkpoint is timed by a host's clock, so it is kept in range. */
+  /**
+   * Merges a later sample. A checkpoint is timed by a host's clock, so its time is clamped to the
+   * interval.
+   */
   AttemptUsageInterval updated(AttemptUsageInterval seen) {
     long ends = Math.max(from, seen.to);
     List<Long> marks =
@@ -91,7 +95,7 @@ public record AttemptUsageInterval(
   /**
    * What doesn't change during an attempt.
    *
-   * @param id the same for all stretches of the attempt, and for no other's
+   * @param id the same for all intervals of the attempt, and unique to the attempt
    */
   public record Gang(
       String id, String job, int attempt, UsageKey heading, int cores, List<String> hosts) {

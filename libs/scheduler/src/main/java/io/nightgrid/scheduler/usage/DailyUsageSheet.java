@@ -57,7 +57,7 @@ public record DailyUsageSheet(
     TIMELINE
   }
 
-  /** What was booked under one heading. */
+  /** The totals under one usage key. */
   public record Line(UsageKey heading, UsageTotals tally) {}
 
   /** A time in which some pool was lending, in seconds since the epoch. */

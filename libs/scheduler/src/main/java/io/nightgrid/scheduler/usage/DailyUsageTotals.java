@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** One day's totals, while they are added to. */
+/** Adds up one day's usage by key and by termination reason. */
 final class DailyUsageTotals {
-  /** Beyond so many headings in a day, further VOs are booked as one. */
+  /** Beyond this many keys in a day, further VOs are counted as one. */
   static final int MAX_KEYS = 2000;
 
   private static final int MAX_OPENINGS = 100;

@@ -13,15 +13,16 @@ import java.util.stream.Stream;
 
 /**
  * The part of the usage ledger that still changes. It is stored whole, in one conditional write, so
- * what has been counted and the memory of having counted it are never apart.
+ * the totals and the record of what has been counted always agree. The component names are a stored
+ * format.
  *
  * @param zone in which days begin
- * @param through when the cluster was last looked at, in seconds since the epoch
+ * @param through the time of the last sample, in seconds since the epoch
  * @param horizon whatever ended before this time has been counted, or never will be
- * @param open the attempts that hold hosts, from where they have not been entered in a sheet
+ * @param open the attempts that hold hosts, with the time that is in no sheet yet
  * @param closed the attempts that were counted since the horizon, and when
  * @param drafts the sheets that are still written to
- * @param sealed the sheets that wait to be stored by themselves
+ * @param sealed the sheets that wait to be stored as records of their own
  */
 public record OpenUsageLedger(
     int version,
@@ -44,8 +45,8 @@ public record OpenUsageLedger(
   }
 
   /**
-   * Returns a book that counts from now on. Its serials start at the time, so they lie above those
-   * of any book that was deleted.
+   * Returns a ledger that counts from now on. Its serials start at the current time, so they exceed
+   * those of any deleted ledger.
    */
   public static OpenUsageLedger startingAt(Instant now, ZoneId zone) {
     long second = now.getEpochSecond();
@@ -57,17 +58,16 @@ public record OpenUsageLedger(
     return VersionedJson.read(json, OpenUsageLedger.class, VERSION);
   }
 
-  /** Returns the book once its sealed sheets have been stored. */
+  /** Returns the ledger as it is once its sealed sheets have been stored. */
   public OpenUsageLedger withoutSealed() {
     return new OpenUsageLedger(
         version, zone, through, horizon, nextSerial, open, closed, drafts, List.of());
   }
 
   /**
-   * Returns all that the ledger knew when this book was stored, each entry once, with running
-   * attempts charged so far.
+   * Returns every sheet as of this ledger's save, each once, with running attempts charged so far.
    *
-   * @param stored the sheets that are stored by themselves, read after this book
+   * @param stored the sheets that have records of their own, read after this ledger
    */
   public List<DailyUsageSheet> allSheets(List<DailyUsageSheet> stored) {
     var bySerial = new TreeMap<Long, DailyUsageSheet>();

@@ -12,23 +12,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings a book up to date with one look at the cluster.
+ * Adds one sample of the cluster to the open usage ledger.
  *
- * <p>A look may show any attempt any number of times, and may be given to any earlier version of
- * the book: each second of each attempt is counted once. So a book that was never stored costs
- * nothing but what has been deleted from the cluster since.
+ * <p>Samples may repeat an attempt, and may be applied to any earlier version of the ledger: each
+ * second of each attempt is counted once. A failed save therefore loses only what has been deleted
+ * from the cluster since.
  */
 public final class UsageAccumulator {
-  /** How late a look may be in showing an attempt's end, by slow caches or unequal clocks. */
+  /** How late a sample may show an attempt's end, because of slow caches or clock skew. */
   public static final Duration MAX_LATENESS = Duration.ofMinutes(10);
 
-  /** A deleted job leaves the cache a moment before its last state is told. */
+  /** A deleted job leaves the cache a moment before its last state is delivered. */
   private static final long MISSING_SECONDS = 60;
 
   private static final int MAX_OPEN_CHECKPOINTS = 30_000;
   private static final int MAX_CHECKPOINTS_PER_RUN = 300;
 
-  /** While sheets can't be stored, the book must stay small enough to be stored later. */
+  /** While sheets can't be stored, the ledger must stay small enough to be stored later. */
   private static final int MAX_UNSTORED_TIMELINES = 4;
 
   private final OpenUsageLedger ledger;
@@ -60,7 +60,7 @@ public final class UsageAccumulator {
         record(run, run.ended(AttemptUsageInterval.End.DELETED));
       }
     }
-    // Nobody knows how the desktops stood through a long gap.
+    // The desktops' states during a long gap between samples are unknown.
     if (!sample.desktops().isEmpty() && now - ledger.through() <= MAX_LATENESS.toSeconds()) {
       drafts.add(sample.desktops(), ledger.through(), now);
     }
@@ -134,8 +134,8 @@ public final class UsageAccumulator {
   /**
    * What the cluster shows at one moment.
    *
-   * @param runs every attempt that holds hosts or has ended since the book's horizon, from its
-   *     beginning; an attempt's end may follow an older sighting of it
+   * @param runs every attempt that holds hosts or has ended since the ledger's horizon, from its
+   *     beginning; an attempt's end may follow an older entry for the same attempt
    * @param desktops for each pool that is lending, how many desktops are in each state
    */
   public record Sample(
@@ -145,15 +145,15 @@ public final class UsageAccumulator {
       Map<String, Map<String, Long>> desktops) {}
 
   /**
-   * The outcome of one look.
+   * The result of adding one sample.
    *
-   * @param increments what the look has added
-   * @param significant whether more has happened than that time has passed
+   * @param increments what the sample has added
+   * @param significant whether anything has changed apart from the time
    */
   public record Result(OpenUsageLedger ledger, List<Increment> increments, boolean significant) {}
 
   /**
-   * What one attempt has used since the look before.
+   * What one attempt has used since the previous sample.
    *
    * @param end set once, when the attempt has ended
    */

@@ -1,14 +1,14 @@
 package io.nightgrid.scheduler.usage;
 
 /**
- * What time on hosts is booked under. A part that doesn't apply is empty.
+ * What usage is grouped by. A part that doesn't apply is empty.
  *
  * @param team the job's namespace
  * @param pool empty on dedicated hosts
- * @param vo the virtual organisation of a grid job
+ * @param vo the virtual organization of a grid job
  */
 public record UsageKey(String team, String queue, String pool, String vo) {
-  /** Stands for the VOs beyond a limit. Users choose that label, and no label is spelt so. */
+  /** Stands for the VOs beyond a limit. No label value can have this spelling. */
   public static final String OTHER = "(other)";
 
   public UsageKey withOtherVo() {

@@ -14,7 +14,7 @@ public final class UsageRecordNaming {
   /** The name of the record that holds the {@link OpenUsageLedger}. */
   public static final String OPEN_LEDGER = "current";
 
-  /** Timelines are kept only among so many of the newest sheets, however busy the site. */
+  /** Timelines are kept only among this many of the newest sheets, however busy the site. */
   public static final int MAX_TIMELINES = 300;
 
   private static final String KIND = "nightgrid.io/sheet";

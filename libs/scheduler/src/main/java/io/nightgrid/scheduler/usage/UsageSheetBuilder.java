@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A working copy of a book's drafts. It cuts what is entered at each midnight. */
+/** A working copy of the ledger's draft sheets. It splits each entry at midnight. */
 final class UsageSheetBuilder {
   /** A timeline's sheet is full at this weight, in units of some five bytes once compressed. */
   private static final int MAX_TIMELINE_WEIGHT = 20_000;
@@ -39,7 +39,7 @@ final class UsageSheetBuilder {
     addWithinDay(rest);
   }
 
-  /** Enters that so many desktops were in each state for that time. */
+  /** Adds the number of desktops in each state for that period. */
   void add(Map<String, Map<String, Long>> desktops, long from, long to) {
     for (long begin = from; begin < to; begin = midnightAfter(begin)) {
       totalsOf(dayOf(begin)).add(desktops, begin, Math.min(to, midnightAfter(begin)));

@@ -23,7 +23,7 @@ public final class UsageSummary {
     return total(sum);
   }
 
-  /** Divides the total by a part of the heading, such as {@code UsageKey::team}. */
+  /** Divides the total by a part of the key, such as {@code UsageKey::team}. */
   public SortedMap<String, UsageTotals> by(Function<UsageKey, String> part) {
     var sums = new TreeMap<String, UsageTotals>();
     sum.lines()

@@ -1,11 +1,11 @@
 package io.nightgrid.scheduler.usage;
 
 /**
- * Amounts that add up.
+ * Core time and attempt counts that can be added up.
  *
  * @param lostCoreSeconds the part of {@code coreSeconds} whose work had to be done again
- * @param attempts those that have ended
- * @param ownerReturns those of them that a desktop's owner ended
+ * @param attempts the attempts that have ended
+ * @param ownerReturns the attempts that a desktop's owner ended
  */
 public record UsageTotals(
     long coreSeconds, long lostCoreSeconds, long attempts, long ownerReturns) {

@@ -45,7 +45,7 @@ final class ExpiredJobCleaner {
         PERIOD);
   }
 
-  /** The version guards a job that has just been retried, given longer, or submitted anew. */
+  /** The version check protects a job that has just been retried, extended or submitted again. */
   private void delete(CompletionActions.Job job) {
     JobId id = job.id();
     try {

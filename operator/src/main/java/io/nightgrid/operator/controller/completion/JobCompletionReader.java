@@ -19,7 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads from the cache what decides a job's notice and its deletion. For one thread only. */
+/** Reads from the job cache what decides notification and deletion. Not thread-safe. */
 public final class JobCompletionReader {
   private final ResourceCaches caches;
   private final MemoizingResourceMapper<DynaJob, CompletionActions.Job> views =

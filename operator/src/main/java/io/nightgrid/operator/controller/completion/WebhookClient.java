@@ -12,7 +12,10 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
 
-/** The administrator's endpoint. Nothing that this class returns or throws holds its URL. */
+/**
+ * Posts to the administrator's webhook. The URL may hold a secret, so no result or exception
+ * contains it.
+ */
 final class WebhookClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -35,7 +38,7 @@ final class WebhookClient {
     }
   }
 
-  /** Posts JSON, and returns why it wasn't taken. A redirect isn't followed. */
+  /** Posts JSON, and returns why the post failed, if it did. Redirects aren't followed. */
   Optional<String> post(String json) {
     try {
       HttpResponse<InputStream> response =

@@ -25,8 +25,8 @@ import java.util.Optional;
 import org.jboss.logging.Logger;
 
 /**
- * Posts each end to the webhook at least once. Jobs are marked only after the post has been taken,
- * so whatever is unmarked is still owed, by this operator or the next.
+ * Posts the end of each job or sweep to the webhook at least once. Jobs are annotated only after a
+ * successful post, so this operator or its successor posts every unannotated end again.
  */
 @Startup
 @Singleton
@@ -113,7 +113,9 @@ final class WebhookNotifier {
     return failure.isEmpty();
   }
 
-  /** The mark names one end, so it says nothing of the next if the job is retried meanwhile. */
+  /**
+   * The annotation holds the finish time, so it doesn't cover the next end if the job is retried.
+   */
   private void markNotified(DynaJob job) {
     CompletionActions.Job end = JobCompletionReader.of(job);
     if (end.notified()) {

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the webhook is sent.
+ * The JSON body of a webhook post. The component names are a wire format.
  *
  * @param id the same each time that one end is posted
  * @param text one line for a chat channel. It holds only names and phases, which can't be markup.
@@ -33,7 +33,7 @@ record WebhookPayload(
   private static final int VERSION = 1;
   private static final int JOBS_NAMED = 100;
 
-  /** Describes a notice, given its jobs. */
+  /** Describes a notification, given its jobs. */
   static WebhookPayload of(CompletionActions.Notification notification, List<DynaJob> jobs) {
     String namespace = notification.namespace();
     List<JobEnd> completions = jobs.stream().map(JobEnd::of).toList();

@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Says which notices to post, and when. After a failure the endpoint is left alone for a time that
- * doubles, and the notice goes last, so one that is always refused holds up no other for long.
- * Losing all this in a restart costs at most a repeated post.
+ * Orders the notifications to post. After a failure the delay doubles and the notification goes
+ * last, so one that is always refused doesn't block the others. Losing this state in a restart
+ * costs at most a repeated post.
  */
 final class WebhookRetryQueue {
   private static final Duration FIRST_DELAY = Duration.ofSeconds(1);
@@ -26,7 +26,9 @@ final class WebhookRetryQueue {
   private Duration delay = FIRST_DELAY;
   private Instant notBefore = Instant.MIN;
 
-  /** Returns the notices in the order to try them, and forgets those that are no longer due. */
+  /**
+   * Returns the notifications in the order to try them, and forgets those that are no longer due.
+   */
   List<CompletionActions.Notification> order(
       List<CompletionActions.Notification> due, Instant now) {
     Set<String> ids =
@@ -41,7 +43,7 @@ final class WebhookRetryQueue {
             .toList();
   }
 
-  /** Holds the notice back while the cache has yet to show its jobs as marked. */
+  /** Suppresses the notification until the cache shows its jobs as annotated. */
   void delivered(CompletionActions.Notification notification) {
     delivered.add(notification.id());
     delay = FIRST_DELAY;

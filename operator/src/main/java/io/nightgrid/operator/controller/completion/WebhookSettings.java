@@ -8,10 +8,10 @@ import java.util.Optional;
 /** Where the ends of jobs and sweeps are posted. */
 @ConfigMapping(prefix = "nightgrid.webhook")
 public interface WebhookSettings {
-  /** Nothing is posted without it. It may hold a secret, so it is never logged. */
+  /** Nothing is posted unless this is set. The URL may hold a secret, so it is never logged. */
   Optional<String> url();
 
-  /** How long after an end its notice is still tried. */
+  /** How long after an end its notification is still retried. */
   @WithDefault("24h")
   Duration patience();
 }

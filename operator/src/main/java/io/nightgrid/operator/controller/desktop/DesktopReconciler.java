@@ -42,7 +42,7 @@ public class DesktopReconciler implements Reconciler<Node> {
   @Override
   public UpdateControl<Node> reconcile(Node node, Context<Node> context) {
     if (NodeMapper.isDesktop(node)) {
-      // A desktop that no plan has yet is woken by the first that does.
+      // A desktop that is in no plan yet is reconciled again by the first plan that has it.
       planner
           .published()
           .map(decisions -> decisions.plan().desktops().get(node.getMetadata().getName()))

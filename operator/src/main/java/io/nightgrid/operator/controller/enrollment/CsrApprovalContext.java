@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the cluster knows that bears on one request.
+ * The cluster's facts that decide one certificate request.
  *
- * @param holder who has the name now
- * @param addresses those in the status of the Node of that name
- * @param foreignAddresses those of every Node that is no desktop
+ * @param holder the kind of Node that has the requested name
+ * @param addresses the addresses in the status of the Node of that name
+ * @param foreignAddresses the addresses of every Node that is no desktop
  */
 record CsrApprovalContext(
     List<EnrollmentScope> enrollments,

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The decision on a request for a certificate: a pure function of the request and the registry.
+ * The decision on a CertificateSigningRequest: a pure function of the request and its context.
  *
- * <p>A name is granted only by a rule that an administrator fixed at enrolment, so the name of a
+ * <p>A name is granted only by a rule that an administrator fixed at enrollment, so the name of a
  * server is safe before it has registered. Requests of other nodes are never approved or denied.
  */
 record CsrApprovalDecision(Action action, String message) {
@@ -35,8 +35,8 @@ record CsrApprovalDecision(Action action, String message) {
             || (context.holder() == Holder.NOBODY && rules.isEmpty()))) {
       return NOT_OURS;
     }
-    // A kubelet asks for its serving certificate before it has registered, and may be denied
-    // nothing.
+    // A kubelet asks for its serving certificate before it has registered, and must never be
+    // denied.
     if (!request.joining() && context.holder() == Holder.NOBODY) {
       return waiting("Node %s has not registered yet.".formatted(request.node()));
     }

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Looks up the facts for one request. They come from the API server: requests are rare, the
- * operator's caches leave out other people's nodes, and a certificate can't be taken back.
+ * Loads the context of one certificate request from the API server, because requests are rare, the
+ * operator's caches leave out other nodes, and a certificate can't be revoked.
  */
 record CsrContextLoader(KubernetesClient client, String namespace) {
   private static final Logger LOG = Logger.getLogger(CsrContextLoader.class);
@@ -55,7 +55,7 @@ record CsrContextLoader(KubernetesClient client, String namespace) {
     return new CsrApprovalContext(enrollments, holder, addresses(named), addresses(foreign));
   }
 
-  /** The label alone won't do, since an administrator may put it on a kubelet's Node. */
+  /** The label alone isn't enough, since an administrator may put it on a kubelet's Node. */
   private Holder holder(Node node, Instant now) {
     if (!NodeMapper.isDesktop(node)
         || !node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT)) {
@@ -74,7 +74,9 @@ record CsrContextLoader(KubernetesClient client, String namespace) {
     return live ? Holder.LIVE_DESKTOP : Holder.SILENT_DESKTOP;
   }
 
-  /** A renewal from the future is that of a broken clock, and must not block the host's return. */
+  /**
+   * A renewal time in the future comes from a broken clock, and must not block the host's return.
+   */
   private static boolean isFresh(LeaseSpec lease, Instant now) {
     return lease.getRenewTime() != null
         && lease.getLeaseDurationSeconds() != null

@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the desktops' names in the chart's FlowSchema, so that at the API server they wait in a
- * queue of their own and not in that of production's kubelets. Nothing but its name tells a
- * desktop's certificate from a server's.
+ * Keeps the desktops' names in the chart's FlowSchema, so that the API server queues their requests
+ * apart from those of production kubelets. Only the name distinguishes a desktop's certificate from
+ * a server's.
  */
 @Singleton
 final class DesktopFlowSchemaUpdater {
@@ -27,7 +27,7 @@ final class DesktopFlowSchemaUpdater {
   /** Every change makes each API server rebuild its queues, so a wave of joins is batched. */
   private static final Duration PERIOD = Duration.ofSeconds(10);
 
-  /** Somebody may have made the schema anew, or edited it. */
+  /** Somebody may have recreated or edited the schema. */
   private static final int PERIODS_BETWEEN_RESYNCS = 30;
 
   private final KubernetesClient client;

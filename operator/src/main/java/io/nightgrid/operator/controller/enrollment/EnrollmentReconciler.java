@@ -58,7 +58,8 @@ public class EnrollmentReconciler implements Reconciler<CertificateSigningReques
         return UpdateControl.noUpdate();
       }
     }
-    // What a request waits for sends no event here. One that is settled returns early next time.
+    // No event announces what a request waits for, so it is polled. A decided request returns early
+    // next time.
     long age =
         Duration.between(Instant.parse(object.getMetadata().getCreationTimestamp()), now)
             .toSeconds();
@@ -66,7 +67,7 @@ public class EnrollmentReconciler implements Reconciler<CertificateSigningReques
         .rescheduleAfter(Duration.ofSeconds(Math.max(1, Math.min(age / 4, MAX_RECHECK_SECONDS))));
   }
 
-  /** The write carries the resourceVersion, so it settles only the request that was judged. */
+  /** The write carries the resourceVersion, so it applies only to the request that was checked. */
   private void addApprovalCondition(CertificateSigningRequest object, String type, String message) {
     CertificateSigningRequest settled =
         new CertificateSigningRequestBuilder(object)

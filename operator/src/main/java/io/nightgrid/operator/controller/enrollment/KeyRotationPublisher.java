@@ -18,8 +18,8 @@ import java.util.Map;
 import org.jboss.logging.Logger;
 
 /**
- * Puts the order keys' lineage on each agent's Node, also while its host is off. Until the first
- * rotation there is none, and nothing is written.
+ * Annotates each agent's Node with the chain of signing key rotations, even while its host is off.
+ * Nothing is written before the first rotation.
  */
 @Singleton
 final class KeyRotationPublisher {
@@ -54,7 +54,7 @@ final class KeyRotationPublisher {
     key.publish();
   }
 
-  /** One Node that is refused holds up no other. */
+  /** A failure on one Node doesn't block the others. */
   private void annotate(Node node, String chain) {
     try {
       AnnotationPatcher.patch(client, node, Map.of(KeyRotationChain.ANNOTATION, chain), List.of());

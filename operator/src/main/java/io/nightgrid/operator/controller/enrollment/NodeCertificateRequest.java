@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for a node's certificate.
  *
- * @param user who filed it, as the API server vouches
- * @param joining whether they showed a join file's token
+ * @param user the requester, as authenticated by the API server
+ * @param joining whether the requester used a join file's token
  * @param life null where the signer is left to choose
  * @param claim null unless the request names one node, IP addresses and nothing else
  */

@@ -12,14 +12,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link ExplainAnnotation} annotations of one object.
+ * The explain requests and answers among one object's annotations.
  *
  * @param unanswered the keys to answer
- * @param obsolete the keys to remove: old answers, what is no question, and questions past the
- *     limit
+ * @param obsolete the keys to remove: old answers, malformed values, and requests past the limit
  */
 record ExplainRequestAnnotations(List<String> unanswered, List<String> obsolete) {
-  /** With this many on one object, answers take a small part of the room for its annotations. */
+  /** With this many on one object, answers stay well below the size limit for annotations. */
   static final int MAX_REQUESTS = 4;
 
   static final Duration ANSWER_RETENTION = Duration.ofMinutes(1);
@@ -28,7 +27,7 @@ record ExplainRequestAnnotations(List<String> unanswered, List<String> obsolete)
     return annotations.keySet().stream().anyMatch(key -> key.startsWith(ExplainAnnotation.PREFIX));
   }
 
-  /** Questions come before answers that nobody has collected. */
+  /** New requests take precedence over answers that nobody has collected. */
   static ExplainRequestAnnotations in(Map<String, String> annotations, Instant now) {
     var unanswered = new ArrayList<String>();
     var answered = new ArrayList<String>();
@@ -60,6 +59,6 @@ record ExplainRequestAnnotations(List<String> unanswered, List<String> obsolete)
     }
   }
 
-  /** What all answers have. */
+  /** The field that every answer has. */
   record Stamp(@Nullable Instant at) {}
 }

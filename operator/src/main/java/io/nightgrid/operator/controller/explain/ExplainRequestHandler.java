@@ -30,9 +30,9 @@ import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
- * Answers {@link Why} questions from the planner's last snapshot. It has a thread of its own and
- * shares no lock with the planner. However many questions come, it has one request to the API
- * server under way, and rests three times as long as it has worked.
+ * Answers {@code kubectl nightgrid why} from the planner's last snapshot. It has its own thread and
+ * shares no lock with the planner. However many requests come, it makes one API call at a time, and
+ * pauses three times as long as it has worked.
  */
 @Singleton
 final class ExplainRequestHandler {
@@ -65,7 +65,8 @@ final class ExplainRequestHandler {
     caches.jobs().onChange(this::enqueue);
     caches.nodes().onChange(this::enqueue);
     leadership.repeat("questions", this::answerBatch, Duration.ZERO, PERIOD);
-    // This finds what was asked of our predecessor, and the answers that nobody has collected.
+    // This finds the requests made to the previous leader, and the answers that nobody has
+    // collected.
     leadership.repeat(
         "old-questions",
         () -> Stream.concat(caches.jobs().list(), caches.nodes().list()).forEach(this::enqueue),

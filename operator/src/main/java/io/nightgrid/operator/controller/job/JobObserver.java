@@ -13,7 +13,7 @@ import jakarta.inject.Singleton;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what is known of one job, from memory alone. */
+/** Gathers one job's pods, progress and scheduling decision, with no API call. */
 @Singleton
 final class JobObserver {
   private final PlannerLoop planner;
@@ -32,7 +32,7 @@ final class JobObserver {
     this.restartSources = restartSources;
   }
 
-  /** Has the job's progress polled while its solver runs, and no longer. */
+  /** Polls the job's progress while its solver runs, and stops polling otherwise. */
   void updatePolling(JobId id, JobState state) {
     state
         .activeAttempt()

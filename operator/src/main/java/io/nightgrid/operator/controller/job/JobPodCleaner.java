@@ -18,12 +18,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
-/** Removes the pods that aren't to be waited for. */
+/** Deletes the pods of attempts that are ending, and those of deleted jobs. */
 @Singleton
 final class JobPodCleaner {
   private static final Logger LOG = Logger.getLogger(JobPodCleaner.class);
 
-  /** With no grace at all, the pod would be gone, and its host count as free, before it is. */
+  /**
+   * With no grace period the pod would vanish, and its host count as free, while its ranks still
+   * run.
+   */
   private static final long MIN_GRACE_SECONDS = 1;
 
   private static final Duration ORPHAN_CHECK_PERIOD = Duration.ofSeconds(5);
@@ -56,7 +59,7 @@ final class JobPodCleaner {
         ORPHAN_CHECK_PERIOD);
   }
 
-  /** Deletes a pod of a job in that phase. A cancelled job gets no time for a checkpoint. */
+  /** Deletes a pod of a job in that phase. A canceled job gets no time for a checkpoint. */
   void delete(JobId job, JobPhase phase, ObservedGangPod pod) {
     if (phase == JobPhase.CANCELLED && !pod.ended()) {
       client
@@ -79,7 +82,7 @@ final class JobPodCleaner {
     }
   }
 
-  /** Asks the API server, since the cache may lag, and hides a job that can't be read. */
+  /** Asks the API server, because the cache may lag and hides unreadable jobs. */
   private boolean isDeleted(JobId id) {
     if (id.name().isEmpty()) {
       return false;

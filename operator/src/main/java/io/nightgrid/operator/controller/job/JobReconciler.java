@@ -38,10 +38,10 @@ import org.jspecify.annotations.Nullable;
     generationAwareEventProcessing = false)
 @GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 10_000)
 public class JobReconciler implements Reconciler<DynaJob> {
-  /** Some refusals pass by themselves, as while a new namespace waits for its ServiceAccount. */
+  /** Some refusals are temporary, as while a new namespace waits for its ServiceAccount. */
   private static final Duration REFUSAL_GRACE = Duration.ofSeconds(3);
 
-  /** Nothing wakes a job when the host of a pod that it has left behind is lost. */
+  /** No event reaches a job when the host of one of its leftover pods is lost. */
   private static final Duration LEFTOVER_CHECK_PERIOD = Duration.ofSeconds(10);
 
   private final PrimaryResourceCache<DynaJob> jobs;
@@ -93,7 +93,7 @@ public class JobReconciler implements Reconciler<DynaJob> {
     }
     Instant now = clock.instant();
     LifecycleStep step = lifecycle.next(before, observed.get(), now);
-    // Status first: if we die on the next line, our successor finishes the same step.
+    // Status first: if this process dies on the next line, the next leader finishes the same step.
     if (!statusWriter.writeIfChanged(job, before, step.state(), now)) {
       return UpdateControl.noUpdate();
     }

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a job's state as its status. {@link JobStates} reads it back unchanged. */
+/** Builds a job's status from its state. {@code JobStatusReader} reads it back unchanged. */
 final class JobStatusBuilder {
   private JobStatusBuilder() {}
 
@@ -90,7 +90,10 @@ final class JobStatusBuilder {
     return health(conditions, state).list();
   }
 
-  /** A job that waits its turn is ready, or a Flux that waits for it would time out by day. */
+  /**
+   * A job that merely waits in the queue is Ready. Otherwise Flux would time out waiting for it by
+   * day.
+   */
   private static StatusConditionsBuilder health(
       StatusConditionsBuilder conditions, JobState state) {
     boolean givenUp =

@@ -15,13 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Stores the states of jobs, and tells of each change in Events. */
+/** Writes job statuses, and records an Event for each change. */
 @Singleton
 final class JobStatusWriter {
   private final KubernetesClient client;
   private final KubernetesEventRecorder events;
 
-  /** For each job, the version that our last write replaced, until the cache has moved past it. */
+  /** For each job, the version that the last write replaced, until the cache has moved past it. */
   private final Map<JobId, String> replaced = new ConcurrentHashMap<>();
 
   JobStatusWriter(KubernetesClient client, KubernetesEventRecorder events) {
@@ -30,8 +30,8 @@ final class JobStatusWriter {
   }
 
   /**
-   * Returns whether the cache has yet to show our last write. Acting on such a copy could make the
-   * pods of an attempt that has ended. The write's own event brings the reconciler back.
+   * Returns whether the cache has yet to show the last write. Acting on a stale copy could create
+   * the pods of an attempt that has ended. The write's own event triggers the next reconcile.
    */
   boolean isStale(DynaJob job) {
     JobId id = SpecMapper.id(job);

@@ -23,12 +23,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Looks up the jobs that others restart from, and wakes those others when there is news. */
+/** Resolves {@code spec.restartFrom}, and reconciles the waiting jobs when their source changes. */
 @Singleton
 final class RestartSourceResolver {
   private final ResourceCaches caches;
 
-  /** The names of the jobs that have looked at a job since it last changed. */
+  /** For each source job, the names of the jobs that have read it since it last changed. */
   private final Map<ResourceID, Set<String>> watchers = new HashMap<>();
 
   RestartSourceResolver(ResourceCaches caches) {
@@ -37,14 +37,14 @@ final class RestartSourceResolver {
     caches.jobs().onDeletion(this::changed);
   }
 
-  /** Returns nothing for a job that starts from its input, or is tied to its dump already. */
+  /** Returns nothing for a job that starts from its input, or whose source is already resolved. */
   Optional<RestartSource> resolve(DynaJob job, JobState state) {
     RestartFrom from = job.getSpec().restartFrom();
     if (from == null || state.markers().restartSourceUid() != null) {
       return Optional.empty();
     }
     JobId id = SpecMapper.id(job);
-    // Before the read, so that no change can fall between the two.
+    // The watch is registered before the read, so that no change is missed.
     watch(new ResourceID(from.jobName(), id.namespace()), id.name());
     RestartSourceValidator.Job other =
         caches
@@ -56,7 +56,7 @@ final class RestartSourceResolver {
         RestartSourceValidator.validate(describe(job), from.jobName(), other, this::checkpoints));
   }
 
-  /** A Solver that is missing may come back, and holds the job up by itself until then. */
+  /** A missing Solver may come back, and until then the admission checks hold the job. */
   private boolean checkpoints(String solver) {
     return caches
         .solver(solver)

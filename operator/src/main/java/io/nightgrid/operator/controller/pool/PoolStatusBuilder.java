@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Says how a pool stands under a plan. */
+/** Builds a DesktopPool's status from a plan. */
 final class PoolStatusBuilder {
   /** An agent may write any text as its reason, and a status must stay small and valid. */
   private static final Set<String> REASONS =

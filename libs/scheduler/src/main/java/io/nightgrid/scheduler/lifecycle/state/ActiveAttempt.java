@@ -49,7 +49,10 @@ public record ActiveAttempt(
         number, placement, placedAt, startedAt, resumedFrom, stop, report.after(progress, now));
   }
 
-  /** Returns why it stops when its time is up. An agent may say so sooner, for its own window. */
+  /**
+   * Returns the stop for a departure that is due. An agent may report one sooner, for its own
+   * window.
+   */
   public Stop stopAtDeadline(Instant now) {
     StopDeadlines departure = placement.departure();
     boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
@@ -79,7 +82,7 @@ public record ActiveAttempt(
   }
 
   /**
-   * The beginning of the end.
+   * When and why the attempt began to stop.
    *
    * @param cause null if a launcher exited by itself, so that only the leader can say why
    */

@@ -12,10 +12,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job's attempts have been given and have used.
- *
- * @param queue that of its latest attempt
- * @param machineType likewise
+ * The queue and machine type of a job's latest attempt, and the time that its attempts have used.
  */
 public record JobAccounting(
     @Nullable String queue, @Nullable String machineType, JobTimeUsed used) {
@@ -25,7 +22,7 @@ public record JobAccounting(
     return new JobAccounting(placement.terms().queue(), placement.machineType(), used);
   }
 
-  /** Charges an attempt that has ended. One whose gang never formed costs nothing. */
+  /** Charges an attempt that has ended. An attempt whose gang never formed costs nothing. */
   public JobAccounting charged(
       ActiveAttempt attempt, AttemptTermination end, SchedulerTimings timing) {
     GangPlacement placement = attempt.placement();

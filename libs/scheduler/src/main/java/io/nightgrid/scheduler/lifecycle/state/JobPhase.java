@@ -1,6 +1,6 @@
 package io.nightgrid.scheduler.lifecycle.state;
 
-/** Where a job is in its life. */
+/** A job's {@code status.phase}. */
 public enum JobPhase {
   PENDING,
   STARTING,
@@ -17,7 +17,7 @@ public enum JobPhase {
     return this == STARTING || this == RUNNING || this == CHECKPOINTING;
   }
 
-  /** Returns whether the job has ended. Only a retry takes it further. */
+  /** Returns whether the job has ended. Only a retry leaves such a phase. */
   public boolean finished() {
     return this == SUCCEEDED || this == FAILED || this == STOPPED || this == CANCELLED;
   }

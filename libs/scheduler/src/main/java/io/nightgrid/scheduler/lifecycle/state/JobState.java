@@ -93,7 +93,7 @@ public record JobState(
     return withPhase(end, newReason, newMessage).with(Retry.NONE).with(markers.finished(at));
   }
 
-  /** Returns a sentence to add, on how the last attempt went, if it ended for that cause. */
+  /** Returns a sentence about the last attempt, or "" unless it ended for the given reason. */
   public String lastAttemptSummary(TerminationReason cause) {
     return lastEnded()
         .filter(last -> last.end().cause() == cause)
@@ -115,7 +115,7 @@ public record JobState(
         markers);
   }
 
-  /** Takes note of what the leader says of the job's checkpoints. */
+  /** Records what the leader reports of the job's checkpoints. */
   public JobState reported(@Nullable CheckpointReport latest, @Nullable String whyNoCheckpoint) {
     JobState state = committed(latest);
     return whyNoCheckpoint == null
@@ -123,7 +123,7 @@ public record JobState(
         : state.with(state.work.withWhyNoCheckpoint(whyNoCheckpoint));
   }
 
-  /** Takes note of a checkpoint, if it is newer. Any saved work wipes the slate clean. */
+  /** Records a checkpoint if it is newer. Saved work resets the count of fruitless attempts. */
   private JobState committed(@Nullable CheckpointReport report) {
     LatestCheckpoint known = work.checkpoint();
     return LatestCheckpoint.of(report)
@@ -137,7 +137,7 @@ public record JobState(
   /**
    * How far the job has come.
    *
-   * @param solver that of the first attempt, which the checkpoints tie the job to
+   * @param solver the Solver of the first attempt, to which the checkpoints bind the job
    * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
    */
   public record Work(
@@ -177,9 +177,9 @@ public record JobState(
   /**
    * How the job goes back into the queue.
    *
-   * @param requeuedAt set if it goes to the top
+   * @param requeuedAt set if the job goes to the top of the queue
    * @param fruitlessAttempts attempts since the last checkpoint that count toward its suspension
-   * @param notBefore set while it backs off
+   * @param notBefore set while the job backs off
    */
   public record Retry(
       @Nullable Instant requeuedAt, int fruitlessAttempts, @Nullable Instant notBefore) {
@@ -187,11 +187,12 @@ public record JobState(
   }
 
   /**
-   * What outlasts its attempts.
+   * Facts about the job that no single attempt changes.
    *
-   * @param finishedAt set in the phases that are ends
+   * @param finishedAt set in the terminal phases
    * @param observedRetry the value of the spec's counter that has been acted on
-   * @param restartSourceUid the UID of the job that it restarts from, once that has a dump
+   * @param restartSourceUid the UID of the job that this one restarts from, once that job has a
+   *     dump
    */
   public record Markers(
       @Nullable Instant finishedAt, int observedRetry, @Nullable String restartSourceUid) {

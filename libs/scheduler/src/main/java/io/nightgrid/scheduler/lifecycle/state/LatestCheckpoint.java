@@ -6,12 +6,12 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is kept in a job's state of its newest checkpoint. */
+/** A job's newest committed checkpoint, as recorded in its status. */
 public record LatestCheckpoint(
     int number, int attempt, Instant committedAt, String position, long bytes, Duration took) {
   private static final Duration MAX_PLAUSIBLE_DURATION = Duration.ofDays(1);
 
-  /** A report comes from a process of the job's user, so it may lack what its type promises. */
+  /** The report comes from a process of the job's user, so required fields may be missing. */
   static Optional<LatestCheckpoint> of(@Nullable CheckpointReport report) {
     return Optional.ofNullable(report)
         .filter(each -> each.committedAt() != null && each.position() != null)

@@ -9,7 +9,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a running gang's leader has last said of itself.
+ * The estimate and the problem that a running gang's leader last reported.
  *
  * @param problem what is wrong while the solver goes on
  */
@@ -19,7 +19,10 @@ public record ReportedProgress(@Nullable Instant estimatedFinish, @Nullable Stri
   private static final Duration STEADY_WITHIN = Duration.ofMinutes(5);
   private static final Duration MAX_PLAUSIBLE_ESTIMATE = Duration.ofDays(3650);
 
-  /** An estimate wavers from poll to poll, so it is kept until it is off by a tenth or so. */
+  /**
+   * The estimate varies between polls. To avoid status writes, it is kept until it is off by about
+   * a tenth.
+   */
   ReportedProgress after(AttemptProgress progress, Instant now) {
     Instant estimate = progress.estimatedFinish();
     if (estimate != null

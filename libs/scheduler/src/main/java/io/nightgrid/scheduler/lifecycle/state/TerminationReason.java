@@ -57,12 +57,15 @@ public enum TerminationReason {
     };
   }
 
-  /** What an attempt costs its job. */
+  /** What an attempt that ends for this reason costs its job. */
   public enum Penalty {
     NONE,
     /** The job backs off. */
     DELAY,
-    /** If it committed nothing, the job backs off and comes closer to its suspension. */
+    /**
+     * If the attempt committed nothing, the job backs off, and the attempt counts toward
+     * suspension.
+     */
     COUNTED
   }
 }

@@ -3,7 +3,7 @@ package io.nightgrid.scheduler.model.job;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that holds hosts: its attempt is stored, or booked and about to be.
+ * A job that holds hosts: its attempt is stored, or assumed and about to be stored.
  *
  * @param sweep the name of its sweep, if it is in one
  */

@@ -8,14 +8,14 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt was given beside its hosts, and on what conditions.
+ * The queue, licenses, checkpoint slots and ports of an attempt, and what limits its time.
  *
  * @param queue null at a site without JobQueues
- * @param cpuFactor that of its slowest host, which sets a gang's pace
+ * @param cpuFactor the factor of the slowest host, which sets a gang's pace
  * @param slot null if the job can't checkpoint
- * @param departureCause why it has the departure that it has, if any
- * @param expectedEnd when it should finish, by the job's own run time
- * @param borrowedFrom the UID of the job for which some of its hosts are reserved
+ * @param departureCause what set the attempt's departure, if it has one
+ * @param expectedEnd when the attempt should finish, by the job's stated run time
+ * @param borrowedFrom the UID of the job into whose reservation the attempt was backfilled
  */
 public record AttemptConstraints(
     @Nullable String queue,

@@ -4,13 +4,14 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * An attempt's turns at the store. A lane stands for one writer: the turns of the attempts in a
- * lane never overlap.
+ * The times at which an attempt may use the checkpoint store. A lane stands for one writer: the
+ * slots of the attempts in a lane never overlap.
  *
- * @param restoreAt when its first turn began, which need not be in step with the others
- * @param at when one of its other turns begins; the rest are whole multiples of {@code every} away
+ * @param restoreAt when the first slot began, which need not be in step with the others
+ * @param at when one of the periodic slots begins; the rest are whole multiples of {@code every}
+ *     away
  * @param requestedInterval the interval that the job asked for
- * @param crowded whether more gangs than writers were expected when it was given
+ * @param crowded whether more gangs than writers were expected when the slots were allocated
  */
 public record CheckpointSlotSchedule(
     int lane,
@@ -21,21 +22,21 @@ public record CheckpointSlotSchedule(
     Duration requestedInterval,
     boolean crowded) {
 
-  /** Returns the start of the last turn that begins at or before the instant. */
+  /** Returns the start of the last slot that begins at or before the instant. */
   public Instant slotAtOrBefore(Instant instant) {
     return instant.minusMillis(
         Math.floorMod(Duration.between(at, instant).toMillis(), every.toMillis()));
   }
 
-  /** Returns the start of the first turn that begins at or after the instant. */
+  /** Returns the start of the first slot that begins at or after the instant. */
   public Instant slotAtOrAfter(Instant instant) {
     return instant.plusMillis(
         Math.floorMod(Duration.between(instant, at).toMillis(), every.toMillis()));
   }
 
-  /** Returns whether the periodic turns of the two ever overlap. */
+  /** Returns whether the periodic slots of the two schedules ever overlap. */
   public boolean overlaps(CheckpointSlotSchedule other) {
-    // The distances between their turns are all the same, modulo this.
+    // The distances between the two schedules' slots are all equal, modulo this step.
     long step = greatestCommonDivisor(every.toMillis(), other.every.toMillis());
     long distance = Math.floorMod(other.at.toEpochMilli() - at.toEpochMilli(), step);
     return distance < length.toMillis() || step - distance < other.length.toMillis();
@@ -46,7 +47,7 @@ public record CheckpointSlotSchedule(
     return Math.max(1, (double) every.toMillis() / (double) requestedInterval.toMillis());
   }
 
-  /** Returns the share of its lane that it takes. */
+  /** Returns the share of its lane's time that the schedule takes. */
   public double load() {
     return Math.min(1, (double) length.toMillis() / (double) every.toMillis());
   }

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each host of a job must be, whatever room it has. Names match in any letter case.
+ * What each host of a job must have, apart from free capacity. Names match in any letter case.
  *
  * @param os null for any
  * @param machineType set once the job is pinned to a type
@@ -28,7 +28,7 @@ public record HostRequirements(
     nodeSelector = Map.copyOf(nodeSelector);
   }
 
-  /** Makes the needs that a job's spec states. */
+  /** Makes the requirements that a job's spec states. */
   public HostRequirements(
       long swapBytes,
       @Nullable String os,

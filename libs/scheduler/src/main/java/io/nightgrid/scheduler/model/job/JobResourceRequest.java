@@ -5,7 +5,7 @@ import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.util.Set;
 
 /**
- * All that placing knows of a job. Jobs with equal demands fit the same hosts.
+ * What a job requests of its hosts. Jobs with equal requests fit the same hosts.
  *
  * @param memoryPerRankBytes 0 where the job doesn't say
  * @param scratchBytes needed on each host; 0 where the job doesn't say
@@ -23,7 +23,7 @@ public record JobResourceRequest(
     roles = Set.copyOf(roles);
   }
 
-  /** Returns the demand of one of its ranks. */
+  /** Returns the request of a single rank. */
   public JobResourceRequest oneRank() {
     return new JobResourceRequest(
         1, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost);
@@ -44,7 +44,7 @@ public record JobResourceRequest(
         ranks, memoryPerRankBytes, scratchBytes, roles, other, ranksPerHost);
   }
 
-  /** Returns how many ranks of this kind have room in {@code free}. */
+  /** Returns how many of the job's ranks fit in {@code free}. */
   public int ranksThatFit(HostResources free) {
     if (free.scratchBytes() < scratchBytes) {
       return 0;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Which queue a job goes to. */
+/** Chooses a job's queue. The CLI and the grid gateway use the same rules as the scheduler. */
 public final class QueueChoice {
   private static final Comparator<@Nullable Duration> UNLIMITED_LAST =
       Comparator.nullsLast(Comparator.naturalOrder());
@@ -27,8 +27,8 @@ public final class QueueChoice {
   private QueueChoice() {}
 
   /**
-   * Returns the queue that a job waits in, or nothing if it names one that doesn't exist. It gets
-   * an unreadable one only by name, or if there is no other.
+   * Returns the queue that a job waits in, or nothing if the job names a queue that doesn't exist.
+   * An unreadable queue is chosen only by name, or if there is no other.
    */
   public static Optional<QueueRules> of(List<QueueRules> queues, WaitingJob job) {
     WaitingJob.SchedulingOptions options = job.options();
@@ -63,8 +63,8 @@ public final class QueueChoice {
   }
 
   /**
-   * Of the queues with enough CPU time takes the shortest with enough run time, else the largest. A
-   * job that states neither time gets the largest. Names settle ties.
+   * Among the queues with enough CPU time, chooses the shortest with enough run time, or else the
+   * largest. A job that states neither time gets the largest. Names break ties.
    *
    * @return nothing only if there is no queue
    */

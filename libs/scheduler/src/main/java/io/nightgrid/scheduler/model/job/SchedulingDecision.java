@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the planner has decided about one job. */
+/** What the scheduler has decided about one job. */
 public sealed interface SchedulingDecision {
   /** Start attempt number {@code attempt} with this solver, on these hosts. */
   record Start(int attempt, String solver, GangPlacement placement) implements SchedulingDecision {}
@@ -13,10 +13,11 @@ public sealed interface SchedulingDecision {
   record Wait(WaitReason reason, String message) implements SchedulingDecision {}
 
   /**
-   * How things stand for an attempt that is under way.
+   * The deadlines and lost hosts of a running attempt.
    *
    * @param closes when the first of its desktops closes, which may be past; null if it has none
-   * @param recalledAt when hosts that it borrowed are needed back, which may be past
+   * @param recalledAt when the reservation that the attempt was backfilled into begins, which may
+   *     be past
    * @param queueCloses when its queue closes for maintenance, which may be past
    */
   record Continue(

@@ -27,7 +27,7 @@ public record WaitingJob(
         id, request, start.attempt(), start.placement(), sweep == null ? null : sweep.name());
   }
 
-  /** Returns the job as one that no real kubelet can run, for the reason that the clause gives. */
+  /** Returns a copy that real kubelets can't run. The argument is a clause that says why. */
   public WaitingJob withoutContainers(String why) {
     JobResourceRequest narrower = request.with(request.requirements().withoutContainers(why));
     return new WaitingJob(id, submitted, narrower, solver, runAs, options, history);
@@ -37,7 +37,7 @@ public record WaitingJob(
   public record RunAs(long user, long group) {}
 
   /**
-   * What the job says of time and of its turn.
+   * The job's choice of queue, its time estimates and its checkpoint settings.
    *
    * @param queue null to have one chosen
    * @param runTime an estimate of the whole run, not a limit
@@ -54,17 +54,17 @@ public record WaitingJob(
       @Nullable Sweep sweep) {}
 
   /**
-   * The sweep that the job is in. Its name holds within the job's namespace.
+   * The sweep that the job is in. The name is unique within the job's namespace.
    *
    * @param maxRunning null for no limit
    */
   public record Sweep(String name, @Nullable Integer maxRunning) {}
 
   /**
-   * What its earlier attempts have left.
+   * What the scheduler needs to know of the job's earlier attempts.
    *
-   * @param requeuedAtTop whether it had to leave a desktop or a lost host
-   * @param machineType that of its last attempt
+   * @param requeuedAtTop whether the job had to leave a desktop or a lost host
+   * @param machineType the type of the last attempt's hosts
    * @param checkpointTook the time that its newest checkpoint took; null if it has none
    * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
    */

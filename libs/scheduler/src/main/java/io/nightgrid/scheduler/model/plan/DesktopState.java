@@ -1,22 +1,22 @@
 package io.nightgrid.scheduler.model.plan;
 
-/** Where a desktop stands. The first state that applies is its state. */
+/** A desktop's state in a plan. The first constant that applies is the state. */
 public enum DesktopState {
-  /** An administrator has cordoned or drained it during this span of its window. */
+  /** An administrator has cordoned or drained the desktop during this span of its window. */
   CORDONED,
-  /** Its heartbeat has stopped. */
+  /** The desktop's heartbeat has stopped. */
   LOST,
-  /** An administrator keeps it out of use. */
+  /** An administrator has put the hold label on the desktop. */
   HELD,
-  /** Its agent says no, as when the owner is at work. */
+  /** The agent reports that the desktop can't be used, as when the owner is at work. */
   UNAVAILABLE,
-  /** It is fit, and outside any window. */
+  /** Fit, but outside any window. */
   CLOSED,
-  /** It is open and has a job. */
+  /** Open, with a job. */
   BUSY,
-  /** It is open and has no job. */
+  /** Open, with no job. */
   IDLE,
-  /** It could be open, but the pool is full. */
+  /** Fit and inside its window, but the pool is full. */
   SPARE;
 
   /** Returns whether the desktop could be lent, if the window and the pool's size allowed. */

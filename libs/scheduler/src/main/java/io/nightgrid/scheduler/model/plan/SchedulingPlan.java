@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All decisions of one planning cycle.
  *
- * @param jobs a verdict for each waiting and each active job
+ * @param jobs a decision for each waiting and each active job
  * @param desktops by name, for each desktop
  * @param windows by name
  * @param replanAt when time alone can next change the plan

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Spells enum constants as the Kubernetes API does: {@code HOST_LOST} is {@code HostLost}. */
+/** Formats enum constants and durations as the API does: {@code HOST_LOST} is {@code HostLost}. */
 public final class ApiValueFormat {
   private ApiValueFormat() {}
 
@@ -18,7 +18,7 @@ public final class ApiValueFormat {
     return word.toString();
   }
 
-  /** Spells a time as in a spec, such as {@code 1h30m}. */
+  /** Formats a duration as in a spec, such as {@code 1h30m}. */
   public static String of(Duration time) {
     return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }

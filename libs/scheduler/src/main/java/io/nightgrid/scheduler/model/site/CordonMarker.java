@@ -8,7 +8,7 @@ import java.util.Map;
  * somebody else's.
  */
 public final class CordonMarker {
-  /** The label. Its prefix keeps nodes from setting or removing it. */
+  /** The label's prefix keeps nodes from setting or removing it. */
   public static final String LABEL = "node-restriction.kubernetes.io/nightgrid-opened";
 
   private CordonMarker() {}

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Desktops that are lent under one set of rules.
+ * What the scheduler knows of a DesktopPool.
  *
  * @param selector labels that a desktop must all have
  * @param size the most desktops that are lent at once
@@ -38,7 +38,7 @@ public record DesktopPoolRules(
     return host.labels().entrySet().containsAll(selector.entrySet());
   }
 
-  /** Returns the order of desktops, best first. Names settle ties. */
+  /** Returns the order of desktops, best first. Names break ties. */
   public Comparator<SchedulableHost> preferenceOrder() {
     return Stream.concat(
             rankBy.stream().map(SortKey::order),
@@ -53,7 +53,7 @@ public record DesktopPoolRules(
     DEMAND
   }
 
-  /** A figure of which more makes a desktop better. */
+  /** A property by which desktops are sorted, highest first. */
   public enum SortKey {
     CPU_FACTOR,
     CORES,

@@ -1,6 +1,6 @@
 package io.nightgrid.scheduler.model.site;
 
-/** What a host has, or what is taken from it. */
+/** Amounts of cores, memory and scratch space on one host. */
 public record HostResources(int cores, long memoryBytes, long scratchBytes) {
   public static final HostResources NONE = new HostResources(0, 0, 0);
 
@@ -9,7 +9,7 @@ public record HostResources(int cores, long memoryBytes, long scratchBytes) {
         cores + other.cores, memoryBytes + other.memoryBytes, scratchBytes + other.scratchBytes);
   }
 
-  /** Returns what is left, which is never less than nothing. */
+  /** Returns the difference, with no amount below zero. */
   public HostResources minus(HostResources other) {
     return new HostResources(
         Math.max(0, cores - other.cores),

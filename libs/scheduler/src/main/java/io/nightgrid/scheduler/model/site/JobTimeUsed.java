@@ -5,12 +5,15 @@ import java.time.Duration;
 /**
  * What a job's ended attempts have used, in whole seconds.
  *
- * @param cpuTime run time by ranks by the hosts' CPU factor
+ * @param cpuTime run time multiplied by the ranks and by the hosts' CPU factor
  */
 public record JobTimeUsed(Duration runTime, Duration cpuTime) {
   public static final JobTimeUsed NONE = new JobTimeUsed(Duration.ZERO, Duration.ZERO);
 
-  /** Returns the CPU seconds that a gang uses in a second. No host counts as costing nothing. */
+  /**
+   * Returns the CPU seconds that a gang uses in a second. The minimum factor keeps the rate above
+   * zero.
+   */
   public static double cpuRate(int ranks, double cpuFactor) {
     return ranks * Math.max(0.01, cpuFactor);
   }

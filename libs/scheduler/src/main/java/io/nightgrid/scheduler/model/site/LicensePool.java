@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of a licence pool. With both a total and a reading, the tighter one holds.
+ * What is known of a license pool. With both a total and a reading, the tighter one holds.
  *
  * @param total the most seats that Nightgrid's jobs may hold; null for no fixed limit
  * @param reading the last answer of the site's command, if the pool has one

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JobQueue.
+ * What the scheduler knows of a JobQueue.
  *
  * @param priority higher goes first
  * @param maxCpuTime over all ranks and attempts, on hosts of CPU factor 1; null for no limit
@@ -55,7 +55,7 @@ public record QueueRules(
     return new QueueRules(name, 0, null, null, 0, null, false);
   }
 
-  /** Says whether it starts no job now. */
+  /** Returns whether the queue starts no job now. */
   public boolean isClosed(Instant now) {
     return Objects.equals(maxRunningJobs, 0) || (closesAt != null && !closesAt.isAfter(now));
   }

@@ -28,8 +28,9 @@ public record RunAsGrant(UnixIdRanges users, UnixIdRanges groups, @Nullable Stri
   }
 
   /**
-   * Returns those of a user's further groups that a job gets. The others hold no job back, since
-   * most users are in groups, such as video, that no grant names. A pod takes no id past 31 bits.
+   * Returns the granted ones among a user's supplemental groups. The others don't block the job,
+   * since most users are in groups, such as video, that no grant names. A pod allows only 31-bit
+   * ids.
    */
   public List<Long> supplementalGroups(List<Long> asked) {
     return asked.stream()

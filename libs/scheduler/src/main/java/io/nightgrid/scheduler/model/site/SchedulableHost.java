@@ -8,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node that has opted in.
+ * A Node that has a Nightgrid role, as the scheduler sees it.
  *
  * @param unfitReason one word for why the host can't be used, whatever the time of day; null if it
  *     can
@@ -66,7 +66,7 @@ public record SchedulableHost(
   }
 
   /**
-   * What else a host's agent, or a real kubelet's labels, say of it.
+   * Further properties, from the agent's report or from a real kubelet's labels.
    *
    * @param freeBy set when the owner wants the desktop back before the window closes
    */

@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * The site's time settings.
  *
  * @param slotLength the time allowed for one checkpoint, and so for leaving
- * @param shortestRun the least computing for which a start on desktops is worth while
+ * @param shortestRun the least computing time for which a start on desktops is worthwhile
  * @param startTimeout the time in which a gang must form
- * @param hostTimeout the silence after which a host counts as lost
+ * @param hostTimeout the time without a heartbeat after which a host counts as lost
  * @param retryDelay the wait after a first fruitless attempt
  */
 public record SchedulerTimings(

@@ -4,7 +4,7 @@ import io.nightgrid.protocol.order.SolverCapabilities;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What planning knows of a Solver.
+ * What the scheduler knows of a Solver.
  *
  * @param licensesPerRank null if it needs no license
  * @param problem why its spec can't be used; null if it can

@@ -1,0 +1,2 @@
+/** The answers of {@code kubectl nightgrid why}. */
+package io.nightgrid.scheduler.explain;

@@ -1,0 +1,2 @@
+/** Converts Kubernetes resources to the scheduler's model. */
+package io.nightgrid.operator.mapping;
