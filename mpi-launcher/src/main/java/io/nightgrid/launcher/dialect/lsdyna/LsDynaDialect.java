@@ -207,7 +207,7 @@ public final class LsDynaDialect implements Dialect {
   }
 
   @Override
-  public void collectOutputs() {
+  public void collectOutputs() throws IOException {
     dumps.onSolverExit();
   }
 

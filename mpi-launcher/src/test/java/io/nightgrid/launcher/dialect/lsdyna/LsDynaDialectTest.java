@@ -27,6 +27,10 @@ class LsDynaDialectTest {
 
   @BeforeEach
   void makeDialect() throws Exception {
+makeDialect(JobOrder.Checkpointing.AUTO);
+}
+
+private void makeDialect(JobOrder.Checkpointing checkpointing) throws Exception {
     var storage = new JobOrder.Storage("/", null);
     var job =
         new JobOrder(
@@ -46,8 +50,7 @@ class LsDynaDialectTest {
             null,
             List.of(),
             Map.of(),
-            JobOrder.Checkpointing.AUTO,
-            JobOrder.Submission.UNKNOWN);
+            checkpointing, JobOrder.Submission.UNKNOWN);
     var solver =
         new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
     var order = new RunOrder(1, null, job, solver, null, null, null, null);
@@ -74,7 +77,19 @@ class LsDynaDialectTest {
     assertThat(normalEnd()).isEqualTo(Kind.FAILED);
   }
 
-  private Kind normalEnd() {
+  @Test
+void lastFullDumpIsAResultAlsoOfAJobThatTakesNoCheckpoints() throws Exception {
+makeDialect(new JobOrder.Checkpointing(JobOrder.Checkpointing.Mode.NONE, "TERM"));
+Files.writeString(workDir.resolve("d3full01"), "earlier");
+Files.writeString(workDir.resolve("d3full02"), "last");
+
+dialect.collectOutputs();
+
+assertThat(dumps.isDumpFile("d3full01")).isTrue();
+assertThat(dumps.isDumpFile("d3full02")).isFalse();
+}
+
+private Kind normalEnd() {
     dialect.onOutputLine(" N o r m a l    t e r m i n a t i o n");
     var rank = new SolverExit.Rank(0, "ws-0", 0, Duration.ZERO);
     return dialect.classifyExit(new SolverExit(0, 1, List.of(rank), "", List.of())).kind();

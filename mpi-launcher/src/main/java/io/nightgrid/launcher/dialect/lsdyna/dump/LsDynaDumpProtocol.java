@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
+import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankDumpFile;
@@ -62,9 +63,13 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     histories.watch();
   }
 
-  /** On every host: the solver has ended by itself. */
-  public void onSolverExit() {
+/** On every host: the solver has ended by itself. */
+  public void onSolverExit() throws IOException {
     ended = true;
+    // A job that takes no checkpoints is never asked for its last dump.
+    if (job.order().job().checkpointing().mode() == JobOrder.Checkpointing.Mode.NONE) {
+      dumpFolder.keepLastFullDump();
+    }
   }
 
   @Override
