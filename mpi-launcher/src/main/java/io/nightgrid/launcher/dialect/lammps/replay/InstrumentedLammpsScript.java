@@ -40,8 +40,11 @@ final class InstrumentedLammpsScript {
         lines.add(
             LammpsControlChannel.journalCommand("string %1$s ${%1$s}".formatted(command.word(1))));
       } else if (LammpsCommandResumeCheck.isSetting(command.name())) {
-        lines.add(LammpsControlChannel.journalCommand(command.text()));
-        lines.add(command.text());
+        // The message is the only sign that the input has ended a run, which must then not go on.
+boolean maySilenceHalt = command.isFix("halt") && command.after("message").isPresent();
+String text = command.text() + (maySilenceHalt ? " message yes" : "");
+lines.add(LammpsControlChannel.journalCommand(text));
+lines.add(text);
       } else {
         lines.add(command.text());
       }
