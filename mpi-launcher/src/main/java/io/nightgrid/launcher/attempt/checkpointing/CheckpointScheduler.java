@@ -171,9 +171,14 @@ public final class CheckpointScheduler {
         return dump;
       }
       requestedAt = null;
-      lastDumpAt = now;
+
       leadTime = Comparables.min(waited, order.every().dividedBy(2));
-      return captureAndRelease(dump.get()) ? dump : Optional.empty();
+      if (!captureAndRelease(dump.get())) {
+        reportIfOverdue(now);
+        return Optional.empty();
+      }
+      lastDumpAt = now;
+      return dump;
     } catch (IOException e) {
       status.checkpointFailed();
       status.reportProblem("No checkpoint could be taken. " + FileSystemUtil.describe(e));

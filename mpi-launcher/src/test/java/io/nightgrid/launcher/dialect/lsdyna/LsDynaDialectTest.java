@@ -27,10 +27,10 @@ class LsDynaDialectTest {
 
   @BeforeEach
   void makeDialect() throws Exception {
-makeDialect(JobOrder.Checkpointing.AUTO);
-}
+    makeDialect(JobOrder.Checkpointing.AUTO);
+  }
 
-private void makeDialect(JobOrder.Checkpointing checkpointing) throws Exception {
+  private void makeDialect(JobOrder.Checkpointing checkpointing) throws Exception {
     var storage = new JobOrder.Storage("/", null);
     var job =
         new JobOrder(
@@ -50,7 +50,8 @@ private void makeDialect(JobOrder.Checkpointing checkpointing) throws Exception 
             null,
             List.of(),
             Map.of(),
-            checkpointing, JobOrder.Submission.UNKNOWN);
+            checkpointing,
+            JobOrder.Submission.UNKNOWN);
     var solver =
         new SolverOrder("r13", "LsDyna", "/dyna", null, Map.of(), List.of(), List.of(), null, null);
     var order = new RunOrder(1, null, job, solver, null, null, null, null);
@@ -78,18 +79,18 @@ private void makeDialect(JobOrder.Checkpointing checkpointing) throws Exception 
   }
 
   @Test
-void lastFullDumpIsAResultAlsoOfAJobThatTakesNoCheckpoints() throws Exception {
-makeDialect(new JobOrder.Checkpointing(JobOrder.Checkpointing.Mode.NONE, "TERM"));
-Files.writeString(workDir.resolve("d3full01"), "earlier");
-Files.writeString(workDir.resolve("d3full02"), "last");
+  void lastFullDumpIsAResultAlsoOfAJobThatTakesNoCheckpoints() throws Exception {
+    makeDialect(new JobOrder.Checkpointing(JobOrder.Checkpointing.Mode.NONE, "TERM"));
+    Files.writeString(workDir.resolve("d3full01"), "earlier");
+    Files.writeString(workDir.resolve("d3full02"), "last");
 
-dialect.collectOutputs();
+    dialect.collectOutputs();
 
-assertThat(dumps.isDumpFile("d3full01")).isTrue();
-assertThat(dumps.isDumpFile("d3full02")).isFalse();
-}
+    assertThat(dumps.isDumpFile("d3full01")).isTrue();
+    assertThat(dumps.isDumpFile("d3full02")).isFalse();
+  }
 
-private Kind normalEnd() {
+  private Kind normalEnd() {
     dialect.onOutputLine(" N o r m a l    t e r m i n a t i o n");
     var rank = new SolverExit.Rank(0, "ws-0", 0, Duration.ZERO);
     return dialect.classifyExit(new SolverExit(0, 1, List.of(rank), "", List.of())).kind();

@@ -41,10 +41,10 @@ final class InstrumentedLammpsScript {
             LammpsControlChannel.journalCommand("string %1$s ${%1$s}".formatted(command.word(1))));
       } else if (LammpsCommandResumeCheck.isSetting(command.name())) {
         // The message is the only sign that the input has ended a run, which must then not go on.
-boolean maySilenceHalt = command.isFix("halt") && command.after("message").isPresent();
-String text = command.text() + (maySilenceHalt ? " message yes" : "");
-lines.add(LammpsControlChannel.journalCommand(text));
-lines.add(text);
+        boolean maySilenceHalt = command.isFix("halt") && command.after("message").isPresent();
+        String text = command.text() + (maySilenceHalt ? " message yes" : "");
+        lines.add(LammpsControlChannel.journalCommand(text));
+        lines.add(text);
       } else {
         lines.add(command.text());
       }

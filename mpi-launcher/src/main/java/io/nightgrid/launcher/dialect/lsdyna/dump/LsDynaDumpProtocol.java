@@ -1,12 +1,12 @@
 package io.nightgrid.launcher.dialect.lsdyna.dump;
 
-import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.common.DurationParser;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogMonitor;
+import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     histories.watch();
   }
 
-/** On every host: the solver has ended by itself. */
+  /** On every host: the solver has ended by itself. */
   public void onSolverExit() throws IOException {
     ended = true;
     // A job that takes no checkpoints is never asked for its last dump.
