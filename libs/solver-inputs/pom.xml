@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>nightgrid-solver-inputs</artifactId>
-  <description>Reads LS-DYNA keyword decks and pfiles, for the launcher and the CLI.</description>
+  <description>Reads LS-DYNA decks and LAMMPS scripts, for the launcher and the CLI.</description>
 
   <dependencies>
     <dependency>

@@ -13,7 +13,6 @@ import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsLedger.WrittenFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -223,7 +222,7 @@ public final class ResultsDownloader {
       return known;
     }
     try (InputStream in = source.open(item, 0)) {
-      return ContentDigest.copy(in, Long.MAX_VALUE, OutputStream.nullOutputStream());
+      return ContentDigest.of(in);
     }
   }
 

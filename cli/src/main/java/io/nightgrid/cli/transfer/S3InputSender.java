@@ -15,7 +15,6 @@ import io.nightgrid.storage.s3client.S3UploadStream;
 import io.nightgrid.storage.s3client.S3Url;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,7 +111,7 @@ public final class S3InputSender {
       return noted.equals(digest.crc32c());
     }
     try (InputStream in = bucket.open(object.key())) {
-      return ContentDigest.copy(in, Long.MAX_VALUE, OutputStream.nullOutputStream()).equals(digest);
+      return ContentDigest.of(in).equals(digest);
     }
   }
 

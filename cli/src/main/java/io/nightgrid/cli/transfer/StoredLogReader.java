@@ -30,7 +30,7 @@ public final class StoredLogReader {
    */
   public boolean read(Consumer<String> lines) throws IOException {
     List<LogSegmentKey> keys = keys();
-    // Listed first, so a piece is left for a later one only after a read of its final text.
+    // Listed first, so a segment is left for a later one only after a read of its final text.
     for (LogSegmentKey key : keys) {
       if (key.compareTo(at) >= 0) {
         String text = store.read(key.key()).orElse("");
@@ -48,7 +48,7 @@ public final class StoredLogReader {
     return !keys.isEmpty();
   }
 
-  /** Does the same as a first {@link #read}, for the last lines only, and reads little else. */
+  /** Takes the place of a first {@link #read}. It reads only the segments of the last lines. */
   public boolean readLast(int count, Consumer<String> lines) throws IOException {
     List<LogSegmentKey> keys = keys();
     var last = new ArrayList<String>();

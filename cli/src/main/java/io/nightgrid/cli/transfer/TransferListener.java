@@ -1,6 +1,6 @@
 package io.nightgrid.cli.transfer;
 
-/** Is told how a transfer goes. */
+/** Receives the progress of a download or an upload. */
 public interface TransferListener {
   /** Says how many of how many bytes have been moved, counting those of an earlier try. */
   void onProgress(long done, long total);

@@ -7,7 +7,7 @@ import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.files.ContentDigest;
-import io.nightgrid.storage.results.ResultFile;
+import io.nightgrid.storage.testing.JobFolderTestBase;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -48,7 +48,8 @@ public final class FolderJob {
   public void publish(String name, String text) throws Exception {
     Path output = Files.writeString(folder.resolve("output"), text);
     ContentDigest digest = storage.open().upload(output, Long.MAX_VALUE, "files/output");
-    storage.publish(List.of(new ResultFile(name, "files/output", digest)));
+    JobFolderTestBase.publish(
+        storage, List.of(JobFolderTestBase.plainResult(name, "files/output", digest)));
   }
 
   public TerminalWriter out() {

@@ -59,14 +59,14 @@ abstract class DownloadContract extends JobFolderTestBase {
     JobStorage storage = storage("uid", "main.k");
     JobStore store = storage.open();
     Path local = scratch.resolve("my résultats");
-    storage.publish(List.of(stored(store, ODD, "1"), stored(store, "plot", "1")));
+    publish(storage, List.of(stored(store, ODD, "1"), stored(store, "plot", "1")));
     write("results/job/notes", "");
     assertThat(fetch(storage.results(), local, false))
         .isEqualTo(new ResultsDownloader.Summary(3, 3, List.of()));
     assertThat(fetch(storage.results(), local, false).fetched()).isZero();
 
     Files.writeString(local.resolve("plot"), "edited");
-    storage.publish(List.of(stored(store, ODD, "2"), stored(store, "plot", "2")));
+    publish(storage, List.of(stored(store, ODD, "2"), stored(store, "plot", "2")));
 
     assertThat(fetch(storage.results(), local, false).kept()).containsOnly("plot");
     assertThat(local.resolve(ODD)).hasContent("2");
@@ -101,7 +101,7 @@ abstract class DownloadContract extends JobFolderTestBase {
   @Test
   void newerJobOfTheNameMovesTheWholeFolderAsideAndEachJobFetchesItsOwn() throws Exception {
     JobStorage older = job("older", 1, 1);
-    older.publish(List.of(stored(older.open(), ODD, "1"), stored(older.open(), "empty", "")));
+    publish(older, List.of(stored(older.open(), ODD, "1"), stored(older.open(), "empty", "")));
     write("results/job/notes", "mine");
     JobStorage newer = job("newer", 2, 1);
     assertThat(newer.results().list()).isEmpty();
@@ -147,7 +147,8 @@ abstract class DownloadContract extends JobFolderTestBase {
     ResultFile text = stored(storage.open(), "", "x");
     Path latin = Path.of(URI.create("file:///T%FCr/d%E9p")).subpath(0, 2);
     for (int mode : new int[] {0644, 0750}) {
-      storage.publish(
+      publish(
+          storage,
           List.of(
               new ResultFile(
                   "T\uEFFCr/d\uEFE9p",
@@ -173,7 +174,7 @@ abstract class DownloadContract extends JobFolderTestBase {
     JobStorage storage = job("uid", 1, 1);
     storage.open();
     Path elsewhere = Files.createDirectory(scratch.resolve("elsewhere"));
-    storage.publish(List.of(ResultFile.withoutContent("out", PathAttributes.link(elsewhere))));
+    publish(storage, List.of(ResultFile.withoutContent("out", PathAttributes.link(elsewhere))));
     fetched("uid");
 
     publish(storage, "out/plot", "1");

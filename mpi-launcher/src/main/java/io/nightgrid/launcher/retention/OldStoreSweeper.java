@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /**
  * Frees the old stores of other jobs, in a job's folder and in the folders beside it. Launchers do
- * this because nothing else that runs unasked has the user's access to those folders.
+ * this because no other automatic process has the user's access to those folders.
  */
 public final class OldStoreSweeper {
   /** A job adds one store, so random samples of this size keep up, at a bounded cost. */
@@ -60,7 +60,9 @@ public final class OldStoreSweeper {
     }
   }
 
-  /** The job may yet go on, so all but its last work goes, and only once that has proved sound. */
+  /**
+   * The job may still resume, so its last checkpoint stays, and is verified before any deletion.
+   */
   private static boolean trimIfIdle(JobStore store, Instant now) throws IOException {
     ManifestHistory history = ManifestHistory.read(store);
     Instant idleSince = now.minus(RetiredStoreMarker.KEPT_FOR);

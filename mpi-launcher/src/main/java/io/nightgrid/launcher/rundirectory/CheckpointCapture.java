@@ -71,7 +71,7 @@ public final class CheckpointCapture {
     }
   }
 
-  /** Saves a file that is both part of the dump and a result, from a copy that holds still. */
+  /** Saves a file that is both part of the dump and a result, from a copy that cannot change. */
   void addCopyOfDumpFile(SourceFile source) throws IOException {
     Path copy =
         Files.copy(source.file(), holdingFolder.resolve("dump-" + items.size()), COPY_ATTRIBUTES);
@@ -99,7 +99,7 @@ public final class CheckpointCapture {
 
   /**
    * Does as {@link #upload}, and proves that the store held the journal throughout. Under a mount
-   * that has gone the copies would stay on this host, and their commit would prune sound ones.
+   * that has gone the copies would stay on this host, and their commit would prune intact ones.
    */
   public StoredFileSet uploadCheckingStore(JobStore store, int number, StoredFileSet base)
       throws IOException {
@@ -113,7 +113,7 @@ public final class CheckpointCapture {
    * Copies the files to the store, for the manifest of the given number. It may be repeated.
    *
    * @param base committed files; those that have not changed are not copied again
-   * @throws IOException also if a file of the dump has changed since the cut
+   * @throws IOException also if a file of the dump has changed since the capture
    */
   StoredFileSet upload(JobStore store, int number, StoredFileSet base) throws IOException {
     Map<String, StoredFile> committed = RunDirectory.shareOf(base, hostRanks);
@@ -186,7 +186,7 @@ public final class CheckpointCapture {
         firstHalf);
   }
 
-  /** Gets a sound copy on the local disk, which is quick enough to fit between two rewrites. */
+  /** Gets an intact copy on the local disk, which is quick enough to fit between two rewrites. */
   private static FileStamp copyWhenStable(CapturedFile item, Path copy) throws IOException {
     for (int i = 0; i < MAX_COPY_TRIES; i++) {
       FileFingerprint fingerprint = FileFingerprint.of(item.file(), FileStamp.of(item.file()));
@@ -223,7 +223,7 @@ public final class CheckpointCapture {
       return source.path();
     }
 
-    /** A dump is always copied, so that two checkpoints never hang on one file. */
+    /** A dump is always copied, so that two checkpoints never depend on one stored file. */
     boolean isUnchangedSince(StoredFile before) {
       return role != Role.DUMP
           && before.role() == role

@@ -12,6 +12,7 @@ import io.nightgrid.storage.checkpoint.StoredFolderOrLink;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.job.JobFolderLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +91,7 @@ record CheckpointCaptureBuilder(
       throws IOException {
     String excess =
         "A host had more than %d files and folders of the job"
-            .formatted(RunDirectoryListing.MAX_ENTRIES);
+            .formatted(JobFolderLayout.MAX_ENTRIES);
     String path =
         FileNameCodec.unusedName(
             root.relativize(workDir.resolve(OVERFLOW_ARCHIVE)).toString(),

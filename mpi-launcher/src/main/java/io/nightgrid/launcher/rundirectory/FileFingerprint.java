@@ -20,7 +20,7 @@ record FileFingerprint(RunDirectoryListing.FileStamp stamp, long endsChecksum) {
     return new FileFingerprint(stamp, endsOf(file, stamp.size()));
   }
 
-  /** Says whether a copy, made since, holds just what the file held at the mark. */
+  /** Says whether a copy, made since, holds just what the file held at this moment. */
   boolean matches(Path file, ContentDigest copy) throws IOException {
     return RunDirectoryListing.FileStamp.of(file).equals(stamp)
         || (copy.size() == stamp.size()

@@ -4,7 +4,7 @@ import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.storage.checkpoint.StoredFile;
 
-/** One host's place in one attempt. */
+/** The ranks that one host runs in one attempt. */
 public record HostRankRange(int attempt, int host, int firstRank, int ranks) {
   public static HostRankRange of(RunOrder order) {
     int host = order.target().hostIndex();

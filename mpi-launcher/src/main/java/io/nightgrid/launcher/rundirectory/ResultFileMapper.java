@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Which files, folders and links of a snapshot the engineer gets, and under which names. */
+/** Which files, folders and links of a file set the user gets, and under which names. */
 public final class ResultFileMapper {
   private final Path jobFolder;
   private final Path workDir;

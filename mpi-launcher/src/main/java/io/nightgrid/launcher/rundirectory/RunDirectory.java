@@ -82,15 +82,15 @@ public final class RunDirectory {
     }
   }
 
-  /** Fills the directory with this host's share of a snapshot, and verifies every file. */
-  public void restore(StoredFileSet fileSet, JobStore store)
+  /** Fills the directory with this host's share of a file set, and verifies every file. */
+  void restore(StoredFileSet fileSet, JobStore store)
       throws IOException, DamagedCheckpointException {
     clear();
     add(fileSet, store);
   }
 
   /**
-   * Adds this host's share of a snapshot to what has been staged. Its outputs and its dump take the
+   * Adds this host's share of a file set to what has been staged. Its outputs and its dump take the
    * place of staged files, and its inputs only fill the gaps.
    */
   public void add(StoredFileSet fileSet, JobStore store)
@@ -167,9 +167,9 @@ public final class RunDirectory {
 
   /**
    * Notes which files there are and how long each is, and moves the dump aside. This is quick, and
-   * the solver may then go on. The cut before is void.
+   * the solver may then go on. The previous capture can no longer be uploaded.
    *
-   * @param dump null to save outputs only; what can't be saved is then named in the snapshot
+   * @param dump null to save outputs only; what can't be saved is then named in the file set
    * @return nothing if the solver has written to the dump since it was found whole
    * @throws IOException also if there is a dump, and the directory can't be saved whole
    */
@@ -189,7 +189,7 @@ public final class RunDirectory {
   }
 
   private RunDirectoryListing list() throws IOException {
-    return RunDirectoryListing.of(root, workDir, RunDirectoryListing.MAX_ENTRIES);
+    return RunDirectoryListing.of(root, workDir);
   }
 
   /**

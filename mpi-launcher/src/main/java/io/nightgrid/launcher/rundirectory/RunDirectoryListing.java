@@ -8,6 +8,7 @@ import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.JobFolderLayout;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -33,12 +34,10 @@ import java.util.TreeMap;
  * part of scratch is listed as the file or folder that it leads to.
  */
 final class RunDirectoryListing {
-  /** A manifest names each, and every host holds it in memory. */
-  static final int MAX_ENTRIES = 50_000;
 
   private final Path root;
   private final Path workDir;
-  private final int limit;
+
   private final Map<String, FileStamp> files = new TreeMap<>();
   private final Map<String, PathAttributes> entries = new TreeMap<>();
   private final Set<String> emptyFolders = new HashSet<>();
@@ -49,15 +48,14 @@ final class RunDirectoryListing {
   /** The real paths that are listed, each with its place in the run directory. */
   private final Map<Path, Path> places = new LinkedHashMap<>();
 
-  private RunDirectoryListing(Path root, Path workDir, int limit) {
+  private RunDirectoryListing(Path root, Path workDir) {
     this.root = root;
     this.workDir = workDir;
-    this.limit = limit;
   }
 
   /** Lists the outer folders first, so that they are the last to go over the limit. */
-  static RunDirectoryListing of(Path root, Path workDir, int limit) throws IOException {
-    var listing = new RunDirectoryListing(root, workDir, limit);
+  static RunDirectoryListing of(Path root, Path workDir) throws IOException {
+    var listing = new RunDirectoryListing(root, workDir);
     listing.places.put(root.toRealPath(), root);
     listing.add(root);
     while (!listing.foldersToRead.isEmpty()) {
@@ -88,7 +86,7 @@ final class RunDirectoryListing {
     return overflow;
   }
 
-  /** Returns a complaint for each path that the job's user can't read. */
+  /** Returns a message for each path that the job's user can't read. */
   List<String> unreadable() {
     return unreadable;
   }
@@ -98,7 +96,7 @@ final class RunDirectoryListing {
     if (!overflow.isEmpty()) {
       throw new IncompleteException(
           "A host has more than %d files and folders of the job. Remove some, or pack them into an archive."
-              .formatted(limit));
+              .formatted(JobFolderLayout.MAX_ENTRIES));
     }
     if (!unreadable.isEmpty()) {
       throw new IncompleteException("A file of the job can't be saved. " + unreadable.get(0));
@@ -133,7 +131,7 @@ final class RunDirectoryListing {
 
   /** The run directory itself is listed, and doesn't count. */
   private int room() {
-    return limit - (entries.size() - 1) - files.size();
+    return JobFolderLayout.MAX_ENTRIES - (entries.size() - 1) - files.size();
   }
 
   private void add(Path path) throws IOException {
@@ -145,7 +143,7 @@ final class RunDirectoryListing {
         add(path, found);
       }
     } catch (NoSuchFileException removedBySolver) {
-      // It is no output any more.
+      // A deleted file is not an output.
     } catch (AccessDeniedException e) {
       unreadable.add(textOf(path) + ": Permission denied.");
     }

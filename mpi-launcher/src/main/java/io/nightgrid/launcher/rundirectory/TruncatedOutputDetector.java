@@ -2,6 +2,7 @@ package io.nightgrid.launcher.rundirectory;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.storage.checkpoint.CheckpointKeyLayout;
 import io.nightgrid.storage.checkpoint.OutputWritePattern;
 import io.nightgrid.storage.checkpoint.StoredFile;
@@ -15,14 +16,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Compares one host's outputs with their versions in the commit before, and keeps a restored
- * version that the solver has cut short. Many solvers open their files anew when they resume.
+ * version that the solver has truncated. Many solvers open their files anew when they resume.
  */
 final class TruncatedOutputDetector {
   /** Half of a smaller text may be no more than a heading. */
@@ -56,8 +56,7 @@ final class TruncatedOutputDetector {
     if (before == null || before.role() != Role.OUTPUT || before.isForEveryRank()) {
       return source.presumedPattern();
     }
-    OutputWritePattern known =
-        Collections.max(List.of(source.presumedPattern(), before.writePattern()));
+    OutputWritePattern known = Comparables.max(source.presumedPattern(), before.writePattern());
     if (known == OutputWritePattern.REPLACED || continues(before, file, size)) {
       return known;
     }

@@ -46,8 +46,7 @@ abstract class EndedStoresContract {
 
     assertThat(job.store.list(CheckpointKeyLayout.FILES))
         .containsOnly(CheckpointKeyLayout.file(1, dump.number(), 0, "state"));
-    job.directory.restore(
-        dump.snapshot(), new RetiredStoreReader(job.store, job.storage.results()));
+    job.directory.resume(dump, new RetiredStoreReader(job.store, job.storage.results()));
     assertThat(job.root.resolve("plot")).hasContent("12");
     assertThat(job.root.resolve("mesh")).hasContent("m");
     assertThat(job.root.resolve("state")).hasContent("old");

@@ -11,6 +11,7 @@ import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.testing.JobFolderTestBase;
 import io.nightgrid.storage.testing.SeaweedFsServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +56,7 @@ public final class CommittingTestJob {
   }
 
   public void publish(CheckpointManifest manifest) throws Exception {
-    storage.publish(ResultFileMapper.toResults(manifest.snapshot(), Path.of(""), Path.of("")));
+    JobFolderTestBase.publish(
+        storage, ResultFileMapper.toResults(manifest.snapshot(), Path.of(""), Path.of("")));
   }
 }

@@ -10,6 +10,7 @@ import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.StoredFile;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.ResultFile;
 import io.nightgrid.storage.store.JobStore;
@@ -193,7 +194,7 @@ class RunDirectoryTest {
     RunDirectory.InputStep staging =
         () -> {
           Files.createFile(first);
-          for (int name = 1; name <= RunDirectoryListing.MAX_ENTRIES; name++) {
+          for (int name = 1; name <= JobFolderLayout.MAX_ENTRIES; name++) {
             Files.createLink(first.resolveSibling("" + name), first);
           }
         };
@@ -204,10 +205,7 @@ class RunDirectoryTest {
     assertThatThrownBy(() -> directory.capture(DUMP)).hasMessageContaining("more than 50000 files");
     Files.delete(first);
     assertThat(
-            RunDirectoryListing.of(
-                    first.getParent(), first.getParent(), RunDirectoryListing.MAX_ENTRIES)
-                .requireComplete()
-                .files())
+            RunDirectoryListing.of(first.getParent(), first.getParent()).requireComplete().files())
         .hasSize(50_000);
   }
 

@@ -1,6 +1,5 @@
 package io.nightgrid.grid.blah;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -13,13 +12,12 @@ import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.LsfJobTranslator;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.common.Sha256;
 import io.nightgrid.grid.hook.GlueRequirementTranslator;
 import io.nightgrid.grid.hook.GlueRequirements;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.scheduler.model.site.QueueRules;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -173,11 +171,6 @@ final class BlahJobSubmitter {
 
   private String submissionKey() {
     String identity = caller.user() + " " + flags.get('j').orElseGet(flags::deduplicationKey);
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(identity.getBytes(UTF_8));
-      return HexFormat.of().formatHex(hash, 0, 10);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("This Java runtime has no SHA-256.", e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(identity), 0, 10);
   }
 }

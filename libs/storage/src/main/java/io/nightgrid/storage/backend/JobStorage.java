@@ -35,11 +35,6 @@ public interface JobStorage {
   void publish(List<ResultFile> results, CommitLineage lineage, NewestOutputsCheck newestCheck)
       throws IOException;
 
-  /** Does the same for files that no others can follow. */
-  default void publish(List<ResultFile> results) throws IOException {
-    publish(results, CommitLineage.NONE, () -> true);
-  }
-
   /** Returns the stores of all jobs of this folder. */
   JobStoreCatalog catalog();
 }

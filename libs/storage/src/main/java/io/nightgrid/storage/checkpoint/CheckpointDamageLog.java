@@ -8,7 +8,7 @@ import java.util.Map;
 
 /**
  * The store's record of which hosts could not read a checkpoint. Bad memory, a bad network card or
- * a stale cache makes a sound checkpoint look damaged, so one host's report proves nothing.
+ * a stale cache makes an intact checkpoint look damaged, so one host's report proves nothing.
  */
 public record CheckpointDamageLog(JobStore store) {
   private static final String REPORTS = "damage/";
@@ -48,7 +48,7 @@ public record CheckpointDamageLog(JobStore store) {
     store.createIfAbsent(SKIPPED + number, "");
   }
 
-  /** Returns a history as the job has gone on from it, without what was passed over. */
+  /** Returns a history as the job has gone on from it, without what was skipped. */
   public ManifestHistory withoutSkipped(ManifestHistory history) throws IOException {
     List<Integer> numbers = skippedNumbers();
     return new ManifestHistory(
@@ -57,7 +57,7 @@ public record CheckpointDamageLog(JobStore store) {
         history.unreadable().stream().filter(number -> !numbers.contains(number)).toList());
   }
 
-  /** Returns the highest number that was passed over; 0 for none. */
+  /** Returns the highest number that was skipped; 0 for none. */
   int lastSkipped() throws IOException {
     return skippedNumbers().stream().max(Integer::compare).orElse(0);
   }

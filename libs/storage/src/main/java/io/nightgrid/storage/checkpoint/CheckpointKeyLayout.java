@@ -6,7 +6,6 @@ import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.store.CommitLineage;
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,18 +58,9 @@ public final class CheckpointKeyLayout {
     return String.format(Locale.ROOT, FILES + "attempt-%d/%06d/", attempt, manifest);
   }
 
-  static OptionalInt numberOfManifest(String key) {
-    return number(MANIFEST.matcher(key));
-  }
-
-  /** Returns the number of the manifest for which a file was uploaded. */
-  static OptionalInt numberOfFile(String key) {
-    return number(FILE.matcher(key));
-  }
-
-  private static OptionalInt number(Matcher key) {
-    return key.lookingAt()
-        ? OptionalInt.of(Integer.parseInt(key.group("number")))
-        : OptionalInt.empty();
+  /** Returns 0 for a key that is no manifest's. */
+  static int numberOfManifest(String key) {
+    Matcher manifest = MANIFEST.matcher(key);
+    return manifest.lookingAt() ? Integer.parseInt(manifest.group("number")) : 0;
   }
 }

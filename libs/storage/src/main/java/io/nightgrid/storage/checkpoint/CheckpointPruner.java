@@ -54,7 +54,7 @@ public final class CheckpointPruner {
 
   /**
    * Returns the files up to a manifest's number that the given manifests don't need, and that are
-   * newer than every checkpoint that was passed over.
+   * newer than every checkpoint that was skipped.
    */
   public static List<String> unneededFiles(
       JobStore store, int last, Collection<CheckpointManifest> kept) throws IOException {
@@ -67,10 +67,8 @@ public final class CheckpointPruner {
 
   private static List<String> filesBetween(JobStore store, int after, int last) throws IOException {
     return store.list(CheckpointKeyLayout.FILES).stream()
-        .filter(
-            key ->
-                CheckpointKeyLayout.numberOfFile(key).stream()
-                    .anyMatch(n -> n > after && n <= last))
+        .filter(key -> CheckpointKeyLayout.commitOf(key).manifest() > after)
+        .filter(key -> CheckpointKeyLayout.commitOf(key).manifest() <= last)
         .toList();
   }
 

@@ -12,7 +12,7 @@ final class ManifestChecksum {
 
   private ManifestChecksum() {}
 
-  /** Returns a manifest as one sealed line. */
+  /** Returns a manifest as one line that ends in its checksum. */
   static String serialize(CheckpointManifest manifest) {
     String json = VersionedJson.write(manifest);
     return withChecksum(json.substring(0, json.length() - 1));
@@ -23,7 +23,7 @@ final class ManifestChecksum {
     return field >= 0 && withChecksum(line.substring(0, field)).equals(line);
   }
 
-  /** Says whether the line has a seal of this form, and it is wrong. */
+  /** Says whether the line has a checksum field, and the checksum is wrong. */
   static boolean isBroken(String line) {
     return line.contains(FIELD) && !isIntact(line);
   }

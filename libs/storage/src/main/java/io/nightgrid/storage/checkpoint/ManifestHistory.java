@@ -21,7 +21,7 @@ public record ManifestHistory(
     int lastNumber, List<CheckpointManifest> manifests, List<Integer> unreadable) {
   static final int CHECKPOINTS_KEPT = 2;
 
-  /** One that was passed over may lie between those that are kept. */
+  /** A skipped checkpoint may lie between those that are kept. */
   private static final int CHECKPOINTS_READ = CHECKPOINTS_KEPT + 1;
 
   public ManifestHistory {
@@ -37,7 +37,7 @@ public record ManifestHistory(
   static ManifestHistory read(JobStore store, int taken) throws IOException {
     int last = taken;
     for (String key : store.list(CheckpointKeyLayout.MANIFESTS)) {
-      last = Math.max(last, CheckpointKeyLayout.numberOfManifest(key).orElse(0));
+      last = Math.max(last, CheckpointKeyLayout.numberOfManifest(key));
     }
     var manifests = new ArrayList<CheckpointManifest>();
     var unreadable = new ArrayList<Integer>();
@@ -65,7 +65,7 @@ public record ManifestHistory(
       return Optional.empty();
     }
     try {
-      // Passing over a newer format as if it were damage would throw its work away. It is
+      // Skipping a newer format as if it were damage would throw its work away. It is
       // no fault of the job either: other hosts may have been upgraded.
       int version = VersionedJson.read(text.get(), Header.class, Integer.MAX_VALUE).version();
       if (version > CheckpointManifest.VERSION) {

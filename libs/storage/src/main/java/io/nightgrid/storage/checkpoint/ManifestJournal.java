@@ -122,12 +122,12 @@ public final class ManifestJournal {
     return last + 1;
   }
 
-  /** Returns the committed files that the next snapshot may refer to instead of copying. */
+  /** Returns the committed files that the next file set may refer to instead of copying. */
   public StoredFileSet base() {
     return base == null ? StoredFileSet.EMPTY : base.snapshot();
   }
 
-  /** Returns those of a snapshot's files that have not been removed from the store. */
+  /** Returns those of a file set's files that have not been removed from the store. */
   public StoredFileSet stillStored(StoredFileSet fileSet) throws IOException {
     var keys = new HashSet<>(store.list(CheckpointKeyLayout.FILES));
     return new StoredFileSet(

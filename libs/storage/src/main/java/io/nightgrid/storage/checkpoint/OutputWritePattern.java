@@ -2,7 +2,7 @@ package io.nightgrid.storage.checkpoint;
 
 /**
  * How the running solver has been seen to write an output from one checkpoint to the next. It tells
- * a history that a resume has cut short from a state that is rightly replaced.
+ * a history that a resume has truncated from a state that is rightly replaced.
  */
 public enum OutputWritePattern {
   /** Each version has continued the one before, as a log's or a trajectory's does. */

@@ -3,7 +3,7 @@ package io.nightgrid.storage.checkpoint;
 import io.nightgrid.storage.job.JobSetupException;
 
 /**
- * What an attempt computes with.
+ * The solver build, rank count and machine type with which an attempt runs.
  *
  * @param solverBuild tells one executable from another
  */

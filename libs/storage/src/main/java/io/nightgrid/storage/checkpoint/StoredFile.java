@@ -39,18 +39,6 @@ public record StoredFile(
     writePattern = Objects.requireNonNullElse(writePattern, OutputWritePattern.APPENDED);
   }
 
-  /** Describes a file as a manifest of version 1 does. */
-  public StoredFile(
-      String path,
-      Role role,
-      int rank,
-      String key,
-      ContentDigest digest,
-      Instant modified,
-      boolean executable) {
-    this(path, role, rank, key, digest, modified, executable, 0, OutputWritePattern.APPENDED, null);
-  }
-
   /** Says whether the file is published. */
   @JsonIgnore
   public boolean isResult() {

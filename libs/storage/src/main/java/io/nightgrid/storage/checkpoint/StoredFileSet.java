@@ -21,7 +21,8 @@ public record StoredFileSet(
     List<StoredFile> files,
     CommitLineage lineage,
     List<String> unsaved) {
-  public static final StoredFileSet EMPTY = new StoredFileSet(List.of(), List.of());
+  public static final StoredFileSet EMPTY =
+      new StoredFileSet(List.of(), List.of(), CommitLineage.NONE, List.of());
 
   @JsonCreator
   public StoredFileSet {
@@ -34,11 +35,7 @@ public record StoredFileSet(
     }
   }
 
-  public StoredFileSet(List<StoredFolderOrLink> entries, List<StoredFile> files) {
-    this(entries, files, CommitLineage.NONE, List.of());
-  }
-
-  /** Joins the snapshots that the hosts of one attempt have made on the same base. */
+  /** Joins the file sets that the hosts of one attempt have made on the same base. */
   public static StoredFileSet merge(List<StoredFileSet> hosts) {
     var entries = new TreeMap<String, StoredFolderOrLink>();
     hosts.stream()

@@ -28,6 +28,11 @@ public record ContentDigest(long size, String crc32c) {
     }
   }
 
+  /** Describes all that is left of a stream. */
+  public static ContentDigest of(InputStream source) throws IOException {
+    return copy(source, Long.MAX_VALUE, OutputStream.nullOutputStream());
+  }
+
   /** Copies a file's first {@code limit} bytes, or all of a shorter one, and describes the copy. */
   public static ContentDigest copy(Path source, long limit, WritableByteChannel target)
       throws IOException {
@@ -50,13 +55,13 @@ public record ContentDigest(long size, String crc32c) {
     return of(size, checksum);
   }
 
-  /** Does the same for streams. */
+  /** Copies at most {@code limit} bytes of a stream, and describes the copy. */
   public static ContentDigest copy(InputStream source, long limit, OutputStream target)
       throws IOException {
     return copy(source, limit, target, size -> {});
   }
 
-  /** Does the same, and reports the size so far as it goes. */
+  /** Copies a stream, and reports the size so far after each block. */
   public static ContentDigest copy(
       InputStream source, long limit, OutputStream target, LongConsumer copied) throws IOException {
     var checksum = new CRC32C();

@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** File operations whose effect other processes, or the host after a crash, must see whole. */
+/** File operations that {@link Files} lacks. Other processes may be using the same folders. */
 public final class FileSystemUtil {
 
   private FileSystemUtil() {}
@@ -77,9 +77,7 @@ public final class FileSystemUtil {
     }
   }
 
-  /**
-   * Returns the regular files below a folder. One that goes meanwhile, as drafts do, is no fault.
-   */
+  /** Returns the regular files below a folder. A file that is deleted meanwhile is left out. */
   public static Map<Path, BasicFileAttributes> filesBelow(Path folder) throws IOException {
     var files = new TreeMap<Path, BasicFileAttributes>();
     Files.walkFileTree(

@@ -24,8 +24,6 @@ import java.util.regex.Pattern;
  * results and no home folder, unless the user has named it.
  */
 final class InputFolderScan {
-  /** A manifest names each, and every host holds it in memory. */
-  private static final int MAX_ENTRIES = 50_000;
 
   /** Every home has a shell's startup file. */
   private static final Set<String> HOME_FILES =
@@ -162,11 +160,11 @@ final class InputFolderScan {
     } else {
       files.put(name, entry);
     }
-    if (files.size() + folders.size() - 1 > MAX_ENTRIES) {
+    if (files.size() + folders.size() - 1 > JobFolderLayout.MAX_ENTRIES) {
       throw new JobSetupException(
           ("%s holds more than %d files and folders. Give the job a folder of its own, pack some"
                   + " into an archive, or submit with --exclude.")
-              .formatted(source.locate(TOP), MAX_ENTRIES));
+              .formatted(source.locate(TOP), JobFolderLayout.MAX_ENTRIES));
     }
   }
 

@@ -7,6 +7,7 @@ import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.SparseOutputStream;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.inputs.InputFileList.Item;
 import io.nightgrid.storage.inputs.InputFileSource.Entry;
 import io.nightgrid.storage.inputs.InputFileSource.Kind;
@@ -30,8 +31,6 @@ import java.util.stream.Collectors;
  * followed, so that the solver can't write through one into the user's files.
  */
 public final class InputStager {
-  private static final int OWNER_READS = 0400;
-  private static final int OWNER_DOES_ALL = 0700;
 
   private final JobOrder job;
   private final MainInputPath input;
@@ -116,7 +115,7 @@ public final class InputStager {
       Path copy = Files.createDirectories(target.resolve(name));
       int mode = source.find(name).map(Entry::mode).orElse(0);
       if (mode != 0 && !copy.equals(target)) {
-        Files.setAttribute(copy, "unix:mode", mode | OWNER_DOES_ALL);
+        Files.setAttribute(copy, "unix:mode", mode | UnixFileMode.OWNER_ALL);
       }
     }
   }
@@ -138,7 +137,7 @@ public final class InputStager {
     Files.move(draft, copy);
     int mode = entry.mode() != 0 ? entry.mode() : file.mode();
     if (mode != 0) {
-      Files.setAttribute(copy, "unix:mode", mode | OWNER_READS);
+      Files.setAttribute(copy, "unix:mode", mode | UnixFileMode.OWNER_READ);
     }
     Files.setLastModifiedTime(copy, FileTime.from(entry.modified()));
     return true;

@@ -14,7 +14,7 @@ public record MainInputPath(Path folder, String name) {
     // A path that ends in a slash, or is a dot, names the folder of a case.
     boolean isFolder = input.endsWith("/") || input.equals(".");
     Path path = Path.of(input).normalize();
-    if (path.isAbsolute() || path.startsWith("..")) {
+    if (!isInside(path)) {
       throw new JobSetupException(
           "The input %s is outside the job's folder. Give spec.input relative to that folder."
               .formatted(input));
@@ -29,7 +29,7 @@ public record MainInputPath(Path folder, String name) {
   /** Returns where a restart deck is, within the job's folder. */
   public static Path parseDeck(String deck) throws JobSetupException {
     Path path = Path.of(deck).normalize();
-    if (path.isAbsolute() || path.startsWith("..")) {
+    if (!isInside(path)) {
       throw new JobSetupException(
           "The restart deck %s is outside the job's folder. Give spec.restartFrom.deck relative to it."
               .formatted(deck));

@@ -61,7 +61,7 @@ public final class SubmittedInputListFinder {
     return known;
   }
 
-  /** A list that is missing is no fault of the job, since another host may see it. */
+  /** A list that is missing is not an error of the job, since another host may see it. */
   private InputFileList read(String id) throws IOException {
     return InputFileList.read(source, id)
         .orElseThrow(

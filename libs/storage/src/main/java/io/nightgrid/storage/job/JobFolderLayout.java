@@ -14,5 +14,10 @@ public final class JobFolderLayout {
   /** Begins the names of Nightgrid's own files in a results folder. No result has such a name. */
   public static final String RESERVED_PREFIX = ".nightgrid-";
 
+  /**
+   * The most files and folders of a job. A manifest names each, and every host holds it in memory.
+   */
+  public static final int MAX_ENTRIES = 50_000;
+
   private JobFolderLayout() {}
 }

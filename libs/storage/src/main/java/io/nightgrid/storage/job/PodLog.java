@@ -17,7 +17,7 @@ public final class PodLog {
     System.out.println("nightgrid: " + line);
   }
 
-  /** Says a line that the job's user must see. It also reaches the job's status and its logs. */
+  /** Prints a line that the job's user must see. It also reaches the job's status and its logs. */
   public static synchronized void note(String line) {
     if (!NOTES.contains(line)) {
       info(line);

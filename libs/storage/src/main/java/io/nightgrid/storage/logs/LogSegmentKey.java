@@ -7,9 +7,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Where one piece of the solver's output is in a job's store. A piece holds whole lines and only
- * ever grows, and it is final once the attempt has a later one. The pieces are plain text, so the
- * version of the format is in their key.
+ * Where one segment of the solver's output is in a job's store. A segment holds whole lines and
+ * only ever grows, and it is final once the attempt has a later one. The segments are plain text,
+ * so the version of the format is in their key.
  */
 public record LogSegmentKey(int attempt, int segment) implements Comparable<LogSegmentKey> {
   public static final String PREFIX = "logs/v1/";
@@ -24,7 +24,7 @@ public record LogSegmentKey(int attempt, int segment) implements Comparable<LogS
         : Optional.empty();
   }
 
-  /** Says whether no piece of this one's attempt is missing between the other and this one. */
+  /** Says whether no segment of this one's attempt is missing between the other and this one. */
   public boolean follows(LogSegmentKey earlier) {
     return segment == (attempt == earlier.attempt ? earlier.segment + 1 : 0);
   }

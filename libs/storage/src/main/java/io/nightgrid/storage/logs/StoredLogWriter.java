@@ -25,13 +25,13 @@ public final class StoredLogWriter {
   private final JobStore store;
   private final int attempt;
 
-  /** Complete pieces that the store doesn't have yet, by number. */
+  /** Complete segments that the store doesn't have yet, by number. */
   private final NavigableMap<Integer, Segment> unsent = new TreeMap<>();
 
-  /** The complete pieces that make up the end of the output, oldest first. */
+  /** The complete segments that make up the end of the output, oldest first. */
   private final Deque<Segment> tail = new ArrayDeque<>();
 
-  /** The pieces of the tail that the store may have. It is also the lock of {@link #flush}. */
+  /** The segments of the tail that the store may have. It is also the lock of {@link #flush}. */
   private final NavigableSet<Integer> storedTail = new TreeSet<>();
 
   private final StringBuilder open = new StringBuilder();
@@ -136,7 +136,7 @@ public final class StoredLogWriter {
     if (segment.number() == openNumber) {
       sentOfOpen = segment.text().length();
     } else {
-      // A piece that has grown since it was taken must be sent again.
+      // A segment that has grown since it was taken must be sent again.
       unsent.remove(segment.number(), segment);
     }
   }

@@ -3,6 +3,7 @@ package io.nightgrid.storage.results;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.store.CommitLineage;
+import java.io.IOException;
 
 /**
  * An output: a file in the job's store, a folder or a link.
@@ -17,12 +18,16 @@ public record ResultFile(
     ContentDigest digest,
     PathAttributes attributes,
     CommitLineage.Commit commit) {
-  public ResultFile(String name, String key, ContentDigest digest) {
-    this(name, key, digest, PathAttributes.PLAIN_FILE, CommitLineage.Commit.START);
-  }
 
   public static ResultFile withoutContent(String name, PathAttributes attributes) {
     return new ResultFile(
         name, "", new ContentDigest(0, "00000000"), attributes, CommitLineage.Commit.START);
+  }
+
+  /** Refuses a copy that the store has returned with other content. */
+  public void verify(ContentDigest copy) throws IOException {
+    if (!copy.equals(digest)) {
+      throw new IOException("The stored copy of %s is damaged.".formatted(name));
+    }
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a results folder is to hold, and which of its present files are kept under other names. */
 public final class ResultsPublicationPlan {
-  /** Added to the name of something that is in a result's way, and that is no job's. */
+  /** Added to the name of something that no job wrote, and that has a result's name. */
   public static final String KEPT_SUFFIX = ".kept";
 
   private final NavigableMap<String, ResultFile> results = new TreeMap<>();

@@ -22,7 +22,7 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** One bucket, whose faults are {@link IOException}s that name the object. */
+/** One bucket, whose errors are {@link IOException}s that name the object. */
 public final class S3Bucket {
   private static final int TRIES_AFTER_CONFLICT = 5;
 
@@ -67,8 +67,7 @@ public final class S3Bucket {
   }
 
   public void put(String key, String text) throws IOException {
-    var body = RequestBody.fromString(text, UTF_8);
-    call(key, s3 -> s3.putObject(put -> put.bucket(name).key(key), body));
+    conditional.put(key, text, S3Precondition.NONE);
   }
 
   /**
@@ -80,7 +79,7 @@ public final class S3Bucket {
     return open(key, 0, S3Precondition.NONE);
   }
 
-  /** Does the same from an offset before the object's end. */
+  /** Opens an object at an offset before its end. */
   public InputStream open(String key, long offset, S3Precondition precondition) throws IOException {
     String range = offset == 0 ? null : "bytes=" + offset + "-";
     try {

@@ -60,7 +60,7 @@ public final class S3ClientFactory {
         JobOrder.S3.CREDENTIALS.stream()
             .map(name -> environment.getOrDefault(name, "").strip())
             .toList();
-    // With any other character, the HTTP client would quote the key in its complaint.
+    // With any other character, the HTTP client would quote the key in its error message.
     if (!values.stream().allMatch(value -> value.matches("\\p{Graph}+"))) {
       throw new JobSetupException(
           "The Secret %s must have the entries %s, each one word. Correct it."

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
 /**
  * Sends a bucket's requests that carry If-Match.
@@ -70,17 +71,16 @@ public final class S3ConditionalRequestSender {
 
   /** Writes a text, and returns its ETag. */
   public String put(String key, String text, S3Precondition precondition) throws IOException {
+    return put(key, RequestBody.fromString(text), Map.of(), precondition);
+  }
+
+  String put(
+      String key, RequestBody body, Map<String, String> metadata, S3Precondition precondition)
+      throws IOException {
+    var put = PutObjectRequest.builder().bucket(bucket.name()).key(key).metadata(metadata);
+    put.ifNoneMatch(precondition.ifNoneMatch());
     return send(
-            key,
-            precondition,
-            (s3, ifMatch) ->
-                s3.putObject(
-                    it ->
-                        it.bucket(bucket.name())
-                            .key(key)
-                            .ifMatch(ifMatch)
-                            .ifNoneMatch(precondition.ifNoneMatch()),
-                    RequestBody.fromString(text)))
+            key, precondition, (s3, ifMatch) -> s3.putObject(put.ifMatch(ifMatch).build(), body))
         .eTag();
   }
 

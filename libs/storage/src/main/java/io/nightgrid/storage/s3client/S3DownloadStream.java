@@ -6,8 +6,8 @@ import java.io.InputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 
 /**
- * An object's content on its way here. The JDK's HTTP client takes a closed connection for the end,
- * and a sound checkpoint would then be given up as damaged.
+ * An object's content, checked against its length. The JDK's HTTP client takes a closed connection
+ * for the end, and an intact checkpoint would then be given up as damaged.
  */
 final class S3DownloadStream extends InputStream {
   private final InputStream body;

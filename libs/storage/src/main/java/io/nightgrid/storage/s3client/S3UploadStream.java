@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 
 /**
- * An object's content on its way out, one part in memory at a time. The object appears, whole, on
- * {@link #finish}, and otherwise not at all.
+ * Uploads an object with one part in memory at a time. The object appears, whole, on {@link
+ * #finish}, and otherwise not at all.
  */
 public final class S3UploadStream extends OutputStream {
   private static final int PART_BYTES = 8 << 20;
@@ -68,20 +68,7 @@ public final class S3UploadStream extends OutputStream {
       if (precondition.metadata() != null) {
         bucket.conditional().check(key, precondition);
       }
-      bucket
-          .conditional()
-          .send(
-              key,
-              precondition,
-              (s3, ifMatch) ->
-                  s3.putObject(
-                      put ->
-                          put.bucket(bucket.name())
-                              .key(key)
-                              .metadata(metadata)
-                              .ifMatch(ifMatch)
-                              .ifNoneMatch(precondition.ifNoneMatch()),
-                      body()));
+      bucket.conditional().put(key, body(), metadata, precondition);
     } else {
       sendPart();
       multipart.finish(precondition);

@@ -22,7 +22,7 @@ public interface JobStore {
    */
   boolean createIfAbsent(String key, String text) throws IOException;
 
-  /** Sets an object's text at one stroke. Unlike all else here, a crash may undo it. */
+  /** Sets an object's text atomically. A crash may undo this write, and no other. */
   void replace(String key, String text) throws IOException;
 
   Optional<String> read(String key) throws IOException;
@@ -40,7 +40,7 @@ public interface JobStore {
    */
   ContentDigest download(String key, Path target) throws IOException;
 
-  /** Does the same, and keeps no copy. */
+  /** Reads an object as {@link #download} does, and keeps no copy. */
   ContentDigest digestOf(String key) throws IOException;
 
   /**

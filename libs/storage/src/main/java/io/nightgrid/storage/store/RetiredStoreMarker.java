@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * The note in the store of a job that has finished, and whose results are all published.
+ * The marker in the store of a job that has finished, and whose results are all published.
  *
  * @param keepUntil from then on, another job may remove the store
  */
@@ -34,7 +34,7 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
         KEY, VersionedJson.write(new RetiredStoreMarker(VERSION, now.plus(KEPT_FOR))) + "\n");
   }
 
-  /** Says whether the store has a note that allows its removal. */
+  /** Says whether the store has a marker that allows its removal. */
   public static boolean hasExpired(JobStore store, Instant now) throws IOException {
     Optional<String> note = store.read(KEY);
     try {
@@ -48,7 +48,8 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
   }
 
   /**
-   * Deletes every object. The notes go last, so that a removal that is cut off is taken up again.
+   * Deletes every object. The owner record and the marker go last, so that a removal that is cut
+   * off is taken up again.
    */
   public static void deleteAllObjects(JobStore store) throws IOException {
     store.dropUnfinishedUploads();

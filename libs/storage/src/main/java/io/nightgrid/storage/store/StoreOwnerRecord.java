@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The note that says whose store this is. It outlasts the DynaJob.
+ * The record that says whose store this is. It outlasts the DynaJob.
  *
  * @param namespaceUid tells namespaces of one name in two clusters apart; null if it is not known
  */
@@ -23,7 +23,7 @@ public record StoreOwnerRecord(
     Objects.requireNonNull(namespace, "namespace");
   }
 
-  /** Returns nothing for a store of a release that wrote no such note, or if it is damaged. */
+  /** Returns nothing for a store of a release that wrote no such record, or if it is damaged. */
   public static Optional<StoreOwnerRecord> of(JobStore store) throws IOException {
     Optional<String> text = store.read(KEY);
     try {

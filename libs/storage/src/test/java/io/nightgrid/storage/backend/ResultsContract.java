@@ -27,7 +27,7 @@ public abstract class ResultsContract extends StorageContract {
         CommitLineage.NONE,
         () -> {
           if (!overtaken.getAndSet(true)) {
-            newer.publish(right);
+            publish(newer, right);
           }
           return true;
         });

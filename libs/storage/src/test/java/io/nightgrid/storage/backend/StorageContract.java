@@ -89,7 +89,7 @@ abstract class StorageContract extends JobFolderTestBase {
 
       assertThat(storage.open().download(plot.key(), scratch.resolve("copy")))
           .isNotEqualTo(plot.digest());
-      assertThatThrownBy(() -> storage.publish(List.of(plot))).hasMessageContaining("damaged");
+      assertThatThrownBy(() -> publish(storage, List.of(plot))).hasMessageContaining("damaged");
       assertThat(results("job")).isEmpty();
     }
   }
@@ -110,7 +110,7 @@ abstract class StorageContract extends JobFolderTestBase {
           if (overtaken.getAndSet(true)) {
             return false;
           }
-          successor.publish(newer);
+          publish(successor, newer);
           return true;
         });
 
@@ -149,7 +149,7 @@ abstract class StorageContract extends JobFolderTestBase {
     ResultFile second = publish(storage, ODD, "2");
 
     storage.open().delete(second.key());
-    storage("uid", "main.k").publish(List.of(second));
+    publish(storage("uid", "main.k"), List.of(second));
     assertThat(read("results/job/" + ODD)).isEqualTo("2");
 
     publish(storage, "final", "3");

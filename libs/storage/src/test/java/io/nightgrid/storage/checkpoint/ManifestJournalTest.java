@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.nightgrid.storage.backend.folder.FolderJobStore;
 import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.store.CommitLineage;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -233,8 +234,19 @@ class ManifestJournalTest {
   private StoredFileSet upload(ManifestJournal journal, int attempt) throws Exception {
     String key = CheckpointKeyLayout.file(attempt, journal.nextNumber(), 0, "dump");
     ContentDigest digest = store.upload(Files.writeString(folder.resolve("dump"), key), 1000, key);
-    var file = new StoredFile("dump", StoredFile.Role.DUMP, 0, key, digest, Instant.EPOCH, false);
-    return new StoredFileSet(List.of(), List.of(file));
+    var file =
+        new StoredFile(
+            "dump",
+            StoredFile.Role.DUMP,
+            0,
+            key,
+            digest,
+            Instant.EPOCH,
+            false,
+            0,
+            OutputWritePattern.APPENDED,
+            null);
+    return new StoredFileSet(List.of(), List.of(file), CommitLineage.NONE, List.of());
   }
 
   private static String keyOf(CheckpointManifest manifest) {

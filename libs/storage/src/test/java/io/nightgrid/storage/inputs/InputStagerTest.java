@@ -284,25 +284,8 @@ class InputStagerTest {
   }
 
   private JobOrder order(String input, Submission submission) {
-    return new JobOrder(
-        "job",
-        "uid",
-        1,
-        1,
-        1,
-        new JobOrder.Storage(folder.toString(), null),
-        input,
-        List.of(),
-        Map.of(),
-        0,
-        null,
-        List.of(),
-        0,
-        null,
-        List.of(),
-        Map.of(),
-        JobOrder.Checkpointing.AUTO,
-        submission);
+    return JobFolderTestBase.order(
+        "job", "uid", 1, new JobOrder.Storage(folder.toString(), null), input, submission);
   }
 
   private void deck(String cards) throws IOException {

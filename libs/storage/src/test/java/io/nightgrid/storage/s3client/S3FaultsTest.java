@@ -180,25 +180,7 @@ class S3FaultsTest {
       throws JobSetupException {
     var where = new JobOrder.Storage(null, order);
     return JobStorageFactory.forJob(
-        new JobOrder(
-            "job",
-            "uid",
-            1,
-            1,
-            1,
-            where,
-            input,
-            List.of(),
-            Map.of(),
-            0,
-            null,
-            List.of(),
-            0,
-            null,
-            List.of(),
-            Map.of(),
-            JobOrder.Checkpointing.AUTO,
-            JobOrder.Submission.UNKNOWN),
+        JobFolderTestBase.order("job", "uid", 1, where, input, JobOrder.Submission.UNKNOWN),
         credentials);
   }
 }

@@ -3,9 +3,12 @@ package io.nightgrid.storage.testing;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.ResultFile;
 import io.nightgrid.storage.results.ResultsLedger;
+import io.nightgrid.storage.store.CommitLineage;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,38 +50,19 @@ public abstract class JobFolderTestBase {
 
   protected JobStorage storage(String name, String uid, int attempt, String input)
       throws JobSetupException {
-    var job =
-        new JobOrder(
-            name,
-            uid,
-            attempt,
-            1,
-            1,
-            where(),
-            input,
-            List.of(),
-            Map.of(),
-            0,
-            null,
-            List.of(),
-            0,
-            null,
-            List.of(),
-            Map.of(),
-            JobOrder.Checkpointing.AUTO,
-            JobOrder.Submission.UNKNOWN);
+    var job = order(name, uid, attempt, where(), input, JobOrder.Submission.UNKNOWN);
     return JobStorageFactory.forJob(job, SeaweedFsServer.CREDENTIALS);
   }
 
   protected ResultFile stored(JobStore store, String name, String text) throws IOException {
     String key = "files/" + UUID.randomUUID();
     Path source = Files.writeString(scratch.resolve("output"), text);
-    return new ResultFile(name, key, store.upload(source, Long.MAX_VALUE, key));
+    return plainResult(name, key, store.upload(source, Long.MAX_VALUE, key));
   }
 
   protected ResultFile publish(JobStorage storage, String name, String text) throws Exception {
     ResultFile result = stored(storage.open(), name, text);
-    storage.publish(List.of(result));
+    publish(storage, List.of(result));
     return result;
   }
 
@@ -105,14 +89,26 @@ public abstract class JobFolderTestBase {
   }
 
   public static JobOrder order(JobOrder.Storage where, String uid, int createdAt, int attempt) {
+    var submission =
+        new JobOrder.Submission("crash", Instant.ofEpochSecond(createdAt), null, null, 0, null);
+    return order("job", uid, attempt, where, "main.k", submission);
+  }
+
+  public static JobOrder order(
+      String name,
+      String uid,
+      int attempt,
+      JobOrder.Storage where,
+      String input,
+      JobOrder.Submission submission) {
     return new JobOrder(
-        "job",
+        name,
         uid,
         attempt,
         1,
         1,
         where,
-        "main.k",
+        input,
         List.of(),
         Map.of(),
         0,
@@ -123,6 +119,15 @@ public abstract class JobFolderTestBase {
         List.of(),
         Map.of(),
         JobOrder.Checkpointing.AUTO,
-        new JobOrder.Submission("crash", Instant.ofEpochSecond(createdAt), null, null, 0, null));
+        submission);
+  }
+
+  public static ResultFile plainResult(String name, String key, ContentDigest digest) {
+    return new ResultFile(name, key, digest, PathAttributes.PLAIN_FILE, CommitLineage.Commit.START);
+  }
+
+  /** Publishes files that no others can follow. */
+  public static void publish(JobStorage storage, List<ResultFile> results) throws IOException {
+    storage.publish(results, CommitLineage.NONE, () -> true);
   }
 }

@@ -1,6 +1,5 @@
 package io.nightgrid.solverinput.lsdyna.include;
 
-import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
@@ -49,7 +48,7 @@ public final class UserModuleCardReader {
         });
   }
 
-  /** Stages the libraries that relative names find, and returns {@link LsDynaDeck#modules()}. */
+  /** Stages the libraries that relative names find, and returns where the others may be. */
   public List<Path> finish() {
     var elsewhere = new LinkedHashSet<Path>();
     for (IncludeCardReader.Name name : names) {

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.inputs.InputFileSource;
 import io.nightgrid.storage.inputs.MainInputAnalysis;
@@ -25,7 +27,6 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,8 +54,8 @@ public record FolderInputSource(Path folder) implements InputFileSource {
       if (file.isOther()) {
         return Optional.empty();
       }
-      Instant changed = Collections.max(List.of(ctime(path), ctime(path, NOFOLLOW_LINKS)));
-      int mode = (Integer) Files.getAttribute(path, "unix:mode") & 0777;
+      Instant changed = Comparables.max(ctime(path), ctime(path, NOFOLLOW_LINKS));
+      int mode = UnixFileMode.of(path);
       Kind kind = file.isDirectory() ? kindOfFolder(name) : kindOfFile(path);
       return Optional.of(new Entry(name, kind, file.lastModifiedTime().toInstant(), changed, mode));
     } catch (AccessDeniedException e) {

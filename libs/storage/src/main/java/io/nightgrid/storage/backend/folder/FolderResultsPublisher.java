@@ -71,7 +71,7 @@ final class FolderResultsPublisher {
           throw e;
         }
       } finally {
-        // On a full disk, they would hold the space that the next checkpoint needs.
+        // On a full disk, the drafts would hold the space that the next checkpoint needs.
         FileSystemUtil.deleteTree(drafts);
       }
     }
@@ -104,7 +104,7 @@ final class FolderResultsPublisher {
     return others;
   }
 
-  /** The rename stops their writer at one stroke. */
+  /** Renaming another publication's drafts makes all of that publication's further steps fail. */
   private void remove(Path otherFolder) throws IOException {
     try {
       FileSystemUtil.deleteTree(
@@ -149,9 +149,7 @@ final class FolderResultsPublisher {
   private static Path draft(ResultFile result, Path draft, JobStore store) throws IOException {
     result.attributes().create(draft);
     if (result.attributes().type() == FileType.FILE) {
-      if (!store.download(result.key(), draft).equals(result.digest())) {
-        throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
-      }
+      result.verify(store.download(result.key(), draft));
       result.attributes().applyTo(draft);
       // On NFS the time of modification is final only once the server has every byte.
       FileSystemUtil.sync(draft);
@@ -169,7 +167,7 @@ final class FolderResultsPublisher {
       try {
         Files.delete(pathOf(present.name()));
       } catch (DirectoryNotEmptyException holdsKeptFiles) {
-        // From now on it counts as the user's, as they do.
+        // The folder holds the user's files, so it counts as the user's too.
       }
     }
   }

@@ -15,7 +15,6 @@ import java.nio.file.attribute.UserPrincipal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +79,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
     Path parent = folder.getParent();
     // Above a mount point, a look into each neighbor could make the automounter mount it.
     if (parent != null && Files.isReadable(parent) && deviceOf(parent).equals(deviceOf(folder))) {
-      var others = new ArrayList<>(entriesOf(parent));
+      var others = new ArrayList<>(FileSystemUtil.listSorted(parent));
       others.remove(folder);
       Collections.shuffle(others);
       others.stream()
@@ -101,13 +100,9 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
 
   private static List<Path> foldersIn(Path parent) throws IOException {
     return Files.isDirectory(parent)
-        ? entriesOf(parent).stream().filter(it -> Files.isDirectory(it, NOFOLLOW_LINKS)).toList()
+        ? FileSystemUtil.listSorted(parent).stream()
+            .filter(it -> Files.isDirectory(it, NOFOLLOW_LINKS))
+            .toList()
         : List.of();
-  }
-
-  private static List<Path> entriesOf(Path parent) throws IOException {
-    try (Stream<Path> entries = Files.list(parent)) {
-      return entries.sorted().toList();
-    }
   }
 }

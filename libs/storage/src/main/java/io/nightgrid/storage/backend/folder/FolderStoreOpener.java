@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.store.JobStore;
@@ -12,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,9 +89,7 @@ final class FolderStoreOpener {
     try {
       FileSystemUtil.createSharedFolder(FileSystemUtil.parentOf(storeRoot));
       // Checkpoints hold copies of inputs that only their owner may read.
-      Files.createDirectories(
-          storeRoot,
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      Files.createDirectories(storeRoot, UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
     } catch (AccessDeniedException e) {
       throw new JobSetupException(
           ("Checkpoints go to %s, which %s may not create. %s Otherwise let that user write there,"

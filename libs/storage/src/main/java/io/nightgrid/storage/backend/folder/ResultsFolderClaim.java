@@ -79,7 +79,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
     ResultsFolderOwner holder = ownerOf(main);
     Path aside =
         unusedSibling(holder == null ? ResultsPublicationPlan.KEPT_SUFFIX : holder.suffix());
-    // From here on, whoever vacates the folder first fills that name, and so fails this rename.
+    // If another job moves the folder first, it takes the same name, and this rename fails.
     if (job.isSameJob(holder) || !Objects.equals(holder, ownerOf(main))) {
       return true;
     }

@@ -48,7 +48,7 @@ final class WriteBehindChannel implements WritableByteChannel {
     file.force(true);
   }
 
-  /** The kernel reports a failed write only once, so no sync's result may be passed over. */
+  /** The kernel reports a failed write only once, so no sync's result may be ignored. */
   private void awaitSync() throws IOException {
     try {
       syncing.join();

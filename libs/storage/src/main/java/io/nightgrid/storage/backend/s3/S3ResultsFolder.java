@@ -160,9 +160,7 @@ final class S3ResultsFolder {
     try (var upload =
         new S3UploadStream(
             bucket, prefix + result.name(), result.digest().size(), metadata, precondition)) {
-      if (!store.decompressTo(result.key(), upload).equals(result.digest())) {
-        throw new IOException("The stored copy of %s is damaged.".formatted(result.name()));
-      }
+      result.verify(store.decompressTo(result.key(), upload));
       upload.finish();
     }
   }

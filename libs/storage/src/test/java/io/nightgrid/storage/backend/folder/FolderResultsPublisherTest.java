@@ -70,7 +70,7 @@ class FolderResultsPublisherTest {
   @Test
   void publishingThatFailsPartWayLeavesNoDraft() throws Exception {
     ResultFile sound = result("plot", "sound");
-    var missing = new ResultFile("zones", "missing", sound.digest());
+    var missing = JobFolderTestBase.plainResult("zones", "missing", sound.digest());
 
     assertThatIOException().isThrownBy(() -> publish(1, store, sound, missing));
 
@@ -113,7 +113,7 @@ class FolderResultsPublisherTest {
 
   /** Its key is its text. */
   private ResultFile result(String name, String text) throws IOException {
-    return new ResultFile(
+    return JobFolderTestBase.plainResult(
         name, text, ContentDigest.of(Files.writeString(stored.resolve(text), text)));
   }
 }

@@ -19,7 +19,6 @@ import io.nightgrid.storage.testing.S3TestFolder;
 import io.nightgrid.storage.testing.SeaweedFsServer;
 import io.nightgrid.storage.testing.TestJobFolder;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -54,7 +53,7 @@ class S3JobStorageIT extends ResultsContract {
     JobStorage storage = storage("uid", "main.k");
     String nodes = "       1       0.000000       0.000000\n".repeat(300_000);
 
-    storage.publish(List.of(stored(storage.open(), "nodout", nodes)));
+    publish(storage, List.of(stored(storage.open(), "nodout", nodes)));
 
     assertThat(server.list(prefix + ".nightgrid/uid/files/").get(0).size()).isLessThan(100_000);
     assertThat(read("results/job/nodout").equals(nodes)).isTrue();
@@ -120,7 +119,7 @@ class S3JobStorageIT extends ResultsContract {
       throws Exception {
     JobStorage storage = storage("uid", "main.k");
     if (publishedBefore) {
-      storage.publish(List.of(stored(storage.open(), "plot", "old")));
+      publish(storage, List.of(stored(storage.open(), "plot", "old")));
     }
     String text = "x".repeat(size);
     ResultFile plot = stored(storage.open(), "plot", text);
@@ -141,7 +140,7 @@ class S3JobStorageIT extends ResultsContract {
   @Test
   void uploadOverAnOutdatedResultIsNotDeletedWithIt() throws Exception {
     JobStorage storage = storage("uid", "main.k");
-    storage.publish(List.of(stored(storage.open(), "outdated", "old")));
+    publish(storage, List.of(stored(storage.open(), "outdated", "old")));
     ResultFile plot = stored(storage.open(), "plot", "new");
 
     // The question comes after the listing.
@@ -183,12 +182,11 @@ class S3JobStorageIT extends ResultsContract {
     JobStorage first = storage("first", "main.k");
     ContentDigest digest = first.open().upload(file, Long.MAX_VALUE, "files/huge");
 
-    first.publish(List.of(new ResultFile("d3plot", "files/huge", digest)));
-    storage("second", "main.k").publish(List.of());
+    publish(first, List.of(plainResult("d3plot", "files/huge", digest)));
+    publish(storage("second", "main.k"), List.of());
 
     try (var in = server.bucket.open(prefix + "results/job.job-first/d3plot")) {
-      assertThat(ContentDigest.copy(in, Long.MAX_VALUE, OutputStream.nullOutputStream()))
-          .isEqualTo(ContentDigest.of(file));
+      assertThat(ContentDigest.of(in)).isEqualTo(ContentDigest.of(file));
     }
   }
 
@@ -198,25 +196,7 @@ class S3JobStorageIT extends ResultsContract {
   }
 
   private JobOrder job(int attempt) {
-    return new JobOrder(
-        "job",
-        "uid",
-        attempt,
-        1,
-        1,
-        where(),
-        "",
-        List.of(),
-        Map.of(),
-        0,
-        null,
-        List.of(),
-        0,
-        null,
-        List.of(),
-        Map.of(),
-        JobOrder.Checkpointing.AUTO,
-        JobOrder.Submission.UNKNOWN);
+    return order("job", "uid", attempt, where(), "", JobOrder.Submission.UNKNOWN);
   }
 
   @Override

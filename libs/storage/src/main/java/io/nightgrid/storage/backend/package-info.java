@@ -1,0 +1,2 @@
+/** The interface that each kind of storage implements, with one subpackage per kind. */
+package io.nightgrid.storage.backend;

@@ -1,0 +1,4 @@
+/**
+ * A job's private store of keyed objects, and the records that say whose it is and for how long.
+ */
+package io.nightgrid.storage.store;
