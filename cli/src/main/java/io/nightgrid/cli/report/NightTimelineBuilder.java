@@ -40,7 +40,7 @@ final class NightTimelineBuilder {
   static long incompleteDays(UsageLedgerExcerpt ledger) {
     Map<LocalDate, Long> drawn = new TreeMap<>();
     for (DailyUsageSheet sheet : ledger.sheets()) {
-      sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.tally().coreSeconds(), Long::sum));
+      sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.totals().coreSeconds(), Long::sum));
     }
     return new UsageSummary(ledger.sheets())
         .byDay().entrySet().stream()

@@ -44,7 +44,7 @@ record UsageReport(
         statement.byDay().entrySet().stream()
             .map(day -> GroupUsage.of(day.getKey().toString(), day.getValue()))
             .toList(),
-        statement.byEnding().entrySet().stream()
+        statement.byTerminationReason().entrySet().stream()
             .map(each -> EndReasonUsage.of(each.getKey(), each.getValue()))
             .sorted(
                 Comparator.comparing(EndReasonUsage::lostCoreHours)

@@ -96,52 +96,52 @@ class BackfillTest {
   @Property(seed = "5", tries = 60)
   void streamOfSmallJobsNeverStarvesAGang(@ForAll long seed) {
     var random = new Random(seed);
-    TestSite site = randomSite(random);
+    TestSite generated = randomSite(random);
     var ends = new HashMap<String, Instant>();
     int minute = 0;
     while (!ends.containsKey("gang")) {
       assertThat(minute).as("minutes until the gang starts").isLessThanOrEqualTo(5 + 60 + 5);
       Instant now = NIGHT.plusSeconds(60L * minute);
-      for (ActiveJob job : List.copyOf(site.active)) {
+      for (ActiveJob job : List.copyOf(generated.active)) {
         StopDeadlines departure = job.placement().departure();
         if (!ends.get(job.id().name()).isAfter(now)
             || (departure != null && !departure.goneBy().isAfter(now))) {
-          site.finish(job.id().name());
+          generated.finish(job.id().name());
         }
       }
       if (minute == 5) {
-        site.submit("gang", 12);
+        generated.submit("gang", 12);
       }
-      for (int number = 0; site.waiting.size() < 8; number++) {
+      for (int number = 0; generated.waiting.size() < 8; number++) {
         TestJob small =
             random.nextBoolean() ? job(minute + "-" + number, 1) : script(minute + "-" + number, 1);
-        site.submit(random.nextBoolean() ? small : small.minutes(5 + random.nextInt(55)));
+        generated.submit(random.nextBoolean() ? small : small.minutes(5 + random.nextInt(55)));
       }
-      for (String name : site.startAll(now)) {
-        Duration said = site.submitted.get(name).options().runTime();
+      for (String name : generated.startAll(now)) {
+        Duration stated = generated.submitted.get(name).options().runTime();
         ends.put(
             name,
-            now.plusSeconds(60 + random.nextLong(said == null ? 3540 : said.toSeconds() - 60)));
+            now.plusSeconds(60 + random.nextLong(stated == null ? 3540 : stated.toSeconds() - 60)));
       }
       // Those that were submitted before the gang would be ahead of it by right.
-      site.waiting.removeIf(job -> !site.submitted.containsKey("gang"));
+      generated.waiting.removeIf(job -> !generated.submitted.containsKey("gang"));
       minute += 5;
     }
   }
 
   private static TestSite randomSite(Random random) {
-    var site = new TestSite();
+    var generated = new TestSite();
     boolean desktops = random.nextBoolean();
     if (desktops) {
-      site.desktops(4 + random.nextInt(4)).size(3 + random.nextInt(3));
+      generated.desktops(4 + random.nextInt(4)).size(3 + random.nextInt(3));
     } else {
       IntStream.range(0, 3 + random.nextInt(3))
-          .forEach(number -> site.dedicated("hpc-" + number, 4));
+          .forEach(number -> generated.dedicated("hpc-" + number, 4));
     }
     if (random.nextBoolean()) {
-      site.licenses.put("dyna", new LicensePool(12 + random.nextInt(4), null, null));
-      site.solvers.put("lammps", TestSite.solver(true, false, new LicenseSeats("dyna", 1)));
+      generated.licenses.put("dyna", new LicensePool(12 + random.nextInt(4), null, null));
+      generated.solvers.put("lammps", TestSite.solver(true, false, new LicenseSeats("dyna", 1)));
     }
-    return site;
+    return generated;
   }
 }

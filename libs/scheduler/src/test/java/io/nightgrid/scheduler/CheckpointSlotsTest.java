@@ -139,37 +139,38 @@ class CheckpointSlotsTest {
   @Property(seed = "7", tries = 40)
   void writersAreNeverExceededWhateverTheIntervalsSizesAndTimes(@ForAll long seed) {
     var random = new Random(seed);
-    TestSite site = site().desktops(30).dedicated("hpc-1", 40);
-    site.writers = 1 + random.nextInt(5);
-    site.queues.add(
+    TestSite given = site().desktops(30).dedicated("hpc-1", 40);
+    given.writers = 1 + random.nextInt(5);
+    given.queues.add(
         new QueueRules("q", 0, null, Duration.ofMinutes(200 + random.nextInt(900)), null));
     Instant now = NIGHT;
     for (int round = 0; round < 40; round++) {
       for (int number = random.nextInt(4); number > 0; number--) {
         Duration every = Duration.ofMinutes(List.of(7, 20, 20, 30, 60).get(random.nextInt(5)));
-        site.submit(
+        given.submit(
             job(round + "-" + number, 4)
                 .every(every)
                 .after(JobTimeUsed.NONE, Duration.ofSeconds(random.nextInt(250))));
       }
-      now = random.nextBoolean() ? site.plan(now).replanAt() : now.plusSeconds(random.nextInt(200));
-      site.startAll(now);
+      now =
+          random.nextBoolean() ? given.plan(now).replanAt() : now.plusSeconds(random.nextInt(200));
+      given.startAll(now);
     }
 
-    assertThat(site.active.size()).isGreaterThan(site.writers);
-    assertThat(mostWriters(site)).isLessThanOrEqualTo(site.writers);
+    assertThat(given.active.size()).isGreaterThan(given.writers);
+    assertThat(mostWriters(given)).isLessThanOrEqualTo(given.writers);
   }
 
   private static TestSite site() {
-    var site = new TestSite();
-    site.timing = new SchedulerTimings(SLOT, Duration.ofMinutes(30), SLOT, SLOT, SLOT);
-    return site;
+    var given = new TestSite();
+    given.timing = new SchedulerTimings(SLOT, Duration.ofMinutes(30), SLOT, SLOT, SLOT);
+    return given;
   }
 
   /** Plays the night second by second, as the launchers would from their orders. */
-  private static int mostWriters(TestSite site) {
+  private static int mostWriters(TestSite given) {
     int[] writers = new int[24 * 3600];
-    for (ActiveJob job : site.active) {
+    for (ActiveJob job : given.active) {
       CheckpointSlotSchedule slot = job.placement().terms().slot();
       StopDeadlines departure = job.placement().departure();
       Instant stop = departure == null ? CLOSE.plusSeconds(7200) : departure.stopAt();

@@ -24,54 +24,55 @@ class WaitReasonsTest {
 
   static Stream<Arguments> waits() {
     return Stream.of(
-        waits("by day", DAY, site -> {}, WaitReason.WINDOW_CLOSED, "until 2027-01-12T19:00:00Z"),
+        waits("by day", DAY, given -> {}, WaitReason.WINDOW_CLOSED, "until 2027-01-12T19:00:00Z"),
         waits(
             "under 40 minutes before the close",
             CLOSE.minusSeconds(2399),
-            site -> {},
+            given -> {},
             WaitReason.WINDOW_CLOSING,
             "too soon"),
         waits(
             "an owner at work",
             NIGHT,
-            site -> site.unfit("ws-1"),
+            given -> given.unfit("ws-1"),
             WaitReason.NOT_ENOUGH_IDLE_HOSTS,
             "12 ranks"),
         waits(
             "a pool of two",
             NIGHT,
-            site -> site.size(2),
+            given -> given.size(2),
             WaitReason.NO_SUITABLE_HOSTS,
             "even when idle"),
         waits(
             "no default Solver",
             NIGHT,
-            site -> site.defaultSolvers.clear(),
+            given -> given.defaultSolvers.clear(),
             WaitReason.SOLVER_MISSING,
             "none is"),
         waits(
             "two default Solvers",
             NIGHT,
-            site -> site.defaultSolvers.add("other"),
+            given -> given.defaultSolvers.add("other"),
             WaitReason.SOLVER_MISSING,
             "several are"),
         waits(
             "the only queue unreadable",
             NIGHT,
-            site -> site.queues.add(QueueRules.unreadable("long")),
+            given -> given.queues.add(QueueRules.unreadable("long")),
             WaitReason.QUEUE_MISSING,
             "JobQueue long can't be read"),
-        waits("no grant", NIGHT, site -> site.grants.clear(), WaitReason.NOT_GRANTED, "user 4211"),
+        waits(
+            "no grant", NIGHT, given -> given.grants.clear(), WaitReason.NOT_GRANTED, "user 4211"),
         waits(
             "no grant of the group",
             NIGHT,
-            site -> site.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "4211"))),
+            given -> given.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "4211"))),
             WaitReason.NOT_GRANTED,
             "group 300"),
         waits(
             "a damaged grant",
             NIGHT,
-            site -> site.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "bob"))),
+            given -> given.grants.put("crash", RunAsGrant.of(Map.of(RunAsGrant.USERS, "bob"))),
             WaitReason.NOT_GRANTED,
             "\"bob\""));
   }

@@ -48,7 +48,7 @@ public final class JobPodCache {
   /** Returns once all pods are known. From then on, a change to a pod reconciles its job. */
   public void start(
       KubernetesClient client, InformerRunner informers, PrimaryResourceCache<DynaJob> jobs) {
-    Consumer<Pod> wakeJob =
+    Consumer<Pod> reconcileJob =
         pod ->
             pod.getMetadata()
                 .getOwnerReferences()
@@ -58,8 +58,8 @@ public final class JobPodCache {
     Consumer<Pod> deleted = this::deleted;
     informers.start(
         client.pods().inAnyNamespace().withLabel(PodContract.JOB_UID),
-        changed.andThen(wakeJob),
-        deleted.andThen(wakeJob));
+        changed.andThen(reconcileJob),
+        deleted.andThen(reconcileJob));
   }
 
   public synchronized List<ObservedGangPod> of(JobId job) {

@@ -29,7 +29,7 @@ public final class NodeHeartbeatMonitor {
   private final KubernetesClient client;
   private final ReplanSignal replan;
   private final HeartbeatTimeoutDetector detector;
-  private final long longestPause;
+  private final long maxPause;
   private final BackgroundTimer timer = new BackgroundTimer("heartbeats", 1);
   private long lastTick = System.nanoTime();
 
@@ -37,7 +37,7 @@ public final class NodeHeartbeatMonitor {
     this.client = client;
     this.replan = replan;
     this.detector = new HeartbeatTimeoutDetector(timing.hostTimeout(), lastTick);
-    this.longestPause = timing.hostTimeout().toNanos() / 2;
+    this.maxPause = timing.hostTimeout().toNanos() / 2;
   }
 
   public void start(InformerRunner informers) {
@@ -71,7 +71,7 @@ public final class NodeHeartbeatMonitor {
 
   private long tick(boolean connected) {
     long now = System.nanoTime();
-    if (!connected || now - lastTick > longestPause) {
+    if (!connected || now - lastTick > maxPause) {
       detector.disconnectedUntil(now);
     }
     lastTick = now;

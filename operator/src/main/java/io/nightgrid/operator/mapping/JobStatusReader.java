@@ -94,7 +94,7 @@ public final class JobStatusReader {
                 stopping ->
                     new ActiveAttempt.Stop(
                         Instant.parse(stopping.since()),
-                        stopping.reason() == null ? null : ending(stopping.reason()),
+                        stopping.reason() == null ? null : terminationReason(stopping.reason()),
                         requireNonNullElse(stopping.message(), "")))
             .orElse(null);
     return new ActiveAttempt(
@@ -114,12 +114,15 @@ public final class JobStatusReader {
         past.pool(),
         Instant.parse(past.placedAt()),
         new AttemptTermination(
-            Instant.parse(past.endedAt()), ending(past.reason()), past.message(), past.host()),
+            Instant.parse(past.endedAt()),
+            terminationReason(past.reason()),
+            past.message(),
+            past.host()),
         past.resumedFrom(),
         past.savedUpTo());
   }
 
-  private static TerminationReason ending(String reason) {
+  private static TerminationReason terminationReason(String reason) {
     return ApiValueFormat.parse(TerminationReason.class, reason)
         .orElse(TerminationReason.INTERRUPTED);
   }

@@ -40,7 +40,7 @@ final class AttemptMetrics {
             .description("Size of a checkpoint")
             .serviceLevelObjectives(1e6, 1e7, 1e8, 1e9, 3e9, 1e10, 3e10, 1e11)
             .register(registry);
-    Arrays.stream(TerminationReason.values()).forEach(this::endings);
+    Arrays.stream(TerminationReason.values()).forEach(this::terminations);
   }
 
   /** Begins the site's series at 0, since Prometheus sees no increase in a first sample. */
@@ -71,7 +71,7 @@ final class AttemptMetrics {
   }
 
   private void ended(EndedAttempt attempt) {
-    endings(attempt.end().cause()).increment();
+    terminations(attempt.end().cause()).increment();
     if (attempt.end().cause() == TerminationReason.OWNER_RETURNED) {
       ownerReturns(attempt.pool()).increment();
     }
@@ -85,7 +85,7 @@ final class AttemptMetrics {
         .register(registry);
   }
 
-  private Counter endings(TerminationReason cause) {
+  private Counter terminations(TerminationReason cause) {
     return Counter.builder("nightgrid.attempts.ended")
         .description("Attempts that have ended, by reason")
         .tag("reason", ApiValueFormat.of(cause))

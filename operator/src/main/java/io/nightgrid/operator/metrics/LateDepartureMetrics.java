@@ -50,11 +50,11 @@ final class LateDepartureMetrics {
     var hosts = new HashMap<String, Tags>();
     var late = new HashMap<AttemptKey, Tags>();
     for (BoundJobPod pod : snapshot.boundPods()) {
-      var stay = new AttemptKey(pod.jobUid(), pod.attempt());
-      if (closed.contains(pod.host()) && !excused.contains(stay)) {
+      var key = new AttemptKey(pod.jobUid(), pod.attempt());
+      if (closed.contains(pod.host()) && !excused.contains(key)) {
         Tags pool = PoolMetrics.tags(requireNonNull(plan.desktops().get(pod.host())).pool());
         hosts.put(pod.host(), pool);
-        late.put(stay, pool);
+        late.put(key, pool);
       }
     }
     List<DesktopPoolRules> pools = snapshot.site().pools();
@@ -64,8 +64,8 @@ final class LateDepartureMetrics {
     // moved.
     counted.retainAll(late.keySet());
     late.forEach(
-        (stay, pool) -> {
-          if (lateBefore.contains(stay) && counted.add(stay)) {
+        (key, pool) -> {
+          if (lateBefore.contains(key) && counted.add(key)) {
             departures(pool).increment();
           }
         });

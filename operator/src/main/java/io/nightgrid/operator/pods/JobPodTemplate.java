@@ -131,15 +131,15 @@ final class JobPodTemplate {
         .build();
   }
 
-  private static Map<String, Quantity> requests(HostResources share) {
+  private static Map<String, Quantity> requests(HostResources resources) {
     var requests = new TreeMap<String, Quantity>();
     Map.of(
             "cpu",
-            (long) share.cores(),
+            (long) resources.cores(),
             "memory",
-            share.memoryBytes(),
+            resources.memoryBytes(),
             "ephemeral-storage",
-            share.scratchBytes())
+            resources.scratchBytes())
         .forEach((name, amount) -> requests.put(name, new Quantity(Long.toString(amount))));
     requests.values().removeIf(amount -> amount.getAmount().equals("0"));
     return requests;

@@ -123,14 +123,14 @@ public final class CheckpointSlotAllocator {
 
   private Optional<CheckpointSlotSchedule> inSharedLane(Request request) {
     if (slotJustBegan() && !refused.contains(request)) {
-      Duration longest = maxAcceptableInterval(request);
-      Optional<CheckpointSlotSchedule> slot = freeAt(currentSlot, request, longest);
+      Duration maxInterval = maxAcceptableInterval(request);
+      Optional<CheckpointSlotSchedule> slot = freeAt(currentSlot, request, maxInterval);
       if (slot.isPresent()) {
         return slot;
       }
       if (drainingLane == null
           && request.length().compareTo(timing.slotLength()) > 0
-          && !everFree(request, longest)) {
+          && !everFree(request, maxInterval)) {
         drainingLane = Collections.min(lanes.keySet(), Comparator.comparingDouble(this::laneLoad));
       }
     }
@@ -151,32 +151,33 @@ public final class CheckpointSlotAllocator {
    * start.
    */
   private Duration maxAcceptableInterval(Request request) {
-    Duration rarest =
+    Duration longestInUse =
         lanes.values().stream()
             .flatMap(List::stream)
             .map(CheckpointSlotSchedule::every)
             .reduce(Duration.ZERO, Comparables::max);
-    Duration most = Comparables.min(rarest, MAX_INTERVAL);
-    Duration longest = request.every().multipliedBy(2);
-    while (longest.compareTo(most) < 0 && !everFree(request, longest)) {
-      longest = Comparables.min(longest.multipliedBy(2), most);
+    Duration cap = Comparables.min(longestInUse, MAX_INTERVAL);
+    Duration maxInterval = request.every().multipliedBy(2);
+    while (maxInterval.compareTo(cap) < 0 && !everFree(request, maxInterval)) {
+      maxInterval = Comparables.min(maxInterval.multipliedBy(2), cap);
     }
-    return longest;
+    return maxInterval;
   }
 
-  private boolean everFree(Request request, Duration longest) {
+  private boolean everFree(Request request, Duration maxInterval) {
     return Stream.iterate(
-            currentSlot, currentSlot.plus(longest)::isAfter, at -> at.plus(timing.slotLength()))
-        .anyMatch(at -> freeAt(at, request, longest).isPresent());
+            currentSlot, currentSlot.plus(maxInterval)::isAfter, at -> at.plus(timing.slotLength()))
+        .anyMatch(at -> freeAt(at, request, maxInterval).isPresent());
   }
 
-  private Optional<CheckpointSlotSchedule> freeAt(Instant at, Request request, Duration longest) {
+  private Optional<CheckpointSlotSchedule> freeAt(
+      Instant at, Request request, Duration maxInterval) {
     for (Map.Entry<Integer, List<CheckpointSlotSchedule>> lane : lanes.entrySet()) {
       List<CheckpointSlotSchedule> others = lane.getValue();
       for (Duration every : List.of(request.every(), inStepWith(others, request.every()))) {
         CheckpointSlotSchedule slot = slot(request, lane.getKey(), at, at, every);
         if (!lane.getKey().equals(drainingLane)
-            && every.compareTo(longest) <= 0
+            && every.compareTo(maxInterval) <= 0
             && !at.plus(every).plus(slot.length()).isAfter(request.goneBy())
             && others.stream().noneMatch(other -> conflicts(slot, other))) {
           return Optional.of(slot);
@@ -210,9 +211,9 @@ public final class CheckpointSlotAllocator {
   private Duration interval(AdmittedJob job) {
     Duration unit = timing.slotLength();
     // A start needs time for one interval, so a longer one could keep the job from every window.
-    Duration asked = Comparables.min(job.job().options().checkpointEvery(), MAX_INTERVAL);
+    Duration requested = Comparables.min(job.job().options().checkpointEvery(), MAX_INTERVAL);
     Duration every =
-        Comparables.max(length(job), unit.multipliedBy(asked.toMillis() / unit.toMillis()));
+        Comparables.max(length(job), unit.multipliedBy(requested.toMillis() / unit.toMillis()));
     for (int times = 0;
         times < load.doublings() && every.multipliedBy(2).compareTo(MAX_INTERVAL) <= 0;
         times++) {

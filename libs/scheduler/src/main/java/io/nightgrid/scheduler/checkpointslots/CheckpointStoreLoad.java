@@ -29,15 +29,15 @@ public record CheckpointStoreLoad(boolean crowded, int doublings) {
       SchedulerTimings timing) {
     int gangs = 0;
     long spareCores = cores;
-    long asked = 0;
-    long booked = 0;
+    long requested = 0;
+    long allocated = 0;
     for (ActiveJob job : active) {
       CheckpointSlotSchedule slot = job.placement().terms().slot();
       spareCores -= job.request().ranks();
       if (slot != null) {
         gangs++;
-        asked += load(slot.length(), slot.requestedInterval());
-        booked += load(slot.length(), slot.every());
+        requested += load(slot.length(), slot.requestedInterval());
+        allocated += load(slot.length(), slot.every());
       }
     }
 
@@ -61,11 +61,12 @@ public record CheckpointStoreLoad(boolean crowded, int doublings) {
 
     double newLoad = (double) coming * starting / UNIT;
     int doublings = 0;
-    while (Math.scalb((double) asked / UNIT + newLoad, -doublings) > MAX_UTILIZATION * writers) {
+    while (Math.scalb((double) requested / UNIT + newLoad, -doublings)
+        > MAX_UTILIZATION * writers) {
       doublings++;
     }
     // Gangs that started under a lighter load keep more than their share.
-    boolean squeezed = Math.scalb(newLoad, -doublings) > writers - (double) booked / UNIT;
+    boolean squeezed = Math.scalb(newLoad, -doublings) > writers - (double) allocated / UNIT;
     return new CheckpointStoreLoad(true, doublings + (squeezed ? 1 : 0));
   }
 

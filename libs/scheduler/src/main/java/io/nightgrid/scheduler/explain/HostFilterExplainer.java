@@ -118,20 +118,20 @@ final class HostFilterExplainer {
     long memory = request.memoryPerRankBytes();
     long scratch = request.scratchBytes();
     if (memory > 0) {
-      keepWithRoom(
+      keepWithCapacity(
           "with " + ResourceRequestFormatter.size(memory) + " of memory per rank",
           whenIdle(
               new JobResourceRequest(1, memory, 0, request.roles(), HostRequirements.NONE, 0)));
     }
     if (scratch > 0) {
-      keepWithRoom(
+      keepWithCapacity(
           "with " + ResourceRequestFormatter.size(scratch) + " of scratch",
           whenIdle(
               new JobResourceRequest(
                   1, memory, scratch, request.roles(), HostRequirements.NONE, 0)));
     }
     if (request.ranksPerHost() > 0) {
-      keepWithRoom("large enough for " + request.ranksPerHost() + " ranks", whenIdle(request));
+      keepWithCapacity("large enough for " + request.ranksPerHost() + " ranks", whenIdle(request));
     }
   }
 
@@ -151,7 +151,7 @@ final class HostFilterExplainer {
 
   private void byOtherJobs(List<PlacementResult> ahead) {
     lentToOthers = cycle.occupancy()::occupied;
-    keepWithRoom(
+    keepWithCapacity(
         "with room beside what runs", host -> request.ranksThatFit(cycle.capacityOf(host).free()));
     if (result.kind() == PlacementResult.Kind.NO_CAPACITY) {
       Set<String> promised =
@@ -170,7 +170,7 @@ final class HostFilterExplainer {
         .map(span -> host.closingTime(span.closes()));
   }
 
-  private void keepWithRoom(String text, ToIntFunction<SchedulableHost> ranks) {
+  private void keepWithCapacity(String text, ToIntFunction<SchedulableHost> ranks) {
     freeRanks = ranks;
     keep(text, host -> ranks.applyAsInt(host) > 0);
   }

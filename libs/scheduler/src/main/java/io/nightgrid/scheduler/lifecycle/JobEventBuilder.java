@@ -36,8 +36,8 @@ public final class JobEventBuilder {
   /** Returns what happened between two states, in order. */
   public static List<Event> between(JobState before, JobState after) {
     var events = new ArrayList<Event>();
-    Optional<ActiveAttempt> was = before.activeAttempt();
-    was.ifPresent(
+    Optional<ActiveAttempt> previous = before.activeAttempt();
+    previous.ifPresent(
         earlier ->
             after.activeAttempt().ifPresent(later -> addAttemptEvents(earlier, later, events)));
 
@@ -51,7 +51,7 @@ public final class JobEventBuilder {
                   .formatted(checkpoint.number(), checkpoint.position())));
     }
     if (before.phase() != after.phase()) {
-      addPhaseEvents(was.isPresent(), after, events);
+      addPhaseEvents(previous.isPresent(), after, events);
     } else if (after.phase() == JobPhase.PENDING && !after.reason().equals(before.reason())) {
       boolean stuck = NEEDS_INTERVENTION.contains(after.reason());
       if (stuck || before.reason().isEmpty()) {

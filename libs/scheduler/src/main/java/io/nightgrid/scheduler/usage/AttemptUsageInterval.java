@@ -23,7 +23,7 @@ public record AttemptUsageInterval(
   }
 
   /** Returns the time charged for this interval, and the work that the attempt's end has lost. */
-  public UsageTotals tally() {
+  public UsageTotals totals() {
     long coreSeconds = (to - from) * gang.cores();
     return end == null
         ? new UsageTotals(coreSeconds, 0, 0, 0)

@@ -29,7 +29,7 @@ final class DailyUsageTotals {
   void add(AttemptUsageInterval run) {
     UsageKey key = run.gang().heading();
     boolean fits = lines.size() < MAX_KEYS || lines.containsKey(key);
-    UsageTotals totals = run.tally();
+    UsageTotals totals = run.totals();
     lines.merge(fits ? key : key.withOtherVo(), totals, UsageTotals::plus);
     if (run.end() != null) {
       // An attempt's time may lie on several days, and has no ending on any but the last.

@@ -81,12 +81,12 @@ public final class UsageAccumulator {
 
   private void record(@Nullable AttemptUsageInterval known, AttemptUsageInterval run) {
     String id = run.gang().id();
-    long posted = known == null ? 0 : known.tally().coreSeconds();
+    long posted = known == null ? 0 : known.totals().coreSeconds();
     increments.add(
         new Increment(
             run.gang().heading(),
-            Math.max(0, run.tally().coreSeconds() - posted),
-            run.tally().lostCoreSeconds(),
+            Math.max(0, run.totals().coreSeconds() - posted),
+            run.totals().lostCoreSeconds(),
             run.end()));
     significant |= known == null || run.end() != null || run.savedAt() != known.savedAt();
     if (run.end() == null) {

@@ -38,7 +38,7 @@ public final class UsageSummary {
   }
 
   /** Returns the attempts and the work lost, by why the attempts ended. */
-  public Map<String, UsageTotals> byEnding() {
+  public Map<String, UsageTotals> byTerminationReason() {
     return new TreeMap<>(sum.endings());
   }
 

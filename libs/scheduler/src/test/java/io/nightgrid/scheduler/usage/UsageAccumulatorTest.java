@@ -35,7 +35,7 @@ class UsageAccumulatorTest {
     fixture.sample(500, running("a", 0, 480));
     fixture.sample(1000, run("a", 0, 990, "OwnerReturned", 900), run("b", 500, 600, "Failed"));
 
-    assertThat(fixture.summary().byEnding())
+    assertThat(fixture.summary().byTerminationReason())
         .containsOnly(
             entry("OwnerReturned", new UsageTotals(0, 12 * 90, 1, 1)),
             entry("Failed", new UsageTotals(0, 0, 1, 0)));
@@ -59,12 +59,12 @@ class UsageAccumulatorTest {
   void jobThatVanishedUnseenIsChargedUntilItWasLastSeen() {
     fixture.sample(100, running("a", 0));
     fixture.sample(105);
-    assertThat(fixture.summary().byEnding()).isEmpty();
+    assertThat(fixture.summary().byTerminationReason()).isEmpty();
 
     fixture.sample(200);
     fixture.sample(205, run("a", 0, 103, "Deleted"));
     assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 100, 0, 1, 0));
-    assertThat(fixture.summary().byEnding()).containsOnlyKeys("Deleted");
+    assertThat(fixture.summary().byTerminationReason()).containsOnlyKeys("Deleted");
   }
 
   @Test
@@ -149,7 +149,7 @@ class UsageAccumulatorTest {
     assertThat(site.summary().total())
         .isEqualTo(
             truth.stream()
-                .map(AttemptUsageInterval::tally)
+                .map(AttemptUsageInterval::totals)
                 .reduce(UsageTotals.NONE, UsageTotals::plus));
   }
 

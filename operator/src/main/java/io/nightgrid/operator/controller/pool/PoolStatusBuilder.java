@@ -72,8 +72,8 @@ final class PoolStatusBuilder {
     return Optional.ofNullable(desktop.reason()).filter(REASONS::contains).orElse("Unknown");
   }
 
-  private static Map<String, Integer> count(Stream<String> words) {
-    return words.collect(Collectors.toMap(word -> word, word -> 1, Integer::sum, TreeMap::new));
+  private static Map<String, Integer> count(Stream<String> values) {
+    return values.collect(Collectors.toMap(word -> word, word -> 1, Integer::sum, TreeMap::new));
   }
 
   private static List<Condition> conditions(DesktopPool pool, SchedulingPlan plan, Instant now) {

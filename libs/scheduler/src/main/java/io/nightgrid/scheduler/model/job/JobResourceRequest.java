@@ -49,14 +49,14 @@ public record JobResourceRequest(
     if (free.scratchBytes() < scratchBytes) {
       return 0;
     }
-    int room =
+    int fitting =
         memoryPerRankBytes == 0
             ? free.cores()
             : (int) Math.min(free.cores(), free.memoryBytes() / memoryPerRankBytes);
     if (ranksPerHost == 0) {
-      return room;
+      return fitting;
     }
-    return room < ranksPerHost ? 0 : ranksPerHost;
+    return fitting < ranksPerHost ? 0 : ranksPerHost;
   }
 
   /** Returns what that many ranks take from one host. */
