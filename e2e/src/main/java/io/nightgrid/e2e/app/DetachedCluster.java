@@ -1,6 +1,7 @@
 package io.nightgrid.e2e.app;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.e2e.cluster.AgentHost;
 import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalCluster;
@@ -92,8 +93,9 @@ final class DetachedCluster {
         export NIGHTGRID_METRICS=%s
         """
             .formatted(
-                quoted(cluster.kubectl().kubeconfig().toString()),
-                quoted(CheckoutPaths.file("bin") + ":" + CheckoutPaths.file(".tools/bin")),
+                ShellQuoter.quote(cluster.kubectl().kubeconfig().toString()),
+                ShellQuoter.quote(
+                    CheckoutPaths.file("bin") + ":" + CheckoutPaths.file(".tools/bin")),
                 cluster.operator().metricsAddress());
     AtomicFiles.write(ENV, env);
     new CountDownLatch(1).await();
@@ -109,9 +111,5 @@ final class DetachedCluster {
         .filter(
             process ->
                 List.of(process.info().arguments().orElse(new String[0])).containsAll(expected));
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -1,5 +1,6 @@
 package io.nightgrid.batch.site;
 
+import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
@@ -54,8 +55,9 @@ final class GridSiteConfigReader {
       if (e.getCause() instanceof MarkedYAMLException syntax) {
         throw notYaml(syntax.getProblemMark().getLine() + 1, syntax.getProblem());
       }
-      throw new BatchException(
-          "%s can't be read: %s. Correct it.".formatted(file, e.getMessage()), e);
+      String problem =
+          e instanceof JacksonException jackson ? jackson.getOriginalMessage() : e.getMessage();
+      throw new BatchException("%s can't be read: %s. Correct it.".formatted(file, problem), e);
     }
   }
 
