@@ -26,70 +26,70 @@ import org.junit.jupiter.api.Test;
 class BackfillTest {
   private static final Instant IN_TWO_HOURS = DAY.plusSeconds(7200);
 
-  private final TestSite cluster = new TestSite();
+  private final TestSite site = new TestSite();
 
   @Test
   void onlyJobsThatLeaveInTimeBorrowReservedHosts() {
-    cluster.dedicated("hpc-1", 12).submit(script("running", 4).minutes(120)).submit("head", 12);
-    cluster.submit(script("unknown", 1)).submit(script("long", 1).minutes(111));
-    cluster.submit(script("short", 1).minutes(110)).submit(job("resumable", 1).minutes(600));
+    site.dedicated("hpc-1", 12).submit(script("running", 4).minutes(120)).submit("head", 12);
+    site.submit(script("unknown", 1)).submit(script("long", 1).minutes(111));
+    site.submit(script("short", 1).minutes(110)).submit(job("resumable", 1).minutes(600));
 
-    assertThat(cluster.startAll(DAY)).containsExactly("running", "short", "resumable");
-    assertThat(cluster.waitOf("head", DAY).message()).contains("reserved for it");
-    assertThat(cluster.placement("resumable").departure())
+    assertThat(site.startAll(DAY)).containsExactly("running", "short", "resumable");
+    assertThat(site.waitOf("head", DAY).message()).contains("reserved for it");
+    assertThat(site.placement("resumable").departure())
         .isEqualTo(new StopDeadlines(IN_TWO_HOURS.minusSeconds(600), IN_TWO_HOURS));
-    assertThat(cluster.placement("resumable").terms().departureCause())
+    assertThat(site.placement("resumable").terms().departureCause())
         .isEqualTo(AttemptConstraints.DepartureCause.RESERVATION);
   }
 
   @Test
   void borrowerIsCalledBackWhenTheJobInTheWayEndsEarly() {
-    cluster.dedicated("hpc-1", 12).submit(script("running", 4).minutes(120)).submit("head", 12);
-    cluster.submit("borrower", 8).startAll(DAY);
-    assertThat(((SchedulingDecision.Continue) cluster.decision("borrower", DAY)).recalledAt())
+    site.dedicated("hpc-1", 12).submit(script("running", 4).minutes(120)).submit("head", 12);
+    site.submit("borrower", 8).startAll(DAY);
+    assertThat(((SchedulingDecision.Continue) site.decision("borrower", DAY)).recalledAt())
         .isEqualTo(IN_TWO_HOURS);
 
-    cluster.finish("running");
+    site.finish("running");
 
-    assertThat(((SchedulingDecision.Continue) cluster.decision("borrower", DAY)).recalledAt())
+    assertThat(((SchedulingDecision.Continue) site.decision("borrower", DAY)).recalledAt())
         .isBefore(DAY);
-    assertThat(cluster.submit("late", 1).startAll(DAY)).isEmpty();
+    assertThat(site.submit("late", 1).startAll(DAY)).isEmpty();
   }
 
   @Test
   void nothingBorrowsWhileNobodyKnowsWhenTheHeadCanStart() {
-    cluster.dedicated("hpc-1", 12).submit(script("running", 4)).submit("head", 12);
+    site.dedicated("hpc-1", 12).submit(script("running", 4)).submit("head", 12);
 
-    assertThat(cluster.submit(job("tiny", 1).minutes(1)).startAll(DAY)).containsExactly("running");
+    assertThat(site.submit(job("tiny", 1).minutes(1)).startAll(DAY)).containsExactly("running");
   }
 
   @Test
   void hostsOfAnotherTypeStayInUse() {
-    cluster.dedicated("hpc-1", 12).desktops(1).submit(script("running", 4)).submit("head", 12);
+    site.dedicated("hpc-1", 12).desktops(1).submit(script("running", 4)).submit("head", 12);
 
-    assertThat(cluster.submit("small", 4).startAll(NIGHT)).containsExactly("running", "small");
-    assertThat(cluster.placement("small").terms().borrowedFrom()).isNull();
+    assertThat(site.submit("small", 4).startAll(NIGHT)).containsExactly("running", "small");
+    assertThat(site.placement("small").terms().borrowedFrom()).isNull();
   }
 
   @Test
   void desktopsAreNotKeptForAJobThatCannotStartBeforeTheClose() {
-    cluster.desktops(3).submit(job("all-night", 4).minutes(900)).submit("head", 12);
+    site.desktops(3).submit(job("all-night", 4).minutes(900)).submit("head", 12);
 
-    assertThat(cluster.submit("small", 4).startAll(NIGHT)).containsExactly("all-night", "small");
-    assertThat(cluster.placement("small").departure().goneBy()).isEqualTo(CLOSE);
+    assertThat(site.submit("small", 4).startAll(NIGHT)).containsExactly("all-night", "small");
+    assertThat(site.placement("small").departure().goneBy()).isEqualTo(CLOSE);
   }
 
   @Test
   void placesInAFullPoolAreKeptToo() {
-    cluster.desktops(6).size(3).submit("a", 1).submit("b", 1).submit("c", 1).startAll(NIGHT);
-    cluster.submit("head", 12).submit("stream", 1);
+    site.desktops(6).size(3).submit("a", 1).submit("b", 1).submit("c", 1).startAll(NIGHT);
+    site.submit("head", 12).submit("stream", 1);
 
     for (String name : List.of("a", "b", "c")) {
-      assertThat(cluster.startAll(NIGHT)).isEmpty();
-      cluster.finish(name);
+      assertThat(site.startAll(NIGHT)).isEmpty();
+      site.finish(name);
     }
 
-    assertThat(cluster.startAll(NIGHT)).containsExactly("head");
+    assertThat(site.startAll(NIGHT)).containsExactly("head");
   }
 
   /** Small jobs of all kinds never stop coming. Each ends within an hour, and by its estimate. */

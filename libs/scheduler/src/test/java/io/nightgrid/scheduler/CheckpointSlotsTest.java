@@ -30,19 +30,18 @@ import org.junit.jupiter.api.Test;
 class CheckpointSlotsTest {
   private static final Duration SLOT = Duration.ofMinutes(2);
 
-  private final TestSite cluster = site();
+  private final TestSite site = site();
 
   @Test
   void fewerGangsThanWritersAreNeitherDelayedNorStretched() {
-    cluster.writers = 3;
-    cluster
-        .desktops(3)
+    site.writers = 3;
+    site.desktops(3)
         .submit(job("a", 4).every(Duration.ofSeconds(4)))
         .submit(job("b", 4).every(Duration.ofMinutes(7)));
-    IntStream.range(0, 1000).forEach(number -> cluster.submit("more-" + number, 4));
+    IntStream.range(0, 1000).forEach(number -> site.submit("more-" + number, 4));
 
-    assertThat(cluster.startAll(NIGHT.plusSeconds(77))).hasSize(3);
-    assertThat(cluster.active)
+    assertThat(site.startAll(NIGHT.plusSeconds(77))).hasSize(3);
+    assertThat(site.active)
         .allSatisfy(
             job -> {
               assertThat(job.placement().terms().slot().every())
@@ -54,86 +53,86 @@ class CheckpointSlotsTest {
 
   @Test
   void gangsOfAllPoolsRestoreCheckpointAndStopInTurn() {
-    cluster.writers = 8;
-    cluster.pools.clear();
+    site.writers = 8;
+    site.pools.clear();
     for (String name : List.of("east", "west")) {
-      cluster.pools.add(TestSite.pool(name, Map.of("site", name), DesktopPoolRules.UNLIMITED));
+      site.pools.add(TestSite.pool(name, Map.of("site", name), DesktopPoolRules.UNLIMITED));
       IntStream.range(0, 180)
           .forEach(
               number ->
-                  cluster.host(
+                  site.host(
                       name + number, SchedulableHost.Role.DESKTOP, "z4", 4, Map.of("site", name)));
     }
-    cluster.dedicated("hpc-1", 60);
-    IntStream.range(0, 125).forEach(number -> cluster.submit("job-" + number, 12));
+    site.dedicated("hpc-1", 60);
+    IntStream.range(0, 125).forEach(number -> site.submit("job-" + number, 12));
 
-    assertThat(cluster.startAll(NIGHT)).hasSize(8);
-    assertThat(cluster.waitOf("job-124", NIGHT).reason()).isEqualTo(WaitReason.STORE_BUSY);
+    assertThat(site.startAll(NIGHT)).hasSize(8);
+    assertThat(site.waitOf("job-124", NIGHT).reason()).isEqualTo(WaitReason.STORE_BUSY);
     Instant now = NIGHT;
-    while (!cluster.waiting.isEmpty() && now.isBefore(NIGHT.plusSeconds(3600))) {
-      now = cluster.plan(now).replanAt();
-      cluster.startAll(now);
+    while (!site.waiting.isEmpty() && now.isBefore(NIGHT.plusSeconds(3600))) {
+      now = site.plan(now).replanAt();
+      site.startAll(now);
     }
 
-    assertThat(cluster.active).hasSize(125);
+    assertThat(site.active).hasSize(125);
     assertThat(now).isBefore(NIGHT.plusSeconds(35 * 60));
-    assertThat(mostWriters(cluster)).isEqualTo(8);
-    assertThat(cluster.active)
+    assertThat(mostWriters(site)).isEqualTo(8);
+    assertThat(site.active)
         .allSatisfy(job -> assertThat(job.placement().terms().slot().stretch()).isEqualTo(2));
   }
 
   @Test
   void slotGrowsToTheMeasuredTime() {
-    cluster.desktops(2).submit(job("quick", 4).after(JobTimeUsed.NONE, Duration.ofSeconds(108)));
-    cluster.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(5))).startAll(NIGHT);
+    site.desktops(2).submit(job("quick", 4).after(JobTimeUsed.NONE, Duration.ofSeconds(108)));
+    site.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(5))).startAll(NIGHT);
 
-    assertThat(cluster.placement("quick").departure().stopAt()).isEqualTo(CLOSE.minus(SLOT));
-    assertThat(cluster.placement("slow").departure().stopAt()).isEqualTo(CLOSE.minusSeconds(360));
+    assertThat(site.placement("quick").departure().stopAt()).isEqualTo(CLOSE.minus(SLOT));
+    assertThat(site.placement("slow").departure().stopAt()).isEqualTo(CLOSE.minusSeconds(360));
   }
 
   @Test
-  void shortIntervalThatFitsBetweenNobodysTurnsIsStretched() {
-    cluster.writers = 1;
-    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
-    cluster.submit("b", 4).startAll(NIGHT.plus(SLOT));
-    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+  void shortIntervalThatFitsInNoGapIsStretched() {
+    site.writers = 1;
+    site.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    site.submit("b", 4).startAll(NIGHT.plus(SLOT));
+    site.submit(job("keen", 4).every(Duration.ofMinutes(4)));
 
-    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("keen");
-    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(20);
-    assertThat(mostWriters(cluster)).isEqualTo(1);
+    assertThat(site.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("keen");
+    assertThat(site.placement("keen").terms().slot().every()).hasMinutes(20);
+    assertThat(mostWriters(site)).isEqualTo(1);
   }
 
   @Test
-  void shortIntervalThatFitsALaterTurnWaitsForIt() {
-    cluster.writers = 1;
-    cluster.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
-    cluster.submit(job("keen", 4).every(Duration.ofMinutes(4)));
+  void shortIntervalThatFitsALaterSlotWaitsForIt() {
+    site.writers = 1;
+    site.dedicated("hpc-1", 12).submit("a", 4).startAll(NIGHT);
+    site.submit(job("keen", 4).every(Duration.ofMinutes(4)));
 
-    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).isEmpty();
-    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("keen");
-    assertThat(cluster.placement("keen").terms().slot().every()).hasMinutes(4);
+    assertThat(site.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).isEmpty();
+    assertThat(site.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("keen");
+    assertThat(site.placement("keen").terms().slot().every()).hasMinutes(4);
   }
 
   @Test
   void intervalLongerThanTheNightKeepsNoJobFromACrowdedSite() {
-    cluster.writers = 1;
-    cluster.desktops(2).submit(job("rare", 4).every(Duration.ofHours(24))).submit("other", 4);
+    site.writers = 1;
+    site.desktops(2).submit(job("rare", 4).every(Duration.ofHours(24))).submit("other", 4);
 
-    assertThat(cluster.startAll(NIGHT)).containsExactly("rare");
-    assertThat(cluster.placement("rare").terms().slot().every()).hasHours(4);
+    assertThat(site.startAll(NIGHT)).containsExactly("rare");
+    assertThat(site.placement("rare").terms().slot().every()).hasHours(4);
   }
 
   @Test
   void laneIsLeftToEmptyForAJobWhoseSlotFitsInNone() {
-    cluster.writers = 2;
-    cluster.dedicated("hpc-1", 20).submit("a", 4).submit("b", 4).startAll(NIGHT);
-    cluster.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(19)));
-    cluster.submit("c", 4).submit("d", 4);
+    site.writers = 2;
+    site.dedicated("hpc-1", 20).submit("a", 4).submit("b", 4).startAll(NIGHT);
+    site.submit(job("slow", 4).after(JobTimeUsed.NONE, Duration.ofMinutes(19)));
+    site.submit("c", 4).submit("d", 4);
 
-    assertThat(cluster.startAll(NIGHT.plus(SLOT))).containsExactly("c");
-    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("d");
-    cluster.finish("a");
-    assertThat(cluster.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("slow");
+    assertThat(site.startAll(NIGHT.plus(SLOT))).containsExactly("c");
+    assertThat(site.startAll(NIGHT.plus(SLOT.multipliedBy(2)))).containsExactly("d");
+    site.finish("a");
+    assertThat(site.startAll(NIGHT.plus(SLOT.multipliedBy(3)))).containsExactly("slow");
   }
 
   @Property(seed = "7", tries = 40)

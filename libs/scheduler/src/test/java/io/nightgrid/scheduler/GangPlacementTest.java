@@ -27,7 +27,7 @@ class GangPlacementTest {
   private final TestSite site = new TestSite();
 
   @Test
-  void jobSentBackFromDesktopsGoesBeforeAnOlderOne() {
+  void jobRequeuedFromDesktopsGoesBeforeAnOlderOne() {
     site.desktops(4).size(3).dedicated("hpc-1", 12).submit("day-shift", 12).start("day-shift", DAY);
     site.submit("older", 12, SchedulableHost.Role.DEDICATED).submit("impact", 12);
 

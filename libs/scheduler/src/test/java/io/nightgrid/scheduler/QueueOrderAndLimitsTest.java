@@ -20,7 +20,7 @@ class QueueOrderAndLimitsTest {
   private final TestSite site = new TestSite().dedicated("hpc-1", 12);
 
   @Test
-  void priorityComesBeforeAgeAndAfterBeingSentBack() {
+  void priorityComesBeforeAgeAndAfterBeingRequeued() {
     site.queues.add(new QueueRules("low", 0, null, null, null));
     site.queues.add(new QueueRules("high", 4, null, null, null));
     site.submit(job("back", 12).queue("low")).start("back", DAY);
@@ -86,7 +86,7 @@ class QueueOrderAndLimitsTest {
   }
 
   @Test
-  void solversShareALicencePoolAndSmallJobsDoNotPassOneThatIsShortOfSeats() {
+  void solversShareALicensePoolAndSmallJobsDoNotPassOneThatIsShortOfSeats() {
     license(new LicensePool(8, null, null));
     site.submit("never", 9).submit("a", 4).submit(script("b", 3)).submit(job("c", 1));
 

@@ -22,7 +22,7 @@ class SchedulingRulesTest {
   private final TestSite site = new TestSite();
 
   @Test
-  void topJobPassesOlderOnesOfHigherPriorityAndThoseSentBack() {
+  void topJobPassesOlderOnesOfHigherPriorityAndRequeuedOnes() {
     site.queues.add(new QueueRules("low", 0, null, null, null));
     site.queues.add(new QueueRules("high", 9, null, null, null));
     site.dedicated("hpc", 4).submit(job("back", 4).queue("high")).start("back", DAY);
@@ -105,7 +105,7 @@ class SchedulingRulesTest {
   }
 
   @Test
-  void deniedLicenceHoldsBackOnlyThatSolverAndAPolicyOnlyThatJob() {
+  void deniedLicenseHoldsBackOnlyThatSolverAndAPolicyOnlyThatJob() {
     Instant until = NIGHT.plusSeconds(360);
     site.dedicated("hpc", 32)
         .submit(job("denied", 4).refused(WaitReason.LICENSE_DENIED, "No seats.", until))

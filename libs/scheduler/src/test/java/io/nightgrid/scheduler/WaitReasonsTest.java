@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class WaitReasonsTest {
-  private final TestSite cluster = new TestSite().desktops(3).submit("a", 12);
+  private final TestSite site = new TestSite().desktops(3).submit("a", 12);
 
   static Stream<Arguments> waits() {
     return Stream.of(
@@ -81,42 +81,42 @@ class WaitReasonsTest {
   @MethodSource("waits")
   void waitingJobSaysWhy(
       String name, Instant now, Consumer<TestSite> change, WaitReason reason, String words) {
-    change.accept(cluster);
+    change.accept(site);
 
-    assertThat(cluster.waitOf("a", now).reason()).isEqualTo(reason);
-    assertThat(cluster.waitOf("a", now).message()).contains(words);
+    assertThat(site.waitOf("a", now).reason()).isEqualTo(reason);
+    assertThat(site.waitOf("a", now).message()).contains(words);
   }
 
   @Test
   void unreadableQueueBesideAnotherHoldsOnlyTheJobsThatNameIt() {
-    cluster.queues.add(QueueRules.unreadable("long"));
-    cluster.queues.add(new QueueRules("short", 0, Duration.ofHours(48), null, null));
-    cluster.submit(TestJob.job("b", 4).queue("long"));
+    site.queues.add(QueueRules.unreadable("long"));
+    site.queues.add(new QueueRules("short", 0, Duration.ofHours(48), null, null));
+    site.submit(TestJob.job("b", 4).queue("long"));
 
-    assertThat(cluster.waitOf("b", NIGHT).message()).contains("JobQueue long can't be read");
-    assertThat(cluster.startAll(NIGHT)).containsExactly("a");
-    assertThat(cluster.placement("a").terms().queue()).isEqualTo("short");
+    assertThat(site.waitOf("b", NIGHT).message()).contains("JobQueue long can't be read");
+    assertThat(site.startAll(NIGHT)).containsExactly("a");
+    assertThat(site.placement("a").terms().queue()).isEqualTo("short");
   }
 
   @Test
   void jobStartsWhileTheShortestRunAndASlotAreLeft() {
-    assertThat(cluster.start("a", CLOSE.minusSeconds(2400))).hasSize(3);
+    assertThat(site.start("a", CLOSE.minusSeconds(2400))).hasSize(3);
   }
 
   @Test
   void reasonStaysTheSameAsOwnersComeAndGo() {
-    SchedulingDecision.Wait first = cluster.unfit("ws-1").waitOf("a", NIGHT);
+    SchedulingDecision.Wait first = site.unfit("ws-1").waitOf("a", NIGHT);
 
-    assertThat(cluster.unfit("ws-2").waitOf("a", NIGHT.plusSeconds(60))).isEqualTo(first);
+    assertThat(site.unfit("ws-2").waitOf("a", NIGHT.plusSeconds(60))).isEqualTo(first);
   }
 
   @Test
   void jobBacksOffUntilItsTime() {
-    cluster.start("a", NIGHT);
-    cluster.requeue("a", NIGHT.plusSeconds(20));
+    site.start("a", NIGHT);
+    site.requeue("a", NIGHT.plusSeconds(20));
 
-    assertThat(cluster.waitOf("a", NIGHT).reason()).isEqualTo(WaitReason.BACKING_OFF);
-    assertThat(cluster.start("a", cluster.plan(NIGHT).replanAt())).hasSize(3);
+    assertThat(site.waitOf("a", NIGHT).reason()).isEqualTo(WaitReason.BACKING_OFF);
+    assertThat(site.start("a", site.plan(NIGHT).replanAt())).hasSize(3);
   }
 
   private static Arguments waits(

@@ -49,14 +49,14 @@ class JobPodCacheTest {
 
   @ParameterizedTest
   @CsvSource({"OwnerReturned, true", "SetupFailed, true", "WindowClosed, false", "'', false"})
-  void hostThatThrewAPodOutRests(String reason, boolean rests) {
+  void hostThatEvictedAPodCoolsDown(String reason, boolean rests) {
     pods.changed(pod("crash", "Failed", reason, ""));
 
     assertThat(pods.coolingDown("ws-1")).isEqualTo(rests);
   }
 
   @Test
-  void nodeRestsWhileThePodThatPreemptedOursIsBeingBound() {
+  void nodeCoolsDownWhileThePodThatPreemptedOursIsBeingBound() {
     Pod pod = pod("crash", "Succeeded", "", "");
     pod.getMetadata().setDeletionTimestamp("2027-01-12T20:00:00Z");
     pod.getSpec().setInitContainers(pod.getSpec().getContainers());

@@ -27,7 +27,7 @@ class PodDisruptionMapperTest {
           SETUP_FAILED | with 3. No licence. | initContainerStatuses: [{name: pre-exec, state: {terminated: {exitCode: 3, message: No licence.}}}]
           INTERRUPTED  | memoryPerRank       | containerStatuses: [{name: launcher, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]
           """)
-  void setbackIsPutIntoWords(TerminationReason cause, String words, String status) {
+  void disruptionHasAReasonAndAMessage(TerminationReason cause, String words, String status) {
     ObservedGangPod.Disruption disruption =
         PodDisruptionMapper.of(pod("", status), "hpc-1", false).disruption();
 
@@ -36,7 +36,7 @@ class PodDisruptionMapperTest {
   }
 
   @Test
-  void podThatIsOnItsWayHasAnAddressAndNoSetback() {
+  void podThatIsOnItsWayHasAnAddressAndNoDisruption() {
     String status =
         "podIP: 10.1.0.7, containerStatuses: [{name: launcher, state: {waiting: {reason: PodInitializing}}}]";
 
@@ -45,7 +45,7 @@ class PodDisruptionMapperTest {
   }
 
   @Test
-  void exitIsNoSetbackIfTheLauncherExplainedItOrThePodWasDeleted() {
+  void exitIsNoDisruptionIfTheLauncherExplainedItOrThePodWasDeleted() {
     Pod deleted = pod("deletionTimestamp: '2027-01-12T20:00:00Z'", KILLED);
 
     assertThat(PodDisruptionMapper.of(pod("", KILLED), "hpc-1", true).disruption()).isNull();

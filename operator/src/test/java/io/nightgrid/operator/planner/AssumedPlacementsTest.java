@@ -45,7 +45,7 @@ class AssumedPlacementsTest {
       new PublishedPlan(PLAN, assumed.assume(waiting("7"), PLAN));
 
   @Test
-  void bookedJobHoldsItsHostsWhileTheCacheLags() {
+  void assumedJobHoldsItsHostsWhileTheCacheLags() {
     assertThat(assumed.reconcile(waiting("7"), Samples.NOW))
         .isEqualTo(new AssumedPlacements.Jobs(List.of(), List.of(ACTIVE)));
   }
@@ -59,7 +59,7 @@ class AssumedPlacementsTest {
   }
 
   @Test
-  void storedAttemptTakesTheBookingsPlace() {
+  void storedAttemptTakesTheAssumptionsPlace() {
     assertThat(
             assumed
                 .reconcile(List.of(new PlannerJobView(ID, "8", null, ACTIVE)), Samples.NOW)
@@ -68,7 +68,7 @@ class AssumedPlacementsTest {
   }
 
   @Test
-  void bookingLapsesOnceItIsTooLateToStart() {
+  void assumptionLapsesOnceItIsTooLateToStart() {
     assertThat(assumed.reconcile(waiting("7"), decisions.replanAt()).waiting())
         .containsExactly(WAITING);
   }

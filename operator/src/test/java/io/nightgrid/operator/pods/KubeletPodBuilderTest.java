@@ -67,7 +67,7 @@ class KubeletPodBuilderTest {
   }
 
   @Test
-  void hookGetsItsWordsUnexpandedAndNotTheOrder() {
+  void hookGetsItsArgumentsUnexpandedAndNotTheOrder() {
     Container hook = pod.getInitContainers().get(1);
 
     assertThat(hook.getImage()).isEqualTo("solver:1");

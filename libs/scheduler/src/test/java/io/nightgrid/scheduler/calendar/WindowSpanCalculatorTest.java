@@ -78,7 +78,7 @@ class WindowSpanCalculatorTest {
   }
 
   @Test
-  void outlookChangesOnlyAtNoon() {
+  void calendarChangesOnlyAtNoon() {
     WindowSchedule schedule = schedule(NIGHTS, WEEKENDS);
     WindowCalendar calendar = WindowCalendar.of(schedule, Instant.parse("2027-01-12T17:00:00Z"));
 

@@ -28,7 +28,7 @@ class CompletionActionsTest {
   }
 
   @Test
-  void jobStaysUntilItsNoticeIsDeliveredOrGivenUp() {
+  void jobStaysUntilItsNotificationIsDeliveredOrGivenUp() {
     List<CompletionActions.Job> owed = List.of(job("a", END, false, null));
     List<CompletionActions.Job> told = List.of(job("a", END, true, null));
 
@@ -43,7 +43,7 @@ class CompletionActionsTest {
   }
 
   @Test
-  void sweepHasOneNoticeAndStaysWholeUntilItsLastJobEnds() {
+  void sweepHasOneNotificationAndStaysWholeUntilItsLastJobEnds() {
     CompletionActions.Job early = job("a", END, false, PAIR);
     Instant later = END.plus(Duration.ofDays(3));
 

@@ -34,7 +34,7 @@ class AttemptConstraintsTest {
   private final JobFixture job = new JobFixture();
 
   @Test
-  void jobAtItsLimitCheckpointsIsChargedAndRestsUntilItIsEdited() {
+  void jobAtItsLimitCheckpointsIsChargedAndSuspendedUntilItIsEdited() {
     job.terms =
         new AttemptConstraints(
             "short", 1.5, null, SLOT, AttemptConstraints.DepartureCause.LIMIT, null, null, null);
@@ -72,7 +72,7 @@ class AttemptConstraintsTest {
   }
 
   @Test
-  void earlierCloseKeepsTheStopOnTheGangsOwnTurn() {
+  void earlierCloseKeepsTheStopOnTheGangsOwnSlot() {
     job.terms =
         new AttemptConstraints(
             null, 1, null, SLOT, AttemptConstraints.DepartureCause.WINDOW, null, null, null);
@@ -82,7 +82,7 @@ class AttemptConstraintsTest {
   }
 
   @Test
-  void deniedLicenceIsWaitedOutHoweverOftenAndSaysSo() {
+  void deniedLicenseIsWaitedOutHoweverOftenAndSaysSo() {
     for (int times = 0; times < 5; times++) {
       job.running().end(JobFixture.outcome(AttemptOutcome.Kind.LICENSE_DENIED, null), null);
     }

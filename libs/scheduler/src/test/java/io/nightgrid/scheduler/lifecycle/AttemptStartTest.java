@@ -46,7 +46,7 @@ class AttemptStartTest {
   }
 
   @Test
-  void verdictOnAnAttemptThatHasEndedStartsNothing() {
+  void decisionOnAnAttemptThatHasEndedStartsNothing() {
     job.running().end(null, EvictionReason.OWNER_RETURNED);
 
     assertThat(job.decision).isInstanceOf(SchedulingDecision.Start.class);
@@ -66,7 +66,7 @@ class AttemptStartTest {
   }
 
   @Test
-  void refusedGangIsReleasedAndBacksOffWithoutAStrike() {
+  void refusedGangIsReleasedAndBacksOffWithoutCountingAgainstTheJob() {
     job.place();
     job.refusal = "exceeded quota: cores";
     job.step();

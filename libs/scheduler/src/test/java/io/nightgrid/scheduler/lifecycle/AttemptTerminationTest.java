@@ -71,7 +71,7 @@ class AttemptTerminationTest {
 
   @ParameterizedTest
   @EnumSource(names = {"STOPPED", "INTERRUPTED", "FAILED"})
-  void leadersWordsAreKeptAtTheClose(AttemptOutcome.Kind kind) {
+  void leadersMessageIsKeptAtTheClose(AttemptOutcome.Kind kind) {
     job.now = job.step().recheckAt().orElseThrow();
     job.step();
     job.end(JobFixture.outcome(kind, null), null);
@@ -129,7 +129,7 @@ class AttemptTerminationTest {
   }
 
   @Test
-  void lostHostIsNotWaitedForAndOutweighsTheLeadersWord() {
+  void lostHostIsNotWaitedForAndOutweighsTheLeadersOutcome() {
     job.pod(
         0,
         ObservedGangPod.Phase.FAILED,

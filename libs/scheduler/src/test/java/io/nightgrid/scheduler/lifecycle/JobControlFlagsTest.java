@@ -124,7 +124,7 @@ class JobControlFlagsTest {
   }
 
   @Test
-  void jobThatSavesNothingInThreeWholeNightsRests() {
+  void jobThatSavesNothingInThreeWholeNightsIsSuspended() {
     for (int night = 0; night < 3; night++) {
       assertThat(job.state.retry().notBefore()).isNull();
       job.running().after(Duration.ofHours(1));

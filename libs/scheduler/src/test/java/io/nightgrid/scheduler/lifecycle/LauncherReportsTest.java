@@ -51,7 +51,7 @@ class LauncherReportsTest {
   }
 
   @Test
-  void changedInputRestsAtNoCostUntilTheSpecIsEdited() {
+  void changedInputSuspendsAtNoCostUntilTheSpecIsEdited() {
     job.running().end(JobFixture.outcome(Kind.INPUT_CHANGED, null), null);
     job.after(Duration.ofDays(3));
 

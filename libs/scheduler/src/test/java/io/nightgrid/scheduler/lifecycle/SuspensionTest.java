@@ -42,7 +42,7 @@ class SuspensionTest {
   }
 
   @Test
-  void suspendedJobCheckpointsRestsAndComesBack() {
+  void suspendedJobCheckpointsWaitsAndComesBack() {
     job.running().suspend = true;
     assertThat(job.step().state().phase()).isEqualTo(JobPhase.CHECKPOINTING);
     assertThat(job.end(JobFixture.outcome(AttemptOutcome.Kind.STOPPED, null), null).state().phase())

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An operator's book and what it has stored, with crashes on request. */
+/** An operator's ledger and what it has stored, with crashes on request. */
 final class LedgerFixture {
   static final ZoneId DETROIT = ZoneId.of("America/Detroit");
 
@@ -23,7 +23,7 @@ final class LedgerFixture {
       OpenUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT);
   private String stored = CompressedJson.compress(ledger);
 
-  /** Returns a sighting of twelve ranks. Times are seconds after {@link #EVENING}. */
+  /** Returns an interval of twelve ranks. Times are seconds after {@link #EVENING}. */
   static AttemptUsageInterval run(
       String job, long from, long to, @Nullable String ending, long... checkpoint) {
     var gang =

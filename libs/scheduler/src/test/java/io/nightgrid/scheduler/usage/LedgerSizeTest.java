@@ -20,7 +20,7 @@ class LedgerSizeTest {
   private final Random random = new Random(1);
 
   @Test
-  void bookStaysSmallWithAJobOnEveryDesktopAndDedicatedCore() {
+  void ledgerStaysSmallWithAJobOnEveryDesktopAndDedicatedCore() {
     List<AttemptUsageInterval.Gang> gangs = gangs(2500, "");
     for (long at = 600; at < 6 * 3600; at += 600) {
       long now = at;
@@ -58,7 +58,7 @@ class LedgerSizeTest {
   }
 
   @Test
-  void bookOfANewerReleaseIsRefused() {
+  void ledgerOfANewerReleaseIsRefused() {
     assertThatThrownBy(
             () ->
                 OpenUsageLedger.parse(
@@ -68,7 +68,7 @@ class LedgerSizeTest {
   }
 
   @Test
-  void bookThatLacksItsPartsIsDamagedAndNotEmpty() {
+  void ledgerThatLacksItsPartsIsDamagedAndNotEmpty() {
     assertThatThrownBy(() -> OpenUsageLedger.parse("{\"version\": 1, \"zone\": \"UTC\"}"))
         .isInstanceOf(WireFormatException.class)
         .hasMessageContaining("damaged");

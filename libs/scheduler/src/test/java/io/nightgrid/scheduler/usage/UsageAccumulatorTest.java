@@ -84,7 +84,7 @@ class UsageAccumulatorTest {
   }
 
   @Test
-  void readerOfAnOlderBookIgnoresSheetsThatWereSealedSince() {
+  void readerOfAnOlderLedgerIgnoresSheetsThatWereSealedSince() {
     OpenUsageLedger older = fixture.sample(HOUR, running("a", 0)).ledger();
     fixture.sample(6 * HOUR, running("a", 0));
     fixture.saveWithSheets();
@@ -94,7 +94,7 @@ class UsageAccumulatorTest {
   }
 
   @Test
-  void newBookCountsNothingFromBeforeItBegan() {
+  void newLedgerCountsNothingFromBeforeItBegan() {
     fixture.sample(10, run("old", -900, -300, "Finished"), running("a", -5000));
 
     assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 10, 0, 0, 0));
@@ -112,7 +112,7 @@ class UsageAccumulatorTest {
   }
 
   @Test
-  void passingTimeIsNoNewsButIsPosted() {
+  void passingTimeIsNotSignificantButIsCounted() {
     assertThat(fixture.sample(10, running("a", 0)).significant()).isTrue();
 
     UsageAccumulator.Result step = fixture.sample(15, running("a", 0));

@@ -54,7 +54,7 @@ class WebhookClientTest {
   }
 
   @Test
-  void refusedNoticeGoesLastAfterADelayThatDoublesUpToAMinute() {
+  void refusedNotificationGoesLastAfterADelayThatDoublesUpToAMinute() {
     CompletionActions.Notification refused = notice("refused");
     CompletionActions.Notification other = notice("other");
     List<CompletionActions.Notification> due = List.of(refused, other);

@@ -39,12 +39,8 @@ public final class QueueChoice {
       return Optional.of(QueueRules.UNLIMITED);
     }
     Duration cpuTime = cpuTime(options.cpuTime(), options.runTime(), job.request().ranks());
-    Optional<QueueRules> best = fitting(queues, cpuTime, options.runTime());
-    if (best.orElseThrow().readable()) {
-      return best;
-    }
     List<QueueRules> readable = queues.stream().filter(QueueRules::readable).toList();
-    return readable.isEmpty() ? best : fitting(readable, cpuTime, options.runTime());
+    return fitting(readable.isEmpty() ? queues : readable, cpuTime, options.runTime());
   }
 
   /**
