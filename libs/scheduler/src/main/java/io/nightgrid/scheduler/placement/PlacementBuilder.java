@@ -72,19 +72,7 @@ public final class PlacementBuilder {
             .mapToDouble(capacity -> capacity.host().machine().cpuFactor())
             .min()
             .orElseThrow();
-    Optional<Instant> limit =
-        job.queue()
-            .timeLeft(
-                job.job().history().used(), JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor))
-            .map(now::plus);
-    var bounds =
-        new Bounds(
-            first.availableUntil(),
-            first.borrowed()
-                ? AttemptConstraints.DepartureCause.RESERVATION
-                : AttemptConstraints.DepartureCause.WINDOW,
-            limit,
-            slots.length(job));
+    Bounds bounds = bounds(first, job, cpuFactor);
     CheckpointSlotSchedule slot = null;
     if (job.checkpoints()) {
       Instant stop = bounds.exit(null).map(exit -> exit.departure().stopAt()).orElse(null);
@@ -116,6 +104,21 @@ public final class PlacementBuilder {
             now.plus(timing.startTimeout()),
             exit.map(Exit::departure).orElse(null),
             terms));
+  }
+
+  private Bounds bounds(HostCapacity first, AdmittedJob job, double cpuFactor) {
+    Optional<Instant> limit =
+        job.queue()
+            .timeLeft(
+                job.job().history().used(), JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor))
+            .map(now::plus);
+    return new Bounds(
+        first.availableUntil(),
+        first.borrowed()
+            ? AttemptConstraints.DepartureCause.RESERVATION
+            : AttemptConstraints.DepartureCause.WINDOW,
+        limit,
+        slots.length(job));
   }
 
   private static GangOrder.Member member(CompatibleHostGroup.RankAssignment assignment) {

@@ -30,6 +30,7 @@ public record PlacementResult(
     return job.job().id();
   }
 
+  /** Whether the job got hosts. */
   public enum Kind {
     PLACED,
     /** Too few hosts are free. */
