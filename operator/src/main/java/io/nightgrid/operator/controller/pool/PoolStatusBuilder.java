@@ -10,6 +10,7 @@ import io.nightgrid.scheduler.calendar.WindowCalendar;
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
@@ -27,7 +28,8 @@ final class PoolStatusBuilder {
   private static final Set<String> REASONS =
       Stream.concat(
               Arrays.stream(AvailabilityReason.values()).map(AvailabilityReason::reason),
-              Stream.of("NoAgent", "NotReady", "Resting", "Tainted"))
+              Stream.of(
+                  SchedulableHost.AGENT_OUTDATED, "NoAgent", "NotReady", "Resting", "Tainted"))
           .collect(Collectors.toUnmodifiableSet());
 
   private PoolStatusBuilder() {}

@@ -11,6 +11,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PoolStatusBuilderTest {
   @Test
@@ -43,16 +45,17 @@ class PoolStatusBuilderTest {
     assertThat(status.conditions()).allMatch(each -> each.reason().equals("NoWindow"));
   }
 
-  @Test
-  void taintedDesktopIsCountedAsSuch() {
+  @ParameterizedTest
+  @ValueSource(strings = {"Tainted", "AgentOutdated"})
+  void reasonThatTheOperatorGivesIsCountedAsSuch(String reason) {
     DesktopPool pool =
         Samples.read(
             "metadata: {name: studio, generation: 1}\nspec: {timeWindowName: nights}",
             DesktopPool.class);
-    var tainted = new SchedulingPlan.Desktop("studio", null, DesktopState.UNAVAILABLE, "Tainted");
-    var plan = new SchedulingPlan(Map.of(), Map.of("ws-1", tainted), Map.of(), Instant.EPOCH);
+    var unfit = new SchedulingPlan.Desktop("studio", null, DesktopState.UNAVAILABLE, reason);
+    var plan = new SchedulingPlan(Map.of(), Map.of("ws-1", unfit), Map.of(), Instant.EPOCH);
 
     assertThat(PoolStatusBuilder.of(pool, plan, Instant.EPOCH).excluded())
-        .isEqualTo(Map.of("Tainted", 1));
+        .isEqualTo(Map.of(reason, 1));
   }
 }
