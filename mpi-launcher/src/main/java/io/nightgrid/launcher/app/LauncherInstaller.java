@@ -34,7 +34,7 @@ final class LauncherInstaller {
 
   private LauncherInstaller() {}
 
-  /** May be repeated, as an init container may be. */
+  /** May be called again, because an init container may be restarted. */
   static void install(Path folder) throws IOException {
     Path runtime = folder.resolve("java");
     copy(Path.of(System.getProperty("java.home")), runtime, UNUSED);

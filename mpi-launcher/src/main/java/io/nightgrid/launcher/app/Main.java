@@ -33,7 +33,7 @@ public final class Main {
   public static void main(String[] args) throws InterruptedException {
     var stop = new StopSignal();
     var exitCode = new CompletableFuture<Integer>();
-    // SIGTERM starts this hook. The JVM goes on while it runs, and ends with the code given here.
+    // SIGTERM starts this hook. The JVM keeps running until the hook halts it with the exit code.
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(
@@ -151,7 +151,7 @@ public final class Main {
   /** Writes the outcome, and returns the exit code that goes with it. */
   private static int writeOutcome(AttemptOutcome outcome, String file) {
     try {
-      // In place, because under a kubelet the file is a mount point.
+      // Written in place, because under a kubelet the file is a mount point.
       Files.write(Path.of(file), VersionedJson.write(outcome).getBytes(UTF_8));
     } catch (IOException e) {
       PodLog.info("The outcome could not be written: " + FileSystemUtil.describe(e));

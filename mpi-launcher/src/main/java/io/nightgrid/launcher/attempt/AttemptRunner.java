@@ -43,8 +43,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The steps of one attempt, as the leader takes them. Any step may block on the store; keeping to
- * deadlines is the business of {@link LeaderRole}.
+ * Runs the steps of one attempt on the leader. Any step may block on the store, so {@link
+ * LeaderRole} enforces the deadlines from another thread.
  */
 public final class AttemptRunner {
 
@@ -92,7 +92,7 @@ public final class AttemptRunner {
                 solverBuild(history), order.gang().ranks(), order.gang().machineType());
     var journal = new ManifestJournal(store, order.job().attempt(), setup);
     history = journal.begin(postRun.isRequested());
-    // An attempt that was cut off may have finished just now.
+    // An earlier attempt that lost contact may have finished the job just now.
     if (history.isOver(postRun.isRequested())) {
       return republishFinishedJob(history);
     }
@@ -179,7 +179,7 @@ public final class AttemptRunner {
     return runSolver(history, checkpoints, steps, log);
   }
 
-  /** Starts the solver, and starts it again whenever it has left for a periodic checkpoint. */
+  /** Starts the solver, and starts it again whenever it has exited for a periodic checkpoint. */
   private SolverExitHandler.Result runSolver(
       ManifestHistory history,
       CheckpointCoordinator checkpoints,
@@ -206,14 +206,17 @@ public final class AttemptRunner {
     }
   }
 
-  /** Once the ranks are gone: frees licences that they had no time to return. */
+  /** Once the ranks are gone: frees licenses that they had no time to return. */
   CompletableFuture<?> releaseLicenses() {
     return licenseReleaser.isPresent()
         ? licenseReleaser.get().releaseOwn()
         : CompletableFuture.completedFuture(true);
   }
 
-  /** Once the attempt is over, however far it has come: ends postRun, and sends the log's rest. */
+  /**
+   * Once the attempt is over, however far it has come: ends postRun, and uploads the rest of the
+   * log.
+   */
   CompletableFuture<?> shutDown() {
     return DaemonThreads.call(
         "wrap-up",

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** A launcher's part in its attempt: leader or follower. */
+/** What a launcher does in its attempt, as the gang's leader or as a follower. */
 public interface LauncherRole {
   static LauncherRole of(
       RunOrder order, Path scratch, ChildProcessTracker processes, StopSignal stop)
@@ -33,7 +33,7 @@ public interface LauncherRole {
   }
 
   /**
-   * Plays the part to its end. Once a stop is requested this returns within the order's slot
+   * Runs until the attempt ends. Once a stop is requested this returns within the order's slot
    * length, whatever the solver, the store and the other hosts do.
    */
   AttemptOutcome run();

@@ -15,8 +15,9 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Runs the {@link AttemptRunner} on a thread of its own, and ends it when a host is lost or time is
- * up. This thread never touches the store or the network, so a hung one can't keep the gang late.
+ * Runs the {@link AttemptRunner} on a thread of its own, and ends the attempt when a host is lost
+ * or time is up. The calling thread never touches the store or the network, so a hang in either
+ * can't keep the gang on its hosts.
  */
 final class LeaderRole implements LauncherRole {
   private final Duration slotLength;
@@ -62,7 +63,10 @@ final class LeaderRole implements LauncherRole {
         : status.stoppedVerdict("Stopped on request, when the time to save its work had run out.");
   }
 
-  /** Frees licences, and lets the followers hear of the end, or they would report a lost leader. */
+  /**
+   * Frees licenses, and waits until the followers have the outcome, or they would report a lost
+   * leader.
+   */
   @Override
   public void cleanUp() {
     FutureAwaiter.awaitAny(

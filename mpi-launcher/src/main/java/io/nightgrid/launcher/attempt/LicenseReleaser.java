@@ -16,8 +16,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frees the licences of killed runs. A leader that is killed can't free its own, so it leaves a
- * note in the store for the next attempt.
+ * Frees the licenses of killed runs. A leader that is killed can't free its own, so it records the
+ * license holder in the store for the next attempt.
  */
 final class LicenseReleaser {
   private static final String KEY_PREFIX = "licenses/";
@@ -63,14 +63,14 @@ final class LicenseReleaser {
     }
   }
 
-  /** Finds out, in the background, how the licence server knows this run, and notes it. */
+  /** Finds out, in the background, how the license server names this run, and stores that name. */
   void recordHolder() {
     DaemonThreads.start(
         "licenses",
         () -> {
           try {
             Optional<String> found = server.holder();
-            // Each look reads all of /proc, and some solvers never show a rank 0.
+            // Each poll reads all of /proc, and some solvers never show a rank 0.
             for (int polls = 0; found.isEmpty() && !returned; polls++) {
               Thread.sleep(
                   FIRST_PAUSE.multipliedBy(1L + polls / POLLS_PER_BACKOFF_STEP).toMillis());
@@ -89,12 +89,12 @@ final class LicenseReleaser {
         });
   }
 
-  /** The solver has ended in good order, and so has returned its licences itself. */
+  /** The solver has exited cleanly, and so has returned its licenses itself. */
   void markReturned() {
     returned = true;
   }
 
-  /** Once the ranks are gone: frees this run's licences. The result completes when it is done. */
+  /** Once the ranks are gone: frees this run's licenses. The result completes when it is done. */
   CompletableFuture<?> releaseOwn() {
     return DaemonThreads.call(
         "licenses",
@@ -114,7 +114,7 @@ final class LicenseReleaser {
     return KEY_PREFIX + "attempt-" + order.job().attempt() + ".json";
   }
 
-  /** Who holds an attempt's licences. */
+  /** The stored name under which an attempt holds its licenses. */
   record LicenseHolderRecord(int version, int attempt, String holder) {
     static final int VERSION = 1;
   }

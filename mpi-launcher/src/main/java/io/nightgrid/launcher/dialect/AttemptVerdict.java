@@ -5,7 +5,7 @@ import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an attempt ended, in words for the engineer.
+ * How an attempt ended, with a message for the job's user.
  *
  * @param unexplained whether the solver died without naming an error, as when MPI aborts it
  * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
@@ -39,7 +39,7 @@ public record AttemptVerdict(
             kind, message + " " + remark, exitCode, unexplained, endedEarlyAtPercent);
   }
 
-  /** Judges a solver that names its errors, and has ended without naming one. */
+  /** Classifies the exit of a solver that normally names its errors, and has named none. */
   public static AttemptVerdict unexplainedExit(String solver, SolverExit exit) {
     AttemptVerdict verdict = fromKillOrExitStatus(solver, exit);
     return new AttemptVerdict(verdict.kind, verdict.message, verdict.exitCode, true, null);
@@ -59,7 +59,7 @@ public record AttemptVerdict(
             .formatted(rank.number(), rank.node()));
   }
 
-  /** Judges a solver by the exit statuses of its ranks alone. */
+  /** Classifies an exit by the exit statuses of the ranks alone. */
   public static AttemptVerdict fromExitStatus(String solver, SolverExit exit) {
     if (exit.isClean()) {
       return new AttemptVerdict(Kind.FINISHED, solver + " finished.", 0);

@@ -12,8 +12,9 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is particular to one solver. Every host has an instance of its own, which sees only that
- * host's working directory. Methods may be called from different threads.
+ * How the launcher starts, checkpoints and resumes one kind of solver. Every host has an instance
+ * of its own, which sees only that host's working directory. Methods may be called from different
+ * threads.
  */
 public interface Dialect {
   /** A folder in the working directory for a dialect's own files. It is never saved. */
@@ -39,7 +40,7 @@ public interface Dialect {
   default void stageRestart(@Nullable Path deck) throws IOException, JobSetupException {}
 
   /**
-   * On every host, once its files are in place: readies the working directory.
+   * On every host, once its files are in place: prepares the working directory.
    *
    * @param from the dump to resume from; null to start at the beginning
    * @return the executable's arguments
@@ -71,12 +72,12 @@ public interface Dialect {
     return Optional.empty();
   }
 
-  /** Returns the way to free licences, for a solver that needs one. */
+  /** Returns the way to free licenses, for a solver that needs one. */
   default Optional<LicenseServerClient> licenseServer() {
     return Optional.empty();
   }
 
-  /** On the leader: takes note of one line of this attempt's output. Must not block. */
+  /** On the leader: receives one line of this attempt's output. Must not block. */
   default void onOutputLine(String line) {}
 
   /** On the leader: how far the job has come, from 0 to 100, where that is known. */
@@ -99,9 +100,9 @@ public interface Dialect {
   }
 
   /**
-   * On the leader: says what it means that the solver ended, with no host lost. It is {@code
-   * STOPPED} only if the solver left at a request for a dump. Unless the job is being stopped, the
-   * dump is then saved, and {@link #prepare} readies the same directory for a resume.
+   * On the leader: classifies the solver's exit, given that no host was lost. The verdict is {@code
+   * STOPPED} only if the solver exited at a request for a dump. Unless the job is being stopped,
+   * the dump is then saved, and {@link #prepare} is called in the same directory for a resume.
    */
   AttemptVerdict classifyExit(SolverExit exit);
 }

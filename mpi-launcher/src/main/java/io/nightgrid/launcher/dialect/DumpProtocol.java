@@ -11,9 +11,9 @@ import java.util.OptionalInt;
 /**
  * How to get dumps from a running solver.
  *
- * <p>One checkpoint is one round: {@link #request}, {@link #poll} until it returns a dump, {@link
- * #claim} on every host, and {@link #release}. By then the dump's files have been moved out of the
- * solver's way. Paths are relative to the working directory.
+ * <p>One checkpoint takes these calls: {@link #request}, {@link #poll} until it returns a dump,
+ * {@link #claim} on every host, and {@link #release}. By then the dump's files have been moved to
+ * where the solver can't overwrite them. Paths are relative to the working directory.
  */
 public interface DumpProtocol {
   /** Returns when dumps are requested. */
@@ -65,11 +65,12 @@ public interface DumpProtocol {
   }
 
   /**
-   * On every host: says whether its part of the dump is still as surveyed, and drops older ones.
+   * On every host: says whether the host's part of the dump is still as listed, and deletes older
+   * dumps.
    */
   boolean claim(SolverDump dump) throws IOException;
 
-  /** On the leader: the round is over, so a solver that waits for that may go on. */
+  /** On the leader: the dump has been captured, so a solver that waits for that may go on. */
   void release() throws IOException;
 
   /** On the leader: says what keeps dumps from coming as they should, and what to do about it. */

@@ -25,7 +25,7 @@ public record SolverExit(
     return status == 0 && recorded.size() == ranks && firstFailure().isEmpty();
   }
 
-  /** Returns the first rank to fail. One that was told to end is blamed only if no other is. */
+  /** Returns the first rank to fail. A rank that got SIGTERM counts only if no other has failed. */
   public Optional<Rank> firstFailure() {
     return recorded.stream()
         .filter(rank -> rank.status() != 0)

@@ -16,7 +16,7 @@ final class FollowerConnection {
     this.connection = connection;
   }
 
-  /** Serves the connection until the follower has gone, and says how it went. */
+  /** Serves the connection until the follower is lost, and says how it was lost. */
   String serve(Runnable onStop) {
     String how =
         connection.exchangeUntilLost(

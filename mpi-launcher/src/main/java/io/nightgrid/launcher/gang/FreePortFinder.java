@@ -27,8 +27,9 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
 
   /**
    * Returns a port that a program can bind on every address without SO_REUSEADDR, which rules out
-   * those of connections that ended within the last minute. Ranks fill the range from below, so it
-   * is from the upper half; by chance, as another gang may be choosing just now.
+   * those of connections that ended within the last minute. The port is from the upper half,
+   * because ranks fill the range from below. It is random, because another gang may be choosing
+   * just now.
    */
   public static int anyUnused(GangOrder.PortRange range) throws IOException {
     var candidates = new ArrayList<Integer>();

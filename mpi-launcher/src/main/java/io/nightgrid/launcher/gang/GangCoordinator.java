@@ -26,7 +26,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** The hosts of an attempt, as its leader sees them. A host that is lost never comes back. */
+/** On the leader: forms the gang and sends requests to its hosts. A lost host never comes back. */
 public final class GangCoordinator {
   /**
    * How long a silent host is waited for. Launchers run at idle priority, so a busy host may keep
@@ -74,7 +74,7 @@ public final class GangCoordinator {
     }
   }
 
-  /** The attempt before this one may still be leaving the port. */
+  /** Retries, because the attempt before this one may still hold the port. */
   private GangServerSocket bind(long deadline)
       throws IOException, GeneralSecurityException, InterruptedException {
     while (true) {
@@ -124,7 +124,7 @@ public final class GangCoordinator {
     return located;
   }
 
-  /** Completes, with words that name the host, when the first follower is lost. */
+  /** Completes, with a message that names the host, when the first follower is lost. */
   public CompletableFuture<String> whenHostLost() {
     return whenHostLost;
   }

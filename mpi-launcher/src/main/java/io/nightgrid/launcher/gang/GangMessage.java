@@ -56,10 +56,10 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(GangMessage.Refused.class)
 })
 public sealed interface GangMessage {
-  /** A follower's first words. */
+  /** A follower's first message. */
   record Hello(int host) implements GangMessage {}
 
-  /** Sent by either end when it has nothing else to say. */
+  /** Sent by either end when it has nothing else to send. */
   record Heartbeat() implements GangMessage {}
 
   /** From a follower that was told to stop. */
@@ -68,7 +68,7 @@ public sealed interface GangMessage {
   /** From the leader: the attempt is over. */
   record End(AttemptOutcome outcome) implements GangMessage {}
 
-  /** Request: check that the solver and the storage can be used. Answered by {@link Build}. */
+  /** Request: find the solver and identify its build. Answered by {@link Build}. */
   record IdentifyBuild() implements GangMessage {}
 
   /** Identifies the executable on one host. */
@@ -80,7 +80,7 @@ public sealed interface GangMessage {
   /** Request: listen in MPI's range of ports. Answered by {@link Listening}. */
   record Listen() implements GangMessage {}
 
-  /** Where one host waits to be dialled. */
+  /** Where one host listens. */
   record Listening(String address, List<Integer> ports) implements GangMessage {}
 
   /** Request: dial every other host, given in the gang's order. Answered by {@link Done}. */
@@ -104,7 +104,7 @@ public sealed interface GangMessage {
   /** The dump files of one host's ranks. */
   record DumpFiles(List<RankDumpFile> files) implements GangMessage {}
 
-  /** Request: delete the dump that was set aside. Answered by {@link Done}. */
+  /** Request: delete the dump that was moved aside. Answered by {@link Done}. */
   record Discard() implements GangMessage {}
 
   /** Request: look for errors in the ranks' own logs. Answered by {@link RankErrors}. */

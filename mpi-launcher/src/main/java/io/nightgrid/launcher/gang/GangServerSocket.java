@@ -17,9 +17,11 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLServerSocket;
 
-/** The leader's port. It lets in holders of the gang's credential: followers, and the operator. */
+/**
+ * The leader's TLS port. It admits holders of the gang's credential: followers, and the operator.
+ */
 final class GangServerSocket {
-  /** Besides the followers. It bounds what a port scanner can cost. */
+  /** Callers besides the followers. The limit bounds what a port scanner can cost. */
   private static final int MAX_CALLERS = 32;
 
   private final SSLServerSocket server;

@@ -38,7 +38,8 @@ public final class LeaderConnection {
       try {
         socket.connect(leader, CONNECT_MILLIS);
         var connection = new GangConnection(socket, heartbeatTimeout);
-        // The leader of an earlier attempt may still hold the port. It fails this, and we go on.
+        // The leader of an earlier attempt may still hold the port. Its handshake fails, and is
+        // retried.
         socket.startHandshake();
         connection.send(0, new GangMessage.Hello(host));
         return new LeaderConnection(gang, host, connection);

@@ -17,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * One host's part in proving that all hosts reach each other on MPI's ports. MPI itself meets a
- * firewall by hanging, and names nobody. Other requests are passed on.
+ * One host's part in proving that all hosts reach each other on MPI's ports. Behind a firewall MPI
+ * itself hangs without naming a host. Other requests are passed on.
  */
 final class MpiPortCheck implements GangRequestHandler {
   private static final int CONNECT_MILLIS = 5000;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** All that is particular to one MPI implementation. */
+/** How one MPI implementation is configured and started. */
 interface MpiFlavor {
   /** Finds the MPI that a solver names, on this host. */
   static MpiFlavor of(SolverOrder.Mpi order, GangOrder gang, SolverProgramFinder programs)
@@ -37,10 +37,11 @@ interface MpiFlavor {
   Map<String, String> configure(Path home, String networkInterface) throws IOException;
 
   /**
-   * On the leader: returns the words that start all ranks, in the order of the members. The command
-   * of a rank follows them, and must get its environment from its own host.
+   * On the leader: returns the command that starts all ranks, in the order of the members. The
+   * command of a rank is appended, and must get its environment from its own host.
    *
-   * @param folder where the words are run; {@link MpiRemoteShell#COMMAND} is there, in place of ssh
+   * @param folder where the command is run; {@link MpiRemoteShell#COMMAND} is there, in place of
+   *     ssh
    */
   List<String> launchCommand(Path folder, CommandRunner runner)
       throws IOException, JobSetupException;

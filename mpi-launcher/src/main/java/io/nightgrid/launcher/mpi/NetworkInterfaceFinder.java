@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 
-/** Which interface MPI should use. A desktop has others that lead nowhere: VPNs and bridges. */
+/**
+ * Finds the interface that MPI should use. A desktop has others that reach no peer: VPNs and
+ * bridges.
+ */
 final class NetworkInterfaceFinder {
   private NetworkInterfaceFinder() {}
 

@@ -89,7 +89,7 @@ record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
     words.addAll(List.of(set, shell + "no_tree_spawn", "1"));
     // Sessions stay attached, so by default it would refuse more than 128 hosts.
     words.addAll(List.of(set, shell + "num_concurrent", Integer.toString(gang.members().size())));
-    // Or it would write its commands for the user's login shell, which may be tcsh.
+    // Otherwise mpirun would write its commands for the user's login shell, which may be tcsh.
     words.addAll(List.of(set, shell + "assume_same_shell", "0"));
     GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {

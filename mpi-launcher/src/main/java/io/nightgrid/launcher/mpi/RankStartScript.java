@@ -112,7 +112,9 @@ final class RankStartScript {
     return exports.toString();
   }
 
-  /** Notes that the ranks are asked for a checkpoint, after which they may exit with any status. */
+  /**
+   * Records that the ranks are asked for a checkpoint, after which they may exit with any status.
+   */
   void markAsked() throws IOException {
     Files.writeString(folder.resolve(ASKED), "");
   }

@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A Solver's {@code postExec}, in a container, where there is no agent to run it. */
+/** Runs a Solver's {@code postExec} in a container, where there is no agent to run it. */
 public final class PostExecHook {
   private PostExecHook() {}
 
-  /** Gives it one slot at most. Whatever becomes of it is logged, and doesn't affect the job. */
+  /** Allows the hook one checkpoint slot. A failure is logged, and doesn't affect the job. */
   public static void run(RunOrder order, Path scratch) throws InterruptedException {
     List<String> command = order.solver().postExec();
     if (command.isEmpty()) {

@@ -85,7 +85,7 @@ public final class ProcessOutputRelay {
     }
   }
 
-  /** MPI's notices of a failure would fill the tail, and push the solver's words out. */
+  /** MPI's notices of a failure would fill the tail, and push the solver's own message out. */
   private boolean isAbortNotice(String text) {
     if (text.matches("-{70,}")) {
       inMpiNotice = false;

@@ -60,7 +60,7 @@ public final class RankProcessTable {
         .sorted(Comparator.comparing(RankProcess::depth))
         .forEach(one -> kill.add(Long.toString(one.process().pid())));
     try {
-      // It complains of a process that has ended meanwhile.
+      // The kill command prints an error for a process that has ended meanwhile.
       new ProcessBuilder(kill).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs commands of the engineer's or the Solver's on this host, with the ranks' variables. */
+/** Runs the job's or the Solver's commands on this host, with the ranks' variables. */
 public final class StepCommandRunner {
   private final ChildProcessTracker processes = new ChildProcessTracker();
   private final RunOrder order;

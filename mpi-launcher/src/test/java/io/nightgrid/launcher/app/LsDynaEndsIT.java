@@ -53,7 +53,7 @@ class LsDynaEndsIT {
   }
 
   @Test
-  void runThatLosesItsLicenceWaitsThoughItsDeckHasACriterionAndThenResumes() throws Exception {
+  void runThatLosesItsLicenseWaitsThoughItsDeckHasACriterionAndThenResumes() throws Exception {
     job.write("main.k", "*KEYWORD\n*CONTROL_TERMINATION\n0.1,5000\n*END\n");
     solver.gate();
     LauncherProcess first = job.start(1).get(0);
@@ -78,7 +78,7 @@ class LsDynaEndsIT {
   }
 
   @Test
-  void runThatTheLicenceServerHasQueuedGivesItsHostsBack() throws Exception {
+  void runThatTheLicenseServerHasQueuedGivesItsHostsBack() throws Exception {
     job.write("main.k", LsDynaStandIn.deck(100));
     Path queue = TestJob.open(Files.createFile(solver.beside("queue")));
     solver.behave("QUEUE", queue);

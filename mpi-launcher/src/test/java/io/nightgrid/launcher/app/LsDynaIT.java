@@ -164,7 +164,7 @@ class LsDynaIT {
   }
 
   @Test
-  void jobThatIsRefusedALicenceCanRunLaterAndMayEndByItsOwnCriterion() throws Exception {
+  void jobThatIsRefusedALicenseCanRunLaterAndMayEndByItsOwnCriterion() throws Exception {
     job.write("main.k", "*KEYWORD\n*CONTROL_TERMINATION\n0.5,30\n*END\n");
     solver.behave("LICENSE", solver.beside("server"));
     assertThat(job.start(1).get(0).awaitEnd(LICENSE_DENIED).message()).contains("premature");

@@ -26,9 +26,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The leader's side of restoring and saving the run directories of all hosts as one. */
+/**
+ * On the leader: restores, captures, commits and publishes the run directories of all hosts
+ * together.
+ */
 public final class CheckpointCoordinator {
-  /** Long enough for someone to free space. After it, the hosts are of more use to other jobs. */
+  /** Long enough for someone to free space. After that, the hosts are of more use to other jobs. */
   private static final Duration RETRY_LIMIT = Duration.ofHours(1);
 
   private final GangCoordinator gang;
@@ -37,7 +40,7 @@ public final class CheckpointCoordinator {
   private final AttemptStatusTracker status;
   private final StoreRetryPolicy retry;
 
-  /** Commits the same files as the last commit, for as long as the hosts have them set aside. */
+  /** Commits the same files as the last commit, for as long as the hosts keep that capture. */
   private volatile StoreRetryPolicy.StoreOperation<CheckpointManifest> repeatCommit =
       Optional::empty;
 
@@ -55,7 +58,7 @@ public final class CheckpointCoordinator {
   }
 
   /**
-   * Readies every host from the newest checkpoint that is sound, or else from where the job begins.
+   * Restores the newest sound checkpoint on every host, or else stages the inputs.
    *
    * @return where the solver starts, such as "the beginning"
    */
@@ -75,7 +78,7 @@ public final class CheckpointCoordinator {
     return origin;
   }
 
-  /** Gathers the dump files of all hosts. A lost host ends the attempt by another way. */
+  /** Lists the dump files of all hosts. {@code LeaderRole} ends the attempt if a host is lost. */
   List<RankDumpFile> listDumpFiles() throws IOException {
     try {
       return askAll(new GangMessage.ListDumpFiles(), GangMessage.DumpFiles.class).stream()
@@ -94,13 +97,13 @@ public final class CheckpointCoordinator {
     }
   }
 
-  /** Has every host list its files and set the dump aside, and says whether all could. */
+  /** Has every host list its files and move the dump aside, and says whether all could. */
   public boolean capture(@Nullable SolverDump dump) throws IOException, HostLostException {
     return askAll(new GangMessage.Capture(dump), GangMessage.Captured.class).stream()
         .allMatch(GangMessage.Captured::whole);
   }
 
-  /** Commits and publishes a running restart, or reports why not. Says whether it committed. */
+  /** Commits and publishes a periodic checkpoint, or reports why not. Says whether it committed. */
   public boolean trySaveCheckpoint(SolverDump dump)
       throws HostLostException, AttemptSupersededException {
     Optional<CheckpointManifest> manifest = tryCommit(CheckpointManifest.Kind.CHECKPOINT, dump);
@@ -113,21 +116,21 @@ public final class CheckpointCoordinator {
   }
 
   /**
-   * Commits what no later round can make up for. It tries for an hour, or until the leader ends the
-   * attempt because its time is up.
+   * Commits files that no later checkpoint can replace. Tries for an hour, or until the leader ends
+   * the attempt because its time is up.
    */
   public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, @Nullable SolverDump dump)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, dump));
   }
 
-  /** Does the same for files that the leader alone has. They leave every dump in the store. */
+  /** Commits, with the same retries, files that only the leader has. No stored dump is pruned. */
   public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, Uploader files)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, null, files));
   }
 
-  /** Does the same for the end of the solver, which may have come before its end time. */
+  /** Commits, with the same retries, the solver's end, which may have come before its end time. */
   public CheckpointManifest commitFinishedWithRetry(
       @Nullable SolverDump dump, @Nullable Integer endedEarlyAtPercent)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
@@ -135,7 +138,7 @@ public final class CheckpointCoordinator {
     return commitWithRetry(CheckpointManifest.Kind.FINISHED, dump);
   }
 
-  /** Publishes what a stopped job leaves behind, which no later attempt may come to do. */
+  /** Publishes the outputs of a stopped job, which may have no later attempt to publish them. */
   public void publishWithRetry(CheckpointManifest manifest)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     withRetry(() -> publishOrReport(manifest) ? Optional.of(manifest) : Optional.empty());
@@ -153,12 +156,12 @@ public final class CheckpointCoordinator {
     return manifest.get();
   }
 
-  /** Returns those of a snapshot's files that a commit may refer to instead of copying them. */
+  /** Returns those files that a commit may refer to instead of copying them. */
   public StoredFileSet stillStored(StoredFileSet snapshot) throws IOException {
     return journal.stillStored(snapshot);
   }
 
-  /** Copies what was listed to the store and commits it, or reports why not. */
+  /** Copies the captured files to the store and commits them, or reports why not. */
   public Optional<CheckpointManifest> tryCommit(
       CheckpointManifest.Kind kind, @Nullable SolverDump dump)
       throws HostLostException, AttemptSupersededException {
@@ -196,7 +199,7 @@ public final class CheckpointCoordinator {
       }
       status.reportProblem(
           "The store did not take %s. %s".formatted(what, FileSystemUtil.describe(e)));
-      // Half a checkpoint would keep a full store full.
+      // The files of a failed commit would keep a full store full.
       cleanUpQuietly(journal::deleteUncommittedFiles);
       return Optional.empty();
     } finally {
@@ -287,7 +290,7 @@ public final class CheckpointCoordinator {
     return true;
   }
 
-  /** Fails a finished job that lacks an output. All that was saved must be published first. */
+  /** Fails a finished job that lacks an output. The caller publishes the saved outputs first. */
   public static void checkAllOutputsSaved(CheckpointManifest outputs) throws JobSetupException {
     List<String> unsaved = outputs.snapshot().unsaved();
     if (!unsaved.isEmpty()) {
@@ -315,7 +318,7 @@ public final class CheckpointCoordinator {
     }
   }
 
-  /** Makes the files for the manifest of the given number durable. It may be called again. */
+  /** Uploads the files for the manifest of the given number. May be called again. */
   public interface Uploader {
     StoredFileSet upload(int number) throws IOException, HostLostException;
   }

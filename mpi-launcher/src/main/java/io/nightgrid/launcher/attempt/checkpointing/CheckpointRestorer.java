@@ -22,11 +22,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Readies every host from the newest checkpoint that is sound, or else from where the job begins.
+ * Restores the newest sound checkpoint on every host, or else stages the inputs.
  *
- * <p>Damage that one host finds may be that host's own, so it interrupts the attempt. If it is
- * found again, the checkpoint before is tried, which is how a site with one host gets on. All
- * checkpoints are given up only if two hosts have failed to read each.
+ * <p>Damage that one host finds may be that host's own fault, so it interrupts the attempt. If the
+ * damage is found again, the checkpoint before is tried, so that a site with one host recovers too.
+ * All checkpoints are given up only if two hosts have failed to read each.
  */
 final class CheckpointRestorer {
   private final GangCoordinator gang;

@@ -20,8 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rounds in which a running solver's dumps are requested, copied and committed. Copies run on a
- * thread of their own, so no step here waits for the store, and neither does the solver.
+ * Decides when a running solver's dumps are requested, captured and committed. Copies run on a
+ * thread of their own, so neither this class nor the solver waits for the store.
  */
 public final class CheckpointScheduler {
   private static final Duration PROBE_PERIOD = Duration.ofMillis(500);
@@ -52,8 +52,8 @@ public final class CheckpointScheduler {
     this.order = order;
     Instant now = Instant.now();
     Instant slot = CheckpointSlotTimetable.nextAfter(now, order);
-    // A job with no checkpoint had nothing to restore, so its first uses the store in place of
-    // that.
+    // A job with no checkpoint had nothing to restore, so its first checkpoint may use the store
+    // early, in place of a restore.
     this.due =
         dumps
             .firstCheckpointDelay()
@@ -62,7 +62,7 @@ public final class CheckpointScheduler {
             .orElse(slot);
   }
 
-  /** Returns the rounds for a solver that has just started, if the job takes checkpoints. */
+  /** Returns the scheduler for a solver that has just started, if the job takes checkpoints. */
   public static Optional<CheckpointScheduler> of(
       RunOrder order,
       Dialect dialect,
@@ -80,7 +80,7 @@ public final class CheckpointScheduler {
     return order.slotLength().dividedBy(2);
   }
 
-  /** Takes the next step toward a running restart. */
+  /** Takes the next step toward a periodic checkpoint. */
   public void advance() throws HostLostException {
     if (dumps.frequency() != DumpProtocol.Frequency.PERIODIC) {
       return;
@@ -104,7 +104,7 @@ public final class CheckpointScheduler {
     }
   }
 
-  /** Returns how long {@link #advance} has nothing to do; not positive during a round. */
+  /** Returns how long {@link #advance} has nothing to do; not positive during a checkpoint. */
   public Duration idleTime() {
     if (dumps.frequency() != DumpProtocol.Frequency.PERIODIC && !stopping) {
       return order.every();
@@ -114,7 +114,9 @@ public final class CheckpointScheduler {
         : Duration.between(Instant.now(), captured == null ? due.minus(leadTime) : due);
   }
 
-  /** Takes the next step toward the last dump, and returns it once every host has set it aside. */
+  /**
+   * Takes the next step toward the last dump, and returns the dump once every host has captured it.
+   */
   public Optional<SolverDump> pollFinalDump() throws IOException, HostLostException {
     Instant now = Instant.now();
     if (!stopping) {
@@ -125,12 +127,12 @@ public final class CheckpointScheduler {
     return isSaving() ? Optional.empty() : requestAndPoll(now);
   }
 
-  /** Returns the dump of a solver that obeyed the last request and ended, set aside likewise. */
+  /** Captures and returns the dump of a solver that has exited at a request. */
   public Optional<SolverDump> captureAfterStop() throws IOException, HostLostException {
     return capture(dumps.dumpAfterStop(checkpoints::listDumpFiles));
   }
 
-  /** Returns the dump of a solver that has finished, set aside likewise. */
+  /** Captures and returns the dump of a solver that has finished. */
   public Optional<SolverDump> captureAfterFinish() throws IOException, HostLostException {
     return capture(dumps.dumpAfterFinish(checkpoints::listDumpFiles));
   }
@@ -145,7 +147,7 @@ public final class CheckpointScheduler {
     saving.join();
   }
 
-  /** Throws what the last copy could not live with, such as a successor's manifest. */
+  /** Rethrows any fatal error of the last copy, such as finding a later attempt's manifest. */
   public boolean isSaving() {
     if (saving.isDone()) {
       saving.join();
@@ -154,7 +156,7 @@ public final class CheckpointScheduler {
     return true;
   }
 
-  /** Asks for a dump, once, and returns it when every host has set its part aside. */
+  /** Asks for a dump, once, and returns the dump when every host has captured its part. */
   private Optional<SolverDump> requestAndPoll(Instant now) throws HostLostException {
     try {
       Instant asked = requestedAt;

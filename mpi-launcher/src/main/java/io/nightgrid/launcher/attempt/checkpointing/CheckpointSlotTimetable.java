@@ -3,7 +3,7 @@ package io.nightgrid.launcher.attempt.checkpointing;
 import io.nightgrid.protocol.order.CheckpointOrder;
 import java.time.Instant;
 
-/** When an attempt's periodic checkpoints may begin to use the store. */
+/** Computes when an attempt's periodic checkpoints may begin to use the store. */
 final class CheckpointSlotTimetable {
   private CheckpointSlotTimetable() {}
 

@@ -20,7 +20,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * The steps {@code before} and {@code after} of a Custom dialect, which run on the leader alone. A
+ * Runs the steps {@code before} and {@code after} of a Custom dialect, on the leader alone. A
  * checkpoint carries their files to the other hosts and back, and spares later attempts the work.
  */
 public record BeforeAfterStepRunner(
@@ -34,7 +34,9 @@ public record BeforeAfterStepRunner(
       new SolverDump(RunDirectory.START_DUMP, "the solver's start");
   private static final SolverDump END = new SolverDump(RunDirectory.END_DUMP, "the solver's end");
 
-  /** Says whether a checkpoint holds a finished solver's files, so that only after is left. */
+  /**
+   * Says whether a checkpoint holds a finished solver's files, so that only {@code after} is left.
+   */
   public static boolean isAtEnd(CheckpointManifest checkpoint) {
     return END.equals(checkpoint.dump());
   }
@@ -58,7 +60,7 @@ public record BeforeAfterStepRunner(
     return host.dialect().stepAfter().isPresent();
   }
 
-  /** Saves the files of a solver that has just finished, and goes on to the step after. */
+  /** Saves the files of a solver that has just finished, and runs {@code after}. */
   SolverExitHandler.Result saveAndRunAfter(AttemptVerdict solved) throws Exception {
     CheckpointManifest end = commit(END);
     checkpoints.publishOrReport(end);

@@ -20,10 +20,11 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The engineer's own command, which the leader runs once the solver's results are published.
+ * Runs the job's {@code postRun} command on the leader, once the solver's results are published.
  *
- * <p>It works on a copy in scratch, and what it writes is committed like the solver's outputs. So a
- * run that is cut off leaves no trace among the results, and the next attempt repeats it alone.
+ * <p>The command works on a copy in scratch, and what it writes is committed like the solver's
+ * outputs. So an interrupted command leaves no trace among the results, and the next attempt
+ * repeats only the command.
  */
 public final class PostRunExecutor {
   private static final String OUTPUT_FILE = "nightgrid-postrun.log";
@@ -102,7 +103,7 @@ public final class PostRunExecutor {
         result.status());
   }
 
-  /** Ends the command, if the attempt is over before it is. */
+  /** Kills the command, if the attempt ends first. */
   public void halt() throws InterruptedException {
     if (isRequested()) {
       command.halt();

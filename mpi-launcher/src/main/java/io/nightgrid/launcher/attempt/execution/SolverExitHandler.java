@@ -34,7 +34,7 @@ public record SolverExitHandler(
     ManifestHistory history,
     BeforeAfterStepRunner steps) {
 
-  /** Concludes a run in which the solver ended by itself, as the dialect has judged it. */
+  /** Handles a solver that has ended by itself, given the dialect's verdict. */
   Result handleExit(AttemptVerdict verdict) throws Exception {
     scheduler.ifPresent(CheckpointScheduler::awaitSaved);
     if (verdict.kind() == Kind.FINISHED) {
@@ -96,7 +96,9 @@ public record SolverExitHandler(
     return finished;
   }
 
-  /** Too many files for a checkpoint must not make a solver that has finished run again. */
+  /**
+   * A failure, such as too many files for a checkpoint, must not make a finished solver run again.
+   */
   private Optional<SolverDump> lastDump() throws HostLostException {
     try {
       return scheduler.isEmpty() ? Optional.empty() : scheduler.get().captureAfterFinish();
@@ -106,7 +108,7 @@ public record SolverExitHandler(
     }
   }
 
-  /** Concludes a run that was stopped on request, with the dump that has been set aside. */
+  /** Handles a solver that was stopped on request, given the dump that has been captured. */
   Result handleStop(Optional<SolverDump> last) throws Exception {
     if (last.isPresent()) {
       checkpoints.publishWithRetry(
@@ -117,15 +119,15 @@ public record SolverExitHandler(
     return Result.unfinished(status.stoppedVerdict("Stopped on request."));
   }
 
-  /** The request may be the engineer's to stop for good, who then wants the outputs so far. */
+  /** The user may be stopping the job for good, and then wants the outputs so far. */
   void saveWithoutDump() throws HostLostException, AttemptSupersededException {
-    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    // The submitter of a batch job would take partial outputs for those of the whole run.
     if (order.job().command() == null) {
       saveOutputs(CheckpointManifest.Kind.STOPPED);
     }
   }
 
-  /** Nothing resumes from these, so a store that refuses them is not waited for. */
+  /** Nothing resumes from these outputs, so a store that refuses them is not waited for. */
   private void saveOutputs(CheckpointManifest.Kind kind)
       throws HostLostException, AttemptSupersededException {
     try {
@@ -144,7 +146,8 @@ public record SolverExitHandler(
    * How the solver's part of an attempt ended.
    *
    * @param finished the commit that says that the solver is done; null if it isn't
-   * @param resumeFrom set if the solver has left only to be saved, and is to be started again
+   * @param resumeFrom set if the solver has exited only for a checkpoint, and is to be started
+   *     again
    */
   public record Result(
       AttemptVerdict verdict,

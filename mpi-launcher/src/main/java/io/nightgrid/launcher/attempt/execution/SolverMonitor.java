@@ -27,9 +27,9 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** The part of an attempt from the solver's start to the commit of how it ended. */
+/** Polls a running solver for progress and checkpoints, until the solver exits or is stopped. */
 public final class SolverMonitor {
-  /** When a host is cleared its ranks may die first, and its launcher a moment later. */
+  /** When a pod is evicted its ranks may die first, and its launcher a moment later. */
   private static final Duration HOST_LOSS_GRACE = Duration.ofSeconds(1);
 
   private final HostWorker host;
@@ -121,7 +121,7 @@ public final class SolverMonitor {
     return solver.endsWithin(urgent ? SolverPollInterval.SHORTEST : Duration.ZERO);
   }
 
-  /** A job that has never dumped has published nothing, and half its time to leave is gone. */
+  /** Saves the outputs of a job with no checkpoint once half of its time to stop has passed. */
   private void saveIfNoDumpComes(CheckpointScheduler active)
       throws HostLostException, AttemptSupersededException {
     Instant now = Instant.now();
@@ -145,7 +145,7 @@ public final class SolverMonitor {
     if (solver.status() != 0) {
       Thread.sleep(HOST_LOSS_GRACE.toMillis());
     }
-    // Every host must answer this, so a lost one is never taken for the solver's error.
+    // Every host must answer, so a lost host is never taken for an error of the solver.
     List<SolverExit.Rank> ranks =
         gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class).stream()
             .flatMap(answer -> answer.ended().stream())

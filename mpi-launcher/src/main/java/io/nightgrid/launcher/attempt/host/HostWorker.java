@@ -38,7 +38,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** What every member of the gang does on its own host, when the leader asks. */
+/** Carries out the leader's requests on this host, and owns the host's run directory and ranks. */
 public final class HostWorker implements GangRequestHandler {
   private final RunOrder order;
   private final RunDirectoryLayout layout;
@@ -112,7 +112,7 @@ public final class HostWorker implements GangRequestHandler {
     throw new IllegalArgumentException("This is no request: " + request);
   }
 
-  /** Readies the ranks. What the dialect changes in an input for that is no result. */
+  /** Prepares the ranks. An input that the dialect changes for that does not become a result. */
   private void prepareRanks(@Nullable SolverDump from) throws IOException, JobSetupException {
     directory.adjustInputs(() -> ranks().install(dialect.prepare(from)));
   }
@@ -158,7 +158,7 @@ public final class HostWorker implements GangRequestHandler {
     return SolverCapabilities.of(order.solver()).inputFormat();
   }
 
-  /** The inputs are those of this job's own submission, so that an edit to them reaches it. */
+  /** Stages this job's own inputs and not the other job's, so that an edit to them takes effect. */
   private void restoreFromOtherJob(CheckpointManifest source)
       throws IOException, JobSetupException, DamagedCheckpointException {
     openStore();
@@ -194,7 +194,10 @@ public final class HostWorker implements GangRequestHandler {
     return ranks;
   }
 
-  /** Opens the job's store. Nothing is made in a folder that only has the name of the job's. */
+  /**
+   * Opens the job's store. Creates nothing in an empty mount point that has the path of the job's
+   * folder.
+   */
   public JobStore openStore() throws IOException, JobSetupException {
     if (order.job().knownCheckpoint() > 0) {
       ManifestHistory.requireManifest(store(), order.job().knownCheckpoint());
@@ -256,7 +259,7 @@ public final class HostWorker implements GangRequestHandler {
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
   public void publish(CheckpointManifest manifest, NewestOutputsCheck standing) throws IOException {
-    // A batch job's outputs go to its sender, who takes them for those of the whole run.
+    // The submitter of a batch job would take partial outputs for those of the whole run.
     if (order.job().command() != null && manifest.kind() == CheckpointManifest.Kind.CHECKPOINT) {
       return;
     }

@@ -28,7 +28,7 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
         .map(from -> new RestartFromSource(from, job, storage));
   }
 
-  /** Returns the other job's store, with the outputs that it has given up to its results. */
+  /** Returns the other job's store, including the outputs that are now kept only as its results. */
   JobStore store() throws IOException, JobSetupException {
     return new RetiredStoreReader(storage.storeOf(uid()), results());
   }

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Tells a fault of a host's scratch disk from one of the job. */
+/** Detects a full or failing scratch disk, which is a fault of the host and not of the job. */
 public final class ScratchSpaceCheck {
   /** MPI frees its own files in scratch as it ends, so a disk that was full has this much again. */
   private static final long FREED_BYTES = 16 << 20;
@@ -20,7 +20,7 @@ public final class ScratchSpaceCheck {
   private ScratchSpaceCheck() {}
 
   /**
-   * Refuses a disk that is full. Solvers pass over writes that fail, so neither a dump nor a clean
+   * Refuses a disk that is full. Solvers ignore writes that fail, so neither a dump nor a clean
    * exit can be trusted then.
    */
   static void checkNotFull(Path scratch, int ranks) throws IOException {
@@ -31,7 +31,7 @@ public final class ScratchSpaceCheck {
     }
   }
 
-  /** Says whether a solver's last words blame the disk, which it may have cleared since. */
+  /** Says whether a solver's message names a disk error. The disk may have room again by now. */
   public static boolean mentionsDiskError(String message) {
     return DISK_ERROR.matcher(message).find();
   }

@@ -19,7 +19,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the leader can tell of its attempt. Reading it never waits for the store or a host. */
+/**
+ * Collects an attempt's progress and problems on the leader. Reads never wait for the store or a
+ * host.
+ */
 public final class AttemptStatusTracker {
   private static final int NOTES_SHOWN = 3;
 
@@ -99,7 +102,7 @@ public final class AttemptStatusTracker {
     return latest != null;
   }
 
-  /** Notes work that needs the store, such as "saving the final outputs", in case it hangs. */
+  /** Records an operation on the store, such as "saving the final outputs", in case it hangs. */
   public synchronized void beginStoreOperation(String operation) {
     storeOperation = operation;
     storeOperationStart = System.nanoTime();
@@ -120,11 +123,11 @@ public final class AttemptStatusTracker {
     message.ifPresent(PodLog::info);
   }
 
-  /** Returns all that is wrong, counting work that has kept the store busy beyond the patience. */
+  /** Returns all current problems, including a store operation that has outlasted the timeout. */
   private @Nullable String problems(Duration storeTimeout) {
     boolean hung =
         storeOperation != null && System.nanoTime() - storeOperationStart > storeTimeout.toNanos();
-    // The words hold no running count, so that the job's status isn't written at every poll.
+    // The message holds no elapsed time, so that the job's status isn't written at every poll.
     String waiting =
         hung
             ? "The store is slow or hung: %s has not ended in time. Check its server."
@@ -138,7 +141,7 @@ public final class AttemptStatusTracker {
     return all.isEmpty() ? null : all;
   }
 
-  /** Reports a fault that the solver can live with, until the next checkpoint is committed. */
+  /** Reports a problem that doesn't stop the solver, until the next checkpoint is committed. */
   public void reportProblem(String message) {
     synchronized (this) {
       if (message.equals(reportProblem)) {
@@ -180,7 +183,7 @@ public final class AttemptStatusTracker {
     return newest.at.plusMillis((long) (millisPerPercent * (100 - newest.percent)));
   }
 
-  /** Returns the verdict on an attempt that leaves on request, whatever it could save. */
+  /** Returns the verdict on an attempt that is stopped on request, whatever it could save. */
   public synchronized AttemptVerdict stoppedVerdict(String how) {
     if (stage == Stage.POST_RUN) {
       return new AttemptVerdict(

@@ -15,7 +15,9 @@ import java.io.StringWriter;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a job from being failed for what its hosts did. */
+/**
+ * Decides whether an error fails the job or only interrupts the attempt, as a host's fault does.
+ */
 public final class FailureClassifier {
   private FailureClassifier() {}
 
@@ -40,10 +42,10 @@ public final class FailureClassifier {
   }
 
   /**
-   * Returns the verdict that stands, for a solver that takes checkpoints.
+   * Returns the final verdict on a solver that takes checkpoints.
    *
-   * <p>A rank that MPI aborts after a network fault looks like one that crashed. So a death without
-   * an error of the solver's own fails the job only when it repeats from the same checkpoint.
+   * <p>A rank that MPI aborts after a network fault looks like one that crashed. So an exit without
+   * an error message from the solver fails the job only when it repeats from the same checkpoint.
    *
    * @param latest the job's newest checkpoint
    * @param history as this attempt found it
@@ -71,9 +73,9 @@ public final class FailureClassifier {
   }
 
   /**
-   * Returns a fault in what one host was given, for the caller to throw. Other hosts may do better.
+   * Returns a setup error of one host, for the caller to throw.
    *
-   * @throws IOException in its place, if the job has work to lose
+   * @throws IOException instead, if the job has work to lose, since other hosts may be set up right
    */
   public static JobSetupException failUnlessCheckpointed(
       JobSetupException fault, boolean hasCheckpoint) throws IOException {
@@ -83,7 +85,9 @@ public final class FailureClassifier {
     return fault;
   }
 
-  /** Says whether an end goes on record. That of a full disk would use up the one further try. */
+  /**
+   * Says whether a failure is recorded. A full disk is not, as it would use up the one further try.
+   */
   public static boolean countsAgainstJob(AttemptVerdict verdict) {
     return verdict.kind() == Kind.FAILED && !ScratchSpaceCheck.mentionsDiskError(verdict.message());
   }

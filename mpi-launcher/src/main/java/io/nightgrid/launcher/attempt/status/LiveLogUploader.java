@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** The solver's output on its way to the store, for {@code kubectl nightgrid logs}. */
+/** Uploads the solver's output to the store as it comes, for {@code kubectl nightgrid logs}. */
 public final class LiveLogUploader {
-  /** An engineer watches the start. Later on, hundreds of jobs share one file server. */
+  /**
+   * Short, because users watch a job's start. Later pauses grow, as many jobs share one file
+   * server.
+   */
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
 
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);

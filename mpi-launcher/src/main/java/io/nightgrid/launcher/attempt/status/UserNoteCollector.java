@@ -25,7 +25,6 @@ public final class UserNoteCollector {
     this.log = log;
   }
 
-  /** Collects them, unless it has just done so. */
   public void collectIfDue() {
     if (System.nanoTime() - next >= 0) {
       next = System.nanoTime() + PERIOD.toNanos();

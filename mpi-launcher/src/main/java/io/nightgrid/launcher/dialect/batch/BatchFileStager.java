@@ -43,7 +43,7 @@ final class BatchFileStager {
     }
   }
 
-  /** An output that is missing is no error: a program that fails may never have written it. */
+  /** A missing output is no error: a program that fails may never have written it. */
   static void stageOut(CommandOrder command, BatchFileLayout paths) throws IOException {
     for (int index = 0; index < command.stageOut().size(); index++) {
       CommandOrder.Transfer transfer = command.stageOut().get(index);
@@ -59,7 +59,9 @@ final class BatchFileStager {
     }
   }
 
-  /** An output whose mode locks its own user out must not cost the job its other outputs. */
+  /**
+   * Makes an output readable, as one that its owner can't read must not cost the job the others.
+   */
   private static void unlock(Path output) throws IOException {
     if (!Files.isSymbolicLink(output)) {
       UnixFileMode.grantOwnerAccess(output);

@@ -23,10 +23,10 @@ import java.util.Map;
 /** Copies a batch job's committed outputs from the store to the places that the job has named. */
 record BatchOutputDelivery(JobStore store, BatchFileLayout paths) {
   /**
-   * Delivers all that it can, even if one place is wrong. A later attempt may call it again, and
-   * then skips what has arrived.
+   * Delivers all that it can, even if one destination is wrong. A later attempt may call this
+   * again, and then skips what has arrived.
    *
-   * @return the results that have no place, but for empty ones
+   * @return the results that have no destination and are not empty
    */
   List<ResultFile> deliver(List<ResultFile> results) throws IOException {
     Map<String, Destination> destinations = paths.destinations();

@@ -63,7 +63,8 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
       // The job may have set a PATH of its own.
       words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
     }
-    // A signal that asks the job to save itself is not for the program that keeps its time.
+    // A signal that asks the job to save itself must not reach timeout, so only its child is a
+    // rank.
     words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcessTable.RANK_VARIABLE));
     if (command.loginShell() != null) {
       // Login files may change the directory.

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
-/** A private, local copy of a job's proxy, which follows the original while the launcher lives. */
+/** Keeps a private, local copy of a job's X.509 proxy up to date while the launcher runs. */
 final class GridProxyMirror {
   private static final int POLL_SECONDS = 2;
   private static final int MAX_BYTES = 1 << 20;

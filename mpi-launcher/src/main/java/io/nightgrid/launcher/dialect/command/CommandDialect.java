@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Any program. Its exit code says how it went, and it resumes only if it saves its own state. */
+/**
+ * Runs any program. Its exit code gives the verdict, and it resumes only if it saves its own state.
+ */
 public final class CommandDialect implements Dialect {
   private final RunDirectoryLayout layout;
   private final List<String> args;
@@ -45,7 +47,7 @@ public final class CommandDialect implements Dialect {
     return dumps.flatMap(own -> own.classifyExit(exit)).orElseGet(() -> fromExitStatus(exit));
   }
 
-  /** Judges any program of the job's own. */
+  /** Classifies the exit of a program that the job supplies. */
   public static AttemptVerdict fromExitStatus(SolverExit exit) {
     AttemptVerdict verdict = AttemptVerdict.fromExitStatus("The command", exit);
     if (!exit.endedBySigterm()) {

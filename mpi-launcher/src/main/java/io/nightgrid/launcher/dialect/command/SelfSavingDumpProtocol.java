@@ -31,7 +31,7 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
   }
 
   /**
-   * Returns them for a job that says that it saves itself.
+   * Returns the protocol if the job declares that it saves its own state.
    *
    * @param workFiles the files that a checkpoint keeps, and that are no results in the end
    */
@@ -83,7 +83,7 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
         .formatted(signal);
   }
 
-  /** A program that must leave anyway gets the signal even if it has no handler. */
+  /** At the last request, a program gets the signal even if it has no handler. */
   @Override
   public void request(boolean last) {
     request = Optional.of(new RankCheckpointRequest(signal, null, true, !last));

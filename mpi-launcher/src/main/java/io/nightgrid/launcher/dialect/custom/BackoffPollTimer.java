@@ -21,7 +21,7 @@ final class BackoffPollTimer {
     next = began;
   }
 
-  /** Says whether it is time to poll, and takes it that the caller then does. */
+  /** Says whether it is time to poll. If so, the poll counts as made. */
   boolean isDue() {
     long now = System.nanoTime();
     if (now - next < 0) {

@@ -25,7 +25,7 @@ final class CompleteDumpDetector {
   private OptionalDouble progress = OptionalDouble.empty();
   private int rises;
 
-  /** Sorts a survey into its sets, oldest first. */
+  /** Groups a listing into its sets, oldest first. */
   static NavigableMap<String, List<RankDumpFile>> sets(List<RankDumpFile> listing) {
     var sets = new TreeMap<String, List<RankDumpFile>>(CustomDumpFileScanner.SET_ORDER);
     sets.putAll(listing.stream().collect(groupingBy(RankDumpFile::set)));
@@ -33,9 +33,9 @@ final class CompleteDumpDetector {
   }
 
   /**
-   * Takes note of one survey, and returns the parts of the newest set that is whole.
+   * Takes the next listing, and returns the parts of the newest set that is whole.
    *
-   * @param percentDone as measured just before the survey
+   * @param percentDone as measured just before the listing
    */
   Optional<List<RankDumpFile>> newestComplete(
       List<RankDumpFile> listing, OptionalDouble percentDone) {

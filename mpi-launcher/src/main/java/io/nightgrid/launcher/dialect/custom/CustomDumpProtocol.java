@@ -129,7 +129,7 @@ final class CustomDumpProtocol implements DumpProtocol {
     return whole.map(parts -> dumpOf(parts.get(0).set()));
   }
 
-  /** A job that must leave saves its newest set again, as that brings its outputs up to date. */
+  /** A job that is stopping saves its newest set again, as that brings its outputs up to date. */
   private boolean isAcceptable(List<RankDumpFile> parts) {
     String set = parts.get(0).set();
     boolean isNew =
@@ -174,7 +174,7 @@ final class CustomDumpProtocol implements DumpProtocol {
 
   @Override
   public void release() {
-    // The solver never waits for a round.
+    // The solver never waits for a capture.
   }
 
   @Override

@@ -51,7 +51,7 @@ final class CustomStepRunner {
     this.startedFile = layout.scratch().resolve("solver-started");
   }
 
-  /** Fills in the placeholders of arguments. What is filled in is not looked at again. */
+  /** Fills in the placeholders of arguments. A placeholder within a value is left as it is. */
   List<String> fill(List<String> arguments, String position) {
     return arguments.stream()
         .map(PLACEHOLDER::matcher)
@@ -73,7 +73,7 @@ final class CustomStepRunner {
     return new CommandStep(name, List.of("/bin/sh", "-ec", text, name), workDir, variables);
   }
 
-  /** Notes that the solver is about to start. */
+  /** Records that the solver is about to start. */
   void markStart() throws IOException {
     synchronized (output) {
       output.setLength(0);
@@ -105,7 +105,7 @@ final class CustomStepRunner {
     return runner.capture(step, limit);
   }
 
-  /** Asks the {@code progress} step. It may not know as yet, and then prints no number. */
+  /** Runs the {@code progress} step, which prints no number while the progress is unknown. */
   OptionalDouble percentDone() {
     String text = custom.progress();
     if (text == null) {

@@ -14,12 +14,10 @@ final class SolverProgressSampler {
     this.measure = measure;
   }
 
-  /** Returns a recent measurement. */
   OptionalDouble recent() {
     return timer.isDue() ? fresh() : latest;
   }
 
-  /** Measures now. */
   OptionalDouble fresh() {
     OptionalDouble now = measure.get();
     latest = now.isPresent() ? now : latest;

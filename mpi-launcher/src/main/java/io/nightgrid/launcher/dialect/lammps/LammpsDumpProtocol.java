@@ -30,7 +30,7 @@ final class LammpsDumpProtocol implements DumpProtocol {
     this.pauses = pauses;
   }
 
-  /** Takes the way to pause that suits the input, once that is in place. */
+  /** Sets the way to pause that suits the input, once the input is in place. */
   void use(LammpsPauseControl chosen, boolean inputPausesItself) {
     pauses = chosen;
     inputWritesLastDump = inputPausesItself;

@@ -59,7 +59,7 @@ final class LammpsOutputParser {
     counted = percent.orElse(-1) > counted.orElse(-1) ? percent : counted;
   }
 
-  /** What the input says of itself counts for more than its steps. */
+  /** A percentage that the input prints is preferred to one computed from its steps. */
   synchronized OptionalDouble percentDone() {
     return printed.isPresent() ? printed : counted;
   }

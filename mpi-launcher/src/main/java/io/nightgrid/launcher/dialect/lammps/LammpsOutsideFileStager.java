@@ -11,8 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The files above the job's folder that an input reads by a relative name. A checkpoint holds only
- * the run directory, so copies are kept in there, and are linked to where the input seeks them.
+ * Stages the files above the job's folder that an input reads by a relative name. A checkpoint
+ * holds only the run directory, so the copies are kept in there, and are linked to where the input
+ * reads them.
  */
 final class LammpsOutsideFileStager {
   private final Path root;

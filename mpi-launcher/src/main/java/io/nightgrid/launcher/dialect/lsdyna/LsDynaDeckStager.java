@@ -20,7 +20,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Optional;
 
-/** Checks a deck, and completes its copy in scratch. The engineer's own files are only read. */
+/** Checks a deck, and completes its copy in scratch. The user's own files are only read. */
 record LsDynaDeckStager(LsDynaJobContext job) {
   static final String PFILE = "nightgrid.pfile";
   static final String WRAPPER = "nightgrid.k";

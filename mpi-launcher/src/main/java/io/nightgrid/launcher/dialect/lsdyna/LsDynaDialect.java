@@ -33,7 +33,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** MPP LS-DYNA, run on the engineer's deck as it is. */
+/** Runs MPP LS-DYNA on the user's unedited deck. */
 public final class LsDynaDialect implements Dialect {
 
   private final LsDynaJobContext job;
@@ -76,7 +76,9 @@ public final class LsDynaDialect implements Dialect {
     removeLeftovers(Optional.empty());
   }
 
-  /** The folder may have seen a run by hand. Only a dump that the job itself names is an input. */
+  /**
+   * The folder may hold files of a run by hand. Only a dump that the job itself names is an input.
+   */
   private void removeLeftovers(Optional<String> own) throws IOException {
     for (String name : job.files()) {
       Optional<String> set = names.setOf(name);
@@ -97,8 +99,8 @@ public final class LsDynaDialect implements Dialect {
     if (from != null) {
       new LsDynaModulePinner(job).check();
       logs.rotate();
-      // Only for its end time and job id. The solver has the model in the dump, so nothing that is
-      // missing from this host matters.
+      // Read only for the end time and the job id. The dump holds the model, so an include that is
+      // missing on this host doesn't matter.
       deck =
           job.order().isLeader()
               ? LsDynaDeck.read(job.workDir().resolve(job.input().name()))
@@ -142,7 +144,7 @@ public final class LsDynaDialect implements Dialect {
         .omitOnResume()
         .forEach(option -> omitted.add(LsDynaJobContext.optionName(option)));
     var arguments = new ArrayList<>(List.of("r=" + from.name() + job.settings().resumeSuffix()));
-    // Only once: the dumps that follow hold its changes.
+    // The restart deck is read only once, since later dumps hold its changes.
     if (readsRestartDeck) {
       arguments.add("i=" + LsDynaDeckStager.RESTART_DECK);
     }

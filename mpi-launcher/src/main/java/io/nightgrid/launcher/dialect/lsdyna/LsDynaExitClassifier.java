@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
- * Tells LS-DYNA's ends apart. It returns 0 after most of them, so its text decides.
+ * Decides why LS-DYNA has exited. It returns 0 in most cases, so its log decides.
  *
  * @param termination what the deck says of its end
- * @param toldToStop whether the solver may have got our switch to stop
+ * @param toldToStop whether the solver may have got the launcher's switch to stop
  */
 record LsDynaExitClassifier(
     LsDynaJobContext job,
@@ -27,7 +27,10 @@ record LsDynaExitClassifier(
   /** The log gives times to five digits. */
   private static final double ROUNDING = 1e-4;
 
-  /** The solver has the last word on its end time, unless it is further than this from ours. */
+  /**
+   * The solver's claim to have finished is believed if its time is this close to the deck's end
+   * time.
+   */
   private static final double CLOSE_TO_END = 1e-2;
 
   AttemptVerdict classify(SolverExit exit) {
@@ -39,7 +42,7 @@ record LsDynaExitClassifier(
             .map(RankError::text)
             .findFirst()
             .or(() -> Optional.ofNullable(log.licenseDenial()));
-    // A solver that loses its licence in mid-run may print the normal banner too.
+    // A solver that loses its license in mid-run may print the normal banner too.
     boolean orderly = exit.isClean() && log.normal() && !failed;
     if (orderly && (denial.isEmpty() || toldToStop || isAtEnd())) {
       return normalTermination();

@@ -13,8 +13,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * The queue of LSTC's licence server. It makes a run wait there when too few licences are free, and
- * the run would hold its hosts all night.
+ * Detects a run that LSTC's license server has queued because too few licenses are free. Such a run
+ * would hold its hosts all night.
  */
 final class LstcLicenseQueueMonitor {
   private static final String PROGRAM = "lstc_qrun";
@@ -37,7 +37,7 @@ final class LstcLicenseQueueMonitor {
     boolean queued = answer.exceptionally(fault -> false).getNow(false);
     if (!queued && answer.isDone() && System.nanoTime() - askedAt >= pause.toNanos()) {
       // A run that has only just started may pass through the queue.
-      answer = pause.isZero() ? answer : DaemonThreads.call("licence-queue", this::ask);
+      answer = pause.isZero() ? answer : DaemonThreads.call("license-queue", this::ask);
       askedAt = System.nanoTime();
       pause = Comparables.min(pause.plus(FIRST_PAUSE), LONGEST_PAUSE);
     }

@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** LSTC's licence server, which knows a run by the process and host of rank 0. */
+/** Frees licenses on LSTC's server, which names a run by the process and host of rank 0. */
 record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerClient {
   private static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
 
@@ -22,7 +22,7 @@ record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerCli
         : Optional.of(new LstcLicenseServerClient(job));
   }
 
-  /** The programs whose names begin with lstc_ know nothing of that server. */
+  /** The programs whose names begin with lstc_ don't work with an Ansys server. */
   static boolean usesAnsysServer(LsDynaJobContext job) {
     return job.variable("LSTC_LICENSE").filter("ansys"::equalsIgnoreCase).isPresent();
   }

@@ -105,7 +105,7 @@ class LsDynaExitClassifierTest {
   }
 
   @Test
-  void licenceThatCameInTheEndDoesNotExcuseALaterError() {
+  void licenseThatCameInTheEndDoesNotExcuseALaterError() {
     String refused = " License checkout failed, trying again";
 
     assertThat(judge(refused, ERROR).kind()).isEqualTo(Kind.LICENSE_DENIED);
@@ -113,7 +113,7 @@ class LsDynaExitClassifierTest {
   }
 
   @Test
-  void runThatLosesItsLicenceAndEndsInGoodOrderHasNotFinished() {
+  void runThatLosesItsLicenseAndEndsInGoodOrderHasNotFinished() {
     criteria = List.of("DTMIN");
 
     assertThat(judge(HALFWAY, LOST, NORMAL).kind()).isEqualTo(Kind.LICENSE_DENIED);

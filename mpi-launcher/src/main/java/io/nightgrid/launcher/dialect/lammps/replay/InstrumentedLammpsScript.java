@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /**
- * The script that LAMMPS runs in place of the user's. It notes each setting in the journal, and
+ * The script that LAMMPS runs in place of the user's. It records each setting in the journal, and
  * leaves each {@code run}, {@code minimize} and {@code log} to the launcher.
  */
 final class InstrumentedLammpsScript {

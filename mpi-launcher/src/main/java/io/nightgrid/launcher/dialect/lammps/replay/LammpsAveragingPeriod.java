@@ -31,7 +31,7 @@ record LammpsAveragingPeriod(long period, boolean isRead) {
     return new LammpsAveragingPeriod(period.min(NEVER).longValue(), anyIsRead);
   }
 
-  /** Returns how often a run looks whether it should halt: at most every ten steps. */
+  /** Returns the steps between two checks of the halting fix, which are at least ten. */
   long haltEvery() {
     return period * ((10 + period - 1) / period);
   }

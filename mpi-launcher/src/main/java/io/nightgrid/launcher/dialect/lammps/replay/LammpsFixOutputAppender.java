@@ -57,7 +57,7 @@ final class LammpsFixOutputAppender {
     return fix.isFix("ave/time") && !fix.after("mode").orElse("").equals("vector") ? 2 : 3;
   }
 
-  /** Passes over the rows that were written a second time for the step of the checkpoint. */
+  /** Skips the rows that were written a second time for the step of the checkpoint. */
   synchronized void discard() {
     for (Diversion diversion : byFix.values()) {
       diversion.copied = diversion.source.toFile().length();

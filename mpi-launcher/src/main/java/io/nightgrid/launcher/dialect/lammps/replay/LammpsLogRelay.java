@@ -62,7 +62,7 @@ final class LammpsLogRelay {
     inRun = true;
   }
 
-  /** Copies what is new in the course of a run, but for the last line, which may be incomplete. */
+  /** Copies what is new during a run, except the last line, which may be incomplete. */
   synchronized void copyWholeLines() throws IOException {
     if (inRun) {
       copy(false);

@@ -5,7 +5,8 @@ import java.time.Duration;
 import java.util.OptionalLong;
 
 /**
- * Passes a request for a checkpoint from the launcher's rounds to the thread that answers LAMMPS.
+ * Passes a request for a checkpoint from the checkpoint scheduler to the thread that answers
+ * LAMMPS.
  */
 final class LammpsPauseRequest {
   private final LammpsControlChannel files;

@@ -105,7 +105,7 @@ final class LammpsReplayScript {
     return workDir.resolve(LammpsSyntax.path(file)).toFile().lastModified();
   }
 
-  /** The frame of this step has been written, so the dump holds still until {@link #undelay}. */
+  /** The frame of this step has been written, so the dump writes nothing until {@link #undelay}. */
   private String continued(LammpsCommand dump) {
     String append = dump.word(5).contains("*") ? "" : " append yes";
     return "dump_modify %s%s delay %d".formatted(dump.word(1), append, position.step() + 1);

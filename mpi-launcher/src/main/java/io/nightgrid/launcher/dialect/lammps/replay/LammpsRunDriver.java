@@ -184,7 +184,7 @@ final class LammpsRunDriver {
     skipsRuns |= halts.byInput() && haltSkipsRuns();
     position = new Position(step, timestep, time, haltedByLauncher && step < stage.last());
 
-    // Our halt has expired the timer, which would make LAMMPS skip every further run.
+    // The launcher's halt has expired the timer, which would make LAMMPS skip every further run.
     var lines =
         new ArrayList<>(
             haltedByLauncher ? List.of(unlogged("timer timeout off")) : List.<String>of());

@@ -24,7 +24,7 @@ final class LammpsSettingsJournal {
     return LammpsCommand.of(UNKNOWN, line.strip());
   }
 
-  /** Follows one line of the journal, and returns it as a command. */
+  /** Applies one line of the journal, and returns the line as a command. */
   LammpsCommand apply(String line) {
     if (line.startsWith("string ")) {
       // The value is the rest of the line, up to the space that ends every line.
@@ -73,7 +73,7 @@ final class LammpsSettingsJournal {
     }
   }
 
-  /** A new style forgets thermo_modify, but for the temperature that it gave to the pressure. */
+  /** A new style resets thermo_modify, except the temperature that it gave to the pressure. */
   private void replaceThermoStyle() {
     entries.removeIf(
         entry ->

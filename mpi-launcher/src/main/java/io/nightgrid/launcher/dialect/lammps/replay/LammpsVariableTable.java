@@ -10,7 +10,7 @@ import java.util.Map;
 final class LammpsVariableTable {
   private final Map<String, List<String>> definitions = new LinkedHashMap<>();
 
-  /** Follows a {@code variable} command. */
+  /** Applies a {@code variable} command. */
   void define(List<String> words) {
     if (words.size() < 3) {
       return;
@@ -38,7 +38,7 @@ final class LammpsVariableTable {
     return words;
   }
 
-  /** Follows {@code next}, which removes a variable that has no value left. */
+  /** Applies {@code next}, which removes a variable that has no value left. */
   void advance(String name) {
     List<String> words = definitions.getOrDefault(name, List.of());
     boolean isLeft = words.size() > 4;

@@ -6,8 +6,7 @@ import io.nightgrid.protocol.order.LsDynaOrder;
 import java.io.IOException;
 
 /**
- * The wait for proof that one of the sets seen at its beginning is whole. See {@link
- * LsDynaDumpListing}.
+ * Waits for proof that one of the sets in a first listing is whole. See {@link LsDynaDumpListing}.
  */
 final class LsDynaDumpCompletionCheck {
   /**
@@ -48,12 +47,12 @@ final class LsDynaDumpCompletionCheck {
     return false;
   }
 
-  /** Says whether the set is as it was when the watch began. */
+  /** Says whether the set is as it was in the first listing. */
   boolean isUnchanged(String set, LsDynaDumpListing now) {
     return now.isUnchangedSince(set, first);
   }
 
-  /** {@code sawStep} must have been known before the survey {@code now} was made. */
+  /** {@code sawStep} must have been known before the listing {@code now} was made. */
   boolean isComplete(String set, LsDynaDumpListing now, boolean sawStep) {
     if (!isUnchanged(set, now)
         || System.nanoTime() - began < DurationParser.parse(settings.settleTime()).toNanos()) {

@@ -28,7 +28,9 @@ final class LsDynaDumpFolder {
     this.names = names;
   }
 
-  /** Notes the files that the solver starts from, which are no new dump until it rewrites them. */
+  /**
+   * Records the files that the solver starts from, which are no new dump until it rewrites them.
+   */
   synchronized void recordInitialFiles() throws IOException {
     initial = list();
   }
@@ -42,7 +44,7 @@ final class LsDynaDumpFolder {
     return lastListed;
   }
 
-  /** Says whether the set is as last surveyed. If so, deletes the dumps that came before it. */
+  /** Says whether the set is as last listed. If so, deletes the dumps that came before it. */
   synchronized boolean claim(String set) throws IOException {
     List<RankDumpFile> now = list();
     List<RankDumpFile> claimed =
@@ -64,7 +66,6 @@ final class LsDynaDumpFolder {
     return true;
   }
 
-  /** Deletes a set that is of no use. */
   void deleteSet(String set) throws IOException {
     for (RankDumpFile file : filesOf(set)) {
       delete(file);

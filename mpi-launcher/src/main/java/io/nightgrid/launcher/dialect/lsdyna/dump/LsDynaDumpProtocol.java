@@ -119,7 +119,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   private Optional<SolverDump> choose(LsDynaDumpListing now, boolean sawStep) throws IOException {
-    // An earlier set will do where no fresh one can be asked for.
+    // An earlier set is accepted where no new one can be asked for.
     boolean any = switchText().isEmpty() || whyNoDump != null || switches.isIgnored();
     List<String> sets =
         now.complete().stream()
@@ -196,7 +196,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
         .map(set -> new SolverDump(set, logs.positionOf(set)));
   }
 
-  /** An earlier set won't do, as the outputs have gone on since. */
+  /** Returns the newest set, unless the solver went on after it and so changed its outputs. */
   private Optional<String> closingSet(LsDynaDumpListing now) {
     return now.complete().stream()
         .findFirst()
@@ -227,7 +227,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     return upper.equals(name) ? name.toLowerCase(Locale.ROOT) : upper;
   }
 
-  // The next four take no lock here: the leader's own host answers while poll waits for it.
+  // The next four methods take no lock, because the leader's own host answers while poll waits.
 
   @Override
   public List<RankDumpFile> listDumpFiles() throws IOException {

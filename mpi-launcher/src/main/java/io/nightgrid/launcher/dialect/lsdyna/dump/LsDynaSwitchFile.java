@@ -52,7 +52,7 @@ public final class LsDynaSwitchFile {
     return true;
   }
 
-  /** Sends a switch that is being ignored by the other way, once. */
+  /** Sends an ignored switch again by signal, once. */
   void signalIfIgnored() throws IOException {
     if (signaled == null && isIgnored()) {
       signal(lastSwitch);

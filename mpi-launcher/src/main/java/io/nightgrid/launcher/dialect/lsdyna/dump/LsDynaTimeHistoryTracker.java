@@ -28,11 +28,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One host's time histories, such as glstat and binout, as they were when each dump was written.
+ * Keeps one host's time histories, such as glstat and binout, as they were at each dump.
  *
  * <p>LS-DYNA computes on after a dump, and appends to these files after a resume. Rows that were
- * saved beyond the dump would be there twice. So each file's end is noted as soon as the dump has
- * been written, and the note counts only if the solver had added nothing since.
+ * saved beyond the dump would be there twice. So each file's end is recorded as soon as the dump
+ * has been written, and the record counts only if the solver had added nothing since.
  */
 final class LsDynaTimeHistoryTracker {
   /** A write this soon after a dump is the solver's flush, and no later time step. */
@@ -55,7 +55,7 @@ final class LsDynaTimeHistoryTracker {
     this.dumpFolder = dumpFolder;
   }
 
-  /** Before the solver starts: begins to take notes, for as long as the launcher runs. */
+  /** Before the solver starts: begins to watch for dumps, for as long as the launcher runs. */
   void watch() throws IOException {
     readEnds();
     WatchService events = job.workDir().getFileSystem().newWatchService();

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the names of LS-DYNA's files say. Any of them may begin with a job id and a dot. */
+/** Classifies LS-DYNA's files by name. Any name may begin with a job id and a dot. */
 public final class LsDynaFileNames {
   /** Where rank 0 looks for a switch when it gets SIGINT. */
   public static final String SIGNAL_FILE = "switch";
@@ -89,7 +89,7 @@ public final class LsDynaFileNames {
         && !isLog(name);
   }
 
-  /** Says whether a file only serves to steer one run. */
+  /** Says whether a file only serves to send switches to one run. */
   public boolean isControlFile(String name) {
     return controlFile.matcher(name).matches();
   }

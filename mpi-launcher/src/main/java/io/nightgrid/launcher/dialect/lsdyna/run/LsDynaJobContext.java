@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * One host's view of an LS-DYNA job: its settings, and the options that the engineer gave.
+ * One host's view of an LS-DYNA job: its settings, and the options that the user gave.
  *
  * @param root the run directory, within which {@code workDir} lies
  */
@@ -47,7 +47,9 @@ public record LsDynaJobContext(RunOrder order, MainInputPath input, Path root, P
     return Optional.ofNullable(order.solver().env().getOrDefault(name, System.getenv(name)));
   }
 
-  /** Returns the folder in which the engineer keeps the deck, or its copy if no host sees one. */
+  /**
+   * Returns the folder in which the user keeps the deck, or its copy if no host sees that folder.
+   */
   public Path deckFolder() {
     String folder = order.job().storage().path();
     return folder == null ? workDir : Path.of(folder).resolve(input.folder());

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This attempt's text. The leader follows both standard output and rank 0's log, because either may
- * lag behind in a buffer.
+ * Follows LS-DYNA's output in this attempt. The leader reads both standard output and rank 0's log,
+ * because either may lag behind in a buffer.
  */
 public final class LsDynaLogMonitor {
   private static final Duration REREAD_AFTER = Duration.ofMillis(250);
@@ -58,7 +58,7 @@ public final class LsDynaLogMonitor {
     output.add(line);
   }
 
-  /** Returns what has been said, as of a moment ago. */
+  /** Returns a summary that may be a moment old, which saves reading the log at every poll. */
   public synchronized LsDynaLogParser.Summary recentSummary() {
     return System.nanoTime() - readAt < REREAD_AFTER.toNanos()
         ? firstRank.parser.summary().merge(output.summary())

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What one stream of LS-DYNA's text has said: its standard output, or one rank's log. */
+/** Parses one stream of LS-DYNA's text: its standard output, or one rank's log. */
 public final class LsDynaLogParser {
   private static final String NUMBER = "(\\d*\\.\\d+(?:[Ee][-+]?\\d{1,3})?)";
   private static final Pattern STEP =
@@ -82,7 +82,7 @@ public final class LsDynaLogParser {
       latest = at;
       time = Math.max(time, at.time());
       steps++;
-      // A solver that starts to compute has got its licence after all. One that gives up writes
+      // A solver that starts to compute has got its license after all. One that gives up writes
       // its closing files, all at one cycle.
       if (deniedAtStart && (file == null || steps > 1)) {
         deniedAtStart = false;
@@ -128,11 +128,11 @@ public final class LsDynaLogParser {
   }
 
   /**
-   * The gist of the text so far.
+   * What the text has reported so far.
    *
-   * @param steps at how many different cycles it has reported
-   * @param error the first error's own words; empty for none
-   * @param licenseDenial the line that says that a licence was refused or lost
+   * @param steps at how many different cycles the solver has reported
+   * @param error the text of the first error; empty for none
+   * @param licenseDenial the line that says that a license was refused or lost
    */
   public record Summary(
       TimeStep latest,
