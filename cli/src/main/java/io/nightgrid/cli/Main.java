@@ -36,7 +36,7 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ScopeType;
 
 /**
- * The entry point of {@code kubectl nightgrid}. Each verb has a package of its own.
+ * The entry point of {@code kubectl nightgrid}. A new verb is added to {@link #VERBS}.
  *
  * <p>Every verb's command class is loaded at each start, so it holds only options and help, and
  * leaves the work and the libraries to other classes.

@@ -1,14 +1,13 @@
 package io.nightgrid.cli.check;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which files to read as what. */
+/** Reads a deck and its pfile, or a pfile alone, and reports the problems. */
 final class DeckChecker {
   /** The solver reads a file of this name in its folder without being told to. */
   private static final String DEFAULT_PFILE = "pfile";
@@ -19,8 +18,7 @@ final class DeckChecker {
     Path file = input.toAbsolutePath();
     if (LsDynaPfile.looksLikePfile(file)) {
       if (givenPfile != null) {
-        throw new CommandException(
-            ExitCode.USAGE,
+        throw CommandException.usage(
             input + " is a pfile. With --pfile, name the deck's main file as DECK.");
       }
       return DeckCheckReport.ofPfile(file, LsDynaPfile.read(file));

@@ -16,7 +16,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
- * Runs a command line. A verb is a {@code Callable<Exit>}; whatever it throws becomes a short
+ * Runs a command line. A verb is a {@code Callable<ExitCode>}; whatever it throws becomes a short
  * message and an exit code.
  */
 public final class CommandRunner {

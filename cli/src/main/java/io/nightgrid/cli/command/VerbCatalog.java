@@ -47,7 +47,7 @@ public record VerbCatalog(
   }
 
   /**
-   * Returns the verb that a command line names, or all if it names none. Modelling a verb's options
+   * Returns the verb that a command line names, or all if it names none. Modeling a verb's options
    * is the slowest part of a start.
    */
   List<Class<?>> neededFor(List<String> words) {

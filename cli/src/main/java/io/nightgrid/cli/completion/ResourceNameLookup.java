@@ -14,7 +14,7 @@ import picocli.CommandLine;
 final class ResourceNameLookup {
   private ResourceNameLookup() {}
 
-  /** Returns none if the cluster can't be asked: a prompt is no place for an error. */
+  /** Returns none if the cluster can't be asked: an error message would garble the prompt. */
   static List<String> of(String label, List<String> words) {
     var cluster = new ClusterOptions();
     var parser =
@@ -42,7 +42,7 @@ final class ResourceNameLookup {
   }
 
   private static List<String> ofJobs(ClusterOptions cluster, Function<DynaJobView, String> name) {
-    var all = new JobQuery(cluster.kubectl(), cluster.namespace(), "", List.of());
+    var all = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
     return all.list().stream().map(name).filter(each -> !each.isEmpty()).toList();
   }
 

@@ -19,8 +19,9 @@ import java.util.List;
 /**
  * Has {@code resume} and {@code retry} take a job's inputs as they are now, and say what changed.
  *
- * @param expectsChange whether the user means the job to take a change. A job that rests because of
- *     one always takes it. One that was only paused doesn't, as the edit may be another job's.
+ * @param expectsChange whether the user means the job to take a change. A job that is suspended
+ *     because of a change always takes it. A job that its user suspended doesn't, as the edit may
+ *     be meant for another job.
  */
 record InputListRenewal(boolean expectsChange, TerminalWriter err) implements PatchAmendment {
   @Override

@@ -18,8 +18,8 @@ enum JobControl {
 
   private final String pastTense;
 
-  JobControl(String done) {
-    this.pastTense = done;
+  JobControl(String pastTense) {
+    this.pastTense = pastTense;
   }
 
   String pastTense() {
@@ -61,7 +61,7 @@ enum JobControl {
         : set("suspend", job.spec().suspend(), false, "not suspended");
   }
 
-  /** Ending what has ended is no mistake, so that a script can tidy up without looking first. */
+  /** Ending a job that has ended is no error, so that a script can clean up without checking. */
   private static PatchDecision end(DynaJobView job, String field, boolean current) {
     return job.hasEnded()
         ? new PatchDecision.Unchanged("already " + job.phase())
@@ -88,7 +88,7 @@ enum JobControl {
             .put("suspend", false));
   }
 
-  /** Says whether the operator has put the job to rest until its user has had a look. */
+  /** Says whether the operator has suspended the job until its user intervenes. */
   private static boolean isSuspendedByOperator(DynaJobView job) {
     return job.reason().equals("NoProgress") || job.reason().equals("InputChanged");
   }

@@ -40,12 +40,12 @@ final class JobControlOptions {
   ExitCode apply(JobControl control, PatchAmendment amendment) {
     boolean chosen = all || sweep != null || !selection.selector().isEmpty();
     if (names.isEmpty() != chosen) {
-      throw new CommandException(
-          ExitCode.USAGE, "Either name the jobs, or choose them with --sweep, -l or --all.");
+      throw CommandException.usage(
+          "Either name the jobs, or choose them with --sweep, -l or --all.");
     }
     if (!chosen && selection.allNamespaces()) {
-      throw new CommandException(
-          ExitCode.USAGE, "Many namespaces may have a job of that name. Give -n in place of -A.");
+      throw CommandException.usage(
+          "Many namespaces may have a job of that name. Give -n in place of -A.");
     }
     JobQuery query = JobQuery.of(cluster, selection, sweep, names);
     var printer = new JobPrinter(output, streams.out());

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 
-/** Makes one change to some jobs. A job that it doesn't suit holds up no other. */
+/** Applies one control to some jobs. A job that refuses it doesn't stop the others. */
 record JobPatcher(
     JobControl control,
     PatchAmendment amendment,
@@ -26,7 +26,7 @@ record JobPatcher(
     JobPrinter printer,
     TerminalWriter err) {
   /** How many jobs one run of kubectl patches. */
-  private static final int BATCH = 100;
+  private static final int BATCH_SIZE = 100;
 
   ExitCode run() {
     List<DynaJobView> jobs = query.list();
@@ -62,9 +62,9 @@ record JobPatcher(
 
   private List<DynaJobView> patch(Edit edit, List<String> names) {
     var patched = new ArrayList<DynaJobView>();
-    for (int from = 0; from < names.size(); from += BATCH) {
+    for (int from = 0; from < names.size(); from += BATCH_SIZE) {
       var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource()));
-      arguments.addAll(names.subList(from, Math.min(names.size(), from + BATCH)));
+      arguments.addAll(names.subList(from, Math.min(names.size(), from + BATCH_SIZE)));
       arguments.addAll(
           List.of(
               "--namespace=" + edit.namespace(),
@@ -78,7 +78,7 @@ record JobPatcher(
     return patched;
   }
 
-  /** Tells of each job as it is done, so that it is clear which were if a later one fails. */
+  /** Reports each job at once, so that the user knows which were patched if a later one fails. */
   private List<DynaJobView> read(InputStream output) throws IOException {
     var jobs = new ArrayList<DynaJobView>();
     JsonParser parser = ApiJson.parser(output);
@@ -90,10 +90,10 @@ record JobPatcher(
     return jobs;
   }
 
-  private void printOutcome(DynaJobView job, String words) {
+  private void printOutcome(DynaJobView job, String outcome) {
     if (printer.isText()) {
       String where = query.namespace().isEmpty() ? " in " + job.namespace() : "";
-      printer.out().line(job.reference() + where + " " + words);
+      printer.out().line(job.reference() + where + " " + outcome);
     }
   }
 

@@ -2,14 +2,14 @@ package io.nightgrid.cli.control;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** What a change comes to for one job. */
+/** Whether and how a control patches one job. */
 sealed interface PatchDecision {
   /** These fields of the spec are to be set. */
   record Patch(ObjectNode spec) implements PatchDecision {}
 
-  /** The job is as it was wished to be. */
+  /** The job is already in the requested state. */
   record Unchanged(String why) implements PatchDecision {}
 
-  /** The change makes no sense now. The words follow the job's name, and end with a remedy. */
+  /** The control doesn't apply now. The text follows the job's name, and ends with a remedy. */
   record Refused(String why) implements PatchDecision {}
 }

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.desktops;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.DesktopPoolView;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.cli.inventory.SiteInventory;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 record DesktopTable(List<Row> rows) {
   private static final List<String> HEADERS =
       List.of("NAME", "POOL", "STATE", "REASON", "CORES", "JOB", "TYPE", "FACTOR", "OS", "MESSAGE");
-  private static final int NARROW = 6;
+  private static final int DEFAULT_COLUMNS = 6;
 
   static DesktopTable read(
       SiteInventory inventory, String selector, @Nullable String typedPool, boolean onlyExcluded) {
@@ -33,8 +32,7 @@ record DesktopTable(List<Row> rows) {
             .collect(Collectors.toMap(DesktopPoolView::name, DesktopPoolView::lending));
     String pool = typedPool == null ? null : typedPool.toLowerCase(Locale.ROOT).replace('_', '-');
     if (pool != null && !lending.containsKey(pool)) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "There is no DesktopPool %s. The pools are: %s."
               .formatted(pool, String.join(", ", new TreeSet<>(lending.keySet()))));
     }
@@ -44,13 +42,13 @@ record DesktopTable(List<Row> rows) {
         .forEach(job -> job.ranksByHost().keySet().forEach(host -> jobs.put(host, job.name())));
     return new DesktopTable(
         inventory.nodes(selector).stream()
-            .filter(machine -> machine.isDesktop() && (pool == null || machine.pool().equals(pool)))
+            .filter(node -> node.isDesktop() && (pool == null || node.pool().equals(pool)))
             .map(
-                machine ->
+                node ->
                     Row.of(
-                        machine,
-                        lending.getOrDefault(machine.pool(), false),
-                        jobs.getOrDefault(machine.name(), "")))
+                        node,
+                        lending.getOrDefault(node.pool(), false),
+                        jobs.getOrDefault(node.name(), "")))
             .filter(row -> row.excluded() || !onlyExcluded)
             .toList());
   }
@@ -60,7 +58,7 @@ record DesktopTable(List<Row> rows) {
       out.line("No desktops found.");
       return;
     }
-    int columns = wide ? HEADERS.size() : NARROW;
+    int columns = wide ? HEADERS.size() : DEFAULT_COLUMNS;
     var table = new TextTable(HEADERS.subList(0, columns));
     rows.forEach(row -> table.row(row.cells().subList(0, columns)));
     table.colorColumn("STATE", DesktopTable::color).print(out);
@@ -89,21 +87,21 @@ record DesktopTable(List<Row> rows) {
       String os,
       String message) {
 
-    static Row of(NodeView machine, boolean lending, String job) {
-      DesktopState state = machine.state(lending, !job.isEmpty());
-      Optional<HostReport> report = machine.report();
+    static Row of(NodeView node, boolean lending, String job) {
+      DesktopState state = node.state(lending, !job.isEmpty());
+      Optional<HostReport> report = node.report();
       return new Row(
-          machine.name(),
-          machine.pool(),
+          node.name(),
+          node.pool(),
           ApiValueFormat.of(state),
           !state.fit(),
-          state == DesktopState.UNAVAILABLE ? machine.unavailableReason() : "",
-          machine.cores(),
+          state == DesktopState.UNAVAILABLE ? node.unavailableReason() : "",
+          node.cores(),
           job,
           report.map(HostReport::machineType).orElse(""),
           report.map(HostReport::cpuFactor).orElse(null),
           report.map(HostReport::os).orElse(""),
-          machine.message());
+          node.message());
     }
 
     List<Object> cells() {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs every check. One that can't be made says so, and stops no other. */
+/** Runs every check. A check that can't be made says so, and the others still run. */
 final class ClusterDoctor {
   private ClusterDoctor() {}
 

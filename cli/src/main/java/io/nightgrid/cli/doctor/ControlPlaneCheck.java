@@ -14,7 +14,7 @@ final class ControlPlaneCheck {
   private static final String PROBE = "nightgrid-doctor";
 
   /** Several terms of the Lease, and room for this machine's clock to be a little out. */
-  private static final Duration LEADERLESS = Duration.ofMinutes(2);
+  private static final Duration MAX_LEASE_AGE = Duration.ofMinutes(2);
 
   private ControlPlaneCheck() {}
 
@@ -86,7 +86,7 @@ final class ControlPlaneCheck {
             .filter(lease -> lease.name().equals("nightgrid-operator"))
             .filter(lease -> !lease.spec().holderIdentity().isEmpty())
             .flatMap(lease -> lease.renewedAt().stream())
-            .anyMatch(renewed -> renewed.plus(LEADERLESS).isAfter(Instant.now()));
+            .anyMatch(renewed -> renewed.plus(MAX_LEASE_AGE).isAfter(Instant.now()));
     return led
         ? List.of()
         : List.of(

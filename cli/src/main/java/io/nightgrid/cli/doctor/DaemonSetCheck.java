@@ -52,7 +52,7 @@ final class DaemonSetCheck {
         .toList();
   }
 
-  /** As the DaemonSet controller decides it. A cordon doesn't keep it off. */
+  /** Decides as the DaemonSet controller does, which ignores a cordon. */
   private static boolean targetsAny(JsonNode set, List<Host> hosts) {
     PodSpec pod = ApiJson.bind(set.at("/spec/template/spec"), PodSpec.class);
     List<Term> terms = ApiJson.bind(set.at(REQUIRED), NodeSelector.class).nodeSelectorTerms();

@@ -38,8 +38,8 @@ public final class DoctorCommand implements Callable<ExitCode> {
 
   @Override
   public ExitCode call() {
-    DoctorReport diagnosis = ClusterDoctor.examine(cluster.kubectl(), desktops, podNetwork);
-    output.print(diagnosis, diagnosis::print);
-    return diagnosis.exitCode();
+    DoctorReport report = ClusterDoctor.examine(cluster.kubectl(), desktops, podNetwork);
+    output.print(report, report::print);
+    return report.exitCode();
   }
 }

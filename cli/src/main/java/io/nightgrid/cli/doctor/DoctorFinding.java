@@ -4,13 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that an administrator should see to.
+ * Something that an administrator should correct.
  *
  * @param command a line for a shell that carries the remedy out. A check gives what follows
  *     "kubectl"
  */
 record DoctorFinding(Level level, String message, String remedy, @Nullable String command) {
-  private static final int NAMED = 5;
+  private static final int MAX_NAMES_SHOWN = 5;
 
   enum Level {
     PROBLEM,
@@ -37,9 +37,11 @@ record DoctorFinding(Level level, String message, String remedy, @Nullable Strin
 
   /** Names the first few of what may be all the desktops. */
   static String abridge(List<String> names) {
-    return names.size() <= NAMED
+    return names.size() <= MAX_NAMES_SHOWN
         ? String.join(", ", names)
         : "%s and %d more"
-            .formatted(String.join(", ", names.subList(0, NAMED)), names.size() - NAMED);
+            .formatted(
+                String.join(", ", names.subList(0, MAX_NAMES_SHOWN)),
+                names.size() - MAX_NAMES_SHOWN);
   }
 }

@@ -20,30 +20,30 @@ final class HostSkewCheck {
 
   private HostSkewCheck() {}
 
-  /** A heartbeat bears two times: the host's, and the API server's for the same write. */
+  /** A heartbeat has two timestamps: the host's, and the API server's for the same write. */
   static List<DoctorFinding> clocks(InspectedCluster cluster) {
-    Set<String> ours =
+    Set<String> nightgridNodes =
         cluster.nodes().stream()
             .filter(node -> node.metadata().labels().containsKey(NodeMetadataKeys.ROLE))
             .map(NodeView::name)
             .collect(Collectors.toSet());
-    var wrong = new ArrayList<String>();
+    var skewed = new ArrayList<String>();
     for (LeaseView lease : cluster.leases("kube-node-lease")) {
-      if (ours.contains(lease.name())) {
+      if (nightgridNodes.contains(lease.name())) {
         lease
             .renewedAt()
             .map(time -> Duration.between(time, Instant.parse(lease.spec().renewTime())))
             .filter(ahead -> ahead.abs().compareTo(TOLERANCE) > 0)
             .map(ahead -> "%s (%+d s)".formatted(lease.name(), ahead.toSeconds()))
-            .ifPresent(wrong::add);
+            .ifPresent(skewed::add);
       }
     }
-    return wrong.isEmpty()
+    return skewed.isEmpty()
         ? List.of()
         : List.of(
             DoctorFinding.problem(
                 "These differ from the API server's, so they refuse orders or leave at the wrong time: %s."
-                    .formatted(DoctorFinding.abridge(wrong)),
+                    .formatted(DoctorFinding.abridge(skewed)),
                 "Run NTP on them and on the control plane."));
   }
 
@@ -53,19 +53,19 @@ final class HostSkewCheck {
     if (operator.isEmpty()) {
       return List.of();
     }
-    var wrong = new ArrayList<String>();
+    var skewed = new ArrayList<String>();
     for (NodeView node : cluster.agents()) {
       String version = node.status().nodeInfo().kubeletVersion().replaceFirst(".*-nightgrid-", "v");
       if (!version.isEmpty() && (!isSupportedSkew(version, operator.get()) || isOutdated(node))) {
-        wrong.add("%s (%s)".formatted(node.name(), version));
+        skewed.add("%s (%s)".formatted(node.name(), version));
       }
     }
-    return wrong.isEmpty()
+    return skewed.isEmpty()
         ? List.of()
         : List.of(
             DoctorFinding.problem(
                 "The operator is %s, and these agents are newer, or too old to be given jobs: %s."
-                    .formatted(operator.get(), DoctorFinding.abridge(wrong)),
+                    .formatted(operator.get(), DoctorFinding.abridge(skewed)),
                 "Install the operator's release on them."));
   }
 
@@ -76,12 +76,15 @@ final class HostSkewCheck {
 
   /** An agent may be of the operator's minor release, or of the one before it. */
   static boolean isSupportedSkew(String agent, String operator) {
-    Matcher own = RELEASE.matcher(agent);
-    Matcher lead = RELEASE.matcher(operator);
-    if (!own.matches() || !lead.matches() || !own.group(1).equals(lead.group(1))) {
+    Matcher agentRelease = RELEASE.matcher(agent);
+    Matcher operatorRelease = RELEASE.matcher(operator);
+    if (!agentRelease.matches()
+        || !operatorRelease.matches()
+        || !agentRelease.group(1).equals(operatorRelease.group(1))) {
       return false;
     }
-    int behind = Integer.parseInt(lead.group(2)) - Integer.parseInt(own.group(2));
+    int behind =
+        Integer.parseInt(operatorRelease.group(2)) - Integer.parseInt(agentRelease.group(2));
     return behind == 0 || behind == 1;
   }
 }

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
@@ -10,11 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the controller manager hands out pod ranges, each desktop takes one that it never uses, and
- * a new server may then get none.
+ * Checks that the pod network has a range for every node. Where the controller manager hands out
+ * pod ranges, each desktop takes one that it never uses, and a new server may then get none.
  *
  * @param desktops how many are planned
- * @param network the cluster's ranges as {@code --cluster-cidr} gives them, if the user has
+ * @param network the cluster's ranges as {@code --cluster-cidr} gives them, if the user gave them
  */
 record PodCidrCheck(int desktops, @Nullable String network) {
   private static final String CIDR =
@@ -25,11 +24,10 @@ record PodCidrCheck(int desktops, @Nullable String network) {
 
   PodCidrCheck {
     if (desktops < 0) {
-      throw new CommandException(ExitCode.USAGE, "--desktops must be 0 or more.");
+      throw CommandException.usage("--desktops must be 0 or more.");
     }
     if (network != null && !network.matches(CIDR + "(," + CIDR + ")?")) {
-      throw new CommandException(
-          ExitCode.USAGE,
+      throw CommandException.usage(
           "\"%s\" is no range. Give --pod-network one like 10.244.0.0/16.".formatted(network));
     }
   }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Finds the gaps in a site's own resources for which a night would pass unused. */
+/** Finds missing or unusable pools, windows and grants, which would keep jobs from running. */
 final class SiteResourceCheck {
   private SiteResourceCheck() {}
 
@@ -75,12 +75,12 @@ final class SiteResourceCheck {
       String name = namespace.name();
       Map<String, String> annotations = namespace.annotations();
       RunAsGrant grant = RunAsGrant.of(annotations);
-      boolean meant =
+      boolean usesNightgrid =
           withJobs.contains(name)
               || annotations.containsKey(RunAsGrant.USERS)
               || annotations.containsKey(RunAsGrant.GROUPS);
-      any |= meant;
-      if (meant
+      any |= usesNightgrid;
+      if (usesNightgrid
           && (grant.users().equals(RunAsGrant.NONE.users())
               || grant.groups().equals(RunAsGrant.NONE.groups()))) {
         findings.add(ungranted(name, grant));

@@ -1,20 +1,18 @@
 package io.nightgrid.cli.enroll;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.cli.options.OutputStreamsMixin;
 import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options and help of {@code kubectl nightgrid enroll}. */
 @Command(
@@ -73,15 +71,15 @@ public final class EnrollCommand implements Callable<ExitCode> {
   @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The kubeconfig file.")
   private @Nullable String kubeconfig;
 
-  @Spec private @Nullable CommandSpec spec;
+  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
   public ExitCode call() {
     var request = new EnrollmentCreator.Request(file, names, networks, days, apiServer, namespace);
-    var terminal = new TerminalWriter(Objects.requireNonNull(spec).commandLine().getOut());
+
     new EnrollmentCreator(Kubectl.onPath(kubeconfig, context, null), request)
         .run(Instant.now())
-        .forEach(terminal::line);
+        .forEach(streams.out()::line);
     return ExitCode.OK;
   }
 }

@@ -30,9 +30,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an enrolment: its rule and its token in the cluster, and its join file here. */
+/** Makes an enrollment: its scope and its token in the cluster, and its join file here. */
 record EnrollmentCreator(Kubectl kubectl, Request request) {
-  private static final int MOST_DAYS = 3650;
+  private static final int MAX_DAYS = 3650;
 
   /** What the administrator has asked for. */
   record Request(
@@ -46,7 +46,7 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
   /** Returns what to tell the administrator. No token is made unless its file has been written. */
   List<String> run(Instant now) {
     BootstrapToken token = BootstrapToken.random();
-    EnrollmentScope enrolment = rule(token);
+    EnrollmentScope scope = scopeOf(token);
     JsonNode kubeconfig = kubectl.json("", "config", "view", "--minify", "--flatten");
     var cluster = ApiJson.bind(kubeconfig.at("/clusters/0/cluster"), KubeconfigCluster.class);
     URI server = server(Objects.requireNonNullElse(request.apiServer(), cluster.server()));
@@ -57,12 +57,12 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
             authority(cluster),
             token.text(),
             List.of(orderKey()));
-    new EnrollmentSafetyCheck(kubectl, enrolment).check(server);
+    new EnrollmentSafetyCheck(kubectl, scope).check(server);
 
     Instant expires = now.plus(Duration.ofDays(request.days())).truncatedTo(ChronoUnit.SECONDS);
     write(join);
     try {
-      kubectl.json(configMap(token, enrolment).toString(), "create", "--filename=-");
+      kubectl.json(configMap(token, scope).toString(), "create", "--filename=-");
       kubectl.json(token.manifest(expires).toString(), "create", "--filename=-");
     } catch (KubectlException e) {
       throw new CommandException(
@@ -73,7 +73,7 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     }
     return List.of(
         "Wrote %s. Until %s it admits desktops named %s."
-            .formatted(request.file(), expires, String.join(", ", enrolment.names())),
+            .formatted(request.file(), expires, String.join(", ", scope.names())),
         "It is a secret. Copy it to /etc/nightgrid/join.json on each desktop, readable by root alone.",
         "To revoke it: " + revocation(token));
   }
@@ -85,9 +85,9 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
             "delete secrets,configmaps -A -l %s=%s".formatted(EnrollmentScope.LABEL, token.id()));
   }
 
-  private EnrollmentScope rule(BootstrapToken token) {
-    if (request.days() < 1 || request.days() > MOST_DAYS) {
-      throw new CommandException(ExitCode.USAGE, "--days must be from 1 to " + MOST_DAYS + ".");
+  private EnrollmentScope scopeOf(BootstrapToken token) {
+    if (request.days() < 1 || request.days() > MAX_DAYS) {
+      throw CommandException.usage("--days must be from 1 to " + MAX_DAYS + ".");
     }
     try {
       return new EnrollmentScope(
@@ -96,7 +96,7 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
           normalize(request.names()),
           normalize(request.networks()));
     } catch (IllegalArgumentException e) {
-      throw new CommandException(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+      throw CommandException.usage(String.valueOf(e.getMessage()), e);
     }
   }
 
@@ -106,25 +106,24 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
   }
 
   private static URI server(String url) {
-    String complaint =
+    String error =
         "\"%s\" is no API server's URL. Give --api-server one like https://api.example.com:6443."
             .formatted(url);
     try {
       URI server = URI.create(url);
       if (!"https".equals(server.getScheme()) || server.getHost() == null) {
-        throw new CommandException(ExitCode.USAGE, complaint);
+        throw CommandException.usage(error);
       }
       return server;
     } catch (IllegalArgumentException e) {
-      throw new CommandException(ExitCode.USAGE, complaint, e);
+      throw CommandException.usage(error, e);
     }
   }
 
   private static String authority(KubeconfigCluster cluster) {
     String data = cluster.authorityData();
     if (data.isEmpty()) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "Your kubeconfig names no certificate-authority, and desktops need one to trust. Add the cluster's.");
     }
     return new String(Base64.getDecoder().decode(data), US_ASCII);
@@ -138,8 +137,7 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     String key =
         ApiJson.bind(found, ConfigMap.class).data().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "");
     if (key.isBlank()) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "Namespace %s has no ConfigMap %s. Start the operator first, or name its namespace with --namespace."
               .formatted(request.namespace(), OrderSigningKeys.RESOURCE));
     }
@@ -153,13 +151,10 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       Files.writeString(request.file(), VersionedJson.write(join) + "\n");
     } catch (FileAlreadyExistsException e) {
-      throw new CommandException(
-          ExitCode.REFUSED,
-          request.file() + " exists, and may hold a token in use. Name another file.",
-          e);
+      throw CommandException.refused(
+          request.file() + " exists, and may hold a token in use. Name another file.", e);
     } catch (IOException e) {
-      throw new CommandException(
-          ExitCode.UNAVAILABLE,
+      throw CommandException.unavailable(
           "%s can't be written (%s). Name a file in a folder of yours."
               .formatted(request.file(), e.getClass().getSimpleName()),
           e);

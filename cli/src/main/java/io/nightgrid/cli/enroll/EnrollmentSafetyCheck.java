@@ -3,7 +3,6 @@ package io.nightgrid.cli.enroll;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.ObjectMetadata;
@@ -14,8 +13,8 @@ import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Refuses an enrolment with which a desktop could pass for something else in the cluster. */
-record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
+/** Refuses an enrollment with which a desktop could pass for something else in the cluster. */
+record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope scope) {
   void check(URI server) {
     checkNamesCoverNoServer();
     checkNetworksExcludeApiServer(server);
@@ -25,8 +24,8 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
   private void checkNamesCoverNoServer() {
     String others = "--selector=%s!=%s".formatted(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP);
     for (ObjectMetadata node : ObjectMetadata.ofItems(kubectl.json("", "get", "nodes", others))) {
-      if (enrolment.covers(node.name())) {
-        throw refuse(
+      if (scope.covers(node.name())) {
+        throw CommandException.refused(
             "--names covers node %s, which is no desktop. Give names that only desktops have."
                 .formatted(node.name()));
       }
@@ -46,21 +45,21 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
             "", "get", "service", "kubernetes", "--namespace=default", "--ignore-not-found");
     addresses.addAll(ApiJson.bind(service.path("spec"), ServiceSpec.class).clusterIPs());
     for (String address : addresses) {
-      if (CidrRange.parseAddress(address).filter(enrolment::covers).isPresent()) {
-        throw refuse(
+      if (CidrRange.parseAddress(address).filter(scope::covers).isPresent()) {
+        throw CommandException.refused(
             "--network holds %s, an address of the API server, which a desktop could then impersonate. Give narrower ranges."
                 .formatted(address));
       }
     }
   }
 
-  /** This is the question that Kubernetes' own approver asks, and it grants any node's name. */
+  /** Makes the same review as Kubernetes' own approver, which would grant any node's name. */
   private void checkNoAutoApproval() {
     ObjectNode review =
         ApiJson.object()
             .put("apiVersion", "authorization.k8s.io/v1")
             .put("kind", "SubjectAccessReview");
-    ObjectNode spec = review.putObject("spec").put("user", enrolment.user());
+    ObjectNode spec = review.putObject("spec").put("user", scope.user());
     spec.putArray("groups")
         .add("system:authenticated")
         .add("system:bootstrappers")
@@ -73,14 +72,10 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope enrolment) {
     JsonNode answer = kubectl.json(review.toString(), "create", "--filename=-");
     ReviewStatus status = ApiJson.bind(answer.path("status"), ReviewStatus.class);
     if (status.allowed()) {
-      throw refuse(
+      throw CommandException.refused(
           "This cluster gives the holder of any bootstrap token any node's name (%s). Narrow that binding to the servers' own group."
               .formatted(status.reason()));
     }
-  }
-
-  private static CommandException refuse(String message) {
-    return new CommandException(ExitCode.REFUSED, message);
   }
 
   record EndpointSlice(List<Endpoint> endpoints) {}

@@ -17,7 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Downloads a job's results, and says what came of it. */
+/** Downloads a job's results, and prints a summary. */
 record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
   ExitCode run(String typedName, @Nullable Path folder, boolean overwrite) {
     DynaJobView job = new JobLookup(kubectl).get(typedName);
@@ -29,15 +29,13 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
       var meter = new TransferProgressBar(bar, "Fetching");
       tally = new ResultsDownloader(results, target, job.uid(), overwrite, meter).fetch();
     } catch (IOException e) {
-      throw new CommandException(
-          ExitCode.UNAVAILABLE,
+      throw CommandException.unavailable(
           "The results of job %s were not all fetched. Fetch again to go on from here. %s"
               .formatted(job.name(), FileSystemUtil.describe(e)),
           e);
     }
     if (tally.files() == 0) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "Job %s has no results in %s. They appear with its first checkpoint, or at its end."
               .formatted(job.name(), results.location()));
     }
@@ -54,12 +52,11 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
 
   private static void checkTarget(Path target, PublishedResults results) throws IOException {
     if (Files.exists(target) && !Files.isDirectory(target)) {
-      throw new CommandException(
-          ExitCode.REFUSED, "%s is not a folder. Name another place with --to.".formatted(target));
+      throw CommandException.refused(
+          "%s is not a folder. Name another place with --to.".formatted(target));
     }
     if (results.contains(target)) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "%s is where the job publishes its results. Name another place with --to."
               .formatted(target));
     }

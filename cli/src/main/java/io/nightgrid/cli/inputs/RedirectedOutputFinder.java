@@ -11,15 +11,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The files that this command's output goes to, such as submit.log or slurm-7.out. They change
- * after the submission, so as inputs they would keep the job from ever starting.
+ * Finds the files that this command's output goes to, such as submit.log or slurm-7.out. They
+ * change after the submission, so as inputs they would keep the job from ever starting.
  */
 public final class RedirectedOutputFinder {
   private static final Set<Path> FILES = files();
 
   private RedirectedOutputFinder() {}
 
-  /** Returns the names of those in a folder. A system without /proc shows none. */
+  /** Returns the names of those files in a folder. A system without /proc shows none. */
   public static Set<Path> in(Path folder) throws IOException {
     Path real = folder.toRealPath();
     return FILES.stream()

@@ -7,16 +7,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The scratch that a job must ask for, so that no host takes it that has no room for its inputs.
- */
+/** Works out the scratch that a job must request, so that its hosts have room for its inputs. */
 public final class ScratchSizeEstimator {
   private static final Pattern SIZE = Pattern.compile("([0-9.]+)([kKMGT]?)(i?)");
   private static final long BLOCK = 4096;
   private static final long MEBIBYTE = 1 << 20;
 
   /** The schema allows six digits. */
-  private static final long MOST_MEBIBYTES = 999_999;
+  private static final long MAX_MEBIBYTES = 999_999;
 
   private ScratchSizeEstimator() {}
 
@@ -30,7 +28,7 @@ public final class ScratchSizeEstimator {
     }
     long mebibytes = inUnits(bytes, MEBIBYTE);
     return Optional.of(
-        mebibytes > MOST_MEBIBYTES ? inUnits(mebibytes, 1024) + "Gi" : mebibytes + "Mi");
+        mebibytes > MAX_MEBIBYTES ? inUnits(mebibytes, 1024) + "Gi" : mebibytes + "Mi");
   }
 
   private static long inUnits(long amount, long unit) {

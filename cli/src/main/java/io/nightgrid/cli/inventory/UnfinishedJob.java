@@ -27,7 +27,7 @@ public record UnfinishedJob(DynaJobView job) {
     return job.namespace() + "/" + job.name();
   }
 
-  /** Returns its virtual organisation, or nothing for a local job. */
+  /** Returns its virtual organization, or nothing for a local job. */
   public String vo() {
     return job.metadata().label(ApiNames.VO);
   }
@@ -44,7 +44,9 @@ public record UnfinishedJob(DynaJobView job) {
     return job.phase().equals("Pending");
   }
 
-  /** Returns whether it waits only for its turn, and not for a person or another job. */
+  /**
+   * Returns whether the job waits only for hosts or its queue, and not for a person or another job.
+   */
   public boolean waitsForCapacity() {
     String reason = job.reason();
     return waiting()
@@ -55,7 +57,7 @@ public record UnfinishedJob(DynaJobView job) {
             .isEmpty();
   }
 
-  /** Returns when it was submitted or, if it has run, when it last left its hosts. */
+  /** Returns when the job was submitted or, if it has run, when it last left its hosts. */
   public Instant waitingSince() {
     return job.lastEndedAttempt()
         .flatMap(attempt -> ApiJson.instant(attempt.endedAt()))
@@ -81,7 +83,7 @@ public record UnfinishedJob(DynaJobView job) {
     return ranks;
   }
 
-  /** Returns the name of the queue that it runs in, or that the planner chooses for it. */
+  /** Returns the name of the queue that the job runs in, or that the planner chooses for it. */
   public String queue(List<QueueRules> queues) {
     if (running()) {
       return Objects.toString(job.status().queueName(), "");

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.job;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.Kubectl;
 
@@ -11,8 +10,7 @@ public record JobLookup(Kubectl kubectl) {
   public DynaJobView get(String typedName) {
     DynaJobView job = find(typedName);
     if (job.json().isMissingNode()) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "There is no job %s in this namespace. Look for it with: %s"
               .formatted(
                   JobNameSanitizer.fromArgument(typedName), kubectl.suggest("nightgrid list -A")));

@@ -10,7 +10,7 @@ import java.util.zip.CRC32;
 /** Turns what people call a job into what Kubernetes allows, in the same way for every verb. */
 public final class JobNameSanitizer {
   /** The longest value of a label, so that a name can be one. */
-  private static final int LONGEST = 63;
+  private static final int MAX_LENGTH = 63;
 
   private JobNameSanitizer() {}
 
@@ -35,13 +35,13 @@ public final class JobNameSanitizer {
     String name =
         trim(plain.replaceAll("[^-.a-z0-9]+", "-").replaceAll("[-.]+\\.[-.]*|\\.[-.]+", "-"));
     boolean lostLetters = plain.codePoints().anyMatch(c -> c > 127 && Character.isLetter(c));
-    if (!name.isEmpty() && name.length() <= LONGEST && !lostLetters) {
+    if (!name.isEmpty() && name.length() <= MAX_LENGTH && !lostLetters) {
       return name;
     }
     var sum = new CRC32();
     sum.update(plain.getBytes(UTF_8));
     String suffix = "-" + HexFormat.of().toHexDigits((int) sum.getValue());
-    String start = trim(name.substring(0, Math.min(name.length(), LONGEST - suffix.length())));
+    String start = trim(name.substring(0, Math.min(name.length(), MAX_LENGTH - suffix.length())));
     return (start.isEmpty() ? "job" : start) + suffix;
   }
 

@@ -6,20 +6,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.SelectorOptions;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A choice of jobs. kubectl only carries the server's bytes here, since decoding and encoding them
- * again takes it many times as long.
+ * Selects jobs by namespace, labels and names. kubectl only carries the server's bytes here, since
+ * decoding and encoding them again takes it many times as long.
  *
  * @param namespace empty for all
  * @param labels a label selector, or empty
@@ -46,6 +47,10 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
         typed.stream().map(JobNameSanitizer::fromArgument).distinct().toList());
   }
 
+  public static JobQuery allIn(Kubectl kubectl, String namespace) {
+    return new JobQuery(kubectl, namespace, "", List.of());
+  }
+
   /** Returns the jobs in order of namespace and name. */
   public List<DynaJobView> list() {
     return page().jobs();
@@ -62,7 +67,7 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
         + (labels.isEmpty() ? "" : " with labels " + labels);
   }
 
-  /** Returns a complaint about each name that none of the jobs has. */
+  /** Returns an error message for each name that none of the jobs has. */
   public List<String> missingFrom(List<DynaJobView> jobs) {
     return names.stream()
         .filter(name -> jobs.stream().noneMatch(job -> job.name().equals(name)))
@@ -80,13 +85,22 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
   private Page page(String url) {
     JsonNode list;
     try {
-      list = kubectl.stream(ApiJson::readToEnd, "get", "--request-timeout=120s", "--raw=" + url);
+      list = kubectl.stream(JobQuery::readList, "get", "--request-timeout=120s", "--raw=" + url);
     } catch (KubectlException e) {
-      throw e.hasReason("NotFound") ? notInstalled(e) : e;
+      throw e.hasReason("NotFound")
+          ? CommandException.refused(
+              "This cluster has no Nightgrid. Choose one that has with --context.", e)
+          : e;
     }
     List<DynaJobView> jobs =
         list.path("items").valueStream().map(DynaJobView::of).filter(this::covers).toList();
     return new Page(jobs, list.path("metadata").path("resourceVersion").asText());
+  }
+
+  private static JsonNode readList(InputStream output) throws IOException {
+    // Jackson is slow to bind its first job, so it does that while the server prepares the list.
+    DynaJobView.of(ApiJson.object());
+    return ApiJson.readToEnd(output);
   }
 
   boolean covers(DynaJobView job) {
@@ -98,13 +112,6 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
         + "?labelSelector="
         + encode(labels, UTF_8)
         + (names.size() == 1 ? "&fieldSelector=metadata.name%3D" + names.get(0) : "");
-  }
-
-  private static CommandException notInstalled(KubectlException cause) {
-    return new CommandException(
-        ExitCode.REFUSED,
-        "This cluster has no Nightgrid. Choose one that has with --context.",
-        cause);
   }
 
   /** The jobs at one moment, from which a watch can go on. */

@@ -17,8 +17,8 @@ import java.util.function.Consumer;
  * and lists again after every break, so that no job's last state is missed.
  */
 public final class JobWatch {
-  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+  private static final Duration MIN_PAUSE = Duration.ofSeconds(1);
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(30);
 
   private final JobQuery query;
   private final Listener listener;
@@ -31,14 +31,14 @@ public final class JobWatch {
     this.warn = warn;
   }
 
-  /** Tells the watcher of the jobs from the given state on, until it has seen enough. */
+  /** Tells the listener of each change since the given state, until the listener is done. */
   public void follow(List<DynaJobView> from) throws InterruptedException {
     from.forEach(job -> known.put(job.uid(), job));
-    Duration pause = SHORTEST_PAUSE;
+    Duration pause = MIN_PAUSE;
     while (true) {
       try {
         JobQuery.Page page = query.page();
-        pause = SHORTEST_PAUSE;
+        pause = MIN_PAUSE;
         if (catchUp(page.jobs()) || watch(page.resourceVersion())) {
           return;
         }
@@ -46,10 +46,10 @@ public final class JobWatch {
         if (e.kind() == KubectlException.Kind.REFUSED) {
           throw e;
         }
-        if (pause.equals(SHORTEST_PAUSE)) {
+        if (pause.equals(MIN_PAUSE)) {
           warn.accept("Lost touch with the cluster, and still trying. " + e.getMessage());
         }
-        pause = Duration.ofSeconds(Math.min(2 * pause.toSeconds(), LONGEST_PAUSE.toSeconds()));
+        pause = Duration.ofSeconds(Math.min(2 * pause.toSeconds(), MAX_PAUSE.toSeconds()));
       }
       Thread.sleep(pause.toMillis());
     }
@@ -101,7 +101,7 @@ public final class JobWatch {
     listener.deleted(job);
   }
 
-  /** Hears of each change once. */
+  /** Is told of each change once. */
   public interface Listener {
     void changed(DynaJobView job);
 

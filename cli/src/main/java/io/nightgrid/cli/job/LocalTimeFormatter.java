@@ -8,7 +8,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Times to come, as a person in the clock's zone would say them. */
+/** Formats future times in the clock's zone. */
 public final class LocalTimeFormatter {
   private static final DateTimeFormatter THIS_WEEK =
       DateTimeFormatter.ofPattern("EEE HH:mm", Locale.US);

@@ -41,7 +41,7 @@ final class JobLister implements JobWatch.Listener {
       printer.print(jobs, query.names().size() == 1, out -> printTable(query, jobs));
     }
     List<String> missing = query.missingFrom(jobs);
-    missing.forEach(complaint -> err.line(AnsiColor.RED, "error: " + complaint));
+    missing.forEach(error -> err.line(AnsiColor.RED, "error: " + error));
     if (!missing.isEmpty()) {
       return ExitCode.REFUSED;
     }

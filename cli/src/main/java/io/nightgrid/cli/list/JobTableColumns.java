@@ -26,7 +26,7 @@ record JobTableColumns(boolean withNamespace, boolean wide, Clock clock) {
         .colorColumn("PHASE", JobTableColumns::colorOf);
   }
 
-  /** Keeps the rows of a watch in line as jobs go their usual way. */
+  /** Keeps the rows of a watch aligned as jobs change phase. */
   static void leaveRoomForChanges(TextTable table) {
     table
         .reserve("PHASE", "Checkpointing")

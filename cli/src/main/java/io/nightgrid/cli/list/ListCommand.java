@@ -56,7 +56,7 @@ public final class ListCommand implements Callable<ExitCode> {
         new JobTableColumns(
             selection.allNamespaces(), output.wide(), LocalTimeFormatter.localClock());
     var printer = new JobPrinter(output, streams.out());
-    var listing = new JobLister(columns, !noHeaders, printer, streams.err());
-    return listing.run(JobQuery.of(cluster, selection, sweep, names), watch);
+    var lister = new JobLister(columns, !noHeaders, printer, streams.err());
+    return lister.run(JobQuery.of(cluster, selection, sweep, names), watch);
   }
 }

@@ -3,7 +3,6 @@ package io.nightgrid.cli.logs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.storage.JobStorageLocator;
@@ -54,7 +53,10 @@ final class JobLogPrinter {
     }
   }
 
-  /** Returns when the job has ended or gone. An outage before that is reported and sat out. */
+  /**
+   * Returns when the job has ended or gone. An outage before that is reported, and the read is
+   * retried.
+   */
   void follow(int tail, Duration pause) throws InterruptedException {
     // The job is read before the store, so the last read has all that came before the end.
     for (DynaJobView job = original; !out.isClosed(); job = reread(job)) {
@@ -145,8 +147,7 @@ final class JobLogPrinter {
   }
 
   private CommandException unreadable(IOException cause) {
-    return new CommandException(
-        ExitCode.UNAVAILABLE,
+    return CommandException.unavailable(
         "The output of job %s can't be read. %s"
             .formatted(original.name(), FileSystemUtil.describe(cause)),
         cause);

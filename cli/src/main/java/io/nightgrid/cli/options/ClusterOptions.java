@@ -23,7 +23,7 @@ public final class ClusterOptions {
     return Kubectl.onPath(kubeconfig, context, givenNamespace());
   }
 
-  /** Returns what {@code -n} says. As to kubectl, an empty one says nothing. */
+  /** Returns the value of {@code -n}. As in kubectl, an empty value counts as none. */
   public @Nullable String givenNamespace() {
     return namespace == null || namespace.isBlank() ? null : namespace;
   }

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.options;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.terminal.JsonYamlFormatter;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.util.Objects;
@@ -29,8 +28,8 @@ public final class OutputOption {
       case JSON -> terminal.lines(JsonYamlFormatter.json(result).lines());
       case YAML -> terminal.lines(JsonYamlFormatter.yaml(result).lines());
       case NAME ->
-          throw new CommandException(
-              ExitCode.USAGE, "-o name is for commands that print jobs. Use json or yaml here.");
+          throw CommandException.usage(
+              "-o name is for commands that print jobs. Use json or yaml here.");
     }
   }
 

@@ -17,7 +17,7 @@ public final class OutputStreamsMixin {
     return new TerminalWriter(Objects.requireNonNull(spec).commandLine().getOut());
   }
 
-  /** For progress, warnings and other news. */
+  /** For progress, warnings and other messages. */
   public TerminalWriter err() {
     return new TerminalWriter(Objects.requireNonNull(spec).commandLine().getErr());
   }

@@ -68,7 +68,7 @@ final class PruneAction {
   }
 
   ExitCode run() {
-    List<DynaJobView> jobs = new JobQuery(kubectl, namespace, "", List.of()).list();
+    List<DynaJobView> jobs = JobQuery.allIn(kubectl, namespace).list();
     var classifier = new StoreClassifier(namespace, namespaceUid(), jobs, Instant.now());
     List<DynaJobView> chosen =
         jobs.stream().filter(job -> isChosen(job.name(), job.spec().runAs().user())).toList();
@@ -142,11 +142,12 @@ final class PruneAction {
     keptBytes += left;
   }
 
-  /** Returns false if the job has come to life since the jobs were listed. */
+  /** Returns false if the job has been submitted or retried since the jobs were listed. */
   private boolean free(JobStoreCatalog catalog, String uid, ClassifiedStore status)
       throws IOException {
     JobStore store = catalog.storeOf(uid);
-    // The store is read first, so an attempt that begins after the next look takes its next number.
+    // The store is read first, so an attempt that begins after the check below takes its next
+    // number.
     ManifestHistory history = ManifestHistory.read(store);
     if (status.use() == Use.UNFINISHED || !status.exists()) {
       DynaJobView fresh = new JobLookup(kubectl).find(status.job());

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.S3Storage;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.kubectl.ApiJson;
@@ -60,8 +59,8 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
 
   private JobStoreCatalog inBucket(String url) {
     if (options.secret == null) {
-      throw new CommandException(
-          ExitCode.USAGE, "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
+      throw CommandException.usage(
+          "Give --s3-secret, the Secret that holds the key for %s.".formatted(url));
     }
     var s3 = new S3Storage(url, options.endpoint, options.region, options.secret);
     ObjectNode job = ApiJson.object();
@@ -72,8 +71,7 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
 
   private static List<JobStoreCatalog> below(Path top) throws IOException {
     if (!Files.isDirectory(top) || !Files.isReadable(top)) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "%s is not a folder that you can read. Correct --folder.".formatted(top));
     }
     Path start = top.toRealPath();

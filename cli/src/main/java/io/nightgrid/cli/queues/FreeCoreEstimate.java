@@ -23,18 +23,18 @@ record FreeCoreEstimate(int freeCores, Optional<Instant> moreAt) {
     var used = new HashMap<String, Integer>();
     jobs.forEach(
         job -> job.ranksByHost().forEach((host, ranks) -> used.merge(host, ranks, Integer::sum)));
-    List<NodeView> machines = inventory.nodes("");
+    List<NodeView> nodes = inventory.nodes("");
     List<DesktopPoolView> pools = inventory.pools();
     Map<String, TimeWindowStatus> windows = inventory.windows();
     int dedicated =
-        machines.stream()
-            .filter(machine -> !machine.isDesktop() && machine.takesJobs())
+        nodes.stream()
+            .filter(node -> !node.isDesktop() && node.takesJobs())
             .mapToInt(each -> Math.max(0, each.cores() - used.getOrDefault(each.name(), 0)))
             .sum();
     int lent =
         pools.stream()
             .filter(DesktopPoolView::lending)
-            .mapToInt(pool -> free(pool, machines, used))
+            .mapToInt(pool -> free(pool, nodes, used))
             .sum();
     return new FreeCoreEstimate(
         dedicated + lent,
@@ -48,15 +48,12 @@ record FreeCoreEstimate(int freeCores, Optional<Instant> moreAt) {
   }
 
   /** A desktop takes one job at a time, and a pool lends no more of them than its size. */
-  private static int free(
-      DesktopPoolView pool, List<NodeView> machines, Map<String, Integer> used) {
+  private static int free(DesktopPoolView pool, List<NodeView> nodes, Map<String, Integer> used) {
     List<NodeView> members =
-        machines.stream()
-            .filter(machine -> machine.isDesktop() && machine.pool().equals(pool.name()))
-            .toList();
-    long busy = members.stream().filter(machine -> used.containsKey(machine.name())).count();
+        nodes.stream().filter(node -> node.isDesktop() && node.pool().equals(pool.name())).toList();
+    long busy = members.stream().filter(node -> used.containsKey(node.name())).count();
     return members.stream()
-        .filter(machine -> !used.containsKey(machine.name()) && machine.state(true, false).fit())
+        .filter(node -> !used.containsKey(node.name()) && node.state(true, false).fit())
         .map(NodeView::cores)
         .sorted(Comparator.reverseOrder())
         .limit(Math.max(0, pool.size() - busy))

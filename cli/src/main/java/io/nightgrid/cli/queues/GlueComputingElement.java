@@ -3,7 +3,6 @@ package io.nightgrid.cli.queues;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
 import io.nightgrid.cli.inventory.UnfinishedJob;
 import io.nightgrid.cli.options.OutputOption;
@@ -38,8 +37,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
 
   static void show(SiteInventory inventory, String element, OutputOption output) {
     if (!PLAIN.matcher(element).matches()) {
-      throw new CommandException(
-          ExitCode.USAGE,
+      throw CommandException.usage(
           "--ce is \"%s\". Use only letters, digits and . : / - _".formatted(element));
     }
     try {
@@ -47,7 +45,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
           read(inventory, GridSiteConfig.fromEnvironment(System.getenv()), Instant.now());
       output.print(glue, terminal -> glue.print(element, terminal));
     } catch (BatchException e) {
-      throw new CommandException(ExitCode.REFUSED, String.valueOf(e.getMessage()), e);
+      throw CommandException.refused(e);
     }
   }
 
@@ -60,9 +58,9 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
         all.stream().filter(each -> site.allowsQueue(each.name()) && !each.isClosed(now)).toList();
     FreeCoreEstimate capacity = FreeCoreEstimate.read(inventory, everyJob);
     int free = (int) Math.min(capacity.freeCores(), freeJobSlots(open, all, jobs));
-    long least = open.isEmpty() ? UNKNOWN_WAIT : free > 0 ? 0 : untilFree(capacity, jobs, now);
+    long minWait = open.isEmpty() ? UNKNOWN_WAIT : free > 0 ? 0 : untilFree(capacity, jobs, now);
 
-    Map<String, Object> queue = state(jobs, jobs, free, least, now);
+    Map<String, Object> queue = state(jobs, jobs, free, minWait, now);
     queue.put("GlueCEStateStatus", open.isEmpty() ? "Closed" : "Production");
     queue.put(
         "GlueCEPolicyMaxCPUTime",
@@ -75,7 +73,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
     var vos = new TreeMap<String, Map<String, Object>>();
     for (String vo : names) {
       List<UnfinishedJob> own = jobs.stream().filter(job -> job.vo().equalsIgnoreCase(vo)).toList();
-      vos.put(vo, state(own, jobs, free, least, now));
+      vos.put(vo, state(own, jobs, free, minWait, now));
     }
     return new GlueComputingElement(queue, vos);
   }
@@ -95,7 +93,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
 
   /** The estimate is how long jobs are in fact waiting: one's own, or else anybody's. */
   private static Map<String, Object> state(
-      List<UnfinishedJob> own, List<UnfinishedJob> all, int free, long least, Instant now) {
+      List<UnfinishedJob> own, List<UnfinishedJob> all, int free, long minWait, Instant now) {
     long running = own.stream().filter(UnfinishedJob::running).count();
     long waiting = own.stream().filter(UnfinishedJob::waiting).count();
     long[] waits =
@@ -113,8 +111,8 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
     state.put("GlueCEStateWaitingJobs", waiting);
     state.put("GlueCEStateTotalJobs", (long) own.size());
     state.put("GlueCEStateFreeJobSlots", (long) free);
-    state.put("GlueCEStateEstimatedResponseTime", Math.max(least, median));
-    state.put("GlueCEStateWorstResponseTime", Math.max(least, longest));
+    state.put("GlueCEStateEstimatedResponseTime", Math.max(minWait, median));
+    state.put("GlueCEStateWorstResponseTime", Math.max(minWait, longest));
     return state;
   }
 
@@ -129,14 +127,14 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
   /** Returns how many more jobs the queues' own limits let run. */
   private static long freeJobSlots(
       List<QueueRules> open, List<QueueRules> all, List<UnfinishedJob> jobs) {
-    long places = 0;
+    long slots = 0;
     for (QueueRules queue : open) {
       long running =
           jobs.stream().filter(job -> job.running() && job.queue(all).equals(queue.name())).count();
-      Integer most = queue.maxRunningJobs();
-      places += most == null ? Integer.MAX_VALUE : Math.max(0, most - running);
+      Integer max = queue.maxRunningJobs();
+      slots += max == null ? Integer.MAX_VALUE : Math.max(0, max - running);
     }
-    return places;
+    return slots;
   }
 
   private static long minutes(

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 
 /** The page's cards, tables and chart of days, as text for its template. */
 final class HtmlPanelBuilder {
-  private static final int FEWEST_DAYS_CHARTED = 3;
-  private static final int MOST_DAYS_CHARTED = 93;
+  private static final int MIN_DAYS_CHARTED = 3;
+  private static final int MAX_DAYS_CHARTED = 93;
 
   private HtmlPanelBuilder() {}
 
@@ -75,13 +75,13 @@ final class HtmlPanelBuilder {
   static List<Chart> calendar(UsageLedgerExcerpt ledger) {
     ReportPeriod period = ledger.period();
     List<LocalDate> days = period.first().datesUntil(period.last().plusDays(1)).toList();
-    long most =
+    long max =
         new UsageSummary(ledger.sheets())
             .byDay().values().stream().mapToLong(UsageTotals::coreSeconds).max().orElse(0);
-    if (days.size() < FEWEST_DAYS_CHARTED || days.size() > MOST_DAYS_CHARTED || most == 0) {
+    if (days.size() < MIN_DAYS_CHARTED || days.size() > MAX_DAYS_CHARTED || max == 0) {
       return List.of();
     }
-    BigDecimal top = UsageReport.hours(most);
+    BigDecimal top = UsageReport.hours(max);
     return List.of(
         new Chart(
             ReportNumberFormatter.hours(top),
@@ -91,10 +91,10 @@ final class HtmlPanelBuilder {
   private static Column column(UsageLedgerExcerpt ledger, LocalDate day, BigDecimal top) {
     List<DailyUsageSheet> sheets =
         ledger.sheets().stream().filter(each -> each.day().equals(day)).toList();
-    var statement = new UsageSummary(sheets);
-    long seconds = statement.by(UsageKey::pool).getOrDefault("", UsageTotals.NONE).coreSeconds();
+    var summary = new UsageSummary(sheets);
+    long seconds = summary.by(UsageKey::pool).getOrDefault("", UsageTotals.NONE).coreSeconds();
     BigDecimal dedicated = UsageReport.hours(seconds);
-    BigDecimal desktops = UsageReport.hours(statement.total().coreSeconds() - seconds);
+    BigDecimal desktops = UsageReport.hours(summary.total().coreSeconds() - seconds);
     return new Column(
         day.toString(),
         day.getDayOfMonth(),

@@ -54,8 +54,8 @@ final class HtmlReportWriter {
             .toList();
     values.put("nights", nights);
     values.put("anyNight", !nights.isEmpty());
-    long notWhole = NightTimelineBuilder.incompleteDays(ledger);
-    values.put("daysNotWhole", notWhole == 0 ? List.of() : List.of(notWhole));
+    long incomplete = NightTimelineBuilder.incompleteDays(ledger);
+    values.put("daysNotWhole", incomplete == 0 ? List.of() : List.of(incomplete));
     values.put("style", resource("page.css"));
     values.put("script", resource("layout.js") + resource("drawing.js") + resource("controls.js"));
 

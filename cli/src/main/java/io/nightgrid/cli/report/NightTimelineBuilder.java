@@ -12,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Puts together the runs that the ledger cut at midnight, and cuts them at noon. */
+/** Joins the attempts that the ledger split at midnight, and splits them at noon. */
 final class NightTimelineBuilder {
   private NightTimelineBuilder() {}
 

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.report;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.format.DateTimeFormatter;
@@ -13,24 +12,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The days of a report, both included. */
 record ReportPeriod(LocalDate first, LocalDate last) {
-  private static final int MOST_DAYS = 3660;
+  private static final int MAX_DAYS = 3660;
   private static final DateTimeFormatter TYPED =
       DateTimeFormatter.ofPattern("uuuu-M-d").withResolverStyle(ResolverStyle.STRICT);
 
   ReportPeriod {
-    if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MOST_DAYS) {
-      throw new CommandException(
-          ExitCode.USAGE,
+    if (last.isBefore(first) || ChronoUnit.DAYS.between(first, last) >= MAX_DAYS) {
+      throw CommandException.usage(
           "No report runs from %s to %s. Give --from and --to that span 1 to %d days."
-              .formatted(first, last, MOST_DAYS));
+              .formatted(first, last, MAX_DAYS));
     }
   }
 
   /** Checks the options at once. What today is can be known only from the ledger's zone. */
   static Request parse(@Nullable String month, @Nullable String from, @Nullable String to) {
     if ((month != null && from != null) || (from == null && to != null)) {
-      throw new CommandException(
-          ExitCode.USAGE, "Give either --month, or --from and perhaps --to.");
+      throw CommandException.usage("Give either --month, or --from and perhaps --to.");
     }
     if (from != null) {
       LocalDate first = date("--from", from, "", "2027-01-11");
@@ -62,11 +59,11 @@ record ReportPeriod(LocalDate first, LocalDate last) {
     try {
       LocalDate date = LocalDate.parse(text.strip() + rest, TYPED);
       if (date.getYear() < 1970 || date.getYear() > 9000) {
-        throw new CommandException(ExitCode.USAGE, problem);
+        throw CommandException.usage(problem);
       }
       return date;
     } catch (DateTimeParseException e) {
-      throw new CommandException(ExitCode.USAGE, problem, e);
+      throw CommandException.usage(problem, e);
     }
   }
 

@@ -3,7 +3,6 @@ package io.nightgrid.cli.report;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.v1alpha1.UsageRecordSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.kubectl.Kubectl;
@@ -32,38 +31,36 @@ record UsageLedgerExcerpt(
     JsonNode current =
         kubectl.json("", "get", KIND, UsageRecordNaming.OPEN_LEDGER, "--ignore-not-found");
     if (current.isMissingNode()) {
-      throw new CommandException(
-          ExitCode.UNAVAILABLE,
+      throw CommandException.unavailable(
           "There is no UsageRecord %s, which the operator writes when it starts. See that the operator runs."
               .formatted(UsageRecordNaming.OPEN_LEDGER));
     }
-    // The book comes first: it says which of the sheets that are read after it are its own.
-    OpenUsageLedger book = unpack(ApiKind.USAGE_RECORD.bind(current), OpenUsageLedger::parse);
-    ReportPeriod period = days.on(LocalDate.ofInstant(now, book.zone()));
+    // The open ledger is read first, because it says which stored sheets count.
+    OpenUsageLedger ledger = unpack(ApiKind.USAGE_RECORD.bind(current), OpenUsageLedger::parse);
+    ReportPeriod period = days.on(LocalDate.ofInstant(now, ledger.zone()));
     String selector = UsageRecordNaming.between(period.first(), period.last(), withTimelines);
     var stored = new ArrayList<DailyUsageSheet>();
     JsonNode records = kubectl.json("", "get", KIND, "--selector=" + selector);
     for (var record : ApiKind.USAGE_RECORD.bindItems(records)) {
       stored.add(unpack(record, DailyUsageSheet::parse));
     }
-    return of(book, stored, period);
+    return of(ledger, stored, period);
   }
 
   static UsageLedgerExcerpt of(
-      OpenUsageLedger book, List<DailyUsageSheet> stored, ReportPeriod period) {
+      OpenUsageLedger ledger, List<DailyUsageSheet> stored, ReportPeriod period) {
     return new UsageLedgerExcerpt(
         period,
-        book.zone(),
-        Instant.ofEpochSecond(book.through()),
-        book.allSheets(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
+        ledger.zone(),
+        Instant.ofEpochSecond(ledger.through()),
+        ledger.allSheets(stored).stream().filter(sheet -> period.contains(sheet.day())).toList());
   }
 
   private static <T> T unpack(ApiResource<UsageRecordSpec, ?> record, Parser<T> parser) {
     try {
       return parser.parse(CompressedJson.decompress(record.spec().content()));
     } catch (WireFormatException e) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "UsageRecord %s can't be read. %s If it is damaged, restore it, or delete it to report without it."
               .formatted(record.name(), e.getMessage()),
           e);

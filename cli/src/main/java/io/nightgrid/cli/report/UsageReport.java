@@ -30,28 +30,28 @@ record UsageReport(
   static final String DEDICATED = "(dedicated)";
 
   static UsageReport of(UsageLedgerExcerpt ledger) {
-    var statement = new UsageSummary(ledger.sheets());
+    var summary = new UsageSummary(ledger.sheets());
     return new UsageReport(
         ledger.period().first().toString(),
         ledger.period().last().toString(),
         ledger.zone().equals(ZoneOffset.UTC) ? "UTC" : ledger.zone().getId(),
         ledger.asOf().toString(),
-        GroupUsage.of("total", statement.total()),
-        ranked(statement.by(UsageKey::team), ""),
-        ranked(statement.by(UsageKey::queue), "(none)"),
-        ranked(statement.by(UsageKey::pool), DEDICATED),
-        ranked(statement.by(UsageKey::vo), "(local)"),
-        statement.byDay().entrySet().stream()
+        GroupUsage.of("total", summary.total()),
+        ranked(summary.by(UsageKey::team), ""),
+        ranked(summary.by(UsageKey::queue), "(none)"),
+        ranked(summary.by(UsageKey::pool), DEDICATED),
+        ranked(summary.by(UsageKey::vo), "(local)"),
+        summary.byDay().entrySet().stream()
             .map(day -> GroupUsage.of(day.getKey().toString(), day.getValue()))
             .toList(),
-        statement.byTerminationReason().entrySet().stream()
+        summary.byTerminationReason().entrySet().stream()
             .map(each -> EndReasonUsage.of(each.getKey(), each.getValue()))
             .sorted(
                 Comparator.comparing(EndReasonUsage::lostCoreHours)
                     .thenComparing(EndReasonUsage::attempts)
                     .reversed())
             .toList(),
-        stateTimes(statement.desktopSeconds()));
+        stateTimes(summary.desktopSeconds()));
   }
 
   /** Four decimals keep a single second in sight. */

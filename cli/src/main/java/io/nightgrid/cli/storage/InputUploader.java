@@ -1,7 +1,6 @@
 package io.nightgrid.cli.storage;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.transfer.S3InputSender;
@@ -18,11 +17,11 @@ public final class InputUploader {
   private InputUploader() {}
 
   /**
-   * Uploads a list and its files, and returns how many files were not there already.
+   * Uploads a list and its files.
    *
    * @param overwrite whether to replace objects that differ and that Nightgrid didn't upload
    */
-  public static int upload(
+  public static void upload(
       Kubectl kubectl,
       DynaJobView job,
       Path folder,
@@ -32,14 +31,12 @@ public final class InputUploader {
     var target = new JobStorageLocator(kubectl, job);
     JobOrder.S3 s3 = target.s3();
     try {
-      return new S3InputSender(
-              s3, target.credentials(s3), new TransferProgressBar(bar, "Uploading"))
+      new S3InputSender(s3, target.credentials(s3), new TransferProgressBar(bar, "Uploading"))
           .send(folder, list, overwrite);
     } catch (JobSetupException e) {
-      throw JobStorageLocator.refused(e);
+      throw CommandException.refused(e);
     } catch (IOException e) {
-      throw new CommandException(
-          ExitCode.UNAVAILABLE,
+      throw CommandException.unavailable(
           "The inputs did not all reach %s. Submit again to send the rest. %s"
               .formatted(s3.url(), FileSystemUtil.describe(e)),
           e);

@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** The way from a DynaJob to its folder, which the engineer reaches without the cluster's help. */
+/** Opens a DynaJob's folder or bucket directly from this machine. */
 public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
 
   /** Returns the storage as the job's launchers know it. Nothing is written to it. */
@@ -28,8 +28,7 @@ public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
     JobOrder.S3 s3 = job.spec().storage().s3() == null ? null : s3();
     String path = Objects.toString(job.spec().storage().path(), "");
     if (s3 == null && !Files.isDirectory(Path.of(path))) {
-      throw new CommandException(
-          ExitCode.UNAVAILABLE,
+      throw CommandException.unavailable(
           "The folder of job %s, %s, can't be reached from here. Use a machine that mounts it."
               .formatted(job.name(), path));
     }
@@ -40,7 +39,7 @@ public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
           JobOrder.forReading(job.name(), job.uid(), where, job.input()),
           s3 == null ? Map.of() : credentials(s3));
     } catch (JobSetupException e) {
-      throw refused(e);
+      throw CommandException.refused(e);
     }
   }
 
@@ -76,10 +75,6 @@ public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
       values.put(name, new String(value, UTF_8));
     }
     return values;
-  }
-
-  public static CommandException refused(JobSetupException cause) {
-    return new CommandException(ExitCode.REFUSED, String.valueOf(cause.getMessage()), cause);
   }
 
   record Secret(Map<String, String> data) {}

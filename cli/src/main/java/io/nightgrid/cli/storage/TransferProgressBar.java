@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Shows a transfer on a progress bar. */
-public record TransferProgressBar(ProgressBar bar, String doing) implements TransferListener {
+public record TransferProgressBar(ProgressBar bar, String label) implements TransferListener {
   private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB");
 
   @Override
@@ -18,11 +18,11 @@ public record TransferProgressBar(ProgressBar bar, String doing) implements Tran
       size *= 1024;
     }
     String amounts = String.format(Locale.ROOT, "%.1f of %.1f", done / size, total / size);
-    bar.show(done, total, doing + ", " + amounts + " " + UNITS.get(unit));
+    bar.show(done, total, label + ", " + amounts + " " + UNITS.get(unit));
   }
 
   @Override
-  public void onWarning(String words) {
-    bar.note(words);
+  public void onWarning(String message) {
+    bar.note(message);
   }
 }

@@ -2,7 +2,6 @@ package io.nightgrid.cli.submit;
 
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inputs.JobInputSpec;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
@@ -34,8 +33,7 @@ record CheckpointSupportCheck(
             .map(solver -> solver.inputFormat() != InputFormat.OTHER)
             .orElse(true);
     if (draft.spec().restartFrom() != null && !hasDumps) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           ("--restart-from needs a dump of LS-DYNA or LAMMPS, and Solver %s is neither. Copy the"
                   + " earlier job's results into a folder, and submit that.")
               .formatted(draft.spec().solverName()));
@@ -60,8 +58,7 @@ record CheckpointSupportCheck(
     }
     String name = spec.solverName();
     if (mode == Mode.SELF) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           ("Solver %s runs no script or command of yours that could save its own state. Leave out"
                   + " --checkpoint and --checkpoint-signal, or choose another --solver.")
               .formatted(name));

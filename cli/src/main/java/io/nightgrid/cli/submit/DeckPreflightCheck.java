@@ -1,7 +1,6 @@
 package io.nightgrid.cli.submit;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.cli.terminal.AnsiColor;
@@ -18,14 +17,13 @@ import java.util.function.Consumer;
 /** Reports what is wrong with the decks, so that a mistake shows now and not after a day's wait. */
 record DeckPreflightCheck(
     SolverCatalog solvers, InputListBuilder inputs, Consumer<String> warn, TerminalWriter err) {
-  /** Tells of the problems of all the decks, and then throws if any had an error. */
+  /** Reports the problems of all the decks, and then throws if any had an error. */
   void check(List<JobDraft> drafts) {
     long faulty = drafts.stream().filter(draft -> !passes(draft)).count();
     if (faulty > 0) {
       String which =
           drafts.size() == 1 ? "the deck" : "%d of the %d decks".formatted(faulty, drafts.size());
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "Nothing was submitted. Correct %s, and submit again.".formatted(which));
     }
   }
@@ -37,8 +35,7 @@ record DeckPreflightCheck(
       return true;
     }
     if (Files.isDirectory(input) && solvers.inputFormat(draft) != InputFormat.OTHER) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
               .formatted(input, draft.spec().solverName()));
     }
@@ -52,14 +49,15 @@ record DeckPreflightCheck(
       }
     }
     if (errors.isEmpty() && draft.isInS3()) {
-      errors.addAll(outOfReach(input, JobPathResolver.real(folder), analysis));
+      errors.addAll(filesOutsideUpload(input, JobPathResolver.real(folder), analysis));
     }
     errors.forEach(error -> err.line(AnsiColor.RED, "error: " + error));
     return errors.isEmpty();
   }
 
   /** An S3 job has only what is in its folder, and has it under another path. */
-  private static List<String> outOfReach(Path input, Path folder, MainInputAnalysis analysis) {
+  private static List<String> filesOutsideUpload(
+      Path input, Path folder, MainInputAnalysis analysis) {
     var errors = new ArrayList<String>();
     Path beside = JobPathResolver.real(JobPathResolver.folderOf(input));
     Path root = folder;

@@ -3,7 +3,6 @@ package io.nightgrid.cli.submit;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
@@ -91,8 +90,7 @@ final class GroupAccessCheck {
     boolean isOwn = (Integer) file.getOrDefault("uid", 0) == account.user();
     boolean onlyTheGroupMay = (mode >> 3 & permission) != 0 && (mode & permission) == 0;
     if (!isOwn && onlyTheGroupMay && account.droppedGroups().contains(group)) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           ("The job needs the group %s (%d) to use %s, and namespace %s is not granted that group."
                   + " Ask an administrator to add %d to the namespace's annotation %s, or move the"
                   + " job's files.")

@@ -2,11 +2,9 @@ package io.nightgrid.cli.submit;
 
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inputs.JobInputSpec;
 import io.nightgrid.cli.inputs.RedirectedOutputFinder;
 import io.nightgrid.cli.inputs.ScratchSizeEstimator;
-import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.cli.submit.options.JobInputOptions;
@@ -77,7 +75,7 @@ final class InputListBuilder {
   /** Lists every job's inputs, and has the job ask for scratch to hold them. Nothing is written. */
   void record() {
     for (JobDraft draft : drafts) {
-      // A restart comes with the other job's, which shows how its inputs were chosen.
+      // A restart inherits the other job's list, which shows how its inputs were chosen.
       String inherited = draft.spec().inputList();
       draft.specTree().remove("inputList");
       Path folder = draft.folder();
@@ -95,12 +93,10 @@ final class InputListBuilder {
             .ifPresent(
                 size -> draft.specTree().withObjectProperty("requires").put("scratch", size));
       } catch (JobSetupException e) {
-        throw JobStorageLocator.refused(e);
+        throw CommandException.refused(e);
       } catch (IOException e) {
-        throw new CommandException(
-            ExitCode.UNAVAILABLE,
-            "The job's inputs could not be read. " + FileSystemUtil.describe(e),
-            e);
+        throw CommandException.unavailable(
+            "The job's inputs could not be read. " + FileSystemUtil.describe(e), e);
       }
     }
   }
@@ -150,8 +146,7 @@ final class InputListBuilder {
           "The list of inputs can't be written in %s. %s."
               .formatted(folder, FileSystemUtil.describe(e));
       if (list.user() == UnixIdentity.current().user()) {
-        throw new CommandException(
-            ExitCode.REFUSED,
+        throw CommandException.refused(
             cause + " The job must save its work there too, so copy it to a folder of your own.",
             e);
       }

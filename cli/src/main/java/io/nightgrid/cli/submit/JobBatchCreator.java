@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 record JobBatchCreator(JobQuery namespace, boolean mayRename) {
   /** How often a name may be lost to someone who submits the same deck at the same moment. */
-  private static final int RACES = 20;
+  private static final int MAX_NAME_RACES = 20;
 
   Result create(JobBatch batch, DryRunOption.Mode mode) {
     return batch.isSweep() ? sweep(batch, mode) : single(batch, mode);
@@ -40,7 +40,7 @@ record JobBatchCreator(JobQuery namespace, boolean mayRename) {
         if (!e.hasReason("AlreadyExists")) {
           throw e;
         }
-        if (!mayRename || race == RACES) {
+        if (!mayRename || race == MAX_NAME_RACES) {
           throw JobBatch.nameTaken(named.name(), namespace.kubectl());
         }
       }

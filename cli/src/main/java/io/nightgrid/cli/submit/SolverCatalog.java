@@ -3,7 +3,6 @@ package io.nightgrid.cli.submit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.kubectl.ApiKind;
@@ -78,7 +77,7 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
             draft.specTree(),
             solverOf(draft).map(SolverSpecView::json).orElse(MissingNode.getInstance()));
     if (problem.isPresent()) {
-      throw new CommandException(ExitCode.REFUSED, problem.get());
+      throw CommandException.refused(problem.get());
     }
   }
 
@@ -95,6 +94,6 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
         specs.isEmpty()
             ? " Ask an administrator to add one."
             : " Give --solver one of: " + String.join(", ", specs.keySet()) + ".";
-    return new CommandException(ExitCode.REFUSED, cause + remedy);
+    return CommandException.refused(cause + remedy);
   }
 }

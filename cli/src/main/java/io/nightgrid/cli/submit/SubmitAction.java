@@ -36,7 +36,7 @@ import java.util.Set;
 /** The steps of a submission. Nothing is uploaded or created until every check has passed. */
 final class SubmitAction {
 
-  private static final Duration KEPT_FOR = Duration.ofDays(30);
+  private static final Duration TTL_AFTER_FINISHED = Duration.ofDays(30);
 
   private final SubmitRequest request;
   private final ClusterOptions cluster;
@@ -67,7 +67,7 @@ final class SubmitAction {
       new JobOptionApplier(request.job(), request.solverArguments()).applyTo(draft.manifest());
       // A dry run's manifest may be kept in Git, where a job that has expired would run again.
       if (mode == DryRunOption.Mode.NONE && !request.job().keep) {
-        draft.specTree().put("ttlSecondsAfterFinished", KEPT_FOR.toSeconds());
+        draft.specTree().put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
       }
       if (cluster.givenNamespace() != null) {
         draft.manifest().withObjectProperty("metadata").put("namespace", cluster.givenNamespace());
@@ -81,7 +81,7 @@ final class SubmitAction {
         offline
             ? new JobBatchCreator.Result(batch, batch.manifests(), List.of())
             : create(batch, inputs);
-    printer.print(result.all(), !batch.isSweep(), out -> describe(result, out));
+    printer.print(result.all(), !batch.isSweep(), out -> printResult(result, out));
     return result.all();
   }
 
@@ -135,7 +135,7 @@ final class SubmitAction {
   }
 
   private JobBatchCreator.Result create(JobBatch batch, InputListBuilder inputs) {
-    var all = new JobQuery(cluster.kubectl(), cluster.namespace(), "", List.of());
+    var all = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
     if (batch.drafts().get(0).spec().runAs().supplementalGroups() != null) {
       GroupAccessCheck.of(all.kubectl(), all.namespace())
           .ifPresent(access -> checkGroups(batch.drafts(), inputs, access));
@@ -155,9 +155,9 @@ final class SubmitAction {
    */
   private void upload(List<JobDraft> drafts, InputListBuilder inputs, List<DynaJobView> jobs) {
     var unsent = new HashMap<String, JobDraft>();
-    drafts.forEach(draft -> unsent.put(uploadOf(draft.spec()), draft));
+    drafts.forEach(draft -> unsent.put(uploadKey(draft.spec()), draft));
     for (DynaJobView job : jobs) {
-      JobDraft draft = unsent.remove(uploadOf(job.spec()));
+      JobDraft draft = unsent.remove(uploadKey(job.spec()));
       Path folder = draft == null ? null : draft.folder();
       if (draft != null && folder != null) {
         try (var bar = new ProgressBar(err)) {
@@ -168,12 +168,12 @@ final class SubmitAction {
     }
   }
 
-  private static String uploadOf(DynaJobSpec spec) {
+  private static String uploadKey(DynaJobSpec spec) {
     S3Storage s3 = spec.storage().s3();
     return Objects.toString(spec.inputList(), "") + (s3 == null ? "" : s3.url());
   }
 
-  private void describe(JobBatchCreator.Result result, TerminalWriter out) {
+  private void printResult(JobBatchCreator.Result result, TerminalWriter out) {
     out.lines(result.found().stream().map(job -> job.reference() + " unchanged"));
     out.lines(result.created().stream().map(job -> job.reference() + " created" + mode.suffix()));
     if (result.batch().isSweep() && mode == DryRunOption.Mode.NONE) {

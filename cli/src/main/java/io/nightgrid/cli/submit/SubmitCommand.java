@@ -69,7 +69,7 @@ public final class SubmitCommand implements Callable<ExitCode> {
   @Override
   public ExitCode call() throws InterruptedException {
     if (cancelOnInterrupt && !await) {
-      throw new CommandException(ExitCode.USAGE, "--cancel-on-interrupt needs --wait.");
+      throw CommandException.usage("--cancel-on-interrupt needs --wait.");
     }
     List<String> typed = Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs();
     int passedOn = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;

@@ -2,7 +2,7 @@ package io.nightgrid.cli.terminal;
 
 import java.time.Duration;
 
-/** Spans of time as kubectl's tables have them: 45s, 5m10s, 3h20m, 12d. */
+/** Formats durations as kubectl's tables do: 45s, 5m10s, 3h20m, 12d. */
 public final class AgeFormatter {
   private AgeFormatter() {}
 

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.terminal;
 
-/** The colours of a terminal. They only ever repeat what the words say. */
+/** The colors of a terminal. They only ever repeat what the words say. */
 public enum AnsiColor {
   PLAIN(""),
   RED("31"),

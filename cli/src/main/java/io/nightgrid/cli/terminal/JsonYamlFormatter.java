@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 
-/** Results as JSON and YAML, with nulls kept. Only a run that asks for them loads Jackson. */
+/** Formats results as JSON or YAML, with nulls kept. */
 public final class JsonYamlFormatter {
   private JsonYamlFormatter() {}
 

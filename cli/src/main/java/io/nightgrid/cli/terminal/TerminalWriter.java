@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /**
  * Where a verb writes. Control characters come out as escapes, so that a name from a file or a
- * cluster can't move the cursor, reorder text or pass for a line of ours.
+ * cluster can't move the cursor, reorder text or pass for a line that the plugin wrote.
  */
 public final class TerminalWriter {
   private static final Pattern CONTROL =
@@ -26,7 +26,7 @@ public final class TerminalWriter {
     writer.println(escape(text));
   }
 
-  /** Writes exactly one line, in colour if a person is watching. */
+  /** Writes exactly one line, in color if the output is a terminal. */
   public void line(AnsiColor color, String text) {
     writer.println(paint(color, escape(text)));
   }
@@ -73,7 +73,7 @@ public final class TerminalWriter {
         : safeText;
   }
 
-  /** Writes as it is what this package has made safe. */
+  /** Writes text that this package has already escaped. */
   void write(CharSequence safeText) {
     writer.append(safeText).flush();
   }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 
-/** Columns as kubectl prints them. Cells are made safe, and an empty one shows as a dash. */
+/** Columns as kubectl prints them. Cells are escaped, and an empty one shows as a dash. */
 public final class TextTable {
   private static final int GAP = 3;
 
@@ -25,7 +25,7 @@ public final class TextTable {
     row(headers);
   }
 
-  /** Colours the cells of one column by their text. */
+  /** Colors the cells of one column by their text. */
   public TextTable colorColumn(String header, Function<String, AnsiColor> color) {
     coloredColumn = headers.indexOf(header);
     colorColumn = color;

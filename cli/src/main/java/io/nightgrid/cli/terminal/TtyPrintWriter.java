@@ -10,7 +10,7 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A stream that a person is watching. Only such a one gets colour, or a line that is redrawn. */
+/** A writer to a terminal. Only a terminal gets color, or a line that is redrawn. */
 public final class TtyPrintWriter extends PrintWriter {
   private static final int FILE_TYPE = 0xf000;
   private static final int FIFO = 0x1000;
@@ -18,9 +18,9 @@ public final class TtyPrintWriter extends PrintWriter {
 
   private final boolean colored;
 
-  public TtyPrintWriter(OutputStream stream, boolean coloured) {
+  public TtyPrintWriter(OutputStream stream, boolean colored) {
     super(stream, true, UTF_8);
-    this.colored = coloured;
+    this.colored = colored;
   }
 
   public static PrintWriter standardOutput() {
@@ -31,7 +31,7 @@ public final class TtyPrintWriter extends PrintWriter {
     return open(FileDescriptor.err, "/dev/fd/2");
   }
 
-  /** Says whether a write has failed, other than because the reader had seen enough. */
+  /** Says whether a write has failed, other than because the reader closed the pipe. */
   public static boolean lostOutput(PrintWriter out) {
     return out.checkError() && !(out instanceof Pipe);
   }

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** What was compared and how, file by file, so that the verdict says what it rests on. */
+/** What was compared and how, file by file, so that the report gives its evidence. */
 final class ComparisonTally {
   static final String STEP = "compare";
   static final String SAME_BYTES = "The same bytes";
-  private static final int NAMED = 6;
+  private static final int MAX_NAMES_SHOWN = 6;
 
   private final Map<String, List<String>> groups = new LinkedHashMap<>();
   private final List<String> failures = new ArrayList<>();
@@ -53,11 +53,11 @@ final class ComparisonTally {
 
   VerificationReport.Check toCheck(String advice) {
     var lines = new ArrayList<String>();
-    failures.stream().limit(NAMED).forEach(failure -> lines.add(failure + "."));
-    if (failures.size() > NAMED) {
-      lines.add("%d more files differ.".formatted(failures.size() - NAMED));
+    failures.stream().limit(MAX_NAMES_SHOWN).forEach(failure -> lines.add(failure + "."));
+    if (failures.size() > MAX_NAMES_SHOWN) {
+      lines.add("%d more files differ.".formatted(failures.size() - MAX_NAMES_SHOWN));
     }
-    groups.forEach((how, names) -> lines.add(how + ": " + some(names) + "."));
+    groups.forEach((how, names) -> lines.add(how + ": " + abridge(names) + "."));
     if (largest > 0) {
       lines.add(
           String.format(
@@ -75,8 +75,10 @@ final class ComparisonTally {
         STEP, failures.isEmpty() && comparedAny, String.join("\n", lines));
   }
 
-  private static String some(List<String> names) {
-    return String.join(", ", names.subList(0, Math.min(NAMED, names.size())))
-        + (names.size() > NAMED ? " and %d more".formatted(names.size() - NAMED) : "");
+  private static String abridge(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(MAX_NAMES_SHOWN, names.size())))
+        + (names.size() > MAX_NAMES_SHOWN
+            ? " and %d more".formatted(names.size() - MAX_NAMES_SHOWN)
+            : "");
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares the results of the job that ran straight through with those of the one that didn't. */
 record ResultsComparison(Path straight, Path resumed, SolverExpectations solver) {
   /** Text that holds six digits loses the rest at each resume. */
-  private static final double USUAL_TOLERANCE = 1e-3;
+  private static final double DEFAULT_TOLERANCE = 1e-3;
 
   /** Logs hold dates and timings. */
   private static final Pattern LOG = Pattern.compile("(.*/)?(log(\\.[^/]*)?|[^/]*\\.log)");
@@ -32,8 +32,8 @@ record ResultsComparison(Path straight, Path resumed, SolverExpectations solver)
       if (solver.format() == InputFormat.LS_DYNA) {
         new LsDynaResultsComparison(straight, resumed, tally).compare(named.isEmpty());
       } else if (named.isEmpty()) {
-        // A LAMMPS run goes on from a restart in another order of atoms, and chaos does the rest.
-        double usual = isLammps() ? Double.POSITIVE_INFINITY : USUAL_TOLERANCE;
+        // A LAMMPS run goes on from a restart in another order of atoms, so its numbers diverge.
+        double usual = isLammps() ? Double.POSITIVE_INFINITY : DEFAULT_TOLERANCE;
         compareAll(tally, tolerance == null ? usual : tolerance);
       }
     } catch (IOException | UncheckedIOException e) {

@@ -2,7 +2,6 @@ package io.nightgrid.cli.verify;
 
 import io.nightgrid.api.v1alpha1.CustomDialect;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
@@ -17,14 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 record SolverExpectations(InputFormat format, CustomDialect.@Nullable Checkpoint declared) {
   static SolverExpectations of(String name, SolverSpecView solver) {
-    SolverCapabilities can = solver.capabilities();
-    if (!can.checkpoints()) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+    SolverCapabilities capabilities = solver.capabilities();
+    if (!capabilities.checkpoints()) {
+      throw CommandException.refused(
           "Solver %s takes no checkpoints, so there is nothing to verify. Name one that does."
               .formatted(name));
     }
-    return new SolverExpectations(can.inputFormat(), solver.customCheckpoint());
+    return new SolverExpectations(capabilities.inputFormat(), solver.customCheckpoint());
   }
 
   /** Says whether a new job takes a checkpoint soon, however long its interval is. */

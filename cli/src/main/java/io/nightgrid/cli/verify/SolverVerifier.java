@@ -1,7 +1,6 @@
 package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.util.ArrayList;
@@ -11,12 +10,14 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Puts a Solver through all that a night does to a job. It uses real jobs, so the site's hosts,
- * MPI, licences and store are tested with it. The launcher's messages name the settings that they
- * doubt.
+ * Checkpoints, stops, resumes and kills a job of a Solver, and compares its results. It uses real
+ * jobs, so the site's hosts, MPI, licenses and store are tested with it. The launcher's messages
+ * name the settings that they doubt.
  */
 final class SolverVerifier {
   private static final String NEVER = "24h";
+  private static final String TOO_SHORT =
+      "The job finished before this could be tested. Use an input that runs for longer.";
 
   private final VerificationPlan plan;
   private final VerificationClient cluster;
@@ -33,13 +34,13 @@ final class SolverVerifier {
     var solver =
         SolverExpectations.of(plan.solver(), SolverSpecView.get(cluster.kubectl(), plan.solver()));
     String name = "verify-" + UUID.randomUUID().toString().substring(0, 8);
-    // This one first: where there is room for one job only, it is the one that must be watched.
+    // The interrupted job goes first, in case there is room for only one job.
     String every = solver.checkpointsEarly() ? NEVER : plan.every();
     var interrupted = new VerificationJob(plan, cluster, err, name + "-resumed", every);
     try {
       if (interrupted.cannotCheckpoint()) {
-        throw new CommandException(
-            ExitCode.REFUSED, "This input can't be checkpointed. Give another with --input.");
+        throw CommandException.refused(
+            "This input can't be checkpointed. Give another with --input.");
       }
       var straight = new VerificationJob(plan, cluster, err, name + "-straight", NEVER);
       try {
@@ -95,7 +96,7 @@ final class SolverVerifier {
       return recordStep("kill", false, ended.message());
     }
     return ended.job().history().size() <= resumed.job().history().size() + 1
-        ? recordStep("kill", false, tooShort())
+        ? recordStep("kill", false, TOO_SHORT)
         : recordStep(
             "kill",
             !ended.lastResume().isEmpty(),
@@ -104,18 +105,14 @@ final class SolverVerifier {
                 : "It was killed, resumed from %s, and finished.".formatted(ended.lastResume()));
   }
 
-  /** Notes a step after which the job must have work left. */
+  /** Records a step after which the job must have work left. */
   private boolean recordUnfinishedStep(String step, VerificationJob.State state, String success) {
     if (state.blamesASetting() || (state.isOver() && !state.job().succeeded())) {
       return recordStep(step, false, state.message());
     }
     return state.job().succeeded()
-        ? recordStep(step, false, tooShort())
+        ? recordStep(step, false, TOO_SHORT)
         : recordStep(step, true, success.formatted(state.position()));
-  }
-
-  private static String tooShort() {
-    return "The job finished before this could be tested. Use an input that runs for longer.";
   }
 
   private boolean finish(VerificationJob job) throws InterruptedException {

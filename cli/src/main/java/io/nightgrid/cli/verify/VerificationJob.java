@@ -5,7 +5,6 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.nio.file.Path;
@@ -16,7 +15,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** One of the two jobs, as its status shows it. */
+/** One of the two jobs that a verification submits, watches and deletes. */
 final class VerificationJob {
   private static final Duration POLL = Duration.ofSeconds(1);
 
@@ -31,7 +30,7 @@ final class VerificationJob {
   private final Thread onInterrupt;
   private String lastMessage = "";
 
-  /** Submits the job. Ctrl-C deletes it, or it would go on holding licences. */
+  /** Submits the job. Ctrl-C deletes it, or it would go on holding licenses. */
   VerificationJob(
       VerificationPlan plan,
       VerificationClient cluster,
@@ -84,11 +83,10 @@ final class VerificationJob {
         return state;
       }
       if (STUCK.contains(state.job().reason())) {
-        throw new CommandException(ExitCode.REFUSED, "Job " + message);
+        throw CommandException.refused("Job " + message);
       }
       if (Instant.now().isAfter(plan.deadline())) {
-        throw new CommandException(
-            ExitCode.UNAVAILABLE, "The --timeout has passed. Job " + message);
+        throw CommandException.unavailable("The --timeout has passed. Job " + message);
       }
       Thread.sleep(POLL.toMillis());
     }
@@ -101,7 +99,7 @@ final class VerificationJob {
       return Objects.toString(job.status().whyNoCheckpoint(), job.message());
     }
 
-    /** A job that gives up rests with no attempt to come, as one does that has ended. */
+    /** A job that is suspended for making no progress gets no further attempt either. */
     boolean isOver() {
       return job.succeeded()
           || job.phase().equals("Failed")

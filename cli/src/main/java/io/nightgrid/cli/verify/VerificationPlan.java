@@ -1,7 +1,6 @@
 package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -26,8 +25,7 @@ record VerificationPlan(
     for (String name : compared) {
       Path path = Path.of(name).normalize();
       if (path.isAbsolute() || path.startsWith("..")) {
-        throw new CommandException(
-            ExitCode.REFUSED,
+        throw CommandException.refused(
             "--compare %s is outside the results, so it would be compared with itself. Name an output, such as binout0000."
                 .formatted(name));
       }

@@ -101,11 +101,11 @@ public final class VerifySolverCommand implements Callable<ExitCode> {
     Instant deadline = Instant.now().plus(Duration.ofMinutes(minutes));
     var plan = new VerificationPlan(solver, submission, every, compared, tolerance, deadline);
     PrintWriter err = Objects.requireNonNull(spec).commandLine().getErr();
-    VerificationReport findings =
+    VerificationReport report =
         new SolverVerifier(
                 plan, new VerificationClient(cluster.kubectl(), err), new TerminalWriter(err))
             .run();
-    output.print(findings, findings::print);
-    return findings.ok() ? ExitCode.OK : ExitCode.REFUSED;
+    output.print(report, report::print);
+    return report.ok() ? ExitCode.OK : ExitCode.REFUSED;
   }
 }

@@ -2,10 +2,8 @@ package io.nightgrid.cli.why;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
-import io.nightgrid.cli.job.LocalTimeFormatter;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
@@ -20,7 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 
-/** Finds the object, gets the answer and prints it. */
+/** Finds a job or a desktop, gets the operator's explanation of it, and prints that. */
 record WhyAction(WhyAnnotationClient client, OutputOption output) {
   void explainJob(String typedName) throws InterruptedException {
     DynaJobView job = new JobLookup(client.kubectl()).get(typedName);
@@ -44,8 +42,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
     String name = typedName.strip().toLowerCase(Locale.ROOT);
     JsonNode node = client.kubectl().json("", "get", "--ignore-not-found", "--", "nodes", name);
     if (!ObjectMetadata.of(node).label(NodeMetadataKeys.ROLE).equals(NodeMetadataKeys.DESKTOP)) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "No desktop has registered as %s. See those that have: %s"
               .formatted(name, client.kubectl().suggest("nightgrid desktops")));
     }
@@ -53,9 +50,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
       DesktopExplanation answer = DesktopExplanation.parse(client.ask("nodes", name));
       output.print(
           ApiJson.read(VersionedJson.write(answer)),
-          out ->
-              new WhyAnswerPrinter(out, LocalTimeFormatter.localClock())
-                  .printDesktop(name, answer));
+          out -> new WhyAnswerPrinter(out).printDesktop(name, answer));
     } catch (WireFormatException e) {
       throw unreadable(e);
     }
@@ -64,7 +59,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
   private void print(DynaJobView job, JobExplanation answer) {
     output.print(
         ApiJson.read(VersionedJson.write(answer)),
-        out -> new WhyAnswerPrinter(out, LocalTimeFormatter.localClock()).printJob(job, answer));
+        out -> new WhyAnswerPrinter(out).printJob(job, answer));
   }
 
   private static JobExplanation fromStatus(DynaJobView job) {
@@ -82,8 +77,7 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
   }
 
   private static CommandException unreadable(WireFormatException e) {
-    return new CommandException(
-        ExitCode.REFUSED,
+    return CommandException.refused(
         "The operator's answer can't be read (%s). Install the plugin of the operator's version."
             .formatted(e.getMessage()),
         e);

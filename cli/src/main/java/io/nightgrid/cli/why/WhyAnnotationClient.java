@@ -2,7 +2,6 @@ package io.nightgrid.cli.why;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.ObjectMetadata;
@@ -12,7 +11,7 @@ import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** The asker's side of {@link ExplainAnnotation}. */
+/** Asks the operator for an explanation, through an {@link ExplainAnnotation}. */
 record WhyAnnotationClient(Kubectl kubectl, Duration timeout) {
   private static final Duration POLL = Duration.ofMillis(250);
 
@@ -37,8 +36,7 @@ record WhyAnnotationClient(Kubectl kubectl, Duration timeout) {
     } finally {
       annotate(kind, name, key, null);
     }
-    throw new CommandException(
-        ExitCode.UNAVAILABLE,
+    throw CommandException.unavailable(
         "The operator said nothing about %s in %d s. Ask an administrator whether it is running."
             .formatted(name, timeout.toSeconds()));
   }

@@ -14,8 +14,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 
-/** An answer as a person reads it. */
-record WhyAnswerPrinter(TerminalWriter out, Clock clock) {
+/** Prints the operator's explanation of a job or a desktop as text. */
+record WhyAnswerPrinter(TerminalWriter out) {
   void printJob(DynaJobView job, JobExplanation answer) {
     DynaJobStatus status = job.status();
     String early =
@@ -82,6 +82,7 @@ record WhyAnswerPrinter(TerminalWriter out, Clock clock) {
   }
 
   private String when(Instant time) {
+    Clock clock = LocalTimeFormatter.localClock();
     Duration ahead = Duration.between(clock.instant(), time);
     return ahead.toSeconds() < 1
         ? "now"

@@ -46,7 +46,7 @@ public final class WhyCommand implements Callable<ExitCode> {
     } else if (desktop != null && job == null) {
       why.explainDesktop(desktop);
     } else {
-      throw new CommandException(ExitCode.USAGE, "Name either a job, or a desktop with --desktop.");
+      throw CommandException.usage("Name either a job, or a desktop with --desktop.");
     }
     return ExitCode.OK;
   }

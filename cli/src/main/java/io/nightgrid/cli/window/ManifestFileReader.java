@@ -1,7 +1,6 @@
 package io.nightgrid.cli.window;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +23,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads a file as kubectl does: YAML or JSON, with any number of documents, anchors and Lists. */
 final class ManifestFileReader {
-  private static final int MOST_MEBIBYTES = 3;
+  private static final int MAX_MEBIBYTES = 3;
 
   private ManifestFileReader() {}
 
@@ -39,7 +38,7 @@ final class ManifestFileReader {
             new Representer(unused),
             unused,
             options,
-            new AsWritten());
+            new PlainScalarResolver());
     var objects = new ArrayList<Map<?, ?>>();
     try {
       for (Object document : yaml.loadAll(new ByteArrayInputStream(bytes(file)))) {
@@ -65,8 +64,8 @@ final class ManifestFileReader {
   }
 
   static CommandException refused(Path file, String problem) {
-    return new CommandException(
-        ExitCode.REFUSED, (isStandardInput(file) ? "Standard input" : file) + ": " + problem);
+    return CommandException.refused(
+        (isStandardInput(file) ? "Standard input" : file) + ": " + problem);
   }
 
   private static boolean isStandardInput(Path file) {
@@ -74,12 +73,12 @@ final class ManifestFileReader {
   }
 
   private static byte[] bytes(Path file) {
-    int most = MOST_MEBIBYTES << 20;
+    int maxBytes = MAX_MEBIBYTES << 20;
     try (InputStream in = isStandardInput(file) ? System.in : Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(most + 1);
-      if (bytes.length > most) {
+      byte[] bytes = in.readNBytes(maxBytes + 1);
+      if (bytes.length > maxBytes) {
         throw refused(
-            file, "this is over %d MiB. Give the TimeWindow by itself.".formatted(MOST_MEBIBYTES));
+            file, "this is over %d MiB. Give the TimeWindow by itself.".formatted(MAX_MEBIBYTES));
       }
       return bytes;
     } catch (NoSuchFileException e) {
@@ -92,7 +91,7 @@ final class ManifestFileReader {
   }
 
   /** YAML 1.1 would take 19:00 for a number and 2026-12-25 for an instant. kubectl does neither. */
-  private static final class AsWritten extends Resolver {
+  private static final class PlainScalarResolver extends Resolver {
     @Override
     protected void addImplicitResolvers() {
       addImplicitResolver(Tag.MERGE, MERGE, "<");

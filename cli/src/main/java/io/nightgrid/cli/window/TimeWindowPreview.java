@@ -1,7 +1,6 @@
 package io.nightgrid.cli.window;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.scheduler.calendar.UpcomingWindowSpan;
 import io.nightgrid.scheduler.calendar.WindowSchedule;
@@ -20,7 +19,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A TimeWindow that has been read. */
+/** Shows when a TimeWindow from a file will be open. */
 record TimeWindowPreview(String name, WindowSchedule schedule) {
   private static final DateTimeFormatter INSTANT =
       new DateTimeFormatterBuilder()
@@ -49,8 +48,7 @@ record TimeWindowPreview(String name, WindowSchedule schedule) {
           Objects.requireNonNullElse(parsed.query(TemporalQueries.zone()), schedule.zone());
       return LocalDateTime.from(parsed).atZone(zone).toInstant();
     } catch (DateTimeException e) {
-      throw new CommandException(
-          ExitCode.USAGE,
+      throw CommandException.usage(
           "--from is \"%s\". Write an instant such as 2027-03-13T12:00:00Z, or a date such as 2027-03-13."
               .formatted(text),
           e);

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.window;
 
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.calendar.UpcomingWindowSpan;
 import io.nightgrid.scheduler.calendar.WindowSpanCalculator;
@@ -12,7 +13,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -74,8 +74,8 @@ final class WeekChartPrinter {
         .map(
             span ->
                 Duration.between(
-                    Collections.max(List.of(start, span.opens())),
-                    Collections.min(List.of(start.plus(CELL), span.closes()))))
+                    Comparables.max(start, span.opens()),
+                    Comparables.min(start.plus(CELL), span.closes())))
         .filter(overlap -> !overlap.isNegative())
         .reduce(Duration.ZERO, Duration::plus);
   }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
       "  kubectl get timewindow nights -o yaml | kubectl nightgrid window -f -"
     })
 public final class WindowCommand implements Callable<ExitCode> {
-  private static final int MOST_SPANS = 10_000;
+  private static final int MAX_SPANS = 10_000;
 
   @Option(
       names = {"-f", "--filename"},
@@ -55,9 +55,8 @@ public final class WindowCommand implements Callable<ExitCode> {
 
   @Override
   public ExitCode call() {
-    if (count < 0 || count > MOST_SPANS) {
-      throw new CommandException(
-          ExitCode.USAGE, "--count is %d. Give 0 to %d.".formatted(count, MOST_SPANS));
+    if (count < 0 || count > MAX_SPANS) {
+      throw CommandException.usage("--count is %d. Give 0 to %d.".formatted(count, MAX_SPANS));
     }
     TimeWindowPreview.show(TimeWindowFileReader.read(file, name), from, count, output);
     return ExitCode.OK;

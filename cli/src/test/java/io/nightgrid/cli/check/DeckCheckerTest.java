@@ -17,7 +17,7 @@ class DeckCheckerTest {
   @TempDir Path folder;
 
   @Test
-  void summarisesASoundDeck() throws IOException {
+  void summarizesASoundDeck() throws IOException {
     write(
         "control.k",
         "*CONTROL_TERMINATION\n1.2e-4,900\n*DATABASE_BINARY_RUNRSF\n5000,2\n*INCLUDE\nmesh.k");

@@ -20,8 +20,7 @@ class CommandRunnerTest {
         run(
             new PrintWriter(new StringWriter()),
             () -> {
-              throw new CommandException(
-                  ExitCode.UNAVAILABLE, "No answer:\r\nerror: \033[2Ja\rb\n");
+              throw CommandException.unavailable("No answer:\r\nerror: \033[2Ja\rb\n");
             });
 
     assertThat(exit).isEqualTo(3);

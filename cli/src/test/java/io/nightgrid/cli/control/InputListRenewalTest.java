@@ -51,7 +51,7 @@ class InputListRenewalTest {
 
     assertThat(renewed).isNotEqualTo(submitted);
     assertThat(InputFileList.read(JobStorageFactory.inputsInFolder(folder), renewed)).isPresent();
-    assertThat(door.news()).contains("takes the change to main.k.");
+    assertThat(door.errors()).contains("takes the change to main.k.");
   }
 
   @Test
@@ -87,11 +87,11 @@ class InputListRenewalTest {
   }
 
   @Test
-  void resumeTakesAChangeOnlyOnceTheJobHasRestedForIt() throws Exception {
+  void resumeTakesAChangeOnlyOnceTheJobIsSuspendedForIt() throws Exception {
     Files.writeString(folder.resolve("main.k"), "second");
 
     assertThat(listIn(resume())).isEmpty();
-    assertThat(door.news()).contains("will rest", "main.k", "resume --accept-changes front");
+    assertThat(door.errors()).contains("will rest", "main.k", "resume --accept-changes front");
     door.job.withObject("/status").put("reason", "InputChanged");
     assertThat(listIn(resume())).hasSize(64).isNotEqualTo(submitted);
   }

@@ -22,7 +22,7 @@ class JobControlTest {
   }
 
   @Test
-  void resumeWakesAJobThatGaveUp() {
+  void resumeRequeuesAJobThatMadeNoProgress() {
     DynaJobView job = job("a", "'retry': 2", "'phase': 'Suspended', 'reason': 'NoProgress'");
 
     assertThat(patch(JobControl.RESUME, job)).isEqualTo(AGAIN);

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What is refused, with a stand-in for kubectl. The end-to-end tests enrol with the real one. */
+/** What is refused, with a stand-in for kubectl. The end-to-end tests enroll with the real one. */
 class EnrollmentCreatorTest {
   @TempDir Path folder;
   private final List<String> created = new ArrayList<>();
@@ -76,10 +76,10 @@ class EnrollmentCreatorTest {
   }
 
   private List<String> enroll(String names, String network, int days) {
-    var wish =
+    var request =
         new EnrollmentCreator.Request(
             file(), List.of(names), List.of(network), days, null, "system");
-    return new EnrollmentCreator(this::kubectl, wish).run(Instant.parse("2026-03-03T00:00:00Z"));
+    return new EnrollmentCreator(this::kubectl, request).run(Instant.parse("2026-03-03T00:00:00Z"));
   }
 
   private String kubectl(String input, String verb, String... arguments) {

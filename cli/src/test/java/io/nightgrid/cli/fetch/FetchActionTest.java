@@ -30,12 +30,12 @@ class FetchActionTest {
 
     assertThat(fetch.run("front", base, false)).isEqualTo(ExitCode.REFUSED);
     assertThat(own).hasContent("mine");
-    assertThat(job.news()).contains("Kept your own " + own, "--overwrite", "has not ended");
+    assertThat(job.errors()).contains("Kept your own " + own, "--overwrite", "has not ended");
 
     assertThat(fetch.run("front", base, true)).isEqualTo(ExitCode.OK);
     assertThat(own).hasContent("solved");
     assertThat(job.printed()).endsWith("1 fetched, 0 up to date.\n");
-    assertThat(job.news()).contains("100% Fetching");
+    assertThat(job.errors()).contains("100% Fetching");
   }
 
   @Test
@@ -55,7 +55,7 @@ class FetchActionTest {
   }
 
   @Test
-  void resultThatHasRottedIsReportedAndNotDelivered() throws Exception {
+  void corruptResultIsReportedAndNotDelivered() throws Exception {
     job.publish("d3plot", "solved");
     Path result = base.resolve("front offset/results/front/d3plot");
     FileTime modified = Files.getLastModifiedTime(result);

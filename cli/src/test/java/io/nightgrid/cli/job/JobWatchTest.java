@@ -16,16 +16,16 @@ class JobWatchTest implements JobWatch.Listener {
   private static final DynaJobView A = job("a", "", "'phase': 'Running'");
   private static final DynaJobView B = job("b", "", "'phase': 'Running'");
 
-  private final List<String> heard = new ArrayList<>();
+  private final List<String> reported = new ArrayList<>();
 
   @Test
-  void whatHappenedDuringAnOutageIsHeardAfterIt() throws InterruptedException {
+  void changesDuringAnOutageAreReportedAfterIt() throws InterruptedException {
     follow(
         list(A, B),
         new KubectlException(KubectlException.Kind.FAILED, "Connection refused.", null),
         list(ended("a", "", "Succeeded")));
 
-    assertThat(heard)
+    assertThat(reported)
         .containsExactly(
             "Lost touch with the cluster, and still trying. Connection refused.",
             "a Succeeded",
@@ -40,7 +40,7 @@ class JobWatchTest implements JobWatch.Listener {
         list(A, B),
         "{\"type\": \"DELETED\", \"object\": " + B.json() + "}");
 
-    assertThat(heard).containsExactly("b deleted");
+    assertThat(reported).containsExactly("b deleted");
   }
 
   @Test
@@ -61,7 +61,7 @@ class JobWatchTest implements JobWatch.Listener {
           return reply.toString();
         };
     var query = new JobQuery(kubectl, "crash", "", List.of());
-    new JobWatch(query, this, heard::add).follow(List.of(A, B));
+    new JobWatch(query, this, reported::add).follow(List.of(A, B));
   }
 
   private static Object list(DynaJobView... jobs) {
@@ -70,16 +70,16 @@ class JobWatchTest implements JobWatch.Listener {
 
   @Override
   public void changed(DynaJobView job) {
-    heard.add(job.name() + " " + job.phase());
+    reported.add(job.name() + " " + job.phase());
   }
 
   @Override
   public void deleted(DynaJobView job) {
-    heard.add(job.name() + " deleted");
+    reported.add(job.name() + " deleted");
   }
 
   @Override
   public boolean isDone() {
-    return heard.contains("b deleted");
+    return reported.contains("b deleted");
   }
 }

@@ -34,7 +34,7 @@ class JobLogPrinterTest {
               logs().follow(-1, Duration.ofMillis(10));
               return true;
             });
-    await().atMost(Duration.ofMinutes(1)).until(() -> job.news().contains("Pending"));
+    await().atMost(Duration.ofMinutes(1)).until(() -> job.errors().contains("Pending"));
     write(1, "one");
     await().atMost(Duration.ofMinutes(1)).until(() -> job.printed().contains("one"));
 
@@ -43,7 +43,7 @@ class JobLogPrinterTest {
 
     following.get(1, TimeUnit.MINUTES);
     assertThat(job.printed()).isEqualTo("one\ntwo\n");
-    assertThat(job.news()).endsWith("Job front: Succeeded.\n");
+    assertThat(job.errors()).endsWith("Job front: Succeeded.\n");
   }
 
   @Test

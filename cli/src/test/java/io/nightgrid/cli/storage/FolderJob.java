@@ -64,7 +64,7 @@ public final class FolderJob {
     return out.toString();
   }
 
-  public String news() {
+  public String errors() {
     return err.toString();
   }
 }

@@ -40,7 +40,7 @@ class CheckpointSupportCheckTest {
   }
 
   @Test
-  void jobsThatCheckpointHearNothing() throws IOException {
+  void jobsThatCheckpointGetNoNote() throws IOException {
     JobDraft script = draft("shell", "");
     script.specTree().putObject("checkpoint").put("mode", "Self");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.nightgrid.cli.CommandResult;
+import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.kubectl.ApiJson;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -141,7 +142,7 @@ class SubmitActionTest {
     "--s3=s3://crash/a, --s3-secret",
     "memory=400m, after --"
   })
-  void doubtfulOptionIsRefusedWithARemedy(String option, String remedy) throws IOException {
+  void invalidOptionIsRefusedWithARemedy(String option, String remedy) throws IOException {
     CommandResult run = CommandResult.of("submit", write("a/main.k", DECK), "--dry-run", option);
 
     assertThat(run.exit()).isEqualTo(2);
@@ -337,6 +338,31 @@ class SubmitActionTest {
 
     assertThat(run.exit()).isEqualTo(1);
     assertThat(run.err()).contains("job.lsf is an LSF script", "Leave --s3 out");
+  }
+
+  /** Options are written into the manifest by name, so this is what notices a renamed field. */
+  @Test
+  void everyFieldThatSubmitWritesIsOneOfTheApiType() throws IOException {
+    Path deck = write("a/main.k", DECK);
+    String options =
+        "--solver=s --ranks=2 --queue=q --run-time=1h --memory-per-rank=1Gi --scratch=1Gi --hosts=any"
+            + " --checkpoint-every=1m --checkpoint-signal=INT --post-run=x --env=A=b --secret-env=B=a/b --suspend"
+            + " --keep --s3=s3://crash/a --s3-secret=k --s3-region=r --s3-endpoint=https://s3.example.com"
+            + " --max-running=1 --each %s -- x";
+    JsonNode job = json((Object[]) options.formatted(deck).split(" ")).at("/items/0");
+
+    JsonNode bound = ApiJson.toTree(DynaJobView.of(job).spec());
+
+    assertThat(job.path("spec").size()).isGreaterThan(15);
+    assertHasEveryField(bound, job.path("spec"));
+  }
+
+  private static void assertHasEveryField(JsonNode bound, JsonNode written) {
+    written.forEachEntry(
+        (field, value) -> {
+          assertThat(bound.has(field)).as(field).isTrue();
+          assertHasEveryField(bound.get(field), value);
+        });
   }
 
   private static JsonNode json(Object... arguments) {

@@ -16,7 +16,7 @@ class TerminalOutputTest {
   private final TerminalWriter pipe = new TerminalWriter(new PrintWriter(bytes, true, UTF_8));
 
   @Test
-  void tableInAPipeHasNoColourAndNoEscapeFromACell() {
+  void tableInAPipeHasNoColorAndNoEscapeFromACell() {
     table().print(pipe);
 
     assertThat(bytes.toString(UTF_8))
@@ -28,7 +28,7 @@ class TerminalOutputTest {
   }
 
   @Test
-  void colourOnAScreenLeavesTheColumnsInLine() {
+  void colorOnAScreenLeavesTheColumnsInLine() {
     table().print(screen);
 
     assertThat(bytes.toString(UTF_8)).contains("\n\u001b[31mFailed\u001b[0m   é\\u001b[2J");

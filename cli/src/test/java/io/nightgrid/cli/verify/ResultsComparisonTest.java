@@ -106,7 +106,7 @@ class ResultsComparisonTest {
   }
 
   @Test
-  void lammpsMayPartInItsNumbersButNotInItsStepsOrFiles() throws IOException {
+  void lammpsMayDifferInItsNumbersButNotInItsStepsOrFiles() throws IOException {
     write("log.lammps", "Step T\n0 1.5\n50 1.6\nLoop time of 3", "0 1.5\nresumed\n50 1.9\n");
     assertThat(check(LAMMPS).ok()).isTrue();
 

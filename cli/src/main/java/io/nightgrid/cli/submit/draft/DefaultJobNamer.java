@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
-/** The names that jobs get when nobody gives one. */
+/** Chooses the names of jobs for which the user gives none. */
 public final class DefaultJobNamer {
   /** File names that say nothing of the model. */
   private static final Set<String> GENERIC = Set.of("main", "master", "input", "in", "run");

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.OptionValidator;
@@ -58,8 +57,7 @@ public record JobBatch(
   }
 
   public static CommandException nameTaken(String name, Kubectl kubectl) {
-    return new CommandException(
-        ExitCode.REFUSED,
+    return CommandException.refused(
         "There is already a job %s. Give another --name, or remove it: %s"
             .formatted(name, kubectl.suggest("delete dynajob " + name)));
   }

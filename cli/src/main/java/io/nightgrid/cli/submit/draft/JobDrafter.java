@@ -8,7 +8,6 @@ import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.lsf.LsfQuantityParser;
 import io.nightgrid.batch.lsf.LsfScriptReader;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
@@ -50,8 +49,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     try {
       if (LsfScriptReader.isScript(file)) {
         if (request.s3().url != null) {
-          throw new CommandException(
-              ExitCode.REFUSED,
+          throw CommandException.refused(
               file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
         }
         Path folder = folderOr(scriptFolder);
@@ -61,12 +59,12 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
             script.job(), DefaultJobNamer.ofScript(script.job()), folder, null, file);
       }
     } catch (BatchException e) {
-      throw new CommandException(ExitCode.REFUSED, String.valueOf(e.getMessage()), e);
+      throw CommandException.refused(e);
     }
     Path folder = folderOr(JobPathResolver.workFolderOf(file));
     if (folder.toString().chars().anyMatch(c -> c < ' ')) {
-      throw new CommandException(
-          ExitCode.REFUSED, "The path " + folder + " has a control character. Rename the folder.");
+      throw CommandException.refused(
+          "The path " + folder + " has a control character. Rename the folder.");
     }
     var draft = new JobDraft(JobDraft.blank(), DefaultJobNamer.ofInput(file), folder, file);
     draft

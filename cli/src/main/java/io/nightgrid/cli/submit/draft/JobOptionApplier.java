@@ -10,9 +10,9 @@ import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
 
-/** Lays the command line over a manifest. It wins over #BSUB lines, and over a restarted job. */
+/** Applies the options to a manifest. They override #BSUB lines and what a restart inherits. */
 public record JobOptionApplier(JobSpecOptions options, List<String> solverArguments) {
-  private static final int MOST_RANKS = 4096;
+  private static final int MAX_RANKS = 4096;
 
   public void applyTo(ObjectNode job) {
     ObjectNode spec = job.withObjectProperty("spec");
@@ -23,7 +23,7 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     options.env.forEach(
         (name, value) ->
             setVariable(spec.withArrayProperty("env"), "--env", name, new EnvVar(name, value)));
-    options.secretEnv.forEach((name, place) -> secretVariable(spec, name, place));
+    options.secretEnv.forEach((name, reference) -> secretVariable(spec, name, reference));
     options.labels.forEach(
         (key, value) ->
             job.withObject("/metadata/labels")
@@ -37,7 +37,7 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
       spec.put("solverName", JobNameSanitizer.fromArgument(options.solver));
     }
     if (options.ranks != null) {
-      spec.put("ranks", OptionValidator.within("--ranks", options.ranks, MOST_RANKS));
+      spec.put("ranks", OptionValidator.within("--ranks", options.ranks, MAX_RANKS));
     }
     if (!solverArguments.isEmpty()) {
       solverArguments.forEach(spec.putArray("args")::add);
@@ -94,15 +94,15 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     }
   }
 
-  private static void secretVariable(ObjectNode spec, String name, String place) {
+  private static void secretVariable(ObjectNode spec, String name, String reference) {
     OptionValidator.matching(
         "--secret-env",
-        place,
+        reference,
         "[^/]+/[-._A-Za-z0-9]+",
         "a Secret and its key, such as portal/token");
-    int slash = place.indexOf('/');
-    String secret = JobNameSanitizer.fromArgument(place.substring(0, slash));
-    var variable = new SecretEnvVar(name, secret, place.substring(slash + 1));
+    int slash = reference.indexOf('/');
+    String secret = JobNameSanitizer.fromArgument(reference.substring(0, slash));
+    var variable = new SecretEnvVar(name, secret, reference.substring(slash + 1));
     setVariable(spec.withArrayProperty("secretEnv"), "--secret-env", name, variable);
   }
 

@@ -1,14 +1,13 @@
 package io.nightgrid.cli.submit.draft;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 
-/** Paths as a job needs them: absolute, and inputs relative to their folder. */
+/** Resolves paths as a job needs them: folders absolute, and inputs relative to their folder. */
 public final class JobPathResolver {
   private JobPathResolver() {}
 
@@ -29,13 +28,14 @@ public final class JobPathResolver {
 
   static Path readableFile(Path path) {
     if (Files.isDirectory(path)) {
-      throw refuse(path + " is a folder. Name a file in it that you may read.");
+      throw CommandException.refused(path + " is a folder. Name a file in it that you may read.");
     }
     if (!Files.isRegularFile(path)) {
-      throw refuse("There is no file " + path.toAbsolutePath() + ". Check the name and its case.");
+      throw CommandException.refused(
+          "There is no file " + path.toAbsolutePath() + ". Check the name and its case.");
     }
     if (!Files.isReadable(path)) {
-      throw refuse(
+      throw CommandException.refused(
           "You may not read " + path + ", so neither may your job. Check its permissions.");
     }
     return absolute(path);
@@ -65,7 +65,8 @@ public final class JobPathResolver {
     }
     Path resolved = real(folderOf(file)).resolve(file.getFileName());
     if (!resolved.startsWith(real(folder))) {
-      throw refuse("%s is outside the job's folder, %s. Move it in there.".formatted(file, folder));
+      throw CommandException.refused(
+          "%s is outside the job's folder, %s. Move it in there.".formatted(file, folder));
     }
     return real(folder).relativize(resolved).toString();
   }
@@ -85,14 +86,8 @@ public final class JobPathResolver {
     try {
       return path.toRealPath();
     } catch (IOException e) {
-      throw new CommandException(
-          ExitCode.REFUSED,
-          path + " doesn't exist here, or you may not enter it. Check the name.",
-          e);
+      throw CommandException.refused(
+          path + " doesn't exist here, or you may not enter it. Check the name.", e);
     }
-  }
-
-  private static CommandException refuse(String message) {
-    return new CommandException(ExitCode.REFUSED, message);
   }
 }

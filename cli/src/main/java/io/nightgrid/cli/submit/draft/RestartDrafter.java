@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.RestartFrom;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.SubmitRequest;
@@ -83,7 +82,7 @@ public record RestartDrafter(SubmitRequest request, String from) {
     Path beside = JobPathResolver.folderOf(JobPathResolver.readableFile(deck));
     String input = source.input();
     if (!Files.isRegularFile(beside.resolve(input))) {
-      throw refuse(
+      throw CommandException.refused(
           ("All of %s would be uploaded, but it lacks %s, the input of job %s. Put the restart deck"
                   + " in that job's folder, or name the folder to upload with --folder.")
               .formatted(beside, input, from));
@@ -94,22 +93,19 @@ public record RestartDrafter(SubmitRequest request, String from) {
   private void checkAgainst(DynaJobView source) {
     int ranks = source.spec().ranks();
     if (request.job().ranks != null && request.job().ranks != ranks) {
-      throw refuse(
+      throw CommandException.refused(
           "Job %s has %d ranks, and so has its dump. Leave --ranks out.".formatted(from, ranks));
     }
     String input = source.input();
     if (request.files().stream()
         .anyMatch(file -> !Path.of(file).toAbsolutePath().endsWith(input))) {
-      throw refuse(
+      throw CommandException.refused(
           "The input of job %s is %s. If %s is a restart deck, give it with --restart-deck."
               .formatted(from, input, request.files().get(0)));
     }
     if (request.s3().url != null) {
-      throw refuse("A restart shares the folder of job %s. Leave --s3 out.".formatted(from));
+      throw CommandException.refused(
+          "A restart shares the folder of job %s. Leave --s3 out.".formatted(from));
     }
-  }
-
-  private static CommandException refuse(String message) {
-    return new CommandException(ExitCode.REFUSED, message);
   }
 }

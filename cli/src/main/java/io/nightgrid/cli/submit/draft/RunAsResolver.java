@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives jobs the ids, the groups and the umask of whoever submits them. */
 public final class RunAsResolver {
   private static final long NOBODY = 65_534;
-  private static final int MOST_GROUPS = 256;
+  private static final int MAX_GROUPS = 256;
 
   private final UnixIdentity self = UnixIdentity.current();
   private final String umask = UnixIdentity.umask();
@@ -35,7 +35,10 @@ public final class RunAsResolver {
     this.warn = warn;
   }
 
-  /** Sets {@code runAs}. No job runs as root, so root's run as the folder's owner, or as nobody. */
+  /**
+   * Sets {@code runAs}. No job runs as root, so root's jobs run as the folder's owner, or as
+   * nobody.
+   */
   public void applyTo(JobDraft draft) {
     long user = draft.spec().runAs().user();
     long group = draft.spec().runAs().group();
@@ -54,17 +57,17 @@ public final class RunAsResolver {
     draft.specTree().put("umask", umask);
   }
 
-  /** All are sent. The operator leaves out those that the namespace isn't granted at the time. */
+  /** Every group is sent. The operator leaves out those that the namespace isn't granted. */
   private DynaJobSpec.RunAs withGroups(long user, long group) {
     var groups = new TreeSet<>(groupsByUser.computeIfAbsent(user, this::groupsOf));
     groups.removeIf(id -> id < 1 || id > Integer.MAX_VALUE || id == group);
-    if (groups.size() > MOST_GROUPS) {
+    if (groups.size() > MAX_GROUPS) {
       warn.accept(
           "A job gets the first %d of its user's %d groups. Name one that it needs with --group."
-              .formatted(MOST_GROUPS, groups.size()));
+              .formatted(MAX_GROUPS, groups.size()));
     }
     return new DynaJobSpec.RunAs(
-        user, group, groups.isEmpty() ? null : groups.stream().limit(MOST_GROUPS).toList());
+        user, group, groups.isEmpty() ? null : groups.stream().limit(MAX_GROUPS).toList());
   }
 
   private List<Long> groupsOf(long user) {

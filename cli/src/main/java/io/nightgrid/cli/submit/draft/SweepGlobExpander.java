@@ -1,7 +1,6 @@
 package io.nightgrid.cli.submit.draft;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,7 +11,7 @@ import java.util.regex.PatternSyntaxException;
 
 /** Finds a sweep's inputs as a shell would, whether or not one already has. */
 public final class SweepGlobExpander {
-  private static final int MOST_FILES = 10_000;
+  private static final int MAX_FILES = 10_000;
 
   private SweepGlobExpander() {}
 
@@ -25,11 +24,10 @@ public final class SweepGlobExpander {
             .distinct()
             .sorted()
             .toList();
-    if (files.size() > MOST_FILES) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+    if (files.size() > MAX_FILES) {
+      throw CommandException.refused(
           "%d files match, and a sweep has at most %d. Narrow --each."
-              .formatted(files.size(), MOST_FILES));
+              .formatted(files.size(), MAX_FILES));
     }
     return files;
   }
@@ -45,8 +43,7 @@ public final class SweepGlobExpander {
             .filter(pattern.endsWith("/") ? Files::isDirectory : Files::isRegularFile)
             .toList();
     if (files.isEmpty()) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "No file matches %s. Give --each the main input files, as in 'v*/main.k', or the folders of cases, as in 'case*/'."
               .formatted(pattern));
     }
@@ -70,11 +67,9 @@ public final class SweepGlobExpander {
       }
       return found;
     } catch (PatternSyntaxException e) {
-      throw new CommandException(
-          ExitCode.USAGE, "%s is no pattern: %s.".formatted(glob, e.getDescription()), e);
+      throw CommandException.usage("%s is no pattern: %s.".formatted(glob, e.getDescription()), e);
     } catch (IOException e) {
-      throw new CommandException(
-          ExitCode.REFUSED,
+      throw CommandException.refused(
           "%s can't be listed, so the sweep might lack a job. Check its permissions."
               .formatted(folder.toAbsolutePath()),
           e);

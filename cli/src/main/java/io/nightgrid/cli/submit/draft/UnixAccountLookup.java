@@ -3,7 +3,6 @@ package io.nightgrid.cli.submit.draft;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,8 +24,7 @@ final class UnixAccountLookup {
     if (!NUMBER.matcher(id).matches()) {
       String[] entry = outputOf("getent", "--", database, id).split(":", -1);
       if (entry.length < 3) {
-        throw new CommandException(
-            ExitCode.USAGE,
+        throw CommandException.usage(
             "%s can't take \"%s\", which this machine doesn't know. Give a name or number that id prints."
                 .formatted(option, text));
       }

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.submit.options;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.nio.file.FileSystems;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +12,7 @@ import java.util.regex.PatternSyntaxException;
 public final class OptionValidator {
   private static final Pattern SIZE =
       Pattern.compile("(?i)([0-9]{1,6}(?:\\.[0-9]{1,3})?) ?([kmgt])(i?)b?");
-  private static final String WORD = "[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?";
+  private static final String LABEL_VALUE = "[A-Za-z0-9]([-._A-Za-z0-9]{0,61}[A-Za-z0-9])?";
   private static final List<String> SIGNALS =
       List.of("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "URG", "XCPU");
 
@@ -47,15 +46,16 @@ public final class OptionValidator {
     return name;
   }
 
-  public static long within(String option, long number, long most) {
-    if (number < 1 || number > most) {
-      throw invalid(option, Long.toString(number), "a number from 1 to " + most);
+  public static long within(String option, long number, long max) {
+    if (number < 1 || number > max) {
+      throw invalid(option, Long.toString(number), "a number from 1 to " + max);
     }
     return number;
   }
 
   public static String labelValue(String option, String text) {
-    return matching(option, text, WORD, "up to 63 letters and digits, with - _ or . between them");
+    return matching(
+        option, text, LABEL_VALUE, "up to 63 letters and digits, with - _ or . between them");
   }
 
   /** Takes "./old/" for old. */
@@ -70,7 +70,8 @@ public final class OptionValidator {
   }
 
   public static String labelKey(String text) {
-    return matching("--labels", text, "([-.a-z0-9]{1,253}/)?" + WORD, "a key such as project");
+    return matching(
+        "--labels", text, "([-.a-z0-9]{1,253}/)?" + LABEL_VALUE, "a key such as project");
   }
 
   public static String matching(String option, String text, String pattern, String wanted) {
@@ -81,7 +82,6 @@ public final class OptionValidator {
   }
 
   private static CommandException invalid(String option, String text, String wanted) {
-    return new CommandException(
-        ExitCode.USAGE, "%s can't take \"%s\". Give %s.".formatted(option, text, wanted));
+    return CommandException.usage("%s can't take \"%s\". Give %s.".formatted(option, text, wanted));
   }
 }

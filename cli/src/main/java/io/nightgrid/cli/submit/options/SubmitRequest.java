@@ -2,7 +2,6 @@ package io.nightgrid.cli.submit.options;
 
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.command.ExitCode;
 import java.util.List;
 
 /**
@@ -54,7 +53,7 @@ public record SubmitRequest(
 
   private static void refuseIf(boolean wrong, String message) {
     if (wrong) {
-      throw new CommandException(ExitCode.USAGE, message);
+      throw CommandException.usage(message);
     }
   }
 }

@@ -37,7 +37,7 @@ class JobBatchTest {
   }
 
   @Test
-  void brokenOffSweepFindsItsOwnJobsButNoStrangers() {
+  void brokenOffSweepFindsItsOwnJobsAndRefusesOthers() {
     DynaJobView own = sweep().manifests().get(0);
 
     assertThat(sweep().alreadyAmong(List.of(own), kubectl)).containsExactly(own);

@@ -1,0 +1,2 @@
+/** Reads a site's Nodes, pools, queues and jobs, for the administrators' verbs. */
+package io.nightgrid.cli.inventory;

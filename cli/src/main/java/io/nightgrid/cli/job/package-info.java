@@ -1,0 +1,2 @@
+/** Finds, watches, names and prints DynaJobs, for all verbs. */
+package io.nightgrid.cli.job;

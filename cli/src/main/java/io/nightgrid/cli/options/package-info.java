@@ -1,0 +1,2 @@
+/** The picocli mixins that several verbs share. */
+package io.nightgrid.cli.options;

@@ -1,0 +1,2 @@
+/** Opens a job's folder or bucket, given its DynaJob. */
+package io.nightgrid.cli.storage;

@@ -1,0 +1,2 @@
+/** Turns submit's options into manifests, without the cluster. */
+package io.nightgrid.cli.submit.draft;

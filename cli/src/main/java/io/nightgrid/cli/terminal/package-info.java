@@ -1,0 +1,2 @@
+/** Writes escaped text, tables, progress bars, JSON and YAML. */
+package io.nightgrid.cli.terminal;
