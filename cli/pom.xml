@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-crds</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.nightgrid</groupId>
       <artifactId>nightgrid-kubectl</artifactId>
     </dependency>
     <dependency>

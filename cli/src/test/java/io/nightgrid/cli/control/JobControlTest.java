@@ -4,10 +4,14 @@ import static io.nightgrid.cli.job.SampleJobs.ended;
 import static io.nightgrid.cli.job.SampleJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.CommandResult;
 import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class JobControlTest {
   private static final DynaJobView RUNNING = job("a", "'retry': 2", "'phase': 'Running'");
@@ -67,6 +71,19 @@ class JobControlTest {
     assertThat(CommandResult.of("cancel", "-A").exit()).isEqualTo(2);
     assertThat(CommandResult.of("cancel", "-l", " ").exit()).isEqualTo(2);
     assertThat(CommandResult.of("cancel", "a", "--all").exit()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SUSPEND", "ACCEPT", "TOP", "STOP", "CANCEL", "RETRY"})
+  void patchSetsOnlyFieldsOfTheApiType(JobControl control) {
+    DynaJobView job = job("a", "", "'phase': 'Pending', 'reason': 'BackingOff'");
+
+    JsonNode patch = ApiJson.read(patch(control, job));
+
+    assertThat(patch.fieldNames())
+        .toIterable()
+        .isNotEmpty()
+        .allMatch(ApiJson.toTree(job.spec())::has);
   }
 
   private static String patch(JobControl change, DynaJobView job) {

@@ -1,6 +1,5 @@
 package io.nightgrid.protocol.order;
 
-import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * What a Solver can do. Every part of Nightgrid asks this, and none compares a dialect's name.
@@ -10,11 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
  */
 public record SolverCapabilities(
     boolean checkpoints, boolean runsOwnPrograms, InputFormat inputFormat) {
-
-  /** Reads a Solver's {@code spec}. */
-  public static SolverCapabilities of(JsonNode spec) {
-    return of(spec.path("dialect").asText(), spec.path("custom").hasNonNull("checkpoint"));
-  }
 
   public static SolverCapabilities of(SolverOrder solver) {
     CustomDialectOrder custom = solver.custom();
