@@ -120,9 +120,9 @@ public final class AttemptRunner {
     CheckpointManifest finished = history.finished().orElse(null);
     AttemptVerdict verdict;
     if (finished == null) {
-      SolverExitHandler.Result end = solve(history, setup, checkpoints, log);
-      finished = end.finished();
-      verdict = end.verdict();
+      SolverExitHandler.Result result = solve(history, setup, checkpoints, log);
+      finished = result.finished();
+      verdict = result.verdict();
     } else {
       checkpoints.publish(finished);
       verdict = finishedEarlierVerdict(finished);
@@ -194,12 +194,12 @@ public final class AttemptRunner {
           CheckpointScheduler.of(order, host.dialect(), checkpoints, status);
       var exitHandler =
           new SolverExitHandler(order, status, stop, checkpoints, scheduler, history, steps);
-      SolverExitHandler.Result end =
+      SolverExitHandler.Result result =
           new SolverMonitor(host, gang, status, stop, scheduler, exitHandler, notes)
               .monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
-      SolverDump saved = end.resumeFrom();
+      SolverDump saved = result.resumeFrom();
       if (saved == null) {
-        return end;
+        return result;
       }
       log.announce("The solver goes on from %s.".formatted(saved.position()));
       gang.askAll(new GangMessage.Resume(saved), GangMessage.Done.class);

@@ -51,13 +51,13 @@ final class FollowerRole implements LauncherRole {
   }
 
   private AttemptOutcome serve() throws Exception {
-    LeaderConnection membership =
+    LeaderConnection leader =
         LeaderConnection.join(
             order.gang(), order.target().hostIndex(), GangCoordinator.HEARTBEAT_TIMEOUT);
-    joined.complete(membership);
+    joined.complete(leader);
     PodLog.info(
         "Joined %s, whose log has the solver's output.".formatted(order.gang().leader().node()));
-    return membership.serve(host);
+    return leader.serve(host);
   }
 
   @Override

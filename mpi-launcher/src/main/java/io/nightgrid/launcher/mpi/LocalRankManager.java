@@ -31,7 +31,7 @@ public final class LocalRankManager {
   private final Path scratch;
   private final Path workDir;
   private final ChildProcessTracker processes;
-  private final JobEnvironment environments;
+  private final JobEnvironment environment;
   private final RankStartScript script;
   private final Path executable;
   private final SolverProgramFinder programs;
@@ -50,13 +50,13 @@ public final class LocalRankManager {
     this.scratch = layout.scratch();
     this.workDir = layout.workDir();
     this.processes = processes;
-    this.environments = JobEnvironment.of(order, System.getenv(), scratch, layout.input().name());
+    this.environment = JobEnvironment.of(order, System.getenv(), scratch, layout.input().name());
     this.umask = JobUmask.of(order.job());
     this.script = new RankStartScript(scratch, umask.command());
     this.running = new RankProcessTable(scratch);
     SolverOrder solver = order.solver();
     this.programs =
-        new SolverProgramFinder(solver.name(), environments.base().getOrDefault("PATH", ""));
+        new SolverProgramFinder(solver.name(), environment.base().getOrDefault("PATH", ""));
     this.executable = programs.find(solver.executable(), "spec.executable");
     this.gang = order.gang();
     this.mpi = mpiFor(gang);
@@ -86,7 +86,7 @@ public final class LocalRankManager {
     }
     var command = new ArrayList<>(arguments);
     command.add(0, executable.toString());
-    script.install(workDir, environments.ranks(), command, mpi == null ? null : mpi.rankVariable());
+    script.install(workDir, environment.ranks(), command, mpi == null ? null : mpi.rankVariable());
     signaledAll = false;
     halted = false;
   }
@@ -110,7 +110,7 @@ public final class LocalRankManager {
     Process process =
         processes.start(
             new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true),
-            environments.baseOver(mpiVariables));
+            environment.baseOver(mpiVariables));
     return new RunningSolver(
         process,
         mpi == null ? 1 : order.gang().ranks(),
@@ -126,7 +126,7 @@ public final class LocalRankManager {
     }
     String fitted = mpi == null ? command : mpi.adaptDaemonCommand(command, networkInterface());
     var shell = new ProcessBuilder("/bin/sh", "-c", fitted).directory(scratch.toFile());
-    return processes.start(shell.inheritIO(), environments.baseOver(mpiVariables)).waitFor();
+    return processes.start(shell.inheritIO(), environment.baseOver(mpiVariables)).waitFor();
   }
 
   private String networkInterface() throws IOException {
@@ -135,7 +135,7 @@ public final class LocalRankManager {
 
   private String outputOf(String... command) throws IOException {
     var program = new ProcessBuilder(command).redirectErrorStream(true);
-    try (var output = processes.start(program, environments.base()).getInputStream()) {
+    try (var output = processes.start(program, environment.base()).getInputStream()) {
       return new String(output.readAllBytes(), StandardCharsets.UTF_8);
     }
   }

@@ -80,9 +80,9 @@ record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
   @Override
   public List<String> launchCommand(Path folder, CommandRunner runner)
       throws IOException, JobSetupException {
-    boolean four = majorVersion(runner) == 4;
-    String set = four ? "--mca" : "--prtemca";
-    String shell = four ? "plm_rsh_" : "plm_ssh_";
+    boolean isVersion4 = majorVersion(runner) == 4;
+    String set = isVersion4 ? "--mca" : "--prtemca";
+    String shell = isVersion4 ? "plm_rsh_" : "plm_ssh_";
     // Called by its full path, mpirun has the daemons started from the same installation.
     var words = new ArrayList<>(List.of(mpirun.toString()));
     words.addAll(List.of(set, shell + "agent", "/bin/sh " + MpiRemoteShell.COMMAND));

@@ -72,9 +72,9 @@ public final class StepCommandRunner {
   }
 
   private Process start(CommandStep step, ProcessBuilder.Redirect output) throws IOException {
-    JobEnvironment environments = JobEnvironment.of(order, System.getenv(), scratch, input);
-    Map<String, String> variables = new TreeMap<>(environments.base());
-    variables.putAll(environments.ranks());
+    JobEnvironment environment = JobEnvironment.of(order, System.getenv(), scratch, input);
+    Map<String, String> variables = new TreeMap<>(environment.base());
+    variables.putAll(environment.ranks());
     variables.putAll(step.variables());
     variables.put("NIGHTGRID_JOB_NAME", order.job().name());
     Files.createDirectories(JobEnvironment.home(scratch));

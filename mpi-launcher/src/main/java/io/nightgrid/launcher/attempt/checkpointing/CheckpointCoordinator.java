@@ -157,8 +157,8 @@ public final class CheckpointCoordinator {
   }
 
   /** Returns those files that a commit may refer to instead of copying them. */
-  public StoredFileSet stillStored(StoredFileSet snapshot) throws IOException {
-    return journal.stillStored(snapshot);
+  public StoredFileSet stillStored(StoredFileSet fileSet) throws IOException {
+    return journal.stillStored(fileSet);
   }
 
   /** Copies the captured files to the store and commits them, or reports why not. */
@@ -220,9 +220,9 @@ public final class CheckpointCoordinator {
     earlier.ifPresent(status::committed);
     journal.checkCurrent();
     long start = System.nanoTime();
-    StoredFileSet snapshot = files.upload(journal.nextNumber());
+    StoredFileSet fileSet = files.upload(journal.nextNumber());
     Duration took = Duration.ofNanos(System.nanoTime() - start);
-    return journal.commit(kind, dump, snapshot, took);
+    return journal.commit(kind, dump, fileSet, took);
   }
 
   /** The hosts have all of the job's work in scratch, so nothing is lost with the store. */

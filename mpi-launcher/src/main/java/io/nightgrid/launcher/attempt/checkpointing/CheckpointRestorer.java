@@ -33,7 +33,7 @@ final class CheckpointRestorer {
   private final HostWorker host;
   private final ManifestJournal journal;
   private final AttemptStatusTracker status;
-  private final CheckpointDamageLog reports;
+  private final CheckpointDamageLog damageLog;
 
   /** What this attempt has failed to read, newest first. */
   private final List<Damage> skipped = new ArrayList<>();
@@ -44,7 +44,7 @@ final class CheckpointRestorer {
     this.host = host;
     this.journal = journal;
     this.status = status;
-    this.reports = new CheckpointDamageLog(host.store());
+    this.damageLog = new CheckpointDamageLog(host.store());
   }
 
   /** Returns where the solver starts, such as "the beginning". */
@@ -56,7 +56,7 @@ final class CheckpointRestorer {
       setup.checkResumes(checkpoint);
       int number = checkpoint.number();
       if (tryRestore(new GangMessage.Prepare(checkpoint), "checkpoint " + number, number)) {
-        passOverSkipped();
+        markSkipped();
         journal.resumedFrom(checkpoint);
         status.restored(checkpoint.report());
         return "checkpoint %d, at %s".formatted(number, checkpoint.report().position());
@@ -64,7 +64,7 @@ final class CheckpointRestorer {
     }
     skipManifests(history.unreadableAfter(0));
     checkConfirmed();
-    passOverSkipped();
+    markSkipped();
     status.restored(null);
     Optional<RestartFromSource> restart = host.restartSource();
     if (restart.isPresent()) {
@@ -95,7 +95,7 @@ final class CheckpointRestorer {
       throws IOException, JobSetupException, HostLostException {
     Map<String, String> findings = gang.askAllAndCollectDamage(request);
     if (findings.isEmpty()) {
-      reports.withdraw(subjectOf(name));
+      damageLog.withdraw(damageKeyOf(name));
     } else {
       skip(name, number, findings);
     }
@@ -112,7 +112,7 @@ final class CheckpointRestorer {
   }
 
   private void skip(String name, int number, Map<String, String> findings) throws IOException {
-    Evidence evidence = reports.add(subjectOf(name), host.order().job().attempt(), findings);
+    Evidence evidence = damageLog.add(damageKeyOf(name), host.order().job().attempt(), findings);
     var damage = new Damage(name, number, findings, evidence);
     if (evidence == Evidence.ONE_HOST) {
       throw new IOException(
@@ -132,15 +132,15 @@ final class CheckpointRestorer {
     }
   }
 
-  private void passOverSkipped() throws IOException {
+  private void markSkipped() throws IOException {
     for (Damage damage : skipped) {
-      reports.markSkipped(damage.number());
+      damageLog.markSkipped(damage.number());
       PodLog.note(damage + " The job goes on without it, and its files stay in the store.");
     }
     skipped.clear();
   }
 
-  private static String subjectOf(String name) {
+  private static String damageKeyOf(String name) {
     return name.replace(' ', '-');
   }
 

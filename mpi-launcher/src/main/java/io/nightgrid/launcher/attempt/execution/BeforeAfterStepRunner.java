@@ -86,10 +86,11 @@ public record BeforeAfterStepRunner(
                       .formatted(result.status(), result.outputSentence()),
                   result.status()));
     }
-    CheckpointCapture cut = directory.capture(null).orElseThrow();
+    CheckpointCapture capture = directory.capture(null).orElseThrow();
     CheckpointCoordinator.Uploader files =
         number ->
-            cut.uploadCheckingStore(host.store(), number, checkpoints.stillStored(end.snapshot()));
+            capture.uploadCheckingStore(
+                host.store(), number, checkpoints.stillStored(end.snapshot()));
     CheckpointManifest finished =
         checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, files);
     checkpoints.publish(finished);
@@ -103,10 +104,10 @@ public record BeforeAfterStepRunner(
     return result;
   }
 
-  private CheckpointManifest commit(SolverDump mark) throws Exception {
-    if (!checkpoints.capture(mark)) {
-      throw new IOException("The files at %s could not be listed.".formatted(mark.position()));
+  private CheckpointManifest commit(SolverDump marker) throws Exception {
+    if (!checkpoints.capture(marker)) {
+      throw new IOException("The files at %s could not be listed.".formatted(marker.position()));
     }
-    return checkpoints.commitWithRetry(CheckpointManifest.Kind.CHECKPOINT, mark);
+    return checkpoints.commitWithRetry(CheckpointManifest.Kind.CHECKPOINT, marker);
   }
 }

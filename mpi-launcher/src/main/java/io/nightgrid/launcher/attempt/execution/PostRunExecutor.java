@@ -76,12 +76,12 @@ public final class PostRunExecutor {
       return status.stoppedVerdict("postRun ended while it was being stopped.");
     }
 
-    CheckpointCapture cut = directory.capture(null).orElseThrow();
+    CheckpointCapture capture = directory.capture(null).orElseThrow();
     // No result is ever deleted, and only a command that succeeds may change one.
     CheckpointCoordinator.Uploader files =
         number -> {
           StoredFileSet stored = checkpoints.stillStored(results);
-          StoredFileSet written = cut.uploadCheckingStore(host.store(), number, stored);
+          StoredFileSet written = capture.uploadCheckingStore(host.store(), number, stored);
           return succeeded ? written.overlaidOn(stored) : stored.overlaidOn(written);
         };
     CheckpointManifest.Kind kind =

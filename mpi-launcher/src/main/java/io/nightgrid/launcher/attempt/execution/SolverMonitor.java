@@ -100,14 +100,14 @@ public final class SolverMonitor {
       onCleanExit.run();
     }
     updateStatus();
-    SolverExitHandler.Result end =
+    SolverExitHandler.Result result =
         exitHandler.handleExit(
             solver.mpiInitFailed() && !exit.isClean()
                 ? new AttemptVerdict(
                     Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
                 : host.dialect().classifyExit(exit));
     updateStatus();
-    return end;
+    return result;
   }
 
   /** The solver's end and a request to stop are noticed at once, however long the pause. */

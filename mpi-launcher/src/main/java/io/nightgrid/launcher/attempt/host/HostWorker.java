@@ -258,7 +258,8 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** On the leader: makes a committed manifest's outputs the job's results. */
-  public void publish(CheckpointManifest manifest, NewestOutputsCheck standing) throws IOException {
+  public void publish(CheckpointManifest manifest, NewestOutputsCheck newestCheck)
+      throws IOException {
     // The submitter of a batch job would take partial outputs for those of the whole run.
     if (order.job().command() != null && manifest.kind() == CheckpointManifest.Kind.CHECKPOINT) {
       return;
@@ -269,7 +270,7 @@ public final class HostWorker implements GangRequestHandler {
               manifest.snapshot(), layout.jobFolder(), layout.input().folder());
       var rest = dialect.deliver(all, storage);
       if (all.isEmpty() || !rest.isEmpty()) {
-        storage.publish(rest, manifest.snapshot().lineage(), standing);
+        storage.publish(rest, manifest.snapshot().lineage(), newestCheck);
       }
     } catch (IOException e) {
       throw new IOException(

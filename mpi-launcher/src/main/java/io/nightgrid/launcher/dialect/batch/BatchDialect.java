@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class BatchDialect implements Dialect {
   private final RunOrder order;
   private final CommandOrder command;
-  private final BatchFileLayout paths;
+  private final BatchFileLayout layout;
   private final Optional<SelfSavingDumpProtocol> dumps;
 
   public BatchDialect(RunOrder order, CommandOrder command, Path root) throws JobSetupException {
@@ -51,7 +51,7 @@ public final class BatchDialect implements Dialect {
     this.order = order;
     this.command = command;
     boolean savesItself = order.job().checkpointing().mode() == JobOrder.Checkpointing.Mode.SELF;
-    this.paths =
+    this.layout =
         new BatchFileLayout(command, order.job().name(), Path.of(folder), root, savesItself);
     // State in the shared folder outlasts a kill by itself.
     this.dumps =
@@ -70,17 +70,17 @@ public final class BatchDialect implements Dialect {
       return List.of();
     }
     Files.createDirectories(
-        paths.launcherFolder(),
+        layout.launcherFolder(),
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     if (from == null) {
-      BatchFileStager.stageIn(command, paths);
+      BatchFileStager.stageIn(command, layout);
     } else {
-      Files.createDirectories(paths.workDir());
+      Files.createDirectories(layout.workDir());
     }
-    if (command.proxy() != null && !Files.exists(paths.proxy())) {
-      GridProxyMirror.start(paths.inFolder(command.proxy()), paths.proxy());
+    if (command.proxy() != null && !Files.exists(layout.proxy())) {
+      GridProxyMirror.start(layout.inFolder(command.proxy()), layout.proxy());
     }
-    return List.of(new BatchStartScript(order, command, paths).write().toString());
+    return List.of(new BatchStartScript(order, command, layout).write().toString());
   }
 
   @Override
@@ -91,14 +91,14 @@ public final class BatchDialect implements Dialect {
   @Override
   public void collectOutputs() throws IOException {
     if (order.isLeader() && dumps.filter(SelfSavingDumpProtocol::wasSignaled).isEmpty()) {
-      BatchFileStager.stageOut(command, paths);
+      BatchFileStager.stageOut(command, layout);
     }
   }
 
   @Override
   public List<ResultFile> deliver(List<ResultFile> results, JobStorage storage) throws IOException {
     try {
-      return new BatchOutputDelivery(storage.open(), paths).deliver(results);
+      return new BatchOutputDelivery(storage.open(), layout).deliver(results);
     } catch (JobSetupException e) {
       throw new IOException(e.getMessage(), e);
     }
@@ -108,7 +108,7 @@ public final class BatchDialect implements Dialect {
   public AttemptVerdict classifyExit(SolverExit exit) {
     AttemptVerdict verdict =
         dumps
-            .flatMap(own -> own.classifyExit(exit))
+            .flatMap(protocol -> protocol.classifyExit(exit))
             .orElseGet(() -> CommandDialect.fromExitStatus(exit));
     Integer limit = command.timeLimitSeconds();
     return limit != null && exit.status() == BatchStartScript.TIMED_OUT

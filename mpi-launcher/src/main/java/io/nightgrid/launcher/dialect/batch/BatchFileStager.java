@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 final class BatchFileStager {
   private BatchFileStager() {}
 
-  static void stageIn(CommandOrder command, BatchFileLayout paths)
+  static void stageIn(CommandOrder command, BatchFileLayout layout)
       throws IOException, JobSetupException {
     try {
-      Files.createDirectories(paths.workDir());
+      Files.createDirectories(layout.workDir());
       for (CommandOrder.Transfer transfer : command.stageIn()) {
-        Path copy = paths.inWorkDir(transfer.to());
-        copy(paths.inFolder(transfer.from()), copy);
+        Path copy = layout.inWorkDir(transfer.to());
+        copy(layout.inFolder(transfer.from()), copy);
         // Files that come over the grid have lost their modes.
         if (("./" + transfer.to()).equals(command.program())
             && !copy.toFile().setExecutable(true)) {
@@ -44,17 +44,17 @@ final class BatchFileStager {
   }
 
   /** A missing output is no error: a program that fails may never have written it. */
-  static void stageOut(CommandOrder command, BatchFileLayout paths) throws IOException {
+  static void stageOut(CommandOrder command, BatchFileLayout layout) throws IOException {
     for (int index = 0; index < command.stageOut().size(); index++) {
       CommandOrder.Transfer transfer = command.stageOut().get(index);
-      Path output = paths.inWorkDir(transfer.from());
+      Path output = layout.inWorkDir(transfer.from());
       if (!Files.exists(output)) {
         PodLog.info("The command has left no output %s.".formatted(transfer.from()));
-      } else if (!isSame(output, paths.inFolder(transfer.to()))) {
-        if (output.toRealPath().startsWith(FileSystemUtil.parentOf(paths.root()).toRealPath())) {
-          unlock(output);
+      } else if (!isSame(output, layout.inFolder(transfer.to()))) {
+        if (output.toRealPath().startsWith(FileSystemUtil.parentOf(layout.root()).toRealPath())) {
+          makeReadable(output);
         }
-        copy(output, paths.root().resolve(BatchFileLayout.outputName(index)));
+        copy(output, layout.root().resolve(BatchFileLayout.outputName(index)));
       }
     }
   }
@@ -62,12 +62,12 @@ final class BatchFileStager {
   /**
    * Makes an output readable, as one that its owner can't read must not cost the job the others.
    */
-  private static void unlock(Path output) throws IOException {
+  private static void makeReadable(Path output) throws IOException {
     if (!Files.isSymbolicLink(output)) {
       UnixFileMode.grantOwnerAccess(output);
       for (Path inner :
           Files.isDirectory(output) ? FileSystemUtil.listSorted(output) : List.<Path>of()) {
-        unlock(inner);
+        makeReadable(inner);
       }
     }
   }

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies a batch job's committed outputs from the store to the places that the job has named. */
-record BatchOutputDelivery(JobStore store, BatchFileLayout paths) {
+record BatchOutputDelivery(JobStore store, BatchFileLayout layout) {
   /**
    * Delivers all that it can, even if one destination is wrong. A later attempt may call this
    * again, and then skips what has arrived.
@@ -29,19 +29,19 @@ record BatchOutputDelivery(JobStore store, BatchFileLayout paths) {
    * @return the results that have no destination and are not empty
    */
   List<ResultFile> deliver(List<ResultFile> results) throws IOException {
-    Map<String, Destination> destinations = paths.destinations();
+    Map<String, Destination> destinations = layout.destinations();
     var rest = new ArrayList<ResultFile>();
     var faults = new ArrayList<String>();
     for (ResultFile result : results) {
       String[] topAndBelow = result.name().split("/", 2);
-      Destination place = destinations.get(topAndBelow[0]);
-      if (place == null && result.digest().size() > 0) {
+      Destination destination = destinations.get(topAndBelow[0]);
+      if (destination == null && result.digest().size() > 0) {
         rest.add(result);
-      } else if (place != null) {
+      } else if (destination != null) {
         String below = topAndBelow.length == 1 ? "" : topAndBelow[1];
-        Path target = place.path().resolve(FileNameCodec.pathOf(below));
+        Path target = destination.path().resolve(FileNameCodec.pathOf(below));
         try {
-          deliverOnce(result, target, place.append());
+          deliverOnce(result, target, destination.append());
         } catch (IOException e) {
           faults.add("%s (%s)".formatted(target, FileSystemUtil.describe(e)));
         }

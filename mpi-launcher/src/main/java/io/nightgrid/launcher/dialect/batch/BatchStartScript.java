@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** The script that starts a batch job's program. Every word of the user's is quoted in it. */
-record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout paths) {
+record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout layout) {
   /** The status of {@code timeout} when it has ended its program. */
   static final int TIMED_OUT = 124;
 
@@ -28,12 +28,12 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
         %sexec %s %s
         """
             .formatted(
-                quote(paths.workDir()),
+                quote(layout.workDir()),
                 RankProcessTable.RANK_VARIABLE,
                 exports(),
                 String.join(" ", words()),
                 redirections());
-    return Files.writeString(paths.launcherFolder().resolve("start"), text);
+    return Files.writeString(layout.launcherFolder().resolve("start"), text);
   }
 
   /** Scripts written for LSF expect its variables. */
@@ -42,7 +42,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
     variables.put("LSB_JOBID", order.job().name());
     variables.put("LSB_JOBNAME", order.job().name());
     variables.put("LSB_DJOB_NUMPROC", Integer.toString(order.gang().ranks()));
-    variables.put("LS_SUBCWD", paths.folder().toString());
+    variables.put("LS_SUBCWD", layout.folder().toString());
     variables.put(
         "LSB_MCPU_HOSTS",
         order.gang().members().stream()
@@ -50,7 +50,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
             .collect(joining(" ")));
     variables.keySet().removeAll(order.job().env().keySet());
     if (command.proxy() != null) {
-      variables.put("X509_USER_PROXY", paths.proxy().toString());
+      variables.put("X509_USER_PROXY", layout.proxy().toString());
     }
     return variables.entrySet().stream()
         .map(variable -> "export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())))
@@ -69,13 +69,13 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
     if (command.loginShell() != null) {
       // Login files may change the directory.
       words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
-      words.add(quote(paths.workDir()));
+      words.add(quote(layout.workDir()));
     }
     String script = command.script();
     if (script == null) {
       words.add(quote(requireNonNull(command.program())));
     } else {
-      Path file = Files.writeString(paths.launcherFolder().resolve("script"), script);
+      Path file = Files.writeString(layout.launcherFolder().resolve("script"), script);
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
       words.add(
           (script.startsWith("#!") ? "" : "\"$(command -pv bash || echo sh)\" ") + quote(file));
@@ -90,12 +90,13 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout pa
     CommandOrder.Stream err = command.stderr();
     var text =
         new StringBuilder(
-            "<" + quote(stdin == null ? BatchFileLayout.DEV_NULL : paths.inFolder(stdin)));
+            "<" + quote(stdin == null ? BatchFileLayout.DEV_NULL : layout.inFolder(stdin)));
     if (out != null) {
-      text.append(" >>").append(quote(paths.spool("stdout", out)));
+      text.append(" >>").append(quote(layout.spool("stdout", out)));
     }
     if (err != null) {
-      text.append(paths.streamsShareAFile() ? " 2>&1" : " 2>>" + quote(paths.spool("stderr", err)));
+      text.append(
+          layout.streamsShareAFile() ? " 2>&1" : " 2>>" + quote(layout.spool("stderr", err)));
     }
     return text.toString();
   }

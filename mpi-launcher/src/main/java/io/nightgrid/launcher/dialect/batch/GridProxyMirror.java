@@ -49,7 +49,7 @@ final class GridProxyMirror {
           install(seen);
         }
         lastSeen = seen;
-      } catch (IOException awayForNow) {
+      } catch (IOException temporarilyUnreadable) {
         lastSeen = new byte[0];
       }
     }

@@ -44,7 +44,9 @@ public final class CommandDialect implements Dialect {
 
   @Override
   public AttemptVerdict classifyExit(SolverExit exit) {
-    return dumps.flatMap(own -> own.classifyExit(exit)).orElseGet(() -> fromExitStatus(exit));
+    return dumps
+        .flatMap(protocol -> protocol.classifyExit(exit))
+        .orElseGet(() -> fromExitStatus(exit));
   }
 
   /** Classifies the exit of a program that the job supplies. */

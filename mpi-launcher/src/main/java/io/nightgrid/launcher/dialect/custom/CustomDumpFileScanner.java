@@ -141,10 +141,11 @@ final class CustomDumpFileScanner {
         workDir,
         new SimpleFileVisitor<>() {
           @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes about) {
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
             String path = workDir.relativize(file).toString();
-            Instant modified = about.lastModifiedTime().toInstant();
-            setOf(path).ifPresent(set -> entries.add(new Entry(path, set, about.size(), modified)));
+            Instant modified = attributes.lastModifiedTime().toInstant();
+            setOf(path)
+                .ifPresent(set -> entries.add(new Entry(path, set, attributes.size(), modified)));
             return FileVisitResult.CONTINUE;
           }
 

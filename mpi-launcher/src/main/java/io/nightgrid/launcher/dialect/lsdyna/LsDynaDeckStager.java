@@ -106,17 +106,18 @@ record LsDynaDeckStager(LsDynaJobContext job) {
 
   private void copy(DeckStagingPlan plan) throws IOException, JobSetupException {
     for (Path folder : plan.folders()) {
-      Files.createDirectories(placeOf(folder, plan));
+      Files.createDirectories(destinationOf(folder, plan));
     }
     for (DeckStagingPlan.Copy copy : plan.copies()) {
-      Path place = placeOf(copy.target(), plan);
+      Path destination = destinationOf(copy.target(), plan);
       FileTime modified = Files.getLastModifiedTime(copy.source());
       boolean staged =
-          Files.exists(place)
-              && Files.size(place) == Files.size(copy.source())
-              && Files.getLastModifiedTime(place).toMillis() == modified.toMillis();
+          Files.exists(destination)
+              && Files.size(destination) == Files.size(copy.source())
+              && Files.getLastModifiedTime(destination).toMillis() == modified.toMillis();
       if (!staged) {
-        Files.setLastModifiedTime(Files.copy(copy.source(), place, REPLACE_EXISTING), modified);
+        Files.setLastModifiedTime(
+            Files.copy(copy.source(), destination, REPLACE_EXISTING), modified);
       }
     }
     // Where the job's path runs through a link, a name may leave the folder and come back by the
@@ -133,15 +134,15 @@ record LsDynaDeckStager(LsDynaJobContext job) {
     }
   }
 
-  private Path placeOf(Path target, DeckStagingPlan plan) throws JobSetupException {
-    Path place = job.workDir().resolve(plan.workingFolder().relativize(target)).normalize();
-    if (!place.startsWith(job.root())) {
+  private Path destinationOf(Path target, DeckStagingPlan plan) throws JobSetupException {
+    Path destination = job.workDir().resolve(plan.workingFolder().relativize(target)).normalize();
+    if (!destination.startsWith(job.root())) {
       throw new JobSetupException(
           ("The deck reaches %s by a relative name that climbs higher than the job's path goes."
                   + " Give spec.storage.path without symbolic links, or use an absolute name.")
               .formatted(plan.root().resolve(target)));
     }
-    return place;
+    return destination;
   }
 
   /**

@@ -22,7 +22,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
   void pin(LsDynaDeck deck) throws IOException {
     var lines = new StringBuilder();
     for (Path module : deck.modules()) {
-      for (Path library : places(module)) {
+      for (Path library : candidatesFor(module)) {
         if (Files.isRegularFile(library)) {
           lines.append(ContentDigest.of(library).id()).append(' ').append(library).append('\n');
           break;
@@ -32,7 +32,7 @@ record LsDynaModulePinner(LsDynaJobContext job) {
     AtomicFiles.write(job.workDir().resolve(PINS), lines.toString());
   }
 
-  private List<Path> places(Path module) {
+  private List<Path> candidatesFor(Path module) {
     return module.isAbsolute()
         ? List.of(module)
         : Pattern.compile(":")

@@ -43,7 +43,7 @@ record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerCli
     if (HOLDER.matcher(holder).matches()) {
       new LsDynaProcessControl(job)
           .runHelper(job.settings().licenseRelease(), holder)
-          .ifPresent(said -> PodLog.info("The licences of %s were released.".formatted(holder)));
+          .ifPresent(output -> PodLog.info("The licences of %s were released.".formatted(holder)));
     }
   }
 }

@@ -53,8 +53,8 @@ final class LammpsReplayScript {
     }
     before.add("read_restart " + LammpsPauseControl.RESTART);
     before.addAll(after);
-    journal.active("dump").forEach(dump -> before.add(continued(dump)));
-    before.addAll(usesTime ? settingTime() : List.of());
+    journal.active("dump").forEach(dump -> before.add(appendWithDelay(dump)));
+    before.addAll(usesTime ? restoreSimulatedTime() : List.of());
     before.add("timestep " + position.timestep());
     return before;
   }
@@ -106,7 +106,7 @@ final class LammpsReplayScript {
   }
 
   /** The frame of this step has been written, so the dump writes nothing until {@link #undelay}. */
-  private String continued(LammpsCommand dump) {
+  private String appendWithDelay(LammpsCommand dump) {
     String append = dump.word(5).contains("*") ? "" : " append yes";
     return "dump_modify %s%s delay %d".formatted(dump.word(1), append, position.step() + 1);
   }
@@ -130,7 +130,7 @@ final class LammpsReplayScript {
    * its setup, times the timestep. After a minimization a run needs no setup, so one of no steps
    * adds all steps since 0. Where the restart file has the time, this adds nothing.
    */
-  private List<String> settingTime() {
+  private List<String> restoreSimulatedTime() {
     String timestep = "timestep $(%s/%d)".formatted(position.time(), position.step());
     return List.of(timestep, "minimize 0 0 0 0", timestep, "run 0 pre no post no");
   }

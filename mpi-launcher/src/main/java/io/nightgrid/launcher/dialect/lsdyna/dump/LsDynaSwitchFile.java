@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class LsDynaSwitchFile {
 
   /** One line of progress may have been on its way when a switch was written. */
-  private static final int STEPS_THAT_PROVE_WORK = 2;
+  private static final int MIN_STEPS_BEFORE_OVERDUE = 2;
 
   private final LsDynaJobContext job;
   private final LsDynaLogMonitor logs;
@@ -100,7 +100,7 @@ public final class LsDynaSwitchFile {
     Moment now = now();
     return now.nanos() - sent.nanos()
             > DurationParser.parse(job.settings().switchTimeout()).toNanos()
-        && now.steps() - sent.steps() >= STEPS_THAT_PROVE_WORK;
+        && now.steps() - sent.steps() >= MIN_STEPS_BEFORE_OVERDUE;
   }
 
   private Moment now() {

@@ -16,7 +16,7 @@ public final class LsDynaFileNames {
 
   private static final String JOB_ID = "(?:[^/]*\\.)?";
   private static final String RANK = "(?<rank>\\d{4})";
-  private static final Pattern PRINTOUT = Pattern.compile(JOB_ID + "d3hsp");
+  private static final Pattern D3HSP = Pattern.compile(JOB_ID + "d3hsp");
   private static final Pattern NUMBERED_FULL_DUMP =
       Pattern.compile("(?<id>" + JOB_ID + ")d3full(?<number>\\d+)");
 
@@ -100,7 +100,7 @@ public final class LsDynaFileNames {
 
   /** Says whether a file holds text that one run could mistake for its own. */
   public boolean isLog(String name) {
-    return rankOfLog(name).isPresent() || PRINTOUT.matcher(name).matches();
+    return rankOfLog(name).isPresent() || D3HSP.matcher(name).matches();
   }
 
   public OptionalInt rankOf(String name) {

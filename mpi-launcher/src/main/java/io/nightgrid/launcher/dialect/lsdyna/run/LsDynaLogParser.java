@@ -74,7 +74,7 @@ public final class LsDynaLogParser {
       denial = Objects.requireNonNullElse(denial, line.strip());
       deniedAtStart = steps == 0;
     }
-    noteError(line, text);
+    collectFirstError(line, text);
   }
 
   private void advance(TimeStep at, @Nullable String file) {
@@ -98,7 +98,7 @@ public final class LsDynaLogParser {
   }
 
   /** Keeps the first error, which runs to a blank line. */
-  private void noteError(String line, String text) {
+  private void collectFirstError(String line, String text) {
     inError =
         error.isEmpty()
             ? ERROR.matcher(line).lookingAt()
