@@ -1,168 +1,199 @@
 package io.nightgrid.agent.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.nightgrid.agent.config.AgentConfig.Priority;
 import io.nightgrid.agent.config.AgentConfig.ProcessScope;
 import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
-import java.io.FileInputStream;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the agent's YAML file. Its keys and their defaults are all here. */
+/** Reads {@code agent.yaml} into an {@link AgentConfig}. Every default is here. */
 public final class AgentConfigReader {
   private static final List<Path> ALL_TERMINALS =
       List.of(Path.of("/dev/tty[0-9]*"), Path.of("/dev/pts/[0-9]*"));
-  private static final Path SYSTEM_BUS = Path.of("/run/dbus/system_bus_socket");
-  private static final Path OWNER_SOCKET = Path.of("/run/nightgrid/owner.sock");
+  private static final Preset WHOLE_MACHINE =
+      new Preset(
+          List.of(Path.of("/dev/input/event*"), Path.of("/dev/hidraw*")),
+          List.of(Path.of("/tmp/.X11-unix/X*")),
+          Path.of("/run/dbus/system_bus_socket"),
+          null,
+          Priority.IDLE,
+          Path.of("/run/nightgrid/owner.sock"));
 
-  private AgentConfigReader() {}
+  /** An agent that sees only its terminals' processes claims nothing else of the machine. */
+  private static final Preset SHARED_MACHINE =
+      new Preset(List.of(), List.of(), null, List.of(), Priority.NORMAL, null);
+
+  private final Path file;
+  private final YamlConfigDocument yaml;
+
+  /** The defaults that {@code sensing.processes} selects. */
+  private record Preset(
+      List<Path> inputDevices,
+      List<Path> displays,
+      @Nullable Path systemBus,
+      @Nullable List<Path> cgroups,
+      Priority priority,
+      @Nullable Path ownerSocket) {}
+
+  private AgentConfigReader(Path file) {
+    this.file = file;
+    this.yaml = new YamlConfigDocument(file);
+  }
 
   /**
-   * Throws a {@link AgentConfigException} for the first fault. Relative paths start at the file.
+   * Throws an {@link AgentConfigException} for the first fault. Relative paths start at the file.
    */
-  public static AgentConfig read(Path file, HostInfo machine) {
-    Section top = parse(file);
-    if (top.value("version", Values::version).isEmpty()) {
-      throw top.missing("version", "Begin the file with \"version: 1\".");
+  public static AgentConfig read(Path file, HostInfo host) {
+    return new AgentConfigReader(file).toConfig(host);
+  }
+
+  private AgentConfig toConfig(HostInfo host) {
+    if (yaml.value(
+            "version",
+            yaml.bind(AgentConfigFile.Header.class).version(),
+            ConfigValueParser::version)
+        .isEmpty()) {
+      throw yaml.missing("version", "Begin the file with \"version: 1\".");
     }
-    top.allowing(
-        "version",
-        "nodeName",
-        "role",
-        "joinFile",
-        "kubeconfig",
-        "address",
-        "kubeletPort",
-        "orderKeys",
-        "launcher",
-        "stateDir",
-        "scratchDir",
-        "heartbeat",
-        "host",
-        "software",
-        "labels",
-        "sensing",
-        "jobs",
-        "owner");
-    Function<String, Path> path =
-        text -> file.toAbsolutePath().resolveSibling(Values.text(text)).normalize();
-    Path stateDir = top.value("stateDir", path).orElse(Path.of("/var/lib/nightgrid"));
-    Optional<AgentConfig.Join> join = top.value("joinFile", path.andThen(Values::join));
-    AgentConfig.Sensing sensing = sensing(top.section("sensing"), path);
-    boolean whole = sensing.processes() == ProcessScope.ALL;
+    AgentConfigFile top = yaml.bind(AgentConfigFile.class);
+    var join = yaml.value("joinFile", top.joinFile(), text -> ConfigValueParser.join(path(text)));
+    var sensing =
+        requireNonNullElse(
+            top.sensing(), new AgentConfigFile.Sensing(null, null, null, null, null));
+    ProcessScope scope =
+        yaml.value(
+                "sensing.processes",
+                sensing.processes(),
+                ConfigValueParser.oneOf(ProcessScope.class))
+            .orElse(ProcessScope.ALL);
+    Preset preset = scope == ProcessScope.ALL ? WHOLE_MACHINE : SHARED_MACHINE;
     return new AgentConfig(
-        top.value("nodeName", Values::nodeName).orElseGet(() -> nameFrom(machine.hostName(), top)),
-        top.value("role", text -> Values.oneOf(NodeRole.class, text)).orElse(NodeRole.DESKTOP),
+        yaml.value("nodeName", top.nodeName(), ConfigValueParser::nodeName)
+            .orElseGet(() -> nodeNameOf(host)),
+        yaml.value("role", top.role(), ConfigValueParser.oneOf(NodeRole.class))
+            .orElse(NodeRole.DESKTOP),
         join.orElse(null),
-        top.value("kubeconfig", path).orElse(stateDir.resolve("kubeconfig")),
-        top.value("address", Values::address).orElse(null),
-        top.value("kubeletPort", Values::port).orElse(10250),
+        path("kubeconfig", top.kubeconfig(), "/var/lib/nightgrid/kubeconfig"),
+        yaml.value("address", top.address(), ConfigValueParser::address).orElse(null),
+        yaml.value("kubeletPort", top.kubeletPort(), ConfigValueParser::port).orElse(10250),
         orderKeys(top, join),
-        top.value("launcher", path).orElse(Path.of("/usr/bin/nightgrid-launcher")),
-        stateDir,
-        top.value("scratchDir", path).orElse(Path.of("/var/lib/nightgrid-scratch")),
-        top.value("heartbeat", Values::duration).orElse(Duration.ofSeconds(10)),
-        host(top.section("host"), machine),
-        top.list("software", Values::text).orElse(List.of()),
-        top.section("labels").pairs(Values::labelKey, Values::labelValue),
-        sensing,
-        jobs(top.section("jobs"), path, whole),
-        owner(top.section("owner"), path, whole));
+        path("launcher", top.launcher(), "/usr/bin/nightgrid-launcher"),
+        path("stateDir", top.stateDir(), "/var/lib/nightgrid"),
+        path("scratchDir", top.scratchDir(), "/var/lib/nightgrid-scratch"),
+        duration("heartbeat", top.heartbeat(), Duration.ofSeconds(10)),
+        host(top, host),
+        names("software", top.software()),
+        labels(requireNonNullElse(top.labels(), Map.of())),
+        new AgentConfig.Sensing(
+            yaml.list("sensing.terminals", sensing.terminals(), ConfigValueParser::glob)
+                .orElse(ALL_TERMINALS),
+            scope,
+            listOrNone("sensing.inputDevices", sensing.inputDevices(), ConfigValueParser::glob)
+                .orElse(preset.inputDevices()),
+            listOrNone("sensing.displays", sensing.displays(), ConfigValueParser::glob)
+                .orElse(preset.displays()),
+            pathOrNone("sensing.systemBus", sensing.systemBus(), preset.systemBus())),
+        jobs(top, preset),
+        owner(top, preset));
   }
 
-  private static String nameFrom(String hostName, Section top) {
+  private String nodeNameOf(HostInfo host) {
     try {
-      return Values.nodeName(hostName);
+      return ConfigValueParser.nodeName(host.hostName());
     } catch (IllegalArgumentException e) {
-      throw top.missing("nodeName", "Set it, as the host's name " + e.getMessage());
+      throw yaml.missing("nodeName", "Set it, as the host's name " + e.getMessage());
     }
   }
 
-  private static List<PublicKey> orderKeys(Section top, Optional<AgentConfig.Join> join) {
-    List<PublicKey> keys =
-        Stream.concat(
-                top.list("orderKeys", Values::orderKey).orElse(List.of()).stream(),
-                join.stream().flatMap(one -> one.file().orderKeys().stream()).map(Values::orderKey))
-            .distinct()
-            .toList();
+  private List<PublicKey> orderKeys(AgentConfigFile top, Optional<AgentConfig.Join> join) {
+    var keys = new LinkedHashSet<PublicKey>();
+    yaml.list("orderKeys", top.orderKeys(), ConfigValueParser::orderKey).ifPresent(keys::addAll);
+    join.ifPresent(
+        one -> one.file().orderKeys().forEach(key -> keys.add(ConfigValueParser.orderKey(key))));
     if (keys.isEmpty()) {
-      throw top.missing(
+      throw yaml.missing(
           "orderKeys",
           "Set joinFile, or copy the entry \"%s\" of the ConfigMap %s."
               .formatted(OrderSigningKeys.PUBLIC_ENTRY, OrderSigningKeys.RESOURCE));
     }
-    return keys;
+    return List.copyOf(keys);
   }
 
-  private static AgentConfig.Host host(Section host, HostInfo machine) {
-    host.allowing("cores", "memory", "machineType", "cpuFactor");
+  private AgentConfig.Host host(AgentConfigFile top, HostInfo machine) {
+    var host = requireNonNullElse(top.host(), new AgentConfigFile.Host(null, null, null, null));
     return new AgentConfig.Host(
-        host.value("cores", Values::cores).orElseGet(Runtime.getRuntime()::availableProcessors),
-        host.value("memory", Values::bytes).orElseGet(machine::memoryBytes),
-        host.value("machineType", Values::text).orElseGet(machine::machineType),
-        host.value("cpuFactor", Values::factor).orElse(null));
+        yaml.value("host.cores", host.cores(), ConfigValueParser::cores)
+            .orElse(Runtime.getRuntime().availableProcessors()),
+        yaml.value("host.memory", host.memory(), ConfigValueParser::bytes)
+            .orElse(machine.memoryBytes()),
+        yaml.value("host.machineType", host.machineType(), ConfigValueParser::text)
+            .orElse(machine.machineType()),
+        yaml.value("host.cpuFactor", host.cpuFactor(), ConfigValueParser::factor).orElse(null));
   }
 
-  /** An agent that sees only its terminals' processes claims nothing else of the machine. */
-  private static AgentConfig.Sensing sensing(Section sensing, Function<String, Path> path) {
-    sensing.allowing("terminals", "processes", "inputDevices", "displays", "systemBus");
-    ProcessScope scope =
-        sensing
-            .value("processes", text -> Values.oneOf(ProcessScope.class, text))
-            .orElse(ProcessScope.ALL);
-    boolean whole = scope == ProcessScope.ALL;
-    return new AgentConfig.Sensing(
-        sensing.list("terminals", Values::glob).orElse(ALL_TERMINALS),
-        scope,
-        sensing
-            .listOrNone("inputDevices", Values::glob)
-            .orElse(
-                whole ? List.of(Path.of("/dev/input/event*"), Path.of("/dev/hidraw*")) : List.of()),
-        sensing
-            .listOrNone("displays", Values::glob)
-            .orElse(whole ? List.of(Path.of("/tmp/.X11-unix/X*")) : List.of()),
-        sensing.valueOrNone("systemBus", path, whole ? SYSTEM_BUS : null));
+  private Map<String, String> labels(Map<String, String> given) {
+    var labels = new HashMap<String, String>();
+    given.forEach(
+        (name, value) ->
+            labels.put(
+                yaml.entry("labels." + name, name, ConfigValueParser::labelKey),
+                yaml.entry("labels." + name, value, ConfigValueParser::labelValue)));
+    return Map.copyOf(labels);
   }
 
-  private static AgentConfig.Jobs jobs(Section jobs, Function<String, Path> path, boolean whole) {
-    jobs.allowing("cgroups", "priority", "hookTimeLimit", "setAsideFor");
+  private AgentConfig.Jobs jobs(AgentConfigFile top, Preset preset) {
+    var jobs = requireNonNullElse(top.jobs(), new AgentConfigFile.Jobs(null, null, null, null));
     return new AgentConfig.Jobs(
-        jobs.listOrNone("cgroups", path).orElse(whole ? null : List.of()),
-        jobs.value("priority", text -> Values.oneOf(Priority.class, text))
-            .orElse(whole ? Priority.IDLE : Priority.NORMAL),
-        jobs.value("hookTimeLimit", Values::duration).orElse(Duration.ofMinutes(2)),
-        jobs.value("setAsideFor", Values::duration).orElse(Duration.ofMinutes(10)));
+        listOrNone("jobs.cgroups", jobs.cgroups(), this::path).orElse(preset.cgroups()),
+        yaml.value("jobs.priority", jobs.priority(), ConfigValueParser.oneOf(Priority.class))
+            .orElse(preset.priority()),
+        duration("jobs.hookTimeLimit", jobs.hookTimeLimit(), Duration.ofMinutes(2)),
+        duration("jobs.setAsideFor", jobs.setAsideFor(), Duration.ofMinutes(10)));
   }
 
-  private static AgentConfig.Owner owner(
-      Section owner, Function<String, Path> path, boolean whole) {
-    owner.allowing("socket", "users");
+  private AgentConfig.Owner owner(AgentConfigFile top, Preset preset) {
+    var owner = requireNonNullElse(top.owner(), new AgentConfigFile.Owner(null, null));
     return new AgentConfig.Owner(
-        owner.valueOrNone("socket", path, whole ? OWNER_SOCKET : null),
-        owner.list("users", Values::text).orElse(List.of()));
+        pathOrNone("owner.socket", owner.socket(), preset.ownerSocket()),
+        names("owner.users", owner.users()));
   }
 
-  private static Section parse(Path file) {
-    try (var reader = new UnicodeReader(new FileInputStream(file.toFile()))) {
-      return new Section(file, "", new Yaml().compose(reader));
-    } catch (MarkedYAMLException e) {
-      throw new AgentConfigException(
-          "%s, line %d: This is not valid YAML: %s."
-              .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem()));
-    } catch (IOException | YAMLException e) {
-      throw new AgentConfigException(
-          "%s can't be read: %s. Give --config a YAML file in UTF-8."
-              .formatted(file, e.getMessage()));
-    }
+  private List<String> names(String key, @Nullable List<String> texts) {
+    return yaml.list(key, texts, ConfigValueParser::text).orElse(List.of());
+  }
+
+  private Duration duration(String key, @Nullable String text, Duration fallback) {
+    return yaml.value(key, text, ConfigValueParser::duration).orElse(fallback);
+  }
+
+  private Optional<List<Path>> listOrNone(
+      String key, @Nullable List<String> texts, Function<String, Path> parser) {
+    boolean none = texts != null && texts.size() == 1 && "none".equalsIgnoreCase(texts.get(0));
+    return none ? Optional.of(List.of()) : yaml.list(key, texts, parser);
+  }
+
+  private @Nullable Path pathOrNone(String key, @Nullable String text, @Nullable Path fallback) {
+    return "none".equalsIgnoreCase(text)
+        ? null
+        : yaml.value(key, text, this::path).orElse(fallback);
+  }
+
+  private Path path(String key, @Nullable String text, String fallback) {
+    return yaml.value(key, text, this::path).orElse(Path.of(fallback));
+  }
+
+  private Path path(String text) {
+    return file.toAbsolutePath().resolveSibling(ConfigValueParser.text(text)).normalize();
   }
 }

@@ -100,6 +100,24 @@ class AgentConfigReaderTest {
   }
 
   @Test
+  void aliasIsTheValueThatItNames() throws IOException {
+    AgentConfig config = read(LEAST + "stateDir: &state /srv/ng\nscratchDir: *state\n");
+
+    assertThat(config.scratchDir()).isEqualTo(Path.of("/srv/ng"));
+  }
+
+  @Test
+  void loneValueIsAListAndNoneTurnsASensorOff() throws IOException {
+    AgentConfig config =
+        read(LEAST + "software: lammps\nsensing: {displays: None, systemBus: none}\njobs:\n");
+
+    assertThat(config.software()).containsExactly("lammps");
+    assertThat(config.sensing().displays()).isEmpty();
+    assertThat(config.sensing().systemBus()).isNull();
+    assertThat(config.sensing().inputDevices()).isNotEmpty();
+  }
+
+  @Test
   void fileSavedOnWindowsIsTheSame() throws IOException {
     assertThat(read("\uFEFF" + FULL.replace("\n", "\r\n\r\n"))).isEqualTo(read(FULL));
   }
@@ -123,6 +141,10 @@ class AgentConfigReaderTest {
           2s            | a: b           | line 7: This is not valid YAML
           cores: 4      | cores: 0       | line 8: host.cores:
           16Gi          | 16             | line 8: host.memory:
+          heartbeat: 2s | ---            | line 8: The file has a second YAML document
+          cores: 4      | cpus: 4        | line 8: host.cpus: No such key. Use cores, memory,
+          heartbeat:    | jobs:          | line 7: jobs: Expected lines of the form
+          site: no      | site: [a]      | line 9: labels.site: Expected one value
           1.2           | 0.0            | line 8: host.cpuFactor:
           site: no      | site: a b      | line 9: labels.site:
           site: no      | k8s.io/a: b    | line 9: labels.k8s.io/a: This prefix is reserved

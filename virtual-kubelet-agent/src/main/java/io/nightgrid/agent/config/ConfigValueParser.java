@@ -1,12 +1,11 @@
 package io.nightgrid.agent.config;
 
+import io.nightgrid.common.DurationParser;
 import io.nightgrid.protocol.enrollment.CidrRange;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import io.nightgrid.protocol.wire.WireFormatException;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -14,19 +13,22 @@ import java.security.PublicKey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Parsers of single values. Each refuses bad text by saying what it expects. */
-final class Values {
+/**
+ * Checks and converts single values of the agent's file. Each method refuses bad text with an
+ * {@link IllegalArgumentException} that says what it expects.
+ */
+final class ConfigValueParser {
   private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";
   private static final String DNS_NAME = DNS_LABEL + "(?:\\." + DNS_LABEL + "){0,20}";
   private static final String WORD = "[A-Za-z0-9](?:[-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?";
   private static final String RESERVED = "(?:.*\\.)?(?:nightgrid|kubernetes|k8s)\\.io/.*";
 
-  private Values() {}
+  private ConfigValueParser() {}
 
   static String version(String text) {
     return match(text, "1", "a version that this release reads. Write 1, or upgrade").group();
@@ -37,11 +39,9 @@ final class Values {
   }
 
   static String nodeName(String text) {
-    return match(
-            text.toLowerCase(Locale.ROOT),
-            "(?=.{1,253}$)" + DNS_NAME,
-            "a node name. Use letters, digits, '-' and '.'")
-        .group();
+    String name = text.toLowerCase(Locale.ROOT);
+    match(name, "(?=.{1,253}$)" + DNS_NAME, "a node name. Use letters, digits, '-' and '.'");
+    return name;
   }
 
   static String address(String text) {
@@ -65,16 +65,11 @@ final class Values {
   }
 
   static AgentConfig.Join join(Path path) {
-    // This reader drops a byte order mark.
-    try (var reader = new UnicodeReader(new FileInputStream(path.toFile()))) {
-      var text = new StringWriter();
-      reader.transferTo(text);
-      JoinFile file = JoinFile.parse(text.toString());
-      for (String key : file.orderKeys()) {
-        OrderSigningKeys.publicKey(key);
-      }
+    try {
+      JoinFile file = JoinFile.parse(YamlConfigDocument.readText(path));
+      file.orderKeys().forEach(ConfigValueParser::orderKey);
       return new AgentConfig.Join(path, file);
-    } catch (IOException | WireFormatException e) {
+    } catch (IOException | WireFormatException | IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "%s can't be used (%s). Write it with \"kubectl nightgrid enroll\"."
               .formatted(path, e.getMessage()),
@@ -97,13 +92,8 @@ final class Values {
   }
 
   static Duration duration(String text) {
-    Matcher time = match(text, "([1-9]\\d{0,5}) ?(ms|s|m)", "a time, such as 10s or 500ms");
-    long amount = Long.parseLong(time.group(1));
-    return switch (time.group(2)) {
-      case "ms" -> Duration.ofMillis(amount);
-      case "s" -> Duration.ofSeconds(amount);
-      default -> Duration.ofMinutes(amount);
-    };
+    return DurationParser.parse(
+        match(text, "[1-9]\\d{0,5} ?(?:ms|s|m)", "a time, such as 10s or 500ms").group());
   }
 
   static Path glob(String text) {
@@ -137,13 +127,13 @@ final class Values {
     }
   }
 
-  static <E extends Enum<E>> E oneOf(Class<E> type, String text) {
+  static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
     List<String> names =
         Stream.of(type.getEnumConstants()).map(one -> one.name().toLowerCase(Locale.ROOT)).toList();
-    if (!names.contains(text.toLowerCase(Locale.ROOT))) {
-      throw notA(text, String.join(" or ", names));
-    }
-    return Enum.valueOf(type, text.toUpperCase(Locale.ROOT));
+    return text -> {
+      match(text, "(?i)" + String.join("|", names), String.join(" or ", names));
+      return Enum.valueOf(type, text.toUpperCase(Locale.ROOT));
+    };
   }
 
   private static Matcher match(String text, String pattern, String expected) {
