@@ -28,7 +28,7 @@ joinFile: join.json
 # Every job's user must be able to run the launcher.
 #launcher: /usr/bin/nightgrid-launcher
 
-# Holds certificates, the policy, the owner's wishes and the jobs' logs.
+# Holds certificates, the policy, the owner's preferences and the jobs' logs.
 #stateDir: /var/lib/nightgrid
 
 # Where jobs work. Choose a local disk and a short path.

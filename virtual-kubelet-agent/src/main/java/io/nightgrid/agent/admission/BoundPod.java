@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wasRunning whether its status says that it has been started
  * @param deletionGrace set once the pod is being deleted
- * @param secrets variables for the launcher alone; only those of {@code OrderSecrets} are passed on
+ * @param secrets variables for the launcher alone; only those of {@code OrderSecretVariables} are
+ *     passed on
  */
 public record BoundPod(
     String uid,

@@ -7,9 +7,9 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * The host at the moment when a pod asks to run.
+ * The state of the host at the moment when a pod is considered for admission.
  *
- * @param runningOrders the orders of the pods that aren't cleared away yet
+ * @param runningOrders the orders of the pods that aren't cleaned up yet
  * @param startedOrders the orders that have been started, running or not
  */
 public record HostAdmissionState(

@@ -5,12 +5,15 @@ import io.nightgrid.protocol.report.EvictionReason;
 
 /** What to do with a pod that has just been bound to this node. */
 public sealed interface PodAdmissionDecision {
-  /** Run it. */
+  /** The pod may run. */
   record Start(RunOrder order, long memoryLimitBytes) implements PodAdmissionDecision {}
 
-  /** The operator ordered it, but it can't run. Failing it lets the job go elsewhere. */
+  /** The operator ordered the pod, but it can't run. Failing the pod lets the job go elsewhere. */
   record Fail(EvictionReason reason, String message) implements PodAdmissionDecision {}
 
-  /** It isn't the operator's. It stays Pending, since its controller would replace a failed pod. */
+  /**
+   * The pod isn't the operator's. It stays Pending, since its controller would replace a failed
+   * pod.
+   */
   record Ignore(String message) implements PodAdmissionDecision {}
 }

@@ -43,7 +43,7 @@ public final class WatchedResourceCache<T extends HasMetadata> implements AutoCl
               }
             })
         .start()
-        // An empty list causes no event, and may be news all the same.
+        // An empty list causes no event, but may still be a change.
         .thenRun(changed);
   }
 

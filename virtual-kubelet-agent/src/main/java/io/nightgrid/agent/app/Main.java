@@ -37,7 +37,7 @@ public final class Main implements Callable<Integer> {
   boolean check;
 
   public static void main(String[] args) {
-    // An agent that has lost a thread can't keep its promises. Its pods die with it.
+    // An agent that has lost a thread can't protect the owner. Its pods die with it.
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, e) -> {
           LOG.error("Thread {} failed, so the agent stops", thread.getName(), e);

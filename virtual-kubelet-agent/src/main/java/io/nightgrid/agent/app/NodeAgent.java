@@ -58,7 +58,7 @@ final class NodeAgent implements AutoCloseable {
     String startId = UUID.randomUUID().toString();
     boolean desktop = config.role() == NodeRole.DESKTOP;
 
-    var keyring = new TrustedKeyStore(config.orderKeys(), stateDir.resolve("order-keys.json"));
+    var trustedKeys = new TrustedKeyStore(config.orderKeys(), stateDir.resolve("order-keys.json"));
     platform = new LinuxPlatform(config, stateDir, host.agentUser());
     PodRuntime runtime = platform.podRuntime();
     var sensors = new SensorPoller(platform.sensors(), SENSOR_TIMEOUT);
@@ -69,7 +69,7 @@ final class NodeAgent implements AutoCloseable {
             config.role(),
             config.host().cores(),
             host.agentUser(),
-            keyring::validAt);
+            trustedKeys::validAt);
     var policies = new DesktopPolicyStore(stateDir.resolve("policy.json"));
     supervisor = new PodSupervisor(admission, sensors, policies, runtime, Clock.systemUTC());
     var preferences = new OwnerPreferencesStore(stateDir.resolve("wishes.json"));
@@ -77,7 +77,7 @@ final class NodeAgent implements AutoCloseable {
     Supplier<HostReport> report = report(config, host, startId, preferences);
     cluster =
         new ClusterConnector(
-            config, report, version, supervisor, keyring, runtime, () -> disk(sensors));
+            config, report, version, supervisor, trustedKeys, runtime, () -> disk(sensors));
 
     drain = new DrainFileWatcher(stateDir, supervisor);
 
@@ -88,7 +88,7 @@ final class NodeAgent implements AutoCloseable {
     ownerSocket = desktop && socket != null ? new OwnerSocketServer(socket, ownerCommands) : null;
   }
 
-  /** The host is clean, or set aside, before the cluster hears of this start. */
+  /** The host is clean, or quarantined, before the agent connects to the cluster. */
   void start() throws IOException, InterruptedException {
     supervisor.start(
         () -> {

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Holds what the sensors found against a pool's criteria. */
+/** Checks the sensors' readings against a pool's criteria. */
 public final class AvailabilityEvaluator {
   /** Not even a job's own scratch may take the last of the disk. */
   private static final long DISK_FLOOR_BYTES = 1L << 30;
@@ -27,7 +27,7 @@ public final class AvailabilityEvaluator {
 
   private AvailabilityEvaluator() {}
 
-  /** Returns the first objection, with the owner's presence ahead of all others. */
+  /** Returns the first criterion that fails. The owner's presence is checked before all others. */
   public static HostAvailability evaluateDesktop(
       LendingCriteria criteria, List<SensorReading> readings, Instant now) {
     if (isInUse(criteria, readings, now)) {
@@ -107,7 +107,7 @@ public final class AvailabilityEvaluator {
                     "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern)));
   }
 
-  /** This is asked many times a second, of hundreds of names, so they share one matcher. */
+  /** This runs many times a second over hundreds of names, so the names share one matcher. */
   private static boolean isRunning(String wildcards, List<SensorReading> readings) {
     Matcher matcher = compile(wildcards).matcher("");
     return all(SensorReading.Processes.class, readings)

@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * Whether the host may be used, whatever the time of day.
  *
- * @param message published on the Node, so it names no user or process and holds no running figure
+ * @param message published on the Node, so it names no user or process and holds no changing number
  */
 public record HostAvailability(AvailabilityReason reason, String message) {
   public static final HostAvailability IDLE =
@@ -50,7 +50,7 @@ public record HostAvailability(AvailabilityReason reason, String message) {
     return reason == AvailabilityReason.IDLE;
   }
 
-  /** Returns the reason to give a pod that this verdict ends or turns away. */
+  /** Returns the reason to give a pod that is killed or refused because the host is unavailable. */
   public EvictionReason evictionReason() {
     return EVICTION_REASONS.getOrDefault(reason, EvictionReason.HOST_UNFIT);
   }

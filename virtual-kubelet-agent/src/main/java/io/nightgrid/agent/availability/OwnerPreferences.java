@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the owner has asked for. It can only ever lend less than the pool's policy does. */
+/** The owner's pause and free-by time. They can only restrict the pool's policy. */
 public record OwnerPreferences(
     int version, @Nullable Instant pausedUntil, @Nullable FreeBy freeBy) {
   public static final int VERSION = 1;

@@ -7,8 +7,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * A thread that repeats one step. The step says how long to rest, and {@link #wake} cuts the rest
- * short. A wake-up that comes during a step is kept for the next one.
+ * A thread that repeats one step. The step returns how long to wait, and {@link #wake} ends the
+ * wait early. A wake-up that comes during a step is kept for the next one.
  */
 public final class WakeableLoop implements AutoCloseable {
   private final String name;

@@ -67,7 +67,7 @@ public record AgentConfig(
    * How pods are run.
    *
    * @param cgroups the folders delegated to the agent; null for those of its systemd unit
-   * @param setAsideFor how long the host rests after a failed set-up or clean-up
+   * @param setAsideFor how long the host is quarantined after a failed set-up or clean-up
    */
   public record Jobs(
       @Nullable List<Path> cgroups,

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An identity that the agent gets with a join file's token, and renews as the node. The token is
- * shown again only if the client certificate is lost or has expired.
+ * used again only if the client certificate is lost or has expired.
  */
 public final class EnrolledNodeIdentity implements NodeIdentity {
   private final JoinFile join;

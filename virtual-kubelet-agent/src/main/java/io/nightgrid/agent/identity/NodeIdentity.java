@@ -25,7 +25,7 @@ public interface NodeIdentity {
       throws GeneralSecurityException, IOException;
 
   /**
-   * Takes a step toward fresh certificates, and returns the longest rest before the next.
+   * Takes a step toward fresh certificates, and returns the longest wait before the next.
    *
    * @param asNode a client from the current login, if there is one
    */

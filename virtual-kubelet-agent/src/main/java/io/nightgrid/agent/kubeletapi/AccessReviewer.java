@@ -4,7 +4,7 @@ import io.nightgrid.agent.pki.KubernetesUser;
 import java.io.IOException;
 import java.util.Optional;
 
-/** The cluster, as the judge of who may ask this node for what. */
+/** Asks the cluster who a caller of the kubelet API is, and what the caller may do. */
 public interface AccessReviewer {
   /** Returns whom a bearer token stands for, if anybody. */
   Optional<KubernetesUser> authenticate(String token) throws IOException;

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Remembers the latest few answers for a while, so that a scrape costs the API server nothing. */
+/**
+ * Caches the latest few loaded values for a while, so that a scrape costs the API server nothing.
+ */
 final class ExpiringCache<Q, A> {
   private static final int SIZE = 64;
 

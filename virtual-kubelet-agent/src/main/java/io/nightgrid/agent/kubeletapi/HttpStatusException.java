@@ -1,6 +1,6 @@
 package io.nightgrid.agent.kubeletapi;
 
-/** A request that gets an error for an answer. The message is for whoever ran kubectl. */
+/** Ends a request with an HTTP error status. The message is for whoever ran kubectl. */
 final class HttpStatusException extends Exception {
   private final int status;
 

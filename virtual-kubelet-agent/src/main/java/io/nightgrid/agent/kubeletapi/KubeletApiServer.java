@@ -51,7 +51,7 @@ public final class KubeletApiServer implements AutoCloseable {
   private record Listener(
       InetSocketAddress address, TlsCredential credential, HttpsServer server) {}
 
-  /** Listens nowhere yet. */
+  /** Does not listen until {@link #serve} is called. */
   public KubeletApiServer(
       TrustManager[] clientTrust,
       AccessReviewer reviewer,
@@ -62,7 +62,7 @@ public final class KubeletApiServer implements AutoCloseable {
     threads.allowCoreThreadTimeOut(true);
   }
 
-  /** Listens there with that certificate. A change of either ends the open connections. */
+  /** Listens at the address with the certificate. A change of either ends the open connections. */
   public synchronized void serve(InetSocketAddress address, TlsCredential credential)
       throws IOException, GeneralSecurityException {
     if (listener != null
@@ -99,7 +99,7 @@ public final class KubeletApiServer implements AutoCloseable {
     }
   }
 
-  /** A caller may show a token in place of a certificate, so one is wanted and not needed. */
+  /** A caller may present a token in place of a certificate, so one is wanted and not needed. */
   private static final class AskForCertificate extends HttpsConfigurator {
     AskForCertificate(SSLContext tls) {
       super(tls);

@@ -15,8 +15,9 @@ import java.util.Optional;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /**
- * Admits callers as a kubelet does. Every desktop has a certificate from the cluster's authority,
- * so a certificate only says who is asking, and the API server says whether they may.
+ * Authenticates and authorizes callers as a kubelet does. Every desktop has a certificate from the
+ * cluster's authority, so a certificate only says who is asking, and the API server says whether
+ * they may.
  */
 final class KubeletRequestAuthorizer {
   private static final Duration CACHE_TTL = Duration.ofMinutes(2);

@@ -95,8 +95,8 @@ final class KubeletRequestHandler implements HttpHandler {
     PodLogOptions query =
         PodLogOptions.parse(exchange.getRequestURI().getRawQuery(), Instant.now());
     exchange.getResponseHeaders().set("Content-Type", "text/plain");
-    // A caller that has left shows only at the next write, which a quiet pod never causes. So it
-    // is the oldest follower that makes way.
+    // A caller that has left shows only at the next write, which a quiet pod never causes. So the
+    // oldest follower is dropped to make room.
     if (query.follow() && followers.add(exchange) && followers.size() > MAX_FOLLOWERS) {
       followers.poll();
     }

@@ -33,7 +33,7 @@ final class PodLogStreamer {
     try (var lines = new RotatingLogReader(file)) {
       boolean more = true;
       while (more && bytesLeft > 0) {
-        // Asked before reading, so that a pod's last words aren't cut off.
+        // Asked before reading, so that a pod's last lines aren't cut off.
         more = options.follow() && growing.getAsBoolean();
         for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
           if (skip-- <= 0) {

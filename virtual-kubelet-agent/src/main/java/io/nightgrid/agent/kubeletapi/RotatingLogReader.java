@@ -37,7 +37,7 @@ final class RotatingLogReader implements Closeable {
   /** Returns the next line with its newline, or nothing if there is no whole line yet. */
   Optional<byte[]> next() throws IOException {
     while (!fill()) {
-      // The successor is found first, so the last look at this file misses nothing written to it.
+      // The successor is found first, so the last read of this file misses nothing written to it.
       Optional<Path> successor = successor();
       if (fill()) {
         break;

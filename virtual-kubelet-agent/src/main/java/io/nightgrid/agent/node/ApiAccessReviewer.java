@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Asks the API server about the callers of the kubelet endpoint. */
+/** Asks the API server about the callers of the kubelet API. */
 record ApiAccessReviewer(String node, Supplier<Optional<KubernetesClient>> connection)
     implements AccessReviewer {
   @Override

@@ -25,19 +25,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * Carries pods and policy from the cluster to the supervisor, and its view back, under one
+ * Carries pods and policy from the cluster to the supervisor, and its status back, under one
  * certificate and from one address.
  *
- * <p>Each round writes whatever differs between that view and the cached objects. So a write that
+ * <p>Each round writes whatever differs between that status and the cached objects. So a write that
  * failed, or that somebody undid, is simply made again, and the next session needs nothing from
  * this one.
  */
 final class ApiServerSession implements AutoCloseable {
-  private static final int LONGEST_RETRY_MILLIS = 8000;
+  private static final int MAX_RETRY_MILLIS = 8000;
 
   private final KubernetesClient client;
   private final PodSupervisor supervisor;
-  private final TrustedKeyStore keyring;
+  private final TrustedKeyStore trustedKeys;
   private final PodSecretResolver secretResolver;
   private final Duration heartbeatInterval;
   private final WatchedResourceCache<Node> ownNode;
@@ -58,12 +58,12 @@ final class ApiServerSession implements AutoCloseable {
       KubernetesClient client,
       OwnNodeBuilder nodeBuilder,
       PodSupervisor supervisor,
-      TrustedKeyStore keyring,
+      TrustedKeyStore trustedKeys,
       PodSecretResolver secretResolver,
       Supplier<SensorReading.Disk> disk) {
     this.client = client;
     this.supervisor = supervisor;
-    this.keyring = keyring;
+    this.trustedKeys = trustedKeys;
     this.secretResolver = secretResolver;
     this.heartbeatInterval = nodeBuilder.config().heartbeat();
     String name = nodeBuilder.config().nodeName();
@@ -129,7 +129,7 @@ final class ApiServerSession implements AutoCloseable {
 
   private void nodeChanged() {
     Optional<ObjectMeta> meta = node().map(Node::getMetadata);
-    keyring.applyRotations(
+    trustedKeys.applyRotations(
         meta.map(node -> node.getAnnotations().get(KeyRotationChain.ANNOTATION)).orElse(null));
     supervisor.setPolicy(
         meta.map(node -> node.getAnnotations().get(NodeMetadataKeys.POLICY)).orElse(null));
@@ -166,7 +166,7 @@ final class ApiServerSession implements AutoCloseable {
       podErrors.succeeded();
       return nodeWriter.untilRefresh();
     }
-    retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(250, retryMillis * 2));
+    retryMillis = Math.min(MAX_RETRY_MILLIS, Math.max(250, retryMillis * 2));
     return Duration.ofMillis(ThreadLocalRandom.current().nextInt(retryMillis / 2, retryMillis));
   }
 

@@ -35,13 +35,13 @@ import org.slf4j.LoggerFactory;
  */
 public final class ClusterConnector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterConnector.class);
-  private static final int LONGEST_RETRY_MILLIS = 60_000;
+  private static final int MAX_RETRY_MILLIS = 60_000;
 
   private final AgentConfig config;
   private final Supplier<HostReport> report;
   private final String agentVersion;
   private final PodSupervisor supervisor;
-  private final TrustedKeyStore keyring;
+  private final TrustedKeyStore trustedKeys;
   private final Supplier<SensorReading.Disk> disk;
   private final NodeIdentity identity;
   private final PodSecretResolver secretResolver;
@@ -61,7 +61,7 @@ public final class ClusterConnector implements AutoCloseable {
       Supplier<HostReport> report,
       String agentVersion,
       PodSupervisor supervisor,
-      TrustedKeyStore keyring,
+      TrustedKeyStore trustedKeys,
       PodInspector pods,
       Supplier<SensorReading.Disk> disk)
       throws IOException {
@@ -69,14 +69,15 @@ public final class ClusterConnector implements AutoCloseable {
     this.report = report;
     this.agentVersion = agentVersion;
     this.supervisor = supervisor;
-    this.keyring = keyring;
+    this.trustedKeys = trustedKeys;
     this.disk = disk;
     AgentConfig.Join join = config.join();
     identity =
         join == null
             ? new KubeconfigNodeIdentity(config, agentVersion)
             : new EnrolledNodeIdentity(config, join, agentVersion);
-    secretResolver = new PodSecretResolver(config.nodeName(), keyring::validAt, supervisor::assign);
+    secretResolver =
+        new PodSecretResolver(config.nodeName(), trustedKeys::validAt, supervisor::assign);
     var reviews =
         new ApiAccessReviewer(config.nodeName(), () -> session().map(ApiServerSession::client));
     kubeletApi = new KubeletApiServer(identity.trust(), reviews, this::localPods, pods);
@@ -87,7 +88,7 @@ public final class ClusterConnector implements AutoCloseable {
     loop.start(this::reconcile);
   }
 
-  /** Says that the supervisor's view or the host's report has changed. */
+  /** Says that the supervisor's status or the host's report has changed. */
   public void wake() {
     session().ifPresent(ApiServerSession::wake);
   }
@@ -126,7 +127,7 @@ public final class ClusterConnector implements AutoCloseable {
       return delay;
     } catch (IOException | GeneralSecurityException | KubernetesClientException e) {
       joinErrors.failed(e);
-      retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(1000, retryMillis * 2));
+      retryMillis = Math.min(MAX_RETRY_MILLIS, Math.max(1000, retryMillis * 2));
       return Duration.ofMillis(ThreadLocalRandom.current().nextInt(retryMillis / 2, retryMillis));
     }
   }
@@ -143,7 +144,7 @@ public final class ClusterConnector implements AutoCloseable {
       var nodeBuilder = new OwnNodeBuilder(config, address, report, agentVersion);
       var session =
           new ApiServerSession(
-              login.get().connect(), nodeBuilder, supervisor, keyring, secretResolver, disk);
+              login.get().connect(), nodeBuilder, supervisor, trustedKeys, secretResolver, disk);
       connection = new Connection(login.get(), address, session);
       session.start();
     }

@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Renews the Node's Lease: one request for each beat, while all is well. */
+/** Renews the Node's Lease: one request for each renewal, while all is well. */
 final class NodeLeaseRenewer {
   private static final String NAMESPACE = "kube-node-lease";
   private static final String LEASES =
@@ -43,7 +43,8 @@ final class NodeLeaseRenewer {
   }
 
   /**
-   * Returns the time until the next beat. It varies, so that agents started together drift apart.
+   * Returns the time until the next renewal. It varies, so that agents started together drift
+   * apart.
    */
   Duration renew(Node node) {
     try {

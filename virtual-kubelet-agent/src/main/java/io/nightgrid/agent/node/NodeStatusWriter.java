@@ -42,7 +42,7 @@ final class NodeStatusWriter {
     return Duration.ofNanos(Math.max(0, refreshAtNanos - nanos.getAsLong()));
   }
 
-  /** Returns once the API server holds the verdict. The cached Node may be old or missing. */
+  /** Returns once the API server holds the availability. The cached Node may be old or missing. */
   void write(Optional<Node> cached, HostAvailability availability) {
     try {
       update(cached.orElseGet(() -> fetchOrRegister(availability)), availability);
@@ -73,7 +73,7 @@ final class NodeStatusWriter {
       return;
     }
     Node next = nodeBuilder.updated(node, availability, disk.get(), Instant.now());
-    // Once for each start: a changed config takes effect, but an administrator isn't fought.
+    // Once for each start: a changed config takes effect, but an administrator's later edits stay.
     if (!labeled) {
       next.getMetadata().getLabels().putAll(nodeBuilder.labels());
     }

@@ -71,7 +71,9 @@ record OwnNodeBuilder(
     return labels;
   }
 
-  /** Says whether the Node already tells what matters at once. Free space can wait. */
+  /**
+   * Says whether the Node has the current report and conditions. Free space waits for a refresh.
+   */
   boolean isCurrent(Node node, HostAvailability availability) {
     return node.getStatus() != null
         && VersionedJson.write(report.get())

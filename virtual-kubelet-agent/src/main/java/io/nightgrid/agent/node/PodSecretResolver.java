@@ -83,7 +83,7 @@ final class PodSecretResolver {
 
   /**
    * Tries once for each pod that is held back, and says whether none is left. A pod whose Secret
-   * can't be had goes on without it, and its launcher tells the job's owner what is missing.
+   * can't be read starts without it, and its launcher tells the job's owner what is missing.
    */
   boolean fetchSecrets(SecretReader secrets, Instant now) {
     boolean done = true;
@@ -151,7 +151,9 @@ final class PodSecretResolver {
     return values;
   }
 
-  /** Leaves out what no variable can hold. A launcher that can't start would set the host aside. */
+  /**
+   * Leaves out what no variable can hold. A launcher that can't start would quarantine the host.
+   */
   private static Optional<String> decodeText(String base64) {
     byte[] bytes = Base64.getDecoder().decode(base64);
     String value = new String(bytes, UTF_8);

@@ -38,7 +38,10 @@ final class PodStatusWriter {
     }
   }
 
-  /** The write carries UID and resourceVersion, so it never hits a namesake or a finished pod. */
+  /**
+   * The write carries UID and resourceVersion, so it never changes a finished pod or a new one of
+   * the same name.
+   */
   private void update(Pod pod, @Nullable ReportedPodState state) {
     Pod current = pod;
     if (state != null && !BoundPodMapper.isFinished(pod)) {

@@ -13,11 +13,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers an owner's requests. Everybody may look, and the kernel says who asks for a change.
+ * Carries out an owner's commands. Anybody may read the status; a change needs an owner.
  *
  * @param owners who may change anything, besides root; empty for everybody
  * @param jobUsers the users whose pods are on the host
- * @param onChange follows each change of the wishes
+ * @param onChange follows each change of the preferences
  */
 public record OwnerCommandHandler(
     OwnerPreferencesStore store,

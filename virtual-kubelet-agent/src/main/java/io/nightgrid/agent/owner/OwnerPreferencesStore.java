@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The owner's wishes, kept on disk so that they outlast a restart. */
+/** The owner's preferences, kept on disk so that they outlast a restart. */
 public final class OwnerPreferencesStore {
   private static final Logger LOG = LoggerFactory.getLogger(OwnerPreferencesStore.class);
 
@@ -28,7 +28,7 @@ public final class OwnerPreferencesStore {
     return preferences;
   }
 
-  /** The wishes hold at once, also if this throws because they can't be saved. */
+  /** The preferences apply at once, also if this throws because they can't be saved. */
   void replace(OwnerPreferences next, Consumer<OwnerPreferences> onChange) throws IOException {
     preferences = next;
     onChange.accept(next);

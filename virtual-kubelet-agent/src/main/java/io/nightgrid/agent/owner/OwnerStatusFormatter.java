@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the owner how things stand, in the desktop's own time. It names no job and no user. */
+/** Formats the status for the owner, in the desktop's time zone. It names no job and no user. */
 record OwnerStatusFormatter(
     boolean jobHere,
     HostAvailability availability,

@@ -2,14 +2,14 @@ package io.nightgrid.agent.pki;
 
 import java.io.IOException;
 
-/** The cluster, as the place where certificates are asked for. */
+/** Takes certificate signing requests, and reports their status. */
 public interface CertificateIssuer {
-  /** Files a PEM request, and returns the name under which to ask after it. */
+  /** Submits a PEM request, and returns the name by which to poll its status. */
   String submit(CertificateSubject subject, String request) throws IOException;
 
   RequestStatus statusOf(String name) throws IOException;
 
-  /** What has become of a request. */
+  /** The status of a submitted request. */
   sealed interface RequestStatus {}
 
   /** Nobody has decided yet, or the certificate isn't signed yet. */

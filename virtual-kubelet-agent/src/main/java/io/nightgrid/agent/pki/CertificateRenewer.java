@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one certificate valid. The old one stays in use until the new one is on disk, and at most
- * one request is open at a time. Not for use by several threads.
+ * one request is pending at a time. Not for use by several threads.
  */
 public final class CertificateRenewer {
   private static final Logger LOG = LoggerFactory.getLogger(CertificateRenewer.class);
@@ -35,7 +35,7 @@ public final class CertificateRenewer {
     this.credential = file.read().orElse(null);
   }
 
-  /** Returns the credential in hand, if it is the subject's and hasn't expired. */
+  /** Returns the stored credential, if it is the subject's and hasn't expired. */
   public Optional<TlsCredential> current(CertificateSubject subject, Instant now)
       throws GeneralSecurityException {
     if (credential == null || !now.isBefore(credential.expires())) {
@@ -47,12 +47,12 @@ public final class CertificateRenewer {
     return subject.equals(credentialSubject) ? Optional.of(credential) : Optional.empty();
   }
 
-  /** Forgets the open request, whose author can no longer ask after it. */
+  /** Forgets the pending request, because the identity that submitted it can no longer read it. */
   public void abandonRequest() {
     pendingRequest = null;
   }
 
-  /** Takes the next step, if one is due, and returns the longest rest before the one after. */
+  /** Takes the next step, if one is due, and returns the longest wait before the step after. */
   public Duration advance(CertificateSubject subject, CertificateIssuer issuer, Instant now)
       throws IOException, GeneralSecurityException {
     if (current(subject, now).filter(own -> now.isBefore(own.renewAt())).isPresent()

@@ -9,7 +9,7 @@ import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 
-/** Somebody whom the cluster knows. */
+/** An authenticated user, in the terms of a SubjectAccessReview. */
 public record KubernetesUser(String user, List<String> groups, Map<String, List<String>> extra) {
 
   /** Reads a certificate as Kubernetes does: CN is the user, and each O a group. */

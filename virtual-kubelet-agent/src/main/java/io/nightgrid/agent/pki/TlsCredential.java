@@ -63,7 +63,7 @@ public record TlsCredential(PrivateKey key, List<X509Certificate> chain) {
 
   /**
    * Returns a moment at 70% to 90% of the certificate's life. The serial number picks it, so
-   * desktops enrolled together renew apart, and a restart doesn't draw again.
+   * desktops enrolled together renew apart, and a restart doesn't change the moment.
    */
   Instant renewAt() {
     Instant issued = chain.get(0).getNotBefore().toInstant();

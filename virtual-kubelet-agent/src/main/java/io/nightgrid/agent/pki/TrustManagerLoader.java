@@ -7,7 +7,7 @@ import java.security.cert.X509Certificate;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Whom the agent believes. */
+/** Makes TLS trust managers from the cluster's certificate authority. */
 public final class TrustManagerLoader {
   private TrustManagerLoader() {}
 

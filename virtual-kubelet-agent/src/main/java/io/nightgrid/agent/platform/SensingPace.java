@@ -10,7 +10,7 @@ public enum SensingPace {
   OPEN,
   RUNNING;
 
-  /** Picks this pace's rest, from three given in milliseconds. */
+  /** Picks this pace's interval, from three given in milliseconds. */
   public Duration interval(long closed, long open, long running) {
     return Duration.ofMillis(
         switch (this) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What one sensor last found. */
+/** What one sensor last read. */
 public sealed interface SensorReading {
   static <T extends SensorReading> Stream<T> all(Class<T> kind, List<SensorReading> readings) {
     return readings.stream().filter(kind::isInstance).map(kind::cast);
@@ -43,7 +43,7 @@ public sealed interface SensorReading {
     }
   }
 
-  /** What logind knows. Without this observation, somebody may be logged in. */
+  /** What logind knows. Without this reading, somebody may be logged in. */
   record Logins(boolean nobody, Input input, boolean shuttingDown) implements SensorReading {}
 
   /**

@@ -36,9 +36,7 @@ public final class DesktopPolicyStore {
     return Optional.ofNullable(policy);
   }
 
-  /**
-   * Takes the policy's JSON, or null for none. It holds at once, whether or not it can be saved.
-   */
+  /** Takes the policy's JSON, or null for none. It applies at once, even if it can't be saved. */
   public synchronized void replace(@Nullable String json) {
     if (Objects.equals(json, text)) {
       return;

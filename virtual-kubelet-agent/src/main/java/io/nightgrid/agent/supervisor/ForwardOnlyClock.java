@@ -5,7 +5,7 @@ import java.time.Instant;
 
 /**
  * The time by which a pod's deadlines are kept. It follows the host's clock forward, as after a
- * sleep, but never back, so no change of the clock lengthens a stay.
+ * sleep, but never back, so no change of the clock gives a pod more time.
  */
 final class ForwardOnlyClock {
   private Instant last;

@@ -16,7 +16,7 @@ import java.util.Optional;
 /**
  * All that one round of the supervisor decides on.
  *
- * @param policy already narrowed to the owner's wishes
+ * @param policy already narrowed to the owner's preferences
  */
 record HostConditions(
     boolean desktop,
@@ -57,7 +57,7 @@ record HostConditions(
     return evaluated.isIdle() && isShuttingDown() ? HostAvailability.SHUTTING_DOWN : evaluated;
   }
 
-  /** Returns what every pod must do, whatever its own terms. */
+  /** Returns what every pod must do, whatever its own rules require. */
   Action actionForAllPods() {
     if (paused) {
       return Action.of(

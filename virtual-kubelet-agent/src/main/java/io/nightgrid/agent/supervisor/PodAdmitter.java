@@ -16,10 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Puts new pods to {@link PodAdmissionRules}, and remembers what that needs from one pod to the
- * next.
- */
+/** Applies {@link PodAdmissionRules} to new pods, and keeps the state that the rules need. */
 final class PodAdmitter {
   /** A pod can overtake the policy that opens its window, since they come by different watches. */
   private static final Duration WAIT_FOR_POLICY = Duration.ofSeconds(2);
@@ -32,7 +29,7 @@ final class PodAdmitter {
     this.rules = rules;
   }
 
-  /** Returns nothing if the pod should be put forward again shortly. */
+  /** Returns nothing if the pod should be considered again shortly. */
   Optional<PodAdmissionDecision> decide(
       BoundPod pod,
       HostAvailability availability,

@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The terms on which a pod is on this host. Its deadlines only ever move earlier.
+ * Decides when one pod must be stopped or killed. The deadlines only ever move earlier.
  *
  * @param criteria those of the last policy, which still protect the owner if the policy vanishes;
  *     null on a dedicated host
@@ -55,7 +55,7 @@ record PodEvictionRules(
         now, order.checkpoint().slotLength(), null, order.departure(), null);
   }
 
-  /** Applies a desktop's policy. An order without a departure gets the window's last slot. */
+  /** Applies a desktop's policy. An order without deadlines gets the window's last slot. */
   PodEvictionRules withPolicy(Optional<DesktopPolicy> policy, Instant now) {
     Instant closes = policy.flatMap(p -> p.spanAt(now)).map(WindowSpan::closes).orElse(now);
     StopDeadlines next =
@@ -77,7 +77,9 @@ record PodEvictionRules(
         : new PodEvictionRules(startedAt, slotLength, criteria, deadlines, by);
   }
 
-  /** Returns what the pool's criteria demand. Sensors tell the time by the host's clock. */
+  /**
+   * Returns the action that the pool's criteria require. Sensors tell the time by the host's clock.
+   */
   Action actionForCriteria(List<SensorReading> readings, Instant now) {
     HostAvailability availability = availability(readings, now);
     return availability.isIdle()
@@ -85,7 +87,7 @@ record PodEvictionRules(
         : Action.of(Signal.KILL, availability.evictionReason(), availability.message());
   }
 
-  /** Returns what the deadlines demand. */
+  /** Returns the action that the deadlines require. */
   Action actionForDeadlines(Instant now) {
     if (deadlines != null && !now.isBefore(deadlines.goneBy())) {
       return Action.of(

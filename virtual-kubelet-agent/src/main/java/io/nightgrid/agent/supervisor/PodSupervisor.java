@@ -8,6 +8,7 @@ import io.nightgrid.agent.availability.OwnerPreferences;
 import io.nightgrid.agent.concurrent.WakeableLoop;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.AdmittedPod;
+import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensingPace;
@@ -36,11 +37,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the promises to the owner, with or without a cluster.
+ * Starts, stops and kills this host's pods, and protects the owner with or without a cluster.
  *
- * <p>One thread owns all state. It reads only memory and {@code /proc}, and sends signals, so no
- * server, disk or sensor can hold it up. It compares deadlines with the clock afresh in each round,
- * so they hold after a sleep or a jump of the clock. The public methods are safe on any thread.
+ * <p>One thread owns all state. It calls only those methods of the platform that must not block, so
+ * no server, disk or sensor can hold it up. It compares deadlines with the clock in every round, so
+ * they hold after a sleep or a jump of the clock. The public methods are safe on any thread.
  */
 public final class PodSupervisor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PodSupervisor.class);
@@ -148,7 +149,7 @@ public final class PodSupervisor implements AutoCloseable {
     shutDown(ShutdownStage.SOON, timeout);
   }
 
-  /** Kills all pods, and waits a short while for them to be cleared away. */
+  /** Kills all pods, and waits a short while for them to be cleaned up. */
   @Override
   public void close() {
     shutDown(ShutdownStage.NOW, Duration.ofSeconds(10));
@@ -181,7 +182,7 @@ public final class PodSupervisor implements AutoCloseable {
           supervisedPod.enforce(own.or(conditions.actionForAllPods()));
         });
 
-    // 2. Note how far each pod has come, and forget those that the cluster has forgotten.
+    // 2. Record each pod's state, and drop the pods that the cluster no longer has.
     supervised.forEach(
         (uid, supervisedPod) ->
             supervisedPod.state(conditions.now()).ifPresent(state -> states.put(uid, state)));
@@ -189,7 +190,7 @@ public final class PodSupervisor implements AutoCloseable {
     states.keySet().retainAll(pods.keySet());
     admitter.retainOnly(pods.keySet());
 
-    // 3. Judge the host, and take in new pods.
+    // 3. Evaluate the host's availability, and admit new pods.
     HostAvailability availability = conditions.availability(runtime.quarantineReason());
     for (BoundPod pod : pods.values()) {
       if (!supervised.containsKey(pod.uid()) && !states.containsKey(pod.uid())) {
@@ -199,7 +200,7 @@ public final class PodSupervisor implements AutoCloseable {
     SensingPace pace = conditions.pace(!supervised.isEmpty());
     sensors.setPace(pace);
 
-    // 4. Tell the others.
+    // 4. Publish the result.
     publish(new SupervisorStatus(availability, states), onChange);
     drained = conditions.draining() && supervised.isEmpty();
     if (conditions.shutdown() != ShutdownStage.NONE && supervised.isEmpty()) {
@@ -240,9 +241,8 @@ public final class PodSupervisor implements AutoCloseable {
               start.order(),
               pod.secrets(),
               start.memoryLimitBytes());
-      var supervisedPod =
-          new SupervisedPod(
-              pod.toString(), start.order(), runtime.start(admitted, loop::wake), now);
+      PodHandle handle = runtime.start(admitted, loop::wake);
+      var supervisedPod = new SupervisedPod(pod.toString(), start.order(), handle, now);
       supervisedPod.enforce(supervisedPod.requiredAction(conditions, null));
       supervised.put(pod.uid(), supervisedPod);
     }

@@ -4,7 +4,7 @@ import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What there is to say about a pod. */
+/** The state of a pod, as the agent reports it to the cluster. */
 public sealed interface ReportedPodState {
   /** The pod isn't the operator's, and will never run. */
   record Ignored(String message) implements ReportedPodState {}

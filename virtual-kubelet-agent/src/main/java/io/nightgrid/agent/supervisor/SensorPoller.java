@@ -11,7 +11,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the latest observation of every sensor, so that asking for them never blocks. */
+/** Reads each sensor on its own thread and caches the result, so that asking never blocks. */
 public final class SensorPoller implements AutoCloseable {
   private final List<PolledSensor> polled;
   private final Duration timeout;
@@ -52,7 +52,7 @@ public final class SensorPoller implements AutoCloseable {
         });
   }
 
-  private record CachedReading(SensorReading observation, long staleAtNanos) {}
+  private record CachedReading(SensorReading value, long staleAtNanos) {}
 
   private final class PolledSensor {
     private final HostSensor sensor;
@@ -68,7 +68,7 @@ public final class SensorPoller implements AutoCloseable {
       CachedReading reading = last;
       return reading == null || System.nanoTime() - reading.staleAtNanos() > 0
           ? new SensorReading.Fault(sensor.name(), "it does not answer")
-          : reading.observation();
+          : reading.value();
     }
 
     Duration read(Runnable onChange) {

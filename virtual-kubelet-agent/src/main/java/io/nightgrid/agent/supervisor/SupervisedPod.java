@@ -14,9 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A pod that has been admitted and isn't cleared away yet. Only the supervisor's thread uses it.
- */
+/** A pod that has been admitted and isn't cleaned up yet. Only the supervisor's thread uses it. */
 final class SupervisedPod {
   private static final Logger LOG = LoggerFactory.getLogger(SupervisedPod.class);
 
@@ -40,7 +38,7 @@ final class SupervisedPod {
     return order;
   }
 
-  /** Brings the terms up to date, and returns what they demand. */
+  /** Updates the pod's eviction rules, and returns the action that they require. */
   Action requiredAction(HostConditions conditions, @Nullable Duration deletionGrace) {
     Instant now = clock.read(conditions.now(), System.nanoTime());
     if (deletionGrace != null) {

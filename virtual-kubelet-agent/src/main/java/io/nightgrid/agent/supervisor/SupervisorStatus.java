@@ -4,8 +4,8 @@ import io.nightgrid.agent.availability.HostAvailability;
 import java.util.Map;
 
 /**
- * The host and its pods at one moment. A verdict shows here no later than the end of a pod that it
- * caused.
+ * The host and its pods at one moment. A change of availability shows here no later than the end of
+ * a pod that it caused.
  *
  * @param pods by UID; a pod about which there is nothing to say yet is absent
  */

@@ -16,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The order keys that this host trusts. Successions are kept on disk, so that whoever can edit the
- * Node can't bring a retired key back by taking them away.
+ * The order keys that this host trusts. Rotations are kept on disk, so that whoever can edit the
+ * Node can't bring a retired key back by removing them.
  */
 public final class TrustedKeyStore {
   private static final Logger LOG = LoggerFactory.getLogger(TrustedKeyStore.class);
@@ -48,7 +48,9 @@ public final class TrustedKeyStore {
     return keys.validAt(now);
   }
 
-  /** Takes a lineage's JSON, or null for none. It holds at once, whether or not it can be saved. */
+  /**
+   * Takes a rotation chain's JSON, or null for none. It applies at once, even if it can't be saved.
+   */
   public synchronized void applyRotations(@Nullable String json) {
     if (json == null || json.equals(offered)) {
       return;

@@ -96,11 +96,11 @@ class PodAdmissionRulesTest {
   @MethodSource("hosts")
   void hostTakesAPodOnlyWhenFree(
       NodeRole role,
-      HostAvailability verdict,
+      HostAvailability availability,
       boolean open,
       List<RunOrder> running,
       String expected) {
-    var host = new HostAdmissionState(NOW, verdict, open, running, running, FREE.memory());
+    var host = new HostAdmissionState(NOW, availability, open, running, running, FREE.memory());
     assertThat(decide(admission(role, 0), new TestOrderBuilder("p", NOW).signed(), host))
         .isEqualTo(expected);
   }

@@ -45,11 +45,11 @@ class StoredStateTest {
   }
 
   @Test
-  void ownersWishesOpenWhole() throws IOException {
-    OwnerPreferences wishes = new OwnerPreferencesStore(sample("wishes.json")).current();
+  void ownersPreferencesOpenWhole() throws IOException {
+    OwnerPreferences preferences = new OwnerPreferencesStore(sample("wishes.json")).current();
 
-    assertThat(wishes.pausedUntil()).isEqualTo("2026-12-27T08:00:00Z");
-    assertThat(wishes.freeBy())
+    assertThat(preferences.pausedUntil()).isEqualTo("2026-12-27T08:00:00Z");
+    assertThat(preferences.freeBy())
         .isEqualTo(new FreeBy(LocalTime.of(5, 30), ZoneId.of("America/Detroit")));
   }
 
@@ -66,9 +66,9 @@ class StoredStateTest {
     PublicKey second =
         OrderSigningKeys.publicKey("MCowBQYDK2VwAyEAScMDntubvPvnnTHs8Q9N1fzBFrAgQUKJIQsocYKOHek=");
 
-    var keyring = new TrustedKeyStore(List.of(first), sample("order-keys.json"));
+    var trustedKeys = new TrustedKeyStore(List.of(first), sample("order-keys.json"));
 
-    assertThat(keyring.validAt(Instant.parse("2027-01-02T00:00:00Z"))).containsExactly(second);
+    assertThat(trustedKeys.validAt(Instant.parse("2027-01-02T00:00:00Z"))).containsExactly(second);
   }
 
   private Path sample(String name) throws IOException {

@@ -41,7 +41,7 @@ class NodeAndPodStatusTest {
   }
 
   @Test
-  void nodeIsWrittenAgainOnlyForANewVerdictStartOrLostReadiness() {
+  void nodeIsWrittenAgainOnlyForANewAvailabilityStartOrLostReadiness() {
     OwnNodeBuilder nodeBuilder = describe(NodeRole.DESKTOP, "a");
     Node node =
         nodeBuilder.updated(nodeBuilder.forRegistration(), HostAvailability.IDLE, DISK, NOW);

@@ -70,7 +70,7 @@ class PodSecretResolverTest {
   }
 
   @Test
-  void jobsVariablesGetNamesThatSteerNothingAndOnlyValuesThatFitAnEnvironment() {
+  void jobsVariablesGetNamesThatControlNothingAndOnlyValuesThatFitAnEnvironment() {
     Map<String, byte[]> values =
         Map.of(
             "LD_PRELOAD",

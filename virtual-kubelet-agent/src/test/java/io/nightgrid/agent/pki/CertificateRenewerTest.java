@@ -20,13 +20,13 @@ class CertificateRenewerTest {
 
   private TestAuthority cluster;
   private TlsCredentialFile file;
-  private CertificateRenewer renewal;
+  private CertificateRenewer renewer;
 
   @BeforeEach
   void setUp(@TempDir Path stateDir) throws Exception {
     cluster = new TestAuthority();
     file = TlsCredentialFile.client(stateDir);
-    renewal = new CertificateRenewer(file);
+    renewer = new CertificateRenewer(file);
   }
 
   @Test
@@ -35,7 +35,7 @@ class CertificateRenewerTest {
 
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file.path())))
         .isEqualTo("rw-------");
-    renewal = new CertificateRenewer(file);
+    renewer = new CertificateRenewer(file);
     assertThat(obtain(NODE, day(69))).isEqualTo(first);
     assertThat(cluster.requests).hasSize(1);
   }
@@ -53,7 +53,7 @@ class CertificateRenewerTest {
     assertThat(second.key()).isNotEqualTo(first.key());
     assertThat(file.read()).contains(second);
     assertThat(cluster.requests).hasSize(2);
-    assertThat(renewal.current(NODE, day(192))).isEmpty();
+    assertThat(renewer.current(NODE, day(192))).isEmpty();
   }
 
   @Test
@@ -64,28 +64,28 @@ class CertificateRenewerTest {
     assertThatThrownBy(() -> obtain(NODE, day(95))).isInstanceOf(IOException.class);
 
     assertThat(file.read()).contains(first);
-    assertThat(renewal.current(NODE, day(95))).contains(first);
+    assertThat(renewer.current(NODE, day(95))).contains(first);
   }
 
   @Test
   void newAddressOrNameNeedsANewCertificate() throws Exception {
     var before = new CertificateSubject("ws-1", InetAddress.getByName("fd00::1"));
     obtain(before, day(0));
-    renewal = new CertificateRenewer(file);
+    renewer = new CertificateRenewer(file);
 
-    assertThat(renewal.current(before, day(1))).isPresent();
+    assertThat(renewer.current(before, day(1))).isPresent();
     assertThat(
-            renewal.current(
+            renewer.current(
                 new CertificateSubject("ws-1", InetAddress.getByName("10.0.0.2")), day(1)))
         .isEmpty();
-    assertThat(renewal.current(new CertificateSubject("ws-2", before.address()), day(1))).isEmpty();
+    assertThat(renewer.current(new CertificateSubject("ws-2", before.address()), day(1))).isEmpty();
   }
 
   @Test
   void damagedFileIsReplaced() throws Exception {
     obtain(NODE, day(0));
     Files.writeString(file.path(), Files.readString(file.path()).substring(0, 300));
-    renewal = new CertificateRenewer(file);
+    renewer = new CertificateRenewer(file);
 
     assertThat(obtain(NODE, day(1)).expires()).isEqualTo(day(101));
   }
@@ -106,12 +106,12 @@ class CertificateRenewerTest {
   private TlsCredential obtain(CertificateSubject subject, Instant now) throws Exception {
     cluster.now = now;
     turn(subject, now);
-    return renewal.current(subject, now).orElseThrow();
+    return renewer.current(subject, now).orElseThrow();
   }
 
   private void turn(CertificateSubject subject, Instant now) throws Exception {
     for (int step = 0; step < 5; step++) {
-      renewal.advance(subject, cluster, now);
+      renewer.advance(subject, cluster, now);
     }
   }
 

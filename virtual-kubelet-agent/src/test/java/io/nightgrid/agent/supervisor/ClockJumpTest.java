@@ -27,8 +27,8 @@ class ClockJumpTest {
   @ParameterizedTest
   @CsvSource({"PT10H, +11h", "PT5S, -1h"})
   void podIsGoneOnTimeWhicheverWayTheClockJumps(String stay, String jump) throws Exception {
-    var bench = new RuntimeFixture(folder);
-    bench.script("trap '' TERM\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    var fixture = new RuntimeFixture(folder);
+    fixture.script("trap '' TERM\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
     Path offset = Files.writeString(folder.resolve("offset"), "+0");
     var builder =
         new ProcessBuilder(
@@ -50,10 +50,10 @@ class ClockJumpTest {
                 "FAKETIME_FORCE_MONOTONIC_FIX", "0"));
     Process agent = builder.start();
     try {
-      bench.note("rank");
+      fixture.note("rank");
       Files.writeString(offset, jump);
-      Waits.until(() -> bench.alive("rank"), alive -> !alive);
-      Waits.until(() -> bench.scratch.toFile().list().length, left -> left == 0);
+      Waits.until(() -> fixture.alive("rank"), alive -> !alive);
+      Waits.until(() -> fixture.scratch.toFile().list().length, left -> left == 0);
       assertThat(agent.isAlive()).isTrue();
     } finally {
       agent.getOutputStream().close();
@@ -62,19 +62,19 @@ class ClockJumpTest {
   }
 
   public static void main(String[] args) throws Exception {
-    var bench = new RuntimeFixture(Path.of(args[0]));
+    var fixture = new RuntimeFixture(Path.of(args[0]));
     var keys = List.of(TestOrderBuilder.KEYS.getPublic());
     try (var supervisor =
         new PodSupervisor(
             new PodAdmissionRules(
-                "ws-1", "start-2", NodeRole.DEDICATED, 4, bench.agentUser, now -> keys),
+                "ws-1", "start-2", NodeRole.DEDICATED, 4, fixture.agentUser, now -> keys),
             new SensorPoller(List.of(), Duration.ZERO),
-            new DesktopPolicyStore(bench.root.resolve("policy.json")),
-            bench.runtime(false),
+            new DesktopPolicyStore(fixture.root.resolve("policy.json")),
+            fixture.runtime(false),
             Clock.systemUTC())) {
       supervisor.start(() -> {});
       TestOrderBuilder orders =
-          new TestOrderBuilder("p", Instant.now()).with(o -> o.user = bench.jobUser);
+          new TestOrderBuilder("p", Instant.now()).with(o -> o.user = fixture.jobUser);
       // The first signature loads much code, which must not come out of the pod's time.
       orders.signed().verify(keys);
       Instant goneBy = Instant.now().plus(Duration.parse(args[1]));

@@ -41,9 +41,9 @@ class PodEvictionRulesTest {
     "2, 5, STOP",
     "2, 6, KILL"
   })
-  void closeEditedAtMinuteOneOnlyEverMovesTheDepartureEarlier(int closes, int now, Signal signal) {
+  void closeEditedAtMinuteOneOnlyEverMovesTheDeadlinesEarlier(int closes, int now, Signal signal) {
     PodEvictionRules rules =
-        stay().withPolicy(policy(closes), at(1)).withPolicy(policy(closes), at(now));
+        initialRules().withPolicy(policy(closes), at(1)).withPolicy(policy(closes), at(now));
     assertThat(rules.actionForDeadlines(at(now)).signal()).isEqualTo(signal);
   }
 
@@ -51,12 +51,13 @@ class PodEvictionRulesTest {
   @CsvSource({"10, 3, 12, STOP", "10, 3, 13, KILL", "10, 0, 10, KILL", "595, 30, 600, KILL"})
   void deletionEndsWithItsGraceOrTheWindow(int deleted, int grace, int now, Signal signal) {
     Duration period = Duration.ofMinutes(grace);
-    PodEvictionRules rules = stay().withDeletion(period, at(deleted)).withDeletion(period, at(now));
+    PodEvictionRules rules =
+        initialRules().withDeletion(period, at(deleted)).withDeletion(period, at(now));
     assertThat(rules.actionForDeadlines(at(now)).signal()).isEqualTo(signal);
   }
 
   @Test
-  void orderWithoutADepartureLeavesInTheWindowsLastSlot() {
+  void orderWithoutDeadlinesLeavesInTheWindowsLastSlot() {
     PodEvictionRules rules = PodEvictionRules.of(new TestOrderBuilder("p", at(0)).order(), at(0));
     assertThat(rules.actionForDeadlines(at(9000))).isEqualTo(Action.NONE);
     assertThat(rules.withPolicy(policy(600), at(0)).deadlines())
@@ -66,7 +67,7 @@ class PodEvictionRulesTest {
   @Test
   void anyInputSinceTheStartKillsEvenWithThePolicyGone() {
     Action action =
-        stay()
+        initialRules()
             .withPolicy(Optional.empty(), at(1))
             .actionForCriteria(List.of(new SensorReading.Input(at(1))), at(3));
     assertThat(action.signal()).isEqualTo(Signal.KILL);
@@ -76,12 +77,13 @@ class PodEvictionRulesTest {
   @Test
   void otherCriteriaHoldAllThroughTheRun() {
     Action action =
-        stay().actionForCriteria(List.of(new SensorReading.Processes(Set.of("CATIA"), 0)), at(3));
+        initialRules()
+            .actionForCriteria(List.of(new SensorReading.Processes(Set.of("CATIA"), 0)), at(3));
     assertThat(action.signal()).isEqualTo(Signal.KILL);
     assertThat(action.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
   }
 
-  private static PodEvictionRules stay() {
+  private static PodEvictionRules initialRules() {
     TestOrderBuilder orders =
         new TestOrderBuilder("p", at(0))
             .with(o -> o.departure = new StopDeadlines(at(590), at(600)));

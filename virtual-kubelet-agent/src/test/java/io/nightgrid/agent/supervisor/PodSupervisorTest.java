@@ -49,16 +49,16 @@ class PodSupervisorTest {
 
   @TempDir Path folder;
   private final Instant dusk = Instant.now();
-  private final List<SupervisorStatus> views = new CopyOnWriteArrayList<>();
+  private final List<SupervisorStatus> statuses = new CopyOnWriteArrayList<>();
   private volatile Duration skipped = Duration.ZERO;
   private final List<Long> jobUsers = new CopyOnWriteArrayList<>();
-  private RuntimeFixture bench;
+  private RuntimeFixture fixture;
   private Pty terminal;
   private PodSupervisor supervisor;
 
   @BeforeEach
   void setUp() throws Exception {
-    bench = new RuntimeFixture(folder);
+    fixture = new RuntimeFixture(folder);
     terminal = new Pty(folder, "exec cat");
     terminal.leaveFor(Duration.ofHours(1));
     startAgent();
@@ -72,7 +72,7 @@ class PodSupervisorTest {
   }
 
   @Test
-  void ownersKeyKillsThePodAndTheVerdictComesNoLaterThanItsEnd() throws IOException {
+  void ownersKeyKillsThePodAndTheAvailabilityChangesNoLaterThanItsEnd() throws IOException {
     run(POLITE);
     assertThat(supervisor.status().availability()).isEqualTo(HostAvailability.IDLE);
 
@@ -81,10 +81,11 @@ class PodSupervisorTest {
     Ended end = ended();
     assertThat(end.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
     assertThat(end.outcome()).isNull();
-    Waits.until(() -> views, all -> all.stream().anyMatch(view -> view.pods().containsValue(end)));
-    assertThat(views)
-        .filteredOn(view -> view.pods().containsValue(end))
-        .allMatch(view -> view.availability().equals(HostAvailability.OWNER_ACTIVE));
+    Waits.until(
+        () -> statuses, all -> all.stream().anyMatch(status -> status.pods().containsValue(end)));
+    assertThat(statuses)
+        .filteredOn(status -> status.pods().containsValue(end))
+        .allMatch(status -> status.availability().equals(HostAvailability.OWNER_ACTIVE));
   }
 
   @Test
@@ -102,8 +103,8 @@ class PodSupervisorTest {
   void podHasOneSlotToLeaveWhenThePolicyVanishes() throws IOException {
     run(STUBBORN);
     supervisor.setPolicy(null);
-    assertThat(bench.note("asked")).isEqualTo("yes");
-    assertThat(bench.alive("rank")).isTrue();
+    assertThat(fixture.note("asked")).isEqualTo("yes");
+    assertThat(fixture.alive("rank")).isTrue();
 
     skipped = TestOrderBuilder.SLOT;
 
@@ -121,19 +122,19 @@ class PodSupervisorTest {
   }
 
   @Test
-  void forceDeletedPodIsKilledAndItsOrderIsSpent() throws IOException {
+  void forceDeletedPodIsKilledAndItsOrderCannotRunAgain() throws IOException {
     BoundPod pod = run(STUBBORN);
     supervisor.assign(List.of(new BoundPod("uid-2", "crash", "p", pod.order(), false, null)));
 
     assertThat(ended("uid-2").cause().message()).contains("run before");
-    Waits.until(() -> bench.scratch.toFile().list().length, left -> left == 0);
-    assertThat(bench.alive("rank")).isFalse();
+    Waits.until(() -> fixture.scratch.toFile().list().length, left -> left == 0);
+    assertThat(fixture.alive("rank")).isFalse();
   }
 
   @Test
   void podThatOvertakesItsPolicyStillRuns() throws IOException {
     supervisor.setPolicy(policy(dusk.plusSeconds(3600)));
-    bench.script("exit 0");
+    fixture.script("exit 0");
     var witness = new BoundPod("uid-0", "crash", "other", null, false, null);
     supervisor.assign(List.of(pod(), witness));
     Waits.until(() -> supervisor.status().pods(), pods -> pods.containsKey("uid-0"));
@@ -190,11 +191,11 @@ class PodSupervisorTest {
       Files.createFile(folder.resolve("drain"));
       drain.start();
       Waits.until(() -> supervisor.status().availability(), HostAvailability.DRAINING::equals);
-      assertThat(bench.alive("rank")).isTrue();
+      assertThat(fixture.alive("rank")).isTrue();
       assertThat(folder.resolve("drained")).doesNotExist();
       supervisor.assign(List.of());
       Waits.until(() -> folder.resolve("drained"), Files::exists);
-      assertThat(bench.alive("rank")).isFalse();
+      assertThat(fixture.alive("rank")).isFalse();
     }
   }
 
@@ -216,7 +217,7 @@ class PodSupervisorTest {
     try (var socket = ownerSocket()) {
       socket.start();
       run(STUBBORN);
-      jobUsers.add(bench.agentUser + 1);
+      jobUsers.add(fixture.agentUser + 1);
       assertThat(owner("status")).contains("One is here");
       assertThat(owner("pause", "7")).contains("Say how long");
       assertThat(owner("pause", "53w")).contains("up to 365d");
@@ -227,7 +228,7 @@ class PodSupervisorTest {
       assertThat(new OwnerPreferencesStore(folder.resolve("wishes")).current().isPaused(dusk))
           .isTrue();
 
-      jobUsers.add(bench.agentUser);
+      jobUsers.add(fixture.agentUser);
       assertThat(owner("resume")).contains("jobs may change nothing");
       jobUsers.clear();
       owner("resume");
@@ -252,7 +253,7 @@ class PodSupervisorTest {
   }
 
   private void startAgent() throws Exception {
-    LinuxPodRuntime runtime = bench.runtime(false);
+    LinuxPodRuntime runtime = fixture.runtime(false);
     var sensor = new TerminalSensor(new TerminalLister(List.of(terminal.device())), runtime);
     var started =
         new PodSupervisor(
@@ -261,13 +262,13 @@ class PodSupervisorTest {
                 "start-2",
                 NodeRole.DESKTOP,
                 4,
-                bench.agentUser,
+                fixture.agentUser,
                 now -> List.of(TestOrderBuilder.KEYS.getPublic())),
             new SensorPoller(List.of(sensor), Duration.ofMinutes(1)),
             new DesktopPolicyStore(folder.resolve("policy.json")),
             runtime,
             () -> dusk.plus(skipped));
-    started.start(() -> views.add(started.status()));
+    started.start(() -> statuses.add(started.status()));
     supervisor = started;
   }
 
@@ -279,27 +280,27 @@ class PodSupervisorTest {
 
   private BoundPod pod() {
     var orders = new TestOrderBuilder("p", dusk);
-    orders.user = bench.jobUser;
+    orders.user = fixture.jobUser;
     orders.departure = new StopDeadlines(dusk.plus(NIGHT.minusMinutes(10)), dusk.plus(NIGHT));
     return new BoundPod("uid-1", "crash", "p", orders.signed(), false, null);
   }
 
   private BoundPod run(String onTerm) throws IOException {
-    bench.script(onTerm + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    fixture.script(onTerm + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
     BoundPod pod = pod();
     supervisor.assign(List.of(pod));
     Waits.until(
         () -> supervisor.status().pods(),
         pods -> pods.get("uid-1") instanceof ReportedPodState.Running);
-    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+    assertThat(fixture.alive("launcher") && fixture.alive("rank")).isTrue();
     return pod;
   }
 
   /** Waits for the pod's end, which must come only once the host is clean. */
   private Ended ended() {
     Ended end = ended("uid-1");
-    assertThat(bench.alive("launcher") || bench.alive("rank")).isFalse();
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(fixture.alive("launcher") || fixture.alive("rank")).isFalse();
+    assertThat(fixture.scratch).isEmptyDirectory();
     return end;
   }
 

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * What the holders of one join file may become. It is kept in a ConfigMap beside the operator, out
- * of their reach, and outlives the file's token.
+ * The node names and addresses that one join file may enroll. The scope is kept in a ConfigMap
+ * beside the operator, where desktops can't change it, and outlives the file's token.
  *
  * @param id the public half of the bootstrap token
  * @param names node names; one that ends in {@code *} stands for all that begin so
@@ -52,7 +52,7 @@ public record EnrollmentScope(int version, String id, List<String> names, List<S
     return VersionedJson.read(json, EnrollmentScope.class, VERSION);
   }
 
-  /** Returns the name by which the API server knows whoever shows the token. */
+  /** Returns the name by which the API server knows whoever presents the token. */
   public String user() {
     return "system:bootstrap:" + id;
   }

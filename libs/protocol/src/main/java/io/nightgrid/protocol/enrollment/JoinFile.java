@@ -11,7 +11,7 @@ import java.util.Objects;
  * @param server the API server's URL
  * @param certificateAuthority the cluster's CA, as PEM
  * @param token a bootstrap token, good only for asking for a desktop's first certificate
- * @param orderKeys the keys that sign run orders, in the text form of {@code OrderKeys}
+ * @param orderKeys the keys that sign run orders, in the text form of {@code OrderSigningKeys}
  */
 public record JoinFile(
     int version, String server, String certificateAuthority, String token, List<String> orderKeys) {

@@ -32,6 +32,6 @@ public record DesktopExplanation(
     return VersionedJson.read(text, DesktopExplanation.class, VERSION);
   }
 
-  /** One condition for lending, with a sentence on how it stands. */
+  /** One condition for lending, with a sentence on whether it holds. */
   public record Check(boolean passes, String text) {}
 }

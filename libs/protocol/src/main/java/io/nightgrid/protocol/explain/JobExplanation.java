@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Why a job waits. One that isn't in the queue gets only its phase, reason and message.
  *
  * @param at when the figures were true
- * @param place null while something other than its turn holds the job back, such as a grant
+ * @param place null while something other than its place in the queue holds the job back, such as a
+ *     grant
  * @param ranks the ranks that it needs
  * @param requirements in order; each counts only hosts that passed those before it. The list ends
  *     with the one that blocks, if hosts are what the job lacks.

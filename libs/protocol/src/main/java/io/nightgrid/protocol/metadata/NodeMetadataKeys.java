@@ -11,7 +11,10 @@ public final class NodeMetadataKeys {
   /** Label that an administrator sets, with any value, to keep a desktop cordoned. */
   public static final String HOLD = "nightgrid.io/hold";
 
-  /** Label naming a desktop's pool. The operator writes it; the prefix keeps nodes from it. */
+  /**
+   * Label naming a desktop's pool. The operator writes it, and its prefix stops a node from doing
+   * so.
+   */
   public static final String POOL = "node-restriction.kubernetes.io/nightgrid-pool";
 
   /** Annotation in which the agent describes its host, as a {@code HostReport}. */
@@ -40,7 +43,7 @@ public final class NodeMetadataKeys {
 
   /**
    * Condition by which the agent says whether its host may be used, whatever the time of day. Its
-   * reason is an {@code Availability}.
+   * reason is an {@code AvailabilityReason}.
    */
   public static final String AVAILABLE = "NightgridAvailable";
 

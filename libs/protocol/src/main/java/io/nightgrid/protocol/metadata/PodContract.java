@@ -1,6 +1,6 @@
 package io.nightgrid.protocol.metadata;
 
-/** The labels and environment variables of a job's pods. */
+/** The labels, environment variables and command that operator, agent and launcher agree on. */
 public final class PodContract {
   /** Label holding the UID of the pod's DynaJob. */
   public static final String JOB_UID = "nightgrid.io/job-uid";
@@ -14,13 +14,13 @@ public final class PodContract {
   /** The container in which the job runs. */
   public static final String CONTAINER = "launcher";
 
-  /** Variable holding a {@code SignedOrder}. It is all that an agent reads of a pod's spec. */
+  /** Variable holding a {@code SignedRunOrder}. It is all that an agent reads of a pod's spec. */
   public static final String ORDER_VARIABLE = "NIGHTGRID_ORDER";
 
   /** Variable naming the empty, private, local folder in which the launcher works. */
   public static final String SCRATCH_VARIABLE = "NIGHTGRID_SCRATCH";
 
-  /** Variable naming the file to which the launcher writes its {@code Outcome}. */
+  /** Variable naming the file to which the launcher writes its {@code AttemptOutcome}. */
   public static final String OUTCOME_VARIABLE = "NIGHTGRID_OUTCOME_FILE";
 
   /** Variable holding the pod's own IP address. Only a pod on a real kubelet has it. */

@@ -5,9 +5,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When an attempt may use the store.
+ * An attempt's checkpoint slots: when it may write to the store.
  *
- * @param every the time between running restarts
+ * @param every the time between checkpoints
  * @param slotLength the time allowed for one checkpoint, and so for leaving once asked to stop
  * @param slotAt an instant at which one of the attempt's slots begins; the others lie whole
  *     multiples of {@code every} before and after it. Null leaves the timing to the launcher.

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param restartFrom null for a job that starts from its input
  * @param postRun the engineer's command, run on the results once the solver has finished; empty for
  *     none
- * @param knownCheckpoint the number of the newest checkpoint that the operator has heard of; 0 for
+ * @param knownCheckpoint the number of the newest checkpoint that the operator knows of; 0 for
  *     none. A store that lacks it is not the job's.
  * @param command null but for a batch job
  * @param supplementalGroups the user's further groups, all within the namespace's grant

@@ -4,9 +4,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The values that an order names and doesn't hold. A kubelet or an agent reads them from Secrets,
- * and gives them to the launcher as variables. No job chooses those variables' whole names, so none
- * can set one that steers the launcher, such as {@code LD_PRELOAD}.
+ * The secret values that a run order refers to but doesn't contain. A kubelet or an agent reads
+ * them from Secrets, and gives them to the launcher as variables. No job chooses those variables'
+ * whole names, so none can set one that controls the launcher, such as {@code LD_PRELOAD}.
  */
 public final class OrderSecretVariables {
   private static final String PREFIX = "NIGHTGRID_SECRET_";

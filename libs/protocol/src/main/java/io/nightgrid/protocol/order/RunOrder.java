@@ -6,11 +6,11 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that one host needs to play its part in one attempt of a job.
+ * Everything that one host needs to run its share of one attempt of a job.
  *
  * @param target the one pod, on the one node, for which the order holds
  * @param startBy after this instant an agent no longer starts the pod
- * @param departure when to leave; null on a host that has no closing time
+ * @param departure when to stop; null on a host that has no closing time
  */
 public record RunOrder(
     int version,
@@ -34,7 +34,7 @@ public record RunOrder(
     return gang.members().get(target.hostIndex());
   }
 
-  /** Returns the order with the gang's private key, which reaches a host apart from it. */
+  /** Returns the order with the gang's private key, which reaches a host in a Secret. */
   public RunOrder withGangKey(String privateKey) {
     var keyed =
         new GangOrder(

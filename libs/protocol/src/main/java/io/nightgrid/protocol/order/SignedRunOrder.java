@@ -52,7 +52,7 @@ public record SignedRunOrder(String text) {
     return unverified();
   }
 
-  /** Returns the order as it stands, for readers that grant nothing on the strength of it. */
+  /** Returns the order without checking its signature, for readers that authorize nothing by it. */
   public RunOrder unverified() throws WireFormatException {
     return VersionedJson.read(new String(part(0), UTF_8), RunOrder.class, RunOrder.VERSION);
   }

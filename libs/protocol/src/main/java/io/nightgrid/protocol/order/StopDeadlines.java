@@ -4,19 +4,19 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * When a gang leaves its hosts.
+ * When a gang must stop, and when it must be gone from its hosts.
  *
  * @param stopAt when it is asked to checkpoint and stop
  * @param goneBy when whatever still runs is killed
  */
 public record StopDeadlines(Instant stopAt, Instant goneBy) {
   /**
-   * Returns the departure once it is known that the window closes at {@code closes}. Operator and
+   * Returns the deadlines once it is known that the window closes at {@code closes}. Operator and
    * agent both apply this when a window or pool is edited during a run.
    *
-   * <p>A departure only ever moves earlier, and keeps its lead on the close so that gangs still
-   * stop in turn. A close with less notice than one slot leaves the gang that one slot to save its
-   * work; the owner's return still ends it at once.
+   * <p>The deadlines only ever move earlier, and keep the gap between them so that gangs still stop
+   * one after another. A close with less notice than one slot leaves the gang that one slot to save
+   * its work; the owner's return still kills the gang at once.
    */
   public StopDeadlines closingAt(Instant closes, Instant now, Duration slotLength) {
     Instant newGoneBy = later(closes, now.plus(slotLength));

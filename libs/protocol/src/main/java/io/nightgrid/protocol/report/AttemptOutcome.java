@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How an attempt ended: the termination message of the leader's pod. No message means interrupted.
  *
- * @param message plain words for the engineer; its middle is cut so that the JSON fits the 4,096
- *     bytes that Kubernetes keeps
+ * @param message text for the engineer; its middle is cut so that the JSON fits the 4,096 bytes
+ *     that Kubernetes keeps
  * @param exitCode the solver's exit code, where it ended by itself and the code means something
  * @param restored the checkpoint that this attempt resumed from
  * @param latest the newest checkpoint of the job, from this attempt or an earlier one
@@ -44,7 +44,7 @@ public record AttemptOutcome(
     return VersionedJson.read(json, AttemptOutcome.class, VERSION);
   }
 
-  /** What the operator should make of the attempt. */
+  /** Decides what the operator does next with the job. */
   public enum Kind {
     /** The solver reached its end, and the store says so. */
     FINISHED,
@@ -52,9 +52,11 @@ public record AttemptOutcome(
     STOPPED,
     /** A host was lost, or the gang never formed. Another attempt is likely to do better. */
     INTERRUPTED,
-    /** The solver was refused a licence. The job waits and tries again. */
+    /** The solver was refused a license. The job waits and tries again. */
     LICENSE_DENIED,
-    /** An input is not as it was submitted. The job rests until its user accepts the change. */
+    /**
+     * An input is not as it was submitted. The job is suspended until its user accepts the change.
+     */
     INPUT_CHANGED,
     /** The input or the solver is at fault, and another attempt would end the same way. */
     FAILED

@@ -6,7 +6,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The leader's answer to a poll. Nothing depends on it for correctness.
+ * The progress of a running attempt, which the gang's leader sends when polled. Nothing depends on
+ * it for correctness.
  *
  * <p>The poller connects to the gang's port with the gang's credential and sends {@link #GREETING}
  * and a newline. The leader answers with this, on one line, and closes.

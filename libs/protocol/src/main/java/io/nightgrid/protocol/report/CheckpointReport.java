@@ -8,7 +8,7 @@ import java.time.Instant;
  *
  * @param number its manifest's number, which rises over the job's whole life, with gaps
  * @param attempt the attempt that committed it
- * @param position how far the solver had come, in its own words, such as "step 1500"
+ * @param position how far the solver had come, in the solver's terms, such as "step 1500"
  * @param took the time spent copying and committing it
  */
 public record CheckpointReport(

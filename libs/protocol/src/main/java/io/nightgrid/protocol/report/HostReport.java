@@ -40,7 +40,7 @@ public record HostReport(
     software = List.copyOf(software);
   }
 
-  /** Makes the report of an agent of this release. */
+  /** Makes a report with this release's version and order revision. */
   public HostReport(
       String startId,
       String machineType,

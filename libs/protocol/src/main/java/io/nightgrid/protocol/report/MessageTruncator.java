@@ -2,7 +2,7 @@ package io.nightgrid.protocol.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Fits a launcher's words into a termination message or a job's status. */
+/** Fits a launcher's text into a termination message or a job's status. */
 public final class MessageTruncator {
   private static final String GAP = " … ";
 

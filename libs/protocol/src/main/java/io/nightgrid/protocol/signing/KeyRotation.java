@@ -12,10 +12,10 @@ import java.util.Base64;
 import java.util.Objects;
 
 /**
- * An order key's own word on which key follows it. Keys are in the text form of {@link
- * OrderSigningKeys}.
+ * A statement, signed by an order key, that names the key that replaces it. Keys are in the text
+ * form of {@link OrderSigningKeys}.
  *
- * @param retiresAt when orders signed by {@code from} stop being good
+ * @param retiresAt when orders signed by {@code from} stop being accepted
  */
 public record KeyRotation(String from, String to, Instant retiresAt, String signature) {
   public KeyRotation {
@@ -39,7 +39,7 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
     }
   }
 
-  /** Whether the holder of {@code from} made it, as it stands. */
+  /** Says whether the key {@code from} signed exactly these fields. */
   boolean hasValidSignature() {
     try {
       return OrderSigningKeys.verifies(
@@ -52,7 +52,7 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
   }
 
   /**
-   * This is no JSON, so the signature of a run order can't pass for one of these, or the reverse.
+   * The bytes are not JSON, so a run order's signature can't pass for a rotation's, or the reverse.
    */
   private static byte[] signedBytes(String from, String to, Instant retiresAt) {
     return String.join("\n", "nightgrid key succession", from, to, retiresAt.toString())

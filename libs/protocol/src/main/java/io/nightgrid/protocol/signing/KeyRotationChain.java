@@ -4,11 +4,13 @@ import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.List;
 
-/** How each order key led to the next, oldest first. It holds no secret, and proves itself. */
+/**
+ * The rotations of the order signing key, oldest first. Each is signed, and none holds a secret.
+ */
 public record KeyRotationChain(int version, List<KeyRotation> successions) {
   public static final int VERSION = 1;
 
-  /** The annotation in which the operator hands it to an agent's Node. */
+  /** The annotation in which the operator puts the chain on an agent's Node. */
   public static final String ANNOTATION = "nightgrid.io/order-keys";
 
   public KeyRotationChain {

@@ -10,7 +10,7 @@ import java.util.Map;
 
 /**
  * The keys whose orders a host runs: those it was given, and those that they have named as their
- * successors. A key names one successor, once, so a key that leaks after that is of no use.
+ * successors. A key names one successor, once, so a key that leaks after that can't name another.
  */
 public final class TrustedOrderKeys {
   private final Map<String, PublicKey> known;
@@ -27,19 +27,19 @@ public final class TrustedOrderKeys {
     return new TrustedOrderKeys(known, Map.of());
   }
 
-  /** Takes the successions that prove themselves, and passes over the rest. None is ever undone. */
+  /** Accepts each rotation that a known key has signed, and skips the rest. None is ever undone. */
   public TrustedOrderKeys withRotations(KeyRotationChain offered) throws WireFormatException {
     var keys = new LinkedHashMap<>(known);
-    var taken = new LinkedHashMap<>(successors);
-    for (KeyRotation step : offered.successions()) {
-      if (keys.containsKey(step.from())
-          && !taken.containsKey(step.from())
-          && step.hasValidSignature()) {
-        keys.put(step.to(), OrderSigningKeys.publicKey(step.to()));
-        taken.put(step.from(), step);
+    var accepted = new LinkedHashMap<>(successors);
+    for (KeyRotation rotation : offered.successions()) {
+      if (keys.containsKey(rotation.from())
+          && !accepted.containsKey(rotation.from())
+          && rotation.hasValidSignature()) {
+        keys.put(rotation.to(), OrderSigningKeys.publicKey(rotation.to()));
+        accepted.put(rotation.from(), rotation);
       }
     }
-    return new TrustedOrderKeys(keys, taken);
+    return new TrustedOrderKeys(keys, accepted);
   }
 
   /** Returns the keys that have not retired by then. */
@@ -55,7 +55,7 @@ public final class TrustedOrderKeys {
     return keys;
   }
 
-  /** Returns the successions taken, from which the given keys lead to the same trust again. */
+  /** Returns the accepted rotations. Applied to the given keys, they restore this set. */
   public KeyRotationChain rotationChain() {
     return new KeyRotationChain(List.copyOf(successors.values()));
   }

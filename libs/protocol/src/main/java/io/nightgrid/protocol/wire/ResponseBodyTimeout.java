@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Gives up on the body of an API server's answer. Fabric8's timeout ends with the headers, so a
- * body that never arrives would hold its caller for good. A watch has no deadline.
+ * body that never arrives would block its caller forever. A watch has no deadline.
  */
 public final class ResponseBodyTimeout implements Interceptor {
   private final int timeouts;

@@ -37,7 +37,7 @@ class TrustedOrderKeysTest {
   }
 
   @Test
-  void successionThatNoTrustedKeySignedChangesNothing() throws WireFormatException {
+  void rotationThatNoTrustedKeySignedChangesNothing() throws WireFormatException {
     KeyRotation own = KeyRotation.sign(STRANGER, SECOND.getPublic(), MONDAY);
     String stranger = OrderSigningKeys.encode(STRANGER.getPublic());
 

@@ -4,12 +4,12 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 
-/** A way to keep hold of every process of a pod, however it forks or detaches. */
+/** Tracks every process of a pod, however it forks or detaches. */
 public interface ProcessConfinement {
-  /** Makes an empty enclosure, whose processes die if the agent does. It may ignore the limit. */
+  /** Makes an empty group, whose processes die if the agent does. It may ignore the limit. */
   Group createGroup(long memoryLimitBytes) throws IOException;
 
-  /** Says whether the process is in any of this agent's enclosures. */
+  /** Says whether the process is in any of this agent's groups. */
   boolean contains(long pid);
 
   /** Kills what an earlier run of this agent left, and says whether there was anything. */
@@ -17,13 +17,13 @@ public interface ProcessConfinement {
 
   /** The processes of one pod. */
   interface Group extends Closeable {
-    /** Returns the words to put before a command so that it runs inside, with the same pid. */
+    /** Returns the arguments to put before a command so that it runs inside, with the same pid. */
     List<String> commandPrefix();
 
     /**
      * Sends SIGKILL to every process inside, and says whether there was any. A process can fork
-     * meanwhile, so the enclosure is only known to be empty once this returns false. It touches no
-     * disk and no network, and is safe on any thread.
+     * meanwhile, so the group is only known to be empty once this returns false. It touches no disk
+     * and no network, and is safe on any thread.
      */
     boolean kill() throws IOException;
 
@@ -32,7 +32,7 @@ public interface ProcessConfinement {
     /** Says whether the kernel has killed a process for want of memory. */
     boolean ranOutOfMemory() throws IOException;
 
-    /** Releases the enclosure, once it is empty. */
+    /** Releases the group, once it is empty. */
     @Override
     void close() throws IOException;
   }

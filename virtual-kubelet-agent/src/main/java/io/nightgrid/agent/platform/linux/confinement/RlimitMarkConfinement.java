@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * locks. Linux ignores that limit, but hands it down through fork, exec and setsid.
  *
  * <p>Unlike a variable in the environment, the mark survives {@code env -i}, and reading it can't
- * hang on a process that waits for a file server. A process can shed it on purpose.
+ * hang on a process that waits for a file server. A process can remove the mark on purpose.
  */
 public final class RlimitMarkConfinement implements ProcessConfinement {
   /**
@@ -131,7 +131,7 @@ public final class RlimitMarkConfinement implements ProcessConfinement {
 
     @Override
     public boolean kill() throws IOException {
-      // The pod's ids follow its guard's, so its ranks don't wait for a look at older processes.
+      // The pod's ids follow its guard's, so its ranks are killed before older processes are read.
       return killAll(mark, guard.pid());
     }
 

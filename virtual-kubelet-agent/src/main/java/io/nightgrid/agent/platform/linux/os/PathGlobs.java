@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Absolute paths whose last part may be a glob. Each listing looks afresh. */
+/** Absolute paths whose last part may be a glob. Each listing reads the folders again. */
 public final class PathGlobs {
   private final List<Glob> globs;
 

@@ -37,7 +37,7 @@ final class LinuxPodRun implements PodHandle {
   private volatile @Nullable Path folder;
   private volatile @Nullable PodProcessGroup jobProcesses;
 
-  /** postExec has an enclosure of its own, which a late signal for the job can't hit. */
+  /** postExec has a process group of its own, which a late signal for the job can't hit. */
   private volatile @Nullable PodProcessGroup postExecProcesses;
 
   private int exitCode = Finished.NEVER_STARTED;
@@ -171,7 +171,10 @@ final class LinuxPodRun implements PodHandle {
     }
   }
 
-  /** Follows whatever has begun, however it ended. Its failure is the host's, not the job's. */
+  /**
+   * Runs if preExec or the launcher ran. Its failure quarantines the host, and doesn't fail the
+   * job.
+   */
   private void runPostExec() throws InterruptedException {
     List<String> hook = pod.order().solver().postExec();
     Path home = folder;

@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The processes in one enclosure, of which the agent starts one at a time. Signals may come from
- * any thread, at any time, also twice, and wait for nothing.
+ * The processes in one confined group, of which the agent starts one at a time. Signals may come
+ * from any thread, at any time, also twice, and wait for nothing.
  */
 final class PodProcessGroup {
   private static final Logger LOG = LoggerFactory.getLogger(PodProcessGroup.class);
@@ -40,7 +40,7 @@ final class PodProcessGroup {
     ScratchDirectoryManager.requireFolder(command.directory().toPath());
     Process process = command.start();
     current = process.toHandle();
-    // Whoever came before the line above found nobody to signal. There is nothing to save yet.
+    // A signal sent before the line above reached no process. The new one has nothing to save yet.
     if (stopRequested) {
       kill();
     }
@@ -104,7 +104,7 @@ final class PodProcessGroup {
     boolean kill() throws IOException;
   }
 
-  /** Wants two empty sweeps in a row, since one can miss a process that forks and exits. */
+  /** Needs two empty passes in a row, since one can miss a process that forks and exits. */
   static void killUntilGone(KillPass pass) throws IOException, InterruptedException {
     long started = System.nanoTime();
     for (int empty = 0; empty < 2; empty = pass.kill() ? 0 : empty + 1) {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Tells a person's input from a device's chatter, by the kind of each event alone. */
+/** Tells a person's input from a device's other events, by the kind of each event alone. */
 enum InputDeviceFormat {
   /** Keys and movement count. Lamps, jack switches and the like don't. */
   EVENT_DEVICE,

@@ -76,7 +76,7 @@ public final class LogindSensor implements HostSensor {
 
   /**
    * Terminals and X servers are sensed directly and more exactly. A Wayland desktop can be driven
-   * from afar with no input device, so its own word counts, unless it is one that never gives it.
+   * remotely with no input device, so its idle hint counts, unless the desktop never sets one.
    */
   private static Input input(LogindClient.Session session, Instant nextReading) {
     if (!session.type().equals("wayland")) {

@@ -27,7 +27,7 @@ public final class ProcessSensor implements HostSensor {
   private final TerminalLister terminals;
   private final PodResourceOwnership pods;
 
-  /** Spares all but one small read for each process seen before. */
+  /** Caches names, so that a process seen before costs one small read. */
   private Map<Identity, List<String>> known = Map.of();
 
   private volatile long residentBytes;
@@ -101,7 +101,7 @@ public final class ProcessSensor implements HostSensor {
             .limit(2)
             .map(word -> word.substring(word.lastIndexOf('/') + 1))
             .toList();
-    // A pod's process that has just ended can't be recognised any more, so check that too.
+    // A pod's process that has just ended can't be recognized any more, so check that too.
     if (ProcfsReader.stat(process.pid()).isEmpty()) {
       return List.of();
     }

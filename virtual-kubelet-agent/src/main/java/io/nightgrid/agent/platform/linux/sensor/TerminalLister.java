@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The terminals that the agent watches. They come and go, so each call looks afresh. */
+/** The terminals that the agent watches. They come and go, so each call lists them again. */
 public final class TerminalLister {
   private final PathGlobs globs;
 

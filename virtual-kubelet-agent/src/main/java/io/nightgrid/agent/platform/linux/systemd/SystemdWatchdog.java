@@ -57,7 +57,7 @@ public final class SystemdWatchdog implements AutoCloseable {
     if (socket == null) {
       return;
     }
-    // As root, the tool speaks under this id, which is the only one that the unit listens to.
+    // As root, the tool sends under this id, the only one that the unit accepts.
     String sender = "--pid=" + ProcessHandle.current().pid();
     ProcessBuilder notify = SystemCommandRunner.command(List.of("systemd-notify", sender, state));
     notify.environment().put("NOTIFY_SOCKET", socket);

@@ -35,25 +35,26 @@ class CgroupTest {
   @ParameterizedTest
   @MethodSource("mountedHierarchies")
   void daemonThatShedsItsMarkStillDies(String controller, String mount) throws IOException {
-    var bench = new RuntimeFixture(folder);
-    LinuxPodRuntime runtime = confined(bench, controller, mount);
-    bench.script("prlimit --pid $$ --locks=5:5\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
-    PodHandle run = runtime.start(bench.launch(), () -> {});
-    assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
+    var fixture = new RuntimeFixture(folder);
+    LinuxPodRuntime runtime = confined(fixture, controller, mount);
+    fixture.script(
+        "prlimit --pid $$ --locks=5:5\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    PodHandle run = runtime.start(fixture.launch(), () -> {});
+    assertThat(runtime.ownsProcess(Long.parseLong(fixture.note("rank")))).isTrue();
     assertThat(runtime.usage("uid-1").orElseThrow().memoryBytes()).isPositive();
 
     run.kill();
 
     assertThat(end(run).outOfMemory()).isFalse();
-    assertThat(bench.alive("rank")).isFalse();
+    assertThat(fixture.alive("rank")).isFalse();
   }
 
   @Test
   void podThatOutgrowsItsLimitIsKilled() throws IOException {
-    var bench = new RuntimeFixture(folder);
-    LinuxPodRuntime runtime = confined(bench, "memory", "memory");
-    bench.script("dd if=/dev/zero of=/dev/null bs=200M count=1");
-    assertThat(end(runtime.start(bench.launch(), () -> {})).outOfMemory()).isTrue();
+    var fixture = new RuntimeFixture(folder);
+    LinuxPodRuntime runtime = confined(fixture, "memory", "memory");
+    fixture.script("dd if=/dev/zero of=/dev/null bs=200M count=1");
+    assertThat(end(runtime.start(fixture.launch(), () -> {})).outOfMemory()).isTrue();
   }
 
   /** Plain files stand in for the controllers. */
@@ -89,7 +90,7 @@ class CgroupTest {
   }
 
   /** Delegates a new cgroup below the one that this test runs in. */
-  private LinuxPodRuntime confined(RuntimeFixture bench, String controller, String mount)
+  private LinuxPodRuntime confined(RuntimeFixture fixture, String controller, String mount)
       throws IOException {
     Optional<Path> own =
         Files.readAllLines(Path.of("/proc/self/cgroup")).stream()
@@ -98,9 +99,9 @@ class CgroupTest {
             .map(fields -> Path.of("/sys/fs/cgroup", mount, fields[2]))
             .filter(cgroup -> Files.isWritable(cgroup.resolve("cgroup.procs")))
             .findFirst();
-    assumeTrue(bench.agentUser == 0 && own.isPresent(), "This needs root and that hierarchy.");
+    assumeTrue(fixture.agentUser == 0 && own.isPresent(), "This needs root and that hierarchy.");
     delegated = Files.createDirectory(own.get().resolve("nightgrid-test-" + folder.getFileName()));
-    return bench.runtime(
+    return fixture.runtime(
         true, new CgroupConfinement(List.of(delegated), new RlimitMarkConfinement(folder), true));
   }
 }

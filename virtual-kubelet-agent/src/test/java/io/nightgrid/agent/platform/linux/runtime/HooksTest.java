@@ -19,29 +19,29 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HooksTest {
   @TempDir Path folder;
-  private RuntimeFixture bench;
+  private RuntimeFixture fixture;
 
   @BeforeEach
   void setUp() throws IOException {
-    bench = new RuntimeFixture(folder);
-    bench.script("echo launcher >> trail");
+    fixture = new RuntimeFixture(folder);
+    fixture.script("echo launcher >> trail");
   }
 
   @Test
   void hooksRunAroundTheLauncherAsTheJobsUser() throws IOException {
-    LinuxPodRuntime runtime = bench.runtime(true);
+    LinuxPodRuntime runtime = fixture.runtime(true);
     end(
         start(
             runtime,
             "echo $(id -u) $SITE $AWS_ACCESS_KEY_ID > trail",
             "xargs < trail > \"$0/trail\""));
-    assertThat(bench.note("trail")).isEqualTo(bench.jobUser + " a b launcher");
+    assertThat(fixture.note("trail")).isEqualTo(fixture.jobUser + " a b launcher");
     assertThat(runtime.quarantineReason()).isEmpty();
   }
 
   @Test
   void hooksOfSeveralJobsNeverOverlap() throws IOException {
-    LinuxPodRuntime runtime = bench.runtime(false);
+    LinuxPodRuntime runtime = fixture.runtime(false);
     String alone = "mkdir \"$0/turn\" && sleep 0.2 && rmdir \"$0/turn\"";
     List<PodHandle> runs = Stream.generate(() -> start(runtime, alone, alone)).limit(3).toList();
     assertThat(runs).allMatch(run -> end(run).exitCode() == 0);
@@ -49,23 +49,23 @@ class HooksTest {
   }
 
   @Test
-  void preExecThatHangsIsKilledAndTheHostRestsForAWhile() throws IOException {
-    bench.hookTimeLimit = Duration.ofMillis(300);
-    bench.setAsideFor = Duration.ofSeconds(2);
-    LinuxPodRuntime runtime = bench.runtime(false);
+  void preExecThatHangsIsKilledAndTheHostIsQuarantinedForAWhile() throws IOException {
+    fixture.hookTimeLimit = Duration.ofMillis(300);
+    fixture.setAsideFor = Duration.ofSeconds(2);
+    LinuxPodRuntime runtime = fixture.runtime(false);
     assertThat(end(start(runtime, "sleep 300", "true")).setupFailure())
         .contains("preExec of Solver sh", "0.3 s");
     assertThat(runtime.quarantineReason()).contains("A pod's set-up failed.");
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(fixture.scratch).isEmptyDirectory();
     Waits.until(runtime::quarantineReason, Optional::isEmpty);
   }
 
   @Test
   void postExecFollowsAKillAndItsFailureIsTheHosts() throws IOException {
-    bench.script(RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
-    LinuxPodRuntime runtime = bench.runtime(false);
+    fixture.script(RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    LinuxPodRuntime runtime = fixture.runtime(false);
     PodHandle run = start(runtime, "true", "echo no luck; exit 4");
-    assertThat(bench.alive("rank")).isTrue();
+    assertThat(fixture.alive("rank")).isTrue();
     run.kill();
     assertThat(end(run).setupFailure()).isNull();
     assertThat(runtime.quarantineReason()).contains("A Solver's postExec failed.");
@@ -74,23 +74,23 @@ class HooksTest {
 
   @Test
   void linkInPlaceOfThePodsFolderIsNeitherEnteredNorChanged() throws IOException {
-    LinuxPodRuntime runtime = bench.runtime(false);
-    Files.setAttribute(bench.scratch, "unix:mode", 0b1_111_111_111);
-    bench.script("cd / && rmdir \"$HOME\" && ln -s \"$OUT\" \"$HOME\"");
+    LinuxPodRuntime runtime = fixture.runtime(false);
+    Files.setAttribute(fixture.scratch, "unix:mode", 0b1_111_111_111);
+    fixture.script("cd / && rmdir \"$HOME\" && ln -s \"$OUT\" \"$HOME\"");
 
     assertThat(end(start(runtime, "true", "touch entered")).exitCode()).isZero();
 
-    assertThat(Files.getPosixFilePermissions(bench.out)).hasSize(9);
-    assertThat(bench.out).isEmptyDirectory();
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(Files.getPosixFilePermissions(fixture.out)).hasSize(9);
+    assertThat(fixture.out).isEmptyDirectory();
+    assertThat(fixture.scratch).isEmptyDirectory();
   }
 
   private PodHandle start(LinuxPodRuntime runtime, String before, String after) {
     return runtime.start(
-        bench.launch(
+        fixture.launch(
             orders -> {
-              orders.preExec = List.of("sh", "-c", before, bench.out.toString());
-              orders.postExec = List.of("sh", "-c", after, bench.out.toString());
+              orders.preExec = List.of("sh", "-c", before, fixture.out.toString());
+              orders.postExec = List.of("sh", "-c", after, fixture.out.toString());
             }),
         () -> {});
   }

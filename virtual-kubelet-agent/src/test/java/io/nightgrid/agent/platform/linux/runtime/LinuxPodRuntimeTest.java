@@ -19,16 +19,16 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LinuxPodRuntimeTest {
   @TempDir Path folder;
-  private RuntimeFixture bench;
+  private RuntimeFixture fixture;
 
   @BeforeEach
   void setUp() throws IOException {
-    bench = new RuntimeFixture(folder);
+    fixture = new RuntimeFixture(folder);
   }
 
   @AfterEach
   void tearDown() throws Exception {
-    bench.runtime(false).removeLeftovers();
+    fixture.runtime(false).removeLeftovers();
   }
 
   @Test
@@ -46,30 +46,30 @@ class LinuxPodRuntimeTest {
             """);
 
     assertThat(end).isEqualTo(new Finished(3, "done", null, false));
-    assertThat(bench.note("who")).isEqualTo("%d %<d 700 [] the.order".formatted(bench.jobUser));
-    assertThat(bench.note("privileges")).endsWith("1");
-    assertThat(bench.note("variables"))
+    assertThat(fixture.note("who")).isEqualTo("%d %<d 700 [] the.order".formatted(fixture.jobUser));
+    assertThat(fixture.note("privileges")).endsWith("1");
+    assertThat(fixture.note("variables"))
         .isEqualTo(
             "AWS_ACCESS_KEY_ID HOME JAVA_HOME LANG NIGHTGRID_ORDER NIGHTGRID_OUTCOME_FILE NIGHTGRID_SCRATCH PATH TMPDIR");
     Path log = folder.resolve("logs/uid-1.log");
     assertThat(log).content().matches("\\d{4}-\\S+Z hello\n");
-    assertThat(ProcfsReader.ownerOf(log)).isEqualTo(bench.jobUser);
+    assertThat(ProcfsReader.ownerOf(log)).isEqualTo(fixture.jobUser);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(log)))
         .isEqualTo("rw-------");
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(fixture.scratch).isEmptyDirectory();
   }
 
   @Test
   void rootsGroupsAreDropped() throws IOException {
-    assumeTrue(bench.agentUser == 0, "Switching groups needs root.");
+    assumeTrue(fixture.agentUser == 0, "Switching groups needs root.");
     assertThat(run("id -G > \"$NIGHTGRID_OUTCOME_FILE\"").outcome()).isEqualTo("300\n");
   }
 
   @Test
-  void yieldingPodsGetIdlePriorityAndAreFirstForTheOomKiller() throws IOException {
-    bench.script(
+  void desktopPodsGetIdlePriorityAndAreFirstForTheOomKiller() throws IOException {
+    fixture.script(
         "{ cat /proc/self/oom_score_adj; chrt -p $$; ionice; } > \"$NIGHTGRID_OUTCOME_FILE\"");
-    assertThat(end(bench.runtime(true).start(bench.launch(), () -> {})).outcome())
+    assertThat(end(fixture.runtime(true).start(fixture.launch(), () -> {})).outcome())
         .startsWith("1000\n")
         .contains("SCHED_IDLE")
         .endsWith("\nidle\n");
@@ -86,40 +86,40 @@ class LinuxPodRuntimeTest {
             """
                 + RuntimeFixture.DAEMONISE
                 + RuntimeFixture.IDLE);
-    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+    assertThat(fixture.alive("launcher") && fixture.alive("rank")).isTrue();
 
     run.terminate();
 
     assertThat(end(run).outcome()).contains("sleeping");
-    assertThat(bench.alive("rank")).isFalse();
+    assertThat(fixture.alive("rank")).isFalse();
   }
 
   @Test
   void killEndsEveryProcessOfOnePodAndNoOther() throws IOException {
-    LinuxPodRuntime runtime = bench.runtime(false);
-    bench.script(
+    LinuxPodRuntime runtime = fixture.runtime(false);
+    fixture.script(
         "[ -e \"$OUT/rank\" ] && echo $$ > \"$OUT/other\" && exec sleep 300\n"
             + RuntimeFixture.DAEMONISE
             + RuntimeFixture.IDLE);
-    PodHandle first = runtime.start(bench.launch(), () -> {});
-    assertThat(runtime.ownsProcess(Long.parseLong(bench.note("rank")))).isTrue();
-    PodHandle second = runtime.start(bench.launch(), () -> {});
-    assertThat(bench.alive("other")).isTrue();
+    PodHandle first = runtime.start(fixture.launch(), () -> {});
+    assertThat(runtime.ownsProcess(Long.parseLong(fixture.note("rank")))).isTrue();
+    PodHandle second = runtime.start(fixture.launch(), () -> {});
+    assertThat(fixture.alive("other")).isTrue();
 
     first.kill();
 
     assertThat(end(first).exitCode()).isEqualTo(Finished.KILLED);
-    assertThat(bench.alive("rank")).isFalse();
-    assertThat(bench.alive("other")).isTrue();
+    assertThat(fixture.alive("rank")).isFalse();
+    assertThat(fixture.alive("other")).isTrue();
     second.kill();
     end(second);
   }
 
   @Test
-  void podIsHereUntilItHasBeenClearedAway() throws IOException {
-    LinuxPodRuntime runtime = bench.runtime(false);
-    bench.script(RuntimeFixture.IDLE);
-    PodHandle run = runtime.start(bench.launch(), () -> {});
+  void podIsPresentUntilItHasBeenCleanedUp() throws IOException {
+    LinuxPodRuntime runtime = fixture.runtime(false);
+    fixture.script(RuntimeFixture.IDLE);
+    PodHandle run = runtime.start(fixture.launch(), () -> {});
     assertThat(runtime.isPresent("uid-1")).isTrue();
 
     run.kill();
@@ -130,7 +130,7 @@ class LinuxPodRuntimeTest {
 
   @Test
   void ranksDieWithTheAgentAndTheNextOneWipesOnlyItsOwnFiles() throws Exception {
-    bench.script("touch dump\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
+    fixture.script("touch dump\n" + RuntimeFixture.DAEMONISE + RuntimeFixture.IDLE);
     Process agent =
         new ProcessBuilder(
                 System.getProperty("java.home") + "/bin/java",
@@ -139,14 +139,14 @@ class LinuxPodRuntimeTest {
                 RuntimeFixture.class.getName(),
                 folder.toString())
             .start();
-    assertThat(bench.alive("launcher") && bench.alive("rank")).isTrue();
+    assertThat(fixture.alive("launcher") && fixture.alive("rank")).isTrue();
 
     agent.toHandle().destroyForcibly();
 
-    Waits.until(() -> bench.alive("launcher") || bench.alive("rank"), alive -> !alive);
-    Path foreign = Files.createFile(bench.scratch.resolve("model.CATPart"));
-    bench.runtime(false).removeLeftovers();
-    assertThat(bench.scratch.toFile().listFiles()).containsExactly(foreign.toFile());
+    Waits.until(() -> fixture.alive("launcher") || fixture.alive("rank"), alive -> !alive);
+    Path foreign = Files.createFile(fixture.scratch.resolve("model.CATPart"));
+    fixture.runtime(false).removeLeftovers();
+    assertThat(fixture.scratch.toFile().listFiles()).containsExactly(foreign.toFile());
   }
 
   @Test
@@ -161,8 +161,8 @@ class LinuxPodRuntimeTest {
             """);
 
     assertThat(end).isEqualTo(new Finished(0, null, null, false));
-    assertThat(bench.scratch).isEmptyDirectory();
-    assertThat(bench.note("file")).isEqualTo("kept");
+    assertThat(fixture.scratch).isEmptyDirectory();
+    assertThat(fixture.note("file")).isEqualTo("kept");
   }
 
   @Test
@@ -178,9 +178,9 @@ class LinuxPodRuntimeTest {
 
   @Test
   void missingLauncherIsASetupFailureThatNamesIt() throws IOException {
-    assertThat(end(bench.runtime(false).start(bench.launch(), () -> {})).setupFailure())
-        .contains("No such file", bench.launcher.toString());
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(end(fixture.runtime(false).start(fixture.launch(), () -> {})).setupFailure())
+        .contains("No such file", fixture.launcher.toString());
+    assertThat(fixture.scratch).isEmptyDirectory();
   }
 
   @Test
@@ -196,8 +196,8 @@ class LinuxPodRuntimeTest {
   }
 
   private PodHandle start(String script) throws IOException {
-    bench.script(script);
-    return bench.runtime(false).start(bench.launch(), () -> {});
+    fixture.script(script);
+    return fixture.runtime(false).start(fixture.launch(), () -> {});
   }
 
   private static Finished end(PodHandle run) {

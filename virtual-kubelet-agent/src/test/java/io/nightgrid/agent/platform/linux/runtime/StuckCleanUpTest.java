@@ -18,43 +18,43 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class StuckCleanUpTest {
-  private RuntimeFixture bench;
+  private RuntimeFixture fixture;
   private LinuxPodRuntime runtime;
   private volatile boolean stuck = true;
 
   @BeforeEach
   void setUp(@TempDir Path folder) throws IOException {
-    bench = new RuntimeFixture(folder);
-    bench.setAsideFor = Duration.ofMillis(20);
-    runtime = bench.runtime(false, new Unkillable());
+    fixture = new RuntimeFixture(folder);
+    fixture.setAsideFor = Duration.ofMillis(20);
+    runtime = fixture.runtime(false, new Unkillable());
   }
 
   @Test
-  void podEndsOnlyOnceItsRemainsAreGoneAndKeepsItsOutcome() throws IOException {
-    bench.script("printf saved > \"$NIGHTGRID_OUTCOME_FILE\"");
-    PodHandle run = runtime.start(bench.launch(), () -> {});
+  void podEndsOnlyOnceItsLeftoversAreGoneAndKeepsItsOutcome() throws IOException {
+    fixture.script("printf saved > \"$NIGHTGRID_OUTCOME_FILE\"");
+    PodHandle run = runtime.start(fixture.launch(), () -> {});
     Waits.until(runtime::quarantineReason, Optional::isPresent);
     assertThat(run.state()).isEqualTo(new PodRunState.CleaningUp(true));
-    assertThat(bench.scratch).isNotEmptyDirectory();
+    assertThat(fixture.scratch).isNotEmptyDirectory();
 
     stuck = false;
 
     assertThat(RuntimeFixture.end(run))
         .isEqualTo(new PodRunState.Finished(0, "saved", null, false));
     assertThat(runtime.quarantineReason()).isEmpty();
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(fixture.scratch).isEmptyDirectory();
   }
 
   @Test
-  void hostIsSetAsideUntilAnEarlierAgentsRemainsAreGone() throws Exception {
-    Files.createDirectory(bench.scratch.resolve("ng-0123abcd"));
+  void hostIsQuarantinedUntilAnEarlierAgentsLeftoversAreGone() throws Exception {
+    Files.createDirectory(fixture.scratch.resolve("ng-0123abcd"));
     runtime.removeLeftovers();
     assertThat(runtime.quarantineReason()).contains("A pod's processes or files can't be removed.");
 
     stuck = false;
 
     Waits.until(runtime::quarantineReason, Optional::isEmpty);
-    assertThat(bench.scratch).isEmptyDirectory();
+    assertThat(fixture.scratch).isEmptyDirectory();
   }
 
   /** Stands in for processes that wait for a file server. */

@@ -81,7 +81,7 @@ class SystemdTest {
   }
 
   @Test
-  void watchdogIsFedOnlyWhileTheRoundsGoOn() throws IOException {
+  void watchdogIsNotifiedOnlyWhileTheRoundsGoOn() throws IOException {
     start("/usr/bin/python3", "-c", MANAGER);
     Path socket = Waits.until(() -> folder.resolve("notify"), Files::exists);
     var rounds = new AtomicLong();
@@ -91,9 +91,9 @@ class SystemdTest {
       await()
           .atMost(Duration.ofMinutes(1))
           .during(Duration.ofMillis(400))
-          .until(() -> meals() == 1);
+          .until(() -> notifications() == 1);
       rounds.incrementAndGet();
-      Waits.until(this::meals, count -> count == 2);
+      Waits.until(this::notifications, count -> count == 2);
     }
     assertThat(folder.resolve("told")).content().contains("READY=1");
   }
@@ -110,7 +110,7 @@ class SystemdTest {
     Waits.until(() -> Waits.line(folder.resolve("told")) + "\n", told -> told.contains(ready));
   }
 
-  private long meals() throws IOException {
+  private long notifications() throws IOException {
     return Files.readAllLines(folder.resolve("told")).stream()
         .filter(line -> line.startsWith("WATCHDOG=1 "))
         .count();
