@@ -31,12 +31,9 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Wires the parts of the agent together, and starts and stops them in order. */
 final class NodeAgent implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(NodeAgent.class);
 
   private static final Duration SENSOR_TIMEOUT = Duration.ofSeconds(15);
 

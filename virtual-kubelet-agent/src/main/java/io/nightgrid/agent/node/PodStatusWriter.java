@@ -14,14 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the status of this node's pods, and finishes their deletion. */
-final class PodStatusWriter {
-  private final KubernetesClient client;
-  private final PodStatusMapper statuses;
-
-  PodStatusWriter(KubernetesClient client, PodStatusMapper statuses) {
-    this.client = client;
-    this.statuses = statuses;
-  }
+record PodStatusWriter(KubernetesClient client, PodStatusMapper statuses) {
 
   /** Takes a pod from the cache, which may be behind, and what the supervisor says of it. */
   void write(Pod cached, @Nullable ReportedPodState state) {
