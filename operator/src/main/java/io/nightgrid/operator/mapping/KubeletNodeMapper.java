@@ -50,8 +50,7 @@ public final class KubeletNodeMapper {
         cpuFactor(node).orElse(1.0),
         QuantityMapper.resources(node.getStatus().getAllocatable()),
         "",
-        new SchedulableHost.Traits(
-            0, labels.getOrDefault(NodeMetadataKeys.OS, ""), software, null));
+        SchedulableHost.Traits.ofKubelet(labels.getOrDefault(NodeMetadataKeys.OS, ""), software));
   }
 
   /** Returns why a node that is ready can't take a job's pod. */

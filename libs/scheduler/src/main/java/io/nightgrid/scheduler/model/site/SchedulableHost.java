@@ -78,6 +78,11 @@ public record SchedulableHost(
       software = List.copyOf(software);
     }
 
+    /** A real kubelet reports no swap, and has no owner. */
+    public static Traits ofKubelet(String os, List<String> software) {
+      return new Traits(0, os, software, null);
+    }
+
     public static Traits of(HostReport report) {
       HostReport.FreeBy freeBy = report.freeBy();
       // One agent's broken report must not stop the planning for all.
