@@ -197,6 +197,9 @@
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
             </environmentVariables>
+            <systemPropertyVariables>
+              <nightgrid.checkout>${root}</nightgrid.checkout>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
