@@ -1,6 +1,5 @@
 package io.nightgrid.protocol.order;
 
-
 /**
  * What a Solver can do. Every part of Nightgrid asks this, and none compares a dialect's name.
  *
