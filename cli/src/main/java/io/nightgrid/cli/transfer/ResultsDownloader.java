@@ -240,9 +240,7 @@ public final class ResultsDownloader {
 
   private void record(Item item, Path file, ContentDigest digest) throws IOException {
     Instant modified = Files.getLastModifiedTime(file).toInstant();
-    ledger.put(
-        item.name(),
-        new WrittenFile(item.name(), jobUid, digest, modified, item.attributes(), null));
+    ledger.put(item.name(), WrittenFile.ofCopy(item, jobUid, digest, modified));
   }
 
   private Path pathOf(String name) {

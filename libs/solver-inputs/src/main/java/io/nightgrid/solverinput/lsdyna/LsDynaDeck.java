@@ -40,12 +40,6 @@ public record LsDynaDeck(
     boolean complete,
     DeckStagingPlan staging,
     List<DeckProblem> problems) {
-  public LsDynaDeck {
-    includes = List.copyOf(includes);
-    searchPaths = List.copyOf(searchPaths);
-    modules = List.copyOf(modules);
-    problems = List.copyOf(problems);
-  }
 
   /** Reads a deck that runs without a pfile. See {@link #read(Path, Pfile)}. */
   public static LsDynaDeck read(Path main) {
@@ -64,9 +58,5 @@ public record LsDynaDeck(
   /** Returns the problems that must keep the job from starting. */
   public List<DeckProblem> errors() {
     return problems.stream().filter(DeckProblem::isError).toList();
-  }
-
-  public List<DeckProblem> warnings() {
-    return problems.stream().filter(problem -> !problem.isError()).toList();
   }
 }

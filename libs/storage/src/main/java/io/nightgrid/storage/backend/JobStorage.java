@@ -18,7 +18,9 @@ public interface JobStorage {
   JobStore open() throws IOException, JobSetupException;
 
   /** Returns the store of any job of this folder, for reading. It is empty if there is none. */
-  JobStore storeOf(String jobUid);
+  default JobStore storeOf(String jobUid) {
+    return catalog().storeOf(jobUid);
+  }
 
   /** Returns the job's results, for reading. */
   PublishedResults results();

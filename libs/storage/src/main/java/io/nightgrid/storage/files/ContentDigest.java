@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.function.LongConsumer;
@@ -23,9 +21,7 @@ public record ContentDigest(long size, String crc32c) {
 
   /** Describes a file's first {@code limit} bytes, or all of a shorter one. */
   public static ContentDigest of(Path file, long limit) throws IOException {
-    try (var nowhere = Channels.newChannel(OutputStream.nullOutputStream())) {
-      return copy(file, limit, nowhere);
-    }
+    return copy(file, limit, block -> {});
   }
 
   /** Describes all that is left of a stream. */
@@ -34,8 +30,7 @@ public record ContentDigest(long size, String crc32c) {
   }
 
   /** Copies a file's first {@code limit} bytes, or all of a shorter one, and describes the copy. */
-  public static ContentDigest copy(Path source, long limit, WritableByteChannel target)
-      throws IOException {
+  public static ContentDigest copy(Path source, long limit, BlockWriter target) throws IOException {
     var checksum = new CRC32C();
     ByteBuffer buffer = BUFFER.get();
     long size = 0;
@@ -47,9 +42,7 @@ public record ContentDigest(long size, String crc32c) {
         }
         size += buffer.flip().remaining();
         checksum.update(buffer.duplicate());
-        while (buffer.hasRemaining()) {
-          target.write(buffer);
-        }
+        target.write(buffer);
       }
     }
     return of(size, checksum);
@@ -87,5 +80,11 @@ public record ContentDigest(long size, String crc32c) {
   /** Returns a short text that differs between files of different content. */
   public String id() {
     return crc32c + "-" + size;
+  }
+
+  /** Takes all bytes of each block of a copy. */
+  @FunctionalInterface
+  public interface BlockWriter {
+    void write(ByteBuffer block) throws IOException;
   }
 }

@@ -13,7 +13,7 @@ import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.PodLog;
-import io.nightgrid.storage.store.CommitLineage;
+import io.nightgrid.storage.store.CommitLineage.Commit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -95,7 +95,7 @@ public record ResultsLedger(
       ContentDigest digest,
       Instant modified,
       PathAttributes attributes,
-      CommitLineage.@Nullable Commit commit) {
+      @Nullable Commit commit) {
     public WrittenFile {
       requireNonNull(name, "name");
       requireNonNull(jobUid, "jobUid");
@@ -106,6 +106,12 @@ public record ResultsLedger(
     public static WrittenFile of(ResultFile result, String jobUid, Instant modified) {
       return new WrittenFile(
           result.name(), jobUid, result.digest(), modified, result.attributes(), result.commit());
+    }
+
+    /** Describes a fetched copy, whose commit is not known. */
+    public static WrittenFile ofCopy(
+        PublishedResults.Item item, String jobUid, ContentDigest digest, Instant modified) {
+      return new WrittenFile(item.name(), jobUid, digest, modified, item.attributes(), null);
     }
 
     /** Says whether it has the result's type and content, whatever its mode. */

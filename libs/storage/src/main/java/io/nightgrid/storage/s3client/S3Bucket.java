@@ -114,28 +114,23 @@ public final class S3Bucket {
 
   /** Returns every object below a prefix. */
   public List<S3Object> listAll(String prefix) throws IOException {
-    return list(listing(prefix).build()).objects();
+    return list(prefix, null).objects();
   }
 
   /** Returns what is in one folder. */
   public Folder listFolder(String prefix) throws IOException {
-    return list(listing(prefix).delimiter("/").build());
+    return list(prefix, "/");
   }
 
-  /** XML can't carry every character of a key, so the server is asked to escape them. */
-  private ListObjectsV2Request.Builder listing(String prefix) {
-    return ListObjectsV2Request.builder()
-        .bucket(name)
-        .prefix(prefix)
-        .encodingType(EncodingType.URL);
-  }
-
-  private Folder list(ListObjectsV2Request request) throws IOException {
+  private Folder list(String prefix, @Nullable String delimiter) throws IOException {
+    var request = ListObjectsV2Request.builder().bucket(name).prefix(prefix).delimiter(delimiter);
+    // XML can't carry every character of a key, so the server is asked to escape them.
+    request.encodingType(EncodingType.URL);
     return call(
-        request.prefix(),
+        prefix,
         s3 -> {
           var found = new Folder(new ArrayList<>(), new ArrayList<>());
-          for (ListObjectsV2Response page : s3.listObjectsV2Paginator(request)) {
+          for (ListObjectsV2Response page : s3.listObjectsV2Paginator(request.build())) {
             // Consoles mark a folder with an empty object.
             page.contents().stream()
                 .filter(o -> !o.key().endsWith("/"))

@@ -9,8 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param time the end time; null if the deck has none or only the solver can tell it
  * @param otherCriteria what may end the run sooner, such as "ENDCYC" or "*TERMINATION_SENSOR"
  */
-public record DeckTerminationCriteria(@Nullable Double time, List<String> otherCriteria) {
-  public DeckTerminationCriteria {
-    otherCriteria = List.copyOf(otherCriteria);
-  }
-}
+public record DeckTerminationCriteria(@Nullable Double time, List<String> otherCriteria) {}

@@ -20,11 +20,6 @@ import java.util.List;
  */
 public record DeckStagingPlan(
     Path root, Path workingFolder, List<Copy> copies, List<Path> folders, List<Path> readInPlace) {
-  public DeckStagingPlan {
-    copies = List.copyOf(copies);
-    folders = List.copyOf(folders);
-    readInPlace = List.copyOf(readInPlace);
-  }
 
   /**
    * One file to copy.

@@ -82,6 +82,6 @@ final class DeckStagingPlanner {
     List<Path> below =
         folders.stream().map(root::relativize).filter(path -> !path.toString().isEmpty()).toList();
     return new DeckStagingPlan(
-        root, root.relativize(deckFolder), copies, below, List.copyOf(readInPlace));
+        root, root.relativize(deckFolder), List.copyOf(copies), below, List.copyOf(readInPlace));
   }
 }

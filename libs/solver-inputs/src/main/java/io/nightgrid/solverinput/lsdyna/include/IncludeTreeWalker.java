@@ -86,7 +86,7 @@ public final class IncludeTreeWalker {
   }
 
   public List<DeckInclude> includes() {
-    return includes;
+    return List.copyOf(includes);
   }
 
   /** Returns whether every keyword file was found and read. */

@@ -31,10 +31,6 @@ public record LsDynaPfile(LsDynaMppSettings settings, String forRun, List<DeckPr
   public static final LsDynaPfile EMPTY =
       new LsDynaPfile(LsDynaMppSettings.NONE, REDUCE_SECTION + "\n", List.of());
 
-  public LsDynaPfile {
-    problems = List.copyOf(problems);
-  }
-
   /** Reads a pfile. Whatever is wrong with it comes back in {@link #problems()}. */
   public static LsDynaPfile read(Path file) {
     var problems = new DeckProblemCollector();

@@ -23,11 +23,6 @@ public record DeckHeader(List<String> lines, List<String> options, @Nullable Str
   private static final Pattern SEPARATOR = Pattern.compile("[\\s,]+");
   private static final int ID_FIELD_WIDTH = 20;
 
-  public DeckHeader {
-    lines = List.copyOf(lines);
-    options = List.copyOf(options);
-  }
-
   public static DeckHeader of(KeywordLine keyword) {
     List<String> options =
         SEPARATOR

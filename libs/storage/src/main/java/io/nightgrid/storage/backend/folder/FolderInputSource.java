@@ -16,8 +16,6 @@ import io.nightgrid.storage.job.JobFolderLayout;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -35,12 +33,8 @@ public record FolderInputSource(Path folder) implements InputFileSource {
   @Override
   public List<Entry> list(Path inner) throws IOException {
     var entries = new ArrayList<Entry>();
-    try (DirectoryStream<Path> all = Files.newDirectoryStream(folder.resolve(inner))) {
-      for (Path path : all) {
-        find(inner.resolve(path.getFileName())).ifPresent(entries::add);
-      }
-    } catch (DirectoryIteratorException e) {
-      throw new IOException(e.getMessage(), e);
+    for (Path path : FileSystemUtil.listSorted(folder.resolve(inner))) {
+      find(inner.resolve(path.getFileName())).ifPresent(entries::add);
     }
     return entries;
   }

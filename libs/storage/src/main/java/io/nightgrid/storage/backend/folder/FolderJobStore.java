@@ -8,7 +8,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.files.SparseFileChannel;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -26,12 +25,7 @@ import java.util.Optional;
  * A store of plain files in a folder that every host sees. It uses no locks. It never makes that
  * folder itself, so it writes nothing under a mount that has gone.
  */
-public final class FolderJobStore implements JobStore {
-  private final Path root;
-
-  public FolderJobStore(Path root) {
-    this.root = root;
-  }
+public record FolderJobStore(Path root) implements JobStore {
 
   @Override
   public boolean createIfAbsent(String key, String text) throws IOException {
@@ -65,8 +59,8 @@ public final class FolderJobStore implements JobStore {
   public ContentDigest upload(Path source, long limit, String key) throws IOException {
     Path file = root.resolve(key);
     createFolders(FileSystemUtil.parentOf(file));
-    try (var out =
-        new WriteBehindChannel(FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE))) {
+    try (FileChannel channel = FileChannel.open(file, CREATE, TRUNCATE_EXISTING, WRITE)) {
+      var out = new SyncingFileWriter(channel);
       ContentDigest digest = ContentDigest.copy(source, limit, out);
       out.sync();
       FileSystemUtil.sync(FileSystemUtil.parentOf(file));
@@ -77,7 +71,8 @@ public final class FolderJobStore implements JobStore {
   @Override
   public ContentDigest download(String key, Path target) throws IOException {
     try (FileChannel out = FileChannel.open(target, CREATE, TRUNCATE_EXISTING, WRITE)) {
-      return ContentDigest.copy(root.resolve(key), Long.MAX_VALUE, new SparseFileChannel(out));
+      return ContentDigest.copy(
+          root.resolve(key), Long.MAX_VALUE, block -> SyncingFileWriter.writeSparse(out, block));
     }
   }
 

@@ -96,12 +96,10 @@ final class FolderResultsPublisher {
   }
 
   private List<Path> otherDrafts() throws IOException {
-    var others = new ArrayList<Path>();
-    try (var all = Files.newDirectoryStream(folder, DRAFTS + "*")) {
-      all.forEach(others::add);
-    }
-    others.removeIf(other -> other.endsWith(drafts.getFileName()));
-    return others;
+    return FileSystemUtil.listSorted(folder).stream()
+        .filter(path -> path.getFileName().toString().startsWith(DRAFTS))
+        .filter(path -> !path.endsWith(drafts.getFileName()))
+        .toList();
   }
 
   /** Renaming another publication's drafts makes all of that publication's further steps fail. */

@@ -12,7 +12,6 @@ import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,9 +131,6 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
     if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
       return !Files.exists(folder, NOFOLLOW_LINKS);
     }
-    try (DirectoryStream<Path> content =
-        Files.newDirectoryStream(folder, path -> !AtomicFiles.isDraft(path))) {
-      return !content.iterator().hasNext();
-    }
+    return FileSystemUtil.listSorted(folder).stream().allMatch(AtomicFiles::isDraft);
   }
 }

@@ -1,8 +1,11 @@
 package io.nightgrid.storage.backend.folder;
 
+import static java.util.stream.Collectors.joining;
+
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.inputs.InputStager;
 import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobFolderLayout;
@@ -16,40 +19,62 @@ import io.nightgrid.storage.store.CommitLineage;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
 import io.nightgrid.storage.store.RetiredStoreMarker;
+import io.nightgrid.storage.store.StoreOwnerRecord;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A job's folder on a file system that every host mounts. */
 public final class SharedFolderStorage implements JobStorage {
+
+  private static final String GROUPS_HINT =
+      "A job gets only those of its user's groups that its namespace is granted, so an"
+          + " administrator may have to add the folder's group to nightgrid.io/groups.";
 
   private final JobOrder job;
   private final Path folder;
   private final MainInputPath input;
   private final Path storeRoot;
-  private final FolderStoreOpener stores;
-  private final InputStager staging;
+  private final JobStore store;
+  private final InputStager stager;
+  private volatile @Nullable FolderId firstOpened;
 
   public SharedFolderStorage(JobOrder job) throws JobSetupException {
     this.job = job;
     this.folder = Path.of(Objects.requireNonNull(job.storage().path()));
     this.input = MainInputPath.parse(job.input());
     this.storeRoot = folder.resolve(JobFolderLayout.STORES).resolve(job.uid());
-    this.stores = new FolderStoreOpener(job, folder, input, storeRoot);
-    this.staging =
-        new InputStager(job, input, new FolderInputSource(folder), new FolderJobStore(storeRoot));
+    this.store = new FolderJobStore(storeRoot);
+    this.stager = new InputStager(job, input, new FolderInputSource(folder), store);
   }
 
+  /** Makes the store, and makes it again if it has been removed. */
   @Override
   public JobStore open() throws IOException, JobSetupException {
-    return stores.open();
-  }
-
-  @Override
-  public JobStore storeOf(String jobUid) {
-    return new FolderJobStore(storeRoot.resolveSibling(jobUid));
+    FolderId known = firstOpened;
+    try {
+      if (known == null) {
+        checkFolder();
+        known = FolderId.of(folder);
+      } else {
+        checkStillMounted(known);
+      }
+      createStore();
+    } catch (JobSetupException e) {
+      // A job that may have work to lose outlasts a host whose mount has gone.
+      if (job.attempt() > 1 || firstOpened != null) {
+        throw new IOException(e.getMessage(), e);
+      }
+      throw e;
+    }
+    firstOpened = known;
+    StoreOwnerRecord.record(store, job);
+    return store;
   }
 
   @Override
@@ -64,14 +89,14 @@ public final class SharedFolderStorage implements JobStorage {
 
   @Override
   public InputStager inputs() {
-    return staging;
+    return stager;
   }
 
   @Override
   public void publish(
       List<ResultFile> results, CommitLineage lineage, NewestOutputsCheck newestCheck)
       throws IOException {
-    var store = new FolderJobStore(storeRoot);
+
     if (RetiredStoreMarker.isPresentIn(store)) {
       return;
     }
@@ -85,5 +110,67 @@ public final class SharedFolderStorage implements JobStorage {
   @Override
   public JobStoreCatalog catalog() {
     return new FolderStoreCatalog(folder);
+  }
+
+  private void checkFolder() throws JobSetupException {
+    if (!Files.isDirectory(folder) || !Files.isExecutable(folder)) {
+      throw new JobSetupException(
+          ("The job's folder %s does not exist, or %s may not enter it. %s Otherwise correct"
+                  + " spec.storage.path, or mount the folder on every host.")
+              .formatted(folder, userAndGroups(), GROUPS_HINT));
+    }
+    Path mainInput = input.folder().resolve(input.name());
+    // A job with no input passes, since its folder stands for one.
+    if (job.attempt() > 1 && !Files.exists(storeRoot) && !Files.exists(folder.resolve(mainInput))) {
+      throw new JobSetupException(
+          ("The job's folder %s holds neither its store nor its input %s. Mount the folder on every"
+                  + " host, or correct spec.input.")
+              .formatted(folder, mainInput));
+    }
+  }
+
+  /** This tells a store that has been removed from one that a missing mount hides. */
+  private void checkStillMounted(FolderId known) throws IOException {
+    if (!Files.isDirectory(folder) || !FolderId.of(folder).equals(known)) {
+      throw new IOException(
+          ("%s is no longer the folder in which this attempt began. Mount the same folder on every"
+                  + " host, or move it back.")
+              .formatted(folder));
+    }
+  }
+
+  private void createStore() throws IOException, JobSetupException {
+    try {
+      FileSystemUtil.createSharedFolder(FileSystemUtil.parentOf(storeRoot));
+      // Checkpoints hold copies of inputs that only their owner may read.
+      Files.createDirectories(storeRoot, UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
+    } catch (AccessDeniedException e) {
+      throw new JobSetupException(
+          ("Checkpoints go to %s, which %s may not create. %s Otherwise let that user write there,"
+                  + " or correct spec.runAs.")
+              .formatted(e.getFile(), userAndGroups(), GROUPS_HINT),
+          e);
+    }
+  }
+
+  private String userAndGroups() {
+    String groups =
+        Stream.concat(Stream.of(job.group()), job.supplementalGroups().stream())
+            .distinct()
+            .map(String::valueOf)
+            .collect(joining(", "));
+    return "user %d with the groups %s".formatted(job.user(), groups);
+  }
+
+  /**
+   * Which folder a path leads to.
+   *
+   * @param mount its mount point and source; the device number changes when it is mounted again
+   */
+  private record FolderId(String mount, Object inode) {
+    static FolderId of(Path folder) throws IOException {
+      return new FolderId(
+          Files.getFileStore(folder).toString(), Files.getAttribute(folder, "unix:ino"));
+    }
   }
 }

@@ -32,7 +32,7 @@ public final class S3JobStorage implements JobStorage {
   private final InputStager staging;
   private final S3Bucket bucket;
   private final String prefix;
-  private final String stores;
+  private final String storeRoot;
   private final S3JobStore store;
   private final S3ResultsPublisher results;
   private volatile boolean checked;
@@ -45,8 +45,8 @@ public final class S3JobStorage implements JobStorage {
     MainInputPath input = MainInputPath.parse(job.input());
     this.bucket = new S3Bucket(S3ClientFactory.of(order, environment), url.bucket());
     this.prefix = url.prefix();
-    this.stores = prefix + JobFolderLayout.STORES + "/";
-    this.store = new S3JobStore(bucket, stores + job.uid() + "/");
+    this.storeRoot = prefix + JobFolderLayout.STORES + "/" + job.uid() + "/";
+    this.store = new S3JobStore(bucket, storeRoot);
     this.staging = new InputStager(job, input, new S3InputSource(bucket, prefix), store);
     Path folder = input.folder().resolve(JobFolderLayout.RESULTS).resolve(job.name());
     this.results =
@@ -67,9 +67,8 @@ public final class S3JobStorage implements JobStorage {
     String message;
     try {
       // First, because some servers make a bucket for whoever writes to a mistyped one.
-      bucket.listFolder(stores + job.uid() + "/");
-      if (store.honorsConditionalWrites()
-          && bucket.conditional().areHonored(stores + job.uid() + "/")) {
+      bucket.listFolder(storeRoot);
+      if (store.honorsConditionalWrites() && bucket.conditional().areHonored(storeRoot)) {
         return;
       }
       message =
@@ -91,11 +90,6 @@ public final class S3JobStorage implements JobStorage {
       throw new IOException(message);
     }
     throw new JobSetupException(message);
-  }
-
-  @Override
-  public JobStore storeOf(String jobUid) {
-    return new S3JobStore(bucket, stores + jobUid + "/");
   }
 
   @Override

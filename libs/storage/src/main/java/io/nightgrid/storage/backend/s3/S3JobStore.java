@@ -24,19 +24,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A store below a prefix of a bucket. Texts are plain, and files are compressed with Zstandard. */
-public final class S3JobStore implements JobStore {
+public record S3JobStore(S3Bucket bucket, String root) implements JobStore {
   /** Fast enough to fill a desktop's network link from one core. */
   private static final int LEVEL = 1;
 
   private static final String PROBE = "conditional-write";
-
-  private final S3Bucket bucket;
-  private final String root;
-
-  public S3JobStore(S3Bucket bucket, String root) {
-    this.bucket = bucket;
-    this.root = root;
-  }
 
   /**
    * Says whether the server refuses to create an object twice. Some ignore the condition, and would

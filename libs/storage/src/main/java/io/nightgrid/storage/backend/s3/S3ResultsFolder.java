@@ -169,13 +169,7 @@ final class S3ResultsFolder {
     bucket.conditional().delete(listed.object().key(), forget(listed));
   }
 
-  /** Gives an object a free name in this folder. It counts as the user's there. */
-  void rename(ListedObject listed, String name) throws IOException {
-    S3MultipartUpload.copy(bucket, listed.object(), prefix + name, listed.metadata());
-    delete(listed);
-  }
-
-  /** Moves an object to a free name in another folder. A job's stays that job's. */
+  /** Moves an object to a free name. Under another name than its own, it counts as the user's. */
   void move(ListedObject listed, S3ResultsFolder other, String name) throws IOException {
     var metadata = new HashMap<>(listed.metadata());
     if (listed.written() != null && name.equals(listed.name())) {

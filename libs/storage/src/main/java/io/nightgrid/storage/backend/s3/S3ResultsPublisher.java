@@ -188,9 +188,9 @@ final class S3ResultsPublisher implements PublishedResults {
     } else if (written == null ? next == null : plan.isKeptVersion(written)) {
       return false;
     } else if (written == null) {
-      folder.rename(object, plan.nameForUserFile(object.name(), names::contains));
+      folder.move(object, folder, plan.nameForUserFile(object.name(), names::contains));
     } else if (plan.wouldLose(written)) {
-      folder.rename(object, plan.nameForLongerVersion(written, names::contains));
+      folder.move(object, folder, plan.nameForLongerVersion(written, names::contains));
     } else if (next == null || next.attributes().type() != FileType.FILE) {
       folder.delete(object);
     } else {

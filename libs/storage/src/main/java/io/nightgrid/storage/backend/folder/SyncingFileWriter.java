@@ -1,11 +1,10 @@
 package io.nightgrid.storage.backend.folder;
 
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.storage.files.SparseFileChannel;
+import io.nightgrid.storage.files.ContentDigest;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -13,33 +12,47 @@ import java.util.concurrent.CompletionException;
  * A file that is synced while it is still being written. The disk or the network then works during
  * the copy, not after it, and a large dump never fills the host's memory with unwritten pages.
  */
-final class WriteBehindChannel implements WritableByteChannel {
+final class SyncingFileWriter implements ContentDigest.BlockWriter {
   private static final long STRIDE_BYTES = 64 << 20;
+  private static final ByteBuffer ZEROS = ByteBuffer.allocate(1 << 20).asReadOnlyBuffer();
 
   private final FileChannel file;
   private CompletableFuture<?> syncing = CompletableFuture.completedFuture(true);
   private long unsynced;
 
-  WriteBehindChannel(FileChannel file) {
+  SyncingFileWriter(FileChannel file) {
     this.file = file;
   }
 
   @Override
-  public int write(ByteBuffer bytes) throws IOException {
-    int count = new SparseFileChannel(file).write(bytes);
-    unsynced += count;
+  public void write(ByteBuffer block) throws IOException {
+    unsynced += block.remaining();
+    writeSparse(file, block);
     if (unsynced >= STRIDE_BYTES) {
       awaitSync();
       unsynced = 0;
-      syncing =
-          DaemonThreads.call(
-              "sync",
-              () -> {
-                file.force(false);
-                return true;
-              });
+      syncing = DaemonThreads.call("sync", this::syncContent);
     }
-    return count;
+  }
+
+  /**
+   * Leaves a hole where a whole block is zeros. Finer holes would break a dump into many small
+   * writes to the file server.
+   */
+  static void writeSparse(FileChannel file, ByteBuffer block) throws IOException {
+    if (block.equals(ZEROS)) {
+      // The last byte is written, so that the file has its length if nothing follows.
+      file.position(file.position() + block.remaining() - 1);
+      block.position(block.limit() - 1);
+    }
+    while (block.hasRemaining()) {
+      file.write(block);
+    }
+  }
+
+  private boolean syncContent() throws IOException {
+    file.force(false);
+    return true;
   }
 
   /** Waits until all that was written is durable. */
@@ -55,15 +68,5 @@ final class WriteBehindChannel implements WritableByteChannel {
     } catch (CompletionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
     }
-  }
-
-  @Override
-  public boolean isOpen() {
-    return file.isOpen();
-  }
-
-  @Override
-  public void close() throws IOException {
-    file.close();
   }
 }

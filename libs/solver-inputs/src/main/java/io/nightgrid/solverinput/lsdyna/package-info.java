@@ -1,2 +1,0 @@
-/** Reads LS-DYNA keyword decks. Start at {@link io.nightgrid.solverinput.lsdyna.LsDynaDeck}. */
-package io.nightgrid.solverinput.lsdyna;
