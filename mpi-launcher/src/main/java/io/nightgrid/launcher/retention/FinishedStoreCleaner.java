@@ -15,6 +15,7 @@ import io.nightgrid.storage.job.PodLog;
 import io.nightgrid.storage.results.PublishedCopyIndex;
 import io.nightgrid.storage.results.PublishedCopyIndex.Copy;
 import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.PublishedResults.Item;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.RetiredStoreMarker;
 import java.io.IOException;
@@ -74,13 +75,12 @@ public final class FinishedStoreCleaner {
   /** Finds the outputs of a dump that are results, or that have only grown into results since. */
   private static Map<String, Copy> copiesAmong(
       PublishedResults results, StoredFileSet dump, StoredFileSet last) throws IOException {
-    Map<ContentDigest, PublishedResults.Item> items = byDigest(results);
+    Map<ContentDigest, Item> items = byDigest(results);
     var finalDigests = new HashMap<String, ContentDigest>();
     last.files().forEach(file -> finalDigests.putIfAbsent(file.path(), file.digest()));
     var copies = new HashMap<String, Copy>();
     for (StoredFile file : dump.files()) {
-      PublishedResults.Item item =
-          items.getOrDefault(file.digest(), items.get(finalDigests.get(file.path())));
+      Item item = items.getOrDefault(file.digest(), items.get(finalDigests.get(file.path())));
       if (file.isResult() && file.digest().size() > 0 && item != null) {
         var copy = new Copy(item.name(), file.digest());
         if (file.digest().equals(item.digest()) || copy.isPrefixOf(item, results)) {
@@ -97,7 +97,7 @@ public final class FinishedStoreCleaner {
    */
   public static void dropPublished(
       JobStore store, PublishedResults results, CheckpointManifest outputs) throws IOException {
-    Map<ContentDigest, PublishedResults.Item> items = byDigest(results);
+    Map<ContentDigest, Item> items = byDigest(results);
     var receipts = new HashSet<>(store.list(RECEIPTS));
     for (StoredFile file : outputs.snapshot().files()) {
       // A file of an earlier number belongs to a checkpoint too.
@@ -108,10 +108,9 @@ public final class FinishedStoreCleaner {
     }
   }
 
-  private static Map<ContentDigest, PublishedResults.Item> byDigest(PublishedResults results)
-      throws IOException {
-    var items = new HashMap<ContentDigest, PublishedResults.Item>();
-    for (PublishedResults.Item item : results.list()) {
+  private static Map<ContentDigest, Item> byDigest(PublishedResults results) throws IOException {
+    var items = new HashMap<ContentDigest, Item>();
+    for (Item item : results.list()) {
       if (item.digest() != null) {
         items.putIfAbsent(item.digest(), item);
       }

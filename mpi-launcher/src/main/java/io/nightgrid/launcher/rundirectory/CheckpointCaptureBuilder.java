@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.rundirectory;
 
+import static io.nightgrid.storage.job.JobFolderLayout.MAX_ENTRIES;
+
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture.SourceFile;
 import io.nightgrid.launcher.rundirectory.RunDirectory.Baseline;
@@ -12,7 +14,6 @@ import io.nightgrid.storage.checkpoint.StoredFolderOrLink;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
-import io.nightgrid.storage.job.JobFolderLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,9 +90,7 @@ record CheckpointCaptureBuilder(
 
   private void addOverflow(CheckpointCapture capture, RunDirectoryListing listing, Path archive)
       throws IOException {
-    String excess =
-        "A host had more than %d files and folders of the job"
-            .formatted(JobFolderLayout.MAX_ENTRIES);
+    String excess = "A host had more than %d files and folders of the job".formatted(MAX_ENTRIES);
     String path =
         FileNameCodec.unusedName(
             root.relativize(workDir.resolve(OVERFLOW_ARCHIVE)).toString(),

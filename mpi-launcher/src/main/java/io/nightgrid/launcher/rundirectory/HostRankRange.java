@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.rundirectory;
 
-import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder.Member;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.storage.checkpoint.StoredFile;
 
@@ -8,8 +8,7 @@ import io.nightgrid.storage.checkpoint.StoredFile;
 public record HostRankRange(int attempt, int host, int firstRank, int ranks) {
   public static HostRankRange of(RunOrder order) {
     int host = order.target().hostIndex();
-    int before =
-        order.gang().members().stream().limit(host).mapToInt(GangOrder.Member::ranks).sum();
+    int before = order.gang().members().stream().limit(host).mapToInt(Member::ranks).sum();
     return new HostRankRange(order.job().attempt(), host, before, order.member().ranks());
   }
 

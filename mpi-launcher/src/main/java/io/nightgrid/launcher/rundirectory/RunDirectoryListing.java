@@ -7,6 +7,7 @@ import io.nightgrid.storage.checkpoint.StoredFile;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.files.PathAttributes.FileType;
 import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.job.JobFolderLayout;
 import java.io.IOException;
@@ -76,9 +77,7 @@ final class RunDirectoryListing {
   /** Says whether a listed folder has anything in it. */
   boolean hasContent(String path) {
     PathAttributes entry = entries.get(path);
-    return entry != null
-        && entry.type() == PathAttributes.FileType.FOLDER
-        && !emptyFolders.contains(path);
+    return entry != null && entry.type() == FileType.FOLDER && !emptyFolders.contains(path);
   }
 
   /** Returns the files and whole folders for which the limit left no room. */

@@ -1,15 +1,15 @@
 package io.nightgrid.launcher.rundirectory;
 
+import static io.nightgrid.storage.checkpoint.CheckpointKeyLayout.commitOf;
+import static io.nightgrid.storage.files.FileNameCodec.unusedName;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.nightgrid.common.Comparables;
-import io.nightgrid.storage.checkpoint.CheckpointKeyLayout;
 import io.nightgrid.storage.checkpoint.OutputWritePattern;
 import io.nightgrid.storage.checkpoint.StoredFile;
 import io.nightgrid.storage.checkpoint.StoredFile.Role;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.files.ContentDigest;
-import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -63,8 +63,7 @@ final class TruncatedOutputDetector {
     long oldSize = before.digest().size();
     // A solver that exits for each checkpoint is never seen twice in one run. Its state is taken to
     // be the files that keep their size.
-    boolean keepsSize =
-        size == oldSize && CheckpointKeyLayout.commitOf(before.key()).attempt() == attempt;
+    boolean keepsSize = size == oldSize && commitOf(before.key()).attempt() == attempt;
     if (keepsSize || !RunDirectoryListing.FileStamp.of(before).equals(source.atStart())) {
       return known.afterRewrite(oldSize, size);
     }
@@ -97,9 +96,7 @@ final class TruncatedOutputDetector {
     // Some solvers keep the old version themselves, under another name.
     truncated.removeIf(old -> contents.contains(old.digest()));
     for (StoredFile old : truncated) {
-      String path =
-          FileNameCodec.unusedName(
-              old.path(), CheckpointKeyLayout.commitOf(old.key()).suffix(), paths::contains);
+      String path = unusedName(old.path(), commitOf(old.key()).suffix(), paths::contains);
       kept.add(old.movedTo(path, Role.KEPT));
       PodLog.note(
           "The solver began %s again when it resumed. What it held before is kept as %s."

@@ -2,6 +2,7 @@ package io.nightgrid.storage.checkpoint;
 
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,10 +51,10 @@ public record ManifestHistory(
         continue;
       }
       manifests.add(manifest);
-      if (manifest.kind() == CheckpointManifest.Kind.PRUNED) {
+      if (manifest.kind() == Kind.PRUNED) {
         break;
       }
-      checkpoints += manifest.kind() == CheckpointManifest.Kind.CHECKPOINT ? 1 : 0;
+      checkpoints += manifest.kind() == Kind.CHECKPOINT ? 1 : 0;
     }
     return new ManifestHistory(last, manifests, unreadable);
   }
@@ -115,15 +116,12 @@ public record ManifestHistory(
 
   /** Says whether nothing is left to run. */
   public boolean isOver(boolean hasPostRun) {
-    return finished().isPresent()
-        && (!hasPostRun || newest(CheckpointManifest.Kind.POST_RUN).isPresent());
+    return finished().isPresent() && (!hasPostRun || newest(Kind.POST_RUN).isPresent());
   }
 
   /** Says whether an attempt has ended in an error since the given manifest. */
   public boolean failedSince(int number) {
-    return newest(CheckpointManifest.Kind.FAILED)
-        .filter(failed -> failed.number() > number)
-        .isPresent();
+    return newest(Kind.FAILED).filter(failed -> failed.number() > number).isPresent();
   }
 
   /** Returns the unreadable manifests that are newer than the given one, newest first. */
@@ -141,21 +139,18 @@ public record ManifestHistory(
     return manifests.stream().filter(found -> found.dump() != null).toList();
   }
 
-  private Optional<CheckpointManifest> newest(CheckpointManifest.Kind kind) {
+  private Optional<CheckpointManifest> newest(Kind kind) {
     return manifests.stream().filter(found -> found.kind() == kind).findFirst();
   }
 
   public Optional<CheckpointManifest> finished() {
     // A store that was removed during postRun, and rebuilt, has no other record of the end.
-    return newest(CheckpointManifest.Kind.FINISHED)
-        .or(() -> newest(CheckpointManifest.Kind.POST_RUN));
+    return newest(Kind.FINISHED).or(() -> newest(Kind.POST_RUN));
   }
 
   /** Returns the checkpoints to try, newest first. */
   public List<CheckpointManifest> checkpoints() {
-    return manifests.stream()
-        .filter(found -> found.kind() == CheckpointManifest.Kind.CHECKPOINT)
-        .toList();
+    return manifests.stream().filter(found -> found.kind() == Kind.CHECKPOINT).toList();
   }
 
   /** What every version of a manifest has in common. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.results.PublishedResults.Item;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,9 +45,9 @@ public record PublishedCopyIndex(int version, Map<String, Copy> files) {
 
   /** Returns the name of a result that is gone, or no longer begins as its stored file did. */
   public Optional<String> firstMissingFrom(PublishedResults results) throws IOException {
-    Map<String, PublishedResults.Item> items = itemsOf(results);
+    Map<String, Item> items = itemsOf(results);
     for (Copy copy : files.values()) {
-      PublishedResults.Item item = items.get(copy.name());
+      Item item = items.get(copy.name());
       // A result has a digest only while it is as it was published.
       if (item == null || (item.digest() == null && !copy.isPrefixOf(item, results))) {
         return Optional.of(copy.name());
@@ -55,12 +56,11 @@ public record PublishedCopyIndex(int version, Map<String, Copy> files) {
     return Optional.empty();
   }
 
-  Map<String, PublishedResults.Item> itemsOf(PublishedResults results) throws IOException {
+  Map<String, Item> itemsOf(PublishedResults results) throws IOException {
     if (files.isEmpty()) {
       return Map.of();
     }
-    return results.list().stream()
-        .collect(toMap(PublishedResults.Item::name, item -> item, (a, b) -> a));
+    return results.list().stream().collect(toMap(Item::name, item -> item, (a, b) -> a));
   }
 
   /**
@@ -71,13 +71,12 @@ public record PublishedCopyIndex(int version, Map<String, Copy> files) {
    */
   public record Copy(String name, ContentDigest digest) {
     /** Reads the result, and says whether it begins with the stored file. */
-    public boolean isPrefixOf(PublishedResults.Item item, PublishedResults results)
-        throws IOException {
+    public boolean isPrefixOf(Item item, PublishedResults results) throws IOException {
       return item.size() >= digest.size()
           && read(item, results, OutputStream.nullOutputStream()).equals(digest);
     }
 
-    ContentDigest read(PublishedResults.Item item, PublishedResults results, OutputStream target)
+    ContentDigest read(Item item, PublishedResults results, OutputStream target)
         throws IOException {
       try (InputStream in = results.open(item, 0)) {
         return ContentDigest.copy(in, digest.size(), target);

@@ -2,7 +2,7 @@ package io.nightgrid.storage.results;
 
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.PathAttributes;
-import io.nightgrid.storage.store.CommitLineage;
+import io.nightgrid.storage.store.CommitLineage.Commit;
 import java.io.IOException;
 
 /**
@@ -13,15 +13,10 @@ import java.io.IOException;
  * @param commit the one that saved its content
  */
 public record ResultFile(
-    String name,
-    String key,
-    ContentDigest digest,
-    PathAttributes attributes,
-    CommitLineage.Commit commit) {
+    String name, String key, ContentDigest digest, PathAttributes attributes, Commit commit) {
 
   public static ResultFile withoutContent(String name, PathAttributes attributes) {
-    return new ResultFile(
-        name, "", new ContentDigest(0, "00000000"), attributes, CommitLineage.Commit.START);
+    return new ResultFile(name, "", new ContentDigest(0, "00000000"), attributes, Commit.START);
   }
 
   /** Refuses a copy that the store has returned with other content. */

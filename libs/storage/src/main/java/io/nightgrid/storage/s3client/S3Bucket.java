@@ -1,6 +1,7 @@
 package io.nightgrid.storage.s3client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +10,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -89,8 +89,7 @@ public final class S3Bucket {
               precondition,
               (s3, ifMatch) ->
                   s3.getObject(get -> get.bucket(name).key(key).range(range).ifMatch(ifMatch)));
-      return new S3DownloadStream(
-          body, Objects.requireNonNullElse(body.response().contentLength(), 0L));
+      return new S3DownloadStream(body, requireNonNullElse(body.response().contentLength(), 0L));
     } catch (S3ErrorResponseException e) {
       throw e.isMissingObject() ? new NoSuchFileException(url(key)) : e;
     }
@@ -150,8 +149,7 @@ public final class S3Bucket {
       return request.apply(client);
     } catch (S3Exception e) {
       String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
-      throw new S3ErrorResponseException(
-          url(key), e.statusCode(), Objects.requireNonNullElse(code, ""));
+      throw new S3ErrorResponseException(url(key), e.statusCode(), requireNonNullElse(code, ""));
     } catch (SdkException | UncheckedIOException e) {
       throw new IOException(url(key) + ": " + e.getMessage(), e);
     }

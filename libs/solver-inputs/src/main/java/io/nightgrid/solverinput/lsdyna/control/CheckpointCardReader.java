@@ -3,6 +3,7 @@ package io.nightgrid.solverinput.lsdyna.control;
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue.Unknown;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaMppSettings;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfileParser;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
@@ -98,9 +99,7 @@ public final class CheckpointCardReader {
         DeckProblem.Kind.DOUBTFUL,
         card.at(),
         "Field %d of *DATABASE_BINARY_RUNRSF is unknown: %s."
-            .formatted(
-                field + 1,
-                value instanceof DeckParameterValue.Unknown why ? why.reason() : "it is no count"),
+            .formatted(field + 1, value instanceof Unknown why ? why.reason() : "it is no count"),
         "Give the time steps between dumps, then the number of files, as whole numbers.");
     return null;
   }

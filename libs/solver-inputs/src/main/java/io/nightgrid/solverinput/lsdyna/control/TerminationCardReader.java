@@ -3,6 +3,8 @@ package io.nightgrid.solverinput.lsdyna.control;
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue.Numeric;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue.Unknown;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordCard;
@@ -46,13 +48,12 @@ public final class TerminationCardReader {
 
   public void control(KeywordCard card, boolean timeScaled) {
     if (refusesDecimalComma(card)) {
-      endTime =
-          new EndTime(new DeckParameterValue.Unknown("it has a decimal comma"), null, card.at());
+      endTime = new EndTime(new Unknown("it has a decimal comma"), null, card.at());
       return;
     }
     for (int i = 1; i < FIELDS.size(); i++) {
       boolean unset =
-          parameters.field(card.field(i)) instanceof DeckParameterValue.Numeric limit
+          parameters.field(card.field(i)) instanceof Numeric limit
               && (limit.amount() == 0
                   || (FIELDS.get(i).equals("ENDMAS") && limit.amount() >= NO_MASS_LIMIT));
       if (!unset) {
@@ -63,8 +64,7 @@ public final class TerminationCardReader {
     if (endTime == null) {
       endTime = read;
     } else if (!endTime.value().equals(read.value())) {
-      var conflict =
-          new DeckParameterValue.Unknown("another *CONTROL_TERMINATION gives a different one");
+      var conflict = new Unknown("another *CONTROL_TERMINATION gives a different one");
       endTime = new EndTime(conflict, null, card.at());
     }
   }
@@ -106,20 +106,19 @@ public final class TerminationCardReader {
     }
     // A parameter may be defined further down than its use.
     DeckParameterValue value =
-        endTime.value() instanceof DeckParameterValue.Unknown unknown
+        endTime.value() instanceof Unknown unknown
                 && unknown.isUndefined()
                 && endTime.field() != null
             ? parameters.field(endTime.field())
             : endTime.value();
-    if (value instanceof DeckParameterValue.Numeric time && time.amount() >= 0) {
+    if (value instanceof Numeric time && time.amount() >= 0) {
       return new DeckTerminationCriteria(Math.abs(time.amount()), List.copyOf(criteria));
     }
     problems.add(
         DeckProblem.Kind.UNKNOWN_TERMINATION,
         endTime.at(),
         "The termination time is unknown, so the job can't show its percent done: %s."
-            .formatted(
-                value instanceof DeckParameterValue.Unknown why ? why.reason() : "it is negative"),
+            .formatted(value instanceof Unknown why ? why.reason() : "it is negative"),
         "Give it once, in the card's first field, as a number or a simple parameter.");
     return new DeckTerminationCriteria(null, List.copyOf(criteria));
   }
@@ -127,18 +126,15 @@ public final class TerminationCardReader {
   private EndTime endTime(KeywordCard card, boolean timeScaled) {
     String field = card.field(0);
     if (timeScaled) {
-      var scaled =
-          new DeckParameterValue.Unknown("an *INCLUDE_TRANSFORM changes this file's unit of time");
+      var scaled = new Unknown("an *INCLUDE_TRANSFORM changes this file's unit of time");
       return new EndTime(scaled, null, card.at());
     }
     if (field.isEmpty()) {
-      return new EndTime(new DeckParameterValue.Unknown("its field is blank"), null, card.at());
+      return new EndTime(new Unknown("its field is blank"), null, card.at());
     }
     DeckParameterValue value = parameters.field(field);
     return new EndTime(
-        value instanceof DeckParameterValue.Numeric time
-            ? new DeckParameterValue.Numeric(time.amount(), false)
-            : value,
+        value instanceof Numeric time ? new Numeric(time.amount(), false) : value,
         field,
         card.at());
   }

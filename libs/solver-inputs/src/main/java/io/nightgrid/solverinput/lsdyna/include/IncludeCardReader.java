@@ -1,8 +1,10 @@
 package io.nightgrid.solverinput.lsdyna.include;
 
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.CONTINUED_CHARS;
+
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
-import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue.Numeric;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
@@ -57,8 +59,7 @@ final class IncludeCardReader implements KeywordCardReader {
     if (nameEnded) {
       if (layout == Layout.FIRST_CARD_THEN_FACTORS && ++otherCards == FACTORS_CARD) {
         timeScaled =
-            !(parameters.field(card.field(TIME_FACTOR_FIELD))
-                    instanceof DeckParameterValue.Numeric factor
+            !(parameters.field(card.field(TIME_FACTOR_FIELD)) instanceof Numeric factor
                 && (factor.amount() == 0 || factor.amount() == 1));
       }
     } else if (!card.text().isBlank() && (layout != Layout.SECOND_CARD || otherCards++ > 0)) {
@@ -89,11 +90,7 @@ final class IncludeCardReader implements KeywordCardReader {
     nameEnded = !part.endsWith(CONTINUED);
     name.append(part, 0, part.length() - (nameEnded ? 0 : CONTINUED.length()));
     DeckReaderLimits.require(
-        name.length(),
-        DeckReaderLimits.CONTINUED_CHARS,
-        "characters in a name",
-        at,
-        "Shorten the name.");
+        name.length(), CONTINUED_CHARS, "characters in a name", at, "Shorten the name.");
     if (nameEnded && layout == Layout.EVERY_CARD) {
       end();
       name.setLength(0);

@@ -1,10 +1,11 @@
 package io.nightgrid.solverinput.lsdyna.include;
 
+import io.nightgrid.solverinput.lsdyna.include.IncludeCardReader.Layout;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the names under an include keyword stand for, and where they are. */
-record IncludeKeyword(Role role, IncludeCardReader.Layout layout) {
+record IncludeKeyword(Role role, Layout layout) {
   private static final Pattern DATA =
       Pattern.compile(
           "INCLUDE_(BINARY|TRANSFORM_BINARY|NASTRAN|TRIM|COSIM|ISPG|(STAMPED|COMPENSATION|WD)_.*)");
@@ -21,22 +22,20 @@ record IncludeKeyword(Role role, IncludeCardReader.Layout layout) {
   /** Returns null for any keyword that names no file or folder. */
   static @Nullable IncludeKeyword of(String name) {
     return switch (name) {
-      case "INCLUDE" -> new IncludeKeyword(Role.KEYWORDS, IncludeCardReader.Layout.EVERY_CARD);
+      case "INCLUDE" -> new IncludeKeyword(Role.KEYWORDS, Layout.EVERY_CARD);
       case "INCLUDE_PATH", "INCLUDE_PATH_RELATIVE" ->
-          new IncludeKeyword(Role.SEARCH_PATH, IncludeCardReader.Layout.EVERY_CARD);
-      case "INCLUDE_TRANSFORM" ->
-          new IncludeKeyword(Role.KEYWORDS, IncludeCardReader.Layout.FIRST_CARD_THEN_FACTORS);
+          new IncludeKeyword(Role.SEARCH_PATH, Layout.EVERY_CARD);
+      case "INCLUDE_TRANSFORM" -> new IncludeKeyword(Role.KEYWORDS, Layout.FIRST_CARD_THEN_FACTORS);
       case "INCLUDE_AUTO_OFFSET", "INCLUDE_AUTO_OFFSET_USER" ->
-          new IncludeKeyword(Role.KEYWORDS, IncludeCardReader.Layout.FIRST_CARD);
+          new IncludeKeyword(Role.KEYWORDS, Layout.FIRST_CARD);
       case "INCLUDE_MULTISCALE", "INCLUDE_MULTISCALE_SPOTWELD" ->
-          new IncludeKeyword(Role.DATA, IncludeCardReader.Layout.SECOND_CARD);
+          new IncludeKeyword(Role.DATA, Layout.SECOND_CARD);
       case "INCLUDE_COMPENSATION_SYMMETRIC_LINES", "INCLUDE_COMPENSATION_TANGENT_CONSTRAINT" ->
           null;
       default ->
           name.startsWith("INCLUDE_")
               ? new IncludeKeyword(
-                  DATA.matcher(name).matches() ? Role.DATA : Role.PERHAPS_DATA,
-                  IncludeCardReader.Layout.FIRST_CARD)
+                  DATA.matcher(name).matches() ? Role.DATA : Role.PERHAPS_DATA, Layout.FIRST_CARD)
               : null;
     };
   }

@@ -1,8 +1,12 @@
 package io.nightgrid.solverinput.lsdyna.include;
 
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.INCLUDES;
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.NESTING;
+
 import io.nightgrid.solverinput.SourceLocation;
+import io.nightgrid.solverinput.lsdyna.include.IncludeKeyword.Role;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
-import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.solverinput.lsdyna.problem.DeckProblem.Kind;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
 import io.nightgrid.solverinput.lsdyna.problem.PlainTextFileOpener;
@@ -10,6 +14,8 @@ import io.nightgrid.solverinput.lsdyna.syntax.CardFieldFormat;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordCardReader;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordFile;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordFileScanner;
+import io.nightgrid.solverinput.lsdyna.syntax.KeywordFileScanner.Content;
+import io.nightgrid.solverinput.lsdyna.syntax.KeywordFileScanner.Listener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -38,14 +44,12 @@ public final class IncludeTreeWalker {
   }
 
   /** Hands the file's keywords to the listener. A failure to read it is reported at its name. */
-  public void scan(
-      KeywordFile source, SourceLocation namedAt, KeywordFileScanner.Listener listener) {
+  public void scan(KeywordFile source, SourceLocation namedAt, Listener listener) {
     open.add(source.file());
     parameters.enterFile();
     try (InputStream in = PlainTextFileOpener.open(source.file())) {
-      KeywordFileScanner.Content content =
-          new KeywordFileScanner(source, in, listener, problems).scan();
-      if (source.depth() > 0 && content != KeywordFileScanner.Content.KEYWORDS) {
+      Content content = new KeywordFileScanner(source, in, listener, problems).scan();
+      if (source.depth() > 0 && content != Content.KEYWORDS) {
         reportNoKeyword(source.file(), namedAt, content);
       }
     } catch (IOException e) {
@@ -59,10 +63,7 @@ public final class IncludeTreeWalker {
 
   /** Returns the reader for an include keyword's cards, or null if it names no file or folder. */
   public @Nullable KeywordCardReader open(
-      String keyword,
-      CardFieldFormat format,
-      KeywordFile parent,
-      KeywordFileScanner.Listener listener) {
+      String keyword, CardFieldFormat format, KeywordFile parent, Listener listener) {
     IncludeKeyword kind = IncludeKeyword.of(keyword);
     if (kind == null) {
       return null;
@@ -72,13 +73,13 @@ public final class IncludeTreeWalker {
         parameters,
         problems,
         name -> {
-          if (kind.role() == IncludeKeyword.Role.SEARCH_PATH) {
+          if (kind.role() == Role.SEARCH_PATH) {
             finder.addSearchPath(parameters.expand(name.text()), name.at());
             return;
           }
           int depth = parent.depth() + 1;
           Path file = record(keyword, kind.role(), name, depth);
-          if (file != null && kind.role() == IncludeKeyword.Role.KEYWORDS) {
+          if (file != null && kind.role() == Role.KEYWORDS) {
             boolean timeScaled = parent.timeScaled() || name.timeScaled();
             follow(new KeywordFile(file, depth, format, timeScaled), name.at(), listener);
           }
@@ -95,38 +96,29 @@ public final class IncludeTreeWalker {
   }
 
   /** An empty include is a common placeholder. One with other text stands where a model should. */
-  private void reportNoKeyword(
-      Path file, SourceLocation namedAt, KeywordFileScanner.Content content) {
-    if (content == KeywordFileScanner.Content.NOTHING) {
+  private void reportNoKeyword(Path file, SourceLocation namedAt, Content content) {
+    if (content == Content.NOTHING) {
       problems.add(
-          DeckProblem.Kind.DOUBTFUL,
+          Kind.DOUBTFUL,
           namedAt,
           "%s has no keyword, only comments or nothing at all.".formatted(file),
           "If it should hold a part of the model, copy it again.");
     } else {
       whole = false;
       problems.add(
-          DeckProblem.Kind.MALFORMED,
+          Kind.MALFORMED,
           namedAt,
           "%s has text but no keyword, so the solver would run without it.".formatted(file),
           "Put the real keyword file in its place.");
     }
   }
 
-  private @Nullable Path record(
-      String keyword, IncludeKeyword.Role role, IncludeCardReader.Name name, int depth) {
+  private @Nullable Path record(String keyword, Role role, IncludeCardReader.Name name, int depth) {
     DeckReaderLimits.require(
-        includes.size() + 1L,
-        DeckReaderLimits.INCLUDES,
-        "includes",
-        name.at(),
-        "Merge some of the files.");
-    DeckProblem.Kind ifMissing =
-        role == IncludeKeyword.Role.PERHAPS_DATA
-            ? DeckProblem.Kind.DOUBTFUL
-            : DeckProblem.Kind.MISSING_INCLUDE;
+        includes.size() + 1L, INCLUDES, "includes", name.at(), "Merge some of the files.");
+    Kind ifMissing = role == Role.PERHAPS_DATA ? Kind.DOUBTFUL : Kind.MISSING_INCLUDE;
     Path file = finder.find(parameters.expand(name.text()), name.at(), ifMissing);
-    boolean followed = role == IncludeKeyword.Role.KEYWORDS;
+    boolean followed = role == Role.KEYWORDS;
     includes.add(new DeckInclude(name.text(), "*" + keyword, followed, file, name.at(), depth));
     if (file == null) {
       whole &= !followed;
@@ -136,13 +128,12 @@ public final class IncludeTreeWalker {
     return file;
   }
 
-  private void follow(
-      KeywordFile source, SourceLocation namedAt, KeywordFileScanner.Listener listener) {
+  private void follow(KeywordFile source, SourceLocation namedAt, Listener listener) {
     int earlier = open.indexOf(source.file());
     if (earlier < 0) {
       DeckReaderLimits.require(
           source.depth(),
-          DeckReaderLimits.NESTING,
+          NESTING,
           "levels of includes",
           namedAt,
           "Include the deeper files from nearer the main one.");
@@ -154,7 +145,7 @@ public final class IncludeTreeWalker {
             .map(file -> String.valueOf(file.getFileName()))
             .collect(Collectors.joining(" -> "));
     problems.add(
-        DeckProblem.Kind.INCLUDE_CYCLE,
+        Kind.INCLUDE_CYCLE,
         namedAt,
         "The includes form a cycle: " + cycle + ".",
         "Remove one of them.");

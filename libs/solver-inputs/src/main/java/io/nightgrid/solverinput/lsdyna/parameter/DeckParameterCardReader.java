@@ -1,5 +1,8 @@
 package io.nightgrid.solverinput.lsdyna.parameter;
 
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.CONTINUED_CHARS;
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.PARAMETERS;
+
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
@@ -57,11 +60,7 @@ public final class DeckParameterCardReader {
   private void define(
       String keyword, String nameField, String text, DeckParameterValue number, SourceLocation at) {
     DeckReaderLimits.require(
-        ++definitions,
-        DeckReaderLimits.PARAMETERS,
-        "parameters",
-        at,
-        "Write some of them as plain values.");
+        ++definitions, PARAMETERS, "parameters", at, "Write some of them as plain values.");
     Matcher name = NAME.matcher(nameField);
     if (!name.matches()) {
       problems.add(
@@ -127,7 +126,7 @@ public final class DeckParameterCardReader {
       formula.append((comment < 0 ? part : part.substring(0, comment)).strip());
       DeckReaderLimits.require(
           formula.length(),
-          DeckReaderLimits.CONTINUED_CHARS,
+          CONTINUED_CHARS,
           "characters in a formula",
           card.at(),
           "Split it over several parameters.");

@@ -1,5 +1,7 @@
 package io.nightgrid.solverinput.lsdyna.pfile;
 
+import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.PFILE_SIZE;
+
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
@@ -65,14 +67,10 @@ public record LsDynaPfile(LsDynaMppSettings settings, String forRun, List<DeckPr
   private static List<String> lines(Path file) throws IOException {
     var at = new SourceLocation(file, 0);
     DeckReaderLimits.require(
-        Files.size(file),
-        DeckReaderLimits.PFILE_SIZE,
-        "bytes in a pfile",
-        at,
-        "Check that it is a pfile.");
+        Files.size(file), PFILE_SIZE, "bytes in a pfile", at, "Check that it is a pfile.");
     var lines = new ArrayList<String>();
     try (InputStream in = PlainTextFileOpener.open(file)) {
-      var reader = new BoundedLineReader(in, DeckReaderLimits.PFILE_SIZE);
+      var reader = new BoundedLineReader(in, PFILE_SIZE);
       while (reader.next()) {
         lines.add(reader.text());
       }

@@ -1,10 +1,11 @@
 package io.nightgrid.solverinput.lsdyna.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +48,7 @@ public record DeckHeader(List<String> lines, List<String> options, @Nullable Str
       parts.add(padded.substring(2 * ID_FIELD_WIDTH));
     }
     String id =
-        parts.stream()
-            .map(String::strip)
-            .filter(part -> !part.isEmpty())
-            .collect(Collectors.joining("_"));
+        parts.stream().map(String::strip).filter(part -> !part.isEmpty()).collect(joining("_"));
     return new DeckHeader(List.of(lines.get(0), card), options, id.isEmpty() ? jobId : id);
   }
 

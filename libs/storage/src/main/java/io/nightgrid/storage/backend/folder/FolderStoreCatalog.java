@@ -1,8 +1,9 @@
 package io.nightgrid.storage.backend.folder;
 
+import static io.nightgrid.storage.files.FileSystemUtil.filesBelow;
+import static io.nightgrid.storage.files.FileSystemUtil.listSorted;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
@@ -54,9 +55,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
 
   @Override
   public long bytesOf(String uid) throws IOException {
-    return FileSystemUtil.filesBelow(rootOf(uid)).values().stream()
-        .mapToLong(BasicFileAttributes::size)
-        .sum();
+    return filesBelow(rootOf(uid)).values().stream().mapToLong(BasicFileAttributes::size).sum();
   }
 
   @Override
@@ -79,7 +78,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
     Path parent = folder.getParent();
     // Above a mount point, a look into each neighbor could make the automounter mount it.
     if (parent != null && Files.isReadable(parent) && deviceOf(parent).equals(deviceOf(folder))) {
-      var others = new ArrayList<>(FileSystemUtil.listSorted(parent));
+      var others = new ArrayList<>(listSorted(parent));
       others.remove(folder);
       Collections.shuffle(others);
       others.stream()
@@ -100,9 +99,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
 
   private static List<Path> foldersIn(Path parent) throws IOException {
     return Files.isDirectory(parent)
-        ? FileSystemUtil.listSorted(parent).stream()
-            .filter(it -> Files.isDirectory(it, NOFOLLOW_LINKS))
-            .toList()
+        ? listSorted(parent).stream().filter(it -> Files.isDirectory(it, NOFOLLOW_LINKS)).toList()
         : List.of();
   }
 }

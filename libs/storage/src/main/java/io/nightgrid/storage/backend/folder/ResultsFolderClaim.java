@@ -1,5 +1,6 @@
 package io.nightgrid.storage.backend.folder;
 
+import static io.nightgrid.storage.results.ResultsPublicationPlan.KEPT_SUFFIX;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -76,8 +77,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
   /** Renames the main folder. Returns false if it is a newer job's, or may not be renamed. */
   private boolean tryToVacate() throws IOException {
     ResultsFolderOwner holder = ownerOf(main);
-    Path aside =
-        unusedSibling(holder == null ? ResultsPublicationPlan.KEPT_SUFFIX : holder.suffix());
+    Path aside = unusedSibling(holder == null ? KEPT_SUFFIX : holder.suffix());
     // If another job moves the folder first, it takes the same name, and this rename fails.
     if (job.isSameJob(holder) || !Objects.equals(holder, ownerOf(main))) {
       return true;
@@ -114,8 +114,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
   /** A copy that the user has made, such as {@code NAME.bak}, has the job's ledger too. */
   private boolean mayHaveBeenMovedTo(Path other) {
     String name = other.getFileName().toString();
-    return name.contains(job.suffix())
-        || name.startsWith(main.getFileName() + ResultsPublicationPlan.KEPT_SUFFIX);
+    return name.contains(job.suffix()) || name.startsWith(main.getFileName() + KEPT_SUFFIX);
   }
 
   private static @Nullable ResultsFolderOwner ownerOf(Path folder) throws IOException {
