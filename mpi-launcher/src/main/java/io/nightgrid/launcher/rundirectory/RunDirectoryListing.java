@@ -74,7 +74,6 @@ final class RunDirectoryListing {
     return entries;
   }
 
-  /** Says whether a listed folder has anything in it. */
   boolean hasContent(String path) {
     PathAttributes entry = entries.get(path);
     return entry != null && entry.type() == FileType.FOLDER && !emptyFolders.contains(path);

@@ -28,7 +28,6 @@ public record LammpsCommand(SourceLocation location, String text, List<String> w
     return index < words.size() ? words.get(index) : "";
   }
 
-  /** Says whether this is a fix of one of these styles. */
   public boolean isFix(String... styles) {
     return name().equals("fix") && List.of(styles).contains(word(3));
   }
@@ -55,7 +54,6 @@ public record LammpsCommand(SourceLocation location, String text, List<String> w
     return at > 0 && at < words.size() ? Optional.of(words.get(at)) : Optional.empty();
   }
 
-  /** Says whether Nightgrid has added this command. */
   boolean isAdded() {
     return text.endsWith("# " + LammpsSyntax.MARK);
   }

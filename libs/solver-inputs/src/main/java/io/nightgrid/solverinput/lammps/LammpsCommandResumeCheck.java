@@ -55,7 +55,6 @@ public final class LammpsCommandResumeCheck {
 
   private LammpsCommandResumeCheck() {}
 
-  /** Returns why a run can't be resumed through this command. */
   public static Optional<String> whyNotResumable(LammpsCommand command) {
     return unknownName(command)
         .or(() -> unsafeKeyword(command))

@@ -26,7 +26,6 @@ public final class LammpsSyntax {
 
   private LammpsSyntax() {}
 
-  /** Returns a line without its comment. */
   static String withoutComment(String line) {
     Matcher part = COMMENT.matcher(line);
     while (part.find()) {
@@ -80,7 +79,6 @@ public final class LammpsSyntax {
     return quote + word + quote;
   }
 
-  /** Returns the file that a word names. */
   public static Path path(String word) {
     return Path.of(text(word));
   }

@@ -129,7 +129,6 @@ public record ManifestHistory(
     return unreadable.stream().filter(other -> other > number).toList();
   }
 
-  /** Returns the newest outputs. */
   public Optional<CheckpointManifest> outputs() {
     return manifests.stream().filter(found -> found.kind().hasOutputs()).findFirst();
   }

@@ -117,7 +117,6 @@ public final class ManifestJournal {
     endedEarlyAtPercent = percent;
   }
 
-  /** Returns the number that the next commit will have. */
   public int nextNumber() {
     return last + 1;
   }
@@ -162,7 +161,6 @@ public final class ManifestJournal {
     return pendingCommit == null ? Optional.empty() : Optional.of(commit(pendingCommit));
   }
 
-  /** Deletes what was uploaded for a commit that was never tried. */
   public void deleteUncommittedFiles() throws IOException {
     if (pendingCommit == null) {
       for (String key : store.list(CheckpointKeyLayout.filesOf(attempt, nextNumber()))) {

@@ -24,7 +24,6 @@ public record ContentDigest(long size, String crc32c) {
     return copy(file, limit, block -> {});
   }
 
-  /** Describes all that is left of a stream. */
   public static ContentDigest of(InputStream source) throws IOException {
     return copy(source, Long.MAX_VALUE, OutputStream.nullOutputStream());
   }

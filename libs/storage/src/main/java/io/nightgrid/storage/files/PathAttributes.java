@@ -70,7 +70,6 @@ public record PathAttributes(FileType type, int mode, String target) {
     }
   }
 
-  /** Gives an existing file or folder this mode. */
   public void applyTo(Path path) throws IOException {
     if (mode != 0) {
       UnixFileMode.set(path, mode);

@@ -37,7 +37,6 @@ public record MainInputPath(Path folder, String name) {
     return path;
   }
 
-  /** Says whether a name that is relative to the job's folder stays within it. */
   public static boolean isInside(Path name) {
     return !name.isAbsolute() && !name.normalize().startsWith("..");
   }

@@ -99,7 +99,6 @@ public final class S3Bucket {
     return call(key, s3 -> s3.headObject(head -> head.bucket(name).key(key))).metadata();
   }
 
-  /** Returns null if there is no such object. */
   public @Nullable HeadObjectResponse head(String key) throws IOException {
     try {
       return call(key, s3 -> s3.headObject(head -> head.bucket(name).key(key)));
@@ -111,12 +110,10 @@ public final class S3Bucket {
     }
   }
 
-  /** Returns every object below a prefix. */
   public List<S3Object> listAll(String prefix) throws IOException {
     return list(prefix, null).objects();
   }
 
-  /** Returns what is in one folder. */
   public Folder listFolder(String prefix) throws IOException {
     return list(prefix, "/");
   }

@@ -14,7 +14,6 @@ public interface JobStoreCatalog {
 
   JobStore storeOf(String uid);
 
-  /** Returns the space that a store takes. */
   long bytesOf(String uid) throws IOException;
 
   /** Removes a whole store. A removal that is cut off can be repeated. */

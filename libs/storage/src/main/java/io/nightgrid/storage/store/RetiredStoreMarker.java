@@ -34,7 +34,6 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
         KEY, VersionedJson.write(new RetiredStoreMarker(VERSION, now.plus(KEPT_FOR))) + "\n");
   }
 
-  /** Says whether the store has a marker that allows its removal. */
   public static boolean hasExpired(JobStore store, Instant now) throws IOException {
     Optional<String> note = store.read(KEY);
     try {

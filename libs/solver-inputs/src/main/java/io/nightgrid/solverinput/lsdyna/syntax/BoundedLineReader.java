@@ -25,7 +25,6 @@ public final class BoundedLineReader {
   private boolean truncated;
   private boolean afterCarriageReturn;
 
-  /** Makes a reader that keeps the first {@code maxLineBytes} of each line. */
   public BoundedLineReader(InputStream in, int maxLineBytes) {
     this.in = in;
     this.maxLineBytes = maxLineBytes;
@@ -55,7 +54,6 @@ public final class BoundedLineReader {
     return number;
   }
 
-  /** Returns whether the line is longer than what is kept of it. */
   public boolean isTruncated() {
     return truncated;
   }
