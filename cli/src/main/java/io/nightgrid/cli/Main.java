@@ -6,12 +6,7 @@ import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.command.VerbCatalog;
 import io.nightgrid.cli.completion.CompleteCommand;
 import io.nightgrid.cli.completion.CompletionCommand;
-import io.nightgrid.cli.control.CancelCommand;
-import io.nightgrid.cli.control.ResumeCommand;
-import io.nightgrid.cli.control.RetryCommand;
-import io.nightgrid.cli.control.StopCommand;
-import io.nightgrid.cli.control.SuspendCommand;
-import io.nightgrid.cli.control.TopCommand;
+import io.nightgrid.cli.control.JobControlCommand;
 import io.nightgrid.cli.desktops.DesktopsCommand;
 import io.nightgrid.cli.doctor.DoctorCommand;
 import io.nightgrid.cli.enroll.EnrollCommand;
@@ -67,11 +62,11 @@ public final class Main implements VerbCatalog.Root {
               ListCommand.class,
               WhyCommand.class,
               LogsCommand.class,
-              SuspendCommand.class,
-              ResumeCommand.class,
-              StopCommand.class,
-              RetryCommand.class,
-              CancelCommand.class,
+              JobControlCommand.Suspend.class,
+              JobControlCommand.Resume.class,
+              JobControlCommand.Stop.class,
+              JobControlCommand.Retry.class,
+              JobControlCommand.Cancel.class,
               FetchCommand.class,
               PruneCommand.class),
           List.of(
@@ -81,7 +76,7 @@ public final class Main implements VerbCatalog.Root {
               QueuesCommand.class,
               ReportCommand.class,
               WindowCommand.class,
-              TopCommand.class,
+              JobControlCommand.Top.class,
               // Setting it up.
               DoctorCommand.class,
               EnrollCommand.class,

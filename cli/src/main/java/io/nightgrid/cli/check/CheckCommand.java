@@ -1,9 +1,9 @@
 package io.nightgrid.cli.check;
 
+import io.nightgrid.cli.command.BaseCommand;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid check main.k --pfile crash.pfile",
       "  kubectl nightgrid check main.k -o json | jq .terminationTime"
     })
-public final class CheckCommand implements Callable<ExitCode> {
+public final class CheckCommand extends BaseCommand {
   @Parameters(paramLabel = "DECK", description = "The deck's main file, or a pfile by itself.")
   private Path deck = Path.of("");
 
@@ -37,7 +37,7 @@ public final class CheckCommand implements Callable<ExitCode> {
 
   @Override
   public ExitCode call() {
-    DeckCheckReport report = DeckChecker.run(deck, pfile);
+    DeckCheckReport report = DeckCheckReport.of(deck, pfile);
     output.print(report, terminal -> new DeckCheckPrinter(report, terminal).print());
     return report.ok() ? ExitCode.OK : ExitCode.REFUSED;
   }

@@ -1,10 +1,12 @@
 package io.nightgrid.cli.check;
 
+import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
 import io.nightgrid.solverinput.lsdyna.control.RunningRestartCard;
 import io.nightgrid.solverinput.lsdyna.include.DeckInclude;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +36,30 @@ record DeckCheckReport(
     List<Finding> problems) {
   private static final int VERSION = 1;
 
-  static DeckCheckReport ofDeck(Path main, @Nullable Path pfile, LsDynaDeck deck) {
+  /** The solver reads a file of this name in its folder without being told to. */
+  private static final String DEFAULT_PFILE = "pfile";
+
+  /** Checks a deck with its pfile, or a pfile alone. */
+  static DeckCheckReport of(Path input, @Nullable Path givenPfile) {
+    Path file = input.toAbsolutePath();
+    if (LsDynaPfile.looksLikePfile(file)) {
+      if (givenPfile != null) {
+        throw CommandException.usage(
+            input + " is a pfile. With --pfile, name the deck's main file as DECK.");
+      }
+      return ofPfile(file, LsDynaPfile.read(file));
+    }
+    Path pfile = givenPfile == null ? defaultPfileBeside(file) : givenPfile.toAbsolutePath();
+    return ofDeck(
+        file, pfile, LsDynaDeck.read(file, pfile == null ? null : LsDynaPfile.read(pfile)));
+  }
+
+  private static @Nullable Path defaultPfileBeside(Path deck) {
+    Path pfile = deck.resolveSibling(DEFAULT_PFILE);
+    return !pfile.equals(deck) && Files.isRegularFile(pfile) ? pfile : null;
+  }
+
+  private static DeckCheckReport ofDeck(Path main, @Nullable Path pfile, LsDynaDeck deck) {
     Optional<RunningRestartCard> restart =
         Optional.ofNullable(deck.runningRestart()).filter(RunningRestartCard::isActive);
     return new DeckCheckReport(
@@ -57,7 +82,7 @@ record DeckCheckReport(
         deck.problems().stream().map(Finding::of).toList());
   }
 
-  static DeckCheckReport ofPfile(Path file, LsDynaPfile pfile) {
+  private static DeckCheckReport ofPfile(Path file, LsDynaPfile pfile) {
     return new DeckCheckReport(
         VERSION,
         pfile.problems().stream().noneMatch(DeckProblem::isError),

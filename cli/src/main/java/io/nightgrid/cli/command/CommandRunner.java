@@ -1,6 +1,5 @@
 package io.nightgrid.cli.command;
 
-import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TtyPrintWriter;
 import io.nightgrid.kubectl.KubectlException;
@@ -99,7 +98,7 @@ public final class CommandRunner {
   }
 
   private static int reportUsageError(ParameterException e, TerminalWriter err) {
-    err.message(AnsiColor.RED, "error: " + e.getMessage());
+    err.error(String.valueOf(e.getMessage()));
     if (e instanceof UnmatchedArgumentException unmatched) {
       unmatched.getSuggestions().stream()
           .limit(1)
@@ -117,11 +116,11 @@ public final class CommandRunner {
       trace.toString().replace("\t", "  ").lines().forEach(terminal::line);
     }
     if (e instanceof CommandException expected) {
-      terminal.message(AnsiColor.RED, "error: " + expected.getMessage());
+      terminal.error(String.valueOf(expected.getMessage()));
       return expected.exitCode().code();
     }
     if (e instanceof KubectlException failure) {
-      terminal.message(AnsiColor.RED, "error: " + failure.getMessage());
+      terminal.error(String.valueOf(failure.getMessage()));
       return ExitCode.of(failure).code();
     }
     terminal.message("error: Nightgrid failed unexpectedly: " + e);

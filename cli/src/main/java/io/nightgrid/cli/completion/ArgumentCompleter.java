@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,12 +13,8 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/**
- * Finds what may stand in the place of the last word, from the verbs' own options.
- *
- * @param names gives the names in the cluster for a label such as JOB, and the words so far
- */
-record ArgumentCompleter(VerbCatalog verbs, BiFunction<String, List<String>, List<String>> names) {
+/** Finds what may stand in the place of the last word, from the verbs' own options. */
+record ArgumentCompleter(VerbCatalog verbs) {
   private static final Set<String> FILES = Set.of("FILE", "DECK", "INPUT", "DIR", "PATTERN");
 
   Candidates complete(List<String> words) {
@@ -72,7 +67,7 @@ record ArgumentCompleter(VerbCatalog verbs, BiFunction<String, List<String>, Lis
     }
     return FILES.contains(argument.paramLabel())
         ? new Candidates(List.of(), true)
-        : Candidates.of(names.apply(argument.paramLabel(), before).stream(), prefix);
+        : Candidates.of(ResourceNameLookup.of(argument.paramLabel(), before).stream(), prefix);
   }
 
   /** The words to offer, or leave for the shell to offer files. */

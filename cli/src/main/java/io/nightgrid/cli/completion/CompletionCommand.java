@@ -1,10 +1,13 @@
 package io.nightgrid.cli.completion;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nightgrid.cli.command.BaseCommand;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.OutputStreamsMixin;
-import java.util.concurrent.Callable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The options and help of {@code kubectl nightgrid completion}. */
@@ -19,19 +22,31 @@ import picocli.CommandLine.Parameters;
       "  source <(kubectl nightgrid completion bash)",
       "  kubectl nightgrid completion kubectl >~/bin/kubectl_complete-nightgrid"
     })
-public final class CompletionCommand implements Callable<ExitCode> {
+public final class CompletionCommand extends BaseCommand {
   @Parameters(
       paramLabel = "KIND",
       description =
           "bash or zsh, to complete kubectl-nightgrid when it is typed as one word;"
               + " or kubectl, for a copy of kubectl_complete-nightgrid.")
-  private CompletionScript script = CompletionScript.BASH;
-
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
+  private Shell shell = Shell.BASH;
 
   @Override
-  public ExitCode call() {
-    streams.out().lines(script.text().lines());
+  public ExitCode call() throws IOException {
+    String script =
+        switch (shell) {
+          case BASH -> "completion.bash";
+          case ZSH -> "completion.zsh";
+          case KUBECTL -> "kubectl_complete-nightgrid";
+        };
+    try (InputStream in = Objects.requireNonNull(getClass().getResourceAsStream(script))) {
+      out().lines(new String(in.readAllBytes(), UTF_8).lines());
+    }
     return ExitCode.OK;
+  }
+
+  enum Shell {
+    BASH,
+    ZSH,
+    KUBECTL
   }
 }

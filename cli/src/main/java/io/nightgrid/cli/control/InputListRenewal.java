@@ -7,7 +7,6 @@ import io.nightgrid.cli.inputs.InputChangeDetector.Comparison;
 import io.nightgrid.cli.inputs.ScratchSizeEstimator;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.files.FileSystemUtil;
@@ -23,15 +22,14 @@ import java.util.List;
  *     because of a change always takes it. A job that its user suspended doesn't, as the edit may
  *     be meant for another job.
  */
-record InputListRenewal(boolean expectsChange, TerminalWriter err) implements PatchAmendment {
-  @Override
-  public PatchDecision amend(
-      DynaJobView job, ObjectNode spec, Kubectl kubectl, DryRunOption.Mode mode) {
+record InputListRenewal(boolean expectsChange, TerminalWriter err) {
+  /** Returns the patch with its further fields, or says why the job can't be changed. */
+  PatchDecision amend(DynaJobView job, ObjectNode spec, Kubectl kubectl, DryRunOption.Mode mode) {
     if (!readsItsFolder(job)) {
       return new PatchDecision.Patch(spec);
     }
     try {
-      var inputs = new InputChangeDetector(kubectl, job, this::warn);
+      var inputs = new InputChangeDetector(kubectl, job, err::warning);
       Comparison now = inputs.compare();
       if (expectsChange && !isSuspendedForInputChange(job) && !now.ignored().isEmpty()) {
         return refusal(job, now, kubectl);
@@ -84,7 +82,7 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
               .formatted(job.name(), InputFileList.abridge(now.changed())));
     }
     if (!now.ignored().isEmpty()) {
-      warn(
+      err.warning(
           "The change to %s doesn't reach the solver of job %s, since %s."
               .formatted(InputFileList.abridge(now.ignored()), job.name(), now.why()));
     }
@@ -96,11 +94,11 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
   private void warnOfChanges(DynaJobView job, Comparison now, Kubectl kubectl) {
     List<String> needed = now.changedAndRequired();
     if (!now.ignored().isEmpty()) {
-      warn(
+      err.warning(
           "Job %s goes on without the change to %s, since %s."
               .formatted(job.name(), InputFileList.abridge(now.ignored()), now.why()));
     } else if (!needed.isEmpty()) {
-      warn(
+      err.warning(
           "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
               .formatted(
                   job.name(),
@@ -114,11 +112,8 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) implements Pa
     if (isSuspendedForInputChange(job)) {
       return new PatchDecision.Refused("can't take its changed inputs. " + cause);
     }
-    warn("The inputs of job %s could not be checked for changes. %s".formatted(job.name(), cause));
+    err.warning(
+        "The inputs of job %s could not be checked for changes. %s".formatted(job.name(), cause));
     return new PatchDecision.Patch(spec);
-  }
-
-  private void warn(String warning) {
-    err.message(AnsiColor.YELLOW, "warning: " + warning);
   }
 }

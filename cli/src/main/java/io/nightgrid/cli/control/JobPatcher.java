@@ -7,7 +7,6 @@ import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
@@ -16,11 +15,12 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Applies one control to some jobs. A job that refuses it doesn't stop the others. */
 record JobPatcher(
     JobControl control,
-    PatchAmendment amendment,
+    @Nullable InputListRenewal renewal,
     JobQuery query,
     DryRunOption.Mode mode,
     JobPrinter printer,
@@ -36,8 +36,8 @@ record JobPatcher(
     for (DynaJobView job : jobs) {
       PatchDecision unamended = control.decide(job, query.kubectl());
       PatchDecision decision =
-          unamended instanceof PatchDecision.Patch plain
-              ? amendment.amend(job, plain.spec(), query.kubectl(), mode)
+          renewal != null && unamended instanceof PatchDecision.Patch plain
+              ? renewal.amend(job, plain.spec(), query.kubectl(), mode)
               : unamended;
       if (decision instanceof PatchDecision.Patch patch) {
         var edit = new Edit(job.namespace(), patch.spec());
@@ -51,7 +51,7 @@ record JobPatcher(
         errors.add("Job " + job.name() + " " + refused.why());
       }
     }
-    errors.forEach(error -> err.message(AnsiColor.RED, "error: " + error));
+    errors.forEach(err::error);
     edits.forEach((edit, names) -> results.addAll(patch(edit, names)));
     if (jobs.isEmpty() && errors.isEmpty()) {
       err.line("No jobs " + query.describeScope() + ".");

@@ -4,6 +4,7 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.inventory.DesktopPoolView;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.cli.inventory.SiteInventory;
+import io.nightgrid.cli.inventory.UnfinishedJob;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
@@ -37,18 +38,13 @@ record DesktopTable(List<Row> rows) {
               .formatted(pool, String.join(", ", new TreeSet<>(lending.keySet()))));
     }
     var jobs = new HashMap<String, String>();
-    inventory
-        .jobs()
-        .forEach(job -> job.ranksByHost().keySet().forEach(host -> jobs.put(host, job.name())));
+    for (UnfinishedJob job : inventory.jobs()) {
+      job.ranksByHost().keySet().forEach(host -> jobs.put(host, job.name()));
+    }
     return new DesktopTable(
         inventory.nodes(selector).stream()
             .filter(node -> node.isDesktop() && (pool == null || node.pool().equals(pool)))
-            .map(
-                node ->
-                    Row.of(
-                        node,
-                        lending.getOrDefault(node.pool(), false),
-                        jobs.getOrDefault(node.name(), "")))
+            .map(node -> Row.of(node, lending, jobs))
             .filter(row -> row.excluded() || !onlyExcluded)
             .toList());
   }
@@ -87,8 +83,11 @@ record DesktopTable(List<Row> rows) {
       String os,
       String message) {
 
-    static Row of(NodeView node, boolean lending, String job) {
-      DesktopState state = node.state(lending, !job.isEmpty());
+    static Row of(
+        NodeView node, Map<String, Boolean> lendingByPool, Map<String, String> jobByHost) {
+      String job = jobByHost.getOrDefault(node.name(), "");
+      DesktopState state =
+          node.state(lendingByPool.getOrDefault(node.pool(), false), !job.isEmpty());
       Optional<HostReport> report = node.report();
       return new Row(
           node.name(),

@@ -2,9 +2,8 @@ package io.nightgrid.cli.desktops;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid desktops --pool design-studio",
       "  kubectl nightgrid desktops --excluded -l site=auburn-hills -o wide"
     })
-public final class DesktopsCommand implements Callable<ExitCode> {
+public final class DesktopsCommand extends ClusterCommand {
   @Option(names = "--pool", paramLabel = "POOL", description = "Only those of this DesktopPool.")
   private @Nullable String pool;
 
@@ -34,7 +33,6 @@ public final class DesktopsCommand implements Callable<ExitCode> {
       description = "Only those whose Nodes have these labels.")
   private String selector = "";
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

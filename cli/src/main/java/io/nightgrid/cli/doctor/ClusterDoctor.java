@@ -4,40 +4,38 @@ import io.nightgrid.cli.doctor.DoctorReport.Result;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs every check. A check that can't be made says so, and the others still run. */
-final class ClusterDoctor {
-  private ClusterDoctor() {}
+record ClusterDoctor(InspectedCluster cluster) {
 
   static DoctorReport examine(Kubectl kubectl, int desktops, @Nullable String podNetwork) {
     var ranges = new PodCidrCheck(desktops, podNetwork);
-    InspectedCluster cluster = InspectedCluster.read(kubectl);
+    var doctor = new ClusterDoctor(InspectedCluster.read(kubectl));
     return new DoctorReport(
-            List.of(
-                check("DaemonSets", () -> DaemonSetCheck.check(cluster)),
-                check("pod ranges", () -> ranges.check(cluster)),
-                check("cloud controller", () -> ControlPlaneCheck.cloudController(cluster)),
-                check("NodeRestriction", () -> ControlPlaneCheck.nodeRestriction(kubectl)),
-                check("operator", () -> ControlPlaneCheck.operator(cluster)),
-                check("clocks", () -> HostSkewCheck.clocks(cluster)),
-                check("versions", () -> HostSkewCheck.versions(cluster)),
-                check("pools", () -> SiteResourceCheck.pools(cluster)),
-                check("grants", () -> SiteResourceCheck.grants(cluster))))
-        .withFullCommands(kubectl);
+        List.of(
+            doctor.check("DaemonSets", DaemonSetCheck::check),
+            doctor.check("pod ranges", ranges::check),
+            doctor.check("cloud controller", ControlPlaneCheck::cloudController),
+            doctor.check("NodeRestriction", ControlPlaneCheck::nodeRestriction),
+            doctor.check("operator", ControlPlaneCheck::operator),
+            doctor.check("clocks", HostSkewCheck::clocks),
+            doctor.check("versions", HostSkewCheck::versions),
+            doctor.check("pools", SiteResourceCheck::pools),
+            doctor.check("grants", SiteResourceCheck::grants)));
   }
 
-  private static Result check(String name, Supplier<List<DoctorFinding>> check) {
+  private Result check(String name, Function<InspectedCluster, List<DoctorFinding>> check) {
     try {
-      return new Result(name, check.get());
-    } catch (KubectlException e) {
+      Stream<DoctorFinding> findings = check.apply(cluster).stream();
       return new Result(
-          name,
-          List.of(
-              DoctorFinding.unknown(
-                  String.valueOf(e.getMessage()),
-                  "Run doctor again, as a cluster administrator.")));
+          name, findings.map(each -> each.withFullCommand(cluster.kubectl())).toList());
+    } catch (KubectlException e) {
+      String remedy = "Run doctor again, as a cluster administrator.";
+      return new Result(
+          name, List.of(DoctorFinding.unknown(String.valueOf(e.getMessage()), remedy)));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.doctor;
 
+import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.kubectl.ObjectMetadata;
@@ -34,24 +35,23 @@ final class ControlPlaneCheck {
               "The Lease kube-system/%s shows one. %s".formatted(lease.get(), harm), remedy));
     }
     // Kind names itself as the provider, and has no such controller.
-    return cluster.nodes().stream()
-        .filter(node -> node.spec().providerID().matches("(?!kind:).+"))
-        .limit(1)
-        .map(
-            node ->
-                DoctorFinding.warning(
-                    "Node %s has a provider id, so there may be one. %s"
-                        .formatted(node.name(), harm),
-                    remedy))
-        .toList();
+    for (NodeView node : cluster.nodes()) {
+      if (node.spec().providerID().matches("(?!kind:).+")) {
+        String message =
+            "Node %s has a provider id, so there may be one. %s".formatted(node.name(), harm);
+        return List.of(DoctorFinding.warning(message, remedy));
+      }
+    }
+    return List.of();
   }
 
   /** Asks, in a dry run, whether a node may choose its own pool. Flags can't always be read. */
-  static List<DoctorFinding> nodeRestriction(Kubectl kubectl) {
+  static List<DoctorFinding> nodeRestriction(InspectedCluster cluster) {
     String node =
         """
         {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "%s", "labels": {"%s": "any"}}}"""
             .formatted(PROBE, NodeMetadataKeys.POOL);
+    Kubectl kubectl = cluster.kubectl();
     try {
       kubectl.run(
           node,

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the DaemonSets that would put pods on agents, where they stay Pending for good. */
@@ -21,32 +21,20 @@ final class DaemonSetCheck {
   private static final Host ANY_DESKTOP =
       new Host(
           "",
-          Map.of(
-              NodeMetadataKeys.ROLE,
-              NodeMetadataKeys.DESKTOP,
-              NodeMetadataKeys.AGENT_TAINT,
-              "true",
-              "kubernetes.io/os",
-              "linux",
-              "kubernetes.io/arch",
-              "amd64"));
+          Map.ofEntries(
+              Map.entry(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP),
+              Map.entry(NodeMetadataKeys.AGENT_TAINT, "true"),
+              Map.entry("kubernetes.io/os", "linux"),
+              Map.entry("kubernetes.io/arch", "amd64")));
 
   record Host(String name, Map<String, String> labels) {}
 
   private DaemonSetCheck() {}
 
   static List<DoctorFinding> check(InspectedCluster cluster) {
-    List<Host> hosts =
-        Stream.concat(
-                Stream.of(ANY_DESKTOP),
-                cluster.agents().stream()
-                    .map(node -> new Host(node.name(), node.metadata().labels())))
-            .toList();
-    return cluster
-        .kubectl()
-        .getRaw("/apis/apps/v1/daemonsets")
-        .path("items")
-        .valueStream()
+    var hosts = new ArrayList<>(List.of(ANY_DESKTOP));
+    cluster.agents().forEach(node -> hosts.add(new Host(node.name(), node.metadata().labels())));
+    return ApiJson.items(cluster.kubectl().getRaw("/apis/apps/v1/daemonsets"))
         .filter(set -> targetsAny(set, hosts))
         .map(DaemonSetCheck::finding)
         .toList();

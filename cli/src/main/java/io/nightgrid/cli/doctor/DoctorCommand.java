@@ -1,9 +1,8 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid doctor",
       "  kubectl nightgrid doctor --desktops 1500 --pod-network 10.244.0.0/16"
     })
-public final class DoctorCommand implements Callable<ExitCode> {
+public final class DoctorCommand extends ClusterCommand {
   @Option(
       names = "--desktops",
       paramLabel = "N",
@@ -33,7 +32,6 @@ public final class DoctorCommand implements Callable<ExitCode> {
       description = "The range from which nodes get their pod ranges, if the cluster hides it.")
   private @Nullable String podNetwork;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.doctor;
 
+import io.nightgrid.kubectl.Kubectl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,11 @@ record DoctorFinding(Level level, String message, String remedy, @Nullable Strin
 
   DoctorFinding withCommand(String line) {
     return new DoctorFinding(level, message, remedy, line);
+  }
+
+  /** Completes the command, so that it acts on the cluster that was examined. */
+  DoctorFinding withFullCommand(Kubectl kubectl) {
+    return command == null ? this : withCommand(kubectl.inAnyNamespace().suggest(command));
   }
 
   /** Names the first few of what may be all the desktops. */

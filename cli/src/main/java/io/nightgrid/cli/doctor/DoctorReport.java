@@ -3,27 +3,12 @@ package io.nightgrid.cli.doctor;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.doctor.DoctorFinding.Level;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.kubectl.Kubectl;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 
 /** What each check found. A check that has passed has no findings. */
 record DoctorReport(List<Result> checks) {
   record Result(String check, List<DoctorFinding> findings) {}
-
-  /** Completes each finding's command, so that it acts on the cluster that was examined. */
-  DoctorReport withFullCommands(Kubectl kubectl) {
-    UnaryOperator<DoctorFinding> complete =
-        finding ->
-            finding.command() == null
-                ? finding
-                : finding.withCommand(kubectl.inAnyNamespace().suggest(finding.command()));
-    return new DoctorReport(
-        checks.stream()
-            .map(each -> new Result(each.check(), each.findings().stream().map(complete).toList()))
-            .toList());
-  }
 
   ExitCode exitCode() {
     if (has(Level.PROBLEM)) {

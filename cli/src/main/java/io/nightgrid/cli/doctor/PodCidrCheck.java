@@ -3,6 +3,7 @@ package io.nightgrid.cli.doctor;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.kubectl.ApiJson;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -50,13 +51,15 @@ record PodCidrCheck(int desktops, @Nullable String network) {
               "Each node takes a pod range, and the cluster doesn't show how many there are.",
               "Give its pod network with --pod-network."));
     }
-    return Stream.of(whole.get().split(","))
-        .flatMap(
-            range ->
-                sample.get().stream()
-                    .filter(part -> part.contains(":") == range.contains(":"))
-                    .flatMap(part -> shortage(range, prefix(part), needed).stream()))
-        .toList();
+    var findings = new ArrayList<DoctorFinding>();
+    for (String range : whole.get().split(",", -1)) {
+      for (String part : sample.get()) {
+        if (part.contains(":") == range.contains(":")) {
+          shortage(range, prefix(part), needed).ifPresent(findings::add);
+        }
+      }
+    }
+    return findings;
   }
 
   private static Optional<DoctorFinding> shortage(String range, int nodePrefix, long needed) {

@@ -1,16 +1,14 @@
 package io.nightgrid.cli.enroll;
 
+import io.nightgrid.cli.command.BaseCommand;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.OutputStreamsMixin;
 import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid enroll join.json --names 'ws-*' --network 10.20.0.0/16",
       "  kubectl nightgrid enroll cave.json --names cave --network fd00:7::/64 --days 7"
     })
-public final class EnrollCommand implements Callable<ExitCode> {
+public final class EnrollCommand extends BaseCommand {
   @Parameters(paramLabel = "FILE", description = "The join file to make. It must not exist.")
   private Path file = Path.of("");
 
@@ -71,15 +69,13 @@ public final class EnrollCommand implements Callable<ExitCode> {
   @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The kubeconfig file.")
   private @Nullable String kubeconfig;
 
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
-
   @Override
   public ExitCode call() {
     var request = new EnrollmentCreator.Request(file, names, networks, days, apiServer, namespace);
 
     new EnrollmentCreator(Kubectl.onPath(kubeconfig, context, null), request)
         .run(Instant.now())
-        .forEach(streams.out()::line);
+        .forEach(out()::line);
     return ExitCode.OK;
   }
 }

@@ -1,13 +1,10 @@
 package io.nightgrid.cli.fetch;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
-import io.nightgrid.cli.options.OutputStreamsMixin;
+import io.nightgrid.cli.options.ClusterCommand;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid fetch front-offset",
       "  kubectl nightgrid fetch front-offset --to ~/reviews/march"
     })
-public final class FetchCommand implements Callable<ExitCode> {
+public final class FetchCommand extends ClusterCommand {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 
@@ -38,12 +35,8 @@ public final class FetchCommand implements Callable<ExitCode> {
       description = "Replace files that you have made or changed, where a result has their name.")
   private boolean overwrite;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
-
   @Override
   public ExitCode call() {
-    return new FetchAction(cluster.kubectl(), streams.out(), streams.err())
-        .run(job, folder, overwrite);
+    return new FetchAction(cluster.kubectl(), out(), err()).run(job, folder, overwrite);
   }
 }

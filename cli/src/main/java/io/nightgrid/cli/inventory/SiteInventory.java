@@ -41,10 +41,7 @@ public record SiteInventory(Kubectl kubectl) {
 
   /** Returns the jobs of all namespaces that have not ended. */
   public List<UnfinishedJob> jobs() {
-    return kubectl
-        .getRaw(ApiKind.DYNA_JOB.path(""))
-        .path("items")
-        .valueStream()
+    return ApiJson.items(kubectl.getRaw(ApiKind.DYNA_JOB.path("")))
         .map(DynaJobView::of)
         .filter(job -> !job.hasEnded())
         .map(UnfinishedJob::new)

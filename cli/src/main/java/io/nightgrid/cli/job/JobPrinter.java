@@ -24,7 +24,7 @@ public record JobPrinter(OutputOption output, TerminalWriter out) {
   }
 
   public boolean isText() {
-    return !output.isData() && output.format() != OutputOption.Format.NAME;
+    return output.format() == OutputOption.Format.TEXT || output.wide();
   }
 
   public static JsonNode list(List<DynaJobView> jobs) {

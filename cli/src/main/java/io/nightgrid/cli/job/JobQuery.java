@@ -92,8 +92,7 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
               "This cluster has no Nightgrid. Choose one that has with --context.", e)
           : e;
     }
-    List<DynaJobView> jobs =
-        list.path("items").valueStream().map(DynaJobView::of).filter(this::covers).toList();
+    List<DynaJobView> jobs = ApiJson.items(list).map(DynaJobView::of).filter(this::covers).toList();
     return new Page(jobs, list.path("metadata").path("resourceVersion").asText());
   }
 

@@ -4,13 +4,11 @@ import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.LocalTimeFormatter;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.cli.options.OutputStreamsMixin;
 import io.nightgrid.cli.options.SelectorOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid list --sweep door --watch",
       "  kubectl nightgrid list -A -l project=suv -o wide"
     })
-public final class ListCommand implements Callable<ExitCode> {
+public final class ListCommand extends ClusterCommand {
   @Parameters(paramLabel = "JOB", description = "Only these jobs.")
   private List<String> names = new ArrayList<>();
 
@@ -46,17 +44,15 @@ public final class ListCommand implements Callable<ExitCode> {
   private boolean noHeaders;
 
   @Mixin private SelectorOptions selection = new SelectorOptions();
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private OutputOption output = new OutputOption();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
   public ExitCode call() throws InterruptedException {
     var columns =
         new JobTableColumns(
             selection.allNamespaces(), output.wide(), LocalTimeFormatter.localClock());
-    var printer = new JobPrinter(output, streams.out());
-    var lister = new JobLister(columns, !noHeaders, printer, streams.err());
+    var printer = new JobPrinter(output, out());
+    var lister = new JobLister(columns, !noHeaders, printer, err());
     return lister.run(JobQuery.of(cluster, selection, sweep, names), watch);
   }
 }

@@ -1,11 +1,10 @@
 package io.nightgrid.cli.list;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import io.nightgrid.api.v1alpha1.Sweep;
 import io.nightgrid.cli.job.DynaJobView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -19,17 +18,14 @@ final class SweepSummarizer {
   private SweepSummarizer() {}
 
   static List<String> summaries(List<DynaJobView> jobs, boolean withNamespace) {
-    return jobs.stream()
-        .filter(job -> !job.sweep().isEmpty())
-        .collect(
-            groupingBy(
-                job -> (withNamespace ? job.namespace() + "/" : "") + job.sweep(),
-                TreeMap::new,
-                toList()))
-        .entrySet()
-        .stream()
-        .map(sweep -> summary(sweep.getKey(), sweep.getValue()))
-        .toList();
+    var sweeps = new TreeMap<String, List<DynaJobView>>();
+    for (DynaJobView job : jobs) {
+      if (!job.sweep().isEmpty()) {
+        String name = (withNamespace ? job.namespace() + "/" : "") + job.sweep();
+        sweeps.computeIfAbsent(name, any -> new ArrayList<>()).add(job);
+      }
+    }
+    return sweeps.entrySet().stream().map(each -> summary(each.getKey(), each.getValue())).toList();
   }
 
   private static String summary(String name, List<DynaJobView> jobs) {

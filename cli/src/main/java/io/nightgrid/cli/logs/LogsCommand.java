@@ -1,11 +1,8 @@
 package io.nightgrid.cli.logs;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
-import io.nightgrid.cli.options.OutputStreamsMixin;
-import java.util.concurrent.Callable;
+import io.nightgrid.cli.options.ClusterCommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +17,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid logs front-offset",
       "  kubectl nightgrid logs -f front-offset --tail 20"
     })
-public final class LogsCommand implements Callable<ExitCode> {
+public final class LogsCommand extends ClusterCommand {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 
@@ -32,12 +29,9 @@ public final class LogsCommand implements Callable<ExitCode> {
   @Option(names = "--tail", paramLabel = "LINES", description = "Begin with only the last lines.")
   private int tail = -1;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
-
   @Override
   public ExitCode call() throws InterruptedException {
-    var logs = new JobLogPrinter(cluster.kubectl(), job, streams.out(), streams.err());
+    var logs = new JobLogPrinter(cluster.kubectl(), job, out(), err());
     if (follow) {
       logs.follow(tail, JobLogPrinter.PAUSE);
     } else {

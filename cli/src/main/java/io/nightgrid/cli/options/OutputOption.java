@@ -42,11 +42,6 @@ public final class OutputOption {
     return format == Format.WIDE;
   }
 
-  /** Whether the result is printed as JSON or YAML. */
-  public boolean isData() {
-    return format == Format.JSON || format == Format.YAML;
-  }
-
   /** The values of {@code -o}. */
   public enum Format {
     TEXT,

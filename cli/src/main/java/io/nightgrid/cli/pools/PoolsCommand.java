@@ -2,10 +2,9 @@ package io.nightgrid.cli.pools;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -17,8 +16,7 @@ import picocli.CommandLine.Mixin;
       "Gives its window's next opening or closing, how many desktops are fit, open and busy, and why the others are excluded."
     },
     footer = {"  kubectl nightgrid pools", "  kubectl nightgrid pools -o json"})
-public final class PoolsCommand implements Callable<ExitCode> {
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
+public final class PoolsCommand extends ClusterCommand {
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

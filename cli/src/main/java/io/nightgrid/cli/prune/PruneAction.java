@@ -1,12 +1,10 @@
 package io.nightgrid.cli.prune;
 
-import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.job.JobQuery;
-import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.prune.ClassifiedStore.Use;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
@@ -59,12 +57,6 @@ final class PruneAction {
     this.request = request;
     this.out = out;
     this.err = err;
-  }
-
-  static PruneAction of(
-      ClusterOptions cluster, Request request, TerminalWriter out, TerminalWriter err) {
-    return new PruneAction(
-        cluster.kubectl(), cluster.namespace(), UnixIdentity.current().user(), request, out, err);
   }
 
   ExitCode run() {

@@ -1,12 +1,11 @@
 package io.nightgrid.cli.prune;
 
+import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.options.OutputStreamsMixin;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid prune front-offset --unfinished",
       "  kubectl nightgrid prune --folder /proj/crash"
     })
-public final class PruneCommand implements Callable<ExitCode> {
+public final class PruneCommand extends ClusterCommand {
   @Parameters(paramLabel = "JOB", description = "Only these jobs, which may have been deleted.")
   private List<String> names = new ArrayList<>();
 
@@ -38,14 +37,14 @@ public final class PruneCommand implements Callable<ExitCode> {
 
   @Mixin private StoreSearchOptions folders = new StoreSearchOptions();
   @Mixin private DryRunOption dryRun = new DryRunOption();
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
 
   @Override
   public ExitCode call() {
     var request =
         new PruneAction.Request(
             names, unfinished, dryRun.mode() != DryRunOption.Mode.NONE, folders);
-    return PruneAction.of(cluster, request, streams.out(), streams.err()).run();
+    long user = UnixIdentity.current().user();
+    return new PruneAction(cluster.kubectl(), cluster.namespace(), user, request, out(), err())
+        .run();
   }
 }

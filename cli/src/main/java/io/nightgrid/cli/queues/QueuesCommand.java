@@ -2,10 +2,9 @@ package io.nightgrid.cli.queues;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,7 +20,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid queues",
       "  kubectl nightgrid queues --glue --ce ce.example.org:8443/cream-dyna-grid"
     })
-public final class QueuesCommand implements Callable<ExitCode> {
+public final class QueuesCommand extends ClusterCommand {
   @Option(names = "--glue", description = "Print the queues as one, in LDIF.")
   private boolean glue;
 
@@ -31,7 +30,6 @@ public final class QueuesCommand implements Callable<ExitCode> {
       description = "With --glue, the GlueCEUniqueID. The default is nightgrid.")
   private String computingElement = "nightgrid";
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

@@ -1,13 +1,10 @@
 package io.nightgrid.cli.report;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
-import io.nightgrid.cli.options.OutputStreamsMixin;
+import io.nightgrid.cli.options.ClusterCommand;
 import java.time.Instant;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options and help of {@code kubectl nightgrid report}. */
@@ -22,7 +19,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid report --month 2027-01 -o html > january.html",
       "  kubectl nightgrid report --from 2027-01-01 --to 2027-03-31 -o csv > quarter.csv"
     })
-public final class ReportCommand implements Callable<ExitCode> {
+public final class ReportCommand extends ClusterCommand {
   @Option(
       names = "--month",
       paramLabel = "MONTH",
@@ -47,16 +44,13 @@ public final class ReportCommand implements Callable<ExitCode> {
       description = "text (the default), wide, csv, html, json or yaml.")
   private Format format = Format.TEXT;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
-
   @Override
   public ExitCode call() {
     ReportPeriod.Request days = ReportPeriod.parse(month, from, to);
     UsageReportPrinter.print(
         UsageLedgerExcerpt.read(cluster.kubectl(), days, format == Format.HTML, Instant.now()),
         format,
-        streams.out());
+        out());
     return ExitCode.OK;
   }
 

@@ -6,13 +6,18 @@ import io.nightgrid.api.v1alpha1.S3Storage;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.terminal.ProgressBar;
+import io.nightgrid.cli.transfer.S3InputSender;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.job.JobSetupException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -40,6 +45,26 @@ public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
           s3 == null ? Map.of() : credentials(s3));
     } catch (JobSetupException e) {
       throw CommandException.refused(e);
+    }
+  }
+
+  /**
+   * Sends a list and its files to the job's bucket.
+   *
+   * @param overwrite whether to replace objects that differ and that Nightgrid didn't upload
+   */
+  public void uploadInputs(Path folder, InputFileList list, boolean overwrite, ProgressBar bar) {
+    JobOrder.S3 s3 = s3();
+    try {
+      new S3InputSender(s3, credentials(s3), new TransferProgressBar(bar, "Uploading"))
+          .send(folder, list, overwrite);
+    } catch (JobSetupException e) {
+      throw CommandException.refused(e);
+    } catch (IOException e) {
+      throw CommandException.unavailable(
+          "The inputs did not all reach %s. Submit again to send the rest. %s"
+              .formatted(s3.url(), FileSystemUtil.describe(e)),
+          e);
     }
   }
 

@@ -11,7 +11,6 @@ import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.order.OrderSizeLimit;
 import io.nightgrid.protocol.order.SolverCapabilities;
-import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,10 +82,6 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
 
   Optional<SolverCapabilities> capabilities(JobDraft draft) {
     return solverOf(draft).map(SolverSpecView::capabilities);
-  }
-
-  InputFormat inputFormat(JobDraft draft) {
-    return capabilities(draft).map(SolverCapabilities::inputFormat).orElse(InputFormat.OTHER);
   }
 
   private static CommandException refuse(String cause, Map<String, SolverSpecView> specs) {

@@ -9,7 +9,7 @@ import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.DryRunOption;
-import io.nightgrid.cli.storage.InputUploader;
+import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.submit.draft.DefaultJobNamer;
 import io.nightgrid.cli.submit.draft.JobBatch;
 import io.nightgrid.cli.submit.draft.JobDraft;
@@ -21,7 +21,6 @@ import io.nightgrid.cli.submit.draft.RunAsResolver;
 import io.nightgrid.cli.submit.draft.SweepGlobExpander;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
-import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.storage.inputs.InputFileList;
@@ -162,7 +161,8 @@ final class SubmitAction {
       if (draft != null && folder != null) {
         try (var bar = new ProgressBar(err)) {
           InputFileList list = inputs.listOf(draft).orElseThrow();
-          InputUploader.upload(cluster.kubectl(), job, folder, list, request.s3().overwrite, bar);
+          new JobStorageLocator(cluster.kubectl(), job)
+              .uploadInputs(folder, list, request.s3().overwrite, bar);
         }
       }
     }
@@ -185,7 +185,7 @@ final class SubmitAction {
   /** The jobs of a sweep share includes, and so their warnings. Each is given once. */
   private void warn(String warning) {
     if (warnings.add(warning)) {
-      err.message(AnsiColor.YELLOW, "warning: " + warning);
+      err.warning(warning);
     }
   }
 

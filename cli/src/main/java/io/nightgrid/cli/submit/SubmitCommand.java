@@ -3,25 +3,19 @@ package io.nightgrid.cli.submit;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.cli.options.OutputStreamsMixin;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options and help of {@code kubectl nightgrid submit}. */
 @Command(
@@ -41,7 +35,7 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid submit cavity/ --solver openfoam",
       "  kubectl nightgrid submit job.lsf --checkpoint self"
     })
-public final class SubmitCommand implements Callable<ExitCode> {
+public final class SubmitCommand extends ClusterCommand {
   @Parameters(
       paramLabel = "INPUT",
       description =
@@ -60,27 +54,24 @@ public final class SubmitCommand implements Callable<ExitCode> {
   @Mixin private JobInputOptions inputs = new JobInputOptions();
   @Mixin private JobSpecOptions job = new JobSpecOptions();
   @Mixin private S3UploadOptions s3 = new S3UploadOptions();
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private DryRunOption dryRun = new DryRunOption();
   @Mixin private OutputOption output = new OutputOption();
-  @Mixin private OutputStreamsMixin streams = new OutputStreamsMixin();
-  @Spec private @Nullable CommandSpec spec;
 
   @Override
   public ExitCode call() throws InterruptedException {
     if (cancelOnInterrupt && !await) {
       throw CommandException.usage("--cancel-on-interrupt needs --wait.");
     }
-    List<String> typed = Objects.requireNonNull(spec).commandLine().getParseResult().originalArgs();
+    List<String> typed = commandLine().getParseResult().originalArgs();
     int passedOn = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     int files = words.size() - passedOn;
     var request =
         new SubmitRequest(
             words.subList(0, files), words.subList(files, words.size()), inputs, job, s3);
-    var printer = new JobPrinter(output, streams.out());
-    var jobs = new SubmitAction(request, cluster, dryRun.mode(), printer, streams.err()).run();
+    var printer = new JobPrinter(output, out());
+    var jobs = new SubmitAction(request, cluster, dryRun.mode(), printer, err()).run();
     return await && dryRun.mode() == DryRunOption.Mode.NONE
-        ? JobCompletionWaiter.await(cluster.kubectl(), jobs, cancelOnInterrupt, streams.err())
+        ? JobCompletionWaiter.await(cluster.kubectl(), jobs, cancelOnInterrupt, err())
         : ExitCode.OK;
   }
 }

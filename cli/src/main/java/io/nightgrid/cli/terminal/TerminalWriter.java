@@ -36,6 +36,14 @@ public final class TerminalWriter {
     message(AnsiColor.PLAIN, text);
   }
 
+  public void warning(String text) {
+    message(AnsiColor.YELLOW, "warning: " + text);
+  }
+
+  public void error(String text) {
+    message(AnsiColor.RED, "error: " + text);
+  }
+
   /** The lines after the first are indented, so that none can pass for a message of its own. */
   public void message(AnsiColor color, String text) {
     String indent = "";

@@ -2,7 +2,8 @@ package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.SolverSpecView;
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.kubectl.Kubectl;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,29 +21,28 @@ final class SolverVerifier {
       "The job finished before this could be tested. Use an input that runs for longer.";
 
   private final VerificationPlan plan;
-  private final VerificationClient cluster;
-  private final TerminalWriter err;
+  private final Kubectl kubectl;
+  private final PrintWriter err;
   private final List<VerificationReport.Check> checks = new ArrayList<>();
 
-  SolverVerifier(VerificationPlan plan, VerificationClient cluster, TerminalWriter err) {
+  SolverVerifier(VerificationPlan plan, Kubectl kubectl, PrintWriter err) {
     this.plan = plan;
-    this.cluster = cluster;
+    this.kubectl = kubectl;
     this.err = err;
   }
 
   VerificationReport run() throws InterruptedException {
-    var solver =
-        SolverExpectations.of(plan.solver(), SolverSpecView.get(cluster.kubectl(), plan.solver()));
+    var solver = SolverExpectations.of(plan.solver(), SolverSpecView.get(kubectl, plan.solver()));
     String name = "verify-" + UUID.randomUUID().toString().substring(0, 8);
     // The interrupted job goes first, in case there is room for only one job.
     String every = solver.checkpointsEarly() ? NEVER : plan.every();
-    var interrupted = new VerificationJob(plan, cluster, err, name + "-resumed", every);
+    var interrupted = new VerificationJob(plan, kubectl, err, name + "-resumed", every);
     try {
       if (interrupted.cannotCheckpoint()) {
         throw CommandException.refused(
             "This input can't be checkpointed. Give another with --input.");
       }
-      var straight = new VerificationJob(plan, cluster, err, name + "-straight", NEVER);
+      var straight = new VerificationJob(plan, kubectl, err, name + "-straight", NEVER);
       try {
         if (interruptAndResume(interrupted, solver) && finish(straight)) {
           var comparison = new ResultsComparison(straight.results(), interrupted.results(), solver);

@@ -1,25 +1,19 @@
 package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
-import io.nightgrid.cli.terminal.TerminalWriter;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** The options and help of {@code kubectl nightgrid verify-solver}. */
 @Command(
@@ -36,7 +30,7 @@ import picocli.CommandLine.Spec;
       "  kubectl nightgrid verify-solver gromacs --input md.tpr --arg=-reprod",
       "  kubectl nightgrid verify-solver openfoam --input cavity/ --ranks 1"
     })
-public final class VerifySolverCommand implements Callable<ExitCode> {
+public final class VerifySolverCommand extends ClusterCommand {
   @Parameters(paramLabel = "NAME", description = "The Solver.")
   private String solver = "";
 
@@ -85,11 +79,7 @@ public final class VerifySolverCommand implements Callable<ExitCode> {
       description = "When to give up, time in the queue included. The default is 120.")
   private int minutes = 120;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
-
   @Mixin private OutputOption output = new OutputOption();
-
-  @Spec private @Nullable CommandSpec spec;
 
   @Override
   public ExitCode call() throws InterruptedException {
@@ -100,11 +90,9 @@ public final class VerifySolverCommand implements Callable<ExitCode> {
     submission.addAll(args);
     Instant deadline = Instant.now().plus(Duration.ofMinutes(minutes));
     var plan = new VerificationPlan(solver, submission, every, compared, tolerance, deadline);
-    PrintWriter err = Objects.requireNonNull(spec).commandLine().getErr();
+
     VerificationReport report =
-        new SolverVerifier(
-                plan, new VerificationClient(cluster.kubectl(), err), new TerminalWriter(err))
-            .run();
+        new SolverVerifier(plan, cluster.kubectl(), commandLine().getErr()).run();
     output.print(report, report::print);
     return report.ok() ? ExitCode.OK : ExitCode.REFUSED;
   }

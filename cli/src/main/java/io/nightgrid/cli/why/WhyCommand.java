@@ -2,10 +2,9 @@ package io.nightgrid.cli.why;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.cli.options.ClusterCommand;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid why front-offset -o json | jq .earliestStart",
       "  kubectl nightgrid why --desktop ws-0412"
     })
-public final class WhyCommand implements Callable<ExitCode> {
+public final class WhyCommand extends ClusterCommand {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job.")
@@ -35,7 +34,6 @@ public final class WhyCommand implements Callable<ExitCode> {
   @Option(names = "--desktop", paramLabel = "NODE", description = "A desktop, in place of a job.")
   private @Nullable String desktop;
 
-  @Mixin private ClusterOptions cluster = new ClusterOptions();
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

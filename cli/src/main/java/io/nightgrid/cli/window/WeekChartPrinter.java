@@ -17,28 +17,18 @@ import java.util.List;
 import java.util.Locale;
 
 /** Draws seven days of a window by the wall clock, half an hour to a character. */
-final class WeekChartPrinter {
+record WeekChartPrinter(TimeWindowPreview window, TerminalWriter terminal) {
   private static final int DAYS = 7;
   private static final int CELLS = 48;
   private static final Duration CELL = Duration.ofMinutes(30);
   private static final DateTimeFormatter DAY =
       DateTimeFormatter.ofPattern("EEE uuuu-MM-dd", Locale.US);
 
-  private final TimeWindowPreview window;
-  private final ZoneId zone;
-  private final TerminalWriter terminal;
-
-  WeekChartPrinter(TimeWindowPreview window, TerminalWriter terminal) {
-    this.window = window;
-    this.zone = window.schedule().zone();
-    this.terminal = terminal;
-  }
-
   void print(Instant from, List<UpcomingWindowSpan> next) {
-    terminal.line("TimeWindow %s, in %s".formatted(window.name(), zone));
+    terminal.line("TimeWindow %s, in %s".formatted(window.name(), zone()));
     terminal.line("");
     terminal.line(" ".repeat(16) + "00    03    06    09    12    15    18    21      Open");
-    LocalDate first = LocalDate.ofInstant(from, zone);
+    LocalDate first = LocalDate.ofInstant(from, zone());
     first.datesUntil(first.plusDays(DAYS)).map(this::row).forEach(terminal::line);
     terminal.line("");
     terminal.line("# open   + partly open   . closed   (blank: skipped by the clocks)");
@@ -58,7 +48,7 @@ final class WeekChartPrinter {
     for (int cell = 0; cell < CELLS; cell++) {
       LocalDateTime start = day.atStartOfDay().plus(CELL.multipliedBy(cell));
       // The clocks may pass through a half hour twice, or not at all.
-      List<ZoneOffset> passes = zone.getRules().getValidOffsets(start);
+      List<ZoneOffset> passes = zone().getRules().getValidOffsets(start);
       Duration open = Duration.ZERO;
       for (ZoneOffset pass : passes) {
         open = open.plus(openInCell(spans, start.toInstant(pass)));
@@ -100,11 +90,15 @@ final class WeekChartPrinter {
   }
 
   private String local(Instant instant) {
-    ZonedDateTime time = instant.atZone(zone);
+    ZonedDateTime time = instant.atZone(zone());
     return DAY.format(time) + " " + time.toLocalTime();
   }
 
   private static String length(Duration time) {
     return String.format(Locale.ROOT, "%2dh%02d", time.toHours(), time.toMinutesPart());
+  }
+
+  private ZoneId zone() {
+    return window.schedule().zone();
   }
 }

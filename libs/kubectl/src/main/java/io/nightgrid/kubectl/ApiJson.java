@@ -17,6 +17,7 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the API server's JSON into trees, and converts between trees and records. */
@@ -57,9 +58,13 @@ public final class ApiJson {
     }
   }
 
-  /** Binds each item of a Kubernetes list. */
+  /** Returns the items of a Kubernetes list. */
+  public static Stream<JsonNode> items(JsonNode list) {
+    return list.path("items").valueStream();
+  }
+
   public static <T> List<T> bindItems(JsonNode list, Class<T> type) {
-    return list.path("items").valueStream().map(item -> bind(item, type)).toList();
+    return items(list).map(item -> bind(item, type)).toList();
   }
 
   /** Returns nothing for a timestamp that is absent or malformed. */

@@ -55,7 +55,7 @@ public record ApiKind<S, T>(String plural, Class<S> specType, Class<T> statusTyp
   }
 
   public List<ApiResource<S, T>> bindItems(JsonNode list) {
-    return list.path("items").valueStream().map(this::bind).toList();
+    return ApiJson.items(list).map(this::bind).toList();
   }
 
   /** Returns all the cluster's resources of this kind, in one request. */

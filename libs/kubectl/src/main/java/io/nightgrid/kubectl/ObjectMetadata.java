@@ -21,7 +21,7 @@ public record ObjectMetadata(
 
   /** Binds the metadata of each item of a Kubernetes list. */
   public static List<ObjectMetadata> ofItems(JsonNode list) {
-    return list.path("items").valueStream().map(ObjectMetadata::of).toList();
+    return ApiJson.items(list).map(ObjectMetadata::of).toList();
   }
 
   /** Returns the label's value, which is empty if the object lacks the label. */

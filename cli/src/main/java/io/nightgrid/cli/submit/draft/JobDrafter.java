@@ -14,9 +14,9 @@ import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.kubectl.ApiJson;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Makes a draft of each input file, with no cluster. */
 public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
@@ -31,18 +31,17 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
   public List<JobDraft> sweep(List<Path> files) {
     Path common = JobPathResolver.commonFolder(files);
     List<String> names = DefaultJobNamer.ofVariants(common, files);
-    return IntStream.range(0, files.size())
-        .mapToObj(
-            index ->
-                member(JobPathResolver.readableInput(files.get(index)), names.get(index), common))
-        .toList();
-  }
-
-  private JobDraft member(Path file, String name, Path common) {
-    JobDraft draft = draft(file, JobPathResolver.folderOf(file));
-    Path folder = folderOr(JobPathResolver.workFolderOf(file));
-    applyS3Options(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
-    return new JobDraft(draft.manifest(), name, draft.folder(), draft.input(), draft.script());
+    var drafts = new ArrayList<JobDraft>();
+    for (int index = 0; index < files.size(); index++) {
+      Path file = JobPathResolver.readableInput(files.get(index));
+      JobDraft draft = draft(file, JobPathResolver.folderOf(file));
+      Path folder = folderOr(JobPathResolver.workFolderOf(file));
+      applyS3Options(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
+      drafts.add(
+          new JobDraft(
+              draft.manifest(), names.get(index), draft.folder(), draft.input(), draft.script()));
+    }
+    return drafts;
   }
 
   private JobDraft draft(Path file, Path scriptFolder) {

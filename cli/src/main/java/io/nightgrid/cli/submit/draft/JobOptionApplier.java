@@ -1,7 +1,9 @@
 package io.nightgrid.cli.submit.draft;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.EnvVar;
 import io.nightgrid.api.v1alpha1.SecretEnvVar;
 import io.nightgrid.cli.job.JobNameSanitizer;
@@ -9,6 +11,8 @@ import io.nightgrid.cli.submit.options.JobSpecOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the options to a manifest. They override #BSUB lines and what a restart inherits. */
 public record JobOptionApplier(JobSpecOptions options, List<String> solverArguments) {
@@ -16,10 +20,43 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
 
   public void applyTo(ObjectNode job) {
     ObjectNode spec = job.withObjectProperty("spec");
-    applyComputation(spec);
-    applyRequirements(spec);
-    applyCheckpointing(spec);
-    applyLifecycle(spec);
+    set(spec, "/solverName", options.solver, JobNameSanitizer::fromArgument);
+    set(spec, "/ranks", options.ranks, n -> OptionValidator.within("--ranks", n, MAX_RANKS));
+    if (!solverArguments.isEmpty()) {
+      solverArguments.forEach(spec.putArray("args")::add);
+    }
+    set(spec, "/postRun", options.postRun, JobOptionApplier::shellCommand);
+    set(spec, "/queueName", options.queue, name -> OptionValidator.labelValue("--queue", name));
+    set(spec, "/runTime", options.runTime, time -> OptionValidator.duration("--run-time", time));
+    set(
+        spec,
+        "/requires/memoryPerRank",
+        options.memoryPerRank,
+        text -> OptionValidator.size("--memory-per-rank", text));
+    set(
+        spec,
+        "/requires/scratch",
+        options.scratch,
+        text -> OptionValidator.size("--scratch", text));
+    set(spec, "/placement/hosts", options.hosts, hosts -> hosts);
+    set(
+        spec,
+        "/checkpoint/every",
+        options.checkpointEvery,
+        time -> OptionValidator.duration("--checkpoint-every", time));
+    set(spec, "/checkpoint/mode", options.checkpointSignal, any -> DynaJobSpec.CheckpointMode.SELF);
+    set(
+        spec,
+        "/checkpoint/signal",
+        options.checkpointSignal,
+        name -> OptionValidator.signal("--checkpoint-signal", name));
+    set(spec, "/checkpoint/mode", options.checkpoint, mode -> mode);
+    if (options.suspend) {
+      spec.put("suspend", true);
+    }
+    if (options.keep) {
+      spec.put("ttlSecondsAfterFinished", -1);
+    }
     options.env.forEach(
         (name, value) ->
             setVariable(spec.withArrayProperty("env"), "--env", name, new EnvVar(name, value)));
@@ -32,66 +69,19 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
                     value.isEmpty() ? "" : OptionValidator.labelValue("--labels", value)));
   }
 
-  private void applyComputation(ObjectNode spec) {
-    if (options.solver != null) {
-      spec.put("solverName", JobNameSanitizer.fromArgument(options.solver));
-    }
-    if (options.ranks != null) {
-      spec.put("ranks", OptionValidator.within("--ranks", options.ranks, MAX_RANKS));
-    }
-    if (!solverArguments.isEmpty()) {
-      solverArguments.forEach(spec.putArray("args")::add);
-    }
-    if (options.postRun != null) {
-      String line =
-          OptionValidator.matching("--post-run", options.postRun, "(?s).*\\S.*", "a command");
-      spec.putArray("postRun").add("/bin/sh").add("-c").add(line);
+  /** Sets a field from an option, if the option was given. */
+  private static <T> void set(
+      ObjectNode spec, String field, @Nullable T option, Function<T, Object> toValue) {
+    if (option != null) {
+      JsonPointer path = JsonPointer.compile(field);
+      spec.withObject(path.head())
+          .set(path.last().getMatchingProperty(), ApiJson.toTree(toValue.apply(option)));
     }
   }
 
-  private void applyRequirements(ObjectNode spec) {
-    if (options.queue != null) {
-      spec.put("queueName", OptionValidator.labelValue("--queue", options.queue));
-    }
-    if (options.runTime != null) {
-      spec.put("runTime", OptionValidator.duration("--run-time", options.runTime));
-    }
-    if (options.memoryPerRank != null) {
-      String size = OptionValidator.size("--memory-per-rank", options.memoryPerRank);
-      spec.withObjectProperty("requires").put("memoryPerRank", size);
-    }
-    if (options.scratch != null) {
-      spec.withObjectProperty("requires")
-          .put("scratch", OptionValidator.size("--scratch", options.scratch));
-    }
-    if (options.hosts != null) {
-
-      spec.withObjectProperty("placement").set("hosts", ApiJson.toTree(options.hosts));
-    }
-  }
-
-  private void applyCheckpointing(ObjectNode spec) {
-    if (options.checkpointEvery != null) {
-      String every = OptionValidator.duration("--checkpoint-every", options.checkpointEvery);
-      spec.withObjectProperty("checkpoint").put("every", every);
-    }
-    if (options.checkpointSignal != null) {
-      String signal = OptionValidator.signal("--checkpoint-signal", options.checkpointSignal);
-      spec.withObjectProperty("checkpoint").put("mode", "Self").put("signal", signal);
-    }
-    if (options.checkpoint != null) {
-
-      spec.withObjectProperty("checkpoint").set("mode", ApiJson.toTree(options.checkpoint));
-    }
-  }
-
-  private void applyLifecycle(ObjectNode spec) {
-    if (options.suspend) {
-      spec.put("suspend", true);
-    }
-    if (options.keep) {
-      spec.put("ttlSecondsAfterFinished", -1);
-    }
+  private static List<String> shellCommand(String line) {
+    return List.of(
+        "/bin/sh", "-c", OptionValidator.matching("--post-run", line, "(?s).*\\S.*", "a command"));
   }
 
   private static void secretVariable(ObjectNode spec, String name, String reference) {
