@@ -28,7 +28,6 @@ public record VerbCatalog(
     return null;
   }
 
-  /** Returns the one line that says what a verb does. */
   public static String summary(Command verb) {
     return verb.helpCommand() ? "Shows a command's options and examples." : verb.description()[0];
   }

@@ -1,5 +1,7 @@
 package io.nightgrid.cli.control;
 
+import static io.nightgrid.storage.inputs.InputFileList.abridge;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.inputs.InputChangeDetector;
@@ -10,7 +12,6 @@ import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.files.FileSystemUtil;
-import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.util.List;
@@ -70,21 +71,19 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
         ("would not take the change to %s, since %s. To run the change, submit a new job. To go on"
                 + " without it: %s")
             .formatted(
-                InputFileList.abridge(now.ignored()),
+                abridge(now.ignored()),
                 now.why(),
                 kubectl.suggest("nightgrid " + command + job.name())));
   }
 
   private PatchDecision renewed(DynaJobView job, ObjectNode spec, Comparison now) {
     if (!now.changed().isEmpty()) {
-      err.message(
-          "Job %s takes the change to %s."
-              .formatted(job.name(), InputFileList.abridge(now.changed())));
+      err.message("Job %s takes the change to %s.".formatted(job.name(), abridge(now.changed())));
     }
     if (!now.ignored().isEmpty()) {
       err.warning(
           "The change to %s doesn't reach the solver of job %s, since %s."
-              .formatted(InputFileList.abridge(now.ignored()), job.name(), now.why()));
+              .formatted(abridge(now.ignored()), job.name(), now.why()));
     }
     ScratchSizeEstimator.raise(job.spec(), now.list())
         .ifPresent(size -> spec.withObjectProperty("requires").put("scratch", size));
@@ -96,13 +95,13 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
     if (!now.ignored().isEmpty()) {
       err.warning(
           "Job %s goes on without the change to %s, since %s."
-              .formatted(job.name(), InputFileList.abridge(now.ignored()), now.why()));
+              .formatted(job.name(), abridge(now.ignored()), now.why()));
     } else if (!needed.isEmpty()) {
       err.warning(
           "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
               .formatted(
                   job.name(),
-                  InputFileList.abridge(needed),
+                  abridge(needed),
                   kubectl.suggest("nightgrid resume --accept-changes " + job.name())));
     }
   }

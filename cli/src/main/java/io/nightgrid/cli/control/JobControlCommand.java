@@ -1,6 +1,7 @@
 package io.nightgrid.cli.control;
 
-import io.nightgrid.cli.command.CommandException;
+import static io.nightgrid.cli.command.CommandException.usage;
+
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
@@ -34,12 +35,10 @@ public abstract class JobControlCommand extends ClusterCommand {
   ExitCode apply(JobControl control, @Nullable InputListRenewal renewal) {
     boolean chosen = all || sweep != null || !selection.selector().isEmpty();
     if (names.isEmpty() != chosen) {
-      throw CommandException.usage(
-          "Either name the jobs, or choose them with --sweep, -l or --all.");
+      throw usage("Either name the jobs, or choose them with --sweep, -l or --all.");
     }
     if (!chosen && selection.allNamespaces()) {
-      throw CommandException.usage(
-          "Many namespaces may have a job of that name. Give -n in place of -A.");
+      throw usage("Many namespaces may have a job of that name. Give -n in place of -A.");
     }
     JobQuery query = JobQuery.of(cluster, selection, sweep, names);
     var printer = new JobPrinter(output, out());

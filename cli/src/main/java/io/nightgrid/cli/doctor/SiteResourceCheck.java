@@ -1,5 +1,8 @@
 package io.nightgrid.cli.doctor;
 
+import static io.nightgrid.cli.doctor.DoctorFinding.problem;
+import static io.nightgrid.cli.doctor.DoctorFinding.warning;
+
 import io.nightgrid.api.v1alpha1.Condition;
 import io.nightgrid.api.v1alpha1.TimeWindowSpec;
 import io.nightgrid.api.v1alpha1.TimeWindowStatus;
@@ -28,7 +31,7 @@ final class SiteResourceCheck {
     List<DesktopPoolView> pools = new SiteInventory(cluster.kubectl()).pools();
     if (pools.isEmpty()) {
       return List.of(
-          DoctorFinding.warning(
+          warning(
               "There is none, so no desktop is lent.", "Apply a TimeWindow and a DesktopPool."));
     }
     var windows =
@@ -44,16 +47,14 @@ final class SiteResourceCheck {
     var window = windows.get(name);
     if (window == null) {
       return Optional.of(
-          DoctorFinding.problem(
-              start + "which doesn't exist.", "Apply it, or correct spec.timeWindowName."));
+          problem(start + "which doesn't exist.", "Apply it, or correct spec.timeWindowName."));
     }
     Condition ready = ConditionLookup.find(window.status().conditions(), "Ready").orElse(null);
     if (ready != null && ready.status().equals("False")) {
-      return Optional.of(DoctorFinding.problem(start + "which can't be used.", ready.message()));
+      return Optional.of(problem(start + "which can't be used.", ready.message()));
     }
     return window.spec().open().isEmpty() && window.spec().holidays().isEmpty()
-        ? Optional.of(
-            DoctorFinding.warning(start + "which has no hours.", "Add some to its spec.open."))
+        ? Optional.of(warning(start + "which has no hours.", "Add some to its spec.open."))
         : Optional.empty();
   }
 
@@ -89,8 +90,7 @@ final class SiteResourceCheck {
     return any
         ? findings
         : List.of(
-            DoctorFinding.warning(
-                    "No namespace has one, so no job can run.", "Grant ids to a team's:")
+            warning("No namespace has one, so no job can run.", "Grant ids to a team's:")
                 .withCommand(annotate("NAME")));
   }
 
@@ -99,8 +99,7 @@ final class SiteResourceCheck {
         grant.problem() == null
             ? "lacks a grant of users or of groups, so its jobs wait."
             : "has a grant that can't be read, so its jobs wait: %s.".formatted(grant.problem());
-    return DoctorFinding.problem(
-            "Namespace %s %s".formatted(namespace, cause), "Grant it the ids of its team:")
+    return problem("Namespace %s %s".formatted(namespace, cause), "Grant it the ids of its team:")
         .withCommand(annotate(namespace));
   }
 

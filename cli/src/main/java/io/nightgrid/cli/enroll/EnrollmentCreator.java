@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 record EnrollmentCreator(Kubectl kubectl, Request request) {
   private static final int MAX_DAYS = 3650;
 
-  /** What the administrator has asked for. */
   record Request(
       Path file,
       List<String> names,

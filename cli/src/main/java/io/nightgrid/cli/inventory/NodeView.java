@@ -25,7 +25,6 @@ public record NodeView(ObjectMetadata metadata, Spec spec, Status status) {
     return metadata.label(NodeMetadataKeys.ROLE).equals(NodeMetadataKeys.DESKTOP);
   }
 
-  /** Returns the name of a desktop's pool, or nothing. */
   public String pool() {
     return metadata.label(NodeMetadataKeys.POOL);
   }

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.inventory;
 
+import static io.nightgrid.protocol.metadata.NodeMetadataKeys.ROLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.api.v1alpha1.TimeWindowStatus;
@@ -9,7 +10,6 @@ import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.kubectl.JobQueueMapper;
 import io.nightgrid.kubectl.Kubectl;
-import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.net.URLEncoder;
 import java.util.List;
@@ -25,7 +25,6 @@ public record SiteInventory(Kubectl kubectl) {
         .toList();
   }
 
-  /** Returns the TimeWindows' statuses by name. */
   public Map<String, TimeWindowStatus> windows() {
     return ApiKind.TIME_WINDOW.list(kubectl).stream()
         .collect(Collectors.toMap(ApiResource::name, ApiResource::status));
@@ -33,8 +32,7 @@ public record SiteInventory(Kubectl kubectl) {
 
   /** Returns the nodes that have a Nightgrid role and match the selector, which may be empty. */
   public List<NodeView> nodes(String selector) {
-    String labels =
-        selector.isBlank() ? NodeMetadataKeys.ROLE : NodeMetadataKeys.ROLE + "," + selector;
+    String labels = selector.isBlank() ? ROLE : ROLE + "," + selector;
     String path = "/api/v1/nodes?labelSelector=" + URLEncoder.encode(labels, UTF_8);
     return ApiJson.bindItems(kubectl.getRaw(path), NodeView.class);
   }

@@ -6,7 +6,6 @@ import io.nightgrid.kubectl.Kubectl;
 
 /** Gets one DynaJob of the current namespace, by its name as a person types it. */
 public record JobLookup(Kubectl kubectl) {
-  /** Returns a job, or fails with a message that says how to find it. */
   public DynaJobView get(String typedName) {
     DynaJobView job = find(typedName);
     if (job.json().isMissingNode()) {

@@ -1,11 +1,11 @@
 package io.nightgrid.cli.job;
 
+import static io.nightgrid.cli.command.CommandException.refused;
 import static java.net.URLEncoder.encode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.names.ApiNames;
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.SelectorOptions;
 import io.nightgrid.kubectl.ApiJson;
@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * @param names the jobs' exact names, or empty for any
  */
 public record JobQuery(Kubectl kubectl, String namespace, String labels, List<String> names) {
-  /** Returns what a command line asks for. */
   public static JobQuery of(
       ClusterOptions cluster,
       SelectorOptions selection,
@@ -88,8 +87,7 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
       list = kubectl.stream(JobQuery::readList, "get", "--request-timeout=120s", "--raw=" + url);
     } catch (KubectlException e) {
       throw e.hasReason("NotFound")
-          ? CommandException.refused(
-              "This cluster has no Nightgrid. Choose one that has with --context.", e)
+          ? refused("This cluster has no Nightgrid. Choose one that has with --context.", e)
           : e;
     }
     List<DynaJobView> jobs = ApiJson.items(list).map(DynaJobView::of).filter(this::covers).toList();

@@ -17,7 +17,6 @@ public final class LocalTimeFormatter {
 
   private LocalTimeFormatter() {}
 
-  /** Returns a clock in the reader's own time zone. */
   public static Clock localClock() {
     return Clock.system(ZoneId.systemDefault());
   }

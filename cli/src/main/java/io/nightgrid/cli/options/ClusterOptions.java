@@ -18,7 +18,6 @@ public final class ClusterOptions {
   @Option(names = "--kubeconfig", paramLabel = "FILE", description = "The kubeconfig file.")
   private @Nullable String kubeconfig;
 
-  /** Returns a kubectl that is given these options with every verb. */
   public Kubectl kubectl() {
     return Kubectl.onPath(kubeconfig, context, givenNamespace());
   }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.options;
 
-import io.nightgrid.cli.command.CommandException;
+import static io.nightgrid.cli.command.CommandException.usage;
+
 import io.nightgrid.cli.terminal.JsonYamlFormatter;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.util.Objects;
@@ -27,9 +28,7 @@ public final class OutputOption {
       case TEXT, WIDE -> asText.accept(terminal);
       case JSON -> terminal.lines(JsonYamlFormatter.json(result).lines());
       case YAML -> terminal.lines(JsonYamlFormatter.yaml(result).lines());
-      case NAME ->
-          throw CommandException.usage(
-              "-o name is for commands that print jobs. Use json or yaml here.");
+      case NAME -> throw usage("-o name is for commands that print jobs. Use json or yaml here.");
     }
   }
 
@@ -37,7 +36,6 @@ public final class OutputOption {
     return format;
   }
 
-  /** Whether a table is to have its further columns. */
   public boolean wide() {
     return format == Format.WIDE;
   }

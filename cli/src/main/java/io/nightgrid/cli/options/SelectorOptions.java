@@ -20,7 +20,6 @@ public final class SelectorOptions {
     return allNamespaces;
   }
 
-  /** Returns the label selector, which is empty if none is given. */
   public String selector() {
     return selector == null ? "" : selector.strip();
   }

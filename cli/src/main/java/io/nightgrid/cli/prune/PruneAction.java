@@ -197,7 +197,6 @@ final class PruneAction {
     return String.format(Locale.ROOT, unit == 0 ? "%.0f %s" : "%.1f %s", size, UNITS.get(unit));
   }
 
-  /** What the command line asks for. */
   record Request(
       List<String> names, boolean unfinished, boolean dryRun, StoreSearchOptions folders) {
     Request {

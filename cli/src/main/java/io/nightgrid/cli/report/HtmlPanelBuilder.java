@@ -1,5 +1,9 @@
 package io.nightgrid.cli.report;
 
+import static io.nightgrid.cli.report.ReportNumberFormatter.count;
+import static io.nightgrid.cli.report.ReportNumberFormatter.hours;
+import static io.nightgrid.cli.report.ReportNumberFormatter.share;
+
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
 import io.nightgrid.scheduler.usage.UsageKey;
@@ -26,20 +30,19 @@ final class HtmlPanelBuilder {
     BigDecimal harvested = report.desktopCoreHours();
     return List.of(
         new Card(
-            ReportNumberFormatter.hours(total.coreHours()),
+            hours(total.coreHours()),
             "core-hours in all",
-            "Attempts ended: " + ReportNumberFormatter.count(total.attempts())),
+            "Attempts ended: " + count(total.attempts())),
         new Card(
-            ReportNumberFormatter.hours(harvested),
+            hours(harvested),
             "core-hours from desktops",
-            ReportNumberFormatter.share(harvested, total.coreHours()) + " of all"),
+            share(harvested, total.coreHours()) + " of all"),
         new Card(
-            ReportNumberFormatter.share(total.lostCoreHours(), total.coreHours()),
+            share(total.lostCoreHours(), total.coreHours()),
             "of the work was lost",
-            ReportNumberFormatter.hours(total.lostCoreHours())
-                + " core-hours since last checkpoints"),
+            hours(total.lostCoreHours()) + " core-hours since last checkpoints"),
         new Card(
-            ReportNumberFormatter.count(total.ownerReturns()),
+            count(total.ownerReturns()),
             total.ownerReturns() == 1 ? "owner return" : "owner returns",
             "Times a job made way at once"));
   }
@@ -61,7 +64,7 @@ final class HtmlPanelBuilder {
                     ReportLegend.of(loss.reason()),
                     loss.lostCoreHours(),
                     report.total().lostCoreHours(),
-                    ReportNumberFormatter.count(loss.attempts())))
+                    count(loss.attempts())))
         .toList();
   }
 
@@ -83,9 +86,7 @@ final class HtmlPanelBuilder {
     }
     BigDecimal top = UsageReport.hours(max);
     return List.of(
-        new Chart(
-            ReportNumberFormatter.hours(top),
-            days.stream().map(day -> column(ledger, day, top)).toList()));
+        new Chart(hours(top), days.stream().map(day -> column(ledger, day, top)).toList()));
   }
 
   private static Column column(UsageLedgerExcerpt ledger, LocalDate day, BigDecimal top) {
@@ -99,13 +100,10 @@ final class HtmlPanelBuilder {
         day.toString(),
         day.getDayOfMonth(),
         day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0,
-        ReportNumberFormatter.share(desktops, top),
-        ReportNumberFormatter.share(dedicated, top),
+        share(desktops, top),
+        share(dedicated, top),
         "%s: %s core-hours on desktops, %s on dedicated hosts"
-            .formatted(
-                day,
-                ReportNumberFormatter.hours(desktops),
-                ReportNumberFormatter.hours(dedicated)));
+            .formatted(day, hours(desktops), hours(dedicated)));
   }
 
   private static Panel uses(String title, List<UsageReport.GroupUsage> uses, BigDecimal total) {
@@ -118,8 +116,8 @@ final class HtmlPanelBuilder {
                         use.name(),
                         use.coreHours(),
                         total,
-                        ReportNumberFormatter.hours(use.lostCoreHours()),
-                        ReportNumberFormatter.count(use.ownerReturns())))
+                        hours(use.lostCoreHours()),
+                        count(use.ownerReturns())))
             .toList());
   }
 
@@ -146,11 +144,7 @@ final class HtmlPanelBuilder {
   }
 
   private static Row row(String name, BigDecimal hours, BigDecimal total, String... more) {
-    return new Row(
-        TerminalWriter.escape(name),
-        ReportNumberFormatter.hours(hours),
-        ReportNumberFormatter.share(hours, total),
-        List.of(more));
+    return new Row(TerminalWriter.escape(name), hours(hours), share(hours, total), List.of(more));
   }
 
   record Card(String figure, String label, String note) {}

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.github.mustachejava.DefaultMustacheFactory;
 import io.nightgrid.cli.terminal.TerminalWriter;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * The report as one HTML file that loads nothing else. The template escapes every value but the
@@ -67,8 +67,7 @@ final class HtmlReportWriter {
   }
 
   private static String resource(String name) {
-    try (InputStream in =
-        Objects.requireNonNull(HtmlReportWriter.class.getResourceAsStream(name), name)) {
+    try (InputStream in = requireNonNull(HtmlReportWriter.class.getResourceAsStream(name), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,7 +3,7 @@ package io.nightgrid.cli.report;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
-import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.DailyUsageSheet.Opening;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -26,10 +26,7 @@ record NightTimeline(
 
   /** Returns the parts of the runs and openings that lie in the night after that day. */
   static NightTimeline after(
-      LocalDate day,
-      ZoneId zone,
-      List<AttemptUsageInterval> runs,
-      List<DailyUsageSheet.Opening> openings) {
+      LocalDate day, ZoneId zone, List<AttemptUsageInterval> runs, List<Opening> openings) {
     long begins = noon(day, zone);
     long ends = noon(day.plusDays(1), zone);
     var names = new LinkedHashMap<String, Integer>();

@@ -1,5 +1,8 @@
 package io.nightgrid.cli.report;
 
+import io.nightgrid.cli.report.UsageReport.DesktopStateTime;
+import io.nightgrid.cli.report.UsageReport.EndReasonUsage;
+import io.nightgrid.cli.report.UsageReport.GroupUsage;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
 import java.math.BigDecimal;
@@ -19,7 +22,7 @@ final class TextReportWriter {
       out.line("Nothing is recorded for these days.");
       return;
     }
-    UsageReport.GroupUsage total = report.total();
+    GroupUsage total = report.total();
     out.line(
         "Core-hours: %s, of which on desktops %s and lost %s (%s). Owner returns: %s."
             .formatted(
@@ -38,12 +41,9 @@ final class TextReportWriter {
   }
 
   private static void uses(
-      String heading,
-      List<UsageReport.GroupUsage> uses,
-      UsageReport.GroupUsage total,
-      TerminalWriter out) {
+      String heading, List<GroupUsage> uses, GroupUsage total, TerminalWriter out) {
     var table = new TextTable(heading, "CORE-HOURS", "SHARE", "LOST", "ATTEMPTS", "OWNER RETURNS");
-    for (UsageReport.GroupUsage use : uses) {
+    for (GroupUsage use : uses) {
       table.row(
           use.name(),
           ReportNumberFormatter.hours(use.coreHours()),
@@ -55,9 +55,9 @@ final class TextReportWriter {
     print(table, uses, out);
   }
 
-  private static void endings(List<UsageReport.EndReasonUsage> endings, TerminalWriter out) {
+  private static void endings(List<EndReasonUsage> endings, TerminalWriter out) {
     var table = new TextTable("ENDED BY", "ATTEMPTS", "LOST CORE-HOURS");
-    for (UsageReport.EndReasonUsage loss : endings) {
+    for (EndReasonUsage loss : endings) {
       table.row(
           loss.reason(),
           ReportNumberFormatter.count(loss.attempts()),
@@ -66,17 +66,15 @@ final class TextReportWriter {
     print(table, endings, out);
   }
 
-  private static void desktops(List<UsageReport.DesktopStateTime> presences, TerminalWriter out) {
+  private static void desktops(List<DesktopStateTime> presences, TerminalWriter out) {
     Map<String, BigDecimal> byPool =
         presences.stream()
             .collect(
                 Collectors.toMap(
-                    UsageReport.DesktopStateTime::pool,
-                    UsageReport.DesktopStateTime::desktopHours,
-                    BigDecimal::add));
+                    DesktopStateTime::pool, DesktopStateTime::desktopHours, BigDecimal::add));
     var table =
         new TextTable("POOL", "DESKTOPS WERE", "EXCLUDED", "DESKTOP-HOURS", "SHARE", "MEANING");
-    for (UsageReport.DesktopStateTime each : presences) {
+    for (DesktopStateTime each : presences) {
       table.row(
           each.pool(),
           each.state(),

@@ -63,7 +63,6 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
     }
   }
 
-  /** Returns the spec of the job's Solver, if it is known. */
   private Optional<SolverSpecView> solverOf(JobDraft draft) {
     return Optional.ofNullable(specs)
         .map(all -> all.get(Objects.toString(draft.spec().solverName(), "")));

@@ -25,7 +25,6 @@ public final class TextTable {
     row(headers);
   }
 
-  /** Colors the cells of one column by their text. */
   public TextTable colorColumn(String header, Function<String, AnsiColor> color) {
     coloredColumn = headers.indexOf(header);
     colorColumn = color;

@@ -1,5 +1,7 @@
 package io.nightgrid.cli.window;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
@@ -11,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one TimeWindow among a file's manifests, and reads it. */
@@ -33,10 +34,7 @@ final class TimeWindowFileReader {
       throw ManifestFileReader.refused(
           file,
           "its TimeWindows are %s. Choose one with --name."
-              .formatted(
-                  windows.stream()
-                      .map(TimeWindowFileReader::name)
-                      .collect(Collectors.joining(", "))));
+              .formatted(windows.stream().map(TimeWindowFileReader::name).collect(joining(", "))));
     }
     // Of two documents for one object, the later is applied last.
     Map<?, ?> window = named.get(named.size() - 1);
@@ -71,7 +69,7 @@ final class TimeWindowFileReader {
                 step.getFieldName() == null
                     ? "[" + step.getIndex() + "]"
                     : "." + step.getFieldName())
-        .collect(Collectors.joining("", "spec", ""));
+        .collect(joining("", "spec", ""));
   }
 
   private static String problem(JsonMappingException e) {
@@ -79,7 +77,7 @@ final class TimeWindowFileReader {
       return unknown.getKnownPropertyIds().stream()
           .map(String::valueOf)
           .sorted()
-          .collect(Collectors.joining(", ", "is no field. Use ", "."));
+          .collect(joining(", ", "is no field. Use ", "."));
     }
     if (e instanceof MismatchedInputException mismatch
         && mismatch.getTargetType() != null

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.submit.draft;
 
+import static io.nightgrid.cli.job.JobNameSanitizer.sanitize;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -34,21 +35,19 @@ public final class DefaultJobNamer {
     if (GENERIC.contains(stem.toLowerCase(Locale.ROOT))) {
       return folder;
     }
-    String own = JobNameSanitizer.sanitize(stem);
-    return own.startsWith(folder) ? own : JobNameSanitizer.sanitize(folder + "-" + own);
+    String own = sanitize(stem);
+    return own.startsWith(folder) ? own : sanitize(folder + "-" + own);
   }
 
   /** Returns the name under which every verb finds the job when it is given the script's -J. */
   static String ofScript(JsonNode job) {
     ObjectMetadata metadata = ObjectMetadata.of(job);
     String given = metadata.annotations().get(LsfJobTranslator.LSF_NAME_ANNOTATION);
-    return given == null ? metadata.name() : JobNameSanitizer.sanitize(given);
+    return given == null ? metadata.name() : sanitize(given);
   }
 
   public static String ofFolder(Path folder) {
-    return folder.getFileName() == null
-        ? "job"
-        : JobNameSanitizer.sanitize(folder.getFileName().toString());
+    return folder.getFileName() == null ? "job" : sanitize(folder.getFileName().toString());
   }
 
   /**
@@ -69,7 +68,7 @@ public final class DefaultJobNamer {
         spellings.stream().collect(groupingBy(JobNameSanitizer::sanitize, counting()));
     var names = new ArrayList<String>();
     for (int index = 0; index < inputs.size(); index++) {
-      String name = JobNameSanitizer.sanitize(spellings.get(index));
+      String name = sanitize(spellings.get(index));
       boolean isOwn =
           uses.getOrDefault(name, 0L) == 1
               || (name.equals(spellings.get(index)) && Collections.frequency(spellings, name) == 1);
@@ -81,7 +80,7 @@ public final class DefaultJobNamer {
 
   /** The first of a name has no number. */
   static String numbered(String name, int number) {
-    return number == 1 ? name : JobNameSanitizer.sanitize(name + "-" + number);
+    return number == 1 ? name : sanitize(name + "-" + number);
   }
 
   private static String stem(Path file) {

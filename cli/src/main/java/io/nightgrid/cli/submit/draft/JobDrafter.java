@@ -1,5 +1,9 @@
 package io.nightgrid.cli.submit.draft;
 
+import static io.nightgrid.cli.command.CommandException.refused;
+import static io.nightgrid.cli.submit.options.OptionValidator.matching;
+import static io.nightgrid.cli.submit.options.OptionValidator.within;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.batch.BatchDirective;
@@ -7,9 +11,7 @@ import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.lsf.LsfQuantityParser;
 import io.nightgrid.batch.lsf.LsfScriptReader;
-import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.JobNameSanitizer;
-import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.kubectl.ApiJson;
@@ -48,8 +50,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     try {
       if (LsfScriptReader.isScript(file)) {
         if (request.s3().url != null) {
-          throw CommandException.refused(
-              file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
+          throw refused(file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
         }
         Path folder = folderOr(scriptFolder);
         TranslatedJob script = LsfScriptReader.read(file, folder, slots());
@@ -58,12 +59,11 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
             script.job(), DefaultJobNamer.ofScript(script.job()), folder, null, file);
       }
     } catch (BatchException e) {
-      throw CommandException.refused(e);
+      throw refused(e);
     }
     Path folder = folderOr(JobPathResolver.workFolderOf(file));
     if (folder.toString().chars().anyMatch(c -> c < ' ')) {
-      throw CommandException.refused(
-          "The path " + folder + " has a control character. Rename the folder.");
+      throw refused("The path " + folder + " has a control character. Rename the folder.");
     }
     var draft = new JobDraft(JobDraft.blank(), DefaultJobNamer.ofInput(file), folder, file);
     draft
@@ -79,7 +79,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     if (ranks == null) {
       return List.of();
     }
-    long count = OptionValidator.within("--ranks", ranks, LsfQuantityParser.MAX_SLOTS);
+    long count = within("--ranks", ranks, LsfQuantityParser.MAX_SLOTS);
     return List.of(new BatchDirective("--ranks", "-n", Long.toString(count)));
   }
 
@@ -95,7 +95,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
       return;
     }
     String url =
-        OptionValidator.matching(
+        matching(
             "--s3",
             options.url.replaceFirst("/+$", "") + (below.isEmpty() ? "" : "/" + below),
             "s3://[a-z0-9][-.a-z0-9]{1,61}[a-z0-9](/[^\\x00-\\x1f]*)?",
@@ -104,14 +104,10 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     if (options.endpoint != null) {
       String wanted = "a server, such as https://s3.example.com";
       s3.put(
-          "endpoint",
-          OptionValidator.matching(
-              "--s3-endpoint", options.endpoint, "https?://[^\\s/@]+/?", wanted));
+          "endpoint", matching("--s3-endpoint", options.endpoint, "https?://[^\\s/@]+/?", wanted));
     }
     if (options.region != null) {
-      s3.put(
-          "region",
-          OptionValidator.matching("--s3-region", options.region, "[-\\w]+", "one like eu-west-1"));
+      s3.put("region", matching("--s3-region", options.region, "[-\\w]+", "one like eu-west-1"));
     }
     s3.put("secretName", JobNameSanitizer.fromArgument(options.secret));
   }

@@ -1,5 +1,13 @@
 package io.nightgrid.cli.submit.draft;
 
+import static io.nightgrid.cli.submit.options.OptionValidator.duration;
+import static io.nightgrid.cli.submit.options.OptionValidator.labelKey;
+import static io.nightgrid.cli.submit.options.OptionValidator.labelValue;
+import static io.nightgrid.cli.submit.options.OptionValidator.matching;
+import static io.nightgrid.cli.submit.options.OptionValidator.signal;
+import static io.nightgrid.cli.submit.options.OptionValidator.size;
+import static io.nightgrid.cli.submit.options.OptionValidator.within;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +16,6 @@ import io.nightgrid.api.v1alpha1.EnvVar;
 import io.nightgrid.api.v1alpha1.SecretEnvVar;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
-import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.kubectl.ApiJson;
 import java.util.List;
 import java.util.function.Function;
@@ -21,35 +28,31 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
   public void applyTo(ObjectNode job) {
     ObjectNode spec = job.withObjectProperty("spec");
     set(spec, "/solverName", options.solver, JobNameSanitizer::fromArgument);
-    set(spec, "/ranks", options.ranks, n -> OptionValidator.within("--ranks", n, MAX_RANKS));
+    set(spec, "/ranks", options.ranks, n -> within("--ranks", n, MAX_RANKS));
     if (!solverArguments.isEmpty()) {
       solverArguments.forEach(spec.putArray("args")::add);
     }
     set(spec, "/postRun", options.postRun, JobOptionApplier::shellCommand);
-    set(spec, "/queueName", options.queue, name -> OptionValidator.labelValue("--queue", name));
-    set(spec, "/runTime", options.runTime, time -> OptionValidator.duration("--run-time", time));
+    set(spec, "/queueName", options.queue, name -> labelValue("--queue", name));
+    set(spec, "/runTime", options.runTime, time -> duration("--run-time", time));
     set(
         spec,
         "/requires/memoryPerRank",
         options.memoryPerRank,
-        text -> OptionValidator.size("--memory-per-rank", text));
-    set(
-        spec,
-        "/requires/scratch",
-        options.scratch,
-        text -> OptionValidator.size("--scratch", text));
+        text -> size("--memory-per-rank", text));
+    set(spec, "/requires/scratch", options.scratch, text -> size("--scratch", text));
     set(spec, "/placement/hosts", options.hosts, hosts -> hosts);
     set(
         spec,
         "/checkpoint/every",
         options.checkpointEvery,
-        time -> OptionValidator.duration("--checkpoint-every", time));
+        time -> duration("--checkpoint-every", time));
     set(spec, "/checkpoint/mode", options.checkpointSignal, any -> DynaJobSpec.CheckpointMode.SELF);
     set(
         spec,
         "/checkpoint/signal",
         options.checkpointSignal,
-        name -> OptionValidator.signal("--checkpoint-signal", name));
+        name -> signal("--checkpoint-signal", name));
     set(spec, "/checkpoint/mode", options.checkpoint, mode -> mode);
     if (options.suspend) {
       spec.put("suspend", true);
@@ -64,9 +67,7 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     options.labels.forEach(
         (key, value) ->
             job.withObject("/metadata/labels")
-                .put(
-                    OptionValidator.labelKey(key),
-                    value.isEmpty() ? "" : OptionValidator.labelValue("--labels", value)));
+                .put(labelKey(key), value.isEmpty() ? "" : labelValue("--labels", value)));
   }
 
   /** Sets a field from an option, if the option was given. */
@@ -80,12 +81,11 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
   }
 
   private static List<String> shellCommand(String line) {
-    return List.of(
-        "/bin/sh", "-c", OptionValidator.matching("--post-run", line, "(?s).*\\S.*", "a command"));
+    return List.of("/bin/sh", "-c", matching("--post-run", line, "(?s).*\\S.*", "a command"));
   }
 
   private static void secretVariable(ObjectNode spec, String name, String reference) {
-    OptionValidator.matching(
+    matching(
         "--secret-env",
         reference,
         "[^/]+/[-._A-Za-z0-9]+",
@@ -98,8 +98,7 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
 
   /** Adds a variable, in place of any of that name. */
   private static void setVariable(ArrayNode all, String option, String name, Record variable) {
-    OptionValidator.matching(
-        option, name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
+    matching(option, name, "[A-Za-z_][A-Za-z0-9_]*", "a name of letters, digits and _");
     all.removeIf(old -> old.path("name").asText().equals(name));
     all.add(ApiJson.toTree(variable));
   }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.submit.draft;
 
-import io.nightgrid.cli.command.CommandException;
+import static io.nightgrid.cli.command.CommandException.refused;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,14 +29,13 @@ public final class JobPathResolver {
 
   static Path readableFile(Path path) {
     if (Files.isDirectory(path)) {
-      throw CommandException.refused(path + " is a folder. Name a file in it that you may read.");
+      throw refused(path + " is a folder. Name a file in it that you may read.");
     }
     if (!Files.isRegularFile(path)) {
-      throw CommandException.refused(
-          "There is no file " + path.toAbsolutePath() + ". Check the name and its case.");
+      throw refused("There is no file " + path.toAbsolutePath() + ". Check the name and its case.");
     }
     if (!Files.isReadable(path)) {
-      throw CommandException.refused(
+      throw refused(
           "You may not read " + path + ", so neither may your job. Check its permissions.");
     }
     return absolute(path);
@@ -65,13 +65,12 @@ public final class JobPathResolver {
     }
     Path resolved = real(folderOf(file)).resolve(file.getFileName());
     if (!resolved.startsWith(real(folder))) {
-      throw CommandException.refused(
+      throw refused(
           "%s is outside the job's folder, %s. Move it in there.".formatted(file, folder));
     }
     return real(folder).relativize(resolved).toString();
   }
 
-  /** Returns the deepest folder that holds all the files. */
   public static Path commonFolder(List<Path> files) {
     Path common = folderOf(files.get(0));
     for (Path file : files) {
@@ -86,8 +85,7 @@ public final class JobPathResolver {
     try {
       return path.toRealPath();
     } catch (IOException e) {
-      throw CommandException.refused(
-          path + " doesn't exist here, or you may not enter it. Check the name.", e);
+      throw refused(path + " doesn't exist here, or you may not enter it. Check the name.", e);
     }
   }
 }
