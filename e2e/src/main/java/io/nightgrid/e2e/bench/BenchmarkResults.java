@@ -2,7 +2,9 @@ package io.nightgrid.e2e.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** A benchmark's figures. Each is printed when it is known, and all together at the end. */
 public final class BenchmarkResults {
@@ -18,6 +20,11 @@ public final class BenchmarkResults {
 
   public String json() {
     return new ObjectMapper().valueToTree(figures).toString();
+  }
+
+  public static <T> double median(List<T> samples, ToDoubleFunction<T> figure) {
+    double[] sorted = samples.stream().mapToDouble(figure).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   private void put(String name, Number figure) {

@@ -10,18 +10,15 @@ import java.util.List;
 import java.util.Map;
 
 /** One machine of the local cluster: an agent with its own address, scratch and terminal. */
-public final class AgentHost {
-  private final AgentHostSpec spec;
-  private final Path scratch;
-  private final OwnerTerminal terminal;
-  private final BackgroundProcess agent;
+public record AgentHost(
+    AgentHostSpec spec, Path scratch, OwnerTerminal terminal, BackgroundProcess agent) {
 
   /** Starts the agent, with what is particular to this host added to the given config. */
-  AgentHost(ProcessSandbox sandbox, AgentHostSpec spec, YamlDocument config, List<String> wrapper) {
-    this.spec = spec;
-    scratch = scratch(sandbox, spec.name());
+  static AgentHost start(
+      ProcessSandbox sandbox, AgentHostSpec spec, YamlDocument config, List<String> wrapper) {
+    Path scratch = scratch(sandbox, spec.name());
     Path folder = scratch.resolveSibling("");
-    terminal = new OwnerTerminal(sandbox, spec.name(), folder);
+    var terminal = OwnerTerminal.open(sandbox, spec.name(), folder);
     Path file =
         UncheckedFiles.write(
             folder.resolve("agent.yaml"),
@@ -40,14 +37,14 @@ public final class AgentHost {
     var command = new ArrayList<>(wrapper);
     command.addAll(
         List.of(CheckoutPaths.command("nightgrid-agent").toString(), "--config", file.toString()));
-    agent = sandbox.start(spec.name(), command, Map.of());
+    return new AgentHost(spec, scratch, terminal, sandbox.start(spec.name(), command, Map.of()));
   }
 
   /** Makes and returns the scratch folder of the host with that name. */
   public static Path scratch(ProcessSandbox sandbox, String name) {
-    Path hosts = UncheckedFiles.publicFolder(sandbox.folder().resolve("hosts"));
-    return UncheckedFiles.publicFolder(
-        UncheckedFiles.publicFolder(hosts.resolve(name)).resolve("scratch"));
+    sandbox.publicFolder("hosts");
+    sandbox.publicFolder("hosts/" + name);
+    return sandbox.publicFolder("hosts/" + name + "/scratch");
   }
 
   public String name() {
@@ -56,14 +53,6 @@ public final class AgentHost {
 
   public boolean isDesktop() {
     return spec.isDesktop();
-  }
-
-  public BackgroundProcess agent() {
-    return agent;
-  }
-
-  public OwnerTerminal terminal() {
-    return terminal;
   }
 
   /** Returns the processes that work in this host's scratch, as the kernel reports them. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
@@ -19,38 +20,26 @@ import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
  * The cluster that {@code make test-kind} has made. Only its administrator's kubeconfig is known,
  * so certificates come from the cluster's own signer.
  */
-public final class KindControlPlane implements LocalControlPlane {
-  private final LocalKubectl admin;
-  private final KubeconfigWriter kubeconfigs;
+public record KindControlPlane(LocalKubectl admin, KubeconfigWriter kubeconfigs)
+    implements LocalControlPlane {
 
-  public KindControlPlane(ProcessSandbox sandbox, Path kubeconfig) {
+  public static KindControlPlane connect(ProcessSandbox sandbox, Path kubeconfig) {
     Path secrets = UncheckedFiles.privateFolder(sandbox.folder().resolve("kind"));
-    YamlDocument given =
-        YamlDocument.parse(
-            new LocalKubectl(kubeconfig).run("config", "view", "--minify", "--flatten"));
-    kubeconfigs =
+    String view = new LocalKubectl(kubeconfig).run("config", "view", "--minify", "--flatten");
+    YamlDocument given = YamlDocument.parse(view);
+    BiFunction<String, String, Path> extract =
+        (pointer, file) -> decode(given.text(pointer), secrets.resolve(file));
+    var kubeconfigs =
         new KubeconfigWriter(
             secrets,
             URI.create(given.text("/clusters/0/cluster/server")),
-            decode(
-                given.text("/clusters/0/cluster/certificate-authority-data"),
-                secrets.resolve("ca.crt")));
+            extract.apply("/clusters/0/cluster/certificate-authority-data", "ca.crt"));
     var identity =
         new CertificateFiles(
-            decode(
-                given.text("/users/0/user/client-certificate-data"), secrets.resolve("admin.crt")),
-            decode(given.text("/users/0/user/client-key-data"), secrets.resolve("admin.key")));
-    admin = new LocalKubectl(kubeconfigs.write("admin", identity));
-  }
-
-  @Override
-  public LocalKubectl admin() {
-    return admin;
-  }
-
-  @Override
-  public KubeconfigWriter kubeconfigs() {
-    return kubeconfigs;
+            extract.apply("/users/0/user/client-certificate-data", "admin.crt"),
+            extract.apply("/users/0/user/client-key-data", "admin.key"));
+    return new KindControlPlane(
+        new LocalKubectl(kubeconfigs.write("admin", identity)), kubeconfigs);
   }
 
   @Override

@@ -12,13 +12,9 @@ import java.util.Map;
  */
 public record KubeconfigWriter(Path folder, URI server, Path authority) {
   Path write(String name, CertificateFiles identity) {
-    return write(
-        name,
-        Map.of(
-            "client-certificate",
-            identity.certificate().toString(),
-            "client-key",
-            identity.key().toString()));
+    String certificate = identity.certificate().toString();
+    String key = identity.key().toString();
+    return write(name, Map.of("client-certificate", certificate, "client-key", key));
   }
 
   Path write(String name, String token) {

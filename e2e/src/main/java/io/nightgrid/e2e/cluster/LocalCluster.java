@@ -1,6 +1,5 @@
 package io.nightgrid.e2e.cluster;
 
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.nightgrid.e2e.process.BackgroundProcess;
@@ -44,7 +43,7 @@ public final class LocalCluster {
       ProcessSandbox sandbox, LocalControlPlane controlPlane, List<AgentHostSpec> specs) {
     this(sandbox, controlPlane, startOperator(sandbox, controlPlane));
     specs.forEach(spec -> startHost(spec, UnaryOperator.identity(), List.of()));
-    hosts.forEach(this::awaitNode);
+    hosts.forEach(host -> awaitNewStart(host.name(), host.agent(), ""));
   }
 
   private LocalCluster(
@@ -72,7 +71,7 @@ public final class LocalCluster {
   /** Adds a host whose agent has a changed config, and returns once it has registered. */
   public AgentHost addHost(AgentHostSpec spec, UnaryOperator<YamlDocument> change) {
     AgentHost host = startHost(spec, change, List.of());
-    awaitNode(host);
+    awaitNewStart(host.name(), host.agent(), "");
     return host;
   }
 
@@ -138,7 +137,7 @@ public final class LocalCluster {
         agentConfig
             .with("/kubeconfig", kubeconfig.toString())
             .with("/address", subnet + (11 + hosts.size()));
-    var host = new AgentHost(sandbox, spec, change.apply(config), wrapper);
+    var host = AgentHost.start(sandbox, spec, change.apply(config), wrapper);
     hosts.add(host);
     return host;
   }
@@ -163,7 +162,7 @@ public final class LocalCluster {
    */
   public String awaitNewStart(String name, BackgroundProcess agent, String previous) {
     agent.await(
-        name + " has registered again",
+        name + " has registered",
         () -> startId(name).filter(id -> !id.equals(previous)).isPresent());
     return startId(name).orElseThrow();
   }
@@ -179,24 +178,14 @@ public final class LocalCluster {
     }
   }
 
-  private void awaitNode(AgentHost host) {
-    host.agent()
-        .await(
-            host.name() + " has registered",
-            () -> client.nodes().withName(host.name()).get() != null);
-  }
-
   private YamlDocument agentConfig() {
-    ConfigMap orderKey =
-        Poller.forValue(
-            "the operator has published its key",
-            () ->
-                Optional.ofNullable(
-                    client
-                        .configMaps()
-                        .inNamespace(LocalOperator.NAMESPACE)
-                        .withName(OrderSigningKeys.RESOURCE)
-                        .get()));
+    var keys =
+        client
+            .configMaps()
+            .inNamespace(LocalOperator.NAMESPACE)
+            .withName(OrderSigningKeys.RESOURCE);
+    Poller.until("the operator has published its key", () -> keys.get() != null);
+    String orderKey = keys.require().getData().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "");
     // The job's user may not be allowed into the checkout.
     Path launcher =
         UncheckedFiles.copy(
@@ -209,9 +198,7 @@ public final class LocalCluster {
             labels: {site: studio}
             sensing: {processes: terminals}
             """)
-        .with(
-            "/orderKeys",
-            List.of(orderKey.getData().getOrDefault(OrderSigningKeys.PUBLIC_ENTRY, "")))
+        .with("/orderKeys", List.of(orderKey))
         .with("/launcher", UncheckedFiles.setPermissions(launcher, "rwxr-xr-x").toString());
   }
 }

@@ -8,13 +8,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** A real pseudo-terminal with a shell in it: where a desktop's owner is logged in. */
-public final class OwnerTerminal {
-  private final Path keyboard;
-  private final Path device;
+/**
+ * A real pseudo-terminal with a shell in it, where a desktop's owner is logged in.
+ *
+ * @param keyboard a pipe: whatever is written to it is typed at the terminal
+ */
+public record OwnerTerminal(Path device, Path keyboard) {
 
-  OwnerTerminal(ProcessSandbox sandbox, String name, Path folder) {
-    keyboard = folder.resolve("keyboard");
+  static OwnerTerminal open(ProcessSandbox sandbox, String name, Path folder) {
+    Path keyboard = folder.resolve("keyboard");
     Path deviceName = folder.resolve("tty");
     ForegroundProcess.run("mkfifo", "--mode=600", keyboard.toString()).orFail();
     // The pipe is opened for writing too, so that the shell never sees its end.
@@ -27,17 +29,9 @@ public final class OwnerTerminal {
             Map.of("TTY_FILE", deviceName.toString(), "SHELL", "/bin/sh"))
         .await(
             name + " has a terminal", () -> Files.exists(deviceName) && Files.size(deviceName) > 0);
-    device = Path.of(UncheckedFiles.read(deviceName).strip());
-    backdateLastInput();
-  }
-
-  public Path device() {
-    return device;
-  }
-
-  /** Returns a pipe: whatever is written to it is typed at the terminal. */
-  public Path keyboard() {
-    return keyboard;
+    var terminal = new OwnerTerminal(Path.of(UncheckedFiles.read(deviceName).strip()), keyboard);
+    terminal.backdateLastInput();
+    return terminal;
   }
 
   /** Types a line at the shell. */

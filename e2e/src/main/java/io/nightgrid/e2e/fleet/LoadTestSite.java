@@ -1,6 +1,5 @@
 package io.nightgrid.e2e.fleet;
 
-import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.e2e.cluster.LocalKubectl;
 import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
@@ -55,21 +54,21 @@ public final class LoadTestSite {
   private final RawApiClient admin;
 
   /** Sets up all but the operator. Each desktop has one core, so a gang has twelve pods. */
-  public LoadTestSite(
-      LocalKubectl kubectl, RawApiClient admin, SimulatedAgentFleet fleet, int desktops, int jobs) {
+  public LoadTestSite(RawApiClient admin, SimulatedAgentFleet fleet, int desktops, int jobs) {
     this.admin = admin;
-    kubectl.attempt(SITE, "apply", "--filename=-").orFail();
+    new LocalKubectl(admin.kubeconfig()).attempt(SITE, "apply", "--filename=-").orFail();
     openWindowIn(Duration.ofHours(6));
     admin.send(
         IntStream.range(0, jobs)
             .mapToObj(number -> admin.create(JOBS, JOB.formatted(number, RANKS)))
             .toList());
-    fleet.add(IntStream.range(0, desktops).mapToObj(LoadTestSite::desktop).toList(), Map.of());
+    fleet.addDesktops(desktops);
   }
 
   /** Waits until every job has its reason and every desktop its policy, and writing has stopped. */
   public void awaitOperatorIdle(BackgroundProcess operator, int jobs) {
     var last = new AtomicLong(-1);
+    var unpooled = admin.client().nodes().withoutLabel(NodeMetadataKeys.POOL);
     Awaitility.await("the operator is at rest")
         .atMost(Duration.ofMinutes(20))
         .failFast("The operator has exited. See its log.", () -> !operator.isAlive())
@@ -79,13 +78,7 @@ public final class LoadTestSite {
               long statuses = admin.statusWrites();
               return last.getAndSet(statuses) == statuses
                   && statuses >= jobs
-                  && admin
-                      .client()
-                      .nodes()
-                      .withoutLabel(NodeMetadataKeys.POOL)
-                      .list()
-                      .getItems()
-                      .isEmpty();
+                  && unpooled.list().getItems().isEmpty();
             });
   }
 
@@ -101,11 +94,5 @@ public final class LoadTestSite {
   /** Edits the window so that it has just closed. */
   public void closeWindow() {
     openWindowIn(Duration.ofHours(-11));
-  }
-
-  private static AgentHostSpec desktop(int number) {
-    int type = number / RANKS % 3;
-    return new AgentHostSpec(
-        "ws-" + number, NodeMetadataKeys.DESKTOP, 1, "type-" + type, 1 + type / 10.0);
   }
 }

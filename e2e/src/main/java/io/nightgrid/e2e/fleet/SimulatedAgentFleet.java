@@ -2,20 +2,16 @@ package io.nightgrid.e2e.fleet;
 
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
-import io.nightgrid.e2e.cluster.AgentHostSpec;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /**
  * Stands in for any number of agents: it registers their Nodes and renews their Leases, and runs no
@@ -27,9 +23,8 @@ public final class SimulatedAgentFleet implements AutoCloseable {
   private final RawApiClient admin;
   private final Duration heartbeat;
   private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(16);
-  private final Map<String, Future<?>> heartbeats = new ConcurrentHashMap<>();
+
   private final AtomicInteger missed = new AtomicInteger();
-  private final AtomicInteger count = new AtomicInteger();
 
   /** The heartbeat must be well under the operator's host timeout. */
   public SimulatedAgentFleet(RawApiClient admin, Duration heartbeat) {
@@ -37,23 +32,22 @@ public final class SimulatedAgentFleet implements AutoCloseable {
     this.heartbeat = heartbeat;
   }
 
-  /** Registers idle hosts that all have the given labels. */
-  public void add(List<AgentHostSpec> hosts, Map<String, String> labels) {
-    ParallelRequests.forEach(
-        hosts,
-        host -> {
-          admin
-              .client()
-              .resource(SimulatedNodeFactory.of(host, labels, count.getAndIncrement()))
-              .create();
-          admin.client().resource(lease(host.name())).create();
-          long period = heartbeat.toMillis();
-          long phase = ThreadLocalRandom.current().nextLong(period);
-          heartbeats.put(
-              host.name(),
-              timer.scheduleAtFixedRate(
-                  () -> renew(host.name()), phase, period, TimeUnit.MILLISECONDS));
-        });
+  /**
+   * Registers idle desktops of one core and three types, with a gang's worth of each type in turn.
+   */
+  void addDesktops(int count) {
+    ParallelRequests.forEach(IntStream.range(0, count).boxed().toList(), this::addDesktop);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Shutting the timer down cancels the heartbeat.
+  private void addDesktop(int number) {
+    String name = "ws-" + number;
+    int type = number / LoadTestSite.RANKS % 3;
+    admin.client().resource(SimulatedNodeFactory.desktop(name, type, number)).create();
+    admin.client().resource(lease(name)).create();
+    long period = heartbeat.toMillis();
+    long phase = ThreadLocalRandom.current().nextLong(period);
+    timer.scheduleAtFixedRate(() -> renew(name), phase, period, TimeUnit.MILLISECONDS);
   }
 
   /** Returns how many renewals have been refused, or have had no answer. */
@@ -64,7 +58,7 @@ public final class SimulatedAgentFleet implements AutoCloseable {
   /** Stops every heartbeat. */
   @Override
   public void close() {
-    heartbeats.values().forEach(beat -> beat.cancel(false));
+
     timer.shutdown();
   }
 

@@ -5,7 +5,6 @@ import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeConditionBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
-import io.nightgrid.e2e.cluster.AgentHostSpec;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.report.AvailabilityReason;
 import io.nightgrid.protocol.report.HostReport;
@@ -19,27 +18,25 @@ import java.util.Map;
 final class SimulatedNodeFactory {
   private SimulatedNodeFactory() {}
 
-  static Node of(AgentHostSpec spec, Map<String, String> labels, int number) {
+  static Node desktop(String name, int type, int number) {
     var report =
-        new HostReport(
-            "simulated", spec.machineType(), spec.cpuFactor(), 0, "Linux", List.of(), null);
+        new HostReport("simulated", "type-" + type, 1 + type / 10.0, 0, "Linux", List.of(), null);
     Map<String, Quantity> room =
         Map.of(
-            "cpu", new Quantity(Integer.toString(spec.cores())),
-            "memory", new Quantity(4 * spec.cores() + "Gi"),
+            "cpu", new Quantity("1"),
+            "memory", new Quantity("4Gi"),
             "ephemeral-storage", new Quantity("200Gi"),
             "pods", new Quantity("110"));
     return new NodeBuilder()
         .withNewMetadata()
-        .withName(spec.name())
-        .addToLabels(labels)
-        .addToLabels(NodeMetadataKeys.ROLE, spec.role())
-        .addToLabels("kubernetes.io/hostname", spec.name())
+        .withName(name)
+        .addToLabels(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP)
+        .addToLabels("kubernetes.io/hostname", name)
         .addToLabels("node.kubernetes.io/exclude-disruption", "true")
         .addToAnnotations(NodeMetadataKeys.HOST_REPORT, VersionedJson.write(report))
         .endMetadata()
         .withNewSpec()
-        .withUnschedulable(spec.isDesktop())
+        .withUnschedulable(true)
         .addNewTaint()
         .withKey(NodeMetadataKeys.AGENT_TAINT)
         .withEffect("NoSchedule")

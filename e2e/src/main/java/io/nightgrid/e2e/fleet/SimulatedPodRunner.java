@@ -50,13 +50,8 @@ public final class SimulatedPodRunner implements AutoCloseable {
   /** Asks the API server, since deletions between two watches go unseen. */
   public boolean areGone() {
     var first = new ListOptionsBuilder().withLimit(1L).build();
-    return admin
-        .client()
-        .pods()
-        .inNamespace(LoadTestSite.NAMESPACE)
-        .list(first)
-        .getItems()
-        .isEmpty();
+    var pods = admin.client().pods().inNamespace(LoadTestSite.NAMESPACE);
+    return pods.list(first).getItems().isEmpty();
   }
 
   private void onEvent(String line) {

@@ -66,12 +66,21 @@ public final class ProcessSandbox implements AutoCloseable {
     return folder;
   }
 
+  /** Makes a folder in the sandbox that the job's user may enter. */
+  public Path publicFolder(String name) {
+    return UncheckedFiles.publicFolder(folder.resolve(name));
+  }
+
   public Path logs() {
     return logs;
   }
 
   public boolean isClosed() {
     return closed;
+  }
+
+  public BackgroundProcess start(String name, String... command) {
+    return start(name, List.of(command), Map.of());
   }
 
   public synchronized BackgroundProcess start(

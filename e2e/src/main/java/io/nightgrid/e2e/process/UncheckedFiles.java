@@ -31,6 +31,11 @@ public final class UncheckedFiles {
     return Uncheck.get(() -> Files.writeString(file, text));
   }
 
+  /** Writes a file that the job's user may read, whatever the umask. */
+  public static Path writePublic(Path file, String text) {
+    return setPermissions(write(file, text), "rw-r--r--");
+  }
+
   public static String read(Path file) {
     return Uncheck.get(() -> Files.readString(file));
   }

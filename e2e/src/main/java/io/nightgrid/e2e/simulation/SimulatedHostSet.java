@@ -7,8 +7,8 @@ import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +21,11 @@ import java.util.SplittableRandom;
 /** The simulation's hosts, with random owner visits and power failures. */
 final class SimulatedHostSet {
   private final Map<String, SchedulableHost> hosts = new LinkedHashMap<>();
-  private final Map<String, Integer> owners = new HashMap<>();
-  private final Map<String, Instant> deadSince = new HashMap<>();
+
+  /** Has a host once for each visit of its owner that is under way. */
+  private final List<String> ownerVisits = new ArrayList<>();
+
+  private final Set<String> dead = new HashSet<>();
   private final Set<String> lost = new HashSet<>();
   private final PriorityQueue<Event> events = new PriorityQueue<>(Comparator.comparing(Event::at));
   private final SplittableRandom random = new SplittableRandom(1);
@@ -55,11 +58,11 @@ final class SimulatedHostSet {
   }
 
   boolean isOwnerPresent(String host) {
-    return owners.containsKey(host);
+    return ownerVisits.contains(host);
   }
 
   boolean isDead(String host) {
-    return deadSince.containsKey(host);
+    return dead.contains(host);
   }
 
   /** Returns the number of desktops that are alive and have no owner at them. */
@@ -119,7 +122,7 @@ final class SimulatedHostSet {
     String name = host.name();
     if (random.nextDouble() < 0.002) {
       Instant at = randomInstant(opens, closes);
-      events.add(new Event(at, name, () -> deadSince.put(name, at)));
+      events.add(new Event(at, name, () -> dead.add(name)));
       events.add(
           new Event(at.plus(ReferenceSite.TIMING.hostTimeout()), name, () -> lost.add(name)));
       events.add(
@@ -127,7 +130,7 @@ final class SimulatedHostSet {
               closes.plus(Duration.ofHours(6)),
               name,
               () -> {
-                deadSince.remove(name);
+                dead.remove(name);
                 lost.remove(name);
               }));
     }
@@ -144,14 +147,8 @@ final class SimulatedHostSet {
 
   private void planOwnerVisit(String name, double chance, Instant from, Instant to) {
     if (random.nextDouble() < chance) {
-      events.add(new Event(from, name, () -> owners.merge(name, 1, Integer::sum)));
-      events.add(
-          new Event(
-              to,
-              name,
-              () ->
-                  owners.computeIfPresent(
-                      name, (host, visits) -> visits == 1 ? null : visits - 1)));
+      events.add(new Event(from, name, () -> ownerVisits.add(name)));
+      events.add(new Event(to, name, () -> ownerVisits.remove(name)));
     }
   }
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** One job: its stored state, which only the real life cycle changes, and its saved work. */
 final class SimulatedJob {
   private static final JobLifecycle LIFECYCLE = new JobLifecycle(ReferenceSite.TIMING);
-  private static final JobResourceRequest DEMAND =
+  private static final JobResourceRequest REQUEST =
       new JobResourceRequest(
           12, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0);
   private static final WaitingJob.SchedulingOptions OPTIONS =
@@ -40,7 +40,7 @@ final class SimulatedJob {
   private JobState state = JobState.NEW;
   private WaitingJob waiting;
   private @Nullable SchedulingDecision schedulingResult;
-  private @Nullable SimulatedGang launchers;
+  private @Nullable SimulatedGang gang;
   private @Nullable CheckpointReport latest;
   private Instant recheckAt = Instant.MAX;
   private long savedSeconds;
@@ -68,7 +68,7 @@ final class SimulatedJob {
   Optional<ActiveJob> active() {
     return state
         .activeAttempt()
-        .map(attempt -> new ActiveJob(id, DEMAND, attempt.number(), attempt.placement(), null));
+        .map(attempt -> new ActiveJob(id, REQUEST, attempt.number(), attempt.placement(), null));
   }
 
   long workSeconds() {
@@ -86,7 +86,7 @@ final class SimulatedJob {
 
   CheckpointReport commit(
       long seconds, int attempt, GangPlacement placement, Duration took, Instant now) {
-    desktopCoreSeconds += placement.pool() == null ? 0 : (seconds - savedSeconds) * DEMAND.ranks();
+    desktopCoreSeconds += placement.pool() == null ? 0 : (seconds - savedSeconds) * REQUEST.ranks();
     savedSeconds = seconds;
     latest =
         new CheckpointReport(
@@ -107,7 +107,7 @@ final class SimulatedJob {
 
   /** Lets one tick pass, and returns whether the job has given up its hosts. */
   boolean tick(Instant now, SimulatedHostSet hosts, boolean hostsChanged) {
-    SimulatedGang gang = launchers;
+
     if (gang == null) {
       return false;
     }
@@ -115,7 +115,7 @@ final class SimulatedJob {
     if (gang.tick(now) || broken || !now.isBefore(recheckAt)) {
       reconcile(now);
     }
-    return launchers == null;
+    return gang == null;
   }
 
   private void reconcile(Instant now) {
@@ -139,7 +139,7 @@ final class SimulatedJob {
                 false,
                 false,
                 schedulingResult,
-                launchers == null ? List.of() : launchers.pods(),
+                gang == null ? List.of() : gang.pods(),
                 progress,
                 null,
                 null),
@@ -147,12 +147,12 @@ final class SimulatedJob {
     state = step.state();
     recheckAt = step.recheckAt().orElse(Instant.MAX);
     if (state.attempt() == null) {
-      launchers = null;
+      gang = null;
       waiting = asWaiting();
-    } else if (launchers == null) {
-      launchers = new SimulatedGang(this, state.attempt(), store, now);
+    } else if (gang == null) {
+      gang = new SimulatedGang(this, state.attempt(), store, now);
     } else if (!step.delete().isEmpty()) {
-      launchers.terminate(now);
+      gang.terminate(now);
     }
   }
 
@@ -160,7 +160,7 @@ final class SimulatedJob {
     return new WaitingJob(
         id,
         ReferenceSite.START,
-        DEMAND,
+        REQUEST,
         null,
         ReferenceSite.ENGINEER,
         OPTIONS,

@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.soak;
 
+import io.nightgrid.e2e.soak.check.SoakLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -7,17 +8,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** The faults that are injected and not yet repaired. No two have a target in common. */
 final class ActiveFaults {
-  private final Consumer<String> log;
+
   private final Map<InjectableFault, Instant> repairTimes = new ConcurrentHashMap<>();
   private final Map<Object, Instant> repairedAt = new ConcurrentHashMap<>();
-
-  ActiveFaults(Consumer<String> log) {
-    this.log = log;
-  }
 
   boolean affectNoneOf(Collection<?> targets) {
     return repairTimes.keySet().stream()
@@ -29,7 +25,7 @@ final class ActiveFaults {
   }
 
   void inject(InjectableFault fault, Duration duration) {
-    log.accept("%s, for %d s".formatted(fault.description(), duration.toSeconds()));
+    SoakLog.print("%s, for %d s".formatted(fault.description(), duration.toSeconds()));
     repairTimes.put(fault, Instant.now().plus(duration));
     fault.inject().run();
   }

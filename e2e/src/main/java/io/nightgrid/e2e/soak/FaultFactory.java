@@ -62,8 +62,8 @@ record FaultFactory(
     };
   }
 
-  static boolean isLauncher(ObservedProcess task) {
-    return task.belongsToAJob() && task.name().equals("java");
+  static boolean isLauncher(ObservedProcess process) {
+    return process.belongsToAJob() && process.name().equals("java");
   }
 
   private InjectableFault clockJump(String description, IsolatedHost host) {
@@ -85,8 +85,8 @@ record FaultFactory(
     return new InjectableFault(
         "%s on %s under %s".formatted(FaultKind.GANG_FROZEN, hosts, gang.job()),
         hosts,
-        () -> hosts.forEach(host -> host.signal("STOP", task -> true)),
-        () -> hosts.forEach(host -> host.signal("CONT", task -> true)));
+        () -> hosts.forEach(host -> host.signal("STOP", process -> true)),
+        () -> hosts.forEach(host -> host.signal("CONT", process -> true)));
   }
 
   private InjectableFault kill(FaultKind kind, BackgroundProcess victim) {

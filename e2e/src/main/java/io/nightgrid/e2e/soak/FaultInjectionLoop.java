@@ -1,6 +1,7 @@
 package io.nightgrid.e2e.soak;
 
 import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
+import io.nightgrid.e2e.soak.check.SoakLog;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.awaitility.Awaitility;
 
 /**
@@ -25,21 +25,17 @@ final class FaultInjectionLoop {
 
   private final FaultFactory faultFactory;
   private final ActiveFaults activeFaults;
-  private final Consumer<String> log;
+
   private final List<FaultKind> remaining;
   private Instant nextFaultAt = Instant.EPOCH;
   private int nightCount;
 
   /** Every kind is injected once, in a seeded order, before any is injected again. */
   FaultInjectionLoop(
-      FaultFactory faultFactory,
-      ActiveFaults activeFaults,
-      List<FaultKind> kinds,
-      int faults,
-      Consumer<String> log) {
+      FaultFactory faultFactory, ActiveFaults activeFaults, List<FaultKind> kinds, int faults) {
     this.faultFactory = faultFactory;
     this.activeFaults = activeFaults;
-    this.log = log;
+
     var sequence = new ArrayList<FaultKind>();
     while (sequence.size() < faults) {
       var round = new ArrayList<>(kinds);
@@ -63,7 +59,7 @@ final class FaultInjectionLoop {
    */
   boolean runNight() {
     int before = remaining.size();
-    log.accept("Night " + ++nightCount + " begins");
+    SoakLog.print("Night " + ++nightCount + " begins");
     faultFactory.window().open(NIGHT);
     tickUntil(() -> isPastClose() || allFaultsAreOver(), this::nightTick);
     activeFaults.repairDueBy(Instant.MAX);
@@ -75,7 +71,7 @@ final class FaultInjectionLoop {
 
   /** Keeps the window open until every job has ended, or for long enough. */
   void finish() {
-    log.accept("The last jobs finish");
+    SoakLog.print("The last jobs finish");
     faultFactory.window().closeIn(TIME_TO_FINISH);
     tickUntil(() -> faultFactory.workload().isDone() || isPastClose(), () -> {});
     faultFactory.workload().failUnfinished();

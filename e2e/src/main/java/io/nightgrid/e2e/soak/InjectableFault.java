@@ -10,8 +10,8 @@ import java.util.Set;
  */
 record InjectableFault(String description, Set<?> targets, Runnable inject, Runnable repair) {
   /** A fault that Nightgrid, or the supervisor of its processes, has to repair. */
-  InjectableFault(String what, Set<?> parts, Runnable strike) {
-    this(what, parts, strike, () -> {});
+  InjectableFault(String description, Set<?> targets, Runnable inject) {
+    this(description, targets, inject, () -> {});
   }
 
   /** The components that all hosts depend on. */

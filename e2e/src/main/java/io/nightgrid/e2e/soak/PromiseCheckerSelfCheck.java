@@ -63,7 +63,7 @@ record PromiseCheckerSelfCheck(
     workload.submit(workload.prepare().with("/spec/placement/hosts", "Desktops"));
     Poller.until("a gang computes", () -> cluster.ranks().size() == SoakCluster.RANKS);
     ObservedProcess victim = cluster.ranks().get(0);
-    cluster.hosts().forEach(host -> host.signal("STOP", task -> !task.isRunningRank()));
+    cluster.hosts().forEach(host -> host.signal("STOP", process -> !process.isRunningRank()));
     ObservedProcess.signal("STOP", Stream.of(victim.pid()));
 
     cluster.hostOf(victim).ownerReturns();

@@ -6,9 +6,6 @@ import io.nightgrid.e2e.soak.check.CheckedPromise;
 import io.nightgrid.e2e.soak.check.PromiseChecker;
 import io.nightgrid.e2e.soak.check.ViolationLog;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +23,6 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     mixinStandardHelpOptions = true)
 public final class SoakCommand implements Callable<Integer> {
-  private static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("HH:mm:ss").withZone(ZoneOffset.UTC);
 
   @Option(names = "--seed", description = "Decides the order of the faults, and their lengths.")
   private long seed = 1;
@@ -47,7 +42,7 @@ public final class SoakCommand implements Callable<Integer> {
   @Option(names = "--sabotage", description = "Break each guard in turn, to test the checker.")
   private boolean sabotage;
 
-  private final ViolationLog violations = new ViolationLog(SoakCommand::log);
+  private final ViolationLog violations = new ViolationLog();
   private final Map<String, Number> figures = new LinkedHashMap<>();
 
   private SoakCommand() {}
@@ -61,19 +56,14 @@ public final class SoakCommand implements Callable<Integer> {
   public Integer call() {
     boolean passed;
     try (ProcessSandbox sandbox = ProcessSandbox.create("soak")) {
-      var cluster = new SoakCluster(sandbox, desktops);
-      var activeFaults = new ActiveFaults(SoakCommand::log);
+      var cluster = SoakCluster.start(sandbox, desktops);
+      var activeFaults = new ActiveFaults();
       var window = new SoakTimeWindow(cluster.site(), activeFaults);
       try (var checker = new PromiseChecker(cluster, window::deadline, violations)) {
-        var workload = new SoakJobSubmitter(cluster, legs, checker, violations, SoakCommand::log);
-        passed =
-            sabotage
-                ? runSelfTest(
-                    new PromiseCheckerSelfCheck(cluster, window, workload, checker, violations))
-                : runFaults(
-                    new FaultFactory(cluster, window, workload, new Random(seed)),
-                    activeFaults,
-                    checker);
+        var workload = new SoakJobSubmitter(cluster, legs, checker, violations);
+        var selfCheck = new PromiseCheckerSelfCheck(cluster, window, workload, checker, violations);
+        var factory = new FaultFactory(cluster, window, workload, new Random(seed));
+        passed = sabotage ? runSelfTest(selfCheck) : runFaults(factory, activeFaults, checker);
       }
     }
     System.out.println(new ObjectMapper().valueToTree(figures).toString());
@@ -83,23 +73,22 @@ public final class SoakCommand implements Callable<Integer> {
   private boolean runFaults(
       FaultFactory faultFactory, ActiveFaults activeFaults, PromiseChecker checker) {
     List<FaultKind> chosen = kinds.isEmpty() ? List.of(FaultKind.values()) : kinds;
-    var nights =
-        new FaultInjectionLoop(faultFactory, activeFaults, chosen, faults, SoakCommand::log);
-    while (nights.remainingFaults() > 0) {
-      if (!nights.runNight()) {
+    var loop = new FaultInjectionLoop(faultFactory, activeFaults, chosen, faults);
+    while (loop.remainingFaults() > 0) {
+      if (!loop.runNight()) {
         violations.add(
             CheckedPromise.RIGHT_RESULT, "nothing ran that a fault could strike, all night");
         break;
       }
     }
-    nights.finish();
+    loop.finish();
     checker.checkNothingIsLeft();
     checker.checkProduction();
     figures.put("seed", seed);
-    figures.put("nights", nights.nightCount());
+    figures.put("nights", loop.nightCount());
     figures.put("jobs", faultFactory.workload().submitted());
     figures.put("retries", faultFactory.workload().retries());
-    figures.put("faults", faults - nights.remainingFaults());
+    figures.put("faults", faults - loop.remainingFaults());
     figures.put("violations", violations.count());
     return violations.count() == 0;
   }
@@ -110,9 +99,5 @@ public final class SoakCommand implements Callable<Integer> {
     figures.put("broken", CheckedPromise.values().length);
     figures.put("noticed", noticed);
     return noticed == CheckedPromise.values().length;
-  }
-
-  private static void log(String line) {
-    System.out.println(TIME.format(Instant.now()) + " " + line);
   }
 }

@@ -7,6 +7,7 @@ import io.nightgrid.e2e.fixtures.LammpsImpactExample;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.e2e.soak.check.CheckedPromise;
 import io.nightgrid.e2e.soak.check.PromiseChecker;
+import io.nightgrid.e2e.soak.check.SoakLog;
 import io.nightgrid.e2e.soak.check.ViolationLog;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 
 /** Keeps the queue filled with jobs, and has each result checked. */
 final class SoakJobSubmitter {
@@ -22,23 +22,18 @@ final class SoakJobSubmitter {
   private final LammpsImpactExample impact;
   private final PromiseChecker checker;
   private final ViolationLog violations;
-  private final Consumer<String> log;
+
   private final Path undisturbed;
   private final Map<String, ExampleJob> unfinished = new TreeMap<>();
   private int submitted;
   private int retries;
 
-  SoakJobSubmitter(
-      SoakCluster cluster,
-      int legs,
-      PromiseChecker checker,
-      ViolationLog violations,
-      Consumer<String> log) {
+  SoakJobSubmitter(SoakCluster cluster, int legs, PromiseChecker checker, ViolationLog violations) {
     this.cluster = cluster;
     this.impact = new LammpsImpactExample(cluster.site(), legs, SoakCluster.RANKS);
     this.checker = checker;
     this.violations = violations;
-    this.log = log;
+
     undisturbed = impact.uninterruptedResult();
   }
 
@@ -95,22 +90,17 @@ final class SoakJobSubmitter {
   private void collectResults(ExampleJob job, DynaJobStatus status) {
     if ("Suspended".equals(status.phase())) {
       // Three faults in a row can deny a job any progress. It then waits for its engineer.
-      log.accept("%s is retried: %s".formatted(job.name(), status.message()));
+      SoakLog.print("%s is retried: %s".formatted(job.name(), status.message()));
       job.with("/spec/retry", ++retries).submit();
     } else if (status.finishedAt() != null) {
       unfinished.remove(job.name());
-      log.accept("%s has %s: %s".formatted(job.name(), status.phase(), status.message()));
+      SoakLog.print("%s has %s: %s".formatted(job.name(), status.phase(), status.message()));
       if (!"Succeeded".equals(status.phase())) {
         violations.add(CheckedPromise.RIGHT_RESULT, job.name() + " failed");
       }
       Path share = job.folder().resolveSibling("");
-      Path onServer =
-          cluster
-              .fileServer()
-              .disk()
-              .folder()
-              .resolve(share.relativize(job.result(LammpsImpactExample.RESULT)));
-      checker.checkResult(onServer, undisturbed);
+      Path result = share.relativize(job.result(LammpsImpactExample.RESULT));
+      checker.checkResult(cluster.fileServer().disk().folder().resolve(result), undisturbed);
     }
   }
 

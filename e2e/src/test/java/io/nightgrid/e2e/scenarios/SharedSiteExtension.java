@@ -71,7 +71,9 @@ final class SharedSiteExtension implements ParameterResolver, BeforeEachCallback
   private static ExampleSite start(ProcessSandbox sandbox) {
     String kind = System.getenv("NIGHTGRID_KIND_KUBECONFIG");
     LocalControlPlane controlPlane =
-        kind == null ? new BareControlPlane(sandbox) : new KindControlPlane(sandbox, Path.of(kind));
+        kind == null
+            ? new BareControlPlane(sandbox)
+            : KindControlPlane.connect(sandbox, Path.of(kind));
     return new ExampleSite(new LocalCluster(sandbox, controlPlane, AgentHostSpec.SITE));
   }
 }

@@ -1,6 +1,6 @@
 package io.nightgrid.e2e.bench.checkpoint;
 
-import static io.nightgrid.e2e.bench.SampleStatistics.median;
+import static io.nightgrid.e2e.bench.BenchmarkResults.median;
 
 import io.nightgrid.e2e.fixtures.LocalS3Server;
 import io.nightgrid.e2e.process.ForegroundProcess;

@@ -1,16 +1,13 @@
 package io.nightgrid.e2e.bench.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.nightgrid.e2e.bench.SampleStatistics;
+import io.nightgrid.e2e.bench.BenchmarkResults;
 import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.cluster.LocalKubectl;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -34,26 +31,28 @@ public final class CliLatencyBenchmark {
           BLAH  the slowest of %d calls of each script, beside those jobs, with no run to warm up
         """,
         HELP_RUNS, LIST_RUNS, JOBS, BlahScriptTimer.JOBS);
-    var figures = new LinkedHashMap<String, Number>();
-    figures.put("helpMillis", helpMillis("nightgrid", "--help"));
-    figures.put("submitHelpMillis", helpMillis("nightgrid", "submit", "--help"));
+    var figures = new BenchmarkResults();
+    figures.add("helpMillis", helpMillis("nightgrid", "--help"));
+    figures.add("submitHelpMillis", helpMillis("nightgrid", "submit", "--help"));
     try (ProcessSandbox sandbox = ProcessSandbox.create("bench-cli")) {
       var controlPlane = new BareControlPlane(sandbox);
       controlPlane.install();
       SyntheticJobQueue.fill(controlPlane.admin(), JOBS);
-      figures.putAll(lists(controlPlane.admin()));
-      figures.putAll(BlahScriptTimer.measure(controlPlane.admin(), sandbox));
+      measureLists(controlPlane.admin(), figures);
+      BlahScriptTimer.measure(controlPlane.admin(), sandbox)
+          .forEach((name, millis) -> figures.add(name, millis.longValue()));
     }
-    System.out.println(new ObjectMapper().valueToTree(figures).toString());
+    System.out.println(figures.json());
   }
 
   private static long helpMillis(String... arguments) {
-    List<Long> runs =
-        Stream.generate(() -> millis(kubectl(arguments), 1)).limit(HELP_RUNS + 1).toList();
-    return medianOfWarm(runs);
+    var kubectl = new ProcessBuilder(CheckoutPaths.tool("kubectl"));
+    kubectl.command().addAll(List.of(arguments));
+    kubectl.environment().put("PATH", CheckoutPaths.searchPath());
+    return medianOfWarm(Stream.generate(() -> millis(kubectl, 1)).limit(HELP_RUNS + 1).toList());
   }
 
-  private static Map<String, Number> lists(LocalKubectl admin) {
+  private static void measureLists(LocalKubectl admin, BenchmarkResults figures) {
     ProcessBuilder ours = admin.command(CheckoutPaths.tool("kubectl"), "nightgrid", "list");
     ProcessBuilder theirs = admin.command(CheckoutPaths.tool("kubectl"), "get", "dynajobs");
     var ourRuns = new ArrayList<Long>();
@@ -64,19 +63,10 @@ public final class CliLatencyBenchmark {
     }
     long list = medianOfWarm(ourRuns);
     long get = medianOfWarm(theirRuns);
-    var figures = new LinkedHashMap<String, Number>();
-    figures.put("jobs", JOBS);
-    figures.put("listMillis", list);
-    figures.put("kubectlGetMillis", get);
-    figures.put("listRatioToKubectl", Math.round(100.0 * list / get) / 100.0);
-    return figures;
-  }
-
-  private static ProcessBuilder kubectl(String... arguments) {
-    var kubectl = new ProcessBuilder(CheckoutPaths.tool("kubectl"));
-    kubectl.command().addAll(List.of(arguments));
-    kubectl.environment().put("PATH", CheckoutPaths.searchPath());
-    return kubectl;
+    figures.add("jobs", JOBS);
+    figures.add("listMillis", list);
+    figures.add("kubectlGetMillis", get);
+    figures.add("listRatioToKubectl", (double) list / (double) get);
   }
 
   private static long millis(ProcessBuilder command, int leastLines) {
@@ -90,6 +80,6 @@ public final class CliLatencyBenchmark {
   }
 
   private static long medianOfWarm(List<Long> runs) {
-    return Math.round(SampleStatistics.median(runs.subList(1, runs.size()), Long::doubleValue));
+    return Math.round(BenchmarkResults.median(runs.subList(1, runs.size()), Long::doubleValue));
   }
 }

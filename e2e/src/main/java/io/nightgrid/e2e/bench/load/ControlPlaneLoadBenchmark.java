@@ -60,15 +60,15 @@ public final class ControlPlaneLoadBenchmark {
     RawApiClient admin = RawApiClient.of(controlPlane.admin().kubeconfig());
     try (var fleet = new SimulatedAgentFleet(admin, HEARTBEAT);
         var pods = new SimulatedPodRunner(admin)) {
-      var evening = new LoadTestSite(controlPlane.admin(), admin, fleet, DESKTOPS, JOBS);
+      var site = new LoadTestSite(admin, fleet, DESKTOPS, JOBS);
       BackgroundProcess operator = LocalOperator.forLoadTest(sandbox, controlPlane).daemon();
-      timed("intake", operator, () -> evening.awaitOperatorIdle(operator, JOBS));
+      timed("intake", operator, () -> site.awaitOperatorIdle(operator, JOBS));
       atRest("day");
       timed(
           "opening",
           operator,
           () -> {
-            evening.openWindowIn(Duration.ZERO);
+            site.openWindowIn(Duration.ZERO);
             await(
                 operator,
                 () -> pods.started() == DESKTOPS / LoadTestSite.RANKS * LoadTestSite.RANKS);
@@ -78,7 +78,7 @@ public final class ControlPlaneLoadBenchmark {
           "closing",
           operator,
           () -> {
-            evening.closeWindow();
+            site.closeWindow();
             await(operator, pods::areGone);
           });
       figures.add("operatorRssMiB", operator.peakRssMebibytes());

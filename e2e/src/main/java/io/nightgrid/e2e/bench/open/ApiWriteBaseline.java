@@ -9,9 +9,9 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.e2e.fleet.LoadTestSite;
 import io.nightgrid.e2e.fleet.RawApiClient;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Replays the operator's writes from a bare client, which shows the least time that the API server
@@ -25,17 +25,13 @@ final class ApiWriteBaseline {
   /** Call it once the operator has started its gangs and has been stopped. */
   static double seconds(RawApiClient admin, RawApiClient operator) {
     List<Pod> pods = admin.client().pods().inNamespace(LoadTestSite.NAMESPACE).list().getItems();
-    Stream<RawApiClient.Write> nodes =
-        admin.client().nodes().list().getItems().stream().map(node -> patch(operator, node));
-    Stream<RawApiClient.Write> statuses =
-        pods.stream()
-            .map(pod -> pod.getMetadata().getOwnerReferences().get(0).getName())
-            .distinct()
-            .map(name -> status(admin, name));
-    Stream<RawApiClient.Write> copies =
-        pods.stream().map(pod -> operator.create(LoadTestSite.PODS, copy(pod)));
-    List<RawApiClient.Write> writes =
-        Stream.of(nodes, statuses, copies).flatMap(each -> each).toList();
+    var writes = new ArrayList<RawApiClient.Write>();
+    admin.client().nodes().list().getItems().forEach(node -> writes.add(patch(operator, node)));
+    pods.stream()
+        .map(pod -> pod.getMetadata().getOwnerReferences().get(0).getName())
+        .distinct()
+        .forEach(name -> writes.add(status(admin, name)));
+    pods.forEach(pod -> writes.add(operator.create(LoadTestSite.PODS, copy(pod))));
     return admin.secondsUntilBound(pods.size(), LABEL, () -> operator.send(writes));
   }
 
@@ -51,15 +47,9 @@ final class ApiWriteBaseline {
   }
 
   private static RawApiClient.Write status(RawApiClient admin, String name) {
-    DynaJob job =
-        admin
-            .client()
-            .resources(DynaJob.class)
-            .inNamespace(LoadTestSite.NAMESPACE)
-            .withName(name)
-            .require();
+    var jobs = admin.client().resources(DynaJob.class).inNamespace(LoadTestSite.NAMESPACE);
     var json = admin.client().getKubernetesSerialization();
-    ObjectNode changed = json.convertValue(job, ObjectNode.class);
+    ObjectNode changed = json.convertValue(jobs.withName(name).require(), ObjectNode.class);
     changed.withObject("/metadata").remove("managedFields");
     changed.withObject("/status").put("message", "Written again.");
     return new RawApiClient.Write(

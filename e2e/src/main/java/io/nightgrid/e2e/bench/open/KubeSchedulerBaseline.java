@@ -1,8 +1,5 @@
 package io.nightgrid.e2e.bench.open;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Quantity;
 import io.nightgrid.e2e.cluster.LocalControlPlane;
 import io.nightgrid.e2e.cluster.YamlDocument;
 import io.nightgrid.e2e.fleet.LoadTestSite;
@@ -12,11 +9,18 @@ import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The real kube-scheduler with its rate limit lifted, placing plain pods one to a node. */
 final class KubeSchedulerBaseline {
+  private static final String POD =
+      """
+      {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "%s-%d", "labels": {"%s": "true"}},
+       "spec": {"schedulerName": "unlimited", "automountServiceAccountToken": false,
+                "tolerations": [{"operator": "Exists"}],
+                "containers": [{"name": "plain", "image": "nightgrid.invalid/never-pulled",
+                                "resources": {"requests": {"memory": "%s"}}}]}}""";
+
   private KubeSchedulerBaseline() {}
 
   static double seconds(
@@ -33,10 +37,8 @@ final class KubeSchedulerBaseline {
                 """)
             .with("/clientConnection/kubeconfig", kubeconfig.toString());
     Path file = UncheckedFiles.write(sandbox.folder().resolve("scheduler.yaml"), config.yaml());
-    sandbox.start(
-        "unlimited-scheduler",
-        List.of(CheckoutPaths.tool("kube-scheduler"), "--config=" + file, "--secure-port=0"),
-        Map.of());
+    String scheduler = CheckoutPaths.tool("kube-scheduler");
+    sandbox.start("unlimited-scheduler", scheduler, "--config=" + file, "--secure-port=0");
 
     // One small pod shows that the scheduler has filled its caches.
     place(admin, "probe", 1, "1Mi");
@@ -49,31 +51,9 @@ final class KubeSchedulerBaseline {
     List<RawApiClient.Write> pods =
         IntStream.range(0, count)
             .mapToObj(
-                number -> admin.create(LoadTestSite.PODS, pod(name + "-" + number, label, memory)))
+                number ->
+                    admin.create(LoadTestSite.PODS, POD.formatted(name, number, label, memory)))
             .toList();
     return admin.secondsUntilBound(count, label, () -> admin.send(pods));
-  }
-
-  private static Pod pod(String name, String label, String memory) {
-    return new PodBuilder()
-        .withNewMetadata()
-        .withName(name)
-        .addToLabels(label, "true")
-        .endMetadata()
-        .withNewSpec()
-        .withSchedulerName("unlimited")
-        .withAutomountServiceAccountToken(false)
-        .addNewToleration()
-        .withOperator("Exists")
-        .endToleration()
-        .addNewContainer()
-        .withName("plain")
-        .withImage("nightgrid.invalid/never-pulled")
-        .withNewResources()
-        .addToRequests("memory", new Quantity(memory))
-        .endResources()
-        .endContainer()
-        .endSpec()
-        .build();
   }
 }

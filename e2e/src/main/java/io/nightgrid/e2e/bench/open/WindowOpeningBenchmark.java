@@ -46,19 +46,19 @@ public final class WindowOpeningBenchmark {
     controlPlane.install();
     RawApiClient admin = RawApiClient.of(controlPlane.admin().kubeconfig());
     try (var fleet = new SimulatedAgentFleet(admin, HEARTBEAT)) {
-      var evening = new LoadTestSite(controlPlane.admin(), admin, fleet, DESKTOPS, JOBS);
+      var site = new LoadTestSite(admin, fleet, DESKTOPS, JOBS);
       figures.add("desktops", DESKTOPS);
       figures.add("jobs", JOBS);
       LocalOperator replica = LocalOperator.forLoadTest(sandbox, controlPlane);
       BackgroundProcess operator = replica.daemon();
-      evening.awaitOperatorIdle(operator, JOBS);
+      site.awaitOperatorIdle(operator, JOBS);
 
       long statuses = admin.statusWrites();
       long events = admin.eventWrites();
       double cpu = operator.cpuSeconds();
       double ours =
           admin.secondsUntilBound(
-              DESKTOPS, PodContract.JOB_UID, () -> evening.openWindowIn(Duration.ZERO));
+              DESKTOPS, PodContract.JOB_UID, () -> site.openWindowIn(Duration.ZERO));
       figures.add("operatorSeconds", ours);
       figures.add("operatorCpuSeconds", operator.cpuSeconds() - cpu);
       figures.add("statusWrites", admin.statusWrites() - statuses);

@@ -1,6 +1,6 @@
 package io.nightgrid.e2e.bench.overhead;
 
-import static io.nightgrid.e2e.bench.SampleStatistics.median;
+import static io.nightgrid.e2e.bench.BenchmarkResults.median;
 
 import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.fixtures.ExampleJob;
@@ -77,8 +77,7 @@ public final class SolverOverheadBenchmark {
   }
 
   private static LammpsMeltTiming bare(ExampleSite site, int round) {
-    Path folder =
-        UncheckedFiles.publicFolder(site.cluster().sandbox().folder().resolve("bare-" + round));
+    Path folder = site.cluster().sandbox().publicFolder("bare-" + round);
     UncheckedFiles.write(folder.resolve(LammpsMeltTiming.FILE), LammpsMeltTiming.INPUT);
     Instant start = Instant.now();
     LammpsImpactExample.runPlainLammps(folder, RANKS, "-in", LammpsMeltTiming.FILE);
@@ -92,9 +91,7 @@ public final class SolverOverheadBenchmark {
             .with("/spec/args", List.of())
             .with("/spec/ranks", RANKS)
             .with("/spec/checkpoint/every", "20m");
-    UncheckedFiles.setPermissions(
-        UncheckedFiles.write(job.folder().resolve(LammpsMeltTiming.FILE), LammpsMeltTiming.INPUT),
-        "rw-r--r--");
+    UncheckedFiles.writePublic(job.folder().resolve(LammpsMeltTiming.FILE), LammpsMeltTiming.INPUT);
     job.submit();
     // Polling the API server would take processor time from the solver.
     Poller.until("the job has results", () -> Files.exists(job.result("first-step")));

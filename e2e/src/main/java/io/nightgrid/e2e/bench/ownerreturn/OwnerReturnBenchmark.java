@@ -55,9 +55,7 @@ public final class OwnerReturnBenchmark {
               .with("/spec/runTime", "1h")
               .with("/spec/placement/hosts", "Any");
       UncheckedFiles.write(job.folder().resolve("wait.sh"), SCRIPT);
-      Path size =
-          UncheckedFiles.setPermissions(
-              UncheckedFiles.write(job.folder().resolve("size"), "1M"), "rw-r--r--");
+      Path size = UncheckedFiles.writePublic(job.folder().resolve("size"), "1M");
       site.openWindow();
       job.submit();
 

@@ -52,10 +52,8 @@ public final class SchedulingCycleBenchmark {
 
   private static double millis(Collection<RunResult> results, String scale, String full) {
     return results.stream()
-        .filter(
-            result ->
-                result.getParams().getParam("scale").equals(scale)
-                    && result.getParams().getParam("full").equals(full))
+        .filter(result -> result.getParams().getParam("scale").equals(scale))
+        .filter(result -> result.getParams().getParam("full").equals(full))
         .findFirst()
         .orElseThrow()
         .getPrimaryResult()

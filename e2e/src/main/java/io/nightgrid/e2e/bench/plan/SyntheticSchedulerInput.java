@@ -123,10 +123,8 @@ final class SyntheticSchedulerInput {
     int cores = dedicated ? 24 : 4 + 2 * type;
     List<String> software = random.nextInt(4) == 0 ? List.of("ansa") : List.of();
     var early = new HostReport.FreeBy(LocalTime.of(4 + random.nextInt(2), 0), ReferenceSite.ZONE);
-    SchedulableHost.Traits traits =
-        random.nextInt(20) == 0
-            ? new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, early)
-            : new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, null);
+    var freeBy = random.nextInt(20) == 0 ? early : null;
+    var traits = new SchedulableHost.Traits(8 * ReferenceSite.GIB, "rocky-9", software, freeBy);
     var machine =
         new SchedulableHost.Machine(
             dedicated ? "rack" : "desk-" + type,

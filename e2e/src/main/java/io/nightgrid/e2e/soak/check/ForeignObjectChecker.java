@@ -36,17 +36,15 @@ final class ForeignObjectChecker {
 
   ForeignObjectChecker(LocalCluster cluster) {
     client = cluster.client();
-    cluster
-        .kubectl()
-        .apply(
-            YamlDocument.parse("{apiVersion: v1, kind: Node, metadata: {labels: {site: studio}}}")
-                .with("/metadata/name", NAME));
+    var kubectl = cluster.kubectl();
+    kubectl.apply(
+        YamlDocument.parse("{apiVersion: v1, kind: Node, metadata: {labels: {site: studio}}}")
+            .with("/metadata/name", NAME));
     objects.add(cluster.node(NAME));
     for (String node : List.of(NAME, cluster.desktops().get(0).name())) {
       String name = NAME + "-on-" + node;
-      cluster
-          .kubectl()
-          .apply(YamlDocument.parse(POD).with("/metadata/name", name).with("/spec/nodeName", node));
+      kubectl.apply(
+          YamlDocument.parse(POD).with("/metadata/name", name).with("/spec/nodeName", node));
       objects.add(client.pods().inNamespace(ExampleSite.NAMESPACE).withName(name).require());
     }
   }

@@ -79,10 +79,8 @@ public final class PromiseChecker implements AutoCloseable {
       UncheckedFiles.list(host.scratch().folder()).forEach(file -> left.add("file " + file));
     }
     // A finalizer would keep its object in this list.
-    cluster
-        .controlPlane()
-        .admin()
-        .run("get", "dynajobs,pods", "--output=name")
+    String objects = cluster.controlPlane().admin().run("get", "dynajobs,pods", "--output=name");
+    objects
         .lines()
         .filter(name -> !name.startsWith("pod/" + ForeignObjectChecker.NAME))
         .forEach(left::add);

@@ -3,20 +3,14 @@ package io.nightgrid.e2e.soak.check;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** The broken promises of a run. Each is logged once. */
 public final class ViolationLog {
   private final Set<Map.Entry<CheckedPromise, String>> seen = ConcurrentHashMap.newKeySet();
-  private final Consumer<String> log;
-
-  public ViolationLog(Consumer<String> log) {
-    this.log = log;
-  }
 
   public void add(CheckedPromise promise, String finding) {
     if (seen.add(Map.entry(promise, finding))) {
-      log.accept("VIOLATION %s: %s".formatted(promise, finding));
+      SoakLog.print("VIOLATION %s: %s".formatted(promise, finding));
     }
   }
 

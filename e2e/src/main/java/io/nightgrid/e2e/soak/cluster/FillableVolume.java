@@ -5,22 +5,16 @@ import io.nightgrid.e2e.process.ProcessSandbox;
 import java.nio.file.Path;
 
 /** A file system of its own, which can be filled to the last block. */
-public final class FillableVolume {
+public record FillableVolume(Path folder) {
   private static final long SIZE = 4L << 30;
   private static final long SLACK = 32L << 20;
 
-  private final Path folder;
-
-  FillableVolume(ProcessSandbox sandbox, Path folder) {
-    this.folder = folder;
+  static FillableVolume mount(ProcessSandbox sandbox, Path folder) {
     ForegroundProcess.run(
             "mount", "-t", "tmpfs", "-o", "mode=755,size=" + SIZE, "soak", folder.toString())
         .orFail();
     sandbox.atClose(() -> ForegroundProcess.run("umount", "--lazy", folder.toString()));
-  }
-
-  public Path folder() {
-    return folder;
+    return new FillableVolume(folder);
   }
 
   public void fill() {

@@ -10,7 +10,6 @@ import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.commons.io.function.Uncheck;
@@ -37,10 +36,7 @@ public final class IsolatedHost {
   IsolatedHost(LocalCluster cluster, AgentHostSpec spec, String bridge, String address) {
     ProcessSandbox sandbox = cluster.sandbox();
     BackgroundProcess namespaces =
-        sandbox.start(
-            spec.name() + "-network",
-            List.of("unshare", "--net", "--uts", "sleep", "infinity"),
-            Map.of());
+        sandbox.start(spec.name() + "-network", "unshare", "--net", "--uts", "sleep", "infinity");
     holder = namespaces.handle().pid();
     String ours = Uncheck.get(() -> ObservedProcess.networkOf(ProcessHandle.current().pid()));
     namespaces.await(
@@ -49,7 +45,7 @@ public final class IsolatedHost {
     ForegroundProcess.run(
             "sh", "-c", WIRING, "wiring", spec.name(), Long.toString(holder), bridge, address)
         .orFail();
-    scratch = new FillableVolume(sandbox, AgentHost.scratch(sandbox, spec.name()));
+    scratch = FillableVolume.mount(sandbox, AgentHost.scratch(sandbox, spec.name()));
     // Frozen ranks would outlive their agent.
     sandbox.atClose(() -> signal("KILL", process -> true));
     clock = UncheckedFiles.write(scratch.folder().resolveSibling("clock"), "+0");

@@ -16,7 +16,11 @@ import java.util.stream.Collectors;
  * A local cluster in which every part can be broken by itself. It makes a bridge and mounts, so it
  * needs root, and a JVM with network and mount namespaces of its own.
  */
-public final class SoakCluster {
+public record SoakCluster(
+    ExampleSite site,
+    BareControlPlane controlPlane,
+    FuseFileServer fileServer,
+    List<IsolatedHost> hosts) {
   /** An owner's one keystroke keeps a desktop in use for this long. */
   public static final Duration MIN_IDLE = Duration.ofSeconds(15);
 
@@ -26,56 +30,29 @@ public final class SoakCluster {
   private static final String BRIDGE = "campus";
   private static final String SUBNET = "10.77.0.";
 
-  private final BareControlPlane controlPlane;
-  private final FuseFileServer fileServer;
-  private final List<IsolatedHost> hosts = new ArrayList<>();
-  private final ExampleSite site;
-
-  public SoakCluster(ProcessSandbox sandbox, int desktops) {
+  public static SoakCluster start(ProcessSandbox sandbox, int desktops) {
     ForegroundProcess.run("ip", "link", "add", BRIDGE, "up", "type", "bridge").orFail();
     ForegroundProcess.run("ip", "address", "add", SUBNET + "1/24", "dev", BRIDGE).orFail();
     // Left to itself, a bridge changes its address as ports come and go.
     ForegroundProcess.run("ip", "link", "set", BRIDGE, "address", "02:00:00:00:77:01").orFail();
-    controlPlane = new BareControlPlane(sandbox, SUBNET + 1, ProcessSandbox.freePort());
-    fileServer = new FuseFileServer(sandbox, sandbox.folder().resolve("projects"));
+    var controlPlane = new BareControlPlane(sandbox, SUBNET + 1, ProcessSandbox.freePort());
+    var fileServer = FuseFileServer.start(sandbox);
     var cluster = new LocalCluster(sandbox, controlPlane, List.of());
-    for (int number = 1; number <= desktops; number++) {
-      add(
-          cluster,
-          new AgentHostSpec("ws-" + number, NodeMetadataKeys.DESKTOP, RANKS / 2, "workstation", 1));
+    var hosts = new ArrayList<IsolatedHost>();
+    for (int number = 1; number <= desktops + 1; number++) {
+      var spec =
+          number <= desktops
+              ? new AgentHostSpec(
+                  "ws-" + number, NodeMetadataKeys.DESKTOP, RANKS / 2, "workstation", 1)
+              : new AgentHostSpec(
+                  AgentHostSpec.DEDICATED, NodeMetadataKeys.DEDICATED, RANKS, "rack-server", 1);
+      hosts.add(new IsolatedHost(cluster, spec, BRIDGE, SUBNET + (10 + number)));
     }
-    add(
-        cluster,
-        new AgentHostSpec(
-            AgentHostSpec.DEDICATED, NodeMetadataKeys.DEDICATED, RANKS, "rack-server", 1));
-    site = new ExampleSite(cluster);
-    cluster
-        .kubectl()
-        .apply(
-            site.manifest("pool")
-                .with("/spec/size/max", desktops)
-                .with("/spec/criteria/minIdle", MIN_IDLE.toSeconds() + "s"));
+    var site = new ExampleSite(cluster);
+    var pool = site.manifest("pool").with("/spec/size/max", desktops);
+    cluster.kubectl().apply(pool.with("/spec/criteria/minIdle", MIN_IDLE.toSeconds() + "s"));
     site.awaitIdleDesktops();
-  }
-
-  private void add(LocalCluster cluster, AgentHostSpec spec) {
-    hosts.add(new IsolatedHost(cluster, spec, BRIDGE, SUBNET + (11 + hosts.size())));
-  }
-
-  public ExampleSite site() {
-    return site;
-  }
-
-  public BareControlPlane controlPlane() {
-    return controlPlane;
-  }
-
-  public FuseFileServer fileServer() {
-    return fileServer;
-  }
-
-  public List<IsolatedHost> hosts() {
-    return List.copyOf(hosts);
+    return new SoakCluster(site, controlPlane, fileServer, List.copyOf(hosts));
   }
 
   public IsolatedHost hostOf(ObservedProcess process) {

@@ -11,28 +11,20 @@ import io.nightgrid.grid.hook.GlueRequirementTranslator;
 import io.nightgrid.grid.hook.GlueRequirements;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Map;
 
 /** {@code nightgrid-blah}, which the scripts in {@code bin/blah} call with their verb. */
 public final class Main {
-  private final Map<String, String> environment;
-  private final PrintWriter out;
-  private final PrintWriter err;
+  private final PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+  private final PrintWriter err = new PrintWriter(System.err, true, UTF_8);
 
-  Main(Map<String, String> environment, PrintWriter out, PrintWriter err) {
-    this.environment = environment;
-    this.out = out;
-    this.err = err;
-  }
+  private Main() {}
 
   public static void main(String[] args) {
-    var out = new PrintWriter(System.out, true, UTF_8);
-    var err = new PrintWriter(System.err, true, UTF_8);
-    System.exit(new Main(System.getenv(), out, err).run(List.of(args)));
+    System.exit(new Main().run(List.of(args)));
   }
 
   /** Returns the exit code. */
-  int run(List<String> args) {
+  private int run(List<String> args) {
     String verb = args.isEmpty() ? "" : args.get(0);
     List<String> arguments = args.stream().skip(1).toList();
     try {
@@ -52,11 +44,8 @@ public final class Main {
   }
 
   private List<String> answer(String verb, List<String> arguments) {
-    var backend =
-        new BlahBackend(
-            GridSiteConfig.fromEnvironment(environment),
-            GatewayUser.current(environment),
-            this::warn);
+    GridSiteConfig site = GridSiteConfig.fromEnvironment(System.getenv());
+    var backend = new BlahBackend(site, GatewayUser.current(System.getenv()), this::warn);
     return switch (verb) {
       case "submit" -> backend.submit(arguments);
       case "status" -> backend.status(arguments);
@@ -68,9 +57,11 @@ public final class Main {
     };
   }
 
-  /** What is sound is printed even if something isn't, since older BLAHs submit the job anyway. */
+  /**
+   * The valid directives are printed even after a refusal, since older BLAHs submit the job anyway.
+   */
   private int hook(List<String> assignments) {
-    GridSiteConfig site = GridSiteConfig.fromEnvironment(environment);
+    GridSiteConfig site = GridSiteConfig.fromEnvironment(System.getenv());
     GlueRequirements requirements = GlueRequirements.of(assignments);
     requirements.refusals().forEach(this::error);
     var hook =
@@ -84,11 +75,11 @@ public final class Main {
     return requirements.refusals().isEmpty() ? 0 : 1;
   }
 
-  private void warn(String arguments) {
-    err.println("nightgrid: warning: " + arguments);
+  private void warn(String message) {
+    err.println("nightgrid: warning: " + message);
   }
 
-  private void error(String arguments) {
-    err.println("nightgrid: error: " + arguments);
+  private void error(String message) {
+    err.println("nightgrid: error: " + message);
   }
 }

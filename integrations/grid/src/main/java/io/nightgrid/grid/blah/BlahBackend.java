@@ -27,7 +27,7 @@ public final class BlahBackend {
     this.site = site;
     this.caller = caller;
     this.warn = warn;
-    this.api = new GatewayApiClient(site.gateway().kubectl());
+    this.api = new GatewayApiClient(site.kubectl());
     this.proxies = new X509ProxyManager(caller.home());
   }
 

@@ -12,16 +12,7 @@ import java.util.function.Consumer;
  * Translates BLAH's flags into what a job runs: its program, arguments, variables, streams and
  * files.
  */
-final class BlahCommandTranslator {
-  private final BlahSubmitFlags flags;
-  private final ObjectNode spec;
-  private final ObjectNode command;
-
-  BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec) {
-    this.flags = flags;
-    this.spec = spec;
-    this.command = spec.withObjectProperty("command");
-  }
+record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode command) {
 
   void write(Consumer<String> warn) {
     String program =

@@ -49,10 +49,9 @@ enum BlahJobStatus {
       ad.append("ExitCode=0;");
     } else if (blahStatus == COMPLETED) {
       int code = Objects.requireNonNullElse(status.exitCode(), 0);
-      ad.append("ExitCode=%d;".formatted(code == 0 ? UNKNOWN_EXIT_CODE : code))
-          .append(
-              "ExitReason=\"%s\";"
-                  .formatted(sanitizeForClassAd(Objects.toString(status.message(), ""))));
+      String reason = sanitizeForClassAd(Objects.toString(status.message(), ""));
+      ad.append(
+          "ExitCode=%d;ExitReason=\"%s\";".formatted(code == 0 ? UNKNOWN_EXIT_CODE : code, reason));
     } else if (blahStatus == RUNNING && withHost) {
       String node =
           Stream.ofNullable(status.attempt())

@@ -18,9 +18,11 @@ import io.nightgrid.grid.hook.GlueRequirements;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.scheduler.model.site.QueueRules;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Creates the DynaJob for one call of BLAH's submit script. */
@@ -56,8 +58,7 @@ final class BlahJobSubmitter {
   BlahJobId submit(GatewayApiClient api, X509ProxyManager proxies) {
     String namespace = requireNonNullElseGet(account.namespace(), api::namespace);
     String key = submissionKey();
-    List<ApiResource<DynaJobSpec, DynaJobStatus>> earlier =
-        api.listByLabel(namespace, SUBMISSION_LABEL, key);
+    var earlier = api.listByLabel(namespace, SUBMISSION_LABEL, key);
     for (var job : earlier) {
       var name = new BlahJobId(namespace, job.name());
       if (isRepeatOf(job) && api.find(name).filter(this::isRepeatOf).isPresent()) {
@@ -69,17 +70,11 @@ final class BlahJobSubmitter {
     // Calls that race each other, or the cache, arrive at the same name, and only one can win.
     var name = new BlahJobId(namespace, nextName(metadata.path("name").asText(), key, earlier));
     metadata.put("name", name.name()).withObjectProperty("labels").put(SUBMISSION_LABEL, key);
-    flags
-        .get('x')
-        .map(
-            given ->
-                proxies.provide(
-                    name,
-                    flags.workDir().resolve(given),
-                    flags.workDir(),
-                    user(),
-                    site.gateway().copyProxy()))
-        .ifPresent(file -> job.withObject("/spec/command").put("proxy", file.toString()));
+    Path proxy = flags.get('x').map(flags.workDir()::resolve).orElse(null);
+    if (proxy != null) {
+      Path file = proxies.provide(name, proxy, flags.workDir(), user(), site.copyProxy());
+      job.withObject("/spec/command").put("proxy", file.toString());
+    }
     api.create(namespace, job, () -> proxies.remove(name, warn));
     return name;
   }
@@ -98,7 +93,7 @@ final class BlahJobSubmitter {
     translated.warnings().forEach(warn);
     ObjectNode spec = translated.job().withObjectProperty("spec");
     checkVoLabel(translated.job().withObject("/metadata/labels"));
-    new BlahCommandTranslator(flags, spec).write(warn);
+    new BlahCommandTranslator(flags, spec, spec.withObjectProperty("command")).write(warn);
     int group = requireNonNullElse(account.group(), caller.group());
     if (user() == 0 || group == 0) {
       throw new BatchException("No job runs as root. Set user and group in the site's config.");
@@ -127,8 +122,10 @@ final class BlahJobSubmitter {
   }
 
   private boolean isMember(GridSiteConfig.Vo vo) {
-    Integer group = vo.callerGroup();
-    return vo.callers().contains(caller.user()) || (group != null && caller.isInGroup(group));
+    Integer group = vo.group();
+    return Objects.equals(vo.user(), caller.user())
+        || vo.callers().contains(caller.user())
+        || (group != null && caller.isInGroup(group));
   }
 
   /** Usage is recorded under this label, which a -G in the flag -a can set too. */

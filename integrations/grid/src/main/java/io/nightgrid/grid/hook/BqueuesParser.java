@@ -36,7 +36,7 @@ public final class BqueuesParser {
 
   /** Asks LSF for the queues that take batch jobs now. */
   public static List<QueueRules> queryOpenQueues(String program) {
-    ProgramResult answer = ProgramResult.run(List.of(program, "-l"), "");
+    ProgramResult answer = ProgramResult.run(program, "-l");
     if (answer.status() != 0) {
       throw new BatchException(
           "%s -l failed with %s. Check that LSF is up."

@@ -20,19 +20,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a grid job's requirements into directives. */
-public final class GlueRequirementTranslator {
+public record GlueRequirementTranslator(
+    GlueRequirements requirements, GridSiteConfig site, Target target) {
   private static final String LOCATION = "the job's requirements";
-
-  private final GlueRequirements requirements;
-  private final GridSiteConfig site;
-  private final Target target;
-
-  public GlueRequirementTranslator(
-      GlueRequirements requirements, GridSiteConfig site, Target target) {
-    this.requirements = requirements;
-    this.site = site;
-    this.target = target;
-  }
 
   /** Returns a directive as a line of a script. */
   public static String formatDirective(BatchDirective directive) {
@@ -98,20 +88,20 @@ public final class GlueRequirementTranslator {
 
   private List<String> conditions(Consumer<String> warn) {
     var conditions = new LinkedHashSet<String>();
-    GridSiteConfig.Names names = site.names();
+
     size("mem", GlueAttribute.MEMORY, site.units().memory()).ifPresent(conditions::add);
     requirements
         .lastValue(GlueAttribute.OS)
-        .ifPresent(os -> conditions.add("type==" + quoted(siteName(names.os(), os))));
+        .ifPresent(os -> conditions.add("type==" + quoted(siteName(site.os(), os))));
     size("swp", GlueAttribute.SWAP, site.units().memory()).ifPresent(conditions::add);
     size("tmp", GlueAttribute.DISK, site.units().tmp()).ifPresent(conditions::add);
     cpuFactor(warn).ifPresent(least -> conditions.add("cpuf>=" + least.toPlainString()));
     requirements
         .lastValue(GlueAttribute.ARCHITECTURE)
-        .ifPresent(platform -> conditions.add(resource(siteName(names.architectures(), platform))));
+        .ifPresent(platform -> conditions.add(resource(siteName(site.architectures(), platform))));
     requirements
         .allValues(GlueAttribute.SOFTWARE)
-        .forEach(tag -> conditions.add(resource(siteName(names.software(), tag))));
+        .forEach(tag -> conditions.add(resource(siteName(site.software(), tag))));
     return List.copyOf(conditions);
   }
 

@@ -8,20 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Translates the directives that name files and folders. */
-final class LsfFileTranslator {
+record LsfFileTranslator(BsubOptions options, ObjectNode command, List<String> warnings) {
   private static final int MAX_PATH = 1024;
   private static final int MAX_TRANSFERS = 256;
   private static final Pattern OPERATOR = Pattern.compile("\\s(><|<>|<<|<|>)(?:\\s|$)");
-
-  private final BsubOptions options;
-  private final ObjectNode command;
-  private final List<String> warnings;
-
-  LsfFileTranslator(BsubOptions options, ObjectNode command, List<String> warnings) {
-    this.options = options;
-    this.command = command;
-    this.warnings = warnings;
-  }
 
   void write(Path submitDir) {
     options

@@ -60,7 +60,7 @@ public final class LsfJobTranslator {
     metadata.put("name", objectName(options.get("-J").map(this::jobName).orElse(name)));
     options.get("-G").ifPresent(group -> label(VO_LABEL, group));
     options.get("-P").ifPresent(project -> label("nightgrid.io/project", project));
-    spec.put("solverName", site.gateway().solver());
+    spec.put("solverName", site.solver());
     spec.putObject("storage").put("path", folder.toString());
     options.get("-q").ifPresent(this::queue);
     options.get("-H").ifPresent(hold -> spec.put("suspend", true));

@@ -9,29 +9,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses the value of one {@code -R} into host requirements. */
-final class LsfResourceStringParser {
+record LsfResourceStringParser(
+    BatchDirective directive,
+    GridSiteConfig.Units units,
+    LsfHostRequirements requirements,
+    List<String> warnings) {
   static final int MAX_LENGTH = 2048;
 
   private static final Pattern SECTION =
       Pattern.compile("\\s*+\\b([A-Za-z]++)\\s*+\\[([^\\[\\]]*+)]");
   private static final Pattern USAGE =
       Pattern.compile("(\\w+)\\s*=\\s*([^/]+?)\\s*(?:/\\s*(task|host|job))?");
-
-  private final BatchDirective directive;
-  private final GridSiteConfig.Units units;
-  private final LsfHostRequirements requirements;
-  private final List<String> warnings;
-
-  LsfResourceStringParser(
-      BatchDirective directive,
-      GridSiteConfig.Units units,
-      LsfHostRequirements requirements,
-      List<String> warnings) {
-    this.directive = directive;
-    this.units = units;
-    this.requirements = requirements;
-    this.warnings = warnings;
-  }
 
   /** Adds what the string asks for to the host requirements. */
   void apply() {

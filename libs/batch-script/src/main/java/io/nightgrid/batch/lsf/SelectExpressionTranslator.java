@@ -16,7 +16,11 @@ import java.util.Set;
  * Turns a {@code select} expression into host requirements. A condition that can't be kept is
  * refused, since the job would land on a host that it has ruled out.
  */
-final class SelectExpressionTranslator {
+record SelectExpressionTranslator(
+    BatchDirective directive,
+    GridSiteConfig.Units units,
+    LsfHostRequirements requirements,
+    List<String> warnings) {
   private static final Set<String> LOAD_INDICES =
       Set.of("ut", "it", "idle", "ls", "login", "r15s", "r1m", "r15m", "cpu", "pg", "io", "status");
   private static final Set<String> SUPPORTED_RESOURCES =
@@ -24,22 +28,6 @@ final class SelectExpressionTranslator {
   private static final Set<String> UNSUPPORTED_RESOURCES = Set.of("model", "ncpus");
   private static final Map<String, String> MIRRORED =
       Map.of("<", ">", "<=", ">=", ">", "<", ">=", "<=", "=", "=", "==", "==", "!=", "!=");
-
-  private final BatchDirective directive;
-  private final GridSiteConfig.Units units;
-  private final LsfHostRequirements requirements;
-  private final List<String> warnings;
-
-  SelectExpressionTranslator(
-      BatchDirective directive,
-      GridSiteConfig.Units units,
-      LsfHostRequirements requirements,
-      List<String> warnings) {
-    this.directive = directive;
-    this.units = units;
-    this.requirements = requirements;
-    this.warnings = warnings;
-  }
 
   void require(SelectExpression condition) {
     if (condition instanceof Word word && !isBuiltIn(word) && !isNumber(word)) {

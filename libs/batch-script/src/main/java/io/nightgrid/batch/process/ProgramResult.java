@@ -7,9 +7,7 @@ import io.nightgrid.batch.BatchException;
 import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -20,7 +18,7 @@ public record ProgramResult(int status, String output, String errors) {
   public static final Duration TIMEOUT = Duration.ofSeconds(8);
 
   /** Runs a program to its end, or kills it when it takes too long. */
-  public static ProgramResult run(List<String> command, String input) {
+  public static ProgramResult run(String... command) {
     Process process = start(command);
     Future<String> output = DaemonThreads.call("program", () -> readAll(process.getInputStream()));
     Future<String> errors = DaemonThreads.call("program", () -> readAll(process.getErrorStream()));
@@ -28,7 +26,7 @@ public record ProgramResult(int status, String output, String errors) {
         DaemonThreads.call(
             "program",
             () -> {
-              writeInput(process, input);
+              process.getOutputStream().close();
               return new ProgramResult(process.waitFor(), output.get(), errors.get().strip());
             });
     try {
@@ -36,7 +34,7 @@ public record ProgramResult(int status, String output, String errors) {
     } catch (TimeoutException | ExecutionException | InterruptedException e) {
       process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.toHandle().destroyForcibly();
-      throw timedOut(command.get(0), e);
+      throw timedOut(command[0], e);
     }
   }
 
@@ -54,19 +52,11 @@ public record ProgramResult(int status, String output, String errors) {
         cause);
   }
 
-  private static Process start(List<String> command) {
+  private static Process start(String... command) {
     try {
       return new ProcessBuilder(command).start();
     } catch (IOException e) {
-      throw notStarted(command.get(0), e);
-    }
-  }
-
-  private static void writeInput(Process process, String input) {
-    try (OutputStream in = process.getOutputStream()) {
-      in.write(input.getBytes(UTF_8));
-    } catch (IOException endedEarly) {
-      // The program's exit status and error output say why.
+      throw notStarted(command[0], e);
     }
   }
 

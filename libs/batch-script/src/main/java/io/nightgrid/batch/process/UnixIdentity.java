@@ -29,23 +29,23 @@ public record UnixIdentity(int user, int group) {
 
   /** Returns this process's groups other than its primary one and root's. */
   public static List<Long> supplementalGroups() {
-    return listGroups(List.of(ID, "-G"), current().group());
+    return listGroups(current().group(), ID, "-G");
   }
 
   /** Returns the further groups of this user's account, which are none if it has no account. */
   public List<Long> accountGroups() {
-    return listGroups(List.of(ID, "-G", Integer.toString(user)), group);
+    return listGroups(group, ID, "-G", Integer.toString(user));
   }
 
   /** Returns this process's umask, in octal. */
   public static String umask() {
-    String octal = ProgramResult.run(List.of("/bin/sh", "-c", "umask"), "").output().strip();
+    String octal = ProgramResult.run("/bin/sh", "-c", "umask").output().strip();
     return "%03o".formatted(Integer.parseInt(octal, 8));
   }
 
-  private static List<Long> listGroups(List<String> command, long primary) {
+  private static List<Long> listGroups(long primary, String... command) {
     return Pattern.compile("\\d+")
-        .matcher(ProgramResult.run(command, "").output())
+        .matcher(ProgramResult.run(command).output())
         .results()
         .map(number -> Long.valueOf(number.group()))
         .filter(id -> id != 0 && id != primary)

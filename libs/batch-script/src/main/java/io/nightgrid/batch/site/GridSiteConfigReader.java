@@ -18,11 +18,13 @@ import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.UntrustedText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /**
@@ -32,23 +34,23 @@ final class GridSiteConfigReader {
   private static final int MAX_BYTES = 1 << 20;
   private static final YAMLMapper YAML = mapper();
 
-  private final Path file;
+  private final @Nullable Path file;
   private final Map<String, Integer> keyLines = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  private GridSiteConfigReader(Path file) {
+  private GridSiteConfigReader(@Nullable Path file) {
     this.file = file;
   }
 
-  static GridSiteConfig read(Path file) {
-    return new GridSiteConfigReader(file)
-        .bind(UntrustedText.readFile(file, MAX_BYTES))
-        .withDefaults();
+  /** No file is as good as an empty one. */
+  static GridSiteConfig read(@Nullable Path file) {
+    String text = file == null ? "" : UntrustedText.readFile(file, MAX_BYTES);
+    return new GridSiteConfigReader(file).bind(text);
   }
 
-  private GridSiteFile bind(String text) {
+  private GridSiteConfig bind(String text) {
     try {
-      GridSiteFile bound = indexKeys(text) ? YAML.readValue(text, GridSiteFile.class) : null;
-      return Objects.requireNonNullElse(bound, GridSiteFile.EMPTY);
+      GridSiteConfig bound = indexKeys(text) ? YAML.readValue(text, GridSiteConfig.class) : null;
+      return bound != null ? bound : YAML.readValue("{}", GridSiteConfig.class);
     } catch (JsonMappingException e) {
       throw explain(e);
     } catch (IOException e) {
@@ -123,18 +125,9 @@ final class GridSiteConfigReader {
   private static YAMLMapper mapper() {
     // The format is replaced by that of each setting.
     var scalars = new GridSettingFormat.Deserializer(GridSettingFormat.WORD);
-    Map<Class<?>, JsonDeserializer<?>> types =
-        Map.of(
-            String.class,
-            scalars,
-            Integer.class,
-            scalars,
-            Double.class,
-            scalars,
-            Boolean.class,
-            scalars,
-            SizeUnit.class,
-            scalars);
+    var types = new HashMap<Class<?>, JsonDeserializer<?>>();
+    List.of(String.class, Integer.class, Double.class, Boolean.class, SizeUnit.class)
+        .forEach(type -> types.put(type, scalars));
     // The plain factory would take an alias for the text of its name.
     return YAMLMapper.builder(new YAMLAnchorReplayingFactory())
         .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)

@@ -2,7 +2,6 @@ package io.nightgrid.batch.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class UnixIdentityTest {
@@ -10,7 +9,7 @@ class UnixIdentityTest {
   void idsAreThoseThatAChildProcessHas() {
     UnixIdentity self = UnixIdentity.current();
 
-    assertThat(ProgramResult.run(List.of("sh", "-c", "id -u; id -g"), "").output())
+    assertThat(ProgramResult.run("sh", "-c", "id -u; id -g").output())
         .isEqualTo(self.user() + "\n" + self.group() + "\n");
   }
 

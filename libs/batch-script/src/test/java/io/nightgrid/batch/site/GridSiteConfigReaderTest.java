@@ -40,7 +40,7 @@ class GridSiteConfigReaderTest {
     assertThat(site.accountOf("ATLAS")).isEqualTo(new GridSiteConfig.Account("grid", 7, 5, null));
     assertThat(site.accountOf("other"))
         .isEqualTo(new GridSiteConfig.Account("grid", null, 5, null));
-    assertThat(site.names().os()).containsEntry("sl", "7.10");
+    assertThat(site.os()).containsEntry("sl", "7.10");
   }
 
   @ParameterizedTest
@@ -90,8 +90,9 @@ class GridSiteConfigReaderTest {
             "queues: short\nsolver:\nunits:\nvos:\n  a: &vo {namespace: &ns grid, user: 7}\n  b: *vo\n  c:\nnamespace: *ns\n");
 
     assertThat(site.accountOf("b")).isEqualTo(new GridSiteConfig.Account("grid", 7, null, null));
-    assertThat(site.vo("c").orElseThrow().account().namespace()).isEqualTo("grid");
+    assertThat(site.vo("c")).isPresent();
+    assertThat(site.accountOf("c").namespace()).isEqualTo("grid");
     assertThat(site.queues()).containsExactly("short");
-    assertThat(site.gateway()).isEqualTo(SiteFixtures.DEFAULT.gateway());
+    assertThat(site.solver()).isEqualTo(SiteFixtures.DEFAULT.solver());
   }
 }

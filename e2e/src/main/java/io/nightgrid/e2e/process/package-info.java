@@ -1,2 +1,0 @@
-/** Processes, files and waiting, with no knowledge of Kubernetes. */
-package io.nightgrid.e2e.process;
