@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,14 +34,10 @@ final class SimulatedHostSet {
 
   SimulatedHostSet(int desktops, int dedicated, int nights) {
     for (int number = 0; number < dedicated; number++) {
-      add("hpc-" + number, SchedulableHost.Role.DEDICATED, "rack", 24);
+      add("hpc-" + number, Role.DEDICATED, "rack", 24);
     }
     for (int number = 0; number < desktops; number++) {
-      add(
-          "ws-" + number,
-          SchedulableHost.Role.DESKTOP,
-          "desk-" + number % 3,
-          SiteSimulation.DESKTOP_CORES);
+      add("ws-" + number, Role.DESKTOP, "desk-" + number % 3, SiteSimulation.DESKTOP_CORES);
     }
     idleDesktops = desktops;
     for (int night = 0; night < nights; night++) {
@@ -111,7 +108,7 @@ final class SimulatedHostSet {
   }
 
   private int idleCount(String name) {
-    return requireNonNull(hosts.get(name)).role() == SchedulableHost.Role.DESKTOP
+    return requireNonNull(hosts.get(name)).role() == Role.DESKTOP
             && !isOwnerPresent(name)
             && !isDead(name)
         ? 1
@@ -134,7 +131,7 @@ final class SimulatedHostSet {
                 lost.remove(name);
               }));
     }
-    if (host.role() == SchedulableHost.Role.DESKTOP) {
+    if (host.role() == Role.DESKTOP) {
       planOwnerVisit(
           name,
           0.10,
@@ -156,7 +153,7 @@ final class SimulatedHostSet {
     return from.plusSeconds(random.nextLong(Duration.between(from, to).toSeconds()));
   }
 
-  private void add(String name, SchedulableHost.Role role, String type, int cores) {
+  private void add(String name, Role role, String type, int cores) {
     var machine =
         new SchedulableHost.Machine(
             type,
@@ -165,9 +162,7 @@ final class SimulatedHostSet {
             "10.0.0.1",
             SchedulableHost.Traits.NONE);
     hosts.put(
-        name,
-        new SchedulableHost(
-            name, role, Map.of(), machine, null, role == SchedulableHost.Role.DESKTOP, null));
+        name, new SchedulableHost(name, role, Map.of(), machine, null, role == Role.DESKTOP, null));
   }
 
   private record Event(Instant at, String host, Runnable change) {}

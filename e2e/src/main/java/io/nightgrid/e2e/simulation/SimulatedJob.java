@@ -1,5 +1,8 @@
 package io.nightgrid.e2e.simulation;
 
+import static io.nightgrid.e2e.simulation.ReferenceSite.ENGINEER;
+import static io.nightgrid.e2e.simulation.ReferenceSite.START;
+
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.CheckpointReport;
@@ -15,7 +18,7 @@ import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitingJob;
-import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -28,8 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedJob {
   private static final JobLifecycle LIFECYCLE = new JobLifecycle(ReferenceSite.TIMING);
   private static final JobResourceRequest REQUEST =
-      new JobResourceRequest(
-          12, 0, 0, Set.of(SchedulableHost.Role.values()), HostRequirements.NONE, 0);
+      new JobResourceRequest(12, 0, 0, Set.of(Role.values()), HostRequirements.NONE, 0);
   private static final WaitingJob.SchedulingOptions OPTIONS =
       new WaitingJob.SchedulingOptions(
           null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null);
@@ -157,13 +159,6 @@ final class SimulatedJob {
   }
 
   private WaitingJob asWaiting() {
-    return new WaitingJob(
-        id,
-        ReferenceSite.START,
-        REQUEST,
-        null,
-        ReferenceSite.ENGINEER,
-        OPTIONS,
-        state.attemptHistory());
+    return new WaitingJob(id, START, REQUEST, null, ENGINEER, OPTIONS, state.attemptHistory());
   }
 }

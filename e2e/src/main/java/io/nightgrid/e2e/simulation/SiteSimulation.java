@@ -1,8 +1,10 @@
 package io.nightgrid.e2e.simulation;
 
+import static io.nightgrid.e2e.simulation.ReferenceSite.START;
 import static java.util.Objects.requireNonNull;
 
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -33,10 +35,7 @@ public final class SiteSimulation {
           Map.of(
               "dyna",
               new SolverRules(
-                  new SolverCapabilities(true, false, SolverCapabilities.InputFormat.OTHER),
-                  false,
-                  null,
-                  null)),
+                  new SolverCapabilities(true, false, InputFormat.OTHER), false, null, null)),
           List.of("dyna"),
           Map.of("crash", ReferenceSite.GRANT),
           Map.of(),
@@ -54,7 +53,7 @@ public final class SiteSimulation {
   private final List<SimulatedJob> live = new ArrayList<>();
 
   private final int mostLive;
-  private Instant now = ReferenceSite.START;
+  private Instant now = START;
   private @Nullable SchedulingPlan plan;
   private boolean changed = true;
   private long idleCoreSeconds;
@@ -86,10 +85,7 @@ public final class SiteSimulation {
       run(Duration.ofHours(1));
     }
     return jobs.subList(0, count).stream()
-        .map(
-            job ->
-                Duration.between(
-                    ReferenceSite.START, job.state().lastEnded().orElseThrow().end().at()))
+        .map(job -> Duration.between(START, job.state().lastEnded().orElseThrow().end().at()))
         .reduce(Duration.ZERO, Duration::plus)
         .dividedBy(count);
   }

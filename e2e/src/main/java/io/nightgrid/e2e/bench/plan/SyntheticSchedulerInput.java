@@ -3,6 +3,7 @@ package io.nightgrid.e2e.bench.plan;
 import io.nightgrid.e2e.simulation.ReferenceSite;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -63,16 +64,13 @@ final class SyntheticSchedulerInput {
             Map.of(
                 "dyna",
                 new SolverRules(
-                    new SolverCapabilities(true, false, SolverCapabilities.InputFormat.OTHER),
+                    new SolverCapabilities(true, false, InputFormat.OTHER),
                     false,
                     new LicenseSeats("dyna", 1),
                     null),
                 "shell",
                 new SolverRules(
-                    new SolverCapabilities(false, true, SolverCapabilities.InputFormat.OTHER),
-                    false,
-                    null,
-                    null)),
+                    new SolverCapabilities(false, true, InputFormat.OTHER), false, null, null)),
             List.of("dyna"),
             IntStream.range(0, 100)
                 .boxed()

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobSpec.RunAs;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchException;
 import io.nightgrid.batch.TranslatedJob;
@@ -103,9 +104,7 @@ final class BlahJobSubmitter {
         user() == caller.user()
             ? caller.supplementalGroups()
             : new UnixIdentity(user(), group).accountGroups();
-    spec.set(
-        "runAs",
-        ApiJson.toTree(new DynaJobSpec.RunAs(user(), group, further.isEmpty() ? null : further)));
+    spec.set("runAs", ApiJson.toTree(new RunAs(user(), group, further.isEmpty() ? null : further)));
     spec.put("umask", caller.umask());
     spec.put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
     return translated.job();

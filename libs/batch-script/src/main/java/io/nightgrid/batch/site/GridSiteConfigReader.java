@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.Version;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonMappingException.Reference;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
@@ -89,10 +90,7 @@ final class GridSiteConfigReader {
 
   private BatchException explain(JsonMappingException e) {
     List<String> keys =
-        e.getPath().stream()
-            .map(JsonMappingException.Reference::getFieldName)
-            .filter(Objects::nonNull)
-            .toList();
+        e.getPath().stream().map(Reference::getFieldName).filter(Objects::nonNull).toList();
     int line = e.getLocation().getLineNr();
     if (e instanceof UnrecognizedPropertyException unknown) {
       String known =
