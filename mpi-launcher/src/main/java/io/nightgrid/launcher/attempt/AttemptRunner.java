@@ -8,6 +8,7 @@ import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.execution.BeforeAfterStepRunner;
 import io.nightgrid.launcher.attempt.execution.PostRunExecutor;
 import io.nightgrid.launcher.attempt.execution.SolverExitHandler;
+import io.nightgrid.launcher.attempt.execution.SolverExitHandler.Result;
 import io.nightgrid.launcher.attempt.execution.SolverMonitor;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
@@ -19,11 +20,9 @@ import io.nightgrid.launcher.attempt.status.UserNoteCollector;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
-import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.mpi.RunningSolver;
 import io.nightgrid.launcher.retention.FinishedStoreCleaner;
 import io.nightgrid.launcher.retention.OldStoreSweeper;
-import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder.Member;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
@@ -60,17 +59,13 @@ public final class AttemptRunner {
   private volatile Optional<LiveLogUploader> liveLog = Optional.empty();
 
   AttemptRunner(
-      RunOrder order,
-      HostWorker host,
-      GangCoordinator gang,
-      AttemptStatusTracker status,
-      StopSignal stop) {
-    this.order = order;
+      HostWorker host, GangCoordinator gang, AttemptStatusTracker status, StopSignal stop) {
+    this.order = host.order();
     this.host = host;
     this.gang = gang;
     this.status = status;
     this.stop = stop;
-    this.postRun = new PostRunExecutor(order, host, status, stop);
+    this.postRun = new PostRunExecutor(host, status, stop, host.newStepRunner());
   }
 
   AttemptVerdict run() throws Exception {
@@ -120,7 +115,7 @@ public final class AttemptRunner {
     CheckpointManifest finished = history.finished().orElse(null);
     AttemptVerdict verdict;
     if (finished == null) {
-      SolverExitHandler.Result result = solve(history, setup, checkpoints, log);
+      Result result = solve(history, setup, checkpoints, log);
       finished = result.finished();
       verdict = result.verdict();
     } else {
@@ -139,7 +134,7 @@ public final class AttemptRunner {
     return verdict;
   }
 
-  private SolverExitHandler.Result solve(
+  private Result solve(
       ManifestHistory history,
       SolverRunSetup setup,
       CheckpointCoordinator checkpoints,
@@ -180,7 +175,7 @@ public final class AttemptRunner {
   }
 
   /** Starts the solver, and starts it again whenever it has exited for a periodic checkpoint. */
-  private SolverExitHandler.Result runSolver(
+  private Result runSolver(
       ManifestHistory history,
       CheckpointCoordinator checkpoints,
       BeforeAfterStepRunner steps,
@@ -190,11 +185,10 @@ public final class AttemptRunner {
     while (true) {
       RunningSolver solver = startSolver(log);
       licenseReleaser.ifPresent(LicenseReleaser::recordHolder);
-      Optional<CheckpointScheduler> scheduler =
-          CheckpointScheduler.of(order, host.dialect(), checkpoints, status);
+      var scheduler = CheckpointScheduler.of(host, checkpoints, status);
       var exitHandler =
           new SolverExitHandler(order, status, stop, checkpoints, scheduler, history, steps);
-      SolverExitHandler.Result result =
+      Result result =
           new SolverMonitor(host, gang, status, stop, scheduler, exitHandler, notes)
               .monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
       SolverDump saved = result.resumeFrom();
@@ -202,28 +196,24 @@ public final class AttemptRunner {
         return result;
       }
       log.announce("The solver goes on from %s.".formatted(saved.position()));
-      gang.askAll(new GangMessage.Resume(saved), GangMessage.Done.class);
+      gang.askAll(new GangMessage.Resume(saved));
     }
   }
 
-  /** Once the ranks are gone: frees licenses that they had no time to return. */
-  CompletableFuture<?> releaseLicenses() {
-    return licenseReleaser.isPresent()
-        ? licenseReleaser.get().releaseOwn()
-        : CompletableFuture.completedFuture(true);
-  }
-
   /**
-   * Once the attempt is over, however far it has come: ends postRun, and uploads the rest of the
-   * log.
+   * Once the ranks are gone: frees their licenses, ends postRun, and uploads the rest of the log.
    */
   CompletableFuture<?> shutDown() {
-    return DaemonThreads.call(
-        "wrap-up",
-        () -> {
-          postRun.halt();
-          return liveLog.map(log -> log.close().join());
-        });
+    var logClosed =
+        DaemonThreads.call(
+            "shutdown",
+            () -> {
+              postRun.halt();
+              return liveLog.map(log -> log.close().join());
+            });
+    return licenseReleaser.isPresent()
+        ? CompletableFuture.allOf(logClosed, licenseReleaser.get().releaseOwn())
+        : logClosed;
   }
 
   private AttemptVerdict republishFinishedJob(ManifestHistory history)
@@ -235,36 +225,26 @@ public final class AttemptRunner {
   }
 
   private static AttemptVerdict finishedEarlierVerdict(CheckpointManifest finished) {
-    return new AttemptVerdict(
-        Kind.FINISHED,
-        "The solver had finished in attempt %d.".formatted(finished.attempt()),
-        0,
-        false,
-        finished.endedEarlyAtPercent());
+    String message = "The solver had finished in attempt %d.".formatted(finished.attempt());
+    return new AttemptVerdict(Kind.FINISHED, message, 0, false, finished.endedEarlyAtPercent());
   }
 
-  private String solverBuild(ManifestHistory history)
-      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
+  /** Returns the id of the solver's build, which must be the same on every host. */
+  private String solverBuild(ManifestHistory history) throws Exception {
     try {
-      return commonBuild();
+      List<GangMessage.Build> builds = gang.askAll(new GangMessage.IdentifyBuild());
+      for (int other = 1; other < builds.size(); other++) {
+        if (!builds.get(other).equals(builds.get(0))) {
+          throw new JobSetupException(
+              ("The executable %s, or a library of its build, differs between %s and %s. Install one"
+                      + " build on every host.")
+                  .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
+        }
+      }
+      return builds.get(0).id();
     } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, !history.checkpoints().isEmpty());
     }
-  }
-
-  private String commonBuild()
-      throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
-    List<GangMessage.Build> builds =
-        gang.askAll(new GangMessage.IdentifyBuild(), GangMessage.Build.class);
-    for (int other = 1; other < builds.size(); other++) {
-      if (!builds.get(other).equals(builds.get(0))) {
-        throw new JobSetupException(
-            ("The executable %s, or a library of its build, differs between %s and %s. Install one"
-                    + " build on every host.")
-                .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
-      }
-    }
-    return builds.get(0).id();
   }
 
   private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobSetupException {
@@ -272,9 +252,7 @@ public final class AttemptRunner {
     try {
       return host.ranks()
           .start(
-              (index, command) ->
-                  gang.ask(index, new GangMessage.RunDaemon(command), GangMessage.Exited.class)
-                      .status(),
+              (index, command) -> gang.ask(index, new GangMessage.RunDaemon(command)).status(),
               host.solverLog(),
               line -> {
                 host.dialect().onOutputLine(line);

@@ -59,9 +59,4 @@ final class FollowerRole implements LauncherRole {
         "Joined %s, whose log has the solver's output.".formatted(order.gang().leader().node()));
     return leader.serve(host);
   }
-
-  @Override
-  public void cleanUp() {
-    // The leader sees the connection close as this process ends.
-  }
 }

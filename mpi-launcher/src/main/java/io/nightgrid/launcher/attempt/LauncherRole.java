@@ -39,5 +39,5 @@ public interface LauncherRole {
   AttemptOutcome run();
 
   /** Called last, when this host's processes have ended and its outcome is written. */
-  void cleanUp();
+  default void cleanUp() {}
 }

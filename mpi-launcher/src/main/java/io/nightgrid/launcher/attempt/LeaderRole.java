@@ -33,7 +33,7 @@ final class LeaderRole implements LauncherRole {
     this.status = new AttemptStatusTracker(slotLength);
     this.gang =
         new GangCoordinator(order.gang(), GangCoordinator.HEARTBEAT_TIMEOUT, host, stop::request);
-    this.attempt = new AttemptRunner(order, host, gang, status, stop);
+    this.attempt = new AttemptRunner(host, gang, status, stop);
   }
 
   @Override
@@ -71,6 +71,6 @@ final class LeaderRole implements LauncherRole {
   public void cleanUp() {
     FutureAwaiter.awaitAny(
         LauncherRole.shutdownMargin(slotLength).dividedBy(2),
-        CompletableFuture.allOf(followersGone, attempt.releaseLicenses(), attempt.shutDown()));
+        CompletableFuture.allOf(followersGone, attempt.shutDown()));
   }
 }

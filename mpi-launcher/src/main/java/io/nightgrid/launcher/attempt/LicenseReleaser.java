@@ -43,7 +43,7 @@ final class LicenseReleaser {
     boolean recent =
         history.manifests().stream().anyMatch(manifest -> manifest.committedAt().isAfter(stale));
     for (String key : store.list(KEY_PREFIX)) {
-      Optional<LicenseHolderRecord> stored = store.read(key).flatMap(LicenseReleaser::parse);
+      Optional<StoredHolder> stored = store.read(key).flatMap(LicenseReleaser::parse);
       if (stored.isPresent() && stored.get().attempt() < order.job().attempt()) {
         if (recent) {
           server.release(stored.get().holder());
@@ -53,10 +53,9 @@ final class LicenseReleaser {
     }
   }
 
-  private static Optional<LicenseHolderRecord> parse(String text) {
+  private static Optional<StoredHolder> parse(String text) {
     try {
-      return Optional.of(
-          VersionedJson.read(text, LicenseHolderRecord.class, LicenseHolderRecord.VERSION));
+      return Optional.of(VersionedJson.read(text, StoredHolder.class, StoredHolder.VERSION));
     } catch (WireFormatException e) {
       PodLog.info("Passing over a note of licences. " + e.getMessage());
       return Optional.empty();
@@ -65,28 +64,25 @@ final class LicenseReleaser {
 
   /** Finds out, in the background, how the license server names this run, and stores that name. */
   void recordHolder() {
-    DaemonThreads.start(
-        "licenses",
-        () -> {
-          try {
-            Optional<String> found = server.holder();
-            // Each poll reads all of /proc, and some solvers never show a rank 0.
-            for (int polls = 0; found.isEmpty() && !returned; polls++) {
-              Thread.sleep(
-                  FIRST_PAUSE.multipliedBy(1L + polls / POLLS_PER_BACKOFF_STEP).toMillis());
-              found = server.holder();
-            }
-            if (found.isPresent() && !returned) {
-              holder = found.get();
-              var stored =
-                  new LicenseHolderRecord(
-                      LicenseHolderRecord.VERSION, order.job().attempt(), found.get());
-              store.createIfAbsent(key(), VersionedJson.write(stored));
-            }
-          } catch (IOException | InterruptedException e) {
-            PodLog.info("If this run is killed, its licences will not be freed: " + e.getMessage());
-          }
-        });
+    DaemonThreads.start("licenses", this::awaitAndStoreHolder);
+  }
+
+  private void awaitAndStoreHolder() {
+    try {
+      Optional<String> found = server.holder();
+      // Each poll reads all of /proc, and some solvers never show a rank 0.
+      for (int polls = 0; found.isEmpty() && !returned; polls++) {
+        Thread.sleep(FIRST_PAUSE.multipliedBy(1L + polls / POLLS_PER_BACKOFF_STEP).toMillis());
+        found = server.holder();
+      }
+      if (found.isPresent() && !returned) {
+        holder = found.get();
+        var stored = new StoredHolder(StoredHolder.VERSION, order.job().attempt(), found.get());
+        store.createIfAbsent(key(), VersionedJson.write(stored));
+      }
+    } catch (IOException | InterruptedException e) {
+      PodLog.info("If this run is killed, its licences will not be freed: " + e.getMessage());
+    }
   }
 
   /** The solver has exited cleanly, and so has returned its licenses itself. */
@@ -115,7 +111,7 @@ final class LicenseReleaser {
   }
 
   /** The stored name under which an attempt holds its licenses. */
-  record LicenseHolderRecord(int version, int attempt, String holder) {
+  record StoredHolder(int version, int attempt, String holder) {
     static final int VERSION = 1;
   }
 }

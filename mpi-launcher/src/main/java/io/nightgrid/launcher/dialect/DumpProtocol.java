@@ -71,7 +71,7 @@ public interface DumpProtocol {
   boolean claim(SolverDump dump) throws IOException;
 
   /** On the leader: the dump has been captured, so a solver that waits for that may go on. */
-  void release() throws IOException;
+  default void release() throws IOException {}
 
   /** On the leader: says what keeps dumps from coming as they should, and what to do about it. */
   default Optional<String> problem() {

@@ -21,7 +21,7 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
   }
 
   /** Returns the highest free port, or fails if there is none. */
-  public int highest() throws IOException {
+  int highest() throws IOException {
     return find(1, IntStream.iterate(range.last(), p -> p >= range.first(), p -> p - 1)).get(0);
   }
 

@@ -42,7 +42,7 @@ public final class GangCoordinator {
   private final Runnable onStop;
   private final Map<Integer, FollowerConnection> followers = new ConcurrentHashMap<>();
   private final CountDownLatch missingFollowers;
-  private final CompletableFuture<String> whenHostLost = new CompletableFuture<>();
+  private final CompletableFuture<String> hostLost = new CompletableFuture<>();
 
   /** A follower that is told to stop has {@code onStop} run here. */
   public GangCoordinator(
@@ -99,7 +99,7 @@ public final class GangCoordinator {
         && host < order.members().size()
         && followers.putIfAbsent(host, follower) == null) {
       missingFollowers.countDown();
-      whenHostLost.complete("Host %s was lost: %s.".formatted(node(host), follower.serve(onStop)));
+      hostLost.complete("Host %s was lost: %s.".formatted(node(host), follower.serve(onStop)));
     }
   }
 
@@ -113,10 +113,9 @@ public final class GangCoordinator {
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     GangOrder located = order;
     if (order.members().size() > 1) {
-      List<GangMessage.Listening> hosts =
-          askAll(new GangMessage.Listen(), GangMessage.Listening.class);
-      askAll(new GangMessage.Dial(hosts), GangMessage.Done.class);
-      askAll(new GangMessage.StopListening(), GangMessage.Done.class);
+      List<GangMessage.Listening> hosts = askAll(new GangMessage.Listen());
+      askAll(new GangMessage.Dial(hosts));
+      askAll(new GangMessage.StopListening());
       for (int host = 0; host < hosts.size(); host++) {
         located = GangAddressResolver.with(located, host, hosts.get(host).address());
       }
@@ -126,16 +125,16 @@ public final class GangCoordinator {
 
   /** Completes, with a message that names the host, when the first follower is lost. */
   public CompletableFuture<String> whenHostLost() {
-    return whenHostLost;
+    return hostLost;
   }
 
   /** Makes one request of every host at once, and returns their answers in the gang's order. */
-  public <T extends GangMessage> List<T> askAll(GangMessage request, Class<T> type)
+  public <T extends GangMessage> List<T> askAll(GangMessage.Request<T> request)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     List<GangMessage> answers = sendToAll(request);
     var result = new ArrayList<T>();
     for (int host = 0; host < answers.size(); host++) {
-      result.add(type.cast(throwIfRefused(host, answers.get(host))));
+      result.add(throwIfRefused(host, answers.get(host)));
     }
     return result;
   }
@@ -166,11 +165,11 @@ public final class GangCoordinator {
   }
 
   /** Makes a request of one host, and waits for its answer. */
-  public <T extends GangMessage> T ask(int host, GangMessage request, Class<T> type)
+  public <T extends GangMessage> T ask(int host, GangMessage.Request<T> request)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     CompletableFuture<GangMessage> answer = send(host, request);
     await(answer);
-    return type.cast(throwIfRefused(host, answer.join()));
+    return throwIfRefused(host, answer.join());
   }
 
   private CompletableFuture<GangMessage> send(int host, GangMessage request) {
@@ -180,13 +179,14 @@ public final class GangCoordinator {
   }
 
   private void await(CompletableFuture<?> answer) throws HostLostException {
-    CompletableFuture.anyOf(answer, whenHostLost).join();
-    if (whenHostLost.isDone()) {
-      throw new HostLostException(whenHostLost.join());
+    CompletableFuture.anyOf(answer, hostLost).join();
+    if (hostLost.isDone()) {
+      throw new HostLostException(hostLost.join());
     }
   }
 
-  private GangMessage throwIfRefused(int host, GangMessage answer)
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private <T extends GangMessage> T throwIfRefused(int host, GangMessage answer)
       throws IOException, JobSetupException, DamagedCheckpointException {
     if (answer instanceof GangMessage.Refused refused) {
       String message = "On %s: %s".formatted(node(host), refused.message());
@@ -197,7 +197,7 @@ public final class GangCoordinator {
         case HOST -> throw new IOException(message);
       }
     }
-    return answer;
+    return (T) answer;
   }
 
   /** Tells the followers how the attempt ended. The result completes when all have left. */

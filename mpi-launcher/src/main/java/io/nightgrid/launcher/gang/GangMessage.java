@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.gang;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
@@ -21,41 +22,46 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 @JsonSubTypes({
-  @JsonSubTypes.Type(GangMessage.Hello.class),
-  @JsonSubTypes.Type(value = GangMessage.Heartbeat.class, name = "Beat"),
-  @JsonSubTypes.Type(GangMessage.Stop.class),
-  @JsonSubTypes.Type(GangMessage.End.class),
-  @JsonSubTypes.Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
-  @JsonSubTypes.Type(GangMessage.Build.class),
-  @JsonSubTypes.Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
-  @JsonSubTypes.Type(GangMessage.Listen.class),
-  @JsonSubTypes.Type(GangMessage.Listening.class),
-  @JsonSubTypes.Type(GangMessage.Dial.class),
-  @JsonSubTypes.Type(value = GangMessage.StopListening.class, name = "HangUp"),
-  @JsonSubTypes.Type(GangMessage.Prepare.class),
-  @JsonSubTypes.Type(GangMessage.RunDaemon.class),
-  @JsonSubTypes.Type(GangMessage.Exited.class),
-  @JsonSubTypes.Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
-  @JsonSubTypes.Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
-  @JsonSubTypes.Type(GangMessage.Discard.class),
-  @JsonSubTypes.Type(GangMessage.ReadLogs.class),
-  @JsonSubTypes.Type(value = GangMessage.RankErrors.class, name = "Complaints"),
-  @JsonSubTypes.Type(value = GangMessage.Capture.class, name = "CutAt"),
-  @JsonSubTypes.Type(value = GangMessage.Captured.class, name = "Whole"),
-  @JsonSubTypes.Type(GangMessage.Upload.class),
-  @JsonSubTypes.Type(GangMessage.Uploaded.class),
-  @JsonSubTypes.Type(GangMessage.ProbeRanks.class),
-  @JsonSubTypes.Type(GangMessage.Ready.class),
-  @JsonSubTypes.Type(GangMessage.AskRanks.class),
-  @JsonSubTypes.Type(GangMessage.Resume.class),
-  @JsonSubTypes.Type(GangMessage.ReadNotes.class),
-  @JsonSubTypes.Type(GangMessage.Notes.class),
-  @JsonSubTypes.Type(GangMessage.Halt.class),
-  @JsonSubTypes.Type(value = GangMessage.Halted.class, name = "Ranks"),
-  @JsonSubTypes.Type(GangMessage.Done.class),
-  @JsonSubTypes.Type(GangMessage.Refused.class)
+  @Type(GangMessage.Hello.class),
+  @Type(value = GangMessage.Heartbeat.class, name = "Beat"),
+  @Type(GangMessage.Stop.class),
+  @Type(GangMessage.End.class),
+  @Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
+  @Type(GangMessage.Build.class),
+  @Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
+  @Type(GangMessage.Listen.class),
+  @Type(GangMessage.Listening.class),
+  @Type(GangMessage.Dial.class),
+  @Type(value = GangMessage.StopListening.class, name = "HangUp"),
+  @Type(GangMessage.Prepare.class),
+  @Type(GangMessage.RunDaemon.class),
+  @Type(GangMessage.Exited.class),
+  @Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
+  @Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
+  @Type(GangMessage.Discard.class),
+  @Type(GangMessage.ReadLogs.class),
+  @Type(value = GangMessage.RankErrors.class, name = "Complaints"),
+  @Type(value = GangMessage.Capture.class, name = "CutAt"),
+  @Type(value = GangMessage.Captured.class, name = "Whole"),
+  @Type(GangMessage.Upload.class),
+  @Type(GangMessage.Uploaded.class),
+  @Type(GangMessage.ProbeRanks.class),
+  @Type(GangMessage.Ready.class),
+  @Type(GangMessage.AskRanks.class),
+  @Type(GangMessage.Resume.class),
+  @Type(GangMessage.ReadNotes.class),
+  @Type(GangMessage.Notes.class),
+  @Type(GangMessage.Halt.class),
+  @Type(value = GangMessage.Halted.class, name = "Ranks"),
+  @Type(GangMessage.Done.class),
+  @Type(GangMessage.Refused.class)
 })
 public sealed interface GangMessage {
+  /**
+   * A request from the leader, to which a host replies with an {@code A} or with {@link Refused}.
+   */
+  sealed interface Request<A extends GangMessage> extends GangMessage {}
+
   /** A follower's first message. */
   record Hello(int host) implements GangMessage {}
 
@@ -68,83 +74,83 @@ public sealed interface GangMessage {
   /** From the leader: the attempt is over. */
   record End(AttemptOutcome outcome) implements GangMessage {}
 
-  /** Request: find the solver and identify its build. Answered by {@link Build}. */
-  record IdentifyBuild() implements GangMessage {}
+  /** Find the solver and identify its build. */
+  record IdentifyBuild() implements Request<Build> {}
 
   /** Identifies the executable on one host. */
   record Build(String id) implements GangMessage {}
 
-  /** Request: start from a dump of the job that restartFrom names. Answered by {@link Done}. */
-  record RestoreFromOtherJob(CheckpointManifest source) implements GangMessage {}
+  /** Start from a dump of the job that restartFrom names. */
+  record RestoreFromOtherJob(CheckpointManifest source) implements Request<Done> {}
 
-  /** Request: listen in MPI's range of ports. Answered by {@link Listening}. */
-  record Listen() implements GangMessage {}
+  /** Listen in MPI's range of ports. */
+  record Listen() implements Request<Listening> {}
 
   /** Where one host listens. */
   record Listening(String address, List<Integer> ports) implements GangMessage {}
 
-  /** Request: dial every other host, given in the gang's order. Answered by {@link Done}. */
-  record Dial(List<Listening> hosts) implements GangMessage {}
+  /** Dial every other host, given in the gang's order. */
+  record Dial(List<Listening> hosts) implements Request<Done> {}
 
-  /** Request: leave those ports to MPI. Answered by {@link Done}. */
-  record StopListening() implements GangMessage {}
+  /** Leave those ports to MPI. */
+  record StopListening() implements Request<Done> {}
 
-  /** Request: restore a checkpoint, or else stage the inputs. Answered by {@link Done}. */
-  record Prepare(@Nullable CheckpointManifest checkpoint) implements GangMessage {}
+  /** Restore a checkpoint, or else stage the inputs. */
+  record Prepare(@Nullable CheckpointManifest checkpoint) implements Request<Done> {}
 
-  /** Request: run MPI's daemon, given as shell text. Answered by {@link Exited} when it ends. */
-  record RunDaemon(String command) implements GangMessage {}
+  /** Run MPI's daemon, given as shell text. */
+  record RunDaemon(String command) implements Request<Exited> {}
 
   /** A daemon's exit status. */
   record Exited(int status) implements GangMessage {}
 
-  /** Request: describe the dump files here. Answered by {@link DumpFiles}. */
-  record ListDumpFiles() implements GangMessage {}
+  /** Describe the dump files here. */
+  record ListDumpFiles() implements Request<DumpFiles> {}
 
   /** The dump files of one host's ranks. */
   record DumpFiles(List<RankDumpFile> files) implements GangMessage {}
 
-  /** Request: delete the dump that was moved aside. Answered by {@link Done}. */
-  record Discard() implements GangMessage {}
+  /** Delete the dump that was moved aside. */
+  record Discard() implements Request<Done> {}
 
-  /** Request: look for errors in the ranks' own logs. Answered by {@link RankErrors}. */
-  record ReadLogs() implements GangMessage {}
+  /** Look for errors in the ranks' own logs. */
+  record ReadLogs() implements Request<RankErrors> {}
 
   /** The errors of one host's ranks. */
   record RankErrors(List<RankError> found) implements GangMessage {}
 
-  /** Request: list the files to save, with a dump or without. Answered by {@link Captured}. */
-  record Capture(@Nullable SolverDump dump) implements GangMessage {}
+  /** List the files to save, with a dump or without. */
+  record Capture(@Nullable SolverDump dump) implements Request<Captured> {}
 
   /** Whether this host's part of the dump was complete, and so has been listed. */
   record Captured(boolean whole) implements GangMessage {}
 
-  /** Request: copy the listed files to the store. Answered by {@link Uploaded}. */
-  record Upload(int number, StoredFileSet base) implements GangMessage {}
+  /** Copy the listed files to the store. */
+  record Upload(int number, StoredFileSet base) implements Request<Uploaded> {}
 
   /** What one host has made durable. */
   record Uploaded(StoredFileSet snapshot) implements GangMessage {}
 
-  /** Request: say whether the ranks can take this request now. Answered by {@link Ready}. */
-  record ProbeRanks(RankCheckpointRequest request) implements GangMessage {}
+  /** Say whether the ranks can take this request now. */
+  record ProbeRanks(RankCheckpointRequest request) implements Request<Ready> {}
 
   /** Whether one host's ranks can take a request for a checkpoint. */
   record Ready(boolean ready) implements GangMessage {}
 
-  /** Request: ask the ranks for a checkpoint. Answered by {@link Done}. */
-  record AskRanks(RankCheckpointRequest request) implements GangMessage {}
+  /** Ask the ranks for a checkpoint. */
+  record AskRanks(RankCheckpointRequest request) implements Request<Done> {}
 
-  /** Request: go on from the dump that the ranks left as they exited. Answered by {@link Done}. */
-  record Resume(SolverDump dump) implements GangMessage {}
+  /** Go on from the dump that the ranks left as they exited. */
+  record Resume(SolverDump dump) implements Request<Done> {}
 
-  /** Request: hand over the notes for the job's user. Answered by {@link Notes}. */
-  record ReadNotes() implements GangMessage {}
+  /** Hand over the notes for the job's user. */
+  record ReadNotes() implements Request<Notes> {}
 
   /** The notes that one host has made since it was last asked. */
   record Notes(List<String> lines) implements GangMessage {}
 
-  /** Request: end every process of the job. Answered by {@link Halted}. */
-  record Halt() implements GangMessage {}
+  /** End every process of the job. */
+  record Halt() implements Request<Halted> {}
 
   /** The ranks of one host that had ended by themselves. */
   record Halted(List<SolverExit.Rank> ended) implements GangMessage {}

@@ -15,6 +15,8 @@ import io.nightgrid.protocol.order.SolverOrder;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,18 +61,14 @@ public final class LocalRankManager {
         new SolverProgramFinder(solver.name(), environment.base().getOrDefault("PATH", ""));
     this.executable = programs.find(solver.executable(), "spec.executable");
     this.gang = order.gang();
-    this.mpi = mpiFor(gang);
+    useAddresses(gang);
   }
 
   /** On the leader, before the start: takes the addresses that the hosts themselves have given. */
   public void useAddresses(GangOrder located) throws JobSetupException {
     gang = located;
-    mpi = mpiFor(located);
-  }
-
-  private @Nullable MpiFlavor mpiFor(GangOrder hosts) throws JobSetupException {
     SolverOrder.Mpi wanted = order.solver().mpi();
-    return wanted == null ? null : MpiFlavor.of(wanted, hosts, programs);
+    mpi = wanted == null ? null : MpiFlavor.of(wanted, located, programs);
   }
 
   public Path executable() {
@@ -101,7 +99,7 @@ public final class LocalRankManager {
       MpiRemoteShell.RemoteExecutor remote, Path log, Consumer<String> observer)
       throws IOException, JobSetupException {
     Path folder = scratch.resolve("remote-shell");
-    var shell = new MpiRemoteShell(folder);
+    var shell = new MpiRemoteShell(folder, remote);
     shell.install(gang);
     var command = new ArrayList<>(RankStartScript.COMMAND);
     if (mpi != null) {
@@ -111,12 +109,8 @@ public final class LocalRankManager {
         processes.start(
             new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true),
             environment.baseOver(mpiVariables));
-    return new RunningSolver(
-        process,
-        mpi == null ? 1 : order.gang().ranks(),
-        ProcessOutputRelay.start(process.getInputStream(), umask.touch(log), observer),
-        shell,
-        remote);
+    var output = ProcessOutputRelay.start(process.getInputStream(), umask.touch(log), observer);
+    return new RunningSolver(process, mpi == null ? 1 : order.gang().ranks(), output, shell);
   }
 
   /** Runs the daemon that {@code mpirun} asked for, and returns its exit status. */
@@ -129,8 +123,18 @@ public final class LocalRankManager {
     return processes.start(shell.inheritIO(), environment.baseOver(mpiVariables)).waitFor();
   }
 
+  /** Returns the interface for MPI. A desktop has others that reach no peer: VPNs and bridges. */
   private String networkInterface() throws IOException {
-    return NetworkInterfaceFinder.interfaceOf(order.member().address());
+    String address = order.member().address();
+    InetAddress own = InetAddress.getByName(address);
+    // Loopback answers to a whole network, and lists only one address of it.
+    InetAddress listed = own.isLoopbackAddress() ? InetAddress.getLoopbackAddress() : own;
+    NetworkInterface found = NetworkInterface.getByInetAddress(listed);
+    if (found == null) {
+      throw new IOException(
+          "No network interface has the address %s, which the Node reports.".formatted(address));
+    }
+    return found.getName();
   }
 
   private String outputOf(String... command) throws IOException {

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * What {@code mpirun} calls in place of ssh: a shell script that leaves its request in a folder of
  * the leader's scratch, and waits on a pipe for the exit status. Only the job's user can reach it.
  */
-public final class MpiRemoteShell {
+public record MpiRemoteShell(Path folder, RemoteExecutor remote) {
   /** Relative to MPI's working folder, as MPIs split the scratch path at its spaces and colons. */
   static final String COMMAND = "./rsh";
 
@@ -48,12 +48,6 @@ public final class MpiRemoteShell {
       exit "$status"
       """;
 
-  private final Path folder;
-
-  MpiRemoteShell(Path folder) {
-    this.folder = folder;
-  }
-
   /**
    * Returns {@code name:ranks} for each host. The names are made up, so MPI can't take a host for
    * the local machine and bypass its launcher.
@@ -77,18 +71,18 @@ public final class MpiRemoteShell {
   }
 
   /** Passes on the calls that have come in, without waiting for them to end. */
-  void relay(RemoteExecutor remote) throws IOException {
+  void relay() throws IOException {
     try (var requests = Files.newDirectoryStream(folder, "*" + REQUEST)) {
       for (Path request : requests) {
         String call = request.getFileName().toString().replace(REQUEST, "");
         String command = Files.readString(request);
         Files.delete(request);
-        DaemonThreads.start("remote-shell", () -> execute(call, command, remote));
+        DaemonThreads.start("remote-shell", () -> execute(call, command));
       }
     }
   }
 
-  private void execute(String call, String command, RemoteExecutor remote) {
+  private void execute(String call, String command) {
     int status = FAILURE;
     try {
       status = remote.run(Integer.parseInt(call.substring(0, call.indexOf('.'))), command);

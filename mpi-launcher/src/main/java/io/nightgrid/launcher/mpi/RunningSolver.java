@@ -11,29 +11,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The running solver, as the leader sees it: {@code mpirun}, or the only rank. */
-public final class RunningSolver {
-  private final Process process;
-  private final int ranks;
-  private final ProcessOutputRelay output;
-  private final MpiRemoteShell shell;
-  private final MpiRemoteShell.RemoteExecutor remote;
-
-  RunningSolver(
-      Process process,
-      int ranks,
-      ProcessOutputRelay output,
-      MpiRemoteShell shell,
-      MpiRemoteShell.RemoteExecutor remote) {
-    this.process = process;
-    this.ranks = ranks;
-    this.output = output;
-    this.shell = shell;
-    this.remote = remote;
-  }
+public record RunningSolver(
+    Process process, int ranks, ProcessOutputRelay output, MpiRemoteShell shell) {
 
   /** Relays MPI's calls to other hosts, waits a moment for the end, and says if it has come. */
   public boolean endsWithin(Duration moment) throws IOException, InterruptedException {
-    shell.relay(remote);
+    shell.relay();
     return process.waitFor(moment.toMillis(), MILLISECONDS);
   }
 

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import io.nightgrid.launcher.attempt.checkpointing.StoreRetryPolicy.StoreOperation;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.StopSignal;
@@ -12,6 +13,7 @@ import io.nightgrid.launcher.retention.FinishedStoreCleaner;
 import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
+import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.checkpoint.ManifestJournal;
 import io.nightgrid.storage.checkpoint.SolverDump;
@@ -41,8 +43,7 @@ public final class CheckpointCoordinator {
   private final StoreRetryPolicy retry;
 
   /** Commits the same files as the last commit, for as long as the hosts keep that capture. */
-  private volatile StoreRetryPolicy.StoreOperation<CheckpointManifest> repeatCommit =
-      Optional::empty;
+  private volatile StoreOperation<CheckpointManifest> repeatCommit = Optional::empty;
 
   public CheckpointCoordinator(
       GangCoordinator gang,
@@ -62,12 +63,7 @@ public final class CheckpointCoordinator {
    *
    * @return where the solver starts, such as "the beginning"
    */
-  public String restore(ManifestHistory history, SolverRunSetup setup)
-      throws IOException,
-          JobSetupException,
-          DamagedCheckpointException,
-          HostLostException,
-          AttemptSupersededException {
+  public String restore(ManifestHistory history, SolverRunSetup setup) throws Exception {
     String origin = new CheckpointRestorer(gang, host, journal, status).restore(history, setup);
     // The attempt before may have been killed between this commit and its publication.
     Optional<CheckpointManifest> resumed =
@@ -81,7 +77,7 @@ public final class CheckpointCoordinator {
   /** Lists the dump files of all hosts. {@code LeaderRole} ends the attempt if a host is lost. */
   List<RankDumpFile> listDumpFiles() throws IOException {
     try {
-      return askAll(new GangMessage.ListDumpFiles(), GangMessage.DumpFiles.class).stream()
+      return askAll(new GangMessage.ListDumpFiles()).stream()
           .flatMap(answer -> answer.files().stream())
           .toList();
     } catch (HostLostException e) {
@@ -91,24 +87,22 @@ public final class CheckpointCoordinator {
 
   /** Passes a request on if the ranks of all hosts can take it, so that all get it or none. */
   void requestFromRanks(RankCheckpointRequest request) throws IOException, HostLostException {
-    if (askAll(new GangMessage.ProbeRanks(request), GangMessage.Ready.class).stream()
-        .allMatch(GangMessage.Ready::ready)) {
-      askAll(new GangMessage.AskRanks(request), GangMessage.Done.class);
+    if (askAll(new GangMessage.ProbeRanks(request)).stream().allMatch(GangMessage.Ready::ready)) {
+      askAll(new GangMessage.AskRanks(request));
     }
   }
 
   /** Has every host list its files and move the dump aside, and says whether all could. */
   public boolean capture(@Nullable SolverDump dump) throws IOException, HostLostException {
-    return askAll(new GangMessage.Capture(dump), GangMessage.Captured.class).stream()
-        .allMatch(GangMessage.Captured::whole);
+    return askAll(new GangMessage.Capture(dump)).stream().allMatch(GangMessage.Captured::whole);
   }
 
   /** Commits and publishes a periodic checkpoint, or reports why not. Says whether it committed. */
   public boolean trySaveCheckpoint(SolverDump dump)
       throws HostLostException, AttemptSupersededException {
-    Optional<CheckpointManifest> manifest = tryCommit(CheckpointManifest.Kind.CHECKPOINT, dump);
+    Optional<CheckpointManifest> manifest = tryCommit(Kind.CHECKPOINT, dump);
     repeatCommit = Optional::empty;
-    cleanUpQuietly(() -> askAll(new GangMessage.Discard(), GangMessage.Done.class));
+    cleanUpQuietly(() -> askAll(new GangMessage.Discard()));
     if (manifest.isPresent()) {
       publishOrReport(manifest.get());
     }
@@ -119,23 +113,20 @@ public final class CheckpointCoordinator {
    * Commits files that no later checkpoint can replace. Tries for an hour, or until the leader ends
    * the attempt because its time is up.
    */
-  public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, @Nullable SolverDump dump)
+  public CheckpointManifest commitWithRetry(Kind kind, @Nullable SolverDump dump)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, dump));
   }
 
   /** Commits, with the same retries, files that only the leader has. No stored dump is pruned. */
-  public CheckpointManifest commitWithRetry(CheckpointManifest.Kind kind, Uploader files)
+  public CheckpointManifest commitWithRetry(Kind kind, Uploader files)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     return withRetry(() -> tryCommit(kind, null, files));
   }
 
-  /** Commits, with the same retries, the solver's end, which may have come before its end time. */
-  public CheckpointManifest commitFinishedWithRetry(
-      @Nullable SolverDump dump, @Nullable Integer endedEarlyAtPercent)
-      throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
-    journal.solverEndedAt(endedEarlyAtPercent);
-    return commitWithRetry(CheckpointManifest.Kind.FINISHED, dump);
+  /** Records, for the commit of the solver's end, that the end came before the end time. */
+  public void solverEndedAt(@Nullable Integer percent) {
+    journal.solverEndedAt(percent);
   }
 
   /** Publishes the outputs of a stopped job, which may have no later attempt to publish them. */
@@ -145,15 +136,12 @@ public final class CheckpointCoordinator {
     status.clearProblem();
   }
 
-  private CheckpointManifest withRetry(StoreRetryPolicy.StoreOperation<CheckpointManifest> work)
+  private CheckpointManifest withRetry(StoreOperation<CheckpointManifest> work)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
-    Optional<CheckpointManifest> manifest = retry.run(work);
-    if (manifest.isEmpty()) {
-      throw new IOException(
-          "The job gave its hosts up after trying for an hour to save its work. "
-              + status.progress().problem());
-    }
-    return manifest.get();
+    String message = "The job gave its hosts up after trying for an hour to save its work. ";
+    return retry
+        .run(work)
+        .orElseThrow(() -> new IOException(message + status.progress().problem()));
   }
 
   /** Returns those files that a commit may refer to instead of copying them. */
@@ -162,8 +150,7 @@ public final class CheckpointCoordinator {
   }
 
   /** Copies the captured files to the store and commits them, or reports why not. */
-  public Optional<CheckpointManifest> tryCommit(
-      CheckpointManifest.Kind kind, @Nullable SolverDump dump)
+  public Optional<CheckpointManifest> tryCommit(Kind kind, @Nullable SolverDump dump)
       throws HostLostException, AttemptSupersededException {
     Optional<CheckpointManifest> manifest = tryCommit(kind, dump, this::uploadAll);
     if (manifest.isPresent()) {
@@ -174,17 +161,15 @@ public final class CheckpointCoordinator {
 
   private StoredFileSet uploadAll(int number) throws IOException, HostLostException {
     var request = new GangMessage.Upload(number, stillStored(journal.base()));
-    return StoredFileSet.merge(
-        askAll(request, GangMessage.Uploaded.class).stream()
-            .map(GangMessage.Uploaded::snapshot)
-            .toList());
+    var answers = askAll(request);
+    return StoredFileSet.merge(answers.stream().map(GangMessage.Uploaded::snapshot).toList());
   }
 
   private Optional<CheckpointManifest> tryCommit(
-      CheckpointManifest.Kind kind, @Nullable SolverDump dump, Uploader files)
+      Kind kind, @Nullable SolverDump dump, Uploader files)
       throws HostLostException, AttemptSupersededException {
     String what =
-        kind == CheckpointManifest.Kind.CHECKPOINT && dump != null
+        kind == Kind.CHECKPOINT && dump != null
             ? "the checkpoint at " + dump.position()
             : "the final outputs";
     status.beginStoreOperation("saving " + what);
@@ -194,7 +179,7 @@ public final class CheckpointCoordinator {
       repeatCommit = () -> tryCommit(kind, dump, files);
       return Optional.of(manifest);
     } catch (IOException e) {
-      if (kind == CheckpointManifest.Kind.CHECKPOINT) {
+      if (kind == Kind.CHECKPOINT) {
         status.checkpointFailed();
       }
       status.reportProblem(
@@ -207,14 +192,11 @@ public final class CheckpointCoordinator {
     }
   }
 
-  private CheckpointManifest commit(
-      CheckpointManifest.Kind kind, @Nullable SolverDump dump, Uploader files)
+  private CheckpointManifest commit(Kind kind, @Nullable SolverDump dump, Uploader files)
       throws IOException, HostLostException, AttemptSupersededException {
     rebuildStoreIfRemoved();
     Optional<CheckpointManifest> earlier = journal.resolvePendingCommit();
-    if (earlier
-        .filter(found -> kind != CheckpointManifest.Kind.CHECKPOINT && found.kind() == kind)
-        .isPresent()) {
+    if (kind != Kind.CHECKPOINT && earlier.isPresent() && earlier.get().kind() == kind) {
       return earlier.get();
     }
     earlier.ifPresent(status::committed);
@@ -281,11 +263,9 @@ public final class CheckpointCoordinator {
       status.reportProblem(FileSystemUtil.describe(e));
       return false;
     }
-    if (manifest.kind() == CheckpointManifest.Kind.FAILED
-        || manifest.kind() == CheckpointManifest.Kind.STOPPED) {
-      cleanUpQuietly(
-          () ->
-              FinishedStoreCleaner.dropPublished(host.store(), host.storage().results(), manifest));
+    if (manifest.kind() == Kind.FAILED || manifest.kind() == Kind.STOPPED) {
+      var results = host.storage().results();
+      cleanUpQuietly(() -> FinishedStoreCleaner.dropPublished(host.store(), results, manifest));
     }
     return true;
   }
@@ -309,10 +289,10 @@ public final class CheckpointCoordinator {
   }
 
   /** Once the solver runs, a folder that has gone or turned read-only is no fault of the job. */
-  private <T extends GangMessage> List<T> askAll(GangMessage request, Class<T> type)
+  private <T extends GangMessage> List<T> askAll(GangMessage.Request<T> request)
       throws IOException, HostLostException {
     try {
-      return gang.askAll(request, type);
+      return gang.askAll(request);
     } catch (JobSetupException | DamagedCheckpointException e) {
       throw new IOException(e.getMessage(), e);
     }

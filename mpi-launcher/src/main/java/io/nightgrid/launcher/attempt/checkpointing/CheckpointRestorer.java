@@ -70,7 +70,7 @@ final class CheckpointRestorer {
     if (restart.isPresent()) {
       return restoreFromOtherJob(restart.get(), setup);
     }
-    gang.askAll(new GangMessage.Prepare(null), GangMessage.Done.class);
+    gang.askAll(new GangMessage.Prepare(null));
     return "the beginning";
   }
 

@@ -2,8 +2,8 @@ package io.nightgrid.launcher.attempt.checkpointing;
 
 import io.nightgrid.common.Comparables;
 import io.nightgrid.common.DaemonThreads;
+import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.gang.HostLostException;
@@ -64,20 +64,13 @@ public final class CheckpointScheduler {
 
   /** Returns the scheduler for a solver that has just started, if the job takes checkpoints. */
   public static Optional<CheckpointScheduler> of(
-      RunOrder order,
-      Dialect dialect,
-      CheckpointCoordinator checkpoints,
-      AttemptStatusTracker status) {
-    return dialect
+      HostWorker host, CheckpointCoordinator checkpoints, AttemptStatusTracker status) {
+    RunOrder order = host.order();
+    return host.dialect()
         .dumps()
         .filter(dumps -> dumps.frequency() != DumpProtocol.Frequency.NEVER)
         .filter(dumps -> order.job().checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE)
         .map(dumps -> new CheckpointScheduler(dumps, checkpoints, status, order.checkpoint()));
-  }
-
-  /** Returns how long the last dump is waited for before the outputs are saved without it. */
-  public Duration finalDumpTimeout() {
-    return order.slotLength().dividedBy(2);
   }
 
   /** Takes the next step toward a periodic checkpoint. */
@@ -168,19 +161,16 @@ public final class CheckpointScheduler {
       askRanks(now);
       Duration waited = Duration.between(asked, now);
       Optional<SolverDump> dump = dumps.poll(checkpoints::listDumpFiles);
-      if (dump.isEmpty()) {
-        reportIfOverdue(now);
-        return dump;
+      if (dump.isPresent()) {
+        requestedAt = null;
+        leadTime = Comparables.min(waited, order.every().dividedBy(2));
+        if (captureAndRelease(dump.get())) {
+          lastDumpAt = now;
+          return dump;
+        }
       }
-      requestedAt = null;
-
-      leadTime = Comparables.min(waited, order.every().dividedBy(2));
-      if (!captureAndRelease(dump.get())) {
-        reportIfOverdue(now);
-        return Optional.empty();
-      }
-      lastDumpAt = now;
-      return dump;
+      reportIfOverdue(now);
+      return Optional.empty();
     } catch (IOException e) {
       status.checkpointFailed();
       status.reportProblem("No checkpoint could be taken. " + FileSystemUtil.describe(e));

@@ -53,7 +53,7 @@ public record BeforeAfterStepRunner(
           "The Solver's step before exited with code %d.%s"
               .formatted(result.status(), result.outputSentence()));
     }
-    gang.askAll(new GangMessage.Prepare(commit(START)), GangMessage.Done.class);
+    gang.askAll(new GangMessage.Prepare(commit(START)));
   }
 
   boolean hasAfter() {
@@ -91,8 +91,7 @@ public record BeforeAfterStepRunner(
         number ->
             capture.uploadCheckingStore(
                 host.store(), number, checkpoints.stillStored(end.snapshot()));
-    CheckpointManifest finished =
-        checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, files);
+    var finished = checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, files);
     checkpoints.publish(finished);
     return new SolverExitHandler.Result(solved, finished, null);
   }

@@ -11,7 +11,6 @@ import io.nightgrid.launcher.process.StepCommandRunner;
 import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
-import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
@@ -26,26 +25,12 @@ import java.util.Map;
  * outputs. So an interrupted command leaves no trace among the results, and the next attempt
  * repeats only the command.
  */
-public final class PostRunExecutor {
+public record PostRunExecutor(
+    HostWorker host, AttemptStatusTracker status, StopSignal stop, StepCommandRunner command) {
   private static final String OUTPUT_FILE = "nightgrid-postrun.log";
 
-  private final RunOrder order;
-  private final HostWorker host;
-  private final AttemptStatusTracker status;
-  private final StopSignal stop;
-  private final StepCommandRunner command;
-
-  public PostRunExecutor(
-      RunOrder order, HostWorker host, AttemptStatusTracker status, StopSignal stop) {
-    this.order = order;
-    this.host = host;
-    this.status = status;
-    this.stop = stop;
-    this.command = host.newStepRunner();
-  }
-
   public boolean isRequested() {
-    return !order.job().postRun().isEmpty();
+    return !host.order().job().postRun().isEmpty();
   }
 
   /** Runs the command on a finished solver's outputs, and returns the verdict on the whole job. */
@@ -65,9 +50,9 @@ public final class PostRunExecutor {
     RunDirectory directory = host.restoreForPostRun(results);
     status.endStoreOperation();
 
-    log.announce("Running postRun on %s.".formatted(order.member().node()));
+    log.announce("Running postRun on %s.".formatted(host.order().member().node()));
     Path workDir = host.workDir();
-    var step = new CommandStep("postRun", order.job().postRun(), workDir, Map.of());
+    var step = new CommandStep("postRun", host.order().job().postRun(), workDir, Map.of());
     StepResult result = command.run(step, workDir.resolve(OUTPUT_FILE), log::add);
     host.checkScratchSpace();
     boolean succeeded = result.status() == 0;
@@ -84,14 +69,14 @@ public final class PostRunExecutor {
           StoredFileSet written = capture.uploadCheckingStore(host.store(), number, stored);
           return succeeded ? written.overlaidOn(stored) : stored.overlaidOn(written);
         };
-    CheckpointManifest.Kind kind =
-        succeeded ? CheckpointManifest.Kind.POST_RUN : CheckpointManifest.Kind.FAILED;
+    var kind = succeeded ? CheckpointManifest.Kind.POST_RUN : CheckpointManifest.Kind.FAILED;
     CheckpointManifest committed = checkpoints.commitWithRetry(kind, files);
     checkpoints.publish(committed);
-    if (succeeded) {
-      CheckpointCoordinator.checkAllOutputsSaved(committed);
+    if (!succeeded) {
+      return failure(result);
     }
-    return succeeded ? solved.withRemark("postRun succeeded.") : failure(result);
+    CheckpointCoordinator.checkAllOutputsSaved(committed);
+    return solved.withRemark("postRun succeeded.");
   }
 
   private static AttemptVerdict failure(StepResult result) {

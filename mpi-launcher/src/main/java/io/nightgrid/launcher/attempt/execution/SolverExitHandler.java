@@ -90,8 +90,8 @@ public record SolverExitHandler(
     if (last.isEmpty()) {
       checkpoints.capture(null);
     }
-    CheckpointManifest finished =
-        checkpoints.commitFinishedWithRetry(last.orElse(null), verdict.endedEarlyAtPercent());
+    checkpoints.solverEndedAt(verdict.endedEarlyAtPercent());
+    var finished = checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, last.orElse(null));
     checkpoints.publish(finished);
     return finished;
   }

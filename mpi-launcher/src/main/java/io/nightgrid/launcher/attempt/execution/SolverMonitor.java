@@ -22,10 +22,11 @@ import io.nightgrid.storage.checkpoint.SolverDump;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.ArrayList;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Polls a running solver for progress and checkpoints, until the solver exits or is stopped. */
 public final class SolverMonitor {
@@ -41,7 +42,7 @@ public final class SolverMonitor {
   private final UserNoteCollector notes;
   private final long began = System.nanoTime();
   private final CountDownLatch endOrStop = new CountDownLatch(1);
-  private Optional<Instant> stoppingSince = Optional.empty();
+  private @Nullable Instant dumpDeadline;
   private boolean savedWithoutDump;
 
   public SolverMonitor(
@@ -78,7 +79,7 @@ public final class SolverMonitor {
       updateStatus();
       Optional<AttemptVerdict> abort = host.dialect().reasonToAbort();
       if (abort.isPresent()) {
-        gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class);
+        gang.askAll(new GangMessage.Halt());
         return exitHandler.handleExit(abort.get());
       }
       if (stop.isRequested()) {
@@ -87,7 +88,7 @@ public final class SolverMonitor {
             scheduler.isEmpty() ? Optional.empty() : scheduler.get().pollFinalDump();
         if (scheduler.isEmpty() || last.isPresent()) {
           // The hosts get their processors back while the files are copied.
-          gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class);
+          gang.askAll(new GangMessage.Halt());
           return exitHandler.handleStop(last);
         }
         saveIfNoDumpComes(scheduler.get());
@@ -100,12 +101,12 @@ public final class SolverMonitor {
       onCleanExit.run();
     }
     updateStatus();
-    SolverExitHandler.Result result =
-        exitHandler.handleExit(
-            solver.mpiInitFailed() && !exit.isClean()
-                ? new AttemptVerdict(
-                    Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
-                : host.dialect().classifyExit(exit));
+    AttemptVerdict verdict =
+        solver.mpiInitFailed() && !exit.isClean()
+            ? new AttemptVerdict(
+                Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
+            : host.dialect().classifyExit(exit);
+    SolverExitHandler.Result result = exitHandler.handleExit(verdict);
     updateStatus();
     return result;
   }
@@ -114,9 +115,8 @@ public final class SolverMonitor {
   private boolean endsBeforeNextPoll(RunningSolver solver)
       throws IOException, InterruptedException {
     Duration running = Duration.ofNanos(System.nanoTime() - began);
-    Duration pause =
-        SolverPollInterval.next(
-            running, scheduler.map(CheckpointScheduler::idleTime).orElse(running));
+    Duration idle = scheduler.map(CheckpointScheduler::idleTime).orElse(running);
+    Duration pause = SolverPollInterval.next(running, idle);
     boolean urgent = endOrStop.await(pause.toMillis(), TimeUnit.MILLISECONDS);
     return solver.endsWithin(urgent ? SolverPollInterval.SHORTEST : Duration.ZERO);
   }
@@ -124,10 +124,10 @@ public final class SolverMonitor {
   /** Saves the outputs of a job with no checkpoint once half of its time to stop has passed. */
   private void saveIfNoDumpComes(CheckpointScheduler active)
       throws HostLostException, AttemptSupersededException {
-    Instant now = Instant.now();
-    Instant since = stoppingSince.orElse(now);
-    stoppingSince = Optional.of(since);
-    boolean overdue = now.isAfter(since.plus(active.finalDumpTimeout()));
+    if (dumpDeadline == null) {
+      dumpDeadline = Instant.now().plus(host.order().checkpoint().slotLength().dividedBy(2));
+    }
+    boolean overdue = Instant.now().isAfter(dumpDeadline);
     if (overdue && !savedWithoutDump && !active.isSaving() && !status.hasCheckpoint()) {
       savedWithoutDump = true;
       exitHandler.saveWithoutDump();
@@ -146,14 +146,10 @@ public final class SolverMonitor {
       Thread.sleep(HOST_LOSS_GRACE.toMillis());
     }
     // Every host must answer, so a lost host is never taken for an error of the solver.
-    List<SolverExit.Rank> ranks =
-        gang.askAll(new GangMessage.Halt(), GangMessage.Halted.class).stream()
-            .flatMap(answer -> answer.ended().stream())
-            .toList();
-    List<RankError> rankErrors =
-        gang.askAll(new GangMessage.ReadLogs(), GangMessage.RankErrors.class).stream()
-            .flatMap(answer -> answer.found().stream())
-            .toList();
+    var ranks = new ArrayList<SolverExit.Rank>();
+    gang.askAll(new GangMessage.Halt()).forEach(answer -> ranks.addAll(answer.ended()));
+    var rankErrors = new ArrayList<RankError>();
+    gang.askAll(new GangMessage.ReadLogs()).forEach(answer -> rankErrors.addAll(answer.found()));
     return solver.exit(ranks, rankErrors);
   }
 }

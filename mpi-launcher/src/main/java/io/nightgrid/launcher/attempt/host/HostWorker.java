@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.attempt.host;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
@@ -33,7 +35,6 @@ import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -71,13 +72,14 @@ public final class HostWorker implements GangRequestHandler {
     } else if (request instanceof GangMessage.Prepare prepare) {
       prepare(prepare.checkpoint());
       return new GangMessage.Done();
-    } else if (request instanceof GangMessage.RestoreFromOtherJob borrow) {
-      restoreFromOtherJob(borrow.source());
+    } else if (request instanceof GangMessage.RestoreFromOtherJob restart) {
+      restoreFromOtherJob(restart.source());
       return new GangMessage.Done();
     } else if (request instanceof GangMessage.Capture at) {
       return new GangMessage.Captured(capture(at.dump()));
     } else if (request instanceof GangMessage.Upload upload) {
-      return new GangMessage.Uploaded(upload(upload));
+      return new GangMessage.Uploaded(
+          requireNonNull(capture).uploadCheckingStore(store(), upload.number(), upload.base()));
     } else if (request instanceof GangMessage.ListDumpFiles) {
       return new GangMessage.DumpFiles(dialect.dumps().orElseThrow().listDumpFiles());
     } else if (request instanceof GangMessage.Discard) {
@@ -181,11 +183,6 @@ public final class HostWorker implements GangRequestHandler {
     return capture != null;
   }
 
-  private StoredFileSet upload(GangMessage.Upload request) throws IOException {
-    return Objects.requireNonNull(capture)
-        .uploadCheckingStore(store(), request.number(), request.base());
-  }
-
   /** Looked up only when needed: a job that has finished can do without its solver. */
   public synchronized LocalRankManager ranks() throws JobSetupException {
     if (ranks == null) {
@@ -215,7 +212,8 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   public Optional<RestartFromSource> restartSource() {
-    return RestartFromSource.of(order.job(), storage);
+    return Optional.ofNullable(order.job().restartFrom())
+        .map(from -> new RestartFromSource(from, order.job(), storage));
   }
 
   /** Returns the dumps of the job that this one restarts, newest first. */

@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the dumps of the job that {@code restartFrom} names. That job's store is only read. */
 public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStorage storage) {
-  static Optional<RestartFromSource> of(JobOrder job, JobStorage storage) {
-    return Optional.ofNullable(job.restartFrom())
-        .map(from -> new RestartFromSource(from, job, storage));
-  }
 
   /** Returns the other job's store, including the outputs that are now kept only as its results. */
   JobStore store() throws IOException, JobSetupException {
@@ -34,9 +30,8 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
   }
 
   private PublishedResults results() throws JobSetupException {
-    return JobStorageFactory.forJob(
-            JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input()))
-        .results();
+    var other = JobOrder.forReading(from.jobName(), uid(), job.storage(), job.input());
+    return JobStorageFactory.forJob(other).results();
   }
 
   private String uid() throws JobSetupException {

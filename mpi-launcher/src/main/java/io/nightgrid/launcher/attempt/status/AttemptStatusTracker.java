@@ -32,8 +32,8 @@ public final class AttemptStatusTracker {
   private Stage stage = Stage.FORMING;
   private @Nullable CheckpointReport restored;
   private @Nullable CheckpointReport latest;
-  private @Nullable String reportProblem;
-  private @Nullable String reportDumpProblem;
+  private @Nullable String problem;
+  private @Nullable String dumpProblem;
   private @Nullable String storeOperation;
   private long storeOperationStart;
   private int failedCheckpoints;
@@ -66,7 +66,7 @@ public final class AttemptStatusTracker {
   }
 
   public synchronized void clearProblem() {
-    reportProblem = null;
+    problem = null;
   }
 
   public void committed(CheckpointManifest manifest) {
@@ -115,10 +115,10 @@ public final class AttemptStatusTracker {
   /** Reports what keeps the solver's dumps from coming, for as long as it does. */
   public void reportDumpProblem(Optional<String> message) {
     synchronized (this) {
-      if (message.equals(Optional.ofNullable(reportDumpProblem))) {
+      if (message.equals(Optional.ofNullable(dumpProblem))) {
         return;
       }
-      reportDumpProblem = message.orElse(null);
+      dumpProblem = message.orElse(null);
     }
     message.ifPresent(PodLog::info);
   }
@@ -133,7 +133,7 @@ public final class AttemptStatusTracker {
             ? "The store is slow or hung: %s has not ended in time. Check its server."
                 .formatted(storeOperation)
             : null;
-    return joinSentences(reportDumpProblem, reportProblem, waiting);
+    return joinSentences(dumpProblem, problem, waiting);
   }
 
   private static @Nullable String joinSentences(@Nullable String... parts) {
@@ -144,10 +144,10 @@ public final class AttemptStatusTracker {
   /** Reports a problem that doesn't stop the solver, until the next checkpoint is committed. */
   public void reportProblem(String message) {
     synchronized (this) {
-      if (message.equals(reportProblem)) {
+      if (message.equals(problem)) {
         return;
       }
-      reportProblem = message;
+      problem = message;
     }
     PodLog.info(message);
   }
@@ -208,8 +208,8 @@ public final class AttemptStatusTracker {
     AttemptVerdict completed =
         switch (verdict.kind()) {
           case STOPPED -> verdict.withRemark(problems(slotLength.dividedBy(2)));
-          case FINISHED -> verdict.withRemark(reportDumpProblem);
-          case FAILED -> verdict.withRemark(reportProblem);
+          case FINISHED -> verdict.withRemark(dumpProblem);
+          case FAILED -> verdict.withRemark(problem);
           case INTERRUPTED, LICENSE_DENIED, INPUT_CHANGED -> verdict;
         };
     return new AttemptOutcome(

@@ -35,8 +35,7 @@ public final class UserNoteCollector {
   public void collect() {
     forward(PodLog.takeNotes());
     try {
-      gang.askAll(new GangMessage.ReadNotes(), GangMessage.Notes.class)
-          .forEach(notes -> forward(notes.lines()));
+      gang.askAll(new GangMessage.ReadNotes()).forEach(notes -> forward(notes.lines()));
     } catch (IOException | JobSetupException | DamagedCheckpointException | HostLostException e) {
       PodLog.info("The notes of other hosts are in their own logs: " + e.getMessage());
     }

@@ -73,7 +73,7 @@ public final class BatchDialect implements Dialect {
         layout.launcherFolder(),
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     if (from == null) {
-      BatchFileStager.stageIn(command, layout);
+      new BatchFileStager(command, layout).stageIn();
     } else {
       Files.createDirectories(layout.workDir());
     }
@@ -91,7 +91,7 @@ public final class BatchDialect implements Dialect {
   @Override
   public void collectOutputs() throws IOException {
     if (order.isLeader() && dumps.filter(SelfSavingDumpProtocol::wasSignaled).isEmpty()) {
-      BatchFileStager.stageOut(command, layout);
+      new BatchFileStager(command, layout).stageOut();
     }
   }
 

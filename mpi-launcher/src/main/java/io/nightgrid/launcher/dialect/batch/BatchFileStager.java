@@ -18,11 +18,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Copies a batch job's named files into its working directory, and out of it. */
-final class BatchFileStager {
-  private BatchFileStager() {}
+record BatchFileStager(CommandOrder command, BatchFileLayout layout) {
 
-  static void stageIn(CommandOrder command, BatchFileLayout layout)
-      throws IOException, JobSetupException {
+  void stageIn() throws IOException, JobSetupException {
     try {
       Files.createDirectories(layout.workDir());
       for (CommandOrder.Transfer transfer : command.stageIn()) {
@@ -44,7 +42,7 @@ final class BatchFileStager {
   }
 
   /** A missing output is no error: a program that fails may never have written it. */
-  static void stageOut(CommandOrder command, BatchFileLayout layout) throws IOException {
+  void stageOut() throws IOException {
     for (int index = 0; index < command.stageOut().size(); index++) {
       CommandOrder.Transfer transfer = command.stageOut().get(index);
       Path output = layout.inWorkDir(transfer.from());

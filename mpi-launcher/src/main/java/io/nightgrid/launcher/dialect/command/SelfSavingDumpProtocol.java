@@ -115,11 +115,6 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public void release() {
-    // The program has exited.
-  }
-
-  @Override
   public boolean isDumpFile(String path) {
     return !signaled && workFiles.test(path);
   }

@@ -173,11 +173,6 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   @Override
-  public void release() {
-    // The solver never waits for a capture.
-  }
-
-  @Override
   public boolean isDumpFile(String path) {
     return request.filter(how -> path.equals(how.file())).isPresent();
   }

@@ -16,8 +16,8 @@ import java.util.OptionalLong;
  * a test for a file on each rank could not ensure. Paths are relative, because LAMMPS splits the
  * values of variables at spaces.
  */
-public final class LammpsSelfPausingInput implements LammpsPauseControl {
-  public static final String PAUSE = LammpsControlChannel.FOLDER + "pause";
+record LammpsSelfPausingInput(Path workDir) implements LammpsPauseControl {
+  static final String PAUSE = LammpsControlChannel.FOLDER + "pause";
   private static final String STEP = LammpsControlChannel.FOLDER + "step";
   private static final String HOLD = LammpsControlChannel.FOLDER + "hold";
   private static final String DUMP_SCRIPT =
@@ -35,13 +35,7 @@ public final class LammpsSelfPausingInput implements LammpsPauseControl {
       """
           .formatted(STEP);
 
-  private final Path workDir;
-
-  public LammpsSelfPausingInput(Path workDir) {
-    this.workDir = workDir;
-  }
-
-  public void install() throws IOException {
+  void install() throws IOException {
     Files.createDirectories(workDir.resolve(LammpsControlChannel.FOLDER));
     Files.writeString(workDir.resolve(HOLD), HOLD_SCRIPT);
     Files.writeString(workDir.resolve(PAUSE), "");

@@ -10,29 +10,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** The commands that bring a new LAMMPS process to where a checkpoint was taken. */
-final class LammpsReplayScript {
+record LammpsReplayScript(
+    Path workDir,
+    LammpsSettingsJournal journal,
+    LammpsFixOutputAppender outputs,
+    LammpsResumeState.Position position) {
   /** The random number generator of LAMMPS takes no greater seed. */
   private static final long MAX_SEED = 900_000_000;
 
   private static final int LANGEVIN_SEED = 7;
-
-  private final Path workDir;
-  private final LammpsSettingsJournal journal;
-  private final LammpsFixOutputAppender outputs;
-  private final LammpsResumeState.Position position;
-  private final List<LammpsCommand> fixes;
-
-  LammpsReplayScript(
-      Path workDir,
-      LammpsSettingsJournal journal,
-      LammpsFixOutputAppender outputs,
-      LammpsResumeState.Position position) {
-    this.workDir = workDir;
-    this.journal = journal;
-    this.outputs = outputs;
-    this.position = position;
-    this.fixes = journal.active("fix");
-  }
 
   List<String> lines(boolean usesTime) {
     var before = new ArrayList<>(journal.variables.commands());
@@ -47,7 +33,7 @@ final class LammpsReplayScript {
         after.add(replayed(entry));
       }
     }
-    if (fixes.stream().anyMatch(fix -> fix.isFix("deform"))) {
+    if (journal.active("fix").stream().anyMatch(fix -> fix.isFix("deform"))) {
       // A sheared box is past its usual limit in the step before it is flipped.
       before.add("box tilt large");
     }
@@ -77,7 +63,7 @@ final class LammpsReplayScript {
     if (!entry.name().equals("fix") || entry.output().isEmpty()) {
       return entry.text();
     }
-    if (!fixes.contains(entry)) {
+    if (!journal.active("fix").contains(entry)) {
       return LammpsFixOutputAppender.writingTo("/dev/null", entry);
     }
     return outputs.hasWritten(entry) ? outputs.divert(entry) : entry.text();

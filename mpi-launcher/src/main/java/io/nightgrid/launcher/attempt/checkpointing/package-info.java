@@ -1,2 +1,0 @@
-/** When and how the leader saves and restores the files of all hosts. */
-package io.nightgrid.launcher.attempt.checkpointing;
