@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.launcher.attempt.LauncherRole;
 import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.StopSignal;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangAddressResolver;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.PostExecHook;
@@ -13,6 +14,7 @@ import io.nightgrid.protocol.order.OrderSecretVariables;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SignedRunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.storage.files.FileSystemUtil;
@@ -77,8 +79,10 @@ public final class Main {
     } catch (WireFormatException | IOException | JobSetupException e) {
       return writeOutcome(FailureClassifier.verdictOf(e).toOutcome(), outcomeFile);
     } catch (InvalidPathException e) {
-      return writeOutcome(
-          FailureClassifier.verdictOf(invalidPathError(e)).toOutcome(), outcomeFile);
+      String message =
+          "The path %s can't be used: %s. Rename it, or start the launcher in a UTF-8 locale."
+              .formatted(e.getInput(), e.getReason());
+      return writeOutcome(new AttemptVerdict(Kind.FAILED, message).toOutcome(), outcomeFile);
     }
     try {
       return writeOutcome(role.run(), outcomeFile);
@@ -141,13 +145,6 @@ public final class Main {
     return order.withGangKey(key);
   }
 
-  private static JobSetupException invalidPathError(InvalidPathException e) {
-    return new JobSetupException(
-        "The path %s can't be used: %s. Rename it, or start the launcher in a UTF-8 locale."
-            .formatted(e.getInput(), e.getReason()),
-        e);
-  }
-
   /** Writes the outcome, and returns the exit code that goes with it. */
   private static int writeOutcome(AttemptOutcome outcome, String file) {
     try {
@@ -157,9 +154,6 @@ public final class Main {
       PodLog.info("The outcome could not be written: " + FileSystemUtil.describe(e));
     }
     PodLog.info(outcome.kind() + ": " + outcome.message());
-    return outcome.kind() == AttemptOutcome.Kind.FINISHED
-            || outcome.kind() == AttemptOutcome.Kind.STOPPED
-        ? 0
-        : 1;
+    return outcome.kind() == Kind.FINISHED || outcome.kind() == Kind.STOPPED ? 0 : 1;
   }
 }

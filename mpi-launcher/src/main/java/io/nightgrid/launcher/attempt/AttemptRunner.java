@@ -200,9 +200,7 @@ public final class AttemptRunner {
     }
   }
 
-  /**
-   * Once the ranks are gone: frees their licenses, ends postRun, and uploads the rest of the log.
-   */
+  /** Once the ranks are gone: frees their licenses, ends postRun, and closes the log. */
   CompletableFuture<?> shutDown() {
     var logClosed =
         DaemonThreads.call(

@@ -63,10 +63,7 @@ final class LeaderRole implements LauncherRole {
         : status.stoppedVerdict("Stopped on request, when the time to save its work had run out.");
   }
 
-  /**
-   * Frees licenses, and waits until the followers have the outcome, or they would report a lost
-   * leader.
-   */
+  /** Also waits until the followers have the outcome, or they would report a lost leader. */
   @Override
   public void cleanUp() {
     FutureAwaiter.awaitAny(

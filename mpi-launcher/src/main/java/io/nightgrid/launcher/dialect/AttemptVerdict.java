@@ -31,7 +31,6 @@ public record AttemptVerdict(
         AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null);
   }
 
-  /** Returns the same verdict with a further remark, where there is one. */
   public AttemptVerdict withRemark(@Nullable String remark) {
     return remark == null
         ? this
@@ -59,7 +58,6 @@ public record AttemptVerdict(
             .formatted(rank.number(), rank.node()));
   }
 
-  /** Classifies an exit by the exit statuses of the ranks alone. */
   public static AttemptVerdict fromExitStatus(String solver, SolverExit exit) {
     if (exit.isClean()) {
       return new AttemptVerdict(Kind.FINISHED, solver + " finished.", 0);

@@ -16,7 +16,6 @@ import java.util.OptionalInt;
  * where the solver can't overwrite them. Paths are relative to the working directory.
  */
 public interface DumpProtocol {
-  /** Returns when dumps are requested. */
   default Frequency frequency() {
     return Frequency.PERIODIC;
   }
@@ -66,9 +65,11 @@ public interface DumpProtocol {
 
   /**
    * On every host: says whether the host's part of the dump is still as listed, and deletes older
-   * dumps.
+   * dumps. The default suits a solver that has closed its dump and then waits or has exited.
    */
-  boolean claim(SolverDump dump) throws IOException;
+  default boolean claim(SolverDump dump) throws IOException {
+    return true;
+  }
 
   /** On the leader: the dump has been captured, so a solver that waits for that may go on. */
   default void release() throws IOException {}
@@ -99,7 +100,6 @@ public interface DumpProtocol {
     return false;
   }
 
-  /** Says whether a file is part of this dump. */
   boolean belongsTo(SolverDump dump, String path);
 
   /**
@@ -117,7 +117,6 @@ public interface DumpProtocol {
   enum Frequency {
     /** In every slot, and when the job is stopped. */
     PERIODIC,
-    /** Only when the job is stopped. */
     AT_STOP,
     NEVER
   }

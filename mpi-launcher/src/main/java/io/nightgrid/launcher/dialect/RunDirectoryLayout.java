@@ -38,7 +38,6 @@ public record RunDirectoryLayout(
     return scratch.resolve("run").resolve(runFolder);
   }
 
-  /** Returns the folder in which the ranks run. */
   public Path workDir() {
     return root().resolve(jobFolder).resolve(input.folder());
   }

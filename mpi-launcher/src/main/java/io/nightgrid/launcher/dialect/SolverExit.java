@@ -62,7 +62,6 @@ public record SolverExit(
     private static final int SIGKILL = 128 + 9;
     private static final int SIGTERM = 128 + 15;
 
-    /** Returns the same rank as one whose processes had to be killed. */
     public Rank asKilled() {
       return new Rank(number, node, SIGKILL, ago);
     }

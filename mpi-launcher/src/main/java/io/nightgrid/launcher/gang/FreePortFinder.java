@@ -15,12 +15,10 @@ import java.util.stream.IntStream;
 
 /** Finds the ports in MPI's range on which nothing listens. Other gangs may share the host. */
 public record FreePortFinder(GangOrder.PortRange range, String address) {
-  /** Returns the lowest free ports, or fails if there are fewer. */
   public List<Integer> lowest(int count) throws IOException {
     return find(count, IntStream.rangeClosed(range.first(), range.last()));
   }
 
-  /** Returns the highest free port, or fails if there is none. */
   int highest() throws IOException {
     return find(1, IntStream.iterate(range.last(), p -> p >= range.first(), p -> p - 1)).get(0);
   }

@@ -27,9 +27,7 @@ final class GangConnection {
   private final BufferedReader in;
   private final BlockingQueue<Envelope> outbox = new LinkedBlockingQueue<>();
 
-  /**
-   * The other end counts as lost once it has said nothing for as long as {@code heartbeatTimeout}.
-   */
+  /** The other end counts as lost once it has sent nothing for {@code heartbeatTimeout}. */
   GangConnection(Socket socket, Duration heartbeatTimeout) throws IOException {
     this.socket = socket;
     this.heartbeatTimeout = heartbeatTimeout;
@@ -90,10 +88,6 @@ final class GangConnection {
     }
   }
 
-  /**
-   * A message on the wire.
-   *
-   * @param id pairs a request with its answer; 0 for any other message
-   */
+  /** A message on the wire. The id pairs a request with its answer, and is 0 otherwise. */
   record Envelope(int version, long id, GangMessage message) {}
 }

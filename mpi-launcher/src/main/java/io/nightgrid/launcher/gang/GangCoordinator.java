@@ -154,9 +154,7 @@ public final class GangCoordinator {
     return findings;
   }
 
-  /**
-   * Waits for all even if one refuses, so that none is still at work when the next request comes.
-   */
+  /** Waits for all even if one refuses, so that none is still busy at the next request. */
   private List<GangMessage> sendToAll(GangMessage request) throws HostLostException {
     var answers =
         IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
@@ -164,7 +162,6 @@ public final class GangCoordinator {
     return answers.stream().map(CompletableFuture::join).toList();
   }
 
-  /** Makes a request of one host, and waits for its answer. */
   public <T extends GangMessage> T ask(int host, GangMessage.Request<T> request)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     CompletableFuture<GangMessage> answer = send(host, request);

@@ -57,9 +57,7 @@ import org.jspecify.annotations.Nullable;
   @Type(GangMessage.Refused.class)
 })
 public sealed interface GangMessage {
-  /**
-   * A request from the leader, to which a host replies with an {@code A} or with {@link Refused}.
-   */
+  /** A request from the leader. A host answers with an {@code A} or with {@link Refused}. */
   sealed interface Request<A extends GangMessage> extends GangMessage {}
 
   /** A follower's first message. */

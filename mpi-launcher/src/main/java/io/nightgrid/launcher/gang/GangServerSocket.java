@@ -17,9 +17,7 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLServerSocket;
 
-/**
- * The leader's TLS port. It admits holders of the gang's credential: followers, and the operator.
- */
+/** The leader's TLS port, for holders of the gang's credential: followers and the operator. */
 final class GangServerSocket {
   /** Callers besides the followers. The limit bounds what a port scanner can cost. */
   private static final int MAX_CALLERS = 32;
@@ -49,11 +47,7 @@ final class GangServerSocket {
     return new GangServerSocket(server, heartbeatTimeout, gang.members().size());
   }
 
-  /**
-   * Takes calls for the rest of the process's life.
-   *
-   * @param serveFollower serves the follower of the given host index for as long as it stays
-   */
+  /** Takes calls until the process ends. {@code serveFollower} blocks while its host stays. */
   void serve(ObjIntConsumer<GangConnection> serveFollower, Supplier<AttemptProgress> progress) {
     try {
       while (true) {

@@ -38,8 +38,7 @@ public final class LeaderConnection {
       try {
         socket.connect(leader, CONNECT_MILLIS);
         var connection = new GangConnection(socket, heartbeatTimeout);
-        // The leader of an earlier attempt may still hold the port. Its handshake fails, and is
-        // retried.
+        // An earlier attempt's leader may still hold the port. It fails the handshake, so we retry.
         socket.startHandshake();
         connection.send(0, new GangMessage.Hello(host));
         return new LeaderConnection(gang, host, connection);
@@ -88,7 +87,6 @@ public final class LeaderConnection {
     };
   }
 
-  /** Asks the leader to checkpoint and stop the whole gang. */
   public void requestStop() {
     connection.send(0, new GangMessage.Stop());
   }

@@ -45,7 +45,6 @@ public final class LocalRankManager {
   private volatile @Nullable MpiFlavor mpi;
   private volatile Map<String, String> mpiVariables = Map.of();
 
-  /** Finds the solver and its MPI on this host. */
   public LocalRankManager(RunOrder order, RunDirectoryLayout layout, ChildProcessTracker processes)
       throws JobSetupException {
     this.order = order;
@@ -89,12 +88,7 @@ public final class LocalRankManager {
     halted = false;
   }
 
-  /**
-   * On the leader, once every host is ready: starts the ranks of all hosts.
-   *
-   * @param log a file to which their output is appended
-   * @param observer gets each line of that output
-   */
+  /** On the leader: starts the ranks of all hosts, and appends their output to the log. */
   public RunningSolver start(
       MpiRemoteShell.RemoteExecutor remote, Path log, Consumer<String> observer)
       throws IOException, JobSetupException {
@@ -144,14 +138,12 @@ public final class LocalRankManager {
     }
   }
 
-  /** Says whether this host's ranks can take the request now. */
   public boolean canTakeRequest(RankCheckpointRequest request) {
     String signal = request.signal();
     int ranks = mpi != null ? order.member().ranks() : order.isLeader() ? 1 : 0;
     return signal == null || !request.needsHandler() || running.ranksCatching(signal) >= ranks;
   }
 
-  /** Passes a request for a checkpoint to this host's ranks. */
   public void requestCheckpoint(RankCheckpointRequest request) throws IOException {
     script.markAsked();
     if (request.file() != null) {

@@ -11,7 +11,6 @@ import java.util.Map;
 
 /** How one MPI implementation is configured and started. */
 interface MpiFlavor {
-  /** Finds the MPI that a solver names, on this host. */
   static MpiFlavor of(SolverOrder.Mpi order, GangOrder gang, SolverProgramFinder programs)
       throws JobSetupException {
     String bin = order.home() == null ? "" : order.home() + "/bin/";

@@ -4,13 +4,13 @@ import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -67,7 +67,7 @@ public record MpiRemoteShell(Path folder, RemoteExecutor remote) {
     }
     Path script = Files.createDirectories(folder).resolve(COMMAND);
     Files.writeString(script, SCRIPT.formatted(hosts, REQUEST));
-    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    UnixFileMode.set(script, UnixFileMode.OWNER_ALL);
   }
 
   /** Passes on the calls that have come in, without waiting for them to end. */
@@ -101,7 +101,6 @@ public record MpiRemoteShell(Path folder, RemoteExecutor remote) {
   /** Runs shell text on one host of the gang. */
   @FunctionalInterface
   public interface RemoteExecutor {
-    /** Returns the exit status, once there is one. */
     int run(int host, String command) throws Exception;
   }
 }

@@ -112,9 +112,7 @@ final class RankStartScript {
     return exports.toString();
   }
 
-  /**
-   * Records that the ranks are asked for a checkpoint, after which they may exit with any status.
-   */
+  /** Once the ranks are asked for a checkpoint, they may exit with any status. */
   void markAsked() throws IOException {
     Files.writeString(folder.resolve(ASKED), "");
   }

@@ -49,7 +49,6 @@ public record JobEnvironment(Map<String, String> base, Map<String, String> ranks
     return new JobEnvironment(base, ranks);
   }
 
-  /** Returns the base, with those of the defaults that it doesn't set. */
   public Map<String, String> baseOver(Map<String, String> defaults) {
     var variables = new TreeMap<>(defaults);
     variables.putAll(base);

@@ -7,18 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The umask that a job was submitted with.
- *
- * @param octal null if the job has none, and so keeps the launcher's
- */
+/** The umask that a job was submitted with; if null, the job keeps the launcher's. */
 public record JobUmask(@Nullable String octal) {
 
   public static JobUmask of(JobOrder job) {
     return new JobUmask(job.submission().umask());
   }
 
-  /** Returns the line that sets it in a shell script. */
   public String command() {
     return octal == null ? "" : "umask %04o\n".formatted(Integer.parseInt(octal, 8));
   }

@@ -17,7 +17,6 @@ public final class ProcessGroupWrapper {
 
   private ProcessGroupWrapper() {}
 
-  /** Returns the words that run the command in a new group, and return its exit status. */
   public static List<String> wrap(List<String> command) {
     var words = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "sh"));
     words.addAll(command);

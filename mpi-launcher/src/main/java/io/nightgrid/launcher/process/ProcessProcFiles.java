@@ -20,7 +20,6 @@ public record ProcessProcFiles(ProcessHandle process) {
     }
   }
 
-  /** Returns the target of an entry such as {@code cwd}. */
   public Optional<Path> link(String entry) {
     try {
       return Optional.of(Files.readSymbolicLink(path(entry)));

@@ -37,7 +37,6 @@ public final class RankProcessTable {
     this.scratchEntry = new String(entry.getBytes(UTF_8), ISO_8859_1);
   }
 
-  /** Says whether no process of a rank is left. */
   public boolean areGone() {
     return list().isEmpty();
   }
@@ -68,7 +67,6 @@ public final class RankProcessTable {
     }
   }
 
-  /** Returns the real paths of the files that a rank has open. */
   public Set<Path> openFiles() {
     return list().stream()
         .flatMap(one -> new ProcessProcFiles(one.process()).openFiles())

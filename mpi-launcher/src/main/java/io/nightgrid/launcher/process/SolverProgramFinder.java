@@ -8,11 +8,7 @@ import java.util.stream.Stream;
 
 /** Finds the programs that a Solver names, as a shell with this {@code PATH} would. */
 public record SolverProgramFinder(String solver, String path) {
-  /**
-   * Returns a program's full path.
-   *
-   * @param field the Solver's field to correct if there is no such program
-   */
+  /** Returns a program's full path, or fails and names the Solver's field to correct. */
   public Path find(String name, String field) throws JobSetupException {
     Stream<Path> candidates =
         name.contains("/")

@@ -30,12 +30,7 @@ public final class StepCommandRunner {
     this.input = layout.input().name();
   }
 
-  /**
-   * Waits for the command, and ends what it has left running.
-   *
-   * @param log a file to which its output is appended
-   * @param observer gets each line of that output
-   */
+  /** Waits for the command, appends its output to the log, and ends what it has left running. */
   public StepResult run(CommandStep step, Path log, Consumer<String> observer)
       throws IOException, InterruptedException {
     Process process = start(step, ProcessBuilder.Redirect.PIPE);
@@ -47,11 +42,7 @@ public final class StepCommandRunner {
     return new StepResult(status, output.awaitTail());
   }
 
-  /**
-   * Waits for a short command, and returns all that it has printed.
-   *
-   * @throws IOException also if the command has not ended within the limit
-   */
+  /** Returns all that a short command prints, or fails if it outlasts the limit. */
   public synchronized StepResult capture(CommandStep step, Duration limit) throws IOException {
     Path output = scratch.resolve("step-output");
     try {

@@ -115,4 +115,13 @@ public final class FileSystemUtil {
     }
     return Objects.requireNonNullElse(e.getMessage(), e.toString());
   }
+
+  /** Renames a file to the first free one of NAME.1, NAME.2 and so on. */
+  public static void moveToNumberedName(Path file) throws IOException {
+    int number = 1;
+    while (Files.exists(file.resolveSibling(file.getFileName() + "." + number))) {
+      number++;
+    }
+    Files.move(file, file.resolveSibling(file.getFileName() + "." + number));
+  }
 }

@@ -28,10 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * On the leader: restores, captures, commits and publishes the run directories of all hosts
- * together.
- */
+/** On the leader: restores, captures, commits and publishes the files of all hosts together. */
 public final class CheckpointCoordinator {
   /** Long enough for someone to free space. After that, the hosts are of more use to other jobs. */
   private static final Duration RETRY_LIMIT = Duration.ofHours(1);
@@ -58,11 +55,7 @@ public final class CheckpointCoordinator {
     this.retry = new StoreRetryPolicy(RETRY_LIMIT, stop.whenRequested());
   }
 
-  /**
-   * Restores the newest sound checkpoint on every host, or else stages the inputs.
-   *
-   * @return where the solver starts, such as "the beginning"
-   */
+  /** Runs the {@link CheckpointRestorer}, and returns where the solver starts. */
   public String restore(ManifestHistory history, SolverRunSetup setup) throws Exception {
     String origin = new CheckpointRestorer(gang, host, journal, status).restore(history, setup);
     // The attempt before may have been killed between this commit and its publication.
@@ -254,7 +247,6 @@ public final class CheckpointCoordinator {
     }
   }
 
-  /** Says whether it could publish. */
   public boolean publishOrReport(CheckpointManifest manifest)
       throws HostLostException, AttemptSupersededException {
     try {

@@ -90,7 +90,6 @@ final class CheckpointRestorer {
             .formatted(job, skipped.get(0)));
   }
 
-  /** Says whether every host could read its share. */
   private boolean tryRestore(GangMessage request, String name, int number)
       throws IOException, JobSetupException, HostLostException {
     Map<String, String> findings = gang.askAllAndCollectDamage(request);

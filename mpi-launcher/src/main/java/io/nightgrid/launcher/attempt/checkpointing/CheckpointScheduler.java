@@ -62,7 +62,6 @@ public final class CheckpointScheduler {
             .orElse(slot);
   }
 
-  /** Returns the scheduler for a solver that has just started, if the job takes checkpoints. */
   public static Optional<CheckpointScheduler> of(
       HostWorker host, CheckpointCoordinator checkpoints, AttemptStatusTracker status) {
     RunOrder order = host.order();
@@ -107,9 +106,7 @@ public final class CheckpointScheduler {
         : Duration.between(Instant.now(), captured == null ? due.minus(leadTime) : due);
   }
 
-  /**
-   * Takes the next step toward the last dump, and returns the dump once every host has captured it.
-   */
+  /** Takes the next step toward the last dump, and returns it once every host has captured it. */
   public Optional<SolverDump> pollFinalDump() throws IOException, HostLostException {
     Instant now = Instant.now();
     if (!stopping) {
@@ -125,7 +122,6 @@ public final class CheckpointScheduler {
     return capture(dumps.dumpAfterStop(checkpoints::listDumpFiles));
   }
 
-  /** Captures and returns the dump of a solver that has finished. */
   public Optional<SolverDump> captureAfterFinish() throws IOException, HostLostException {
     return capture(dumps.dumpAfterFinish(checkpoints::listDumpFiles));
   }
@@ -135,7 +131,6 @@ public final class CheckpointScheduler {
     return dump.isPresent() && checkpoints.capture(dump.get()) ? dump : Optional.empty();
   }
 
-  /** Waits for a copy that is under way. */
   public void awaitSaved() {
     saving.join();
   }

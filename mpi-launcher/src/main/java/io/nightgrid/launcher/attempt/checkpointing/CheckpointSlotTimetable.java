@@ -7,7 +7,6 @@ import java.time.Instant;
 final class CheckpointSlotTimetable {
   private CheckpointSlotTimetable() {}
 
-  /** Returns the start of the first slot after the given instant. */
   static Instant nextAfter(Instant instant, CheckpointOrder order) {
     Instant slotAt = order.slotAt();
     if (slotAt == null) {

@@ -18,7 +18,6 @@ record StoreRetryPolicy(Duration limit, CompletableFuture<?> stopRequested) {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(250);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-  /** Returns the first result, or nothing if there is none within the limit. */
   <T> Optional<T> run(StoreOperation<T> work)
       throws HostLostException, AttemptSupersededException, InterruptedException {
     long start = System.nanoTime();

@@ -34,9 +34,7 @@ public record BeforeAfterStepRunner(
       new SolverDump(RunDirectory.START_DUMP, "the solver's start");
   private static final SolverDump END = new SolverDump(RunDirectory.END_DUMP, "the solver's end");
 
-  /**
-   * Says whether a checkpoint holds a finished solver's files, so that only {@code after} is left.
-   */
+  /** Says whether the solver had finished at a checkpoint, so only {@code after} is left. */
   public static boolean isAtEnd(CheckpointManifest checkpoint) {
     return END.equals(checkpoint.dump());
   }
@@ -60,7 +58,6 @@ public record BeforeAfterStepRunner(
     return host.dialect().stepAfter().isPresent();
   }
 
-  /** Saves the files of a solver that has just finished, and runs {@code after}. */
   SolverExitHandler.Result saveAndRunAfter(AttemptVerdict solved) throws Exception {
     CheckpointManifest end = commit(END);
     checkpoints.publishOrReport(end);

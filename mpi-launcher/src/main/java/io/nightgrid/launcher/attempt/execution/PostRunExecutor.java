@@ -88,7 +88,6 @@ public record PostRunExecutor(
         result.status());
   }
 
-  /** Kills the command, if the attempt ends first. */
   public void halt() throws InterruptedException {
     if (isRequested()) {
       command.halt();

@@ -34,7 +34,6 @@ public record SolverExitHandler(
     ManifestHistory history,
     BeforeAfterStepRunner steps) {
 
-  /** Handles a solver that has ended by itself, given the dialect's verdict. */
   Result handleExit(AttemptVerdict verdict) throws Exception {
     scheduler.ifPresent(CheckpointScheduler::awaitSaved);
     if (verdict.kind() == Kind.FINISHED) {
@@ -96,9 +95,7 @@ public record SolverExitHandler(
     return finished;
   }
 
-  /**
-   * A failure, such as too many files for a checkpoint, must not make a finished solver run again.
-   */
+  /** A failure here, such as too many files, must not make a finished solver run again. */
   private Optional<SolverDump> lastDump() throws HostLostException {
     try {
       return scheduler.isEmpty() ? Optional.empty() : scheduler.get().captureAfterFinish();

@@ -62,11 +62,7 @@ public final class SolverMonitor {
     this.notes = notes;
   }
 
-  /**
-   * Takes checkpoints until the solver ends or has been stopped.
-   *
-   * @param onCleanExit is run if every rank returns 0
-   */
+  /** Calls {@code onCleanExit} if every rank returns 0. */
   public SolverExitHandler.Result monitor(RunningSolver solver, Runnable onCleanExit)
       throws Exception {
     DaemonThreads.start(

@@ -9,19 +9,12 @@ final class SolverPollInterval {
 
   private static final Duration LONGEST = Duration.ofSeconds(1);
 
-  /**
-   * MPI's calls to other hosts come at the start, and wait at most this share of the run so far.
-   */
+  /** MPI calls other hosts at the start, and waits at most this share of the run so far. */
   private static final int SHARE_OF_RUN = 20;
 
   private SolverPollInterval() {}
 
-  /**
-   * Returns the time to the next poll.
-   *
-   * @param running since the solver was started
-   * @param idle until a checkpoint needs the next step; not positive if one does now
-   */
+  /** Takes the time since the solver's start, and until a checkpoint needs its next step. */
   static Duration next(Duration running, Duration idle) {
     Duration pause = Comparables.min(running.dividedBy(SHARE_OF_RUN), idle);
     return Comparables.max(SHORTEST, Comparables.min(pause, LONGEST));

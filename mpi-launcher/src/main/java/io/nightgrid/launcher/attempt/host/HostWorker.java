@@ -191,10 +191,7 @@ public final class HostWorker implements GangRequestHandler {
     return ranks;
   }
 
-  /**
-   * Opens the job's store. Creates nothing in an empty mount point that has the path of the job's
-   * folder.
-   */
+  /** Creates nothing in an empty mount point that has the path of the job's folder. */
   public JobStore openStore() throws IOException, JobSetupException {
     if (order.job().knownCheckpoint() > 0) {
       ManifestHistory.requireManifest(store(), order.job().knownCheckpoint());
@@ -216,7 +213,6 @@ public final class HostWorker implements GangRequestHandler {
         .map(from -> new RestartFromSource(from, order.job(), storage));
   }
 
-  /** Returns the dumps of the job that this one restarts, newest first. */
   public List<CheckpointManifest> restartDumps(RestartFromSource restart, SolverRunSetup setup)
       throws IOException, JobSetupException {
     if (dialect.dumps().isEmpty() || inputFormat() == InputFormat.OTHER) {

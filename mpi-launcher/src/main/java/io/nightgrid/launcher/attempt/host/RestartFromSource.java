@@ -44,11 +44,7 @@ public record RestartFromSource(JobOrder.RestartFrom from, JobOrder job, JobStor
     return uid;
   }
 
-  /**
-   * Returns the dumps to try, newest first.
-   *
-   * @param workDir the solver's working directory, relative to the run directory
-   */
+  /** Returns the dumps to try, newest first. {@code workDir} is relative to the run directory. */
   List<CheckpointManifest> dumps(SolverRunSetup setup, Path workDir)
       throws IOException, JobSetupException {
     JobStore store = storage.storeOf(uid());

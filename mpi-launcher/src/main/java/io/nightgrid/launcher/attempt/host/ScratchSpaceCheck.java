@@ -19,10 +19,7 @@ public final class ScratchSpaceCheck {
 
   private ScratchSpaceCheck() {}
 
-  /**
-   * Refuses a disk that is full. Solvers ignore writes that fail, so neither a dump nor a clean
-   * exit can be trusted then.
-   */
+  /** Solvers ignore failed writes, so on a full disk neither a dump nor an exit can be trusted. */
   static void checkNotFull(Path scratch, int ranks) throws IOException {
     if (scratch.toFile().getUsableSpace() < FREED_BYTES + ranks * FREED_BYTES_PER_RANK) {
       throw new IOException(

@@ -19,10 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Collects an attempt's progress and problems on the leader. Reads never wait for the store or a
- * host.
- */
+/** Collects an attempt's progress and problems. Reads never wait for the store or a host. */
 public final class AttemptStatusTracker {
   private static final int NOTES_SHOWN = 3;
 
@@ -185,22 +182,21 @@ public final class AttemptStatusTracker {
 
   /** Returns the verdict on an attempt that is stopped on request, whatever it could save. */
   public synchronized AttemptVerdict stoppedVerdict(String how) {
+    return new AttemptVerdict(AttemptOutcome.Kind.STOPPED, how + " " + whatNextAttemptDoes());
+  }
+
+  private String whatNextAttemptDoes() {
     if (stage == Stage.POST_RUN) {
-      return new AttemptVerdict(
-          AttemptOutcome.Kind.STOPPED,
-          how + " The solver has finished, and the next attempt runs postRun alone.");
+      return "The solver has finished, and the next attempt runs postRun alone.";
     }
-    if (latest == null && !hasStartedSolver()) {
-      // The store may not have been read yet.
-      return new AttemptVerdict(
-          AttemptOutcome.Kind.STOPPED, how + " Any checkpoint is kept for the next attempt.");
+    if (latest != null) {
+      return "The next attempt resumes from checkpoint %d, at %s."
+          .formatted(latest.number(), latest.position());
     }
-    String next =
-        latest == null
-            ? "There is no checkpoint, so the next attempt starts from the beginning."
-            : "The next attempt resumes from checkpoint %d, at %s."
-                .formatted(latest.number(), latest.position());
-    return new AttemptVerdict(AttemptOutcome.Kind.STOPPED, how + " " + next);
+    // Before the solver starts, the store may not have been read yet.
+    return hasStartedSolver()
+        ? "There is no checkpoint, so the next attempt starts from the beginning."
+        : "Any checkpoint is kept for the next attempt.";
   }
 
   public synchronized AttemptOutcome outcome(AttemptVerdict verdict) {

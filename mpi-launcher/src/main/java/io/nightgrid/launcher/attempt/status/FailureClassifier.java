@@ -15,9 +15,7 @@ import java.io.StringWriter;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decides whether an error fails the job or only interrupts the attempt, as a host's fault does.
- */
+/** Decides whether an error fails the job or, as a host's fault, only interrupts the attempt. */
 public final class FailureClassifier {
   private FailureClassifier() {}
 
@@ -85,9 +83,7 @@ public final class FailureClassifier {
     return fault;
   }
 
-  /**
-   * Says whether a failure is recorded. A full disk is not, as it would use up the one further try.
-   */
+  /** A full disk does not count, as it would use up the one further try after a crash. */
   public static boolean countsAgainstJob(AttemptVerdict verdict) {
     return verdict.kind() == Kind.FAILED && !ScratchSpaceCheck.mentionsDiskError(verdict.message());
   }

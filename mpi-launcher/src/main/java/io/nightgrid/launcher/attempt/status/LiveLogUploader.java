@@ -11,10 +11,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Uploads the solver's output to the store as it comes, for {@code kubectl nightgrid logs}. */
 public final class LiveLogUploader {
-  /**
-   * Short, because users watch a job's start. Later pauses grow, as many jobs share one file
-   * server.
-   */
+  /** Users watch a job's start. Later pauses grow, as many jobs share one file server. */
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
 
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);

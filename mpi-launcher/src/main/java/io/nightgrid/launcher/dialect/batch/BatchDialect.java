@@ -3,6 +3,7 @@ package io.nightgrid.launcher.dialect.batch;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
+import io.nightgrid.launcher.dialect.DumpProtocol.Frequency;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
@@ -12,12 +13,12 @@ import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +55,9 @@ public final class BatchDialect implements Dialect {
     this.layout =
         new BatchFileLayout(command, order.job().name(), Path.of(folder), root, savesItself);
     // State in the shared folder outlasts a kill by itself.
-    this.dumps =
-        SelfSavingDumpProtocol.of(
-            order.job(),
-            command.workingDirectory() == null
-                ? DumpProtocol.Frequency.PERIODIC
-                : DumpProtocol.Frequency.AT_STOP,
-            path -> path.startsWith(BatchFileLayout.WORK + "/"));
+    var frequency = command.workingDirectory() == null ? Frequency.PERIODIC : Frequency.AT_STOP;
+    String work = BatchFileLayout.WORK + "/";
+    this.dumps = SelfSavingDumpProtocol.of(order.job(), frequency, path -> path.startsWith(work));
   }
 
   @Override
@@ -69,9 +66,7 @@ public final class BatchDialect implements Dialect {
     if (!order.isLeader()) {
       return List.of();
     }
-    Files.createDirectories(
-        layout.launcherFolder(),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    Files.createDirectories(layout.launcherFolder(), UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
     if (from == null) {
       new BatchFileStager(command, layout).stageIn();
     } else {
@@ -107,9 +102,7 @@ public final class BatchDialect implements Dialect {
   @Override
   public AttemptVerdict classifyExit(SolverExit exit) {
     AttemptVerdict verdict =
-        dumps
-            .flatMap(protocol -> protocol.classifyExit(exit))
-            .orElseGet(() -> CommandDialect.fromExitStatus(exit));
+        dumps.flatMap(own -> own.classifyExit(exit)).orElse(CommandDialect.fromExitStatus(exit));
     Integer limit = command.timeLimitSeconds();
     return limit != null && exit.status() == BatchStartScript.TIMED_OUT
         ? verdict.withRemark(

@@ -19,7 +19,6 @@ record BatchFileLayout(
   static final String WORK = "work";
   static final Path DEV_NULL = Path.of("/dev/null");
 
-  /** Returns the launcher's own folder, beside the run directory. */
   Path launcherFolder() {
     return root.resolveSibling("batch");
   }

@@ -57,9 +57,7 @@ record BatchFileStager(CommandOrder command, BatchFileLayout layout) {
     }
   }
 
-  /**
-   * Makes an output readable, as one that its owner can't read must not cost the job the others.
-   */
+  /** One output that its owner can't read must not cost the job its other outputs. */
   private static void makeReadable(Path output) throws IOException {
     if (!Files.isSymbolicLink(output)) {
       UnixFileMode.grantOwnerAccess(output);

@@ -7,10 +7,10 @@ import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.storage.files.UnixFileMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -63,8 +63,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
       // The job may have set a PATH of its own.
       words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
     }
-    // A signal that asks the job to save itself must not reach timeout, so only its child is a
-    // rank.
+    // Only the child of timeout is a rank, so a signal to save the state spares timeout itself.
     words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcessTable.RANK_VARIABLE));
     if (command.loginShell() != null) {
       // Login files may change the directory.
@@ -76,7 +75,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
       words.add(quote(requireNonNull(command.program())));
     } else {
       Path file = Files.writeString(layout.launcherFolder().resolve("script"), script);
-      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+      UnixFileMode.set(file, UnixFileMode.OWNER_ALL);
       words.add(
           (script.startsWith("#!") ? "" : "\"$(command -pv bash || echo sh)\" ") + quote(file));
     }
@@ -88,9 +87,8 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
     String stdin = command.stdin();
     CommandOrder.Stream out = command.stdout();
     CommandOrder.Stream err = command.stderr();
-    var text =
-        new StringBuilder(
-            "<" + quote(stdin == null ? BatchFileLayout.DEV_NULL : layout.inFolder(stdin)));
+    Path input = stdin == null ? BatchFileLayout.DEV_NULL : layout.inFolder(stdin);
+    var text = new StringBuilder("<" + quote(input));
     if (out != null) {
       text.append(" >>").append(quote(layout.spool("stdout", out)));
     }

@@ -13,9 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs any program. Its exit code gives the verdict, and it resumes only if it saves its own state.
- */
+/** Runs any program, and goes by its exit code. It resumes only if it saves its own state. */
 public final class CommandDialect implements Dialect {
   private final RunDirectoryLayout layout;
   private final List<String> args;
@@ -44,12 +42,9 @@ public final class CommandDialect implements Dialect {
 
   @Override
   public AttemptVerdict classifyExit(SolverExit exit) {
-    return dumps
-        .flatMap(protocol -> protocol.classifyExit(exit))
-        .orElseGet(() -> fromExitStatus(exit));
+    return dumps.flatMap(own -> own.classifyExit(exit)).orElseGet(() -> fromExitStatus(exit));
   }
 
-  /** Classifies the exit of a program that the job supplies. */
   public static AttemptVerdict fromExitStatus(SolverExit exit) {
     AttemptVerdict verdict = AttemptVerdict.fromExitStatus("The command", exit);
     if (!exit.endedBySigterm()) {

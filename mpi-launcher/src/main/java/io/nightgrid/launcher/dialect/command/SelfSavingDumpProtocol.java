@@ -37,10 +37,9 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
    */
   public static Optional<SelfSavingDumpProtocol> of(
       JobOrder job, Frequency frequency, Predicate<String> workFiles) {
-    JobOrder.Checkpointing checkpointing = job.checkpointing();
-    return checkpointing.mode() == JobOrder.Checkpointing.Mode.SELF
-        ? Optional.of(new SelfSavingDumpProtocol(checkpointing.signal(), frequency, workFiles))
-        : Optional.empty();
+    return Optional.of(job.checkpointing())
+        .filter(wanted -> wanted.mode() == JobOrder.Checkpointing.Mode.SELF)
+        .map(wanted -> new SelfSavingDumpProtocol(wanted.signal(), frequency, workFiles));
   }
 
   /** Forgets the request that ended the run before. */
@@ -55,8 +54,7 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
 
   /** After the signal no exit code says that the work is done, so the program is run again. */
   public Optional<AttemptVerdict> classifyExit(SolverExit exit) {
-    Optional<SolverExit.Rank> killed =
-        exit.recorded().stream().filter(SolverExit.Rank::wasKilled).findFirst();
+    var killed = exit.recorded().stream().filter(SolverExit.Rank::wasKilled).findFirst();
     if (killed.isPresent()) {
       return killed.map(AttemptVerdict::killed);
     }
@@ -107,11 +105,6 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
   @Override
   public Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) {
     return Optional.of(SAVED);
-  }
-
-  @Override
-  public boolean claim(SolverDump dump) {
-    return true;
   }
 
   @Override

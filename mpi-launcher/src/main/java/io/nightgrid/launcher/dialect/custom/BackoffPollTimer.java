@@ -15,7 +15,6 @@ final class BackoffPollTimer {
     this.longest = longest;
   }
 
-  /** Goes back to frequent polls. */
   void restart() {
     began = System.nanoTime();
     next = began;

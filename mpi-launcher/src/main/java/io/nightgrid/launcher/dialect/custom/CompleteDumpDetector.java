@@ -32,11 +32,7 @@ final class CompleteDumpDetector {
     return sets;
   }
 
-  /**
-   * Takes the next listing, and returns the parts of the newest set that is whole.
-   *
-   * @param percentDone as measured just before the listing
-   */
+  /** Returns the newest whole set. The progress must be measured just before the listing. */
   Optional<List<RankDumpFile>> newestComplete(
       List<RankDumpFile> listing, OptionalDouble percentDone) {
     NavigableMap<String, List<RankDumpFile>> sets = sets(listing);

@@ -52,7 +52,6 @@ final class CustomDumpFileScanner {
     this.firstRank = firstRank;
   }
 
-  /** Returns the set to which a path belongs, if it is part of a checkpoint. */
   Optional<String> setOf(String path) {
     Matcher match = files == null ? null : files.matcher(path);
     if (match == null || !match.matches()) {

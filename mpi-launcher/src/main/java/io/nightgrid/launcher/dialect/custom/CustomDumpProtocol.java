@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.dialect.custom;
 
+import static io.nightgrid.launcher.dialect.custom.CustomDumpFileScanner.SET_ORDER;
+
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
@@ -36,9 +38,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   private @Nullable String wanted;
   private List<RankDumpFile> taken = List.of();
 
-  /**
-   * The newest set is waited for as long as {@code newestSetTimeout}. Then an older one will do.
-   */
+  /** After {@code newestSetTimeout}, an older set is accepted in place of the newest. */
   CustomDumpProtocol(
       CustomDialectOrder.@Nullable Checkpoint declared,
       CustomDumpFileScanner files,
@@ -71,7 +71,6 @@ final class CustomDumpProtocol implements DumpProtocol {
     files.ignorePresent();
   }
 
-  /** Says whether the solver has had a request since it started. */
   boolean wasAsked() {
     return everAsked;
   }
@@ -120,8 +119,7 @@ final class CustomDumpProtocol implements DumpProtocol {
     if (wanted == null && !listing.isEmpty()) {
       wanted = CompleteDumpDetector.sets(listing).lastKey();
     }
-    Optional<List<RankDumpFile>> whole =
-        detector.newestComplete(listing, percentDone).filter(this::isAcceptable);
+    var whole = detector.newestComplete(listing, percentDone).filter(this::isAcceptable);
     if (whole.isPresent()) {
       taken = whole.get();
       asked = false;
@@ -134,17 +132,14 @@ final class CustomDumpProtocol implements DumpProtocol {
     String set = parts.get(0).set();
     boolean isNew =
         taken.isEmpty()
-            || (CustomDumpFileScanner.SET_ORDER.compare(set, taken.get(0).set()) >= 0
-                && (last || !parts.equals(taken)));
-    boolean isNewest = wanted == null || CustomDumpFileScanner.SET_ORDER.compare(set, wanted) >= 0;
+            || (SET_ORDER.compare(set, taken.get(0).set()) >= 0 && (last || !parts.equals(taken)));
+    boolean isNewest = wanted == null || SET_ORDER.compare(set, wanted) >= 0;
     return isNew && (isNewest || System.nanoTime() - requestedAt > newestSetTimeout.toNanos());
   }
 
   @Override
   public Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) throws IOException {
-    return CompleteDumpDetector.sets(hosts.listDumpFiles()).descendingKeySet().stream()
-        .findFirst()
-        .map(this::dumpOf);
+    return hosts.listDumpFiles().stream().map(RankDumpFile::set).max(SET_ORDER).map(this::dumpOf);
   }
 
   private SolverDump dumpOf(String set) {
@@ -165,11 +160,8 @@ final class CustomDumpProtocol implements DumpProtocol {
   @Override
   public boolean claim(SolverDump dump) throws IOException {
     Optional<String> set = setOf(dump);
-    return set.isEmpty() || partsOf(set.get(), lastListed).equals(files.partsOf(set.get()));
-  }
-
-  private static List<RankDumpFile> partsOf(String set, List<RankDumpFile> listing) {
-    return listing.stream().filter(part -> part.set().equals(set)).toList();
+    var listed = lastListed.stream().filter(part -> set.equals(Optional.of(part.set()))).toList();
+    return set.isEmpty() || listed.equals(files.partsOf(set.get()));
   }
 
   @Override

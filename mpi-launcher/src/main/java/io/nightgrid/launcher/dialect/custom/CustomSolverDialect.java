@@ -18,6 +18,7 @@ import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,20 +45,15 @@ public final class CustomSolverDialect implements Dialect {
     this.steps = new CustomStepRunner(order, custom, layout);
     CustomDialectOrder.Checkpoint checkpoint = custom.checkpoint();
 
-    this.files =
-        new CustomDumpFileScanner(
-            workDir,
-            compile(order, "checkpoint.files", checkpoint == null ? null : checkpoint.files()),
-            compile(order, "rankFiles", custom.rankFiles()),
-            HostRankRange.of(order).firstRank());
+    var setFiles =
+        compile(order, "checkpoint.files", checkpoint == null ? null : checkpoint.files());
+    var rankFiles = compile(order, "rankFiles", custom.rankFiles());
+    int firstRank = HostRankRange.of(order).firstRank();
+    this.files = new CustomDumpFileScanner(workDir, setFiles, rankFiles, firstRank);
     this.progress = new SolverProgressSampler(steps::percentDone);
-    this.dumps =
-        new CustomDumpProtocol(
-            checkpoint,
-            files,
-            new RankProcessTable(layout.scratch()),
-            progress,
-            order.checkpoint().slotLength().dividedBy(4));
+    var processes = new RankProcessTable(layout.scratch());
+    Duration newestSetTimeout = order.checkpoint().slotLength().dividedBy(4);
+    this.dumps = new CustomDumpProtocol(checkpoint, files, processes, progress, newestSetTimeout);
   }
 
   private static @Nullable Pattern compile(RunOrder order, String field, @Nullable String regex)

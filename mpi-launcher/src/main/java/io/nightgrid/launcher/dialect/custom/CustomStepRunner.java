@@ -16,12 +16,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Turns the arguments and shell texts of a Custom dialect into commands, and runs the short ones.
- */
+/** Turns a Custom dialect's arguments and shell texts into commands, and runs the short ones. */
 final class CustomStepRunner {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(input|stem|ranks|position)}");
   private static final Pattern PERCENT = Pattern.compile("\\d+(\\.\\d*)?([eE][-+]?\\d+)?%?");
@@ -53,13 +53,9 @@ final class CustomStepRunner {
 
   /** Fills in the placeholders of arguments. A placeholder within a value is left as it is. */
   List<String> fill(List<String> arguments, String position) {
-    return arguments.stream()
-        .map(PLACEHOLDER::matcher)
-        .map(
-            found ->
-                found.replaceAll(
-                    one -> Matcher.quoteReplacement(values.getOrDefault(one.group(1), position))))
-        .toList();
+    Function<MatchResult, String> value =
+        found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), position));
+    return arguments.stream().map(word -> PLACEHOLDER.matcher(word).replaceAll(value)).toList();
   }
 
   /** Returns the command for a shell text, which ends at the first of its commands to fail. */
@@ -73,23 +69,22 @@ final class CustomStepRunner {
     return new CommandStep(name, List.of("/bin/sh", "-ec", text, name), workDir, variables);
   }
 
-  /** Records that the solver is about to start. */
-  void markStart() throws IOException {
-    synchronized (output) {
-      output.setLength(0);
-    }
+  synchronized void markStart() throws IOException {
+    output.setLength(0);
     Files.deleteIfExists(startedFile);
     Files.createFile(startedFile);
   }
 
   /** Keeps the end of the solver's output for the steps to read. */
-  void onOutputLine(String line) {
-    synchronized (output) {
-      output.append(line).append('\n');
-      if (output.length() > 2 * OUTPUT_CHARS) {
-        output.delete(0, output.indexOf("\n", output.length() - OUTPUT_CHARS) + 1);
-      }
+  synchronized void onOutputLine(String line) {
+    output.append(line).append('\n');
+    if (output.length() > 2 * OUTPUT_CHARS) {
+      output.delete(0, output.indexOf("\n", output.length() - OUTPUT_CHARS) + 1);
     }
+  }
+
+  private synchronized String outputTail() {
+    return output.toString();
   }
 
   StepResult run(String name, String text, String position) throws IOException {
@@ -97,11 +92,7 @@ final class CustomStepRunner {
   }
 
   private StepResult run(CommandStep step, Duration limit) throws IOException {
-    String text;
-    synchronized (output) {
-      text = output.toString();
-    }
-    Files.writeString(outputFile, text);
+    Files.writeString(outputFile, outputTail());
     return runner.capture(step, limit);
   }
 

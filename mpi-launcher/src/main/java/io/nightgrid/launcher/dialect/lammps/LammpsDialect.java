@@ -13,6 +13,7 @@ import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.solverinput.lammps.LammpsInput;
 import io.nightgrid.solverinput.lammps.LammpsResumeObstacle;
 import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -93,11 +94,13 @@ public final class LammpsDialect implements Dialect {
     obstacle = input.obstacle();
     boolean isInstrumented = input.canBeReplayed() && dumps().isPresent();
     boolean replays = from != null && replays(from, input, isInstrumented);
-    if (from != null && !replays) {
-      keepLog();
+    boolean readsRestartFile = from != null && !replays;
+    // A script that begins at its first line starts its log afresh, which would lose the old one.
+    if (readsRestartFile && Files.exists(workDir.resolve(LOG))) {
+      FileSystemUtil.moveToNumberedName(workDir.resolve(LOG));
     }
     var arguments = new ArrayList<>(isInstrumented ? List.of() : List.of("-in", script.name()));
-    arguments.addAll(variables(from != null && !replays));
+    arguments.addAll(variables(readsRestartFile));
     arguments.addAll(job.args());
     if (isInstrumented && order.isLeader()) {
       var opened = new LammpsScriptSession(workDir, input, order.checkpoint().every());
@@ -152,17 +155,6 @@ public final class LammpsDialect implements Dialect {
     return options;
   }
 
-  /** A script that begins at its first line starts its log afresh, which would lose the old one. */
-  private void keepLog() throws IOException {
-    if (Files.exists(workDir.resolve(LOG))) {
-      int number = 1;
-      while (Files.exists(workDir.resolve(LOG + "." + number))) {
-        number++;
-      }
-      Files.move(workDir.resolve(LOG), workDir.resolve(LOG + "." + number));
-    }
-  }
-
   @Override
   public Optional<DumpProtocol> dumps() {
     boolean isWanted = job.checkpointing().mode() != JobOrder.Checkpointing.Mode.NONE;
@@ -179,13 +171,9 @@ public final class LammpsDialect implements Dialect {
 
   @Override
   public Optional<AttemptVerdict> reasonToAbort() {
-    return session
-        .flatMap(LammpsScriptSession::failure)
-        .map(
-            why ->
-                new AttemptVerdict(
-                    Kind.INTERRUPTED,
-                    "The launcher could not give LAMMPS its next command: " + why));
+    String prefix = "The launcher could not give LAMMPS its next command: ";
+    Optional<String> failure = session.flatMap(LammpsScriptSession::failure);
+    return failure.map(why -> new AttemptVerdict(Kind.INTERRUPTED, prefix + why));
   }
 
   @Override

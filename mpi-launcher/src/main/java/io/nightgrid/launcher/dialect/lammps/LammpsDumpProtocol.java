@@ -62,12 +62,6 @@ final class LammpsDumpProtocol implements DumpProtocol {
     return Optional.of(new SolverDump(END, "the end of the run"));
   }
 
-  /** Rank 0 writes the only restart file, and has closed it before the dump is announced. */
-  @Override
-  public boolean claim(SolverDump dump) {
-    return true;
-  }
-
   @Override
   public void release() throws IOException {
     pauses.release();

@@ -145,9 +145,7 @@ record LsDynaDeckStager(LsDynaJobContext job) {
     return destination;
   }
 
-  /**
-   * The card is in comma format, which reads the same whether or not the deck is in long format.
-   */
+  /** The card is in comma format, which reads the same in standard and long format decks. */
   private String wrapper(LsDynaDeck deck) {
     LsDynaOrder settings = job.settings();
     var lines = new ArrayList<>(deck.header().lines());

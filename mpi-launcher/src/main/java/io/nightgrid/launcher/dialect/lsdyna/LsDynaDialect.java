@@ -58,7 +58,7 @@ public final class LsDynaDialect implements Dialect {
 
   @Override
   public List<Path> libraries(Path executable) throws IOException, JobSetupException {
-    return LsDynaLibraryFinder.find(job, executable);
+    return new LsDynaLibraryFinder(job).find(executable);
   }
 
   @Override
@@ -76,21 +76,16 @@ public final class LsDynaDialect implements Dialect {
     removeLeftovers(Optional.empty());
   }
 
-  /**
-   * The folder may hold files of a run by hand. Only a dump that the job itself names is an input.
-   */
+  /** Removes what a run by hand has left. Only a dump that the job itself names is an input. */
   private void removeLeftovers(Optional<String> own) throws IOException {
     for (String name : job.files()) {
       Optional<String> set = names.setOf(name);
       boolean stale = set.isPresent() && !own.equals(set) && !own.equals(Optional.of(name));
-      if (stale || names.isLog(name) || names.isControlFile(name) || isSwitchInAnyCase(name)) {
+      boolean isSwitchInAnyCase = name.equalsIgnoreCase(job.settings().switchFile());
+      if (stale || names.isLog(name) || names.isControlFile(name) || isSwitchInAnyCase) {
         Files.delete(job.workDir().resolve(name));
       }
     }
-  }
-
-  private boolean isSwitchInAnyCase(String name) {
-    return name.equalsIgnoreCase(job.settings().switchFile());
   }
 
   @Override

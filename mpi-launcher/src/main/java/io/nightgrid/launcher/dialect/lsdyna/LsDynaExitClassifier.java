@@ -27,10 +27,7 @@ record LsDynaExitClassifier(
   /** The log gives times to five digits. */
   private static final double ROUNDING = 1e-4;
 
-  /**
-   * The solver's claim to have finished is believed if its time is this close to the deck's end
-   * time.
-   */
+  /** The solver's claim to have finished is believed this close to the deck's end time. */
   private static final double CLOSE_TO_END = 1e-2;
 
   AttemptVerdict classify(SolverExit exit) {
@@ -96,7 +93,6 @@ record LsDynaExitClassifier(
     return earlyTermination();
   }
 
-  /** Returns how much of its time the run has covered, if both times are known. */
   private OptionalDouble fractionOfEndTime() {
     Double end = termination.time();
     return end == null || end <= 0 || log.time() == 0

@@ -13,21 +13,17 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/**
- * Finds the user-material libraries that a run may load, so that they are pinned with its build.
- */
-final class LsDynaLibraryFinder {
-  private LsDynaLibraryFinder() {}
+/** Finds the user-material libraries that a run may load, to pin them with its build. */
+record LsDynaLibraryFinder(LsDynaJobContext job) {
 
   /** A library in the job's folder is left out, as the checkpoint holds a copy of it. */
-  static List<Path> find(LsDynaJobContext job, Path executable)
-      throws IOException, JobSetupException {
+  List<Path> find(Path executable) throws IOException, JobSetupException {
     var libraries = new ArrayList<Path>();
     for (String entry : job.settings().libraries()) {
       if (entry.startsWith("/")) {
         libraries.add(existing(Path.of(entry), job.describeSetting("libraries")));
       } else {
-        libraries.addAll(matching(entry, job, executable));
+        libraries.addAll(matching(entry, executable));
       }
     }
     Optional<String> module = job.option("module").filter(name -> name.startsWith("/"));
@@ -37,8 +33,7 @@ final class LsDynaLibraryFinder {
     return libraries;
   }
 
-  private static List<Path> matching(String glob, LsDynaJobContext job, Path executable)
-      throws IOException, JobSetupException {
+  private List<Path> matching(String glob, Path executable) throws IOException, JobSetupException {
     String folders =
         job.variable("LD_LIBRARY_PATH").orElse("") + ":" + FileSystemUtil.parentOf(executable);
     // As with the loader, the first folder that has a name wins.

@@ -18,7 +18,6 @@ import java.util.regex.Pattern;
 record LsDynaModulePinner(LsDynaJobContext job) {
   private static final String PINS = "nightgrid.modules";
 
-  /** Writes a line of checksum and path for each library. */
   void pin(LsDynaDeck deck) throws IOException {
     var lines = new StringBuilder();
     for (Path module : deck.modules()) {

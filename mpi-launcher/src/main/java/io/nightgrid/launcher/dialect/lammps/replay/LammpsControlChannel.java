@@ -74,7 +74,6 @@ public final class LammpsControlChannel {
     AtomicFiles.symlink(workDir.resolve(SWITCH), Path.of(toFreeSpace ? "." : "/proc"));
   }
 
-  /** Returns a line that is left out of the user's log. */
   static String unlogged(String command) {
     return command + " # " + MARK;
   }
@@ -97,7 +96,6 @@ public final class LammpsControlChannel {
         follow + " " + ANSWER);
   }
 
-  /** Waits until LAMMPS asks. */
   String awaitQuestion() throws IOException {
     return Files.readString(workDir.resolve(QUESTION), BYTES).strip();
   }

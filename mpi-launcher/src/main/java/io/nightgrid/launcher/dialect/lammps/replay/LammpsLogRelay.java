@@ -5,9 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.nightgrid.solverinput.lammps.LammpsSyntax;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +40,6 @@ final class LammpsLogRelay {
     return target;
   }
 
-  /** Does as the {@code log} command does. */
   synchronized void open(String name, boolean append) throws IOException {
     if (!name.equals(NONE) && !append) {
       Files.writeString(workDir.resolve(LammpsSyntax.path(name)), "");
@@ -70,7 +67,7 @@ final class LammpsLogRelay {
   }
 
   private void copy(boolean withLast) throws IOException {
-    try (var in = new BufferedReader(new InputStreamReader(Files.newInputStream(source), BYTES));
+    try (var in = Files.newBufferedReader(source, BYTES);
         Writer out = writer()) {
       String next = in.readLine();
       for (long number = 0; next != null; number++) {

@@ -6,17 +6,12 @@ import java.util.OptionalLong;
 
 /** A way to have LAMMPS write a restart file, and wait until its outputs have been listed. */
 public interface LammpsPauseControl {
-  /** The restart file, in the working directory. */
   String RESTART = "nightgrid.restart";
 
   /** Returns the file that names a checkpoint of this kind. */
   String dumpName();
 
-  /**
-   * Asks LAMMPS to pause at the next place where it can.
-   *
-   * @param last whether LAMMPS will be ended afterward
-   */
+  /** Asks LAMMPS to pause where it next can. After the last request it will be ended. */
   void request(boolean last) throws IOException;
 
   /** Returns the step at which LAMMPS waits, once the checkpoint's files are whole. */

@@ -4,10 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
 
-/**
- * Passes a request for a checkpoint from the checkpoint scheduler to the thread that answers
- * LAMMPS.
- */
+/** Passes a checkpoint request from the scheduler to the thread that answers LAMMPS. */
 final class LammpsPauseRequest {
   private final LammpsControlChannel files;
   private OptionalLong openSince = OptionalLong.empty();
@@ -63,9 +60,7 @@ final class LammpsPauseRequest {
     return pausedAt;
   }
 
-  /**
-   * After the last checkpoint LAMMPS stays held, so that it rewrites nothing that is being saved.
-   */
+  /** After the last checkpoint LAMMPS stays held, so it rewrites nothing that is being saved. */
   synchronized void release() {
     pausedAt = OptionalLong.empty();
     held = last;

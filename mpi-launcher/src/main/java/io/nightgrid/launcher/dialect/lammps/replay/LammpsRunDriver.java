@@ -67,7 +67,6 @@ final class LammpsRunDriver {
     log.open(options.log(), false);
   }
 
-  /** Returns the script that resumes. */
   List<String> resume(LammpsResumeState state, LammpsOptions options) throws IOException {
     state.settings().forEach(journal::apply);
     stage = state.stage();

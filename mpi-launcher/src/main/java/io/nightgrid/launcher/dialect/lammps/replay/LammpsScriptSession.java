@@ -37,7 +37,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
   public LammpsScriptSession(Path workDir, LammpsInput input, Duration explainDelayAfter) {
     this.workDir = workDir;
     this.explainDelayAfter = explainDelayAfter;
-    this.script = new InstrumentedLammpsScript(input);
+    this.script = new InstrumentedLammpsScript(input.commands(), input.usesTime());
     this.files = new LammpsControlChannel(workDir);
     this.request = new LammpsPauseRequest(files);
     this.driver = new LammpsRunDriver(workDir, script, files, request);
@@ -52,11 +52,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
         LammpsControlChannel.LOG);
   }
 
-  /**
-   * Writes the script, and begins to answer it.
-   *
-   * @param args the other options that LAMMPS gets
-   */
+  /** Writes the script, and begins to answer it. {@code args} are LAMMPS's other options. */
   public void open(List<String> args, boolean resumes) throws IOException, JobSetupException {
     files.create();
     files.write(LammpsControlChannel.SCRIPT, script.lines());
@@ -105,12 +101,10 @@ public final class LammpsScriptSession implements LammpsPauseControl {
     return failure;
   }
 
-  /** Completes the outputs, once LAMMPS has ended. */
   public void finish() throws IOException {
     driver.finish();
   }
 
-  /** Returns how far the script is when the present run is at this step, where that is known. */
   public OptionalDouble percentAt(long step) {
     return driver.percentAt(step);
   }

@@ -10,7 +10,6 @@ import java.util.Map;
 final class LammpsVariableTable {
   private final Map<String, List<String>> definitions = new LinkedHashMap<>();
 
-  /** Applies a {@code variable} command. */
   void define(List<String> words) {
     if (words.size() < 3) {
       return;

@@ -51,7 +51,6 @@ final class FileTailFingerprint {
     return Files.size(file) == size && Files.getLastModifiedTime(file).equals(modified);
   }
 
-  /** Says whether the file still has these bytes in their place. */
   boolean isPrefixOf(Path file) throws IOException {
     return Arrays.equals(tailOf(file, size), tail);
   }

@@ -5,9 +5,7 @@ import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaFileNames;
 import io.nightgrid.protocol.order.LsDynaOrder;
 import java.io.IOException;
 
-/**
- * Waits for proof that one of the sets in a first listing is whole. See {@link LsDynaDumpListing}.
- */
+/** Waits for proof that a set of a first listing is whole. See {@link LsDynaDumpListing}. */
 final class LsDynaDumpCompletionCheck {
   /**
    * Rank 0 may take one switch while another rank is still writing. To take a second it must go
@@ -47,7 +45,6 @@ final class LsDynaDumpCompletionCheck {
     return false;
   }
 
-  /** Says whether the set is as it was in the first listing. */
   boolean isUnchanged(String set, LsDynaDumpListing now) {
     return now.isUnchangedSince(set, first);
   }

@@ -28,9 +28,7 @@ final class LsDynaDumpFolder {
     this.names = names;
   }
 
-  /**
-   * Records the files that the solver starts from, which are no new dump until it rewrites them.
-   */
+  /** The files that the solver starts from are no new dump until it rewrites them. */
   synchronized void recordInitialFiles() throws IOException {
     initial = list();
   }

@@ -63,7 +63,6 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     histories.watch();
   }
 
-  /** On every host: the solver has ended by itself. */
   public void onSolverExit() throws IOException {
     ended = true;
     // A job that takes no checkpoints is never asked for its last dump.

@@ -89,7 +89,6 @@ public final class LsDynaFileNames {
         && !isLog(name);
   }
 
-  /** Says whether a file only serves to send switches to one run. */
   public boolean isControlFile(String name) {
     return controlFile.matcher(name).matches();
   }

@@ -47,15 +47,12 @@ public record LsDynaJobContext(RunOrder order, MainInputPath input, Path root, P
     return Optional.ofNullable(order.solver().env().getOrDefault(name, System.getenv(name)));
   }
 
-  /**
-   * Returns the folder in which the user keeps the deck, or its copy if no host sees that folder.
-   */
+  /** Returns the user's own folder of the deck, or its copy if no host sees that folder. */
   public Path deckFolder() {
     String folder = order.job().storage().path();
     return folder == null ? workDir : Path.of(folder).resolve(input.folder());
   }
 
-  /** Returns the names of the regular files in the working directory. */
   public List<String> files() throws IOException {
     try (Stream<Path> files = Files.list(workDir)) {
       return files

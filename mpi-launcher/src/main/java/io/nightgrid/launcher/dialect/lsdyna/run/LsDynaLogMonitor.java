@@ -2,6 +2,7 @@ package io.nightgrid.launcher.dialect.lsdyna.run;
 
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.process.LineSplitter;
+import io.nightgrid.storage.files.FileSystemUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -43,11 +44,7 @@ public final class LsDynaLogMonitor {
     for (String name : job.files()) {
       if (names.isLog(name)) {
         Path log = job.workDir().resolve(name);
-        int number = 1;
-        while (Files.exists(log.resolveSibling(name + "." + number))) {
-          number++;
-        }
-        Files.move(log, log.resolveSibling(name + "." + number));
+        FileSystemUtil.moveToNumberedName(log);
         // For a release that appends, and expects the file to be there.
         Files.createFile(log);
       }
@@ -86,7 +83,6 @@ public final class LsDynaLogMonitor {
     return firstRank.parser.summary().merge(output.summary());
   }
 
-  /** Says whether the solver has reported a later cycle than that at which it wrote a set. */
   public synchronized boolean advancedPast(String set) {
     long latest = currentSummary().latest().cycle();
     return stepThatWrote(set).filter(step -> step.cycle() < latest).isPresent();
@@ -106,7 +102,6 @@ public final class LsDynaLogMonitor {
         .orElse(latest.cycle() == 0 ? set : "about " + latest.describe());
   }
 
-  /** Returns the errors in the logs of this host's ranks. */
   public List<RankError> rankErrors() throws IOException {
     var rankErrors = new ArrayList<RankError>();
     for (String name : job.files()) {

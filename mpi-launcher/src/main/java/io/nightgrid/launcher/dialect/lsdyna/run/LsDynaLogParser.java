@@ -114,7 +114,6 @@ public final class LsDynaLogParser {
         latest, time, steps, finished, normal, failed, error.toString().strip(), denial);
   }
 
-  /** Returns the step at which the solver last said that it wrote this set of files. */
   synchronized Optional<TimeStep> stepThatWrote(String set) {
     String bare = set.substring(set.lastIndexOf('.') + 1);
     return Optional.ofNullable(written.getOrDefault(set, written.get(bare)));

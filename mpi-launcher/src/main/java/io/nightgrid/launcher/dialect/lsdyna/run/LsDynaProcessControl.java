@@ -25,10 +25,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Finds and signals LS-DYNA's processes on this host, and runs the helper programs that come with
- * it.
- */
+/** Finds and signals LS-DYNA's processes on this host, and runs its helper programs. */
 public record LsDynaProcessControl(LsDynaJobContext job) {
   private static final Pattern FIRST_RANK =
       Pattern.compile("(^|\0)(OMPI_COMM_WORLD_RANK|PMI_RANK|MPI_RANKID)=0\0");

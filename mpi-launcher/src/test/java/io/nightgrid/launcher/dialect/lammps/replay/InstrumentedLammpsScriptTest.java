@@ -21,8 +21,8 @@ class InstrumentedLammpsScriptTest {
         run 100
         """);
 
-    List<String> lines =
-        new InstrumentedLammpsScript(LammpsInput.read(folder, file, List.of())).lines();
+    var commands = LammpsInput.read(folder, file, List.of()).commands();
+    List<String> lines = new InstrumentedLammpsScript(commands, false).lines();
 
     // One line defines the fix, and the other records it for a resume.
     assertThat(lines)
