@@ -44,7 +44,12 @@ class ArchitectureTest {
 
   @Test
   void packagesDependOnlyOnEarlierOnes() {
-    noClasses().should().resideOutsideOfPackages(ORDER.toArray(String[]::new)).check(AGENT);
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("package-info")
+        .should()
+        .resideOutsideOfPackages(ORDER.toArray(String[]::new))
+        .check(AGENT);
     for (int i = 1; i < ORDER.size(); i++) {
       noClasses()
           .that()

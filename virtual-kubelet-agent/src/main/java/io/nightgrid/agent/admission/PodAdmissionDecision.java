@@ -11,9 +11,6 @@ public sealed interface PodAdmissionDecision {
   /** The operator ordered the pod, but it can't run. Failing the pod lets the job go elsewhere. */
   record Fail(EvictionReason reason, String message) implements PodAdmissionDecision {}
 
-  /**
-   * The pod isn't the operator's. It stays Pending, since its controller would replace a failed
-   * pod.
-   */
+  /** A foreign pod stays Pending, since its controller would replace a failed one. */
   record Ignore(String message) implements PodAdmissionDecision {}
 }

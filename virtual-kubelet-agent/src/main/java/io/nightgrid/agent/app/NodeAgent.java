@@ -13,6 +13,7 @@ import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.agent.platform.HostPlatform;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.SensorReading.Disk;
 import io.nightgrid.agent.platform.linux.LinuxPlatform;
 import io.nightgrid.agent.supervisor.DesktopPolicyStore;
 import io.nightgrid.agent.supervisor.DrainFileWatcher;
@@ -133,10 +134,8 @@ final class NodeAgent implements AutoCloseable {
             preferences.current().freeBy());
   }
 
-  private static SensorReading.Disk disk(SensorPoller sensors) {
-    return SensorReading.all(SensorReading.Disk.class, sensors.readings())
-        .findFirst()
-        .orElse(new SensorReading.Disk(0, 0, 0));
+  private static Disk disk(SensorPoller sensors) {
+    return SensorReading.all(Disk.class, sensors.readings()).findFirst().orElse(new Disk(0, 0, 0));
   }
 
   /** A second agent would take the first one's pods for leftovers, and kill them. */

@@ -9,7 +9,6 @@ import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,16 +32,47 @@ public final class AvailabilityEvaluator {
     if (isInUse(criteria, readings, now)) {
       return HostAvailability.OWNER_ACTIVE;
     }
-    return forbiddenProcess(criteria, readings)
-        .or(() -> ownerBusy(criteria, readings))
-        .or(() -> lowMemory(criteria, readings))
-        .or(() -> lowDisk(criteria, readings))
-        .or(() -> sensorFault(readings))
-        .orElse(HostAvailability.IDLE);
+    for (String pattern : criteria.forbiddenProcesses()) {
+      if (isRunning(pattern, readings)) {
+        return new HostAvailability(
+            AvailabilityReason.FORBIDDEN_PROCESS,
+            "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern));
+      }
+    }
+    long cpu = criteria.maxOwnerMilliCpu();
+    if (cpu > 0
+        && all(SensorReading.Processes.class, readings).anyMatch(owner -> owner.milliCpu() > cpu)) {
+      return new HostAvailability(
+          AvailabilityReason.OWNER_BUSY,
+          "The desktop's own programs use more than the %dm of CPU that the pool allows."
+              .formatted(cpu));
+    }
+    long reserve = criteria.reserveMemoryBytes();
+    if (reserve > 0
+        && all(SensorReading.Memory.class, readings)
+            .anyMatch(ram -> ram.availableBytes() < reserve)) {
+      return new HostAvailability(
+          AvailabilityReason.LOW_MEMORY,
+          "Less than the %d MiB of memory that the pool keeps for the owner is available."
+              .formatted(reserve >> 20));
+    }
+    long minFree = criteria.minFreeDiskBytes();
+    if (all(SensorReading.Disk.class, readings).anyMatch(disk -> isLow(disk, minFree))) {
+      return new HostAvailability(
+          AvailabilityReason.LOW_DISK,
+          "The scratch disk has less than the %d MiB free that the pool asks for."
+              .formatted(minFree >> 20));
+    }
+    return evaluateSensors(readings);
   }
 
-  public static HostAvailability evaluateDedicated(List<SensorReading> readings) {
-    return sensorFault(readings).orElse(HostAvailability.IDLE);
+  /** Checks only that every sensor works, which is all that a dedicated host needs. */
+  public static HostAvailability evaluateSensors(List<SensorReading> readings) {
+    return all(SensorReading.Fault.class, readings)
+        .findFirst()
+        .map(fault -> "The %s sensor failed: %s.".formatted(fault.sensor(), fault.cause()))
+        .map(message -> new HostAvailability(AvailabilityReason.SENSOR_FAILED, message))
+        .orElse(HostAvailability.IDLE);
   }
 
   public static boolean hasInputAfter(Instant instant, List<SensorReading> readings) {
@@ -67,46 +97,6 @@ public final class AvailabilityEvaluator {
         all(SensorReading.Logins.class, readings).map(SensorReading.Logins::input));
   }
 
-  private static Optional<HostAvailability> ownerBusy(
-      LendingCriteria criteria, List<SensorReading> readings) {
-    long limit = criteria.maxOwnerMilliCpu();
-    return all(SensorReading.Processes.class, readings)
-        .filter(processes -> limit > 0 && processes.milliCpu() > limit)
-        .findFirst()
-        .map(
-            processes ->
-                new HostAvailability(
-                    AvailabilityReason.OWNER_BUSY,
-                    "The desktop's own programs use more than the %dm of CPU that the pool allows."
-                        .formatted(limit)));
-  }
-
-  private static Optional<HostAvailability> lowMemory(
-      LendingCriteria criteria, List<SensorReading> readings) {
-    long reserve = criteria.reserveMemoryBytes();
-    return all(SensorReading.Memory.class, readings)
-        .filter(memory -> reserve > 0 && memory.availableBytes() < reserve)
-        .findFirst()
-        .map(
-            memory ->
-                new HostAvailability(
-                    AvailabilityReason.LOW_MEMORY,
-                    "Less than the %d MiB of memory that the pool keeps for the owner is available."
-                        .formatted(reserve >> 20)));
-  }
-
-  private static Optional<HostAvailability> forbiddenProcess(
-      LendingCriteria criteria, List<SensorReading> readings) {
-    return criteria.forbiddenProcesses().stream()
-        .filter(pattern -> isRunning(pattern, readings))
-        .findFirst()
-        .map(
-            pattern ->
-                new HostAvailability(
-                    AvailabilityReason.FORBIDDEN_PROCESS,
-                    "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern)));
-  }
-
   /** This runs many times a second over hundreds of names, so the names share one matcher. */
   private static boolean isRunning(String wildcards, List<SensorReading> readings) {
     Matcher matcher = compile(wildcards).matcher("");
@@ -115,31 +105,9 @@ public final class AvailabilityEvaluator {
         .anyMatch(name -> matcher.reset(name).matches());
   }
 
-  private static Optional<HostAvailability> lowDisk(
-      LendingCriteria criteria, List<SensorReading> readings) {
-    long wanted = criteria.minFreeDiskBytes();
-    return all(SensorReading.Disk.class, readings)
-        .filter(
-            disk ->
-                disk.freeWithoutPods() < wanted
-                    || disk.freeBytes() < Math.min(wanted, DISK_FLOOR_BYTES))
-        .findFirst()
-        .map(
-            disk ->
-                new HostAvailability(
-                    AvailabilityReason.LOW_DISK,
-                    "The scratch disk has less than the %d MiB free that the pool asks for."
-                        .formatted(wanted >> 20)));
-  }
-
-  private static Optional<HostAvailability> sensorFault(List<SensorReading> readings) {
-    return all(SensorReading.Fault.class, readings)
-        .findFirst()
-        .map(
-            fault ->
-                new HostAvailability(
-                    AvailabilityReason.SENSOR_FAILED,
-                    "The %s sensor failed: %s.".formatted(fault.sensor(), fault.cause())));
+  private static boolean isLow(SensorReading.Disk disk, long minFree) {
+    return disk.freeWithoutPods() < minFree
+        || disk.freeBytes() < Math.min(minFree, DISK_FLOOR_BYTES);
   }
 
   private static Pattern compile(String wildcards) {

@@ -29,9 +29,7 @@ record AgentConfigFile(
     Sensing sensing,
     Jobs jobs,
     Owner owner) {
-  /**
-   * Is read first, since a file of a later version may have keys that this release doesn't know.
-   */
+  /** Read first, since a later version of the file may have keys that this release lacks. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Header(String version) {}
 

@@ -51,19 +51,14 @@ public final class AgentConfigReader {
     this.yaml = new YamlConfigDocument(file);
   }
 
-  /**
-   * Throws an {@link AgentConfigException} for the first fault. Relative paths start at the file.
-   */
+  /** Throws {@link AgentConfigException} at the first fault. Relative paths start at the file. */
   public static AgentConfig read(Path file, HostInfo host) {
     return new AgentConfigReader(file).toConfig(host);
   }
 
   private AgentConfig toConfig(HostInfo host) {
-    if (yaml.value(
-            "version",
-            yaml.bind(AgentConfigFile.Header.class).version(),
-            ConfigValueParser::version)
-        .isEmpty()) {
+    String version = yaml.bind(AgentConfigFile.Header.class).version();
+    if (yaml.value("version", version, ConfigValueParser::version).isEmpty()) {
       throw yaml.missing("version", "Begin the file with \"version: 1\".");
     }
     AgentConfigFile top = yaml.bind(AgentConfigFile.class);
@@ -71,18 +66,12 @@ public final class AgentConfigReader {
     var sensing =
         requireNonNullElse(
             top.sensing(), new AgentConfigFile.Sensing(null, null, null, null, null));
-    ProcessScope scope =
-        yaml.value(
-                "sensing.processes",
-                sensing.processes(),
-                ConfigValueParser.oneOf(ProcessScope.class))
-            .orElse(ProcessScope.ALL);
+    ProcessScope scope = choice("sensing.processes", sensing.processes(), ProcessScope.ALL);
     Preset preset = scope == ProcessScope.ALL ? WHOLE_MACHINE : SHARED_MACHINE;
     return new AgentConfig(
         yaml.value("nodeName", top.nodeName(), ConfigValueParser::nodeName)
             .orElseGet(() -> nodeNameOf(host)),
-        yaml.value("role", top.role(), ConfigValueParser.oneOf(NodeRole.class))
-            .orElse(NodeRole.DESKTOP),
+        choice("role", top.role(), NodeRole.DESKTOP),
         join.orElse(null),
         path("kubeconfig", top.kubeconfig(), "/var/lib/nightgrid/kubeconfig"),
         yaml.value("address", top.address(), ConfigValueParser::address).orElse(null),
@@ -156,8 +145,7 @@ public final class AgentConfigReader {
     var jobs = requireNonNullElse(top.jobs(), new AgentConfigFile.Jobs(null, null, null, null));
     return new AgentConfig.Jobs(
         listOrNone("jobs.cgroups", jobs.cgroups(), this::path).orElse(preset.cgroups()),
-        yaml.value("jobs.priority", jobs.priority(), ConfigValueParser.oneOf(Priority.class))
-            .orElse(preset.priority()),
+        choice("jobs.priority", jobs.priority(), preset.priority()),
         duration("jobs.hookTimeLimit", jobs.hookTimeLimit(), Duration.ofMinutes(2)),
         duration("jobs.setAsideFor", jobs.setAsideFor(), Duration.ofMinutes(10)));
   }
@@ -167,6 +155,11 @@ public final class AgentConfigReader {
     return new AgentConfig.Owner(
         pathOrNone("owner.socket", owner.socket(), preset.ownerSocket()),
         names("owner.users", owner.users()));
+  }
+
+  private <E extends Enum<E>> E choice(String key, @Nullable String text, E fallback) {
+    return yaml.value(key, text, ConfigValueParser.oneOf(fallback.getDeclaringClass()))
+        .orElse(fallback);
   }
 
   private List<String> names(String key, @Nullable List<String> texts) {

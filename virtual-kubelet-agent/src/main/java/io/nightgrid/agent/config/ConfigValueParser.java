@@ -31,17 +31,16 @@ final class ConfigValueParser {
   private ConfigValueParser() {}
 
   static String version(String text) {
-    return match(text, "1", "a version that this release reads. Write 1, or upgrade").group();
+    return match(text, "1", "a version that this release reads. Write 1, or upgrade");
   }
 
   static String text(String text) {
-    return match(text, ".+", "a name. Write one, or remove the key").group();
+    return match(text, ".+", "a name. Write one, or remove the key");
   }
 
   static String nodeName(String text) {
     String name = text.toLowerCase(Locale.ROOT);
-    match(name, "(?=.{1,253}$)" + DNS_NAME, "a node name. Use letters, digits, '-' and '.'");
-    return name;
+    return match(name, "(?=.{1,253}$)" + DNS_NAME, "a node name. Use letters, digits, '-' and '.'");
   }
 
   static String address(String text) {
@@ -52,12 +51,12 @@ final class ConfigValueParser {
   }
 
   static int cores(String text) {
-    return Integer.parseInt(match(text, "[1-9]\\d{0,3}", "a whole number from 1 to 9999").group());
+    return Integer.parseInt(match(text, "[1-9]\\d{0,3}", "a whole number from 1 to 9999"));
   }
 
   static int port(String text) {
     String expected = "a port from 1 to 65535";
-    int port = Integer.parseInt(match(text, "[1-9]\\d{0,4}", expected).group());
+    int port = Integer.parseInt(match(text, "[1-9]\\d{0,4}", expected));
     if (port > 65535) {
       throw notA(text, expected);
     }
@@ -79,12 +78,14 @@ final class ConfigValueParser {
 
   static double factor(String text) {
     return Double.parseDouble(
-        match(text, "(?=.*[1-9])\\d{1,3}(?:\\.\\d+)?", "a number above 0, such as 1.2").group());
+        match(text, "(?=.*[1-9])\\d{1,3}(?:\\.\\d+)?", "a number above 0, such as 1.2"));
   }
 
   static long bytes(String text) {
-    Matcher size =
-        match(text, "([1-9]\\d{0,5}(?:\\.\\d+)?) ?([MGT])(i?)B?", "a size, such as 16Gi or 512Mi");
+    Matcher size = Pattern.compile("([1-9]\\d{0,5}(?:\\.\\d+)?) ?([MGT])(i?)B?").matcher(text);
+    if (!size.matches()) {
+      throw notA(text, "a size, such as 16Gi or 512Mi");
+    }
     var base = BigDecimal.valueOf(size.group(3).isEmpty() ? 1000 : 1024);
     return new BigDecimal(size.group(1))
         .multiply(base.pow("MGT".indexOf(size.group(2)) + 2))
@@ -93,7 +94,7 @@ final class ConfigValueParser {
 
   static Duration duration(String text) {
     return DurationParser.parse(
-        match(text, "[1-9]\\d{0,5} ?(?:ms|s|m)", "a time, such as 10s or 500ms").group());
+        match(text, "[1-9]\\d{0,5} ?(?:ms|s|m)", "a time, such as 10s or 500ms"));
   }
 
   static Path glob(String text) {
@@ -111,12 +112,11 @@ final class ConfigValueParser {
     if (text.matches(RESERVED)) {
       throw new IllegalArgumentException("This prefix is reserved. Use one of your site's own.");
     }
-    return match(text, "(?:" + DNS_NAME + "/)?" + WORD, "a label's name, such as site").group();
+    return match(text, "(?:" + DNS_NAME + "/)?" + WORD, "a label's name, such as site");
   }
 
   static String labelValue(String text) {
-    return match(text, "|" + WORD, "a label's value: up to 63 letters, digits, '-', '_' and '.'")
-        .group();
+    return match(text, "|" + WORD, "a label's value: up to 63 letters, digits, '-', '_' and '.'");
   }
 
   static PublicKey orderKey(String text) {
@@ -136,12 +136,11 @@ final class ConfigValueParser {
     };
   }
 
-  private static Matcher match(String text, String pattern, String expected) {
-    Matcher matcher = Pattern.compile(pattern).matcher(text);
-    if (!matcher.matches()) {
+  private static String match(String text, String pattern, String expected) {
+    if (!text.matches(pattern)) {
       throw notA(text, expected);
     }
-    return matcher;
+    return text;
   }
 
   private static IllegalArgumentException notA(String text, String expected) {

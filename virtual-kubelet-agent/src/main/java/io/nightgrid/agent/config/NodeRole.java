@@ -5,17 +5,11 @@ import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 /** Whether a host has an owner. */
 public enum NodeRole {
   /** Lent within a window while its owner is away, to one pod at a time. */
-  DESKTOP(NodeMetadataKeys.DESKTOP),
+  DESKTOP,
   /** Has no owner and no window, and runs as many pods as its cores hold. */
-  DEDICATED(NodeMetadataKeys.DEDICATED);
-
-  private final String label;
-
-  NodeRole(String label) {
-    this.label = label;
-  }
+  DEDICATED;
 
   public String label() {
-    return label;
+    return this == DESKTOP ? NodeMetadataKeys.DESKTOP : NodeMetadataKeys.DEDICATED;
   }
 }

@@ -58,9 +58,7 @@ final class YamlConfigDocument {
     }
   }
 
-  /**
-   * Refuses a key that the record lacks, so that a misspelled one never falls back to a default.
-   */
+  /** Refuses an unknown key, so that a misspelled one never falls back to a default. */
   <T extends Record> T bind(Class<T> type) {
     try {
       return mapper.readValue(lines.isEmpty() ? "{}" : yaml, type);
@@ -112,22 +110,14 @@ final class YamlConfigDocument {
     try (JsonParser parser = mapper.createParser(yaml)) {
       while (parser.nextToken() != null) {
         if (parser.hasToken(JsonToken.FIELD_NAME)) {
-          String key =
-              parser
-                  .getParsingContext()
-                  .pathAsPointer()
-                  .toString()
-                  .substring(1)
-                  .replace('/', '.')
-                  .replace("~1", "/")
-                  .replace("~0", "~");
+          String pointer = parser.getParsingContext().pathAsPointer().toString();
+          String key = pointer.substring(1).replace('/', '.').replace("~1", "/").replace("~0", "~");
           if (lines.put(key, parser.currentTokenLocation().getLineNr()) != null) {
             throw error(key, "This key is given twice. Remove one.");
           }
         } else if (parser.getParsingContext().inRoot() && parser.nextToken() != null) {
-          throw new AgentConfigException(
-              "%s, line %d: The file has a second YAML document. Remove the \"---\" before it."
-                  .formatted(file, parser.currentTokenLocation().getLineNr()));
+          int line = parser.currentTokenLocation().getLineNr();
+          throw error(line, "The file has a second YAML document. Remove the \"---\" before it.");
         }
       }
     }
@@ -141,22 +131,21 @@ final class YamlConfigDocument {
   }
 
   private AgentConfigException error(String key, String problem) {
-    return new AgentConfigException(
-        "%s, line %d: %s"
-            .formatted(
-                file, lines.getOrDefault(key, 1), key.isEmpty() ? problem : key + ": " + problem));
+    return error(lines.getOrDefault(key, 1), key.isEmpty() ? problem : key + ": " + problem);
+  }
+
+  private AgentConfigException error(int line, String problem) {
+    return new AgentConfigException("%s, line %d: %s".formatted(file, line, problem));
   }
 
   private AgentConfigException unreadable(IOException e) {
+    if (e.getCause() instanceof MarkedYAMLException syntax) {
+      return error(
+          syntax.getProblemMark().getLine() + 1,
+          "This is not valid YAML: " + syntax.getProblem() + ".");
+    }
+    String cause = e instanceof JacksonException json ? json.getOriginalMessage() : e.getMessage();
     return new AgentConfigException(
-        e.getCause() instanceof MarkedYAMLException syntax
-            ? "%s, line %d: This is not valid YAML: %s."
-                .formatted(file, syntax.getProblemMark().getLine() + 1, syntax.getProblem())
-            : "%s can't be read: %s. Give --config a YAML file in UTF-8."
-                .formatted(
-                    file,
-                    e instanceof JacksonException json
-                        ? json.getOriginalMessage()
-                        : e.getMessage()));
+        "%s can't be read: %s. Give --config a YAML file in UTF-8.".formatted(file, cause));
   }
 }

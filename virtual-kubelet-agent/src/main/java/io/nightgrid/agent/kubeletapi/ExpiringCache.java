@@ -5,9 +5,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/**
- * Caches the latest few loaded values for a while, so that a scrape costs the API server nothing.
- */
+/** Caches a few values for a while, so that a scrape costs the API server nothing. */
 final class ExpiringCache<Q, A> {
   private static final int SIZE = 64;
 

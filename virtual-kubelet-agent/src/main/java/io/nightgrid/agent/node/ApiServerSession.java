@@ -147,13 +147,14 @@ final class ApiServerSession implements AutoCloseable {
         secretResolver.fetchSecrets(
             (namespace, name) -> client.secrets().inNamespace(namespace).withName(name).get(),
             Instant.now());
-    SupervisorStatus view = supervisor.status();
-    boolean nodeWritten = tryWrite(nodeErrors, () -> nodeWriter.write(node(), view.availability()));
+    SupervisorStatus status = supervisor.status();
+    boolean nodeWritten =
+        tryWrite(nodeErrors, () -> nodeWriter.write(node(), status.availability()));
     boolean allWritten = fetched && nodeWritten;
     for (Pod pod : ownPods.all()) {
-      ReportedPodState state = view.pods().get(pod.getMetadata().getUid());
+      ReportedPodState state = status.pods().get(pod.getMetadata().getUid());
       // Were the pod's end seen before the Node's condition, the job could be sent straight back.
-      if (nodeWritten || view.availability().isIdle()) {
+      if (nodeWritten || status.availability().isIdle()) {
         allWritten &= tryWrite(podErrors, () -> podWriter.write(pod, state));
       }
     }

@@ -42,10 +42,7 @@ final class NodeLeaseRenewer {
     this.interval = interval;
   }
 
-  /**
-   * Returns the time until the next renewal. It varies, so that agents started together drift
-   * apart.
-   */
+  /** Returns the wait for the next renewal. It varies so that agents drift apart. */
   Duration renew(Node node) {
     try {
       ObjectMeta owner = node.getMetadata();

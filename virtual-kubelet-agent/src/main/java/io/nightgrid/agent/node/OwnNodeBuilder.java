@@ -71,9 +71,7 @@ record OwnNodeBuilder(
     return labels;
   }
 
-  /**
-   * Says whether the Node has the current report and conditions. Free space waits for a refresh.
-   */
+  /** Says whether the Node has the current report and conditions. Free space can wait. */
   boolean isCurrent(Node node, HostAvailability availability) {
     return node.getStatus() != null
         && VersionedJson.write(report.get())

@@ -151,9 +151,7 @@ final class PodSecretResolver {
     return values;
   }
 
-  /**
-   * Leaves out what no variable can hold. A launcher that can't start would quarantine the host.
-   */
+  /** Omits what no variable can hold, since a failed start would quarantine the host. */
   private static Optional<String> decodeText(String base64) {
     byte[] bytes = Base64.getDecoder().decode(base64);
     String value = new String(bytes, UTF_8);

@@ -19,10 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/**
- * Builds a pod's status. Given its own result, it returns an equal one, so nothing is written
- * twice.
- */
+/** Builds a pod's status. The mapping is idempotent, so nothing is written twice. */
 record PodStatusMapper(String address) {
   static final String NO_ORDER = "NoValidOrder";
 

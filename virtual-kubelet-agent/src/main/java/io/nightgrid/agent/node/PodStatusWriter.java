@@ -31,10 +31,7 @@ record PodStatusWriter(KubernetesClient client, PodStatusMapper statuses) {
     }
   }
 
-  /**
-   * The write carries UID and resourceVersion, so it never changes a finished pod or a new one of
-   * the same name.
-   */
+  /** UID and resourceVersion keep the write off a finished pod, or a new one of the same name. */
   private void update(Pod pod, @Nullable ReportedPodState state) {
     Pod current = pod;
     if (state != null && !BoundPodMapper.isFinished(pod)) {

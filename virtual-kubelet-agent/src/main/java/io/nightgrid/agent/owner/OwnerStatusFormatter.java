@@ -7,7 +7,7 @@ import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.time.Instant;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoUnit;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,11 +57,6 @@ record OwnerStatusFormatter(
   }
 
   private String local(Instant instant) {
-    return instant
-        .atZone(now.getZone())
-        .toLocalDateTime()
-        .truncatedTo(ChronoUnit.MINUTES)
-        .toString()
-        .replace('T', ' ');
+    return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm").format(instant.atZone(now.getZone()));
   }
 }

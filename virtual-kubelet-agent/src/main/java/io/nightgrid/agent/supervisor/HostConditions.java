@@ -53,7 +53,7 @@ record HostConditions(
             ? policy
                 .map(p -> AvailabilityEvaluator.evaluateDesktop(p.criteria(), readings, now))
                 .orElse(HostAvailability.NO_POLICY)
-            : AvailabilityEvaluator.evaluateDedicated(readings);
+            : AvailabilityEvaluator.evaluateSensors(readings);
     return evaluated.isIdle() && isShuttingDown() ? HostAvailability.SHUTTING_DOWN : evaluated;
   }
 

@@ -77,9 +77,7 @@ record PodEvictionRules(
         : new PodEvictionRules(startedAt, slotLength, criteria, deadlines, by);
   }
 
-  /**
-   * Returns the action that the pool's criteria require. Sensors tell the time by the host's clock.
-   */
+  /** Applies the pool's criteria. Takes the host's own time, which the sensors also use. */
   Action actionForCriteria(List<SensorReading> readings, Instant now) {
     HostAvailability availability = availability(readings, now);
     return availability.isIdle()

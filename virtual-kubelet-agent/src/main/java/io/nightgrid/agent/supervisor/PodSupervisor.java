@@ -9,7 +9,7 @@ import io.nightgrid.agent.concurrent.WakeableLoop;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.AdmittedPod;
 import io.nightgrid.agent.platform.PodHandle;
-import io.nightgrid.agent.platform.PodRunState;
+import io.nightgrid.agent.platform.PodRunState.Finished;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
@@ -86,9 +86,7 @@ public final class PodSupervisor implements AutoCloseable {
     this.clock = clock;
   }
 
-  /**
-   * Returns once {@link #status} is valid. {@code onChange} follows each change, and mustn't block.
-   */
+  /** Returns once {@link #status} is valid. Each change calls onChange, which mustn't block. */
   public void start(Runnable onChange) throws InterruptedException {
     runtime.removeLeftovers();
     sensors.start(loop::wake);
@@ -249,8 +247,7 @@ public final class PodSupervisor implements AutoCloseable {
   }
 
   private void endWithoutStarting(BoundPod pod, @Nullable Cause cause, Instant now) {
-    int exitCode =
-        pod.wasRunning() ? PodRunState.Finished.KILLED : PodRunState.Finished.NEVER_STARTED;
+    int exitCode = pod.wasRunning() ? Finished.KILLED : Finished.NEVER_STARTED;
     states.put(pod.uid(), new ReportedPodState.Ended(now, now, exitCode, null, cause));
   }
 

@@ -5,6 +5,7 @@ import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
 import io.nightgrid.agent.supervisor.ReportedPodState.Cause;
+import io.nightgrid.agent.supervisor.ReportedPodState.Running;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
@@ -85,9 +86,7 @@ final class SupervisedPod {
           new ReportedPodState.Ended(rules.startedAt(), now, end.exitCode(), end.outcome(), cause));
     }
     started |= state instanceof PodRunState.Running;
-    return started
-        ? Optional.of(new ReportedPodState.Running(rules.startedAt()))
-        : Optional.empty();
+    return started ? Optional.of(new Running(rules.startedAt())) : Optional.empty();
   }
 
   private @Nullable Cause causeOf(PodRunState.Finished end) {

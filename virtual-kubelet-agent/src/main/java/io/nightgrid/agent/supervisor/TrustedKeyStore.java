@@ -48,9 +48,7 @@ public final class TrustedKeyStore {
     return keys.validAt(now);
   }
 
-  /**
-   * Takes a rotation chain's JSON, or null for none. It applies at once, even if it can't be saved.
-   */
+  /** Takes a chain's JSON, or null for none. It applies at once, even if it can't be saved. */
   public synchronized void applyRotations(@Nullable String json) {
     if (json == null || json.equals(offered)) {
       return;

@@ -80,9 +80,9 @@ class AvailabilityEvaluatorTest {
 
   @Test
   void dedicatedHostIsIdleUnlessASensorFails() {
-    assertThat(AvailabilityEvaluator.evaluateDedicated(List.of(new Disk(GI, 0, 0))))
+    assertThat(AvailabilityEvaluator.evaluateSensors(List.of(new Disk(GI, 0, 0))))
         .isEqualTo(HostAvailability.IDLE);
-    assertThat(AvailabilityEvaluator.evaluateDedicated(List.of(new Fault("disk", "gone"))).isIdle())
+    assertThat(AvailabilityEvaluator.evaluateSensors(List.of(new Fault("disk", "gone"))).isIdle())
         .isFalse();
   }
 

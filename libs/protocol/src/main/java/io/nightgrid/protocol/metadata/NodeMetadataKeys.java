@@ -11,10 +11,7 @@ public final class NodeMetadataKeys {
   /** Label that an administrator sets, with any value, to keep a desktop cordoned. */
   public static final String HOLD = "nightgrid.io/hold";
 
-  /**
-   * Label naming a desktop's pool. The operator writes it, and its prefix stops a node from doing
-   * so.
-   */
+  /** Label naming a desktop's pool. The operator writes it. With this prefix, no node can. */
   public static final String POOL = "node-restriction.kubernetes.io/nightgrid-pool";
 
   /** Annotation in which the agent describes its host, as a {@code HostReport}. */

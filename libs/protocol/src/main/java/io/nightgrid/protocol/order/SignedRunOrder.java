@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
-import java.security.GeneralSecurityException;
 import java.security.PrivateKey;
 import java.security.PublicKey;
-import java.security.Signature;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.function.UnaryOperator;
@@ -19,7 +17,7 @@ import java.util.function.UnaryOperator;
  */
 public record SignedRunOrder(String text) {
   public static SignedRunOrder sign(RunOrder order, PrivateKey key) {
-    return signWith(order, payload -> signature(payload, key));
+    return signWith(order, payload -> OrderSigningKeys.sign(key, payload));
   }
 
   /** Signs with a function that returns the Ed25519 signature of its argument. */
@@ -28,17 +26,6 @@ public record SignedRunOrder(String text) {
     Base64.Encoder base64 = Base64.getUrlEncoder().withoutPadding();
     return new SignedRunOrder(
         base64.encodeToString(payload) + "." + base64.encodeToString(signer.apply(payload)));
-  }
-
-  private static byte[] signature(byte[] payload, PrivateKey key) {
-    try {
-      Signature signer = OrderSigningKeys.newSignature();
-      signer.initSign(key);
-      signer.update(payload);
-      return signer.sign();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalArgumentException("Run orders must be signed with an Ed25519 key.", e);
-    }
   }
 
   /** Returns the order if one of the keys signed it. Nothing is parsed before that is known. */

@@ -54,9 +54,7 @@ public record AttemptOutcome(
     INTERRUPTED,
     /** The solver was refused a license. The job waits and tries again. */
     LICENSE_DENIED,
-    /**
-     * An input is not as it was submitted. The job is suspended until its user accepts the change.
-     */
+    /** An input changed after submission. The job is suspended until its user accepts that. */
     INPUT_CHANGED,
     /** The input or the solver is at fault, and another attempt would end the same way. */
     FAILED

@@ -3,10 +3,8 @@ package io.nightgrid.protocol.signing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.protocol.wire.WireFormatException;
-import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.PublicKey;
-import java.security.Signature;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Objects;
@@ -28,15 +26,8 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
   public static KeyRotation sign(KeyPair old, PublicKey next, Instant retiresAt) {
     String from = OrderSigningKeys.encode(old.getPublic());
     String to = OrderSigningKeys.encode(next);
-    try {
-      Signature signer = OrderSigningKeys.newSignature();
-      signer.initSign(old.getPrivate());
-      signer.update(signedBytes(from, to, retiresAt));
-      return new KeyRotation(
-          from, to, retiresAt, Base64.getEncoder().encodeToString(signer.sign()));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalArgumentException("A succession must be signed with an Ed25519 key.", e);
-    }
+    byte[] signature = OrderSigningKeys.sign(old.getPrivate(), signedBytes(from, to, retiresAt));
+    return new KeyRotation(from, to, retiresAt, Base64.getEncoder().encodeToString(signature));
   }
 
   /** Says whether the key {@code from} signed exactly these fields. */
@@ -51,9 +42,7 @@ public record KeyRotation(String from, String to, Instant retiresAt, String sign
     }
   }
 
-  /**
-   * The bytes are not JSON, so a run order's signature can't pass for a rotation's, or the reverse.
-   */
+  /** Not JSON, so that a run order's signature can't pass for a rotation's, or the reverse. */
   private static byte[] signedBytes(String from, String to, Instant retiresAt) {
     return String.join("\n", "nightgrid key succession", from, to, retiresAt.toString())
         .getBytes(UTF_8);

@@ -4,9 +4,7 @@ import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.List;
 
-/**
- * The rotations of the order signing key, oldest first. Each is signed, and none holds a secret.
- */
+/** The signed rotations of the order signing key, oldest first. The chain holds no secret. */
 public record KeyRotationChain(int version, List<KeyRotation> successions) {
   public static final int VERSION = 1;
 

@@ -33,19 +33,21 @@ public final class OrderSigningKeys {
     }
   }
 
-  /** Returns the JDK's signer for these keys. */
-  public static Signature newSignature() {
+  public static byte[] sign(PrivateKey key, byte[] payload) {
     try {
-      return Signature.getInstance(ALGORITHM);
+      Signature signer = Signature.getInstance(ALGORITHM);
+      signer.initSign(key);
+      signer.update(payload);
+      return signer.sign();
     } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("This Java runtime has no Ed25519.", e);
+      throw new IllegalArgumentException("Run orders must be signed with an Ed25519 key.", e);
     }
   }
 
   /** Says whether the key signed the payload. A malformed signature counts as a wrong one. */
   public static boolean verifies(PublicKey key, byte[] payload, byte[] signature) {
     try {
-      Signature verifier = newSignature();
+      Signature verifier = Signature.getInstance(ALGORITHM);
       verifier.initVerify(key);
       verifier.update(payload);
       return verifier.verify(signature);

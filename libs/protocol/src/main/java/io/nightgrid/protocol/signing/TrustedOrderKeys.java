@@ -3,7 +3,6 @@ package io.nightgrid.protocol.signing;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.PublicKey;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,15 +43,13 @@ public final class TrustedOrderKeys {
 
   /** Returns the keys that have not retired by then. */
   public List<PublicKey> validAt(Instant now) {
-    var keys = new ArrayList<PublicKey>();
-    known.forEach(
-        (text, key) -> {
-          KeyRotation next = successors.get(text);
-          if (next == null || now.isBefore(next.retiresAt())) {
-            keys.add(key);
-          }
-        });
-    return keys;
+    var valid = new LinkedHashMap<>(known);
+    for (KeyRotation rotation : successors.values()) {
+      if (!now.isBefore(rotation.retiresAt())) {
+        valid.remove(rotation.from());
+      }
+    }
+    return List.copyOf(valid.values());
   }
 
   /** Returns the accepted rotations. Applied to the given keys, they restore this set. */

@@ -12,14 +12,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * Gives up on the body of an API server's answer. Fabric8's timeout ends with the headers, so a
  * body that never arrives would block its caller forever. A watch has no deadline.
+ *
+ * @param timeouts a body gets so many times as long as its headers had
  */
-public final class ResponseBodyTimeout implements Interceptor {
-  private final int timeouts;
-
-  /** Gives a body so many times as long as its headers had. */
-  public ResponseBodyTimeout(int timeouts) {
-    this.timeouts = timeouts;
-  }
+public record ResponseBodyTimeout(int timeouts) implements Interceptor {
 
   @Override
   public void after(

@@ -33,10 +33,7 @@ record Cgroup(Path folder) {
     set("io.weight", 1);
   }
 
-  /**
-   * Kills all members at once where the kernel can. Dying takes CPU time, so the priority is
-   * restored.
-   */
+  /** Kills all at once where the kernel can. Dying takes CPU time, so the priority is restored. */
   void kill() throws IOException {
     set("cgroup.kill", 1);
     set("cpu.weight", 100);

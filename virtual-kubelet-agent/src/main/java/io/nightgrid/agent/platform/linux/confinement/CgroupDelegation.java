@@ -9,9 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Finds and prepares the cgroups delegated to the agent. Root could write to others, and must not.
- */
+/** Prepares the cgroups delegated to the agent. Root could write to others, and must not. */
 public final class CgroupDelegation {
   private static final Pattern UNIT =
       Pattern.compile("\\d+:([^:]*):/((?:.*/)?nightgrid-agent\\.service)(?:/.*)?");

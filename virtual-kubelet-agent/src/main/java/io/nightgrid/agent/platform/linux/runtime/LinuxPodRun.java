@@ -6,6 +6,7 @@ import io.nightgrid.agent.platform.PodInspector;
 import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.platform.PodRunState.Finished;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
+import io.nightgrid.agent.platform.linux.os.ProcfsReader.Stat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -89,10 +90,7 @@ final class LinuxPodRun implements PodHandle {
 
   PodInspector.Usage usage() {
     List<ProcfsReader.Load> loads =
-        members().stream()
-            .flatMap(pid -> ProcfsReader.stat(pid).stream())
-            .map(ProcfsReader.Stat::load)
-            .toList();
+        members().stream().flatMap(pid -> ProcfsReader.stat(pid).stream()).map(Stat::load).toList();
     return new PodInspector.Usage(
         cpuNanos.accumulateAndGet(
             loads.stream().mapToLong(ProcfsReader.Load::cpuNanos).sum(), Math::max),
@@ -171,10 +169,7 @@ final class LinuxPodRun implements PodHandle {
     }
   }
 
-  /**
-   * Runs if preExec or the launcher ran. Its failure quarantines the host, and doesn't fail the
-   * job.
-   */
+  /** Runs if preExec or the launcher ran. A failure counts against the host, not the job. */
   private void runPostExec() throws InterruptedException {
     List<String> hook = pod.order().solver().postExec();
     Path home = folder;

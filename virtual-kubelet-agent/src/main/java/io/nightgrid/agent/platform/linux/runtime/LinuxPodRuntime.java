@@ -2,7 +2,7 @@ package io.nightgrid.agent.platform.linux.runtime;
 
 import io.nightgrid.agent.platform.AdmittedPod;
 import io.nightgrid.agent.platform.PodHandle;
-import io.nightgrid.agent.platform.PodRunState;
+import io.nightgrid.agent.platform.PodRunState.CleaningUp;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
@@ -46,10 +46,7 @@ public final class LinuxPodRuntime implements PodRuntime, PodResourceOwnership {
 
   @Override
   public Optional<String> quarantineReason() {
-    if (leftovers
-        || runs.stream()
-            .map(LinuxPodRun::state)
-            .anyMatch(new PodRunState.CleaningUp(true)::equals)) {
+    if (leftovers || runs.stream().map(LinuxPodRun::state).anyMatch(new CleaningUp(true)::equals)) {
       return Optional.of("A pod's processes or files can't be removed.");
     }
     return context.quarantine().reason();

@@ -3,7 +3,7 @@ package io.nightgrid.agent.platform.linux.runtime;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.agent.platform.AdmittedPod;
-import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement;
+import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement.Group;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.protocol.order.OrderSecretVariables;
@@ -34,7 +34,7 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
       exec "$@"
       """;
 
-  ProcessBuilder launcher(AdmittedPod pod, Path folder, ProcessConfinement.Group group) {
+  ProcessBuilder launcher(AdmittedPod pod, Path folder, Group group) {
     ProcessBuilder builder = confined(List.of(launcher.toString()), pod, folder, group);
     Map<String, String> variables = builder.environment();
     variables.put(PodContract.ORDER_VARIABLE, pod.signed().text());
@@ -49,8 +49,7 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
   }
 
   /** The Solver's variables are set only once the chain has become the job's user. */
-  ProcessBuilder hook(
-      List<String> hook, AdmittedPod pod, Path folder, ProcessConfinement.Group group) {
+  ProcessBuilder hook(List<String> hook, AdmittedPod pod, Path folder, Group group) {
     var argv = new ArrayList<>(List.of("env", "--"));
     pod.order().solver().env().forEach((name, value) -> argv.add(name + "=" + value));
     argv.add("NIGHTGRID_JOB=" + pod.order().job().name());
@@ -60,8 +59,7 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
     return confined(argv, pod, folder, group);
   }
 
-  private ProcessBuilder confined(
-      List<String> program, AdmittedPod pod, Path folder, ProcessConfinement.Group group) {
+  private ProcessBuilder confined(List<String> program, AdmittedPod pod, Path folder, Group group) {
     var argv = new ArrayList<>(group.commandPrefix());
     argv.addAll(List.of("choom", "-n", "1000", "--", "setsid"));
     if (idlePriority) {

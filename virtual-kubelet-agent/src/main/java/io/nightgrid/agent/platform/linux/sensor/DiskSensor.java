@@ -1,7 +1,6 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -10,28 +9,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Senses the free space under the scratch folder, and how much of the rest the pods take. */
-public final class DiskSensor implements HostSensor {
+public final class DiskSensor extends HostSensor {
   private final Path scratchDir;
   private final PodResourceOwnership pods;
   private @Nullable FileStore store;
 
   public DiskSensor(Path scratchDir, PodResourceOwnership pods) {
+    super("disk", 30_000, 10_000, 2000);
     this.scratchDir = scratchDir;
     this.pods = pods;
-  }
-
-  @Override
-  public String name() {
-    return "disk";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(30_000, 10_000, 2000);
   }
 
   @Override

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * <p>At its first input a device is closed for some seconds. So what is typed is not even read, and
  * a busy mouse costs nothing.
  */
-public final class InputDeviceSensor implements HostSensor {
+public final class InputDeviceSensor extends HostSensor {
   private static final Logger LOG = LoggerFactory.getLogger(InputDeviceSensor.class);
   private static final Duration CLOSED_AFTER_INPUT = Duration.ofSeconds(10);
 
@@ -44,18 +44,9 @@ public final class InputDeviceSensor implements HostSensor {
   private volatile Instant latest = Instant.EPOCH;
 
   public InputDeviceSensor(List<Path> devices, Path sysfs) {
+    super("input device", 5000, 1000, 100);
     this.devices = new PathGlobs(devices);
     this.sysfs = sysfs;
-  }
-
-  @Override
-  public String name() {
-    return "input device";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(5000, 1000, 100);
   }
 
   @Override

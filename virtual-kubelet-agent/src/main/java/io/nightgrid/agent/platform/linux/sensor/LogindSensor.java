@@ -8,7 +8,6 @@ import io.nightgrid.agent.platform.linux.systemd.LogindClient;
 import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * Senses who is logged in, whether Wayland sessions are in use, and a coming shutdown. While a pod
  * runs, each of logind's signals brings a reading at once.
  */
-public final class LogindSensor implements HostSensor {
+public final class LogindSensor extends HostSensor {
   private static final Logger LOG = LoggerFactory.getLogger(LogindSensor.class);
 
   private final LogindClient logind;
@@ -27,17 +26,8 @@ public final class LogindSensor implements HostSensor {
   private SensingPace pace = SensingPace.CLOSED;
 
   public LogindSensor(LogindClient logind) {
+    super("logind", 90_000, 15_000, 2000);
     this.logind = logind;
-  }
-
-  @Override
-  public String name() {
-    return "logind";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(90_000, 15_000, 2000);
   }
 
   @Override

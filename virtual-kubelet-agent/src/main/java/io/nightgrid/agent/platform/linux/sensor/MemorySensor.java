@@ -1,21 +1,18 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
-import java.time.Duration;
 import java.util.function.LongSupplier;
 
 /** Senses how much memory is left for the owner. */
-public record MemorySensor(LongSupplier availableBytes, long offeredBytes) implements HostSensor {
-  @Override
-  public String name() {
-    return "memory";
-  }
+public final class MemorySensor extends HostSensor {
+  private final LongSupplier availableBytes;
+  private final long offeredBytes;
 
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(30_000, 5000, 250);
+  public MemorySensor(LongSupplier availableBytes, long offeredBytes) {
+    super("memory", 30_000, 5000, 250);
+    this.availableBytes = availableBytes;
+    this.offeredBytes = offeredBytes;
   }
 
   @Override

@@ -2,9 +2,9 @@ package io.nightgrid.agent.platform.linux.sensor;
 
 import io.nightgrid.agent.config.AgentConfig.ProcessScope;
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
+import io.nightgrid.agent.platform.linux.sensor.TerminalLister.Terminal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Senses the names and the CPU use of the processes that belong to no pod. */
-public final class ProcessSensor implements HostSensor {
+public final class ProcessSensor extends HostSensor {
   /** Long enough that a backup or a mail check that wakes briefly ends no job. */
   private static final Duration CPU_AVERAGED_OVER = Duration.ofSeconds(15);
 
@@ -35,19 +35,10 @@ public final class ProcessSensor implements HostSensor {
   private record Identity(long pid, long startTicks, String name) {}
 
   public ProcessSensor(ProcessScope scope, TerminalLister terminals, PodResourceOwnership pods) {
+    super("process", 20_000, 5000, 1000);
     this.scope = scope;
     this.terminals = terminals;
     this.pods = pods;
-  }
-
-  @Override
-  public String name() {
-    return "process";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(20_000, 5000, 1000);
   }
 
   @Override
@@ -84,9 +75,7 @@ public final class ProcessSensor implements HostSensor {
       return device -> true;
     }
     Set<Long> devices =
-        terminals.list().values().stream()
-            .map(TerminalLister.Terminal::device)
-            .collect(Collectors.toSet());
+        terminals.list().values().stream().map(Terminal::device).collect(Collectors.toSet());
     return device -> device != 0 && devices.contains(device);
   }
 

@@ -1,19 +1,17 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.linux.sensor.TerminalLister.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
 /** Senses typing by the access time of terminals, as {@code w} does. It never opens one. */
-public final class TerminalSensor implements HostSensor {
+public final class TerminalSensor extends HostSensor {
   /** The kernel moves a terminal's times once in each such step, to hide the rhythm of typing. */
   private static final long STEP_SECONDS = 8;
 
@@ -23,18 +21,9 @@ public final class TerminalSensor implements HostSensor {
   private final Set<Path> openedByPods = new HashSet<>();
 
   public TerminalSensor(TerminalLister terminals, PodResourceOwnership pods) {
+    super("terminal", 5000, 1000, 50);
     this.terminals = terminals;
     this.pods = pods;
-  }
-
-  @Override
-  public String name() {
-    return "terminal";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(5000, 1000, 50);
   }
 
   @Override

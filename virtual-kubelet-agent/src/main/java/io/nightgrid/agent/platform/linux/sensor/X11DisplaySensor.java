@@ -1,7 +1,6 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading.Input;
 import io.nightgrid.agent.platform.linux.os.PathGlobs;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
@@ -25,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * Senses the idle time of X servers. That is the only trace of input in xrdp and VNC sessions.
  * Connections stay open, since a server resets itself when its last client leaves.
  */
-public final class X11DisplaySensor implements HostSensor {
+public final class X11DisplaySensor extends HostSensor {
   private static final Logger LOG = LoggerFactory.getLogger(X11DisplaySensor.class);
 
   /** The time of one input is worked out afresh at each reading, and varies by less than this. */
@@ -43,18 +42,9 @@ public final class X11DisplaySensor implements HostSensor {
   private record Display(X11Connection connection, long user) {}
 
   public X11DisplaySensor(List<Path> sockets, PodResourceOwnership pods) {
+    super("display", 10_000, 1000, 50);
     this.sockets = new PathGlobs(sockets);
     this.pods = pods;
-  }
-
-  @Override
-  public String name() {
-    return "display";
-  }
-
-  @Override
-  public Duration interval(SensingPace pace) {
-    return pace.interval(10_000, 1000, 50);
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.nightgrid.agent.config.AgentConfig.ProcessScope;
 import io.nightgrid.agent.fixtures.Pty;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.platform.HostSensor;
-import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.supervisor.SensorPoller;
 import java.io.IOException;
@@ -136,16 +135,7 @@ class SensorsTest {
   void hangingSensorIsAFaultUntilItAnswersAgain() throws InterruptedException {
     var answers = new Semaphore(1);
     var sensor =
-        new HostSensor() {
-          @Override
-          public String name() {
-            return "slow";
-          }
-
-          @Override
-          public Duration interval(SensingPace pace) {
-            return Duration.ofMillis(10);
-          }
+        new HostSensor("slow", 10, 10, 10) {
 
           @Override
           public SensorReading read() {
