@@ -36,16 +36,20 @@ public record SubmitRequest(
             && job.checkpoint != DynaJobSpec.CheckpointMode.SELF,
         "--checkpoint-signal is for a job that saves its own state. Give --checkpoint self.");
 
+    checkS3Options(s3);
+  }
+
+  public boolean isSweep() {
+    return !inputs.each.isEmpty();
+  }
+
+  private static void checkS3Options(S3UploadOptions s3) {
     refuseIf(
         s3.url != null && s3.secret == null,
         "--s3 needs --s3-secret, the Secret from which the job gets the store's key.");
     refuseIf(
         s3.url == null && (s3.secret != null || s3.endpoint != null || s3.region != null),
         "Say where to upload, as in: --s3 s3://crash/front-offset");
-  }
-
-  public boolean isSweep() {
-    return !inputs.each.isEmpty();
   }
 
   private static void refuseIf(boolean wrong, String message) {
