@@ -115,6 +115,7 @@ final class SyntheticSchedulerInput {
     return active.size();
   }
 
+  @SuppressWarnings("NullAway") // NullAway misses the @Nullable of Traits.freeBy across modules.
   private SchedulableHost host(int number) {
     boolean dedicated = number % 36 == 0;
     int type = random.nextInt(3);
