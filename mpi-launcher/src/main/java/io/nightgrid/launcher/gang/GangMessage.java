@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.gang;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
@@ -22,39 +21,39 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 @JsonSubTypes({
-  @Type(GangMessage.Hello.class),
-  @Type(value = GangMessage.Heartbeat.class, name = "Beat"),
-  @Type(GangMessage.Stop.class),
-  @Type(GangMessage.End.class),
-  @Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
-  @Type(GangMessage.Build.class),
-  @Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
-  @Type(GangMessage.Listen.class),
-  @Type(GangMessage.Listening.class),
-  @Type(GangMessage.Dial.class),
-  @Type(value = GangMessage.StopListening.class, name = "HangUp"),
-  @Type(GangMessage.Prepare.class),
-  @Type(GangMessage.RunDaemon.class),
-  @Type(GangMessage.Exited.class),
-  @Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
-  @Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
-  @Type(GangMessage.Discard.class),
-  @Type(GangMessage.ReadLogs.class),
-  @Type(value = GangMessage.RankErrors.class, name = "Complaints"),
-  @Type(value = GangMessage.Capture.class, name = "CutAt"),
-  @Type(value = GangMessage.Captured.class, name = "Whole"),
-  @Type(GangMessage.Upload.class),
-  @Type(GangMessage.Uploaded.class),
-  @Type(GangMessage.ProbeRanks.class),
-  @Type(GangMessage.Ready.class),
-  @Type(GangMessage.AskRanks.class),
-  @Type(GangMessage.Resume.class),
-  @Type(GangMessage.ReadNotes.class),
-  @Type(GangMessage.Notes.class),
-  @Type(GangMessage.Halt.class),
-  @Type(value = GangMessage.Halted.class, name = "Ranks"),
-  @Type(GangMessage.Done.class),
-  @Type(GangMessage.Refused.class)
+  @JsonSubTypes.Type(GangMessage.Hello.class),
+  @JsonSubTypes.Type(value = GangMessage.Heartbeat.class, name = "Beat"),
+  @JsonSubTypes.Type(GangMessage.Stop.class),
+  @JsonSubTypes.Type(GangMessage.End.class),
+  @JsonSubTypes.Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
+  @JsonSubTypes.Type(GangMessage.Build.class),
+  @JsonSubTypes.Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
+  @JsonSubTypes.Type(GangMessage.Listen.class),
+  @JsonSubTypes.Type(GangMessage.Listening.class),
+  @JsonSubTypes.Type(GangMessage.Dial.class),
+  @JsonSubTypes.Type(value = GangMessage.StopListening.class, name = "HangUp"),
+  @JsonSubTypes.Type(GangMessage.Prepare.class),
+  @JsonSubTypes.Type(GangMessage.RunDaemon.class),
+  @JsonSubTypes.Type(GangMessage.Exited.class),
+  @JsonSubTypes.Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
+  @JsonSubTypes.Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
+  @JsonSubTypes.Type(GangMessage.Discard.class),
+  @JsonSubTypes.Type(GangMessage.ReadLogs.class),
+  @JsonSubTypes.Type(value = GangMessage.RankErrors.class, name = "Complaints"),
+  @JsonSubTypes.Type(value = GangMessage.Capture.class, name = "CutAt"),
+  @JsonSubTypes.Type(value = GangMessage.Captured.class, name = "Whole"),
+  @JsonSubTypes.Type(GangMessage.Upload.class),
+  @JsonSubTypes.Type(GangMessage.Uploaded.class),
+  @JsonSubTypes.Type(GangMessage.ProbeRanks.class),
+  @JsonSubTypes.Type(GangMessage.Ready.class),
+  @JsonSubTypes.Type(GangMessage.AskRanks.class),
+  @JsonSubTypes.Type(GangMessage.Resume.class),
+  @JsonSubTypes.Type(GangMessage.ReadNotes.class),
+  @JsonSubTypes.Type(GangMessage.Notes.class),
+  @JsonSubTypes.Type(GangMessage.Halt.class),
+  @JsonSubTypes.Type(value = GangMessage.Halted.class, name = "Ranks"),
+  @JsonSubTypes.Type(GangMessage.Done.class),
+  @JsonSubTypes.Type(GangMessage.Refused.class)
 })
 public sealed interface GangMessage {
   /** A request from the leader. A host answers with an {@code A} or with {@link Refused}. */

@@ -116,8 +116,8 @@ record LsDynaDeckStager(LsDynaJobContext job) {
               && Files.size(destination) == Files.size(copy.source())
               && Files.getLastModifiedTime(destination).toMillis() == modified.toMillis();
       if (!staged) {
-        Files.setLastModifiedTime(
-            Files.copy(copy.source(), destination, REPLACE_EXISTING), modified);
+        Files.copy(copy.source(), destination, REPLACE_EXISTING);
+        Files.setLastModifiedTime(destination, modified);
       }
     }
     // Where the job's path runs through a link, a name may leave the folder and come back by the

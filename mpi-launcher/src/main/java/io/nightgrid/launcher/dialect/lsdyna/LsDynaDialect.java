@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
+import static io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext.optionName;
+
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
@@ -40,6 +42,7 @@ public final class LsDynaDialect implements Dialect {
   private final LsDynaFileNames names;
   private final LsDynaLogMonitor logs;
   private final LsDynaDumpProtocol dumps;
+  private final LsDynaDeckStager stager;
   private final LstcLicenseQueueMonitor licenseQueue;
   private volatile @Nullable LsDynaDeck deck;
   private volatile DeckTerminationCriteria termination =
@@ -53,6 +56,7 @@ public final class LsDynaDialect implements Dialect {
         new LsDynaFileNames(job.settings(), job.option("d").orElse(job.settings().dumpName()));
     this.logs = new LsDynaLogMonitor(job, names);
     this.dumps = new LsDynaDumpProtocol(job, names, logs);
+    this.stager = new LsDynaDeckStager(job);
     this.licenseQueue = new LstcLicenseQueueMonitor(job);
   }
 
@@ -63,14 +67,14 @@ public final class LsDynaDialect implements Dialect {
 
   @Override
   public void stage() throws IOException, JobSetupException {
-    deck = new LsDynaDeckStager(job).stage();
+    deck = stager.stage();
     removeLeftovers(job.option("r"));
   }
 
   @Override
   public void stageRestart(@Nullable Path restartDeck) throws IOException, JobSetupException {
     if (restartDeck != null) {
-      new LsDynaDeckStager(job).stageRestart(restartDeck);
+      stager.stageRestart(restartDeck);
     }
     readsRestartDeck = restartDeck != null;
     removeLeftovers(Optional.empty());
@@ -96,10 +100,8 @@ public final class LsDynaDialect implements Dialect {
       logs.rotate();
       // Read only for the end time and the job id. The dump holds the model, so an include that is
       // missing on this host doesn't matter.
-      deck =
-          job.order().isLeader()
-              ? LsDynaDeck.read(job.workDir().resolve(job.input().name()))
-              : null;
+      Path main = job.workDir().resolve(job.input().name());
+      deck = job.order().isLeader() ? LsDynaDeck.read(main) : null;
     }
     Optional<LsDynaDeck> read = Optional.ofNullable(deck);
     read.ifPresent(main -> termination = terminationOf(main));
@@ -126,34 +128,26 @@ public final class LsDynaDialect implements Dialect {
   }
 
   private List<String> startArguments(LsDynaDeck read) {
-    String input =
-        new LsDynaDeckStager(job).needsWrapper(read)
-            ? LsDynaDeckStager.WRAPPER
-            : job.input().name();
+    String input = stager.needsWrapper(read) ? LsDynaDeckStager.WRAPPER : job.input().name();
     return Stream.concat(Stream.of("i=" + input), options()).toList();
   }
 
   private List<String> resumeArguments(SolverDump from) {
     var omitted = new HashSet<>(Set.of("r", "n"));
-    job.settings()
-        .omitOnResume()
-        .forEach(option -> omitted.add(LsDynaJobContext.optionName(option)));
+    job.settings().omitOnResume().forEach(option -> omitted.add(optionName(option)));
     var arguments = new ArrayList<>(List.of("r=" + from.name() + job.settings().resumeSuffix()));
     // The restart deck is read only once, since later dumps hold its changes.
     if (readsRestartDeck) {
       arguments.add("i=" + LsDynaDeckStager.RESTART_DECK);
     }
-    options()
-        .filter(option -> !omitted.contains(LsDynaJobContext.optionName(option)))
-        .forEach(arguments::add);
+    options().filter(option -> !omitted.contains(optionName(option))).forEach(arguments::add);
     return arguments;
   }
 
   private Stream<String> options() {
     return Stream.concat(
         Stream.of("p=" + LsDynaDeckStager.PFILE),
-        job.order().job().args().stream()
-            .filter(option -> !LsDynaJobContext.optionName(option).equals("p")));
+        job.order().job().args().stream().filter(option -> !optionName(option).equals("p")));
   }
 
   @Override

@@ -52,17 +52,12 @@ record LsDynaExitClassifier(
 
   private AttemptVerdict abnormalTermination(SolverExit exit, boolean failed) {
     boolean reportedError = failed || !log.error().isEmpty() || !exit.rankErrors().isEmpty();
+    boolean hasDetail = exit.rankErrors().stream().anyMatch(RankError::detailed);
     // What MPI prints after a rank is killed is no error of the deck.
-    if (!failed
-        && exit.recorded().stream().anyMatch(SolverExit.Rank::wasKilled)
-        && !hasDetailedError(exit)) {
+    if (!failed && !hasDetail && exit.recorded().stream().anyMatch(SolverExit.Rank::wasKilled)) {
       return AttemptVerdict.killed(exit.killedRank().orElseThrow());
     }
     return reportedError ? errorTermination(exit) : terminationWithoutBanner(exit);
-  }
-
-  private static boolean hasDetailedError(SolverExit exit) {
-    return exit.rankErrors().stream().anyMatch(RankError::detailed);
   }
 
   /** Says whether the run is known to have reached its end time, whatever its banner says. */
@@ -103,35 +98,30 @@ record LsDynaExitClassifier(
   private AttemptVerdict earlyTermination() {
     String when = String.format(Locale.ROOT, "LS-DYNA ended early, at time %.4E.", log.time());
     if (termination.otherCriteria().isEmpty()) {
+      String setting = fractionOfEndTime().isEmpty() ? "finishedText" : "dumpSwitch";
       return new AttemptVerdict(
           Kind.FAILED,
           ("%s Its deck shows no criterion for that, so its results are not whole. See its log,"
                   + " and check %s. A retry goes on from the last checkpoint.")
-              .formatted(
-                  when,
-                  job.describeSetting(
-                      fractionOfEndTime().isEmpty() ? "finishedText" : "dumpSwitch")));
+              .formatted(when, job.describeSetting(setting)));
     }
-    return new AttemptVerdict(
-        Kind.FINISHED,
-        "%s Its deck has the criteria %s."
-            .formatted(when, String.join(", ", termination.otherCriteria())),
-        0,
-        false,
-        (int) (100 * fractionOfEndTime().orElse(0) + ROUNDING));
+    String criteria = String.join(", ", termination.otherCriteria());
+    String message = "%s Its deck has the criteria %s.".formatted(when, criteria);
+    int percent = (int) (100 * fractionOfEndTime().orElse(0) + ROUNDING);
+    return new AttemptVerdict(Kind.FINISHED, message, 0, false, percent);
   }
 
   private AttemptVerdict errorTermination(SolverExit exit) {
     Optional<RankError> first =
         exit.rankErrors().stream()
-            .max(Comparator.comparing(RankError::detailed).thenComparing(RankError::ago));
+            .filter(RankError::detailed)
+            .max(Comparator.comparing(RankError::ago));
     String who =
         first
-            .filter(RankError::detailed)
             .map(rankError -> rank(rankError.rank(), rankError.node()))
             .or(() -> exit.firstFailure().map(rank -> rank(rank.number(), rank.node())))
             .orElse("");
-    String text = first.filter(RankError::detailed).map(RankError::text).orElse(log.error());
+    String text = first.map(RankError::text).orElse(log.error());
     return new AttemptVerdict(
         Kind.FAILED,
         "LS-DYNA ended with an error%s:\n%s%s"

@@ -45,10 +45,10 @@ final class LstcLicenseQueueMonitor {
   }
 
   private boolean ask() throws IOException {
-    Optional<String> holder =
-        LstcLicenseServerClient.usesAnsysServer(job)
-            ? Optional.empty()
-            : new LstcLicenseServerClient(job).holder();
+    if (LstcLicenseServerClient.usesAnsysServer(job)) {
+      return false;
+    }
+    Optional<String> holder = new LstcLicenseServerClient(job).holder();
     String program = Path.of(job.settings().licenseRelease()).resolveSibling(PROGRAM).toString();
     return holder.isPresent()
         && new LsDynaProcessControl(job)

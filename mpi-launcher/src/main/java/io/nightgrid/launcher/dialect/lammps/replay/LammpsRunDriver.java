@@ -1,6 +1,8 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsControlChannel.unlogged;
+import static io.nightgrid.launcher.dialect.lammps.replay.LammpsResumeState.VERSION;
+import static io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession.STATE;
 
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsResumeState.Position;
 import io.nightgrid.protocol.wire.VersionedJson;
@@ -82,10 +84,8 @@ final class LammpsRunDriver {
     lines.addAll(haltFix());
     lines.add(stage.setUp());
     lines.addAll(LammpsControlChannel.ask(SET_UP));
-    lines.add(
-        "jump %s %s"
-            .formatted(
-                LammpsControlChannel.SCRIPT, InstrumentedLammpsScript.labelAfter(stage.number())));
+    String label = InstrumentedLammpsScript.labelAfter(stage.number());
+    lines.add("jump %s %s".formatted(LammpsControlChannel.SCRIPT, label));
     return lines;
   }
 
@@ -183,14 +183,15 @@ final class LammpsRunDriver {
     skipsRuns |= halts.byInput() && haltSkipsRuns();
     position = new Position(step, timestep, time, haltedByLauncher && step < stage.last());
 
-    // The launcher's halt has expired the timer, which would make LAMMPS skip every further run.
-    var lines =
-        new ArrayList<>(
-            haltedByLauncher ? List.of(unlogged("timer timeout off")) : List.<String>of());
     boolean pauses = request.isOpen() && mayPause();
     if (!pauses && !haltedByLauncher) {
-      files.answer(lines);
+      files.answer(List.of());
       return;
+    }
+    var lines = new ArrayList<String>();
+    if (haltedByLauncher) {
+      // The halt has expired the timer, which would make LAMMPS skip every further run.
+      lines.add(unlogged("timer timeout off"));
     }
     // Setting up again makes fix print repeat its row.
     journal.active("fix").stream()
@@ -221,15 +222,8 @@ final class LammpsRunDriver {
     journal.entries().forEach(entry -> settings.add(entry.text()));
     var state =
         new LammpsResumeState(
-            LammpsResumeState.VERSION,
-            script.checksum(),
-            stage,
-            position,
-            stepsBefore.get(),
-            log.target(),
-            settings);
-    Files.writeString(
-        workDir.resolve(LammpsScriptSession.STATE), VersionedJson.write(state) + "\n");
+            VERSION, script.checksum(), stage, position, stepsBefore.get(), log.target(), settings);
+    Files.writeString(workDir.resolve(STATE), VersionedJson.write(state) + "\n");
     request.hold(position.step());
     files.answerAndAsk(List.of(unlogged(stage.setUp())), SET_UP);
   }
@@ -268,10 +262,10 @@ final class LammpsRunDriver {
   /** Returns how far the script is at a step of the present run. Any thread may ask. */
   OptionalDouble percentAt(long step) {
     LammpsRunStage now = stage;
-    return totalSteps.isEmpty() || step < now.first() || step > now.last()
-        ? OptionalDouble.empty()
-        : OptionalDouble.of(
-            Math.min(
-                100, 100.0 * (stepsBefore.get() + step - now.first()) / totalSteps.getAsLong()));
+    if (totalSteps.isEmpty() || step < now.first() || step > now.last()) {
+      return OptionalDouble.empty();
+    }
+    long done = stepsBefore.get() + step - now.first();
+    return OptionalDouble.of(Math.min(100, 100.0 * done / totalSteps.getAsLong()));
   }
 }

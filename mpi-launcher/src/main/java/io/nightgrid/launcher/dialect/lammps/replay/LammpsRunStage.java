@@ -28,14 +28,9 @@ record LammpsRunStage(
     }
     long count = number(Optional.of(command.word(1))).orElse(0L);
     long last = command.words().contains("upto") ? count : step + count;
-    return new LammpsRunStage(
-        number,
-        false,
-        step,
-        last,
-        number(command.after("start")).orElse(step),
-        number(command.after("stop")).orElse(last),
-        !isOff(command, "post"));
+    long start = number(command.after("start")).orElse(step);
+    long stop = number(command.after("stop")).orElse(last);
+    return new LammpsRunStage(number, false, step, last, start, stop, !isOff(command, "post"));
   }
 
   /** LAMMPS itself reports a word that is no number. */

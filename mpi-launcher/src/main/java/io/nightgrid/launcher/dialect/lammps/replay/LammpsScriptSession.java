@@ -45,11 +45,8 @@ public final class LammpsScriptSession implements LammpsPauseControl {
 
   /** Returns the options that make LAMMPS run the session's script. They come after the job's. */
   public static List<String> options(boolean resumes) {
-    return List.of(
-        "-in",
-        resumes ? LammpsControlChannel.RESUME : LammpsControlChannel.SCRIPT,
-        "-log",
-        LammpsControlChannel.LOG);
+    String script = resumes ? LammpsControlChannel.RESUME : LammpsControlChannel.SCRIPT;
+    return List.of("-in", script, "-log", LammpsControlChannel.LOG);
   }
 
   /** Writes the script, and begins to answer it. {@code args} are LAMMPS's other options. */
@@ -68,11 +65,8 @@ public final class LammpsScriptSession implements LammpsPauseControl {
   private LammpsResumeState readState() throws IOException, JobSetupException {
     LammpsResumeState state;
     try {
-      state =
-          VersionedJson.read(
-              Files.readString(workDir.resolve(STATE)),
-              LammpsResumeState.class,
-              LammpsResumeState.VERSION);
+      String text = Files.readString(workDir.resolve(STATE));
+      state = VersionedJson.read(text, LammpsResumeState.class, LammpsResumeState.VERSION);
     } catch (WireFormatException e) {
       throw new JobSetupException(String.valueOf(e.getMessage()), e);
     }

@@ -98,9 +98,7 @@ final class LsDynaDumpFolder {
   /** Returns when this host last wrote to a set, or to the full dump that goes with it. */
   Instant lastWriteOf(String set) throws IOException {
     return job.files().stream()
-        .filter(
-            name ->
-                names.setOf(name).or(() -> names.setBesideFullDump(name)).equals(Optional.of(set)))
+        .filter(name -> names.setWrittenWith(name).equals(Optional.of(set)))
         .map(this::modified)
         .max(Comparator.naturalOrder())
         .orElse(Instant.EPOCH);

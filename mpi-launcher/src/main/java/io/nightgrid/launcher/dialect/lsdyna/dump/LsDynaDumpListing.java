@@ -16,12 +16,10 @@ import java.util.stream.Stream;
 record LsDynaDumpListing(int ranks, List<RankDumpFile> files) {
   /** Returns rank 0's file of each set that every rank has begun, newest first. */
   List<RankDumpFile> complete() {
+    var oldestFirst = Comparator.comparing(RankDumpFile::modified).thenComparing(RankDumpFile::set);
     return files.stream()
         .filter(file -> file.rank() == 0 && isComplete(file.set()))
-        .sorted(
-            Comparator.comparing(RankDumpFile::modified)
-                .thenComparing(RankDumpFile::set)
-                .reversed())
+        .sorted(oldestFirst.reversed())
         .toList();
   }
 

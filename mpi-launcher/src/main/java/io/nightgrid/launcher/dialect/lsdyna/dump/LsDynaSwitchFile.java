@@ -9,11 +9,12 @@ import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaProcessControl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The file that steers LS-DYNA. Rank 0 looks for it between time steps, and deletes it. */
-public final class LsDynaSwitchFile {
+final class LsDynaSwitchFile {
 
   /** One line of progress may have been on its way when a switch was written. */
   private static final int MIN_STEPS_BEFORE_OVERDUE = 2;
@@ -98,8 +99,8 @@ public final class LsDynaSwitchFile {
 
   private boolean isOverdue(Moment sent) {
     Moment now = now();
-    return now.nanos() - sent.nanos()
-            > DurationParser.parse(job.settings().switchTimeout()).toNanos()
+    Duration timeout = DurationParser.parse(job.settings().switchTimeout());
+    return now.nanos() - sent.nanos() > timeout.toNanos()
         && now.steps() - sent.steps() >= MIN_STEPS_BEFORE_OVERDUE;
   }
 

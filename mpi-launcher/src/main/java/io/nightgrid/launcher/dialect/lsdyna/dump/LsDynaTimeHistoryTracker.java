@@ -77,7 +77,7 @@ final class LsDynaTimeHistoryTracker {
     var sets = new HashSet<String>();
     for (WatchEvent<?> event : key.pollEvents()) {
       String name = String.valueOf(event.context());
-      names.setOf(name).or(() -> names.setBesideFullDump(name)).ifPresent(sets::add);
+      names.setWrittenWith(name).ifPresent(sets::add);
     }
     key.reset();
     if (!sets.isEmpty()) {

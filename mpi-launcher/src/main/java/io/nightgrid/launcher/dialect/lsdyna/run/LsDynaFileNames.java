@@ -72,12 +72,12 @@ public final class LsDynaFileNames {
     return fullDump.matcher(name).matches();
   }
 
-  /** Returns the set that is written together with a full dump: d3dump03 for d3full03. */
-  public Optional<String> setBesideFullDump(String name) {
-    Matcher found = NUMBERED_FULL_DUMP.matcher(name);
-    return found.matches()
-        ? Optional.of(found.group("id") + dumpName + found.group("number"))
-        : Optional.empty();
+  /** Like {@link #setOf}, but also knows that d3full03 is written with the set d3dump03. */
+  public Optional<String> setWrittenWith(String name) {
+    Matcher full = NUMBERED_FULL_DUMP.matcher(name);
+    return full.matches()
+        ? Optional.of(full.group("id") + dumpName + full.group("number"))
+        : setOf(name);
   }
 
   /** Says whether the solver may append rows to this file. User code can give them any name. */
