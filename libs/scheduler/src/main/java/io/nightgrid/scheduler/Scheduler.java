@@ -40,10 +40,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/**
- * Runs one scheduling cycle. Equal snapshots at equal instants give equal plans, whatever the order
- * of their lists.
- */
+/** Runs one cycle. Equal snapshots, in any list order, give equal plans at equal instants. */
 public final class Scheduler {
   private static final Comparator<SchedulableHost> FASTEST_FIRST =
       Comparator.comparingDouble((SchedulableHost host) -> -host.machine().cpuFactor())
@@ -54,7 +51,6 @@ public final class Scheduler {
   private final GangPortAllocator.Range ports;
   private final int storeWriters;
 
-  /** Makes a scheduler that lets at most {@code storeWriters} gangs use the store at once. */
   public Scheduler(SchedulerTimings timing, GangPortAllocator.Range ports, int storeWriters) {
     if (storeWriters < 1) {
       throw new IllegalArgumentException("Set the number of store writers to 1 or more.");

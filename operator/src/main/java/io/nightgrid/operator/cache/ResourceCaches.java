@@ -96,7 +96,6 @@ public final class ResourceCaches {
     return all(namespaces).toList();
   }
 
-  /** Returns the resources that have no spec to act on. */
   public Stream<HasMetadata> unreadable() {
     return Stream.of(jobs.all(), windows.all(), pools.all(), solvers.all(), all(queues))
         .<HasMetadata>flatMap(kind -> kind)

@@ -7,10 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The site's image and volumes for jobs on real kubelets, and the check of whether a job can use
- * them.
- */
+/** The site's image and volumes for real kubelets, and which jobs can use them. */
 @Singleton
 public final class ContainerJobSupport {
   private final String launcherImage;

@@ -17,9 +17,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jboss.logging.Logger;
 
-/**
- * Creates Events in order, on its own thread. Events are informational, so a failed one is dropped.
- */
+/** Creates Events in order, on its own thread. They only inform, so a failed one is dropped. */
 @Singleton
 public final class KubernetesEventRecorder {
   private static final Logger LOG = Logger.getLogger(KubernetesEventRecorder.class);

@@ -15,9 +15,7 @@ import io.nightgrid.operator.mapping.TimeWindowMapper;
 import java.util.Objects;
 import java.util.Optional;
 
-/**
- * Maps each resource once as it arrives, so that a bad one can't fail a loop over its kind later.
- */
+/** Maps each resource as it arrives, so that a bad one can't fail a loop over its kind later. */
 final class CustomResourceValidator {
   private CustomResourceValidator() {}
 

@@ -50,7 +50,6 @@ final class HeartbeatTimeoutDetector {
         .toList();
   }
 
-  /** Counts the overdue hosts as lost, and returns them. */
   synchronized List<String> markOverdueLost(long now) {
     List<String> overdue = overdue(now);
     overdue.forEach(host -> lost.put(host, requireNonNull(alive.remove(host)).renewal()));

@@ -6,10 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.nightgrid.protocol.wire.ResponseBodyTimeout;
 
-/**
- * Makes the operator's API client: the leadership fence checks every write, and every request has a
- * timeout.
- */
+/** Makes the API client, with the leadership fence on writes and a timeout on every request. */
 public final class FencedClientFactory {
   /** A page of a list can be large. By default this makes a minute, the API server's own limit. */
   private static final int TIMEOUTS_FOR_A_BODY = 6;

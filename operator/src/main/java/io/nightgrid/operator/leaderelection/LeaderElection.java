@@ -63,7 +63,6 @@ public final class LeaderElection {
     timer.repeat(fence::enforce, FENCE_CHECK_PERIOD, FENCE_CHECK_PERIOD);
   }
 
-  /** Returns whether this replica has found another replica in the lead. */
   public boolean standingBy() {
     return !otherLeader.isEmpty();
   }

@@ -54,7 +54,6 @@ final class LeaseCandidate {
         || now - seenSince > Duration.ofSeconds(timeout).toNanos();
   }
 
-  /** Returns what the Lease says once this process has taken or renewed it. */
   LeaseSpec claim(@Nullable Lease lease, Instant now) {
     ZonedDateTime time = now.atZone(ZoneOffset.UTC);
     LeaseSpec before = spec(lease);

@@ -19,10 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jboss.logging.Logger;
 
-/**
- * Polls the license pools that Solvers name. Commands run on their own threads, never the
- * planner's.
- */
+/** Polls the license pools that Solvers name, on threads other than the planner's. */
 @Singleton
 public final class LicensePoolMonitor {
   private static final Logger LOG = Logger.getLogger(LicensePoolMonitor.class);

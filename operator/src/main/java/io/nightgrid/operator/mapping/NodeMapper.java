@@ -104,10 +104,7 @@ public final class NodeMapper {
         : available.map(NodeCondition::getReason).orElse("Unknown");
   }
 
-  /**
-   * Every Lease looks fresh to an operator that has just started, so Ready identifies hosts that
-   * died earlier.
-   */
+  /** Every Lease looks fresh to a new operator, so Ready identifies hosts that died earlier. */
   private static boolean ready(Node node) {
     return condition(node, "Ready").map(NodeMapper::holds).orElse(true);
   }

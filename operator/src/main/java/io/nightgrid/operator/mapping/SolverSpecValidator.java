@@ -10,7 +10,6 @@ import java.util.regex.PatternSyntaxException;
 public final class SolverSpecValidator {
   private SolverSpecValidator() {}
 
-  /** Says why the Solver can't be used, if it can't. */
   public static Optional<String> problem(SolverSpec spec) {
     CustomDialect custom = spec.custom();
     if (custom == null) {

@@ -60,8 +60,7 @@ final class LateDepartureMetrics {
     List<DesktopPoolRules> pools = snapshot.site().pools();
     overdue.count(PoolMetrics.series(pools), hosts.values().stream());
     PoolMetrics.series(pools).forEach(this::departures);
-    // A gang counts only in its second sample: just after an edit, its departure has yet to be
-    // moved.
+    // A gang counts in its second sample: just after an edit, its departure has yet to move.
     counted.retainAll(late.keySet());
     late.forEach(
         (key, pool) -> {

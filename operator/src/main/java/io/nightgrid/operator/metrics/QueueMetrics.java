@@ -36,7 +36,6 @@ final class QueueMetrics {
         new GaugeFamily(registry, "nightgrid.jobs.waiting", "Pending jobs, by queue and reason");
   }
 
-  /** Returns the values of the label {@code queue}. */
   static Set<String> names(ClusterSnapshot.Site site) {
     return Stream.concat(Stream.of(""), site.queues().stream().map(QueueRules::name))
         .collect(Collectors.toSet());

@@ -22,10 +22,7 @@ import java.util.Map;
 final class AssumedPlacements {
   private final Map<JobId, Assumption> assumptions = new HashMap<>();
 
-  /**
-   * Drops the assumptions that are obsolete or too old to start, and sorts the jobs into waiting
-   * and active.
-   */
+  /** Drops obsolete and expired assumptions, and sorts the jobs into waiting and active. */
   Jobs reconcile(List<PlannerJobView> jobs, Instant now) {
     var open = new HashMap<JobId, Assumption>();
     var queue = new Jobs(new ArrayList<>(), new ArrayList<>());
@@ -47,7 +44,6 @@ final class AssumedPlacements {
     return queue;
   }
 
-  /** Assumes the plan's starts, and returns all assumptions. */
   Map<JobId, Assumption> assume(List<PlannerJobView> jobs, SchedulingPlan plan) {
     for (PlannerJobView job : jobs) {
       if (plan.jobs().get(job.id()) instanceof SchedulingDecision.Start start) {

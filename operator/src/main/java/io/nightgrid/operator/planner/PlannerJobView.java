@@ -13,12 +13,7 @@ import io.nightgrid.scheduler.model.job.WaitingJob;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the planner needs of one version of a job.
- *
- * @param waiting set if the job is in the queue
- * @param active set if it holds hosts
- */
+/** One version of a job, as a waiting job, an active job or neither. */
 public record PlannerJobView(
     JobId id, String version, @Nullable WaitingJob waiting, @Nullable ActiveJob active) {
 

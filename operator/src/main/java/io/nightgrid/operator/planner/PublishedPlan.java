@@ -22,9 +22,7 @@ public final class PublishedPlan {
     return plan;
   }
 
-  /**
-   * Returns the decision on a job. A start is given only to the version that it was assumed for.
-   */
+  /** A start is given only to the version of the job that it was assumed for. */
   public Optional<SchedulingDecision> decisionFor(JobId job, String version) {
     AssumedPlacements.Assumption assumption = assumptions.get(job);
     if (assumption != null && assumption.version().equals(version)) {
@@ -34,7 +32,6 @@ public final class PublishedPlan {
         .filter(decision -> !(decision instanceof SchedulingDecision.Start));
   }
 
-  /** Returns when time alone can next change a decision. */
   Instant replanAt() {
     return assumptions.values().stream()
         .map(assumption -> assumption.start().placement().startBy())

@@ -28,7 +28,6 @@ final class RateLimitedQueue<T> {
     slowTicksLeft = SLOW_TICKS;
   }
 
-  /** Returns the items that are due. */
   synchronized List<T> tick() {
     List<T> due = backlog.stream().limit(slowTicksLeft > 0 ? PER_SLOW_TICK : PER_TICK).toList();
     due.forEach(backlog::remove);

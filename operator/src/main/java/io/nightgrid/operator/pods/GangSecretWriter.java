@@ -27,9 +27,7 @@ final class GangSecretWriter {
     this.client = client;
   }
 
-  /**
-   * May be repeated. A wrong key under that name is of no use, as the order has the certificate.
-   */
+  /** Idempotent. A wrong key under the name is useless, as the order has the certificate. */
   void create(DynaJob job, int attempt, GangCredential credential) {
     JobOrder.SecretKeyRef place = OrderSecretVariables.gangKey(job.getMetadata().getUid(), attempt);
     Secret secret =

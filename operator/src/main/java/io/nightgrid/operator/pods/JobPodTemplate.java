@@ -37,7 +37,6 @@ final class JobPodTemplate {
 
   private JobPodTemplate() {}
 
-  /** Says why a pod's launcher could never be started. */
   static Optional<String> tooLarge(Pod pod) {
     return pod.getSpec().getContainers().stream()
         .flatMap(container -> container.getEnv().stream())

@@ -75,11 +75,7 @@ public final class JobPodWriter {
     this.timing = timing;
   }
 
-  /**
-   * Makes pods of the active attempt, which must have been stored.
-   *
-   * @return why a pod was refused, in which case some of the others may exist
-   */
+  /** Creates pods of a stored attempt. Returns why one was refused; others may then exist. */
   public Optional<String> create(DynaJob job, JobState state, List<Integer> indices) {
     if (indices.isEmpty()) {
       return Optional.empty();
@@ -187,7 +183,6 @@ public final class JobPodWriter {
     }
   }
 
-  /** Removes the Secret that the pods of an ended attempt had their key from. */
   public void deleteKey(JobId job, int attempt) {
     secrets.delete(job, attempt);
   }

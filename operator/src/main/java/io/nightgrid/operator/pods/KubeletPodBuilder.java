@@ -54,9 +54,7 @@ final class KubeletPodBuilder {
     }
   }
 
-  /**
-   * Returns the pod of a job for which {@link ContainerJobSupport#whyUnsupported} finds nothing.
-   */
+  /** The job must have passed {@link ContainerJobSupport#whyUnsupported}. */
   static Pod of(
       DynaJob job, Solver solver, RunOrder order, ContainerJobSupport site, PrivateKey key) {
     var parts = new KubeletPodBuilder(job, order, site.volumesIn(order.target().namespace()));

@@ -22,10 +22,7 @@ import javax.net.ssl.SSLContext;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Polls the leaders of running jobs on its own threads, and reconciles a job when its progress
- * changes.
- */
+/** Polls running gangs' leaders on its own threads, and reconciles a job when it progresses. */
 @Singleton
 public final class LauncherProgressPoller {
   private static final Logger LOG = Logger.getLogger(LauncherProgressPoller.class);
@@ -59,7 +56,6 @@ public final class LauncherProgressPoller {
     Optional.ofNullable(polls.remove(job)).ifPresent(poll -> poll.cancel.run());
   }
 
-  /** Returns the latest answer from that attempt of the job. */
   public Optional<AttemptProgress> latest(JobId job, int attempt) {
     return poll(job, attempt).map(poll -> poll.latest);
   }

@@ -66,7 +66,6 @@ public final class SigningKeyManager {
     publish();
   }
 
-  /** Returns the key with which to sign now. */
   public PrivateKey currentKey() {
     return history().inForceAt(clock.instant()).getPrivate();
   }

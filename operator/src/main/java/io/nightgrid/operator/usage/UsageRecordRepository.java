@@ -39,9 +39,7 @@ final class UsageRecordRepository {
                 stored.getMetadata().getResourceVersion()));
   }
 
-  /**
-   * Stores the ledger. Returns nothing if another writer has changed the record since it was read.
-   */
+  /** Returns nothing if another writer has changed the record since it was read. */
   Optional<VersionedLedger> save(VersionedLedger current) {
     UsageRecord record = record(UsageRecordNaming.OPEN_LEDGER, Map.of(), current.ledger());
     record.getMetadata().setResourceVersion(current.version());
@@ -89,11 +87,7 @@ final class UsageRecordRepository {
     return record;
   }
 
-  /**
-   * The open ledger in memory.
-   *
-   * @param version the resourceVersion of the record that it was read from; null if there is none
-   */
+  /** The open ledger, and the resourceVersion that it was read at; null if never stored. */
   record VersionedLedger(OpenUsageLedger ledger, @Nullable String version) {
     VersionedLedger with(OpenUsageLedger newLedger) {
       return new VersionedLedger(newLedger, version);

@@ -73,8 +73,7 @@ final class UsageRecorder {
         UsageAccumulator.Result result = sample(current);
         metrics.record(result.increments());
       } else if (isDue(interval, now)) {
-        // The first sample covers the time since the last save, which the previous leader's metrics
-        // include.
+        // The first sample covers the time since the last save, which other metrics have counted.
         sample(load(now));
       }
       if (current != null

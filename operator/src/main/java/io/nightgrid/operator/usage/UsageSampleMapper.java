@@ -31,11 +31,7 @@ final class UsageSampleMapper {
 
   private UsageSampleMapper() {}
 
-  /**
-   * Returns the job's attempts that hold hosts or have ended since that second.
-   *
-   * @param deletedAt set if the job is gone, which ends its attempt
-   */
+  /** Returns the active attempt, ended by any deletion, and those that ended since then. */
   static List<AttemptUsageInterval> runs(DynaJob job, long since, @Nullable Instant deletedAt) {
     DynaJobStatus status = job.getStatus();
     if (status == null) {
@@ -92,8 +88,7 @@ final class UsageSampleMapper {
     long from = second(past.placedAt());
     long to = second(past.endedAt());
     Optional<Long> saved = checkpoint(job, past.number());
-    // The status has the time of only the newest checkpoint. If that is a later attempt's, no work
-    // counts as lost.
+    // Only the newest checkpoint has a time. If it is a later attempt's, no work counts as lost.
     long savedAt = saved.orElse(past.savedUpTo() == null ? from : to);
     return new AttemptUsageInterval(
         gang(job, past.number(), past.pool(), past.nodes()),

@@ -18,9 +18,7 @@ public record UpcomingWindowSpan(@Nullable Instant opens, @Nullable Instant clos
   private static final int YEARS_BACK = 10;
   private static final int INITIAL_SEARCH_DAYS = 16;
 
-  /**
-   * Returns the next spans, the one in progress first. There are fewer if the window has no more.
-   */
+  /** Returns up to {@code count} spans, beginning with the one in progress. */
   public static List<UpcomingWindowSpan> of(WindowSchedule schedule, Instant from, int count) {
     LocalDate today = LocalDate.ofInstant(from, schedule.zone());
     long back = INITIAL_SEARCH_DAYS;

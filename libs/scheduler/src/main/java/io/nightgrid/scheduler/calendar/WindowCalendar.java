@@ -38,7 +38,6 @@ public record WindowCalendar(List<WindowSpan> spans, Instant horizon, Instant re
         day.plusDays(1).atTime(LocalTime.NOON).atZone(zone).toInstant());
   }
 
-  /** Returns the span in progress, or nothing while the window is closed. */
   public Optional<WindowSpan> spanAt(Instant now) {
     return spans.stream().filter(span -> span.contains(now)).findFirst();
   }

@@ -28,12 +28,7 @@ public record WindowSchedule(
     recurringBlackouts = List.copyOf(recurringBlackouts);
   }
 
-  /**
-   * Hours that come every week.
-   *
-   * @param days the days on which the hours start
-   * @param to on the next day, unless it is later than {@code from}
-   */
+  /** Hours that start on each of the days. They end the next day unless {@code to} is later. */
   public record WeeklyHours(Set<DayOfWeek> days, LocalTime from, LocalTime to) {
     public WeeklyHours {
       days = Set.copyOf(days);

@@ -26,11 +26,7 @@ public record BackfillReservation(
       Comparator.comparing(BackfillReservation::at)
           .thenComparingInt(BackfillReservation::missingRanks);
 
-  /**
-   * Returns the job's reservation in the group, or nothing if waiting there would not help.
-   *
-   * @param minDuration how long the job needs its hosts; null if unbounded
-   */
+  /** Returns nothing if waiting in the group would not help. A null duration is unbounded. */
   static Optional<BackfillReservation> in(
       CompatibleHostGroup group, AdmittedJob job, @Nullable Duration minDuration, Instant now) {
     JobResourceRequest request = job.request();
@@ -61,8 +57,7 @@ public record BackfillReservation(
                     new BackfillReservation(
                         group, search.chooseHosts(search.openAt(at, reachable), at), at, missing))
             .filter(found -> !found.hosts().isEmpty());
-    // If every running job is known to outlast the window, no hosts are reserved before the next
-    // opening.
+    // If every running job is known to outlast the window, the next opening is soon enough.
     boolean mayFreeUp =
         reachable.size() < suitable.size()
             || suitable.stream()
@@ -117,9 +112,7 @@ public record BackfillReservation(
           .toList();
     }
 
-    /**
-     * Free capacity only grows with time, so a binary search finds the first instant with enough.
-     */
+    /** Free capacity only grows with time, which allows a binary search. */
     Optional<Instant> earliestStart(List<HostCapacity> hosts, Instant now) {
       Stream<Instant> ends =
           hosts.stream().flatMap(host -> host.allocations().stream()).map(HostAllocation::end);
@@ -167,10 +160,7 @@ public record BackfillReservation(
       return hosts.stream().mapToInt(host -> request.ranksThatFit(free.apply(host))).sum();
     }
 
-    /**
-     * Jobs that were backfilled into this job's reservation don't count, since they can be
-     * recalled.
-     */
+    /** Jobs backfilled into this job's reservation don't count, since they can be recalled. */
     private HostResources freeAt(HostCapacity host, Instant at) {
       return host.freeBeside(each -> each.end().isAfter(at) && !jobUid.equals(each.recallableBy()));
     }

@@ -67,9 +67,7 @@ public final class CompatibleHostGroup {
     return hosts;
   }
 
-  /**
-   * Returns the indices of the hosts that meet the requirements. Callers must not change the set.
-   */
+  /** Returns the indices of the matching hosts. Callers must not change the set. */
   BitSet matching(HostRequirements requirements) {
     return matching.computeIfAbsent(
         requirements,

@@ -28,10 +28,7 @@ public final class FreeCapacity {
   private final List<CompatibleHostGroup> groups = new ArrayList<>();
   private final Instant now;
 
-  /**
-   * For each request, the earliest end time for which a search failed. Any later one would fail
-   * too.
-   */
+  /** The earliest end time for which each request has failed. A later one would fail too. */
   private final Map<JobResourceRequest, Instant> failedFits = new HashMap<>();
 
   private final Map<JobResourceRequest, Instant> failedReservations = new HashMap<>();
@@ -83,11 +80,7 @@ public final class FreeCapacity {
     }
   }
 
-  /**
-   * Tries every group. Dedicated hosts win, then the fewest hosts, then the earlier group.
-   *
-   * @param minDuration how long the job needs its hosts; null if unbounded
-   */
+  /** Prefers dedicated hosts, then fewer hosts, then the earlier group. Null is unbounded. */
   public Optional<CompatibleHostGroup.Fit> bestFit(
       JobResourceRequest request, @Nullable Duration minDuration) {
     return unlessFailed(

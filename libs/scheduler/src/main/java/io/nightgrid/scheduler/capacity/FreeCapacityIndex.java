@@ -49,12 +49,7 @@ final class FreeCapacityIndex {
     }
   }
 
-  /**
-   * Picks the largest hosts, and then the smallest that holds the remaining ranks. Allocates
-   * nothing.
-   *
-   * @return a host for every rank, or an empty list
-   */
+  /** Picks the largest hosts, then the smallest that holds the rest. Empty if ranks remain. */
   List<CompatibleHostGroup.RankAssignment> pick(int ranks) {
     if (freeRanks < ranks) {
       return List.of();

@@ -72,7 +72,6 @@ public record PoolAllocator(
         .map(span -> span.closes().minus(timing.slotLength()).minus(timing.shortestRun()));
   }
 
-  /** Returns the desktops that jobs may be placed on while the window is open. */
   public IdleCapacity idleCapacity(Predicate<SchedulableHost> occupied, Set<String> lost) {
     return new IdleCapacity(
         members.stream().filter(host -> !occupied.test(host) && fit(host, lost)).toList(),
@@ -84,9 +83,7 @@ public record PoolAllocator(
     return members.stream().filter(occupied).limit(pool.size()).toList();
   }
 
-  /**
-   * Returns whether a pod may be created. An agent refuses a pod that arrives before the policy.
-   */
+  /** An agent refuses a pod that arrives before the policy. */
   boolean ready(SchedulableHost host) {
     return !host.cordoned() && Objects.equals(host.policy(), policy);
   }
@@ -146,11 +143,6 @@ public record PoolAllocator(
     return host.unfitReason() == null ? Optional.empty() : Optional.of(DesktopState.UNAVAILABLE);
   }
 
-  /**
-   * The desktops that a pool can supply.
-   *
-   * @param idle every fit desktop that has no job, open or not, best first
-   * @param limit how many of them may be taken, over all machine types
-   */
+  /** A pool's fit desktops with no job, open or not, best first, and how many may be taken. */
   public record IdleCapacity(List<SchedulableHost> idle, int limit) {}
 }

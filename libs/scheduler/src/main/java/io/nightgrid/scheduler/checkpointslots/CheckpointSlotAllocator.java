@@ -47,10 +47,7 @@ public final class CheckpointSlotAllocator {
 
   private int firstEmpty;
 
-  /**
-   * A lane that is left to empty for a job whose long slot fits in no gap. Later jobs don't join
-   * it.
-   */
+  /** Left to empty for a job whose long slot fits in no gap. Later jobs don't join this lane. */
   private @Nullable Integer drainingLane;
 
   public CheckpointSlotAllocator(
@@ -74,9 +71,7 @@ public final class CheckpointSlotAllocator {
     return timing.slotLengthFor(job.checkpoints() ? job.job().history().checkpointTook() : null);
   }
 
-  /**
-   * Returns how long the job needs hosts for a start to be worthwhile, or null if that is unknown.
-   */
+  /** Returns how long the job needs hosts for a start to be worthwhile; null if unknown. */
   public @Nullable Duration minDuration(AdmittedJob job) {
     Duration length = length(job);
     if (!job.checkpoints()) {
@@ -191,10 +186,7 @@ public final class CheckpointSlotAllocator {
     return other.restoreAt().plus(other.length()).isAfter(slot.restoreAt()) || slot.overlaps(other);
   }
 
-  /**
-   * Returns an interval, no shorter than wanted, whose slots never drift into the lane's other
-   * slots.
-   */
+  /** Returns an interval, no shorter than wanted, that never drifts into the lane's slots. */
   private static Duration inStepWith(List<CheckpointSlotSchedule> lane, Duration wanted) {
     Duration every =
         lane.stream()
@@ -244,10 +236,7 @@ public final class CheckpointSlotAllocator {
         load.crowded() || firstEmpty >= writers);
   }
 
-  /**
-   * After the number of writers is lowered, the slots of a removed lane count against a remaining
-   * one.
-   */
+  /** If writers have been removed, the slots of their lanes count against the remaining ones. */
   private void add(CheckpointSlotSchedule slot) {
     lanes.computeIfAbsent(slot.lane() % writers, lane -> new ArrayList<>()).add(slot);
     while (lanes.containsKey(firstEmpty)) {

@@ -21,11 +21,7 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
   /** A sweep that still lacks jobs this long after its newest was submitted will get no more. */
   static final Duration SWEEP_SUBMISSION_TIMEOUT = Duration.ofMinutes(10);
 
-  /**
-   * Returns what is due now.
-   *
-   * @param retryPeriod how long after an end its notification is still sent; null without a webhook
-   */
+  /** Notifications are due for {@code retryPeriod} after an end. It is null with no webhook. */
   public static CompletionActions of(List<Job> jobs, @Nullable Duration retryPeriod, Instant now) {
     var sweeps = new HashMap<Name, List<Job>>();
     var awaited = new HashSet<Name>();
@@ -109,11 +105,7 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
   /** A sweep, and the fewest jobs that it is known to have. */
   public record Sweep(String name, int size) {}
 
-  /**
-   * The end of one job, or of all jobs of a sweep.
-   *
-   * @param sweep null for a job on its own
-   */
+  /** The end of all jobs of a sweep, or of a single job if {@code sweep} is null. */
   public record Notification(@Nullable String sweep, List<Job> jobs, Instant at) {
     public String namespace() {
       return jobs.get(0).id().namespace();

@@ -52,7 +52,6 @@ final class HostFilterExplainer {
         .forEach(pool -> pool.members().forEach(host -> pools.put(host.name(), pool)));
   }
 
-  /** Returns the steps for the job at that index of the queue. */
   static List<JobExplanation.Requirement> of(SchedulingCycle cycle, int index) {
     var filter = new HostFilterExplainer(cycle, cycle.results().get(index));
     filter.byRole();

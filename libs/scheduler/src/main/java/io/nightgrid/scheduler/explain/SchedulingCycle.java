@@ -12,11 +12,7 @@ import io.nightgrid.scheduler.placement.PlacementResult;
 import java.time.Instant;
 import java.util.List;
 
-/**
- * A plan with the inputs and intermediate results of the cycle that made it.
- *
- * @param results in the order of the queue
- */
+/** A plan with the inputs of its cycle, and each job's result in queue order. */
 public record SchedulingCycle(
     ClusterSnapshot snapshot,
     Instant now,

@@ -62,7 +62,6 @@ final class StartTimeEstimator {
     }
   }
 
-  /** Returns the start time of each job for which one can be estimated. */
   static Map<JobId, Instant> starts(SchedulingCycle cycle) {
     var estimator = new StartTimeEstimator(cycle);
     cycle.snapshot().active().forEach(estimator::running);

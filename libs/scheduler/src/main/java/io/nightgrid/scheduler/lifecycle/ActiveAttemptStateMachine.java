@@ -24,10 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes the next step of an attempt that holds hosts. */
 final class ActiveAttemptStateMachine {
-  /**
-   * Launchers that have lost a member exit within this time, and their outcome gives the best
-   * reason.
-   */
+  /** Launchers that lose a member exit within this time, with the best account of why. */
   private static final Duration EXIT_GRACE = Duration.ofSeconds(5);
 
   /** Final results can be many times the size of what one checkpoint adds. */

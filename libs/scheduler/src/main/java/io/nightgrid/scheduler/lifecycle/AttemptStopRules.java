@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class AttemptStopRules {
   private AttemptStopRules() {}
 
-  /** Returns the first reason to stop, if there is any. */
   static Optional<ActiveAttempt.Stop> firstReasonToStop(
       JobPhase phase,
       ActiveAttempt attempt,
@@ -95,9 +94,7 @@ final class AttemptStopRules {
         .strip();
   }
 
-  /**
-   * Stops a job that turns out to be unable to checkpoint, if it can't finish before its departure.
-   */
+  /** Stops a job that proves unable to checkpoint, if it can't finish before its departure. */
   private static Optional<ActiveAttempt.Stop> tooLongWithoutCheckpoints(
       ActiveAttempt attempt, JobObservation observed, Instant now) {
     String why = observed.progress() == null ? null : observed.progress().whyNoCheckpoint();

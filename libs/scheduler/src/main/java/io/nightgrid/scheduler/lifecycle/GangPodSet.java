@@ -38,7 +38,6 @@ final class GangPodSet {
     return pods;
   }
 
-  /** Returns the indices of the pods that have never been seen. */
   List<Integer> missing() {
     Set<Integer> existing = pods.stream().map(pod -> pod.id().index()).collect(Collectors.toSet());
     return IntStream.range(0, attempt.placement().hosts().size())
@@ -56,7 +55,6 @@ final class GangPodSet {
     return missing().stream().filter(index -> located || index == 0).toList();
   }
 
-  /** Returns the attempt with the addresses that its pods have been given since it was placed. */
   static ActiveAttempt withPodAddresses(ActiveAttempt attempt, List<ObservedGangPod> podsOfJob) {
     GangPlacement placement = attempt.placement();
     var members = new ArrayList<>(placement.members());
@@ -82,9 +80,7 @@ final class GangPodSet {
     return pods.stream().anyMatch(ObservedGangPod::ended);
   }
 
-  /**
-   * Returns whether a launcher died or failed, as opposed to exiting normally before the leader.
-   */
+  /** A follower that exits normally before the leader has not failed. */
   boolean anyFailed() {
     return pods.stream()
         .anyMatch(pod -> pod.ended() && pod.phase() != ObservedGangPod.Phase.SUCCEEDED);
@@ -125,7 +121,6 @@ final class GangPodSet {
                     .map(each -> new ActiveAttempt.Stop(now, each.cause(), each.message())));
   }
 
-  /** Returns the host that has ended the attempt for this reason, if the pods show one. */
   Optional<String> hostThatCaused(TerminationReason reason) {
     if (reason == TerminationReason.HOST_LOST) {
       return lostHost();

@@ -33,7 +33,6 @@ public final class JobEventBuilder {
 
   private JobEventBuilder() {}
 
-  /** Returns what happened between two states, in order. */
   public static List<Event> between(JobState before, JobState after) {
     var events = new ArrayList<Event>();
     Optional<ActiveAttempt> previous = before.activeAttempt();

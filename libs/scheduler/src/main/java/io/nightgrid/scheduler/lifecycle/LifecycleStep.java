@@ -17,7 +17,6 @@ public record LifecycleStep(
     List<ObservedGangPod> delete,
     Optional<Instant> recheckAt) {
 
-  /** Returns a step that only stores a state. */
   static LifecycleStep to(JobState state) {
     return new LifecycleStep(state, List.of(), List.of(), Optional.empty());
   }

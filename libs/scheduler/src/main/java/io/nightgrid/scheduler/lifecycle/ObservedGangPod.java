@@ -24,7 +24,6 @@ public record ObservedGangPod(
     @Nullable AttemptOutcome outcome,
     Container container) {
 
-  /** Returns whether there is nothing more to wait for. */
   public boolean ended() {
     return gone || phase == Phase.SUCCEEDED || phase == Phase.FAILED;
   }
@@ -42,11 +41,7 @@ public record ObservedGangPod(
   /** Identifies a pod within its job. The leader has index 0. */
   public record Identity(String name, int attempt, int index, String host) {}
 
-  /**
-   * What a real kubelet reports of a pod.
-   *
-   * @param address empty until the pod has one
-   */
+  /** What a real kubelet reports of a pod. The address is empty until the pod has one. */
   public record Container(String address, @Nullable Disruption disruption) {
     public static final Container NONE = new Container("", null);
   }

@@ -14,9 +14,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decides whether a job whose attempt has ended finishes, is requeued, backs off or is suspended.
- */
+/** Decides whether a job finishes, requeues, backs off or is suspended after an attempt. */
 final class RequeuePolicy {
   static final int MAX_FRUITLESS_ATTEMPTS = 3;
   private static final String NO_PROGRESS = "NoProgress";

@@ -80,8 +80,7 @@ public final class RestartSourceValidator {
           WaitReason.NO_DUMP,
           "Job %s has ended without a dump. Retry that job, or delete this one.".formatted(name));
     }
-    // A job that was queued behind the source isn't meant to take over after a failure or a
-    // cancellation.
+    // A job queued behind the source isn't meant to take over after a failure or a cancel.
     boolean failedOrCancelled =
         state.phase() == JobPhase.FAILED || state.phase() == JobPhase.CANCELLED;
     if (failedOrCancelled && submitted.isBefore(finishedAt.truncatedTo(ChronoUnit.SECONDS))) {

@@ -76,7 +76,6 @@ public final class JobPlacer {
     return false;
   }
 
-  /** Returns the result for each job, in queue order. */
   public List<PlacementResult> results() {
     return results;
   }
@@ -118,8 +117,7 @@ public final class JobPlacer {
 
   private void reserveOrWait(AdmittedJob job, @Nullable Duration minDuration) {
     SchedulingDecision.Wait wait = reasonFinder.of(job, minDuration);
-    // Hosts are reserved only together with the license seats and the queue quota that the job will
-    // need.
+    // Hosts are reserved only together with the license seats and queue quota for the job.
     Optional<BackfillReservation> found =
         wait.reason().needsIntervention() || !quotas.mayClaim(job)
             ? Optional.empty()

@@ -140,10 +140,7 @@ public final class PlacementBuilder {
       Optional<Instant> limit,
       Duration length) {
 
-    /**
-     * Returns the earlier of the last slot before the hosts are due back and the first slot past
-     * the limit.
-     */
+    /** Returns the last slot before the hosts are due, or the first past the limit if sooner. */
     Optional<Exit> exit(@Nullable CheckpointSlotSchedule slot) {
       Optional<Exit> due =
           Optional.of(until)

@@ -82,9 +82,7 @@ public final class FairShareOrder {
             .reversed();
   }
 
-  /**
-   * A job with a copy of its submission time. Following references would be most of a sort's cost.
-   */
+  /** Copies the submission time, since following references would be most of a sort's cost. */
   private record Entry(long submitted, AdmittedJob job) implements Comparable<Entry> {
     private static final Comparator<JobId> BY_NAME =
         Comparator.comparing(JobId::namespace).thenComparing(JobId::name);

@@ -60,10 +60,7 @@ public final class JobAdmissionChecks {
     return admitted;
   }
 
-  /**
-   * A job that has had an attempt names its Solver. For other jobs, the default must have been
-   * checked.
-   */
+  /** Call this only after {@link #missingSolver} has passed, or for a job that has run. */
   private String solverOf(WaitingJob job) {
     return job.solver() != null ? job.solver() : site.defaultSolvers().get(0);
   }

@@ -14,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class QueueClosingCheck {
   private QueueClosingCheck() {}
 
-  /**
-   * Lets a job start if it ends before its queue closes, or can save a useful run by then.
-   *
-   * @param minDuration how long the job needs its hosts; null if unbounded
-   */
+  /** A job may start if it ends before its queue closes, or can save a useful run by then. */
   public static Optional<SchedulingDecision.Wait> reasonToWait(
       AdmittedJob job, @Nullable Duration minDuration, Instant now) {
     QueueRules queue = job.queue();

@@ -49,10 +49,7 @@ public record AttemptUsageInterval(
     return new AttemptUsageInterval(gang, begins, begins, begins, List.of(), null).updated(this);
   }
 
-  /**
-   * Merges a later sample. A checkpoint is timed by a host's clock, so its time is clamped to the
-   * interval.
-   */
+  /** Merges a later sample. Checkpoint times come from hosts' clocks, so they are clamped. */
   AttemptUsageInterval updated(AttemptUsageInterval seen) {
     long ends = Math.max(from, seen.to);
     List<Long> marks =
@@ -92,11 +89,7 @@ public record AttemptUsageInterval(
         gang, cut, to, savedAt, checkpoints.stream().filter(at -> at >= cut).toList(), end);
   }
 
-  /**
-   * What doesn't change during an attempt.
-   *
-   * @param id the same for all intervals of the attempt, and unique to the attempt
-   */
+  /** What is the same in all intervals of an attempt. The id is unique to the attempt. */
   public record Gang(
       String id, String job, int attempt, UsageKey heading, int cores, List<String> hosts) {
     public Gang {
@@ -104,12 +97,7 @@ public record AttemptUsageInterval(
     }
   }
 
-  /**
-   * Why an attempt ended.
-   *
-   * @param reason as in a job's history, or {@code Deleted}
-   * @param host the host that caused it, if one did
-   */
+  /** The reason in the job's history, or {@code Deleted}, and the host that caused it if any. */
   public record End(String reason, @Nullable String host) {
     /** The job was deleted while it ran. */
     public static final End DELETED = new End("Deleted", null);

@@ -58,7 +58,6 @@ public record OpenUsageLedger(
     return VersionedJson.read(json, OpenUsageLedger.class, VERSION);
   }
 
-  /** Returns the ledger as it is once its sealed sheets have been stored. */
   public OpenUsageLedger withoutSealed() {
     return new OpenUsageLedger(
         version, zone, through, horizon, nextSerial, open, closed, drafts, List.of());

@@ -144,19 +144,10 @@ public final class UsageAccumulator {
       List<AttemptUsageInterval> runs,
       Map<String, Map<String, Long>> desktops) {}
 
-  /**
-   * The result of adding one sample.
-   *
-   * @param increments what the sample has added
-   * @param significant whether anything has changed apart from the time
-   */
+  /** The outcome of a sample, which is significant if more has changed than the time. */
   public record Result(OpenUsageLedger ledger, List<Increment> increments, boolean significant) {}
 
-  /**
-   * What one attempt has used since the previous sample.
-   *
-   * @param end set once, when the attempt has ended
-   */
+  /** What one attempt has used since the previous sample. Only its last increment has an end. */
   public record Increment(
       UsageKey key,
       long coreSeconds,

@@ -38,7 +38,6 @@ public final class UsageRecordNaming {
     return withTimelines ? days : days + "," + only(DailyUsageSheet.Kind.TOTALS);
   }
 
-  /** Returns the selectors of the sheets that are no longer kept. */
   public static List<String> expired(
       OpenUsageLedger ledger, LocalDate today, int daysOfTotals, int daysOfTimelines) {
     String timelines = only(DailyUsageSheet.Kind.TIMELINE) + ",";

@@ -37,7 +37,6 @@ public final class UsageSummary {
     return sums;
   }
 
-  /** Returns the attempts and the work lost, by why the attempts ended. */
   public Map<String, UsageTotals> byTerminationReason() {
     return new TreeMap<>(sum.endings());
   }

@@ -12,10 +12,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
 
-/**
- * Posts to the administrator's webhook. The URL may hold a secret, so no result or exception
- * contains it.
- */
+/** Posts to the webhook. Its URL may hold a secret, so no result or exception contains it. */
 final class WebhookClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 

@@ -113,9 +113,7 @@ final class WebhookNotifier {
     return failure.isEmpty();
   }
 
-  /**
-   * The annotation holds the finish time, so it doesn't cover the next end if the job is retried.
-   */
+  /** The annotation holds the finish time, so it doesn't cover a retried job's next end. */
   private void markNotified(DynaJob job) {
     CompletionActions.Job end = JobCompletionReader.of(job);
     if (end.notified()) {

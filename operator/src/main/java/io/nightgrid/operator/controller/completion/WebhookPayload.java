@@ -33,7 +33,6 @@ record WebhookPayload(
   private static final int VERSION = 1;
   private static final int JOBS_NAMED = 100;
 
-  /** Describes a notification, given its jobs. */
   static WebhookPayload of(CompletionActions.Notification notification, List<DynaJob> jobs) {
     String namespace = notification.namespace();
     List<JobEnd> completions = jobs.stream().map(JobEnd::of).toList();

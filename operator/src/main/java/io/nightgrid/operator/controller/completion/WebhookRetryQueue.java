@@ -26,9 +26,7 @@ final class WebhookRetryQueue {
   private Duration delay = FIRST_DELAY;
   private Instant notBefore = Instant.MIN;
 
-  /**
-   * Returns the notifications in the order to try them, and forgets those that are no longer due.
-   */
+  /** Also forgets the notifications that are no longer due. */
   List<CompletionActions.Notification> order(
       List<CompletionActions.Notification> due, Instant now) {
     Set<String> ids =

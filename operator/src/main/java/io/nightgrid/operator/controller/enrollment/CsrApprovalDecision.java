@@ -16,7 +16,6 @@ import java.util.Set;
 record CsrApprovalDecision(Action action, String message) {
   private static final CsrApprovalDecision NOT_OURS = new CsrApprovalDecision(Action.IGNORE, "");
 
-  /** What to do with the request. */
   enum Action {
     APPROVE,
     DENY,
@@ -35,8 +34,7 @@ record CsrApprovalDecision(Action action, String message) {
             || (context.holder() == Holder.NOBODY && rules.isEmpty()))) {
       return NOT_OURS;
     }
-    // A kubelet asks for its serving certificate before it has registered, and must never be
-    // denied.
+    // A kubelet asks for its serving certificate before it registers, and is never denied.
     if (!request.joining() && context.holder() == Holder.NOBODY) {
       return waiting("Node %s has not registered yet.".formatted(request.node()));
     }

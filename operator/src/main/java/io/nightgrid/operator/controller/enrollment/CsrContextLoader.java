@@ -74,9 +74,7 @@ record CsrContextLoader(KubernetesClient client, String namespace) {
     return live ? Holder.LIVE_DESKTOP : Holder.SILENT_DESKTOP;
   }
 
-  /**
-   * A renewal time in the future comes from a broken clock, and must not block the host's return.
-   */
+  /** A future renewal time comes from a broken clock, and must not block the host's return. */
   private static boolean isFresh(LeaseSpec lease, Instant now) {
     return lease.getRenewTime() != null
         && lease.getLeaseDurationSeconds() != null

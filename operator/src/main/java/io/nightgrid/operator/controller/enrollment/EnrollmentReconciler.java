@@ -58,8 +58,7 @@ public class EnrollmentReconciler implements Reconciler<CertificateSigningReques
         return UpdateControl.noUpdate();
       }
     }
-    // No event announces what a request waits for, so it is polled. A decided request returns early
-    // next time.
+    // What a request waits for sends no event. A decided request returns early next time.
     long age =
         Duration.between(Instant.parse(object.getMetadata().getCreationTimestamp()), now)
             .toSeconds();

@@ -44,9 +44,7 @@ final class NodeCsrParser {
 
   private NodeCsrParser() {}
 
-  /**
-   * Returns nothing for a request that comes from no node or join file, or is for another signer.
-   */
+  /** Returns nothing unless a node or a join file asks one of the kubelet signers. */
   static Optional<NodeCertificateRequest> parse(CertificateSigningRequestSpec spec) {
     boolean serving = EnrollmentScope.SERVING_SIGNER.equals(spec.getSignerName());
     boolean joining = spec.getGroups().contains(EnrollmentScope.GROUP);

@@ -65,8 +65,7 @@ final class ExplainRequestHandler {
     caches.jobs().onChange(this::enqueue);
     caches.nodes().onChange(this::enqueue);
     leadership.repeat("questions", this::answerBatch, Duration.ZERO, PERIOD);
-    // This finds the requests made to the previous leader, and the answers that nobody has
-    // collected.
+    // This finds requests made to the previous leader, and answers that nobody has collected.
     leadership.repeat(
         "old-questions",
         () -> Stream.concat(caches.jobs().list(), caches.nodes().list()).forEach(this::enqueue),

@@ -23,10 +23,7 @@ import org.jboss.logging.Logger;
 final class JobPodCleaner {
   private static final Logger LOG = Logger.getLogger(JobPodCleaner.class);
 
-  /**
-   * With no grace period the pod would vanish, and its host count as free, while its ranks still
-   * run.
-   */
+  /** With no grace, the pod would vanish and its host count as free while ranks still run. */
   private static final long MIN_GRACE_SECONDS = 1;
 
   private static final Duration ORPHAN_CHECK_PERIOD = Duration.ofSeconds(5);

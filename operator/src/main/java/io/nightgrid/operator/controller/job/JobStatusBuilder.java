@@ -69,7 +69,6 @@ final class JobStatusBuilder {
         conditions(job, state, now));
   }
 
-  /** Returns whether the spec has changed since the status was written. */
   static boolean edited(DynaJob job) {
     return stored(job).stream()
         .anyMatch(condition -> condition.observedGeneration() != job.getMetadata().getGeneration());
@@ -90,10 +89,7 @@ final class JobStatusBuilder {
     return health(conditions, state).list();
   }
 
-  /**
-   * A job that merely waits in the queue is Ready. Otherwise Flux would time out waiting for it by
-   * day.
-   */
+  /** A job that merely waits is Ready, or Flux would time out waiting for it by day. */
   private static StatusConditionsBuilder health(
       StatusConditionsBuilder conditions, JobState state) {
     boolean givenUp =

@@ -87,7 +87,6 @@ final class RestartSourceResolver {
         state);
   }
 
-  /** Drops the slashes and dots that make no difference. */
   private static String normalize(String path) {
     return Arrays.stream(path.split("/", -1))
         .filter(part -> !part.isEmpty() && !part.equals("."))

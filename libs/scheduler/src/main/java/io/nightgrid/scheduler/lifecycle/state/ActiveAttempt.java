@@ -49,10 +49,7 @@ public record ActiveAttempt(
         number, placement, placedAt, startedAt, resumedFrom, stop, report.after(progress, now));
   }
 
-  /**
-   * Returns the stop for a departure that is due. An agent may report one sooner, for its own
-   * window.
-   */
+  /** An agent may report a stop before the departure is due, for its own window. */
   public Stop stopAtDeadline(Instant now) {
     StopDeadlines departure = placement.departure();
     boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
@@ -81,10 +78,6 @@ public record ActiveAttempt(
         number, placement.hosts(), placement.pool(), placedAt, end, resumedFrom, savedUpTo);
   }
 
-  /**
-   * When and why the attempt began to stop.
-   *
-   * @param cause null if a launcher exited by itself, so that only the leader can say why
-   */
+  /** When and why stopping began. The cause is null if a launcher exited by itself. */
   public record Stop(Instant since, @Nullable TerminationReason cause, String message) {}
 }

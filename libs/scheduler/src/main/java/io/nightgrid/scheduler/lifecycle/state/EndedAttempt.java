@@ -4,11 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An entry in a job's history.
- *
- * @param savedUpTo the position of the last checkpoint that it committed
- */
+/** An entry in a job's history. {@code savedUpTo} is the position of its last checkpoint. */
 public record EndedAttempt(
     int number,
     List<String> hosts,

@@ -11,9 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The queue and machine type of a job's latest attempt, and the time that its attempts have used.
- */
+/** The queue and machine type of a job's latest attempt, and the time used by all attempts. */
 public record JobAccounting(
     @Nullable String queue, @Nullable String machineType, JobTimeUsed used) {
   public static final JobAccounting NONE = new JobAccounting(null, null, JobTimeUsed.NONE);

@@ -45,7 +45,6 @@ public record JobState(
     return attempt != null ? attempt.number() : lastEnded().map(EndedAttempt::number).orElse(0);
   }
 
-  /** Returns what the planner needs to know of the attempts so far. */
   public WaitingJob.AttemptHistory attemptHistory() {
     return new WaitingJob.AttemptHistory(
         attemptCount(),
@@ -115,7 +114,6 @@ public record JobState(
         markers);
   }
 
-  /** Records what the leader reports of the job's checkpoints. */
   public JobState reported(@Nullable CheckpointReport latest, @Nullable String whyNoCheckpoint) {
     JobState state = committed(latest);
     return whyNoCheckpoint == null

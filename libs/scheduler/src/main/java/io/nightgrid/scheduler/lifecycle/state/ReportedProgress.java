@@ -8,21 +8,14 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The estimate and the problem that a running gang's leader last reported.
- *
- * @param problem what is wrong while the solver goes on
- */
+/** A running gang's latest estimate, and any problem despite which its solver goes on. */
 public record ReportedProgress(@Nullable Instant estimatedFinish, @Nullable String problem) {
   public static final ReportedProgress NONE = new ReportedProgress(null, null);
 
   private static final Duration STEADY_WITHIN = Duration.ofMinutes(5);
   private static final Duration MAX_PLAUSIBLE_ESTIMATE = Duration.ofDays(3650);
 
-  /**
-   * The estimate varies between polls. To avoid status writes, it is kept until it is off by about
-   * a tenth.
-   */
+  /** To avoid a status write at each poll, an estimate is kept until it is off by a tenth. */
   ReportedProgress after(AttemptProgress progress, Instant now) {
     Instant estimate = progress.estimatedFinish();
     if (estimate != null

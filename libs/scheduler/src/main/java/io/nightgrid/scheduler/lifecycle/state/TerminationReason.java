@@ -62,10 +62,7 @@ public enum TerminationReason {
     NONE,
     /** The job backs off. */
     DELAY,
-    /**
-     * If the attempt committed nothing, the job backs off, and the attempt counts toward
-     * suspension.
-     */
+    /** Unless the attempt saved work, the job backs off and comes closer to suspension. */
     COUNTED
   }
 }

@@ -2,11 +2,7 @@ package io.nightgrid.scheduler.model.job;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job that holds hosts: its attempt is stored, or assumed and about to be stored.
- *
- * @param sweep the name of its sweep, if it is in one
- */
+/** A job that holds hosts: its attempt is stored, or assumed and about to be stored. */
 public record ActiveJob(
     JobId id,
     JobResourceRequest request,

@@ -22,19 +22,16 @@ public record CheckpointSlotSchedule(
     Duration requestedInterval,
     boolean crowded) {
 
-  /** Returns the start of the last slot that begins at or before the instant. */
   public Instant slotAtOrBefore(Instant instant) {
     return instant.minusMillis(
         Math.floorMod(Duration.between(at, instant).toMillis(), every.toMillis()));
   }
 
-  /** Returns the start of the first slot that begins at or after the instant. */
   public Instant slotAtOrAfter(Instant instant) {
     return instant.plusMillis(
         Math.floorMod(Duration.between(instant, at).toMillis(), every.toMillis()));
   }
 
-  /** Returns whether the periodic slots of the two schedules ever overlap. */
   public boolean overlaps(CheckpointSlotSchedule other) {
     // The distances between the two schedules' slots are all equal, modulo this step.
     long step = greatestCommonDivisor(every.toMillis(), other.every.toMillis());

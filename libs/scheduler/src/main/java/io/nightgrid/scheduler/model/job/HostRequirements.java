@@ -28,7 +28,6 @@ public record HostRequirements(
     nodeSelector = Map.copyOf(nodeSelector);
   }
 
-  /** Makes the requirements that a job's spec states. */
   public HostRequirements(
       long swapBytes,
       @Nullable String os,

@@ -23,7 +23,6 @@ public record JobResourceRequest(
     roles = Set.copyOf(roles);
   }
 
-  /** Returns the request of a single rank. */
   public JobResourceRequest oneRank() {
     return new JobResourceRequest(
         1, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost);
@@ -44,7 +43,6 @@ public record JobResourceRequest(
         ranks, memoryPerRankBytes, scratchBytes, roles, other, ranksPerHost);
   }
 
-  /** Returns how many of the job's ranks fit in {@code free}. */
   public int ranksThatFit(HostResources free) {
     if (free.scratchBytes() < scratchBytes) {
       return 0;
@@ -59,7 +57,6 @@ public record JobResourceRequest(
     return fitting < ranksPerHost ? 0 : ranksPerHost;
   }
 
-  /** Returns what that many ranks take from one host. */
   public HostResources resourcesFor(int ranksOnHost) {
     return new HostResources(ranksOnHost, ranksOnHost * memoryPerRankBytes, scratchBytes);
   }

@@ -6,11 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job in the queue.
- *
- * @param solver null to use the default Solver
- */
+/** A job in the queue. A null solver stands for the default Solver. */
 public record WaitingJob(
     JobId id,
     Instant submitted,
@@ -20,7 +16,6 @@ public record WaitingJob(
     SchedulingOptions options,
     AttemptHistory history) {
 
-  /** Returns the job as it is once it has made that start. */
   public ActiveJob started(SchedulingDecision.Start start) {
     Sweep sweep = options.sweep();
     return new ActiveJob(
@@ -53,11 +48,7 @@ public record WaitingJob(
       boolean top,
       @Nullable Sweep sweep) {}
 
-  /**
-   * The sweep that the job is in. The name is unique within the job's namespace.
-   *
-   * @param maxRunning null for no limit
-   */
+  /** A sweep, named within the job's namespace. A null {@code maxRunning} means no limit. */
   public record Sweep(String name, @Nullable Integer maxRunning) {}
 
   /**
@@ -80,10 +71,6 @@ public record WaitingJob(
         new AttemptHistory(0, false, null, JobTimeUsed.NONE, null, null, null);
   }
 
-  /**
-   * A pause after an attempt that saved nothing, or was denied a license.
-   *
-   * @param message why that attempt ended
-   */
+  /** A pause after a fruitless or refused attempt, with that attempt's last message. */
   public record BackOff(Instant until, WaitReason reason, String message) {}
 }

@@ -21,12 +21,7 @@ public record SchedulingPlan(
     Map<String, WindowCalendar> windows,
     Instant replanAt) {
 
-  /**
-   * How a desktop's Node should look.
-   *
-   * @param pool null if no pool selects it
-   * @param policy as text; null if it has no pool, or its pool has no window
-   */
+  /** How a desktop's Node should look. The policy is null without a pool or a window. */
   public record Desktop(
       @Nullable String pool,
       @Nullable String policy,

@@ -23,7 +23,6 @@ public final class ApiValueFormat {
     return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 
-  /** Returns the constant with that spelling, if there is one. */
   public static <E extends Enum<E>> Optional<E> parse(Class<E> type, @Nullable String word) {
     return Arrays.stream(type.getEnumConstants()).filter(each -> of(each).equals(word)).findFirst();
   }

@@ -2,18 +2,11 @@ package io.nightgrid.scheduler.model.site;
 
 import java.time.Duration;
 
-/**
- * What a job's ended attempts have used, in whole seconds.
- *
- * @param cpuTime run time multiplied by the ranks and by the hosts' CPU factor
- */
+/** Whole seconds used by ended attempts. CPU time is run time times ranks times CPU factor. */
 public record JobTimeUsed(Duration runTime, Duration cpuTime) {
   public static final JobTimeUsed NONE = new JobTimeUsed(Duration.ZERO, Duration.ZERO);
 
-  /**
-   * Returns the CPU seconds that a gang uses in a second. The minimum factor keeps the rate above
-   * zero.
-   */
+  /** Returns the CPU seconds that a gang uses in a second, which is never zero. */
   public static double cpuRate(int ranks, double cpuFactor) {
     return ranks * Math.max(0.01, cpuFactor);
   }

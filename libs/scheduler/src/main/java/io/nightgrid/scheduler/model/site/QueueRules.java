@@ -29,7 +29,6 @@ public record QueueRules(
   /** The one queue of a site that has no JobQueue. */
   public static final QueueRules UNLIMITED = new QueueRules("", 0, null, null, null);
 
-  /** Makes a queue whose rules are known. */
   public QueueRules(
       String name,
       int priority,
@@ -40,7 +39,6 @@ public record QueueRules(
     this(name, priority, maxCpuTime, maxRunTime, maxRunningJobs, closesAt, true);
   }
 
-  /** Makes a queue that stays open. */
   public QueueRules(
       String name,
       int priority,
@@ -55,7 +53,6 @@ public record QueueRules(
     return new QueueRules(name, 0, null, null, 0, null, false);
   }
 
-  /** Returns whether the queue starts no job now. */
   public boolean isClosed(Instant now) {
     return Objects.equals(maxRunningJobs, 0) || (closesAt != null && !closesAt.isAfter(now));
   }

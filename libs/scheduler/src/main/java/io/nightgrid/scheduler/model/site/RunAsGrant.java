@@ -4,17 +4,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The ids that a namespace's jobs may run as.
- *
- * @param problem why the annotations can't be read, in which case they grant nothing
- */
+/** The ids that a namespace's jobs may run as: none if its annotations have a problem. */
 public record RunAsGrant(UnixIdRanges users, UnixIdRanges groups, @Nullable String problem) {
   public static final String USERS = "nightgrid.io/users";
   public static final String GROUPS = "nightgrid.io/groups";
   public static final RunAsGrant NONE = of(Map.of());
 
-  /** Reads the grant from a namespace's annotations. */
   public static RunAsGrant of(Map<String, String> annotations) {
     try {
       return new RunAsGrant(

@@ -59,17 +59,12 @@ public record SchedulableHost(
   public record Machine(
       String type, double cpuFactor, HostResources allocatable, String address, Traits traits) {
 
-    /** Returns whether a real kubelet runs its pods, rather than an agent. */
     public boolean runsContainers() {
       return address.isEmpty();
     }
   }
 
-  /**
-   * Further properties, from the agent's report or from a real kubelet's labels.
-   *
-   * @param freeBy set when the owner wants the desktop back before the window closes
-   */
+  /** Further host properties. {@code freeBy} is set if the owner wants the desktop early. */
   public record Traits(
       long swapBytes, String os, List<String> software, HostReport.@Nullable FreeBy freeBy) {
     public static final Traits NONE = new Traits(0, "", List.of(), null);

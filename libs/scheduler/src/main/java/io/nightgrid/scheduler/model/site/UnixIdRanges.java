@@ -13,11 +13,7 @@ public record UnixIdRanges(List<Range> ranges) {
     ranges = List.copyOf(ranges);
   }
 
-  /**
-   * Reads a list. Blank text holds no ids.
-   *
-   * @throws IllegalArgumentException naming the part that is neither an id nor a range
-   */
+  /** Blank text holds no ids. A malformed part causes an IllegalArgumentException naming it. */
   public static UnixIdRanges parse(String text) {
     return new UnixIdRanges(
         Arrays.stream(text.split(",", -1))

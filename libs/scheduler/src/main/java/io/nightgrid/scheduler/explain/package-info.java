@@ -1,2 +1,0 @@
-/** The answers of {@code kubectl nightgrid why}. */
-package io.nightgrid.scheduler.explain;

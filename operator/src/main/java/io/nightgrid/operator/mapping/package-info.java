@@ -1,2 +1,0 @@
-/** Converts Kubernetes resources to the scheduler's model. */
-package io.nightgrid.operator.mapping;
