@@ -16,7 +16,6 @@ import io.nightgrid.operator.concurrent.ReplanSignal;
 import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import io.nightgrid.scheduler.model.job.JobId;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +87,12 @@ public final class ResourceCaches {
   }
 
   /** Includes unreadable queues, since a site with no queue at all would have no limits. */
-  public List<JobQueue> queues() {
-    return all(queues).toList();
+  public Stream<JobQueue> queues() {
+    return all(queues);
   }
 
-  public List<Namespace> namespaces() {
-    return all(namespaces).toList();
+  public Stream<Namespace> namespaces() {
+    return all(namespaces);
   }
 
   public Stream<HasMetadata> unreadable() {

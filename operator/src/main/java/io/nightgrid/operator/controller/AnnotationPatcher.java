@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 
@@ -20,8 +18,6 @@ public final class AnnotationPatcher {
     ObjectNode annotations = patch.putObject("metadata").putObject("annotations");
     set.forEach(annotations::put);
     remove.forEach(annotations::putNull);
-    OptimisticWriter.unlessStale(
-        () ->
-            client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString()));
+    OptimisticWriter.mergePatch(client, object, patch.toString());
   }
 }

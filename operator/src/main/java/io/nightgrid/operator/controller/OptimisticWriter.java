@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.HttpURLConnection;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,6 +33,11 @@ public final class OptimisticWriter {
     blank.setSpec(read.getSpec());
     blank.setStatus(status);
     return unlessStale(() -> client.resource(blank).updateStatus());
+  }
+
+  /** Applies a JSON merge patch. A conflict or a deleted object is ignored. */
+  public static void mergePatch(KubernetesClient client, HasMetadata object, String patch) {
+    unlessStale(() -> client.resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch));
   }
 
   /** Returns the new version, or nothing if the resource has changed or gone meanwhile. */

@@ -8,7 +8,6 @@ import io.nightgrid.api.v1alpha1.JobQueue;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.operator.mapping.DesktopPoolMapper;
-import io.nightgrid.operator.mapping.InvalidSpecException;
 import io.nightgrid.operator.mapping.JobStatusReader;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.mapping.TimeWindowMapper;
@@ -37,11 +36,7 @@ final class CustomResourceValidator {
     } else if (resource instanceof JobQueue queue) {
       SpecMapper.rules(queue);
     } else if (resource instanceof TimeWindow window) {
-      try {
-        TimeWindowMapper.schedule(window.getSpec());
-      } catch (InvalidSpecException reportedInStatus) {
-        // The window's reconciler reports the problem in more detail.
-      }
+      TimeWindowMapper.scheduleIfValid(window);
     }
   }
 

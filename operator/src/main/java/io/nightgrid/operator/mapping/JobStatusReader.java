@@ -2,6 +2,7 @@ package io.nightgrid.operator.mapping;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.nightgrid.api.v1alpha1.Attempt;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.common.DurationParser;
@@ -22,7 +23,6 @@ import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's state from its status. */
@@ -73,8 +73,7 @@ public final class JobStatusReader {
                 DurationParser.parse(used.runTime()), DurationParser.parse(used.cpuTime())));
   }
 
-  private static ActiveAttempt attempt(
-      io.nightgrid.api.v1alpha1.Attempt stored, DynaJobStatus status) {
+  private static ActiveAttempt attempt(Attempt stored, DynaJobStatus status) {
     Instant stopAt = instant(stored.stopAt());
     Instant goneBy = instant(stored.goneBy());
     var placement =
@@ -88,15 +87,14 @@ public final class JobStatusReader {
             Instant.parse(stored.startBy()),
             stopAt == null || goneBy == null ? null : new StopDeadlines(stopAt, goneBy),
             AttemptTermsMapper.read(stored.terms(), status.queueName()));
+    var stopping = stored.stopping();
     ActiveAttempt.Stop stop =
-        Optional.ofNullable(stored.stopping())
-            .map(
-                stopping ->
-                    new ActiveAttempt.Stop(
-                        Instant.parse(stopping.since()),
-                        stopping.reason() == null ? null : terminationReason(stopping.reason()),
-                        requireNonNullElse(stopping.message(), "")))
-            .orElse(null);
+        stopping == null
+            ? null
+            : new ActiveAttempt.Stop(
+                Instant.parse(stopping.since()),
+                stopping.reason() == null ? null : terminationReason(stopping.reason()),
+                requireNonNullElse(stopping.message(), ""));
     return new ActiveAttempt(
         stored.number(),
         placement,

@@ -15,14 +15,13 @@ public final class SolverSpecValidator {
     if (custom == null) {
       return Optional.empty();
     }
+    var checkpoint = Optional.ofNullable(custom.checkpoint());
     return Optional.ofNullable(custom.rankFiles())
         .flatMap(text -> inPattern("spec.custom.rankFiles", text, true))
         .or(
             () ->
-                Optional.ofNullable(custom.checkpoint())
-                    .flatMap(
-                        checkpoint ->
-                            inPattern("spec.custom.checkpoint.files", checkpoint.files(), false)));
+                checkpoint.flatMap(
+                    it -> inPattern("spec.custom.checkpoint.files", it.files(), false)));
   }
 
   private static Optional<String> inPattern(String field, String text, boolean needsRank) {

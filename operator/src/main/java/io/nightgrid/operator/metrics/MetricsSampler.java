@@ -8,6 +8,9 @@ import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.operator.mapping.JobStatusReader;
 import io.nightgrid.operator.planner.PlannerLoop;
 import io.nightgrid.operator.progress.LauncherProgressPoller;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
@@ -83,20 +86,12 @@ final class MetricsSampler {
   }
 
   private Optional<CheckpointStoreMetrics.Running> running(JobId id) {
-    return caches
-        .job(id)
-        .map(job -> JobStatusReader.of(job.getStatus()))
-        .flatMap(
-            state ->
-                state
-                    .activeAttempt()
-                    .map(
-                        attempt ->
-                            new CheckpointStoreMetrics.Running(
-                                id,
-                                attempt,
-                                state.work().checkpoint(),
-                                progress.latest(id, attempt.number()).orElse(null))));
+    JobState state = JobStatusReader.of(caches.job(id).map(DynaJob::getStatus).orElse(null));
+    LatestCheckpoint checkpoint = state.work().checkpoint();
+    AttemptProgress latest = progress.latest(id, state.attemptCount()).orElse(null);
+    return state
+        .activeAttempt()
+        .map(attempt -> new CheckpointStoreMetrics.Running(id, attempt, checkpoint, latest));
   }
 
   private static boolean holdsHosts(DynaJob job) {

@@ -17,7 +17,6 @@ import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import io.nightgrid.operator.heartbeat.NodeHeartbeatMonitor;
 import io.nightgrid.operator.license.LicensePoolMonitor;
 import io.nightgrid.operator.mapping.DesktopPoolMapper;
-import io.nightgrid.operator.mapping.InvalidSpecException;
 import io.nightgrid.operator.mapping.NodeMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.mapping.TimeWindowMapper;
@@ -32,12 +31,12 @@ import io.nightgrid.scheduler.model.site.QueueRules;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** Builds the scheduler's input from the caches. For the planner's thread only. */
@@ -94,32 +93,24 @@ public final class ClusterSnapshotBuilder {
    */
   public ClusterSnapshot build(List<WaitingJob> waiting, List<ActiveJob> active) {
     List<BoundJobPod> boundPods = pods.boundPods();
-    List<SchedulableHost> all =
-        hosts.map(caches.nodes().list()).stream()
-            .map(
-                host ->
-                    host.unfitReason() == null && pods.coolingDown(host.name())
-                        ? host.withUnfitReason("Resting")
-                        : host)
-            .toList();
-    Set<String> lost =
-        all.stream()
-            .map(SchedulableHost::name)
-            .filter(name -> !heartbeats.alive(name))
-            .collect(Collectors.toSet());
-    Stream<String> dedicated =
-        all.stream()
-            .filter(host -> host.role() == SchedulableHost.Role.DEDICATED)
-            .map(SchedulableHost::name);
-    boolean kubelets =
-        all.stream()
-            .anyMatch(
-                host ->
-                    host.role() == SchedulableHost.Role.DEDICATED
-                        && host.machine().runsContainers());
+    var all = new ArrayList<SchedulableHost>();
+    var lost = new HashSet<String>();
+    var dedicated = new ArrayList<String>();
+    boolean kubelets = false;
+    for (SchedulableHost host : hosts.map(caches.nodes().list())) {
+      boolean coolingDown = host.unfitReason() == null && pods.coolingDown(host.name());
+      all.add(coolingDown ? host.withUnfitReason("Resting") : host);
+      if (!heartbeats.alive(host.name())) {
+        lost.add(host.name());
+      }
+      if (host.role() == SchedulableHost.Role.DEDICATED) {
+        dedicated.add(host.name());
+        kubelets |= host.machine().runsContainers();
+      }
+    }
     List<WaitingJob> queue = kubelets ? restrictContainerUse(waiting) : waiting;
     return new ClusterSnapshot(
-        site(), all, lost, queue, active, boundPods, foreignPods.requestsOn(dedicated));
+        site(), all, lost, queue, active, boundPods, foreignPods.requestsOn(dedicated.stream()));
   }
 
   private List<WaitingJob> restrictContainerUse(List<WaitingJob> waiting) {
@@ -149,19 +140,15 @@ public final class ClusterSnapshotBuilder {
             .filter(solver -> solver.getSpec().preselected())
             .map(ClusterSnapshotBuilder::name)
             .toList(),
-        byName(grants.map(caches.namespaces().stream())),
-        byName(shares.map(caches.namespaces().stream())),
-        queues.map(caches.queues().stream()),
+        byName(grants.map(caches.namespaces())),
+        byName(shares.map(caches.namespaces())),
+        queues.map(caches.queues()),
         licenses.of(solvers));
   }
 
   /** A window that can't be read counts as missing. Its own status says why. */
   static Optional<Map.Entry<String, WindowSchedule>> window(TimeWindow window) {
-    try {
-      return Optional.of(Map.entry(name(window), TimeWindowMapper.schedule(window.getSpec())));
-    } catch (InvalidSpecException reportedInStatus) {
-      return Optional.empty();
-    }
+    return TimeWindowMapper.scheduleIfValid(window).map(each -> Map.entry(name(window), each));
   }
 
   private static Optional<QueueRules> rules(JobQueue queue) {

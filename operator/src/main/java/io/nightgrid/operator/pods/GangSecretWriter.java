@@ -15,17 +15,11 @@ import org.jboss.logging.Logger;
  * Keeps the private key of each attempt in a Secret beside its job, since a pod's spec is open to
  * all who may view the namespace. The operator never reads one back, and has no right to.
  */
-final class GangSecretWriter {
+record GangSecretWriter(KubernetesClient client) {
   private static final Logger LOG = Logger.getLogger(GangSecretWriter.class);
 
   /** The chart's policy lets the operator create and delete no other type in a job's namespace. */
   private static final String TYPE = "nightgrid.io/gang-key";
-
-  private final KubernetesClient client;
-
-  GangSecretWriter(KubernetesClient client) {
-    this.client = client;
-  }
 
   /** Idempotent. A wrong key under the name is useless, as the order has the certificate. */
   void create(DynaJob job, int attempt, GangCredential credential) {

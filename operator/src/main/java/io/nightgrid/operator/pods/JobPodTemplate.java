@@ -132,14 +132,9 @@ final class JobPodTemplate {
 
   private static Map<String, Quantity> requests(HostResources resources) {
     var requests = new TreeMap<String, Quantity>();
-    Map.of(
-            "cpu",
-            (long) resources.cores(),
-            "memory",
-            resources.memoryBytes(),
-            "ephemeral-storage",
-            resources.scratchBytes())
-        .forEach((name, amount) -> requests.put(name, new Quantity(Long.toString(amount))));
+    requests.put("cpu", new Quantity(Integer.toString(resources.cores())));
+    requests.put("memory", new Quantity(Long.toString(resources.memoryBytes())));
+    requests.put("ephemeral-storage", new Quantity(Long.toString(resources.scratchBytes())));
     requests.values().removeIf(amount -> amount.getAmount().equals("0"));
     return requests;
   }

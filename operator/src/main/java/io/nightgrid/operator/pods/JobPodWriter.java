@@ -18,6 +18,7 @@ import io.nightgrid.operator.mapping.KubeletNodeMapper;
 import io.nightgrid.operator.mapping.NodeMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.signing.SigningKeyManager;
+import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.signing.GangCredential;
 import io.nightgrid.protocol.signing.GangCredentialFactory;
@@ -118,14 +119,11 @@ public final class JobPodWriter {
       DynaJob job, Solver solver, RunOrderBuilder orders, String host, int index) {
     Optional<Node> node = caches.nodes().get(host);
     if (node.filter(KubeletNodeMapper::isKubeletNode).isPresent()) {
-      return containers
-          .whyUnsupported(job, solver)
-          .map(why -> "Node %s runs containers, and %s.".formatted(host, why))
-          .or(
-              () ->
-                  create(
-                      KubeletPodBuilder.of(
-                          job, solver, orders.forHost(index, null), containers, key.currentKey())));
+      Optional<String> why = containers.whyUnsupported(job, solver);
+      RunOrder order = orders.forHost(index, null);
+      return why.isPresent()
+          ? Optional.of("Node %s runs containers, and %s.".formatted(host, why.get()))
+          : create(KubeletPodBuilder.of(job, solver, order, containers, key.currentKey()));
     }
     Optional<HostReport> report = node.flatMap(NodeMapper::report);
     return report.isEmpty()

@@ -1,10 +1,10 @@
 package io.nightgrid.operator.usage;
 
+import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DynaJob;
-import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.operator.cache.ResourceCaches;
-import io.nightgrid.operator.mapping.InvalidSpecException;
 import io.nightgrid.operator.mapping.TimeWindowMapper;
+import io.nightgrid.scheduler.calendar.WindowSchedule;
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
 import io.nightgrid.scheduler.usage.UsageAccumulator;
 import io.quarkus.runtime.Startup;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -55,27 +56,22 @@ final class UsageSampler {
     caches.jobs().list().forEach(job -> runs.addAll(runs(job, horizon, null)));
     runs.addAll(ofDeletedJobs(now));
     var desktops = new TreeMap<String, Map<String, Long>>();
-    caches
-        .pools()
-        .list()
-        .forEach(
-            pool ->
-                UsageSampleMapper.desktops(pool.getStatus())
-                    .ifPresent(counts -> desktops.put(pool.getMetadata().getName(), counts)));
+    for (DesktopPool pool : caches.pools().list().toList()) {
+      UsageSampleMapper.desktops(pool.getStatus())
+          .ifPresent(counts -> desktops.put(pool.getMetadata().getName(), counts));
+    }
     return new UsageAccumulator.Sample(now, zone(), runs, desktops);
   }
 
   ZoneId zone() {
-    return givenZone
-        .or(
-            () ->
-                caches
-                    .windows()
-                    .list()
-                    .sorted(Comparator.comparing(window -> window.getMetadata().getName()))
-                    .flatMap(window -> zone(window).stream())
-                    .findFirst())
-        .orElse(ZoneOffset.UTC);
+    Stream<ZoneId> ofWindows =
+        caches
+            .windows()
+            .list()
+            .sorted(Comparator.comparing(window -> window.getMetadata().getName()))
+            .flatMap(window -> TimeWindowMapper.scheduleIfValid(window).stream())
+            .map(WindowSchedule::zone);
+    return givenZone.or(ofWindows::findFirst).orElse(ZoneOffset.UTC);
   }
 
   private synchronized void deleted(DynaJob job) {
@@ -109,14 +105,6 @@ final class UsageSampler {
     } catch (RuntimeException e) {
       LOG.debugf(e, "Job %s is left out of the usage ledger.", job.getMetadata().getName());
       return List.of();
-    }
-  }
-
-  private static Optional<ZoneId> zone(TimeWindow window) {
-    try {
-      return Optional.of(TimeWindowMapper.schedule(window.getSpec()).zone());
-    } catch (InvalidSpecException toldInItsStatus) {
-      return Optional.empty();
     }
   }
 

@@ -23,22 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Computes the next step of an attempt that holds hosts. */
-final class ActiveAttemptStateMachine {
+record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observed, Instant now) {
   /** Launchers that lose a member exit within this time, with the best account of why. */
   private static final Duration EXIT_GRACE = Duration.ofSeconds(5);
 
   /** Final results can be many times the size of what one checkpoint adds. */
   private static final int SLOTS_FOR_RESULTS = 5;
-
-  private final SchedulerTimings timing;
-  private final JobObservation observed;
-  private final Instant now;
-
-  ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observed, Instant now) {
-    this.timing = timing;
-    this.observed = observed;
-    this.now = now;
-  }
 
   LifecycleStep next(JobState stored, ActiveAttempt active) {
     SchedulingDecision.Continue running =

@@ -15,17 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job finishes, requeues, backs off or is suspended after an attempt. */
-final class RequeuePolicy {
+record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
   static final int MAX_FRUITLESS_ATTEMPTS = 3;
   private static final String NO_PROGRESS = "NoProgress";
-
-  private final SchedulerTimings timing;
-  private final JobObservation observed;
-
-  RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
-    this.timing = timing;
-    this.observed = observed;
-  }
 
   JobState after(
       JobState before,

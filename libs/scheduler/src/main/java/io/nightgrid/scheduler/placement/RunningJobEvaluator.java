@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler.placement;
 
+import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.capacity.HostOccupancy;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -39,17 +41,14 @@ public final class RunningJobEvaluator {
       }
     }
     for (PoolAllocator allocator : allocators) {
-      allocator
-          .spanAt(now)
-          .ifPresent(
-              span ->
-                  closesByPool.put(
-                      allocator.pool().name(),
-                      allocator.desktopsThatKeepJobs(occupancy::occupied).stream()
-                          .collect(
-                              Collectors.toMap(
-                                  SchedulableHost::name,
-                                  host -> host.closingTime(span.closes())))));
+      Optional<WindowSpan> span = allocator.spanAt(now);
+      if (span.isPresent()) {
+        var closes = new HashMap<String, Instant>();
+        for (SchedulableHost host : allocator.desktopsThatKeepJobs(occupancy::occupied)) {
+          closes.put(host.name(), host.closingTime(span.get().closes()));
+        }
+        closesByPool.put(allocator.pool().name(), closes);
+      }
     }
   }
 

@@ -99,14 +99,14 @@ public final class JobAdmissionChecks {
     String problem = requireNonNull(site.solvers().get(name)).problem();
     return problem == null
         ? Optional.empty()
-        : waitFor(
+        : SchedulingDecision.Wait.because(
             WaitReason.SOLVER_MISSING,
             "Solver %s can't be used until an administrator has corrected it. %s"
                 .formatted(name, problem));
   }
 
   private static Optional<SchedulingDecision.Wait> missingQueue(WaitingJob job) {
-    return waitFor(
+    return SchedulingDecision.Wait.because(
         WaitReason.QUEUE_MISSING,
         "There is no JobQueue named %s. Change spec.queueName, or ask an administrator to add the queue."
             .formatted(job.options().queue()));
@@ -114,7 +114,7 @@ public final class JobAdmissionChecks {
 
   private static Optional<SchedulingDecision.Wait> queueLimit(WaitingJob job, QueueRules queue) {
     if (!queue.readable()) {
-      return waitFor(
+      return SchedulingDecision.Wait.because(
           WaitReason.QUEUE_MISSING,
           "JobQueue %s can't be read, so its limits aren't known. Ask an administrator to correct it, or to upgrade the operator."
               .formatted(queue.name()));
@@ -128,7 +128,7 @@ public final class JobAdmissionChecks {
       QueueRules queue, String what, @Nullable Duration limit, Duration used) {
     return limit == null || used.compareTo(limit) < 0
         ? Optional.empty()
-        : waitFor(
+        : SchedulingDecision.Wait.because(
             WaitReason.LIMIT_REACHED,
             "The job has used the %s of %s that queue %s allows. To go on, set spec.queueName to a longer queue."
                 .formatted(ApiValueFormat.of(limit), what, queue.name()));
@@ -138,7 +138,7 @@ public final class JobAdmissionChecks {
     if (job.solver() != null) {
       return site.solvers().containsKey(job.solver())
           ? Optional.empty()
-          : waitFor(
+          : SchedulingDecision.Wait.because(
               WaitReason.SOLVER_MISSING,
               "There is no Solver named %s. The job starts once an administrator has added it."
                   .formatted(job.solver()));
@@ -146,7 +146,7 @@ public final class JobAdmissionChecks {
     if (site.defaultSolvers().size() == 1) {
       return Optional.empty();
     }
-    return waitFor(
+    return SchedulingDecision.Wait.because(
         WaitReason.SOLVER_MISSING,
         "The job names no Solver, and %s marked as the default. Submit it with spec.solverName, or ask an administrator to mark exactly one."
             .formatted(site.defaultSolvers().isEmpty() ? "none is" : "several are"));
@@ -156,7 +156,7 @@ public final class JobAdmissionChecks {
     String namespace = job.id().namespace();
     RunAsGrant grant = site.grants().getOrDefault(namespace, RunAsGrant.NONE);
     if (grant.problem() != null) {
-      return waitFor(
+      return SchedulingDecision.Wait.because(
           WaitReason.NOT_GRANTED,
           "The grant of namespace %s can't be read: %s. Ask an administrator to correct its annotations %s and %s."
               .formatted(namespace, grant.problem(), RunAsGrant.USERS, RunAsGrant.GROUPS));
@@ -174,7 +174,7 @@ public final class JobAdmissionChecks {
     WaitingJob.BackOff backOff = job.history().backOff();
     return backOff == null || !now.isBefore(backOff.until())
         ? Optional.empty()
-        : waitFor(
+        : SchedulingDecision.Wait.because(
             backOff.reason(),
             "Attempt %d %s, and the job tries again from %s. %s"
                 .formatted(
@@ -188,13 +188,9 @@ public final class JobAdmissionChecks {
 
   private static Optional<SchedulingDecision.Wait> notGranted(
       String namespace, String kind, long id, String annotation) {
-    return waitFor(
+    return SchedulingDecision.Wait.because(
         WaitReason.NOT_GRANTED,
         "Jobs in namespace %s may not run as %s %d. Ask an administrator to add it to the namespace's annotation %s."
             .formatted(namespace, kind, id, annotation));
-  }
-
-  private static Optional<SchedulingDecision.Wait> waitFor(WaitReason reason, String message) {
-    return Optional.of(new SchedulingDecision.Wait(reason, message));
   }
 }

@@ -32,10 +32,9 @@ public final class QueueClosingCheck {
             .anyMatch(needed -> !now.plus(needed).isAfter(closes));
     return inTime
         ? Optional.empty()
-        : Optional.of(
-            new SchedulingDecision.Wait(
-                WaitReason.QUEUE_CLOSING,
-                "Queue %s is closed for maintenance from %s, and the job isn't known to end by then. It starts once the queue is open again."
-                    .formatted(queue.name(), closes)));
+        : SchedulingDecision.Wait.because(
+            WaitReason.QUEUE_CLOSING,
+            "Queue %s is closed for maintenance from %s, and the job isn't known to end by then. It starts once the queue is open again."
+                .formatted(queue.name(), closes));
   }
 }

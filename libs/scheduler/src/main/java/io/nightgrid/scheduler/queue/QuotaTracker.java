@@ -47,18 +47,16 @@ public final class QuotaTracker {
     QueueRules queue = job.queue();
     if (queue.maxRunningJobs() != null
         && running.getOrDefault(queue.name(), 0) >= queue.maxRunningJobs()) {
-      return Optional.of(
-          new SchedulingDecision.Wait(
-              WaitReason.QUEUE_FULL, "Queue " + queue.name() + " allows no more running jobs."));
+      return SchedulingDecision.Wait.because(
+          WaitReason.QUEUE_FULL, "Queue " + queue.name() + " allows no more running jobs.");
     }
     WaitingJob.Sweep sweep = job.job().options().sweep();
     if (sweep != null
         && sweep.maxRunning() != null
         && sweeps.getOrDefault(SweepId.of(job, sweep), 0) >= sweep.maxRunning()) {
-      return Optional.of(
-          new SchedulingDecision.Wait(
-              WaitReason.SWEEP_FULL,
-              "Sweep " + sweep.name() + " runs at most " + sweep.maxRunning() + " at a time."));
+      return SchedulingDecision.Wait.because(
+          WaitReason.SWEEP_FULL,
+          "Sweep " + sweep.name() + " runs at most " + sweep.maxRunning() + " at a time.");
     }
     return seatsOf(job).flatMap(seats -> seats.reasonToWait(seatsNeeded(job)));
   }
@@ -140,11 +138,10 @@ public final class QuotaTracker {
 
     Optional<SchedulingDecision.Wait> reasonToWait(int seats) {
       if (pool.total() != null && seats > pool.total()) {
-        return Optional.of(
-            new SchedulingDecision.Wait(
-                WaitReason.TOO_FEW_LICENSES,
-                "The job needs %d seats, and licence pool %s has %d in all. Submit it with fewer ranks, or ask an administrator for more seats."
-                    .formatted(seats, name, pool.total())));
+        return SchedulingDecision.Wait.because(
+            WaitReason.TOO_FEW_LICENSES,
+            "The job needs %d seats, and licence pool %s has %d in all. Submit it with fewer ranks, or ask an administrator for more seats."
+                .formatted(seats, name, pool.total()));
       }
       return Optional.ofNullable(pool.problem())
           .map(

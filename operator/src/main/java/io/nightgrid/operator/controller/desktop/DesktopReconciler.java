@@ -1,8 +1,6 @@
 package io.nightgrid.operator.controller.desktop;
 
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -47,14 +45,7 @@ public class DesktopReconciler implements Reconciler<Node> {
           .published()
           .map(decisions -> decisions.plan().desktops().get(node.getMetadata().getName()))
           .flatMap(wanted -> DesktopNodePatch.toward(wanted, node))
-          .ifPresent(
-              patch ->
-                  OptimisticWriter.unlessStale(
-                      () ->
-                          context
-                              .getClient()
-                              .resource(node)
-                              .patch(PatchContext.of(PatchType.JSON_MERGE), patch)));
+          .ifPresent(patch -> OptimisticWriter.mergePatch(context.getClient(), node, patch));
     }
     return UpdateControl.noUpdate();
   }

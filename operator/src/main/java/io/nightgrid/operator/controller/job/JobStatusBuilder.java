@@ -9,6 +9,7 @@ import io.nightgrid.operator.controller.StatusConditionsBuilder;
 import io.nightgrid.operator.mapping.AttemptTermsMapper;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.scheduler.lifecycle.JobEventBuilder;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
@@ -32,7 +33,7 @@ final class JobStatusBuilder {
     JobState.Retry retry = state.retry();
     JobState.Markers markers = state.markers();
     ReportedProgress report =
-        state.activeAttempt().map(attempt -> attempt.report()).orElse(ReportedProgress.NONE);
+        state.activeAttempt().map(ActiveAttempt::report).orElse(ReportedProgress.NONE);
     JobTimeUsed used = work.accounting().used();
     return new DynaJobStatus(
         ApiValueFormat.of(state.phase()),
@@ -108,7 +109,7 @@ final class JobStatusBuilder {
         : conditions.ready(ApiValueFormat.of(state.phase()), "The job needs nobody's help.");
   }
 
-  private static Attempt attempt(io.nightgrid.scheduler.lifecycle.state.ActiveAttempt attempt) {
+  private static Attempt attempt(ActiveAttempt attempt) {
     GangPlacement placement = attempt.placement();
     StopDeadlines departure = placement.departure();
     return new Attempt(
@@ -126,16 +127,14 @@ final class JobStatusBuilder {
         departure == null ? null : departure.goneBy().toString(),
         attempt.resumedFrom(),
         AttemptTermsMapper.write(placement),
-        Optional.ofNullable(attempt.stop())
-            .map(
-                stop ->
-                    stop.cause() == null
-                        ? new Attempt.Stopping(stop.since().toString(), null, null)
-                        : new Attempt.Stopping(
-                            stop.since().toString(),
-                            ApiValueFormat.of(stop.cause()),
-                            stop.message()))
-            .orElse(null));
+        attempt.stop() == null ? null : stopping(attempt.stop()));
+  }
+
+  private static Attempt.Stopping stopping(ActiveAttempt.Stop stop) {
+    String since = stop.since().toString();
+    return stop.cause() == null
+        ? new Attempt.Stopping(since, null, null)
+        : new Attempt.Stopping(since, ApiValueFormat.of(stop.cause()), stop.message());
   }
 
   private static PastAttempt past(EndedAttempt ended) {

@@ -4,9 +4,9 @@ import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,17 +101,11 @@ public record JobState(
   }
 
   public JobState withEndedAttempt(EndedAttempt ended) {
-    Stream<EndedAttempt> kept =
-        history.stream().skip(Math.max(0, history.size() + 1 - HISTORY_KEPT));
-    return new JobState(
-        phase,
-        reason,
-        message,
-        null,
-        Stream.concat(kept, Stream.of(ended)).toList(),
-        work,
-        retry,
-        markers);
+    var kept =
+        new ArrayList<>(
+            history.subList(Math.max(0, history.size() + 1 - HISTORY_KEPT), history.size()));
+    kept.add(ended);
+    return new JobState(phase, reason, message, null, kept, work, retry, markers);
   }
 
   public JobState reported(@Nullable CheckpointReport latest, @Nullable String whyNoCheckpoint) {

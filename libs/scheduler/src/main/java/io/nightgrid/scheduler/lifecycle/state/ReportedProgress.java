@@ -1,7 +1,5 @@
 package io.nightgrid.scheduler.lifecycle.state;
 
-import static java.util.Objects.requireNonNull;
-
 import io.nightgrid.protocol.report.AttemptProgress;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,21 +16,15 @@ public record ReportedProgress(@Nullable Instant estimatedFinish, @Nullable Stri
   /** To avoid a status write at each poll, an estimate is kept until it is off by a tenth. */
   ReportedProgress after(AttemptProgress progress, Instant now) {
     Instant estimate = progress.estimatedFinish();
-    if (estimate != null
-        && Duration.between(now, estimate).abs().compareTo(MAX_PLAUSIBLE_ESTIMATE) > 0) {
-      estimate = null;
+    if (estimate == null
+        || Duration.between(now, estimate).abs().compareTo(MAX_PLAUSIBLE_ESTIMATE) > 0) {
+      return new ReportedProgress(estimatedFinish, progress.problem());
     }
+    Duration tolerance = STEADY_WITHIN.plus(Duration.between(now, estimate).abs().dividedBy(10));
     boolean steady =
-        estimate == null
-            || (estimatedFinish != null
-                && Duration.between(estimatedFinish, estimate)
-                        .abs()
-                        .compareTo(
-                            STEADY_WITHIN.plus(Duration.between(now, estimate).abs().dividedBy(10)))
-                    < 0);
-
+        estimatedFinish != null
+            && Duration.between(estimatedFinish, estimate).abs().compareTo(tolerance) < 0;
     return new ReportedProgress(
-        steady ? estimatedFinish : requireNonNull(estimate).truncatedTo(ChronoUnit.SECONDS),
-        progress.problem());
+        steady ? estimatedFinish : estimate.truncatedTo(ChronoUnit.SECONDS), progress.problem());
   }
 }

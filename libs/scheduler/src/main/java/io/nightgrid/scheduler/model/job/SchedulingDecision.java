@@ -1,6 +1,7 @@
 package io.nightgrid.scheduler.model.job;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,12 @@ public sealed interface SchedulingDecision {
   record Start(int attempt, String solver, GangPlacement placement) implements SchedulingDecision {}
 
   /** Wait. The message holds nothing that changes as other jobs come and go. */
-  record Wait(WaitReason reason, String message) implements SchedulingDecision {}
+  record Wait(WaitReason reason, String message) implements SchedulingDecision {
+    /** Returns the result of a check that holds a job back. */
+    public static Optional<Wait> because(WaitReason reason, String message) {
+      return Optional.of(new Wait(reason, message));
+    }
+  }
 
   /**
    * The deadlines and lost hosts of a running attempt.
