@@ -17,6 +17,7 @@ import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.placement.GangPortAllocator;
 import io.nightgrid.scheduler.placement.JobPlacer;
@@ -77,12 +78,9 @@ public final class Scheduler {
         .windows()
         .forEach((name, schedule) -> windows.put(name, WindowCalendar.of(schedule, now)));
     List<PoolAllocator> allocators =
-        PoolAllocator.of(
-            snapshot.site().pools(),
-            windows,
-            hosts(snapshot, SchedulableHost.Role.DESKTOP).toList());
+        PoolAllocator.of(snapshot.site().pools(), windows, hosts(snapshot, Role.DESKTOP).toList());
     List<SchedulableHost> dedicated =
-        hosts(snapshot, SchedulableHost.Role.DEDICATED).sorted(FASTEST_FIRST).toList();
+        hosts(snapshot, Role.DEDICATED).sorted(FASTEST_FIRST).toList();
     var occupancy = new HostOccupancy(snapshot.active(), snapshot.boundPods(), now);
 
     // 2. Hold back the jobs that fail an admission check.
@@ -128,8 +126,7 @@ public final class Scheduler {
         snapshot, now, dedicated, allocators, occupancy, placer.results(), plan);
   }
 
-  private static Stream<SchedulableHost> hosts(
-      ClusterSnapshot snapshot, SchedulableHost.Role role) {
+  private static Stream<SchedulableHost> hosts(ClusterSnapshot snapshot, Role role) {
     return snapshot.hosts().stream().filter(host -> host.role() == role);
   }
 
@@ -154,7 +151,7 @@ public final class Scheduler {
     allocators.forEach(
         each ->
             desktops.putAll(each.desktops(occupancy::occupied, taken, snapshot.lostHosts(), now)));
-    for (SchedulableHost host : hosts(snapshot, SchedulableHost.Role.DESKTOP).toList()) {
+    for (SchedulableHost host : hosts(snapshot, Role.DESKTOP).toList()) {
       desktops.computeIfAbsent(
           host.name(),
           name ->

@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
-import io.nightgrid.scheduler.lifecycle.JobEventBuilder;
+import io.nightgrid.scheduler.lifecycle.JobEventBuilder.Event;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Clock;
@@ -47,9 +47,7 @@ final class UnreadableResourceReporter {
         String why = LenientResourceDeserializer.whyUnreadable(resource);
         LOG.errorf("%s %s: %s", resource.getKind(), Cache.metaNamespaceKeyFunc(resource), why);
         events.record(
-            resource,
-            new JobEventBuilder.Event(true, LenientResourceDeserializer.REASON, why),
-            clock.instant());
+            resource, new Event(true, LenientResourceDeserializer.REASON, why), clock.instant());
       }
     }
     reported = found;

@@ -10,6 +10,8 @@ import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Machine;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ public final class NodeMapper {
   private NodeMapper() {}
 
   public static boolean isDesktop(Node node) {
-    return role(node).equals(Optional.of(SchedulableHost.Role.DESKTOP));
+    return role(node).equals(Optional.of(Role.DESKTOP));
   }
 
   /** Returns what the node's agent says of its host, if it has an agent that can be understood. */
@@ -36,7 +38,7 @@ public final class NodeMapper {
       return Optional.of(
           host(
               node,
-              SchedulableHost.Role.DEDICATED,
+              Role.DEDICATED,
               KubeletNodeMapper.machine(node),
               ready(node) ? KubeletNodeMapper.unfitReason(node) : "NotReady"));
     }
@@ -48,7 +50,7 @@ public final class NodeMapper {
             .map(NodeAddress::getAddress);
     boolean agent = report.isPresent() && address.isPresent();
     var machine =
-        new SchedulableHost.Machine(
+        new Machine(
             report.map(HostReport::machineType).orElse(""),
             report.map(HostReport::cpuFactor).orElse(0.0),
             agent
@@ -69,10 +71,7 @@ public final class NodeMapper {
   }
 
   private static SchedulableHost host(
-      Node node,
-      SchedulableHost.Role role,
-      SchedulableHost.Machine machine,
-      @Nullable String unfit) {
+      Node node, Role role, Machine machine, @Nullable String unfit) {
     return new SchedulableHost(
         node.getMetadata().getName(),
         role,
@@ -83,10 +82,10 @@ public final class NodeMapper {
         node.getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY));
   }
 
-  private static Optional<SchedulableHost.Role> role(Node node) {
+  private static Optional<Role> role(Node node) {
     return switch (node.getMetadata().getLabels().getOrDefault(NodeMetadataKeys.ROLE, "")) {
-      case NodeMetadataKeys.DESKTOP -> Optional.of(SchedulableHost.Role.DESKTOP);
-      case NodeMetadataKeys.DEDICATED -> Optional.of(SchedulableHost.Role.DEDICATED);
+      case NodeMetadataKeys.DESKTOP -> Optional.of(Role.DESKTOP);
+      case NodeMetadataKeys.DEDICATED -> Optional.of(Role.DEDICATED);
       default -> Optional.empty();
     };
   }

@@ -6,6 +6,7 @@ import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.config.OperatorSettings;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.metrics.CheckpointStoreMetrics.Running;
 import io.nightgrid.operator.planner.PlannerLoop;
 import io.nightgrid.operator.progress.LauncherProgressPoller;
 import io.nightgrid.protocol.report.AttemptProgress;
@@ -85,13 +86,11 @@ final class MetricsSampler {
         snapshot.active().stream().flatMap(job -> running(job.id()).stream()).toList(), now);
   }
 
-  private Optional<CheckpointStoreMetrics.Running> running(JobId id) {
+  private Optional<Running> running(JobId id) {
     JobState state = JobStatusReader.of(caches.job(id).map(DynaJob::getStatus).orElse(null));
     LatestCheckpoint checkpoint = state.work().checkpoint();
     AttemptProgress latest = progress.latest(id, state.attemptCount()).orElse(null);
-    return state
-        .activeAttempt()
-        .map(attempt -> new CheckpointStoreMetrics.Running(id, attempt, checkpoint, latest));
+    return state.activeAttempt().map(attempt -> new Running(id, attempt, checkpoint, latest));
   }
 
   private static boolean holdsHosts(DynaJob job) {

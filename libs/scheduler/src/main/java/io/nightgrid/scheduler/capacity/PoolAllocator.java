@@ -5,7 +5,7 @@ import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.scheduler.calendar.WindowCalendar;
 import io.nightgrid.scheduler.model.plan.DesktopState;
-import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.plan.SchedulingPlan.Desktop;
 import io.nightgrid.scheduler.model.site.CordonMarker;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
@@ -94,7 +94,7 @@ public record PoolAllocator(
    *
    * @param taken the desktops that this cycle has given to waiting jobs, ready or not
    */
-  public Map<String, SchedulingPlan.Desktop> desktops(
+  public Map<String, Desktop> desktops(
       Predicate<SchedulableHost> occupied, Set<String> taken, Set<String> lost, Instant now) {
     Predicate<SchedulableHost> needed = occupied.or(host -> taken.contains(host.name()));
     long hostsLeft =
@@ -109,7 +109,7 @@ public record PoolAllocator(
             ? DesktopState.CORDONED
             : DesktopState.CLOSED;
 
-    var desktops = new HashMap<String, SchedulingPlan.Desktop>();
+    var desktops = new HashMap<String, Desktop>();
     for (SchedulableHost host : members) {
       DesktopState state = cordoned(host) ? ifCordoned : exclusion(host, lost).orElse(ifFit);
       if (state == DesktopState.IDLE) {
@@ -119,8 +119,7 @@ public record PoolAllocator(
           state = DesktopState.SPARE;
         }
       }
-      desktops.put(
-          host.name(), new SchedulingPlan.Desktop(pool.name(), policy, state, host.unfitReason()));
+      desktops.put(host.name(), new Desktop(pool.name(), policy, state, host.unfitReason()));
     }
     return desktops;
   }

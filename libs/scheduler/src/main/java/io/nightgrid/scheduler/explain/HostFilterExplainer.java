@@ -8,6 +8,7 @@ import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import io.nightgrid.scheduler.placement.PlacementResult;
 import io.nightgrid.scheduler.placement.ResourceRequestFormatter;
 import java.time.Duration;
@@ -66,9 +67,7 @@ final class HostFilterExplainer {
     keep("in Nightgrid", host -> true);
     if (request.roles().size() == 1) {
       keep(
-          request.roles().contains(SchedulableHost.Role.DESKTOP)
-              ? "that are desktops"
-              : "that are dedicated",
+          request.roles().contains(Role.DESKTOP) ? "that are desktops" : "that are dedicated",
           host -> request.roles().contains(host.role()));
     }
     if (left.stream().anyMatch(host -> desktop(host) && !pools.containsKey(host.name()))) {
@@ -227,9 +226,8 @@ final class HostFilterExplainer {
   }
 
   private static boolean desktop(SchedulableHost host) {
-    return host.role() == SchedulableHost.Role.DESKTOP;
+    return host.role() == Role.DESKTOP;
   }
 
-  private record Group(
-      SchedulableHost.Role role, @Nullable String pool, String type, boolean containers) {}
+  private record Group(Role role, @Nullable String pool, String type, boolean containers) {}
 }

@@ -5,6 +5,7 @@ import io.nightgrid.protocol.explain.DesktopExplanation;
 import io.nightgrid.protocol.explain.JobExplanation;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.placement.PlacementResult;
 import java.time.Instant;
@@ -31,17 +32,14 @@ public final class PlanExplainer {
     if (index >= 0) {
       estimate = estimateStart(results.get(index), decision);
     } else {
-      estimate =
-          decision instanceof SchedulingDecision.Wait ? heldBack(id) : new StartEstimate(null, "");
+      estimate = decision instanceof Wait ? heldBack(id) : new StartEstimate(null, "");
     }
     return new JobExplanation(
         JobExplanation.VERSION,
         cycle.now(),
         phase,
-        decision instanceof SchedulingDecision.Wait wait
-            ? ApiValueFormat.of(wait.reason())
-            : reason,
-        decision instanceof SchedulingDecision.Wait wait ? wait.message() : message,
+        decision instanceof Wait wait ? ApiValueFormat.of(wait.reason()) : reason,
+        decision instanceof Wait wait ? wait.message() : message,
         index < 0
             ? null
             : new JobExplanation.QueuePosition(
@@ -73,8 +71,7 @@ public final class PlanExplainer {
       return new StartEstimate(now, "Its hosts have been chosen.");
     }
     if (result.kind() == PlacementResult.Kind.HELD
-        || (decision instanceof SchedulingDecision.Wait wait
-            && wait.reason().needsIntervention())) {
+        || (decision instanceof Wait wait && wait.reason().needsIntervention())) {
       return new StartEstimate(
           null, "It can't start while that reason holds, whatever hosts are free.");
     }

@@ -7,7 +7,7 @@ import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
 import io.nightgrid.scheduler.capacity.HostSource;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
 import io.nightgrid.scheduler.model.job.ActiveJob;
-import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.AttemptConstraints.DepartureCause;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
@@ -93,8 +93,7 @@ final class StartTimeEstimator {
             ? timeline.end(now, Duration.between(now, expected))
             : Instant.MAX;
     StopDeadlines departure = placement.departure();
-    if (departure != null
-        && placement.terms().departureCause() != AttemptConstraints.DepartureCause.WINDOW) {
+    if (departure != null && placement.terms().departureCause() != DepartureCause.WINDOW) {
       end = Comparables.min(end, departure.goneBy());
     }
     timeline.take(timeline.units(placement.members().size(), job.request().ranks()), end);

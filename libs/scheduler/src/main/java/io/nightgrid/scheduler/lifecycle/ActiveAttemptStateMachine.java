@@ -10,7 +10,7 @@ import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.AttemptConstraints;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.job.GangPlacement;
-import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.SchedulingDecision.Continue;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Duration;
@@ -31,11 +31,10 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
   private static final int SLOTS_FOR_RESULTS = 5;
 
   LifecycleStep next(JobState stored, ActiveAttempt active) {
-    SchedulingDecision.Continue running =
-        observed.decision() instanceof SchedulingDecision.Continue decision
-                && decision.attempt() == active.number()
+    Continue running =
+        observed.decision() instanceof Continue decision && decision.attempt() == active.number()
             ? decision
-            : new SchedulingDecision.Continue(active.number(), null, Set.of(), null, null);
+            : new Continue(active.number(), null, Set.of(), null, null);
     ActiveAttempt attempt =
         advanceDeparture(
             advanceDeparture(

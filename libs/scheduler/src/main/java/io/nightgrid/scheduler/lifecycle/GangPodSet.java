@@ -2,10 +2,11 @@ package io.nightgrid.scheduler.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nightgrid.protocol.order.GangOrder;
+import io.nightgrid.protocol.order.GangOrder.Member;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.EvictionReason;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt.Stop;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import java.time.Instant;
@@ -63,9 +64,8 @@ final class GangPodSet {
       if (pod.id().attempt() == attempt.number()
           && index < members.size()
           && members.get(index).address().isEmpty()) {
-        GangOrder.Member member = members.get(index);
-        members.set(
-            index, new GangOrder.Member(member.node(), pod.container().address(), member.ranks()));
+        Member member = members.get(index);
+        members.set(index, new Member(member.node(), pod.container().address(), member.ranks()));
       }
     }
     return attempt.withPlacement(placement.withMembers(members));
@@ -110,15 +110,12 @@ final class GangPodSet {
   }
 
   /** Returns how an agent or Kubernetes ended a pod. An owner's return takes precedence. */
-  Optional<ActiveAttempt.Stop> eviction(Instant now) {
+  Optional<Stop> eviction(Instant now) {
     return pods.stream()
         .filter(pod -> pod.eviction() != null)
         .min(Comparator.comparing(pod -> pod.eviction() != EvictionReason.OWNER_RETURNED))
         .map(pod -> evicted(pod, requireNonNull(pod.eviction()), now))
-        .or(
-            () ->
-                disruption()
-                    .map(each -> new ActiveAttempt.Stop(now, each.cause(), each.message())));
+        .or(() -> disruption().map(each -> new Stop(now, each.cause(), each.message())));
   }
 
   Optional<String> hostThatCaused(TerminationReason reason) {
@@ -137,7 +134,7 @@ final class GangPodSet {
         .findFirst();
   }
 
-  private ActiveAttempt.Stop evicted(ObservedGangPod pod, EvictionReason eviction, Instant now) {
+  private Stop evicted(ObservedGangPod pod, EvictionReason eviction, Instant now) {
     String host = pod.id().host();
     String message =
         switch (eviction) {
@@ -149,6 +146,6 @@ final class GangPodSet {
         };
     return eviction == EvictionReason.WINDOW_CLOSED
         ? attempt.stopAtDeadline(now)
-        : new ActiveAttempt.Stop(now, TerminationReason.of(eviction), message.strip());
+        : new Stop(now, TerminationReason.of(eviction), message.strip());
   }
 }

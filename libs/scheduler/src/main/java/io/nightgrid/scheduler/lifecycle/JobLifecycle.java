@@ -5,6 +5,7 @@ import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.JobState.Retry;
 import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
@@ -89,7 +90,7 @@ public final class JobLifecycle {
       return isStuck(stored) && !observed.edited()
           ? stored
           : stored
-              .with(JobState.Retry.NONE)
+              .with(Retry.NONE)
               .withPhase(JobPhase.PENDING, "Resumed", "The job is back in the queue.");
     }
     if (observed.restartSource() != null && stored.markers().restartSourceUid() == null) {
@@ -146,9 +147,7 @@ public final class JobLifecycle {
                 .work()
                 .withSolver(start.solver())
                 .with(stored.work().accounting().withPlacement(start.placement())))
-        .with(
-            new JobState.Retry(
-                stored.retry().requeuedAt(), stored.retry().fruitlessAttempts(), null))
+        .with(new Retry(stored.retry().requeuedAt(), stored.retry().fruitlessAttempts(), null))
         .withPhase(
             JobPhase.STARTING,
             "Starting",
@@ -158,7 +157,7 @@ public final class JobLifecycle {
 
   private static JobState suspended(JobState state) {
     return state
-        .with(JobState.Retry.NONE)
+        .with(Retry.NONE)
         .withPhase(
             JobPhase.SUSPENDED,
             "Suspended",

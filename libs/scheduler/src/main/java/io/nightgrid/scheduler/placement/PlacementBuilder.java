@@ -7,6 +7,7 @@ import io.nightgrid.scheduler.capacity.HostCapacity;
 import io.nightgrid.scheduler.capacity.HostSource;
 import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
 import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.AttemptConstraints.DepartureCause;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
@@ -89,7 +90,7 @@ public final class PlacementBuilder {
             cpuFactor,
             job.licenses(),
             slot,
-            exit.map(Exit::cause).orElse(AttemptConstraints.DepartureCause.WINDOW),
+            exit.map(Exit::cause).orElse(DepartureCause.WINDOW),
             job.runTimeLeft().map(now::plus).orElse(null),
             first.borrowed() ? fit.group().reservedFor() : null,
             ports.forMpi());
@@ -114,9 +115,7 @@ public final class PlacementBuilder {
             .map(now::plus);
     return new Bounds(
         first.availableUntil(),
-        first.borrowed()
-            ? AttemptConstraints.DepartureCause.RESERVATION
-            : AttemptConstraints.DepartureCause.WINDOW,
+        first.borrowed() ? DepartureCause.RESERVATION : DepartureCause.WINDOW,
         limit,
         slots.length(job));
   }
@@ -126,7 +125,7 @@ public final class PlacementBuilder {
     return new GangOrder.Member(host.name(), host.machine().address(), assignment.ranks());
   }
 
-  private record Exit(StopDeadlines departure, AttemptConstraints.DepartureCause cause) {}
+  private record Exit(StopDeadlines departure, DepartureCause cause) {}
 
   /**
    * What ends an attempt that doesn't finish first.
@@ -135,10 +134,7 @@ public final class PlacementBuilder {
    * @param limit when it reaches a limit of its queue
    */
   private record Bounds(
-      Instant until,
-      AttemptConstraints.DepartureCause cause,
-      Optional<Instant> limit,
-      Duration length) {
+      Instant until, DepartureCause cause, Optional<Instant> limit, Duration length) {
 
     /** Returns the last slot before the hosts are due, or the first past the limit if sooner. */
     Optional<Exit> exit(@Nullable CheckpointSlotSchedule slot) {
@@ -153,9 +149,7 @@ public final class PlacementBuilder {
               .map(reached -> slot == null ? reached : slot.slotAtOrAfter(reached))
               .map(
                   stop ->
-                      new Exit(
-                          new StopDeadlines(stop, stop.plus(length)),
-                          AttemptConstraints.DepartureCause.LIMIT));
+                      new Exit(new StopDeadlines(stop, stop.plus(length)), DepartureCause.LIMIT));
       return Stream.concat(due.stream(), limited.stream())
           .min(Comparator.comparing(exit -> exit.departure().stopAt()));
     }

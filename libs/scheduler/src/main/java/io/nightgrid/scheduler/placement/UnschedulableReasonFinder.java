@@ -6,7 +6,7 @@ import io.nightgrid.scheduler.capacity.HostCapacity;
 import io.nightgrid.scheduler.capacity.HostSource;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
-import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import io.nightgrid.scheduler.queue.AdmittedJob;
@@ -47,13 +47,12 @@ public final class UnschedulableReasonFinder {
   }
 
   /** Explains the wait of a job that needs hosts for that long, or for a time that isn't known. */
-  SchedulingDecision.Wait of(AdmittedJob job, @Nullable Duration minDuration) {
+  Wait of(AdmittedJob job, @Nullable Duration minDuration) {
     FeasibleHosts feasible = feasibleByRequest.computeIfAbsent(job.request(), FeasibleHosts::new);
-    SchedulingDecision.Wait wait =
-        feasible.waits.computeIfAbsent(feasible.reason(minDuration), feasible::explain);
+    Wait wait = feasible.waits.computeIfAbsent(feasible.reason(minDuration), feasible::explain);
     return job.checkpoints() || feasible.pools.isEmpty()
         ? wait
-        : new SchedulingDecision.Wait(
+        : new Wait(
             wait.reason(),
             wait.message()
                 + " It can't checkpoint, so it runs on dedicated hosts or within one window. "
@@ -67,7 +66,7 @@ public final class UnschedulableReasonFinder {
   /** The pools and dedicated hosts that could meet one request if they were idle. */
   private final class FeasibleHosts {
     private final JobResourceRequest request;
-    private final Map<WaitReason, SchedulingDecision.Wait> waits = new EnumMap<>(WaitReason.class);
+    private final Map<WaitReason, Wait> waits = new EnumMap<>(WaitReason.class);
     private final List<PoolAllocator> pools;
     private final boolean dedicated;
     private final Optional<Instant> closes;
@@ -117,10 +116,10 @@ public final class UnschedulableReasonFinder {
           : WaitReason.WINDOW_CLOSED;
     }
 
-    SchedulingDecision.Wait explain(WaitReason reason) {
+    Wait explain(WaitReason reason) {
       String requirements = "The job needs " + ResourceRequestFormatter.of(request) + ". ";
       if (!reason.needsIntervention()) {
-        return new SchedulingDecision.Wait(
+        return new Wait(
             reason,
             requirements
                 + (dedicated
@@ -129,9 +128,9 @@ public final class UnschedulableReasonFinder {
                 + temporaryCause(reason));
       }
       if (!dedicated) {
-        return new SchedulingDecision.Wait(reason, requirements + permanentCause(reason));
+        return new Wait(reason, requirements + permanentCause(reason));
       }
-      return new SchedulingDecision.Wait(
+      return new Wait(
           WaitReason.DEDICATED_BUSY,
           requirements
               + "It can use only dedicated hosts, and they are busy, reserved or out of service."

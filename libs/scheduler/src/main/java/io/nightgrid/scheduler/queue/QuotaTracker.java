@@ -7,7 +7,7 @@ import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.AttemptConstraints;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.job.GangPlacement;
-import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
@@ -43,18 +43,18 @@ public final class QuotaTracker {
   }
 
   /** Returns why the job must wait even if hosts are free. */
-  public Optional<SchedulingDecision.Wait> reasonToWait(AdmittedJob job) {
+  public Optional<Wait> reasonToWait(AdmittedJob job) {
     QueueRules queue = job.queue();
     if (queue.maxRunningJobs() != null
         && running.getOrDefault(queue.name(), 0) >= queue.maxRunningJobs()) {
-      return SchedulingDecision.Wait.because(
+      return Wait.because(
           WaitReason.QUEUE_FULL, "Queue " + queue.name() + " allows no more running jobs.");
     }
     WaitingJob.Sweep sweep = job.job().options().sweep();
     if (sweep != null
         && sweep.maxRunning() != null
         && sweeps.getOrDefault(SweepId.of(job, sweep), 0) >= sweep.maxRunning()) {
-      return SchedulingDecision.Wait.because(
+      return Wait.because(
           WaitReason.SWEEP_FULL,
           "Sweep " + sweep.name() + " runs at most " + sweep.maxRunning() + " at a time.");
     }
@@ -72,9 +72,8 @@ public final class QuotaTracker {
    * Counts the job as running, or says why it can't. Once a job is short of seats that running jobs
    * will give back, no job behind it gets any, so a stream of small jobs can't starve it.
    */
-  public Optional<SchedulingDecision.Wait> claim(AdmittedJob job) {
-    Optional<SchedulingDecision.Wait> shortage =
-        seatsOf(job).flatMap(seats -> seats.take(seatsNeeded(job)));
+  public Optional<Wait> claim(AdmittedJob job) {
+    Optional<Wait> shortage = seatsOf(job).flatMap(seats -> seats.take(seatsNeeded(job)));
     if (shortage.isEmpty()) {
       running.merge(job.queue().name(), 1, Integer::sum);
       WaitingJob.Sweep sweep = job.job().options().sweep();
@@ -102,7 +101,7 @@ public final class QuotaTracker {
   private static final class SeatCounter {
     private final String name;
     private final LicensePool pool;
-    private final SchedulingDecision.Wait busy;
+    private final Wait busy;
     private long freeByTotal;
     private long freeByReading;
 
@@ -115,7 +114,7 @@ public final class QuotaTracker {
       this.name = name;
       this.pool = pool;
       this.busy =
-          new SchedulingDecision.Wait(
+          new Wait(
               WaitReason.LICENSES_BUSY,
               "Licence pool %s has too few free seats, or keeps them for a job ahead of this one."
                   .formatted(name));
@@ -136,9 +135,9 @@ public final class QuotaTracker {
       }
     }
 
-    Optional<SchedulingDecision.Wait> reasonToWait(int seats) {
+    Optional<Wait> reasonToWait(int seats) {
       if (pool.total() != null && seats > pool.total()) {
-        return SchedulingDecision.Wait.because(
+        return Wait.because(
             WaitReason.TOO_FEW_LICENSES,
             "The job needs %d seats, and licence pool %s has %d in all. Submit it with fewer ranks, or ask an administrator for more seats."
                 .formatted(seats, name, pool.total()));
@@ -146,12 +145,12 @@ public final class QuotaTracker {
       return Optional.ofNullable(pool.problem())
           .map(
               problem ->
-                  new SchedulingDecision.Wait(
+                  new Wait(
                       WaitReason.LICENSES_UNKNOWN,
                       "The free seats of licence pool " + name + " are not known. " + problem));
     }
 
-    Optional<SchedulingDecision.Wait> take(int seats) {
+    Optional<Wait> take(int seats) {
       if (reserved || seats > Math.min(freeByTotal, freeByReading)) {
         reserved |= seats <= freeIfJobsEnd;
         return Optional.of(busy);

@@ -1,7 +1,7 @@
 package io.nightgrid.operator.controller.completion;
 
 import io.nightgrid.common.Comparables;
-import io.nightgrid.scheduler.completion.CompletionActions;
+import io.nightgrid.scheduler.completion.CompletionActions.Notification;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -27,10 +27,8 @@ final class WebhookRetryQueue {
   private Instant notBefore = Instant.MIN;
 
   /** Also forgets the notifications that are no longer due. */
-  List<CompletionActions.Notification> order(
-      List<CompletionActions.Notification> due, Instant now) {
-    Set<String> ids =
-        due.stream().map(CompletionActions.Notification::id).collect(Collectors.toSet());
+  List<Notification> order(List<Notification> due, Instant now) {
+    Set<String> ids = due.stream().map(Notification::id).collect(Collectors.toSet());
     delivered.retainAll(ids);
     failedAt.keySet().retainAll(ids);
     return now.isBefore(notBefore)
@@ -42,12 +40,12 @@ final class WebhookRetryQueue {
   }
 
   /** Suppresses the notification until the cache shows its jobs as annotated. */
-  void delivered(CompletionActions.Notification notification) {
+  void delivered(Notification notification) {
     delivered.add(notification.id());
     delay = FIRST_DELAY;
   }
 
-  void failed(CompletionActions.Notification notification, Instant now) {
+  void failed(Notification notification, Instant now) {
     failedAt.put(notification.id(), now);
     notBefore = now.plus(delay);
     delay = Comparables.min(delay.multipliedBy(2), MAX_DELAY);

@@ -3,7 +3,7 @@ package io.nightgrid.scheduler.lifecycle.state;
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.CheckpointReport;
-import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.AttemptConstraints.DepartureCause;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,9 +53,7 @@ public record ActiveAttempt(
   public Stop stopAtDeadline(Instant now) {
     StopDeadlines departure = placement.departure();
     boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
-    return switch (due
-        ? placement.terms().departureCause()
-        : AttemptConstraints.DepartureCause.WINDOW) {
+    return switch (due ? placement.terms().departureCause() : DepartureCause.WINDOW) {
       case WINDOW ->
           new Stop(now, TerminationReason.WINDOW_CLOSED, "The desktops' window is closing.");
       case LIMIT ->
