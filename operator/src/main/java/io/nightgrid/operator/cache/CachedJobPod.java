@@ -16,6 +16,7 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.EvictionReason;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.lifecycle.ObservedGangPod;
+import io.nightgrid.scheduler.model.job.BoundJobPod;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.HostResources;
@@ -67,6 +68,10 @@ record CachedJobPod(JobId job, ObservedGangPod pod, HostResources resources) {
 
   CachedJobPod asGone() {
     return new CachedJobPod(job, pod.asGone(), resources);
+  }
+
+  BoundJobPod asBound() {
+    return new BoundJobPod(job.uid(), pod.id().attempt(), pod.id().host(), resources);
   }
 
   Owner owner() {

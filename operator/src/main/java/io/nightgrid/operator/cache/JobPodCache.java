@@ -93,13 +93,7 @@ public final class JobPodCache {
     return byJob.values().stream()
         .flatMap(pods -> pods.values().stream())
         .filter(view -> !view.pod().ended())
-        .map(
-            view ->
-                new BoundJobPod(
-                    view.owner().jobUid(),
-                    view.pod().id().attempt(),
-                    view.pod().id().host(),
-                    view.resources()))
+        .map(CachedJobPod::asBound)
         .toList();
   }
 

@@ -33,12 +33,12 @@ public final class JobStatusReader {
     if (status == null || status.phase() == null) {
       return JobState.NEW;
     }
+    JobPhase phase = ApiValueFormat.parse(JobPhase.class, status.phase()).orElse(null);
+    if (phase == null) {
+      throw new IllegalStateException("This release knows no phase " + status.phase() + ".");
+    }
     return new JobState(
-        ApiValueFormat.parse(JobPhase.class, status.phase())
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "This release knows no phase " + status.phase() + ".")),
+        phase,
         requireNonNullElse(status.reason(), ""),
         requireNonNullElse(status.message(), ""),
         status.attempt() == null ? null : attempt(status.attempt(), status),

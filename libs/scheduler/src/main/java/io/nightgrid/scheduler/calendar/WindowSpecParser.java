@@ -37,17 +37,13 @@ public final class WindowSpecParser {
     forEachEntry(
         "open", text.open(), MAX_OPEN_ENTRIES, (field, hours) -> open.add(weekly(field, hours)));
     var holidays = new HashSet<LocalDate>();
+    String form = "a date, such as 2026-12-25";
     forEachEntry(
         "holidays",
         text.holidays(),
         MAX_DATES,
         (field, day) ->
-            holidays.add(
-                parseField(
-                    field + ".date",
-                    day.date(),
-                    CalendarTextParser::date,
-                    "a date, such as 2026-12-25")));
+            holidays.add(parseField(field + ".date", day.date(), CalendarTextParser::date, form)));
     var once = new ArrayList<WindowSchedule.LocalRange>();
     var recurring = new ArrayList<WindowSchedule.RecurringBlackout>();
     forEachEntry(
@@ -81,17 +77,12 @@ public final class WindowSpecParser {
       throw new InvalidWindowException(field + ".days", "is empty. For every day, leave it out.");
     }
     Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
+    String dayForm = "a day or a range, such as Sat or Fri-Mon";
     forEachEntry(
         field + ".days",
         names,
         DayOfWeek.values().length,
-        (item, name) ->
-            days.addAll(
-                parseField(
-                    item,
-                    name,
-                    CalendarTextParser::days,
-                    "a day or a range, such as Sat or Fri-Mon")));
+        (item, name) -> days.addAll(parseField(item, name, CalendarTextParser::days, dayForm)));
     String form = "a time of day, such as 19:00";
     return new WindowSchedule.WeeklyHours(
         days,

@@ -34,16 +34,12 @@ public record BackfillReservation(
       return Optional.empty();
     }
     var search = new Search(group, request, job.job().id().uid(), minDuration);
-    List<HostCapacity> suitable =
-        search
-            .openAt(
-                now,
-                group.matching(request.requirements()).stream()
-                    .mapToObj(group.hosts()::get)
-                    .toList())
-            .stream()
+    List<HostCapacity> matching =
+        group.matching(request.requirements()).stream()
+            .mapToObj(group.hosts()::get)
             .filter(host -> request.ranksThatFit(host.allocatable()) > 0)
             .toList();
+    List<HostCapacity> suitable = search.openAt(now, matching);
     if (!search.everFits(suitable)) {
       return Optional.empty();
     }

@@ -190,19 +190,13 @@ final class HostFilterExplainer {
   }
 
   private int largestGang() {
-    return left.stream().collect(Collectors.groupingBy(this::group)).values().stream()
-        .mapToInt(
-            hosts ->
-                hosts.stream()
-                    .map(freeRanks::applyAsInt)
-                    .sorted(Comparator.reverseOrder())
-                    .limit(
-                        Math.min(
-                            hostsLeftInPool(hosts.get(0)), CompatibleHostGroup.MAX_HOSTS_PER_GANG))
-                    .mapToInt(Integer::intValue)
-                    .sum())
-        .max()
-        .orElse(0);
+    int largest = 0;
+    for (var hosts : left.stream().collect(Collectors.groupingBy(this::group)).values()) {
+      long max = Math.min(hostsLeftInPool(hosts.get(0)), CompatibleHostGroup.MAX_HOSTS_PER_GANG);
+      var ranks = hosts.stream().map(freeRanks::applyAsInt).sorted(Comparator.reverseOrder());
+      largest = Math.max(largest, ranks.limit(max).mapToInt(Integer::intValue).sum());
+    }
+    return largest;
   }
 
   private Group group(SchedulableHost host) {

@@ -123,12 +123,12 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
     if (why == null && (placement.terms().slot() != null || placement.departure() == null)) {
       return "";
     }
-    return Optional.ofNullable(placement.departure())
-            .map(
-                departure ->
-                    " It can't checkpoint, so it starts again unless it ends by %s."
-                        .formatted(departure.stopAt()))
-            .orElse(" It can't checkpoint, so it starts again if it is interrupted.")
+    StopDeadlines departure = placement.departure();
+    String condition =
+        departure == null ? "if it is interrupted" : "unless it ends by " + departure.stopAt();
+    return " It can't checkpoint, so it starts again "
+        + condition
+        + "."
         + (why == null ? "" : " " + why);
   }
 

@@ -25,16 +25,13 @@ final class AttemptStopRules {
       GangPodSet gang,
       JobObservation observed,
       Instant now) {
+    boolean starting = phase == JobPhase.STARTING;
     return gang.eviction(now)
         .or(() -> hostLost(gang, now))
         .or(() -> requested(attempt, observed, now))
         .or(() -> podDeletedOrEnded(phase, attempt, gang, now))
         .or(() -> tooLongWithoutCheckpoints(attempt, observed, now))
-        .or(
-            () ->
-                phase == JobPhase.STARTING
-                    ? failedStart(attempt, gang, observed, now)
-                    : Optional.empty());
+        .or(() -> starting ? failedStart(attempt, gang, observed, now) : Optional.empty());
   }
 
   /**
@@ -75,15 +72,12 @@ final class AttemptStopRules {
           withProblem(known.message() + leader, report),
           gang.hostThatCaused(cause).orElse(null));
     }
-    return outcome
-        .map(each -> new AttemptTermination(now, reasonFor(each.kind()), each.message(), null))
-        .orElseGet(
-            () ->
-                new AttemptTermination(
-                    now,
-                    TerminationReason.INTERRUPTED,
-                    withProblem("The leader ended without saying why.", report),
-                    null));
+    if (outcome.isEmpty()) {
+      String message = withProblem("The leader ended without saying why.", report);
+      return new AttemptTermination(now, TerminationReason.INTERRUPTED, message, null);
+    }
+    return new AttemptTermination(
+        now, reasonFor(outcome.get().kind()), outcome.get().message(), null);
   }
 
   private static String withProblem(String message, ReportedProgress report) {
@@ -152,12 +146,8 @@ final class AttemptStopRules {
 
   private static Optional<ActiveAttempt.Stop> hostLost(GangPodSet gang, Instant now) {
     return gang.lostHost()
-        .flatMap(
-            host ->
-                stop(
-                    now,
-                    TerminationReason.HOST_LOST,
-                    "Host %s stopped answering.".formatted(host)));
+        .map("Host %s stopped answering."::formatted)
+        .flatMap(message -> stop(now, TerminationReason.HOST_LOST, message));
   }
 
   private static Optional<ActiveAttempt.Stop> requested(
@@ -191,12 +181,8 @@ final class AttemptStopRules {
             .map(pod -> pod.id().host());
     return Stream.concat(deleted, vanished)
         .findFirst()
-        .flatMap(
-            host ->
-                stop(
-                    now,
-                    TerminationReason.POD_DELETED,
-                    "The pod on %s was deleted.".formatted(host)))
+        .map("The pod on %s was deleted."::formatted)
+        .flatMap(message -> stop(now, TerminationReason.POD_DELETED, message))
         .or(() -> gang.anyEnded() ? stop(now, null, "") : Optional.empty());
   }
 

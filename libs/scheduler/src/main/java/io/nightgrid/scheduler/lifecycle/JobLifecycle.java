@@ -36,16 +36,11 @@ public final class JobLifecycle {
             : controls
                 .applyCancelOrStop(current, now)
                 .orElseGet(() -> withoutAttempt(current, observed, now));
-    LifecycleStep step =
-        state
-            .activeAttempt()
-            .map(
-                attempt ->
-                    new ActiveAttemptStateMachine(timing, observed, now).next(state, attempt))
-            .map(
-                supervised ->
-                    controls.cancel() ? cancelAttempt(supervised, observed, now) : supervised)
-            .orElseGet(() -> LifecycleStep.to(state));
+    var machine = new ActiveAttemptStateMachine(timing, observed, now);
+    ActiveAttempt attempt = state.attempt();
+    LifecycleStep planned =
+        attempt == null ? LifecycleStep.to(state) : machine.next(state, attempt);
+    LifecycleStep step = controls.cancel() ? cancelAttempt(planned, observed, now) : planned;
 
     JobState next = state.phase().active() ? afterAttempt(step.state(), controls, now) : state;
     int recorded = next.attemptCount() - (next.phase().active() ? 1 : 0);
@@ -61,13 +56,11 @@ public final class JobLifecycle {
   /** Ends an attempt without waiting for its pods, which hold their hosts until they are gone. */
   private LifecycleStep cancelAttempt(LifecycleStep step, JobObservation observed, Instant now) {
     var end = new AttemptTermination(now, TerminationReason.CANCELLED, "spec.cancel is set.", null);
-    return step.state()
-        .activeAttempt()
-        .map(
-            attempt ->
-                LifecycleStep.to(
-                    new RequeuePolicy(timing, observed).after(step.state(), attempt, end, null)))
-        .orElse(step);
+    var policy = new RequeuePolicy(timing, observed);
+    ActiveAttempt attempt = step.state().attempt();
+    return attempt == null
+        ? step
+        : LifecycleStep.to(policy.after(step.state(), attempt, end, null));
   }
 
   /** Applies cancel, stop or suspend to a job whose attempt has just ended. */

@@ -119,13 +119,8 @@ public final class UnschedulableReasonFinder {
     Wait explain(WaitReason reason) {
       String requirements = "The job needs " + ResourceRequestFormatter.of(request) + ". ";
       if (!reason.needsIntervention()) {
-        return new Wait(
-            reason,
-            requirements
-                + (dedicated
-                    ? "The dedicated hosts are busy, and "
-                    : "It can use only desktops, and ")
-                + temporaryCause(reason));
+        String hosts = dedicated ? "The dedicated hosts are busy" : "It can use only desktops";
+        return new Wait(reason, requirements + hosts + ", and " + temporaryCause(reason));
       }
       if (!dedicated) {
         return new Wait(reason, requirements + permanentCause(reason));

@@ -172,18 +172,15 @@ public final class JobAdmissionChecks {
 
   private Optional<SchedulingDecision.Wait> backOff(WaitingJob job) {
     WaitingJob.BackOff backOff = job.history().backOff();
-    return backOff == null || !now.isBefore(backOff.until())
-        ? Optional.empty()
-        : SchedulingDecision.Wait.because(
-            backOff.reason(),
-            "Attempt %d %s, and the job tries again from %s. %s"
-                .formatted(
-                    job.history().attempts(),
-                    backOff.reason() == WaitReason.LICENSE_DENIED
-                        ? "was denied a licence"
-                        : "saved no work",
-                    backOff.until(),
-                    backOff.message()));
+    if (backOff == null || !now.isBefore(backOff.until())) {
+      return Optional.empty();
+    }
+    boolean denied = backOff.reason() == WaitReason.LICENSE_DENIED;
+    String what = denied ? "was denied a licence" : "saved no work";
+    return SchedulingDecision.Wait.because(
+        backOff.reason(),
+        "Attempt %d %s, and the job tries again from %s. %s"
+            .formatted(job.history().attempts(), what, backOff.until(), backOff.message()));
   }
 
   private static Optional<SchedulingDecision.Wait> notGranted(

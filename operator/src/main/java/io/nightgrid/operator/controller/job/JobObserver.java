@@ -47,13 +47,13 @@ final class JobObserver {
     return planner
         .published()
         .map(
-            decisions ->
+            plan ->
                 new JobObservation(
                     id,
                     SpecMapper.controls(job.getSpec()),
                     SpecMapper.checkpointing(job.getSpec()).mode() == Mode.SELF,
                     JobStatusBuilder.edited(job),
-                    decisions.decisionFor(id, job.getMetadata().getResourceVersion()).orElse(null),
+                    plan.decisionFor(id, job.getMetadata().getResourceVersion()).orElse(null),
                     pods.of(id),
                     progress.latest(id, state.attemptCount()).orElse(null),
                     refusal,

@@ -61,11 +61,8 @@ public record QueueRules(
   public Optional<Duration> timeLeft(JobTimeUsed used, double cpuRate) {
     Stream<Duration> byCpu =
         Stream.ofNullable(maxCpuTime)
-            .map(
-                limit ->
-                    Duration.ofSeconds(
-                        (long)
-                            Math.ceil((double) limit.minus(used.cpuTime()).toSeconds() / cpuRate)));
+            .map(limit -> (double) limit.minus(used.cpuTime()).toSeconds() / cpuRate)
+            .map(seconds -> Duration.ofSeconds((long) Math.ceil(seconds)));
     return Stream.concat(
             byCpu, Stream.ofNullable(maxRunTime).map(limit -> limit.minus(used.runTime())))
         .min(Comparator.naturalOrder());
