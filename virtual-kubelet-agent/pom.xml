@@ -115,7 +115,7 @@
               <target>
                 <jar destfile="${project.build.directory}/desktop.jar" basedir="${project.build.outputDirectory}" includes="io/nightgrid/agent/desktop/**">
                   <manifest>
-                    <attribute name="Main-Class" value="io.nightgrid.agent.desktop.Main"/>
+                    <attribute name="Main-Class" value="io.nightgrid.agent.ownercli.Main"/>
                   </manifest>
                 </jar>
                 <copy file="${root}/hack/command-header.sh" tofile="${project.build.directory}/desktop-header.sh" overwrite="true">

@@ -1,11 +1,11 @@
 package io.nightgrid.cli;
 
 import io.nightgrid.cli.check.CheckCommand;
-import io.nightgrid.cli.command.CommandRunner;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.command.VerbCatalog;
-import io.nightgrid.cli.completion.CompleteCommand;
+import io.nightgrid.cli.command.VerbRunner;
 import io.nightgrid.cli.completion.CompletionCommand;
+import io.nightgrid.cli.completion.TabPressCommand;
 import io.nightgrid.cli.control.JobControlCommand;
 import io.nightgrid.cli.desktops.DesktopsCommand;
 import io.nightgrid.cli.doctor.DoctorCommand;
@@ -83,7 +83,7 @@ public final class Main implements VerbCatalog.Root {
               VerifySolverCommand.class),
           List.of(
               // For shells and other programs.
-              CompletionCommand.class, CompleteCommand.class, CommandLine.HelpCommand.class));
+              CompletionCommand.class, TabPressCommand.class, CommandLine.HelpCommand.class));
 
   private Main() {}
 
@@ -103,7 +103,7 @@ public final class Main implements VerbCatalog.Root {
 
   /** Runs one command line, and returns its exit code. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
-    return CommandRunner.run(new Main(), VERBS, out, err, args);
+    return VerbRunner.run(new Main(), VERBS, out, err, args);
   }
 
   @Override

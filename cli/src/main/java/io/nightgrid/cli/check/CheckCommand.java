@@ -1,6 +1,6 @@
 package io.nightgrid.cli.check;
 
-import io.nightgrid.cli.command.BaseCommand;
+import io.nightgrid.cli.command.AbstractVerb;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid check main.k --pfile crash.pfile",
       "  kubectl nightgrid check main.k -o json | jq .terminationTime"
     })
-public final class CheckCommand extends BaseCommand {
+public final class CheckCommand extends AbstractVerb {
   @Parameters(paramLabel = "DECK", description = "The deck's main file, or a pfile by itself.")
   private Path deck = Path.of("");
 

@@ -2,7 +2,7 @@ package io.nightgrid.cli.completion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.cli.command.BaseCommand;
+import io.nightgrid.cli.command.AbstractVerb;
 import io.nightgrid.cli.command.ExitCode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
       "  source <(kubectl nightgrid completion bash)",
       "  kubectl nightgrid completion kubectl >~/bin/kubectl_complete-nightgrid"
     })
-public final class CompletionCommand extends BaseCommand {
+public final class CompletionCommand extends AbstractVerb {
   @Parameters(
       paramLabel = "KIND",
       description =

@@ -5,7 +5,7 @@ import static io.nightgrid.cli.command.CommandException.usage;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.options.SelectorOptions;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The verbs that change jobs. They share their options, and each applies one control. */
-public abstract class JobControlCommand extends ClusterCommand {
+public abstract class JobControlCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "JOB", description = "The jobs, unless an option chooses them.")
   private List<String> names = new ArrayList<>();
 

@@ -2,7 +2,7 @@ package io.nightgrid.cli.desktops;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid desktops --pool design-studio",
       "  kubectl nightgrid desktops --excluded -l site=auburn-hills -o wide"
     })
-public final class DesktopsCommand extends ClusterCommand {
+public final class DesktopsCommand extends AbstractClusterVerb {
   @Option(names = "--pool", paramLabel = "POOL", description = "Only those of this DesktopPool.")
   private @Nullable String pool;
 

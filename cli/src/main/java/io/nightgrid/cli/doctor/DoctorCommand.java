@@ -1,7 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid doctor",
       "  kubectl nightgrid doctor --desktops 1500 --pod-network 10.244.0.0/16"
     })
-public final class DoctorCommand extends ClusterCommand {
+public final class DoctorCommand extends AbstractClusterVerb {
   @Option(
       names = "--desktops",
       paramLabel = "N",

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.enroll;
 
-import io.nightgrid.cli.command.BaseCommand;
+import io.nightgrid.cli.command.AbstractVerb;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid enroll join.json --names 'ws-*' --network 10.20.0.0/16",
       "  kubectl nightgrid enroll cave.json --names cave --network fd00:7::/64 --days 7"
     })
-public final class EnrollCommand extends BaseCommand {
+public final class EnrollCommand extends AbstractVerb {
   @Parameters(paramLabel = "FILE", description = "The join file to make. It must not exist.")
   private Path file = Path.of("");
 

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.fetch;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid fetch front-offset",
       "  kubectl nightgrid fetch front-offset --to ~/reviews/march"
     })
-public final class FetchCommand extends ClusterCommand {
+public final class FetchCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 

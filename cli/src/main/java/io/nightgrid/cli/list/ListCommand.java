@@ -4,7 +4,7 @@ import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.LocalTimeFormatter;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.options.SelectorOptions;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid list --sweep door --watch",
       "  kubectl nightgrid list -A -l project=suv -o wide"
     })
-public final class ListCommand extends ClusterCommand {
+public final class ListCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "JOB", description = "Only these jobs.")
   private List<String> names = new ArrayList<>();
 

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.logs;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid logs front-offset",
       "  kubectl nightgrid logs -f front-offset --tail 20"
     })
-public final class LogsCommand extends ClusterCommand {
+public final class LogsCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "JOB", description = "The job.")
   private String job = "";
 

@@ -2,7 +2,7 @@ package io.nightgrid.cli.pools;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
 import picocli.CommandLine.Command;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
       "Gives its window's next opening or closing, how many desktops are fit, open and busy, and why the others are excluded."
     },
     footer = {"  kubectl nightgrid pools", "  kubectl nightgrid pools -o json"})
-public final class PoolsCommand extends ClusterCommand {
+public final class PoolsCommand extends AbstractClusterVerb {
   @Mixin private OutputOption output = new OutputOption();
 
   @Override

@@ -61,7 +61,7 @@ final class PruneAction {
 
   ExitCode run() {
     List<DynaJobView> jobs = JobQuery.allIn(kubectl, namespace).list();
-    var classifier = new StoreClassifier(namespace, namespaceUid(), jobs, Instant.now());
+    var classifier = new StoreToJobMatcher(namespace, namespaceUid(), jobs, Instant.now());
     List<DynaJobView> chosen =
         jobs.stream().filter(job -> isChosen(job.name(), job.spec().runAs().user())).toList();
     chosen.forEach(job -> seenNames.add(job.name()));
@@ -92,7 +92,7 @@ final class PruneAction {
         : request.names().contains(name);
   }
 
-  private void prune(JobStoreCatalog catalog, StoreClassifier classifier) throws IOException {
+  private void prune(JobStoreCatalog catalog, StoreToJobMatcher classifier) throws IOException {
     for (String uid : catalog.uids()) {
       if (seenStores.add(catalog.location() + "/" + uid)) {
         warnOnFailure(() -> prune(catalog, uid, classifier.classify(uid, catalog.storeOf(uid))));
@@ -144,7 +144,7 @@ final class PruneAction {
     if (status.use() == Use.UNFINISHED || !status.exists()) {
       DynaJobView fresh = new JobLookup(kubectl).find(status.job());
 
-      if (fresh.uid().equals(uid) && StoreClassifier.isLive(fresh)) {
+      if (fresh.uid().equals(uid) && StoreToJobMatcher.isLive(fresh)) {
         return false;
       }
     }

@@ -2,7 +2,7 @@ package io.nightgrid.cli.prune;
 
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.DryRunOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid prune front-offset --unfinished",
       "  kubectl nightgrid prune --folder /proj/crash"
     })
-public final class PruneCommand extends ClusterCommand {
+public final class PruneCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "JOB", description = "Only these jobs, which may have been deleted.")
   private List<String> names = new ArrayList<>();
 

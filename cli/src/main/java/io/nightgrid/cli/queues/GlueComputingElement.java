@@ -1,6 +1,6 @@
 package io.nightgrid.cli.queues;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.inventory.SiteInventory;
@@ -44,7 +44,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
       GlueComputingElement glue =
           read(inventory, GridSiteConfig.fromEnvironment(System.getenv()), Instant.now());
       output.print(glue, terminal -> glue.print(element, terminal));
-    } catch (BatchException e) {
+    } catch (BatchScriptException e) {
       throw CommandException.refused(e);
     }
   }

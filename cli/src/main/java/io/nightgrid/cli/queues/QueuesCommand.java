@@ -2,7 +2,7 @@ package io.nightgrid.cli.queues;
 
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Instant;
 import picocli.CommandLine.Command;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid queues",
       "  kubectl nightgrid queues --glue --ce ce.example.org:8443/cream-dyna-grid"
     })
-public final class QueuesCommand extends ClusterCommand {
+public final class QueuesCommand extends AbstractClusterVerb {
   @Option(names = "--glue", description = "Print the queues as one, in LDIF.")
   private boolean glue;
 

@@ -6,9 +6,9 @@ import static io.nightgrid.cli.report.ReportNumberFormatter.share;
 
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
+import io.nightgrid.scheduler.usage.PeriodUsageSummary;
+import io.nightgrid.scheduler.usage.UsageCounters;
 import io.nightgrid.scheduler.usage.UsageKey;
-import io.nightgrid.scheduler.usage.UsageSummary;
-import io.nightgrid.scheduler.usage.UsageTotals;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -79,8 +79,8 @@ final class HtmlPanelBuilder {
     ReportPeriod period = ledger.period();
     List<LocalDate> days = period.first().datesUntil(period.last().plusDays(1)).toList();
     long max =
-        new UsageSummary(ledger.sheets())
-            .byDay().values().stream().mapToLong(UsageTotals::coreSeconds).max().orElse(0);
+        new PeriodUsageSummary(ledger.sheets())
+            .byDay().values().stream().mapToLong(UsageCounters::coreSeconds).max().orElse(0);
     if (days.size() < MIN_DAYS_CHARTED || days.size() > MAX_DAYS_CHARTED || max == 0) {
       return List.of();
     }
@@ -92,8 +92,8 @@ final class HtmlPanelBuilder {
   private static Column column(UsageLedgerExcerpt ledger, LocalDate day, BigDecimal top) {
     List<DailyUsageSheet> sheets =
         ledger.sheets().stream().filter(each -> each.day().equals(day)).toList();
-    var summary = new UsageSummary(sheets);
-    long seconds = summary.by(UsageKey::pool).getOrDefault("", UsageTotals.NONE).coreSeconds();
+    var summary = new PeriodUsageSummary(sheets);
+    long seconds = summary.by(UsageKey::pool).getOrDefault("", UsageCounters.NONE).coreSeconds();
     BigDecimal dedicated = UsageReport.hours(seconds);
     BigDecimal desktops = UsageReport.hours(summary.total().coreSeconds() - seconds);
     return new Column(

@@ -2,7 +2,7 @@ package io.nightgrid.cli.report;
 
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
-import io.nightgrid.scheduler.usage.UsageSummary;
+import io.nightgrid.scheduler.usage.PeriodUsageSummary;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -42,7 +42,7 @@ final class NightTimelineBuilder {
     for (DailyUsageSheet sheet : ledger.sheets()) {
       sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.totals().coreSeconds(), Long::sum));
     }
-    return new UsageSummary(ledger.sheets())
+    return new PeriodUsageSummary(ledger.sheets())
         .byDay().entrySet().stream()
             .filter(day -> drawn.getOrDefault(day.getKey(), 0L) < day.getValue().coreSeconds())
             .count();

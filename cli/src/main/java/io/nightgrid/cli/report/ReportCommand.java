@@ -1,7 +1,7 @@
 package io.nightgrid.cli.report;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid report --month 2027-01 -o html > january.html",
       "  kubectl nightgrid report --from 2027-01-01 --to 2027-03-31 -o csv > quarter.csv"
     })
-public final class ReportCommand extends ClusterCommand {
+public final class ReportCommand extends AbstractClusterVerb {
   @Option(
       names = "--month",
       paramLabel = "MONTH",

@@ -9,7 +9,7 @@ import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.wire.CompressedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
-import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageRecordNaming;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -36,7 +36,8 @@ record UsageLedgerExcerpt(
               .formatted(UsageRecordNaming.OPEN_LEDGER));
     }
     // The open ledger is read first, because it says which stored sheets count.
-    OpenUsageLedger ledger = unpack(ApiKind.USAGE_RECORD.bind(current), OpenUsageLedger::parse);
+    UnsealedUsageLedger ledger =
+        unpack(ApiKind.USAGE_RECORD.bind(current), UnsealedUsageLedger::parse);
     ReportPeriod period = days.on(LocalDate.ofInstant(now, ledger.zone()));
     String selector = UsageRecordNaming.between(period.first(), period.last(), withTimelines);
     var stored = new ArrayList<DailyUsageSheet>();
@@ -48,7 +49,7 @@ record UsageLedgerExcerpt(
   }
 
   static UsageLedgerExcerpt of(
-      OpenUsageLedger ledger, List<DailyUsageSheet> stored, ReportPeriod period) {
+      UnsealedUsageLedger ledger, List<DailyUsageSheet> stored, ReportPeriod period) {
     return new UsageLedgerExcerpt(
         period,
         ledger.zone(),

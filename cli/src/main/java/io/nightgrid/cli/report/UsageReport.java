@@ -2,9 +2,9 @@ package io.nightgrid.cli.report;
 
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
+import io.nightgrid.scheduler.usage.PeriodUsageSummary;
+import io.nightgrid.scheduler.usage.UsageCounters;
 import io.nightgrid.scheduler.usage.UsageKey;
-import io.nightgrid.scheduler.usage.UsageSummary;
-import io.nightgrid.scheduler.usage.UsageTotals;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneOffset;
@@ -30,7 +30,7 @@ record UsageReport(
   static final String DEDICATED = "(dedicated)";
 
   static UsageReport of(UsageLedgerExcerpt ledger) {
-    var summary = new UsageSummary(ledger.sheets());
+    var summary = new PeriodUsageSummary(ledger.sheets());
     return new UsageReport(
         ledger.period().first().toString(),
         ledger.period().last().toString(),
@@ -66,7 +66,7 @@ record UsageReport(
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  private static List<GroupUsage> ranked(Map<String, UsageTotals> tallies, String nameOfNone) {
+  private static List<GroupUsage> ranked(Map<String, UsageCounters> tallies, String nameOfNone) {
     return tallies.entrySet().stream()
         .map(
             each ->
@@ -95,7 +95,7 @@ record UsageReport(
       BigDecimal lostCoreHours,
       long attempts,
       long ownerReturns) {
-    static GroupUsage of(String name, UsageTotals tally) {
+    static GroupUsage of(String name, UsageCounters tally) {
       return new GroupUsage(
           name,
           hours(tally.coreSeconds()),
@@ -107,7 +107,7 @@ record UsageReport(
 
   /** The attempts that ended for one reason. */
   record EndReasonUsage(String reason, long attempts, BigDecimal lostCoreHours) {
-    static EndReasonUsage of(String reason, UsageTotals tally) {
+    static EndReasonUsage of(String reason, UsageCounters tally) {
       return new EndReasonUsage(reason, tally.attempts(), hours(tally.lostCoreSeconds()));
     }
   }

@@ -2,7 +2,7 @@ package io.nightgrid.cli.submit;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.submit.draft.JobDraft;
-import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.protocol.order.SolverCapabilities;
@@ -52,7 +52,7 @@ record DeckPreflightCheck(
       }
     }
     if (errors.isEmpty() && draft.isInS3()) {
-      errors.addAll(filesOutsideUpload(input, JobPathResolver.real(folder), analysis));
+      errors.addAll(filesOutsideUpload(input, SubmitPathResolver.real(folder), analysis));
     }
     errors.forEach(error -> err.line(AnsiColor.RED, "error: " + error));
     return errors.isEmpty();
@@ -62,7 +62,7 @@ record DeckPreflightCheck(
   private static List<String> filesOutsideUpload(
       Path input, Path folder, MainInputAnalysis analysis) {
     var errors = new ArrayList<String>();
-    Path beside = JobPathResolver.real(JobPathResolver.folderOf(input));
+    Path beside = SubmitPathResolver.real(SubmitPathResolver.folderOf(input));
     Path root = folder;
     for (Path file : analysis.files()) {
       if (file.isAbsolute()) {
@@ -72,7 +72,7 @@ record DeckPreflightCheck(
                 .formatted(input, file, folder));
       }
       while (!file.isAbsolute() && !beside.resolve(file).normalize().startsWith(root)) {
-        root = JobPathResolver.folderOf(root);
+        root = SubmitPathResolver.folderOf(root);
       }
     }
     if (!root.equals(folder)) {

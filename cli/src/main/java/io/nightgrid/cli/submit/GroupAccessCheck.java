@@ -3,7 +3,7 @@ package io.nightgrid.cli.submit;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.kubectl.ObjectMetadata;
@@ -60,13 +60,13 @@ final class GroupAccessCheck {
       return;
     }
     var account = new Account(runAs.user(), dropped);
-    Path real = JobPathResolver.real(folder);
+    Path real = SubmitPathResolver.real(folder);
     checkEntry(real, account);
     require(real, WRITE, account);
     for (InputFileList.Item file : list.files()) {
       if (file.required() && read.add(folder.resolve(file.name()))) {
-        Path path = JobPathResolver.real(folder.resolve(file.name()));
-        checkEntry(JobPathResolver.folderOf(path), account);
+        Path path = SubmitPathResolver.real(folder.resolve(file.name()));
+        checkEntry(SubmitPathResolver.folderOf(path), account);
         require(path, READ, account);
       }
     }

@@ -6,7 +6,7 @@ import io.nightgrid.cli.inputs.JobInputSpec;
 import io.nightgrid.cli.inputs.RedirectedOutputFinder;
 import io.nightgrid.cli.inputs.ScratchSizeEstimator;
 import io.nightgrid.cli.submit.draft.JobDraft;
-import io.nightgrid.cli.submit.draft.JobPathResolver;
+import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.protocol.order.SolverCapabilities;
@@ -208,8 +208,8 @@ final class InputListBuilder {
               });
     }
     for (Path typed : options.include) {
-      Path path = JobPathResolver.absolute(folder.resolve(typed));
-      include.add(Path.of(JobPathResolver.inputName(folder, path)).normalize().toString());
+      Path path = SubmitPathResolver.absolute(folder.resolve(typed));
+      include.add(Path.of(SubmitPathResolver.inputName(folder, path)).normalize().toString());
     }
     options.exclude.forEach(glob -> exclude.add(OptionValidator.glob("--exclude", glob)));
     return new InputSelectionRules(formatOf(draft), include, exclude);

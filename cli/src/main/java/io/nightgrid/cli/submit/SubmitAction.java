@@ -11,13 +11,13 @@ import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.cli.submit.draft.DefaultJobNamer;
-import io.nightgrid.cli.submit.draft.JobBatch;
+import io.nightgrid.cli.submit.draft.DraftedJobs;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobDrafter;
 import io.nightgrid.cli.submit.draft.JobOptionApplier;
-import io.nightgrid.cli.submit.draft.JobPathResolver;
 import io.nightgrid.cli.submit.draft.RestartDrafter;
 import io.nightgrid.cli.submit.draft.RunAsResolver;
+import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.cli.submit.draft.SweepGlobExpander;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
@@ -59,7 +59,7 @@ final class SubmitAction {
 
   /** Returns the jobs, having printed them. */
   List<DynaJobView> run() {
-    JobBatch batch = draft();
+    DraftedJobs batch = draft();
     var self = new RunAsResolver(request.job(), this::warn);
     for (JobDraft draft : batch.drafts()) {
       self.applyTo(draft);
@@ -76,9 +76,9 @@ final class SubmitAction {
     SolverCatalog solvers = offline ? SolverCatalog.UNKNOWN : SolverCatalog.of(cluster.kubectl());
     batch.drafts().forEach(solvers::choose);
     InputListBuilder inputs = check(batch.drafts(), solvers);
-    JobBatchCreator.Result result =
+    DynaJobCreator.Result result =
         offline
-            ? new JobBatchCreator.Result(batch, batch.manifests(), List.of())
+            ? new DynaJobCreator.Result(batch, batch.manifests(), List.of())
             : create(batch, inputs);
     printer.print(result.all(), !batch.isSweep(), out -> printResult(result, out));
     return result.all();
@@ -106,16 +106,16 @@ final class SubmitAction {
     }
   }
 
-  private JobBatch draft() {
+  private DraftedJobs draft() {
     JobInputOptions inputs = request.inputs();
     var drafter = new JobDrafter(request, this::warn);
     if (request.isSweep()) {
       List<Path> files = SweepGlobExpander.expand(inputs.each);
       String name =
           inputs.name == null
-              ? DefaultJobNamer.ofFolder(JobPathResolver.commonFolder(files))
+              ? DefaultJobNamer.ofFolder(SubmitPathResolver.commonFolder(files))
               : JobNameSanitizer.sanitize(inputs.name);
-      return new JobBatch(name, drafter.sweep(files), true, inputs.maxRunning);
+      return new DraftedJobs(name, drafter.sweep(files), true, inputs.maxRunning);
     }
     JobDraft draft =
         inputs.restartFrom == null
@@ -124,7 +124,7 @@ final class SubmitAction {
                 new RestartDrafter(request, JobNameSanitizer.fromArgument(inputs.restartFrom)),
                 drafter);
     String name = inputs.name == null ? draft.name() : JobNameSanitizer.fromArgument(inputs.name);
-    return new JobBatch(name, List.of(draft), false, null);
+    return new DraftedJobs(name, List.of(draft), false, null);
   }
 
   private JobDraft restart(RestartDrafter restart, JobDrafter drafter) {
@@ -133,13 +133,13 @@ final class SubmitAction {
         : restart.inheritFrom(new JobLookup(cluster.kubectl()).get(restart.from()));
   }
 
-  private JobBatchCreator.Result create(JobBatch batch, InputListBuilder inputs) {
+  private DynaJobCreator.Result create(DraftedJobs batch, InputListBuilder inputs) {
     var all = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
     if (batch.drafts().get(0).spec().runAs().supplementalGroups() != null) {
       GroupAccessCheck.of(all.kubectl(), all.namespace())
           .ifPresent(access -> checkGroups(batch.drafts(), inputs, access));
     }
-    var creator = new JobBatchCreator(all, request.inputs().name == null);
+    var creator = new DynaJobCreator(all, request.inputs().name == null);
     if (mode == DryRunOption.Mode.NONE) {
       inputs.save();
       if (batch.drafts().get(0).isInS3()) {
@@ -173,7 +173,7 @@ final class SubmitAction {
     return Objects.toString(spec.inputList(), "") + (s3 == null ? "" : s3.url());
   }
 
-  private void printResult(JobBatchCreator.Result result, TerminalWriter out) {
+  private void printResult(DynaJobCreator.Result result, TerminalWriter out) {
     out.lines(result.found().stream().map(job -> job.reference() + " unchanged"));
     out.lines(result.created().stream().map(job -> job.reference() + " created" + mode.suffix()));
     if (result.batch().isSweep() && mode == DryRunOption.Mode.NONE) {

@@ -3,7 +3,7 @@ package io.nightgrid.cli.submit;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.JobPrinter;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.submit.options.JobInputOptions;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid submit cavity/ --solver openfoam",
       "  kubectl nightgrid submit job.lsf --checkpoint self"
     })
-public final class SubmitCommand extends ClusterCommand {
+public final class SubmitCommand extends AbstractClusterVerb {
   @Parameters(
       paramLabel = "INPUT",
       description =

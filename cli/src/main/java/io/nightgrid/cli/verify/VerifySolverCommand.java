@@ -1,7 +1,7 @@
 package io.nightgrid.cli.verify;
 
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid verify-solver gromacs --input md.tpr --arg=-reprod",
       "  kubectl nightgrid verify-solver openfoam --input cavity/ --ranks 1"
     })
-public final class VerifySolverCommand extends ClusterCommand {
+public final class VerifySolverCommand extends AbstractClusterVerb {
   @Parameters(paramLabel = "NAME", description = "The Solver.")
   private String solver = "";
 

@@ -2,7 +2,7 @@ package io.nightgrid.cli.why;
 
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
-import io.nightgrid.cli.options.ClusterCommand;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid why front-offset -o json | jq .earliestStart",
       "  kubectl nightgrid why --desktop ws-0412"
     })
-public final class WhyCommand extends ClusterCommand {
+public final class WhyCommand extends AbstractClusterVerb {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job.")

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.window;
 
-import io.nightgrid.cli.command.BaseCommand;
+import io.nightgrid.cli.command.AbstractVerb;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.OutputOption;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
       "  kubectl nightgrid window -f site.yaml --from 2027-03-13 --count 3 -o json",
       "  kubectl get timewindow nights -o yaml | kubectl nightgrid window -f -"
     })
-public final class WindowCommand extends BaseCommand {
+public final class WindowCommand extends AbstractVerb {
   private static final int MAX_SPANS = 10_000;
 
   @Option(

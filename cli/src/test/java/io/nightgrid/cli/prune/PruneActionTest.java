@@ -13,7 +13,7 @@ import io.nightgrid.storage.checkpoint.ManifestJournal;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.RetiredStoreMarker;
-import io.nightgrid.storage.store.StoreOwnerRecord;
+import io.nightgrid.storage.store.StoreJobRecord;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -153,8 +153,7 @@ class PruneActionTest {
     store.replace(DUMP, "x".repeat(2048));
     if (namespace != null) {
       store.replace(
-          "job.json",
-          VersionedJson.write(new StoreOwnerRecord(1, uid, namespace, namespaceUid, ME)));
+          "job.json", VersionedJson.write(new StoreJobRecord(1, uid, namespace, namespaceUid, ME)));
     }
     stores.add(uid);
     return store;

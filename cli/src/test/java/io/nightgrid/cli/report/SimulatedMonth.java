@@ -2,7 +2,7 @@ package io.nightgrid.cli.report;
 
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
-import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageKey;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -37,7 +37,8 @@ final class SimulatedMonth {
       month.fill(List.of("hpc-%02d".formatted(lane / 4)), "", at(first.minusDays(1), 0), ends);
     }
     var book =
-        new OpenUsageLedger(1, ZONE, ends, ends, 1, month.runs, Map.of(), month.days, List.of());
+        new UnsealedUsageLedger(
+            1, ZONE, ends, ends, 1, month.runs, Map.of(), month.days, List.of());
     return UsageLedgerExcerpt.of(book, List.of(), ReportPeriod.of(MONTH));
   }
 

@@ -11,7 +11,7 @@ import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.protocol.wire.CompressedJson;
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
-import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageKey;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -121,7 +121,7 @@ class UsageReportPrinterTest {
   void damagedRecordIsNamed() {
     String book =
         CompressedJson.compress(
-            OpenUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT));
+            UnsealedUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT));
     Kubectl kubectl =
         (input, verb, arguments) ->
             List.of(arguments).contains("current")
@@ -178,7 +178,7 @@ class UsageReportPrinterTest {
             List.of(),
             List.of());
     var book =
-        new OpenUsageLedger(
+        new UnsealedUsageLedger(
             1, DETROIT, saved, saved, 1, List.of(overnight, grid), Map.of(), List.of(), List.of());
     return UsageLedgerExcerpt.of(book, List.of(census), MARCH);
   }

@@ -4,9 +4,9 @@ import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
 import io.nightgrid.e2e.soak.cluster.FuseFileServer;
-import io.nightgrid.e2e.soak.cluster.IsolatedHost;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import io.nightgrid.e2e.soak.cluster.SoakTestHost;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,15 +19,15 @@ record FaultFactory(
     SoakCluster cluster, SoakTimeWindow window, SoakJobSubmitter workload, Random random) {
   /** Returns nothing if the rank is no target for this kind. */
   Optional<InjectableFault> against(ObservedProcess rank, FaultKind kind) {
-    IsolatedHost host = cluster.hostOf(rank);
+    SoakTestHost host = cluster.hostOf(rank);
     return kind == FaultKind.OWNER_RETURNS && !host.agentHost().isDesktop()
         ? Optional.empty()
         : Optional.of(create(kind, host, Objects.requireNonNull(rank.gang())));
   }
 
-  private InjectableFault create(FaultKind kind, IsolatedHost host, ObservedProcess.Gang gang) {
+  private InjectableFault create(FaultKind kind, SoakTestHost host, ObservedProcess.Gang gang) {
     String description = "%s on %s under %s".formatted(kind, host, gang.job());
-    Set<IsolatedHost> target = Set.of(host);
+    Set<SoakTestHost> target = Set.of(host);
     Set<SharedComponent> store = Set.of(SharedComponent.STORE);
     FuseFileServer server = cluster.fileServer();
     return switch (kind) {
@@ -66,7 +66,7 @@ record FaultFactory(
     return process.belongsToAJob() && process.name().equals("java");
   }
 
-  private InjectableFault clockJump(String description, IsolatedHost host) {
+  private InjectableFault clockJump(String description, SoakTestHost host) {
     int hours = random.nextInt(2, 12) * (random.nextBoolean() ? 1 : -1);
     return new InjectableFault(
         "%s, by %+d h".formatted(description, hours),
@@ -77,7 +77,7 @@ record FaultFactory(
 
   /** The agents freeze too, as on desktops that are put to sleep. */
   private InjectableFault freeze(ObservedProcess.Gang gang) {
-    Set<IsolatedHost> hosts =
+    Set<SoakTestHost> hosts =
         cluster.ranks().stream()
             .filter(rank -> gang.equals(rank.gang()))
             .map(cluster::hostOf)

@@ -4,7 +4,7 @@ import io.nightgrid.common.Comparables;
 import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
-import io.nightgrid.e2e.soak.cluster.IsolatedHost;
+import io.nightgrid.e2e.soak.cluster.SoakTestHost;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -45,7 +45,7 @@ final class SoakTimeWindow {
    * An edit to an earlier close applies to a desktop once the edit could have reached the desktop,
    * and one checkpoint slot has passed.
    */
-  Instant deadline(IsolatedHost desktop) {
+  Instant deadline(SoakTestHost desktop) {
     Night now = night;
     Instant reachable =
         activeFaults.healthySince(List.of(desktop, SharedComponent.API, SharedComponent.OPERATOR));

@@ -8,8 +8,8 @@ package io.nightgrid.batch;
  * @param value empty for an option that takes none
  */
 public record BatchDirective(String location, String option, String value) {
-  public BatchException refusal(String causeAndRemedy) {
-    return new BatchException(message(causeAndRemedy));
+  public BatchScriptException refusal(String causeAndRemedy) {
+    return new BatchScriptException(message(causeAndRemedy));
   }
 
   public String message(String words) {

@@ -22,7 +22,7 @@ public final class UntrustedText {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(maxBytes + 1);
       if (bytes.length > maxBytes) {
-        throw new BatchException(
+        throw new BatchScriptException(
             "%s is larger than the limit of %d KiB. Shorten it.".formatted(file, maxBytes / 1024));
       }
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
@@ -31,9 +31,9 @@ public final class UntrustedText {
       }
       return text.replaceFirst("^\uFEFF", "").replaceAll("\r+\n|\r", "\n");
     } catch (CharacterCodingException e) {
-      throw new BatchException(file + " is not text in UTF-8. Save it as that.", e);
+      throw new BatchScriptException(file + " is not text in UTF-8. Save it as that.", e);
     } catch (IOException e) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "%s can't be read: %s. Check its name and permissions.".formatted(file, describe(e)), e);
     }
   }

@@ -8,7 +8,7 @@ import io.nightgrid.scheduler.capacity.PoolAllocator;
 import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
 import io.nightgrid.scheduler.checkpointslots.CheckpointStoreLoad;
 import io.nightgrid.scheduler.explain.PlanExplainer;
-import io.nightgrid.scheduler.explain.SchedulingCycle;
+import io.nightgrid.scheduler.explain.SchedulingCycleTrace;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
@@ -25,7 +25,7 @@ import io.nightgrid.scheduler.placement.PlacementBuilder;
 import io.nightgrid.scheduler.placement.RunningJobEvaluator;
 import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
 import io.nightgrid.scheduler.queue.AdmittedJob;
-import io.nightgrid.scheduler.queue.FairShareOrder;
+import io.nightgrid.scheduler.queue.FairShareQueue;
 import io.nightgrid.scheduler.queue.JobAdmissionChecks;
 import io.nightgrid.scheduler.queue.QuotaTracker;
 import java.time.Duration;
@@ -70,7 +70,7 @@ public final class Scheduler {
     return new PlanExplainer(runCycle(snapshot, now));
   }
 
-  private SchedulingCycle runCycle(ClusterSnapshot snapshot, Instant now) {
+  private SchedulingCycleTrace runCycle(ClusterSnapshot snapshot, Instant now) {
     // 1. Read the calendar, and sort the hosts into pools.
     var windows = new HashMap<String, WindowCalendar>();
     snapshot
@@ -105,7 +105,7 @@ public final class Scheduler {
             new UnschedulableReasonFinder(dedicated, allocators, now),
             decisions,
             now);
-    new FairShareOrder(snapshot.active(), snapshot.site().shares())
+    new FairShareQueue(snapshot.active(), snapshot.site().shares())
         .forEachInOrder(candidates, placer::trySchedule);
 
     // 4. Report lost hosts and new deadlines to the running attempts.
@@ -122,7 +122,7 @@ public final class Scheduler {
                 desktops(snapshot, allocators, occupancy, placer.allocatedHosts(), now)),
             Collections.unmodifiableMap(windows),
             replanAt(snapshot, windows.values(), allocators, slots, now));
-    return new SchedulingCycle(
+    return new SchedulingCycleTrace(
         snapshot, now, dedicated, allocators, occupancy, placer.results(), plan);
   }
 

@@ -18,7 +18,7 @@ interface MpiFlavor {
     return switch (order.flavor()) {
       case "OpenMpi" -> new OpenMpi(programs.find(bin + "mpirun", field), gang);
       case "Hydra" -> new HydraMpi(programs.find(bin + "mpiexec.hydra", field), gang);
-      case "PlatformMpi" -> new PlatformMpi(programs.find(bin + "mpirun", field), gang);
+      case "PlatformMpi" -> new IbmPlatformMpi(programs.find(bin + "mpirun", field), gang);
       default ->
           throw new JobSetupException(
               ("This launcher lacks the MPI flavor %s. Set spec.mpi.flavor of Solver %s to"

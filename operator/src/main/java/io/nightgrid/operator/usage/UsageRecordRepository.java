@@ -8,7 +8,7 @@ import io.nightgrid.api.v1alpha1.UsageRecordSpec;
 import io.nightgrid.protocol.wire.CompressedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
-import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageRecordNaming;
 import jakarta.inject.Singleton;
 import java.net.HttpURLConnection;
@@ -35,7 +35,7 @@ final class UsageRecordRepository {
         ? Optional.empty()
         : Optional.of(
             new VersionedLedger(
-                OpenUsageLedger.parse(CompressedJson.decompress(stored.getSpec().content())),
+                UnsealedUsageLedger.parse(CompressedJson.decompress(stored.getSpec().content())),
                 stored.getMetadata().getResourceVersion()));
   }
 
@@ -63,7 +63,7 @@ final class UsageRecordRepository {
    * Stores the sealed sheets of a saved ledger, and deletes expired sheets. Any reader of that
    * ledger would write the same sheets, so a sheet that already exists is correct.
    */
-  void storeSealedSheets(OpenUsageLedger saved, LocalDate today) {
+  void storeSealedSheets(UnsealedUsageLedger saved, LocalDate today) {
     for (DailyUsageSheet sheet : saved.sealed()) {
       try {
         client
@@ -88,8 +88,8 @@ final class UsageRecordRepository {
   }
 
   /** The open ledger, and the resourceVersion that it was read at; null if never stored. */
-  record VersionedLedger(OpenUsageLedger ledger, @Nullable String version) {
-    VersionedLedger with(OpenUsageLedger newLedger) {
+  record VersionedLedger(UnsealedUsageLedger ledger, @Nullable String version) {
+    VersionedLedger with(UnsealedUsageLedger newLedger) {
       return new VersionedLedger(newLedger, version);
     }
   }

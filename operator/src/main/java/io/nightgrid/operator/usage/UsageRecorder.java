@@ -5,7 +5,7 @@ import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.config.OperatorSettings;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
 import io.nightgrid.protocol.wire.WireFormatException;
-import io.nightgrid.scheduler.usage.OpenUsageLedger;
+import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageAccumulator;
 import io.nightgrid.scheduler.usage.UsageRecordNaming;
 import io.quarkus.runtime.ShutdownEvent;
@@ -98,7 +98,7 @@ final class UsageRecorder {
         .orElseGet(
             () ->
                 new UsageRecordRepository.VersionedLedger(
-                    OpenUsageLedger.startingAt(now, sampler.zone()), null));
+                    UnsealedUsageLedger.startingAt(now, sampler.zone()), null));
   }
 
   private UsageAccumulator.Result sample(UsageRecordRepository.VersionedLedger before) {
@@ -118,7 +118,7 @@ final class UsageRecorder {
     UsageRecordRepository.VersionedLedger saved = records.save(unsaved).orElse(null);
     current = saved;
     if (saved != null) {
-      OpenUsageLedger ledger = saved.ledger();
+      UnsealedUsageLedger ledger = saved.ledger();
       if (!ledger.sealed().isEmpty()) {
         records.storeSealedSheets(ledger, LocalDate.ofInstant(now, ledger.zone()));
         current = saved.with(ledger.withoutSealed());

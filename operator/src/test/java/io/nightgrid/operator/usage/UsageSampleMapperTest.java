@@ -8,8 +8,8 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.operator.Samples;
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.UsageCounters;
 import io.nightgrid.scheduler.usage.UsageKey;
-import io.nightgrid.scheduler.usage.UsageTotals;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ class UsageSampleMapperTest {
   void endedAttemptsGiveTheirTimeTheirLossAndTheHostAtFault() {
     List<AttemptUsageInterval> runs = UsageSampleMapper.runs(job(), 0, null);
 
-    assertThat(runs.get(0).totals()).isEqualTo(new UsageTotals(12 * 1800, 0, 1, 0));
-    assertThat(runs.get(1).totals()).isEqualTo(new UsageTotals(12 * 3600, 12 * 600, 1, 1));
+    assertThat(runs.get(0).totals()).isEqualTo(new UsageCounters(12 * 1800, 0, 1, 0));
+    assertThat(runs.get(1).totals()).isEqualTo(new UsageCounters(12 * 3600, 12 * 600, 1, 1));
     assertThat(runs.get(1).end())
         .isEqualTo(new AttemptUsageInterval.End("OwnerReturned", "ws-10.example.com"));
     assertThat(runs.get(1).gang().heading())
@@ -48,7 +48,7 @@ class UsageSampleMapperTest {
 
     assertThat(UsageSampleMapper.runs(job(), deleted.getEpochSecond() - 600, deleted))
         .singleElement()
-        .satisfies(run -> assertThat(run.totals()).isEqualTo(new UsageTotals(12 * 600, 0, 1, 0)))
+        .satisfies(run -> assertThat(run.totals()).isEqualTo(new UsageCounters(12 * 600, 0, 1, 0)))
         .satisfies(run -> assertThat(run.gang().heading().pool()).isEmpty());
   }
 

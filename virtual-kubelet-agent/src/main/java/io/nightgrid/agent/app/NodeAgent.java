@@ -7,7 +7,7 @@ import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.node.ClusterConnector;
 import io.nightgrid.agent.node.CpuFactorBenchmark;
 import io.nightgrid.agent.owner.OwnerCommandHandler;
-import io.nightgrid.agent.owner.OwnerPreferencesStore;
+import io.nightgrid.agent.owner.OwnerPreferencesFile;
 import io.nightgrid.agent.owner.OwnerSocketServer;
 import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.agent.platform.HostPlatform;
@@ -15,11 +15,11 @@ import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.SensorReading.Disk;
 import io.nightgrid.agent.platform.linux.LinuxPlatform;
-import io.nightgrid.agent.supervisor.DesktopPolicyStore;
-import io.nightgrid.agent.supervisor.DrainFileWatcher;
+import io.nightgrid.agent.supervisor.DesktopPolicyFile;
 import io.nightgrid.agent.supervisor.PodSupervisor;
 import io.nightgrid.agent.supervisor.SensorPoller;
-import io.nightgrid.agent.supervisor.TrustedKeyStore;
+import io.nightgrid.agent.supervisor.TrustedKeysFile;
+import io.nightgrid.agent.supervisor.UpgradeDrainWatcher;
 import io.nightgrid.protocol.report.HostReport;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -45,7 +45,7 @@ final class NodeAgent implements AutoCloseable {
   private final HostPlatform platform;
   private final PodSupervisor supervisor;
   private final ClusterConnector cluster;
-  private final DrainFileWatcher drain;
+  private final UpgradeDrainWatcher drain;
 
   private final @Nullable OwnerSocketServer ownerSocket;
 
@@ -56,7 +56,7 @@ final class NodeAgent implements AutoCloseable {
     String startId = UUID.randomUUID().toString();
     boolean desktop = config.role() == NodeRole.DESKTOP;
 
-    var trustedKeys = new TrustedKeyStore(config.orderKeys(), stateDir.resolve("order-keys.json"));
+    var trustedKeys = new TrustedKeysFile(config.orderKeys(), stateDir.resolve("order-keys.json"));
     platform = new LinuxPlatform(config, stateDir, host.agentUser());
     PodRuntime runtime = platform.podRuntime();
     var sensors = new SensorPoller(platform.sensors(), SENSOR_TIMEOUT);
@@ -68,16 +68,16 @@ final class NodeAgent implements AutoCloseable {
             config.host().cores(),
             host.agentUser(),
             trustedKeys::validAt);
-    var policies = new DesktopPolicyStore(stateDir.resolve("policy.json"));
+    var policies = new DesktopPolicyFile(stateDir.resolve("policy.json"));
     supervisor = new PodSupervisor(admission, sensors, policies, runtime, Clock.systemUTC());
-    var preferences = new OwnerPreferencesStore(stateDir.resolve("wishes.json"));
+    var preferences = new OwnerPreferencesFile(stateDir.resolve("wishes.json"));
     supervisor.setPreferences(desktop ? preferences.current() : OwnerPreferences.NONE);
     Supplier<HostReport> report = report(config, host, startId, preferences);
     cluster =
         new ClusterConnector(
             config, report, version, supervisor, trustedKeys, runtime, () -> disk(sensors));
 
-    drain = new DrainFileWatcher(stateDir, supervisor);
+    drain = new UpgradeDrainWatcher(stateDir, supervisor);
 
     Path socket = config.owner().socket();
     var ownerCommands =
@@ -115,7 +115,7 @@ final class NodeAgent implements AutoCloseable {
   }
 
   private static Supplier<HostReport> report(
-      AgentConfig config, HostInfo host, String startId, OwnerPreferencesStore preferences)
+      AgentConfig config, HostInfo host, String startId, OwnerPreferencesFile preferences)
       throws IOException {
     Double configured = config.host().cpuFactor();
     Path saved = config.stateDir().resolve("cpu-factor.json");

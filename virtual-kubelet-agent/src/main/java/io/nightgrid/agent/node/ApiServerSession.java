@@ -12,7 +12,7 @@ import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.supervisor.PodSupervisor;
 import io.nightgrid.agent.supervisor.ReportedPodState;
 import io.nightgrid.agent.supervisor.SupervisorStatus;
-import io.nightgrid.agent.supervisor.TrustedKeyStore;
+import io.nightgrid.agent.supervisor.TrustedKeysFile;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.signing.KeyRotationChain;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class ApiServerSession implements AutoCloseable {
 
   private final KubernetesClient client;
   private final PodSupervisor supervisor;
-  private final TrustedKeyStore trustedKeys;
+  private final TrustedKeysFile trustedKeys;
   private final PodSecretResolver secretResolver;
   private final Duration heartbeatInterval;
   private final WatchedResourceCache<Node> ownNode;
@@ -58,7 +58,7 @@ final class ApiServerSession implements AutoCloseable {
       KubernetesClient client,
       OwnNodeBuilder nodeBuilder,
       PodSupervisor supervisor,
-      TrustedKeyStore trustedKeys,
+      TrustedKeysFile trustedKeys,
       PodSecretResolver secretResolver,
       Supplier<SensorReading.Disk> disk) {
     this.client = client;

@@ -14,7 +14,7 @@ import io.nightgrid.agent.pki.TlsCredential;
 import io.nightgrid.agent.platform.PodInspector;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.supervisor.PodSupervisor;
-import io.nightgrid.agent.supervisor.TrustedKeyStore;
+import io.nightgrid.agent.supervisor.TrustedKeysFile;
 import io.nightgrid.protocol.report.HostReport;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -41,7 +41,7 @@ public final class ClusterConnector implements AutoCloseable {
   private final Supplier<HostReport> report;
   private final String agentVersion;
   private final PodSupervisor supervisor;
-  private final TrustedKeyStore trustedKeys;
+  private final TrustedKeysFile trustedKeys;
   private final Supplier<SensorReading.Disk> disk;
   private final NodeIdentity identity;
   private final PodSecretResolver secretResolver;
@@ -61,7 +61,7 @@ public final class ClusterConnector implements AutoCloseable {
       Supplier<HostReport> report,
       String agentVersion,
       PodSupervisor supervisor,
-      TrustedKeyStore trustedKeys,
+      TrustedKeysFile trustedKeys,
       PodInspector pods,
       Supplier<SensorReading.Disk> disk)
       throws IOException {

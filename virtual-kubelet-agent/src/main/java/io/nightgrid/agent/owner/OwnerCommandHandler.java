@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * @param onChange follows each change of the preferences
  */
 public record OwnerCommandHandler(
-    OwnerPreferencesStore store,
+    OwnerPreferencesFile store,
     PodSupervisor supervisor,
     List<String> owners,
     Supplier<List<Long>> jobUsers,

@@ -52,7 +52,7 @@ public final class PodSupervisor implements AutoCloseable {
   private final boolean desktop;
   private final PodAdmitter admitter;
   private final SensorPoller sensors;
-  private final DesktopPolicyStore policies;
+  private final DesktopPolicyFile policies;
   private final PodRuntime runtime;
   private final InstantSource clock;
   private final WakeableLoop loop = new WakeableLoop("supervisor");
@@ -75,7 +75,7 @@ public final class PodSupervisor implements AutoCloseable {
   public PodSupervisor(
       PodAdmissionRules admission,
       SensorPoller sensors,
-      DesktopPolicyStore policies,
+      DesktopPolicyFile policies,
       PodRuntime runtime,
       InstantSource clock) {
     this.desktop = admission.role() == NodeRole.DESKTOP;

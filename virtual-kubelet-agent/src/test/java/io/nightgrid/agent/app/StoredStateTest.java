@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.agent.availability.OwnerPreferences;
 import io.nightgrid.agent.node.CpuFactorBenchmark;
-import io.nightgrid.agent.owner.OwnerPreferencesStore;
-import io.nightgrid.agent.supervisor.DesktopPolicyStore;
-import io.nightgrid.agent.supervisor.TrustedKeyStore;
+import io.nightgrid.agent.owner.OwnerPreferencesFile;
+import io.nightgrid.agent.supervisor.DesktopPolicyFile;
+import io.nightgrid.agent.supervisor.TrustedKeysFile;
 import io.nightgrid.protocol.policy.DesktopPolicy;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.protocol.policy.WindowSpan;
@@ -40,13 +40,13 @@ class StoredStateTest {
         new WindowSpan(
             Instant.parse("2026-12-25T19:00:00Z"), Instant.parse("2026-12-26T06:00:00Z"));
 
-    assertThat(new DesktopPolicyStore(sample("policy.json")).current())
+    assertThat(new DesktopPolicyFile(sample("policy.json")).current())
         .contains(new DesktopPolicy("design-studio", criteria, List.of(night)));
   }
 
   @Test
   void ownersPreferencesOpenWhole() throws IOException {
-    OwnerPreferences preferences = new OwnerPreferencesStore(sample("wishes.json")).current();
+    OwnerPreferences preferences = new OwnerPreferencesFile(sample("wishes.json")).current();
 
     assertThat(preferences.pausedUntil()).isEqualTo("2026-12-27T08:00:00Z");
     assertThat(preferences.freeBy())
@@ -66,7 +66,7 @@ class StoredStateTest {
     PublicKey second =
         OrderSigningKeys.publicKey("MCowBQYDK2VwAyEAScMDntubvPvnnTHs8Q9N1fzBFrAgQUKJIQsocYKOHek=");
 
-    var trustedKeys = new TrustedKeyStore(List.of(first), sample("order-keys.json"));
+    var trustedKeys = new TrustedKeysFile(List.of(first), sample("order-keys.json"));
 
     assertThat(trustedKeys.validAt(Instant.parse("2027-01-02T00:00:00Z"))).containsExactly(second);
   }

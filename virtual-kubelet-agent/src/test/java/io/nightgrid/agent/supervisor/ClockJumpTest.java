@@ -69,7 +69,7 @@ class ClockJumpTest {
             new PodAdmissionRules(
                 "ws-1", "start-2", NodeRole.DEDICATED, 4, fixture.agentUser, now -> keys),
             new SensorPoller(List.of(), Duration.ZERO),
-            new DesktopPolicyStore(fixture.root.resolve("policy.json")),
+            new DesktopPolicyFile(fixture.root.resolve("policy.json")),
             fixture.runtime(false),
             Clock.systemUTC())) {
       supervisor.start(() -> {});

@@ -6,14 +6,14 @@ import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.admission.PodAdmissionRules;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.config.NodeRole;
-import io.nightgrid.agent.desktop.Main;
 import io.nightgrid.agent.fixtures.Pty;
 import io.nightgrid.agent.fixtures.RuntimeFixture;
 import io.nightgrid.agent.fixtures.TestOrderBuilder;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.owner.OwnerCommandHandler;
-import io.nightgrid.agent.owner.OwnerPreferencesStore;
+import io.nightgrid.agent.owner.OwnerPreferencesFile;
 import io.nightgrid.agent.owner.OwnerSocketServer;
+import io.nightgrid.agent.ownercli.Main;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
 import io.nightgrid.agent.platform.linux.sensor.TerminalLister;
 import io.nightgrid.agent.platform.linux.sensor.TerminalSensor;
@@ -160,7 +160,7 @@ class PodSupervisorTest {
     Waits.until(() -> supervisor.status().availability(), HostAvailability::isIdle);
     supervisor.setPolicy("{\"version\": 99}");
     Waits.until(() -> supervisor.status().availability(), HostAvailability.NO_POLICY::equals);
-    assertThat(new DesktopPolicyStore(folder.resolve("policy.json")).current()).isEmpty();
+    assertThat(new DesktopPolicyFile(folder.resolve("policy.json")).current()).isEmpty();
   }
 
   @Test
@@ -187,7 +187,7 @@ class PodSupervisorTest {
   @Test
   void drainLetsThePodFinishAndThenSaysSo() throws IOException {
     run(POLITE);
-    try (var drain = new DrainFileWatcher(folder, supervisor)) {
+    try (var drain = new UpgradeDrainWatcher(folder, supervisor)) {
       Files.createFile(folder.resolve("drain"));
       drain.start();
       Waits.until(() -> supervisor.status().availability(), HostAvailability.DRAINING::equals);
@@ -225,7 +225,7 @@ class PodSupervisorTest {
 
       assertThat(owner("Pause", "7D")).contains("Paused until");
       assertThat(ended().cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
-      assertThat(new OwnerPreferencesStore(folder.resolve("wishes")).current().isPaused(dusk))
+      assertThat(new OwnerPreferencesFile(folder.resolve("wishes")).current().isPaused(dusk))
           .isTrue();
 
       jobUsers.add(fixture.agentUser);
@@ -238,7 +238,7 @@ class PodSupervisorTest {
   }
 
   private OwnerSocketServer ownerSocket() throws IOException {
-    var store = new OwnerPreferencesStore(folder.resolve("wishes"));
+    var store = new OwnerPreferencesFile(folder.resolve("wishes"));
     return new OwnerSocketServer(
         folder.resolve("owner"),
         new OwnerCommandHandler(store, supervisor, List.of(), () -> jobUsers, () -> {}));
@@ -265,7 +265,7 @@ class PodSupervisorTest {
                 fixture.agentUser,
                 now -> List.of(TestOrderBuilder.KEYS.getPublic())),
             new SensorPoller(List.of(sensor), Duration.ofMinutes(1)),
-            new DesktopPolicyStore(folder.resolve("policy.json")),
+            new DesktopPolicyFile(folder.resolve("policy.json")),
             runtime,
             () -> dusk.plus(skipped));
     started.start(() -> statuses.add(started.status()));

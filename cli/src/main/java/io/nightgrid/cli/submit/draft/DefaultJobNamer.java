@@ -30,7 +30,7 @@ public final class DefaultJobNamer {
     if (Files.isDirectory(file)) {
       return ofFolder(file);
     }
-    String folder = ofFolder(JobPathResolver.folderOf(file));
+    String folder = ofFolder(SubmitPathResolver.folderOf(file));
     String stem = stem(file);
     if (GENERIC.contains(stem.toLowerCase(Locale.ROOT))) {
       return folder;

@@ -7,7 +7,7 @@ import static io.nightgrid.cli.submit.options.OptionValidator.within;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.lsf.LsfQuantityParser;
 import io.nightgrid.batch.lsf.LsfScriptReader;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 /** Makes a draft of each input file, with no cluster. */
 public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
   public JobDraft single(Path typed) {
-    Path file = JobPathResolver.readableInput(typed);
+    Path file = SubmitPathResolver.readableInput(typed);
     JobDraft draft = draft(file, Path.of("").toAbsolutePath());
     applyS3Options(draft, "");
     return draft;
@@ -31,13 +31,13 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
 
   /** Each draft is named for what sets its file apart from the others. */
   public List<JobDraft> sweep(List<Path> files) {
-    Path common = JobPathResolver.commonFolder(files);
+    Path common = SubmitPathResolver.commonFolder(files);
     List<String> names = DefaultJobNamer.ofVariants(common, files);
     var drafts = new ArrayList<JobDraft>();
     for (int index = 0; index < files.size(); index++) {
-      Path file = JobPathResolver.readableInput(files.get(index));
-      JobDraft draft = draft(file, JobPathResolver.folderOf(file));
-      Path folder = folderOr(JobPathResolver.workFolderOf(file));
+      Path file = SubmitPathResolver.readableInput(files.get(index));
+      JobDraft draft = draft(file, SubmitPathResolver.folderOf(file));
+      Path folder = folderOr(SubmitPathResolver.workFolderOf(file));
       applyS3Options(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
       drafts.add(
           new JobDraft(
@@ -58,10 +58,10 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
         return new JobDraft(
             script.job(), DefaultJobNamer.ofScript(script.job()), folder, null, file);
       }
-    } catch (BatchException e) {
+    } catch (BatchScriptException e) {
       throw refused(e);
     }
-    Path folder = folderOr(JobPathResolver.workFolderOf(file));
+    Path folder = folderOr(SubmitPathResolver.workFolderOf(file));
     if (folder.toString().chars().anyMatch(c -> c < ' ')) {
       throw refused("The path " + folder + " has a control character. Rename the folder.");
     }
@@ -69,7 +69,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     draft
         .specTree()
         .set("storage", ApiJson.toTree(new DynaJobSpec.Storage(folder.toString(), null)));
-    draft.specTree().put("input", JobPathResolver.inputName(folder, file));
+    draft.specTree().put("input", SubmitPathResolver.inputName(folder, file));
     return draft;
   }
 
@@ -85,7 +85,7 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
 
   private Path folderOr(Path usual) {
     Path given = request.inputs().folder;
-    return given == null ? usual : JobPathResolver.absolute(given);
+    return given == null ? usual : SubmitPathResolver.absolute(given);
   }
 
   /** Moves the job's folder to the object store, if there is one, below its URL. */

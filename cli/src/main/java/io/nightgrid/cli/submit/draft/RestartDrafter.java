@@ -56,7 +56,7 @@ public record RestartDrafter(SubmitRequest request, String from) {
     String deckName =
         deck == null || folder == null
             ? null
-            : JobPathResolver.inside(folder, JobPathResolver.readableFile(deck));
+            : SubmitPathResolver.inside(folder, SubmitPathResolver.readableFile(deck));
     manifest
         .withObjectProperty("spec")
         .set("restartFrom", ApiJson.toTree(new RestartFrom(from, deckName)));
@@ -76,10 +76,10 @@ public record RestartDrafter(SubmitRequest request, String from) {
     }
     Path given = request.inputs().folder;
     if (given != null) {
-      return JobPathResolver.absolute(given);
+      return SubmitPathResolver.absolute(given);
     }
     // A deck in the home folder must not take all of that to the bucket.
-    Path beside = JobPathResolver.folderOf(JobPathResolver.readableFile(deck));
+    Path beside = SubmitPathResolver.folderOf(SubmitPathResolver.readableFile(deck));
     String input = source.input();
     if (!Files.isRegularFile(beside.resolve(input))) {
       throw CommandException.refused(

@@ -20,7 +20,7 @@ public final class SweepGlobExpander {
     List<Path> files =
         patterns.stream()
             .flatMap(pattern -> matches(pattern).stream())
-            .map(JobPathResolver::absolute)
+            .map(SubmitPathResolver::absolute)
             .distinct()
             .sorted()
             .toList();

@@ -1,9 +1,9 @@
 package io.nightgrid.e2e.soak.check;
 
 import io.nightgrid.e2e.process.UncheckedFiles;
-import io.nightgrid.e2e.soak.cluster.IsolatedHost;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import io.nightgrid.e2e.soak.cluster.SoakTestHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public final class PromiseChecker implements AutoCloseable {
 
   /** Starts watching. The function says when each desktop must be free. */
   public PromiseChecker(
-      SoakCluster cluster, Function<IsolatedHost, Instant> closes, ViolationLog violations) {
+      SoakCluster cluster, Function<SoakTestHost, Instant> closes, ViolationLog violations) {
     this.cluster = cluster;
     this.violations = violations;
     production = new ForeignObjectChecker(cluster.site().cluster());
@@ -72,7 +72,7 @@ public final class PromiseChecker implements AutoCloseable {
 
   private List<String> leftovers() {
     var left = new ArrayList<String>();
-    for (IsolatedHost host : cluster.hosts()) {
+    for (SoakTestHost host : cluster.hosts()) {
       host.processes().stream()
           .filter(ObservedProcess::belongsToAJob)
           .forEach(process -> left.add("process %s on %s".formatted(process.name(), host)));

@@ -1,8 +1,8 @@
 package io.nightgrid.e2e.soak.check;
 
-import io.nightgrid.e2e.soak.cluster.IsolatedHost;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import io.nightgrid.e2e.soak.cluster.SoakTestHost;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -20,14 +20,14 @@ final class RankProcessChecker {
   private static final Duration PARTIAL_GANG_GRACE = Duration.ofSeconds(45);
 
   private final SoakCluster cluster;
-  private final Function<IsolatedHost, Instant> closes;
+  private final Function<SoakTestHost, Instant> closes;
   private final ViolationLog violations;
   private final GracePeriodFilter besideOwner = new GracePeriodFilter(KILL_GRACE);
   private final GracePeriodFilter pastClose = new GracePeriodFilter(KILL_GRACE);
   private final GracePeriodFilter partial = new GracePeriodFilter(PARTIAL_GANG_GRACE);
 
   RankProcessChecker(
-      SoakCluster cluster, Function<IsolatedHost, Instant> closes, ViolationLog violations) {
+      SoakCluster cluster, Function<SoakTestHost, Instant> closes, ViolationLog violations) {
     this.cluster = cluster;
     this.closes = closes;
     this.violations = violations;
@@ -37,7 +37,7 @@ final class RankProcessChecker {
     Instant now = Instant.now();
     List<ObservedProcess> ranks = cluster.ranks();
     besideOwner
-        .overdue(on(ranks, IsolatedHost::inUse), now)
+        .overdue(on(ranks, SoakTestHost::inUse), now)
         .forEach(
             gang -> violations.add(CheckedPromise.OWNER_COMES_FIRST, gang + " beside its owner"));
     pastClose
@@ -49,7 +49,7 @@ final class RankProcessChecker {
         .forEach(gang -> violations.add(CheckedPromise.ALL_RANKS_OR_NONE, gang + " runs in part"));
   }
 
-  private Stream<String> on(List<ObservedProcess> ranks, Predicate<IsolatedHost> offLimits) {
+  private Stream<String> on(List<ObservedProcess> ranks, Predicate<SoakTestHost> offLimits) {
     return ranks.stream()
         .filter(rank -> cluster.hostOf(rank).agentHost().isDesktop())
         .filter(rank -> offLimits.test(cluster.hostOf(rank)))

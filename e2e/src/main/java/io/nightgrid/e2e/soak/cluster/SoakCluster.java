@@ -20,7 +20,7 @@ public record SoakCluster(
     ExampleSite site,
     BareControlPlane controlPlane,
     FuseFileServer fileServer,
-    List<IsolatedHost> hosts) {
+    List<SoakTestHost> hosts) {
   /** An owner's one keystroke keeps a desktop in use for this long. */
   public static final Duration MIN_IDLE = Duration.ofSeconds(15);
 
@@ -38,7 +38,7 @@ public record SoakCluster(
     var controlPlane = new BareControlPlane(sandbox, SUBNET + 1, ProcessSandbox.freePort());
     var fileServer = FuseFileServer.start(sandbox);
     var cluster = new LocalCluster(sandbox, controlPlane, List.of());
-    var hosts = new ArrayList<IsolatedHost>();
+    var hosts = new ArrayList<SoakTestHost>();
     for (int number = 1; number <= desktops + 1; number++) {
       var spec =
           number <= desktops
@@ -46,7 +46,7 @@ public record SoakCluster(
                   "ws-" + number, NodeMetadataKeys.DESKTOP, RANKS / 2, "workstation", 1)
               : new AgentHostSpec(
                   AgentHostSpec.DEDICATED, NodeMetadataKeys.DEDICATED, RANKS, "rack-server", 1);
-      hosts.add(new IsolatedHost(cluster, spec, BRIDGE, SUBNET + (10 + number)));
+      hosts.add(new SoakTestHost(cluster, spec, BRIDGE, SUBNET + (10 + number)));
     }
     var site = new ExampleSite(cluster);
     var pool = site.manifest("pool").with("/spec/size/max", desktops);
@@ -55,7 +55,7 @@ public record SoakCluster(
     return new SoakCluster(site, controlPlane, fileServer, List.copyOf(hosts));
   }
 
-  public IsolatedHost hostOf(ObservedProcess process) {
+  public SoakTestHost hostOf(ObservedProcess process) {
     return hosts.stream()
         .filter(host -> host.network().equals(process.network()))
         .findFirst()
@@ -64,7 +64,7 @@ public record SoakCluster(
 
   /** Returns the ranks that are running, on any host. */
   public List<ObservedProcess> ranks() {
-    return ObservedProcess.in(hosts.stream().map(IsolatedHost::network).collect(Collectors.toSet()))
+    return ObservedProcess.in(hosts.stream().map(SoakTestHost::network).collect(Collectors.toSet()))
         .stream()
         .filter(ObservedProcess::isRunningRank)
         .toList();

@@ -2,10 +2,10 @@ package io.nightgrid.grid.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.grid.blah.BlahBackend;
-import io.nightgrid.grid.blah.GatewayUser;
+import io.nightgrid.grid.blah.BlahpdAccount;
 import io.nightgrid.grid.hook.BqueuesParser;
 import io.nightgrid.grid.hook.GlueRequirementTranslator;
 import io.nightgrid.grid.hook.GlueRequirements;
@@ -33,7 +33,7 @@ public final class Main {
       }
       answer(verb, arguments).forEach(out::println);
       return 0;
-    } catch (BatchException e) {
+    } catch (BatchScriptException e) {
       if (verb.equals("ping")) {
         out.println("1 " + BlahBackend.reason(e));
         return 0;
@@ -45,7 +45,7 @@ public final class Main {
 
   private List<String> answer(String verb, List<String> arguments) {
     GridSiteConfig site = GridSiteConfig.fromEnvironment(System.getenv());
-    var backend = new BlahBackend(site, GatewayUser.current(System.getenv()), this::warn);
+    var backend = new BlahBackend(site, BlahpdAccount.current(System.getenv()), this::warn);
     return switch (verb) {
       case "submit" -> backend.submit(arguments);
       case "status" -> backend.status(arguments);
@@ -53,7 +53,8 @@ public final class Main {
       case "hold" -> backend.hold(arguments);
       case "resume" -> backend.resume(arguments);
       case "ping" -> backend.ping();
-      default -> throw new BatchException("This program serves the scripts beside it. Run those.");
+      default ->
+          throw new BatchScriptException("This program serves the scripts beside it. Run those.");
     };
   }
 

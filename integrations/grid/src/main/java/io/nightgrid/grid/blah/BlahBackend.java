@@ -2,7 +2,7 @@ package io.nightgrid.grid.blah;
 
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.kubectl.ApiResource;
 import java.util.List;
@@ -18,12 +18,12 @@ public final class BlahBackend {
   private static final int PARALLEL_REQUESTS = 10;
 
   private final GridSiteConfig site;
-  private final GatewayUser caller;
+  private final BlahpdAccount caller;
   private final Consumer<String> warn;
   private final GatewayApiClient api;
   private final X509ProxyManager proxies;
 
-  public BlahBackend(GridSiteConfig site, GatewayUser caller, Consumer<String> warn) {
+  public BlahBackend(GridSiteConfig site, BlahpdAccount caller, Consumer<String> warn) {
     this.site = site;
     this.caller = caller;
     this.warn = warn;
@@ -77,7 +77,7 @@ public final class BlahBackend {
   }
 
   /** Returns an error's message in a form that is safe in an answer to blahpd. */
-  public static String reason(BatchException fault) {
+  public static String reason(BatchScriptException fault) {
     return BlahJobStatus.sanitizeForClassAd(String.valueOf(fault.getMessage()));
   }
 
@@ -91,7 +91,7 @@ public final class BlahBackend {
         proxies.renew(name, warn);
       }
       return "0" + BlahJobStatus.classAd(name, job, withHost);
-    } catch (BatchException e) {
+    } catch (BatchScriptException e) {
       return "1Error: " + reason(e);
     }
   }
@@ -107,7 +107,7 @@ public final class BlahBackend {
         proxies.remove(name, warn);
       }
       return " 0 No\\ error";
-    } catch (BatchException e) {
+    } catch (BatchScriptException e) {
       return " 1 " + reason(e).replace(" ", "\\ ");
     }
   }
@@ -116,7 +116,7 @@ public final class BlahBackend {
     var job = requireJob(name);
     BlahJobStatus status = BlahJobStatus.of(job);
     if (status.isFinal()) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "Job %s is %s. Submit a new one."
               .formatted(name, status.name().toLowerCase(Locale.ROOT)));
     }
@@ -127,7 +127,7 @@ public final class BlahBackend {
     return api.find(name)
         .orElseThrow(
             () ->
-                new BatchException(
+                new BatchScriptException(
                     "Job %s not found. It was deleted or has expired.".formatted(name)));
   }
 

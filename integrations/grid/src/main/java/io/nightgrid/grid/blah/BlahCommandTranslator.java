@@ -1,7 +1,7 @@
 package io.nightgrid.grid.blah;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +16,11 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
 
   void write(Consumer<String> warn) {
     String program =
-        flags.get('c').orElseThrow(() -> new BatchException("The job has no command. Give -c."));
+        flags
+            .get('c')
+            .orElseThrow(() -> new BatchScriptException("The job has no command. Give -c."));
     if (!Files.isDirectory(flags.workDir())) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "The job's folder %s does not exist. Correct its Iwd.".formatted(flags.workDir()));
     }
     command.put("program", flags.isYes('s', true) ? "./" + stageIn(program) : program);
@@ -75,7 +77,7 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
   private Path requireFile(String name) {
     Path file = flags.workDir().resolve(name);
     if (!Files.exists(file)) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "The job's input %s does not exist. Correct its name.".formatted(file));
     }
     return file;

@@ -1,6 +1,6 @@
 package io.nightgrid.grid.blah;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +14,7 @@ record BlahJobId(String namespace, String name) {
   static BlahJobId parse(String id) {
     Matcher parts = ID.matcher(id);
     if (!parts.matches()) {
-      throw new BatchException(
+      throw new BatchScriptException(
           UntrustedText.quote(id) + " is no id of a Nightgrid job. Use the one from submit.");
     }
     return new BlahJobId(parts.group(1), parts.group(2));

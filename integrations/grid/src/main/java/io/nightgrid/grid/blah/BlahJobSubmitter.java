@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobSpec.RunAs;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.LsfJobTranslator;
@@ -36,20 +36,20 @@ final class BlahJobSubmitter {
 
   private final BlahSubmitFlags flags;
   private final GridSiteConfig site;
-  private final GatewayUser caller;
+  private final BlahpdAccount caller;
   private final Consumer<String> warn;
   private final GlueRequirements requirements;
   private final GridSiteConfig.Account account;
 
   BlahJobSubmitter(
-      BlahSubmitFlags flags, GridSiteConfig site, GatewayUser caller, Consumer<String> warn) {
+      BlahSubmitFlags flags, GridSiteConfig site, BlahpdAccount caller, Consumer<String> warn) {
     this.flags = flags;
     this.site = site;
     this.caller = caller;
     this.warn = warn;
     this.requirements = GlueRequirements.parse(flags.fileContent('C'));
     if (!requirements.refusals().isEmpty()) {
-      throw new BatchException(String.join(" ", requirements.refusals()));
+      throw new BatchScriptException(String.join(" ", requirements.refusals()));
     }
     requirements.vo().ifPresent(this::checkMember);
     this.account = site.accountOf(requirements.vo().orElse(null));
@@ -97,7 +97,8 @@ final class BlahJobSubmitter {
     new BlahCommandTranslator(flags, spec, spec.withObjectProperty("command")).write(warn);
     int group = requireNonNullElse(account.group(), caller.group());
     if (user() == 0 || group == 0) {
-      throw new BatchException("No job runs as root. Set user and group in the site's config.");
+      throw new BatchScriptException(
+          "No job runs as root. Set user and group in the site's config.");
     }
 
     List<Long> further =
@@ -113,7 +114,7 @@ final class BlahJobSubmitter {
   /** The sender writes a job's requirements, so only the caller's account can prove its VO. */
   private void checkMember(String name) {
     if (site.vo(name).filter(vo -> !isMember(vo)).isPresent()) {
-      throw new BatchException(
+      throw new BatchScriptException(
           ("User %d is not of the VO %s. Name the sender's own VO, or map the sender to that VO's"
                   + " user or group.")
               .formatted(caller.user(), UntrustedText.quote(name)));

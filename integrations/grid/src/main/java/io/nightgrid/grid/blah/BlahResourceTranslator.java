@@ -1,7 +1,7 @@
 package io.nightgrid.grid.blah;
 
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.BsubDirectiveParser;
 import io.nightgrid.batch.lsf.LsfQuantityParser;
@@ -42,7 +42,7 @@ final class BlahResourceTranslator {
 
   List<BatchDirective> directives(List<QueueRules> queues) {
     if (flags.count('g').or(() -> flags.count('P')).isPresent()) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "The job asks for accelerators, and Nightgrid has none. Use another site.");
     }
     int slots = (int) Math.min(requestSlots(), LsfQuantityParser.MAX_SLOTS);
@@ -108,7 +108,7 @@ final class BlahResourceTranslator {
     Optional<QueueRules> found =
         QueueChoice.named(queues, named.get()).filter(queue -> site.allowsQueue(queue.name()));
     if (found.isEmpty()) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "Grid jobs have no queue %s here. Use one of: %s."
               .formatted(
                   UntrustedText.quote(named.get()),

@@ -1,6 +1,6 @@
 package io.nightgrid.grid.blah;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,10 +31,11 @@ final class BlahSubmitFlags {
         continue;
       }
       if (word.length() < 2 || WITH_VALUE.indexOf(word.charAt(1)) < 0) {
-        throw new BatchException(UntrustedText.quote(word) + " is no flag of BLAH's. Remove it.");
+        throw new BatchScriptException(
+            UntrustedText.quote(word) + " is no flag of BLAH's. Remove it.");
       }
       if (word.length() == 2 && position == words.size()) {
-        throw new BatchException(word + " has no value. Add one.");
+        throw new BatchScriptException(word + " has no value. Add one.");
       }
       values.put(word.charAt(1), word.length() > 2 ? word.substring(2) : words.get(position++));
     }
@@ -49,7 +50,7 @@ final class BlahSubmitFlags {
   Optional<Long> count(char flag) {
     Optional<String> text = get(flag);
     if (text.isPresent() && !text.get().matches("\\d{1,9}")) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "-%c %s is no count. Give a whole number."
               .formatted(flag, UntrustedText.quote(text.get())));
     }

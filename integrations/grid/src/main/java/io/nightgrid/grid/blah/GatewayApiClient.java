@@ -5,7 +5,7 @@ import static io.nightgrid.kubectl.ApiKind.DYNA_JOB;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.process.ProgramResult;
 import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.kubectl.JobQueueMapper;
@@ -94,13 +94,14 @@ final class GatewayApiClient {
     }
   }
 
-  private BatchException explain(KubectlException e) {
+  private BatchScriptException explain(KubectlException e) {
     return switch (e.kind()) {
       case NOT_STARTED -> ProgramResult.notStarted(kubectl.executable(), e);
       case TIMED_OUT -> ProgramResult.timedOut(kubectl.executable(), e);
       case NOT_JSON ->
-          new BatchException("The API server's answer is no JSON. Check the kubeconfig.", e);
-      case REFUSED, FAILED -> new BatchException("kubectl failed: " + e.errorOutput().strip(), e);
+          new BatchScriptException("The API server's answer is no JSON. Check the kubeconfig.", e);
+      case REFUSED, FAILED ->
+          new BatchScriptException("kubectl failed: " + e.errorOutput().strip(), e);
     };
   }
 }

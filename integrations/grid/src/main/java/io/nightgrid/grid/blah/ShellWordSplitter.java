@@ -1,6 +1,6 @@
 package io.nightgrid.grid.blah;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class ShellWordSplitter {
       }
     }
     if (quote != UNQUOTED) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "A quote in %s is never closed. Close it.".formatted(UntrustedText.quote(text)));
     }
     if (inWord) {

@@ -2,7 +2,7 @@ package io.nightgrid.grid.blah;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.common.AtomicFiles;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class X509ProxyManager {
       copy(original, copy, user);
       return copy;
     } catch (IOException e) {
-      throw new BatchException(
+      throw new BatchScriptException(
           ("The proxy %s can't be given privately to user %d: %s. Check that it exists, and run"
                   + " the job as the user who owns it.")
               .formatted(given, user, UntrustedText.describe(e)),

@@ -1,6 +1,6 @@
 package io.nightgrid.grid.hook;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.process.ProgramResult;
 import io.nightgrid.scheduler.model.site.QueueRules;
@@ -38,7 +38,7 @@ public final class BqueuesParser {
   public static List<QueueRules> queryOpenQueues(String program) {
     ProgramResult answer = ProgramResult.run(program, "-l");
     if (answer.status() != 0) {
-      throw new BatchException(
+      throw new BatchScriptException(
           "%s -l failed with %s. Check that LSF is up."
               .formatted(
                   program, UntrustedText.quote((answer.errors() + " " + answer.output()).strip())));
@@ -62,7 +62,8 @@ public final class BqueuesParser {
       }
     }
     if (queues.isEmpty()) {
-      throw new BatchException("bqueues -l lists no queue. Check that this is LSF's bqueues.");
+      throw new BatchScriptException(
+          "bqueues -l lists no queue. Check that this is LSF's bqueues.");
     }
     return queues.stream().filter(BqueuesParser::takesJobs).map(BqueuesParser::rules).toList();
   }
@@ -115,8 +116,8 @@ public final class BqueuesParser {
     return List.of(line.split("\\s+", -1));
   }
 
-  private BatchException parseError(String cause) {
-    return new BatchException(
+  private BatchScriptException parseError(String cause) {
+    return new BatchScriptException(
         "bqueues -l can't be read at the queue %s. %s Check that this is LSF's bqueues."
             .formatted(UntrustedText.quote(name), cause));
   }

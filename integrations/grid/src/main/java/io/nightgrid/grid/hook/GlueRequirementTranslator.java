@@ -1,7 +1,7 @@
 package io.nightgrid.grid.hook;
 
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.batch.site.SizeUnit;
 import io.nightgrid.scheduler.model.job.QueueChoice;
@@ -82,7 +82,7 @@ public record GlueRequirementTranslator(
     return QueueChoice.fitting(allowed, cpuTime, runTime)
         .orElseThrow(
             () ->
-                new BatchException(
+                new BatchScriptException(
                     "No queue is open to grid jobs. Open one, or correct queues in the site's config."));
   }
 

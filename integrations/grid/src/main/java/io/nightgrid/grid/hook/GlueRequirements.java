@@ -1,6 +1,6 @@
 package io.nightgrid.grid.hook;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -53,7 +53,7 @@ public final class GlueRequirements {
       if (parts.matches()) {
         assignments.add(parts.group(1) + "=" + parts.group(parts.group(2) == null ? 3 : 2));
       } else if (!line.isEmpty() && !line.startsWith("#")) {
-        throw new BatchException(
+        throw new BatchScriptException(
             "The requirement %s is refused. Take quotes and line breaks out of its value."
                 .formatted(UntrustedText.quote(line)));
       }

@@ -39,7 +39,7 @@ class BlahBackendTest {
   void install() {
     Path kubectl = GatewayFixtures.write(folder.resolve("kubectl"), KUBECTL);
     assertThat(kubectl.toFile().setExecutable(true)).isTrue();
-    var caller = new GatewayUser(1000, 100, List.of(), "022", folder);
+    var caller = new BlahpdAccount(1000, 100, List.of(), "022", folder);
     backEnd =
         new BlahBackend(
             GatewayFixtures.of(folder, "kubectl: " + kubectl), caller, Assertions::fail);
@@ -94,8 +94,8 @@ class BlahBackendTest {
     GatewayFixtures.write(folder.resolve("kubectl.error"), error);
     Path proxy = GatewayFixtures.write(folder.resolve("x509up"), "secret");
     var self =
-        new GatewayUser(
-            Math.max(1, GatewayUser.current(Map.of()).user()), 100, List.of(), "022", folder);
+        new BlahpdAccount(
+            Math.max(1, BlahpdAccount.current(Map.of()).user()), 100, List.of(), "022", folder);
     var backend =
         new BlahBackend(GatewayFixtures.read(folder.resolve("site.yaml")), self, Assertions::fail);
 

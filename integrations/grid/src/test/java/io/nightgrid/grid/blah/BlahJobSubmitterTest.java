@@ -187,7 +187,7 @@ class BlahJobSubmitterTest {
     var words =
         new ArrayList<>(List.of("-c", "/bin/sh", "-w", folder.toString(), "-C", file.toString()));
     words.addAll(ShellWordSplitter.split(flags));
-    var caller = new GatewayUser(user, 100, List.of(510L), "027", folder);
+    var caller = new BlahpdAccount(user, 100, List.of(510L), "027", folder);
     return new BlahJobSubmitter(
             new BlahSubmitFlags(words),
             GatewayFixtures.read(GatewayFixtures.EXAMPLE),

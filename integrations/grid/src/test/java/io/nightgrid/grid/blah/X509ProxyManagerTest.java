@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class X509ProxyManagerTest {
   private static final BlahJobId JOB = new BlahJobId("grid", "a");
-  private static final int USER = GatewayUser.current(Map.of()).user();
+  private static final int USER = BlahpdAccount.current(Map.of()).user();
 
   @TempDir Path home;
   @TempDir Path iwd;

@@ -1,7 +1,7 @@
 package io.nightgrid.batch.lsf;
 
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,7 +35,7 @@ public final class BsubDirectiveParser {
       }
       String location = name + ":" + next;
       if (!prefix.group().endsWith("BSUB")) {
-        throw new BatchException(
+        throw new BatchScriptException(
             location
                 + ": LSF would skip this line. Write #BSUB in capitals, or ##BSUB to turn it off.");
       }
@@ -65,7 +65,7 @@ public final class BsubDirectiveParser {
     while (words.hasNext()) {
       String option = words.next();
       if (!option.matches("-[A-Za-z_]{1,20}")) {
-        throw new BatchException(
+        throw new BatchScriptException(
             "%s: %s is no option. Start options with a plain -, and quote values that hold blanks."
                 .formatted(location, UntrustedText.quote(option)));
       }
@@ -109,13 +109,13 @@ public final class BsubDirectiveParser {
       if (next == '"' || next == '\'') {
         int close = line.indexOf(next, position);
         if (close < 0) {
-          throw new BatchException(
+          throw new BatchScriptException(
               "%s: A quote is never closed. Add a %c.".formatted(location, next));
         }
         word.append(line, position, close);
         position = close + 1;
       } else if (next >= '\u2018' && next <= '\u201e' && word.isEmpty()) {
-        throw new BatchException(location + ": LSF takes no curly quotes. Type \" instead.");
+        throw new BatchScriptException(location + ": LSF takes no curly quotes. Type \" instead.");
       } else {
         word.append(next);
       }

@@ -3,7 +3,7 @@ package io.nightgrid.batch.lsf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.TranslatedJob;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.site.GridSiteConfig;
@@ -44,7 +44,7 @@ public final class LsfScriptReader {
    *
    * @param submitDir absolute; the job runs there, unless the script says otherwise
    * @param first directives that stand before the script's own
-   * @throws BatchException for a script that can't be read or honored
+   * @throws BatchScriptException for a script that can't be read or honored
    */
   public static TranslatedJob read(Path script, Path submitDir, List<BatchDirective> first) {
     String text = UntrustedText.readFile(script, MAX_BYTES);
@@ -59,7 +59,7 @@ public final class LsfScriptReader {
     directives.addAll(BsubDirectiveParser.parse(file, text));
     TranslatedJob submission = LsfJobTranslator.of(directives, name, submitDir, site);
     if (text.lines().allMatch(line -> line.isBlank() || line.strip().startsWith("#"))) {
-      throw new BatchException(file + " holds no command. Add what the job is to run.");
+      throw new BatchScriptException(file + " holds no command. Add what the job is to run.");
     }
     var command = submission.job().withObjectProperty("spec").withObjectProperty("command");
     command.putIfAbsent("workingDirectory", command.textNode(submitDir.toString()));

@@ -1,7 +1,7 @@
 package io.nightgrid.batch.lsf;
 
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.SelectExpression.Operation;
 import io.nightgrid.batch.lsf.SelectExpression.Word;
@@ -119,7 +119,7 @@ record SelectExpressionTranslator(
     };
   }
 
-  private BatchException noNumber(SelectExpression value) {
+  private BatchScriptException noNumber(SelectExpression value) {
     return directive.refusal(
         UntrustedText.quote(SelectExpression.format(value))
             + " is no bound. Give a number such as 2 or 1.5.");

@@ -3,7 +3,7 @@ package io.nightgrid.batch.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,15 +38,15 @@ public record ProgramResult(int status, String output, String errors) {
     }
   }
 
-  public static BatchException timedOut(String program, Exception cause) {
-    return new BatchException(
+  public static BatchScriptException timedOut(String program, Exception cause) {
+    return new BatchScriptException(
         "%s gave no answer within %d s. Check that the batch system is up."
             .formatted(program, TIMEOUT.toSeconds()),
         cause);
   }
 
-  public static BatchException notStarted(String program, Exception cause) {
-    return new BatchException(
+  public static BatchScriptException notStarted(String program, Exception cause) {
+    return new BatchScriptException(
         "%s can't be run. Put it on the PATH, or give its path in the site's config."
             .formatted(program),
         cause);

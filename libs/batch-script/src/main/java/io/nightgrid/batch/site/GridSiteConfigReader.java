@@ -15,7 +15,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.UntrustedText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -60,7 +60,8 @@ final class GridSiteConfigReader {
       }
       String problem =
           e instanceof JacksonException jackson ? jackson.getOriginalMessage() : e.getMessage();
-      throw new BatchException("%s can't be read: %s. Correct it.".formatted(file, problem), e);
+      throw new BatchScriptException(
+          "%s can't be read: %s. Correct it.".formatted(file, problem), e);
     }
   }
 
@@ -88,7 +89,7 @@ final class GridSiteConfigReader {
     }
   }
 
-  private BatchException explain(JsonMappingException e) {
+  private BatchScriptException explain(JsonMappingException e) {
     List<String> keys =
         e.getPath().stream().map(Reference::getFieldName).filter(Objects::nonNull).toList();
     int line = e.getLocation().getLineNr();
@@ -112,12 +113,12 @@ final class GridSiteConfigReader {
         keys.isEmpty() ? problem : UntrustedText.quote(String.join(".", keys)) + ": " + problem);
   }
 
-  private BatchException notYaml(int line, String problem) {
+  private BatchScriptException notYaml(int line, String problem) {
     return error(line, "This is not valid YAML: %s. Correct the line.".formatted(problem));
   }
 
-  private BatchException error(int line, String message) {
-    return new BatchException("%s:%d: %s".formatted(file, line, message));
+  private BatchScriptException error(int line, String message) {
+    return new BatchScriptException("%s:%d: %s".formatted(file, line, message));
   }
 
   private static YAMLMapper mapper() {

@@ -4,7 +4,7 @@ import static io.nightgrid.batch.lsf.LsfScriptReaderTest.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.TranslatedJob;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -101,7 +101,7 @@ class LsfScriptReaderPropertiesTest {
     TranslatedJob read;
     try {
       read = read(text);
-    } catch (BatchException refusal) {
+    } catch (BatchScriptException refusal) {
       assertThat(refusal.getMessage()).matches("job\\.lsf:\\d+: \\P{Cc}{1,400}");
       return;
     }

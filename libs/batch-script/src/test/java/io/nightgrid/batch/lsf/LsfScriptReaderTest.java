@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.TranslatedJob;
 import java.io.IOException;
@@ -124,7 +124,7 @@ class LsfScriptReaderTest {
           """)
   void whatCannotBeHonoredIsRefusedByLine(String options, String words) {
     assertThatThrownBy(() -> read("\n#BSUB " + options))
-        .isInstanceOf(BatchException.class)
+        .isInstanceOf(BatchScriptException.class)
         .hasMessageStartingWith("job.lsf:2: ")
         .hasMessageContaining(words);
   }

@@ -3,7 +3,7 @@ package io.nightgrid.batch.site;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.batch.BatchException;
+import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.SiteFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ class GridSiteConfigReaderTest {
           """)
   void mistakeIsNamedWithItsLine(String line, String words) {
     assertThatThrownBy(() -> SiteFixtures.of(folder, "solver: sh\n" + line))
-        .isInstanceOf(BatchException.class)
+        .isInstanceOf(BatchScriptException.class)
         .hasMessageContainingAll("site.yaml:2: ", words);
   }
 

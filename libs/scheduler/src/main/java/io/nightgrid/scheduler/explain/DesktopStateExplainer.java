@@ -44,7 +44,7 @@ final class DesktopStateExplainer {
     this.now = now;
   }
 
-  static DesktopExplanation of(SchedulingCycle cycle, String name) {
+  static DesktopExplanation of(SchedulingCycleTrace cycle, String name) {
     Instant now = cycle.now();
     SchedulingPlan.Desktop desktop = cycle.plan().desktops().get(name);
     if (desktop == null) {

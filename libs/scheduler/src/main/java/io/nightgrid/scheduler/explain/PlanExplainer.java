@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers {@code kubectl nightgrid why} for the jobs and desktops of one plan. Not thread-safe. */
 public final class PlanExplainer {
-  private final SchedulingCycle cycle;
+  private final SchedulingCycleTrace cycle;
   private @Nullable Map<JobId, Instant> starts;
 
-  public PlanExplainer(SchedulingCycle cycle) {
+  public PlanExplainer(SchedulingCycleTrace cycle) {
     this.cycle = cycle;
   }
 
@@ -45,7 +45,7 @@ public final class PlanExplainer {
             : new JobExplanation.QueuePosition(
                 index + 1, results.size(), results.get(index).job().queueName()),
         ranks,
-        index < 0 ? List.of() : HostFilterExplainer.of(cycle, index),
+        index < 0 ? List.of() : UnmetRequirementExplainer.of(cycle, index),
         estimate.start(),
         estimate.basis());
   }

@@ -32,7 +32,7 @@ final class StartTimeEstimator {
   private final List<CapacityTimeline> timelines = new ArrayList<>();
   private final Map<String, CapacityTimeline> byHost = new HashMap<>();
 
-  private StartTimeEstimator(SchedulingCycle cycle) {
+  private StartTimeEstimator(SchedulingCycleTrace cycle) {
     now = cycle.now();
     List<SchedulableHost> dedicated = cycle.dedicated().stream().filter(cycle::inService).toList();
     for (CompatibleHostGroup group :
@@ -62,7 +62,7 @@ final class StartTimeEstimator {
     }
   }
 
-  static Map<JobId, Instant> starts(SchedulingCycle cycle) {
+  static Map<JobId, Instant> starts(SchedulingCycleTrace cycle) {
     var estimator = new StartTimeEstimator(cycle);
     cycle.snapshot().active().forEach(estimator::running);
     var starts = new HashMap<JobId, Instant>();

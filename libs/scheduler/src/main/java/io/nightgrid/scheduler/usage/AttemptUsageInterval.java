@@ -23,11 +23,11 @@ public record AttemptUsageInterval(
   }
 
   /** Returns the time charged for this interval, and the work that the attempt's end has lost. */
-  public UsageTotals totals() {
+  public UsageCounters totals() {
     long coreSeconds = (to - from) * gang.cores();
     return end == null
-        ? new UsageTotals(coreSeconds, 0, 0, 0)
-        : new UsageTotals(
+        ? new UsageCounters(coreSeconds, 0, 0, 0)
+        : new UsageCounters(
             coreSeconds, lostSeconds() * gang.cores(), 1, end.ownerReturned() ? 1 : 0);
   }
 

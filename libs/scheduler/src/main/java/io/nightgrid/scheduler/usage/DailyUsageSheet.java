@@ -21,7 +21,7 @@ public record DailyUsageSheet(
     Kind kind,
     LocalDate day,
     List<Line> lines,
-    Map<String, UsageTotals> endings,
+    Map<String, UsageCounters> endings,
     Map<String, Map<String, Long>> desktopSeconds,
     List<Opening> openings,
     List<AttemptUsageInterval> runs) {
@@ -58,7 +58,7 @@ public record DailyUsageSheet(
   }
 
   /** The totals under one usage key. */
-  public record Line(UsageKey heading, UsageTotals tally) {}
+  public record Line(UsageKey heading, UsageCounters tally) {}
 
   /** A time in which some pool was lending, in seconds since the epoch. */
   public record Opening(long from, long to) {}

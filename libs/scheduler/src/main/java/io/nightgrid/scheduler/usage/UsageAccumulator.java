@@ -31,7 +31,7 @@ public final class UsageAccumulator {
   /** While sheets can't be stored, the ledger must stay small enough to be stored later. */
   private static final int MAX_UNSTORED_TIMELINES = 4;
 
-  private final OpenUsageLedger ledger;
+  private final UnsealedUsageLedger ledger;
   private final ZoneId zone;
   private final long now;
   private final UsageSheetBuilder drafts;
@@ -40,7 +40,7 @@ public final class UsageAccumulator {
   private final List<Increment> increments = new ArrayList<>();
   private boolean significant;
 
-  private UsageAccumulator(OpenUsageLedger ledger, Sample sample) {
+  private UsageAccumulator(UnsealedUsageLedger ledger, Sample sample) {
     this.ledger = ledger;
     zone = sample.zone();
     now = Math.max(ledger.through(), sample.at().getEpochSecond());
@@ -49,7 +49,7 @@ public final class UsageAccumulator {
     closed = new HashMap<>(ledger.closed());
   }
 
-  public static Result next(OpenUsageLedger ledger, Sample sample) {
+  public static Result next(UnsealedUsageLedger ledger, Sample sample) {
     return new UsageAccumulator(ledger, sample).accumulate(sample);
   }
 
@@ -66,7 +66,7 @@ public final class UsageAccumulator {
     }
     long horizon = Math.max(ledger.horizon(), now - MAX_LATENESS.toSeconds());
     closed.values().removeIf(at -> at < horizon);
-    OpenUsageLedger next = closeDaysBefore(horizon);
+    UnsealedUsageLedger next = closeDaysBefore(horizon);
     return new Result(next, increments, significant || !next.sealed().isEmpty());
   }
 
@@ -99,7 +99,7 @@ public final class UsageAccumulator {
   }
 
   /** No attempt can turn out to have ended before the horizon, so the days before it are final. */
-  private OpenUsageLedger closeDaysBefore(long horizon) {
+  private UnsealedUsageLedger closeDaysBefore(long horizon) {
     LocalDate today = drafts.dayOf(horizon);
     long midnight = today.atStartOfDay(zone).toEpochSecond();
     int max = Math.min(MAX_CHECKPOINTS_PER_RUN, 1 + MAX_OPEN_CHECKPOINTS / (1 + open.size()));
@@ -123,8 +123,8 @@ public final class UsageAccumulator {
         sealed.add(sheet.sealedAs(serial++));
       }
     }
-    return new OpenUsageLedger(
-        OpenUsageLedger.VERSION, zone, now, horizon, serial, running, closed, current, sealed);
+    return new UnsealedUsageLedger(
+        UnsealedUsageLedger.VERSION, zone, now, horizon, serial, running, closed, current, sealed);
   }
 
   private static long timelines(List<DailyUsageSheet> sheets) {
@@ -145,7 +145,8 @@ public final class UsageAccumulator {
       Map<String, Map<String, Long>> desktops) {}
 
   /** The outcome of a sample, which is significant if more has changed than the time. */
-  public record Result(OpenUsageLedger ledger, List<Increment> increments, boolean significant) {}
+  public record Result(
+      UnsealedUsageLedger ledger, List<Increment> increments, boolean significant) {}
 
   /** What one attempt has used since the previous sample. Only its last increment has an end. */
   public record Increment(

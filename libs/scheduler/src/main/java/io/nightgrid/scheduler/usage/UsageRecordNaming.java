@@ -11,7 +11,7 @@ import java.util.Map;
  * label selector can compare, so nobody lists the ledger to find a month or to prune it.
  */
 public final class UsageRecordNaming {
-  /** The name of the record that holds the {@link OpenUsageLedger}. */
+  /** The name of the record that holds the {@link UnsealedUsageLedger}. */
   public static final String OPEN_LEDGER = "current";
 
   /** Timelines are kept only among this many of the newest sheets, however busy the site. */
@@ -39,7 +39,7 @@ public final class UsageRecordNaming {
   }
 
   public static List<String> expired(
-      OpenUsageLedger ledger, LocalDate today, int daysOfTotals, int daysOfTimelines) {
+      UnsealedUsageLedger ledger, LocalDate today, int daysOfTotals, int daysOfTimelines) {
     String timelines = only(DailyUsageSheet.Kind.TIMELINE) + ",";
     return List.of(
         before(today.minusDays(daysOfTotals)),

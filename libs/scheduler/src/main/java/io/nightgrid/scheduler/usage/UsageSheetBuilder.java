@@ -17,7 +17,7 @@ final class UsageSheetBuilder {
   private static final int WEIGHT_OF_RUN = 10;
 
   private final ZoneId zone;
-  private final Map<LocalDate, DailyUsageTotals> totals = new TreeMap<>();
+  private final Map<LocalDate, DailyUsageAdder> totals = new TreeMap<>();
   private final Map<LocalDate, List<AttemptUsageInterval>> timelines = new TreeMap<>();
   private final Map<LocalDate, Integer> weights = new TreeMap<>();
   private final List<DailyUsageSheet> full = new ArrayList<>();
@@ -84,7 +84,7 @@ final class UsageSheetBuilder {
     }
   }
 
-  private DailyUsageTotals totalsOf(LocalDate day) {
-    return totals.computeIfAbsent(day, any -> new DailyUsageTotals());
+  private DailyUsageAdder totalsOf(LocalDate day) {
+    return totals.computeIfAbsent(day, any -> new DailyUsageAdder());
   }
 }

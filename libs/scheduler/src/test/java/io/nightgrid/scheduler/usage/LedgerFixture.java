@@ -19,8 +19,8 @@ final class LedgerFixture {
   static final UsageKey CRASH = new UsageKey("crash", "long", "studio", "");
 
   private final List<DailyUsageSheet> storedSheets = new ArrayList<>();
-  private OpenUsageLedger ledger =
-      OpenUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT);
+  private UnsealedUsageLedger ledger =
+      UnsealedUsageLedger.startingAt(Instant.ofEpochSecond(EVENING), DETROIT);
   private String stored = CompressedJson.compress(ledger);
 
   /** Returns an interval of twelve ranks. Times are seconds after {@link #EVENING}. */
@@ -66,10 +66,10 @@ final class LedgerFixture {
   }
 
   void crash() throws WireFormatException {
-    ledger = OpenUsageLedger.parse(CompressedJson.decompress(stored));
+    ledger = UnsealedUsageLedger.parse(CompressedJson.decompress(stored));
   }
 
-  OpenUsageLedger ledger() {
+  UnsealedUsageLedger ledger() {
     return ledger;
   }
 
@@ -77,7 +77,7 @@ final class LedgerFixture {
     return storedSheets;
   }
 
-  UsageSummary summary() {
-    return new UsageSummary(ledger.allSheets(storedSheets));
+  PeriodUsageSummary summary() {
+    return new PeriodUsageSummary(ledger.allSheets(storedSheets));
   }
 }

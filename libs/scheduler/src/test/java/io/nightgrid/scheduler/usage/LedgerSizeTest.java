@@ -46,9 +46,9 @@ class LedgerSizeTest {
         60, gangs(10_000, "vo-").stream().map(gang -> run(gang, 50, finished)).toList(), Map.of());
 
     assertThat(CompressedJson.compress(fixture.ledger()).length()).isLessThan(700 * KIB);
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(500_000, 0, 10_000, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(500_000, 0, 10_000, 0));
     assertThat(fixture.summary().by(UsageKey::vo))
-        .hasSize(DailyUsageTotals.MAX_KEYS + 1)
+        .hasSize(DailyUsageAdder.MAX_KEYS + 1)
         .containsKey(UsageKey.OTHER);
 
     fixture.saveWithSheets();
@@ -61,7 +61,7 @@ class LedgerSizeTest {
   void ledgerOfANewerReleaseIsRefused() {
     assertThatThrownBy(
             () ->
-                OpenUsageLedger.parse(
+                UnsealedUsageLedger.parse(
                     CompressedJson.decompress(CompressedJson.compress(Map.of("version", 2)))))
         .isInstanceOf(WireFormatException.class)
         .hasMessageContaining("version 2");
@@ -69,7 +69,7 @@ class LedgerSizeTest {
 
   @Test
   void ledgerThatLacksItsPartsIsDamagedAndNotEmpty() {
-    assertThatThrownBy(() -> OpenUsageLedger.parse("{\"version\": 1, \"zone\": \"UTC\"}"))
+    assertThatThrownBy(() -> UnsealedUsageLedger.parse("{\"version\": 1, \"zone\": \"UTC\"}"))
         .isInstanceOf(WireFormatException.class)
         .hasMessageContaining("damaged");
   }

@@ -14,7 +14,7 @@ class StoredLedgerTest {
   void versionOneOpensWhole() throws Exception {
     String sample = Files.readString(Path.of("src/test/resources/stored/v1/usage-book.json"));
 
-    assertThatJson(VersionedJson.write(OpenUsageLedger.parse(sample)))
+    assertThatJson(VersionedJson.write(UnsealedUsageLedger.parse(sample)))
         .when(IGNORING_EXTRA_FIELDS)
         .isEqualTo(sample);
   }

@@ -24,10 +24,10 @@ class UsageAccumulatorTest {
   @Test
   void runningAttemptIsChargedSoFarAndThenToItsOwnEnd() {
     fixture.sample(100, running("a", 40));
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 60, 0, 0, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(12 * 60, 0, 0, 0));
 
     fixture.sample(105, run("a", 40, 98, "Finished"));
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 58, 0, 1, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(12 * 58, 0, 1, 0));
   }
 
   @Test
@@ -37,8 +37,8 @@ class UsageAccumulatorTest {
 
     assertThat(fixture.summary().byTerminationReason())
         .containsOnly(
-            entry("OwnerReturned", new UsageTotals(0, 12 * 90, 1, 1)),
-            entry("Failed", new UsageTotals(0, 0, 1, 0)));
+            entry("OwnerReturned", new UsageCounters(0, 12 * 90, 1, 1)),
+            entry("Failed", new UsageCounters(0, 0, 1, 0)));
     assertThat(fixture.ledger().drafts().stream().flatMap(sheet -> sheet.runs().stream()))
         .first()
         .extracting(AttemptUsageInterval::checkpoints)
@@ -50,7 +50,7 @@ class UsageAccumulatorTest {
     fixture.sample(100, running("a", 0, 9_000_000));
     fixture.sample(200, run("a", 0, 150, "HostLost", 9_000_000));
 
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 150, 0, 1, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(12 * 150, 0, 1, 0));
     assertThat(fixture.ledger().drafts().get(1).runs().get(0).checkpoints())
         .containsExactly(EVENING + 100);
   }
@@ -63,7 +63,7 @@ class UsageAccumulatorTest {
 
     fixture.sample(200);
     fixture.sample(205, run("a", 0, 103, "Deleted"));
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 100, 0, 1, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(12 * 100, 0, 1, 0));
     assertThat(fixture.summary().byTerminationReason()).containsOnlyKeys("Deleted");
   }
 
@@ -76,8 +76,8 @@ class UsageAccumulatorTest {
 
     assertThat(fixture.summary().byDay())
         .containsExactly(
-            entry(LocalDate.of(2027, 1, 31), new UsageTotals(12 * 5 * HOUR, 0, 0, 0)),
-            entry(LocalDate.of(2027, 2, 1), new UsageTotals(12 * 6 * HOUR, 0, 1, 0)));
+            entry(LocalDate.of(2027, 1, 31), new UsageCounters(12 * 5 * HOUR, 0, 0, 0)),
+            entry(LocalDate.of(2027, 2, 1), new UsageCounters(12 * 6 * HOUR, 0, 1, 0)));
     assertThat(fixture.storedSheets())
         .extracting(UsageRecordNaming::name)
         .containsExactly("totals-2027-01-31-" + EVENING, "timeline-2027-01-31-" + (EVENING + 1));
@@ -85,11 +85,12 @@ class UsageAccumulatorTest {
 
   @Test
   void readerOfAnOlderLedgerIgnoresSheetsThatWereSealedSince() {
-    OpenUsageLedger older = fixture.sample(HOUR, running("a", 0)).ledger();
+    UnsealedUsageLedger older = fixture.sample(HOUR, running("a", 0)).ledger();
     fixture.sample(6 * HOUR, running("a", 0));
     fixture.saveWithSheets();
 
-    assertThat(new UsageSummary(older.allSheets(fixture.storedSheets())).total().coreSeconds())
+    assertThat(
+            new PeriodUsageSummary(older.allSheets(fixture.storedSheets())).total().coreSeconds())
         .isEqualTo(12 * HOUR);
   }
 
@@ -97,7 +98,7 @@ class UsageAccumulatorTest {
   void newLedgerCountsNothingFromBeforeItBegan() {
     fixture.sample(10, run("old", -900, -300, "Finished"), running("a", -5000));
 
-    assertThat(fixture.summary().total()).isEqualTo(new UsageTotals(12 * 10, 0, 0, 0));
+    assertThat(fixture.summary().total()).isEqualTo(new UsageCounters(12 * 10, 0, 0, 0));
   }
 
   @Test
@@ -150,7 +151,7 @@ class UsageAccumulatorTest {
         .isEqualTo(
             truth.stream()
                 .map(AttemptUsageInterval::totals)
-                .reduce(UsageTotals.NONE, UsageTotals::plus));
+                .reduce(UsageCounters.NONE, UsageCounters::plus));
   }
 
   /** Returns what a cache shows that learns of ends late. */

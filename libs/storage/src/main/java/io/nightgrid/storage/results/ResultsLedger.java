@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner null if the folder is nobody's
  */
-public record ResultsLedger(
-    int version, @Nullable ResultsFolderOwner owner, List<WrittenFile> files) {
+public record ResultsLedger(int version, @Nullable PublishingJob owner, List<WrittenFile> files) {
   public static final String FILE = JobFolderLayout.RESERVED_PREFIX + "results.json";
   private static final int VERSION = 1;
   public static final ResultsLedger EMPTY = of(null, List.of());
@@ -39,11 +38,11 @@ public record ResultsLedger(
   public ResultsLedger {
     files = List.copyOf(files);
     if (owner == null && !files.isEmpty()) {
-      owner = ResultsFolderOwner.ofUid(files.get(0).jobUid());
+      owner = PublishingJob.ofUid(files.get(0).jobUid());
     }
   }
 
-  public static ResultsLedger of(@Nullable ResultsFolderOwner owner, List<WrittenFile> files) {
+  public static ResultsLedger of(@Nullable PublishingJob owner, List<WrittenFile> files) {
     return new ResultsLedger(VERSION, owner, files);
   }
 

@@ -52,7 +52,7 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
    */
   public static void deleteAllObjects(JobStore store) throws IOException {
     store.dropUnfinishedUploads();
-    List<String> notes = List.of(StoreOwnerRecord.KEY, KEY);
+    List<String> notes = List.of(StoreJobRecord.KEY, KEY);
     for (String key : store.list("")) {
       if (!notes.contains(key)) {
         store.delete(key);

@@ -4,7 +4,7 @@ import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.batch.BatchDialect;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
-import io.nightgrid.launcher.dialect.custom.CustomSolverDialect;
+import io.nightgrid.launcher.dialect.custom.CustomDialectDriver;
 import io.nightgrid.launcher.dialect.lammps.LammpsDialect;
 import io.nightgrid.launcher.dialect.lsdyna.LsDynaDialect;
 import io.nightgrid.protocol.order.CommandOrder;
@@ -23,7 +23,7 @@ public final class DialectFactory {
     }
     CustomDialectOrder custom = order.solver().custom();
     if (custom != null) {
-      return new CustomSolverDialect(order, custom, layout);
+      return new CustomDialectDriver(order, custom, layout);
     }
     return switch (order.solver().dialect()) {
       case "LsDyna" -> new LsDynaDialect(order, layout);

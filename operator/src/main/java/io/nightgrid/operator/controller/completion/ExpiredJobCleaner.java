@@ -23,14 +23,14 @@ final class ExpiredJobCleaner {
 
   private final KubernetesClient client;
   private final Clock clock;
-  private final JobCompletionReader completions;
+  private final EndedJobLister completions;
   private final @Nullable Duration retryPeriod;
 
   ExpiredJobCleaner(
       KubernetesClient client, ResourceCaches caches, Clock clock, WebhookSettings webhook) {
     this.client = client;
     this.clock = clock;
-    completions = new JobCompletionReader(caches);
+    completions = new EndedJobLister(caches);
     retryPeriod = webhook.url().isPresent() ? webhook.patience() : null;
   }
 

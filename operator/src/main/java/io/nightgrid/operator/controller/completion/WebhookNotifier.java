@@ -40,7 +40,7 @@ final class WebhookNotifier {
   private final Clock clock;
   private final Optional<WebhookClient> webhook;
   private final Duration retryPeriod;
-  private final JobCompletionReader completions;
+  private final EndedJobLister completions;
   private final WebhookRetryQueue retries = new WebhookRetryQueue();
   private final Counter delivered;
   private final Counter failed;
@@ -56,7 +56,7 @@ final class WebhookNotifier {
     this.clock = clock;
     webhook = settings.url().map(WebhookClient::new);
     retryPeriod = settings.patience();
-    completions = new JobCompletionReader(caches);
+    completions = new EndedJobLister(caches);
     delivered = posts(meters, "delivered");
     failed = posts(meters, "failed");
   }
@@ -115,7 +115,7 @@ final class WebhookNotifier {
 
   /** The annotation holds the finish time, so it doesn't cover a retried job's next end. */
   private void markNotified(DynaJob job) {
-    CompletionActions.Job end = JobCompletionReader.of(job);
+    CompletionActions.Job end = EndedJobLister.of(job);
     if (end.notified()) {
       return;
     }

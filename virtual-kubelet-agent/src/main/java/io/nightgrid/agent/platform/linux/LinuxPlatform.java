@@ -7,7 +7,7 @@ import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.linux.confinement.CgroupConfinement;
 import io.nightgrid.agent.platform.linux.confinement.CgroupDelegation;
-import io.nightgrid.agent.platform.linux.confinement.RlimitMarkConfinement;
+import io.nightgrid.agent.platform.linux.confinement.UnprivilegedConfinement;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.agent.platform.linux.runtime.HostQuarantine;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
@@ -90,7 +90,7 @@ public final class LinuxPlatform implements HostPlatform {
     if (cgroups.isEmpty()) {
       LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
     }
-    var marks = new RlimitMarkConfinement(stateDir);
+    var marks = new UnprivilegedConfinement(stateDir);
     return new LinuxPodRuntime(
         new PodRunContext(
             new PodCommandBuilder(config.launcher(), user, idle),

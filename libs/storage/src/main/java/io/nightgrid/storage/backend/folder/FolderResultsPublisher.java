@@ -9,8 +9,8 @@ import io.nightgrid.storage.files.PathAttributes.FileType;
 import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.results.NewestOutputsCheck;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsLedger.WrittenFile;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
@@ -42,10 +42,10 @@ final class FolderResultsPublisher {
 
   private final Path drafts;
   private final Path folder;
-  private final ResultsFolderOwner job;
+  private final PublishingJob job;
   private final ResultsPublicationPlan plan;
 
-  private FolderResultsPublisher(Path drafts, ResultsFolderOwner job, ResultsPublicationPlan plan) {
+  private FolderResultsPublisher(Path drafts, PublishingJob job, ResultsPublicationPlan plan) {
     this.drafts = drafts;
     this.folder = drafts.resolve("..");
     this.job = job;
@@ -82,7 +82,7 @@ final class FolderResultsPublisher {
   private boolean tryToPublish(JobStore store, NewestOutputsCheck newestCheck) throws IOException {
     // Listed before the checks, so that none of these is a successor's.
     List<Path> otherFolders = otherDrafts();
-    ResultsFolderOwner holder = ResultsLedger.read(folder).owner();
+    PublishingJob holder = ResultsLedger.read(folder).owner();
     if (holder == null || !job.isSameJob(holder)) {
       return false;
     }

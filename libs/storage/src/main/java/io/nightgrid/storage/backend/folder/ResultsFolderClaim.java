@@ -8,7 +8,7 @@ import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
-import io.nightgrid.storage.results.ResultsFolderOwner;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param main the folder {@code results/<job name>}
  */
-record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
+record ResultsFolderClaim(Path main, PublishingJob job) {
   /** A try is lost only to another job of the same name that claims the folder at that moment. */
   private static final int TRIES = 10;
 
@@ -76,7 +76,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
 
   /** Renames the main folder. Returns false if it is a newer job's, or may not be renamed. */
   private boolean tryToVacate() throws IOException {
-    ResultsFolderOwner holder = ownerOf(main);
+    PublishingJob holder = ownerOf(main);
     Path aside = unusedSibling(holder == null ? KEPT_SUFFIX : holder.suffix());
     // If another job moves the folder first, it takes the same name, and this rename fails.
     if (job.isSameJob(holder) || !Objects.equals(holder, ownerOf(main))) {
@@ -95,7 +95,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
   }
 
   /** A colleague's private folder doesn't show its owner, but does show when it was last used. */
-  private Instant createdAt(@Nullable ResultsFolderOwner holder) throws IOException {
+  private Instant createdAt(@Nullable PublishingJob holder) throws IOException {
     if (holder != null) {
       return holder.createdAt();
     }
@@ -117,7 +117,7 @@ record ResultsFolderClaim(Path main, ResultsFolderOwner job) {
     return name.contains(job.suffix()) || name.startsWith(main.getFileName() + KEPT_SUFFIX);
   }
 
-  private static @Nullable ResultsFolderOwner ownerOf(Path folder) throws IOException {
+  private static @Nullable PublishingJob ownerOf(Path folder) throws IOException {
     try {
       return Files.isDirectory(folder) ? ResultsLedger.read(folder).owner() : null;
     } catch (AccessDeniedException anotherUsers) {

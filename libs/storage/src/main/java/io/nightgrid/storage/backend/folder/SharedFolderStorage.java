@@ -12,14 +12,14 @@ import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import io.nightgrid.storage.store.CommitLineage;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
 import io.nightgrid.storage.store.RetiredStoreMarker;
-import io.nightgrid.storage.store.StoreOwnerRecord;
+import io.nightgrid.storage.store.StoreJobRecord;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -73,7 +73,7 @@ public final class SharedFolderStorage implements JobStorage {
       throw e;
     }
     firstOpened = known;
-    StoreOwnerRecord.record(store, job);
+    StoreJobRecord.record(store, job);
     return store;
   }
 
@@ -84,7 +84,7 @@ public final class SharedFolderStorage implements JobStorage {
 
   private ResultsFolderClaim resultsClaim() {
     Path main = folder.resolve(input.folder()).resolve(JobFolderLayout.RESULTS).resolve(job.name());
-    return new ResultsFolderClaim(main, ResultsFolderOwner.of(job));
+    return new ResultsFolderClaim(main, PublishingJob.of(job));
   }
 
   @Override

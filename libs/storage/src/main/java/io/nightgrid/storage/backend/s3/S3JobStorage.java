@@ -8,8 +8,8 @@ import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import io.nightgrid.storage.s3client.S3Bucket;
 import io.nightgrid.storage.s3client.S3ClientFactory;
@@ -19,7 +19,7 @@ import io.nightgrid.storage.store.CommitLineage;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
 import io.nightgrid.storage.store.RetiredStoreMarker;
-import io.nightgrid.storage.store.StoreOwnerRecord;
+import io.nightgrid.storage.store.StoreJobRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,8 +49,7 @@ public final class S3JobStorage implements JobStorage {
     this.store = new S3JobStore(bucket, storeRoot);
     this.staging = new InputStager(job, input, new S3InputSource(bucket, prefix), store);
     Path folder = input.folder().resolve(JobFolderLayout.RESULTS).resolve(job.name());
-    this.results =
-        new S3ResultsPublisher(bucket, prefix + folder + "/", ResultsFolderOwner.of(job));
+    this.results = new S3ResultsPublisher(bucket, prefix + folder + "/", PublishingJob.of(job));
   }
 
   @Override
@@ -59,7 +58,7 @@ public final class S3JobStorage implements JobStorage {
       check();
       checked = true;
     }
-    StoreOwnerRecord.record(store, job);
+    StoreJobRecord.record(store, job);
     return store;
   }
 

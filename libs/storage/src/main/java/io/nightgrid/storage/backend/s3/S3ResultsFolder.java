@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsLedger.WrittenFile;
 import io.nightgrid.storage.s3client.S3Bucket;
@@ -205,14 +205,14 @@ final class S3ResultsFolder {
    */
   record Contents(
       Map<String, ListedObject> objects, ResultsLedger ledger, S3Precondition listedLedger) {
-    @Nullable ResultsFolderOwner owner() {
+    @Nullable PublishingJob owner() {
       return ledger.owner() != null
           ? ledger.owner()
           : objects.values().stream()
               .map(ListedObject::written)
               .filter(Objects::nonNull)
               .findFirst()
-              .map(written -> ResultsFolderOwner.ofUid(written.jobUid()))
+              .map(written -> PublishingJob.ofUid(written.jobUid()))
               .orElse(null);
     }
   }

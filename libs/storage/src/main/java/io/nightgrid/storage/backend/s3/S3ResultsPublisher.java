@@ -6,8 +6,8 @@ import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.PathAttributes.FileType;
 import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsLedger.WrittenFile;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
@@ -35,10 +35,10 @@ final class S3ResultsPublisher implements PublishedResults {
 
   private final S3ResultsFolder main;
   private final S3ResultsFolder aside;
-  private final ResultsFolderOwner job;
+  private final PublishingJob job;
   private volatile S3ResultsFolder folder;
 
-  S3ResultsPublisher(S3Bucket bucket, String prefix, ResultsFolderOwner job) {
+  S3ResultsPublisher(S3Bucket bucket, String prefix, PublishingJob job) {
     this.main = new S3ResultsFolder(bucket, prefix);
     this.aside = main.sibling(job.suffix());
     this.job = job;
@@ -68,7 +68,7 @@ final class S3ResultsPublisher implements PublishedResults {
       claimMain(contents);
       contents = locate().listContents();
     }
-    ResultsFolderOwner holder = contents.owner();
+    PublishingJob holder = contents.owner();
     if (folder == aside) {
       ResultsPublicationPlan.noteFolderTaken(main.url(), aside.url());
       moveTo(aside, ownedBy(job.uid(), main.listContents()));
@@ -93,7 +93,7 @@ final class S3ResultsPublisher implements PublishedResults {
   }
 
   private void claimMain(Contents contents) throws IOException {
-    ResultsFolderOwner holder = contents.owner();
+    PublishingJob holder = contents.owner();
     var own = ResultsLedger.of(job, List.of());
     if (holder != null && holder.createdAt().isAfter(job.createdAt())) {
       aside.createLedgerIfAbsent(own);
@@ -184,7 +184,7 @@ final class S3ResultsPublisher implements PublishedResults {
     WrittenFile written = object.written();
     if (written != null && !written.jobUid().equals(job.uid()) && folder == main) {
       // The earlier owner was still publishing when its folder was moved.
-      moveTo(main.sibling(ResultsFolderOwner.ofUid(written.jobUid()).suffix()), List.of(object));
+      moveTo(main.sibling(PublishingJob.ofUid(written.jobUid()).suffix()), List.of(object));
     } else if (written == null ? next == null : plan.isKeptVersion(written)) {
       return false;
     } else if (written == null) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.files.ContentDigest;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsLedger;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import io.nightgrid.storage.store.CommitLineage;
@@ -92,7 +92,7 @@ class FolderResultsPublisherTest {
   private boolean publish(int attempt, JobStore from, ResultFile... outputs) throws IOException {
     JobOrder job = JobFolderTestBase.order(new JobOrder.Storage("/", null), "uid", 1, attempt);
     FolderResultsPublisher.publish(
-        new ResultsFolderClaim(folder, ResultsFolderOwner.of(job)),
+        new ResultsFolderClaim(folder, PublishingJob.of(job)),
         new ResultsPublicationPlan(job, List.of(outputs), CommitLineage.NONE),
         from,
         () -> true);

@@ -9,8 +9,8 @@ import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.backend.ResultsContract;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
-import io.nightgrid.storage.results.ResultsFolderOwner;
 import io.nightgrid.storage.results.ResultsPublicationPlan;
 import io.nightgrid.storage.s3client.S3Bucket;
 import io.nightgrid.storage.s3client.S3MultipartUpload;
@@ -127,7 +127,7 @@ class S3JobStorageIT extends ResultsContract {
     var store =
         new S3JobStore(uploadingAtFirstRead("results/job/plot"), prefix + ".nightgrid/uid/");
 
-    new S3ResultsPublisher(server.bucket, prefix + "results/job/", ResultsFolderOwner.of(job(1)))
+    new S3ResultsPublisher(server.bucket, prefix + "results/job/", PublishingJob.of(job(1)))
         .publish(
             new ResultsPublicationPlan(job(1), List.of(plot), CommitLineage.NONE),
             store,

@@ -23,12 +23,12 @@ public final class CgroupConfinement implements ProcessConfinement {
   private static final String JOIN = "echo $$ > \"$0\" || exit 126; exec \"$@\"";
 
   private final List<Path> roots;
-  private final RlimitMarkConfinement marks;
+  private final UnprivilegedConfinement marks;
   private final boolean idlePriority;
   private final String prefix;
   private final AtomicInteger serial = new AtomicInteger();
 
-  public CgroupConfinement(List<Path> roots, RlimitMarkConfinement marks, boolean idlePriority)
+  public CgroupConfinement(List<Path> roots, UnprivilegedConfinement marks, boolean idlePriority)
       throws IOException {
     this.roots = roots;
     this.marks = marks;

@@ -6,7 +6,7 @@ import io.nightgrid.agent.platform.PodRunState.CleaningUp;
 import io.nightgrid.agent.platform.PodRuntime;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
-import io.nightgrid.agent.platform.linux.sensor.PodResourceOwnership;
+import io.nightgrid.agent.platform.linux.sensor.PodActivityFilter;
 import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs pods as processes of this host. */
-public final class LinuxPodRuntime implements PodRuntime, PodResourceOwnership {
+public final class LinuxPodRuntime implements PodRuntime, PodActivityFilter {
   private static final Logger LOG = LoggerFactory.getLogger(LinuxPodRuntime.class);
 
   private final PodRunContext context;

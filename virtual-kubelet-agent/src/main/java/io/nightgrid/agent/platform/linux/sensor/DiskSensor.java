@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Senses the free space under the scratch folder, and how much of the rest the pods take. */
 public final class DiskSensor extends HostSensor {
   private final Path scratchDir;
-  private final PodResourceOwnership pods;
+  private final PodActivityFilter pods;
   private @Nullable FileStore store;
 
-  public DiskSensor(Path scratchDir, PodResourceOwnership pods) {
+  public DiskSensor(Path scratchDir, PodActivityFilter pods) {
     super("disk", 30_000, 10_000, 2000);
     this.scratchDir = scratchDir;
     this.pods = pods;

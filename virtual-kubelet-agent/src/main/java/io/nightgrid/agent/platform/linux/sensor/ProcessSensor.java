@@ -25,7 +25,7 @@ public final class ProcessSensor extends HostSensor {
   private final CpuUsageAverager meter = new CpuUsageAverager(CPU_AVERAGED_OVER);
   private final ProcessScope scope;
   private final TerminalLister terminals;
-  private final PodResourceOwnership pods;
+  private final PodActivityFilter pods;
 
   /** Caches names, so that a process seen before costs one small read. */
   private Map<Identity, List<String>> known = Map.of();
@@ -34,7 +34,7 @@ public final class ProcessSensor extends HostSensor {
 
   private record Identity(long pid, long startTicks, String name) {}
 
-  public ProcessSensor(ProcessScope scope, TerminalLister terminals, PodResourceOwnership pods) {
+  public ProcessSensor(ProcessScope scope, TerminalLister terminals, PodActivityFilter pods) {
     super("process", 20_000, 5000, 1000);
     this.scope = scope;
     this.terminals = terminals;

@@ -16,11 +16,11 @@ public final class TerminalSensor extends HostSensor {
   private static final long STEP_SECONDS = 8;
 
   private final TerminalLister terminals;
-  private final PodResourceOwnership pods;
+  private final PodActivityFilter pods;
   private Map<Path, Terminal> known = Map.of();
   private final Set<Path> openedByPods = new HashSet<>();
 
-  public TerminalSensor(TerminalLister terminals, PodResourceOwnership pods) {
+  public TerminalSensor(TerminalLister terminals, PodActivityFilter pods) {
     super("terminal", 5000, 1000, 50);
     this.terminals = terminals;
     this.pods = pods;

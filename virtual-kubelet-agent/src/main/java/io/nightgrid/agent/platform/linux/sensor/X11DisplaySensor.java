@@ -31,7 +31,7 @@ public final class X11DisplaySensor extends HostSensor {
   private static final Duration JITTER = Duration.ofMillis(100);
 
   private final PathGlobs sockets;
-  private final PodResourceOwnership pods;
+  private final PodActivityFilter pods;
   private final Map<Path, Display> displays = new ConcurrentHashMap<>();
 
   /** Sockets with no server of the owner's, by their time of creation. */
@@ -41,7 +41,7 @@ public final class X11DisplaySensor extends HostSensor {
 
   private record Display(X11Connection connection, long user) {}
 
-  public X11DisplaySensor(List<Path> sockets, PodResourceOwnership pods) {
+  public X11DisplaySensor(List<Path> sockets, PodActivityFilter pods) {
     super("display", 10_000, 1000, 50);
     this.sockets = new PathGlobs(sockets);
     this.pods = pods;

@@ -21,7 +21,7 @@ record X11ServerProcess(long pid, long user, List<String> arguments) {
    * Returns the servers that may be behind a socket. Xwayland is left out: it sees only the input
    * of its own windows, and connecting would start it or keep it alive.
    */
-  static List<X11ServerProcess> behind(Path socket, PodResourceOwnership pods) throws IOException {
+  static List<X11ServerProcess> behind(Path socket, PodActivityFilter pods) throws IOException {
     String display = ":" + String.valueOf(socket.getFileName()).substring(1);
     long socketUser = ProcfsReader.ownerOf(socket);
     var servers = new ArrayList<X11ServerProcess>();

@@ -102,6 +102,6 @@ class CgroupTest {
     assumeTrue(fixture.agentUser == 0 && own.isPresent(), "This needs root and that hierarchy.");
     delegated = Files.createDirectory(own.get().resolve("nightgrid-test-" + folder.getFileName()));
     return fixture.runtime(
-        true, new CgroupConfinement(List.of(delegated), new RlimitMarkConfinement(folder), true));
+        true, new CgroupConfinement(List.of(delegated), new UnprivilegedConfinement(folder), true));
   }
 }

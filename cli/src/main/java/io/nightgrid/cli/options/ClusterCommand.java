@@ -1,9 +1,0 @@
-package io.nightgrid.cli.options;
-
-import io.nightgrid.cli.command.BaseCommand;
-import picocli.CommandLine.Mixin;
-
-/** The base of the verbs that take kubectl's options for choosing a cluster and a namespace. */
-public abstract class ClusterCommand extends BaseCommand {
-  @Mixin protected ClusterOptions cluster = new ClusterOptions();
-}

@@ -1,0 +1,70 @@
+package io.nightgrid.cli.submit.draft;
+
+import static io.nightgrid.cli.job.SampleJobs.job;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.kubectl.Kubectl;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DraftedJobsTest {
+  private final Kubectl kubectl = Kubectl.onPath(null, null, "crash");
+
+  @TempDir Path folder;
+
+  @Test
+  void nameIsTakenByTheResultsOfAJobThatHasExpired() throws IOException {
+    Files.createDirectories(folder.resolve("results/door"));
+    var batch = new DraftedJobs("door", List.of(draft("door")), false, null);
+
+    assertThat(batch.withUnusedName(List.of(job("door-2", "", ""))).name()).isEqualTo("door-3");
+  }
+
+  @Test
+  void secondSweepOfAFolderDoesNotJoinTheFirst() {
+    DynaJobView old = job("door-v9", "'sweep': {'name': 'door'}", "");
+
+    assertThat(sweep().withUnusedName(List.of(old)).manifests())
+        .extracting(DynaJobView::name)
+        .containsExactly("door-2-v1", "door-2-v2");
+  }
+
+  @Test
+  void brokenOffSweepFindsItsOwnJobsAndRefusesOthers() {
+    DynaJobView own = sweep().manifests().get(0);
+
+    assertThat(sweep().alreadyAmong(List.of(own), kubectl)).containsExactly(own);
+    assertThatThrownBy(() -> sweep().alreadyAmong(List.of(job("door-v2", "", "")), kubectl))
+        .hasMessageContainingAll(
+            "There is already a job door-v2", "delete dynajob door-v2 -n crash");
+  }
+
+  @Test
+  void variantsAreNamedForWhatDiffers() {
+    assertThat(String.join(" ", variants("V_1/main.k", "v-1/main.k", "t2/a/main.k")))
+        .matches("v-1-[0-9a-f]{8} v-1 t2-a");
+    assertThat(variants("angle+30.k", "angle-30.k")).containsExactly("angle-plus-30", "angle-30");
+    assertThat(String.join(" ", variants("-30.k", "30.k"))).matches("30-[0-9a-f]{8} 30");
+    assertThat(variants("left.k", "right.k")).containsExactly("left", "right");
+    assertThat(variants("in.hot", "in.cold")).containsExactly("in.hot", "in.cold");
+  }
+
+  private List<String> variants(String... paths) {
+    return DefaultJobNamer.ofVariants(folder, Stream.of(paths).map(folder::resolve).toList());
+  }
+
+  private DraftedJobs sweep() {
+    return new DraftedJobs("door", List.of(draft("v1"), draft("v2")), true, null);
+  }
+
+  private JobDraft draft(String name) {
+    return new JobDraft(JobDraft.blank(), name, folder, folder.resolve("main.k"));
+  }
+}
