@@ -28,7 +28,7 @@ class ArchitectureTest {
               "admission",
               "supervisor",
               "owner",
-              "desktop",
+              "ownercli",
               "pki",
               "apiclient",
               "identity",
