@@ -1,8 +1,10 @@
 package io.nightgrid.e2e.scenarios;
 
+import com.sun.security.auth.module.UnixSystem;
 import io.nightgrid.e2e.cluster.LocalCluster;
 import io.nightgrid.e2e.cluster.LocalKubectl;
 import io.nightgrid.e2e.cluster.YamlDocument;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.Poller;
@@ -56,6 +58,28 @@ final class EngineerShell implements AutoCloseable {
 
   ForegroundProcess.Result type(String line) {
     return ForegroundProcess.run(shell(line + AFTERWARDS), "");
+  }
+
+  /** Gives the home to the user as whom jobs run, with commands that this user can reach. */
+  void handOverToJobUser() {
+    // The checkout and the cluster's certificate may both lie in folders that are closed to others.
+    type("""
+         mkdir .bin && cp '%s' '%s' .bin && export PATH=$PWD/.bin:$PATH &&
+         kubectl config set-context --current --namespace crash &&
+         kubectl config view --flatten >flat && mv flat kubeconfig"""
+            .formatted(CheckoutPaths.tool("kubectl"), CheckoutPaths.command("kubectl-nightgrid")))
+        .orFail();
+    LocalJobUser.current().own(home);
+  }
+
+  /** Runs a script as the job's user. Only root can give it the further groups. */
+  ForegroundProcess.Result typeAsJobUser(String script, List<Long> groups) {
+    String[] shell = {
+      "bash", "-e", UncheckedFiles.writePublic(home.resolve(".script"), script).toString()
+    };
+    boolean isRoot = new UnixSystem().getUid() == 0;
+    return type(
+        String.join(" ", isRoot ? LocalJobUser.current().command(groups, shell) : List.of(shell)));
   }
 
   /** Starts a command that goes on until it is ended. */

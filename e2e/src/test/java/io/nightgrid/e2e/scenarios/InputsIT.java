@@ -9,10 +9,8 @@ import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.fixtures.LocalJobUser;
 import io.nightgrid.e2e.fixtures.LocalS3Server;
-import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.Poller;
-import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -36,11 +34,7 @@ class InputsIT {
     site = shared;
     engineer = new EngineerShell(site.cluster());
     home = engineer.home();
-    engineer.type("export PATH=%s:$PATH".formatted(CheckoutPaths.file("bin"))).orFail();
-    engineer.type("kubectl config set-context --current --namespace crash").orFail();
-    // The cluster's own folder, where its certificate lies, is closed to the job's user.
-    engineer.type("kubectl config view --flatten >flat && mv flat kubeconfig").orFail();
-    LocalJobUser.current().own(home);
+    engineer.handOverToJobUser();
   }
 
   @AfterEach
@@ -179,16 +173,8 @@ class InputsIT {
 
   /** Runs a script as the job's user, who is in a project's group and in one that isn't granted. */
   private ForegroundProcess.Result type(String script) {
-    String file =
-        UncheckedFiles.setPermissions(
-                UncheckedFiles.write(home.resolve(".script"), script), "rw-r--r--")
-            .toString();
-    List<Long> groups = List.of(LocalJobUser.PROJECT_GROUP, LocalJobUser.OTHER_GROUP);
-    List<String> shell =
-        IS_ROOT
-            ? LocalJobUser.current().command(groups, "bash", "-e", file)
-            : List.of("bash", "-e", file);
-    return engineer.type(String.join(" ", shell));
+    return engineer.typeAsJobUser(
+        script, List.of(LocalJobUser.PROJECT_GROUP, LocalJobUser.OTHER_GROUP));
   }
 
   private void assertRefused(String command, String... words) {

@@ -8,7 +8,6 @@ import io.nightgrid.e2e.cluster.YamlDocument;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.fixtures.LocalJobUser;
-import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
@@ -45,9 +44,7 @@ class ResultsIT {
     engineer = new EngineerShell(site.cluster());
     home = engineer.home();
     assumeTrue(new UnixSystem().getUid() == 0, "Only root can act as two users, in a group.");
-    engineer.type("export PATH=%s:$PATH".formatted(CheckoutPaths.file("bin"))).orFail();
-    engineer.type("kubectl config set-context --current --namespace crash").orFail();
-    LocalJobUser.current().own(home);
+    engineer.handOverToJobUser();
   }
 
   @AfterEach
@@ -162,13 +159,7 @@ class ResultsIT {
 
   /** Runs a script as the job's user, who is in a project's group, and returns what it prints. */
   private String type(String script) {
-    String file =
-        UncheckedFiles.setPermissions(
-                UncheckedFiles.write(home.resolve(".script"), script), "rw-r--r--")
-            .toString();
-    List<String> shell =
-        LocalJobUser.current().command(List.of(LocalJobUser.PROJECT_GROUP), "bash", "-e", file);
-    return engineer.type(String.join(" ", shell)).orFail();
+    return engineer.typeAsJobUser(script, List.of(LocalJobUser.PROJECT_GROUP)).orFail();
   }
 
   private ExampleJob job(String name) {
