@@ -16,6 +16,7 @@ import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The chart, through the real helm. Every other scenario runs with its roles. */
+@Tag("core")
 class ChartIT {
   @TempDir Path folder;
 

@@ -12,10 +12,12 @@ import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.process.Poller;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class ClosingTimeIT {
   @Test
   void windowClosesByTheClock(ExampleSite site) {

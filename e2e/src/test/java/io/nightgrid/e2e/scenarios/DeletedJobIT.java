@@ -8,10 +8,12 @@ import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.Poller;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class DeletedJobIT {
   @Test
   void deletingARunningJobLeavesNoPodProcessOrScratch(ExampleSite site) {

@@ -26,10 +26,12 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class JobLifeIT {
   private static final String SECRET = "t0ken-in-the-url";
   private static final String TTL = "/spec/ttlSecondsAfterFinished";

@@ -9,11 +9,13 @@ import io.nightgrid.e2e.process.ForegroundProcess;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code kubectl nightgrid} when things don't go as in the guide. */
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class PluginIT {
   private static final String SUBMIT =
       "kubectl nightgrid submit -n crash --solver shell --ranks 1 ";

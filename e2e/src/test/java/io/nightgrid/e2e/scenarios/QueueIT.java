@@ -13,10 +13,12 @@ import io.nightgrid.e2e.process.Poller;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class QueueIT {
   /** Keeps the operator from hearing of ws-3's owner, as a slow network would for a moment. */
   private static final String DEAF =

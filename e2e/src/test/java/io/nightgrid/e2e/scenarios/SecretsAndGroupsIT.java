@@ -25,11 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a job is given of its user's groups and of its namespace's Secrets, and what it is not. */
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class SecretsAndGroupsIT {
   private static final String SECRET =
       """

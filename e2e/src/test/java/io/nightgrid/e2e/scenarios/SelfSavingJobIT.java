@@ -27,12 +27,13 @@ class SelfSavingJobIT {
     String script =
         """
         #!/bin/bash
-        #BSUB -n 1 -We 30:00 -o self.out
+        #BSUB -n 1 -We 30:00 -o self.out -cwd %s
         trap 'echo "saved night $NIGHTGRID_ATTEMPT" | tee -a state; exit 143' TERM
         [ "$(cat state 2>/dev/null | wc -l)" != 4 ] || { echo done; exit; }
         touch "night-$NIGHTGRID_ATTEMPT"
         while :; do sleep 1; done 2>/dev/null
-        """;
+        """
+            .formatted(site.cluster().sandbox().folder().resolve("self"));
     ExampleJob job =
         submit(site, "self", "job.lsf", script, "--checkpoint=self", "--hosts=desktops");
 

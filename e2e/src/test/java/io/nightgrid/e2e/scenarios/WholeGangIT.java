@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
 import io.nightgrid.e2e.process.Poller;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedSiteExtension.class)
+@Tag("core")
 class WholeGangIT {
   @Test
   void nothingStartsOnElevenFreeRanksUntilTheTwelfthIsFree(ExampleSite site) {
