@@ -26,7 +26,7 @@ class StoreIT {
       """
       trap 'exit 0' TERM
       echo "$NIGHTGRID_ATTEMPT" >>attempts.txt
-      touch "$NIGHTGRID_JOB_DIR.up-$NIGHTGRID_ATTEMPT"
+      touch "$NIGHTGRID_JOB_DIR/up-$NIGHTGRID_ATTEMPT"
       until [ -s "$NIGHTGRID_JOB_DIR.exit" ]; do sleep 0.3; done
       exit "$(cat "$NIGHTGRID_JOB_DIR.exit")"
       """;
@@ -127,7 +127,7 @@ class StoreIT {
   }
 
   private static void awaitUp(ExampleJob job, int attempt) {
-    Poller.until("its script runs", () -> Files.exists(beside(job, "up-" + attempt)));
+    Poller.until("its script runs", () -> Files.exists(job.folder().resolve("up-" + attempt)));
   }
 
   private static void letExit(ExampleJob job, int code) {
