@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.app;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.attempt.LauncherRole;
@@ -8,8 +9,10 @@ import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.gang.GangAddressResolver;
 import io.nightgrid.launcher.process.ChildProcessTracker;
-import io.nightgrid.launcher.process.PostExecHook;
+import io.nightgrid.launcher.process.StepCommandRunner;
 import io.nightgrid.protocol.metadata.PodContract;
+import io.nightgrid.protocol.order.GangOrder.Member;
+import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.OrderSecretVariables;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SignedRunOrder;
@@ -17,7 +20,6 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
@@ -36,13 +38,12 @@ public final class Main {
     var stop = new StopSignal();
     var exitCode = new CompletableFuture<Integer>();
     // SIGTERM starts this hook. The JVM keeps running until the hook halts it with the exit code.
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  stop.request();
-                  Runtime.getRuntime().halt(exitCode.join());
-                }));
+    Runnable hook =
+        () -> {
+          stop.request();
+          Runtime.getRuntime().halt(exitCode.join());
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook));
     try {
       exitCode.complete(run(args, stop));
     } finally {
@@ -90,7 +91,7 @@ public final class Main {
       processes.halt();
       role.cleanUp();
       if (podAddress != null) {
-        PostExecHook.run(order, folder);
+        StepCommandRunner.runPostExec(order, folder);
       }
     }
   }
@@ -100,31 +101,25 @@ public final class Main {
       LauncherInstaller.install(folder);
       return 0;
     } catch (IOException e) {
-      PodLog.info(
-          "The launcher can't be copied to %s: %s".formatted(folder, FileSystemUtil.describe(e)));
+      PodLog.info("The launcher can't be copied to %s: %s".formatted(folder, describe(e)));
       return 1;
     }
   }
 
   private static RunOrder readOrder(String text) throws WireFormatException {
     RunOrder order = new SignedRunOrder(text).unverified();
+    JobOrder job = order.job();
+    Member host = order.member();
     PodLog.info(
         "Job %s, attempt %d: %s runs %d of %d ranks."
-            .formatted(
-                order.job().name(),
-                order.job().attempt(),
-                order.member().node(),
-                order.member().ranks(),
-                order.gang().ranks()));
+            .formatted(job.name(), job.attempt(), host.node(), host.ranks(), order.gang().ranks()));
     return order;
   }
 
   /** Adds the gang's key, and makes sure that the job's own secrets have arrived too. */
   private static RunOrder withSecrets(RunOrder order) throws IOException, JobSetupException {
-    String key =
-        System.getenv()
-            .getOrDefault(
-                OrderSecretVariables.GANG_KEY_VARIABLE, order.gang().credential().privateKey());
+    String inOrder = order.gang().credential().privateKey();
+    String key = System.getenv().getOrDefault(OrderSecretVariables.GANG_KEY_VARIABLE, inOrder);
     if (key == null) {
       throw new IOException(
           "Host %s could not read the Secrets of the job's pod. Check that it can reach the API server."
@@ -151,7 +146,7 @@ public final class Main {
       // Written in place, because under a kubelet the file is a mount point.
       Files.write(Path.of(file), VersionedJson.write(outcome).getBytes(UTF_8));
     } catch (IOException e) {
-      PodLog.info("The outcome could not be written: " + FileSystemUtil.describe(e));
+      PodLog.info("The outcome could not be written: " + describe(e));
     }
     PodLog.info(outcome.kind() + ": " + outcome.message());
     return outcome.kind() == Kind.FINISHED || outcome.kind() == Kind.STOPPED ? 0 : 1;

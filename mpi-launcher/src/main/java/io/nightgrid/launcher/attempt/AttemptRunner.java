@@ -40,6 +40,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Runs the steps of one attempt on the leader. Any step may block on the store, so {@link
@@ -99,7 +100,7 @@ public final class AttemptRunner {
     liveLog = Optional.of(log);
     try {
       return solveAndPostRun(
-          history, setup, new CheckpointCoordinator(gang, host, journal, status, stop), log);
+          history, new CheckpointCoordinator(gang, host, journal, status, stop), log);
     } finally {
       new UserNoteCollector(gang, status, log).collect();
       FutureAwaiter.awaitAny(LOG_CLOSE_TIMEOUT, log.close());
@@ -107,15 +108,12 @@ public final class AttemptRunner {
   }
 
   private AttemptVerdict solveAndPostRun(
-      ManifestHistory history,
-      SolverRunSetup setup,
-      CheckpointCoordinator checkpoints,
-      LiveLogUploader log)
+      ManifestHistory history, CheckpointCoordinator checkpoints, LiveLogUploader log)
       throws Exception {
     CheckpointManifest finished = history.finished().orElse(null);
     AttemptVerdict verdict;
     if (finished == null) {
-      Result result = solve(history, setup, checkpoints, log);
+      Result result = solve(history, checkpoints, log);
       finished = result.finished();
       verdict = result.verdict();
     } else {
@@ -135,10 +133,7 @@ public final class AttemptRunner {
   }
 
   private Result solve(
-      ManifestHistory history,
-      SolverRunSetup setup,
-      CheckpointCoordinator checkpoints,
-      LiveLogUploader log)
+      ManifestHistory history, CheckpointCoordinator checkpoints, LiveLogUploader log)
       throws Exception {
     JobStore store = host.store();
     licenseReleaser =
@@ -151,7 +146,7 @@ public final class AttemptRunner {
       host.ranks().useAddresses(gang.checkMpiPorts());
     }
     status.beginStoreOperation("copying the job's files");
-    String origin = checkpoints.restore(history, setup);
+    String origin = checkpoints.restore(history);
     status.endStoreOperation();
     String hosts = order.gang().members().stream().map(Member::node).collect(joining(", "));
     log.announce(
@@ -171,16 +166,13 @@ public final class AttemptRunner {
       status.enter(Stage.SOLVING);
       return steps.runAfter(atEnd.get(), finishedEarlierVerdict(atEnd.get()));
     }
-    return runSolver(history, checkpoints, steps, log);
+    return runSolver(history, steps);
   }
 
   /** Starts the solver, and starts it again whenever it has exited for a periodic checkpoint. */
-  private Result runSolver(
-      ManifestHistory history,
-      CheckpointCoordinator checkpoints,
-      BeforeAfterStepRunner steps,
-      LiveLogUploader log)
-      throws Exception {
+  private Result runSolver(ManifestHistory history, BeforeAfterStepRunner steps) throws Exception {
+    CheckpointCoordinator checkpoints = steps.checkpoints();
+    LiveLogUploader log = steps.log();
     var notes = new UserNoteCollector(gang, status, log);
     while (true) {
       RunningSolver solver = startSolver(log);
@@ -188,9 +180,9 @@ public final class AttemptRunner {
       var scheduler = CheckpointScheduler.of(host, checkpoints, status);
       var exitHandler =
           new SolverExitHandler(order, status, stop, checkpoints, scheduler, history, steps);
+      var monitor = new SolverMonitor(host, gang, exitHandler, notes);
       Result result =
-          new SolverMonitor(host, gang, status, stop, scheduler, exitHandler, notes)
-              .monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
+          monitor.monitor(solver, () -> licenseReleaser.ifPresent(LicenseReleaser::markReturned));
       SolverDump saved = result.resumeFrom();
       if (saved == null) {
         return result;
@@ -247,15 +239,13 @@ public final class AttemptRunner {
 
   private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobSetupException {
     status.enter(Stage.SOLVING);
+    Consumer<String> toDialect = host.dialect()::onOutputLine;
     try {
       return host.ranks()
           .start(
               (index, command) -> gang.ask(index, new GangMessage.RunDaemon(command)).status(),
               host.solverLog(),
-              line -> {
-                host.dialect().onOutputLine(line);
-                log.add(line);
-              });
+              toDialect.andThen(log::add));
     } catch (JobSetupException e) {
       throw FailureClassifier.failUnlessCheckpointed(e, status.hasCheckpoint());
     }

@@ -44,10 +44,8 @@ final class FollowerRole implements LauncherRole {
       FutureAwaiter.awaitAny(
           slotLength.minus(halfMargin).minusNanos(System.nanoTime() - start), outcome);
     }
-    return outcome.getNow(
-        new AttemptVerdict(
-                AttemptOutcome.Kind.STOPPED, "Stopped on request, with no word from the leader.")
-            .toOutcome());
+    String unheard = "Stopped on request, with no word from the leader.";
+    return outcome.getNow(new AttemptVerdict(AttemptOutcome.Kind.STOPPED, unheard).toOutcome());
   }
 
   private AttemptOutcome serve() throws Exception {

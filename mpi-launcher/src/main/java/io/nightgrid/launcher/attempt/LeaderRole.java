@@ -59,7 +59,7 @@ final class LeaderRole implements LauncherRole {
       return verdict.join();
     }
     return gang.whenHostLost().isDone()
-        ? new AttemptVerdict(AttemptOutcome.Kind.INTERRUPTED, gang.whenHostLost().join())
+        ? AttemptVerdict.interrupted(gang.whenHostLost().join())
         : status.stoppedVerdict("Stopped on request, when the time to save its work had run out.");
   }
 

@@ -25,6 +25,10 @@ public record AttemptVerdict(
     this(kind, message, null);
   }
 
+  public static AttemptVerdict interrupted(String message) {
+    return new AttemptVerdict(Kind.INTERRUPTED, message);
+  }
+
   /** Returns the outcome of a launcher that knows nothing of the job's checkpoints. */
   public AttemptOutcome toOutcome() {
     return new AttemptOutcome(
@@ -52,8 +56,7 @@ public record AttemptVerdict(
 
   /** A signal from outside is no fault of the input, and the job can resume. */
   public static AttemptVerdict killed(SolverExit.Rank rank) {
-    return new AttemptVerdict(
-        Kind.INTERRUPTED,
+    return interrupted(
         "Rank %d was killed on %s. If this keeps happening, check that the job has enough memory."
             .formatted(rank.number(), rank.node()));
   }
@@ -74,14 +77,11 @@ public record AttemptVerdict(
     }
     int vanished = exit.ranks() - exit.recorded().size();
     if (vanished > 0) {
-      return new AttemptVerdict(
-          Kind.INTERRUPTED,
+      return interrupted(
           "%s did not finish: %d of %d ranks were lost or never started.%s"
               .formatted(solver, vanished, exit.ranks(), output));
     }
-    return new AttemptVerdict(
-        Kind.FAILED,
-        "Every rank returned 0, but mpirun exited with code %d.%s".formatted(exit.status(), output),
-        exit.status());
+    String message = "Every rank returned 0, but mpirun exited with code %d.%s";
+    return new AttemptVerdict(Kind.FAILED, message.formatted(exit.status(), output), exit.status());
   }
 }

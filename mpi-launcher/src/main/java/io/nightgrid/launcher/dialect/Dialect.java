@@ -7,6 +7,7 @@ import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -105,4 +106,14 @@ public interface Dialect {
    * the dump is then saved, and {@link #prepare} is called in the same directory for a resume.
    */
   AttemptVerdict classifyExit(SolverExit exit);
+
+  /**
+   * A command that runs beside the solver, such as a Solver's {@code before} or a job's {@code
+   * postRun}.
+   *
+   * @param name the field that gives the command
+   * @param variables set over the ranks' own
+   */
+  record CommandStep(
+      String name, List<String> command, Path workDir, Map<String, String> variables) {}
 }

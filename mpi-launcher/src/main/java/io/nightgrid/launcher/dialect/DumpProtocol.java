@@ -106,7 +106,9 @@ public interface DumpProtocol {
    * Returns the rank that needs a file on a resume, where its name tells. Any other file follows
    * the lowest rank of the host on which it was written.
    */
-  OptionalInt rankOf(String path);
+  default OptionalInt rankOf(String path) {
+    return OptionalInt.empty();
+  }
 
   /** On every host, after {@link #claim}: returns a file that holds an output as of the dump. */
   default Path outputAtDump(String path, Path file) {

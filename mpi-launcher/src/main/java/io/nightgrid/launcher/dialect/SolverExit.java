@@ -47,10 +47,8 @@ public record SolverExit(
 
   /** Returns a rank that a signal from outside ended, which is no fault of the input. */
   public Optional<Rank> killedRank() {
-    return recorded.stream()
-        .filter(Rank::wasKilled)
-        .findFirst()
-        .or(() -> firstFailure().filter(Rank::wasTerminated));
+    Optional<Rank> killed = recorded.stream().filter(Rank::wasKilled).findFirst();
+    return killed.or(() -> firstFailure().filter(Rank::wasTerminated));
   }
 
   /**

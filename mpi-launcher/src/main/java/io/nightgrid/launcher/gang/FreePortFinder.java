@@ -10,7 +10,6 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
 
 /** Finds the ports in MPI's range on which nothing listens. Other gangs may share the host. */
@@ -30,9 +29,8 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
    * just now.
    */
   public static int anyUnused(GangOrder.PortRange range) throws IOException {
-    var candidates = new ArrayList<Integer>();
-    IntStream.rangeClosed((range.first() + range.last()) / 2, range.last())
-        .forEach(candidates::add);
+    var upperHalf = IntStream.rangeClosed((range.first() + range.last()) / 2, range.last());
+    var candidates = new ArrayList<>(upperHalf.boxed().toList());
     Collections.shuffle(candidates);
     for (int port : candidates) {
       if (isUnused(port)) {
@@ -56,10 +54,8 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
 
   private List<Integer> find(int count, IntStream candidates) throws IOException {
     var free = new ArrayList<Integer>();
-    PrimitiveIterator.OfInt ports = candidates.iterator();
-    while (free.size() < count && ports.hasNext()) {
-      int port = ports.nextInt();
-      if (isFree(port)) {
+    for (int port : candidates.toArray()) {
+      if (free.size() < count && isFree(port)) {
         free.add(port);
       }
     }

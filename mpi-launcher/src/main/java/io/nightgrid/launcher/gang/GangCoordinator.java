@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.gang;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +9,6 @@ import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.InputChangedException;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -82,11 +82,9 @@ public final class GangCoordinator {
         return GangServerSocket.bind(order, heartbeatTimeout);
       } catch (BindException e) {
         if (System.nanoTime() - deadline > 0) {
+          String port = "port %d of %s".formatted(order.port(), order.leader().address());
           throw new IOException(
-              "%s can't listen on port %d of %s: %s"
-                  .formatted(
-                      node(0), order.port(), order.leader().address(), FileSystemUtil.describe(e)),
-              e);
+              "%s can't listen on %s: %s".formatted(node(0), port, describe(e)), e);
         }
         Thread.sleep(RETRY_PAUSE.toMillis());
       }

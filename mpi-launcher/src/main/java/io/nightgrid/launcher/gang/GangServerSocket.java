@@ -18,19 +18,10 @@ import java.util.function.Supplier;
 import javax.net.ssl.SSLServerSocket;
 
 /** The leader's TLS port, for holders of the gang's credential: followers and the operator. */
-final class GangServerSocket {
+record GangServerSocket(
+    SSLServerSocket server, Duration heartbeatTimeout, Semaphore connectionPermits) {
   /** Callers besides the followers. The limit bounds what a port scanner can cost. */
   private static final int MAX_CALLERS = 32;
-
-  private final SSLServerSocket server;
-  private final Duration heartbeatTimeout;
-  private final Semaphore connectionPermits;
-
-  private GangServerSocket(SSLServerSocket server, Duration heartbeatTimeout, int members) {
-    this.server = server;
-    this.heartbeatTimeout = heartbeatTimeout;
-    this.connectionPermits = new Semaphore(members + MAX_CALLERS);
-  }
 
   static GangServerSocket bind(GangOrder gang, Duration heartbeatTimeout)
       throws IOException, GeneralSecurityException {
@@ -44,7 +35,8 @@ final class GangServerSocket {
       server.close();
       throw e;
     }
-    return new GangServerSocket(server, heartbeatTimeout, gang.members().size());
+    var permits = new Semaphore(gang.members().size() + MAX_CALLERS);
+    return new GangServerSocket(server, heartbeatTimeout, permits);
   }
 
   /** Takes calls until the process ends. {@code serveFollower} blocks while its host stays. */

@@ -1,9 +1,10 @@
 package io.nightgrid.launcher.gang;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
+
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
-import io.nightgrid.storage.files.FileSystemUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
@@ -14,29 +15,20 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 
 /** A follower's end of its connection to the leader. */
-public final class LeaderConnection {
+public record LeaderConnection(GangOrder gang, int host, GangConnection connection) {
   private static final int CONNECT_MILLIS = 3000;
-
-  private final GangOrder gang;
-  private final int host;
-  private final GangConnection connection;
-
-  private LeaderConnection(GangOrder gang, int host, GangConnection connection) {
-    this.host = host;
-    this.gang = gang;
-    this.connection = connection;
-  }
 
   /** Dials the leader until it answers, or the gang's time to form is up. */
   public static LeaderConnection join(GangOrder gang, int host, Duration heartbeatTimeout)
       throws IOException, GeneralSecurityException, HostLostException, InterruptedException {
     long deadline = System.nanoTime() + gang.formWithin().toNanos();
     SSLSocketFactory sockets = gang.credential().tls().getSocketFactory();
-    var leader = new InetSocketAddress(gang.leader().address(), gang.port());
+    GangOrder.Member leader = gang.leader();
+    var address = new InetSocketAddress(leader.address(), gang.port());
     while (true) {
       var socket = (SSLSocket) sockets.createSocket();
       try {
-        socket.connect(leader, CONNECT_MILLIS);
+        socket.connect(address, CONNECT_MILLIS);
         var connection = new GangConnection(socket, heartbeatTimeout);
         // An earlier attempt's leader may still hold the port. It fails the handshake, so we retry.
         socket.startHandshake();
@@ -45,14 +37,10 @@ public final class LeaderConnection {
       } catch (IOException e) {
         socket.close();
         if (System.nanoTime() - deadline > 0) {
+          long seconds = gang.formWithin().toSeconds();
           throw new HostLostException(
               "The leader %s did not answer on port %d of %s within %d s: %s"
-                  .formatted(
-                      gang.leader().node(),
-                      gang.port(),
-                      gang.leader().address(),
-                      gang.formWithin().toSeconds(),
-                      FileSystemUtil.describe(e)));
+                  .formatted(leader.node(), gang.port(), leader.address(), seconds, describe(e)));
         }
         Thread.sleep(GangCoordinator.RETRY_PAUSE.toMillis());
       }
@@ -62,11 +50,8 @@ public final class LeaderConnection {
   /** Carries out the leader's requests until it ends the attempt, and returns its outcome. */
   public AttemptOutcome serve(GangRequestHandler handler) throws HostLostException {
     var end = new CompletableFuture<AttemptOutcome>();
-    CompletableFuture<String> loss =
-        DaemonThreads.call(
-            "link",
-            () ->
-                connection.exchangeUntilLost(receiver(new MpiPortCheck(gang, host, handler), end)));
+    var receiver = receiver(new MpiPortCheck(gang, host, handler), end);
+    var loss = DaemonThreads.call("link", () -> connection.exchangeUntilLost(receiver));
     CompletableFuture.anyOf(end, loss).join();
     if (end.isDone()) {
       return end.join();

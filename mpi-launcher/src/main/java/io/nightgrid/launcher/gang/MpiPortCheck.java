@@ -87,13 +87,13 @@ final class MpiPortCheck implements GangRequestHandler {
     List<String> faults = calls.stream().flatMap(call -> call.join().stream()).toList();
     if (!faults.isEmpty()) {
       GangOrder.PortRange range = gang.mpiPorts();
+      String ports =
+          range == null
+              ? "every TCP port"
+              : "TCP ports %d-%d".formatted(range.first(), range.last());
       throw new IOException(
           "MPI can't reach %s. Have the firewalls let the hosts reach each other on %s."
-              .formatted(
-                  String.join(", nor ", faults),
-                  range == null
-                      ? "every TCP port"
-                      : "TCP ports %d-%d".formatted(range.first(), range.last())));
+              .formatted(String.join(", nor ", faults), ports));
     }
   }
 

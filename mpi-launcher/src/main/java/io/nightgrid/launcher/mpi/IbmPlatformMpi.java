@@ -22,11 +22,8 @@ record IbmPlatformMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
       PodLog.info("The range of MPI ports is not applied to Platform MPI; see docs/mpi.md.");
     }
     // Its daemons find each other by these names, so they can't be made up.
-    String hosts =
-        gang.members().stream()
-            .map(host -> host.address() + ":" + host.ranks())
-            .collect(joining(","));
-    return List.of(mpirun.toString(), "-hostlist", hosts);
+    var hosts = gang.members().stream().map(host -> host.address() + ":" + host.ranks());
+    return List.of(mpirun.toString(), "-hostlist", hosts.collect(joining(",")));
   }
 
   @Override

@@ -53,7 +53,7 @@ public final class LocalRankManager {
     this.processes = processes;
     this.environment = JobEnvironment.of(order, System.getenv(), scratch, layout.input().name());
     this.umask = JobUmask.of(order.job());
-    this.script = new RankStartScript(scratch, umask.command());
+    this.script = new RankStartScript(scratch.resolve("ranks"), umask.command());
     this.running = new RankProcessTable(scratch);
     SolverOrder solver = order.solver();
     this.programs =
@@ -99,10 +99,8 @@ public final class LocalRankManager {
     if (mpi != null) {
       command.addAll(0, mpi.launchCommand(folder, this::outputOf));
     }
-    Process process =
-        processes.start(
-            new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true),
-            environment.baseOver(mpiVariables));
+    var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    Process process = processes.start(builder, environment.baseOver(mpiVariables));
     var output = ProcessOutputRelay.start(process.getInputStream(), umask.touch(log), observer);
     return new RunningSolver(process, mpi == null ? 1 : order.gang().ranks(), output, shell);
   }

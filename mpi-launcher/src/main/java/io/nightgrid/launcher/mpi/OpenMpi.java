@@ -120,11 +120,10 @@ record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
   /** The ranks' interface is set here because version 5 sends them the leader's file. */
   @Override
   public String adaptDaemonCommand(String command, String networkInterface) {
+    String variable = "OMPI_MCA_btl_tcp_if_include";
+    String own = LEADERS_SETTING.matcher(command).replaceAll("");
     return "[ -n \"$%1$s\" ] || export %1$s=%2$s; %3$s"
-        .formatted(
-            "OMPI_MCA_btl_tcp_if_include",
-            ShellQuoter.quote(networkInterface),
-            LEADERS_SETTING.matcher(command).replaceAll(""));
+        .formatted(variable, ShellQuoter.quote(networkInterface), own);
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.nightgrid.launcher.mpi;
 
 import static io.nightgrid.common.ShellQuoter.quote;
+import static io.nightgrid.launcher.process.RankProcessTable.RANK_VARIABLE;
 
 import io.nightgrid.common.ShellQuoter;
-import io.nightgrid.launcher.dialect.SolverExit;
-import io.nightgrid.launcher.process.ProcessGroupWrapper;
-import io.nightgrid.launcher.process.RankProcessTable;
+import io.nightgrid.launcher.dialect.SolverExit.Rank;
+import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The script that each rank is started through. Every host writes its own, with its own paths, and
  * the user's words never pass through {@code mpirun}, which gives some of them a meaning.
+ *
+ * @param umask the shell text that sets the job's
  */
-final class RankStartScript {
+record RankStartScript(Path folder, String umask) {
   /** The same on every host, because each finds its script through its own environment. */
   static final List<String> COMMAND =
       List.of("/bin/sh", "-c", ". \"$" + PodContract.SCRATCH_VARIABLE + "/ranks/start\"");
@@ -52,15 +54,6 @@ final class RankStartScript {
       %sexec %s
       """;
 
-  private final Path folder;
-  private final String umask;
-
-  /** {@code umask} is the shell text that sets the job's. */
-  RankStartScript(Path scratch, String umask) {
-    this.folder = scratch.resolve("ranks");
-    this.umask = umask;
-  }
-
   /**
    * Writes the script, and forgets any run before.
    *
@@ -77,21 +70,16 @@ final class RankStartScript {
         Files.delete(file);
       }
     }
-    Path run =
-        Files.writeString(
-            folder.resolve("run"),
-            RUN.formatted(
-                quote(workDir.toString()),
-                umask,
-                RankProcessTable.RANK_VARIABLE,
-                exports(environment),
-                ShellQuoter.join(command)));
+    String directory = quote(workDir.toString());
+    String words = ShellQuoter.join(command);
+    String text = RUN.formatted(directory, umask, RANK_VARIABLE, exports(environment), words);
+    Path run = Files.writeString(folder.resolve("run"), text);
     List<String> rank = List.of("/bin/sh", run.toString());
     // MPI gives each rank a process group, by which it ends the rank.
     Files.writeString(
         folder.resolve("start"),
         START.formatted(
-            ShellQuoter.join(rankVariable == null ? ProcessGroupWrapper.wrap(rank) : rank),
+            ShellQuoter.join(rankVariable == null ? ChildProcessTracker.inOwnGroup(rank) : rank),
             rankVariable == null ? "0" : "$" + rankVariable,
             quote(folder.resolve(STATUS).toString()),
             quote(folder.resolve(ASKED).toString())));
@@ -105,7 +93,7 @@ final class RankStartScript {
             "\"%s\" can't be a variable's name. In spec.env, use letters, digits and underscores."
                 .formatted(variable.getKey()));
       }
-      if (!variable.getKey().equals(RankProcessTable.RANK_VARIABLE)) {
+      if (!variable.getKey().equals(RANK_VARIABLE)) {
         exports.append("export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())));
       }
     }
@@ -118,16 +106,15 @@ final class RankStartScript {
   }
 
   /** Returns the ranks of this host that have ended by themselves. */
-  List<SolverExit.Rank> ended(String node) throws IOException {
-    var ranks = new ArrayList<SolverExit.Rank>();
+  List<Rank> ended(String node) throws IOException {
+    var ranks = new ArrayList<Rank>();
     try (var files = Files.newDirectoryStream(folder, STATUS + "*")) {
       for (Path file : files) {
         String status = Files.readString(file).strip();
         if (!status.isEmpty()) {
           String number = file.getFileName().toString().substring(STATUS.length());
           var ago = Duration.between(Files.getLastModifiedTime(file).toInstant(), Instant.now());
-          ranks.add(
-              new SolverExit.Rank(Integer.parseInt(number), node, Integer.parseInt(status), ago));
+          ranks.add(new Rank(Integer.parseInt(number), node, Integer.parseInt(status), ago));
         }
       }
     }

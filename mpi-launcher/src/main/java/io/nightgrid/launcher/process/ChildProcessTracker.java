@@ -16,6 +16,16 @@ public final class ChildProcessTracker {
 
   private static final Duration KILL_TIMEOUT = Duration.ofSeconds(3);
 
+  /**
+   * A new session would do too, but would lose the launcher's low scheduling priority. Of the usual
+   * shells only bash makes a group without a terminal.
+   */
+  private static final String OWN_GROUP_SCRIPT =
+      """
+      bash=$(command -pv bash) || exec "$@"
+      exec "$bash" --posix -c 'set -m; (exec "$@") & set +m; wait $! 2>/dev/null' sh "$@"
+      """;
+
   private final String id = UUID.randomUUID().toString();
   private final List<Process> started = new ArrayList<>();
   private boolean halted;
@@ -66,10 +76,16 @@ public final class ChildProcessTracker {
   }
 
   private List<ProcessHandle> marked() {
-    return ProcessHandle.allProcesses().filter(this::isMarked).toList();
+    String entry = MARKER + "=" + id;
+    return ProcessHandle.allProcesses()
+        .filter(process -> new ProcessProcFiles(process).read("environ").contains(entry))
+        .toList();
   }
 
-  private boolean isMarked(ProcessHandle process) {
-    return new ProcessProcFiles(process).read("environ").contains(MARKER + "=" + id);
+  /** Gives a command a process group of its own, so that its {@code kill 0} spares the launcher. */
+  public static List<String> inOwnGroup(List<String> command) {
+    var words = new ArrayList<>(List.of("/bin/sh", "-c", OWN_GROUP_SCRIPT, "sh"));
+    words.addAll(command);
+    return words;
   }
 }

@@ -43,11 +43,8 @@ public final class RankProcessTable {
 
   /** Counts the ranks in which some process has a handler for the signal. */
   public long ranksCatching(String signal) {
-    return list().stream()
-        .filter(one -> one.catches(signal))
-        .map(RankProcess::rank)
-        .distinct()
-        .count();
+    var catching = list().stream().filter(one -> one.catches(signal));
+    return catching.map(RankProcess::rank).distinct().count();
   }
 
   /** Sends a signal, such as TERM, to every process or only to those with a handler for it. */

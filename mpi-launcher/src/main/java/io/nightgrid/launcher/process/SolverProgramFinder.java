@@ -15,14 +15,12 @@ public record SolverProgramFinder(String solver, String path) {
             ? Stream.of(Path.of(name))
             : Pattern.compile(":").splitAsStream(path).map(folder -> Path.of(folder, name));
     String where = name.contains("/") ? "" : " on the PATH " + path;
+    String message =
+        "There is no program %s%s that the job's user may run. Install it on every"
+            + " host, or correct %s of Solver %s.";
     return candidates
         .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new JobSetupException(
-                    ("There is no program %s%s that the job's user may run. Install it on every"
-                            + " host, or correct %s of Solver %s.")
-                        .formatted(name, where, field, solver)));
+        .orElseThrow(() -> new JobSetupException(message.formatted(name, where, field, solver)));
   }
 }

@@ -2,9 +2,13 @@ package io.nightgrid.launcher.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.Dialect.CommandStep;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
@@ -17,7 +21,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs the job's or the Solver's commands on this host, with the ranks' variables. */
+/** Runs the job's or the Solver's commands on this host. A step gets the ranks' variables. */
 public final class StepCommandRunner {
   private final ChildProcessTracker processes = new ChildProcessTracker();
   private final RunOrder order;
@@ -34,9 +38,8 @@ public final class StepCommandRunner {
   public StepResult run(CommandStep step, Path log, Consumer<String> observer)
       throws IOException, InterruptedException {
     Process process = start(step, ProcessBuilder.Redirect.PIPE);
-    ProcessOutputRelay output =
-        ProcessOutputRelay.start(
-            process.getInputStream(), JobUmask.of(order.job()).touch(log), observer);
+    Path file = JobUmask.of(order.job()).touch(log);
+    var output = ProcessOutputRelay.start(process.getInputStream(), file, observer);
     int status = process.waitFor();
     processes.killStarted();
     return new StepResult(status, output.awaitTail());
@@ -74,8 +77,8 @@ public final class StepCommandRunner {
     String exec = JobUmask.of(order.job()).command() + "exec \"$@\"";
     var words = new ArrayList<>(List.of("/bin/sh", "-c", exec, step.name()));
     words.addAll(step.command());
-    var builder =
-        new ProcessBuilder(ProcessGroupWrapper.wrap(words)).directory(step.workDir().toFile());
+    var builder = new ProcessBuilder(ChildProcessTracker.inOwnGroup(words));
+    builder.directory(step.workDir().toFile());
     return processes.start(builder.redirectErrorStream(true).redirectOutput(output), variables);
   }
 
@@ -84,11 +87,42 @@ public final class StepCommandRunner {
     processes.halt();
   }
 
+  /**
+   * Runs a Solver's {@code postExec} in a container, where there is no agent to run it. It gets one
+   * checkpoint slot. A failure is logged, and doesn't affect the job.
+   */
+  public static void runPostExec(RunOrder order, Path scratch) throws InterruptedException {
+    List<String> command = order.solver().postExec();
+    if (command.isEmpty()) {
+      return;
+    }
+    var processes = new ChildProcessTracker();
+    try {
+      var builder = new ProcessBuilder(command).directory(scratch.toFile()).inheritIO();
+      Process hook =
+          processes.start(builder, JobEnvironment.of(order, System.getenv(), scratch, "").base());
+      if (!hook.waitFor(order.checkpoint().slotLength().toMillis(), TimeUnit.MILLISECONDS)) {
+        PodLog.info("postExec has not ended within a slot, and is killed.");
+      } else if (hook.exitValue() != 0) {
+        PodLog.info("postExec exited with %d.".formatted(hook.exitValue()));
+      }
+    } catch (IOException e) {
+      PodLog.info("postExec can't be run: " + FileSystemUtil.describe(e));
+    } finally {
+      processes.halt();
+    }
+  }
+
   /** A command's exit status, and its output or the end of it. */
   public record StepResult(int status, String output) {
     /** Returns the output as the last sentence of a message; empty if there is none. */
     public String outputSentence() {
       return output.isBlank() ? "" : " Its output ends:\n" + output;
+    }
+
+    /** Fails the job, with a message that has places for the status and the output. */
+    public AttemptVerdict toFailure(String message) {
+      return new AttemptVerdict(Kind.FAILED, message.formatted(status, outputSentence()), status);
     }
   }
 }

@@ -26,9 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Deletes what the end of a run has made unnecessary, above all the store's copy of the results.
- */
+/** Deletes what the end of a run has made unnecessary, above all the store's copy of results. */
 public final class FinishedStoreCleaner {
   /** Where a batch job notes each output that has reached its place, by the output's key. */
   private static final String RECEIPTS = "delivered/";

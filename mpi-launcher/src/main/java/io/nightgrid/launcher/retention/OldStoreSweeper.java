@@ -60,9 +60,7 @@ public final class OldStoreSweeper {
     }
   }
 
-  /**
-   * The job may still resume, so its last checkpoint stays, and is verified before any deletion.
-   */
+  /** The job may still resume, so its last checkpoint stays. It is verified first. */
   private static boolean trimIfIdle(JobStore store, Instant now) throws IOException {
     ManifestHistory history = ManifestHistory.read(store);
     Instant idleSince = now.minus(RetiredStoreMarker.KEPT_FOR);

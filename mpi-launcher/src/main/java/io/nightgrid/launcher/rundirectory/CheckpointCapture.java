@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +64,8 @@ public final class CheckpointCapture {
       file = Files.move(file, holdingFolder.resolve("dump-" + items.size()), ATOMIC_MOVE);
     }
     try {
-      items.add(
-          new CapturedFile(
-              source, file, FileFingerprint.of(file, source.stamp()), role, UnixFileMode.of(file)));
+      FileFingerprint fingerprint = FileFingerprint.of(file, source.stamp());
+      items.add(new CapturedFile(source, file, fingerprint, role, UnixFileMode.of(file)));
     } catch (NoSuchFileException removedBySolver) {
       PodLog.info("Not saved, because the solver has just removed it: " + source.path());
     }
@@ -151,8 +151,9 @@ public final class CheckpointCapture {
       TruncatedOutputDetector truncations)
       throws IOException {
     FileStamp stamp = item.fingerprint().stamp();
+    Role role = item.role();
     ContentDigest digest = store.upload(item.file(), stamp.size(), key);
-    if (item.role() == Role.DUMP && !FileStamp.of(item.file()).equals(stamp)) {
+    if (role == Role.DUMP && !FileStamp.of(item.file()).equals(stamp)) {
       throw new IOException("The solver changed %s while it was copied.".formatted(item.path()));
     }
     if (!item.fingerprint().matches(item.file(), digest)) {
@@ -169,21 +170,13 @@ public final class CheckpointCapture {
     int rank = Objects.requireNonNullElse(item.source().rank(), usual);
     OutputWritePattern pattern = item.source().presumedPattern();
     String firstHalf = null;
-    if (item.role() == Role.OUTPUT) {
+    if (role == Role.OUTPUT) {
       pattern = truncations.compare(before, item.source(), item.file(), digest.size());
       firstHalf = TruncatedOutputDetector.firstHalfOf(item.file(), digest.size(), pattern);
     }
+    Instant modified = stamp.modified();
     return new StoredFile(
-        item.path(),
-        item.role(),
-        rank,
-        key,
-        digest,
-        stamp.modified(),
-        false,
-        item.mode(),
-        pattern,
-        firstHalf);
+        item.path(), role, rank, key, digest, modified, false, item.mode(), pattern, firstHalf);
   }
 
   /** Gets an intact copy on the local disk, which is quick enough to fit between two rewrites. */

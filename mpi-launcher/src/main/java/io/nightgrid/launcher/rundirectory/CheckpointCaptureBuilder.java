@@ -1,6 +1,8 @@
 package io.nightgrid.launcher.rundirectory;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
 import static io.nightgrid.storage.job.JobFolderLayout.MAX_ENTRIES;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture.SourceFile;
@@ -12,9 +14,11 @@ import io.nightgrid.storage.checkpoint.StoredFile;
 import io.nightgrid.storage.checkpoint.StoredFile.Role;
 import io.nightgrid.storage.checkpoint.StoredFolderOrLink;
 import io.nightgrid.storage.files.FileNameCodec;
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.files.UnixFileMode;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,9 +49,9 @@ record CheckpointCaptureBuilder(
         addTo(capture, file.getKey(), file.getValue());
       }
     }
-    listing
-        .unreadable()
-        .forEach(what -> capture.addUnsaved("An output could not be read. " + what));
+    for (String what : listing.unreadable()) {
+      capture.addUnsaved("An output could not be read. " + what);
+    }
     if (!listing.overflow().isEmpty()) {
       addOverflow(capture, listing, holdingFolder.resolve(OVERFLOW_ARCHIVE));
     }
@@ -91,20 +95,16 @@ record CheckpointCaptureBuilder(
   private void addOverflow(CheckpointCapture capture, RunDirectoryListing listing, Path archive)
       throws IOException {
     String excess = "A host had more than %d files and folders of the job".formatted(MAX_ENTRIES);
-    String path =
-        FileNameCodec.unusedName(
-            root.relativize(workDir.resolve(OVERFLOW_ARCHIVE)).toString(),
-            "",
-            listing.files()::containsKey);
+    String usual = root.relativize(workDir.resolve(OVERFLOW_ARCHIVE)).toString();
+    String path = FileNameCodec.unusedName(usual, "", listing.files()::containsKey);
     try {
-      OverflowTarWriter.write(archive, root, listing.overflow());
+      writeTar(archive, listing.overflow());
       capture.addUnsaved(
           "%s, so some of its outputs are packed in %s. Unpack that with tar."
               .formatted(excess, nameOf(path)));
     } catch (IOException e) {
       capture.addUnsaved(
-          "%s, and the excess could not all be packed. %s"
-              .formatted(excess, FileSystemUtil.describe(e)));
+          "%s, and the excess could not all be packed. %s".formatted(excess, describe(e)));
     }
     if (Files.exists(archive)) {
       capture.add(source(path, archive, FileStamp.of(archive)), Role.OUTPUT);
@@ -147,5 +147,29 @@ record CheckpointCaptureBuilder(
   /** Returns a path as the solver has it: relative to its working directory. */
   private String nameOf(String path) {
     return workDir.relativize(root.resolve(path)).toString();
+  }
+
+  /**
+   * Packs the outputs that a manifest has no room for, so that they are not lost. Only the owner
+   * may read the archive, since any of its members may be private.
+   *
+   * @param paths relative to the run directory
+   */
+  private void writeTar(Path archive, List<Path> paths) throws IOException {
+    Path names = archive.resolveSibling(archive.getFileName() + ".names");
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(names))) {
+      for (Path path : paths) {
+        out.write(FileNameCodec.bytesOf(Path.of(".").resolve(path)));
+        out.write(0);
+      }
+    }
+    Files.createFile(archive, UnixFileMode.atMost(UnixFileMode.OWNER_READ_WRITE));
+    var command =
+        new ProcessBuilder("tar", "--create", "--file=-", "--null", "--files-from=" + names);
+    Process tar = command.directory(root.toFile()).redirectOutput(archive.toFile()).start();
+    String complaints = new String(tar.getErrorStream().readAllBytes(), UTF_8);
+    if (tar.onExit().join().exitValue() != 0) {
+      throw new IOException(complaints.lines().findFirst().orElse("tar failed."));
+    }
   }
 }

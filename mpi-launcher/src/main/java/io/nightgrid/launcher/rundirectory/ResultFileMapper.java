@@ -1,6 +1,8 @@
 package io.nightgrid.launcher.rundirectory;
 
-import io.nightgrid.storage.checkpoint.CheckpointKeyLayout;
+import static io.nightgrid.storage.checkpoint.CheckpointKeyLayout.commitOf;
+import static io.nightgrid.storage.files.FileNameCodec.unusedName;
+
 import io.nightgrid.storage.checkpoint.StoredFile;
 import io.nightgrid.storage.checkpoint.StoredFile.Role;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Which files, folders and links of a file set the user gets, and under which names. */
 public final class ResultFileMapper {
@@ -55,14 +58,11 @@ public final class ResultFileMapper {
     named.entries.forEach(
         (name, entry) -> results.add(ResultFile.withoutContent(name, entry.attributes())));
     named.files.forEach(
-        (name, file) ->
-            results.add(
-                new ResultFile(
-                    name,
-                    file.key(),
-                    file.digest(),
-                    PathAttributes.file(file.mode()),
-                    CheckpointKeyLayout.commitOf(file.key()))));
+        (name, file) -> {
+          var attributes = PathAttributes.file(file.mode());
+          results.add(
+              new ResultFile(name, file.key(), file.digest(), attributes, commitOf(file.key())));
+        });
     return results;
   }
 
@@ -90,11 +90,8 @@ public final class ResultFileMapper {
     if (!isFree(name)) {
       String below = "/" + name;
       String folder = "rank-" + file.rank();
-      name =
-          (isFree(folder + below)
-                  ? folder
-                  : FileNameCodec.unusedName(folder, "", other -> !isFree(other + below)))
-              + below;
+      Predicate<String> isTaken = other -> !isFree(other + below);
+      name = (isFree(folder + below) ? folder : unusedName(folder, "", isTaken)) + below;
     }
     files.put(name, file);
     folders.addAll(FileNameCodec.foldersAbove(name));
@@ -128,10 +125,9 @@ public final class ResultFileMapper {
       return workDir.relativize(file).toString();
     }
     Path inJob = jobFolder.relativize(file);
-    return (inJob.startsWith("..")
-            ? Path.of("outside", path)
-            : Path.of("job-folder").resolve(inJob))
-        .toString();
+    Path name =
+        inJob.startsWith("..") ? Path.of("outside", path) : Path.of("job-folder").resolve(inJob);
+    return name.toString();
   }
 
   private String pathOf(String name) {

@@ -181,10 +181,9 @@ public final class RunDirectory {
     if (dump != null && !dumps.orElseThrow().claim(dump)) {
       return Optional.empty();
     }
-    CheckpointCapture capture =
-        new CheckpointCaptureBuilder(
-                root, workDir, hostRanks, dumps, dump, new Baseline(inputs, givenEntries, atStart))
-            .build(listing, Files.createDirectories(holdingFolder));
+    var baseline = new Baseline(inputs, givenEntries, atStart);
+    var builder = new CheckpointCaptureBuilder(root, workDir, hostRanks, dumps, dump, baseline);
+    CheckpointCapture capture = builder.build(listing, Files.createDirectories(holdingFolder));
     return capture.holdsDumpAsListed() ? Optional.of(capture) : Optional.empty();
   }
 
@@ -192,21 +191,17 @@ public final class RunDirectory {
     return RunDirectoryListing.of(root, workDir);
   }
 
-  /**
-   * Runs the dialect's step before each start of the solver. An input that it changes stays one.
-   */
+  /** Runs the dialect's step before each start. An input that it changes stays an input. */
   public void adjustInputs(InputStep step) throws IOException, JobSetupException {
     Map<String, FileStamp> before = list().files();
     atStart.putAll(before);
     step.run();
-    list()
-        .files()
-        .forEach(
-            (path, stamp) -> {
-              if (inputs.containsKey(path) && inputs.get(path).equals(before.get(path))) {
-                inputs.put(path, stamp);
-              }
-            });
+    for (Map.Entry<String, FileStamp> file : list().files().entrySet()) {
+      String path = file.getKey();
+      if (inputs.containsKey(path) && inputs.get(path).equals(before.get(path))) {
+        inputs.put(path, file.getValue());
+      }
+    }
   }
 
   /** Frees the space of the dump that was moved aside. */

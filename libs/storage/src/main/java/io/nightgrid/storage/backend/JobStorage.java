@@ -2,7 +2,6 @@ package io.nightgrid.storage.backend;
 
 import io.nightgrid.storage.inputs.InputStager;
 import io.nightgrid.storage.job.JobSetupException;
-import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
 import io.nightgrid.storage.results.ResultFile;
 import io.nightgrid.storage.store.CommitLineage;
@@ -39,4 +38,10 @@ public interface JobStorage {
 
   /** Returns the stores of all jobs of this folder. */
   JobStoreCatalog catalog();
+
+  /** Tells an attempt that may have been frozen whether its outputs are still the job's newest. */
+  @FunctionalInterface
+  interface NewestOutputsCheck {
+    boolean isNewest() throws IOException;
+  }
 }

@@ -38,9 +38,7 @@ public record CheckpointDamageLog(JobStore store) {
 
   /** Drops the reports on something that has now been read without a fault. */
   public void withdraw(String subject) throws IOException {
-    for (String key : store.list(REPORTS + subject + "/")) {
-      store.delete(key);
-    }
+    CheckpointPruner.delete(store, store.list(REPORTS + subject + "/"));
   }
 
   /** Notes that the job goes on without this manifest. No file up to its number is pruned. */

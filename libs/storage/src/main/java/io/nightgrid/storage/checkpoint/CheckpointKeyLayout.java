@@ -30,11 +30,8 @@ public final class CheckpointKeyLayout {
   }
 
   public static String file(int attempt, int manifest, int host, String path) {
-    return filesOf(attempt, manifest)
-        + "host-"
-        + host
-        + "/"
-        + (fits(path) ? path : UUID.nameUUIDFromBytes(path.getBytes(UTF_8)));
+    String name = fits(path) ? path : UUID.nameUUIDFromBytes(path.getBytes(UTF_8)).toString();
+    return filesOf(attempt, manifest) + "host-" + host + "/" + name;
   }
 
   /** The text of a name that is not UTF-8 is longer than the name. */

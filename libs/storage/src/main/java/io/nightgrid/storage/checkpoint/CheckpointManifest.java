@@ -1,9 +1,15 @@
 package io.nightgrid.storage.checkpoint;
 
+import static io.nightgrid.storage.checkpoint.StoredFileSet.EMPTY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nightgrid.protocol.report.CheckpointReport;
+import io.nightgrid.protocol.wire.VersionedJson;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.Objects;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +31,7 @@ public record CheckpointManifest(
     StoredFileSet snapshot,
     @Nullable Integer endedEarlyAtPercent) {
   public static final int VERSION = 2;
+  private static final String SEAL_FIELD = ",\"seal\":\"";
 
   public CheckpointManifest {
     Objects.requireNonNull(kind, "kind");
@@ -39,6 +46,35 @@ public record CheckpointManifest(
   public CheckpointReport report() {
     String position = dump == null ? "" : dump.position();
     return new CheckpointReport(number, attempt, committedAt, position, snapshot.bytes(), took);
+  }
+
+  /** Returns the manifest of that number which says that this one and all before are pruned. */
+  CheckpointManifest prunedAs(int next) {
+    Instant now = Instant.now();
+    return new CheckpointManifest(
+        VERSION, next, attempt, Kind.PRUNED, now, Duration.ZERO, setup, null, EMPTY, null);
+  }
+
+  /** Returns one line that ends in a checksum of the text before. Damage can leave valid JSON. */
+  String serialize() {
+    String json = VersionedJson.write(this);
+    return withChecksum(json.substring(0, json.length() - 1));
+  }
+
+  static boolean isIntact(String line) {
+    int field = line.lastIndexOf(SEAL_FIELD);
+    return field >= 0 && withChecksum(line.substring(0, field)).equals(line);
+  }
+
+  /** Says whether the line has a checksum field, and the checksum is wrong. */
+  static boolean isBroken(String line) {
+    return line.contains(SEAL_FIELD) && !isIntact(line);
+  }
+
+  private static String withChecksum(String body) {
+    var checksum = new CRC32C();
+    checksum.update(body.getBytes(UTF_8));
+    return body + SEAL_FIELD + HexFormat.of().toHexDigits((int) checksum.getValue()) + "\"}\n";
   }
 
   /** What a manifest records. */

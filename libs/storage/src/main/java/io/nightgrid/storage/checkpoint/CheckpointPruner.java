@@ -1,9 +1,8 @@
 package io.nightgrid.storage.checkpoint;
 
+import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -22,22 +21,9 @@ public final class CheckpointPruner {
   public static boolean discardAll(JobStore store, ManifestHistory history) throws IOException {
     int last = history.lastNumber();
     CheckpointManifest newest = history.manifests().stream().findFirst().orElse(null);
-    if (newest != null
-        && (newest.kind() != CheckpointManifest.Kind.PRUNED || newest.number() != last)) {
-      var pruned =
-          new CheckpointManifest(
-              CheckpointManifest.VERSION,
-              last + 1,
-              newest.attempt(),
-              CheckpointManifest.Kind.PRUNED,
-              Instant.now(),
-              Duration.ZERO,
-              newest.setup(),
-              null,
-              StoredFileSet.EMPTY,
-              null);
-      if (!store.createIfAbsent(
-          CheckpointKeyLayout.manifest(pruned.number()), ManifestChecksum.serialize(pruned))) {
+    if (newest != null && (newest.kind() != Kind.PRUNED || newest.number() != last)) {
+      String pruned = newest.prunedAs(last + 1).serialize();
+      if (!store.createIfAbsent(CheckpointKeyLayout.manifest(last + 1), pruned)) {
         return false;
       }
     }

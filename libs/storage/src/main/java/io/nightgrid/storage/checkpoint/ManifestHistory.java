@@ -61,22 +61,22 @@ public record ManifestHistory(
 
   private static Optional<CheckpointManifest> readManifest(JobStore store, String key)
       throws IOException {
-    Optional<String> text = store.read(key);
-    if (text.isEmpty() || ManifestChecksum.isBroken(text.get())) {
+    String text = store.read(key).orElse(null);
+    if (text == null || CheckpointManifest.isBroken(text)) {
       return Optional.empty();
     }
     try {
       // Skipping a newer format as if it were damage would throw its work away. It is
       // no fault of the job either: other hosts may have been upgraded.
-      int version = VersionedJson.read(text.get(), Header.class, Integer.MAX_VALUE).version();
+      int version = VersionedJson.read(text, Header.class, Integer.MAX_VALUE).version();
       if (version > CheckpointManifest.VERSION) {
         throw new IOException(
             "The job's %s has version %d, and this launcher reads up to %d. Upgrade Nightgrid here."
                 .formatted(key, version, CheckpointManifest.VERSION));
       }
-      return ManifestChecksum.isIntact(text.get())
+      return CheckpointManifest.isIntact(text)
           ? Optional.of(
-              VersionedJson.read(text.get(), CheckpointManifest.class, CheckpointManifest.VERSION))
+              VersionedJson.read(text, CheckpointManifest.class, CheckpointManifest.VERSION))
           : Optional.empty();
     } catch (WireFormatException damaged) {
       return Optional.empty();

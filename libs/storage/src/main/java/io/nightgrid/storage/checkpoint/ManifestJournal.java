@@ -1,5 +1,7 @@
 package io.nightgrid.storage.checkpoint;
 
+import static io.nightgrid.storage.checkpoint.CheckpointManifest.VERSION;
+
 import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
@@ -74,9 +76,7 @@ public final class ManifestJournal {
     }
   }
 
-  /**
-   * Takes the next number, and all up to the highest that this attempt had. Says if it won each.
-   */
+  /** Takes the next number, and all up to the highest this attempt had. Says if it won each. */
   private boolean takeNumbers() throws IOException {
     boolean won;
     do {
@@ -117,6 +117,10 @@ public final class ManifestJournal {
     endedEarlyAtPercent = percent;
   }
 
+  public SolverRunSetup setup() {
+    return setup;
+  }
+
   public int nextNumber() {
     return last + 1;
   }
@@ -129,11 +133,8 @@ public final class ManifestJournal {
   /** Returns those of a file set's files that have not been removed from the store. */
   public StoredFileSet stillStored(StoredFileSet fileSet) throws IOException {
     var keys = new HashSet<>(store.list(CheckpointKeyLayout.FILES));
-    return new StoredFileSet(
-        fileSet.entries(),
-        fileSet.files().stream().filter(file -> keys.contains(file.key())).toList(),
-        fileSet.lineage(),
-        fileSet.unsaved());
+    var stored = fileSet.files().stream().filter(file -> keys.contains(file.key())).toList();
+    return new StoredFileSet(fileSet.entries(), stored, fileSet.lineage(), fileSet.unsaved());
   }
 
   /** Says whether the store still has the journal, and all files of one of its manifests. */
@@ -163,9 +164,8 @@ public final class ManifestJournal {
 
   public void deleteUncommittedFiles() throws IOException {
     if (pendingCommit == null) {
-      for (String key : store.list(CheckpointKeyLayout.filesOf(attempt, nextNumber()))) {
-        store.delete(key);
-      }
+      CheckpointPruner.delete(
+          store, store.list(CheckpointKeyLayout.filesOf(attempt, nextNumber())));
     }
   }
 
@@ -228,21 +228,13 @@ public final class ManifestJournal {
 
   private CheckpointManifest next(
       Kind kind, @Nullable SolverDump dump, StoredFileSet fileSet, Duration took) {
+    Integer percent = kind == Kind.FINISHED ? endedEarlyAtPercent : null;
     return new CheckpointManifest(
-        CheckpointManifest.VERSION,
-        nextNumber(),
-        attempt,
-        kind,
-        Instant.now(),
-        took,
-        setup,
-        dump,
-        fileSet,
-        kind == Kind.FINISHED ? endedEarlyAtPercent : null);
+        VERSION, nextNumber(), attempt, kind, Instant.now(), took, setup, dump, fileSet, percent);
   }
 
   private boolean create(CheckpointManifest manifest) throws IOException {
-    String text = ManifestChecksum.serialize(manifest);
+    String text = manifest.serialize();
     boolean won = store.createIfAbsent(CheckpointKeyLayout.manifest(manifest.number()), text);
     if (won) {
       lastText = text;

@@ -38,14 +38,11 @@ public record StoredFileSet(
   /** Joins the file sets that the hosts of one attempt have made on the same base. */
   public static StoredFileSet merge(List<StoredFileSet> hosts) {
     var entries = new TreeMap<String, StoredFolderOrLink>();
-    hosts.stream()
-        .flatMap(host -> host.entries.stream())
-        .forEach(
-            entry ->
-                entries.merge(
-                    entry.path(),
-                    entry,
-                    (first, next) -> next.output() && !first.output() ? next : first));
+    for (StoredFolderOrLink entry :
+        hosts.stream().flatMap(host -> host.entries.stream()).toList()) {
+      entries.merge(
+          entry.path(), entry, (old, next) -> next.output() && !old.output() ? next : old);
+    }
     return new StoredFileSet(
         List.copyOf(entries.values()),
         hosts.stream().flatMap(host -> host.files.stream()).distinct().toList(),
@@ -67,11 +64,9 @@ public record StoredFileSet(
         allFiles.remove(entry.path());
       }
     }
+    var allUnsaved = Stream.concat(unsaved.stream(), other.unsaved.stream()).distinct().toList();
     return new StoredFileSet(
-        List.copyOf(allEntries.values()),
-        List.copyOf(allFiles.values()),
-        lineage,
-        Stream.concat(unsaved.stream(), other.unsaved.stream()).distinct().toList());
+        List.copyOf(allEntries.values()), List.copyOf(allFiles.values()), lineage, allUnsaved);
   }
 
   public long bytes() {

@@ -37,9 +37,7 @@ public record InputFileList(
     List<Item> files) {
   static final int VERSION = 1;
 
-  /**
-   * Returns the list of a job that copies nothing. It shows a host that it has the right folder.
-   */
+  /** Returns the list of a job that copies nothing. It shows that a host has the right folder. */
   public static InputFileList ofScript(long user, List<Item> script) {
     return new InputFileList(VERSION, user, InputSelectionRules.DEFAULT, null, List.of(), script);
   }

@@ -88,11 +88,10 @@ final class InputFolderScan {
   /** Says what else was left out that a job might miss. */
   List<String> notes() {
     var notes = new ArrayList<String>();
-    note(
-        notes,
-        homes,
+    String inHome =
         "Of the home folder %s, only files that the input or the command line names are copied."
-            + " Submit with --include to add others, or give the job a folder of its own.");
+            + " Submit with --include to add others, or give the job a folder of its own.";
+    note(notes, homes, inHome);
     note(notes, hidden, "Hidden folders are not copied: %s. Submit with --include to add one.");
     note(notes, broken, "Left out of the inputs, since no file is found by these names: %s.");
     return notes;

@@ -67,7 +67,7 @@ public final class InputListRecorder {
       scans.put(place, scan);
       scan.notes().forEach(warn);
     }
-    Set<Path> named = named(input, selection, analysis, words);
+    Set<Path> named = named(input, selection.include(), analysis.files(), words);
     if (!analysis.complete()) {
       // All files are required then, so jobs that differ only in their main input share a list.
       named.removeIf(scan.files()::containsKey);
@@ -108,13 +108,10 @@ public final class InputListRecorder {
   }
 
   private Set<Path> named(
-      MainInputPath input,
-      InputSelectionRules selection,
-      MainInputAnalysis analysis,
-      List<String> words) {
+      MainInputPath input, List<String> included, List<Path> readByInput, List<String> words) {
     var named = new TreeSet<Path>(Set.of(input.path()));
-    selection.include().forEach(name -> named.add(Path.of(name)));
-    analysis.files().forEach(file -> named.add(input.resolve(file)));
+    included.forEach(name -> named.add(Path.of(name)));
+    readByInput.forEach(file -> named.add(input.resolve(file)));
     for (String word : words) {
       var candidates = new ArrayList<>(List.of(word.split(BETWEEN_NAMES, -1)));
       candidates.add(word);

@@ -63,14 +63,13 @@ public final class SubmittedInputListFinder {
 
   /** A list that is missing is not an error of the job, since another host may see it. */
   private InputFileList read(String id) throws IOException {
+    String folder = source.locate(InputFileList.nameOf(id).resolveSibling(""));
+    String message =
+        "This host finds no list of the job's inputs in %s, so it may see a stale copy"
+            + " of the job's folder. Mount the folder on every host. If the list"
+            + " was deleted, as by git clean, resume the job once it rests.";
     return InputFileList.read(source, id)
-        .orElseThrow(
-            () ->
-                new IOException(
-                    ("This host finds no list of the job's inputs in %s, so it may see a stale copy"
-                            + " of the job's folder. Mount the folder on every host. If the list"
-                            + " was deleted, as by git clean, resume the job once it rests.")
-                        .formatted(source.locate(InputFileList.nameOf(id).resolveSibling("")))));
+        .orElseThrow(() -> new IOException(message.formatted(folder)));
   }
 
   private InputFileList withoutSubmit(InputFormat format) throws IOException, JobSetupException {

@@ -14,9 +14,7 @@ public final class JobFolderLayout {
   /** Begins the names of Nightgrid's own files in a results folder. No result has such a name. */
   public static final String RESERVED_PREFIX = ".nightgrid-";
 
-  /**
-   * The most files and folders of a job. A manifest names each, and every host holds it in memory.
-   */
+  /** The most files and folders of a job. Every host holds a manifest of them all in memory. */
   public static final int MAX_ENTRIES = 50_000;
 
   private JobFolderLayout() {}

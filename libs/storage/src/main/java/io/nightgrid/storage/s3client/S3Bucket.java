@@ -16,6 +16,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -83,12 +84,9 @@ public final class S3Bucket {
   public InputStream open(String key, long offset, S3Precondition precondition) throws IOException {
     String range = offset == 0 ? null : "bytes=" + offset + "-";
     try {
+      var get = GetObjectRequest.builder().bucket(name).key(key).range(range);
       var body =
-          conditional.send(
-              key,
-              precondition,
-              (s3, ifMatch) ->
-                  s3.getObject(get -> get.bucket(name).key(key).range(range).ifMatch(ifMatch)));
+          conditional.send(key, precondition, (s3, tag) -> s3.getObject(get.ifMatch(tag).build()));
       return new S3DownloadStream(body, requireNonNullElse(body.response().contentLength(), 0L));
     } catch (S3ErrorResponseException e) {
       throw e.isMissingObject() ? new NoSuchFileException(url(key)) : e;

@@ -1,5 +1,7 @@
 package io.nightgrid.storage.s3client;
 
+import static io.nightgrid.protocol.order.JobOrder.S3.CREDENTIALS;
+
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.job.JobSetupException;
 import java.net.URI;
@@ -57,14 +59,12 @@ public final class S3ClientFactory {
       throws JobSetupException {
     // A Secret that was made from a file often ends in a line break.
     List<String> values =
-        JobOrder.S3.CREDENTIALS.stream()
-            .map(name -> environment.getOrDefault(name, "").strip())
-            .toList();
+        CREDENTIALS.stream().map(name -> environment.getOrDefault(name, "").strip()).toList();
     // With any other character, the HTTP client would quote the key in its error message.
     if (!values.stream().allMatch(value -> value.matches("\\p{Graph}+"))) {
       throw new JobSetupException(
           "The Secret %s must have the entries %s, each one word. Correct it."
-              .formatted(order.secretName(), String.join(" and ", JobOrder.S3.CREDENTIALS)));
+              .formatted(order.secretName(), String.join(" and ", CREDENTIALS)));
     }
     return AwsBasicCredentials.create(values.get(0), values.get(1));
   }

@@ -6,6 +6,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.DeleteObjectRequest;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 
@@ -88,11 +89,8 @@ public final class S3ConditionalRequestSender {
   public void delete(String key, S3Precondition precondition) throws IOException {
     check(key, precondition);
     try {
-      send(
-          key,
-          precondition,
-          (s3, ifMatch) ->
-              s3.deleteObject(it -> it.bucket(bucket.name()).key(key).ifMatch(ifMatch)));
+      var delete = DeleteObjectRequest.builder().bucket(bucket.name()).key(key);
+      send(key, precondition, (s3, ifMatch) -> s3.deleteObject(delete.ifMatch(ifMatch).build()));
     } catch (S3ErrorResponseException e) {
       if (e.status() != S3ErrorResponseException.NOT_IMPLEMENTED) {
         throw e;

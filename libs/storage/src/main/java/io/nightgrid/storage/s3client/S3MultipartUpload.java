@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.CreateMultipartUploadRequest;
+import software.amazon.awssdk.services.s3.model.ListMultipartUploadsRequest;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.UploadPartCopyRequest;
@@ -32,12 +35,9 @@ public final class S3MultipartUpload implements AutoCloseable {
 
   public static S3MultipartUpload begin(S3Bucket bucket, String key, Map<String, String> metadata)
       throws IOException {
+    var request = CreateMultipartUploadRequest.builder().bucket(bucket.name()).key(key);
     var begun =
-        bucket.call(
-            key,
-            s3 ->
-                s3.createMultipartUpload(
-                    it -> it.bucket(bucket.name()).key(key).metadata(metadata)));
+        bucket.call(key, s3 -> s3.createMultipartUpload(request.metadata(metadata).build()));
     return new S3MultipartUpload(bucket, key, begun.uploadId());
   }
 
@@ -61,42 +61,26 @@ public final class S3MultipartUpload implements AutoCloseable {
 
   /** Drops the parts that killed writers have left below a prefix. No listing shows them. */
   public static void dropAll(S3Bucket bucket, String prefix) throws IOException {
+    var request =
+        ListMultipartUploadsRequest.builder().bucket(bucket.name()).prefix(prefix).build();
     List<MultipartUpload> uploads =
         bucket.call(
-            prefix,
-            s3 ->
-                s3
-                    .listMultipartUploadsPaginator(it -> it.bucket(bucket.name()).prefix(prefix))
-                    .uploads()
-                    .stream()
-                    .toList());
-    uploads.forEach(
-        upload -> new S3MultipartUpload(bucket, upload.key(), upload.uploadId()).close());
+            prefix, s3 -> s3.listMultipartUploadsPaginator(request).uploads().stream().toList());
+    uploads.forEach(left -> new S3MultipartUpload(bucket, left.key(), left.uploadId()).close());
   }
 
   public void add(RequestBody body) throws IOException {
-    var part =
-        UploadPartRequest.builder()
-            .bucket(bucket.name())
-            .key(key)
-            .uploadId(id)
-            .partNumber(parts.size() + 1)
-            .build();
-    addCompletedPart(bucket.call(key, s3 -> s3.uploadPart(part, body)).eTag());
+    var part = UploadPartRequest.builder().bucket(bucket.name()).key(key).uploadId(id);
+    part.partNumber(parts.size() + 1);
+    addCompletedPart(bucket.call(key, s3 -> s3.uploadPart(part.build(), body)).eTag());
   }
 
   private void addCopy(String source, @Nullable String range) throws IOException {
-    var part =
-        UploadPartCopyRequest.builder()
-            .sourceBucket(bucket.name())
-            .sourceKey(source)
-            .copySourceRange(range)
-            .destinationBucket(bucket.name())
-            .destinationKey(key)
-            .uploadId(id)
-            .partNumber(parts.size() + 1)
-            .build();
-    addCompletedPart(bucket.call(key, s3 -> s3.uploadPartCopy(part)).copyPartResult().eTag());
+    var part = UploadPartCopyRequest.builder().uploadId(id).partNumber(parts.size() + 1);
+    part.sourceBucket(bucket.name()).sourceKey(source).copySourceRange(range);
+    part.destinationBucket(bucket.name()).destinationKey(key);
+    addCompletedPart(
+        bucket.call(key, s3 -> s3.uploadPartCopy(part.build())).copyPartResult().eTag());
   }
 
   private void addCompletedPart(String tag) {
@@ -104,21 +88,15 @@ public final class S3MultipartUpload implements AutoCloseable {
   }
 
   void finish(S3Precondition precondition) throws IOException {
-    bucket.conditional().check(key, precondition);
-    bucket
-        .conditional()
-        .send(
-            key,
-            precondition,
-            (s3, ifMatch) ->
-                s3.completeMultipartUpload(
-                    it ->
-                        it.bucket(bucket.name())
-                            .key(key)
-                            .uploadId(id)
-                            .ifMatch(ifMatch)
-                            .ifNoneMatch(precondition.ifNoneMatch())
-                            .multipartUpload(all -> all.parts(parts))));
+    S3ConditionalRequestSender sender = bucket.conditional();
+    sender.check(key, precondition);
+    var request =
+        CompleteMultipartUploadRequest.builder().bucket(bucket.name()).key(key).uploadId(id);
+    request.ifNoneMatch(precondition.ifNoneMatch()).multipartUpload(all -> all.parts(parts));
+    sender.send(
+        key,
+        precondition,
+        (s3, ifMatch) -> s3.completeMultipartUpload(request.ifMatch(ifMatch).build()));
     ended = true;
   }
 

@@ -43,9 +43,7 @@ public interface JobStore {
   /** Reads an object as {@link #download} does, and keeps no copy. */
   ContentDigest digestOf(String key) throws IOException;
 
-  /**
-   * Returns the keys below a prefix that is empty or ends in a slash. The newest may be missing.
-   */
+  /** Lists the keys below a prefix that is empty or ends in a slash. The newest may be missing. */
   List<String> list(String prefix) throws IOException;
 
   /** Removes an object, if it exists. */

@@ -17,7 +17,9 @@ public interface JobStoreCatalog {
   long bytesOf(String uid) throws IOException;
 
   /** Removes a whole store. A removal that is cut off can be repeated. */
-  void remove(String uid) throws IOException;
+  default void remove(String uid) throws IOException {
+    RetiredStoreMarker.deleteAllObjects(storeOf(uid));
+  }
 
   /**
    * Returns this catalog, and those of a random choice of the folders beside this one.

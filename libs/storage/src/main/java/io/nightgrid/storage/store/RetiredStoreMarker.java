@@ -38,9 +38,8 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
     Optional<String> note = store.read(KEY);
     try {
       return note.isPresent()
-          && VersionedJson.read(note.get(), RetiredStoreMarker.class, VERSION)
-              .keepUntil()
-              .isBefore(now);
+          && now.isAfter(
+              VersionedJson.read(note.get(), RetiredStoreMarker.class, VERSION).keepUntil);
     } catch (WireFormatException damagedOrNewer) {
       return false;
     }

@@ -1,4 +1,2 @@
-/**
- * A job's private store of keyed objects, and the records that say whose it is and for how long.
- */
+/** A job's private store of keyed objects, and the records of whose it is and for how long. */
 package io.nightgrid.storage.store;

@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.attempt.checkpointing;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
+
 import io.nightgrid.launcher.attempt.checkpointing.StoreRetryPolicy.StoreOperation;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
@@ -17,9 +19,7 @@ import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.checkpoint.ManifestJournal;
 import io.nightgrid.storage.checkpoint.SolverDump;
-import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
@@ -56,8 +56,8 @@ public final class CheckpointCoordinator {
   }
 
   /** Runs the {@link CheckpointRestorer}, and returns where the solver starts. */
-  public String restore(ManifestHistory history, SolverRunSetup setup) throws Exception {
-    String origin = new CheckpointRestorer(gang, host, journal, status).restore(history, setup);
+  public String restore(ManifestHistory history) throws Exception {
+    String origin = new CheckpointRestorer(gang, host, journal, status).restore(history);
     // The attempt before may have been killed between this commit and its publication.
     Optional<CheckpointManifest> resumed =
         history.outputs().filter(newest -> newest.report().equals(status.latest()));
@@ -132,9 +132,8 @@ public final class CheckpointCoordinator {
   private CheckpointManifest withRetry(StoreOperation<CheckpointManifest> work)
       throws IOException, HostLostException, AttemptSupersededException, InterruptedException {
     String message = "The job gave its hosts up after trying for an hour to save its work. ";
-    return retry
-        .run(work)
-        .orElseThrow(() -> new IOException(message + status.progress().problem()));
+    Optional<CheckpointManifest> manifest = retry.run(work);
+    return manifest.orElseThrow(() -> new IOException(message + status.progress().problem()));
   }
 
   /** Returns those files that a commit may refer to instead of copying them. */
@@ -175,8 +174,7 @@ public final class CheckpointCoordinator {
       if (kind == Kind.CHECKPOINT) {
         status.checkpointFailed();
       }
-      status.reportProblem(
-          "The store did not take %s. %s".formatted(what, FileSystemUtil.describe(e)));
+      status.reportProblem("The store did not take %s. %s".formatted(what, describe(e)));
       // The files of a failed commit would keep a full store full.
       cleanUpQuietly(journal::deleteUncommittedFiles);
       return Optional.empty();
@@ -252,7 +250,7 @@ public final class CheckpointCoordinator {
     try {
       publish(manifest);
     } catch (IOException e) {
-      status.reportProblem(FileSystemUtil.describe(e));
+      status.reportProblem(describe(e));
       return false;
     }
     if (manifest.kind() == Kind.FAILED || manifest.kind() == Kind.STOPPED) {
@@ -275,8 +273,7 @@ public final class CheckpointCoordinator {
     try {
       cleanup.run();
     } catch (IOException e) {
-      PodLog.info(
-          "Files that are no longer needed could not be removed: " + FileSystemUtil.describe(e));
+      PodLog.info("Files that are no longer needed could not be removed: " + describe(e));
     }
   }
 

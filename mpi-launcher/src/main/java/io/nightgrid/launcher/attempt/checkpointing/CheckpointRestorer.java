@@ -12,7 +12,6 @@ import io.nightgrid.storage.checkpoint.CheckpointDamageLog.Evidence;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.checkpoint.ManifestJournal;
-import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
@@ -48,12 +47,12 @@ final class CheckpointRestorer {
   }
 
   /** Returns where the solver starts, such as "the beginning". */
-  String restore(ManifestHistory history, SolverRunSetup setup)
+  String restore(ManifestHistory history)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     for (CheckpointManifest checkpoint :
         ManifestHistory.unpruned(history.checkpoints(), host.store())) {
       skipManifests(history.unreadableAfter(checkpoint.number()));
-      setup.checkResumes(checkpoint);
+      journal.setup().checkResumes(checkpoint);
       int number = checkpoint.number();
       if (tryRestore(new GangMessage.Prepare(checkpoint), "checkpoint " + number, number)) {
         markSkipped();
@@ -68,16 +67,16 @@ final class CheckpointRestorer {
     status.restored(null);
     Optional<RestartFromSource> restart = host.restartSource();
     if (restart.isPresent()) {
-      return restoreFromOtherJob(restart.get(), setup);
+      return restoreFromOtherJob(restart.get());
     }
     gang.askAll(new GangMessage.Prepare(null));
     return "the beginning";
   }
 
-  private String restoreFromOtherJob(RestartFromSource restart, SolverRunSetup setup)
+  private String restoreFromOtherJob(RestartFromSource restart)
       throws IOException, JobSetupException, HostLostException {
     String job = restart.from().jobName();
-    for (CheckpointManifest source : host.restartDumps(restart, setup)) {
+    for (CheckpointManifest source : host.restartDumps(restart, journal.setup())) {
       String name = "dump %d of job %s".formatted(source.number(), job);
       if (tryRestore(new GangMessage.RestoreFromOtherJob(source), name, source.number())) {
         skipped.forEach(damage -> PodLog.note(damage + " The dump before it is used."));

@@ -51,15 +51,11 @@ public final class CheckpointScheduler {
     this.status = status;
     this.order = order;
     Instant now = Instant.now();
-    Instant slot = CheckpointSlotTimetable.nextAfter(now, order);
+    Instant slot = nextSlotAfter(now, order);
     // A job with no checkpoint had nothing to restore, so its first checkpoint may use the store
     // early, in place of a restore.
-    this.due =
-        dumps
-            .firstCheckpointDelay()
-            .map(now::plus)
-            .filter(early -> !status.hasCheckpoint() && early.isBefore(slot))
-            .orElse(slot);
+    Instant early = dumps.firstCheckpointDelay().map(now::plus).orElse(slot);
+    this.due = early.isBefore(slot) && !status.hasCheckpoint() ? early : slot;
   }
 
   public static Optional<CheckpointScheduler> of(
@@ -78,7 +74,7 @@ public final class CheckpointScheduler {
       return;
     }
     Instant now = Instant.now();
-    Instant nextSlot = CheckpointSlotTimetable.nextAfter(now, order);
+    Instant nextSlot = nextSlotAfter(now, order);
     // The clock may have been set back.
     due = Comparables.min(nextSlot, due);
     if (isSaving()) {
@@ -170,7 +166,7 @@ public final class CheckpointScheduler {
       status.checkpointFailed();
       status.reportProblem("No checkpoint could be taken. " + FileSystemUtil.describe(e));
       requestedAt = null;
-      due = CheckpointSlotTimetable.nextAfter(now, order);
+      due = nextSlotAfter(now, order);
       return Optional.empty();
     }
   }
@@ -199,5 +195,16 @@ public final class CheckpointScheduler {
               + " saved. "
               + dumps.adviceWhenOverdue());
     }
+  }
+
+  /** Returns when a periodic checkpoint may next begin to use the store. */
+  static Instant nextSlotAfter(Instant instant, CheckpointOrder order) {
+    Instant slotAt = order.slotAt();
+    if (slotAt == null) {
+      return instant.plus(order.every());
+    }
+    long every = order.every().toMillis();
+    long passed = Math.floorDiv(instant.toEpochMilli() - slotAt.toEpochMilli(), every);
+    return slotAt.plusMillis((passed + 1) * every);
   }
 }

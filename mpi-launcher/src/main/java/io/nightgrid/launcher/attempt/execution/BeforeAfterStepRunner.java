@@ -1,18 +1,18 @@
 package io.nightgrid.launcher.attempt.execution;
 
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointCoordinator;
+import io.nightgrid.launcher.attempt.execution.SolverExitHandler.Result;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.Dialect.CommandStep;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
-import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.job.JobSetupException;
@@ -58,30 +58,28 @@ public record BeforeAfterStepRunner(
     return host.dialect().stepAfter().isPresent();
   }
 
-  SolverExitHandler.Result saveAndRunAfter(AttemptVerdict solved) throws Exception {
+  Result saveAndRunAfter(AttemptVerdict solved) throws Exception {
     CheckpointManifest end = commit(END);
     checkpoints.publishOrReport(end);
     return runAfter(end, solved);
   }
 
   /** Runs the step on the files of all hosts, and commits what it leaves as the job's outputs. */
-  public SolverExitHandler.Result runAfter(CheckpointManifest end, AttemptVerdict solved)
-      throws Exception {
+  public Result runAfter(CheckpointManifest end, AttemptVerdict solved) throws Exception {
     status.beginStoreOperation("gathering the outputs of all hosts");
     RunDirectory directory = host.restoreAllRanks(end);
     status.endStoreOperation();
     Optional<CommandStep> step = host.dialect().stepAfter();
     StepResult result = step.isPresent() ? run(step.get()) : new StepResult(0, "");
+    if (result.status() != 0 && stop.isRequested()) {
+      return Result.unfinished(
+          status.stoppedVerdict("The step after ended while it was being stopped."));
+    }
     if (result.status() != 0) {
-      return SolverExitHandler.Result.unfinished(
-          stop.isRequested()
-              ? status.stoppedVerdict("The step after ended while it was being stopped.")
-              : new AttemptVerdict(
-                  Kind.FAILED,
-                  ("The solver has finished, but the Solver's step after exited with code %d. A"
-                          + " retry runs that step alone.%s")
-                      .formatted(result.status(), result.outputSentence()),
-                  result.status()));
+      return Result.unfinished(
+          result.toFailure(
+              "The solver has finished, but the Solver's step after exited with code %d. A"
+                  + " retry runs that step alone.%s"));
     }
     CheckpointCapture capture = directory.capture(null).orElseThrow();
     CheckpointCoordinator.Uploader files =
@@ -90,7 +88,7 @@ public record BeforeAfterStepRunner(
                 host.store(), number, checkpoints.stillStored(end.snapshot()));
     var finished = checkpoints.commitWithRetry(CheckpointManifest.Kind.FINISHED, files);
     checkpoints.publish(finished);
-    return new SolverExitHandler.Result(solved, finished, null);
+    return new Result(solved, finished, null);
   }
 
   private StepResult run(CommandStep step) throws IOException, InterruptedException {

@@ -6,12 +6,11 @@ import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.Dialect.CommandStep;
 import io.nightgrid.launcher.process.StepCommandRunner;
 import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.RunDirectory;
-import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
@@ -73,19 +72,12 @@ public record PostRunExecutor(
     CheckpointManifest committed = checkpoints.commitWithRetry(kind, files);
     checkpoints.publish(committed);
     if (!succeeded) {
-      return failure(result);
+      return result.toFailure(
+          "The solver has finished and its results are published, but postRun exited with code %d."
+              + " A retry runs postRun alone.%s");
     }
     CheckpointCoordinator.checkAllOutputsSaved(committed);
     return solved.withRemark("postRun succeeded.");
-  }
-
-  private static AttemptVerdict failure(StepResult result) {
-    return new AttemptVerdict(
-        Kind.FAILED,
-        ("The solver has finished and its results are published, but postRun exited with code %d."
-                + " A retry runs postRun alone.%s")
-            .formatted(result.status(), result.outputSentence()),
-        result.status());
   }
 
   public void halt() throws InterruptedException {

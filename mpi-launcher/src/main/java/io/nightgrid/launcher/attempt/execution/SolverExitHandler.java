@@ -69,8 +69,7 @@ public record SolverExitHandler(
   private Result saveAndResume(Optional<SolverDump> dump, AttemptVerdict verdict) throws Exception {
     if (dump.isEmpty()) {
       return Result.unfinished(
-          new AttemptVerdict(
-              Kind.INTERRUPTED,
+          AttemptVerdict.interrupted(
               "The solver exited when it was asked for a checkpoint, and had written none. See"
                   + " the job's logs, and check the Solver's spec.custom."));
     }

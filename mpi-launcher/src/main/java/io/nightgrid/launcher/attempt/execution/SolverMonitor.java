@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.attempt.execution;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.common.DaemonThreads;
 import io.nightgrid.launcher.attempt.checkpointing.CheckpointScheduler;
 import io.nightgrid.launcher.attempt.host.HostWorker;
@@ -15,7 +16,6 @@ import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.mpi.RunningSolver;
-import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import io.nightgrid.storage.checkpoint.SolverDump;
@@ -33,6 +33,14 @@ public final class SolverMonitor {
   /** When a pod is evicted its ranks may die first, and its launcher a moment later. */
   private static final Duration HOST_LOSS_GRACE = Duration.ofSeconds(1);
 
+  /** Each poll takes a core from a rank, so the pauses between polls grow. */
+  static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
+
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+  /** MPI calls other hosts at the start, and waits at most this share of the run so far. */
+  private static final int SHARE_OF_RUN = 20;
+
   private final HostWorker host;
   private final GangCoordinator gang;
   private final AttemptStatusTracker status;
@@ -48,16 +56,13 @@ public final class SolverMonitor {
   public SolverMonitor(
       HostWorker host,
       GangCoordinator gang,
-      AttemptStatusTracker status,
-      StopSignal stop,
-      Optional<CheckpointScheduler> scheduler,
       SolverExitHandler exitHandler,
       UserNoteCollector notes) {
     this.host = host;
     this.gang = gang;
-    this.status = status;
-    this.stop = stop;
-    this.scheduler = scheduler;
+    this.status = exitHandler.status();
+    this.stop = exitHandler.stop();
+    this.scheduler = exitHandler.scheduler();
     this.exitHandler = exitHandler;
     this.notes = notes;
   }
@@ -99,8 +104,7 @@ public final class SolverMonitor {
     updateStatus();
     AttemptVerdict verdict =
         solver.mpiInitFailed() && !exit.isClean()
-            ? new AttemptVerdict(
-                Kind.INTERRUPTED, "MPI could not start. Its output ends:\n" + exit.tail())
+            ? AttemptVerdict.interrupted("MPI could not start. Its output ends:\n" + exit.tail())
             : host.dialect().classifyExit(exit);
     SolverExitHandler.Result result = exitHandler.handleExit(verdict);
     updateStatus();
@@ -112,9 +116,9 @@ public final class SolverMonitor {
       throws IOException, InterruptedException {
     Duration running = Duration.ofNanos(System.nanoTime() - began);
     Duration idle = scheduler.map(CheckpointScheduler::idleTime).orElse(running);
-    Duration pause = SolverPollInterval.next(running, idle);
+    Duration pause = nextPause(running, idle);
     boolean urgent = endOrStop.await(pause.toMillis(), TimeUnit.MILLISECONDS);
-    return solver.endsWithin(urgent ? SolverPollInterval.SHORTEST : Duration.ZERO);
+    return solver.endsWithin(urgent ? SHORTEST_PAUSE : Duration.ZERO);
   }
 
   /** Saves the outputs of a job with no checkpoint once half of its time to stop has passed. */
@@ -147,5 +151,11 @@ public final class SolverMonitor {
     var rankErrors = new ArrayList<RankError>();
     gang.askAll(new GangMessage.ReadLogs()).forEach(answer -> rankErrors.addAll(answer.found()));
     return solver.exit(ranks, rankErrors);
+  }
+
+  /** Takes the time since the solver's start, and until a checkpoint needs its next step. */
+  static Duration nextPause(Duration running, Duration idle) {
+    Duration pause = Comparables.min(running.dividedBy(SHARE_OF_RUN), idle);
+    return Comparables.max(SHORTEST_PAUSE, Comparables.min(pause, LONGEST_PAUSE));
   }
 }

@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.attempt.host;
 
+import static io.nightgrid.storage.files.FileSystemUtil.describe;
 import static java.util.Objects.requireNonNull;
 
 import io.nightgrid.launcher.dialect.Dialect;
@@ -21,16 +22,15 @@ import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.backend.JobStorage;
+import io.nightgrid.storage.backend.JobStorage.NewestOutputsCheck;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.files.ContentDigest;
-import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
-import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,10 +71,8 @@ public final class HostWorker implements GangRequestHandler {
       return new GangMessage.Build(solverBuildId());
     } else if (request instanceof GangMessage.Prepare prepare) {
       prepare(prepare.checkpoint());
-      return new GangMessage.Done();
     } else if (request instanceof GangMessage.RestoreFromOtherJob restart) {
       restoreFromOtherJob(restart.source());
-      return new GangMessage.Done();
     } else if (request instanceof GangMessage.Capture at) {
       return new GangMessage.Captured(capture(at.dump()));
     } else if (request instanceof GangMessage.Upload upload) {
@@ -84,11 +82,12 @@ public final class HostWorker implements GangRequestHandler {
       return new GangMessage.DumpFiles(dialect.dumps().orElseThrow().listDumpFiles());
     } else if (request instanceof GangMessage.Discard) {
       directory.discardCapture();
-      return new GangMessage.Done();
     } else if (request instanceof GangMessage.ReadNotes) {
       return new GangMessage.Notes(PodLog.takeNotes());
+    } else {
+      return handleForRanks(request);
     }
-    return handleForRanks(request);
+    return new GangMessage.Done();
   }
 
   private GangMessage handleForRanks(GangMessage request)
@@ -100,18 +99,18 @@ public final class HostWorker implements GangRequestHandler {
     } else if (request instanceof GangMessage.AskRanks ask) {
       dialect.dumps().orElseThrow().onRanksRequested();
       ranks().requestCheckpoint(ask.request());
-      return new GangMessage.Done();
     } else if (request instanceof GangMessage.Resume resume) {
       prepareRanks(resume.dump());
-      return new GangMessage.Done();
     } else if (request instanceof GangMessage.ReadLogs) {
       checkScratchSpace();
       dialect.collectOutputs();
       return new GangMessage.RankErrors(dialect.rankErrors());
     } else if (request instanceof GangMessage.Halt) {
       return new GangMessage.Halted(ranks().halt());
+    } else {
+      throw new IllegalArgumentException("This is no request: " + request);
     }
-    throw new IllegalArgumentException("This is no request: " + request);
+    return new GangMessage.Done();
   }
 
   /** Prepares the ranks. An input that the dialect changes for that does not become a result. */
@@ -259,17 +258,15 @@ public final class HostWorker implements GangRequestHandler {
       return;
     }
     try {
-      var all =
-          ResultFileMapper.toResults(
-              manifest.snapshot(), layout.jobFolder(), layout.input().folder());
+      StoredFileSet files = manifest.snapshot();
+      var all = ResultFileMapper.toResults(files, layout.jobFolder(), layout.input().folder());
       var rest = dialect.deliver(all, storage);
       if (all.isEmpty() || !rest.isEmpty()) {
-        storage.publish(rest, manifest.snapshot().lineage(), newestCheck);
+        storage.publish(rest, files.lineage(), newestCheck);
       }
     } catch (IOException e) {
       throw new IOException(
-          "The outputs are in the store, but could not be published: " + FileSystemUtil.describe(e),
-          e);
+          "The outputs are in the store, but could not be published: " + describe(e), e);
     }
   }
 

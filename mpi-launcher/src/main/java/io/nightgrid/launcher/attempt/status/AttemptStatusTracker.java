@@ -125,12 +125,8 @@ public final class AttemptStatusTracker {
     boolean hung =
         storeOperation != null && System.nanoTime() - storeOperationStart > storeTimeout.toNanos();
     // The message holds no elapsed time, so that the job's status isn't written at every poll.
-    String waiting =
-        hung
-            ? "The store is slow or hung: %s has not ended in time. Check its server."
-                .formatted(storeOperation)
-            : null;
-    return joinSentences(dumpProblem, problem, waiting);
+    String waiting = "The store is slow or hung: %s has not ended in time. Check its server.";
+    return joinSentences(dumpProblem, problem, hung ? waiting.formatted(storeOperation) : null);
   }
 
   private static @Nullable String joinSentences(@Nullable String... parts) {

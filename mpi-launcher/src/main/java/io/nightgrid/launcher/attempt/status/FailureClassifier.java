@@ -27,7 +27,7 @@ public final class FailureClassifier {
       var trace = new StringWriter();
       fault.printStackTrace(new PrintWriter(trace));
       PodLog.info(trace.toString());
-      return new AttemptVerdict(Kind.INTERRUPTED, "The launcher met a fault of its own: " + fault);
+      return AttemptVerdict.interrupted("The launcher met a fault of its own: " + fault);
     }
     if (fault instanceof InputChangedException) {
       return new AttemptVerdict(Kind.INPUT_CHANGED, String.valueOf(fault.getMessage()));
@@ -54,18 +54,15 @@ public final class FailureClassifier {
       return verdict;
     }
     if (!countsAgainstJob(verdict)) {
-      return new AttemptVerdict(
-          Kind.INTERRUPTED,
+      return AttemptVerdict.interrupted(
           verdict.message()
               + "\nA disk was full or failed. If this repeats, raise spec.requires.scratch.");
     }
     if (verdict.unexplained() && !history.failedSince(latest == null ? 0 : latest.number())) {
-      return new AttemptVerdict(
-          Kind.INTERRUPTED,
+      String from = latest == null ? "the start" : "checkpoint " + latest.number();
+      return AttemptVerdict.interrupted(
           "%s\nIt named no error, so it is tried once more from %s."
-              .formatted(
-                  verdict.message(),
-                  latest == null ? "the start" : "checkpoint " + latest.number()));
+              .formatted(verdict.message(), from));
     }
     return verdict;
   }

@@ -1,10 +1,10 @@
 package io.nightgrid.launcher.dialect.batch;
 
+import static io.nightgrid.launcher.process.RankProcessTable.RANK_VARIABLE;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.common.ShellQuoter;
-import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.storage.files.UnixFileMode;
@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.TreeMap;
 
 /** The script that starts a batch job's program. Every word of the user's is quoted in it. */
@@ -27,12 +26,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
         unset %s
         %sexec %s %s
         """
-            .formatted(
-                quote(layout.workDir()),
-                RankProcessTable.RANK_VARIABLE,
-                exports(),
-                String.join(" ", words()),
-                redirections());
+            .formatted(quote(layout.workDir()), RANK_VARIABLE, exports(), words(), redirections());
     return Files.writeString(layout.launcherFolder().resolve("start"), text);
   }
 
@@ -43,11 +37,8 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
     variables.put("LSB_JOBNAME", order.job().name());
     variables.put("LSB_DJOB_NUMPROC", Integer.toString(order.gang().ranks()));
     variables.put("LS_SUBCWD", layout.folder().toString());
-    variables.put(
-        "LSB_MCPU_HOSTS",
-        order.gang().members().stream()
-            .map(member -> member.node() + " " + member.ranks())
-            .collect(joining(" ")));
+    var hosts = order.gang().members().stream().map(host -> host.node() + " " + host.ranks());
+    variables.put("LSB_MCPU_HOSTS", hosts.collect(joining(" ")));
     variables.keySet().removeAll(order.job().env().keySet());
     if (command.proxy() != null) {
       variables.put("X509_USER_PROXY", layout.proxy().toString());
@@ -57,14 +48,14 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
         .collect(joining());
   }
 
-  private List<String> words() throws IOException {
+  private String words() throws IOException {
     var words = new ArrayList<String>();
     if (command.timeLimitSeconds() != null) {
       // The job may have set a PATH of its own.
       words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
     }
     // Only the child of timeout is a rank, so a signal to save the state spares timeout itself.
-    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RankProcessTable.RANK_VARIABLE));
+    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RANK_VARIABLE));
     if (command.loginShell() != null) {
       // Login files may change the directory.
       words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
@@ -80,7 +71,7 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
           (script.startsWith("#!") ? "" : "\"$(command -pv bash || echo sh)\" ") + quote(file));
     }
     order.job().args().forEach(argument -> words.add(quote(argument)));
-    return words;
+    return String.join(" ", words);
   }
 
   private String redirections() {

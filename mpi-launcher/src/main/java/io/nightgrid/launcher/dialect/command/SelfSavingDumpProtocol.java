@@ -8,7 +8,6 @@ import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Predicate;
 
 /**
@@ -64,8 +63,8 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
     return Optional.of(
         exit.recorded().size() == exit.ranks()
             ? new AttemptVerdict(Kind.STOPPED, "The command left on SIG%s.".formatted(signal))
-            : new AttemptVerdict(
-                Kind.INTERRUPTED, "MPI ended some ranks before they had saved their state."));
+            : AttemptVerdict.interrupted(
+                "MPI ended some ranks before they had saved their state."));
   }
 
   @Override
@@ -122,10 +121,5 @@ public final class SelfSavingDumpProtocol implements DumpProtocol {
   @Override
   public boolean belongsTo(SolverDump dump, String path) {
     return false;
-  }
-
-  @Override
-  public OptionalInt rankOf(String path) {
-    return OptionalInt.empty();
   }
 }

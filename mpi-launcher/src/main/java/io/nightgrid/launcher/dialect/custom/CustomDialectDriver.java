@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.dialect.custom;
 
 import io.nightgrid.launcher.dialect.AttemptVerdict;
-import io.nightgrid.launcher.dialect.CommandStep;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
@@ -34,7 +33,6 @@ public final class CustomDialectDriver implements Dialect {
   private final Path workDir;
   private final CustomStepRunner steps;
   private final CustomDumpFileScanner files;
-  private final SolverProgressSampler progress;
   private final CustomDumpProtocol dumps;
 
   public CustomDialectDriver(RunOrder order, CustomDialectOrder custom, RunDirectoryLayout layout)
@@ -50,10 +48,9 @@ public final class CustomDialectDriver implements Dialect {
     var rankFiles = compile(order, "rankFiles", custom.rankFiles());
     int firstRank = HostRankRange.of(order).firstRank();
     this.files = new CustomDumpFileScanner(workDir, setFiles, rankFiles, firstRank);
-    this.progress = new SolverProgressSampler(steps::percentDone);
     var processes = new RankProcessTable(layout.scratch());
     Duration newestSetTimeout = order.checkpoint().slotLength().dividedBy(4);
-    this.dumps = new CustomDumpProtocol(checkpoint, files, processes, progress, newestSetTimeout);
+    this.dumps = new CustomDumpProtocol(checkpoint, files, processes, steps, newestSetTimeout);
   }
 
   private static @Nullable Pattern compile(RunOrder order, String field, @Nullable String regex)
@@ -137,7 +134,7 @@ public final class CustomDialectDriver implements Dialect {
 
   @Override
   public OptionalDouble percentDone() {
-    return progress.recent();
+    return steps.recentProgress();
   }
 
   @Override
@@ -160,8 +157,8 @@ public final class CustomDialectDriver implements Dialect {
       }
       return dumps.wasAsked() ? stoppedOnRequest : unfinished(name, answer, exit);
     } catch (IOException e) {
-      return new AttemptVerdict(
-          Kind.INTERRUPTED, "The solver's end is unknown. " + FileSystemUtil.describe(e));
+      return AttemptVerdict.interrupted(
+          "The solver's end is unknown. " + FileSystemUtil.describe(e));
     }
   }
 

@@ -25,7 +25,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   private final Optional<RankCheckpointRequest> request;
   private final CustomDumpFileScanner files;
   private final RankProcessTable processes;
-  private final SolverProgressSampler progress;
+  private final CustomStepRunner steps;
   private final Duration newestSetTimeout;
   private final BackoffPollTimer timer = new BackoffPollTimer(Duration.ofSeconds(5));
   private final CompleteDumpDetector detector = new CompleteDumpDetector();
@@ -43,7 +43,7 @@ final class CustomDumpProtocol implements DumpProtocol {
       CustomDialectOrder.@Nullable Checkpoint declared,
       CustomDumpFileScanner files,
       RankProcessTable processes,
-      SolverProgressSampler progress,
+      CustomStepRunner steps,
       Duration newestSetTimeout) {
     this.declared = declared;
     this.request =
@@ -52,7 +52,7 @@ final class CustomDumpProtocol implements DumpProtocol {
             .map(how -> new RankCheckpointRequest(how.signal(), how.requestFile(), false, true));
     this.files = files;
     this.processes = processes;
-    this.progress = progress;
+    this.steps = steps;
     this.newestSetTimeout = newestSetTimeout;
   }
 
@@ -114,7 +114,7 @@ final class CustomDumpProtocol implements DumpProtocol {
     if (pendingRequest().isPresent() || !timer.isDue()) {
       return Optional.empty();
     }
-    OptionalDouble percentDone = progress.fresh();
+    OptionalDouble percentDone = steps.measureProgress();
     List<RankDumpFile> listing = hosts.listDumpFiles();
     if (wanted == null && !listing.isEmpty()) {
       wanted = CompleteDumpDetector.sets(listing).lastKey();
@@ -143,7 +143,7 @@ final class CustomDumpProtocol implements DumpProtocol {
   }
 
   private SolverDump dumpOf(String set) {
-    OptionalDouble percent = progress.latest();
+    OptionalDouble percent = steps.latestProgress();
     String unnumbered =
         percent.isPresent()
             ? String.format(Locale.ROOT, "about %.0f%%", percent.getAsDouble())

@@ -1,6 +1,6 @@
 package io.nightgrid.launcher.dialect.custom;
 
-import io.nightgrid.launcher.dialect.CommandStep;
+import io.nightgrid.launcher.dialect.Dialect.CommandStep;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.process.StepCommandRunner;
 import io.nightgrid.launcher.process.StepCommandRunner.StepResult;
@@ -37,6 +37,8 @@ final class CustomStepRunner {
   private final Path outputFile;
   private final Path startedFile;
   private final StringBuilder output = new StringBuilder();
+  private final BackoffPollTimer progressTimer = new BackoffPollTimer(Duration.ofSeconds(10));
+  private OptionalDouble latestProgress = OptionalDouble.empty();
 
   CustomStepRunner(RunOrder order, CustomDialectOrder custom, RunDirectoryLayout layout) {
     this.order = order;
@@ -96,8 +98,24 @@ final class CustomStepRunner {
     return runner.capture(step, limit);
   }
 
+  /** Measures only now and then, as each measurement starts processes. */
+  OptionalDouble recentProgress() {
+    return progressTimer.isDue() ? measureProgress() : latestProgress;
+  }
+
+  OptionalDouble measureProgress() {
+    OptionalDouble now = percentDone();
+    latestProgress = now.isPresent() ? now : latestProgress;
+    return now;
+  }
+
+  /** Returns the last measurement that gave a number. */
+  OptionalDouble latestProgress() {
+    return latestProgress;
+  }
+
   /** Runs the {@code progress} step, which prints no number while the progress is unknown. */
-  OptionalDouble percentDone() {
+  private OptionalDouble percentDone() {
     String text = custom.progress();
     if (text == null) {
       return OptionalDouble.empty();

@@ -9,7 +9,6 @@ import io.nightgrid.launcher.dialect.lammps.replay.LammpsPauseControl;
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
-import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.solverinput.lammps.LammpsInput;
 import io.nightgrid.solverinput.lammps.LammpsResumeObstacle;
 import io.nightgrid.storage.checkpoint.SolverDump;
@@ -49,7 +48,7 @@ public final class LammpsDialect implements Dialect {
     this.job = order.job();
     this.script = scriptOf(job, layout.input());
     this.workDir = layout.workDir();
-    this.outsideFiles = new LammpsOutsideFileStager(layout);
+    this.outsideFiles = LammpsOutsideFileStager.of(layout);
     this.selfPausing = new LammpsSelfPausingInput(workDir);
     this.dumps = new LammpsDumpProtocol(workDir, selfPausing);
     this.output = new LammpsOutputParser(script.name(), this::percentAt);
@@ -163,17 +162,16 @@ public final class LammpsDialect implements Dialect {
 
   @Override
   public Optional<String> whyNoCheckpoint() {
+    String folder = workDir + "/";
     return obstacle.map(
-        found ->
-            "%s: %s."
-                .formatted(found.location().toString().replace(workDir + "/", ""), found.reason()));
+        found -> found.location().toString().replace(folder, "") + ": " + found.reason() + ".");
   }
 
   @Override
   public Optional<AttemptVerdict> reasonToAbort() {
     String prefix = "The launcher could not give LAMMPS its next command: ";
     Optional<String> failure = session.flatMap(LammpsScriptSession::failure);
-    return failure.map(why -> new AttemptVerdict(Kind.INTERRUPTED, prefix + why));
+    return failure.map(why -> AttemptVerdict.interrupted(prefix + why));
   }
 
   @Override

@@ -15,17 +15,12 @@ import java.util.List;
  * holds only the run directory, so the copies are kept in there, and are linked to where the input
  * reads them.
  */
-final class LammpsOutsideFileStager {
-  private final Path root;
-  private final Path workDir;
-  private final Path copies;
-  private final Path top;
-
-  LammpsOutsideFileStager(RunDirectoryLayout layout) {
-    this.root = layout.root();
-    this.workDir = layout.workDir();
-    this.copies = root.resolve("nightgrid.outside");
-    this.top = root.resolve(layout.runFolder().relativize(Path.of(""))).normalize();
+record LammpsOutsideFileStager(Path root, Path workDir, Path copies, Path top) {
+  static LammpsOutsideFileStager of(RunDirectoryLayout layout) {
+    Path root = layout.root();
+    Path top = root.resolve(layout.runFolder().relativize(Path.of(""))).normalize();
+    return new LammpsOutsideFileStager(
+        root, layout.workDir(), root.resolve("nightgrid.outside"), top);
   }
 
   /** Copies those of an input's files that are outside, from the input's own folder. */

@@ -38,7 +38,7 @@ record LsDynaDeckStager(LsDynaJobContext job) {
     LsDynaDeck deck = LsDynaDeck.read(job.deckFolder().resolve(job.input().name()), pfile);
     check(deck);
     copy(deck.staging());
-    new LsDynaModulePinner(job).pin(deck);
+    new LsDynaLibraryPinner(job).pin(deck);
     boolean leaveOut = !job.settings().lstcReduce() && !pfile.settings().lstcReduce();
     AtomicFiles.write(
         job.workDir().resolve(PFILE),

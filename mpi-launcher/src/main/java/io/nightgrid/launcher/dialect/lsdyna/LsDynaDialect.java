@@ -62,7 +62,7 @@ public final class LsDynaDialect implements Dialect {
 
   @Override
   public List<Path> libraries(Path executable) throws IOException, JobSetupException {
-    return new LsDynaLibraryFinder(job).find(executable);
+    return new LsDynaLibraryPinner(job).ofBuild(executable);
   }
 
   @Override
@@ -96,7 +96,7 @@ public final class LsDynaDialect implements Dialect {
   public List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException {
     resumed = from != null;
     if (from != null) {
-      new LsDynaModulePinner(job).check();
+      new LsDynaLibraryPinner(job).check();
       logs.rotate();
       // Read only for the end time and the job id. The dump holds the model, so an include that is
       // missing on this host doesn't matter.
@@ -169,12 +169,12 @@ public final class LsDynaDialect implements Dialect {
 
   @Override
   public Optional<AttemptVerdict> reasonToAbort() {
-    return logs.recentSummary().steps() == 0 && licenseQueue.isThisRunQueued()
-        ? Optional.of(
-            new AttemptVerdict(
-                Kind.LICENSE_DENIED,
-                "The licence server has queued LS-DYNA, as too few licences are free."
-                    + " The job gives its hosts back while it waits."))
+    boolean queued = logs.recentSummary().steps() == 0 && licenseQueue.isThisRunQueued();
+    String message =
+        "The licence server has queued LS-DYNA, as too few licences are free."
+            + " The job gives its hosts back while it waits.";
+    return queued
+        ? Optional.of(new AttemptVerdict(Kind.LICENSE_DENIED, message))
         : Optional.empty();
   }
 

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /**
  * Decides why LS-DYNA has exited. It returns 0 in most cases, so its log decides.
@@ -33,19 +34,16 @@ record LsDynaExitClassifier(
   AttemptVerdict classify(SolverExit exit) {
     boolean failed =
         log.failed() || exit.rankErrors().stream().anyMatch(rankError -> !rankError.detailed());
-    Optional<String> denial =
-        exit.rankErrors().stream()
-            .filter(RankError::aboutLicense)
-            .map(RankError::text)
-            .findFirst()
-            .or(() -> Optional.ofNullable(log.licenseDenial()));
+    Optional<RankError> refused =
+        exit.rankErrors().stream().filter(RankError::aboutLicense).findFirst();
+    String denial = refused.map(RankError::text).orElse(log.licenseDenial());
     // A solver that loses its license in mid-run may print the normal banner too.
     boolean orderly = exit.isClean() && log.normal() && !failed;
-    if (orderly && (denial.isEmpty() || toldToStop || isAtEnd())) {
+    if (orderly && (denial == null || toldToStop || isAtEnd())) {
       return normalTermination();
     }
-    if (denial.isPresent()) {
-      return new AttemptVerdict(Kind.LICENSE_DENIED, "LS-DYNA has no licence: " + denial.get());
+    if (denial != null) {
+      return new AttemptVerdict(Kind.LICENSE_DENIED, "LS-DYNA has no licence: " + denial);
     }
     return abnormalTermination(exit, failed);
   }
@@ -112,10 +110,8 @@ record LsDynaExitClassifier(
   }
 
   private AttemptVerdict errorTermination(SolverExit exit) {
-    Optional<RankError> first =
-        exit.rankErrors().stream()
-            .filter(RankError::detailed)
-            .max(Comparator.comparing(RankError::ago));
+    Stream<RankError> detailed = exit.rankErrors().stream().filter(RankError::detailed);
+    Optional<RankError> first = detailed.max(Comparator.comparing(RankError::ago));
     String who =
         first
             .map(rankError -> rank(rankError.rank(), rankError.node()))

@@ -8,12 +8,12 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -115,11 +115,8 @@ public record FolderJobStore(Path root) implements JobStore {
   private void createFolders(Path folder) throws IOException {
     if (!folder.equals(root) && !Files.isDirectory(folder)) {
       createFolders(FileSystemUtil.parentOf(folder));
-      try {
-        Files.createDirectory(folder);
-      } catch (FileAlreadyExistsException madeByAnotherHost) {
-        // If it is no folder, the write that follows fails.
-      }
+      // Another host may make it first. If that is no folder, the write that follows fails.
+      PathAttributes.folder(0).create(folder);
       FileSystemUtil.sync(FileSystemUtil.parentOf(folder));
     }
   }

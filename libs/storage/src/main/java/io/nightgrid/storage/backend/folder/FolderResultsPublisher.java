@@ -3,12 +3,12 @@ package io.nightgrid.storage.backend.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import io.nightgrid.storage.backend.JobStorage.NewestOutputsCheck;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes.FileType;
 import io.nightgrid.storage.files.UnixFileMode;
 import io.nightgrid.storage.job.JobFolderLayout;
-import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
 import io.nightgrid.storage.results.ResultsLedger;
@@ -36,21 +36,10 @@ import java.util.stream.Stream;
  * it. A later publication removes that folder first, and a newer job moves it away with the rest.
  * All further steps of the earlier one then fail.
  */
-final class FolderResultsPublisher {
+record FolderResultsPublisher(
+    Path drafts, Path folder, PublishingJob job, ResultsPublicationPlan plan) {
   private static final String DRAFTS = JobFolderLayout.RESERVED_PREFIX + "draft-";
   private static final int TRIES_AFTER_RACE = 5;
-
-  private final Path drafts;
-  private final Path folder;
-  private final PublishingJob job;
-  private final ResultsPublicationPlan plan;
-
-  private FolderResultsPublisher(Path drafts, PublishingJob job, ResultsPublicationPlan plan) {
-    this.drafts = drafts;
-    this.folder = drafts.resolve("..");
-    this.job = job;
-    this.plan = plan;
-  }
 
   static void publish(
       ResultsFolderClaim claim,
@@ -62,8 +51,8 @@ final class FolderResultsPublisher {
       Path drafts = claim.take(plan.newFolder()).resolve(DRAFTS + UUID.randomUUID());
       try {
         Files.createDirectory(drafts, UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
-        if (new FolderResultsPublisher(drafts, claim.job(), plan)
-            .tryToPublish(store, newestCheck)) {
+        var publisher = new FolderResultsPublisher(drafts, drafts.resolve(".."), claim.job(), plan);
+        if (publisher.tryToPublish(store, newestCheck)) {
           return;
         }
       } catch (NoSuchFileException e) {

@@ -1,6 +1,7 @@
 package io.nightgrid.storage.backend.folder;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
@@ -18,6 +19,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,14 +83,11 @@ final class FolderResultsReader implements PublishedResults {
     var found = Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     if (found.isRegularFile()) {
       WrittenFile own = written.get(name);
+      ContentDigest digest = own == null ? null : own.digest();
+      Instant modified = found.lastModifiedTime().toInstant();
       items.add(
           new Item(
-              name,
-              found.size(),
-              found.lastModifiedTime().toInstant(),
-              revisionOf(found),
-              own == null ? null : own.digest(),
-              PathAttributes.of(path)));
+              name, found.size(), modified, revisionOf(found), digest, PathAttributes.of(path)));
     } else if (!found.isOther()) {
       items.add(Item.withoutContent(name, PathAttributes.of(path)));
     }

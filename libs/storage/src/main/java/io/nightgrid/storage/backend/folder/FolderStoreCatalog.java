@@ -7,7 +7,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
-import io.nightgrid.storage.store.RetiredStoreMarker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +59,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
 
   @Override
   public void remove(String uid) throws IOException {
-    RetiredStoreMarker.deleteAllObjects(storeOf(uid));
+    JobStoreCatalog.super.remove(uid);
     removeEmptyFolders(rootOf(uid));
   }
 

@@ -1,11 +1,11 @@
 package io.nightgrid.storage.backend.folder;
 
+import static io.nightgrid.storage.files.FileNameCodec.unusedName;
 import static io.nightgrid.storage.results.ResultsPublicationPlan.KEPT_SUFFIX;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import io.nightgrid.common.AtomicFiles;
-import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.PathAttributes;
 import io.nightgrid.storage.results.PublishingJob;
@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,11 +105,8 @@ record ResultsFolderClaim(Path main, PublishingJob job) {
   }
 
   private Path unusedSibling(String suffix) {
-    return main.resolveSibling(
-        FileNameCodec.unusedName(
-            main.getFileName().toString(),
-            suffix,
-            name -> Files.exists(main.resolveSibling(name), NOFOLLOW_LINKS)));
+    Predicate<String> isTaken = name -> Files.exists(main.resolveSibling(name), NOFOLLOW_LINKS);
+    return main.resolveSibling(unusedName(main.getFileName().toString(), suffix, isTaken));
   }
 
   /** A copy that the user has made, such as {@code NAME.bak}, has the job's ledger too. */

@@ -10,7 +10,6 @@ import io.nightgrid.storage.inputs.InputStager;
 import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.JobSetupException;
-import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
 import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;

@@ -57,12 +57,8 @@ public final class S3InputSource implements InputFileSource {
       add(entries, folder, name, Kind.FOLDER, Instant.EPOCH);
     }
     for (S3Object object : content.objects()) {
-      add(
-          entries,
-          folder,
-          object.key().substring(start.length()),
-          Kind.FILE,
-          object.lastModified());
+      String name = object.key().substring(start.length());
+      add(entries, folder, name, Kind.FILE, object.lastModified());
     }
     listings.put(folder, entries);
     return entries;

@@ -1,10 +1,12 @@
 package io.nightgrid.storage.backend.s3;
 
+import static java.lang.Integer.parseInt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.PathAttributes;
+import io.nightgrid.storage.results.PublishedResults.Item;
 import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
 import io.nightgrid.storage.results.ResultsLedger;
@@ -13,7 +15,7 @@ import io.nightgrid.storage.s3client.S3Bucket;
 import io.nightgrid.storage.s3client.S3MultipartUpload;
 import io.nightgrid.storage.s3client.S3Precondition;
 import io.nightgrid.storage.s3client.S3UploadStream;
-import io.nightgrid.storage.store.CommitLineage;
+import io.nightgrid.storage.store.CommitLineage.Commit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -75,9 +77,8 @@ final class S3ResultsFolder {
   }
 
   void writeLedger(ResultsLedger ledger, S3Precondition precondition) throws IOException {
-    bucket
-        .conditional()
-        .put(prefix + ResultsLedger.FILE, VersionedJson.write(ledger), precondition);
+    String text = VersionedJson.write(ledger);
+    bucket.conditional().put(prefix + ResultsLedger.FILE, text, precondition);
   }
 
   void createLedgerIfAbsent(ResultsLedger ledger) throws IOException {
@@ -124,22 +125,17 @@ final class S3ResultsFolder {
     if (job == null || checksum == null || !fingerprint(name).equals(metadata.get(NAME))) {
       return null;
     }
-    String[] commit = metadata.getOrDefault(COMMIT, "").split("/", -1);
+    String[] parts = metadata.getOrDefault(COMMIT, "").split("/", -1);
+    Commit commit = parts.length == 2 ? new Commit(parseInt(parts[0]), parseInt(parts[1])) : null;
+    var digest = new ContentDigest(object.size(), checksum);
     return new WrittenFile(
-        name,
-        job,
-        new ContentDigest(object.size(), checksum),
-        object.lastModified(),
-        attributesIn(metadata),
-        commit.length == 2
-            ? new CommitLineage.Commit(Integer.parseInt(commit[0]), Integer.parseInt(commit[1]))
-            : null);
+        name, job, digest, object.lastModified(), attributesIn(metadata), commit);
   }
 
   /** The mode also holds for a result that has been renamed, and so counts as the user's. */
-  static PathAttributes attributesIn(Map<String, String> metadata) {
+  private static PathAttributes attributesIn(Map<String, String> metadata) {
     String mode = metadata.getOrDefault(MODE, "");
-    return PathAttributes.file(mode.matches("[0-7]{1,3}") ? Integer.parseInt(mode, 8) : 0);
+    return PathAttributes.file(mode.matches("[0-7]{1,3}") ? parseInt(mode, 8) : 0);
   }
 
   InputStream open(String name, long offset, String eTag) throws IOException {
@@ -196,7 +192,14 @@ final class S3ResultsFolder {
    * @param written null if the object is the user's
    */
   record ListedObject(
-      String name, S3Object object, Map<String, String> metadata, @Nullable WrittenFile written) {}
+      String name, S3Object object, Map<String, String> metadata, @Nullable WrittenFile written) {
+    Item toItem() {
+      ContentDigest digest = written == null ? null : written.digest();
+      PathAttributes attributes = attributesIn(metadata);
+      return new Item(
+          name, object.size(), object.lastModified(), object.eTag(), digest, attributes);
+    }
+  }
 
   /**
    * The folder at one moment.
@@ -206,14 +209,11 @@ final class S3ResultsFolder {
   record Contents(
       Map<String, ListedObject> objects, ResultsLedger ledger, S3Precondition listedLedger) {
     @Nullable PublishingJob owner() {
-      return ledger.owner() != null
-          ? ledger.owner()
-          : objects.values().stream()
-              .map(ListedObject::written)
-              .filter(Objects::nonNull)
-              .findFirst()
-              .map(written -> PublishingJob.ofUid(written.jobUid()))
-              .orElse(null);
+      if (ledger.owner() != null) {
+        return ledger.owner();
+      }
+      var written = objects.values().stream().map(ListedObject::written).filter(Objects::nonNull);
+      return written.findFirst().map(file -> PublishingJob.ofUid(file.jobUid())).orElse(null);
     }
   }
 }

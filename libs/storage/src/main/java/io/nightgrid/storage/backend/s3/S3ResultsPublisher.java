@@ -1,10 +1,12 @@
 package io.nightgrid.storage.backend.s3;
 
+import static io.nightgrid.storage.files.FileNameCodec.unusedName;
+import static io.nightgrid.storage.results.ResultsPublicationPlan.KEPT_SUFFIX;
+
+import io.nightgrid.storage.backend.JobStorage.NewestOutputsCheck;
 import io.nightgrid.storage.backend.s3.S3ResultsFolder.Contents;
 import io.nightgrid.storage.backend.s3.S3ResultsFolder.ListedObject;
-import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.PathAttributes.FileType;
-import io.nightgrid.storage.results.NewestOutputsCheck;
 import io.nightgrid.storage.results.PublishedResults;
 import io.nightgrid.storage.results.PublishingJob;
 import io.nightgrid.storage.results.ResultFile;
@@ -109,9 +111,9 @@ final class S3ResultsPublisher implements PublishedResults {
   }
 
   private S3ResultsFolder unusedSibling() throws IOException {
-    S3ResultsFolder candidate = main.sibling(ResultsPublicationPlan.KEPT_SUFFIX);
+    S3ResultsFolder candidate = main.sibling(KEPT_SUFFIX);
     for (int number = 2; !candidate.isEmpty(); number++) {
-      candidate = main.sibling(ResultsPublicationPlan.KEPT_SUFFIX + "." + number);
+      candidate = main.sibling(KEPT_SUFFIX + "." + number);
     }
     return candidate;
   }
@@ -126,11 +128,7 @@ final class S3ResultsPublisher implements PublishedResults {
       } else if (isSameResult(object, existing)) {
         main.delete(object);
       } else {
-        main.move(
-            object,
-            other,
-            FileNameCodec.unusedName(
-                object.name(), ResultsPublicationPlan.KEPT_SUFFIX, there::containsKey));
+        main.move(object, other, unusedName(object.name(), KEPT_SUFFIX, there::containsKey));
       }
     }
   }
@@ -149,13 +147,12 @@ final class S3ResultsPublisher implements PublishedResults {
 
   private void update(Contents contents, ResultsPublicationPlan plan, S3JobStore store)
       throws IOException {
-    var ledger =
-        ResultsLedger.of(
-            job,
-            plan.results().stream()
-                .filter(result -> result.attributes().type() != FileType.FILE)
-                .map(result -> WrittenFile.of(result, job.uid(), Instant.EPOCH))
-                .toList());
+    List<WrittenFile> foldersAndLinks =
+        plan.results().stream()
+            .filter(result -> result.attributes().type() != FileType.FILE)
+            .map(result -> WrittenFile.of(result, job.uid(), Instant.EPOCH))
+            .toList();
+    var ledger = ResultsLedger.of(job, foldersAndLinks);
     if (!ledger.equals(contents.ledger())) {
       folder.writeLedger(ledger, contents.listedLedger());
     }
@@ -213,16 +210,8 @@ final class S3ResultsPublisher implements PublishedResults {
       }
     }
     for (ListedObject listed : contents.objects().values()) {
-      WrittenFile written = listed.written();
-      if (written == null || written.jobUid().equals(job.uid())) {
-        items.add(
-            new Item(
-                listed.name(),
-                listed.object().size(),
-                listed.object().lastModified(),
-                listed.object().eTag(),
-                written == null ? null : written.digest(),
-                S3ResultsFolder.attributesIn(listed.metadata())));
+      if (listed.written() == null || listed.written().jobUid().equals(job.uid())) {
+        items.add(listed.toItem());
       }
     }
     return items;

@@ -6,7 +6,6 @@ import io.nightgrid.storage.job.PodLog;
 import io.nightgrid.storage.s3client.S3Bucket;
 import io.nightgrid.storage.store.JobStore;
 import io.nightgrid.storage.store.JobStoreCatalog;
-import io.nightgrid.storage.store.RetiredStoreMarker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,11 +39,6 @@ record S3StoreCatalog(S3Bucket bucket, String prefix) implements JobStoreCatalog
   @Override
   public long bytesOf(String uid) throws IOException {
     return bucket.listAll(rootOf(uid)).stream().mapToLong(S3Object::size).sum();
-  }
-
-  @Override
-  public void remove(String uid) throws IOException {
-    RetiredStoreMarker.deleteAllObjects(storeOf(uid));
   }
 
   @Override

@@ -128,10 +128,9 @@ public final class LammpsScriptSession implements LammpsPauseControl {
 
   @Override
   public Optional<String> problem() {
+    String message = "LAMMPS has not taken the checkpoint that is due, as %s. See docs/lammps.md.";
     return Optional.of(driver.pauseDelayReason())
         .filter(why -> !why.isEmpty() && request.isOlderThan(explainDelayAfter))
-        .map(
-            "LAMMPS has not taken the checkpoint that is due, as %s. See docs/lammps.md."
-                ::formatted);
+        .map(message::formatted);
   }
 }

@@ -75,15 +75,14 @@ final class LammpsSettingsJournal {
 
   /** A new style resets thermo_modify, except the temperature that it gave to the pressure. */
   private void replaceThermoStyle() {
-    entries.removeIf(
-        entry ->
-            entry.name().equals("thermo_style")
-                || (entry.name().equals("thermo_modify") && entry.after("temp").isEmpty()));
-    entries.replaceAll(
-        entry ->
-            entry.name().equals("thermo_modify")
-                ? parse("thermo_modify temp " + entry.after("temp").orElseThrow())
-                : entry);
+    Predicate<LammpsCommand> isModify = entry -> entry.name().equals("thermo_modify");
+    entries.removeIf(entry -> entry.name().equals("thermo_style"));
+    entries.removeIf(isModify.and(entry -> entry.after("temp").isEmpty()));
+    entries.replaceAll(entry -> isModify.test(entry) ? onlyTemperature(entry) : entry);
+  }
+
+  private static LammpsCommand onlyTemperature(LammpsCommand modify) {
+    return parse("thermo_modify temp " + modify.after("temp").orElseThrow());
   }
 
   /** Only a pair style that is named again keeps its coefficients. */
@@ -96,10 +95,8 @@ final class LammpsSettingsJournal {
     if (!isSamePair) {
       entries.removeIf(entry -> entry.name().startsWith(style.name().replace("style", "")));
     } else if (style.word(1).startsWith("hybrid")) {
-      entries.removeIf(
-          entry ->
-              entry.name().matches("pair_style|pair_coeff")
-                  || (entry.name().equals("pair_modify") && entry.word(1).equals("pair")));
+      entries.removeIf(entry -> entry.name().matches("pair_style|pair_coeff"));
+      entries.removeIf(entry -> entry.name().equals("pair_modify") && entry.word(1).equals("pair"));
     }
   }
 

@@ -80,11 +80,8 @@ final class LsDynaDumpFolder {
 
   /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
   void keepLastFullDump() throws IOException {
-    lastFullDump =
-        job.files().stream()
-            .filter(names::isFullDump)
-            .max(Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder()))
-            .orElse("");
+    var oldestFirst = Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder());
+    lastFullDump = job.files().stream().filter(names::isFullDump).max(oldestFirst).orElse("");
   }
 
   boolean isResult(String fullDump) {

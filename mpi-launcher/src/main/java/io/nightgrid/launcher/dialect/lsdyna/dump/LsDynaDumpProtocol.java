@@ -153,13 +153,11 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   }
 
   private String whyMissing(LsDynaDumpListing now) throws IOException {
-    Optional<String> unknownFile =
-        job.files().stream()
-            .filter(name -> RANK_FILE.matcher(name).matches() && names.rankOf(name).isEmpty())
-            .findFirst();
-    if (unknownFile.isPresent()) {
-      return "LS-DYNA wrote %s, which is not named like a dump. Check %s."
-          .formatted(unknownFile.get(), job.describeSetting("dumpName"));
+    for (String name : job.files()) {
+      if (RANK_FILE.matcher(name).matches() && names.rankOf(name).isEmpty()) {
+        return "LS-DYNA wrote %s, which is not named like a dump. Check %s."
+            .formatted(name, job.describeSetting("dumpName"));
+      }
     }
     return now.files().isEmpty()
         ? ("LS-DYNA took %s and wrote no dump. Check that no encrypted part of the deck turns"
@@ -197,10 +195,8 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
 
   /** Returns the newest set, unless the solver went on after it and so changed its outputs. */
   private Optional<String> closingSet(LsDynaDumpListing now) {
-    return now.complete().stream()
-        .findFirst()
-        .map(RankDumpFile::set)
-        .filter(set -> !logs.advancedPast(set));
+    Optional<String> newest = now.complete().stream().findFirst().map(RankDumpFile::set);
+    return newest.filter(set -> !logs.advancedPast(set));
   }
 
   private SolverDump dumpOf(String set) {

@@ -109,9 +109,8 @@ final class LsDynaTimeHistoryTracker {
       FileTailFingerprint known = latest.get(name);
       try {
         if (names.mayBeHistory(name) && Files.isReadable(file)) {
-          ends.put(
-              name,
-              known != null && known.isUnchanged(file) ? known : FileTailFingerprint.of(file));
+          boolean isUnchanged = known != null && known.isUnchanged(file);
+          ends.put(name, isUnchanged ? known : FileTailFingerprint.of(file));
         }
       } catch (NoSuchFileException removedBySolver) {
         ends.remove(name);

@@ -66,12 +66,8 @@ public final class LsDynaLogMonitor {
     readAt = System.nanoTime();
     try {
       if (firstLog == null) {
-        firstLog =
-            job.files().stream()
-                .filter(name -> names.rankOfLog(name).equals(OptionalInt.of(0)))
-                .map(job.workDir()::resolve)
-                .findFirst()
-                .orElse(null);
+        var logs = job.files().stream().filter(name -> names.rankOfLog(name).orElse(-1) == 0);
+        firstLog = logs.findFirst().map(job.workDir()::resolve).orElse(null);
       }
       if (firstLog != null) {
         firstRank.read(firstLog);

@@ -57,11 +57,9 @@ public record LsDynaProcessControl(LsDynaJobContext job) {
   }
 
   private static boolean runsScript(ProcessProcFiles process) {
-    return process
-        .link("exe")
-        .map(program -> String.valueOf(program.getFileName()))
-        .map(name -> name.matches("(ba|da|k|z|t?c)?sh(93)?|busybox|perl.*|python.*"))
-        .orElse(true);
+    Optional<String> program = process.link("exe").map(file -> String.valueOf(file.getFileName()));
+    return program.isEmpty()
+        || program.get().matches("(ba|da|k|z|t?c)?sh(93)?|busybox|perl.*|python.*");
   }
 
   /** Sends SIGINT, which Java has no call for. */
@@ -87,12 +85,9 @@ public record LsDynaProcessControl(LsDynaJobContext job) {
     environment.put("PATH", beside == null ? path : beside + ":" + path);
     String words = String.join(" ", command);
     try {
+      helper.directory(Files.createDirectories(job.workDir()).toFile());
       Process process =
-          helper
-              .directory(Files.createDirectories(job.workDir()).toFile())
-              .redirectErrorStream(true)
-              .redirectInput(new File("/dev/null"))
-              .start();
+          helper.redirectErrorStream(true).redirectInput(new File("/dev/null")).start();
       CompletableFuture<String> output =
           DaemonThreads.call(
               "helper", () -> new String(process.getInputStream().readAllBytes(), UTF_8));

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CheckpointSlotTimetableTest {
+class CheckpointSchedulerTest {
   private static final Duration EVERY = Duration.ofMinutes(20);
   private static final Duration LENGTH = Duration.ofMinutes(1);
 
@@ -23,13 +23,13 @@ class CheckpointSlotTimetableTest {
   void slotsLieWholeIntervalsBeforeAndAfterTheGivenOne(String now, String next) {
     var order = new CheckpointOrder(EVERY, LENGTH, at("21:47:00"));
 
-    assertThat(CheckpointSlotTimetable.nextAfter(at(now), order)).isEqualTo(at(next));
+    assertThat(CheckpointScheduler.nextSlotAfter(at(now), order)).isEqualTo(at(next));
   }
 
   @Test
   void withoutASlotTheIntervalCountsFromNow() {
     assertThat(
-            CheckpointSlotTimetable.nextAfter(
+            CheckpointScheduler.nextSlotAfter(
                 at("19:03:00"), new CheckpointOrder(EVERY, LENGTH, null)))
         .isEqualTo(at("19:23:00"));
   }

@@ -1,6 +1,9 @@
 package io.nightgrid.launcher.dialect.lsdyna;
 
+import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
+import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -13,11 +16,57 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Finds the user-material libraries that a run may load, to pin them with its build. */
-record LsDynaLibraryFinder(LsDynaJobContext job) {
+/**
+ * Pins the libraries that a run may load. User materials count as part of the solver's build. The
+ * checksums of those that {@code *MODULE_LOAD} finds outside the deck's copy are an input of the
+ * job, so each checkpoint carries them, and a resume needs no deck to find them.
+ */
+record LsDynaLibraryPinner(LsDynaJobContext job) {
+  private static final String PINS = "nightgrid.modules";
 
-  /** A library in the job's folder is left out, as the checkpoint holds a copy of it. */
-  List<Path> find(Path executable) throws IOException, JobSetupException {
+  void pin(LsDynaDeck deck) throws IOException {
+    var lines = new StringBuilder();
+    for (Path module : deck.modules()) {
+      for (Path library : candidatesFor(module)) {
+        if (Files.isRegularFile(library)) {
+          lines.append(ContentDigest.of(library).id()).append(' ').append(library).append('\n');
+          break;
+        }
+      }
+    }
+    AtomicFiles.write(job.workDir().resolve(PINS), lines.toString());
+  }
+
+  private List<Path> candidatesFor(Path module) {
+    return module.isAbsolute()
+        ? List.of(module)
+        : Pattern.compile(":")
+            .splitAsStream(job.variable("LD_LIBRARY_PATH").orElse(""))
+            .map(folder -> Path.of(folder).resolve(module))
+            .filter(Path::isAbsolute)
+            .toList();
+  }
+
+  /**
+   * Refuses to resume with other code than that which wrote the dump.
+   *
+   * @throws IOException if this host lacks a library, which other hosts may have
+   */
+  void check() throws IOException, JobSetupException {
+    Path pins = job.workDir().resolve(PINS);
+    for (String line : Files.exists(pins) ? Files.readAllLines(pins) : List.<String>of()) {
+      String[] pin = line.split(" ", 2);
+      if (!ContentDigest.of(Path.of(pin[1])).id().equals(pin[0])) {
+        throw new JobSetupException(
+            ("The library %s of *MODULE_LOAD is not the one with which the job began. Put the old"
+                    + " one back and retry, or submit a new job.")
+                .formatted(pin[1]));
+      }
+    }
+  }
+
+  /** Finds the build's libraries. One in the job's folder is left out, as checkpoints hold it. */
+  List<Path> ofBuild(Path executable) throws IOException, JobSetupException {
     var libraries = new ArrayList<Path>();
     for (String entry : job.settings().libraries()) {
       if (entry.startsWith("/")) {
