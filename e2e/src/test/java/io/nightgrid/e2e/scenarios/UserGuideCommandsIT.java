@@ -126,12 +126,12 @@ class UserGuideCommandsIT {
     assertThat(output("why --desktop")).contains("Desktop ws-1 is not lent.", "  no   ");
     assertThat(output("logs -f")).containsIgnoringWhitespaces("Normal termination");
     assertThat(output("--restart-from")).contains("front-offset-restart: Succeeded");
+    // The state that closes a run comes after its last dump, so an extension writes over it.
+    String plot = UncheckedFiles.read(projects.resolve("front-offset/results/front-offset/d3plot"));
     assertThat(projects.resolve("front-offset/results/front-offset-restart/d3plot"))
         .content()
-        .startsWith(
-            UncheckedFiles.read(projects.resolve("front-offset/results/front-offset/d3plot")))
-        .isNotEqualTo(
-            UncheckedFiles.read(projects.resolve("front-offset/results/front-offset/d3plot")));
+        .startsWith(plot.replaceFirst(".*\\n\\z", ""))
+        .hasSizeGreaterThan(plot.length());
     assertThat(output("cat results/")).containsPattern("[0-9a-f]{64}  d3plot");
     assertThat(output("list --sweep door --watch")).contains("Sweep door: 2 jobs (2 succeeded)");
     assertThat(output("retry --sweep")).contains("door-v2 skipped (Succeeded)");
