@@ -30,16 +30,6 @@ public record BoundPod(
     secrets = Map.copyOf(secrets);
   }
 
-  public BoundPod(
-      String uid,
-      String namespace,
-      String name,
-      @Nullable SignedRunOrder order,
-      boolean wasRunning,
-      @Nullable Duration deletionGrace) {
-    this(uid, namespace, name, order, wasRunning, deletionGrace, Map.of());
-  }
-
   public BoundPod withSecrets(Map<String, String> values) {
     return new BoundPod(uid, namespace, name, order, wasRunning, deletionGrace, values);
   }

@@ -1,6 +1,7 @@
 package io.nightgrid.agent.admission;
 
 import io.nightgrid.agent.admission.PodAdmissionDecision.Fail;
+import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.JobOrder;
@@ -10,6 +11,7 @@ import io.nightgrid.protocol.report.EvictionReason;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.security.PublicKey;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -145,4 +147,18 @@ public record PodAdmissionRules(
   private static Optional<PodAdmissionDecision> fail(EvictionReason reason, String message) {
     return Optional.of(new Fail(reason, message));
   }
+
+  /**
+   * The state of the host at the moment when a pod is considered for admission.
+   *
+   * @param runningOrders the orders of the pods that aren't cleaned up yet
+   * @param startedOrders the orders that have been started, running or not
+   */
+  public record HostAdmissionState(
+      Instant now,
+      HostAvailability availability,
+      boolean windowOpen,
+      List<RunOrder> runningOrders,
+      Collection<RunOrder> startedOrders,
+      MemoryBudget memory) {}
 }

@@ -92,11 +92,8 @@ public final class NodeClientFactory {
         throw new IOException("it has no client certificate");
       }
       // Fabric8 takes every key in PKCS #8 form for an RSA key.
-      config.setClientKeyAlgo(
-          CertificateFactory.getInstance("X.509")
-              .generateCertificate(pem)
-              .getPublicKey()
-              .getAlgorithm());
+      var certificate = CertificateFactory.getInstance("X.509").generateCertificate(pem);
+      config.setClientKeyAlgo(certificate.getPublicKey().getAlgorithm());
     }
     return config;
   }

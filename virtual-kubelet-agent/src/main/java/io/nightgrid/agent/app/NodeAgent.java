@@ -60,12 +60,13 @@ final class NodeAgent implements AutoCloseable {
     platform = new LinuxPlatform(config, stateDir, host.agentUser());
     PodRuntime runtime = platform.podRuntime();
     var sensors = new SensorPoller(platform.sensors(), SENSOR_TIMEOUT);
+    int cores = config.host().cores();
     var admission =
         new PodAdmissionRules(
             config.nodeName(),
             startId,
             config.role(),
-            config.host().cores(),
+            cores,
             host.agentUser(),
             trustedKeys::validAt);
     var policies = new DesktopPolicyFile(stateDir.resolve("policy.json"));
@@ -117,17 +118,15 @@ final class NodeAgent implements AutoCloseable {
   private static Supplier<HostReport> report(
       AgentConfig config, HostInfo host, String startId, OwnerPreferencesFile preferences)
       throws IOException {
-    Double configured = config.host().cpuFactor();
+    Double given = config.host().cpuFactor();
     Path saved = config.stateDir().resolve("cpu-factor.json");
-    double cpuFactor =
-        configured != null
-            ? configured
-            : CpuFactorBenchmark.loadOrMeasure(saved, host.machineType());
+    double factor =
+        given != null ? given : CpuFactorBenchmark.loadOrMeasure(saved, host.machineType());
     return () ->
         new HostReport(
             startId,
             config.host().machineType(),
-            cpuFactor,
+            factor,
             host.swapBytes(),
             host.os(),
             config.software(),

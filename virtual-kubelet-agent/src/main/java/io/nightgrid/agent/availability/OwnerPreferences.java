@@ -34,8 +34,7 @@ public record OwnerPreferences(
 
   private Stream<WindowSpan> narrow(WindowSpan span) {
     Instant closes = freeBy == null ? span.closes() : freeBy.closing(span.closes());
-    return closes.isAfter(span.opens())
-        ? Stream.of(new WindowSpan(span.opens(), closes))
-        : Stream.of();
+    boolean stillOpens = closes.isAfter(span.opens());
+    return stillOpens ? Stream.of(new WindowSpan(span.opens(), closes)) : Stream.of();
   }
 }

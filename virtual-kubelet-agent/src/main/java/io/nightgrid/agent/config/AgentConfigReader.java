@@ -177,9 +177,8 @@ public final class AgentConfigReader {
   }
 
   private @Nullable Path pathOrNone(String key, @Nullable String text, @Nullable Path fallback) {
-    return "none".equalsIgnoreCase(text)
-        ? null
-        : yaml.value(key, text, this::path).orElse(fallback);
+    boolean none = "none".equalsIgnoreCase(text);
+    return none ? null : yaml.value(key, text, this::path).orElse(fallback);
   }
 
   private Path path(String key, @Nullable String text, String fallback) {

@@ -140,9 +140,8 @@ final class YamlConfigDocument {
 
   private AgentConfigException unreadable(IOException e) {
     if (e.getCause() instanceof MarkedYAMLException syntax) {
-      return error(
-          syntax.getProblemMark().getLine() + 1,
-          "This is not valid YAML: " + syntax.getProblem() + ".");
+      int line = syntax.getProblemMark().getLine() + 1;
+      return error(line, "This is not valid YAML: " + syntax.getProblem() + ".");
     }
     String cause = e instanceof JacksonException json ? json.getOriginalMessage() : e.getMessage();
     return new AgentConfigException(

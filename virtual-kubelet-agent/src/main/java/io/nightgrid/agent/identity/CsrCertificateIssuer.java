@@ -1,15 +1,16 @@
 package io.nightgrid.agent.identity;
 
+import static io.nightgrid.protocol.enrollment.EnrollmentScope.CERTIFICATE_LIFETIME;
+import static io.nightgrid.protocol.enrollment.EnrollmentScope.CLIENT_SIGNER;
+import static io.nightgrid.protocol.enrollment.EnrollmentScope.SERVING_SIGNER;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestBuilder;
-import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.pki.CertificateIssuer;
 import io.nightgrid.agent.pki.CertificateSubject;
-import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.util.Base64;
@@ -25,12 +26,9 @@ record CsrCertificateIssuer(KubernetesClient client) implements CertificateIssue
             .endMetadata()
             .withNewSpec()
             .withRequest(Base64.getEncoder().encodeToString(request.getBytes(US_ASCII)))
-            .withSignerName(
-                subject.isServing()
-                    ? EnrollmentScope.SERVING_SIGNER
-                    : EnrollmentScope.CLIENT_SIGNER)
+            .withSignerName(subject.isServing() ? SERVING_SIGNER : CLIENT_SIGNER)
             .withUsages("digital signature", subject.isServing() ? "server auth" : "client auth")
-            .withExpirationSeconds((int) EnrollmentScope.CERTIFICATE_LIFETIME.toSeconds())
+            .withExpirationSeconds((int) CERTIFICATE_LIFETIME.toSeconds())
             .endSpec()
             .build();
     try {
@@ -46,23 +44,22 @@ record CsrCertificateIssuer(KubernetesClient client) implements CertificateIssue
 
   @Override
   public RequestStatus statusOf(String name) {
-    CertificateSigningRequest object =
-        client.resources(CertificateSigningRequest.class).withName(name).get();
+    var object = client.resources(CertificateSigningRequest.class).withName(name).get();
     if (object == null) {
       return new Refused("the request was deleted before it was granted.");
     }
-    CertificateSigningRequestStatus status = object.getStatus();
+    var status = object.getStatus();
     if (status == null) {
       return new Pending();
     }
     if (status.getCertificate() != null) {
       return new Issued(new String(Base64.getDecoder().decode(status.getCertificate()), US_ASCII));
     }
-    return status.getConditions().stream()
-        .filter(condition -> condition.getType().matches("Denied|Failed"))
-        .<RequestStatus>map(
-            condition -> new Refused(condition.getType() + ". " + condition.getMessage()))
-        .findFirst()
-        .orElseGet(Pending::new);
+    for (var condition : status.getConditions()) {
+      if (condition.getType().matches("Denied|Failed")) {
+        return new Refused(condition.getType() + ". " + condition.getMessage());
+      }
+    }
+    return new Pending();
   }
 }

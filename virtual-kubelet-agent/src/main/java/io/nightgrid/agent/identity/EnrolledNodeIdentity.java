@@ -7,7 +7,6 @@ import io.nightgrid.agent.pki.CertificateRenewer;
 import io.nightgrid.agent.pki.CertificateSubject;
 import io.nightgrid.agent.pki.TlsCredential;
 import io.nightgrid.agent.pki.TlsCredentialFile;
-import io.nightgrid.agent.pki.TrustManagerLoader;
 import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import java.io.IOException;
@@ -46,7 +45,7 @@ public final class EnrolledNodeIdentity implements NodeIdentity {
       if (!"https".equals(server.getScheme()) || server.getHost() == null) {
         throw new IllegalArgumentException("its server is no https URL");
       }
-      trust = TrustManagerLoader.fromPem(this.join.certificateAuthority());
+      trust = TlsCredential.trustManagers(this.join.certificateAuthority());
     } catch (GeneralSecurityException | IllegalArgumentException e) {
       throw new IOException(
           "%s can't be used: %s. Write it with \"kubectl nightgrid enroll\"."

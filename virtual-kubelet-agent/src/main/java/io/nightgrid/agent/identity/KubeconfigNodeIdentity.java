@@ -10,7 +10,6 @@ import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.pki.CertificateSubject;
 import io.nightgrid.agent.pki.TlsCredential;
 import io.nightgrid.agent.pki.TlsCredentialFile;
-import io.nightgrid.agent.pki.TrustManagerLoader;
 import io.nightgrid.agent.pki.UncertifiedKeyPair;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,12 +38,10 @@ public final class KubeconfigNodeIdentity implements NodeIdentity {
         throw new IOException(
             "%s names no certificate-authority. Add the cluster's.".formatted(agent.kubeconfig()));
       }
-      trust = TrustManagerLoader.fromPem(new String(pem.readAllBytes(), US_ASCII));
+      trust = TlsCredential.trustManagers(new String(pem.readAllBytes(), US_ASCII));
+      var subject = new CertificateSubject(agent.nodeName(), null);
       Optional<TlsCredential> placed = TlsCredentialFile.serving(agent.stateDir()).read();
-      serving =
-          placed.isPresent()
-              ? placed.get()
-              : new UncertifiedKeyPair(new CertificateSubject(agent.nodeName(), null)).selfSigned();
+      serving = placed.isPresent() ? placed.get() : new UncertifiedKeyPair(subject).selfSigned();
     } catch (GeneralSecurityException e) {
       throw new IOException(
           "The certificate-authority of %s can't be used: %s."

@@ -2,14 +2,10 @@ package io.nightgrid.agent.kubeletapi;
 
 /** Ends a request with an HTTP error status. The message is for whoever ran kubectl. */
 final class HttpStatusException extends Exception {
-  private final int status;
+  final int status;
 
   HttpStatusException(int status, String message) {
     super(message, null, false, false);
     this.status = status;
-  }
-
-  int status() {
-    return status;
   }
 }

@@ -11,6 +11,7 @@ import java.net.ServerSocket;
 import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -38,14 +39,7 @@ public final class KubeletApiServer implements AutoCloseable {
 
   private final KubeletRequestHandler handler;
   private final TrustManager[] clientTrust;
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          THREADS,
-          THREADS,
-          5,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          work -> new Thread(work, "endpoint"));
+  private final ThreadPoolExecutor threads;
   private @Nullable Listener listener;
 
   private record Listener(
@@ -58,7 +52,10 @@ public final class KubeletApiServer implements AutoCloseable {
       Supplier<List<PodReference>> pods,
       PodInspector inspector) {
     this.clientTrust = clientTrust.clone();
-    handler = new KubeletRequestHandler(new KubeletRequestAuthorizer(reviewer), pods, inspector);
+    handler = new KubeletRequestHandler(reviewer, pods, inspector);
+    ThreadFactory named = work -> new Thread(work, "endpoint");
+    var waiting = new LinkedBlockingQueue<Runnable>();
+    threads = new ThreadPoolExecutor(THREADS, THREADS, 5, TimeUnit.SECONDS, waiting, named);
     threads.allowCoreThreadTimeOut(true);
   }
 

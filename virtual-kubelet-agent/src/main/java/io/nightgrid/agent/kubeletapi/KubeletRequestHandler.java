@@ -32,10 +32,8 @@ final class KubeletRequestHandler implements HttpHandler {
   private final Deque<Object> followers = new ConcurrentLinkedDeque<>();
 
   KubeletRequestHandler(
-      KubeletRequestAuthorizer authorizer,
-      Supplier<List<PodReference>> pods,
-      PodInspector inspector) {
-    this.authorizer = authorizer;
+      AccessReviewer reviewer, Supplier<List<PodReference>> pods, PodInspector inspector) {
+    this.authorizer = new KubeletRequestAuthorizer(reviewer);
     this.pods = pods;
     this.inspector = inspector;
   }
@@ -45,7 +43,7 @@ final class KubeletRequestHandler implements HttpHandler {
     try {
       route((HttpsExchange) exchange);
     } catch (HttpStatusException e) {
-      respond(exchange, e.status(), e.getMessage() + "\n");
+      respond(exchange, e.status, e.getMessage() + "\n");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
@@ -73,14 +71,12 @@ final class KubeletRequestHandler implements HttpHandler {
   /** The UID names the file, so nothing that a caller writes becomes part of a path. */
   private String uidOfStartedPod(String namespace, String name, String container)
       throws HttpStatusException {
+    String missing = "This node has no pod %s/%s.".formatted(namespace, name);
     PodReference pod =
         pods.get().stream()
             .filter(each -> each.namespace().equals(namespace) && each.name().equals(name))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new HttpStatusException(
-                        HTTP_NOT_FOUND, "This node has no pod %s/%s.".formatted(namespace, name)));
+            .orElseThrow(() -> new HttpStatusException(HTTP_NOT_FOUND, missing));
     if (pod.startedAt() == null || !container.equals(PodContract.CONTAINER)) {
       throw new HttpStatusException(
           HTTP_BAD_REQUEST,
@@ -92,8 +88,7 @@ final class KubeletRequestHandler implements HttpHandler {
 
   private void sendLog(HttpExchange exchange, String uid)
       throws HttpStatusException, IOException, InterruptedException {
-    PodLogOptions query =
-        PodLogOptions.parse(exchange.getRequestURI().getRawQuery(), Instant.now());
+    var query = PodLogOptions.parse(exchange.getRequestURI().getRawQuery(), Instant.now());
     exchange.getResponseHeaders().set("Content-Type", "text/plain");
     // A caller that has left shows only at the next write, which a quiet pod never causes. So the
     // oldest follower is dropped to make room.
@@ -102,10 +97,9 @@ final class KubeletRequestHandler implements HttpHandler {
     }
     try {
       exchange.sendResponseHeaders(HTTP_OK, 0);
-      new PodLogStreamer(query, exchange.getResponseBody())
-          .send(
-              inspector.logFile(uid),
-              () -> followers.contains(exchange) && inspector.isPresent(uid));
+      var log = new PodLogStreamer(query, exchange.getResponseBody());
+      log.send(
+          inspector.logFile(uid), () -> followers.contains(exchange) && inspector.isPresent(uid));
     } finally {
       followers.remove(exchange);
     }

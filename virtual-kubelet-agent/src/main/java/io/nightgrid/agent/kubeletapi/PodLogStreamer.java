@@ -60,9 +60,8 @@ final class PodLogStreamer {
   }
 
   private void write(byte[] line) throws IOException {
-    Matcher stamp =
-        TIMESTAMP.matcher(
-            new String(line, 0, Math.min(line.length, MAX_TIMESTAMP_BYTES), US_ASCII));
+    var head = new String(line, 0, Math.min(line.length, MAX_TIMESTAMP_BYTES), US_ASCII);
+    Matcher stamp = TIMESTAMP.matcher(head);
     boolean stamped = stamp.lookingAt();
     if (stamped
         && options.since().isAfter(Instant.MIN)

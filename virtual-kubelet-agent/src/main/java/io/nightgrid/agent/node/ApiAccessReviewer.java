@@ -43,9 +43,8 @@ record ApiAccessReviewer(String node, Supplier<Optional<KubernetesClient>> conne
             .endResourceAttributes()
             .endSpec()
             .build();
-    return ask(api -> api.authorization().v1().subjectAccessReview().create(review))
-        .getStatus()
-        .getAllowed();
+    var answer = ask(api -> api.authorization().v1().subjectAccessReview().create(review));
+    return answer.getStatus().getAllowed();
   }
 
   private <T> T ask(Function<KubernetesClient, T> request) throws IOException {

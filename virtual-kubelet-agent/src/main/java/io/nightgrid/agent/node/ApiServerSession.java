@@ -18,6 +18,7 @@ import io.nightgrid.protocol.signing.KeyRotationChain;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
@@ -69,10 +70,8 @@ final class ApiServerSession implements AutoCloseable {
     String name = nodeBuilder.config().nodeName();
     ownNode =
         new WatchedResourceCache<>("the Node", client.nodes().withName(name).runnableInformer(0));
-    ownPods =
-        new WatchedResourceCache<>(
-            "pods",
-            client.pods().inAnyNamespace().withField("spec.nodeName", name).runnableInformer(0));
+    var boundHere = client.pods().inAnyNamespace().withField("spec.nodeName", name);
+    ownPods = new WatchedResourceCache<>("pods", boundHere.runnableInformer(0));
     nodeWriter = new NodeStatusWriter(client, nodeBuilder, disk, System::nanoTime);
     podWriter = new PodStatusWriter(client, new PodStatusMapper(nodeBuilder.address()));
   }
@@ -129,10 +128,9 @@ final class ApiServerSession implements AutoCloseable {
 
   private void nodeChanged() {
     Optional<ObjectMeta> meta = node().map(Node::getMetadata);
-    trustedKeys.applyRotations(
-        meta.map(node -> node.getAnnotations().get(KeyRotationChain.ANNOTATION)).orElse(null));
-    supervisor.setPolicy(
-        meta.map(node -> node.getAnnotations().get(NodeMetadataKeys.POLICY)).orElse(null));
+    var annotations = meta.map(ObjectMeta::getAnnotations).orElse(Map.of());
+    trustedKeys.applyRotations(annotations.get(KeyRotationChain.ANNOTATION));
+    supervisor.setPolicy(annotations.get(NodeMetadataKeys.POLICY));
     String uid = meta.map(ObjectMeta::getUid).orElse("");
     if (!uid.equals(nodeUid)) {
       nodeUid = uid;

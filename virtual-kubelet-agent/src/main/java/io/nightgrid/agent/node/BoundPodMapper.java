@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -38,14 +39,9 @@ final class BoundPodMapper {
 
   static PodReference reference(Pod pod) {
     ObjectMeta meta = pod.getMetadata();
-    return new PodReference(
-        meta.getUid(),
-        meta.getNamespace(),
-        meta.getName(),
-        Optional.ofNullable(pod.getStatus())
-            .map(PodStatus::getStartTime)
-            .map(Instant::parse)
-            .orElse(null));
+    String started = pod.getStatus() == null ? null : pod.getStatus().getStartTime();
+    Instant startedAt = started == null ? null : Instant.parse(started);
+    return new PodReference(meta.getUid(), meta.getNamespace(), meta.getName(), startedAt);
   }
 
   private static BoundPod describe(Pod pod) {
@@ -58,7 +54,8 @@ final class BoundPodMapper {
         order(pod).orElse(null),
         phase(pod).equals("Running"),
         // The API server accepts grace periods that would overflow an Instant.
-        isDeleted(pod) ? Duration.ofSeconds(Math.min(graceSeconds, Integer.MAX_VALUE)) : null);
+        isDeleted(pod) ? Duration.ofSeconds(Math.min(graceSeconds, Integer.MAX_VALUE)) : null,
+        Map.of());
   }
 
   private static Optional<SignedRunOrder> order(Pod pod) {

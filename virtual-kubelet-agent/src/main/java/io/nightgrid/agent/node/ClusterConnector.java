@@ -2,7 +2,6 @@ package io.nightgrid.agent.node;
 
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.agent.apiclient.ApiErrorLogger;
-import io.nightgrid.agent.apiclient.LocalAddressDetector;
 import io.nightgrid.agent.concurrent.WakeableLoop;
 import io.nightgrid.agent.config.AgentConfig;
 import io.nightgrid.agent.identity.EnrolledNodeIdentity;
@@ -17,8 +16,10 @@ import io.nightgrid.agent.supervisor.PodSupervisor;
 import io.nightgrid.agent.supervisor.TrustedKeysFile;
 import io.nightgrid.protocol.report.HostReport;
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class ClusterConnector implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterConnector.class);
+  private static final int ANY_PORT = 443;
   private static final int MAX_RETRY_MILLIS = 60_000;
 
   private final AgentConfig config;
@@ -116,8 +118,7 @@ public final class ClusterConnector implements AutoCloseable {
   private Duration reconcile() {
     try {
       String configured = config.address();
-      String address =
-          configured == null ? LocalAddressDetector.toward(identity.server()) : configured;
+      String address = configured == null ? addressToward(identity.server()) : configured;
       InetAddress ip = InetAddress.getByName(address);
       connect(identity.login(), address);
       serve(ip);
@@ -168,6 +169,15 @@ public final class ClusterConnector implements AutoCloseable {
       }
     } catch (IOException | GeneralSecurityException e) {
       kubeletApiErrors.failed(e);
+    }
+  }
+
+  /** Returns the address from which the kernel would reach the server. No packet is sent to it. */
+  static String addressToward(URI server) throws IOException {
+    try (var socket = new DatagramSocket()) {
+      socket.connect(new InetSocketAddress(InetAddress.getByName(server.getHost()), ANY_PORT));
+      // Made again from its bytes, an IPv6 address loses its interface's name.
+      return InetAddress.getByAddress(socket.getLocalAddress().getAddress()).getHostAddress();
     }
   }
 }

@@ -74,18 +74,13 @@ final class NodeLeaseRenewer {
     String name = node.getMetadata().getName();
     var leases = client.leases().inNamespace(NAMESPACE);
     Lease old = leases.withName(name).get();
+    var owner = new OwnerReferenceBuilder().withApiVersion("v1").withKind("Node").withName(name);
     Lease next =
         (old == null ? new LeaseBuilder() : new LeaseBuilder(old))
             .editOrNewMetadata()
             .withName(name)
             .withNamespace(NAMESPACE)
-            .withOwnerReferences(
-                new OwnerReferenceBuilder()
-                    .withApiVersion("v1")
-                    .withKind("Node")
-                    .withName(name)
-                    .withUid(node.getMetadata().getUid())
-                    .build())
+            .withOwnerReferences(owner.withUid(node.getMetadata().getUid()).build())
             .endMetadata()
             .withNewSpec()
             .withHolderIdentity(name)

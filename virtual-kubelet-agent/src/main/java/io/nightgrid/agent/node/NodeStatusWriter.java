@@ -57,9 +57,8 @@ final class NodeStatusWriter {
   private Node fetchOrRegister(HostAvailability availability) {
     Node node = client.nodes().withName(nodeBuilder.config().nodeName()).get();
     if (node == null) {
-      Node fresh =
-          nodeBuilder.updated(
-              nodeBuilder.forRegistration(), availability, disk.get(), Instant.now());
+      Node blank = nodeBuilder.forRegistration();
+      Node fresh = nodeBuilder.updated(blank, availability, disk.get(), Instant.now());
       node = client.nodes().resource(fresh).create();
       LOG.info("Registered as node {}", node.getMetadata().getName());
       written();

@@ -90,12 +90,11 @@ record OwnNodeBuilder(
     NodeStatus old = Objects.requireNonNullElseGet(node.getStatus(), NodeStatus::new);
     var conditions = new LinkedHashMap<String, NodeCondition>();
     old.getConditions().forEach(condition -> conditions.put(condition.getType(), condition));
+    String time = ApiTimestamps.of(now);
     for (NodeCondition wanted : conditions(availability)) {
-      wanted.setLastHeartbeatTime(ApiTimestamps.of(now));
+      wanted.setLastHeartbeatTime(time);
       wanted.setLastTransitionTime(
-          find(old, wanted)
-              .map(NodeCondition::getLastTransitionTime)
-              .orElse(ApiTimestamps.of(now)));
+          find(old, wanted).map(NodeCondition::getLastTransitionTime).orElse(time));
       conditions.put(wanted.getType(), wanted);
     }
     NodeStatus status =
@@ -136,6 +135,7 @@ record OwnNodeBuilder(
    * are here because the node controller sets them to Unknown, and only the node sets them back.
    */
   private static List<NodeCondition> conditions(HostAvailability availability) {
+    String reason = availability.reason().reason();
     String elsewhere = "The agent reports shortages in " + NodeMetadataKeys.AVAILABLE + ".";
     return List.of(
         condition("MemoryPressure", false, "NotReported", elsewhere),
@@ -143,20 +143,13 @@ record OwnNodeBuilder(
         condition("PIDPressure", false, "NotReported", elsewhere),
         condition("Ready", true, "AgentReady", "The Nightgrid agent is running."),
         condition(
-            NodeMetadataKeys.AVAILABLE,
-            availability.isIdle(),
-            availability.reason().reason(),
-            availability.message()));
+            NodeMetadataKeys.AVAILABLE, availability.isIdle(), reason, availability.message()));
   }
 
   private static NodeCondition condition(
       String type, boolean holds, String reason, String message) {
-    return new NodeConditionBuilder()
-        .withType(type)
-        .withStatus(holds ? "True" : "False")
-        .withReason(reason)
-        .withMessage(message)
-        .build();
+    var condition = new NodeConditionBuilder().withType(type).withStatus(holds ? "True" : "False");
+    return condition.withReason(reason).withMessage(message).build();
   }
 
   /** Returns the condition of the same type, if it also has the same status. */

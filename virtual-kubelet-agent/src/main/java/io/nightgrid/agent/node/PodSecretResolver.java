@@ -156,8 +156,7 @@ final class PodSecretResolver {
     byte[] bytes = Base64.getDecoder().decode(base64);
     String value = new String(bytes, UTF_8);
     boolean isText = !value.contains("\0") && Arrays.equals(bytes, value.getBytes(UTF_8));
-    return isText && bytes.length <= OrderSecretVariables.MAX_VALUE_BYTES
-        ? Optional.of(value)
-        : Optional.empty();
+    boolean fits = bytes.length <= OrderSecretVariables.MAX_VALUE_BYTES;
+    return isText && fits ? Optional.of(value) : Optional.empty();
   }
 }

@@ -27,17 +27,13 @@ record PodStatusMapper(String address) {
     PodStatus old = Objects.requireNonNullElseGet(pod.getStatus(), PodStatus::new);
     var status = new PodStatusBuilder(old);
     if (state instanceof ReportedPodState.Ignored ignored) {
-      status
-          .withPhase(BoundPodMapper.isDeleted(pod) ? "Failed" : "Pending")
-          .withReason(NO_ORDER)
-          .withMessage(ignored.message());
+      String phase = BoundPodMapper.isDeleted(pod) ? "Failed" : "Pending";
+      status.withPhase(phase).withReason(NO_ORDER).withMessage(ignored.message());
     } else if (state instanceof ReportedPodState.Running running) {
       String since = ApiTimestamps.of(running.startedAt());
       var container = new ContainerStateBuilder().withNewRunning(since).build();
-      withContainer(status, pod, since, container, now)
-          .withPhase("Running")
-          .withReason(null)
-          .withMessage(null);
+      withContainer(status, pod, since, container, now);
+      status.withPhase("Running").withReason(null).withMessage(null);
     } else if (state instanceof ReportedPodState.Ended ended) {
       String since =
           Objects.requireNonNullElse(old.getStartTime(), ApiTimestamps.of(ended.startedAt()));
@@ -65,10 +61,7 @@ record PodStatusMapper(String address) {
             .withLastState(new ContainerState())
             .build();
     var conditions = new LinkedHashMap<String, PodCondition>();
-    status
-        .build()
-        .getConditions()
-        .forEach(existing -> conditions.put(existing.getType(), existing));
+    status.build().getConditions().forEach(old -> conditions.put(old.getType(), old));
     setCondition(conditions, "Initialized", true, now);
     setCondition(conditions, "ContainersReady", running, now);
     setCondition(conditions, "Ready", running, now);
@@ -101,13 +94,8 @@ record PodStatusMapper(String address) {
     String value = holds ? "True" : "False";
     PodCondition existing = conditions.get(type);
     if (existing == null || !value.equals(existing.getStatus())) {
-      conditions.put(
-          type,
-          new PodConditionBuilder()
-              .withType(type)
-              .withStatus(value)
-              .withLastTransitionTime(ApiTimestamps.of(now))
-              .build());
+      var changed = new PodConditionBuilder().withType(type).withStatus(value);
+      conditions.put(type, changed.withLastTransitionTime(ApiTimestamps.of(now)).build());
     }
   }
 }

@@ -51,14 +51,9 @@ record PodStatusWriter(KubernetesClient client, PodStatusMapper statuses) {
 
   /** Fabric8's own delete can't carry a UID as its precondition. */
   private void delete(ObjectMeta pod) {
-    client.raw(
-        "/api/v1/namespaces/%s/pods/%s".formatted(pod.getNamespace(), pod.getName()),
-        "DELETE",
-        new DeleteOptionsBuilder()
-            .withGracePeriodSeconds(0L)
-            .withNewPreconditions()
-            .withUid(pod.getUid())
-            .endPreconditions()
-            .build());
+    String path = "/api/v1/namespaces/%s/pods/%s".formatted(pod.getNamespace(), pod.getName());
+    var options = new DeleteOptionsBuilder().withGracePeriodSeconds(0L);
+    options.withNewPreconditions().withUid(pod.getUid()).endPreconditions();
+    client.raw(path, "DELETE", options.build());
   }
 }

@@ -2,12 +2,18 @@ package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.OwnerPreferences;
 import io.nightgrid.agent.supervisor.PodSupervisor;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.protocol.report.HostReport.FreeBy;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,10 +42,44 @@ public record OwnerCommandHandler(
       LOG.info("User {} asks for: {}", caller.getName(), request.strip());
       applyAndSave(next);
     }
+    return status(next, now);
+  }
+
+  /** Gives times in the desktop's zone, and names no job and no user. */
+  private String status(OwnerPreferences preferences, ZonedDateTime now) {
     boolean jobHere = !jobUsers.get().isEmpty();
-    return new OwnerStatusFormatter(
-            jobHere, supervisor.status().availability(), supervisor.policy(), next, now)
-        .format();
+    Instant pausedUntil = preferences.isPaused(now.toInstant()) ? preferences.pausedUntil() : null;
+    FreeBy freeBy = preferences.freeBy();
+    return """
+        Job:      %s
+        Desktop:  %s
+        Window:   %s
+        Free by:  %s
+        """
+        .formatted(
+            jobHere ? "One is here. Any key or movement ends it." : "None.",
+            pausedUntil == null
+                ? supervisor.status().availability().message()
+                : "Paused until %s.".formatted(local(pausedUntil)),
+            window(preferences, now.toInstant()),
+            freeBy == null ? "Not set." : "%s (%s).".formatted(freeBy.time(), freeBy.zone()));
+  }
+
+  private String window(OwnerPreferences preferences, Instant now) {
+    Optional<DesktopPolicy> policy = supervisor.policy().map(preferences::narrow);
+    for (WindowSpan span : policy.map(DesktopPolicy::spans).orElse(List.of())) {
+      if (span.contains(now)) {
+        return "Open until %s.".formatted(local(span.closes()));
+      } else if (span.closes().isAfter(now)) {
+        return "Next from %s to %s.".formatted(local(span.opens()), local(span.closes()));
+      }
+    }
+    return "None is planned.";
+  }
+
+  private static String local(Instant instant) {
+    return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm")
+        .format(instant.atZone(ZoneId.systemDefault()));
   }
 
   /**

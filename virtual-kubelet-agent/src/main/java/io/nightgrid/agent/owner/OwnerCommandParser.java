@@ -20,10 +20,7 @@ final class OwnerCommandParser {
 
   private OwnerCommandParser() {}
 
-  /**
-   * Returns the preferences after a request, or refuses it with an {@link
-   * IllegalArgumentException}.
-   */
+  /** Returns the preferences after a request, or throws an {@link IllegalArgumentException}. */
   static OwnerPreferences apply(String request, OwnerPreferences preferences, ZonedDateTime now) {
     String[] words = request.strip().toLowerCase(Locale.ROOT).split("\\s+", 2);
     String argument = words.length > 1 ? words[1] : "";

@@ -1,6 +1,8 @@
 package io.nightgrid.agent.owner;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static jdk.net.ExtendedSocketOptions.SO_PEERCRED;
 
 import io.nightgrid.common.DaemonThreads;
 import java.io.IOException;
@@ -12,13 +14,11 @@ import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Objects;
-import jdk.net.ExtendedSocketOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,9 +69,8 @@ public final class OwnerSocketServer implements AutoCloseable {
       Files.setPosixFilePermissions(
           Files.createDirectories(folder), PosixFilePermissions.fromString("rwxr-xr-x"));
     }
-    if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)
-        && Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
-            .isOther()
+    if (Files.exists(path, NOFOLLOW_LINKS)
+        && Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS).isOther()
         && !isServed(path)) {
       Files.delete(path);
     }
@@ -97,9 +96,8 @@ public final class OwnerSocketServer implements AutoCloseable {
 
   private String answer(SocketChannel client) throws IOException {
     try {
-      return "0\n"
-          + handler.handle(
-              readRequest(client), client.getOption(ExtendedSocketOptions.SO_PEERCRED).user());
+      String request = readRequest(client);
+      return "0\n" + handler.handle(request, client.getOption(SO_PEERCRED).user());
     } catch (IllegalArgumentException e) {
       return "2\n" + e.getMessage() + "\n";
     }

@@ -55,10 +55,9 @@ public final class CertificateRenewer {
   /** Takes the next step, if one is due, and returns the longest wait before the step after. */
   public Duration advance(CertificateSubject subject, CertificateIssuer issuer, Instant now)
       throws IOException, GeneralSecurityException {
-    if (current(subject, now).filter(own -> now.isBefore(own.renewAt())).isPresent()
-        || (refusal != null
-            && refusal.subject().equals(subject)
-            && now.isBefore(refusal.until()))) {
+    boolean refused =
+        refusal != null && refusal.subject().equals(subject) && now.isBefore(refusal.until());
+    if (current(subject, now).filter(own -> now.isBefore(own.renewAt())).isPresent() || refused) {
       return MAX_POLL_INTERVAL;
     }
     Request request = pendingRequest;
@@ -99,10 +98,7 @@ public final class CertificateRenewer {
   private void backOff(CertificateSubject subject, String reason, Instant now) {
     pendingRequest = null;
     refusal = new Refusal(subject, now.plus(RETRY_AFTER_REFUSAL));
-    LOG.warn(
-        "Asking again for the {} in {} minutes: {}",
-        subject,
-        RETRY_AFTER_REFUSAL.toMinutes(),
-        reason);
+    long minutes = RETRY_AFTER_REFUSAL.toMinutes();
+    LOG.warn("Asking again for the {} in {} minutes: {}", subject, minutes, reason);
   }
 }

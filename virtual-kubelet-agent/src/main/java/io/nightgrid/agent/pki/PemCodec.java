@@ -43,9 +43,8 @@ final class PemCodec {
   private static List<byte[]> blocks(String type, String text) throws IOException {
     var blocks = new ArrayList<byte[]>();
     try (var reader = new PemReader(new StringReader(text))) {
-      for (PemObject block = reader.readPemObject();
-          block != null;
-          block = reader.readPemObject()) {
+      PemObject block;
+      while ((block = reader.readPemObject()) != null) {
         if (block.getType().equals(type)) {
           blocks.add(block.getContent());
         }

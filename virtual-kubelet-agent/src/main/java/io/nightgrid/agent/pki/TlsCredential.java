@@ -17,6 +17,8 @@ import java.util.Collection;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
 
 /** A private key and its certificate, with any intermediate certificates after it. */
 public record TlsCredential(PrivateKey key, List<X509Certificate> chain) {
@@ -29,16 +31,25 @@ public record TlsCredential(PrivateKey key, List<X509Certificate> chain) {
 
   /** Returns the certificates of a PEM text: at least one. */
   public static List<X509Certificate> certificates(String pem) throws GeneralSecurityException {
-    List<X509Certificate> found =
-        CertificateFactory.getInstance("X.509")
-            .generateCertificates(new ByteArrayInputStream(pem.getBytes(US_ASCII)))
-            .stream()
-            .map(X509Certificate.class::cast)
-            .toList();
+    var in = new ByteArrayInputStream(pem.getBytes(US_ASCII));
+    var found = CertificateFactory.getInstance("X.509").generateCertificates(in);
     if (found.isEmpty()) {
       throw new GeneralSecurityException("it holds no certificate");
     }
-    return found;
+    return found.stream().map(X509Certificate.class::cast).toList();
+  }
+
+  /** Returns trust in the authorities of a PEM text, and in none that Java knows by itself. */
+  public static TrustManager[] trustManagers(String pem)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    for (X509Certificate authority : certificates(pem)) {
+      store.setCertificateEntry("authority-" + store.size(), authority);
+    }
+    var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    factory.init(store);
+    return factory.getTrustManagers();
   }
 
   static TlsCredential parse(String pem) throws GeneralSecurityException, IOException {

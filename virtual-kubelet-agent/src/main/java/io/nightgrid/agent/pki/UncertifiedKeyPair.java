@@ -48,9 +48,9 @@ public final class UncertifiedKeyPair {
     var request = new JcaPKCS10CertificationRequestBuilder(name(), keys.getPublic());
     InetAddress address = subject.address();
     if (address != null) {
-      request.addAttribute(
-          PKCSObjectIdentifiers.pkcs_9_at_extensionRequest,
-          new Extensions(subjectAlternativeName(address)));
+      var ip = new GeneralNames(new GeneralName(GeneralName.iPAddress, address.getHostAddress()));
+      var names = new Extensions(Extension.create(Extension.subjectAlternativeName, false, ip));
+      request.addAttribute(PKCSObjectIdentifiers.pkcs_9_at_extensionRequest, names);
     }
     return PemCodec.write(PemCodec.REQUEST, request.build(signer()).getEncoded());
   }
@@ -65,14 +65,10 @@ public final class UncertifiedKeyPair {
 
   /** Returns a credential that encrypts and proves nothing, as a kubelet's does by default. */
   public TlsCredential selfSigned() throws GeneralSecurityException, IOException {
+    Date from = Date.from(Instant.EPOCH);
     var certificate =
         new JcaX509v3CertificateBuilder(
-            name(),
-            BigInteger.ONE,
-            Date.from(Instant.EPOCH),
-            Date.from(NEVER),
-            name(),
-            keys.getPublic());
+            name(), BigInteger.ONE, from, Date.from(NEVER), name(), keys.getPublic());
     return withCertificate(
         PemCodec.write(PemCodec.CERTIFICATE, certificate.build(signer()).getEncoded()));
   }
@@ -82,11 +78,6 @@ public final class UncertifiedKeyPair {
         .addRDN(BCStyle.O, "system:nodes")
         .addRDN(BCStyle.CN, new DERUTF8String(subject.user()))
         .build();
-  }
-
-  private static Extension subjectAlternativeName(InetAddress address) throws IOException {
-    var ip = new GeneralName(GeneralName.iPAddress, address.getHostAddress());
-    return Extension.create(Extension.subjectAlternativeName, false, new GeneralNames(ip));
   }
 
   private ContentSigner signer() throws GeneralSecurityException {

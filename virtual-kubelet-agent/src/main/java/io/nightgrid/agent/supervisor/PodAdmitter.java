@@ -1,9 +1,9 @@
 package io.nightgrid.agent.supervisor;
 
 import io.nightgrid.agent.admission.BoundPod;
-import io.nightgrid.agent.admission.HostAdmissionState;
 import io.nightgrid.agent.admission.PodAdmissionDecision;
 import io.nightgrid.agent.admission.PodAdmissionRules;
+import io.nightgrid.agent.admission.PodAdmissionRules.HostAdmissionState;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.EvictionReason;
@@ -38,16 +38,10 @@ final class PodAdmitter {
     Instant now = conditions.now();
     // An expired order is refused anyway. The extra day allows for a clock that is set back.
     startedOrders.removeIf(order -> order.startBy().isBefore(now.minus(Duration.ofDays(1))));
-    PodAdmissionDecision decision =
-        rules.decide(
-            pod,
-            new HostAdmissionState(
-                now,
-                availability,
-                conditions.isOpen(),
-                running,
-                startedOrders,
-                conditions.memory()));
+    var host =
+        new HostAdmissionState(
+            now, availability, conditions.isOpen(), running, startedOrders, conditions.memory());
+    PodAdmissionDecision decision = rules.decide(pod, host);
     if (decision instanceof PodAdmissionDecision.Fail fail
         && fail.reason() == EvictionReason.WINDOW_CLOSED) {
       Instant since = waitingSince.computeIfAbsent(pod.uid(), uid -> now);

@@ -1,5 +1,7 @@
 package io.nightgrid.agent.supervisor;
 
+import static io.nightgrid.protocol.report.EvictionReason.WINDOW_CLOSED;
+
 import io.nightgrid.agent.availability.AvailabilityEvaluator;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.platform.SensorReading;
@@ -62,12 +64,8 @@ record PodEvictionRules(
         deadlines == null
             ? new StopDeadlines(closes.minus(slotLength), closes)
             : deadlines.closingAt(closes, now, slotLength);
-    return new PodEvictionRules(
-        startedAt,
-        slotLength,
-        policy.map(DesktopPolicy::criteria).orElse(criteria),
-        next,
-        deletedBy);
+    LendingCriteria latest = policy.map(DesktopPolicy::criteria).orElse(criteria);
+    return new PodEvictionRules(startedAt, slotLength, latest, next, deletedBy);
   }
 
   PodEvictionRules withDeletion(Duration grace, Instant now) {
@@ -88,22 +86,19 @@ record PodEvictionRules(
   /** Returns the action that the deadlines require. */
   Action actionForDeadlines(Instant now) {
     if (deadlines != null && !now.isBefore(deadlines.goneBy())) {
-      return Action.of(
-          Signal.KILL, EvictionReason.WINDOW_CLOSED, "The pod had not left when its time was up.");
+      return Action.of(Signal.KILL, WINDOW_CLOSED, "The pod had not left when its time was up.");
     }
     if (deletedBy != null) {
       return now.isBefore(deletedBy)
           ? new Action(Signal.STOP, null)
           : Action.of(
               Signal.KILL,
-              EvictionReason.WINDOW_CLOSED,
+              WINDOW_CLOSED,
               "The pod was deleted, and had not left when its grace period ended.");
     }
     if (deadlines != null && !now.isBefore(deadlines.stopAt())) {
       return Action.of(
-          Signal.STOP,
-          EvictionReason.WINDOW_CLOSED,
-          "The pod was asked to stop, as the window closes.");
+          Signal.STOP, WINDOW_CLOSED, "The pod was asked to stop, as the window closes.");
     }
     return Action.NONE;
   }

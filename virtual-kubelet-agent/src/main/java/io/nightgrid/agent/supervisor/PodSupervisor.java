@@ -171,19 +171,16 @@ public final class PodSupervisor implements AutoCloseable {
 
     // 1. The owner first: signal the pods that must go.
     supervised.forEach(
-        (uid, supervisedPod) -> {
+        (uid, running) -> {
           BoundPod pod = pods.get(uid);
           Action own =
-              pod == null
-                  ? VANISHED
-                  : supervisedPod.requiredAction(conditions, pod.deletionGrace());
-          supervisedPod.enforce(own.or(conditions.actionForAllPods()));
+              pod == null ? VANISHED : running.requiredAction(conditions, pod.deletionGrace());
+          running.enforce(own.or(conditions.actionForAllPods()));
         });
 
     // 2. Record each pod's state, and drop the pods that the cluster no longer has.
     supervised.forEach(
-        (uid, supervisedPod) ->
-            supervisedPod.state(conditions.now()).ifPresent(state -> states.put(uid, state)));
+        (uid, pod) -> pod.state(conditions.now()).ifPresent(state -> states.put(uid, state)));
     supervised.keySet().removeIf(uid -> states.get(uid) instanceof ReportedPodState.Ended);
     states.keySet().retainAll(pods.keySet());
     admitter.retainOnly(pods.keySet());
@@ -232,13 +229,10 @@ public final class PodSupervisor implements AutoCloseable {
       endWithoutStarting(pod, null, now);
     } else if (decision instanceof PodAdmissionDecision.Start start) {
       LOG.info("Pod {} starts", pod);
+      var signed = Objects.requireNonNull(pod.order());
       var admitted =
           new AdmittedPod(
-              pod.uid(),
-              Objects.requireNonNull(pod.order()),
-              start.order(),
-              pod.secrets(),
-              start.memoryLimitBytes());
+              pod.uid(), signed, start.order(), pod.secrets(), start.memoryLimitBytes());
       PodHandle handle = runtime.start(admitted, loop::wake);
       var supervisedPod = new SupervisedPod(pod.toString(), start.order(), handle, now);
       supervisedPod.enforce(supervisedPod.requiredAction(conditions, null));

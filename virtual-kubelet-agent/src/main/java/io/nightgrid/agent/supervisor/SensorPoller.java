@@ -45,11 +45,10 @@ public final class SensorPoller implements AutoCloseable {
 
   @Override
   public void close() {
-    polled.forEach(
-        each -> {
-          each.loop.close();
-          each.sensor.close();
-        });
+    for (PolledSensor each : polled) {
+      each.loop.close();
+      each.sensor.close();
+    }
   }
 
   private record CachedReading(SensorReading value, long staleAtNanos) {}
@@ -78,10 +77,9 @@ public final class SensorPoller implements AutoCloseable {
         sensor.prepare(now, loop::wake);
         found = sensor.read();
       } catch (IOException | RuntimeException e) {
-        found =
-            new SensorReading.Fault(
-                sensor.name(),
-                e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString());
+        String cause =
+            e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString();
+        found = new SensorReading.Fault(sensor.name(), cause);
       }
       boolean first = last == null;
       boolean changed = !found.equals(current());

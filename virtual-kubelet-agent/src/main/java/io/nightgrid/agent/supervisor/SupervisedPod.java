@@ -67,11 +67,8 @@ final class SupervisedPod {
       run.terminate();
     }
     Cause cause = action.cause();
-    LOG.info(
-        "Pod {}: {}. {}",
-        name,
-        action.signal(),
-        cause == null ? "It was deleted." : cause.message());
+    String why = cause == null ? "It was deleted." : cause.message();
+    LOG.info("Pod {}: {}. {}", name, action.signal(), why);
   }
 
   /** Returns nothing until the launcher has been started. */

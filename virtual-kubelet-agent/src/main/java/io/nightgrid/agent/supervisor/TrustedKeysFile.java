@@ -29,12 +29,11 @@ public final class TrustedKeysFile {
   /** Fails if the file is damaged, because to go on would be to trust the retired keys again. */
   public TrustedKeysFile(List<PublicKey> given, Path file) throws IOException {
     this.file = file;
-    TrustedOrderKeys first = TrustedOrderKeys.of(given);
+    keys = TrustedOrderKeys.of(given);
     try {
-      keys =
-          Files.exists(file)
-              ? first.withRotations(KeyRotationChain.parse(Files.readString(file)))
-              : first;
+      if (Files.exists(file)) {
+        keys = keys.withRotations(KeyRotationChain.parse(Files.readString(file)));
+      }
     } catch (WireFormatException e) {
       throw new IOException(
           "%s: %s Delete the file, and the agent learns the keys from its Node again."

@@ -3,6 +3,7 @@ package io.nightgrid.agent.admission;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import io.nightgrid.agent.admission.PodAdmissionRules.HostAdmissionState;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.fixtures.TestOrderBuilder;
@@ -15,6 +16,7 @@ import io.nightgrid.protocol.signing.OrderSigningKeys;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +120,8 @@ class PodAdmissionRulesTest {
     var host =
         new HostAdmissionState(NOW, HostAvailability.IDLE, true, List.of(), List.of(), memory);
     var pod =
-        new BoundPod("uid", "crash", "p", new TestOrderBuilder("p", NOW).signed(), false, null);
+        new BoundPod(
+            "uid", "crash", "p", new TestOrderBuilder("p", NOW).signed(), false, null, Map.of());
     assertThat(Stream.of(NodeRole.DESKTOP, NodeRole.DEDICATED))
         .map(
             role ->
@@ -135,14 +138,16 @@ class PodAdmissionRulesTest {
     assertThat(decide(DESKTOP, new TestOrderBuilder("p", NOW).signed(), host))
         .isEqualTo("HostUnfit");
     var next =
-        new BoundPod("uid-2", "crash", "q", new TestOrderBuilder("q", NOW).signed(), false, null);
+        new BoundPod(
+            "uid-2", "crash", "q", new TestOrderBuilder("q", NOW).signed(), false, null, Map.of());
     assertThat(DESKTOP.decide(next, host)).isInstanceOf(PodAdmissionDecision.Start.class);
   }
 
   @Test
   void podThatWasRunningIsNeverStartedAgain() {
     var pod =
-        new BoundPod("uid", "crash", "p", new TestOrderBuilder("p", NOW).signed(), true, null);
+        new BoundPod(
+            "uid", "crash", "p", new TestOrderBuilder("p", NOW).signed(), true, null, Map.of());
     assertThat(((PodAdmissionDecision.Fail) DESKTOP.decide(pod, FREE)).reason())
         .isEqualTo(EvictionReason.AGENT_RESTARTED);
   }
@@ -155,7 +160,7 @@ class PodAdmissionRulesTest {
   private static String decide(
       PodAdmissionRules admission, @Nullable SignedRunOrder order, HostAdmissionState host) {
     PodAdmissionDecision decision =
-        admission.decide(new BoundPod("uid", "crash", "p", order, false, null), host);
+        admission.decide(new BoundPod("uid", "crash", "p", order, false, null, Map.of()), host);
     return decision instanceof PodAdmissionDecision.Fail fail
         ? fail.reason().reason()
         : decision.getClass().getSimpleName();

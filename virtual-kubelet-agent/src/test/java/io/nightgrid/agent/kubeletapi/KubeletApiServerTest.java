@@ -8,7 +8,6 @@ import io.nightgrid.agent.pki.CertificateSubject;
 import io.nightgrid.agent.pki.KubernetesUser;
 import io.nightgrid.agent.pki.TestAuthority;
 import io.nightgrid.agent.pki.TlsCredential;
-import io.nightgrid.agent.pki.TrustManagerLoader;
 import io.nightgrid.agent.platform.PodInspector;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import java.io.IOException;
@@ -62,7 +61,7 @@ class KubeletApiServerTest implements AccessReviewer, PodInspector {
             new PodReference("uid", "crash", "front", Instant.ofEpochSecond(1000)),
             new PodReference("other", "crash", "waiting", null));
     endpoint =
-        new KubeletApiServer(TrustManagerLoader.fromPem(cluster.pem()), this, () -> pods, this);
+        new KubeletApiServer(TlsCredential.trustManagers(cluster.pem()), this, () -> pods, this);
     endpoint.serve(address, cluster.issue(new CertificateSubject("ws-1", ip)));
     Files.writeString(logFile("uid"), "2026-03-03T05:00:00Z step 1\n");
   }
@@ -191,7 +190,7 @@ class KubeletApiServerTest implements AccessReviewer, PodInspector {
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(
         credential == null ? null : credential.keyManagers(),
-        TrustManagerLoader.fromPem(cluster.pem()),
+        TlsCredential.trustManagers(cluster.pem()),
         null);
     return HttpClient.newBuilder().sslContext(tls).build();
   }

@@ -38,7 +38,13 @@ class PodSecretResolverTest {
   void podWaitsThroughARefusalForItsKeysAndGetsNothingElse() throws WireFormatException {
     BoundPod plain =
         new BoundPod(
-            "plain", "crash", "plain", new TestOrderBuilder("plain", NOW).signed(), false, null);
+            "plain",
+            "crash",
+            "plain",
+            new TestOrderBuilder("plain", NOW).signed(),
+            false,
+            null,
+            Map.of());
     secretResolver.setPods(List.of(inBucket("front", TestOrderBuilder.KEYS), plain), NOW);
     assertThat(secretResolver.fetchSecrets(FORBIDDEN, NOW.plusSeconds(1))).isFalse();
     assertThat(assigned).containsExactly(plain);
@@ -90,7 +96,7 @@ class PodSecretResolverTest {
           orders.secretEnv.put(name, new JobOrder.SecretKeyRef("own", name));
         });
     secretResolver.setPods(
-        List.of(new BoundPod("p", "crash", "p", orders.signed(), false, null)), NOW);
+        List.of(new BoundPod("p", "crash", "p", orders.signed(), false, null, Map.of())), NOW);
 
     secretResolver.fetchSecrets((namespace, name) -> secret.build(), NOW);
 
@@ -106,7 +112,13 @@ class PodSecretResolverTest {
                 "\"s3\":{\"url\":\"s3://b/p\",\"region\":\"r\",\"secretName\":\"keys\"}");
     RunOrder order = VersionedJson.read(json, RunOrder.class, RunOrder.VERSION);
     return new BoundPod(
-        name, "crash", name, SignedRunOrder.sign(order, signer.getPrivate()), false, null);
+        name,
+        "crash",
+        name,
+        SignedRunOrder.sign(order, signer.getPrivate()),
+        false,
+        null,
+        Map.of());
   }
 
   private static Secret secret(String namespace, String name) {

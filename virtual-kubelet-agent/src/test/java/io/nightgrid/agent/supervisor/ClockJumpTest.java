@@ -79,7 +79,8 @@ class ClockJumpTest {
       orders.signed().verify(keys);
       Instant goneBy = Instant.now().plus(Duration.parse(args[1]));
       orders.departure = new StopDeadlines(goneBy, goneBy);
-      supervisor.assign(List.of(new BoundPod("uid-1", "crash", "p", orders.signed(), false, null)));
+      supervisor.assign(
+          List.of(new BoundPod("uid-1", "crash", "p", orders.signed(), false, null, Map.of())));
       System.in.read();
     }
   }

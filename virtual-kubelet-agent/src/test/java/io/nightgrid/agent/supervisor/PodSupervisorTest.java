@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,7 +117,9 @@ class PodSupervisorTest {
   void deletedPodThatLeavesInTimeIsNoEviction() throws IOException {
     BoundPod pod = run(POLITE);
     supervisor.assign(
-        List.of(new BoundPod("uid-1", "crash", "p", pod.order(), true, Duration.ofMinutes(5))));
+        List.of(
+            new BoundPod(
+                "uid-1", "crash", "p", pod.order(), true, Duration.ofMinutes(5), Map.of())));
 
     assertThat(ended()).extracting(Ended::cause, Ended::outcome).containsExactly(null, "saved");
   }
@@ -124,7 +127,8 @@ class PodSupervisorTest {
   @Test
   void forceDeletedPodIsKilledAndItsOrderCannotRunAgain() throws IOException {
     BoundPod pod = run(STUBBORN);
-    supervisor.assign(List.of(new BoundPod("uid-2", "crash", "p", pod.order(), false, null)));
+    supervisor.assign(
+        List.of(new BoundPod("uid-2", "crash", "p", pod.order(), false, null, Map.of())));
 
     assertThat(ended("uid-2").cause().message()).contains("run before");
     Waits.until(() -> fixture.scratch.toFile().list().length, left -> left == 0);
@@ -135,7 +139,7 @@ class PodSupervisorTest {
   void podThatOvertakesItsPolicyStillRuns() throws IOException {
     supervisor.setPolicy(policy(dusk.plusSeconds(3600)));
     fixture.script("exit 0");
-    var witness = new BoundPod("uid-0", "crash", "other", null, false, null);
+    var witness = new BoundPod("uid-0", "crash", "other", null, false, null, Map.of());
     supervisor.assign(List.of(pod(), witness));
     Waits.until(() -> supervisor.status().pods(), pods -> pods.containsKey("uid-0"));
 
@@ -282,7 +286,7 @@ class PodSupervisorTest {
     var orders = new TestOrderBuilder("p", dusk);
     orders.user = fixture.jobUser;
     orders.departure = new StopDeadlines(dusk.plus(NIGHT.minusMinutes(10)), dusk.plus(NIGHT));
-    return new BoundPod("uid-1", "crash", "p", orders.signed(), false, null);
+    return new BoundPod("uid-1", "crash", "p", orders.signed(), false, null, Map.of());
   }
 
   private BoundPod run(String onTerm) throws IOException {

@@ -61,9 +61,7 @@ public record EnrollmentScope(int version, String id, List<String> names, List<S
     return names.stream()
         .anyMatch(
             name ->
-                name.endsWith("*")
-                    ? node.startsWith(name.substring(0, name.length() - 1))
-                    : node.equals(name));
+                name.endsWith("*") ? node.startsWith(name.replace("*", "")) : node.equals(name));
   }
 
   public boolean covers(InetAddress address) {

@@ -24,6 +24,11 @@ public record GangOrder(
     members = List.copyOf(members);
   }
 
+  GangOrder withKey(String privateKey) {
+    var keyed = new GangCredential(credential.certificate(), privateKey);
+    return new GangOrder(members, machineType, port, keyed, formWithin, mpiPorts);
+  }
+
   public Member leader() {
     return members.get(0);
   }

@@ -1,7 +1,6 @@
 package io.nightgrid.protocol.order;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import io.nightgrid.protocol.signing.GangCredential;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +35,7 @@ public record RunOrder(
 
   /** Returns the order with the gang's private key, which reaches a host in a Secret. */
   public RunOrder withGangKey(String privateKey) {
-    var keyed =
-        new GangOrder(
-            gang.members(),
-            gang.machineType(),
-            gang.port(),
-            new GangCredential(gang.credential().certificate(), privateKey),
-            gang.formWithin(),
-            gang.mpiPorts());
+    GangOrder keyed = gang.withKey(privateKey);
     return new RunOrder(version, target, job, solver, keyed, checkpoint, startBy, departure);
   }
 

@@ -1,6 +1,7 @@
 package io.nightgrid.protocol.report;
 
-import io.nightgrid.protocol.order.RunOrder;
+import static io.nightgrid.protocol.order.RunOrder.REVISION;
+
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Duration;
@@ -49,16 +50,7 @@ public record HostReport(
       String os,
       List<String> software,
       @Nullable FreeBy freeBy) {
-    this(
-        VERSION,
-        startId,
-        machineType,
-        cpuFactor,
-        swapBytes,
-        os,
-        software,
-        freeBy,
-        RunOrder.REVISION);
+    this(VERSION, startId, machineType, cpuFactor, swapBytes, os, software, freeBy, REVISION);
   }
 
   public static HostReport parse(String json) throws WireFormatException {
@@ -76,10 +68,8 @@ public record HostReport(
     public Instant closing(Instant closes) {
       LocalDate day = closes.atZone(zone).toLocalDate();
       Instant sameDay = day.atTime(time).atZone(zone).toInstant();
-      Instant last =
-          sameDay.isAfter(closes)
-              ? day.minusDays(1).atTime(time).atZone(zone).toInstant()
-              : sameDay;
+      Instant dayBefore = day.minusDays(1).atTime(time).atZone(zone).toInstant();
+      Instant last = sameDay.isAfter(closes) ? dayBefore : sameDay;
       return last.isBefore(closes.minus(FURTHEST_AHEAD)) ? closes : last;
     }
   }

@@ -33,12 +33,10 @@ public record GangCredential(String certificate, @Nullable String privateKey) {
   /** Returns a context for either end. A server must also ask for the client's certificate. */
   public SSLContext tls() throws GeneralSecurityException, IOException {
     Base64.Decoder base64 = Base64.getDecoder();
-    Certificate own =
-        CertificateFactory.getInstance("X.509")
-            .generateCertificate(new ByteArrayInputStream(base64.decode(certificate)));
-    PrivateKey key =
-        KeyFactory.getInstance("Ed25519")
-            .generatePrivate(new PKCS8EncodedKeySpec(base64.decode(requireNonNull(privateKey))));
+    var der = new ByteArrayInputStream(base64.decode(certificate));
+    Certificate own = CertificateFactory.getInstance("X.509").generateCertificate(der);
+    var pkcs8 = new PKCS8EncodedKeySpec(base64.decode(requireNonNull(privateKey)));
+    PrivateKey key = KeyFactory.getInstance("Ed25519").generatePrivate(pkcs8);
 
     // The store never leaves memory, and PKCS #12 would spend time stretching its password.
     KeyStore store = KeyStore.getInstance("JKS");

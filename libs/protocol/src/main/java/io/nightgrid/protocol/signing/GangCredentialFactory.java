@@ -40,14 +40,11 @@ public final class GangCredentialFactory {
       mac.init(new SecretKeySpec(signingKey.getEncoded(), mac.getAlgorithm()));
       byte[] seed = mac.doFinal(("gang/" + jobUid + "/" + attempt).getBytes(UTF_8));
       var key = new Ed25519PrivateKeyParameters(seed);
+      Date from = Date.from(Instant.EPOCH);
+      Date until = Date.from(NEVER);
       byte[] certificate =
           new BcX509v3CertificateBuilder(
-                  NAME,
-                  BigInteger.ONE,
-                  Date.from(Instant.EPOCH),
-                  Date.from(NEVER),
-                  NAME,
-                  key.generatePublicKey())
+                  NAME, BigInteger.ONE, from, until, NAME, key.generatePublicKey())
               .build(new BcEdECContentSignerBuilder(ED25519).build(key))
               .getEncoded();
       byte[] pkcs8 = new PrivateKeyInfo(ED25519, new DEROctetString(seed)).getEncoded();

@@ -1,6 +1,7 @@
 package io.nightgrid.protocol.wire;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,9 +21,7 @@ public final class VersionedJson {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .addModule(new JavaTimeModule())
-          .defaultPropertyInclusion(
-              JsonInclude.Value.construct(
-                  JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+          .defaultPropertyInclusion(JsonInclude.Value.construct(Include.NON_NULL, Include.NON_NULL))
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
           .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -43,25 +42,22 @@ public final class VersionedJson {
   /** Reads a message whose {@code version} field must be from 1 to {@code newestVersion}. */
   public static <T> T read(String text, Class<T> type, int newestVersion)
       throws WireFormatException {
+    String name = type.getSimpleName();
     try {
       JsonNode tree = MAPPER.readTree(text);
       int version = tree.path("version").asInt();
       if (version < 1) {
-        throw new WireFormatException("This is no %s: it has no version.".formatted(nameOf(type)));
+        throw new WireFormatException("This is no %s: it has no version.".formatted(name));
       }
       if (version > newestVersion) {
         throw new WireFormatException(
             "This %s has version %d, and this release reads up to %d. Upgrade Nightgrid here."
-                .formatted(nameOf(type), version, newestVersion));
+                .formatted(name, version, newestVersion));
       }
       return MAPPER.treeToValue(tree, type);
     } catch (JsonProcessingException e) {
       throw new WireFormatException(
-          "This %s is damaged: %s".formatted(nameOf(type), e.getOriginalMessage()), e);
+          "This %s is damaged: %s".formatted(name, e.getOriginalMessage()), e);
     }
-  }
-
-  private static String nameOf(Class<?> type) {
-    return type.getSimpleName();
   }
 }

@@ -54,6 +54,10 @@ public record LammpsCommand(SourceLocation location, String text, List<String> w
     return at > 0 && at < words.size() ? Optional.of(words.get(at)) : Optional.empty();
   }
 
+  LammpsResumeObstacle obstacle(String reason) {
+    return new LammpsResumeObstacle(location, reason);
+  }
+
   boolean isAdded() {
     return text.endsWith("# " + LammpsSyntax.MARK);
   }

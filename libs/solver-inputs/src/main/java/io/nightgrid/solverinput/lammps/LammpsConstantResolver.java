@@ -48,8 +48,7 @@ final class LammpsConstantResolver {
 
   private String valueOf(MatchResult reference) {
     String name = reference.group(1) == null ? reference.group(2) : reference.group(1);
-    return varying.contains(name)
-        ? reference.group()
-        : values.getOrDefault(name, reference.group());
+    String written = reference.group();
+    return varying.contains(name) ? written : values.getOrDefault(name, written);
   }
 }

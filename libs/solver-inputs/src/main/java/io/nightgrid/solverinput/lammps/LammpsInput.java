@@ -1,5 +1,7 @@
 package io.nightgrid.solverinput.lammps;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.nightgrid.solverinput.SourceLocation;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -30,24 +32,22 @@ public final class LammpsInput {
     scripts = List.copyOf(flat.followed.values());
     pausesItself = flat.includesPause;
 
-    options
-        .unsafe()
-        .map("the option %s is not known to resume safely"::formatted)
-        .ifPresent(
-            reason ->
-                obstacles.add(new LammpsResumeObstacle(new SourceLocation(input, 0), reason)));
+    if (options.unsafe().isPresent()) {
+      String reason =
+          "the option %s is not known to resume safely".formatted(options.unsafe().get());
+      obstacles.add(new LammpsResumeObstacle(new SourceLocation(input, 0), reason));
+    }
     obstacles.addAll(flat.obstacles);
-    Set<String> written = Set.copyOf(outputs());
+    Set<String> written = outputs();
     flat.followed.forEach(
         (command, name) -> {
           if (written.contains(name) || !variables.replace(command.word(1)).equals(name)) {
-            obstacles.add(
-                new LammpsResumeObstacle(command.location(), "this script changes during the run"));
+            obstacles.add(command.obstacle("this script changes during the run"));
           }
         });
     for (LammpsCommand command : commands) {
       LammpsCommandResumeCheck.whyNotResumable(command)
-          .ifPresent(reason -> obstacles.add(new LammpsResumeObstacle(command.location(), reason)));
+          .ifPresent(reason -> obstacles.add(command.obstacle(reason)));
     }
     new LammpsScriptResumeCheck(commands).obstacles(flat.repeatedRuns).forEach(obstacles::add);
   }
@@ -102,7 +102,7 @@ public final class LammpsInput {
    * the input: by an absolute path, or relative to the input's folder.
    */
   public List<Path> files() {
-    Set<String> written = Set.copyOf(outputs());
+    Set<String> written = outputs();
     Stream<String> named =
         commands.stream()
             .filter(command -> command.name().matches(READS_A_FILE + "|" + MAY_READ_A_FILE))
@@ -136,8 +136,8 @@ public final class LammpsInput {
   }
 
   /** Returns the files that the input writes step after step, named as in the input. */
-  private List<String> outputs() {
-    return commands.stream().flatMap(command -> command.output().stream()).distinct().toList();
+  private Set<String> outputs() {
+    return commands.stream().flatMap(command -> command.output().stream()).collect(toSet());
   }
 
   static Optional<Path> existing(Path folder, String word) {

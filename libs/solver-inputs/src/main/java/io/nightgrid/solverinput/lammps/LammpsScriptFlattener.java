@@ -21,6 +21,7 @@ final class LammpsScriptFlattener {
   /** LAMMPS itself nests no deeper. */
   private static final int MAX_DEPTH = 16;
 
+  private static final int MAX_BYTES = 16 << 20;
   private static final int MAX_COMMANDS = 200_000;
 
   final List<LammpsCommand> commands = new ArrayList<>();
@@ -62,19 +63,16 @@ final class LammpsScriptFlattener {
   }
 
   private List<LammpsCommand> read(Path file) {
+    String reason = "the script with its includes has more than 16 MiB or 200,000 commands";
     try {
       bytes += Files.size(file);
-      if (bytes <= LammpsScriptParser.MAX_BYTES && commands.size() <= MAX_COMMANDS) {
-        return LammpsScriptParser.read(file);
+      if (bytes <= MAX_BYTES && commands.size() <= MAX_COMMANDS) {
+        return LammpsSyntax.commands(file);
       }
-      obstacles.add(
-          new LammpsResumeObstacle(
-              new SourceLocation(file, 0),
-              "the script with its includes has more than 16 MiB or 200,000 commands"));
     } catch (IOException e) {
-      obstacles.add(
-          new LammpsResumeObstacle(new SourceLocation(file, 0), "the file can't be read"));
+      reason = "the file can't be read";
     }
+    obstacles.add(new LammpsResumeObstacle(new SourceLocation(file, 0), reason));
     return List.of();
   }
 
@@ -94,7 +92,7 @@ final class LammpsScriptFlattener {
     if (command.word(1).equals("${nightgrid_pause}")) {
       includesPause = true;
     } else if (scope.depth >= MAX_DEPTH) {
-      obstacles.add(new LammpsResumeObstacle(command.location(), "includes are nested too deeply"));
+      obstacles.add(command.obstacle("includes are nested too deeply"));
     } else {
       follow(command).ifPresent(file -> include(file, scope.depth + 1));
     }
@@ -114,9 +112,7 @@ final class LammpsScriptFlattener {
       followed.put(command, name);
     } else {
       String why = name.contains("$") ? "is named only during the run" : "does not exist";
-      obstacles.add(
-          new LammpsResumeObstacle(
-              command.location(), "the script %s %s".formatted(LammpsSyntax.text(name), why)));
+      obstacles.add(command.obstacle("the script %s %s".formatted(LammpsSyntax.text(name), why)));
     }
     return file;
   }
@@ -125,8 +121,7 @@ final class LammpsScriptFlattener {
   private void addIf(LammpsCommand command, Scope scope) {
     SourceLocation at = command.location();
     if (!command.word(2).equals("then")) {
-      obstacles.add(
-          new LammpsResumeObstacle(at, "the if command has no \"then\" after its condition"));
+      obstacles.add(command.obstacle("the if command has no \"then\" after its condition"));
       return;
     }
     String end = newLabel();

@@ -125,6 +125,6 @@ final class LammpsScriptResumeCheck {
   }
 
   private static Function<LammpsCommand, LammpsResumeObstacle> at(String reason) {
-    return command -> new LammpsResumeObstacle(command.location(), reason);
+    return command -> command.obstacle(reason);
   }
 }

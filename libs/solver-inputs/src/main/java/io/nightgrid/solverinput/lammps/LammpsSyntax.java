@@ -3,14 +3,17 @@ package io.nightgrid.solverinput.lammps;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.nightgrid.solverinput.SourceLocation;
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How LAMMPS splits a line into words, and how to write words so that it reads them back. */
+/** How LAMMPS splits a script into commands and words, and how to write words for it to read. */
 public final class LammpsSyntax {
   /** LAMMPS reads bytes, and this charset gives each of them back unchanged. */
   public static final Charset BYTES = ISO_8859_1;
@@ -19,12 +22,46 @@ public final class LammpsSyntax {
   public static final String MARK = ".nightgrid/";
 
   static final String TRIPLE_QUOTE = "\"\"\"";
+  private static final String BYTE_ORDER_MARK = word("\uFEFF");
   private static final String QUOTED = "\"\"\"(.*?)\"\"\"|\"([^\"]*)\"|'([^']*)'";
   private static final Pattern WORD = Pattern.compile(QUOTED + "|(\\S+)", Pattern.DOTALL);
   private static final Pattern COMMENT = Pattern.compile(QUOTED + "|(#)", Pattern.DOTALL);
   private static final Pattern NEEDS_QUOTES = Pattern.compile("^$|[\\s#$'\"]");
 
   private LammpsSyntax() {}
+
+  /** Splits one file of a script into commands. */
+  static List<LammpsCommand> commands(Path file) throws IOException {
+    String text = Files.readString(file, BYTES).replace(BYTE_ORDER_MARK, "");
+    var commands = new ArrayList<LammpsCommand>();
+    var pending = new StringBuilder();
+    boolean quoted = false;
+    int first = 1;
+    int number = 0;
+    for (String line : (text + "\n").split("\n", -1)) {
+      number++;
+      quoted ^= line.split(TRIPLE_QUOTE, -1).length % 2 == 0;
+      if (line.stripTrailing().endsWith("&")) {
+        pending.append(line, 0, line.lastIndexOf('&'));
+      } else if (quoted) {
+        pending.append(line).append('\n');
+      } else {
+        add(commands, new SourceLocation(file, first), pending.append(line));
+        first = number + 1;
+      }
+    }
+    add(commands, new SourceLocation(file, first), pending);
+    return commands;
+  }
+
+  private static void add(
+      List<LammpsCommand> commands, SourceLocation location, StringBuilder line) {
+    String text = withoutComment(line.toString());
+    line.setLength(0);
+    if (!text.isEmpty()) {
+      commands.add(LammpsCommand.of(location, text));
+    }
+  }
 
   static String withoutComment(String line) {
     Matcher part = COMMENT.matcher(line);

@@ -4,7 +4,6 @@ import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.control.CheckpointCardReader;
 import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
 import io.nightgrid.solverinput.lsdyna.control.TerminationCardReader;
-import io.nightgrid.solverinput.lsdyna.include.DeckStagingPlan;
 import io.nightgrid.solverinput.lsdyna.include.IncludeFileFinder;
 import io.nightgrid.solverinput.lsdyna.include.IncludeTreeWalker;
 import io.nightgrid.solverinput.lsdyna.include.UserModuleCardReader;
@@ -69,12 +68,10 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
       mpp = mpp.and(pfile.settings());
       pfile.problems().forEach(problems::add);
     }
-    DeckTerminationCriteria end =
-        sawKeyword
-            ? termination.finish(whole, complete)
-            : new DeckTerminationCriteria(null, List.of());
+    var unknownEnd = new DeckTerminationCriteria(null, List.of());
+    DeckTerminationCriteria end = sawKeyword ? termination.finish(whole, complete) : unknownEnd;
     List<Path> libraries = modules.finish();
-    DeckStagingPlan staging = finder.staging();
+
     return new LsDynaDeck(
         Objects.requireNonNullElse(header, DeckHeader.PLAIN),
         end,
@@ -86,7 +83,7 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
         control.casesAt(),
         encryptedAt,
         complete,
-        staging,
+        finder.staging(),
         problems.list());
   }
 
@@ -96,27 +93,22 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
     String name = keyword.name();
     sawKeyword |= !name.isEmpty();
     int underscore = name.indexOf('_');
-    switch (underscore < 0 ? name : name.substring(0, underscore)) {
-      case "KEYWORD" -> {
-        return source.depth() == 0 && header == null ? header(keyword) : null;
+    return switch (underscore < 0 ? name : name.substring(0, underscore)) {
+      case "KEYWORD" -> source.depth() == 0 && header == null ? header(keyword) : null;
+      case "INCLUDE" -> tree.open(name, format, source, this);
+      case "PARAMETER" -> parameterCards.open(name);
+      case "CONTROL", "DATABASE" -> control(name, source, at);
+      case "MODULE" -> modules.open(name);
+      case "TERMINATION" -> {
+        termination.criterion("*" + name);
+        yield null;
       }
-      case "INCLUDE" -> {
-        return tree.open(name, format, source, this);
+      case "CASE" -> {
+        control.cases(at);
+        yield null;
       }
-      case "PARAMETER" -> {
-        return parameterCards.open(name);
-      }
-      case "CONTROL", "DATABASE" -> {
-        return control(name, source, at);
-      }
-      case "MODULE" -> {
-        return modules.open(name);
-      }
-      case "TERMINATION" -> termination.criterion("*" + name);
-      case "CASE" -> control.cases(at);
-      default -> {}
-    }
-    return null;
+      default -> null;
+    };
   }
 
   @Override
@@ -143,8 +135,7 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
       return false;
     }
     if (tree.isComplete() && !sawKeyword && encryptedAt == null) {
-      problems.add(
-          DeckProblem.Kind.MALFORMED,
+      problems.malformed(
           whole,
           "This is not an LS-DYNA keyword deck: no line starts with a keyword such as *KEYWORD.",
           "Name the deck's main file.");

@@ -48,10 +48,8 @@ public final class LinuxPlatform implements HostPlatform {
   public LinuxPlatform(AgentConfig config, Path stateDir, long agentUser) throws IOException {
     runtime = createRuntime(config, stateDir, agentUser);
     sensors = List.copyOf(createSensors(config, runtime));
-    sleepInhibitor =
-        Optional.ofNullable(config.sensing().systemBus())
-            .map(LogindClient::new)
-            .map(SleepInhibitor::new);
+    Path bus = config.sensing().systemBus();
+    sleepInhibitor = Optional.ofNullable(bus).map(LogindClient::new).map(SleepInhibitor::new);
   }
 
   @Override

@@ -24,7 +24,7 @@ public final class CheckpointCardReader {
   public CheckpointCardReader(DeckParameterTable parameters, DeckProblemCollector problems) {
     this.parameters = parameters;
     this.problems = problems;
-    this.pfileText = LsDynaPfileParser.ofDeck(problems);
+    this.pfileText = new LsDynaPfileParser(problems, /* inDeck= */ true);
   }
 
   public void noDump(String keyword, SourceLocation at) {
@@ -65,8 +65,7 @@ public final class CheckpointCardReader {
       runningRestart = read;
     } else if (!Objects.equals(runningRestart.cycles(), read.cycles())
         || !Objects.equals(runningRestart.files(), read.files())) {
-      problems.add(
-          DeckProblem.Kind.DOUBTFUL,
+      problems.doubtful(
           card.at(),
           "This *DATABASE_BINARY_RUNRSF differs from the one at " + runningRestart.at() + ".",
           "Keep one of them.");
@@ -95,8 +94,7 @@ public final class CheckpointCardReader {
         && number.amount() == Math.rint(number.amount())) {
       return (long) number.amount();
     }
-    problems.add(
-        DeckProblem.Kind.DOUBTFUL,
+    problems.doubtful(
         card.at(),
         "Field %d of *DATABASE_BINARY_RUNRSF is unknown: %s."
             .formatted(field + 1, value instanceof Unknown why ? why.reason() : "it is no count"),

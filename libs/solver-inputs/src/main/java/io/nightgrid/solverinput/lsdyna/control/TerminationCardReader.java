@@ -105,12 +105,10 @@ public final class TerminationCardReader {
       return new DeckTerminationCriteria(null, List.copyOf(criteria));
     }
     // A parameter may be defined further down than its use.
-    DeckParameterValue value =
-        endTime.value() instanceof Unknown unknown
-                && unknown.isUndefined()
-                && endTime.field() != null
-            ? parameters.field(endTime.field())
-            : endTime.value();
+    DeckParameterValue value = endTime.value();
+    if (value instanceof Unknown unknown && unknown.isUndefined() && endTime.field() != null) {
+      value = parameters.field(endTime.field());
+    }
     if (value instanceof Numeric time && time.amount() >= 0) {
       return new DeckTerminationCriteria(Math.abs(time.amount()), List.copyOf(criteria));
     }
@@ -133,9 +131,7 @@ public final class TerminationCardReader {
       return new EndTime(new Unknown("its field is blank"), null, card.at());
     }
     DeckParameterValue value = parameters.field(field);
-    return new EndTime(
-        value instanceof Numeric time ? new Numeric(time.amount(), false) : value,
-        field,
-        card.at());
+    var time = value instanceof Numeric number ? new Numeric(number.amount(), false) : value;
+    return new EndTime(time, field, card.at());
   }
 }

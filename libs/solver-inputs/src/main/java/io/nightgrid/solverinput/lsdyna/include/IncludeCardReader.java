@@ -5,7 +5,6 @@ import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.CONTINUED
 import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterValue.Numeric;
-import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordCard;
@@ -75,8 +74,7 @@ final class IncludeCardReader implements KeywordCardReader {
     if (nameEnded) {
       action.accept(new Name(name.toString(), start, timeScaled));
     } else {
-      problems.add(
-          DeckProblem.Kind.MALFORMED,
+      problems.malformed(
           start,
           "The name \"%s\" ends in \" +\", but no line continues it.".formatted(name),
           "Add the rest of the name, or remove the +.");

@@ -9,9 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for files as the solver does: in the main file's folder, then along the search path. */
@@ -45,8 +49,7 @@ public final class IncludeFileFinder {
     if (folder != null && Files.isDirectory(deckFolder.resolve(folder))) {
       folders.add(folder);
     } else {
-      problems.add(
-          DeckProblem.Kind.DOUBTFUL,
+      problems.doubtful(
           at,
           "The search path %s is not a folder.".formatted(name),
           "Correct or remove it. A relative one starts at %s.".formatted(deckFolder));
@@ -69,9 +72,10 @@ public final class IncludeFileFinder {
       tried++;
     }
     if (!problems.isFull(ifMissing)) {
-      problems.add(
-          MissingIncludeExplainer.explain(
-              ifMissing, written, at, deckFolder, List.copyOf(folders)));
+      String along = folders.size() > 1 ? " or along the search path" : "";
+      String where = written.startsWith("/") ? "" : " in " + deckFolder + along;
+      String cause = "The file \"%s\" was not found%s.".formatted(written, where);
+      problems.add(ifMissing, at, cause, remedyForMissing(written, at));
     }
     return null;
   }
@@ -89,12 +93,9 @@ public final class IncludeFileFinder {
 
   public DeckStagingPlan staging() {
     for (Search search : searches) {
-      folders.stream()
-          .limit(search.foldersTried())
-          .forEach(
-              folder ->
-                  staging.requireFinds(
-                      folder.resolve(search.name()), search.source(), search.at()));
+      for (Path folder : List.copyOf(folders).subList(0, search.foldersTried())) {
+        staging.requireFinds(folder.resolve(search.name()), search.source(), search.at());
+      }
     }
     return staging.plan();
   }
@@ -116,12 +117,43 @@ public final class IncludeFileFinder {
     try {
       return Path.of(name);
     } catch (InvalidPathException e) {
-      problems.add(
-          DeckProblem.Kind.MALFORMED,
+      problems.malformed(
           at,
           "\"%s\" can't be used as a file name here.".formatted(name),
           "Remove any control characters from it.");
       return null;
     }
+  }
+
+  /** Says why a file was not found, by trying the mistakes that people make. */
+  private String remedyForMissing(String name, SourceLocation at) {
+    if (name.contains("\\")) {
+      return "This is a Windows path. Write it with / and without a drive letter.";
+    }
+    if (name.contains("\uFFFD")) {
+      return "The name is not in UTF-8. Save the deck as UTF-8, or rename the file in ASCII.";
+    }
+    if (Files.exists(deckFolder.resolve(name))) {
+      return "A folder or special file has that name. Name a regular file.";
+    }
+    if (Files.isRegularFile(at.file().resolveSibling(name))) {
+      return "It lies beside the file that names it, but names start at the main file's folder."
+          + " Give the path from there, or add an *INCLUDE_PATH_RELATIVE.";
+    }
+    return folders.stream()
+        .flatMap(folder -> inOtherCase(deckFolder.resolve(folder).resolve(name)).stream())
+        .findFirst()
+        .map(other -> "Letter case matters on Linux: the file is called " + other + ".")
+        .orElse("Put it there, correct the name, or name its folder in an earlier *INCLUDE_PATH.");
+  }
+
+  private static Optional<String> inOtherCase(Path file) {
+    Path folder = file.getParent();
+    String[] names = folder == null ? null : folder.toFile().list();
+    String wanted = String.valueOf(file.getFileName());
+    return Stream.ofNullable(names)
+        .flatMap(Arrays::stream)
+        .filter(name -> name.equalsIgnoreCase(wanted) && !name.equals(wanted))
+        .min(Comparator.naturalOrder());
   }
 }

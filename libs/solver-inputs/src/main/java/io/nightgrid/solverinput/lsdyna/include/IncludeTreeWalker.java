@@ -4,7 +4,7 @@ import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.INCLUDES;
 import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.NESTING;
 
 import io.nightgrid.solverinput.SourceLocation;
-import io.nightgrid.solverinput.lsdyna.include.IncludeKeyword.Role;
+import io.nightgrid.solverinput.lsdyna.include.IncludeCardReader.Layout;
 import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem.Kind;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,15 +99,13 @@ public final class IncludeTreeWalker {
   /** An empty include is a common placeholder. One with other text stands where a model should. */
   private void reportNoKeyword(Path file, SourceLocation namedAt, Content content) {
     if (content == Content.NOTHING) {
-      problems.add(
-          Kind.DOUBTFUL,
+      problems.doubtful(
           namedAt,
           "%s has no keyword, only comments or nothing at all.".formatted(file),
           "If it should hold a part of the model, copy it again.");
     } else {
       whole = false;
-      problems.add(
-          Kind.MALFORMED,
+      problems.malformed(
           namedAt,
           "%s has text but no keyword, so the solver would run without it.".formatted(file),
           "Put the real keyword file in its place.");
@@ -131,12 +130,8 @@ public final class IncludeTreeWalker {
   private void follow(KeywordFile source, SourceLocation namedAt, Listener listener) {
     int earlier = open.indexOf(source.file());
     if (earlier < 0) {
-      DeckReaderLimits.require(
-          source.depth(),
-          NESTING,
-          "levels of includes",
-          namedAt,
-          "Include the deeper files from nearer the main one.");
+      String remedy = "Include the deeper files from nearer the main one.";
+      DeckReaderLimits.require(source.depth(), NESTING, "levels of includes", namedAt, remedy);
       scan(source, namedAt, listener);
       return;
     }
@@ -144,10 +139,44 @@ public final class IncludeTreeWalker {
         Stream.concat(open.stream().skip(earlier), Stream.of(source.file()))
             .map(file -> String.valueOf(file.getFileName()))
             .collect(Collectors.joining(" -> "));
-    problems.add(
-        Kind.INCLUDE_CYCLE,
-        namedAt,
-        "The includes form a cycle: " + cycle + ".",
-        "Remove one of them.");
+    String cause = "The includes form a cycle: " + cycle + ".";
+    problems.add(Kind.INCLUDE_CYCLE, namedAt, cause, "Remove one of them.");
+  }
+
+  /** What a name stands for. */
+  private enum Role {
+    SEARCH_PATH,
+    KEYWORDS,
+    DATA,
+    /** The keyword is not one that is known to read a file, so a miss is no error. */
+    PERHAPS_DATA
+  }
+
+  /** What the names under an include keyword stand for, and where they are. */
+  private record IncludeKeyword(Role role, Layout layout) {
+    private static final Pattern DATA =
+        Pattern.compile(
+            "INCLUDE_(BINARY|TRANSFORM_BINARY|NASTRAN|TRIM|COSIM|ISPG|(STAMPED|COMPENSATION|WD)_.*)");
+
+    /** Returns null for any keyword that names no file or folder. */
+    static @Nullable IncludeKeyword of(String name) {
+      return switch (name) {
+        case "INCLUDE" -> new IncludeKeyword(Role.KEYWORDS, Layout.EVERY_CARD);
+        case "INCLUDE_PATH", "INCLUDE_PATH_RELATIVE" ->
+            new IncludeKeyword(Role.SEARCH_PATH, Layout.EVERY_CARD);
+        case "INCLUDE_TRANSFORM" ->
+            new IncludeKeyword(Role.KEYWORDS, Layout.FIRST_CARD_THEN_FACTORS);
+        case "INCLUDE_AUTO_OFFSET", "INCLUDE_AUTO_OFFSET_USER" ->
+            new IncludeKeyword(Role.KEYWORDS, Layout.FIRST_CARD);
+        case "INCLUDE_MULTISCALE", "INCLUDE_MULTISCALE_SPOTWELD" ->
+            new IncludeKeyword(Role.DATA, Layout.SECOND_CARD);
+        case "INCLUDE_COMPENSATION_SYMMETRIC_LINES", "INCLUDE_COMPENSATION_TANGENT_CONSTRAINT" ->
+            null;
+        default -> {
+          Role role = DATA.matcher(name).matches() ? Role.DATA : Role.PERHAPS_DATA;
+          yield name.startsWith("INCLUDE_") ? new IncludeKeyword(role, Layout.FIRST_CARD) : null;
+        }
+      };
+    }
   }
 }

@@ -38,9 +38,8 @@ public final class DeckFormulaEvaluator {
     var expression = new DeckFormulaEvaluator(text.strip(), parameters);
     try {
       Numeric value = expression.sum();
-      return expression.position == expression.text.length()
-          ? value
-          : expression.notArithmetic().value;
+      boolean whole = expression.position == expression.text.length();
+      return whole ? value : expression.notArithmetic().value;
     } catch (NotEvaluatedException e) {
       return e.value;
     }
@@ -96,9 +95,8 @@ public final class DeckFormulaEvaluator {
     Matcher number = NUMBER.matcher(text).region(position, text.length());
     if (number.lookingAt()) {
       position = number.end();
-      return new Numeric(
-          FortranNumberParser.parse(number.group()).orElseThrow(this::notArithmetic),
-          number.group().chars().allMatch(Character::isDigit));
+      double amount = FortranNumberParser.parse(number.group()).orElseThrow(this::notArithmetic);
+      return new Numeric(amount, number.group().chars().allMatch(Character::isDigit));
     }
     Matcher name = NAME.matcher(text).region(position, text.length());
     if (!name.lookingAt()) {

@@ -4,7 +4,7 @@ import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.CONTINUED
 import static io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits.PARAMETERS;
 
 import io.nightgrid.solverinput.SourceLocation;
-import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
+import io.nightgrid.solverinput.lsdyna.parameter.DeckParameterTable.Definition;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
 import io.nightgrid.solverinput.lsdyna.syntax.KeywordCard;
@@ -34,16 +34,16 @@ public final class DeckParameterCardReader {
 
   public KeywordCardReader open(String keyword) {
     if (keyword.equals("PARAMETER_DUPLICATION")) {
-      return KeywordCardReader.first(
-          problems,
-          card ->
-              parameters.letLaterWin(
-                  parameters.field(card.field(0)) instanceof DeckParameterValue.Numeric flag
-                      && (flag.amount() == 2 || flag.amount() == 4)));
+      return KeywordCardReader.first(problems, this::duplication);
     }
-    return keyword.contains("_EXPRESSION")
-        ? new FormulaReader(keyword)
-        : card -> pairs(keyword, card);
+    boolean formulas = keyword.contains("_EXPRESSION");
+    return formulas ? new FormulaReader(keyword) : card -> pairs(keyword, card);
+  }
+
+  private void duplication(KeywordCard card) {
+    parameters.letLaterWin(
+        parameters.field(card.field(0)) instanceof DeckParameterValue.Numeric flag
+            && (flag.amount() == 2 || flag.amount() == 4));
   }
 
   private void pairs(String keyword, KeywordCard card) {
@@ -63,19 +63,15 @@ public final class DeckParameterCardReader {
         ++definitions, PARAMETERS, "parameters", at, "Write some of them as plain values.");
     Matcher name = NAME.matcher(nameField);
     if (!name.matches()) {
-      problems.add(
-          DeckProblem.Kind.DOUBTFUL,
+      problems.doubtful(
           at,
           "\"%s\" is not R, I or C followed by a parameter's name.".formatted(nameField),
           "Keep each field within its columns, or put commas between the fields.");
       return;
     }
-    parameters.define(
-        new DeckParameterTable.Definition(
-            name.group(2),
-            typed(name.group(1).toUpperCase(Locale.ROOT), name.group(2), text, number),
-            keyword.contains("_LOCAL"),
-            keyword.contains("_MUTABLE")));
+    var value = typed(name.group(1).toUpperCase(Locale.ROOT), name.group(2), text, number);
+    boolean local = keyword.contains("_LOCAL");
+    parameters.define(new Definition(name.group(2), value, local, keyword.contains("_MUTABLE")));
   }
 
   private static DeckParameterValue typed(
@@ -124,12 +120,9 @@ public final class DeckParameterCardReader {
       String part = free ? comma.group(2) : text.substring(width);
       int comment = part.indexOf('$');
       formula.append((comment < 0 ? part : part.substring(0, comment)).strip());
+      String remedy = "Split it over several parameters.";
       DeckReaderLimits.require(
-          formula.length(),
-          CONTINUED_CHARS,
-          "characters in a formula",
-          card.at(),
-          "Split it over several parameters.");
+          formula.length(), CONTINUED_CHARS, "characters in a formula", card.at(), remedy);
     }
 
     @Override

@@ -36,7 +36,7 @@ public record LsDynaPfile(LsDynaMppSettings settings, String forRun, List<DeckPr
   /** Reads a pfile. Whatever is wrong with it comes back in {@link #problems()}. */
   public static LsDynaPfile read(Path file) {
     var problems = new DeckProblemCollector();
-    var parser = LsDynaPfileParser.ofFile(problems);
+    var parser = new LsDynaPfileParser(problems, /* inDeck= */ false);
     try {
       List<String> lines = lines(file);
       for (int i = 0; i < lines.size(); i++) {
@@ -85,15 +85,12 @@ public record LsDynaPfile(LsDynaMppSettings settings, String forRun, List<DeckPr
       int length = word.text().length();
       lineOf(word, lines).replace(word.column(), word.column() + length, " ".repeat(length));
     }
-    String added = "";
-    if (!parser.settings().lstcReduce()) {
-      LsDynaPfileParser.Word brace = parser.generalBrace();
-      if (brace == null) {
-        added = EMPTY.forRun;
-      } else {
-        lineOf(brace, lines).insert(brace.column() + 1, " lstc_reduce ");
-      }
+    boolean lacksReduce = !parser.settings().lstcReduce();
+    LsDynaPfileParser.Word brace = parser.generalBrace();
+    if (lacksReduce && brace != null) {
+      lineOf(brace, lines).insert(brace.column() + 1, " lstc_reduce ");
     }
+    String added = lacksReduce && brace == null ? EMPTY.forRun : "";
     return lines.stream()
         .map(line -> line.toString().stripTrailing() + "\n")
         .collect(Collectors.joining("", "", added));

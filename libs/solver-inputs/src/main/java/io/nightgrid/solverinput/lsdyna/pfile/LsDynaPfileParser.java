@@ -38,17 +38,9 @@ public final class LsDynaPfileParser {
     }
   }
 
-  private LsDynaPfileParser(DeckProblemCollector problems, boolean inDeck) {
+  public LsDynaPfileParser(DeckProblemCollector problems, boolean inDeck) {
     this.problems = problems;
     this.inDeck = inDeck;
-  }
-
-  static LsDynaPfileParser ofFile(DeckProblemCollector problems) {
-    return new LsDynaPfileParser(problems, false);
-  }
-
-  public static LsDynaPfileParser ofDeck(DeckProblemCollector problems) {
-    return new LsDynaPfileParser(problems, true);
   }
 
   /** Returns whether the line holds nothing but a comment or white space. */
@@ -104,8 +96,7 @@ public final class LsDynaPfileParser {
     if (section == null) {
       malformed(brace, "This %s has no section name before it.", "Write it as: general { ... }");
     } else if (!isKnown(section.lowerCase())) {
-      problems.add(
-          DeckProblem.Kind.DOUBTFUL,
+      problems.doubtful(
           section.at(),
           "The section \"%s\" is unknown, so the solver may ignore it.".formatted(section.text()),
           "Write general, directory, decomposition or contact.");
@@ -189,6 +180,6 @@ public final class LsDynaPfileParser {
   }
 
   private void malformed(Word word, String cause, String remedy) {
-    problems.add(DeckProblem.Kind.MALFORMED, word.at(), cause.formatted(word.text()), remedy);
+    problems.malformed(word.at(), cause.formatted(word.text()), remedy);
   }
 }

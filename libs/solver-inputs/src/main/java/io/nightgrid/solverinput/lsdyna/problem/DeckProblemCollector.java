@@ -30,13 +30,18 @@ public final class DeckProblemCollector {
     if (counts.merge(problem.kind(), 1, Integer::sum) <= DeckReaderLimits.PROBLEMS_OF_A_KIND) {
       found.add(problem);
     } else {
-      found.add(
-          new DeckProblem(
-              problem.kind(),
-              problem.at(),
-              "More problems of the same kind follow from here, and are not listed.",
-              "Put the others right, then check again."));
+      String cause = "More problems of the same kind follow from here, and are not listed.";
+      String remedy = "Put the others right, then check again.";
+      found.add(new DeckProblem(problem.kind(), problem.at(), cause, remedy));
     }
+  }
+
+  public void malformed(SourceLocation at, String cause, String remedy) {
+    add(DeckProblem.Kind.MALFORMED, at, cause, remedy);
+  }
+
+  public void doubtful(SourceLocation at, String cause, String remedy) {
+    add(DeckProblem.Kind.DOUBTFUL, at, cause, remedy);
   }
 
   public boolean isFull(DeckProblem.Kind kind) {
@@ -45,22 +50,17 @@ public final class DeckProblemCollector {
 
   public void unreadable(SourceLocation at, Path file, IOException e) {
     if (e instanceof PlainTextFileOpener.NotPlainTextException unfit) {
-      add(DeckProblem.Kind.MALFORMED, at, file + " " + e.getMessage() + ".", unfit.remedy);
+      malformed(at, file + " " + e.getMessage() + ".", unfit.remedy);
     } else if (e instanceof NoSuchFileException) {
       add(DeckProblem.Kind.UNREADABLE, at, "There is no file " + file + ".", "Check the name.");
     } else if (e instanceof AccessDeniedException) {
-      add(
-          DeckProblem.Kind.UNREADABLE,
-          at,
-          "Permission to read " + file + " is denied.",
-          "Make it readable for the job's user.");
+      String cause = "Permission to read " + file + " is denied.";
+      add(DeckProblem.Kind.UNREADABLE, at, cause, "Make it readable for the job's user.");
     } else {
       String reason = e instanceof FileSystemException named ? named.getReason() : e.getMessage();
-      add(
-          DeckProblem.Kind.UNREADABLE,
-          at,
-          "%s can't be read: %s.".formatted(file, Objects.toString(reason, e.toString())),
-          "Check the file and its file system.");
+      String cause =
+          "%s can't be read: %s.".formatted(file, Objects.toString(reason, e.toString()));
+      add(DeckProblem.Kind.UNREADABLE, at, cause, "Check the file and its file system.");
     }
   }
 

@@ -25,11 +25,8 @@ public record DeckHeader(List<String> lines, List<String> options, @Nullable Str
   private static final int ID_FIELD_WIDTH = 20;
 
   public static DeckHeader of(KeywordLine keyword) {
-    List<String> options =
-        SEPARATOR
-            .splitAsStream(EQUALS.matcher(keyword.options()).replaceAll("="))
-            .filter(option -> !option.isEmpty())
-            .toList();
+    String joined = EQUALS.matcher(keyword.options()).replaceAll("=");
+    var options = SEPARATOR.splitAsStream(joined).filter(option -> !option.isEmpty()).toList();
     String line = ("*" + keyword.name() + " " + keyword.options()).strip();
     return new DeckHeader(List.of(line), options, option(options, "JOBID=").orElse(null));
   }

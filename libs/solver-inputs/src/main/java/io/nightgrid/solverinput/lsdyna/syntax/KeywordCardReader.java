@@ -1,7 +1,6 @@
 package io.nightgrid.solverinput.lsdyna.syntax;
 
 import io.nightgrid.solverinput.SourceLocation;
-import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +28,7 @@ public interface KeywordCardReader {
           return;
         }
         if (blank != null) {
-          problems.add(
-              DeckProblem.Kind.DOUBTFUL,
+          problems.doubtful(
               blank,
               "The solver may take this blank line for the keyword's card, and miss the real one.",
               "Remove the line, or start it with $.");

@@ -1,7 +1,6 @@
 package io.nightgrid.solverinput.lsdyna.syntax;
 
 import io.nightgrid.solverinput.SourceLocation;
-import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblemCollector;
 import io.nightgrid.solverinput.lsdyna.problem.DeckReaderLimits;
 import java.io.IOException;
@@ -78,19 +77,16 @@ public final class KeywordFileScanner {
       skipEncrypted();
     } else if (lines.firstVisible() == '*'
         && MUST_NOT_BE_MISSED.matcher(line.strip()).lookingAt()) {
-      problems.add(
-          DeckProblem.Kind.MALFORMED,
+      problems.malformed(
           here(),
           "%s does not start in column 1, so it is not a keyword.".formatted(line.strip()),
           "Remove the spaces before it, or start the line with $.");
       endCards();
     } else if (cards != null) {
+      long length = lines.isTruncated() ? Long.MAX_VALUE : 0;
+      String remedy = "Break the line, or check that the file is whole.";
       DeckReaderLimits.require(
-          lines.isTruncated() ? Long.MAX_VALUE : 0,
-          DeckReaderLimits.LINE_BYTES,
-          "bytes in a card",
-          here(),
-          "Break the line, or check that the file is whole.");
+          length, DeckReaderLimits.LINE_BYTES, "bytes in a card", here(), remedy);
       cards.read(new KeywordCard(line, cardFormat, here()));
     }
     return true;
@@ -118,8 +114,7 @@ public final class KeywordFileScanner {
         return;
       }
     }
-    problems.add(
-        DeckProblem.Kind.MALFORMED,
+    problems.malformed(
         start,
         "This encrypted block has no end, so the file may be cut short.",
         "Get a whole copy of the file.");

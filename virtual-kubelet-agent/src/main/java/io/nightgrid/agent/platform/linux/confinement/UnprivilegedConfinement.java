@@ -72,11 +72,8 @@ public final class UnprivilegedConfinement implements ProcessConfinement {
     String mark =
         agentMark + String.format(Locale.ROOT, "%08d", serial.incrementAndGet() % SERIALS);
     // In a session of its own, the guard outlives a signal to the agent's process group.
-    Process guard =
-        SystemCommandRunner.command(
-                List.of("setsid", "sh", "-c", GUARD, "nightgrid-guard", mark, members.toString()))
-            .redirectOutput(Redirect.DISCARD)
-            .start();
+    var argv = List.of("setsid", "sh", "-c", GUARD, "nightgrid-guard", mark, members.toString());
+    Process guard = SystemCommandRunner.command(argv).redirectOutput(Redirect.DISCARD).start();
     return new MarkedGroup(mark, guard);
   }
 

@@ -1,7 +1,6 @@
 package io.nightgrid.agent.platform.linux.os;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,19 +11,15 @@ import java.util.Objects;
 
 /** Absolute paths whose last part may be a glob. Each listing reads the folders again. */
 public final class PathGlobs {
-  private final List<Glob> globs;
+  private final List<Glob> globs = new ArrayList<>();
 
   private record Glob(Path folder, PathMatcher name) {}
 
   public PathGlobs(List<Path> patterns) {
-    globs =
-        patterns.stream()
-            .map(
-                pattern ->
-                    new Glob(
-                        Objects.requireNonNull(pattern.getParent()),
-                        FileSystems.getDefault().getPathMatcher("glob:" + pattern.getFileName())))
-            .toList();
+    for (Path pattern : patterns) {
+      PathMatcher name = FileSystems.getDefault().getPathMatcher("glob:" + pattern.getFileName());
+      globs.add(new Glob(Objects.requireNonNull(pattern.getParent()), name));
+    }
   }
 
   /** A missing folder counts as empty: {@code /dev/input} comes only with the first device. */
@@ -32,7 +27,7 @@ public final class PathGlobs {
     var found = new ArrayList<Path>();
     for (Glob glob : globs) {
       if (!Files.notExists(glob.folder())) {
-        try (DirectoryStream<Path> paths =
+        try (var paths =
             Files.newDirectoryStream(
                 glob.folder(), path -> glob.name().matches(path.getFileName()))) {
           paths.forEach(found::add);

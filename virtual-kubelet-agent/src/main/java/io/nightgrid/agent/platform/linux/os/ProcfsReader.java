@@ -1,6 +1,7 @@
 package io.nightgrid.agent.platform.linux.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
 import java.io.FileInputStream;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -85,18 +85,15 @@ public final class ProcfsReader {
     if ("ZX".contains(fields[0]) && Integer.parseInt(fields[17]) <= 1) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Stat(
-            pid,
-            line.substring(line.indexOf('(') + 1, nameEnd),
-            Integer.toUnsignedLong(Integer.parseInt(fields[4])),
-            Long.parseLong(fields[19]),
-            Long.parseLong(fields[1]),
-            (Long.parseLong(fields[6]) & KERNEL_THREAD) != 0,
-            new Load(
-                (Long.parseLong(fields[11]) + Long.parseLong(fields[12])) * NANOS_PER_TICK,
-                (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) * NANOS_PER_TICK,
-                Long.parseLong(fields[21]) * PAGE_BYTES)));
+    String name = line.substring(line.indexOf('(') + 1, nameEnd);
+    long parent = Long.parseLong(fields[1]);
+    long terminal = Integer.toUnsignedLong(Integer.parseInt(fields[4]));
+    boolean kernelThread = (Long.parseLong(fields[6]) & KERNEL_THREAD) != 0;
+    long ownNanos = (Long.parseLong(fields[11]) + Long.parseLong(fields[12])) * NANOS_PER_TICK;
+    long reapedNanos = (Long.parseLong(fields[13]) + Long.parseLong(fields[14])) * NANOS_PER_TICK;
+    long startTicks = Long.parseLong(fields[19]);
+    var load = new Load(ownNanos, reapedNanos, Long.parseLong(fields[21]) * PAGE_BYTES);
+    return Optional.of(new Stat(pid, name, terminal, startTicks, parent, kernelThread, load));
   }
 
   /** Returns the command line. This reads the process's memory, so it can hang with it. */
@@ -146,8 +143,7 @@ public final class ProcfsReader {
 
   /** Returns the id of the user who owns the file, or the link if it is one. */
   public static long ownerOf(Path file) throws IOException {
-    return Integer.toUnsignedLong(
-        (Integer) Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS));
+    return Integer.toUnsignedLong((Integer) Files.getAttribute(file, "unix:uid", NOFOLLOW_LINKS));
   }
 
   private static boolean leadsTo(Path link, Path file) {

@@ -91,10 +91,9 @@ final class LinuxPodRun implements PodHandle {
   PodInspector.Usage usage() {
     List<ProcfsReader.Load> loads =
         members().stream().flatMap(pid -> ProcfsReader.stat(pid).stream()).map(Stat::load).toList();
-    return new PodInspector.Usage(
-        cpuNanos.accumulateAndGet(
-            loads.stream().mapToLong(ProcfsReader.Load::cpuNanos).sum(), Math::max),
-        loads.stream().mapToLong(ProcfsReader.Load::residentBytes).sum());
+    long cpu = loads.stream().mapToLong(ProcfsReader.Load::cpuNanos).sum();
+    long memory = loads.stream().mapToLong(ProcfsReader.Load::residentBytes).sum();
+    return new PodInspector.Usage(cpuNanos.accumulateAndGet(cpu, Math::max), memory);
   }
 
   void execute() {

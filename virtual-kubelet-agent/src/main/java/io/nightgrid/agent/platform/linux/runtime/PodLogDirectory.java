@@ -37,11 +37,8 @@ public final class PodLogDirectory {
           files
               .filter(file -> runningUids.stream().map(this::fileOf).noneMatch(file::equals))
               .collect(Collectors.toMap(file -> file, file -> file.toFile().lastModified()));
-      for (var old :
-          written.entrySet().stream()
-              .sorted(Map.Entry.<Path, Long>comparingByValue().reversed())
-              .skip(FILES_KEPT)
-              .toList()) {
+      var newestFirst = Map.Entry.<Path, Long>comparingByValue().reversed();
+      for (var old : written.entrySet().stream().sorted(newestFirst).skip(FILES_KEPT).toList()) {
         Files.deleteIfExists(old.getKey());
       }
     }

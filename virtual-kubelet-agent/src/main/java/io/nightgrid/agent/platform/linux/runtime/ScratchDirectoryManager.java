@@ -1,6 +1,7 @@
 package io.nightgrid.agent.platform.linux.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
@@ -43,13 +43,13 @@ public final class ScratchDirectoryManager {
 
   /** Where all may write to the root, as to {@code /tmp}, a job can replace its own folder. */
   static void requireFolder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+    if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
       throw new IOException(folder + " was removed or replaced");
     }
   }
 
   static boolean hasOutcome(Path folder) {
-    return Files.exists(outcomeFile(folder), LinkOption.NOFOLLOW_LINKS);
+    return Files.exists(outcomeFile(folder), NOFOLLOW_LINKS);
   }
 
   /** Returns a new, empty folder of the agent's own. */
@@ -61,8 +61,8 @@ public final class ScratchDirectoryManager {
 
   void changeOwner(Path folder, long user, long group) throws IOException {
     if (privileged) {
-      Files.setAttribute(folder, "unix:gid", (int) group, LinkOption.NOFOLLOW_LINKS);
-      Files.setAttribute(folder, "unix:uid", (int) user, LinkOption.NOFOLLOW_LINKS);
+      Files.setAttribute(folder, "unix:gid", (int) group, NOFOLLOW_LINKS);
+      Files.setAttribute(folder, "unix:uid", (int) user, NOFOLLOW_LINKS);
     }
   }
 
@@ -74,11 +74,10 @@ public final class ScratchDirectoryManager {
       changeOwner(folder, 0, 0);
       requireFolder(folder);
       Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-      if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-          || ProcfsReader.ownerOf(file) != user) {
+      if (!Files.isRegularFile(file, NOFOLLOW_LINKS) || ProcfsReader.ownerOf(file) != user) {
         return Optional.empty();
       }
-      try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
+      try (InputStream in = Files.newInputStream(file, NOFOLLOW_LINKS)) {
         // Dropping what doesn't decode, such as half a character, keeps the text within the limit.
         String text = new String(in.readNBytes(MAX_OUTCOME_BYTES), UTF_8).replace("\uFFFD", "");
         return Optional.of(text).filter(content -> !content.isEmpty());
@@ -90,7 +89,7 @@ public final class ScratchDirectoryManager {
 
   /** Removes a pod's folder. {@code rm} does so at any depth, and safely against swapped links. */
   void wipe(Path folder) throws IOException {
-    if (!privileged && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+    if (!privileged && Files.isDirectory(folder, NOFOLLOW_LINKS)) {
       SystemCommandRunner.run("chmod", "-R", "u+rwX", "--", folder.toString());
     }
     SystemCommandRunner.run("rm", "-rf", "--one-file-system", "--", folder.toString());

@@ -37,19 +37,16 @@ enum InputDeviceFormat {
     }
     try (InputStream descriptor =
         Files.newInputStream(sysfs.resolve("class/hidraw/" + name + "/device/report_descriptor"))) {
-      return Arrays.equals(descriptor.readNBytes(MULTI_AXIS.length), MULTI_AXIS)
-          ? Optional.of(RAW_3D_MOUSE)
-          : Optional.empty();
+      boolean multiAxis = Arrays.equals(descriptor.readNBytes(MULTI_AXIS.length), MULTI_AXIS);
+      return multiAxis ? Optional.of(RAW_3D_MOUSE) : Optional.empty();
     } catch (NoSuchFileException unplugged) {
       return Optional.empty();
     }
   }
 
   boolean isInput(ByteBuffer event) {
-    int kind =
-        this == EVENT_DEVICE
-            ? event.order(ByteOrder.nativeOrder()).getShort(TYPE_OFFSET)
-            : event.get(0);
+    event.order(ByteOrder.nativeOrder());
+    int kind = this == EVENT_DEVICE ? event.getShort(TYPE_OFFSET) : event.get(0);
     // EV_KEY, EV_REL and EV_ABS happen to have the same numbers as the three reports.
     return kind >= 1 && kind <= 3;
   }

@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** The terminals that the agent watches. They come and go, so each call lists them again. */
 public final class TerminalLister {
@@ -27,21 +26,16 @@ public final class TerminalLister {
   Map<Path, Terminal> list() throws IOException {
     var found = new HashMap<Path, Terminal>();
     for (Path path : globs.list()) {
-      describe(path).ifPresent(terminal -> found.put(path, terminal));
+      try {
+        Map<String, Object> file = Files.readAttributes(path, "unix:rdev,uid,lastAccessTime");
+        long device = (Long) Objects.requireNonNull(file.get("rdev"));
+        long user = Integer.toUnsignedLong((Integer) Objects.requireNonNull(file.get("uid")));
+        var accessed = (FileTime) Objects.requireNonNull(file.get("lastAccessTime"));
+        found.put(path, new Terminal(device, user, accessed.toInstant()));
+      } catch (NoSuchFileException closedMeanwhile) {
+        // It is no longer a terminal to watch.
+      }
     }
     return found;
-  }
-
-  private static Optional<Terminal> describe(Path path) throws IOException {
-    try {
-      Map<String, Object> file = Files.readAttributes(path, "unix:rdev,uid,lastAccessTime");
-      return Optional.of(
-          new Terminal(
-              (Long) Objects.requireNonNull(file.get("rdev")),
-              Integer.toUnsignedLong((Integer) Objects.requireNonNull(file.get("uid"))),
-              ((FileTime) Objects.requireNonNull(file.get("lastAccessTime"))).toInstant()));
-    } catch (NoSuchFileException closedMeanwhile) {
-      return Optional.empty();
-    }
   }
 }

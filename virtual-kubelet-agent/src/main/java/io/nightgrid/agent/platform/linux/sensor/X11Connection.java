@@ -45,13 +45,8 @@ final class X11Connection implements AutoCloseable {
   }
 
   Duration idleTime() throws IOException {
-    ByteBuffer reply =
-        roundTrip(
-            ByteBuffer.allocate(8)
-                .put(extension)
-                .put(QUERY_INFO)
-                .putShort((short) 2)
-                .putInt(rootWindow));
+    var request = ByteBuffer.allocate(8).put(extension).put(QUERY_INFO).putShort((short) 2);
+    ByteBuffer reply = roundTrip(request.putInt(rootWindow));
     return Duration.ofMillis(Integer.toUnsignedLong(reply.getInt(16)));
   }
 

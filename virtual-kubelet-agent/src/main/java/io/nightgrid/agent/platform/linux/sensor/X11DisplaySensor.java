@@ -107,9 +107,8 @@ public final class X11DisplaySensor extends HostSensor {
     for (X11ServerProcess server : servers) {
       for (byte[] cookie : cookiesOf(server)) {
         try {
-          displays.put(
-              socket,
-              new Display(X11Connection.open(socket, cookie), ProcfsReader.ownerOf(socket)));
+          X11Connection connection = X11Connection.open(socket, cookie);
+          displays.put(socket, new Display(connection, ProcfsReader.ownerOf(socket)));
           return true;
         } catch (ProtocolException e) {
           problem = String.valueOf(e.getMessage());

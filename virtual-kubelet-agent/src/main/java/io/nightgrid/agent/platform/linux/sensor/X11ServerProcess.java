@@ -12,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The process of an X server, such as Xorg on a seat or under xrdp, or Xvnc. */
 record X11ServerProcess(long pid, long user, List<String> arguments) {
@@ -28,12 +27,15 @@ record X11ServerProcess(long pid, long user, List<String> arguments) {
     for (long pid : ProcfsReader.pids()) {
       String name = ProcfsReader.stat(pid).map(ProcfsReader.Stat::name).orElse("");
       if (name.startsWith("X") && !name.equals("Xwayland") && !pods.ownsProcess(pid)) {
-        describe(pid)
-            .filter(server -> server.mayServe(display, socketUser))
-            .ifPresent(servers::add);
+        try {
+          long user = ProcfsReader.ownerOf(Path.of("/proc/" + pid));
+          servers.add(new X11ServerProcess(pid, user, ProcfsReader.commandLine(pid)));
+        } catch (NoSuchFileException ended) {
+          // It serves no display any more.
+        }
       }
     }
-    return servers;
+    return servers.stream().filter(server -> server.mayServe(display, socketUser)).toList();
   }
 
   /**
@@ -82,14 +84,5 @@ record X11ServerProcess(long pid, long user, List<String> arguments) {
       return socketUser == user || socketUser == 0;
     }
     return socketUser == user && arguments.stream().noneMatch(word -> word.matches(":\\d+"));
-  }
-
-  private static Optional<X11ServerProcess> describe(long pid) throws IOException {
-    try {
-      long user = ProcfsReader.ownerOf(Path.of("/proc/" + pid));
-      return Optional.of(new X11ServerProcess(pid, user, ProcfsReader.commandLine(pid)));
-    } catch (NoSuchFileException ended) {
-      return Optional.empty();
-    }
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 public record LogindClient(Path busSocket) {
   private static final String SERVICE = "org.freedesktop.login1";
   private static final String MANAGER_PATH = "/org/freedesktop/login1";
+  private static final String PROPERTIES = "org.freedesktop.DBus.Properties";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
@@ -44,15 +45,9 @@ public record LogindClient(Path busSocket) {
     JsonNode listed = listSessions();
     for (JsonNode row : listed) {
       try {
+        String path = row.path(4).asText();
         JsonNode all =
-            busctl(
-                    "call",
-                    row.path(4).asText(),
-                    "org.freedesktop.DBus.Properties",
-                    "GetAll",
-                    "s",
-                    SERVICE + ".Session")
-                .path(0);
+            busctl("call", path, PROPERTIES, "GetAll", "s", SERVICE + ".Session").path(0);
         if (value(all, "Class").asText().startsWith("user")
             && !value(all, "State").asText().equals("closing")) {
           sessions.add(session(all));
@@ -76,23 +71,16 @@ public record LogindClient(Path busSocket) {
   /** Starts a process that prints something at each of logind's signals. It needs root. */
   public Process monitor() throws IOException {
     String match = "--match=type='signal',path_namespace='" + MANAGER_PATH + "'";
-    return onBus(
-            List.of("setpriv", "--pdeathsig", "KILL", "busctl", "--json=short", match, "monitor"))
-        .start();
+    var argv =
+        List.of("setpriv", "--pdeathsig", "KILL", "busctl", "--json=short", match, "monitor");
+    return onBus(argv).start();
   }
 
   /** Starts a process that holds an inhibitor lock until its input closes. */
   public Process inhibit(String what, String mode, String why) throws IOException {
-    return onBus(
-            List.of(
-                "systemd-inhibit",
-                "--what=" + what,
-                "--mode=" + mode,
-                "--who=Nightgrid",
-                "--why=" + why,
-                "cat"))
-        .redirectOutput(Redirect.DISCARD)
-        .start();
+    var argv = new ArrayList<>(List.of("systemd-inhibit", "--what=" + what, "--mode=" + mode));
+    argv.addAll(List.of("--who=Nightgrid", "--why=" + why, "cat"));
+    return onBus(argv).redirectOutput(Redirect.DISCARD).start();
   }
 
   private JsonNode listSessions() throws IOException {

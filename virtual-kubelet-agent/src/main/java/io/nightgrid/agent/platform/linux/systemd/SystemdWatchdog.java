@@ -28,9 +28,8 @@ public final class SystemdWatchdog implements AutoCloseable {
   /** Takes the environment that systemd gave the agent. Without one, this does nothing. */
   public SystemdWatchdog(Map<String, String> environment) {
     this.socket = environment.get("NOTIFY_SOCKET");
-    this.limit =
-        Duration.of(
-            Long.parseLong(environment.getOrDefault("WATCHDOG_USEC", "0")), ChronoUnit.MICROS);
+    long micros = Long.parseLong(environment.getOrDefault("WATCHDOG_USEC", "0"));
+    this.limit = Duration.of(micros, ChronoUnit.MICROS);
   }
 
   public void start(LongSupplier rounds) {

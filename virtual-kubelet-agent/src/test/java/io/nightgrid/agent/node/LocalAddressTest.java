@@ -1,4 +1,4 @@
-package io.nightgrid.agent.apiclient;
+package io.nightgrid.agent.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.net.URI;
 import org.junit.jupiter.api.Test;
 
-class LocalAddressDetectorTest {
+class LocalAddressTest {
   @Test
   void addressIsTheHostsOwnEndOfTheRouteEvenWithTheServerDown() throws IOException {
-    assertThat(LocalAddressDetector.toward(URI.create("https://127.0.0.9:6443")))
+    assertThat(ClusterConnector.addressToward(URI.create("https://127.0.0.9:6443")))
         .isEqualTo("127.0.0.1");
   }
 }
