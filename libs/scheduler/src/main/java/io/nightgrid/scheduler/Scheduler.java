@@ -71,46 +71,43 @@ public final class Scheduler {
   }
 
   private SchedulingCycleTrace runCycle(ClusterSnapshot snapshot, Instant now) {
+    ClusterSnapshot.Site site = snapshot.site();
+    List<ActiveJob> active = snapshot.active();
+
     // 1. Read the calendar, and sort the hosts into pools.
     var windows = new HashMap<String, WindowCalendar>();
-    snapshot
-        .site()
-        .windows()
-        .forEach((name, schedule) -> windows.put(name, WindowCalendar.of(schedule, now)));
+    site.windows().forEach((name, schedule) -> windows.put(name, WindowCalendar.of(schedule, now)));
     List<PoolAllocator> allocators =
-        PoolAllocator.of(snapshot.site().pools(), windows, hosts(snapshot, Role.DESKTOP).toList());
+        PoolAllocator.of(site.pools(), windows, hosts(snapshot, Role.DESKTOP).toList());
     List<SchedulableHost> dedicated =
         hosts(snapshot, Role.DEDICATED).sorted(FASTEST_FIRST).toList();
-    var occupancy = new HostOccupancy(snapshot.active(), snapshot.boundPods(), now);
+    var occupancy = new HostOccupancy(active, snapshot.boundPods(), now);
 
     // 2. Hold back the jobs that fail an admission check.
     var decisions =
-        new HashMap<JobId, SchedulingDecision>(
-            2 * (snapshot.waiting().size() + snapshot.active().size()));
+        new HashMap<JobId, SchedulingDecision>(2 * (snapshot.waiting().size() + active.size()));
     List<AdmittedJob> candidates =
-        new JobAdmissionChecks(snapshot.site(), now).admit(snapshot.waiting(), decisions::put);
+        new JobAdmissionChecks(site, now).admit(snapshot.waiting(), decisions::put);
 
     // 3. Place the admitted jobs, in fair-share order.
     CheckpointStoreLoad load =
         CheckpointStoreLoad.of(
-            snapshot.active(), candidates, cores(dedicated, allocators), storeWriters, timing);
-    var slots = new CheckpointSlotAllocator(snapshot.active(), load, storeWriters, timing, now);
+            active, candidates, cores(dedicated, allocators), storeWriters, timing);
+    var slots = new CheckpointSlotAllocator(active, load, storeWriters, timing, now);
     var placer =
         new JobPlacer(
             new FreeCapacity(snapshot, dedicated, allocators, occupancy, now),
             new QuotaTracker(snapshot),
             slots,
-            new PlacementBuilder(
-                new GangPortAllocator(ports, snapshot.active()), slots, timing, now),
+            new PlacementBuilder(new GangPortAllocator(ports, active), slots, timing, now),
             new UnschedulableReasonFinder(dedicated, allocators, now),
             decisions,
             now);
-    new FairShareQueue(snapshot.active(), snapshot.site().shares())
-        .forEachInOrder(candidates, placer::trySchedule);
+    new FairShareQueue(active, site.shares()).forEachInOrder(candidates, placer::trySchedule);
 
     // 4. Report lost hosts and new deadlines to the running attempts.
     var evaluator = new RunningJobEvaluator(snapshot, allocators, occupancy, now);
-    for (ActiveJob job : snapshot.active()) {
+    for (ActiveJob job : active) {
       decisions.put(job.id(), evaluator.evaluate(job, placer.recalls().get(job.id().uid())));
     }
 
@@ -148,18 +145,12 @@ public final class Scheduler {
       Set<String> taken,
       Instant now) {
     var desktops = new HashMap<String, SchedulingPlan.Desktop>();
+    Set<String> lost = snapshot.lostHosts();
     allocators.forEach(
-        each ->
-            desktops.putAll(each.desktops(occupancy::occupied, taken, snapshot.lostHosts(), now)));
+        each -> desktops.putAll(each.desktops(occupancy::occupied, taken, lost, now)));
     for (SchedulableHost host : hosts(snapshot, Role.DESKTOP).toList()) {
-      desktops.computeIfAbsent(
-          host.name(),
-          name ->
-              new SchedulingPlan.Desktop(
-                  null,
-                  null,
-                  PoolAllocator.exclusion(host, snapshot.lostHosts()).orElse(DesktopState.CLOSED),
-                  null));
+      DesktopState state = PoolAllocator.exclusion(host, lost).orElse(DesktopState.CLOSED);
+      desktops.putIfAbsent(host.name(), new SchedulingPlan.Desktop(null, null, state, null));
     }
     return desktops;
   }

@@ -50,20 +50,19 @@ record CachedJobPod(JobId job, ObservedGangPod pod, HostResources resources) {
         new ObservedGangPod.Identity(
             metadata.getName(), Integer.parseInt(attempt), Integer.parseInt(index), host);
     AttemptOutcome outcome = outcome(metadata.getName(), status);
-    return Optional.of(
-        new CachedJobPod(
-            new JobId(metadata.getNamespace(), jobName(metadata, jobUid), jobUid),
-            new ObservedGangPod(
-                id,
-                ApiValueFormat.parse(ObservedGangPod.Phase.class, status.getPhase())
-                    .orElse(ObservedGangPod.Phase.PENDING),
-                pod.isMarkedForDeletion(),
-                false,
-                EvictionReason.ofReason(status.getReason()).orElse(null),
-                requireNonNullElse(status.getMessage(), ""),
-                outcome,
-                PodDisruptionMapper.of(pod, host, outcome != null)),
-            resources(pod)));
+    var observed =
+        new ObservedGangPod(
+            id,
+            ApiValueFormat.parse(ObservedGangPod.Phase.class, status.getPhase())
+                .orElse(ObservedGangPod.Phase.PENDING),
+            pod.isMarkedForDeletion(),
+            false,
+            EvictionReason.ofReason(status.getReason()).orElse(null),
+            requireNonNullElse(status.getMessage(), ""),
+            outcome,
+            PodDisruptionMapper.of(pod, host, outcome != null));
+    var job = new JobId(metadata.getNamespace(), jobName(metadata, jobUid), jobUid);
+    return Optional.of(new CachedJobPod(job, observed, resources(pod)));
   }
 
   CachedJobPod asGone() {
@@ -97,7 +96,7 @@ record CachedJobPod(JobId job, ObservedGangPod pod, HostResources resources) {
         .flatMap(
             nodes -> Stream.ofNullable(nodes.getRequiredDuringSchedulingIgnoredDuringExecution()))
         .flatMap(selector -> selector.getNodeSelectorTerms().stream())
-        .flatMap(fence -> fence.getMatchFields().stream())
+        .flatMap(term -> term.getMatchFields().stream())
         .flatMap(field -> field.getValues().stream())
         .findFirst()
         .orElse(null);

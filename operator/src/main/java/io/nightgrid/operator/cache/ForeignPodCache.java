@@ -34,29 +34,24 @@ public final class ForeignPodCache {
 
   /** Returns once all pods are known that are bound and have not ended. */
   public void start(KubernetesClient client, InformerRunner informers) {
-    informers.start(
-        client
-            .pods()
-            .inAnyNamespace()
-            .withoutLabel(PodContract.JOB_UID)
+    var foreign = client.pods().inAnyNamespace().withoutLabel(PodContract.JOB_UID);
+    var live =
+        foreign
             .withoutField("spec.nodeName", "")
             .withoutField("status.phase", "Succeeded")
-            .withoutField("status.phase", "Failed"),
-        this::changed,
-        this::deleted);
+            .withoutField("status.phase", "Failed");
+    informers.start(live, this::changed, this::deleted);
   }
 
   /** Rounds up, since a rank needs a whole core. */
   public synchronized Map<String, HostResources> requestsOn(Stream<String> nodes) {
     var requests = new HashMap<String, HostResources>();
-    nodes.forEach(
-        node -> {
-          Request sum =
-              byNode.getOrDefault(node, Map.of()).values().stream()
-                  .reduce(Request.NONE, Request::plus);
-          int cores = (int) Math.min(Integer.MAX_VALUE, (sum.milliCpu() + 999) / 1000);
-          requests.put(node, new HostResources(cores, sum.memory(), sum.scratch()));
-        });
+    for (String node : nodes.toList()) {
+      Request sum =
+          byNode.getOrDefault(node, Map.of()).values().stream().reduce(Request.NONE, Request::plus);
+      int cores = (int) Math.min(Integer.MAX_VALUE, (sum.milliCpu() + 999) / 1000);
+      requests.put(node, new HostResources(cores, sum.memory(), sum.scratch()));
+    }
     watched = Set.copyOf(requests.keySet());
     return requests;
   }

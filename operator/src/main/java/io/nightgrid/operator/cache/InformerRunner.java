@@ -73,21 +73,16 @@ public final class InformerRunner {
     try {
       callback.accept(resource);
     } catch (RuntimeException e) {
-      LOG.errorf(
-          e,
-          "%s %s can't be read, and is passed over.",
-          resource.getKind(),
-          Cache.metaNamespaceKeyFunc(resource));
+      String name = Cache.metaNamespaceKeyFunc(resource);
+      LOG.errorf(e, "%s %s can't be read, and is passed over.", resource.getKind(), name);
     }
   }
 
   /** Ends the process if an informer has died: decisions on a frozen cache would do harm. */
   public static void stopped(SharedIndexInformer<?> informer, @Nullable Throwable error) {
     if (error != null) {
-      LOG.fatalf(
-          error,
-          "The watch on %s has failed for good. Exiting.",
-          informer.getApiTypeClass().getSimpleName());
+      String kind = informer.getApiTypeClass().getSimpleName();
+      LOG.fatalf(error, "The watch on %s has failed for good. Exiting.", kind);
       Quarkus.asyncExit(1);
     }
   }

@@ -42,11 +42,8 @@ public final class MemoizingResourceMapper<R extends HasMetadata, V> {
     try {
       return reader.apply(resource);
     } catch (RuntimeException e) {
-      LOG.errorf(
-          e,
-          "%s %s can't be read, and is left out of the plan.",
-          resource.getKind(),
-          resource.getMetadata().getName());
+      String name = resource.getMetadata().getName();
+      LOG.errorf(e, "%s %s can't be read, and is left out of the plan.", resource.getKind(), name);
       return Optional.empty();
     }
   }

@@ -1,5 +1,6 @@
 package io.nightgrid.operator.cache;
 
+import static io.nightgrid.operator.deserialization.LenientResourceDeserializer.isUnreadable;
 import static java.util.Objects.requireNonNull;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -10,7 +11,6 @@ import io.javaoperatorsdk.operator.processing.event.source.IndexerResourceCache;
 import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
 import io.nightgrid.operator.concurrent.ReplanSignal;
-import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -58,11 +58,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
 
   /** Returns the readable objects that aren't being deleted. They must not be changed. */
   public Stream<T> list() {
-    return all()
-        .filter(
-            resource ->
-                !resource.isMarkedForDeletion()
-                    && !LenientResourceDeserializer.isUnreadable(resource));
+    return all().filter(resource -> !resource.isMarkedForDeletion() && !isUnreadable(resource));
   }
 
   Stream<T> all() {
@@ -78,9 +74,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
   }
 
   private Optional<T> get(ResourceID id) {
-    return requireNonNull(cache)
-        .get(id)
-        .filter(resource -> !LenientResourceDeserializer.isUnreadable(resource));
+    return requireNonNull(cache).get(id).filter(resource -> !isUnreadable(resource));
   }
 
   public void reconcile(String name) {
@@ -105,8 +99,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
 
     @Override
     public void onResourceUpdated(T after, T before) {
-      if (!LenientResourceDeserializer.isUnreadable(before)
-          && !LenientResourceDeserializer.isUnreadable(after)) {
+      if (!isUnreadable(before) && !isUnreadable(after)) {
         updateListeners.forEach(
             listener -> InformerRunner.guarded(after, any -> listener.accept(before, after)));
       }
@@ -114,7 +107,7 @@ public final class PrimaryResourceCache<T extends HasMetadata> {
     }
 
     private void changed(T resource) {
-      if (!LenientResourceDeserializer.isUnreadable(resource)) {
+      if (!isUnreadable(resource)) {
         changeListeners.forEach(listener -> InformerRunner.guarded(resource, listener));
       }
       replan.signal();

@@ -73,9 +73,8 @@ public final class LeaderElection {
     try {
       Lease lease = fence.acquired() ? lease().get() : null;
       if (candidate.holds(lease)) {
-        client
-            .resource(new LeaseBuilder(lease).editSpec().withHolderIdentity(null).endSpec().build())
-            .update();
+        var released = new LeaseBuilder(lease).editSpec().withHolderIdentity(null).endSpec();
+        client.resource(released.build()).update();
         LOG.info("The Lease has been released.");
       }
     } catch (KubernetesClientException e) {
@@ -122,14 +121,8 @@ public final class LeaderElection {
 
   /** The write fails if the Lease has changed since it was read. */
   private void claim(@Nullable Lease read) {
-    LeaseBuilder builder =
-        read != null
-            ? new LeaseBuilder(read)
-            : new LeaseBuilder()
-                .withNewMetadata()
-                .withNamespace(namespace)
-                .withName(LEASE)
-                .endMetadata();
+    var fresh = new LeaseBuilder().withNewMetadata().withNamespace(namespace).withName(LEASE);
+    LeaseBuilder builder = read != null ? new LeaseBuilder(read) : fresh.endMetadata();
     var claim = client.resource(builder.withSpec(candidate.claim(read, clock.instant())).build());
     long sentAt = System.nanoTime();
     if (read == null) {

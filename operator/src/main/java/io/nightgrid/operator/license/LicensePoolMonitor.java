@@ -16,7 +16,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jboss.logging.Logger;
 
 /** Polls the license pools that Solvers name, on threads other than the planner's. */
@@ -48,19 +47,16 @@ public final class LicensePoolMonitor {
   public Map<String, LicensePool> of(List<Solver> solvers) {
     var totals = new HashMap<String, Integer>();
     var commands = new HashMap<String, List<String>>();
-    solvers.stream()
-        .sorted(Comparator.comparing(solver -> solver.getMetadata().getName()))
-        .map(solver -> solver.getSpec().licenses())
-        .filter(Objects::nonNull)
-        .forEach(
-            licenses -> {
-              if (licenses.total() != null) {
-                totals.merge(licenses.pool(), licenses.total(), Math::min);
-              }
-              if (licenses.command() != null) {
-                commands.putIfAbsent(licenses.pool(), licenses.command());
-              }
-            });
+    Comparator<Solver> byName = Comparator.comparing(solver -> solver.getMetadata().getName());
+    for (Solver solver : solvers.stream().sorted(byName).toList()) {
+      var licenses = solver.getSpec().licenses();
+      if (licenses != null && licenses.total() != null) {
+        totals.merge(licenses.pool(), licenses.total(), Math::min);
+      }
+      if (licenses != null && licenses.command() != null) {
+        commands.putIfAbsent(licenses.pool(), licenses.command());
+      }
+    }
     List.copyOf(watches.keySet()).stream()
         .filter(command -> !commands.containsValue(command))
         .forEach(unused -> requireNonNull(watches.remove(unused)).cancel.run());

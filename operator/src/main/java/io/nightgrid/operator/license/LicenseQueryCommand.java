@@ -46,11 +46,8 @@ final class LicenseQueryCommand {
         throw new IOException("%s ended with exit code %d.".formatted(name, process.exitValue()));
       }
       // A leftover child process may hold the pipe open, so only the available bytes are read.
-      String text =
-          new String(
-                  output.readNBytes(Math.min(output.available(), MAX_OUTPUT_BYTES)),
-                  StandardCharsets.UTF_8)
-              .strip();
+      byte[] bytes = output.readNBytes(Math.min(output.available(), MAX_OUTPUT_BYTES));
+      String text = new String(bytes, StandardCharsets.UTF_8).strip();
       if (!NUMBER.matcher(text).matches()) {
         throw new IOException(name + " must print the number of free seats, and nothing else.");
       }

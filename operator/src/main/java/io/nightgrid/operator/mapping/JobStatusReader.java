@@ -106,16 +106,13 @@ public final class JobStatusReader {
   }
 
   private static EndedAttempt ended(PastAttempt past) {
+    TerminationReason cause = terminationReason(past.reason());
     return new EndedAttempt(
         past.number(),
         past.nodes(),
         past.pool(),
         Instant.parse(past.placedAt()),
-        new AttemptTermination(
-            Instant.parse(past.endedAt()),
-            terminationReason(past.reason()),
-            past.message(),
-            past.host()),
+        new AttemptTermination(Instant.parse(past.endedAt()), cause, past.message(), past.host()),
         past.resumedFrom(),
         past.savedUpTo());
   }

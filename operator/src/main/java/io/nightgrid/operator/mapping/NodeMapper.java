@@ -35,12 +35,8 @@ public final class NodeMapper {
 
   public static Optional<SchedulableHost> host(Node node) {
     if (KubeletNodeMapper.isKubeletNode(node)) {
-      return Optional.of(
-          host(
-              node,
-              Role.DEDICATED,
-              KubeletNodeMapper.machine(node),
-              ready(node) ? KubeletNodeMapper.unfitReason(node) : "NotReady"));
+      String unfit = ready(node) ? KubeletNodeMapper.unfitReason(node) : "NotReady";
+      return Optional.of(host(node, Role.DEDICATED, KubeletNodeMapper.machine(node), unfit));
     }
     Optional<HostReport> report = report(node);
     Optional<String> address =

@@ -86,19 +86,16 @@ public final class PodDisruptionMapper {
     if (reason == null || !"Failed".equals(status.getPhase())) {
       return Optional.empty();
     }
-    return Optional.of(
-        reason.startsWith("OutOf")
-            ? refused(status.getMessage())
-            : new Disruption(
-                TerminationReason.HOST_UNFIT,
-                quoting("Host %s can't be used.".formatted(host), status.getMessage())));
+    if (reason.startsWith("OutOf")) {
+      return Optional.of(refused(status.getMessage()));
+    }
+    String message = quoting("Host %s can't be used.".formatted(host), status.getMessage());
+    return Optional.of(new Disruption(TerminationReason.HOST_UNFIT, message));
   }
 
   private Disruption refused(@Nullable String why) {
-    return new Disruption(
-        TerminationReason.PODS_REFUSED,
-        quoting(
-            "The pod can't have its place on %s, so the gang is released.".formatted(host), why));
+    String message = "The pod can't have its place on %s, so the gang is released.".formatted(host);
+    return new Disruption(TerminationReason.PODS_REFUSED, quoting(message, why));
   }
 
   private Optional<Disruption> containerFailure(boolean reported) {
@@ -132,12 +129,9 @@ public final class PodDisruptionMapper {
             ? "Container %s ran out of memory on %s. Raise spec.requires.memoryPerRank."
                 .formatted(name, host)
             : "Container %s on %s exited with %d.".formatted(name, host, end.getExitCode());
-    return Optional.of(
-        new Disruption(
-            PodContract.CONTAINER.equals(name)
-                ? TerminationReason.INTERRUPTED
-                : TerminationReason.SETUP_FAILED,
-            quoting(message, end.getMessage())));
+    boolean launcher = PodContract.CONTAINER.equals(name);
+    var cause = launcher ? TerminationReason.INTERRUPTED : TerminationReason.SETUP_FAILED;
+    return Optional.of(new Disruption(cause, quoting(message, end.getMessage())));
   }
 
   private Optional<PodCondition> condition(String type, String value) {

@@ -61,13 +61,9 @@ public final class SpecMapper {
             requireNonNullElse(requires.minCpuFactor(), 0.0),
             requireNonNullElse(requires.nodeSelector(), Map.of()),
             null);
-    return new JobResourceRequest(
-        spec.ranks(),
-        bytes(requires.memoryPerRank()),
-        bytes(requires.scratch()),
-        roles,
-        requirements,
-        perHost);
+    long memory = bytes(requires.memoryPerRank());
+    long scratch = bytes(requires.scratch());
+    return new JobResourceRequest(spec.ranks(), memory, scratch, roles, requirements, perHost);
   }
 
   public static JobControlFlags controls(DynaJobSpec spec) {

@@ -53,10 +53,9 @@ final class AttemptMetrics {
     ActiveAttempt attempt = after.attempt();
     if (attempt != null && attempt.number() > before.attemptCount()) {
       Instant since = after.lastEnded().map(last -> last.end().at()).orElse(submitted);
-      waits(requireNonNullElse(attempt.placement().terms().queue(), ""))
-          .record(
-              Duration.ofMillis(
-                  Math.max(0, Duration.between(since, attempt.placedAt()).toMillis())));
+      long millis = Math.max(0, Duration.between(since, attempt.placedAt()).toMillis());
+      String queue = requireNonNullElse(attempt.placement().terms().queue(), "");
+      waits(queue).record(Duration.ofMillis(millis));
     }
 
     LatestCheckpoint known = before.work().checkpoint();

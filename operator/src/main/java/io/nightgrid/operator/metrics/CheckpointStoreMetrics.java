@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
@@ -116,9 +117,7 @@ final class CheckpointStoreMetrics {
         return Duration.ZERO;
       }
       Instant since =
-          checkpoint != null && checkpoint.committedAt().isAfter(started)
-              ? checkpoint.committedAt()
-              : started;
+          checkpoint == null ? started : Comparables.max(checkpoint.committedAt(), started);
       return since.isAfter(now) ? Duration.ZERO : Duration.between(since, now);
     }
   }

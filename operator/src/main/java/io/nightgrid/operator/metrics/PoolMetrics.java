@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Tags;
 import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.protocol.policy.WindowSpan;
+import io.nightgrid.scheduler.calendar.WindowCalendar;
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,23 +66,20 @@ final class PoolMetrics {
         series(pools).flatMap(pool -> GaugeFamily.each(pool, "state", DesktopState.values())),
         plan.desktops().values().stream()
             .map(desktop -> tags(desktop.pool()).and("state", ApiValueFormat.of(desktop.state()))));
-    lending.set(
-        pools.stream()
-            .collect(
-                Collectors.toMap(
-                    pool -> tags(pool.name()), pool -> span(pool, plan, now).isPresent() ? 1 : 0)));
+    var lent = new HashMap<Tags, Integer>();
+    pools.forEach(pool -> lent.put(tags(pool.name()), span(pool, plan, now).isPresent() ? 1 : 0));
+    lending.set(lent);
 
     var states = new HashMap<Tags, Integer>();
     var edges = new HashMap<Tags, Long>();
-    plan.windows()
-        .forEach(
-            (name, calendar) -> {
-              Tags window = Tags.of("window", name);
-              boolean isOpen = calendar.spanAt(now).isPresent();
-              states.put(window, isOpen ? 1 : 0);
-              (isOpen ? calendar.nextClosing(now) : calendar.nextOpening(now))
-                  .ifPresent(edge -> edges.put(window, edge.getEpochSecond()));
-            });
+    for (var entry : plan.windows().entrySet()) {
+      Tags window = Tags.of("window", entry.getKey());
+      WindowCalendar calendar = entry.getValue();
+      boolean isOpen = calendar.spanAt(now).isPresent();
+      states.put(window, isOpen ? 1 : 0);
+      (isOpen ? calendar.nextClosing(now) : calendar.nextOpening(now))
+          .ifPresent(edge -> edges.put(window, edge.getEpochSecond()));
+    }
     open.set(states);
     nextEdge.set(edges);
   }

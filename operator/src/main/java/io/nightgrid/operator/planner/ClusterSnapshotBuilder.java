@@ -1,5 +1,7 @@
 package io.nightgrid.operator.planner;
 
+import static io.nightgrid.operator.deserialization.LenientResourceDeserializer.isUnreadable;
+
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.Node;
@@ -13,7 +15,6 @@ import io.nightgrid.operator.cache.JobPodCache;
 import io.nightgrid.operator.cache.MemoizingResourceMapper;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.config.ContainerJobSupport;
-import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import io.nightgrid.operator.heartbeat.NodeHeartbeatMonitor;
 import io.nightgrid.operator.license.LicensePoolMonitor;
 import io.nightgrid.operator.mapping.DesktopPoolMapper;
@@ -116,14 +117,13 @@ public final class ClusterSnapshotBuilder {
   private List<WaitingJob> restrictContainerUse(List<WaitingJob> waiting) {
     Optional<Solver> byDefault =
         caches.solvers().list().filter(solver -> solver.getSpec().preselected()).findFirst();
-    return waiting.stream()
-        .map(
-            job ->
-                (job.solver() == null ? byDefault : caches.solver(job.solver()))
-                    .flatMap(solver -> whyNoContainers(job.id(), solver))
-                    .map(job::withoutContainers)
-                    .orElse(job))
-        .toList();
+    var restricted = new ArrayList<WaitingJob>();
+    for (WaitingJob job : waiting) {
+      Optional<Solver> solver = job.solver() == null ? byDefault : caches.solver(job.solver());
+      Optional<String> why = solver.flatMap(each -> whyNoContainers(job.id(), each));
+      restricted.add(why.map(job::withoutContainers).orElse(job));
+    }
+    return restricted;
   }
 
   private Optional<String> whyNoContainers(JobId id, Solver solver) {
@@ -153,9 +153,7 @@ public final class ClusterSnapshotBuilder {
 
   private static Optional<QueueRules> rules(JobQueue queue) {
     return Optional.of(
-        LenientResourceDeserializer.isUnreadable(queue)
-            ? QueueRules.unreadable(name(queue))
-            : SpecMapper.rules(queue));
+        isUnreadable(queue) ? QueueRules.unreadable(name(queue)) : SpecMapper.rules(queue));
   }
 
   private static Optional<Map.Entry<String, RunAsGrant>> grant(Namespace namespace) {

@@ -9,18 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The outcome of one planning cycle, as reconcilers read it. It never changes. */
-public final class PublishedPlan {
-  private final SchedulingPlan plan;
-  private final Map<JobId, AssumedPlacements.Assumption> assumptions;
-
-  PublishedPlan(SchedulingPlan plan, Map<JobId, AssumedPlacements.Assumption> assumptions) {
-    this.plan = plan;
-    this.assumptions = assumptions;
-  }
-
-  public SchedulingPlan plan() {
-    return plan;
-  }
+public record PublishedPlan(
+    SchedulingPlan plan, Map<JobId, AssumedPlacements.Assumption> assumptions) {
 
   /** A start is given only to the version of the job that it was assumed for. */
   public Optional<SchedulingDecision> decisionFor(JobId job, String version) {

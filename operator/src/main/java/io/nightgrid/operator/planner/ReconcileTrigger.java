@@ -32,31 +32,29 @@ final class ReconcileTrigger {
 
   void onNewPlan(SchedulingPlan plan) {
     var firstReasons = new ArrayList<JobId>();
-    plan.jobs()
-        .forEach(
-            (job, decision) -> {
-              SchedulingDecision before = last.jobs().get(job);
-              if (starting(decision)) {
-                newReasons.slowDown();
-              }
-              if (decision.equals(before) && !(decision instanceof SchedulingDecision.Start)) {
-                return;
-              }
-              if (!(decision instanceof SchedulingDecision.Wait)) {
-                reconcile(job);
-              } else if (before instanceof SchedulingDecision.Wait) {
-                newReasons.add(job);
-              } else {
-                firstReasons.add(job);
-              }
-            });
-    plan.desktops()
-        .forEach(
-            (name, desktop) -> {
-              if (!desktop.equals(last.desktops().get(name))) {
-                caches.nodes().reconcile(name);
-              }
-            });
+    for (var entry : plan.jobs().entrySet()) {
+      JobId job = entry.getKey();
+      SchedulingDecision decision = entry.getValue();
+      SchedulingDecision before = last.jobs().get(job);
+      if (starting(decision)) {
+        newReasons.slowDown();
+      }
+      if (decision.equals(before) && !(decision instanceof SchedulingDecision.Start)) {
+        continue;
+      }
+      if (!(decision instanceof SchedulingDecision.Wait)) {
+        reconcile(job);
+      } else if (before instanceof SchedulingDecision.Wait) {
+        newReasons.add(job);
+      } else {
+        firstReasons.add(job);
+      }
+    }
+    for (var desktop : plan.desktops().entrySet()) {
+      if (!desktop.getValue().equals(last.desktops().get(desktop.getKey()))) {
+        caches.nodes().reconcile(desktop.getKey());
+      }
+    }
     firstReasons.forEach(this::reconcile);
 
     if (!plan.desktops().equals(last.desktops()) || !plan.windows().equals(last.windows())) {

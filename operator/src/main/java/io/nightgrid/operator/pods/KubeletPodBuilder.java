@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EmptyDirVolumeSourceBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -47,10 +48,8 @@ final class KubeletPodBuilder {
     mount(emptyDir("shm", "Memory"), "/dev/shm", false);
     for (int index = 0; index < shared.size(); index++) {
       SharedVolume volume = shared.get(index);
-      mount(
-          volume.source().edit().withName("shared-" + index).build(),
-          volume.mountPath(),
-          volume.readOnly());
+      Volume named = volume.source().edit().withName("shared-" + index).build();
+      mount(named, volume.mountPath(), volume.readOnly());
     }
   }
 
@@ -94,11 +93,8 @@ final class KubeletPodBuilder {
     variables.put(PodContract.SCRATCH_VARIABLE, SCRATCH);
     ContainerBuilder container = inSolverImage(JobPodTemplate.container(job, order), image);
     variables.forEach((name, value) -> container.addToEnv(variable(name, value)));
-    return List.of(
-        container
-            .withName("pre-exec")
-            .withCommand(command.stream().map(KubeletPodBuilder::verbatim).toList())
-            .build());
+    container.withCommand(command.stream().map(KubeletPodBuilder::verbatim).toList());
+    return List.of(container.withName("pre-exec").build());
   }
 
   private Container launcher(@Nullable String image, PrivateKey key) {
@@ -131,21 +127,13 @@ final class KubeletPodBuilder {
 
   private void mount(Volume volume, String path, boolean readOnly) {
     volumes.add(volume);
-    mounts.add(
-        new VolumeMountBuilder()
-            .withName(volume.getName())
-            .withMountPath(path)
-            .withReadOnly(readOnly)
-            .build());
+    var mount = new VolumeMountBuilder().withName(volume.getName());
+    mounts.add(mount.withMountPath(path).withReadOnly(readOnly).build());
   }
 
   private static Volume emptyDir(String name, @Nullable String medium) {
-    return new VolumeBuilder()
-        .withName(name)
-        .withNewEmptyDir()
-        .withMedium(medium)
-        .endEmptyDir()
-        .build();
+    var source = new EmptyDirVolumeSourceBuilder().withMedium(medium).build();
+    return new VolumeBuilder().withName(name).withEmptyDir(source).build();
   }
 
   private static Affinity pinnedTo(String node) {

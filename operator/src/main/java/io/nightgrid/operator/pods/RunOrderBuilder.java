@@ -24,6 +24,7 @@ import io.nightgrid.protocol.order.LsDynaOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.signing.GangCredential;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
@@ -32,11 +33,11 @@ import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the run orders of one attempt. The same arguments always give the same orders. */
@@ -115,16 +116,10 @@ final class RunOrderBuilder {
     var target =
         new RunOrder.Target(
             gang.members().get(index).node(), agentStartId, id.namespace(), podName(index), index);
-    GangPlacement placement = attempt.placement();
+    Instant startBy = attempt.placement().startBy();
+    StopDeadlines departure = attempt.placement().departure();
     return new RunOrder(
-        RunOrder.VERSION,
-        target,
-        job,
-        solver,
-        gang,
-        checkpoint,
-        placement.startBy(),
-        placement.departure());
+        RunOrder.VERSION, target, job, solver, gang, checkpoint, startBy, departure);
   }
 
   /** Returns a DNS label that no other pod ever has, so that a repeated create does no harm. */
@@ -160,13 +155,11 @@ final class RunOrderBuilder {
   }
 
   private static Map<String, JobOrder.SecretKeyRef> secretEnvironment(DynaJobSpec spec) {
-    return Stream.ofNullable(spec.secretEnv())
-        .flatMap(List::stream)
-        .collect(
-            Collectors.toMap(
-                SecretEnvVar::name,
-                variable -> new JobOrder.SecretKeyRef(variable.secretName(), variable.key()),
-                (earlier, later) -> later));
+    var variables = new HashMap<String, JobOrder.SecretKeyRef>();
+    for (SecretEnvVar each : requireNonNullElse(spec.secretEnv(), List.<SecretEnvVar>of())) {
+      variables.put(each.name(), new JobOrder.SecretKeyRef(each.secretName(), each.key()));
+    }
+    return variables;
   }
 
   /** Of two variables with one name, the later wins, as in a pod. */

@@ -74,11 +74,8 @@ record SigningKeyHistory(int generation, KeyPair newest, List<RetiredKey> earlie
     KeyPair next = OrderSigningKeys.generate();
     Instant handover = now.plus(overlap);
     var all = new ArrayList<>(earlier);
-    all.add(
-        new RetiredKey(
-            OrderSigningKeys.encode(newest.getPrivate()),
-            handover,
-            KeyRotation.sign(newest, next.getPublic(), handover.plus(overlap))));
+    KeyRotation rotation = KeyRotation.sign(newest, next.getPublic(), handover.plus(overlap));
+    all.add(new RetiredKey(OrderSigningKeys.encode(newest.getPrivate()), handover, rotation));
     return new SigningKeyHistory(newGeneration, next, List.copyOf(all));
   }
 

@@ -50,12 +50,9 @@ public final class SigningKeyManager {
    * the lead may call this, so no other goes on with keys that are out of date.
    */
   public void load() throws WireFormatException {
+    Map<String, String> first = SigningKeyHistory.first(wanted.generation()).entries();
     Secret secret =
-        getOrCreate(
-            new SecretBuilder()
-                .withMetadata(metadata())
-                .withStringData(SigningKeyHistory.first(wanted.generation()).entries())
-                .build());
+        getOrCreate(new SecretBuilder().withMetadata(metadata()).withStringData(first).build());
     SigningKeyHistory keys = SigningKeyHistory.of(entriesOf(secret));
     if (keys.generation() < wanted.generation()) {
       keys = keys.rotated(wanted.generation(), clock.instant(), wanted.overlap());

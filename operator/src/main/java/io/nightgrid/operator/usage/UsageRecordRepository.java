@@ -31,12 +31,11 @@ final class UsageRecordRepository {
   Optional<VersionedLedger> load() throws WireFormatException {
     UsageRecord stored =
         client.resources(UsageRecord.class).withName(UsageRecordNaming.OPEN_LEDGER).get();
-    return stored == null
-        ? Optional.empty()
-        : Optional.of(
-            new VersionedLedger(
-                UnsealedUsageLedger.parse(CompressedJson.decompress(stored.getSpec().content())),
-                stored.getMetadata().getResourceVersion()));
+    if (stored == null) {
+      return Optional.empty();
+    }
+    var ledger = UnsealedUsageLedger.parse(CompressedJson.decompress(stored.getSpec().content()));
+    return Optional.of(new VersionedLedger(ledger, stored.getMetadata().getResourceVersion()));
   }
 
   /** Returns nothing if another writer has changed the record since it was read. */
@@ -44,10 +43,8 @@ final class UsageRecordRepository {
     UsageRecord record = record(UsageRecordNaming.OPEN_LEDGER, Map.of(), current.ledger());
     record.getMetadata().setResourceVersion(current.version());
     try {
-      UsageRecord stored =
-          current.version() == null
-              ? client.resource(record).create()
-              : client.resource(record).update();
+      var resource = client.resource(record);
+      UsageRecord stored = current.version() == null ? resource.create() : resource.update();
       return Optional.of(
           new VersionedLedger(current.ledger(), stored.getMetadata().getResourceVersion()));
     } catch (KubernetesClientException e) {
@@ -66,9 +63,8 @@ final class UsageRecordRepository {
   void storeSealedSheets(UnsealedUsageLedger saved, LocalDate today) {
     for (DailyUsageSheet sheet : saved.sealed()) {
       try {
-        client
-            .resource(record(UsageRecordNaming.name(sheet), UsageRecordNaming.labels(sheet), sheet))
-            .create();
+        var record = record(UsageRecordNaming.name(sheet), UsageRecordNaming.labels(sheet), sheet);
+        client.resource(record).create();
       } catch (KubernetesClientException e) {
         if (e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
           throw e;

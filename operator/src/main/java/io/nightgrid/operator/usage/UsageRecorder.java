@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.common.Comparables;
 import io.nightgrid.operator.config.OperatorSettings;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
+import io.nightgrid.operator.usage.UsageRecordRepository.VersionedLedger;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.usage.UnsealedUsageLedger;
 import io.nightgrid.scheduler.usage.UsageAccumulator;
@@ -16,6 +17,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Optional;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,7 @@ final class UsageRecorder {
   private final Clock clock;
   private final Duration interval;
 
-  private UsageRecordRepository.@Nullable VersionedLedger current;
+  private @Nullable VersionedLedger current;
   private Instant lastTry = Instant.EPOCH;
   private boolean significant;
   private boolean changed;
@@ -91,17 +93,14 @@ final class UsageRecorder {
     }
   }
 
-  private UsageRecordRepository.VersionedLedger load(Instant now) throws WireFormatException {
+  private VersionedLedger load(Instant now) throws WireFormatException {
     significant = true;
-    return records
-        .load()
-        .orElseGet(
-            () ->
-                new UsageRecordRepository.VersionedLedger(
-                    UnsealedUsageLedger.startingAt(now, sampler.zone()), null));
+    Optional<VersionedLedger> stored = records.load();
+    return stored.orElseGet(
+        () -> new VersionedLedger(UnsealedUsageLedger.startingAt(now, sampler.zone()), null));
   }
 
-  private UsageAccumulator.Result sample(UsageRecordRepository.VersionedLedger before) {
+  private UsageAccumulator.Result sample(VersionedLedger before) {
     UsageAccumulator.Sample sample = sampler.since(before.ledger().horizon());
     UsageAccumulator.Result result = UsageAccumulator.next(before.ledger(), sample);
     boolean lending = !sample.desktops().isEmpty();
@@ -112,10 +111,10 @@ final class UsageRecorder {
     return result;
   }
 
-  private void save(UsageRecordRepository.VersionedLedger unsaved, Instant now) {
+  private void save(VersionedLedger unsaved, Instant now) {
     lastTry = now;
     // After a conflict the stored ledger is loaded again, and a sample brings it up to date.
-    UsageRecordRepository.VersionedLedger saved = records.save(unsaved).orElse(null);
+    VersionedLedger saved = records.save(unsaved).orElse(null);
     current = saved;
     if (saved != null) {
       UnsealedUsageLedger ledger = saved.ledger();

@@ -90,13 +90,9 @@ final class UsageSampleMapper {
     Optional<Long> saved = checkpoint(job, past.number());
     // Only the newest checkpoint has a time. If it is a later attempt's, no work counts as lost.
     long savedAt = saved.orElse(past.savedUpTo() == null ? from : to);
-    return new AttemptUsageInterval(
-        gang(job, past.number(), past.pool(), past.nodes()),
-        from,
-        to,
-        savedAt,
-        saved.stream().toList(),
-        new AttemptUsageInterval.End(past.reason(), past.host()));
+    var gang = gang(job, past.number(), past.pool(), past.nodes());
+    var end = new AttemptUsageInterval.End(past.reason(), past.host());
+    return new AttemptUsageInterval(gang, from, to, savedAt, saved.stream().toList(), end);
   }
 
   private static Optional<Long> checkpoint(DynaJob job, int attempt) {

@@ -1,12 +1,12 @@
 package io.nightgrid.scheduler.calendar;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.policy.WindowSpan;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -58,8 +58,6 @@ public record WindowCalendar(List<WindowSpan> spans, Instant horizon, Instant re
   /** Returns the first instant at which any answer of this calendar may change. */
   public Instant nextChange(Instant now) {
     return Stream.concat(nextOpening(now).stream(), nextClosing(now).stream())
-        .filter(renewAt::isAfter)
-        .min(Comparator.naturalOrder())
-        .orElse(renewAt);
+        .reduce(renewAt, Comparables::min);
   }
 }

@@ -27,12 +27,8 @@ public final class WindowSpecParser {
   private WindowSpecParser() {}
 
   public static WindowSchedule parse(RawWindowSpec text) throws InvalidWindowException {
-    ZoneId zone =
-        parseField(
-            "timeZone",
-            text.timeZone(),
-            CalendarTextParser::zone,
-            "an IANA name, such as America/Detroit");
+    String zoneForm = "an IANA name, such as America/Detroit";
+    ZoneId zone = parseField("timeZone", text.timeZone(), CalendarTextParser::zone, zoneForm);
     var open = new ArrayList<WindowSchedule.WeeklyHours>();
     forEachEntry(
         "open", text.open(), MAX_OPEN_ENTRIES, (field, hours) -> open.add(weekly(field, hours)));
@@ -139,11 +135,11 @@ public final class WindowSpecParser {
     if (text == null) {
       throw new InvalidWindowException(field, "is missing. Write %s.".formatted(form));
     }
-    return parser
-        .apply(text)
-        .orElseThrow(
-            () ->
-                new InvalidWindowException(field, "is \"%.80s\". Write %s.".formatted(text, form)));
+    Optional<T> value = parser.apply(text);
+    if (value.isEmpty()) {
+      throw new InvalidWindowException(field, "is \"%.80s\". Write %s.".formatted(text, form));
+    }
+    return value.get();
   }
 
   private static <T> void forEachEntry(

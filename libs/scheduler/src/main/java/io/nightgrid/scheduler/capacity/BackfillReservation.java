@@ -45,25 +45,23 @@ public record BackfillReservation(
     }
     List<HostCapacity> reachable = search.withinPoolSize(suitable);
     int missing = request.ranks() - search.freeRanks(reachable, HostCapacity::free);
-    Optional<BackfillReservation> timed =
-        search
-            .earliestStart(reachable, now)
-            .map(
-                at ->
-                    new BackfillReservation(
-                        group, search.chooseHosts(search.openAt(at, reachable), at), at, missing))
-            .filter(found -> !found.hosts().isEmpty());
+    Instant start = search.earliestStart(reachable, now).orElse(null);
+    List<HostCapacity> chosen =
+        start == null ? List.of() : search.chooseHosts(search.openAt(start, reachable), start);
+    if (start != null && !chosen.isEmpty()) {
+      return Optional.of(new BackfillReservation(group, chosen, start, missing));
+    }
     // If every running job is known to outlast the window, the next opening is soon enough.
     boolean mayFreeUp =
         reachable.size() < suitable.size()
             || suitable.stream()
                 .flatMap(host -> host.allocations().stream())
                 .anyMatch(each -> !each.estimated());
-    return timed.isEmpty() && mayFreeUp
-        ? Optional.of(
-            new BackfillReservation(
-                group, search.chooseHosts(suitable, Instant.MAX), Instant.MAX, missing))
-        : timed;
+    if (!mayFreeUp) {
+      return Optional.empty();
+    }
+    List<HostCapacity> eventually = search.chooseHosts(suitable, Instant.MAX);
+    return Optional.of(new BackfillReservation(group, eventually, Instant.MAX, missing));
   }
 
   public boolean hasStartTime() {
@@ -74,7 +72,7 @@ public record BackfillReservation(
   public Stream<String> borrowers(String jobUid) {
     return hosts.stream()
         .flatMap(host -> host.allocations().stream())
-        .filter(minDuration -> jobUid.equals(minDuration.recallableBy()))
+        .filter(allocation -> jobUid.equals(allocation.recallableBy()))
         .map(HostAllocation::jobUid);
   }
 

@@ -59,6 +59,15 @@ public final class CompatibleHostGroup {
     return List.copyOf(groups.values());
   }
 
+  /** Groups hosts as they would be with no job and no window. */
+  public static List<CompatibleHostGroup> whenIdle(HostSource source, List<SchedulableHost> hosts) {
+    return of(
+        source,
+        hosts,
+        (host, index) ->
+            new HostCapacity(host, index, host.machine().allocatable(), Instant.MAX, List.of()));
+  }
+
   public HostSource source() {
     return source;
   }
@@ -72,10 +81,9 @@ public final class CompatibleHostGroup {
     return matching.computeIfAbsent(
         requirements,
         any -> {
-          var ranks = new BitSet(hosts.size());
-          hosts.forEach(
-              capacity -> ranks.set(capacity.index(), requirements.metBy(capacity.host())));
-          return ranks;
+          var indices = new BitSet(hosts.size());
+          hosts.forEach(each -> indices.set(each.index(), requirements.metBy(each.host())));
+          return indices;
         });
   }
 

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -43,20 +44,14 @@ public final class FreeCapacity {
     this.now = now;
     Predicate<SchedulableHost> inService =
         host -> !host.cordoned() && PoolAllocator.exclusion(host, snapshot.lostHosts()).isEmpty();
-    groups.addAll(
-        CompatibleHostGroup.of(
-            HostSource.dedicated(),
-            dedicated.stream().filter(inService).toList(),
-            (host, index) -> {
-              HostResources others =
-                  snapshot.otherPods().getOrDefault(host.name(), HostResources.NONE);
-              return new HostCapacity(
-                  host,
-                  index,
-                  host.machine().allocatable().minus(others),
-                  Instant.MAX,
-                  occupancy.allocationsOn(host));
-            }));
+    BiFunction<SchedulableHost, Integer, HostCapacity> besideOtherPods =
+        (host, index) -> {
+          HostResources others = snapshot.otherPods().getOrDefault(host.name(), HostResources.NONE);
+          HostResources left = host.machine().allocatable().minus(others);
+          return new HostCapacity(host, index, left, Instant.MAX, occupancy.allocationsOn(host));
+        };
+    List<SchedulableHost> usable = dedicated.stream().filter(inService).toList();
+    groups.addAll(CompatibleHostGroup.of(HostSource.dedicated(), usable, besideOtherPods));
     for (PoolAllocator allocator : allocators) {
       Optional<Instant> closes = allocator.spanAt(now).map(WindowSpan::closes);
       if (closes.isPresent()) {

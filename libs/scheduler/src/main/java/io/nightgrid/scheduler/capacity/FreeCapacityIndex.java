@@ -68,9 +68,8 @@ final class FreeCapacityIndex {
       }
     }
     int smallest = byFreeRanks.ceilingKey(missing);
-    assignments.add(
-        new CompatibleHostGroup.RankAssignment(
-            hosts.get(smallest == size ? next : first(smallest)), missing));
+    HostCapacity last = hosts.get(smallest == size ? next : first(smallest));
+    assignments.add(new CompatibleHostGroup.RankAssignment(last, missing));
     return assignments;
   }
 

@@ -3,6 +3,7 @@ package io.nightgrid.scheduler.capacity;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.BoundJobPod;
+import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,10 +25,8 @@ public final class HostOccupancy {
     for (ActiveJob job : active) {
       attempts.put(job.id().uid(), job.attempt());
       for (GangOrder.Member member : job.placement().members()) {
-        add(
-            member.node(),
-            HostAllocation.of(
-                job.id().uid(), job.request().resourcesFor(member.ranks()), job.placement(), now));
+        HostResources held = job.request().resourcesFor(member.ranks());
+        add(member.node(), HostAllocation.of(job.id().uid(), held, job.placement(), now));
       }
     }
     for (BoundJobPod pod : boundPods) {

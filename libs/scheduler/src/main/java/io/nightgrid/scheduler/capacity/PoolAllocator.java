@@ -48,9 +48,8 @@ public record PoolAllocator(
       left.forEach(host -> (pool.selects(host) ? members : others).add(host));
       members.sort(pool.preferenceOrder());
       WindowCalendar calendar = windows.get(pool.window());
-      allocators.add(
-          new PoolAllocator(
-              pool, calendar, calendar == null ? null : policy(pool, calendar), members));
+      String policy = calendar == null ? null : policy(pool, calendar);
+      allocators.add(new PoolAllocator(pool, calendar, policy, members));
       left = others;
     }
     return allocators;

@@ -188,11 +188,7 @@ public final class CheckpointSlotAllocator {
 
   /** Returns an interval, no shorter than wanted, that never drifts into the lane's slots. */
   private static Duration inStepWith(List<CheckpointSlotSchedule> lane, Duration wanted) {
-    Duration every =
-        lane.stream()
-            .map(CheckpointSlotSchedule::every)
-            .max(Comparator.naturalOrder())
-            .orElseThrow();
+    Duration every = Collections.max(lane.stream().map(CheckpointSlotSchedule::every).toList());
     while (every.compareTo(wanted) < 0) {
       every = every.multipliedBy(2);
     }
@@ -226,14 +222,9 @@ public final class CheckpointSlotAllocator {
 
   private CheckpointSlotSchedule slot(
       Request request, int lane, Instant restoreAt, Instant at, Duration every) {
+    boolean crowded = load.crowded() || firstEmpty >= writers;
     return new CheckpointSlotSchedule(
-        lane,
-        restoreAt,
-        at,
-        every,
-        request.length(),
-        request.asked(),
-        load.crowded() || firstEmpty >= writers);
+        lane, restoreAt, at, every, request.length(), request.asked(), crowded);
   }
 
   /** If writers have been removed, the slots of their lanes count against the remaining ones. */

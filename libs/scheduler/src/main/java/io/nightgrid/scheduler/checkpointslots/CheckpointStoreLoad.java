@@ -48,10 +48,8 @@ public record CheckpointStoreLoad(boolean crowded, int doublings) {
       if (job.checkpoints() && job.request().ranks() <= cores) {
         count++;
         ranks += job.request().ranks();
-        coming +=
-            load(
-                timing.slotLengthFor(job.job().history().checkpointTook()),
-                job.job().options().checkpointEvery());
+        Duration length = timing.slotLengthFor(job.job().history().checkpointTook());
+        coming += load(length, job.job().options().checkpointEvery());
       }
     }
     double starting = spareCores >= ranks ? 1 : (double) Math.max(0, spareCores) / (double) ranks;

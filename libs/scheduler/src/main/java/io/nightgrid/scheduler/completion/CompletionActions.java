@@ -29,9 +29,8 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
     for (Job job : jobs) {
       String namespace = job.id().namespace();
       if (job.sweep() != null) {
-        sweeps
-            .computeIfAbsent(new Name(namespace, job.sweep().name()), name -> new ArrayList<>())
-            .add(job);
+        var sweep = new Name(namespace, job.sweep().name());
+        sweeps.computeIfAbsent(sweep, name -> new ArrayList<>()).add(job);
       } else {
         end(null, List.of(job)).ifPresent(ends::add);
       }

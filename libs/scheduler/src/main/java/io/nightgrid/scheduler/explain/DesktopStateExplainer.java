@@ -113,13 +113,12 @@ final class DesktopStateExplainer {
   }
 
   private void spare(DesktopPoolRules pool) {
-    checks.add(
-        new DesktopExplanation.Check(
-            false,
-            pool.sizing() == DesktopPoolRules.Sizing.DEMAND
-                ? "Its pool opens desktops on demand, and no waiting job has been given this one."
-                : "Its pool lends at most %d desktops, and others are busy or rank higher."
-                    .formatted(pool.size())));
+    String text =
+        pool.sizing() == DesktopPoolRules.Sizing.DEMAND
+            ? "Its pool opens desktops on demand, and no waiting job has been given this one."
+            : "Its pool lends at most %d desktops, and others are busy or rank higher."
+                .formatted(pool.size());
+    checks.add(new DesktopExplanation.Check(false, text));
   }
 
   private static String unfit(@Nullable String reason) {

@@ -34,11 +34,7 @@ public record SchedulingCycleTrace(
   /** Returns the host's capacity with the jobs that were on it before this plan. */
   HostCapacity capacityOf(SchedulableHost host) {
     HostResources others = snapshot.otherPods().getOrDefault(host.name(), HostResources.NONE);
-    return new HostCapacity(
-        host,
-        0,
-        host.machine().allocatable().minus(others),
-        Instant.MAX,
-        occupancy.allocationsOn(host));
+    HostResources left = host.machine().allocatable().minus(others);
+    return new HostCapacity(host, 0, left, Instant.MAX, occupancy.allocationsOn(host));
   }
 }

@@ -13,7 +13,6 @@ import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import io.nightgrid.scheduler.placement.PlacementResult;
-import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,9 +34,7 @@ final class StartTimeEstimator {
   private StartTimeEstimator(SchedulingCycleTrace cycle) {
     now = cycle.now();
     List<SchedulableHost> dedicated = cycle.dedicated().stream().filter(cycle::inService).toList();
-    for (CompatibleHostGroup group :
-        CompatibleHostGroup.of(
-            HostSource.dedicated(), dedicated, UnschedulableReasonFinder::idle)) {
+    for (var group : CompatibleHostGroup.whenIdle(HostSource.dedicated(), dedicated)) {
       int cores =
           group.hosts().stream()
               .mapToInt(capacity -> cycle.capacityOf(capacity.host()).allocatable().cores())
@@ -53,9 +50,7 @@ final class StartTimeEstimator {
                 .filter(host -> cycle.inService(host) && (closed || host.unfitReason() == null))
                 .toList();
         int size = pool.pool().size();
-        for (CompatibleHostGroup group :
-            CompatibleHostGroup.of(
-                HostSource.of(pool, size), likely, UnschedulableReasonFinder::idle)) {
+        for (var group : CompatibleHostGroup.whenIdle(HostSource.of(pool, size), likely)) {
           add(group, Math.min(size, group.hosts().size()), pool.calendar().spans());
         }
       }
@@ -118,9 +113,8 @@ final class StartTimeEstimator {
       return Optional.empty();
     }
     Optional<Duration> run = result.job().runTimeLeft();
-    best.take(
-        best.unitsFor(request).getAsInt(),
-        run.isPresent() ? best.end(start, run.get()) : Instant.MAX);
+    Instant end = run.isPresent() ? best.end(start, run.get()) : Instant.MAX;
+    best.take(best.unitsFor(request).getAsInt(), end);
     return Optional.of(start);
   }
 }

@@ -1,5 +1,7 @@
 package io.nightgrid.scheduler.explain;
 
+import static io.nightgrid.scheduler.placement.ResourceRequestFormatter.size;
+
 import io.nightgrid.protocol.explain.JobExplanation;
 import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
@@ -10,7 +12,6 @@ import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import io.nightgrid.scheduler.placement.PlacementResult;
-import io.nightgrid.scheduler.placement.ResourceRequestFormatter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -48,9 +49,9 @@ final class UnmetRequirementExplainer {
     this.result = result;
     this.request = result.job().request();
     this.left = cycle.snapshot().hosts();
-    cycle
-        .allocators()
-        .forEach(pool -> pool.members().forEach(host -> pools.put(host.name(), pool)));
+    for (PoolAllocator pool : cycle.allocators()) {
+      pool.members().forEach(host -> pools.put(host.name(), pool));
+    }
   }
 
   static List<JobExplanation.Requirement> of(SchedulingCycleTrace cycle, int index) {
@@ -78,21 +79,18 @@ final class UnmetRequirementExplainer {
   private void byRequirements() {
     HostRequirements requirements = request.requirements();
     if (requirements.os() != null) {
-      keep(
-          "with OS " + requirements.os(),
-          new HostRequirements(0, requirements.os(), Set.of(), 0, Map.of(), null)::metBy);
+      var onlyOs = new HostRequirements(0, requirements.os(), Set.of(), 0, Map.of(), null);
+      keep("with OS " + requirements.os(), onlyOs::metBy);
     }
     for (String name : new TreeSet<>(requirements.software())) {
-      keep(
-          "with software " + name,
-          new HostRequirements(0, null, Set.of(name), 0, Map.of(), null)::metBy);
+      var onlySoftware = new HostRequirements(0, null, Set.of(name), 0, Map.of(), null);
+      keep("with software " + name, onlySoftware::metBy);
     }
-    new TreeMap<>(requirements.nodeSelector())
-        .forEach(
-            (key, value) ->
-                keep(
-                    "with label " + key + "=" + value,
-                    host -> value.equals(host.labels().get(key))));
+    for (var label : new TreeMap<>(requirements.nodeSelector()).entrySet()) {
+      keep(
+          "with label " + label.getKey() + "=" + label.getValue(),
+          host -> label.getValue().equals(host.labels().get(label.getKey())));
+    }
     if (requirements.minCpuFactor() > 0) {
       keep(
           "with a CPU factor of " + requirements.minCpuFactor() + " or more",
@@ -100,7 +98,7 @@ final class UnmetRequirementExplainer {
     }
     if (requirements.swapBytes() > 0) {
       keep(
-          "with " + ResourceRequestFormatter.size(requirements.swapBytes()) + " of swap",
+          "with " + size(requirements.swapBytes()) + " of swap",
           host -> host.machine().traits().swapBytes() >= requirements.swapBytes());
     }
     String type = requirements.machineType();
@@ -116,17 +114,13 @@ final class UnmetRequirementExplainer {
     long memory = request.memoryPerRankBytes();
     long scratch = request.scratchBytes();
     if (memory > 0) {
-      keepWithCapacity(
-          "with " + ResourceRequestFormatter.size(memory) + " of memory per rank",
-          whenIdle(
-              new JobResourceRequest(1, memory, 0, request.roles(), HostRequirements.NONE, 0)));
+      var rank = new JobResourceRequest(1, memory, 0, request.roles(), HostRequirements.NONE, 0);
+      keepWithCapacity("with " + size(memory) + " of memory per rank", whenIdle(rank));
     }
     if (scratch > 0) {
-      keepWithCapacity(
-          "with " + ResourceRequestFormatter.size(scratch) + " of scratch",
-          whenIdle(
-              new JobResourceRequest(
-                  1, memory, scratch, request.roles(), HostRequirements.NONE, 0)));
+      var rank =
+          new JobResourceRequest(1, memory, scratch, request.roles(), HostRequirements.NONE, 0);
+      keepWithCapacity("with " + size(scratch) + " of scratch", whenIdle(rank));
     }
     if (request.ranksPerHost() > 0) {
       keepWithCapacity("large enough for " + request.ranksPerHost() + " ranks", whenIdle(request));
@@ -175,11 +169,8 @@ final class UnmetRequirementExplainer {
 
   private void keepDesktops(String text, Predicate<SchedulableHost> passes) {
     if (left.stream().anyMatch(UnmetRequirementExplainer::desktop)) {
-      keep(
-          left.stream().allMatch(UnmetRequirementExplainer::desktop)
-              ? text
-              : "dedicated, or " + text,
-          host -> !desktop(host) || passes.test(host));
+      boolean all = left.stream().allMatch(UnmetRequirementExplainer::desktop);
+      keep(all ? text : "dedicated, or " + text, host -> !desktop(host) || passes.test(host));
     }
   }
 
@@ -203,11 +194,8 @@ final class UnmetRequirementExplainer {
 
   private Group group(SchedulableHost host) {
     PoolAllocator pool = pools.get(host.name());
-    return new Group(
-        host.role(),
-        pool == null ? null : pool.pool().name(),
-        host.machine().type(),
-        host.machine().runsContainers());
+    String name = pool == null ? null : pool.pool().name();
+    return new Group(host.role(), name, host.machine().type(), host.machine().runsContainers());
   }
 
   private long hostsLeftInPool(SchedulableHost member) {

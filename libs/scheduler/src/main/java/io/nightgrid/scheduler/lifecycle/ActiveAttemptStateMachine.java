@@ -4,10 +4,10 @@ import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
-import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
-import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.AttemptConstraints.DepartureCause;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.SchedulingDecision.Continue;
@@ -35,14 +35,9 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
         observed.decision() instanceof Continue decision && decision.attempt() == active.number()
             ? decision
             : new Continue(active.number(), null, Set.of(), null, null);
-    ActiveAttempt attempt =
-        advanceDeparture(
-            advanceDeparture(
-                GangPodSet.withPodAddresses(active, observed.pods()),
-                running.closes(),
-                AttemptConstraints.DepartureCause.WINDOW),
-            running.recalledAt(),
-            AttemptConstraints.DepartureCause.RESERVATION);
+    ActiveAttempt attempt = GangPodSet.withPodAddresses(active, observed.pods());
+    attempt = advanceDeparture(attempt, running.closes(), DepartureCause.WINDOW);
+    attempt = advanceDeparture(attempt, running.recalledAt(), DepartureCause.RESERVATION);
     JobState state = stored;
     if (observed.progress() != null) {
       attempt =
@@ -63,7 +58,7 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
 
   /** Moves the departure earlier if the hosts are now due back before it. */
   private ActiveAttempt advanceDeparture(
-      ActiveAttempt attempt, @Nullable Instant dueBack, AttemptConstraints.DepartureCause cause) {
+      ActiveAttempt attempt, @Nullable Instant dueBack, DepartureCause cause) {
     GangPlacement placement = attempt.placement();
     StopDeadlines planned = placement.departure();
     if (planned == null || dueBack == null) {
@@ -83,11 +78,11 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
   /** Rounding to whole percents limits an attempt to a hundred status writes for progress. */
   private static JobState progressed(JobState before, AttemptProgress progress) {
     JobState state = before.reported(progress.latest(), progress.whyNoCheckpoint());
-    Integer percent =
-        progress.percentDone() == null
-            ? null
-            : Math.max(0, Math.min(100, progress.percentDone().intValue()));
-    return percent == null ? state : state.with(state.work().withPercentDone(percent));
+    if (progress.percentDone() == null) {
+      return state;
+    }
+    int percent = Math.max(0, Math.min(100, progress.percentDone().intValue()));
+    return state.with(state.work().withPercentDone(percent));
   }
 
   private LifecycleStep whileRunning(JobState state, ActiveAttempt attempt, GangPodSet gang) {
@@ -110,11 +105,9 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
         "Attempt %d runs on %s.".formatted(attempt.number(), JobEventBuilder.hosts(placement))
             + withoutCheckpoints(state, placement)
             + (problem == null ? "" : " " + problem);
-    return new LifecycleStep(
-        state.with(attempt.started(now)).withPhase(JobPhase.RUNNING, "Running", message),
-        List.of(),
-        List.of(),
-        stopAt);
+    JobState next =
+        state.with(attempt.started(now)).withPhase(JobPhase.RUNNING, "Running", message);
+    return new LifecycleStep(next, List.of(), List.of(), stopAt);
   }
 
   /** Returns sentences to add if the job would lose its work at a stop that is already planned. */
@@ -126,10 +119,8 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
     StopDeadlines departure = placement.departure();
     String condition =
         departure == null ? "if it is interrupted" : "unless it ends by " + departure.stopAt();
-    return " It can't checkpoint, so it starts again "
-        + condition
-        + "."
-        + (why == null ? "" : " " + why);
+    String warning = " It can't checkpoint, so it starts again " + condition + ".";
+    return why == null ? warning : warning + " " + why;
   }
 
   private LifecycleStep whileStopping(
@@ -144,17 +135,13 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
     // By then each pod has ended, or its host is known to be lost, or its cleanup is stuck.
     Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
     if (gang.allEnded() || !now.isBefore(giveUpAt)) {
-      Optional<AttemptOutcome> outcome = gang.outcome();
+      AttemptOutcome outcome = gang.outcome().orElse(null);
       JobState state =
-          new RequeuePolicy(timing, observed)
-              .after(
-                  outcome
-                      .map(each -> before.reported(each.latest(), each.whyNoCheckpoint()))
-                      .orElse(before),
-                  attempt.resumed(outcome.map(AttemptOutcome::restored).orElse(null)),
-                  AttemptStopRules.termination(stop, gang, attempt.report(), now),
-                  outcome.orElse(null));
-      return LifecycleStep.to(state);
+          outcome == null ? before : before.reported(outcome.latest(), outcome.whyNoCheckpoint());
+      ActiveAttempt ended = outcome == null ? attempt : attempt.resumed(outcome.restored());
+      AttemptTermination end = AttemptStopRules.termination(stop, gang, attempt.report(), now);
+      return LifecycleStep.to(
+          new RequeuePolicy(timing, observed).after(state, ended, end, outcome));
     }
 
     JobState state = before.with(attempt);
@@ -162,20 +149,12 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
       return new LifecycleStep(state, List.of(), List.of(), Optional.of(deleteAt));
     }
     if (stop.cause() != null) {
-      state =
-          state.withPhase(
-              phaseWhileStopping(state.phase(), stop.cause()),
-              ApiValueFormat.of(stop.cause()),
-              stop.message());
+      boolean saves = state.phase() == JobPhase.RUNNING && stop.cause().allowsLastCheckpoint();
+      JobPhase phase = saves ? JobPhase.CHECKPOINTING : state.phase();
+      state = state.withPhase(phase, ApiValueFormat.of(stop.cause()), stop.message());
     }
     List<ObservedGangPod> live =
         gang.pods().stream().filter(pod -> !pod.ended() && !pod.deleting()).toList();
     return new LifecycleStep(state, List.of(), live, Optional.of(giveUpAt));
-  }
-
-  private static JobPhase phaseWhileStopping(JobPhase phase, TerminationReason cause) {
-    return phase == JobPhase.RUNNING && cause.allowsLastCheckpoint()
-        ? JobPhase.CHECKPOINTING
-        : phase;
   }
 }

@@ -2,6 +2,7 @@ package io.nightgrid.scheduler.lifecycle;
 
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
@@ -40,14 +41,11 @@ final class AttemptStopRules {
    */
   static AttemptTermination termination(
       ActiveAttempt.Stop stop, GangPodSet gang, ReportedProgress report, Instant now) {
-    Optional<AttemptOutcome> outcome = gang.outcome();
-    if (outcome.filter(each -> each.kind() == AttemptOutcome.Kind.FINISHED).isPresent()) {
-      boolean early = outcome.get().endedEarlyAtPercent() != null;
-      return new AttemptTermination(
-          now,
-          early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED,
-          outcome.get().message(),
-          null);
+    AttemptOutcome outcome = gang.outcome().orElse(null);
+    if (outcome != null && outcome.kind() == Kind.FINISHED) {
+      boolean early = outcome.endedEarlyAtPercent() != null;
+      var reason = early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED;
+      return new AttemptTermination(now, reason, outcome.message(), null);
     }
     // If a start has timed out, an agent's refusal may only be a result of that delay.
     ActiveAttempt.Stop known =
@@ -59,33 +57,24 @@ final class AttemptStopRules {
     TerminationReason cause = known.cause();
     if (cause != null) {
       // The leader knows what became of the last checkpoint.
-      String leader =
-          outcome
-              .filter(
-                  each ->
-                      each.kind() == AttemptOutcome.Kind.STOPPED || cause.allowsLastCheckpoint())
-              .map(each -> " " + each.message())
-              .orElse("");
-      return new AttemptTermination(
-          now,
-          cause,
-          withProblem(known.message() + leader, report),
-          gang.hostThatCaused(cause).orElse(null));
+      String leader = "";
+      if (outcome != null && (outcome.kind() == Kind.STOPPED || cause.allowsLastCheckpoint())) {
+        leader = " " + outcome.message();
+      }
+      String message = withProblem(known.message() + leader, report);
+      return new AttemptTermination(now, cause, message, gang.hostThatCaused(cause).orElse(null));
     }
-    if (outcome.isEmpty()) {
+    if (outcome == null) {
       String message = withProblem("The leader ended without saying why.", report);
       return new AttemptTermination(now, TerminationReason.INTERRUPTED, message, null);
     }
-    return new AttemptTermination(
-        now, reasonFor(outcome.get().kind()), outcome.get().message(), null);
+    return new AttemptTermination(now, reasonFor(outcome.kind()), outcome.message(), null);
   }
 
   private static String withProblem(String message, ReportedProgress report) {
     String problem = report.problem();
-    return (problem == null || message.contains(problem)
-            ? message
-            : message + " Last reported: " + problem)
-        .strip();
+    boolean told = problem == null || message.contains(problem);
+    return (told ? message : message + " Last reported: " + problem).strip();
   }
 
   /** Stops a job that proves unable to checkpoint, if it can't finish before its departure. */
@@ -134,7 +123,7 @@ final class AttemptStopRules {
     return Optional.of(slot.crowded() ? slot.slotAtOrBefore(last) : last);
   }
 
-  private static TerminationReason reasonFor(AttemptOutcome.Kind kind) {
+  private static TerminationReason reasonFor(Kind kind) {
     return switch (kind) {
       case FINISHED -> TerminationReason.FINISHED;
       case FAILED -> TerminationReason.FAILED;
@@ -189,10 +178,8 @@ final class AttemptStopRules {
   private static Optional<ActiveAttempt.Stop> failedStart(
       ActiveAttempt attempt, GangPodSet gang, JobObservation observed, Instant now) {
     if (observed.refusal() != null) {
-      return stop(
-          now,
-          TerminationReason.PODS_REFUSED,
-          "The job's pods can't be made: " + observed.refusal());
+      String message = "The job's pods can't be made: " + observed.refusal();
+      return stop(now, TerminationReason.PODS_REFUSED, message);
     }
     return gang.running() || now.isBefore(attempt.placement().startBy())
         ? Optional.empty()

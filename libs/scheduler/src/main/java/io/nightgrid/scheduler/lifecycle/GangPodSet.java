@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.nightgrid.protocol.order.GangOrder.Member;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.EvictionReason;
+import io.nightgrid.scheduler.lifecycle.ObservedGangPod.Phase;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt.Stop;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
@@ -72,8 +73,7 @@ final class GangPodSet {
   }
 
   boolean running() {
-    return missing().isEmpty()
-        && pods.stream().allMatch(pod -> pod.phase() == ObservedGangPod.Phase.RUNNING);
+    return missing().isEmpty() && pods.stream().allMatch(pod -> pod.phase() == Phase.RUNNING);
   }
 
   boolean anyEnded() {
@@ -82,8 +82,7 @@ final class GangPodSet {
 
   /** A follower that exits normally before the leader has not failed. */
   boolean anyFailed() {
-    return pods.stream()
-        .anyMatch(pod -> pod.ended() && pod.phase() != ObservedGangPod.Phase.SUCCEEDED);
+    return pods.stream().anyMatch(pod -> pod.ended() && pod.phase() != Phase.SUCCEEDED);
   }
 
   /** Returns whether every pod has ended, except those on lost hosts, which will never report. */

@@ -29,15 +29,13 @@ public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int
       // The input may have been corrected.
       state = state.with(state.work().withWhyNoCheckpoint(null));
     }
+    String message = "The job is back in the queue. " + checkpointSummary(state);
     return switch (state.phase()) {
       case FAILED, STOPPED, CANCELLED ->
           state
               .with(state.markers().finished(null))
               .with(state.work().withExitCode(null))
-              .withPhase(
-                  JobPhase.PENDING,
-                  "Retried",
-                  "The job is back in the queue. " + checkpointSummary(state));
+              .withPhase(JobPhase.PENDING, "Retried", message);
       case PENDING -> state.with(new JobState.Retry(state.retry().requeuedAt(), 0, null));
       default -> state;
     };
@@ -46,12 +44,8 @@ public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int
   /** Returns the final state of a job that holds no hosts, if cancel or stop is set. */
   Optional<JobState> applyCancelOrStop(JobState state, Instant now) {
     if (cancel) {
-      return Optional.of(
-          state.finished(
-              JobPhase.CANCELLED,
-              "Cancelled",
-              "The job was cancelled. " + checkpointSummary(state),
-              now));
+      String message = "The job was cancelled. " + checkpointSummary(state);
+      return Optional.of(state.finished(JobPhase.CANCELLED, "Cancelled", message, now));
     }
     if (stop) {
       String message =

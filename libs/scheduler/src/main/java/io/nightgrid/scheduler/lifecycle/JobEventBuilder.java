@@ -36,18 +36,16 @@ public final class JobEventBuilder {
   public static List<Event> between(JobState before, JobState after) {
     var events = new ArrayList<Event>();
     Optional<ActiveAttempt> previous = before.activeAttempt();
-    previous.ifPresent(
-        earlier ->
-            after.activeAttempt().ifPresent(later -> addAttemptEvents(earlier, later, events)));
+    if (previous.isPresent() && after.attempt() != null) {
+      addAttemptEvents(previous.get(), after.attempt(), events);
+    }
 
     LatestCheckpoint checkpoint = after.work().checkpoint();
     if (checkpoint != null && !checkpoint.equals(before.work().checkpoint())) {
-      events.add(
-          new Event(
-              false,
-              "Checkpointed",
-              "Checkpoint %d, at %s, is in the store."
-                  .formatted(checkpoint.number(), checkpoint.position())));
+      String message =
+          "Checkpoint %d, at %s, is in the store."
+              .formatted(checkpoint.number(), checkpoint.position());
+      events.add(new Event(false, "Checkpointed", message));
     }
     if (before.phase() != after.phase()) {
       addPhaseEvents(previous.isPresent(), after, events);
@@ -63,20 +61,14 @@ public final class JobEventBuilder {
   private static void addAttemptEvents(
       ActiveAttempt before, ActiveAttempt after, List<Event> events) {
     if (before.resumedFrom() == null && after.resumedFrom() != null) {
-      events.add(
-          new Event(
-              false,
-              "Restored",
-              "Attempt %d resumed from %s.".formatted(after.number(), after.resumedFrom())));
+      String message = "Attempt %d resumed from %s.".formatted(after.number(), after.resumedFrom());
+      events.add(new Event(false, "Restored", message));
     }
     StopDeadlines departure = after.placement().departure();
     if (departure != null && !departure.equals(before.placement().departure())) {
-      events.add(
-          new Event(
-              false,
-              "LeavingEarlier",
-              "Its hosts are due back sooner. The job now stops at %s."
-                  .formatted(departure.stopAt())));
+      String message =
+          "Its hosts are due back sooner. The job now stops at " + departure.stopAt() + ".";
+      events.add(new Event(false, "LeavingEarlier", message));
     }
     String problem = after.report().problem();
     if (problem != null && !requireNonNullElse(before.report().problem(), "").contains(problem)) {
@@ -85,25 +77,15 @@ public final class JobEventBuilder {
   }
 
   private static void addPhaseEvents(boolean wasActive, JobState after, List<Event> events) {
-    AttemptTermination end =
-        after
-            .lastEnded()
-            .filter(past -> wasActive && !after.phase().active())
-            .map(EndedAttempt::end)
-            .orElse(null);
+    boolean ended = wasActive && !after.phase().active();
+    AttemptTermination end = ended ? after.lastEnded().map(EndedAttempt::end).orElse(null) : null;
     if (end != null && !after.phase().finished()) {
-      events.add(
-          new Event(
-              end.cause().penalty() != TerminationReason.Penalty.NONE,
-              ApiValueFormat.of(end.cause()),
-              "Attempt %d has ended. %s".formatted(after.attemptCount(), end.message())));
+      boolean warning = end.cause().penalty() != TerminationReason.Penalty.NONE;
+      String message = "Attempt %d has ended. %s".formatted(after.attemptCount(), end.message());
+      events.add(new Event(warning, ApiValueFormat.of(end.cause()), message));
     }
     if (after.phase() != JobPhase.PENDING) {
-      boolean warning =
-          after.phase() == JobPhase.FAILED
-              || (after.phase() == JobPhase.SUSPENDED
-                  && !after.reason().equals(ApiValueFormat.of(JobPhase.SUSPENDED)));
-      events.add(new Event(warning, ApiValueFormat.of(after.phase()), after.message()));
+      events.add(new Event(after.stalled(), ApiValueFormat.of(after.phase()), after.message()));
     } else if (end == null) {
       events.add(new Event(false, after.reason(), after.message()));
     }

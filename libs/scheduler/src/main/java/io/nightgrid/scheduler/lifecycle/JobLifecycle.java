@@ -8,12 +8,14 @@ import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.lifecycle.state.JobState.Retry;
 import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -46,11 +48,8 @@ public final class JobLifecycle {
     int recorded = next.attemptCount() - (next.phase().active() ? 1 : 0);
     Stream<ObservedGangPod> leftovers =
         observed.pods().stream().filter(pod -> pod.id().attempt() <= recorded && !pod.gone());
-    return new LifecycleStep(
-        next,
-        step.create(),
-        Stream.concat(step.delete().stream(), leftovers).toList(),
-        step.recheckAt());
+    List<ObservedGangPod> delete = Stream.concat(step.delete().stream(), leftovers).toList();
+    return new LifecycleStep(next, step.create(), delete, step.recheckAt());
   }
 
   /** Ends an attempt without waiting for its pods, which hold their hosts until they are gone. */
@@ -68,11 +67,8 @@ public final class JobLifecycle {
     if (state.phase().active() || state.phase().finished()) {
       return state;
     }
-    return controls
-        .applyCancelOrStop(state, now)
-        .orElseGet(
-            () ->
-                controls.suspend() && state.phase() == JobPhase.PENDING ? suspended(state) : state);
+    boolean suspend = controls.suspend() && state.phase() == JobPhase.PENDING;
+    return controls.applyCancelOrStop(state, now).orElse(suspend ? suspended(state) : state);
   }
 
   private static JobState withoutAttempt(JobState stored, JobObservation observed, Instant now) {
@@ -117,44 +113,30 @@ public final class JobLifecycle {
           JobPhase.PENDING, ApiValueFormat.of(awaited.reason()), awaited.message());
     }
     var ready = (RestartSource.Ready) source;
+    var accounting = new JobAccounting(null, ready.machineType(), JobTimeUsed.NONE);
+    String message = "The job has a dump to start from, and joins the queue.";
     return stored
         .with(stored.markers().withRestartSource(ready.uid()))
-        .with(
-            stored
-                .work()
-                .withSolver(ready.solver())
-                .with(new JobAccounting(null, ready.machineType(), JobTimeUsed.NONE)))
-        .withPhase(
-            JobPhase.PENDING,
-            "DumpFound",
-            "The job has a dump to start from, and joins the queue.");
+        .with(stored.work().withSolver(ready.solver()).with(accounting))
+        .withPhase(JobPhase.PENDING, "DumpFound", message);
   }
 
   private static JobState started(JobState stored, SchedulingDecision.Start start, Instant now) {
+    int number = start.attempt();
+    GangPlacement placement = start.placement();
+    JobAccounting accounting = stored.work().accounting().withPlacement(placement);
+    String message = "Attempt %d starts on %s.".formatted(number, JobEventBuilder.hosts(placement));
     return stored
-        .with(
-            new ActiveAttempt(
-                start.attempt(), start.placement(), now, null, null, null, ReportedProgress.NONE))
-        .with(
-            stored
-                .work()
-                .withSolver(start.solver())
-                .with(stored.work().accounting().withPlacement(start.placement())))
+        .with(new ActiveAttempt(number, placement, now, null, null, null, ReportedProgress.NONE))
+        .with(stored.work().withSolver(start.solver()).with(accounting))
         .with(new Retry(stored.retry().requeuedAt(), stored.retry().fruitlessAttempts(), null))
-        .withPhase(
-            JobPhase.STARTING,
-            "Starting",
-            "Attempt %d starts on %s."
-                .formatted(start.attempt(), JobEventBuilder.hosts(start.placement())));
+        .withPhase(JobPhase.STARTING, "Starting", message);
   }
 
   private static JobState suspended(JobState state) {
-    return state
-        .with(Retry.NONE)
-        .withPhase(
-            JobPhase.SUSPENDED,
-            "Suspended",
-            "The job rests until spec.suspend is set to false."
-                + state.lastAttemptSummary(TerminationReason.SUSPENDED));
+    String message =
+        "The job rests until spec.suspend is set to false."
+            + state.lastAttemptSummary(TerminationReason.SUSPENDED);
+    return state.with(Retry.NONE).withPhase(JobPhase.SUSPENDED, "Suspended", message);
   }
 }

@@ -4,14 +4,16 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.JobState.Retry;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason.Penalty;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job finishes, requeues, backs off or is suspended after an attempt. */
@@ -24,16 +26,11 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
       ActiveAttempt attempt,
       AttemptTermination end,
       @Nullable AttemptOutcome outcome) {
-    String savedUpTo =
-        Optional.ofNullable(before.work().checkpoint())
-            .filter(checkpoint -> checkpoint.attempt() == attempt.number())
-            .map(LatestCheckpoint::position)
-            .orElse(null);
+    LatestCheckpoint last = before.work().checkpoint();
+    String savedUpTo = last != null && last.attempt() == attempt.number() ? last.position() : null;
     EndedAttempt ended = attempt.ended(end, savedUpTo);
-    JobState state =
-        before
-            .withEndedAttempt(ended)
-            .with(before.work().with(before.work().accounting().charged(attempt, end, timing)));
+    JobAccounting charged = before.work().accounting().charged(attempt, end, timing);
+    JobState state = before.withEndedAttempt(ended).with(before.work().with(charged));
     JobState.Work done = state.work().withExitCode(outcome == null ? null : outcome.exitCode());
     String reason = ApiValueFormat.of(end.cause());
     return switch (end.cause()) {
@@ -73,21 +70,19 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
 
   private JobState retry(JobState state, EndedAttempt ended, boolean wasted) {
     AttemptTermination end = ended.end();
-    TerminationReason.Penalty penalty =
-        ended.savedUpTo() != null && end.cause().penalty() == TerminationReason.Penalty.COUNTED
-            ? TerminationReason.Penalty.NONE
+    Penalty penalty =
+        ended.savedUpTo() != null && end.cause().penalty() == Penalty.COUNTED
+            ? Penalty.NONE
             : end.cause().penalty();
     int fruitless =
-        state.retry().fruitlessAttempts()
-            + (wasted || penalty == TerminationReason.Penalty.COUNTED ? 1 : 0);
+        state.retry().fruitlessAttempts() + (wasted || penalty == Penalty.COUNTED ? 1 : 0);
     if (fruitless >= MAX_FRUITLESS_ATTEMPTS) {
+      String message =
+          "%d attempts saved no work. To try again, raise spec.retry. The last one said: %s"
+              .formatted(fruitless, end.message());
       return state
-          .with(new JobState.Retry(null, fruitless, null))
-          .withPhase(
-              JobPhase.SUSPENDED,
-              NO_PROGRESS,
-              "%d attempts saved no work. To try again, raise spec.retry. The last one said: %s"
-                  .formatted(fruitless, end.message()));
+          .with(new Retry(null, fruitless, null))
+          .withPhase(JobPhase.SUSPENDED, NO_PROGRESS, message);
     }
 
     Instant notBefore =
@@ -101,11 +96,10 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
     boolean toTop =
         end.cause() == TerminationReason.HOST_LOST
             || (ended.pool() != null
-                && penalty != TerminationReason.Penalty.DELAY
+                && penalty != Penalty.DELAY
                 && end.cause() != TerminationReason.HOSTS_RESERVED);
     return state
-        .with(
-            new JobState.Retry(toTop ? end.at() : state.retry().requeuedAt(), fruitless, notBefore))
+        .with(new Retry(toTop ? end.at() : state.retry().requeuedAt(), fruitless, notBefore))
         .withPhase(JobPhase.PENDING, ApiValueFormat.of(end.cause()), end.message());
   }
 }

@@ -51,13 +51,11 @@ public final class RestartSourceValidator {
 
   private static List<String> differences(Job job, Job other) {
     var differences = new ArrayList<String>();
-    new TreeMap<>(other.fixed())
-        .forEach(
-            (field, value) -> {
-              if (!value.equals(job.fixed().get(field))) {
-                differences.add(field + " set to " + value);
-              }
-            });
+    for (var field : new TreeMap<>(other.fixed()).entrySet()) {
+      if (!field.getValue().equals(job.fixed().get(field.getKey()))) {
+        differences.add(field.getKey() + " set to " + field.getValue());
+      }
+    }
     if (job.solver() != null && other.solver() != null && !job.solver().equals(other.solver())) {
       differences.add("spec.solverName set to " + other.solver());
     }
@@ -89,10 +87,9 @@ public final class RestartSourceValidator {
           "Job %s has ended as %s since this one was submitted. Retry that job, or submit this one again to start from its last checkpoint."
               .formatted(name, ApiValueFormat.of(state.phase())));
     }
+    JobState.Work work = state.work();
     return new RestartSource.Ready(
-        other.id().uid(),
-        requireNonNull(state.work().solver()),
-        state.work().accounting().machineType());
+        other.id().uid(), requireNonNull(work.solver()), work.accounting().machineType());
   }
 
   /**

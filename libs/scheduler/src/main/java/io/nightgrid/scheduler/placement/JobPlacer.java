@@ -7,8 +7,8 @@ import io.nightgrid.scheduler.capacity.HostAllocation;
 import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
+import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.queue.AdmittedJob;
-import io.nightgrid.scheduler.queue.QueueClosingCheck;
 import io.nightgrid.scheduler.queue.QuotaTracker;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether each admitted job starts or waits. Jobs must be passed in queue order. */
@@ -56,7 +57,7 @@ public final class JobPlacer {
   public boolean trySchedule(AdmittedJob job) {
     Duration minDuration = slots.minDuration(job);
     Optional<SchedulingDecision.Wait> blocked =
-        QueueClosingCheck.reasonToWait(job, minDuration, now).or(() -> quotas.reasonToWait(job));
+        job.reasonToWaitForClosing(minDuration, now).or(() -> quotas.reasonToWait(job));
     if (blocked.isEmpty()) {
       Optional<CompatibleHostGroup.Fit> fit = freeCapacity.bestFit(job.request(), minDuration);
       if (fit.isEmpty()) {
@@ -97,15 +98,14 @@ public final class JobPlacer {
   private SchedulingDecision allocate(AdmittedJob job, CompatibleHostGroup.Fit fit) {
     SchedulingDecision decision = placementBuilder.build(fit, job);
     String uid = job.job().id().uid();
-    fit.group()
-        .allocate(
-            fit,
-            ranks ->
-                decision instanceof SchedulingDecision.Start start
-                    ? HostAllocation.of(
-                        uid, job.request().resourcesFor(ranks), start.placement(), now)
-                    : new HostAllocation(
-                        uid, job.request().resourcesFor(ranks), Instant.MAX, false, null));
+    IntFunction<HostAllocation> allocation =
+        ranks -> {
+          HostResources held = job.request().resourcesFor(ranks);
+          return decision instanceof SchedulingDecision.Start start
+              ? HostAllocation.of(uid, held, start.placement(), now)
+              : new HostAllocation(uid, held, Instant.MAX, false, null);
+        };
+    fit.group().allocate(fit, allocation);
     fit.hosts().forEach(capacity -> allocatedHosts.add(capacity.host().name()));
     return decision;
   }
@@ -128,14 +128,12 @@ public final class JobPlacer {
     }
     BackfillReservation reservation = found.get();
     String uid = job.job().id().uid();
-    reservation
-        .group()
-        .reserve(uid, reservation.hosts(), reservation.hasStartTime() ? reservation.at() : now);
-    if (reservation.hasStartTime()) {
-      Instant needed = reservation.at().isAfter(now) ? reservation.at() : RunningJobEvaluator.PAST;
+    Instant from = reservation.hasStartTime() ? reservation.at() : null;
+    reservation.group().reserve(uid, reservation.hosts(), from == null ? now : from);
+    if (from != null) {
+      Instant needed = from.isAfter(now) ? from : RunningJobEvaluator.PAST;
       reservation.borrowers(uid).forEach(borrower -> recalls.put(borrower, needed));
     }
-    Instant from = reservation.hasStartTime() ? reservation.at() : null;
     decide(
         new PlacementResult(
             job, minDuration, PlacementResult.Kind.NO_CAPACITY, reservation.hosts(), from),

@@ -18,6 +18,7 @@ import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.queue.AdmittedJob;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -25,7 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Completes a gang's hosts into a placement, with a port, checkpoint slots and a departure. */
-public final class PlacementBuilder {
+public record PlacementBuilder(
+    GangPortAllocator ports, CheckpointSlotAllocator slots, SchedulerTimings timing, Instant now) {
   private static final SchedulingDecision OPENING =
       new SchedulingDecision.Wait(
           WaitReason.DESKTOPS_OPENING, "The job starts as soon as its desktops have been opened.");
@@ -37,22 +39,6 @@ public final class PlacementBuilder {
       new SchedulingDecision.Wait(
           WaitReason.DEDICATED_BUSY,
           "Every gang port is in use on the host that has room. An administrator can widen the range of ports.");
-
-  private final GangPortAllocator ports;
-  private final CheckpointSlotAllocator slots;
-  private final SchedulerTimings timing;
-  private final Instant now;
-
-  public PlacementBuilder(
-      GangPortAllocator ports,
-      CheckpointSlotAllocator slots,
-      SchedulerTimings timing,
-      Instant now) {
-    this.ports = ports;
-    this.slots = slots;
-    this.timing = timing;
-    this.now = now;
-  }
 
   SchedulingDecision build(CompatibleHostGroup.Fit fit, AdmittedJob job) {
     HostSource source = fit.group().source();
@@ -69,10 +55,7 @@ public final class PlacementBuilder {
     HostCapacity first =
         fit.hosts().min(Comparator.comparing(HostCapacity::availableUntil)).orElseThrow();
     double cpuFactor =
-        fit.hosts()
-            .mapToDouble(capacity -> capacity.host().machine().cpuFactor())
-            .min()
-            .orElseThrow();
+        Collections.min(fit.hosts().map(each -> each.host().machine().cpuFactor()).toList());
     Bounds bounds = bounds(first, job, cpuFactor);
     CheckpointSlotSchedule slot = null;
     if (job.checkpoints()) {
@@ -94,30 +77,24 @@ public final class PlacementBuilder {
             job.runTimeLeft().map(now::plus).orElse(null),
             first.borrowed() ? fit.group().reservedFor() : null,
             ports.forMpi());
-    return new SchedulingDecision.Start(
-        attempt,
-        job.solver(),
+    var placement =
         new GangPlacement(
             fit.assignments().stream().map(PlacementBuilder::member).toList(),
             leader.machine().type(),
-            Optional.ofNullable(source.allocator()).map(each -> each.pool().name()).orElse(null),
+            source.allocator() == null ? null : source.allocator().pool().name(),
             port.getAsInt(),
             now.plus(timing.startTimeout()),
             exit.map(Exit::departure).orElse(null),
-            terms));
+            terms);
+    return new SchedulingDecision.Start(attempt, job.solver(), placement);
   }
 
   private Bounds bounds(HostCapacity first, AdmittedJob job, double cpuFactor) {
+    double cpuRate = JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor);
     Optional<Instant> limit =
-        job.queue()
-            .timeLeft(
-                job.job().history().used(), JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor))
-            .map(now::plus);
-    return new Bounds(
-        first.availableUntil(),
-        first.borrowed() ? DepartureCause.RESERVATION : DepartureCause.WINDOW,
-        limit,
-        slots.length(job));
+        job.queue().timeLeft(job.job().history().used(), cpuRate).map(now::plus);
+    DepartureCause cause = first.borrowed() ? DepartureCause.RESERVATION : DepartureCause.WINDOW;
+    return new Bounds(first.availableUntil(), cause, limit, slots.length(job));
   }
 
   private static GangOrder.Member member(CompatibleHostGroup.RankAssignment assignment) {

@@ -2,7 +2,6 @@ package io.nightgrid.scheduler.placement;
 
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
-import io.nightgrid.scheduler.capacity.HostCapacity;
 import io.nightgrid.scheduler.capacity.HostSource;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
@@ -35,14 +34,10 @@ public final class UnschedulableReasonFinder {
   public UnschedulableReasonFinder(
       List<SchedulableHost> dedicated, List<PoolAllocator> allocators, Instant now) {
     this.now = now;
-    whenIdle.addAll(
-        CompatibleHostGroup.of(HostSource.dedicated(), dedicated, UnschedulableReasonFinder::idle));
+    whenIdle.addAll(CompatibleHostGroup.whenIdle(HostSource.dedicated(), dedicated));
     for (PoolAllocator allocator : allocators) {
-      whenIdle.addAll(
-          CompatibleHostGroup.of(
-              HostSource.of(allocator, allocator.pool().size()),
-              allocator.members(),
-              UnschedulableReasonFinder::idle));
+      HostSource source = HostSource.of(allocator, allocator.pool().size());
+      whenIdle.addAll(CompatibleHostGroup.whenIdle(source, allocator.members()));
     }
   }
 
@@ -50,17 +45,11 @@ public final class UnschedulableReasonFinder {
   Wait of(AdmittedJob job, @Nullable Duration minDuration) {
     FeasibleHosts feasible = feasibleByRequest.computeIfAbsent(job.request(), FeasibleHosts::new);
     Wait wait = feasible.waits.computeIfAbsent(feasible.reason(minDuration), feasible::explain);
-    return job.checkpoints() || feasible.pools.isEmpty()
-        ? wait
-        : new Wait(
-            wait.reason(),
-            wait.message()
-                + " It can't checkpoint, so it runs on dedicated hosts or within one window. "
-                + job.whyNoCheckpoint());
-  }
-
-  public static HostCapacity idle(SchedulableHost host, int index) {
-    return new HostCapacity(host, index, host.machine().allocatable(), Instant.MAX, List.of());
+    if (job.checkpoints() || feasible.pools.isEmpty()) {
+      return wait;
+    }
+    String limit = " It can't checkpoint, so it runs on dedicated hosts or within one window. ";
+    return new Wait(wait.reason(), wait.message() + limit + job.whyNoCheckpoint());
   }
 
   /** The pools and dedicated hosts that could meet one request if they were idle. */

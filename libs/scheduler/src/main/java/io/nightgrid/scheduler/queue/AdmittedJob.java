@@ -1,11 +1,16 @@
 package io.nightgrid.scheduler.queue;
 
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
+import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
+import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.LicenseSeats;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,5 +44,29 @@ public record AdmittedJob(
     }
     Duration used = job.history().used().runTime();
     return whole.compareTo(used) > 0 ? Optional.of(whole.minus(used)) : Optional.empty();
+  }
+
+  /**
+   * Keeps a queue that is about to close from starting work that the closing would throw away. A
+   * job may start if it ends before its queue closes, or can save a useful run by then.
+   */
+  public Optional<Wait> reasonToWaitForClosing(@Nullable Duration minDuration, Instant now) {
+    Instant closes = queue.closesAt();
+    if (closes == null) {
+      return Optional.empty();
+    }
+    Optional<Duration> bound =
+        checkpoints()
+            ? Optional.ofNullable(minDuration)
+            : queue.timeLeft(job.history().used(), JobTimeUsed.cpuRate(request.ranks(), 1));
+    boolean inTime =
+        Stream.concat(runTimeLeft().stream(), bound.stream())
+            .anyMatch(needed -> !now.plus(needed).isAfter(closes));
+    return inTime
+        ? Optional.empty()
+        : Wait.because(
+            WaitReason.QUEUE_CLOSING,
+            "Queue %s is closed for maintenance from %s, and the job isn't known to end by then. It starts once the queue is open again."
+                .formatted(queue.name(), closes));
   }
 }

@@ -32,13 +32,10 @@ public final class FairShareQueue {
   public void forEachInOrder(List<AdmittedJob> jobs, Predicate<AdmittedJob> takesHosts) {
     var tiers = new TreeMap<Tier, Map<String, List<Entry>>>(Tier.ORDER);
     for (AdmittedJob job : jobs) {
+      boolean requeued = job.job().history().requeuedAtTop();
+      var tier = new Tier(job.job().options().top(), requeued, job.queue().priority());
       tiers
-          .computeIfAbsent(
-              new Tier(
-                  job.job().options().top(),
-                  job.job().history().requeuedAtTop(),
-                  job.queue().priority()),
-              tier -> new HashMap<>())
+          .computeIfAbsent(tier, any -> new HashMap<>())
           .computeIfAbsent(job.job().id().namespace(), namespace -> new ArrayList<>())
           .add(new Entry(job.job().submitted().getEpochSecond(), job));
     }

@@ -70,15 +70,12 @@ public final class JobAdmissionChecks {
     SolverRules solver = requireNonNull(site.solvers().get(name));
     String type = job.history().machineType();
     LicenseSeats perRank = solver.licensesPerRank();
-    return new AdmittedJob(
-        job,
-        name,
-        requests.computeIfAbsent(
-            solver.pinMachineType() && type != null ? job.request().pinnedTo(type) : job.request(),
-            first -> first),
-        queue,
-        whyNoCheckpoint(job, solver.capabilities()),
-        perRank == null ? null : perRank.times(job.request().ranks()));
+    JobResourceRequest request =
+        solver.pinMachineType() && type != null ? job.request().pinnedTo(type) : job.request();
+    JobResourceRequest shared = requests.computeIfAbsent(request, first -> first);
+    LicenseSeats seats = perRank == null ? null : perRank.times(job.request().ranks());
+    String why = whyNoCheckpoint(job, solver.capabilities());
+    return new AdmittedJob(job, name, shared, queue, why, seats);
   }
 
   private static @Nullable String whyNoCheckpoint(WaitingJob job, SolverCapabilities solver) {

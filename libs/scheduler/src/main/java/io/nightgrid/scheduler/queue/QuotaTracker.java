@@ -26,10 +26,8 @@ public final class QuotaTracker {
   private final Map<String, SeatCounter> pools = new HashMap<>();
 
   public QuotaTracker(ClusterSnapshot snapshot) {
-    snapshot
-        .site()
-        .licenses()
-        .forEach((name, pool) -> pools.put(name, new SeatCounter(name, pool)));
+    Map<String, LicensePool> licenses = snapshot.site().licenses();
+    licenses.forEach((name, pool) -> pools.put(name, new SeatCounter(name, pool)));
     for (ActiveJob job : snapshot.active()) {
       AttemptConstraints terms = job.placement().terms();
       running.merge(requireNonNullElse(terms.queue(), ""), 1, Integer::sum);
@@ -142,12 +140,12 @@ public final class QuotaTracker {
             "The job needs %d seats, and licence pool %s has %d in all. Submit it with fewer ranks, or ask an administrator for more seats."
                 .formatted(seats, name, pool.total()));
       }
-      return Optional.ofNullable(pool.problem())
-          .map(
-              problem ->
-                  new Wait(
-                      WaitReason.LICENSES_UNKNOWN,
-                      "The free seats of licence pool " + name + " are not known. " + problem));
+      if (pool.problem() == null) {
+        return Optional.empty();
+      }
+      return Wait.because(
+          WaitReason.LICENSES_UNKNOWN,
+          "The free seats of licence pool " + name + " are not known. " + pool.problem());
     }
 
     Optional<Wait> take(int seats) {

@@ -1,5 +1,8 @@
 package io.nightgrid.scheduler.usage;
 
+import static io.nightgrid.scheduler.usage.DailyUsageSheet.Kind.TOTALS;
+import static io.nightgrid.scheduler.usage.DailyUsageSheet.VERSION;
+
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,18 +53,10 @@ final class DailyUsageAdder {
   }
 
   DailyUsageSheet sheet(LocalDate day) {
+    var sums = new ArrayList<DailyUsageSheet.Line>();
+    lines.forEach((key, totals) -> sums.add(new DailyUsageSheet.Line(key, totals)));
     return new DailyUsageSheet(
-        DailyUsageSheet.VERSION,
-        0,
-        DailyUsageSheet.Kind.TOTALS,
-        day,
-        lines.entrySet().stream()
-            .map(line -> new DailyUsageSheet.Line(line.getKey(), line.getValue()))
-            .toList(),
-        endings,
-        desktopSeconds,
-        openings,
-        List.of());
+        VERSION, 0, TOTALS, day, sums, endings, desktopSeconds, openings, List.of());
   }
 
   private void count(String pool, Map<String, Long> states, long times) {

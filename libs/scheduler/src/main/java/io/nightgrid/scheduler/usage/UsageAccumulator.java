@@ -82,12 +82,9 @@ public final class UsageAccumulator {
   private void record(@Nullable AttemptUsageInterval known, AttemptUsageInterval run) {
     String id = run.gang().id();
     long posted = known == null ? 0 : known.totals().coreSeconds();
+    long added = Math.max(0, run.totals().coreSeconds() - posted);
     increments.add(
-        new Increment(
-            run.gang().heading(),
-            Math.max(0, run.totals().coreSeconds() - posted),
-            run.totals().lostCoreSeconds(),
-            run.end()));
+        new Increment(run.gang().heading(), added, run.totals().lostCoreSeconds(), run.end()));
     significant |= known == null || run.end() != null || run.savedAt() != known.savedAt();
     if (run.end() == null) {
       open.put(id, run);

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** A working copy of the ledger's draft sheets. It splits each entry at midnight. */
 final class UsageSheetBuilder {
@@ -52,11 +51,10 @@ final class UsageSheetBuilder {
   }
 
   List<DailyUsageSheet> all() {
-    return Stream.concat(
-            totals.entrySet().stream().map(day -> day.getValue().sheet(day.getKey())),
-            timelines.entrySet().stream()
-                .map(day -> DailyUsageSheet.timeline(day.getKey(), day.getValue())))
-        .toList();
+    var sheets = new ArrayList<DailyUsageSheet>();
+    totals.forEach((day, adder) -> sheets.add(adder.sheet(day)));
+    timelines.forEach((day, runs) -> sheets.add(DailyUsageSheet.timeline(day, runs)));
+    return sheets;
   }
 
   LocalDate dayOf(long second) {

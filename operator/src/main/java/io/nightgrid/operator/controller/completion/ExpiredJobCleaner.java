@@ -35,14 +35,13 @@ final class ExpiredJobCleaner {
   }
 
   void start(@Observes LeadershipAcquiredEvent leadership) {
-    leadership.repeat(
-        "expiry",
-        () ->
-            CompletionActions.of(completions.list(), retryPeriod, clock.instant())
-                .expired()
-                .forEach(this::delete),
-        PERIOD,
-        PERIOD);
+    leadership.repeat("expiry", this::deleteExpired, PERIOD, PERIOD);
+  }
+
+  private void deleteExpired() {
+    CompletionActions.of(completions.list(), retryPeriod, clock.instant())
+        .expired()
+        .forEach(this::delete);
   }
 
   /** The version check protects a job that has just been retried, extended or submitted again. */

@@ -75,9 +75,8 @@ final class WebhookNotifier {
 
   private void notifyDue(WebhookClient to) {
     Instant now = clock.instant();
-    for (CompletionActions.Notification notification :
-        retries.order(
-            CompletionActions.of(completions.list(), retryPeriod, now).notifications(), now)) {
+    var due = CompletionActions.of(completions.list(), retryPeriod, now).notifications();
+    for (CompletionActions.Notification notification : retries.order(due, now)) {
       List<DynaJob> jobs =
           notification.jobs().stream().flatMap(job -> unchanged(job).stream()).toList();
       if (jobs.size() < notification.jobs().size()) {

@@ -97,15 +97,14 @@ record CsrApprovalDecision(Action action, String message) {
     if (!context.addresses().contains(address)) {
       return waiting("Node %s doesn't report the address %s.".formatted(claim.node(), text));
     }
-    return rules.stream()
-        .filter(rule -> rule.covers(address))
-        .findFirst()
-        .map(CsrApprovalDecision::approve)
-        .orElseGet(
-            () ->
-                waiting(
-                    "The address %s is in no network enrolled for %s. Enrol the name with that network."
-                        .formatted(text, claim.node())));
+    for (EnrollmentScope rule : rules) {
+      if (rule.covers(address)) {
+        return approve(rule);
+      }
+    }
+    return waiting(
+        "The address %s is in no network enrolled for %s. Enrol the name with that network."
+            .formatted(text, claim.node()));
   }
 
   private static CsrApprovalDecision approve(EnrollmentScope rule) {

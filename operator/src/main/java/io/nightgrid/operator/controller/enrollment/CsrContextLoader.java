@@ -29,29 +29,15 @@ record CsrContextLoader(KubernetesClient client, String namespace) {
   private static final Logger LOG = Logger.getLogger(CsrContextLoader.class);
 
   CsrApprovalContext load(NodeCertificateRequest request, Instant now) {
-    List<Node> named =
-        Stream.ofNullable(
-                request.node().isEmpty() ? null : client.nodes().withName(request.node()).get())
-            .toList();
-    Holder holder = named.isEmpty() ? Holder.NOBODY : holder(named.get(0), now);
+    Node node = request.node().isEmpty() ? null : client.nodes().withName(request.node()).get();
+    List<Node> named = Stream.ofNullable(node).toList();
+    Holder holder = node == null ? Holder.NOBODY : holder(node, now);
+    var others = client.nodes().withoutLabel(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP);
     List<Node> foreign =
-        request.serving() && holder != Holder.OTHER_NODE
-            ? client
-                .nodes()
-                .withoutLabel(NodeMetadataKeys.ROLE, NodeMetadataKeys.DESKTOP)
-                .list()
-                .getItems()
-            : List.of();
+        request.serving() && holder != Holder.OTHER_NODE ? others.list().getItems() : List.of();
+    var stored = client.configMaps().inNamespace(namespace).withLabel(EnrollmentScope.LABEL);
     List<EnrollmentScope> enrollments =
-        client
-            .configMaps()
-            .inNamespace(namespace)
-            .withLabel(EnrollmentScope.LABEL)
-            .list()
-            .getItems()
-            .stream()
-            .flatMap(CsrContextLoader::enrollment)
-            .toList();
+        stored.list().getItems().stream().flatMap(CsrContextLoader::enrollment).toList();
     return new CsrApprovalContext(enrollments, holder, addresses(named), addresses(foreign));
   }
 
@@ -61,16 +47,10 @@ record CsrContextLoader(KubernetesClient client, String namespace) {
         || !node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT)) {
       return Holder.OTHER_NODE;
     }
-    boolean live =
-        client
-            .leases()
-            .inNamespace("kube-node-lease")
-            .withField("metadata.name", node.getMetadata().getName())
-            .list()
-            .getItems()
-            .stream()
-            .map(Lease::getSpec)
-            .anyMatch(lease -> isFresh(lease, now));
+    var leases = client.leases().inNamespace("kube-node-lease");
+    List<Lease> own =
+        leases.withField("metadata.name", node.getMetadata().getName()).list().getItems();
+    boolean live = own.stream().anyMatch(lease -> isFresh(lease.getSpec(), now));
     return live ? Holder.LIVE_DESKTOP : Holder.SILENT_DESKTOP;
   }
 

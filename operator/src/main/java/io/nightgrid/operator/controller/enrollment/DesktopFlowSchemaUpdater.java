@@ -1,5 +1,6 @@
 package io.nightgrid.operator.controller.enrollment;
 
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.flowcontrol.v1.FlowSchema;
 import io.fabric8.kubernetes.api.model.flowcontrol.v1.PolicyRulesWithSubjects;
 import io.fabric8.kubernetes.api.model.flowcontrol.v1.PolicyRulesWithSubjectsBuilder;
@@ -14,6 +15,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Keeps the desktops' names in the chart's FlowSchema, so that the API server queues their requests
@@ -45,14 +47,8 @@ final class DesktopFlowSchemaUpdater {
   }
 
   private void update() {
-    List<String> desktops =
-        caches
-            .nodes()
-            .list()
-            .filter(NodeMapper::isDesktop)
-            .map(node -> node.getMetadata().getName())
-            .sorted()
-            .toList();
+    Stream<Node> nodes = caches.nodes().list().filter(NodeMapper::isDesktop);
+    List<String> desktops = nodes.map(node -> node.getMetadata().getName()).sorted().toList();
     periodsUntilResync--;
     if (periodsUntilResync <= 0 || !desktops.equals(written)) {
       write(desktops.isEmpty() ? List.of() : List.of(rule(desktops)));

@@ -59,9 +59,8 @@ public class EnrollmentReconciler implements Reconciler<CertificateSigningReques
       }
     }
     // What a request waits for sends no event. A decided request returns early next time.
-    long age =
-        Duration.between(Instant.parse(object.getMetadata().getCreationTimestamp()), now)
-            .toSeconds();
+    Instant created = Instant.parse(object.getMetadata().getCreationTimestamp());
+    long age = Duration.between(created, now).toSeconds();
     return UpdateControl.<CertificateSigningRequest>noUpdate()
         .rescheduleAfter(Duration.ofSeconds(Math.max(1, Math.min(age / 4, MAX_RECHECK_SECONDS))));
   }
@@ -79,12 +78,10 @@ public class EnrollmentReconciler implements Reconciler<CertificateSigningReques
             .endCondition()
             .endStatus()
             .build();
+    String name = object.getMetadata().getName();
+    String user = object.getSpec().getUsername();
     OptimisticWriter.unlessStale(() -> client.resource(settled).subresource("approval").update())
-        .ifPresent(
-            written ->
-                LOG.infof(
-                    "%s request %s of %s. %s",
-                    type, object.getMetadata().getName(), object.getSpec().getUsername(), message));
+        .ifPresent(written -> LOG.infof("%s request %s of %s. %s", type, name, user, message));
   }
 
   private void annotateWaitReason(CertificateSigningRequest object, String message) {

@@ -32,18 +32,17 @@ record ExplainRequestAnnotations(List<String> unanswered, List<String> obsolete)
     var unanswered = new ArrayList<String>();
     var answered = new ArrayList<String>();
     var obsolete = new ArrayList<String>();
-    new TreeMap<>(annotations)
-        .forEach(
-            (key, value) -> {
-              if (!key.startsWith(ExplainAnnotation.PREFIX)) {
-                return;
-              }
-              if (value.equals(ExplainAnnotation.ASKED)) {
-                (unanswered.size() < MAX_REQUESTS ? unanswered : obsolete).add(key);
-              } else {
-                (fresh(value, now) ? answered : obsolete).add(key);
-              }
-            });
+    for (var annotation : new TreeMap<>(annotations).entrySet()) {
+      String key = annotation.getKey();
+      if (!key.startsWith(ExplainAnnotation.PREFIX)) {
+        continue;
+      }
+      if (annotation.getValue().equals(ExplainAnnotation.ASKED)) {
+        (unanswered.size() < MAX_REQUESTS ? unanswered : obsolete).add(key);
+      } else {
+        (fresh(annotation.getValue(), now) ? answered : obsolete).add(key);
+      }
+    }
     answered.stream().skip(2L * MAX_REQUESTS - unanswered.size()).forEach(obsolete::add);
     return new ExplainRequestAnnotations(unanswered, obsolete);
   }

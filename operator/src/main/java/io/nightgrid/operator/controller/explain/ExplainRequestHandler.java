@@ -66,11 +66,10 @@ final class ExplainRequestHandler {
     caches.nodes().onChange(this::enqueue);
     leadership.repeat("questions", this::answerBatch, Duration.ZERO, PERIOD);
     // This finds requests made to the previous leader, and answers that nobody has collected.
+    Runnable scan =
+        () -> Stream.concat(caches.jobs().list(), caches.nodes().list()).forEach(this::enqueue);
     leadership.repeat(
-        "old-questions",
-        () -> Stream.concat(caches.jobs().list(), caches.nodes().list()).forEach(this::enqueue),
-        Duration.ZERO,
-        ExplainRequestAnnotations.ANSWER_RETENTION);
+        "old-questions", scan, Duration.ZERO, ExplainRequestAnnotations.ANSWER_RETENTION);
   }
 
   private void enqueue(HasMetadata object) {

@@ -42,29 +42,22 @@ final class JobPodCleaner {
    */
   void start(
       @Observes LeadershipAcquiredEvent leadership, JobPodCache pods, ResourceCaches caches) {
-    leadership.repeat(
-        "stranded-pods",
-        () ->
-            pods.present()
-                .forEach(
-                    (id, left) -> {
-                      if (!isAmong(id, caches.job(id).stream())) {
-                        deleteOrphans(id, left);
-                      }
-                    }),
-        ORPHAN_CHECK_PERIOD,
-        ORPHAN_CHECK_PERIOD);
+    Runnable check =
+        () -> {
+          for (var left : pods.present().entrySet()) {
+            if (!isAmong(left.getKey(), caches.job(left.getKey()).stream())) {
+              deleteOrphans(left.getKey(), left.getValue());
+            }
+          }
+        };
+    leadership.repeat("stranded-pods", check, ORPHAN_CHECK_PERIOD, ORPHAN_CHECK_PERIOD);
   }
 
   /** Deletes a pod of a job in that phase. A canceled job gets no time for a checkpoint. */
   void delete(JobId job, JobPhase phase, ObservedGangPod pod) {
     if (phase == JobPhase.CANCELLED && !pod.ended()) {
-      client
-          .pods()
-          .inNamespace(job.namespace())
-          .withName(pod.id().name())
-          .withGracePeriod(MIN_GRACE_SECONDS)
-          .delete();
+      var resource = client.pods().inNamespace(job.namespace()).withName(pod.id().name());
+      resource.withGracePeriod(MIN_GRACE_SECONDS).delete();
     }
     writer.delete(job, pod);
   }

@@ -1,5 +1,7 @@
 package io.nightgrid.operator.controller.job;
 
+import static io.nightgrid.operator.deserialization.LenientResourceDeserializer.isUnreadable;
+
 import io.javaoperatorsdk.operator.api.config.informer.Informer;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -12,7 +14,6 @@ import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.operator.cache.PrimaryResourceCache;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.controller.ReconcileRescheduler;
-import io.nightgrid.operator.deserialization.LenientResourceDeserializer;
 import io.nightgrid.operator.mapping.JobStatusReader;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.pods.JobPodWriter;
@@ -78,9 +79,7 @@ public class JobReconciler implements Reconciler<DynaJob> {
   @Override
   public UpdateControl<DynaJob> reconcile(DynaJob job, Context<DynaJob> context) {
     // The garbage collector removes the pods of a job that is being deleted.
-    return LenientResourceDeserializer.isUnreadable(job)
-            || job.isMarkedForDeletion()
-            || statusWriter.isStale(job)
+    return isUnreadable(job) || job.isMarkedForDeletion() || statusWriter.isStale(job)
         ? UpdateControl.noUpdate()
         : step(job, null);
   }

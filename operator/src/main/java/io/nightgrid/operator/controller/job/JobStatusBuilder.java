@@ -32,19 +32,16 @@ final class JobStatusBuilder {
     JobState.Work work = state.work();
     JobState.Retry retry = state.retry();
     JobState.Markers markers = state.markers();
-    ReportedProgress report =
-        state.activeAttempt().map(ActiveAttempt::report).orElse(ReportedProgress.NONE);
+    ActiveAttempt attempt = state.attempt();
+    ReportedProgress report = attempt == null ? ReportedProgress.NONE : attempt.report();
     JobTimeUsed used = work.accounting().used();
     return new DynaJobStatus(
         ApiValueFormat.of(state.phase()),
         state.reason(),
         state.message(),
-        state
-            .activeAttempt()
-            .map(attempt -> JobEventBuilder.hosts(attempt.placement()))
-            .orElse(null),
+        attempt == null ? null : JobEventBuilder.hosts(attempt.placement()),
         work.solver(),
-        state.activeAttempt().map(JobStatusBuilder::attempt).orElse(null),
+        attempt == null ? null : attempt(attempt),
         state.history().isEmpty()
             ? null
             : state.history().stream().map(JobStatusBuilder::past).toList(),
@@ -93,10 +90,7 @@ final class JobStatusBuilder {
   /** A job that merely waits is Ready, or Flux would time out waiting for it by day. */
   private static StatusConditionsBuilder health(
       StatusConditionsBuilder conditions, JobState state) {
-    boolean givenUp =
-        state.phase() == JobPhase.SUSPENDED
-            && !state.reason().equals(ApiValueFormat.of(JobPhase.SUSPENDED));
-    if (state.phase() == JobPhase.FAILED || givenUp) {
+    if (state.stalled()) {
       return conditions.stalled(state.reason(), state.message());
     }
     boolean lacking =

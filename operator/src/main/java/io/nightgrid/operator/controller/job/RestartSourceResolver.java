@@ -46,12 +46,8 @@ final class RestartSourceResolver {
     JobId id = SpecMapper.id(job);
     // The watch is registered before the read, so that no change is missed.
     watch(new ResourceID(from.jobName(), id.namespace()), id.name());
-    RestartSourceValidator.Job other =
-        caches
-            .jobs()
-            .get(id.namespace(), from.jobName())
-            .map(RestartSourceResolver::describe)
-            .orElse(null);
+    Optional<DynaJob> source = caches.jobs().get(id.namespace(), from.jobName());
+    RestartSourceValidator.Job other = source.map(RestartSourceResolver::describe).orElse(null);
     return Optional.of(
         RestartSourceValidator.validate(describe(job), from.jobName(), other, this::checkpoints));
   }

@@ -8,6 +8,7 @@ import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.nightgrid.api.v1alpha1.DesktopPool;
+import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.operator.cache.PrimaryResourceCache;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.controller.OptimisticWriter;
@@ -45,11 +46,8 @@ public class DesktopPoolReconciler implements Reconciler<DesktopPool> {
   @Override
   public UpdateControl<DesktopPool> reconcile(DesktopPool pool, Context<DesktopPool> context) {
     if (LenientResourceDeserializer.isUnreadable(pool)) {
-      OptimisticWriter.status(
-          context.getClient(),
-          pool,
-          new DesktopPool(),
-          PoolStatusBuilder.ofUnreadable(pool, clock.instant()));
+      DesktopPoolStatus status = PoolStatusBuilder.ofUnreadable(pool, clock.instant());
+      OptimisticWriter.status(context.getClient(), pool, new DesktopPool(), status);
       return UpdateControl.noUpdate();
     }
     Optional<PublishedPlan> decisions = planner.published();

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The one writer of a TimeWindow's status. */
@@ -53,31 +54,19 @@ public class TimeWindowReconciler implements Reconciler<TimeWindow> {
     var conditions =
         new StatusConditionsBuilder(
             window.getStatus() == null ? null : window.getStatus().conditions(), window, now);
+    Consumer<TimeWindowStatus> write =
+        status -> OptimisticWriter.status(context.getClient(), window, new TimeWindow(), status);
     if (LenientResourceDeserializer.isUnreadable(window)) {
-      OptimisticWriter.status(
-          context.getClient(),
-          window,
-          new TimeWindow(),
-          unusable(
-              conditions,
-              LenientResourceDeserializer.REASON,
-              LenientResourceDeserializer.whyUnreadable(window)));
+      String why = LenientResourceDeserializer.whyUnreadable(window);
+      write.accept(unusable(conditions, LenientResourceDeserializer.REASON, why));
       return UpdateControl.noUpdate();
     }
     try {
       WindowSchedule schedule = TimeWindowMapper.schedule(window.getSpec());
-      OptimisticWriter.status(
-          context.getClient(),
-          window,
-          new TimeWindow(),
-          status(UpcomingWindowSpan.of(schedule, now, 2), conditions, now));
+      write.accept(status(UpcomingWindowSpan.of(schedule, now, 2), conditions, now));
       return ReconcileRescheduler.at(WindowCalendar.of(schedule, now).nextChange(now), clock);
     } catch (InvalidSpecException e) {
-      OptimisticWriter.status(
-          context.getClient(),
-          window,
-          new TimeWindow(),
-          unusable(conditions, "InvalidSpec", requireNonNull(e.getMessage())));
+      write.accept(unusable(conditions, "InvalidSpec", requireNonNull(e.getMessage())));
       return UpdateControl.noUpdate();
     }
   }

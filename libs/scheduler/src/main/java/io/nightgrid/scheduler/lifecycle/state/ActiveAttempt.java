@@ -1,5 +1,9 @@
 package io.nightgrid.scheduler.lifecycle.state;
 
+import static io.nightgrid.scheduler.lifecycle.state.TerminationReason.HOSTS_RESERVED;
+import static io.nightgrid.scheduler.lifecycle.state.TerminationReason.LIMIT_REACHED;
+import static io.nightgrid.scheduler.lifecycle.state.TerminationReason.WINDOW_CLOSED;
+
 import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.protocol.report.CheckpointReport;
@@ -54,16 +58,10 @@ public record ActiveAttempt(
     StopDeadlines departure = placement.departure();
     boolean due = departure != null && now.plus(CLOCK_SKEW).isAfter(departure.stopAt());
     return switch (due ? placement.terms().departureCause() : DepartureCause.WINDOW) {
-      case WINDOW ->
-          new Stop(now, TerminationReason.WINDOW_CLOSED, "The desktops' window is closing.");
-      case LIMIT ->
-          new Stop(
-              now, TerminationReason.LIMIT_REACHED, "The job has reached a limit of its queue.");
+      case WINDOW -> new Stop(now, WINDOW_CLOSED, "The desktops' window is closing.");
+      case LIMIT -> new Stop(now, LIMIT_REACHED, "The job has reached a limit of its queue.");
       case RESERVATION ->
-          new Stop(
-              now,
-              TerminationReason.HOSTS_RESERVED,
-              "The hosts that it borrowed are due to a job ahead of it.");
+          new Stop(now, HOSTS_RESERVED, "The hosts that it borrowed are due to a job ahead of it.");
     };
   }
 

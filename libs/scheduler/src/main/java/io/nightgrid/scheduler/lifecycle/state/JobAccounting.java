@@ -34,10 +34,7 @@ public record JobAccounting(
       return this;
     }
     int ranks = placement.members().stream().mapToInt(GangOrder.Member::ranks).sum();
-    return new JobAccounting(
-        queue,
-        machineType,
-        used.plus(
-            Duration.between(from, to), JobTimeUsed.cpuRate(ranks, placement.terms().cpuFactor())));
+    double cpuRate = JobTimeUsed.cpuRate(ranks, placement.terms().cpuFactor());
+    return new JobAccounting(queue, machineType, used.plus(Duration.between(from, to), cpuRate));
   }
 }

@@ -3,6 +3,7 @@ package io.nightgrid.scheduler.lifecycle.state;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
+import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +42,22 @@ public record JobState(
     return history.isEmpty() ? Optional.empty() : Optional.of(history.get(history.size() - 1));
   }
 
+  /** Returns whether the job has failed, or is suspended without its user's asking. */
+  public boolean stalled() {
+    return phase == JobPhase.FAILED
+        || (phase == JobPhase.SUSPENDED && !reason.equals(ApiValueFormat.of(JobPhase.SUSPENDED)));
+  }
+
   public int attemptCount() {
     return attempt != null ? attempt.number() : lastEnded().map(EndedAttempt::number).orElse(0);
   }
 
   public WaitingJob.AttemptHistory attemptHistory() {
+    Instant until = retry.notBefore();
     return new WaitingJob.AttemptHistory(
         attemptCount(),
         retry.requeuedAt() != null,
-        Optional.ofNullable(retry.notBefore())
-            .flatMap(until -> lastEnded().map(last -> backOff(until, last.end())))
-            .orElse(null),
+        until == null ? null : lastEnded().map(last -> backOff(until, last.end())).orElse(null),
         work.accounting().used(),
         work.accounting().machineType(),
         work.checkpoint() == null ? null : work.checkpoint().took(),
@@ -101,9 +107,8 @@ public record JobState(
   }
 
   public JobState withEndedAttempt(EndedAttempt ended) {
-    var kept =
-        new ArrayList<>(
-            history.subList(Math.max(0, history.size() + 1 - HISTORY_KEPT), history.size()));
+    int dropped = Math.max(0, history.size() + 1 - HISTORY_KEPT);
+    var kept = new ArrayList<>(history.subList(dropped, history.size()));
     kept.add(ended);
     return new JobState(phase, reason, message, null, kept, work, retry, markers);
   }
@@ -118,12 +123,10 @@ public record JobState(
   /** Records a checkpoint if it is newer. Saved work resets the count of fruitless attempts. */
   private JobState committed(@Nullable CheckpointReport report) {
     LatestCheckpoint known = work.checkpoint();
-    return LatestCheckpoint.of(report)
-        .filter(checkpoint -> known == null || checkpoint.number() > known.number())
-        .map(
-            checkpoint ->
-                with(work.withCheckpoint(checkpoint)).with(new Retry(retry.requeuedAt(), 0, null)))
-        .orElse(this);
+    LatestCheckpoint newest = LatestCheckpoint.of(report);
+    return newest == null || (known != null && newest.number() <= known.number())
+        ? this
+        : with(work.withCheckpoint(newest)).with(new Retry(retry.requeuedAt(), 0, null));
   }
 
   /**

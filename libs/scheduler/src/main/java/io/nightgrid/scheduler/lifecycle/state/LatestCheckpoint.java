@@ -3,7 +3,6 @@ package io.nightgrid.scheduler.lifecycle.state;
 import io.nightgrid.protocol.report.CheckpointReport;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job's newest committed checkpoint, as recorded in its status. */
@@ -12,18 +11,17 @@ public record LatestCheckpoint(
   private static final Duration MAX_PLAUSIBLE_DURATION = Duration.ofDays(1);
 
   /** The report comes from a process of the job's user, so required fields may be missing. */
-  static Optional<LatestCheckpoint> of(@Nullable CheckpointReport report) {
-    return Optional.ofNullable(report)
-        .filter(each -> each.committedAt() != null && each.position() != null)
-        .map(
-            each ->
-                new LatestCheckpoint(
-                    each.number(),
-                    each.attempt(),
-                    each.committedAt(),
-                    each.position(),
-                    each.bytes(),
-                    plausible(each.took())));
+  static @Nullable LatestCheckpoint of(@Nullable CheckpointReport report) {
+    if (report == null || report.committedAt() == null || report.position() == null) {
+      return null;
+    }
+    return new LatestCheckpoint(
+        report.number(),
+        report.attempt(),
+        report.committedAt(),
+        report.position(),
+        report.bytes(),
+        plausible(report.took()));
   }
 
   private static Duration plausible(@Nullable Duration took) {

@@ -29,13 +29,7 @@ public record JobResourceRequest(
   }
 
   public JobResourceRequest pinnedTo(String machineType) {
-    return new JobResourceRequest(
-        ranks,
-        memoryPerRankBytes,
-        scratchBytes,
-        roles,
-        requirements.pinnedTo(machineType),
-        ranksPerHost);
+    return with(requirements.pinnedTo(machineType));
   }
 
   JobResourceRequest with(HostRequirements other) {

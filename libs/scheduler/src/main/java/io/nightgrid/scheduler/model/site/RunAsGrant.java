@@ -17,8 +17,8 @@ public record RunAsGrant(UnixIdRanges users, UnixIdRanges groups, @Nullable Stri
           UnixIdRanges.parse(annotations.getOrDefault(GROUPS, "")),
           null);
     } catch (IllegalArgumentException e) {
-      return new RunAsGrant(
-          new UnixIdRanges(List.of()), new UnixIdRanges(List.of()), e.getMessage());
+      var none = new UnixIdRanges(List.of());
+      return new RunAsGrant(none, none, e.getMessage());
     }
   }
 
