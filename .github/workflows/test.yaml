@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [test, test-kind]
+        target: [test, test-launcher, test-e2e, test-soak, test-sabotage, test-solvers, test-kind]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
