@@ -1,5 +1,6 @@
 package io.nightgrid.cli.check;
 
+import io.nightgrid.cli.check.DeckCheckReport.Finding;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -22,8 +23,7 @@ record DeckCheckPrinter(DeckCheckReport report, TerminalWriter terminal) {
     }
     report.problems().forEach(this::problem);
     terminal.line("");
-    terminal.line(
-        count(DeckCheckReport.Finding.ERROR) + ", " + count(DeckCheckReport.Finding.WARNING) + ".");
+    terminal.line(count(Finding.ERROR) + ", " + count(Finding.WARNING) + ".");
   }
 
   private void deckFacts() {
@@ -64,7 +64,7 @@ record DeckCheckPrinter(DeckCheckReport report, TerminalWriter terminal) {
   }
 
   /** Starts as a compiler's message does, so that editors can jump to the line. */
-  private void problem(DeckCheckReport.Finding problem) {
+  private void problem(Finding problem) {
     String here = Path.of("").toAbsolutePath() + "/";
     String name = problem.file().substring(problem.file().startsWith(here) ? here.length() : 0);
     String line = problem.line() == null ? "" : ":" + problem.line();

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.command;
 
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,8 @@ import picocli.CommandLine.HelpCommand;
 /** The command classes, in the order and under the headings of the help. */
 public record VerbCatalog(
     List<Class<?>> forEngineers, List<Class<?>> forAdministrators, List<Class<?>> others) {
+  private static final List<String> HELP_REQUESTS = List.of("-h", "--help", "help");
+  private static final int NAME_WIDTH = 17;
   private static final List<String> CLUSTER_OPTIONS =
       List.of("-n", "--namespace", "--context", "--kubeconfig");
 
@@ -56,6 +59,43 @@ public record VerbCatalog(
       return all();
     }
     return help ? List.of(verb, HelpCommand.class) : List.of(verb);
+  }
+
+  static boolean asksForHelp(String... args) {
+    return args.length == 0 || (args.length == 1 && HELP_REQUESTS.contains(args[0]));
+  }
+
+  /**
+   * Prints the root command's help straight from the annotations, because having picocli model
+   * every verb's options takes several times as long as starting the JVM.
+   */
+  void printHelp(Command root, PrintWriter out) {
+    out.println(String.join(" ", "Usage:", root.name(), "COMMAND [ARGUMENT...]"));
+    out.println(root.description()[0]);
+    section(out, "Commands for engineers:", forEngineers);
+    section(out, "Commands for administrators:", forAdministrators);
+    section(out, "Other commands:", others);
+    out.println("\nOptions:");
+    row(out, "-h, --help", "Shows this help.");
+    row(out, "-V, --version", "Shows the version.");
+    out.println("\nExamples:");
+    out.println(String.join("\n", root.footer()));
+  }
+
+  private static void section(PrintWriter out, String title, List<Class<?>> verbs) {
+    out.println();
+    out.println(title);
+    for (Class<?> type : verbs) {
+      Command verb = type.getAnnotation(Command.class);
+      if (!verb.hidden()) {
+        row(out, verb.name(), summary(verb));
+      }
+    }
+  }
+
+  private static void row(PrintWriter out, String name, String meaning) {
+    String gap = " ".repeat(Math.max(1, NAME_WIDTH - name.length()));
+    out.append("  ").append(name).append(gap).println(meaning);
   }
 
   /** The root command, through which a verb can learn of the others. */

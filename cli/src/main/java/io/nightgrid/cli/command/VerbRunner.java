@@ -27,8 +27,8 @@ public final class VerbRunner {
   public static int run(
       Object root, VerbCatalog verbs, PrintWriter out, PrintWriter err, String... args) {
     int code = ExitCode.OK.code();
-    if (!verbs.all().isEmpty() && RootHelpPrinter.isRequested(args)) {
-      RootHelpPrinter.print(root.getClass().getAnnotation(Command.class), verbs, out);
+    if (!verbs.all().isEmpty() && VerbCatalog.asksForHelp(args)) {
+      verbs.printHelp(root.getClass().getAnnotation(Command.class), out);
     } else {
       List<String> words = VerbCatalog.verbFirst(List.of(args));
       code = parser(root, verbs.neededFor(words), out, err).execute(words.toArray(new String[0]));
@@ -88,21 +88,16 @@ public final class VerbRunner {
         meanings.put(String.valueOf(exit.code()), exit.meaning());
       }
     }
-    command
-        .getCommandSpec()
-        .usageMessage()
-        .abbreviateSynopsis(true)
-        .exitCodeListHeading("%nExit codes:%n")
-        .exitCodeList(meanings);
+    var help = command.getCommandSpec().usageMessage();
+    help.abbreviateSynopsis(true).exitCodeListHeading("%nExit codes:%n").exitCodeList(meanings);
     command.getSubcommands().values().forEach(VerbRunner::describeExitCodes);
   }
 
   private static int reportUsageError(ParameterException e, TerminalWriter err) {
     err.error(String.valueOf(e.getMessage()));
-    if (e instanceof UnmatchedArgumentException unmatched) {
-      unmatched.getSuggestions().stream()
-          .limit(1)
-          .forEach(near -> err.line("Did you mean " + near + "?"));
+    if (e instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getSuggestions().isEmpty()) {
+      err.line("Did you mean " + unmatched.getSuggestions().get(0) + "?");
     }
     err.line("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
     return ExitCode.USAGE.code();

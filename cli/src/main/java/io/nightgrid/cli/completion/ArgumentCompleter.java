@@ -1,12 +1,20 @@
 package io.nightgrid.cli.completion;
 
+import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.VerbCatalog;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobQuery;
+import io.nightgrid.cli.options.ClusterOptions;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.KubectlException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
 import picocli.CommandLine.Model.ArgSpec;
@@ -60,14 +68,53 @@ record ArgumentCompleter(VerbCatalog verbs) {
       return new Candidates(List.of(), false);
     }
     if (argument.type().isEnum()) {
-      return Candidates.of(
-          Arrays.stream(argument.type().getEnumConstants())
-              .map(constant -> constant.toString().toLowerCase(Locale.ROOT)),
-          prefix);
+      Stream<String> names =
+          Arrays.stream(argument.type().getEnumConstants()).map(Object::toString);
+      return Candidates.of(names.map(name -> name.toLowerCase(Locale.ROOT)), prefix);
     }
     return FILES.contains(argument.paramLabel())
         ? new Candidates(List.of(), true)
-        : Candidates.of(ResourceNameLookup.of(argument.paramLabel(), before).stream(), prefix);
+        : Candidates.of(resourceNames(argument.paramLabel(), before).stream(), prefix);
+  }
+
+  /**
+   * Asks the cluster that the words so far choose. Returns none if it can't be asked: an error
+   * message would garble the prompt.
+   */
+  private static List<String> resourceNames(String label, List<String> words) {
+    var cluster = new ClusterOptions();
+    var parser =
+        new CommandLine(cluster)
+            .setExpandAtFiles(false)
+            .setPosixClusteredShortOptionsAllowed(false);
+    parser.getCommandSpec().parser().collectErrors(true).unmatchedArgumentsAllowed(true);
+    parser.parseArgs(words.toArray(String[]::new));
+    try {
+      return switch (label) {
+        case "JOB" -> jobNames(cluster, DynaJobView::name);
+        case "SWEEP" -> jobNames(cluster, DynaJobView::sweep);
+        case "NAMESPACE" -> namesOfKind(cluster, "namespaces");
+        case "NODE" -> namesOfKind(cluster, "nodes");
+        case "SOLVER" -> namesOfKind(cluster, ApiKind.SOLVER.resource());
+        case "QUEUE" -> namesOfKind(cluster, ApiKind.JOB_QUEUE.resource());
+        case "POOL" -> namesOfKind(cluster, ApiKind.DESKTOP_POOL.resource());
+        case "CONTEXT" ->
+            cluster.kubectl().run("", "config", "get-contexts", "--output=name").lines().toList();
+        default -> List.of();
+      };
+    } catch (CommandException | KubectlException e) {
+      return List.of();
+    }
+  }
+
+  private static List<String> jobNames(ClusterOptions cluster, Function<DynaJobView, String> name) {
+    var all = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
+    return all.list().stream().map(name).filter(each -> !each.isEmpty()).toList();
+  }
+
+  private static List<String> namesOfKind(ClusterOptions cluster, String kind) {
+    String names = cluster.kubectl().run("", "get", kind, "--output=name", "--request-timeout=5s");
+    return names.lines().map(line -> line.substring(line.indexOf('/') + 1)).toList();
   }
 
   /** The words to offer, or leave for the shell to offer files. */

@@ -67,13 +67,11 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
   private static PatchDecision refusal(DynaJobView job, Comparison now, Kubectl kubectl) {
     String command =
         job.hasEnded() || job.reason().equals("BackingOff") ? "retry --keep-inputs " : "resume ";
+    String remedy = kubectl.suggest("nightgrid " + command + job.name());
     return new PatchDecision.Refused(
         ("would not take the change to %s, since %s. To run the change, submit a new job. To go on"
                 + " without it: %s")
-            .formatted(
-                abridge(now.ignored()),
-                now.why(),
-                kubectl.suggest("nightgrid " + command + job.name())));
+            .formatted(abridge(now.ignored()), now.why(), remedy));
   }
 
   private PatchDecision renewed(DynaJobView job, ObjectNode spec, Comparison now) {
@@ -97,12 +95,10 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
           "Job %s goes on without the change to %s, since %s."
               .formatted(job.name(), abridge(now.ignored()), now.why()));
     } else if (!needed.isEmpty()) {
+      String remedy = kubectl.suggest("nightgrid resume --accept-changes " + job.name());
       err.warning(
           "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
-              .formatted(
-                  job.name(),
-                  abridge(needed),
-                  kubectl.suggest("nightgrid resume --accept-changes " + job.name())));
+              .formatted(job.name(), abridge(needed), remedy));
     }
   }
 

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.desktops;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.inventory.DesktopPoolView;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.cli.inventory.SiteInventory;
 import io.nightgrid.cli.inventory.UnfinishedJob;
@@ -16,8 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The table of desktops, from their Nodes and the jobs' statuses. */
@@ -28,14 +26,13 @@ record DesktopTable(List<Row> rows) {
 
   static DesktopTable read(
       SiteInventory inventory, String selector, @Nullable String typedPool, boolean onlyExcluded) {
-    Map<String, Boolean> lending =
-        inventory.pools().stream()
-            .collect(Collectors.toMap(DesktopPoolView::name, DesktopPoolView::lending));
+    var lending = new TreeMap<String, Boolean>();
+    inventory.pools().forEach(each -> lending.put(each.name(), each.lending()));
     String pool = typedPool == null ? null : typedPool.toLowerCase(Locale.ROOT).replace('_', '-');
     if (pool != null && !lending.containsKey(pool)) {
       throw CommandException.refused(
           "There is no DesktopPool %s. The pools are: %s."
-              .formatted(pool, String.join(", ", new TreeSet<>(lending.keySet()))));
+              .formatted(pool, String.join(", ", lending.keySet())));
     }
     var jobs = new HashMap<String, String>();
     for (UnfinishedJob job : inventory.jobs()) {

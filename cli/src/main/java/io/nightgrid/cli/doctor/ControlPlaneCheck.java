@@ -24,15 +24,11 @@ final class ControlPlaneCheck {
         "A cloud controller deletes the Node of each desktop that is switched off, with its hold and other labels.";
     String remedy =
         "Give Nightgrid a control plane of its own, or turn off the controller cloud-node-lifecycle.";
-    Optional<String> lease =
-        cluster.leases("kube-system").stream()
-            .map(LeaseView::name)
-            .filter(name -> name.contains("cloud-controller"))
-            .findFirst();
-    if (lease.isPresent()) {
-      return List.of(
-          DoctorFinding.problem(
-              "The Lease kube-system/%s shows one. %s".formatted(lease.get(), harm), remedy));
+    for (var lease : cluster.leases("kube-system")) {
+      if (lease.name().contains("cloud-controller")) {
+        String message = "The Lease kube-system/%s shows one. %s".formatted(lease.name(), harm);
+        return List.of(DoctorFinding.problem(message, remedy));
+      }
     }
     // Kind names itself as the provider, and has no such controller.
     for (NodeView node : cluster.nodes()) {
@@ -87,12 +83,8 @@ final class ControlPlaneCheck {
             .filter(lease -> !lease.spec().holderIdentity().isEmpty())
             .flatMap(lease -> lease.renewedAt().stream())
             .anyMatch(renewed -> renewed.plus(MAX_LEASE_AGE).isAfter(Instant.now()));
-    return led
-        ? List.of()
-        : List.of(
-            DoctorFinding.problem("No replica leads, so no job starts.", "See why:")
-                .withCommand(
-                    "describe pods -n %s -l app.kubernetes.io/name=nightgrid"
-                        .formatted(namespace)));
+    String describe = "describe pods -n " + namespace + " -l app.kubernetes.io/name=nightgrid";
+    var finding = DoctorFinding.problem("No replica leads, so no job starts.", "See why:");
+    return led ? List.of() : List.of(finding.withCommand(describe));
   }
 }

@@ -86,16 +86,15 @@ final class DaemonSetCheck {
 
   private static DoctorFinding finding(JsonNode set) {
     ObjectMetadata metadata = ObjectMetadata.of(set);
+    String name = metadata.name();
+    String namespace = metadata.namespace();
+    String patch = patch(set).toString().replace("'", "'\\''");
     return DoctorFinding.problem(
             "DaemonSet %s/%s targets desktops. Its pods stay Pending there, and stall its rollouts."
-                .formatted(metadata.namespace(), metadata.name()),
+                .formatted(namespace, name),
             "Keep it off them, here and in its source. This restarts its pods, as any change to it does:")
         .withCommand(
-            "patch daemonset %s -n %s --type merge -p '%s'"
-                .formatted(
-                    metadata.name(),
-                    metadata.namespace(),
-                    patch(set).toString().replace("'", "'\\''")));
+            "patch daemonset %s -n %s --type merge -p '%s'".formatted(name, namespace, patch));
   }
 
   /** A node need match only one term, so each gets the exclusion. An empty one matches none. */

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.kubectl.Kubectl;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +10,6 @@ import org.jspecify.annotations.Nullable;
  *     "kubectl"
  */
 record DoctorFinding(Level level, String message, String remedy, @Nullable String command) {
-  private static final int MAX_NAMES_SHOWN = 5;
-
   enum Level {
     PROBLEM,
     /** The check could not be made. */
@@ -39,15 +36,5 @@ record DoctorFinding(Level level, String message, String remedy, @Nullable Strin
   /** Completes the command, so that it acts on the cluster that was examined. */
   DoctorFinding withFullCommand(Kubectl kubectl) {
     return command == null ? this : withCommand(kubectl.inAnyNamespace().suggest(command));
-  }
-
-  /** Names the first few of what may be all the desktops. */
-  static String abridge(List<String> names) {
-    return names.size() <= MAX_NAMES_SHOWN
-        ? String.join(", ", names)
-        : "%s and %d more"
-            .formatted(
-                String.join(", ", names.subList(0, MAX_NAMES_SHOWN)),
-                names.size() - MAX_NAMES_SHOWN);
   }
 }

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.RunOrder;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.stream.Collectors;
 
 /** Finds the hosts whose clock or release is too far from the control plane's. */
 final class HostSkewCheck {
+  private static final int MAX_NAMES_SHOWN = 5;
   private static final Duration TOLERANCE = Duration.ofSeconds(15);
   private static final Pattern RELEASE = Pattern.compile("v?([0-9]{1,6})\\.([0-9]{1,6})\\..*");
 
@@ -28,7 +30,7 @@ final class HostSkewCheck {
             .map(NodeView::name)
             .collect(Collectors.toSet());
     var skewed = new ArrayList<String>();
-    for (LeaseView lease : cluster.leases("kube-node-lease")) {
+    for (var lease : cluster.leases("kube-node-lease")) {
       if (nightgridNodes.contains(lease.name())) {
         lease
             .renewedAt()
@@ -38,13 +40,10 @@ final class HostSkewCheck {
             .ifPresent(skewed::add);
       }
     }
-    return skewed.isEmpty()
-        ? List.of()
-        : List.of(
-            DoctorFinding.problem(
-                "These differ from the API server's, so they refuse orders or leave at the wrong time: %s."
-                    .formatted(DoctorFinding.abridge(skewed)),
-                "Run NTP on them and on the control plane."));
+    return problemWith(
+        skewed,
+        "These differ from the API server's, so they refuse orders or leave at the wrong time",
+        "Run NTP on them and on the control plane.");
   }
 
   static List<DoctorFinding> versions(InspectedCluster cluster) {
@@ -60,13 +59,16 @@ final class HostSkewCheck {
         skewed.add("%s (%s)".formatted(node.name(), version));
       }
     }
-    return skewed.isEmpty()
-        ? List.of()
-        : List.of(
-            DoctorFinding.problem(
-                "The operator is %s, and these agents are newer, or too old to be given jobs: %s."
-                    .formatted(operator.get(), DoctorFinding.abridge(skewed)),
-                "Install the operator's release on them."));
+    String cause =
+        "The operator is %s, and these agents are newer, or too old to be given jobs"
+            .formatted(operator.get());
+    return problemWith(skewed, cause, "Install the operator's release on them.");
+  }
+
+  /** Names the first few of what may be all the desktops. */
+  private static List<DoctorFinding> problemWith(List<String> hosts, String cause, String remedy) {
+    String message = cause + ": " + TerminalWriter.abridge(hosts, MAX_NAMES_SHOWN) + ".";
+    return hosts.isEmpty() ? List.of() : List.of(DoctorFinding.problem(message, remedy));
   }
 
   /** The operator gives no job to an agent that would skip a part of its order. */

@@ -1,12 +1,16 @@
 package io.nightgrid.cli.doctor;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.cli.inventory.NodeView;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -38,5 +42,28 @@ record InspectedCluster(Kubectl kubectl, List<NodeView> nodes, boolean installed
   Optional<ObjectMetadata> operator() {
     String path = "/apis/apps/v1/deployments?fieldSelector=metadata.name%3Dnightgrid-operator";
     return ObjectMetadata.ofItems(kubectl.getRaw(path)).stream().findFirst();
+  }
+
+  /** The fields of a Lease that the checks read. */
+  record LeaseView(Metadata metadata, Spec spec) {
+    String name() {
+      return metadata.name();
+    }
+
+    /** Returns when the API server took the last renewal, by its own clock. */
+    Optional<Instant> renewedAt() {
+      return metadata.managedFields().stream()
+          .filter(write -> write.fieldsV1().spec().containsKey("f:renewTime"))
+          .flatMap(write -> ApiJson.instant(write.time()).stream())
+          .max(Comparator.naturalOrder());
+    }
+
+    record Metadata(String name, List<ManagedFieldsEntry> managedFields) {}
+
+    record ManagedFieldsEntry(String time, Fields fieldsV1) {}
+
+    record Fields(@JsonProperty("f:spec") Map<String, Object> spec) {}
+
+    record Spec(String holderIdentity, String renewTime) {}
   }
 }

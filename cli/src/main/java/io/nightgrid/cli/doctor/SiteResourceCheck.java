@@ -63,13 +63,9 @@ final class SiteResourceCheck {
       return List.of();
     }
     // As a table, 10,000 jobs are little to fetch.
+    String table = cluster.kubectl().run("", "get", "dynajobs", "--all-namespaces", "--no-headers");
     Set<String> withJobs =
-        cluster
-            .kubectl()
-            .run("", "get", "dynajobs", "--all-namespaces", "--no-headers")
-            .lines()
-            .map(row -> row.replaceFirst(" .*", ""))
-            .collect(Collectors.toSet());
+        table.lines().map(row -> row.replaceFirst(" .*", "")).collect(Collectors.toSet());
     var findings = new ArrayList<DoctorFinding>();
     boolean any = false;
     for (var namespace : ObjectMetadata.ofItems(cluster.kubectl().getRaw("/api/v1/namespaces"))) {
@@ -87,11 +83,8 @@ final class SiteResourceCheck {
         findings.add(ungranted(name, grant));
       }
     }
-    return any
-        ? findings
-        : List.of(
-            warning("No namespace has one, so no job can run.", "Grant ids to a team's:")
-                .withCommand(annotate("NAME")));
+    var noGrant = warning("No namespace has one, so no job can run.", "Grant ids to a team's:");
+    return any ? findings : List.of(noGrant.withCommand(annotate("NAME")));
   }
 
   private static DoctorFinding ungranted(String namespace, RunAsGrant grant) {

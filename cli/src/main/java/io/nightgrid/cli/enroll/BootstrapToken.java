@@ -37,12 +37,9 @@ record BootstrapToken(String id, String secret) {
   /** Returns a manifest with the label by which one command revokes the whole enrollment. */
   ObjectNode labeledObject(String kind, String namespace, String name) {
     ObjectNode object = ApiJson.object().put("apiVersion", "v1").put("kind", kind);
-    object
-        .putObject("metadata")
-        .put("namespace", namespace)
-        .put("name", name)
-        .putObject("labels")
-        .put(EnrollmentScope.LABEL, id);
+    ObjectNode metadata =
+        object.putObject("metadata").put("namespace", namespace).put("name", name);
+    metadata.putObject("labels").put(EnrollmentScope.LABEL, id);
     return object;
   }
 

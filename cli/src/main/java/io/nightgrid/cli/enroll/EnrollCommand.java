@@ -73,9 +73,8 @@ public final class EnrollCommand extends AbstractVerb {
   public ExitCode call() {
     var request = new EnrollmentCreator.Request(file, names, networks, days, apiServer, namespace);
 
-    new EnrollmentCreator(Kubectl.onPath(kubeconfig, context, null), request)
-        .run(Instant.now())
-        .forEach(out()::line);
+    Kubectl kubectl = Kubectl.onPath(kubeconfig, context, null);
+    new EnrollmentCreator(kubectl, request).run(Instant.now()).forEach(out()::line);
     return ExitCode.OK;
   }
 }

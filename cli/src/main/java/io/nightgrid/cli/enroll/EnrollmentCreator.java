@@ -49,13 +49,9 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     JsonNode kubeconfig = kubectl.json("", "config", "view", "--minify", "--flatten");
     var cluster = ApiJson.bind(kubeconfig.at("/clusters/0/cluster"), KubeconfigCluster.class);
     URI server = server(Objects.requireNonNullElse(request.apiServer(), cluster.server()));
-    var join =
-        new JoinFile(
-            JoinFile.VERSION,
-            server.toString(),
-            authority(cluster),
-            token.text(),
-            List.of(orderKey()));
+    String authority = authority(cluster);
+    List<String> keys = List.of(orderKey());
+    var join = new JoinFile(JoinFile.VERSION, server.toString(), authority, token.text(), keys);
     new EnrollmentSafetyCheck(kubectl, scope).check(server);
 
     Instant expires = now.plus(Duration.ofDays(request.days())).truncatedTo(ChronoUnit.SECONDS);
@@ -78,22 +74,18 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
   }
 
   private String revocation(BootstrapToken token) {
-    return kubectl
-        .inAnyNamespace()
-        .suggest(
-            "delete secrets,configmaps -A -l %s=%s".formatted(EnrollmentScope.LABEL, token.id()));
+    String label = EnrollmentScope.LABEL + "=" + token.id();
+    return kubectl.inAnyNamespace().suggest("delete secrets,configmaps -A -l " + label);
   }
 
   private EnrollmentScope scopeOf(BootstrapToken token) {
     if (request.days() < 1 || request.days() > MAX_DAYS) {
       throw CommandException.usage("--days must be from 1 to " + MAX_DAYS + ".");
     }
+    List<String> names = normalize(request.names());
+    List<String> networks = normalize(request.networks());
     try {
-      return new EnrollmentScope(
-          EnrollmentScope.VERSION,
-          token.id(),
-          normalize(request.names()),
-          normalize(request.networks()));
+      return new EnrollmentScope(EnrollmentScope.VERSION, token.id(), names, networks);
     } catch (IllegalArgumentException e) {
       throw CommandException.usage(String.valueOf(e.getMessage()), e);
     }

@@ -55,10 +55,8 @@ record EnrollmentSafetyCheck(Kubectl kubectl, EnrollmentScope scope) {
 
   /** Makes the same review as Kubernetes' own approver, which would grant any node's name. */
   private void checkNoAutoApproval() {
-    ObjectNode review =
-        ApiJson.object()
-            .put("apiVersion", "authorization.k8s.io/v1")
-            .put("kind", "SubjectAccessReview");
+    ObjectNode review = ApiJson.object();
+    review.put("apiVersion", "authorization.k8s.io/v1").put("kind", "SubjectAccessReview");
     ObjectNode spec = review.putObject("spec").put("user", scope.user());
     spec.putArray("groups")
         .add("system:authenticated")

@@ -69,7 +69,8 @@ public final class InputChangeDetector {
     MainInputAnalysis analysis = source.analyze(selection.format(), input, job.spec().args());
     InputFileList list = recorder.record(input, selection, analysis, spec.fileReferences());
     if (submitted == null) {
-      List<String> newer = paths(recorder.changedSince(createdAt(), list));
+      List<String> newer =
+          recorder.changedSince(createdAt(), list).stream().map(Item::path).toList();
       return withSavedWork(list, false, newer, analysis);
     }
     String origin = submitted.uploadedFrom();
@@ -147,21 +148,16 @@ public final class InputChangeDetector {
 
   private InputSelectionRules defaultSelection() {
 
-    InputSelectionRules guess = InputSelectionRules.guess(job.input());
     try {
       SolverSpecView solver = SolverSpecView.get(kubectl, job.solverName());
       return new InputSelectionRules(solver.capabilities().inputFormat(), List.of(), List.of());
     } catch (KubectlException mayNotBeRead) {
-      return guess;
+      return InputSelectionRules.guess(job.input());
     }
   }
 
   private Instant createdAt() {
     return Instant.parse(job.metadata().creationTimestamp());
-  }
-
-  private static List<String> paths(List<Item> files) {
-    return files.stream().map(Item::path).toList();
   }
 
   /**

@@ -22,10 +22,8 @@ public final class RedirectedOutputFinder {
   /** Returns the names of those files in a folder. A system without /proc shows none. */
   public static Set<Path> in(Path folder) throws IOException {
     Path real = folder.toRealPath();
-    return FILES.stream()
-        .filter(file -> file.startsWith(real))
-        .map(real::relativize)
-        .collect(toSet());
+    Stream<Path> inside = FILES.stream().filter(file -> file.startsWith(real));
+    return inside.map(real::relativize).collect(toSet());
   }
 
   private static Set<Path> files() {

@@ -101,10 +101,8 @@ public record NodeView(ObjectMetadata metadata, Spec spec, Status status) {
   }
 
   private boolean ready() {
-    return ConditionLookup.find(status.conditions(), "Ready")
-        .map(Condition::status)
-        .orElse("True")
-        .equals("True");
+    Condition ready = ConditionLookup.find(status.conditions(), "Ready").orElse(null);
+    return ready == null || ready.status().equals("True");
   }
 
   /** A Node's spec. */

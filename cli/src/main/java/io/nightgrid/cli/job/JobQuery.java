@@ -68,12 +68,10 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
 
   /** Returns an error message for each name that none of the jobs has. */
   public List<String> missingFrom(List<DynaJobView> jobs) {
+    String advice = describeScope() + ". Look for it with: " + kubectl.suggest("nightgrid list -A");
     return names.stream()
         .filter(name -> jobs.stream().noneMatch(job -> job.name().equals(name)))
-        .map(
-            name ->
-                "There is no job %s %s. Look for it with: %s"
-                    .formatted(name, describeScope(), kubectl.suggest("nightgrid list -A")))
+        .map(name -> "There is no job " + name + " " + advice)
         .toList();
   }
 

@@ -1,5 +1,8 @@
 package io.nightgrid.cli.list;
 
+import static java.util.stream.Collectors.joining;
+
+import io.nightgrid.api.v1alpha1.Sweep;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobPrinter;
@@ -9,12 +12,18 @@ import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** Prints the jobs as they are, and then, if asked to, as they change. */
 final class JobLister implements JobWatch.Listener {
+  private static final List<String> PHASES =
+      List.of("Pending", "Running", "Suspended", "Succeeded", "Failed", "Stopped", "Cancelled");
   private final JobTableColumns columns;
   private final boolean headers;
   private final JobPrinter printer;
@@ -89,7 +98,7 @@ final class JobLister implements JobWatch.Listener {
   }
 
   private void printSweeps(List<DynaJobView> jobs) {
-    List<String> summaries = SweepSummarizer.summaries(jobs, columns.withNamespace());
+    List<String> summaries = sweepSummaries(jobs, columns.withNamespace());
     if (headers && !summaries.isEmpty()) {
       printer.out().line("");
       printer.out().lines(summaries.stream());
@@ -105,5 +114,43 @@ final class JobLister implements JobWatch.Listener {
 
   private static boolean inOneSweep(DynaJobView one, DynaJobView other) {
     return one.sweep().equals(other.sweep()) && one.namespace().equals(other.namespace());
+  }
+
+  /** Sums up each sweep in a sentence. */
+  static List<String> sweepSummaries(List<DynaJobView> jobs, boolean withNamespace) {
+    var sweeps = new TreeMap<String, List<DynaJobView>>();
+    for (DynaJobView job : jobs) {
+      if (!job.sweep().isEmpty()) {
+        String name = (withNamespace ? job.namespace() + "/" : "") + job.sweep();
+        sweeps.computeIfAbsent(name, any -> new ArrayList<>()).add(job);
+      }
+    }
+    return sweeps.entrySet().stream().map(each -> summary(each.getKey(), each.getValue())).toList();
+  }
+
+  private static String summary(String name, List<DynaJobView> jobs) {
+    Sweep sweep = Objects.requireNonNull(jobs.get(0).spec().sweep());
+    int size = Objects.requireNonNullElse(sweep.size(), 0);
+    String counts =
+        PHASES.stream()
+            .filter(phase -> count(jobs, phase) > 0)
+            .map(phase -> count(jobs, phase) + " " + phase.toLowerCase(Locale.ROOT))
+            .collect(joining(", "));
+    return "Sweep %s: %s (%s), %d%% through%s."
+        .formatted(
+            name,
+            size > jobs.size()
+                ? jobs.size() + " of its " + size + " jobs"
+                : jobs.size() + (jobs.size() == 1 ? " job" : " jobs"),
+            counts,
+            jobs.stream().mapToInt(DynaJobView::percentComplete).sum() / jobs.size(),
+            sweep.maxRunning() != null ? ", at most " + sweep.maxRunning() + " at a time" : "");
+  }
+
+  /** A job that is starting or checkpointing holds hosts, and so counts as running. */
+  private static long count(List<DynaJobView> jobs, String phase) {
+    return jobs.stream()
+        .filter(job -> phase.equals(PHASES.contains(job.phase()) ? job.phase() : "Running"))
+        .count();
   }
 }

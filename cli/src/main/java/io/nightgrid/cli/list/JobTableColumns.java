@@ -17,13 +17,10 @@ import java.util.Objects;
 /** A job as a row, under the headings that {@code kubectl get dynajobs} has too. */
 record JobTableColumns(boolean withNamespace, boolean wide, Clock clock) {
   TextTable table() {
-    return new TextTable(
-            join(
-                "NAMESPACE",
-                List.of(
-                    "NAME", "PHASE", "REASON", "WHERE", "PERCENT", "FINISH", "CHECKPOINT", "AGE"),
-                List.of("RANKS", "ATTEMPT", "MESSAGE")))
-        .colorColumn("PHASE", JobTableColumns::colorOf);
+    var usual =
+        List.of("NAME", "PHASE", "REASON", "WHERE", "PERCENT", "FINISH", "CHECKPOINT", "AGE");
+    List<String> headers = join("NAMESPACE", usual, List.of("RANKS", "ATTEMPT", "MESSAGE"));
+    return new TextTable(headers).colorColumn("PHASE", JobTableColumns::colorOf);
   }
 
   /** Keeps the rows of a watch aligned as jobs change phase. */

@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of pools, from their statuses. */
 record PoolTable(List<Row> rows) {
+  private static final List<String> HEADERS =
+      List.of(
+          "NAME", "WINDOW", "STATE", "NEXT", "SIZE", "DESKTOPS", "FIT", "OPEN", "BUSY", "EXCLUDED");
+
   static PoolTable read(SiteInventory inventory) {
     Map<String, TimeWindowStatus> windows = inventory.windows();
     return new PoolTable(inventory.pools().stream().map(pool -> Row.of(pool, windows)).toList());
@@ -29,18 +33,7 @@ record PoolTable(List<Row> rows) {
       out.line("There is no DesktopPool, so no desktop is lent.");
       return;
     }
-    var table =
-        new TextTable(
-            "NAME",
-            "WINDOW",
-            "STATE",
-            "NEXT",
-            "SIZE",
-            "DESKTOPS",
-            "FIT",
-            "OPEN",
-            "BUSY",
-            "EXCLUDED");
+    var table = new TextTable(HEADERS);
     for (Row row : rows) {
       table.row(
           row.name(),

@@ -65,13 +65,9 @@ final class PruneAction {
     List<DynaJobView> chosen =
         jobs.stream().filter(job -> isChosen(job.name(), job.spec().runAs().user())).toList();
     chosen.forEach(job -> seenNames.add(job.name()));
+    var finder = new StoreFinder(kubectl, request.folders(), this::warn);
     warnOnFailure(
-        () -> {
-          for (JobStoreCatalog catalog :
-              new StoreFinder(kubectl, request.folders(), this::warn).find(chosen)) {
-            warnOnFailure(() -> prune(catalog, classifier));
-          }
-        });
+        () -> finder.find(chosen).forEach(each -> warnOnFailure(() -> prune(each, classifier))));
     report();
     return exit;
   }

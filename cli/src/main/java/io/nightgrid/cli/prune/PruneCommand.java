@@ -40,9 +40,8 @@ public final class PruneCommand extends AbstractClusterVerb {
 
   @Override
   public ExitCode call() {
-    var request =
-        new PruneAction.Request(
-            names, unfinished, dryRun.mode() != DryRunOption.Mode.NONE, folders);
+    boolean onlyShow = dryRun.mode() != DryRunOption.Mode.NONE;
+    var request = new PruneAction.Request(names, unfinished, onlyShow, folders);
     long user = UnixIdentity.current().user();
     return new PruneAction(cluster.kubectl(), cluster.namespace(), user, request, out(), err())
         .run();

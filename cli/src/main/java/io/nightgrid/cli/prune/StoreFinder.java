@@ -1,7 +1,7 @@
 package io.nightgrid.cli.prune;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.api.v1alpha1.DynaJobSpec.Storage;
 import io.nightgrid.api.v1alpha1.S3Storage;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
@@ -44,7 +44,7 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
 
   private List<JobStoreCatalog> foldersOf(List<DynaJobView> jobs) {
     var catalogs = new ArrayList<JobStoreCatalog>();
-    var seen = new HashSet<DynaJobSpec.Storage>();
+    var seen = new HashSet<Storage>();
     for (DynaJobView job : jobs) {
       try {
         if (seen.add(job.spec().storage())) {
@@ -64,8 +64,7 @@ record StoreFinder(Kubectl kubectl, StoreSearchOptions options, Consumer<String>
     }
     var s3 = new S3Storage(url, options.endpoint, options.region, options.secret);
     ObjectNode job = ApiJson.object();
-    job.withObjectProperty("spec")
-        .set("storage", ApiJson.toTree(new DynaJobSpec.Storage(null, s3)));
+    job.withObjectProperty("spec").set("storage", ApiJson.toTree(new Storage(null, s3)));
     return new JobStorageLocator(kubectl, DynaJobView.of(job)).storage().catalog();
   }
 

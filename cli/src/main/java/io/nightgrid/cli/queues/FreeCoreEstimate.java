@@ -26,25 +26,20 @@ record FreeCoreEstimate(int freeCores, Optional<Instant> moreAt) {
     List<NodeView> nodes = inventory.nodes("");
     List<DesktopPoolView> pools = inventory.pools();
     Map<String, TimeWindowStatus> windows = inventory.windows();
-    int dedicated =
-        nodes.stream()
-            .filter(node -> !node.isDesktop() && node.takesJobs())
-            .mapToInt(each -> Math.max(0, each.cores() - used.getOrDefault(each.name(), 0)))
-            .sum();
-    int lent =
-        pools.stream()
-            .filter(DesktopPoolView::lending)
-            .mapToInt(pool -> free(pool, nodes, used))
-            .sum();
-    return new FreeCoreEstimate(
-        dedicated + lent,
-        Stream.concat(
-                jobs.stream().filter(UnfinishedJob::running).map(UnfinishedJob::expectedEnd),
-                pools.stream()
-                    .filter(pool -> !pool.lending())
-                    .map(pool -> pool.nextChange(windows)))
-            .flatMap(Optional::stream)
-            .min(Comparator.naturalOrder()));
+    int cores = 0;
+    for (NodeView node : nodes) {
+      if (!node.isDesktop() && node.takesJobs()) {
+        cores += Math.max(0, node.cores() - used.getOrDefault(node.name(), 0));
+      }
+    }
+    for (DesktopPoolView pool : pools) {
+      cores += pool.lending() ? free(pool, nodes, used) : 0;
+    }
+    var ends = jobs.stream().filter(UnfinishedJob::running).map(UnfinishedJob::expectedEnd);
+    var openings =
+        pools.stream().filter(pool -> !pool.lending()).map(pool -> pool.nextChange(windows));
+    Stream<Instant> times = Stream.concat(ends, openings).flatMap(Optional::stream);
+    return new FreeCoreEstimate(cores, times.min(Comparator.naturalOrder()));
   }
 
   /** A desktop takes one job at a time, and a pool lends no more of them than its size. */

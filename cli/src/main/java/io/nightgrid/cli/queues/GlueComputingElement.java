@@ -62,9 +62,8 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
 
     Map<String, Object> queue = state(jobs, jobs, free, minWait, now);
     queue.put("GlueCEStateStatus", open.isEmpty() ? "Closed" : "Production");
-    queue.put(
-        "GlueCEPolicyMaxCPUTime",
-        minutes(open, QueueRules::maxCpuTime, site.speed().cpuTimeFactor()));
+    long cpuMinutes = minutes(open, QueueRules::maxCpuTime, site.cpuTimeFactor());
+    queue.put("GlueCEPolicyMaxCPUTime", cpuMinutes);
     queue.put("GlueCEPolicyMaxWallClockTime", minutes(open, QueueRules::maxRunTime, 1));
 
     var names = new TreeSet<>(site.vos().keySet());
@@ -82,13 +81,12 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
     String name = "GlueCEUniqueID=" + element + ",mds-vo-name=resource,o=grid";
     out.line("dn: " + name);
     queue.forEach((attribute, value) -> out.line(attribute + ": " + value));
-    vos.forEach(
-        (vo, view) -> {
-          out.line("");
-          out.line("dn: GlueVOViewLocalID=" + vo + "," + name);
-          out.line("GlueVOViewLocalID: " + vo);
-          view.forEach((attribute, value) -> out.line(attribute + ": " + value));
-        });
+    for (var vo : vos.entrySet()) {
+      out.line("");
+      out.line("dn: GlueVOViewLocalID=" + vo.getKey() + "," + name);
+      out.line("GlueVOViewLocalID: " + vo.getKey());
+      vo.getValue().forEach((attribute, value) -> out.line(attribute + ": " + value));
+    }
   }
 
   /** The estimate is how long jobs are in fact waiting: one's own, or else anybody's. */
@@ -118,10 +116,8 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
 
   /** Where no end is in sight, the jobs that wait are the only guide. */
   private static long untilFree(FreeCoreEstimate capacity, List<UnfinishedJob> jobs, Instant now) {
-    return capacity
-        .moreAt()
-        .map(at -> seconds(now, at))
-        .orElse(jobs.stream().anyMatch(UnfinishedJob::waitsForCapacity) ? 0 : UNKNOWN_WAIT);
+    long otherwise = jobs.stream().anyMatch(UnfinishedJob::waitsForCapacity) ? 0 : UNKNOWN_WAIT;
+    return capacity.moreAt().map(at -> seconds(now, at)).orElse(otherwise);
   }
 
   /** Returns how many more jobs the queues' own limits let run. */

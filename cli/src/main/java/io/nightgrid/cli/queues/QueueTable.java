@@ -13,20 +13,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The table of queues, the highest priority first. Every job that hasn't ended is in one row. */
 record QueueTable(List<Row> rows, Instant now) {
   static QueueTable read(SiteInventory inventory, Instant now) {
     List<QueueRules> queues = inventory.queues();
-    Map<String, List<UnfinishedJob>> jobs =
-        inventory.jobs().stream()
-            .collect(
-                Collectors.groupingBy(job -> job.queue(queues), TreeMap::new, Collectors.toList()));
+    var jobs = new TreeMap<String, List<UnfinishedJob>>();
+    for (UnfinishedJob job : inventory.jobs()) {
+      jobs.computeIfAbsent(job.queue(queues), name -> new ArrayList<>()).add(job);
+    }
     var rows = new ArrayList<Row>();
     for (QueueRules queue : queues) {
       List<UnfinishedJob> own = Objects.requireNonNullElse(jobs.remove(queue.name()), List.of());

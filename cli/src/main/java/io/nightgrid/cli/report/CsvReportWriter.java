@@ -12,19 +12,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The report as one table for a spreadsheet, in which no name can be a formula. */
-final class CsvReportWriter {
-  private static final List<String> COLUMNS =
-      List.of(
-          "from",
-          "to",
-          "group",
-          "name",
-          "pool",
-          "core_hours",
-          "lost_core_hours",
-          "attempts",
-          "owner_returns",
-          "desktop_hours");
+record CsvReportWriter(UsageReport report, List<Map<String, Object>> rows) {
+  private static final String HEADER =
+      "from,to,group,name,pool,core_hours,lost_core_hours,attempts,owner_returns,desktop_hours";
 
   /** The full-width forms start formulas in East Asian editions. */
   private static final Pattern FORMULA =
@@ -33,15 +23,8 @@ final class CsvReportWriter {
   /** Spreadsheets that split lines at semicolons may not see our quotes. */
   private static final Pattern OTHER_SEPARATOR = Pattern.compile(";");
 
-  private final UsageReport report;
-  private final List<Map<String, Object>> rows = new ArrayList<>();
-
-  private CsvReportWriter(UsageReport report) {
-    this.report = report;
-  }
-
   static String of(UsageReport report) {
-    return new CsvReportWriter(report).text();
+    return new CsvReportWriter(report, new ArrayList<>()).text();
   }
 
   private String text() {
@@ -59,8 +42,9 @@ final class CsvReportWriter {
       row(each.excluded() ? "excluded" : "lendable", each.state())
           .putAll(Map.of("pool", escapeFormula(each.pool()), "desktop_hours", each.desktopHours()));
     }
+    List<String> columns = List.of(HEADER.split(",", -1));
     CsvSchema schema =
-        CsvSchema.builder().addColumns(COLUMNS, CsvSchema.ColumnType.STRING).build().withHeader();
+        CsvSchema.builder().addColumns(columns, CsvSchema.ColumnType.STRING).build().withHeader();
     try {
       return new CsvMapper().writer(schema).writeValueAsString(rows);
     } catch (JsonProcessingException e) {
@@ -79,17 +63,9 @@ final class CsvReportWriter {
   }
 
   private Map<String, Object> row(String group, String name) {
-    var row =
-        new HashMap<String, Object>(
-            Map.of(
-                "from",
-                report.from(),
-                "to",
-                report.to(),
-                "group",
-                group,
-                "name",
-                escapeFormula(name)));
+    var row = new HashMap<String, Object>(Map.of("from", report.from(), "to", report.to()));
+    row.put("group", group);
+    row.put("name", escapeFormula(name));
     rows.add(row);
     return row;
   }

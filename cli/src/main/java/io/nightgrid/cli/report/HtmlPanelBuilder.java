@@ -1,9 +1,11 @@
 package io.nightgrid.cli.report;
 
-import static io.nightgrid.cli.report.ReportNumberFormatter.count;
-import static io.nightgrid.cli.report.ReportNumberFormatter.hours;
-import static io.nightgrid.cli.report.ReportNumberFormatter.share;
+import static io.nightgrid.cli.report.ReportWording.count;
+import static io.nightgrid.cli.report.ReportWording.hours;
+import static io.nightgrid.cli.report.ReportWording.legend;
+import static io.nightgrid.cli.report.ReportWording.share;
 
+import io.nightgrid.cli.report.UsageReport.DesktopStateTime;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.scheduler.usage.DailyUsageSheet;
 import io.nightgrid.scheduler.usage.PeriodUsageSummary;
@@ -12,6 +14,7 @@ import io.nightgrid.scheduler.usage.UsageKey;
 import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,24 +30,16 @@ final class HtmlPanelBuilder {
 
   static List<Card> cards(UsageReport report) {
     UsageReport.GroupUsage total = report.total();
+    BigDecimal all = total.coreHours();
     BigDecimal harvested = report.desktopCoreHours();
+    BigDecimal lost = total.lostCoreHours();
+    String lostNote = hours(lost) + " core-hours since last checkpoints";
+    String returns = total.ownerReturns() == 1 ? "owner return" : "owner returns";
     return List.of(
-        new Card(
-            hours(total.coreHours()),
-            "core-hours in all",
-            "Attempts ended: " + count(total.attempts())),
-        new Card(
-            hours(harvested),
-            "core-hours from desktops",
-            share(harvested, total.coreHours()) + " of all"),
-        new Card(
-            share(total.lostCoreHours(), total.coreHours()),
-            "of the work was lost",
-            hours(total.lostCoreHours()) + " core-hours since last checkpoints"),
-        new Card(
-            count(total.ownerReturns()),
-            total.ownerReturns() == 1 ? "owner return" : "owner returns",
-            "Times a job made way at once"));
+        new Card(hours(all), "core-hours in all", "Attempts ended: " + count(total.attempts())),
+        new Card(hours(harvested), "core-hours from desktops", share(harvested, all) + " of all"),
+        new Card(share(lost, all), "of the work was lost", lostNote),
+        new Card(count(total.ownerReturns()), returns, "Times a job made way at once"));
   }
 
   static List<Panel> uses(UsageReport report) {
@@ -57,21 +52,19 @@ final class HtmlPanelBuilder {
   }
 
   static List<Row> endings(UsageReport report) {
-    return report.endings().stream()
-        .map(
-            loss ->
-                row(
-                    ReportLegend.of(loss.reason()),
-                    loss.lostCoreHours(),
-                    report.total().lostCoreHours(),
-                    count(loss.attempts())))
-        .toList();
+    BigDecimal total = report.total().lostCoreHours();
+    var rows = new ArrayList<Row>();
+    for (UsageReport.EndReasonUsage loss : report.endings()) {
+      String reason = legend(loss.reason());
+      rows.add(row(reason, loss.lostCoreHours(), total, count(loss.attempts())));
+    }
+    return rows;
   }
 
   static List<Panel> desktops(UsageReport report) {
     return List.of(
         desktops("Could be lent", report, presence -> !presence.excluded()),
-        desktops("Excluded, and why", report, UsageReport.DesktopStateTime::excluded));
+        desktops("Excluded, and why", report, DesktopStateTime::excluded));
   }
 
   /** Returns a column for each day, unless the days are too few or too many to chart. */
@@ -107,34 +100,26 @@ final class HtmlPanelBuilder {
   }
 
   private static Panel uses(String title, List<UsageReport.GroupUsage> uses, BigDecimal total) {
-    return new Panel(
-        title,
-        uses.stream()
-            .map(
-                use ->
-                    row(
-                        use.name(),
-                        use.coreHours(),
-                        total,
-                        hours(use.lostCoreHours()),
-                        count(use.ownerReturns())))
-            .toList());
+    var rows = new ArrayList<Row>();
+    for (UsageReport.GroupUsage use : uses) {
+      String lost = hours(use.lostCoreHours());
+      rows.add(row(use.name(), use.coreHours(), total, lost, count(use.ownerReturns())));
+    }
+    return new Panel(title, rows);
   }
 
   private static Panel desktops(
-      String title, UsageReport report, Predicate<UsageReport.DesktopStateTime> shown) {
+      String title, UsageReport report, Predicate<DesktopStateTime> shown) {
     BigDecimal total =
         report.desktops().stream()
-            .map(UsageReport.DesktopStateTime::desktopHours)
+            .map(DesktopStateTime::desktopHours)
             .reduce(BigDecimal.ZERO, BigDecimal::add);
     Map<String, BigDecimal> hours =
         report.desktops().stream()
             .filter(shown)
             .collect(
                 Collectors.toMap(
-                    each -> ReportLegend.of(each.state()),
-                    UsageReport.DesktopStateTime::desktopHours,
-                    BigDecimal::add));
+                    each -> legend(each.state()), DesktopStateTime::desktopHours, BigDecimal::add));
     return new Panel(
         title,
         hours.entrySet().stream()

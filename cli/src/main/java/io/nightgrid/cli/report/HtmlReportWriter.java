@@ -11,7 +11,9 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,22 +41,17 @@ final class HtmlReportWriter {
     values.put("endings", HtmlPanelBuilder.endings(report));
     values.put("desktops", HtmlPanelBuilder.desktops(report));
     values.put("calendar", HtmlPanelBuilder.calendar(ledger));
-    values.put(
-        "teams",
-        VersionedJson.write(
-            report.teams().stream().map(team -> TerminalWriter.escape(team.name())).toList()));
-    List<Map<String, String>> nights =
-        NightTimelineBuilder.of(ledger).entrySet().stream()
-            .map(
-                night ->
-                    Map.of(
-                        "day", night.getKey().toString(),
-                        "label", NIGHT.format(night.getKey()),
-                        "json", VersionedJson.write(night.getValue())))
-            .toList();
+    var teams = report.teams().stream().map(team -> TerminalWriter.escape(team.name())).toList();
+    values.put("teams", VersionedJson.write(teams));
+    var nights = new ArrayList<Map<String, String>>();
+    for (var night : NightTimeline.allIn(ledger).entrySet()) {
+      LocalDate day = night.getKey();
+      String json = VersionedJson.write(night.getValue());
+      nights.add(Map.of("day", day.toString(), "label", NIGHT.format(day), "json", json));
+    }
     values.put("nights", nights);
     values.put("anyNight", !nights.isEmpty());
-    long incomplete = NightTimelineBuilder.incompleteDays(ledger);
+    long incomplete = NightTimeline.incompleteDays(ledger);
     values.put("daysNotWhole", incomplete == 0 ? List.of() : List.of(incomplete));
     values.put("style", resource("page.css"));
     values.put("script", resource("layout.js") + resource("drawing.js") + resource("controls.js"));

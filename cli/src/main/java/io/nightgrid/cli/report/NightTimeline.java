@@ -3,16 +3,22 @@ package io.nightgrid.cli.report;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.scheduler.usage.AttemptUsageInterval;
+import io.nightgrid.scheduler.usage.DailyUsageSheet;
 import io.nightgrid.scheduler.usage.DailyUsageSheet.Opening;
+import io.nightgrid.scheduler.usage.PeriodUsageSummary;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * What the page draws of the time from one noon to the next. Times are seconds since that noon, and
@@ -25,7 +31,7 @@ record NightTimeline(
     List<String> names, List<Long> clockChange, List<List<Long>> openings, List<Bar> bars) {
 
   /** Returns the parts of the runs and openings that lie in the night after that day. */
-  static NightTimeline after(
+  private static NightTimeline after(
       LocalDate day, ZoneId zone, List<AttemptUsageInterval> runs, List<Opening> openings) {
     long begins = noon(day, zone);
     long ends = noon(day.plusDays(1), zone);
@@ -50,6 +56,52 @@ record NightTimeline(
 
   private static long noon(LocalDate day, ZoneId zone) {
     return day.atTime(LocalTime.NOON).atZone(zone).toEpochSecond();
+  }
+
+  /**
+   * Returns each night in which anything ran, by the day on which it begins. The attempts that the
+   * ledger split at midnight are joined, and split at noon.
+   */
+  static SortedMap<LocalDate, NightTimeline> allIn(UsageLedgerExcerpt ledger) {
+    var whole = new LinkedHashMap<String, AttemptUsageInterval>();
+    ledger.sheets().stream()
+        .flatMap(sheet -> sheet.runs().stream())
+        .sorted(Comparator.comparingLong(AttemptUsageInterval::from))
+        .forEach(run -> whole.merge(run.gang().id(), run, NightTimeline::joined));
+    List<AttemptUsageInterval> runs = List.copyOf(whole.values());
+    List<Opening> openings =
+        ledger.sheets().stream().flatMap(sheet -> sheet.openings().stream()).toList();
+
+    var nights = new TreeMap<LocalDate, NightTimeline>();
+    ledger.sheets().stream()
+        .flatMap(sheet -> Stream.of(sheet.day().minusDays(1), sheet.day()))
+        .distinct()
+        .forEach(day -> nights.put(day, after(day, ledger.zone(), runs, openings)));
+    nights.values().removeIf(night -> night.bars().isEmpty());
+    return nights;
+  }
+
+  /** Returns how many days have totals that their timelines no longer cover. */
+  static long incompleteDays(UsageLedgerExcerpt ledger) {
+    Map<LocalDate, Long> drawn = new TreeMap<>();
+    for (DailyUsageSheet sheet : ledger.sheets()) {
+      sheet.runs().forEach(run -> drawn.merge(sheet.day(), run.totals().coreSeconds(), Long::sum));
+    }
+    return new PeriodUsageSummary(ledger.sheets())
+        .byDay().entrySet().stream()
+            .filter(day -> drawn.getOrDefault(day.getKey(), 0L) < day.getValue().coreSeconds())
+            .count();
+  }
+
+  private static AttemptUsageInterval joined(
+      AttemptUsageInterval first, AttemptUsageInterval second) {
+    return new AttemptUsageInterval(
+        first.gang(),
+        first.from(),
+        second.to(),
+        second.savedAt(),
+        Stream.concat(first.checkpoints().stream(), second.checkpoints().stream()).toList(),
+        second.end());
   }
 
   /**
@@ -97,7 +149,7 @@ record NightTimeline(
           from - begins,
           to - begins,
           Math.max(from, Math.min(to, run.to() - run.lostSeconds())) - begins,
-          indexOf(end == null ? "" : ReportLegend.of(end.reason()), names),
+          indexOf(end == null ? "" : ReportWording.legend(end.reason()), names),
           end == null || !end.ownerReturned()
               ? -1
               : indexOf(end.host() == null ? gang.hosts().get(0) : end.host(), names),

@@ -47,10 +47,9 @@ public final class ReportCommand extends AbstractClusterVerb {
   @Override
   public ExitCode call() {
     ReportPeriod.Request days = ReportPeriod.parse(month, from, to);
-    UsageReportPrinter.print(
-        UsageLedgerExcerpt.read(cluster.kubectl(), days, format == Format.HTML, Instant.now()),
-        format,
-        out());
+    boolean withTimelines = format == Format.HTML;
+    var ledger = UsageLedgerExcerpt.read(cluster.kubectl(), days, withTimelines, Instant.now());
+    UsageReportPrinter.print(ledger, format, out());
     return ExitCode.OK;
   }
 

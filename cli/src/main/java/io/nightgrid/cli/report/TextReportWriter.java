@@ -1,20 +1,21 @@
 package io.nightgrid.cli.report;
 
+import static io.nightgrid.cli.report.ReportWording.count;
+import static io.nightgrid.cli.report.ReportWording.hours;
+import static io.nightgrid.cli.report.ReportWording.share;
+
 import io.nightgrid.cli.report.UsageReport.DesktopStateTime;
 import io.nightgrid.cli.report.UsageReport.EndReasonUsage;
 import io.nightgrid.cli.report.UsageReport.GroupUsage;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The report for a terminal. */
-final class TextReportWriter {
-  private TextReportWriter() {}
-
-  static void print(UsageReport report, boolean withDays, TerminalWriter out) {
+record TextReportWriter(UsageReport report, TerminalWriter out) {
+  void print(boolean withDays) {
     out.line(
         "Usage from %s to %s in %s, as recorded at %s"
             .formatted(report.from(), report.to(), report.timeZone(), report.asOf()));
@@ -26,52 +27,45 @@ final class TextReportWriter {
     out.line(
         "Core-hours: %s, of which on desktops %s and lost %s (%s). Owner returns: %s."
             .formatted(
-                ReportNumberFormatter.hours(total.coreHours()),
-                ReportNumberFormatter.hours(report.desktopCoreHours()),
-                ReportNumberFormatter.hours(total.lostCoreHours()),
-                ReportNumberFormatter.share(total.lostCoreHours(), total.coreHours()),
-                ReportNumberFormatter.count(total.ownerReturns())));
-    uses("TEAM", report.teams(), total, out);
-    uses("QUEUE", report.queues(), total, out);
-    uses("POOL", report.pools(), total, out);
-    uses("VO", report.vos(), total, out);
-    uses("DAY", withDays ? report.days() : List.of(), total, out);
-    endings(report.endings(), out);
-    desktops(report.desktops(), out);
+                hours(total.coreHours()),
+                hours(report.desktopCoreHours()),
+                hours(total.lostCoreHours()),
+                share(total.lostCoreHours(), total.coreHours()),
+                count(total.ownerReturns())));
+    uses("TEAM", report.teams());
+    uses("QUEUE", report.queues());
+    uses("POOL", report.pools());
+    uses("VO", report.vos());
+    uses("DAY", withDays ? report.days() : List.of());
+    endings(report.endings());
+    desktops(report.desktops());
   }
 
-  private static void uses(
-      String heading, List<GroupUsage> uses, GroupUsage total, TerminalWriter out) {
+  private void uses(String heading, List<GroupUsage> uses) {
     var table = new TextTable(heading, "CORE-HOURS", "SHARE", "LOST", "ATTEMPTS", "OWNER RETURNS");
     for (GroupUsage use : uses) {
       table.row(
           use.name(),
-          ReportNumberFormatter.hours(use.coreHours()),
-          ReportNumberFormatter.share(use.coreHours(), total.coreHours()),
-          ReportNumberFormatter.hours(use.lostCoreHours()),
-          ReportNumberFormatter.count(use.attempts()),
-          ReportNumberFormatter.count(use.ownerReturns()));
+          hours(use.coreHours()),
+          share(use.coreHours(), report.total().coreHours()),
+          hours(use.lostCoreHours()),
+          count(use.attempts()),
+          count(use.ownerReturns()));
     }
-    print(table, uses, out);
+    print(table, uses);
   }
 
-  private static void endings(List<EndReasonUsage> endings, TerminalWriter out) {
+  private void endings(List<EndReasonUsage> endings) {
     var table = new TextTable("ENDED BY", "ATTEMPTS", "LOST CORE-HOURS");
     for (EndReasonUsage loss : endings) {
-      table.row(
-          loss.reason(),
-          ReportNumberFormatter.count(loss.attempts()),
-          ReportNumberFormatter.hours(loss.lostCoreHours()));
+      table.row(loss.reason(), count(loss.attempts()), hours(loss.lostCoreHours()));
     }
-    print(table, endings, out);
+    print(table, endings);
   }
 
-  private static void desktops(List<DesktopStateTime> presences, TerminalWriter out) {
-    Map<String, BigDecimal> byPool =
-        presences.stream()
-            .collect(
-                Collectors.toMap(
-                    DesktopStateTime::pool, DesktopStateTime::desktopHours, BigDecimal::add));
+  private void desktops(List<DesktopStateTime> presences) {
+    var byPool = new HashMap<String, BigDecimal>();
+    presences.forEach(each -> byPool.merge(each.pool(), each.desktopHours(), BigDecimal::add));
     var table =
         new TextTable("POOL", "DESKTOPS WERE", "EXCLUDED", "DESKTOP-HOURS", "SHARE", "MEANING");
     for (DesktopStateTime each : presences) {
@@ -79,15 +73,14 @@ final class TextReportWriter {
           each.pool(),
           each.state(),
           each.excluded() ? "yes" : "no",
-          ReportNumberFormatter.hours(each.desktopHours()),
-          ReportNumberFormatter.share(
-              each.desktopHours(), byPool.getOrDefault(each.pool(), BigDecimal.ZERO)),
-          ReportLegend.of(each.state()));
+          hours(each.desktopHours()),
+          share(each.desktopHours(), byPool.getOrDefault(each.pool(), BigDecimal.ZERO)),
+          ReportWording.legend(each.state()));
     }
-    print(table, presences, out);
+    print(table, presences);
   }
 
-  private static void print(TextTable table, List<?> rows, TerminalWriter out) {
+  private void print(TextTable table, List<?> rows) {
     if (!rows.isEmpty()) {
       out.line("");
       table.print(out);

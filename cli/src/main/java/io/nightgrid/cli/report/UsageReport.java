@@ -67,13 +67,10 @@ record UsageReport(
   }
 
   private static List<GroupUsage> ranked(Map<String, UsageCounters> tallies, String nameOfNone) {
-    return tallies.entrySet().stream()
-        .map(
-            each ->
-                GroupUsage.of(
-                    each.getKey().isEmpty() ? nameOfNone : each.getKey(), each.getValue()))
-        .sorted(Comparator.comparing(GroupUsage::coreHours).reversed())
-        .toList();
+    var all = new ArrayList<GroupUsage>();
+    tallies.forEach((name, use) -> all.add(GroupUsage.of(name.isEmpty() ? nameOfNone : name, use)));
+    all.sort(Comparator.comparing(GroupUsage::coreHours).reversed());
+    return all;
   }
 
   private static List<DesktopStateTime> stateTimes(Map<String, Map<String, Long>> secondsByPool) {

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.report;
 
+import io.nightgrid.cli.report.ReportCommand.Format;
 import io.nightgrid.cli.terminal.JsonYamlFormatter;
 import io.nightgrid.cli.terminal.TerminalWriter;
 
@@ -7,10 +8,10 @@ import io.nightgrid.cli.terminal.TerminalWriter;
 final class UsageReportPrinter {
   private UsageReportPrinter() {}
 
-  static void print(UsageLedgerExcerpt ledger, ReportCommand.Format format, TerminalWriter out) {
+  static void print(UsageLedgerExcerpt ledger, Format format, TerminalWriter out) {
     UsageReport report = UsageReport.of(ledger);
     switch (format) {
-      case TEXT, WIDE -> TextReportWriter.print(report, format == ReportCommand.Format.WIDE, out);
+      case TEXT, WIDE -> new TextReportWriter(report, out).print(format == Format.WIDE);
       case CSV -> CsvReportWriter.of(report).lines().forEach(out::line);
       case HTML -> HtmlReportWriter.of(ledger, report).lines().forEach(out::line);
       case JSON -> JsonYamlFormatter.json(report).lines().forEach(out::line);

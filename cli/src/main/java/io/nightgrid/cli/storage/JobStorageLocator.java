@@ -84,15 +84,11 @@ public record JobStorageLocator(Kubectl kubectl, DynaJobView job) {
       if (System.getenv().keySet().containsAll(JobOrder.S3.CREDENTIALS)) {
         return System.getenv();
       }
-      throw new CommandException(
-          ExitCode.of(e),
+      String variables = String.join(" and ", JobOrder.S3.CREDENTIALS);
+      String message =
           "There is no key for %s. Set %s, or get access to the Secret %s: %s"
-              .formatted(
-                  s3.url(),
-                  String.join(" and ", JobOrder.S3.CREDENTIALS),
-                  s3.secretName(),
-                  e.getMessage()),
-          e);
+              .formatted(s3.url(), variables, s3.secretName(), e.getMessage());
+      throw new CommandException(ExitCode.of(e), message, e);
     }
     var values = new HashMap<String, String>();
     for (String name : JobOrder.S3.CREDENTIALS) {

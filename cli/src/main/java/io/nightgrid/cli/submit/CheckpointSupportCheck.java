@@ -14,25 +14,19 @@ import java.util.function.Consumer;
 record CheckpointSupportCheck(
     SolverCatalog solvers, InputListBuilder inputs, Consumer<String> note) {
   void applyTo(JobDraft draft) {
-    DynaJobSpec spec = draft.spec();
     checkRestart(draft);
-    whyNone(draft)
-        .ifPresent(
-            cause ->
-                note.accept(
-                    ("The job can't checkpoint, and starts again if it is interrupted. %s\nIt runs"
-                            + " on dedicated hosts, or on desktops within one window%s.")
-                        .formatted(
-                            cause, spec.runTime() != null ? "" : " if you give --run-time")));
+    String cause = whyNone(draft).orElse(null);
+    if (cause != null) {
+      note.accept(
+          ("The job can't checkpoint, and starts again if it is interrupted. %s\nIt runs"
+                  + " on dedicated hosts, or on desktops within one window%s.")
+              .formatted(cause, draft.spec().runTime() != null ? "" : " if you give --run-time"));
+    }
   }
 
   private void checkRestart(JobDraft draft) {
-    boolean hasDumps =
-        solvers
-            .capabilities(draft)
-            .map(solver -> solver.inputFormat() != InputFormat.OTHER)
-            .orElse(true);
-    if (draft.spec().restartFrom() != null && !hasDumps) {
+    Optional<InputFormat> format = solvers.formatOf(draft);
+    if (draft.spec().restartFrom() != null && format.equals(Optional.of(InputFormat.OTHER))) {
       throw CommandException.refused(
           ("--restart-from needs a dump of LS-DYNA or LAMMPS, and Solver %s is neither. Copy the"
                   + " earlier job's results into a folder, and submit that.")

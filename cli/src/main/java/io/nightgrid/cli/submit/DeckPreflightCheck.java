@@ -5,7 +5,6 @@ import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.solverinput.lsdyna.problem.DeckProblem;
 import io.nightgrid.storage.inputs.MainInputAnalysis;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reports what is wrong with the decks, so that a mistake shows now and not after a day's wait. */
@@ -36,8 +34,8 @@ record DeckPreflightCheck(
     if (input == null || folder == null) {
       return true;
     }
-    Optional<InputFormat> format = solvers.capabilities(draft).map(SolverCapabilities::inputFormat);
-    if (Files.isDirectory(input) && format.orElse(InputFormat.OTHER) != InputFormat.OTHER) {
+    InputFormat format = solvers.formatOf(draft).orElse(InputFormat.OTHER);
+    if (Files.isDirectory(input) && format != InputFormat.OTHER) {
       throw CommandException.refused(
           "%s is a folder, and Solver %s takes a file. Name the input file in it, or another --solver."
               .formatted(input, draft.spec().solverName()));

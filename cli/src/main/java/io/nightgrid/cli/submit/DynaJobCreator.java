@@ -10,10 +10,10 @@ import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.submit.draft.DraftedJobs;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.KubectlException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Puts a batch in the cluster.
@@ -73,19 +73,15 @@ record DynaJobCreator(JobQuery namespace, boolean mayRename) {
   private List<DynaJobView> send(List<DynaJobView> manifests, DryRunOption.Mode mode) {
     JsonNode document =
         manifests.size() == 1 ? manifests.get(0).json() : JobPrinter.list(manifests);
-    String answer =
-        namespace
-            .kubectl()
-            .run(document.toString(), "create", "--filename=-", "--output=json", mode.argument());
+    String[] arguments = {"--filename=-", "--output=json", mode.argument()};
+    String answer = namespace.kubectl().run(document.toString(), "create", arguments);
     return ApiJson.readAll(answer).stream().map(DynaJobView::of).toList();
   }
 
   /** The batch under its final name, the jobs that were made, and those that were there. */
   record Result(DraftedJobs batch, List<DynaJobView> created, List<DynaJobView> found) {
     List<DynaJobView> all() {
-      var all = new ArrayList<>(found);
-      all.addAll(created);
-      return all;
+      return Stream.concat(found.stream(), created.stream()).toList();
     }
   }
 }

@@ -9,7 +9,6 @@ import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.SubmitPathResolver;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
-import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.files.FileSystemUtil;
@@ -33,7 +32,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a submission's jobs, and makes the lists by which their hosts copy them. */
@@ -103,24 +101,17 @@ final class InputListBuilder {
 
   /** Says how much goes to the hosts. */
   Optional<String> summary() {
-    List<List<InputFileList.Item>> all = distinctLists().map(InputFileList::copied).toList();
-    int files = all.stream().mapToInt(List::size).max().orElse(0);
-    long bytes =
-        all.stream()
-            .mapToLong(list -> list.stream().mapToLong(file -> file.digest().size()).sum())
-            .max()
-            .orElse(0);
-    if (files == 0) {
-      return Optional.empty();
+    int files = 0;
+    long bytes = 0;
+    for (InputFileList list : distinctLists()) {
+      List<InputFileList.Item> copied = list.copied();
+      files = Math.max(files, copied.size());
+      bytes = Math.max(bytes, copied.stream().mapToLong(file -> file.digest().size()).sum());
     }
-    return Optional.of(
-        String.format(
-            Locale.ROOT,
-            "Each host gets a copy of %s%,d file%s, %,d bytes.",
-            drafts.size() > 1 ? "up to " : "",
-            files,
-            files == 1 ? "" : "s",
-            bytes));
+    String amount =
+        String.format(Locale.ROOT, "%,d file%s, %,d bytes.", files, files == 1 ? "" : "s", bytes);
+    String summary = "Each host gets a copy of " + (drafts.size() > 1 ? "up to " : "") + amount;
+    return files == 0 ? Optional.empty() : Optional.of(summary);
   }
 
   /** Names each job's list in its spec, and saves it. The upload saves those of jobs in S3. */
@@ -155,9 +146,9 @@ final class InputListBuilder {
     }
   }
 
-  private Stream<InputFileList> distinctLists() {
+  private List<InputFileList> distinctLists() {
     var seen = new IdentityHashMap<InputFileList, Boolean>();
-    return lists.values().stream().filter(list -> seen.put(list, true) == null);
+    return lists.values().stream().filter(list -> seen.put(list, true) == null).toList();
   }
 
   /** The upload for a restart may hold its deck alone. Its list then says only what to send. */
@@ -199,13 +190,9 @@ final class InputListBuilder {
     var include = new ArrayList<String>();
     var exclude = new ArrayList<String>();
     if (inherited != null) {
-      InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited)
-          .map(InputFileList::selection)
-          .ifPresent(
-              earlier -> {
-                include.addAll(earlier.include());
-                exclude.addAll(earlier.exclude());
-              });
+      var earlier = InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited);
+      earlier.ifPresent(list -> include.addAll(list.selection().include()));
+      earlier.ifPresent(list -> exclude.addAll(list.selection().exclude()));
     }
     for (Path typed : options.include) {
       Path path = SubmitPathResolver.absolute(folder.resolve(typed));
@@ -216,9 +203,7 @@ final class InputListBuilder {
   }
 
   private InputFormat formatOf(JobDraft draft) {
-    return solvers
-        .capabilities(draft)
-        .map(SolverCapabilities::inputFormat)
-        .orElseGet(() -> InputSelectionRules.guess(draft.inputName()).format());
+    Optional<InputFormat> known = solvers.formatOf(draft);
+    return known.orElseGet(() -> InputSelectionRules.guess(draft.inputName()).format());
   }
 }

@@ -37,11 +37,9 @@ final class JobCompletionWaiter implements JobWatch.Listener {
       Kubectl kubectl, List<DynaJobView> jobs, boolean cancelOnInterrupt, TerminalWriter err)
       throws InterruptedException {
     DynaJobView first = jobs.get(0);
-    var query =
-        first.sweep().isEmpty()
-            ? new JobQuery(kubectl, first.namespace(), "", List.of(first.name()))
-            : new JobQuery(
-                kubectl, first.namespace(), ApiNames.SWEEP + "=" + first.sweep(), List.of());
+    String labels = first.sweep().isEmpty() ? "" : ApiNames.SWEEP + "=" + first.sweep();
+    List<String> names = labels.isEmpty() ? List.of(first.name()) : List.of();
+    var query = new JobQuery(kubectl, first.namespace(), labels, names);
     try (var bar = new ProgressBar(err)) {
       var waiter = new JobCompletionWaiter(jobs, bar);
       var onInterrupt = new Thread(() -> waiter.onInterrupt(kubectl, cancelOnInterrupt));

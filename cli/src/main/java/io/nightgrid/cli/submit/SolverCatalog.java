@@ -11,6 +11,7 @@ import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.order.OrderSizeLimit;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,10 +71,8 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
 
   /** Refuses a job that no pod could be started for. */
   void checkOrderSize(JobDraft draft) {
-    Optional<String> problem =
-        OrderSizeLimit.problem(
-            draft.specTree(),
-            solverOf(draft).map(SolverSpecView::json).orElse(MissingNode.getInstance()));
+    JsonNode solver = solverOf(draft).map(SolverSpecView::json).orElse(MissingNode.getInstance());
+    Optional<String> problem = OrderSizeLimit.problem(draft.specTree(), solver);
     if (problem.isPresent()) {
       throw CommandException.refused(problem.get());
     }
@@ -81,6 +80,10 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
 
   Optional<SolverCapabilities> capabilities(JobDraft draft) {
     return solverOf(draft).map(SolverSpecView::capabilities);
+  }
+
+  Optional<InputFormat> formatOf(JobDraft draft) {
+    return capabilities(draft).map(SolverCapabilities::inputFormat);
   }
 
   private static CommandException refuse(String cause, Map<String, SolverSpecView> specs) {

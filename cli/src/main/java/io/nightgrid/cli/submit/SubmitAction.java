@@ -10,6 +10,7 @@ import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.storage.JobStorageLocator;
+import io.nightgrid.cli.submit.DynaJobCreator.Result;
 import io.nightgrid.cli.submit.draft.DefaultJobNamer;
 import io.nightgrid.cli.submit.draft.DraftedJobs;
 import io.nightgrid.cli.submit.draft.JobDraft;
@@ -76,10 +77,8 @@ final class SubmitAction {
     SolverCatalog solvers = offline ? SolverCatalog.UNKNOWN : SolverCatalog.of(cluster.kubectl());
     batch.drafts().forEach(solvers::choose);
     InputListBuilder inputs = check(batch.drafts(), solvers);
-    DynaJobCreator.Result result =
-        offline
-            ? new DynaJobCreator.Result(batch, batch.manifests(), List.of())
-            : create(batch, inputs);
+    Result result =
+        offline ? new Result(batch, batch.manifests(), List.of()) : create(batch, inputs);
     printer.print(result.all(), !batch.isSweep(), out -> printResult(result, out));
     return result.all();
   }
@@ -120,20 +119,19 @@ final class SubmitAction {
     JobDraft draft =
         inputs.restartFrom == null
             ? drafter.single(Path.of(request.files().get(0)))
-            : restart(
-                new RestartDrafter(request, JobNameSanitizer.fromArgument(inputs.restartFrom)),
-                drafter);
+            : restart(JobNameSanitizer.fromArgument(inputs.restartFrom), drafter);
     String name = inputs.name == null ? draft.name() : JobNameSanitizer.fromArgument(inputs.name);
     return new DraftedJobs(name, List.of(draft), false, null);
   }
 
-  private JobDraft restart(RestartDrafter restart, JobDrafter drafter) {
+  private JobDraft restart(String from, JobDrafter drafter) {
+    var restart = new RestartDrafter(request, from);
     return mode == DryRunOption.Mode.CLIENT && !request.files().isEmpty()
         ? restart.offline(drafter.single(Path.of(request.files().get(0))))
-        : restart.inheritFrom(new JobLookup(cluster.kubectl()).get(restart.from()));
+        : restart.inheritFrom(new JobLookup(cluster.kubectl()).get(from));
   }
 
-  private DynaJobCreator.Result create(DraftedJobs batch, InputListBuilder inputs) {
+  private Result create(DraftedJobs batch, InputListBuilder inputs) {
     var all = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
     if (batch.drafts().get(0).spec().runAs().supplementalGroups() != null) {
       GroupAccessCheck.of(all.kubectl(), all.namespace())
@@ -173,7 +171,7 @@ final class SubmitAction {
     return Objects.toString(spec.inputList(), "") + (s3 == null ? "" : s3.url());
   }
 
-  private void printResult(DynaJobCreator.Result result, TerminalWriter out) {
+  private void printResult(Result result, TerminalWriter out) {
     out.lines(result.found().stream().map(job -> job.reference() + " unchanged"));
     out.lines(result.created().stream().map(job -> job.reference() + " created" + mode.suffix()));
     if (result.batch().isSweep() && mode == DryRunOption.Mode.NONE) {

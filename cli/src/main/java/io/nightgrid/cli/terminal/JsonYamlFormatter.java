@@ -1,12 +1,14 @@
 package io.nightgrid.cli.terminal;
 
+import static com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.SPLIT_LINES;
+import static com.fasterxml.jackson.dataformat.yaml.YAMLGenerator.Feature.WRITE_DOC_START_MARKER;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
-import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 
 /** Formats results as JSON or YAML, with nulls kept. */
@@ -25,13 +27,8 @@ public final class JsonYamlFormatter {
   }
 
   public static String yaml(Object value) {
-    return write(
-        YAMLMapper.builder()
-            .disable(
-                YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-            .build()
-            .writer(),
-        value);
+    var yaml = YAMLMapper.builder().disable(WRITE_DOC_START_MARKER, SPLIT_LINES).build();
+    return write(yaml.writer(), value);
   }
 
   private static String write(ObjectWriter writer, Object value) {

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.terminal;
 
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,12 @@ public final class TerminalWriter {
     return CONTROL
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+  }
+
+  /** Lists the first few names, and counts the rest. */
+  public static String abridge(List<String> names, int shown) {
+    String first = String.join(", ", names.subList(0, Math.min(shown, names.size())));
+    return names.size() > shown ? "%s and %d more".formatted(first, names.size() - shown) : first;
   }
 
   boolean isTty() {

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.transfer;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Comparator.comparing;
 
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileNameCodec;
@@ -18,13 +19,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -75,10 +76,7 @@ public final class ResultsDownloader {
 
   private Summary fetchOnce() throws IOException {
     List<Item> items =
-        source.list().stream()
-            .filter(this::hasValidName)
-            .sorted(Comparator.comparing(Item::name))
-            .toList();
+        source.list().stream().filter(this::hasValidName).sorted(comparing(Item::name)).toList();
     if (items.isEmpty()) {
       return new Summary(0, 0, List.of());
     }
@@ -108,11 +106,9 @@ public final class ResultsDownloader {
     if (denied != null) {
       throw denied;
     }
+    Predicate<Item> isFolder = item -> item.attributes().type() == FileType.FOLDER;
     long files =
-        items.stream()
-            .filter(
-                item -> item.attributes().type() != FileType.FOLDER || kept.contains(item.name()))
-            .count();
+        items.stream().filter(item -> !isFolder.test(item) || kept.contains(item.name())).count();
     return new Summary((int) files, fetched.size(), kept);
   }
 

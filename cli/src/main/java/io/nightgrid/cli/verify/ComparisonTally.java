@@ -1,5 +1,7 @@
 package io.nightgrid.cli.verify;
 
+import static io.nightgrid.cli.terminal.TerminalWriter.abridge;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,14 +59,11 @@ final class ComparisonTally {
     if (failures.size() > MAX_NAMES_SHOWN) {
       lines.add("%d more files differ.".formatted(failures.size() - MAX_NAMES_SHOWN));
     }
-    groups.forEach((how, names) -> lines.add(how + ": " + abridge(names) + "."));
+    groups.forEach((how, names) -> lines.add(how + ": " + abridge(names, MAX_NAMES_SHOWN) + "."));
     if (largest > 0) {
+      String share = String.format(Locale.ROOT, "%.1e", largest);
       lines.add(
-          String.format(
-              Locale.ROOT,
-              "Numbers differ most in %s, by %.1e of its largest value.",
-              largestIn,
-              largest));
+          "Numbers differ most in %s, by %s of its largest value.".formatted(largestIn, share));
     }
     if (!failures.isEmpty()) {
       lines.add(advice + " If files differ only in a date, choose others with --compare.");
@@ -73,12 +72,5 @@ final class ComparisonTally {
     }
     return new VerificationReport.Check(
         STEP, failures.isEmpty() && comparedAny, String.join("\n", lines));
-  }
-
-  private static String abridge(List<String> names) {
-    return String.join(", ", names.subList(0, Math.min(MAX_NAMES_SHOWN, names.size())))
-        + (names.size() > MAX_NAMES_SHOWN
-            ? " and %d more".formatted(names.size() - MAX_NAMES_SHOWN)
-            : "");
   }
 }

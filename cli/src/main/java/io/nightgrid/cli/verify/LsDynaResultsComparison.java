@@ -62,11 +62,8 @@ record LsDynaResultsComparison(Path straight, Path resumed, ComparisonTally tall
       return List.of();
     }
     try (Stream<String> lines = Files.lines(file.get(), ISO_8859_1)) {
-      return lines
-          .map(line::matcher)
-          .filter(Matcher::matches)
-          .map(found -> found.group(1))
-          .toList();
+      Stream<Matcher> matches = lines.map(line::matcher).filter(Matcher::matches);
+      return matches.map(found -> found.group(1)).toList();
     }
   }
 

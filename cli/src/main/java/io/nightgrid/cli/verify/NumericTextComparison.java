@@ -36,18 +36,12 @@ final class NumericTextComparison {
     }
   }
 
-  /** Compares all but comments, which hold dates. */
-  static NumericTextComparison of(Path own, Path other) throws IOException {
-    return compare(own, other, false);
-  }
-
-  /** Compares only the rows of numbers in a log. The first of each, its step, must be equal. */
-  static NumericTextComparison ofTables(Path own, Path other) throws IOException {
-    return compare(own, other, true);
-  }
-
-  private static NumericTextComparison compare(Path own, Path other, boolean tables)
-      throws IOException {
+  /**
+   * Compares all but comments, which hold dates.
+   *
+   * @param tables to compare only a log's rows of numbers, in which the steps must be equal
+   */
+  static NumericTextComparison of(Path own, Path other, boolean tables) throws IOException {
     var result = new NumericTextComparison();
     try (Stream<List<String>> ownRows = rows(own, tables);
         Stream<List<String>> otherRows = rows(other, tables)) {

@@ -81,8 +81,7 @@ record ResultsComparison(Path straight, Path resumed, SolverExpectations solver)
       }
       return;
     }
-    NumericTextComparison rows =
-        log ? NumericTextComparison.ofTables(own, other) : NumericTextComparison.of(own, other);
+    var rows = NumericTextComparison.of(own, other, /* tables= */ log);
     String spread = String.format(Locale.ROOT, "%.1e of its largest value", rows.difference());
     if (rows.mismatch() != null) {
       tally.fail("%s %s".formatted(name, rows.mismatch()));

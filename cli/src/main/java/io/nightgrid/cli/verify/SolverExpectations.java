@@ -37,8 +37,7 @@ record SolverExpectations(InputFormat format, CustomDialect.@Nullable Checkpoint
       case LS_DYNA -> Optional.of("Check spec.lsDyna.stopSwitch, and " + fits);
       case LAMMPS -> Optional.of("Check " + fits);
       case OTHER ->
-          requestField()
-              .map(field -> "Check spec.custom.checkpoint.%s, and %s".formatted(field, fits));
+          requestField().map(field -> "Check spec.custom.checkpoint." + field + ", and " + fits);
     };
   }
 

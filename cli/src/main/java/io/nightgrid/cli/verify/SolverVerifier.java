@@ -81,11 +81,8 @@ final class SolverVerifier {
     if (resumed.startedFromBeginning() && !resumed.blamesASetting()) {
       return recordStep("resume", false, "No checkpoint was sound, and the job started again.");
     }
-    if (!recordUnfinishedStep("resume", resumed, "It resumed, and was saved again at %s.")) {
-      return false;
-    }
-
-    return kill(job, resumed);
+    return recordUnfinishedStep("resume", resumed, "It resumed, and was saved again at %s.")
+        && kill(job, resumed);
   }
 
   private boolean kill(VerificationJob job, VerificationJob.State resumed)
@@ -95,14 +92,14 @@ final class SolverVerifier {
     if (!ended.job().succeeded() || ended.blamesASetting()) {
       return recordStep("kill", false, ended.message());
     }
-    return ended.job().history().size() <= resumed.job().history().size() + 1
-        ? recordStep("kill", false, TOO_SHORT)
-        : recordStep(
-            "kill",
-            !ended.lastResume().isEmpty(),
-            ended.lastResume().isEmpty()
-                ? "After the kill no checkpoint was sound, and the job started again."
-                : "It was killed, resumed from %s, and finished.".formatted(ended.lastResume()));
+    if (ended.job().history().size() <= resumed.job().history().size() + 1) {
+      return recordStep("kill", false, TOO_SHORT);
+    }
+    String from = ended.lastResume();
+    return from.isEmpty()
+        ? recordStep(
+            "kill", false, "After the kill no checkpoint was sound, and the job started again.")
+        : recordStep("kill", true, "It was killed, resumed from %s, and finished.".formatted(from));
   }
 
   /** Records a step after which the job must have work left. */

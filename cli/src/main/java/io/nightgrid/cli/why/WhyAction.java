@@ -48,18 +48,16 @@ record WhyAction(WhyAnnotationClient client, OutputOption output) {
     }
     try {
       DesktopExplanation answer = DesktopExplanation.parse(client.ask("nodes", name));
-      output.print(
-          ApiJson.read(VersionedJson.write(answer)),
-          out -> new WhyAnswerPrinter(out).printDesktop(name, answer));
+      JsonNode data = ApiJson.read(VersionedJson.write(answer));
+      output.print(data, out -> new WhyAnswerPrinter(out).printDesktop(name, answer));
     } catch (WireFormatException e) {
       throw unreadable(e);
     }
   }
 
   private void print(DynaJobView job, JobExplanation answer) {
-    output.print(
-        ApiJson.read(VersionedJson.write(answer)),
-        out -> new WhyAnswerPrinter(out).printJob(job, answer));
+    JsonNode data = ApiJson.read(VersionedJson.write(answer));
+    output.print(data, out -> new WhyAnswerPrinter(out).printJob(job, answer));
   }
 
   private static JobExplanation fromStatus(DynaJobView job) {

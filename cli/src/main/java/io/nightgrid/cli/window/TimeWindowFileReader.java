@@ -6,33 +6,46 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.scheduler.calendar.InvalidWindowException;
 import io.nightgrid.scheduler.calendar.RawWindowSpec;
 import io.nightgrid.scheduler.calendar.WindowSpecParser;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Finds one TimeWindow among a file's manifests, and reads it. */
-final class TimeWindowFileReader {
-  private TimeWindowFileReader() {}
+record TimeWindowFileReader(Path file) {
+  private static final int MAX_MEBIBYTES = 3;
 
-  static TimeWindowPreview read(Path file, @Nullable String wanted) {
+  TimeWindowPreview read(@Nullable String wanted) {
     List<Map<?, ?>> windows =
-        ManifestFileReader.read(file).stream()
-            .filter(object -> "TimeWindow".equals(object.get("kind")))
-            .toList();
+        manifests().stream().filter(object -> "TimeWindow".equals(object.get("kind"))).toList();
     if (windows.isEmpty()) {
-      throw ManifestFileReader.refused(
-          file, "no document has kind: TimeWindow. Name the file that you apply.");
+      throw refused("no document has kind: TimeWindow. Name the file that you apply.");
     }
     List<Map<?, ?>> named =
         windows.stream().filter(window -> wanted == null || wanted.equals(name(window))).toList();
     if (named.stream().map(TimeWindowFileReader::name).distinct().count() != 1) {
-      throw ManifestFileReader.refused(
-          file,
+      throw refused(
           "its TimeWindows are %s. Choose one with --name."
               .formatted(windows.stream().map(TimeWindowFileReader::name).collect(joining(", "))));
     }
@@ -45,10 +58,10 @@ final class TimeWindowFileReader {
           name(window),
           WindowSpecParser.parse(new ObjectMapper().convertValue(spec, RawWindowSpec.class)));
     } catch (InvalidWindowException e) {
-      throw ManifestFileReader.refused(file, lead + e.getMessage());
+      throw refused(lead + e.getMessage());
     } catch (IllegalArgumentException e) {
       if (e.getCause() instanceof JsonMappingException cause) {
-        throw ManifestFileReader.refused(file, lead + field(cause) + " " + problem(cause));
+        throw refused(lead + field(cause) + " " + problem(cause));
       }
       throw e;
     }
@@ -62,14 +75,12 @@ final class TimeWindowFileReader {
   }
 
   private static String field(JsonMappingException e) {
-    return e.getPath().stream()
-        .limit(4)
-        .map(
-            step ->
-                step.getFieldName() == null
-                    ? "[" + step.getIndex() + "]"
-                    : "." + step.getFieldName())
-        .collect(joining("", "spec", ""));
+    var field = new StringBuilder("spec");
+    for (var step : e.getPath().stream().limit(4).toList()) {
+      String name = step.getFieldName();
+      field.append(name == null ? "[" + step.getIndex() + "]" : "." + name);
+    }
+    return field.toString();
   }
 
   private static String problem(JsonMappingException e) {
@@ -85,5 +96,74 @@ final class TimeWindowFileReader {
       return "must be a list. Put it in square brackets.";
     }
     return "has the wrong form. See: kubectl explain timewindow.spec --recursive";
+  }
+
+  /**
+   * Reads the file as kubectl does: YAML or JSON, with any number of documents, anchors and Lists.
+   * Every scalar stays as it was written.
+   */
+  private List<Map<?, ?>> manifests() {
+    var options = new LoaderOptions();
+    options.setAllowDuplicateKeys(false);
+    var unused = new DumperOptions();
+    var constructor = new SafeConstructor(options);
+    var yaml =
+        new Yaml(constructor, new Representer(unused), unused, options, new PlainScalarResolver());
+    var objects = new ArrayList<Map<?, ?>>();
+    try {
+      for (Object document : yaml.loadAll(new ByteArrayInputStream(bytes()))) {
+        if (document instanceof Map<?, ?> object) {
+          List<?> items = object.get("items") instanceof List<?> list ? list : List.of(object);
+          items.stream()
+              .filter(Map.class::isInstance)
+              .forEach(item -> objects.add((Map<?, ?>) item));
+        }
+      }
+      return objects;
+    } catch (MarkedYAMLException e) {
+      throw refused(
+          "line %d is not valid YAML (%s). Correct it."
+              .formatted(e.getProblemMark().getLine() + 1, e.getProblem()));
+    } catch (YAMLException e) {
+      throw refused(
+          "this can't be read as YAML (%s). Save it as plain YAML in UTF-8."
+              .formatted(e.getMessage()));
+    }
+  }
+
+  private CommandException refused(String problem) {
+    return CommandException.refused((isStandardInput() ? "Standard input" : file) + ": " + problem);
+  }
+
+  private boolean isStandardInput() {
+    return file.toString().equals("-");
+  }
+
+  private byte[] bytes() {
+    int maxBytes = MAX_MEBIBYTES << 20;
+    try (InputStream in = isStandardInput() ? System.in : Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(maxBytes + 1);
+      if (bytes.length > maxBytes) {
+        throw refused(
+            "this is over %d MiB. Give the TimeWindow by itself.".formatted(MAX_MEBIBYTES));
+      }
+      return bytes;
+    } catch (NoSuchFileException e) {
+      throw refused("there is no such file. Check the path.");
+    } catch (AccessDeniedException e) {
+      throw refused("you may not read this file. Check its permissions.");
+    } catch (IOException e) {
+      throw refused("this can't be read (%s). Name a YAML file.".formatted(e.getMessage()));
+    }
+  }
+
+  /** YAML 1.1 would take 19:00 for a number and 2026-12-25 for an instant. kubectl does neither. */
+  private static final class PlainScalarResolver extends Resolver {
+    @Override
+    protected void addImplicitResolvers() {
+      addImplicitResolver(Tag.MERGE, MERGE, "<");
+      addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+      addImplicitResolver(Tag.NULL, EMPTY, null);
+    }
   }
 }

@@ -32,13 +32,12 @@ record TimeWindowPreview(String name, WindowSchedule schedule) {
           .toFormatter(Locale.ROOT)
           .withResolverStyle(ResolverStyle.STRICT);
 
-  static void show(
-      TimeWindowPreview window, @Nullable String from, int count, OutputOption output) {
-    Instant start = from == null ? Instant.now() : window.instant(from);
-    List<UpcomingWindowSpan> spans = UpcomingWindowSpan.of(window.schedule(), start, count);
+  void show(@Nullable String from, int count, OutputOption output) {
+    Instant start = from == null ? Instant.now() : instant(from);
+    List<UpcomingWindowSpan> spans = UpcomingWindowSpan.of(schedule, start, count);
     output.print(
         spans.stream().map(span -> new Entry(text(span.opens()), text(span.closes()))).toList(),
-        terminal -> new WeekChartPrinter(window, terminal).print(start, spans));
+        terminal -> new WeekChartPrinter(this, terminal).print(start, spans));
   }
 
   private Instant instant(String text) {

@@ -1,7 +1,9 @@
 package io.nightgrid.cli.window;
 
+import static io.nightgrid.common.Comparables.max;
+import static io.nightgrid.common.Comparables.min;
+
 import io.nightgrid.cli.terminal.TerminalWriter;
-import io.nightgrid.common.Comparables;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.calendar.UpcomingWindowSpan;
 import io.nightgrid.scheduler.calendar.WindowSpanCalculator;
@@ -60,12 +62,9 @@ record WeekChartPrinter(TimeWindowPreview window, TerminalWriter terminal) {
   }
 
   private static Duration openInCell(List<WindowSpan> spans, Instant start) {
+    Instant end = start.plus(CELL);
     return spans.stream()
-        .map(
-            span ->
-                Duration.between(
-                    Comparables.max(start, span.opens()),
-                    Comparables.min(start.plus(CELL), span.closes())))
+        .map(span -> Duration.between(max(start, span.opens()), min(end, span.closes())))
         .filter(overlap -> !overlap.isNegative())
         .reduce(Duration.ZERO, Duration::plus);
   }

@@ -58,7 +58,7 @@ public final class WindowCommand extends AbstractVerb {
     if (count < 0 || count > MAX_SPANS) {
       throw CommandException.usage("--count is %d. Give 0 to %d.".formatted(count, MAX_SPANS));
     }
-    TimeWindowPreview.show(TimeWindowFileReader.read(file, name), from, count, output);
+    new TimeWindowFileReader(file).read(name).show(from, count, output);
     return ExitCode.OK;
   }
 }

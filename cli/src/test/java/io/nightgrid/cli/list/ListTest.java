@@ -70,7 +70,7 @@ class ListTest {
             job("door-4", sweep, ""),
             job("other", "", RUNNING));
 
-    assertThat(SweepSummarizer.summaries(jobs, true))
+    assertThat(JobLister.sweepSummaries(jobs, true))
         .containsExactly(
             "Sweep crash/door: 4 of its 5 jobs (1 pending, 1 running, 1 succeeded, 1 failed),"
                 + " 60% through, at most 2 at a time.");

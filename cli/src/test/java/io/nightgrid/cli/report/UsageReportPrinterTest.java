@@ -81,7 +81,7 @@ class UsageReportPrinterTest {
 
   @Test
   void nightIsWholeAcrossMidnightAndKnowsWhenTheClocksChange() {
-    Map<LocalDate, NightTimeline> nights = NightTimelineBuilder.of(ledger("crash"));
+    Map<LocalDate, NightTimeline> nights = NightTimeline.allIn(ledger("crash"));
 
     assertThat(nights).containsOnlyKeys(DAY);
     NightTimeline night = nights.values().iterator().next();

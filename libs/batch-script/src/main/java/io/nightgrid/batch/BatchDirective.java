@@ -13,8 +13,7 @@ public record BatchDirective(String location, String option, String value) {
   }
 
   public String message(String words) {
-    return "%s: %s%s: %s"
-        .formatted(
-            location, option, value.isEmpty() ? "" : " " + UntrustedText.quote(value), words);
+    String shown = value.isEmpty() ? "" : " " + UntrustedText.quote(value);
+    return "%s: %s%s: %s".formatted(location, option, shown, words);
   }
 }

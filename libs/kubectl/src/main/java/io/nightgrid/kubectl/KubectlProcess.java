@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 public record KubectlProcess(String executable, List<String> options, @Nullable Duration timeLimit)
     implements Kubectl {
   /** kubectl's log lines, such as "E0312 09:14:02.1 ...", repeat its last line at length. */
-  private static final Pattern LOG_LINE = Pattern.compile("[EWI]\\d{4} \\d\\d:.*");
+  private static final Predicate<String> IS_LOG_LINE =
+      Pattern.compile("[EWI]\\d{4} \\d\\d:.*").asMatchPredicate();
 
   private static final Pattern REFUSAL =
       Pattern.compile(
@@ -132,11 +134,7 @@ public record KubectlProcess(String executable, List<String> options, @Nullable 
   }
 
   private static String readErrors(Process process) {
-    return process
-        .errorReader(UTF_8)
-        .lines()
-        .filter(line -> !LOG_LINE.matcher(line).matches())
-        .collect(joining("\n"));
+    return process.errorReader(UTF_8).lines().filter(IS_LOG_LINE.negate()).collect(joining("\n"));
   }
 
   private static void checkExit(Process process, String verb, CompletableFuture<String> errors) {

@@ -66,9 +66,8 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
       throw refused("The path " + folder + " has a control character. Rename the folder.");
     }
     var draft = new JobDraft(JobDraft.blank(), DefaultJobNamer.ofInput(file), folder, file);
-    draft
-        .specTree()
-        .set("storage", ApiJson.toTree(new DynaJobSpec.Storage(folder.toString(), null)));
+    var storage = new DynaJobSpec.Storage(folder.toString(), null);
+    draft.specTree().set("storage", ApiJson.toTree(storage));
     draft.specTree().put("input", SubmitPathResolver.inputName(folder, file));
     return draft;
   }

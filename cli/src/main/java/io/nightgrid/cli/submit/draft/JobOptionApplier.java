@@ -35,24 +35,15 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     set(spec, "/postRun", options.postRun, JobOptionApplier::shellCommand);
     set(spec, "/queueName", options.queue, name -> labelValue("--queue", name));
     set(spec, "/runTime", options.runTime, time -> duration("--run-time", time));
-    set(
-        spec,
-        "/requires/memoryPerRank",
-        options.memoryPerRank,
-        text -> size("--memory-per-rank", text));
+    String memory = options.memoryPerRank;
+    set(spec, "/requires/memoryPerRank", memory, text -> size("--memory-per-rank", text));
     set(spec, "/requires/scratch", options.scratch, text -> size("--scratch", text));
     set(spec, "/placement/hosts", options.hosts, hosts -> hosts);
-    set(
-        spec,
-        "/checkpoint/every",
-        options.checkpointEvery,
-        time -> duration("--checkpoint-every", time));
-    set(spec, "/checkpoint/mode", options.checkpointSignal, any -> DynaJobSpec.CheckpointMode.SELF);
-    set(
-        spec,
-        "/checkpoint/signal",
-        options.checkpointSignal,
-        name -> signal("--checkpoint-signal", name));
+    String every = options.checkpointEvery;
+    set(spec, "/checkpoint/every", every, time -> duration("--checkpoint-every", time));
+    String signal = options.checkpointSignal;
+    set(spec, "/checkpoint/mode", signal, any -> DynaJobSpec.CheckpointMode.SELF);
+    set(spec, "/checkpoint/signal", signal, name -> signal("--checkpoint-signal", name));
     set(spec, "/checkpoint/mode", options.checkpoint, mode -> mode);
     if (options.suspend) {
       spec.put("suspend", true);
@@ -85,11 +76,8 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
   }
 
   private static void secretVariable(ObjectNode spec, String name, String reference) {
-    matching(
-        "--secret-env",
-        reference,
-        "[^/]+/[-._A-Za-z0-9]+",
-        "a Secret and its key, such as portal/token");
+    String wanted = "a Secret and its key, such as portal/token";
+    matching("--secret-env", reference, "[^/]+/[-._A-Za-z0-9]+", wanted);
     int slash = reference.indexOf('/');
     String secret = JobNameSanitizer.fromArgument(reference.substring(0, slash));
     var variable = new SecretEnvVar(name, secret, reference.substring(slash + 1));

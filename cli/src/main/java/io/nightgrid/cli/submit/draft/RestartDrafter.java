@@ -1,5 +1,8 @@
 package io.nightgrid.cli.submit.draft;
 
+import static io.nightgrid.cli.submit.draft.SubmitPathResolver.inside;
+import static io.nightgrid.cli.submit.draft.SubmitPathResolver.readableFile;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.RestartFrom;
@@ -53,13 +56,9 @@ public record RestartDrafter(SubmitRequest request, String from) {
 
   private JobDraft finish(ObjectNode manifest, @Nullable Path folder) {
     Path deck = request.inputs().restartDeck;
-    String deckName =
-        deck == null || folder == null
-            ? null
-            : SubmitPathResolver.inside(folder, SubmitPathResolver.readableFile(deck));
-    manifest
-        .withObjectProperty("spec")
-        .set("restartFrom", ApiJson.toTree(new RestartFrom(from, deckName)));
+    String deckName = deck == null || folder == null ? null : inside(folder, readableFile(deck));
+    var restart = new RestartFrom(from, deckName);
+    manifest.withObjectProperty("spec").set("restartFrom", ApiJson.toTree(restart));
     return new JobDraft(manifest, JobNameSanitizer.sanitize(from + "-restart"), folder, null);
   }
 
@@ -79,7 +78,7 @@ public record RestartDrafter(SubmitRequest request, String from) {
       return SubmitPathResolver.absolute(given);
     }
     // A deck in the home folder must not take all of that to the bucket.
-    Path beside = SubmitPathResolver.folderOf(SubmitPathResolver.readableFile(deck));
+    Path beside = SubmitPathResolver.folderOf(readableFile(deck));
     String input = source.input();
     if (!Files.isRegularFile(beside.resolve(input))) {
       throw CommandException.refused(

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 
 /** Finds a sweep's inputs as a shell would, whether or not one already has. */
@@ -17,19 +19,16 @@ public final class SweepGlobExpander {
 
   /** Returns each file once, in order. A pattern that matches none is an error. */
   public static List<Path> expand(List<String> patterns) {
-    List<Path> files =
-        patterns.stream()
-            .flatMap(pattern -> matches(pattern).stream())
-            .map(SubmitPathResolver::absolute)
-            .distinct()
-            .sorted()
-            .toList();
+    var files = new TreeSet<Path>();
+    for (String pattern : patterns) {
+      matches(pattern).forEach(file -> files.add(SubmitPathResolver.absolute(file)));
+    }
     if (files.size() > MAX_FILES) {
       throw CommandException.refused(
           "%d files match, and a sweep has at most %d. Narrow --each."
               .formatted(files.size(), MAX_FILES));
     }
-    return files;
+    return List.copyOf(files);
   }
 
   private static List<Path> matches(String pattern) {
@@ -38,10 +37,8 @@ public final class SweepGlobExpander {
     for (Path part : whole) {
       found = found.stream().flatMap(folder -> in(folder, part.toString()).stream()).toList();
     }
-    List<Path> files =
-        found.stream()
-            .filter(pattern.endsWith("/") ? Files::isDirectory : Files::isRegularFile)
-            .toList();
+    Predicate<Path> wanted = pattern.endsWith("/") ? Files::isDirectory : Files::isRegularFile;
+    List<Path> files = found.stream().filter(wanted).toList();
     if (files.isEmpty()) {
       throw CommandException.refused(
           "No file matches %s. Give --each the main input files, as in 'v*/main.k', or the folders of cases, as in 'case*/'."

@@ -32,10 +32,8 @@ public final class BlahBackend {
   }
 
   public List<String> submit(List<String> arguments) {
-    BlahJobId job =
-        new BlahJobSubmitter(new BlahSubmitFlags(arguments), site, caller, warn)
-            .submit(api, proxies);
-    return List.of("BLAHP_JOBID_PREFIXdyna/" + job);
+    var submitter = new BlahJobSubmitter(new BlahSubmitFlags(arguments), site, caller, warn);
+    return List.of("BLAHP_JOBID_PREFIXdyna/" + submitter.submit(api, proxies));
   }
 
   public List<String> status(List<String> arguments) {
@@ -124,11 +122,8 @@ public final class BlahBackend {
   }
 
   private ApiResource<DynaJobSpec, DynaJobStatus> requireJob(BlahJobId name) {
-    return api.find(name)
-        .orElseThrow(
-            () ->
-                new BatchScriptException(
-                    "Job %s not found. It was deleted or has expired.".formatted(name)));
+    String gone = "Job %s not found. It was deleted or has expired.".formatted(name);
+    return api.find(name).orElseThrow(() -> new BatchScriptException(gone));
   }
 
   private static BlahJobId firstJobId(List<String> arguments) {

@@ -1,8 +1,9 @@
 package io.nightgrid.grid.blah;
 
+import static io.nightgrid.batch.UntrustedText.quote;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.UntrustedText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,10 +16,8 @@ import java.util.function.Consumer;
 record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode command) {
 
   void write(Consumer<String> warn) {
-    String program =
-        flags
-            .get('c')
-            .orElseThrow(() -> new BatchScriptException("The job has no command. Give -c."));
+    String noCommand = "The job has no command. Give -c.";
+    String program = flags.get('c').orElseThrow(() -> new BatchScriptException(noCommand));
     if (!Files.isDirectory(flags.workDir())) {
       throw new BatchScriptException(
           "The job's folder %s does not exist. Correct its Iwd.".formatted(flags.workDir()));
@@ -34,20 +33,14 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
   }
 
   private void environment(Consumer<String> warn) {
-    List<String> settings =
-        flags
-            .get('V')
-            .map(ShellWordSplitter::split)
-            .or(() -> flags.get('v').map(old -> List.of(old.split(";", -1))))
-            .orElse(List.of());
+    List<String> old = flags.get('v').map(text -> List.of(text.split(";", -1))).orElse(List.of());
+    List<String> settings = flags.get('V').map(ShellWordSplitter::split).orElse(old);
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
       if (parts.length == 2 && parts[0].matches("[A-Za-z_]\\w*")) {
         spec.withArrayProperty("env").addObject().put("name", parts[0]).put("value", parts[1]);
       } else if (!setting.isEmpty()) {
-        warn.accept(
-            "The variable %s is left out. Write NAME=value."
-                .formatted(UntrustedText.quote(parts[0])));
+        warn.accept("The variable %s is left out. Write NAME=value.".formatted(quote(parts[0])));
       }
     }
   }
@@ -65,11 +58,8 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
       String name = outputs.get(line);
       String remap = line < remaps.size() ? remaps.get(line) : "";
       if (!name.isEmpty()) {
-        command
-            .withArrayProperty("stageOut")
-            .addObject()
-            .put("from", name)
-            .put("to", remap.isEmpty() ? name : remap);
+        ObjectNode transfer = command.withArrayProperty("stageOut").addObject();
+        transfer.put("from", name).put("to", remap.isEmpty() ? name : remap);
       }
     }
   }

@@ -4,7 +4,6 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.kubectl.ApiResource;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** A job's status as BLAH numbers it. */
 enum BlahJobStatus {
@@ -53,12 +52,9 @@ enum BlahJobStatus {
       ad.append(
           "ExitCode=%d;ExitReason=\"%s\";".formatted(code == 0 ? UNKNOWN_EXIT_CODE : code, reason));
     } else if (blahStatus == RUNNING && withHost) {
+      var attempt = status.attempt();
       String node =
-          Stream.ofNullable(status.attempt())
-              .flatMap(attempt -> attempt.hosts().stream())
-              .map(host -> host.node())
-              .findFirst()
-              .orElse("");
+          attempt == null || attempt.hosts().isEmpty() ? "" : attempt.hosts().get(0).node();
       ad.append("WorkerNode=\"%s\";".formatted(sanitizeForClassAd(node)));
     }
     return ad.append(']').toString();

@@ -1,5 +1,6 @@
 package io.nightgrid.grid.blah;
 
+import static io.nightgrid.batch.UntrustedText.quote;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -9,12 +10,12 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec.RunAs;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.TranslatedJob;
-import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.LsfJobTranslator;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.common.Sha256;
 import io.nightgrid.grid.hook.GlueRequirementTranslator;
+import io.nightgrid.grid.hook.GlueRequirementTranslator.Target;
 import io.nightgrid.grid.hook.GlueRequirements;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiResource;
@@ -82,15 +83,9 @@ final class BlahJobSubmitter {
 
   /** Returns the job without its proxy and its final name. */
   ObjectNode buildJob(List<QueueRules> queues) {
-    var glue =
-        new GlueRequirementTranslator(
-            requirements, site, GlueRequirementTranslator.Target.NIGHTGRID);
-    TranslatedJob translated =
-        LsfJobTranslator.of(
-            new BlahResourceTranslator(flags, glue, site, warn).directives(queues),
-            "grid",
-            flags.workDir(),
-            site);
+    var glue = new GlueRequirementTranslator(requirements, site, Target.NIGHTGRID);
+    var directives = new BlahResourceTranslator(flags, glue, warn).directives(queues);
+    TranslatedJob translated = LsfJobTranslator.of(directives, "grid", flags.workDir(), site);
     translated.warnings().forEach(warn);
     ObjectNode spec = translated.job().withObjectProperty("spec");
     checkVoLabel(translated.job().withObject("/metadata/labels"));
@@ -117,7 +112,7 @@ final class BlahJobSubmitter {
       throw new BatchScriptException(
           ("User %d is not of the VO %s. Name the sender's own VO, or map the sender to that VO's"
                   + " user or group.")
-              .formatted(caller.user(), UntrustedText.quote(name)));
+              .formatted(caller.user(), quote(name)));
     }
   }
 
@@ -135,8 +130,7 @@ final class BlahJobSubmitter {
     if (!name.isEmpty() && site.vo(name).isEmpty()) {
       labels.remove(LsfJobTranslator.VO_LABEL);
       warn.accept(
-          "The VO %s is ignored: the site's config doesn't list it."
-              .formatted(UntrustedText.quote(name)));
+          "The VO %s is ignored: the site's config doesn't list it.".formatted(quote(name)));
     }
   }
 

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what a submitted job needs into #BSUB directives. The sources are BLAH's flags, the job's
@@ -30,13 +30,10 @@ final class BlahResourceTranslator {
   private final List<BatchDirective> directives = new ArrayList<>();
 
   BlahResourceTranslator(
-      BlahSubmitFlags flags,
-      GlueRequirementTranslator glue,
-      GridSiteConfig site,
-      Consumer<String> warn) {
+      BlahSubmitFlags flags, GlueRequirementTranslator glue, Consumer<String> warn) {
     this.flags = flags;
     this.glue = glue;
-    this.site = site;
+    this.site = glue.site();
     this.warn = warn;
   }
 
@@ -57,10 +54,9 @@ final class BlahResourceTranslator {
     extra.stream().filter(directive -> !isQueue(directive)).forEach(directives::add);
     Optional<Duration> runTime =
         Stream.concat(limit.stream(), glue.wallTime().stream()).max(Duration::compareTo);
-    Optional<Duration> cpuTime =
-        Optional.ofNullable(
-            QueueChoice.cpuTime(glue.cpuTime().orElse(null), runTime.orElse(null), slots));
-    Optional<QueueRules> queue = chooseQueue(queues, extra, cpuTime, runTime);
+    Duration cpuTime =
+        QueueChoice.cpuTime(glue.cpuTime().orElse(null), runTime.orElse(null), slots);
+    Optional<QueueRules> queue = chooseQueue(queues, extra, cpuTime, runTime.orElse(null));
     queue.ifPresent(chosen -> add('q', "-q", chosen.name()));
     glue.cpuTime()
         .map(time -> capAt(time, queue.map(QueueRules::maxCpuTime)))
@@ -86,8 +82,8 @@ final class BlahResourceTranslator {
   private Optional<QueueRules> chooseQueue(
       List<QueueRules> queues,
       List<BatchDirective> extra,
-      Optional<Duration> cpuTime,
-      Optional<Duration> runTime) {
+      @Nullable Duration cpuTime,
+      @Nullable Duration runTime) {
     Optional<String> named =
         extra.stream()
             .filter(BlahResourceTranslator::isQueue)
@@ -95,27 +91,20 @@ final class BlahResourceTranslator {
             .reduce((earlier, later) -> later)
             .or(() -> glue.statesTime() ? Optional.empty() : flags.get('q'));
     if (queues.isEmpty() && site.queues().isEmpty()) {
-      named.ifPresent(
-          name ->
-              warn.accept(
-                  "The queue " + UntrustedText.quote(name) + " is ignored: there is no JobQueue."));
+      String ignored = " is ignored: there is no JobQueue.";
+      named.ifPresent(name -> warn.accept("The queue " + UntrustedText.quote(name) + ignored));
       return Optional.empty();
     }
     if (named.isEmpty()) {
-      return Optional.of(
-          glue.chooseQueue(candidates(queues), cpuTime.orElse(null), runTime.orElse(null)));
+      return Optional.of(glue.chooseQueue(candidates(queues), cpuTime, runTime));
     }
     Optional<QueueRules> found =
         QueueChoice.named(queues, named.get()).filter(queue -> site.allowsQueue(queue.name()));
     if (found.isEmpty()) {
+      var allowed = queues.stream().map(QueueRules::name).filter(site::allowsQueue).toList();
       throw new BatchScriptException(
           "Grid jobs have no queue %s here. Use one of: %s."
-              .formatted(
-                  UntrustedText.quote(named.get()),
-                  queues.stream()
-                      .map(QueueRules::name)
-                      .filter(site::allowsQueue)
-                      .collect(Collectors.joining(", "))));
+              .formatted(UntrustedText.quote(named.get()), String.join(", ", allowed)));
     }
     return found;
   }

@@ -17,11 +17,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The gateway's requests to the API server. Each failure becomes a message for BLAH. */
-final class GatewayApiClient {
-  private final KubectlProcess kubectl;
+record GatewayApiClient(KubectlProcess kubectl) {
 
   GatewayApiClient(String executable) {
-    kubectl = new KubectlProcess(executable, List.of(), ProgramResult.TIMEOUT);
+    this(new KubectlProcess(executable, List.of(), ProgramResult.TIMEOUT));
   }
 
   /** Returns the namespace of the caller's context. */

@@ -1,7 +1,8 @@
 package io.nightgrid.grid.hook;
 
+import static io.nightgrid.batch.UntrustedText.quote;
+
 import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.process.ProgramResult;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
@@ -40,8 +41,7 @@ public final class BqueuesParser {
     if (answer.status() != 0) {
       throw new BatchScriptException(
           "%s -l failed with %s. Check that LSF is up."
-              .formatted(
-                  program, UntrustedText.quote((answer.errors() + " " + answer.output()).strip())));
+              .formatted(program, quote((answer.errors() + " " + answer.output()).strip())));
     }
     return parseOpenQueues(answer.output());
   }
@@ -87,8 +87,7 @@ public final class BqueuesParser {
     for (String heading : headings) {
       if (heading.equals("CPULIMIT") || heading.equals("RUNLIMIT")) {
         if (!minutes.find()) {
-          throw parseError(
-              "Its %s is not in minutes: %s.".formatted(heading, UntrustedText.quote(line)));
+          throw parseError("Its %s is not in minutes: %s.".formatted(heading, quote(line)));
         }
         limits.put(
             heading, Duration.ofSeconds(Math.round(Double.parseDouble(minutes.group(1)) * 60)));
@@ -119,6 +118,6 @@ public final class BqueuesParser {
   private BatchScriptException parseError(String cause) {
     return new BatchScriptException(
         "bqueues -l can't be read at the queue %s. %s Check that this is LSF's bqueues."
-            .formatted(UntrustedText.quote(name), cause));
+            .formatted(quote(name), cause));
   }
 }

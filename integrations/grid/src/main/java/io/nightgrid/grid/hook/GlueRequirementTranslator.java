@@ -39,12 +39,10 @@ public record GlueRequirementTranslator(
     if (!select.isEmpty()) {
       directives.add(new BatchDirective(LOCATION, "-R", "select[" + select + "]"));
     }
-    requirements
-        .lastValue(GlueAttribute.JOB_NAME)
-        .ifPresent(name -> directives.add(new BatchDirective(LOCATION, "-J", name)));
-    requirements
-        .vo()
-        .ifPresent(vo -> directives.add(new BatchDirective(LOCATION, "-G", group(vo))));
+    Optional<String> jobName = requirements.lastValue(GlueAttribute.JOB_NAME);
+    jobName.ifPresent(name -> directives.add(new BatchDirective(LOCATION, "-J", name)));
+    Optional<String> vo = requirements.vo();
+    vo.ifPresent(name -> directives.add(new BatchDirective(LOCATION, "-G", group(name))));
     return directives;
   }
 
@@ -53,7 +51,7 @@ public record GlueRequirementTranslator(
     return requirements
         .amount(GlueAttribute.CPU_TIME)
         .map(BigDecimal::valueOf)
-        .map(minutes -> minutes.multiply(BigDecimal.valueOf(site.speed().cpuTimeFactor())))
+        .map(minutes -> minutes.multiply(BigDecimal.valueOf(site.cpuTimeFactor())))
         .map(minutes -> Duration.ofMinutes(minutes.setScale(0, RoundingMode.CEILING).longValue()));
   }
 
@@ -79,26 +77,23 @@ public record GlueRequirementTranslator(
       List<QueueRules> open, @Nullable Duration cpuTime, @Nullable Duration runTime) {
     List<QueueRules> allowed =
         open.stream().filter(queue -> site.allowsQueue(queue.name())).toList();
+    String none =
+        "No queue is open to grid jobs. Open one, or correct queues in the site's config.";
     return QueueChoice.fitting(allowed, cpuTime, runTime)
-        .orElseThrow(
-            () ->
-                new BatchScriptException(
-                    "No queue is open to grid jobs. Open one, or correct queues in the site's config."));
+        .orElseThrow(() -> new BatchScriptException(none));
   }
 
   private List<String> conditions(Consumer<String> warn) {
     var conditions = new LinkedHashSet<String>();
 
     size("mem", GlueAttribute.MEMORY, site.units().memory()).ifPresent(conditions::add);
-    requirements
-        .lastValue(GlueAttribute.OS)
-        .ifPresent(os -> conditions.add("type==" + quoted(siteName(site.os(), os))));
+    Optional<String> os = requirements.lastValue(GlueAttribute.OS);
+    os.ifPresent(name -> conditions.add("type==" + quoted(siteName(site.os(), name))));
     size("swp", GlueAttribute.SWAP, site.units().memory()).ifPresent(conditions::add);
     size("tmp", GlueAttribute.DISK, site.units().tmp()).ifPresent(conditions::add);
     cpuFactor(warn).ifPresent(least -> conditions.add("cpuf>=" + least.toPlainString()));
-    requirements
-        .lastValue(GlueAttribute.ARCHITECTURE)
-        .ifPresent(platform -> conditions.add(resource(siteName(site.architectures(), platform))));
+    Optional<String> platform = requirements.lastValue(GlueAttribute.ARCHITECTURE);
+    platform.ifPresent(name -> conditions.add(resource(siteName(site.architectures(), name))));
     requirements
         .allValues(GlueAttribute.SOFTWARE)
         .forEach(tag -> conditions.add(resource(siteName(site.software(), tag))));

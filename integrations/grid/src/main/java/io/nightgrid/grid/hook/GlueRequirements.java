@@ -84,10 +84,7 @@ public final class GlueRequirements {
 
   /** Returns the largest figure given. A figure of 0 counts as none. */
   Optional<Long> amount(GlueAttribute attribute) {
-    return allValues(attribute).stream()
-        .map(Long::valueOf)
-        .max(Long::compare)
-        .filter(most -> most > 0);
+    return allValues(attribute).stream().map(Long::valueOf).filter(n -> n > 0).max(Long::compare);
   }
 
   private void add(String element, String given) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.batch.BatchDirective;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,19 +15,16 @@ record LsfFileTranslator(BsubOptions options, ObjectNode command, List<String> w
   private static final Pattern OPERATOR = Pattern.compile("\\s(><|<>|<<|<|>)(?:\\s|$)");
 
   void write(Path submitDir) {
-    options
-        .get("-cwd")
-        .ifPresent(
-            cwd -> command.put("workingDirectory", path(cwd, submitDir.toString(), cwd.value())));
-    String base = options.get("-cwd").isPresent() ? command.path("workingDirectory").asText() : "";
+    Optional<String> cwd =
+        options.get("-cwd").map(given -> path(given, submitDir.toString(), given.value()));
+    cwd.ifPresent(folder -> command.put("workingDirectory", folder));
+    String base = cwd.orElse("");
     options.get("-i").ifPresent(in -> command.put("stdin", path(in, base, in.value())));
     options.get("-o").ifPresent(out -> stream("stdout", out, base, "%J.out"));
-    options
-        .get("-e")
-        .or(() -> options.get("-o"))
-        .ifPresent(
-            err ->
-                stream("stderr", err, base, err.option().startsWith("-e") ? "%J.err" : "%J.out"));
+    BatchDirective err = options.get("-e").or(() -> options.get("-o")).orElse(null);
+    if (err != null) {
+      stream("stderr", err, base, err.option().startsWith("-e") ? "%J.err" : "%J.out");
+    }
     options.get("-L").ifPresent(this::loginShell);
     options.getAll("-f").forEach(this::transfer);
   }

@@ -115,21 +115,16 @@ public final class LsfJobTranslator {
     var requirements = new LsfHostRequirements(options.get("-n").map(this::slots).orElse(1));
     spec.put("ranks", requirements.ranks());
     options.get("-M").ifPresent(limit -> requirements.rankMemory(memoryLimit(limit)));
-    options
-        .getAll("-R")
-        .forEach(
-            string ->
-                new LsfResourceStringParser(string, site.units(), requirements, warnings).apply());
+    for (BatchDirective string : options.getAll("-R")) {
+      new LsfResourceStringParser(string, site.units(), requirements, warnings).apply();
+    }
     requirements.writeTo(spec);
-    options
-        .get("-n")
-        .filter(slots -> !requirements.isOnOneHost())
-        .map(
-            slots ->
-                slots.message(
-                    "The slots may lie on several hosts, and the job runs on the first only."
-                        + " To keep them together, ask for span[hosts=1]."))
-        .ifPresent(warnings::add);
+    if (!requirements.isOnOneHost()) {
+      warnIfGiven(
+          "-n",
+          "The slots may lie on several hosts, and the job runs on the first only."
+              + " To keep them together, ask for span[hosts=1].");
+    }
   }
 
   /**
@@ -138,19 +133,17 @@ public final class LsfJobTranslator {
    */
   private void checkpoint() {
     Optional<BatchDirective> warning = options.get("-wa");
-    Optional<BatchDirective> rerun = options.get("-r");
-    if (warning.isPresent()
-        && rerun.filter(directive -> directive.option().equals("-r")).isPresent()) {
+    boolean rerun = options.get("-r").filter(given -> given.option().equals("-r")).isPresent();
+    if (warning.isPresent() && rerun) {
       spec.putObject("checkpoint").put("mode", "Self").put("signal", signal(warning.get()));
       return;
     }
-    warning.ifPresent(
-        directive ->
-            warnings.add(directive.message("Ignored. If the script saves its state, add -r.")));
-    rerun.ifPresent(
-        directive ->
-            warnings.add(
-                directive.message("Ignored. A job that loses its host always starts again.")));
+    warnIfGiven("-wa", "Ignored. If the script saves its state, add -r.");
+    warnIfGiven("-r", "Ignored. A job that loses its host always starts again.");
+  }
+
+  private void warnIfGiven(String option, String warning) {
+    options.get(option).ifPresent(directive -> warnings.add(directive.message(warning)));
   }
 
   private static String signal(BatchDirective directive) {

@@ -1,7 +1,8 @@
 package io.nightgrid.batch.lsf;
 
+import static io.nightgrid.batch.UntrustedText.quote;
+
 import io.nightgrid.batch.BatchDirective;
-import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.site.GridSiteConfig;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +38,7 @@ record LsfResourceStringParser(
       if (!section.region(position, text.length()).lookingAt()) {
         throw directive.refusal(
             "%s is no section. Write sections such as select[...], with blanks between them."
-                .formatted(UntrustedText.quote(text.substring(position).strip())));
+                .formatted(quote(text.substring(position).strip())));
       }
       section(section.group(1).toLowerCase(Locale.ROOT), section.group(2).strip());
       position = section.end();
@@ -53,7 +54,7 @@ record LsfResourceStringParser(
       case "order", "cu", "affinity" -> warn(name + " is ignored. Nightgrid picks the hosts.");
       default ->
           throw directive.refusal(
-              UntrustedText.quote(name) + " is no section. Use select, rusage, span or same.");
+              quote(name) + " is no section. Use select, rusage, span or same.");
     }
   }
 
@@ -73,8 +74,7 @@ record LsfResourceStringParser(
         body.substring(0, alternative < 0 ? body.length() : alternative).split("[:,]", -1)) {
       Matcher usage = USAGE.matcher(item.strip());
       if (!usage.matches()) {
-        throw directive.refusal(
-            UntrustedText.quote(item) + " is no reservation. Write one such as mem=2000.");
+        throw directive.refusal(quote(item) + " is no reservation. Write one such as mem=2000.");
       }
       reserve(usage.group(1), usage.group(2), String.valueOf(usage.group(3)));
     }
@@ -107,13 +107,12 @@ record LsfResourceStringParser(
   private void span(String body) {
     if (body.equals("hosts=1")) {
       requirements.ranksPerHost(directive, requirements.ranks());
-    } else if (body.startsWith("ptile=")) {
-      requirements.ranksPerHost(
-          directive, LsfQuantityParser.slots(directive, body.substring("ptile=".length())));
-    } else if (body.startsWith("block=")) {
-      requirements.ranksPerHost(
-          directive, LsfQuantityParser.slots(directive, body.substring("block=".length())));
-      warn("block is taken as ptile: each host gets one block.");
+    } else if (body.startsWith("ptile=") || body.startsWith("block=")) {
+      String count = body.substring(body.indexOf('=') + 1);
+      requirements.ranksPerHost(directive, LsfQuantityParser.slots(directive, count));
+      if (body.startsWith("block=")) {
+        warn("block is taken as ptile: each host gets one block.");
+      }
     } else if (!body.equals("hosts=-1")) {
       throw directive.refusal(
           "Nightgrid can't honour this span. Use hosts=1, or ptile with a number.");
@@ -124,9 +123,7 @@ record LsfResourceStringParser(
   private void same(String body) {
     for (String name : body.split(":", -1)) {
       if (!name.strip().matches("(?i)type|model")) {
-        warn(
-            "same is ignored for %s. Hosts agree on type and model."
-                .formatted(UntrustedText.quote(name)));
+        warn("same is ignored for %s. Hosts agree on type and model.".formatted(quote(name)));
       }
     }
   }

@@ -44,9 +44,8 @@ public record UnixIdentity(int user, int group) {
   }
 
   private static List<Long> listGroups(long primary, String... command) {
-    return Pattern.compile("\\d+")
-        .matcher(ProgramResult.run(command).output())
-        .results()
+    var numbers = Pattern.compile("\\d+").matcher(ProgramResult.run(command).output()).results();
+    return numbers
         .map(number -> Long.valueOf(number.group()))
         .filter(id -> id != 0 && id != primary)
         .distinct()
