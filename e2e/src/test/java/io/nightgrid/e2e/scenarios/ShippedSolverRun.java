@@ -92,7 +92,8 @@ final class ShippedSolverRun {
     }
     assertThat(job.history()).hasSize(3);
     assertThat(job.history().get(2).resumedFrom())
-        .isNotEqualTo(job.history().get(1).resumedFrom())
+        .isNotNull()
+        .isEqualTo(job.history().get(1).savedUpTo())
         .doesNotContain("start", "end");
     assertThat(job.history().get(1).resumedFrom()).isNotNull().doesNotContain("start", "end");
     return job.result("");
