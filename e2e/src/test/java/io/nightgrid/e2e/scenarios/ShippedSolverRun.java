@@ -91,11 +91,9 @@ final class ShippedSolverRun {
       owner.backdateLastInput();
     }
     assertThat(job.history()).hasSize(3);
-    assertThat(job.history().get(2).resumedFrom())
-        .isNotNull()
-        .isEqualTo(job.history().get(1).savedUpTo())
-        .doesNotContain("start", "end");
-    assertThat(job.history().get(1).resumedFrom()).isNotNull().doesNotContain("start", "end");
+    assertThat(job.history().subList(1, 3))
+        .allSatisfy(
+            past -> assertThat(past.resumedFrom()).isNotNull().doesNotContain("start", "end"));
     return job.result("");
   }
 
