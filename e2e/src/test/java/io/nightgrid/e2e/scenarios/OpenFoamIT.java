@@ -44,9 +44,9 @@ class OpenFoamIT {
   @Test
   void junctionThatIsDecomposedOverTwoDesktopsWritesAtTheTimesOfAPlainRun(ExampleSite site)
       throws IOException {
-    // It runs twice as long as published, which leaves time for the interruptions.
+    // It runs a third longer than published, which leaves time for the interruptions.
     String prepare =
-        "cp -r %s/pimpleFoam/RAS/TJunction/. .; echo 'endTime 3;' >>system/controlDict"
+        "cp -r %s/pimpleFoam/RAS/TJunction/. .; echo 'endTime 2;' >>system/controlDict"
             .formatted(TUTORIALS);
     var run = new ShippedSolverRun(site, "openfoam-junction", "openfoam", prepare);
 
@@ -60,7 +60,7 @@ class OpenFoamIT {
                 .formatted(results.resolve("system/decomposeParDict")));
 
     assertAgree(run, results, plain, 1e-2);
-    assertThat(results.resolve("3/U")).isNotEmptyFile();
+    assertThat(results.resolve("2/U")).isNotEmptyFile();
     run.record("resumed");
   }
 

@@ -6,13 +6,14 @@ import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.e2e.cluster.YamlDocument;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.ExampleSite;
-import io.nightgrid.e2e.fixtures.KubectlPluginRunner;
 import io.nightgrid.e2e.fixtures.LocalJobUser;
+import io.nightgrid.e2e.process.CheckoutPaths;
+import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.Poller;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -27,13 +28,12 @@ class SelfSavingJobIT {
     String script =
         """
         #!/bin/bash
-        #BSUB -n 1 -We 30:00 -o self.out -cwd %s
+        #BSUB -n 1 -We 30:00 -o self.out
         trap 'echo "saved night $NIGHTGRID_ATTEMPT" | tee -a state; exit 143' TERM
         [ "$(cat state 2>/dev/null | wc -l)" != 4 ] || { echo done; exit; }
         touch "night-$NIGHTGRID_ATTEMPT"
         while :; do sleep 1; done 2>/dev/null
-        """
-            .formatted(site.cluster().sandbox().folder().resolve("self"));
+        """;
     ExampleJob job =
         submit(site, "self", "job.lsf", script, "--checkpoint=self", "--hosts=desktops");
 
@@ -66,12 +66,14 @@ class SelfSavingJobIT {
   private static ExampleJob submit(
       ExampleSite site, String name, String file, String text, String... options) {
     Path folder = UncheckedFiles.publicFolder(site.cluster().sandbox().folder().resolve(name));
-    Path input = UncheckedFiles.write(folder.resolve(file), text);
+    UncheckedFiles.write(folder.resolve(file), text);
     LocalJobUser.current().own(folder);
     var kubectl = site.cluster().kubectl();
-    Stream<String> words = Stream.of("submit", input.toString(), NAMESPACE, "--name=" + name);
-    new KubectlPluginRunner(kubectl)
-        .run(Stream.concat(words, Stream.of(options)).toArray(String[]::new));
+    String plugin = CheckoutPaths.command("kubectl-nightgrid").toString();
+    ProcessBuilder submit = kubectl.command(plugin, "submit", file, NAMESPACE, "--name=" + name);
+    submit.command().addAll(List.of(options));
+    // A batch script runs in the folder that it was submitted from.
+    ForegroundProcess.run(submit.directory(folder.toFile()), "").orFail();
     return new ExampleJob(
         site.cluster(),
         YamlDocument.parse(kubectl.run("get", "dynajob", name, NAMESPACE, "--output=yaml")));
