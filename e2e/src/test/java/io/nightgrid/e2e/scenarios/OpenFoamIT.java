@@ -36,7 +36,7 @@ class OpenFoamIT {
     Path results = run.runInterrupted("", 1, 1);
     Path plain = run.runPlainly("blockMesh; icoFoam >/dev/null");
 
-    assertAgree(run, results, plain, 1e-4);
+    assertAgree(run, results, plain, 1e-5);
     assertThat(Files.readAllLines(results.resolve("postProcessing/probe/0/U"))).hasSize(30_003);
     run.record("resumed");
   }
@@ -64,7 +64,10 @@ class OpenFoamIT {
     run.record("resumed");
   }
 
-  /** The tolerance is a share of the largest number in a file's data. */
+  /**
+   * The tolerance is for a file's root mean square deviation, as a share of its largest number. The
+   * junction is symmetric, so rounding decides to which side the flow in a few cells leans.
+   */
   private static void assertAgree(ShippedSolverRun run, Path results, Path plain, double tolerance)
       throws IOException {
     List<String> outputs = run.plainOutputs();
@@ -99,11 +102,11 @@ class OpenFoamIT {
       return Double.POSITIVE_INFINITY;
     }
     double largest = Double.MIN_NORMAL;
-    double difference = 0;
+    double squares = 0;
     for (int index = 0; index < found.length; index++) {
       largest = Math.max(largest, Math.abs(expected[index]));
-      difference = Math.max(difference, Math.abs(found[index] - expected[index]));
+      squares += Math.pow(found[index] - expected[index], 2);
     }
-    return difference / largest;
+    return Math.sqrt(squares / Math.max(1, found.length)) / largest;
   }
 }
