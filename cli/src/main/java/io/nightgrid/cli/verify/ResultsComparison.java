@@ -19,8 +19,9 @@ record ResultsComparison(Path straight, Path resumed, SolverExpectations solver)
   /** Text that holds six digits loses the rest at each resume. */
   private static final double DEFAULT_TOLERANCE = 1e-3;
 
-  /** Logs hold dates and timings. */
-  private static final Pattern LOG = Pattern.compile("(.*/)?(log(\\.[^/]*)?|[^/]*\\.log)");
+  /** Logs hold dates and timings, and OpenFOAM's sum of continuity errors holds rounding noise. */
+  private static final Pattern LOG =
+      Pattern.compile("(.*/)?(log(\\.[^/]*)?|[^/]*\\.log|uniform/cumulativeContErr)");
 
   /** Compares the named files byte for byte, or else those that suit the solver. */
   VerificationReport.Check check(List<String> named, @Nullable Double tolerance) {

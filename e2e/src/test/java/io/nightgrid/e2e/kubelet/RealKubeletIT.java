@@ -115,9 +115,15 @@ class RealKubeletIT {
                     "env",
                     List.of(
                         Map.of(
-                            "name", "NOTES", "value", sandbox.folder() + "/projects/yields/hooks")),
+                            "name",
+                            "NOTES",
+                            "value",
+                            sandbox.folder() + "/projects/yields/.site/hooks")),
                     "preExec",
-                    List.of("sh", "-c", "echo \"$(echo before)\" >>\"$NOTES\""),
+                    List.of(
+                        "sh",
+                        "-c",
+                        "mkdir -p \"${NOTES%/*}\"; echo \"$(echo before)\" >>\"$NOTES\""),
                     "postExec",
                     List.of("sh", "-c", "echo after >>\"$NOTES\"")))
             // No job starts unless the chart's script answers in the operator's pod.
@@ -150,7 +156,10 @@ class RealKubeletIT {
     kubectl.run("delete", "pod", "ordinary");
     job.awaitPhase("Succeeded");
     assertThat(job.result("released.txt")).content().startsWith("Released");
-    assertThat(job.folder().resolve("hooks")).content().startsWith("before").endsWith("after\n");
+    assertThat(job.folder().resolve(".site/hooks"))
+        .content()
+        .startsWith("before")
+        .endsWith("after\n");
   }
 
   @Test
