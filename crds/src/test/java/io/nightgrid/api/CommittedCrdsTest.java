@@ -26,7 +26,7 @@ class CommittedCrdsTest {
     for (String name : names) {
       assertThat(COMMITTED.resolve(name))
           .as("%s is out of date; run make crds", name)
-          .hasSameTextualContentAs(generated.resolve(name));
+          .hasSameBinaryContentAs(generated.resolve(name));
     }
     assertThat(Files.readString(REFERENCE))
         .as("docs/api.md is out of date; run make crds")
