@@ -196,6 +196,8 @@
             <jvm>${root}/hack/isolated/bin/java</jvm>
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
+              <!-- The tests use files with accents in their names. -->
+              <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
             <systemPropertyVariables>
               <nightgrid.checkout>${root}</nightgrid.checkout>
@@ -211,6 +213,8 @@
             <jvm>${root}/hack/isolated/bin/java</jvm>
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
+              <!-- The tests use files with accents in their names. -->
+              <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
             <groups>${it.tags}</groups>
             <classesDirectory>${project.build.outputDirectory}</classesDirectory>
