@@ -100,34 +100,7 @@ class RealKubeletIT {
 
   @Test
   void productionTakesAPlannedPlaceAndThenAHeldOneAndIsNeverPreempted() {
-    kubectl.apply(
-        site.manifest("solvers")
-            .with("/metadata/name", "hooked")
-            .with(
-                "/spec",
-                Map.of(
-                    "dialect",
-                    "Command",
-                    "executable",
-                    "/bin/sh",
-                    "image",
-                    ContainerImageSet.SOLVER,
-                    "env",
-                    List.of(
-                        Map.of(
-                            "name",
-                            "NOTES",
-                            "value",
-                            sandbox.folder() + "/projects/yields/.site/hooks")),
-                    "preExec",
-                    List.of(
-                        "sh",
-                        "-c",
-                        "mkdir -p \"${NOTES%/*}\"; echo \"$(echo before)\" >>\"$NOTES\""),
-                    "postExec",
-                    List.of("sh", "-c", "echo after >>\"$NOTES\"")))
-            // No job starts unless the chart's script answers in the operator's pod.
-            .with("/spec/licenses", Map.of("pool", "seats", "command", List.of("free-seats"))));
+    applySolverWithHooks();
     kubectl.run("create", "priorityclass", "below-jobs", "--value=-100");
 
     // While its kubelet is paused, the leader has no address, and the follower's place stays open.
@@ -171,6 +144,37 @@ class RealKubeletIT {
 
     assertThat(failed.reason()).isEqualTo("SetupFailed");
     assertThat(failed.message()).contains("Container launcher can't start", "localhost/missing:1");
+  }
+
+  private void applySolverWithHooks() {
+    kubectl.apply(
+        site.manifest("solvers")
+            .with("/metadata/name", "hooked")
+            .with(
+                "/spec",
+                Map.of(
+                    "dialect",
+                    "Command",
+                    "executable",
+                    "/bin/sh",
+                    "image",
+                    ContainerImageSet.SOLVER,
+                    "env",
+                    List.of(
+                        Map.of(
+                            "name",
+                            "NOTES",
+                            "value",
+                            sandbox.folder() + "/projects/yields/.site/hooks")),
+                    "preExec",
+                    List.of(
+                        "sh",
+                        "-c",
+                        "mkdir -p \"${NOTES%/*}\"; echo \"$(echo before)\" >>\"$NOTES\""),
+                    "postExec",
+                    List.of("sh", "-c", "echo after >>\"$NOTES\"")))
+            // No job starts unless the chart's script answers in the operator's pod.
+            .with("/spec/licenses", Map.of("pool", "seats", "command", List.of("free-seats"))));
   }
 
   private ExampleJob job(String name, String solver) {
