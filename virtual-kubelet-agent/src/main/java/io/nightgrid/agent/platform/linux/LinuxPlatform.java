@@ -5,16 +5,8 @@ import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.HostPlatform;
 import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.PodRuntime;
-import io.nightgrid.agent.platform.linux.confinement.CgroupConfinement;
-import io.nightgrid.agent.platform.linux.confinement.CgroupDelegation;
-import io.nightgrid.agent.platform.linux.confinement.UnprivilegedConfinement;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
-import io.nightgrid.agent.platform.linux.runtime.HostQuarantine;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
-import io.nightgrid.agent.platform.linux.runtime.PodCommandBuilder;
-import io.nightgrid.agent.platform.linux.runtime.PodLogDirectory;
-import io.nightgrid.agent.platform.linux.runtime.PodRunContext;
-import io.nightgrid.agent.platform.linux.runtime.ScratchDirectoryManager;
 import io.nightgrid.agent.platform.linux.sensor.DiskSensor;
 import io.nightgrid.agent.platform.linux.sensor.InputDeviceSensor;
 import io.nightgrid.agent.platform.linux.sensor.LogindSensor;
@@ -32,13 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Assembles the Linux pod runtime, sensors and power control that a configuration asks for. */
 public final class LinuxPlatform implements HostPlatform {
-  private static final Logger LOG = LoggerFactory.getLogger(LinuxPlatform.class);
-
   private final LinuxPodRuntime runtime;
   private final List<HostSensor> sensors;
   private final Optional<SleepInhibitor> sleepInhibitor;
@@ -46,7 +34,7 @@ public final class LinuxPlatform implements HostPlatform {
 
   /** Takes the real path of a state folder that the caller has locked against other agents. */
   public LinuxPlatform(AgentConfig config, Path stateDir, long agentUser) throws IOException {
-    runtime = createRuntime(config, stateDir, agentUser);
+    runtime = LinuxPodRuntimeFactory.create(config, stateDir, agentUser);
     sensors = List.copyOf(createSensors(config, runtime));
     Path bus = config.sensing().systemBus();
     sleepInhibitor = Optional.ofNullable(bus).map(LogindClient::new).map(SleepInhibitor::new);
@@ -77,26 +65,6 @@ public final class LinuxPlatform implements HostPlatform {
   public void close() {
     watchdog.close();
     sleepInhibitor.ifPresent(SleepInhibitor::close);
-  }
-
-  private static LinuxPodRuntime createRuntime(AgentConfig config, Path stateDir, long user)
-      throws IOException {
-    AgentConfig.Jobs jobs = config.jobs();
-    boolean idle =
-        config.role() == NodeRole.DESKTOP && jobs.priority() == AgentConfig.Priority.IDLE;
-    List<Path> cgroups = jobs.cgroups() == null ? CgroupDelegation.ofOwnUnit() : jobs.cgroups();
-    if (cgroups.isEmpty()) {
-      LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
-    }
-    var marks = new UnprivilegedConfinement(stateDir);
-    return new LinuxPodRuntime(
-        new PodRunContext(
-            new PodCommandBuilder(config.launcher(), user, idle),
-            cgroups.isEmpty() ? marks : new CgroupConfinement(cgroups, marks, idle),
-            new ScratchDirectoryManager(config.scratchDir(), user),
-            new PodLogDirectory(stateDir.resolve("logs")),
-            new HostQuarantine(jobs.setAsideFor()),
-            jobs.hookTimeLimit()));
   }
 
   private static List<HostSensor> createSensors(AgentConfig config, LinuxPodRuntime pods) {
