@@ -6,15 +6,22 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a desktop needs to enforce its pool's rules with the cluster down. No policy means
  * closed.
  *
  * @param spans the next open spans in order, the one in progress first; no two touch
+ * @param wantedUntil jobs are expected to need this desktop while its window is open, up to this
+ *     time, so it stays awake or wakes for them. If null, it may sleep. It is lent either way.
  */
 public record DesktopPolicy(
-    int version, String pool, LendingCriteria criteria, List<WindowSpan> spans) {
+    int version,
+    String pool,
+    LendingCriteria criteria,
+    List<WindowSpan> spans,
+    @Nullable Instant wantedUntil) {
   public static final int VERSION = 1;
 
   public DesktopPolicy {
@@ -24,7 +31,11 @@ public record DesktopPolicy(
   }
 
   public DesktopPolicy(String pool, LendingCriteria criteria, List<WindowSpan> spans) {
-    this(VERSION, pool, criteria, spans);
+    this(VERSION, pool, criteria, spans, null);
+  }
+
+  public DesktopPolicy withWantedUntil(@Nullable Instant until) {
+    return new DesktopPolicy(version, pool, criteria, spans, until);
   }
 
   public static DesktopPolicy parse(String json) throws WireFormatException {

@@ -12,6 +12,8 @@ public enum AvailabilityReason {
   LOW_DISK("LowDisk"),
   OWNER_BUSY("OwnerBusy"),
   LOW_MEMORY("LowMemory"),
+  ON_BATTERY("OnBattery"),
+  SLEEPING("Sleeping"),
   PAUSED("Paused"),
   DRAINING("Draining"),
   SHUTTING_DOWN("ShuttingDown"),

@@ -9,9 +9,23 @@ import org.jspecify.annotations.Nullable;
  * pod whose launcher exited by itself, or was deleted and left in time, has none.
  */
 public enum EvictionReason {
-  /** The owner came back, or had before the pod could start. */
+  /** Somebody gave input, or the owner paused the desktop. The pod is killed. */
   OWNER_RETURNED("OwnerReturned"),
-  /** The host stopped meeting another criterion, or had no room for the pod. */
+  /** A program that the pool forbids runs. The pod is killed. */
+  FORBIDDEN_PROCESS("ForbiddenProcess"),
+  /** The memory that is kept for the owner ran short. The pod is killed. */
+  LOW_MEMORY("LowMemory"),
+  /** A sensor failed. The pod is killed if it senses people, and else checkpoints and leaves. */
+  SENSOR_FAILED("SensorFailed"),
+  /** The owner's background work uses too much CPU. The pod checkpoints and leaves. */
+  OWNER_BUSY("OwnerBusy"),
+  /** The scratch disk ran low. The pod checkpoints and leaves. */
+  LOW_DISK("LowDisk"),
+  /** The host lost its mains power. The pod checkpoints and leaves. */
+  ON_BATTERY("OnBattery"),
+  /** The host was told to sleep. The pod checkpoints and leaves. */
+  HOST_SLEEPING("HostSleeping"),
+  /** The host is set aside, or had no room for the pod. */
   HOST_UNFIT("HostUnfit"),
   /** The agent sent the signal to stop, or killed the pod, because its time was up. */
   WINDOW_CLOSED("WindowClosed"),

@@ -30,6 +30,8 @@ final class DesktopStateExplainer {
           Map.entry(AvailabilityReason.LOW_DISK, "It has less free disk than its pool asks for."),
           Map.entry(AvailabilityReason.OWNER_BUSY, "Its owner's programs use too much CPU."),
           Map.entry(AvailabilityReason.LOW_MEMORY, "It has too little free memory."),
+          Map.entry(AvailabilityReason.ON_BATTERY, "It runs on its battery."),
+          Map.entry(AvailabilityReason.SLEEPING, "It has gone to sleep."),
           Map.entry(AvailabilityReason.PAUSED, "Its owner has paused the lending."),
           Map.entry(AvailabilityReason.DRAINING, "Its agent is about to be upgraded."),
           Map.entry(AvailabilityReason.SHUTTING_DOWN, "It is shutting down."),

@@ -139,7 +139,15 @@ final class GangPodSet {
         switch (eviction) {
           case OWNER_RETURNED -> "The owner of %s came back.".formatted(host);
           case WINDOW_CLOSED -> "";
-          case HOST_UNFIT -> "Host %s can't be used. %s".formatted(host, pod.message());
+          case HOST_UNFIT,
+              FORBIDDEN_PROCESS,
+              LOW_MEMORY,
+              SENSOR_FAILED,
+              OWNER_BUSY,
+              LOW_DISK,
+              ON_BATTERY,
+              HOST_SLEEPING ->
+              "Host %s can't be used. %s".formatted(host, pod.message());
           case AGENT_RESTARTED -> "The agent on %s stopped or started again.".formatted(host);
           case SETUP_FAILED -> "Host %s could not be made ready. %s".formatted(host, pod.message());
         };

@@ -50,7 +50,8 @@ public enum TerminationReason {
   public static TerminationReason of(EvictionReason eviction) {
     return switch (eviction) {
       case OWNER_RETURNED -> OWNER_RETURNED;
-      case HOST_UNFIT -> HOST_UNFIT;
+      case HOST_UNFIT, FORBIDDEN_PROCESS, LOW_MEMORY, SENSOR_FAILED -> HOST_UNFIT;
+      case OWNER_BUSY, LOW_DISK, ON_BATTERY, HOST_SLEEPING -> HOST_UNFIT;
       case WINDOW_CLOSED -> WINDOW_CLOSED;
       case AGENT_RESTARTED -> AGENT_RESTARTED;
       case SETUP_FAILED -> SETUP_FAILED;
