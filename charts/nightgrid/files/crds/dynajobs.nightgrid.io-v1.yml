@@ -62,6 +62,46 @@ spec:
         properties:
           spec:
             properties:
+              after:
+                description: "The jobs and sweeps that must all have ended before\
+                  \ this job starts. Remove an item to stop waiting for it."
+                items:
+                  properties:
+                    jobName:
+                      description: "A job in the same namespace."
+                      maxLength: 253
+                      pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                      type: "string"
+                    outcome:
+                      default: "Success"
+                      description: "Success: the job, or every job of the sweep, has\
+                        \ Succeeded. Failure: the job, or one of the sweep, has ended\
+                        \ in another way. Any: either."
+                      enum:
+                      - "Any"
+                      - "Failure"
+                      - "Success"
+                      type: "string"
+                    sweepName:
+                      description: "A sweep in the same namespace, all of whose jobs\
+                        \ must end."
+                      maxLength: 63
+                      pattern: "^[A-Za-z0-9]([-._A-Za-z0-9]*[A-Za-z0-9])?$"
+                      type: "string"
+                    uid:
+                      description: "That job's UID, so that a later job of the same\
+                        \ name doesn't count."
+                      maxLength: 63
+                      minLength: 1
+                      type: "string"
+                  type: "object"
+                  x-kubernetes-validations:
+                  - message: "give one of jobName and sweepName"
+                    rule: "has(self.jobName) != has(self.sweepName)"
+                  - message: "uid needs jobName"
+                    rule: "!has(self.uid) || has(self.jobName)"
+                maxItems: 64
+                type: "array"
               args:
                 default: []
                 description: "Further arguments for the solver, one to an item. No\
@@ -112,6 +152,26 @@ spec:
                 description: "A batch job's program, streams and files. Its Solver\
                   \ is a shell, of the Command dialect, with no MPI."
                 properties:
+                  batchSystem:
+                    description: "The batch system whose variables and host file the\
+                      \ program gets. LSF if left out."
+                    enum:
+                    - "LSF"
+                    - "Slurm"
+                    type: "string"
+                  cpusPerTask:
+                    description: "The cores of one task. The job's ranks count cores,\
+                      \ so it has ranks divided by this many tasks. 1 if left out."
+                    maximum: 4096.0
+                    minimum: 1.0
+                    type: "integer"
+                  environmentSecret:
+                    description: "The Secret in which submit has kept the submitter's\
+                      \ environment. The job's env is set over it. Whoever names it\
+                      \ must have made it, or be allowed to read it."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                    type: "string"
                   loginShell:
                     description: "A shell whose login files are read before the program\
                       \ starts, such as /bin/bash."
@@ -130,12 +190,44 @@ spec:
                     maxLength: 1024
                     minLength: 1
                     type: "string"
+                  resourceLimits:
+                    additionalProperties:
+                      type: "integer"
+                    description: "Soft limits of each process, by prlimit's names\
+                      \ and in its units, such as stack in bytes. -1 is no limit.\
+                      \ A host's hard limit caps each."
+                    maxProperties: 16
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "takes as, core, cpu, data, fsize, memlock, nofile,\
+                        \ nproc, rss and stack, each -1 or more"
+                      rule: "self.all(name, name in ['as', 'core', 'cpu', 'data',\
+                        \ 'fsize', 'memlock', 'nofile', 'nproc', 'rss', 'stack'] &&\
+                        \ self[name] >= -1)"
                   script:
                     description: "The text of a script, run by its #! line or else\
                       \ by bash."
                     maxLength: 32768
                     minLength: 1
                     type: "string"
+                  scriptFile:
+                    description: "A script in a file, which may be long and hold any\
+                      \ bytes. It is run as script is."
+                    properties:
+                      path:
+                        description: "Relative to the job's folder."
+                        maxLength: 1024
+                        minLength: 1
+                        type: "string"
+                      sha256:
+                        description: "Its checksum. A file that has changed is not\
+                          \ run."
+                        pattern: "^[0-9a-f]{64}$"
+                        type: "string"
+                    required:
+                    - "path"
+                    - "sha256"
+                    type: "object"
                   stageIn:
                     default: []
                     description: "Copied from the job's folder to the working directory\
@@ -238,8 +330,9 @@ spec:
                     type: "string"
                 type: "object"
                 x-kubernetes-validations:
-                - message: "give one of program and script"
-                  rule: "has(self.program) != has(self.script)"
+                - message: "give one of program, script and scriptFile"
+                  rule: "[has(self.program), has(self.script), has(self.scriptFile)].exists_one(x,\
+                    \ x)"
               cpuTime:
                 description: "The CPU time expected over all ranks, for the choice\
                   \ of a queue. If left out, runTime by ranks."
@@ -365,6 +458,10 @@ spec:
                     pattern: "^[0-9]{1,6}(\\.[0-9]{1,3})?([KMGT]i|[kMGT])?$"
                     type: "string"
                 type: "object"
+              rerunnable:
+                description: "When false, the job is never run twice: it fails if\
+                  \ it is interrupted once it has begun. True if left out."
+                type: "boolean"
               restartFrom:
                 description: "Start from the last dump of another job."
                 properties:
@@ -462,6 +559,12 @@ spec:
                 description: "The Solver to run. The default one if left out."
                 maxLength: 253
                 pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                type: "string"
+              startAfter:
+                description: "The job doesn't start before this time, such as 2027-01-09T18:00:00-05:00."
+                maxLength: 40
+                pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\\
+                  .[0-9]{1,9})?(Z|[-+](0[0-9]|1[0-4]):[0-5][0-9])$"
                 type: "string"
               stop:
                 default: false
@@ -978,6 +1081,11 @@ spec:
             \ raise spec.retry"
           rule: "!has(self.spec) || !has(self.spec.restartFrom) || self.spec.restartFrom.jobName\
             \ != self.metadata.name"
+        - message: "spec.after names the job itself or its own sweep, so it could\
+            \ never start"
+          rule: "!has(self.spec) || !has(self.spec.after) || self.spec.after.all(d,\
+            \ has(d.jobName) ? d.jobName != self.metadata.name : !has(d.sweepName)\
+            \ || !has(self.spec.sweep) || d.sweepName != self.spec.sweep.name)"
     served: true
     storage: true
     subresources:

@@ -23,6 +23,12 @@ import io.nightgrid.api.names.ApiNames;
         "!has(self.spec) || !has(self.spec.restartFrom)"
             + " || self.spec.restartFrom.jobName != self.metadata.name",
     message = "spec.restartFrom must name another job; to run this one again, raise spec.retry")
+@ValidationRule(
+    value =
+        "!has(self.spec) || !has(self.spec.after) || self.spec.after.all(d, has(d.jobName)"
+            + " ? d.jobName != self.metadata.name"
+            + " : !has(d.sweepName) || !has(self.spec.sweep) || d.sweepName != self.spec.sweep.name)",
+    message = "spec.after names the job itself or its own sweep, so it could never start")
 @AdditionalPrinterColumn(name = "Phase", jsonPath = ".status.phase")
 @AdditionalPrinterColumn(name = "Reason", jsonPath = ".status.reason")
 @AdditionalPrinterColumn(name = "Where", jsonPath = ".status.where")

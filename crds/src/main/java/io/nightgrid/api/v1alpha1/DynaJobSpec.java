@@ -164,6 +164,21 @@ public record DynaJobSpec(
         @JsonPropertyDescription(
             "When true, the job waits ahead of all others. Only an administrator may set it.")
         boolean top,
+    @Nullable
+        @Size(max = 64)
+        @JsonPropertyDescription(
+            "The jobs and sweeps that must all have ended before this job starts. Remove an item to stop waiting for it.")
+        List<Dependency> after,
+    @Nullable
+        @Pattern(SchemaPatterns.INSTANT)
+        @Size(max = 40)
+        @JsonPropertyDescription(
+            "The job doesn't start before this time, such as 2027-01-09T18:00:00-05:00.")
+        String startAfter,
+    @Nullable
+        @JsonPropertyDescription(
+            "When false, the job is never run twice: it fails if it is interrupted once it has begun. True if left out.")
+        Boolean rerunnable,
     @Nullable @JsonPropertyDescription("Start from the last dump of another job.")
         RestartFrom restartFrom,
     @Nullable

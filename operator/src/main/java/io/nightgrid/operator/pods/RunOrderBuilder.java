@@ -3,6 +3,7 @@ package io.nightgrid.operator.pods;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.Namespace;
 import io.nightgrid.api.v1alpha1.DynaJob;
@@ -43,7 +44,8 @@ import org.jspecify.annotations.Nullable;
 /** Builds the run orders of one attempt. The same arguments always give the same orders. */
 final class RunOrderBuilder {
   /** Copies the parts of a spec that an order holds field for field. */
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final ObjectMapper JSON =
+      new ObjectMapper().setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
 
   private final JobId id;
   private final ActiveAttempt attempt;
