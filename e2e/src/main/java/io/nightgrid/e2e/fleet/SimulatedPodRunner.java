@@ -84,7 +84,8 @@ public final class SimulatedPodRunner implements AutoCloseable {
             null,
             null,
             null,
-            null);
+            null,
+            List.of());
     var ended =
         Map.of("terminated", Map.of("exitCode", 0, "message", VersionedJson.write(outcome)));
     var container = Map.of("name", PodContract.CONTAINER, "state", ended);

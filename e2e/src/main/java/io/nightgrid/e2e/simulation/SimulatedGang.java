@@ -156,7 +156,9 @@ final class SimulatedGang {
     if (stage != Stage.SOLVING) {
       AttemptOutcome.Kind kind =
           stage == Stage.FINISHING ? AttemptOutcome.Kind.FINISHED : AttemptOutcome.Kind.STOPPED;
-      end(new AttemptOutcome(AttemptOutcome.VERSION, kind, "", null, null, report, null, null));
+      end(
+          new AttemptOutcome(
+              AttemptOutcome.VERSION, kind, "", null, null, report, null, null, List.of()));
     }
     return true;
   }

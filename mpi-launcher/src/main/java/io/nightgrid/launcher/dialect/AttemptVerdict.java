@@ -2,6 +2,7 @@ package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ public record AttemptVerdict(
   /** Returns the outcome of a launcher that knows nothing of the job's checkpoints. */
   public AttemptOutcome toOutcome() {
     return new AttemptOutcome(
-        AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null);
+        AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null, List.of());
   }
 
   public AttemptVerdict withRemark(@Nullable String remark) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -78,6 +79,7 @@ class BatchIT {
   private static CommandOrder command(String script, int seconds, List<Transfer> outputs) {
     var stdout = new Stream("%J.out", true);
     return new CommandOrder(
-        null, script, "/bin/sh", null, seconds, null, stdout, null, List.of(), outputs, null);
+        null, script, "/bin/sh", null, seconds, null, stdout, null, List.of(), outputs, null, null,
+        null, null, null, Map.of());
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,7 +118,12 @@ class SelfSavingIT {
             null,
             List.of(),
             List.of(),
-            null);
+            null,
+            null,
+            null,
+            null,
+            null,
+            Map.of());
 
     assertThat(stopOnceItPrints("\nwaiting").latest().attempt()).isEqualTo(1);
     assertThat(stopOnceItPrints("\nwaiting").latest().attempt()).isEqualTo(2);

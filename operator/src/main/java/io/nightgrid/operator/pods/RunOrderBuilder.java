@@ -97,7 +97,9 @@ final class RunOrderBuilder {
                 spec.inputList(),
                 spec.umask(),
                 spec.retry(),
-                namespace.getMetadata().getUid()));
+                namespace.getMetadata().getUid(),
+                Boolean.FALSE.equals(spec.rerunnable()),
+                spec.after() != null));
     this.gang =
         new GangOrder(
             placement.members(),

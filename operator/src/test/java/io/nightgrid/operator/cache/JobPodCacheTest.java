@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JobPodCacheTest {
   private static final JobId JOB = new JobId("crash", "impact", "uid");
   private static final AttemptOutcome STOPPED =
-      new AttemptOutcome(1, AttemptOutcome.Kind.STOPPED, "Stopped.", null, null, null, null, null);
+      new AttemptOutcome(
+          1, AttemptOutcome.Kind.STOPPED, "Stopped.", null, null, null, null, null, List.of());
 
   private final JobPodCache pods = new JobPodCache(new ReplanSignal());
 

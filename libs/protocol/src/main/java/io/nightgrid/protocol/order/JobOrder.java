@@ -106,6 +106,8 @@ public record JobOrder(
    * @param umask in octal; null if the job doesn't say
    * @param retry the value of {@code spec.retry}
    * @param namespaceUid tells this cluster from another that uses the same folder; null if unknown
+   * @param runsOnce whether the job may not be started again once it has begun
+   * @param followsOtherJobs whether it waited for other jobs, which may have written its inputs
    */
   public record Submission(
       String namespace,
@@ -113,8 +115,11 @@ public record JobOrder(
       @Nullable String inputList,
       @Nullable String umask,
       int retry,
-      @Nullable String namespaceUid) {
-    public static final Submission UNKNOWN = new Submission("", Instant.EPOCH, null, null, 0, null);
+      @Nullable String namespaceUid,
+      boolean runsOnce,
+      boolean followsOtherJobs) {
+    public static final Submission UNKNOWN =
+        new Submission("", Instant.EPOCH, null, null, 0, null, false, false);
   }
 
   /**

@@ -32,6 +32,12 @@ public final class OrderSecretVariables {
           name -> sources.put(name, new JobOrder.SecretKeyRef(s3.secretName(), name)));
     }
     job.secretEnv().forEach((name, source) -> sources.put(variableFor(name), source));
+    String environment = job.command() == null ? null : job.command().environmentSecret();
+    if (environment != null) {
+      for (String key : SubmitterEnvironment.KEYS) {
+        sources.put(environmentVariable(key), new JobOrder.SecretKeyRef(environment, key));
+      }
+    }
     return sources;
   }
 
@@ -43,6 +49,11 @@ public final class OrderSecretVariables {
   /** Returns the launcher's variable that carries one of the job's {@code secretEnv}. */
   public static String variableFor(String jobVariable) {
     return PREFIX + "ENV_" + jobVariable;
+  }
+
+  /** Returns the launcher's variable that carries one key of a {@link SubmitterEnvironment}. */
+  public static String environmentVariable(String key) {
+    return PREFIX + "SUBMITTER_" + key.substring(key.indexOf('-') + 1);
   }
 
   /** Says whether a variable of the launcher is one of these. */

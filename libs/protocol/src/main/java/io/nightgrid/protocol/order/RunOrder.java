@@ -24,9 +24,10 @@ public record RunOrder(
 
   /**
    * Rises when orders gain a field that a host must not skip. Revision 1 has groups, Secrets,
-   * pinned inputs and checkpoint modes.
+   * pinned inputs and checkpoint modes. Revision 2 has script files, batch systems, the submitter's
+   * environment and limits, and jobs that run once.
    */
-  public static final int REVISION = 1;
+  public static final int REVISION = 2;
 
   /** Returns this host's place in the gang. */
   public GangOrder.Member member() {

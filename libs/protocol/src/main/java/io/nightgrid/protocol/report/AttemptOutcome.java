@@ -2,6 +2,7 @@ package io.nightgrid.protocol.report;
 
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
  *     input
  * @param whyNoCheckpoint set if the job's input turned out to allow no checkpoint
+ * @param hostFaults what hosts lack. If there is any, the attempt is interrupted, its program never
+ *     started, and the message is fit to be the job's failure.
  */
 public record AttemptOutcome(
     int version,
@@ -25,7 +28,8 @@ public record AttemptOutcome(
     @Nullable CheckpointReport restored,
     @Nullable CheckpointReport latest,
     @Nullable Integer endedEarlyAtPercent,
-    @Nullable String whyNoCheckpoint) {
+    @Nullable String whyNoCheckpoint,
+    List<HostFault> hostFaults) {
   public static final int VERSION = 1;
 
   /** These two leave 1,000 bytes for the other fields. */
@@ -35,6 +39,7 @@ public record AttemptOutcome(
 
   public AttemptOutcome {
     Objects.requireNonNull(kind, "kind");
+    hostFaults = List.copyOf(Objects.requireNonNullElse(hostFaults, List.of()));
     message = MessageTruncator.fit(message, MAX_MESSAGE_BYTES);
     whyNoCheckpoint =
         whyNoCheckpoint == null ? null : MessageTruncator.fit(whyNoCheckpoint, MAX_REASON_BYTES);
@@ -50,7 +55,10 @@ public record AttemptOutcome(
     FINISHED,
     /** The gang was asked to stop, and left with the newest checkpoint that it could take. */
     STOPPED,
-    /** A host was lost, or the gang never formed. Another attempt is likely to do better. */
+    /**
+     * A host was lost or lacks something, or the gang never formed. Another attempt is likely to do
+     * better.
+     */
     INTERRUPTED,
     /** The solver was refused a license. The job waits and tries again. */
     LICENSE_DENIED,

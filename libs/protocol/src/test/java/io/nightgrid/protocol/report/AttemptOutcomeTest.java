@@ -8,6 +8,7 @@ import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -27,7 +28,8 @@ class AttemptOutcomeTest {
             checkpoint,
             checkpoint,
             99,
-            filler.repeat(9000));
+            filler.repeat(9000),
+            List.of());
 
     byte[] bytes = VersionedJson.write(outcome).getBytes(UTF_8);
 

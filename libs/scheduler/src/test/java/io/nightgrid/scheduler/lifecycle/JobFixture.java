@@ -60,7 +60,15 @@ public final class JobFixture {
 
   static AttemptOutcome outcome(AttemptOutcome.Kind kind, @Nullable CheckpointReport latest) {
     return new AttemptOutcome(
-        AttemptOutcome.VERSION, kind, "The leader's words.", 7, null, latest, null, null);
+        AttemptOutcome.VERSION,
+        kind,
+        "The leader's words.",
+        7,
+        null,
+        latest,
+        null,
+        null,
+        List.of());
   }
 
   /** Takes a step, and checks that taking it again would store nothing more. */

@@ -14,6 +14,7 @@ import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob.BackOff;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,9 @@ class LauncherReportsTest {
   @Test
   void runThatEndsEarlySucceedsWithItsOwnReasonAndPercent() {
     job.running()
-        .end(new AttemptOutcome(1, Kind.FINISHED, "Mass grew.", 0, null, null, 37, null), null);
+        .end(
+            new AttemptOutcome(1, Kind.FINISHED, "Mass grew.", 0, null, null, 37, null, List.of()),
+            null);
 
     assertThat(job.state.phase()).isEqualTo(JobPhase.SUCCEEDED);
     assertThat(job.state.reason()).isEqualTo("EndedEarly");

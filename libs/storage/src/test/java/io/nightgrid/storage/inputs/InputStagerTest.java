@@ -276,11 +276,12 @@ class InputStagerTest {
         new InputListRecorder(source, 1, Set.of(), warnings::add)
             .record(input, selection, analysis, List.of());
     source.save(list);
-    return order(name, new Submission("crash", Instant.now(), list.id(), null, 0, null));
+    return order(
+        name, new Submission("crash", Instant.now(), list.id(), null, 0, null, false, false));
   }
 
   private JobOrder applied(String input, Instant createdAt, int retry) {
-    return order(input, new Submission("crash", createdAt, null, null, retry, null));
+    return order(input, new Submission("crash", createdAt, null, null, retry, null, false, false));
   }
 
   private JobOrder order(String input, Submission submission) {

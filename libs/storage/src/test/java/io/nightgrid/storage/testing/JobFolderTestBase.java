@@ -90,7 +90,8 @@ public abstract class JobFolderTestBase {
 
   public static JobOrder order(JobOrder.Storage where, String uid, int createdAt, int attempt) {
     var submission =
-        new JobOrder.Submission("crash", Instant.ofEpochSecond(createdAt), null, null, 0, null);
+        new JobOrder.Submission(
+            "crash", Instant.ofEpochSecond(createdAt), null, null, 0, null, false, false);
     return order("job", uid, attempt, where, "main.k", submission);
   }
 

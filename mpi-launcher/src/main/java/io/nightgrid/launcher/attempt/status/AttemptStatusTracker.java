@@ -12,6 +12,7 @@ import io.nightgrid.storage.job.PodLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -212,7 +213,8 @@ public final class AttemptStatusTracker {
         restored,
         latest,
         completed.endedEarlyAtPercent(),
-        whyNoCheckpoint);
+        whyNoCheckpoint,
+        List.of());
   }
 
   private record Sample(double percent, Instant at) {}
