@@ -19,7 +19,9 @@ import picocli.CommandLine.Parameters;
 
 /** The verbs that change jobs. They share their options, and each applies one control. */
 public abstract class JobControlCommand extends AbstractClusterVerb {
-  @Parameters(paramLabel = "JOB", description = "The jobs, unless an option chooses them.")
+  @Parameters(
+      paramLabel = "JOB",
+      description = "The jobs or sweeps, unless an option chooses them.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--sweep", paramLabel = "SWEEP", description = "The jobs of this sweep.")

@@ -29,8 +29,9 @@ record JobPatcher(
   private static final int BATCH_SIZE = 100;
 
   ExitCode run() {
-    List<DynaJobView> jobs = query.list();
-    var errors = new ArrayList<>(query.missingFrom(jobs));
+    JobQuery.Found found = query.find();
+    List<DynaJobView> jobs = found.jobs();
+    var errors = new ArrayList<>(found.query().missingFrom(jobs));
     var edits = new LinkedHashMap<Edit, List<String>>();
     var results = new ArrayList<DynaJobView>();
     for (DynaJobView job : jobs) {
@@ -45,7 +46,8 @@ record JobPatcher(
       } else if (decision instanceof PatchDecision.Unchanged unchanged) {
         printOutcome(job, "unchanged (" + unchanged.why() + ")");
         results.add(job);
-      } else if (query.names().isEmpty() && unamended instanceof PatchDecision.Refused) {
+      } else if (!query.names().contains(job.name())
+          && unamended instanceof PatchDecision.Refused) {
         printOutcome(job, "skipped (" + job.phase() + ")");
       } else if (decision instanceof PatchDecision.Refused refused) {
         errors.add("Job " + job.name() + " " + refused.why());
@@ -56,7 +58,7 @@ record JobPatcher(
     if (jobs.isEmpty() && errors.isEmpty()) {
       err.line("No jobs " + query.describeScope() + ".");
     }
-    printer.print(results, query.names().size() == 1, out -> {});
+    printer.print(results, found.query().isForOneJob(), out -> {});
     return errors.isEmpty() ? ExitCode.OK : ExitCode.REFUSED;
   }
 

@@ -1,5 +1,6 @@
 package io.nightgrid.cli.fetch;
 
+import io.nightgrid.api.v1alpha1.CommandSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
@@ -15,13 +16,49 @@ import io.nightgrid.storage.results.PublishedResults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Downloads a job's results, and prints a summary. */
+/** Downloads the results of a job or a sweep, and prints a summary for each job. */
 record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
   ExitCode run(String typedName, @Nullable Path folder, boolean overwrite) {
-    DynaJobView job = new JobLookup(kubectl).get(typedName);
-    Path target = folder == null ? Path.of(job.name()) : folder;
+    JobLookup.Named named = new JobLookup(kubectl).getJobOrSweep(typedName);
+    DynaJobView first = named.jobs().get(0);
+    Path target = folder == null ? Path.of(named.isSweep() ? first.sweep() : first.name()) : folder;
+    var empty = new ArrayList<String>();
+    ExitCode exit = ExitCode.OK;
+    for (DynaJobView job : named.jobs()) {
+      ResultsDownloader.Summary tally =
+          fetch(job, named.isSweep() ? target.resolve(job.name()) : target, overwrite);
+      if (tally.files() == 0) {
+        empty.add(job.name());
+      } else if (!tally.kept().isEmpty()) {
+        exit = ExitCode.REFUSED;
+      }
+    }
+    if (empty.size() == named.jobs().size()) {
+      throw noResults(first, named.isSweep() ? "Sweep " + first.sweep() : "Job " + first.name());
+    }
+    if (!empty.isEmpty()) {
+      err.line("These have no results yet: %s.".formatted(TerminalWriter.abridge(empty, 5)));
+    }
+    return exit;
+  }
+
+  private CommandException noResults(DynaJobView job, String subject) {
+    CommandSpec command = job.spec().command();
+    if (command != null && command.workingDirectory() != null) {
+      return CommandException.refused(
+          "%s is a batch job, which writes its files where it runs. Look in %s."
+              .formatted(subject, command.workingDirectory()));
+    }
+    String location = new JobStorageLocator(kubectl, job).storage().results().location();
+    return CommandException.refused(
+        "%s has no results in %s. They appear with its first checkpoint, or at its end."
+            .formatted(subject, location));
+  }
+
+  private ResultsDownloader.Summary fetch(DynaJobView job, Path target, boolean overwrite) {
     PublishedResults results = new JobStorageLocator(kubectl, job).storage().results();
     ResultsDownloader.Summary tally;
     try (var bar = new ProgressBar(err)) {
@@ -35,9 +72,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
           e);
     }
     if (tally.files() == 0) {
-      throw CommandException.refused(
-          "Job %s has no results in %s. They appear with its first checkpoint, or at its end."
-              .formatted(job.name(), results.location()));
+      return tally;
     }
     if (!job.hasEnded()) {
       err.line("Job %s has not ended, so these are its results so far.".formatted(job.name()));
@@ -47,7 +82,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
     }
     int unchanged = tally.files() - tally.fetched() - tally.kept().size();
     out.line("%s: %d fetched, %d up to date.".formatted(target, tally.fetched(), unchanged));
-    return tally.kept().isEmpty() ? ExitCode.OK : ExitCode.REFUSED;
+    return tally;
   }
 
   private static void checkTarget(Path target, PublishedResults results) throws IOException {

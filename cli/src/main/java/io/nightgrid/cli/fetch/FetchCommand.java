@@ -21,7 +21,9 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid fetch front-offset --to ~/reviews/march"
     })
 public final class FetchCommand extends AbstractClusterVerb {
-  @Parameters(paramLabel = "JOB", description = "The job.")
+  @Parameters(
+      paramLabel = "JOB",
+      description = "The job, or a sweep, whose jobs each get a folder.")
   private String job = "";
 
   @Option(

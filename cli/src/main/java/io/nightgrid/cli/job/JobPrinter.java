@@ -24,7 +24,7 @@ public record JobPrinter(OutputOption output, TerminalWriter out) {
   }
 
   public boolean isText() {
-    return output.format() == OutputOption.Format.TEXT || output.wide();
+    return output.isText();
   }
 
   public static JsonNode list(List<DynaJobView> jobs) {

@@ -16,6 +16,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace empty for all
  * @param labels a label selector, or empty
- * @param names the jobs' exact names, or empty for any
+ * @param names the jobs' exact names
+ * @param sweeps the names of sweeps whose jobs are wanted too. With no name of either kind, any job
+ *     is
  */
-public record JobQuery(Kubectl kubectl, String namespace, String labels, List<String> names) {
+public record JobQuery(
+    Kubectl kubectl, String namespace, String labels, List<String> names, List<String> sweeps) {
+  private static final int MAX_LABEL_LENGTH = 63;
+
+  public JobQuery(Kubectl kubectl, String namespace, String labels, List<String> names) {
+    this(kubectl, namespace, labels, names, List.of());
+  }
+
   public static JobQuery of(
       ClusterOptions cluster,
       SelectorOptions selection,
@@ -50,7 +62,35 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
     return new JobQuery(kubectl, namespace, "", List.of());
   }
 
-  /** Returns the jobs in order of namespace and name. */
+  /** Returns a query for the job, or for its whole sweep if it has one. */
+  public static JobQuery ofSubmission(Kubectl kubectl, String namespace, DynaJobView job) {
+    return job.sweep().isEmpty()
+        ? new JobQuery(kubectl, namespace, "", List.of(job.name()))
+        : new JobQuery(kubectl, namespace, "", List.of(), List.of(job.sweep()));
+  }
+
+  /** Lists the jobs. A name that no job has stands for the sweep of that name. */
+  public Found find() {
+    List<DynaJobView> jobs = list();
+    Set<String> found = jobs.stream().map(DynaJobView::name).collect(Collectors.toSet());
+    List<String> others = names.stream().filter(name -> !found.contains(name)).toList();
+    if (others.isEmpty()) {
+      return new Found(this, jobs);
+    }
+    List<String> own = names.stream().filter(found::contains).toList();
+    var withSweeps = new JobQuery(kubectl, namespace, labels, own, others);
+    return new Found(withSweeps, withSweeps.list());
+  }
+
+  public boolean hasNames() {
+    return !names.isEmpty() || !sweeps.isEmpty();
+  }
+
+  public boolean isForOneJob() {
+    return names.size() == 1 && sweeps.isEmpty();
+  }
+
+  /** Returns the jobs in order of namespace and name, with a-9 before a-10. */
   public List<DynaJobView> list() {
     return page().jobs();
   }
@@ -69,8 +109,12 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
   /** Returns an error message for each name that none of the jobs has. */
   public List<String> missingFrom(List<DynaJobView> jobs) {
     String advice = describeScope() + ". Look for it with: " + kubectl.suggest("nightgrid list -A");
-    return names.stream()
-        .filter(name -> jobs.stream().noneMatch(job -> job.name().equals(name)))
+    Set<String> found =
+        jobs.stream()
+            .flatMap(job -> Stream.of(job.name(), job.sweep()))
+            .collect(Collectors.toSet());
+    return Stream.concat(names.stream(), sweeps.stream())
+        .filter(name -> !found.contains(name))
         .map(name -> "There is no job " + name + " " + advice)
         .toList();
   }
@@ -88,7 +132,12 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
           ? refused("This cluster has no Nightgrid. Choose one that has with --context.", e)
           : e;
     }
-    List<DynaJobView> jobs = ApiJson.items(list).map(DynaJobView::of).filter(this::covers).toList();
+    List<DynaJobView> jobs =
+        ApiJson.items(list)
+            .map(DynaJobView::of)
+            .filter(this::covers)
+            .sorted(JobNameOrder.INSTANCE)
+            .toList();
     return new Page(jobs, list.path("metadata").path("resourceVersion").asText());
   }
 
@@ -99,15 +148,22 @@ public record JobQuery(Kubectl kubectl, String namespace, String labels, List<St
   }
 
   boolean covers(DynaJobView job) {
-    return names.isEmpty() || names.contains(job.name());
+    return !hasNames() || names.contains(job.name()) || sweeps.contains(job.sweep());
   }
 
   String url() {
+    String selector = labels;
+    if (names.isEmpty() && sweeps.size() == 1 && sweeps.get(0).length() <= MAX_LABEL_LENGTH) {
+      selector += (labels.isEmpty() ? "" : ",") + ApiNames.SWEEP + "=" + sweeps.get(0);
+    }
     return ApiKind.DYNA_JOB.path(namespace)
         + "?labelSelector="
-        + encode(labels, UTF_8)
-        + (names.size() == 1 ? "&fieldSelector=metadata.name%3D" + names.get(0) : "");
+        + encode(selector, UTF_8)
+        + (isForOneJob() ? "&fieldSelector=metadata.name%3D" + names.get(0) : "");
   }
+
+  /** Jobs, and the query for them in which the names of jobs and of sweeps are told apart. */
+  public record Found(JobQuery query, List<DynaJobView> jobs) {}
 
   /** The jobs at one moment, from which a watch can go on. */
   record Page(List<DynaJobView> jobs, String resourceVersion) {}

@@ -1,13 +1,11 @@
 package io.nightgrid.cli.list;
 
-import static java.util.stream.Collectors.joining;
-
-import io.nightgrid.api.v1alpha1.Sweep;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.job.JobWatch;
+import io.nightgrid.cli.job.SweepSummary;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.terminal.AnsiColor;
 import io.nightgrid.cli.terminal.TerminalWriter;
@@ -15,15 +13,11 @@ import io.nightgrid.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** Prints the jobs as they are, and then, if asked to, as they change. */
 final class JobLister implements JobWatch.Listener {
-  private static final List<String> PHASES =
-      List.of("Pending", "Running", "Suspended", "Succeeded", "Failed", "Stopped", "Cancelled");
   private final JobTableColumns columns;
   private final boolean headers;
   private final JobPrinter printer;
@@ -39,15 +33,18 @@ final class JobLister implements JobWatch.Listener {
     this.table = headers ? columns.table() : columns.table().withoutHeader();
   }
 
-  ExitCode run(JobQuery query, boolean watch) throws InterruptedException {
-    List<DynaJobView> jobs = query.names().isEmpty() ? query.listCached() : query.list();
+  ExitCode run(JobQuery typed, boolean watch) throws InterruptedException {
+    JobQuery.Found found =
+        typed.hasNames() ? typed.find() : new JobQuery.Found(typed, typed.listCached());
+    JobQuery query = found.query();
+    List<DynaJobView> jobs = found.jobs();
     if (watch) {
       JobTableColumns.leaveRoomForChanges(table);
     }
     if (watch && !printer.isText()) {
       jobs.forEach(this::printAsData);
-    } else if (!jobs.isEmpty() || query.names().isEmpty()) {
-      printer.print(jobs, query.names().size() == 1, out -> printTable(query, jobs));
+    } else if (!jobs.isEmpty() || !query.hasNames()) {
+      printer.print(jobs, query.isForOneJob(), out -> printTable(query, jobs));
     }
     List<String> missing = query.missingFrom(jobs);
     missing.forEach(error -> err.line(AnsiColor.RED, "error: " + error));
@@ -125,32 +122,8 @@ final class JobLister implements JobWatch.Listener {
         sweeps.computeIfAbsent(name, any -> new ArrayList<>()).add(job);
       }
     }
-    return sweeps.entrySet().stream().map(each -> summary(each.getKey(), each.getValue())).toList();
-  }
-
-  private static String summary(String name, List<DynaJobView> jobs) {
-    Sweep sweep = Objects.requireNonNull(jobs.get(0).spec().sweep());
-    int size = Objects.requireNonNullElse(sweep.size(), 0);
-    String counts =
-        PHASES.stream()
-            .filter(phase -> count(jobs, phase) > 0)
-            .map(phase -> count(jobs, phase) + " " + phase.toLowerCase(Locale.ROOT))
-            .collect(joining(", "));
-    return "Sweep %s: %s (%s), %d%% through%s."
-        .formatted(
-            name,
-            size > jobs.size()
-                ? jobs.size() + " of its " + size + " jobs"
-                : jobs.size() + (jobs.size() == 1 ? " job" : " jobs"),
-            counts,
-            jobs.stream().mapToInt(DynaJobView::percentComplete).sum() / jobs.size(),
-            sweep.maxRunning() != null ? ", at most " + sweep.maxRunning() + " at a time" : "");
-  }
-
-  /** A job that is starting or checkpointing holds hosts, and so counts as running. */
-  private static long count(List<DynaJobView> jobs, String phase) {
-    return jobs.stream()
-        .filter(job -> phase.equals(PHASES.contains(job.phase()) ? job.phase() : "Running"))
-        .count();
+    return sweeps.entrySet().stream()
+        .map(each -> SweepSummary.of(each.getKey(), each.getValue()))
+        .toList();
   }
 }

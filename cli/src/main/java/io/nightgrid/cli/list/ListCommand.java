@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid list -A -l project=suv -o wide"
     })
 public final class ListCommand extends AbstractClusterVerb {
-  @Parameters(paramLabel = "JOB", description = "Only these jobs.")
+  @Parameters(paramLabel = "JOB", description = "Only these jobs or sweeps.")
   private List<String> names = new ArrayList<>();
 
   @Option(names = "--sweep", paramLabel = "SWEEP", description = "Only the jobs of this sweep.")

@@ -29,7 +29,6 @@ public final class ClusterOptions {
 
   /** Returns the namespace in force. Without {@code -n} it costs a run of kubectl. */
   public String namespace() {
-    String given = givenNamespace();
-    return given == null ? kubectl().contextNamespace() : given.strip();
+    return kubectl().namespace();
   }
 }

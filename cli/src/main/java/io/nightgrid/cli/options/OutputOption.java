@@ -36,6 +36,10 @@ public final class OutputOption {
     return format;
   }
 
+  public boolean isText() {
+    return format == Format.TEXT || format == Format.WIDE;
+  }
+
   public boolean wide() {
     return format == Format.WIDE;
   }

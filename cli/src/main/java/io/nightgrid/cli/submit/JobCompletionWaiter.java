@@ -1,6 +1,5 @@
 package io.nightgrid.cli.submit;
 
-import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobQuery;
@@ -26,10 +25,14 @@ final class JobCompletionWaiter implements JobWatch.Listener {
 
   private ExitCode outcome = ExitCode.OK;
 
+  /** The sum of the percentages of all jobs. */
+  private long progress;
+
   JobCompletionWaiter(List<DynaJobView> jobs, ProgressBar bar) {
     this.bar = bar;
     this.total = jobs.size();
     jobs.forEach(job -> unfinished.put(job.uid(), job));
+    progress = jobs.stream().mapToLong(DynaJobView::percentComplete).sum();
     jobs.stream().filter(DynaJobView::hasEnded).forEach(this::changed);
   }
 
@@ -37,9 +40,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
       Kubectl kubectl, List<DynaJobView> jobs, boolean cancelOnInterrupt, TerminalWriter err)
       throws InterruptedException {
     DynaJobView first = jobs.get(0);
-    String labels = first.sweep().isEmpty() ? "" : ApiNames.SWEEP + "=" + first.sweep();
-    List<String> names = labels.isEmpty() ? List.of(first.name()) : List.of();
-    var query = new JobQuery(kubectl, first.namespace(), labels, names);
+    JobQuery query = JobQuery.ofSubmission(kubectl, first.namespace(), first);
     try (var bar = new ProgressBar(err)) {
       var waiter = new JobCompletionWaiter(jobs, bar);
       var onInterrupt = new Thread(() -> waiter.onInterrupt(kubectl, cancelOnInterrupt));
@@ -64,14 +65,15 @@ final class JobCompletionWaiter implements JobWatch.Listener {
     if (before == null) {
       return;
     }
+    progress += job.percentComplete() - before.percentComplete();
     if (job.hasEnded()) {
       end(job, outcomeOf(job), job.phase() + ". " + job.message());
     } else if (total == 1 && !job.message().isEmpty() && !stage(job).equals(stage(before))) {
       bar.note(job.name() + ": " + job.phase() + ". " + job.message());
     }
-    int over = unfinished.values().stream().mapToInt(DynaJobView::percentComplete).sum();
+
     if (!unfinished.isEmpty()) {
-      bar.show(100L * (total - unfinished.size()) + over, 100L * total, progressLabel(job));
+      bar.show(progress, 100L * total, progressLabel(job));
     }
   }
 
@@ -90,6 +92,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
 
   private void end(DynaJobView job, ExitCode exit, String message) {
     unfinished.remove(job.uid());
+    progress += 100 - job.percentComplete();
     bar.note(job.name() + ": " + message);
     if (outcome != ExitCode.JOB_FAILED && exit != ExitCode.OK) {
       outcome = exit;
@@ -110,7 +113,9 @@ final class JobCompletionWaiter implements JobWatch.Listener {
       return;
     }
     bar.close();
-    String which = String.join(" ", names);
+    String sweep = unfinished.values().stream().findAny().map(DynaJobView::sweep).orElse("");
+    String which = sweep.isEmpty() ? names.get(0) : "--sweep " + sweep;
+    String shown = TerminalWriter.abridge(names, 5);
     var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource(), "--type=merge"));
     arguments.add("--patch={\"spec\":{\"cancel\":true}}");
     arguments.addAll(names);
@@ -118,7 +123,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
       if (cancel) {
         kubectl.run("", "patch", arguments.toArray(String[]::new));
       }
-      bar.note((cancel ? "Cancelled: " : "No longer waiting, but not cancelled: ") + which);
+      bar.note((cancel ? "Cancelled: " : "No longer waiting, but not cancelled: ") + shown);
     } catch (KubectlException e) {
       bar.note(
           "error: %s Run: %s"

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobLookup;
+import io.nightgrid.cli.job.SweepSummary;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
@@ -17,11 +18,21 @@ import io.nightgrid.protocol.wire.WireFormatException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Finds a job or a desktop, gets the operator's explanation of it, and prints that. */
 record WhyAction(WhyAnnotationClient client, OutputOption output) {
   void explainJob(String typedName) throws InterruptedException {
-    DynaJobView job = new JobLookup(client.kubectl()).get(typedName);
+    JobLookup.Named named = new JobLookup(client.kubectl()).getJobOrSweep(typedName);
+    // Of a sweep, the first job that waits is explained, or else the first that needs attention.
+    DynaJobView job =
+        Stream.of("Pending", "Suspended", "Failed")
+            .flatMap(phase -> named.jobs().stream().filter(each -> each.phase().equals(phase)))
+            .findFirst()
+            .orElse(named.jobs().get(0));
+    if (named.isSweep() && output.isText()) {
+      output.print(job, out -> out.line(SweepSummary.of(job.sweep(), named.jobs())));
+    }
     if (!job.phase().equals("Pending")) {
       print(job, fromStatus(job));
       return;

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 public final class WhyCommand extends AbstractClusterVerb {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-  @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job.")
+  @Parameters(paramLabel = "JOB", arity = "0..1", description = "The job, or a sweep.")
   private @Nullable String job;
 
   @Option(names = "--desktop", paramLabel = "NODE", description = "A desktop, in place of a job.")

@@ -34,6 +34,11 @@ public interface Kubectl {
     return name.isBlank() ? "default" : name.strip();
   }
 
+  /** Returns the namespace in force. Without {@code -n} it costs a run of kubectl. */
+  default String namespace() {
+    return options().indexOf("-n") == 0 ? options().get(1).strip() : contextNamespace();
+  }
+
   /**
    * Gives the reader what a verb prints, as it comes and with no time limit. A reader that returns
    * before the end stops kubectl.
