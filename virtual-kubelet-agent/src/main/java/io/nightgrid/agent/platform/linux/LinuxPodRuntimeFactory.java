@@ -7,7 +7,9 @@ import io.nightgrid.agent.platform.linux.confinement.CgroupDelegation;
 import io.nightgrid.agent.platform.linux.confinement.UnprivilegedConfinement;
 import io.nightgrid.agent.platform.linux.runtime.HostQuarantine;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
+import io.nightgrid.agent.platform.linux.runtime.NamespaceIsolation;
 import io.nightgrid.agent.platform.linux.runtime.PodCommandBuilder;
+import io.nightgrid.agent.platform.linux.runtime.PodIsolation;
 import io.nightgrid.agent.platform.linux.runtime.PodLogDirectory;
 import io.nightgrid.agent.platform.linux.runtime.PodRunContext;
 import io.nightgrid.agent.platform.linux.runtime.ScratchDirectoryManager;
@@ -32,10 +34,12 @@ final class LinuxPodRuntimeFactory {
       LOG.warn("No cgroup is delegated to the agent, so pods have no memory limit and may swap");
     }
     var marks = new UnprivilegedConfinement(stateDir);
+    boolean isolate = user == 0 && config.sensing().processes() == AgentConfig.ProcessScope.ALL;
     return new LinuxPodRuntime(
         new PodRunContext(
             new PodCommandBuilder(config.launcher(), user, idle),
             cgroups.isEmpty() ? marks : new CgroupConfinement(cgroups, marks, idle),
+            isolate ? new NamespaceIsolation(config.role() == NodeRole.DESKTOP) : PodIsolation.NONE,
             new ScratchDirectoryManager(config.scratchDir(), user),
             new PodLogDirectory(stateDir.resolve("logs")),
             new HostQuarantine(jobs.setAsideFor()),

@@ -11,6 +11,10 @@ import java.util.List;
  * does, so the settings of both versions are simply all tried.
  */
 record Cgroup(Path folder) {
+  /** Twice what a link of 1 Gb carries, so that no checkpoint waits for the disk. */
+  private static final long DISK_BYTES_PER_SECOND = 250_000_000;
+
+  private static final long DISK_OPERATIONS_PER_SECOND = 5000;
 
   /** The limit on memory comes first, as version 1 wants that with swap to be no lower. */
   void limitMemory(long bytes) throws IOException {
@@ -31,6 +35,23 @@ record Cgroup(Path folder) {
     set("cpu.weight", 1);
     set("cpu.shares", 2);
     set("io.weight", 1);
+  }
+
+  /**
+   * Caps reading and writing on each of the given disks. Weights and priorities do nothing on a
+   * disk that has no I/O scheduler, as is usual for NVMe.
+   */
+  void limitDisks(List<String> devices) throws IOException {
+    for (String device : devices) {
+      set(
+          "io.max",
+          "%s rbps=%s wbps=%<s riops=%s wiops=%<s"
+              .formatted(device, DISK_BYTES_PER_SECOND, DISK_OPERATIONS_PER_SECOND));
+      for (String way : List.of("read", "write")) {
+        set("blkio.throttle." + way + "_bps_device", device + " " + DISK_BYTES_PER_SECOND);
+        set("blkio.throttle." + way + "_iops_device", device + " " + DISK_OPERATIONS_PER_SECOND);
+      }
+    }
   }
 
   /** Kills all at once where the kernel can. Dying takes CPU time, so the priority is restored. */

@@ -52,6 +52,7 @@ public final class CgroupConfinement implements ProcessConfinement {
         cgroup.limitMemory(memoryLimitBytes);
         if (idlePriority) {
           cgroup.makeIdle();
+          cgroup.limitDisks(disks());
         }
       }
       return new CgroupGroup(cgroups, marks.createGroup(cgroups.get(0).membersFile()));
@@ -75,6 +76,17 @@ public final class CgroupConfinement implements ProcessConfinement {
       remove(left);
     }
     return marks.killLeftovers() || inCgroups;
+  }
+
+  /** Returns the numbers of the physical disks. What goes through LVM or RAID arrives at those. */
+  private static List<String> disks() throws IOException {
+    var numbers = new ArrayList<String>();
+    for (Path disk : new PathGlobs(List.of(Path.of("/sys/block/*"))).list()) {
+      if (Files.exists(disk.resolve("device")) && Files.exists(disk.resolve("dev"))) {
+        numbers.add(Files.readString(disk.resolve("dev")).strip());
+      }
+    }
+    return numbers;
   }
 
   private static boolean killAll(List<Cgroup> cgroups) throws IOException {

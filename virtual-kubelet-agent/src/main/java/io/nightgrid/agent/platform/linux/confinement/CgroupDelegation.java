@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public final class CgroupDelegation {
   private static final Pattern UNIT =
       Pattern.compile("\\d+:([^:]*):/((?:.*/)?nightgrid-agent\\.service)(?:/.*)?");
-  private static final List<String> CONTROLLERS = List.of("memory", "cpu", "io");
+  private static final List<String> CONTROLLERS = List.of("memory", "cpu", "io", "blkio");
 
   private CgroupDelegation() {}
 

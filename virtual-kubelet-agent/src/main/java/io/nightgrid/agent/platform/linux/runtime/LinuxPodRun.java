@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 /** Runs one pod, from set-up to clean-up. All that can block happens in {@link #execute}. */
 final class LinuxPodRun implements PodHandle {
   private static final Logger LOG = LoggerFactory.getLogger(LinuxPodRun.class);
+  private static final int POLLS_BETWEEN_RESTORES = 10;
 
   private final AdmittedPod pod;
   private final PodRunContext context;
@@ -41,6 +43,7 @@ final class LinuxPodRun implements PodHandle {
   /** postExec has a process group of its own, which a late signal for the job can't hit. */
   private volatile @Nullable PodProcessGroup postExecProcesses;
 
+  private List<String> isolationPrefix = List.of();
   private int exitCode = Finished.NEVER_STARTED;
   private boolean begun;
   private boolean outOfMemory;
@@ -80,8 +83,9 @@ final class LinuxPodRun implements PodHandle {
     return pod;
   }
 
-  Optional<Path> folder() {
-    return Optional.ofNullable(folder);
+  Stream<Path> folders() {
+    return Stream.ofNullable(folder)
+        .flatMap(home -> Stream.of(home, ScratchDirectoryManager.temporaryFolder(home)));
   }
 
   List<Long> members() {
@@ -102,7 +106,8 @@ final class LinuxPodRun implements PodHandle {
         setUpAndRun();
       } catch (IOException e) {
         failure =
-            "The pod can't be started: %s. Check the agent's scratchDir and launcher.".formatted(e);
+            "The pod can't be started: %s. Check that, and the agent's scratchDir and launcher."
+                .formatted(e);
       }
       moveTo(new PodRunState.CleaningUp(false));
       retryUntilDone(this::endProcesses);
@@ -123,6 +128,7 @@ final class LinuxPodRun implements PodHandle {
     Path home = context.scratch().create();
     folder = home;
     context.scratch().changeOwner(home, pod.user(), pod.group());
+    isolationPrefix = context.isolation().setUp(pod, home);
     var processes = newProcessGroup();
     jobProcesses = processes;
     runPreExec(processes, home);
@@ -131,10 +137,10 @@ final class LinuxPodRun implements PodHandle {
     }
 
     begun = true;
-    Process launcher = processes.start(context.commands().launcher(pod, home, processes.group()));
+    Process launcher = processes.start(context.commands().launcher(pod, home, prefix(processes)));
     LOG.info("Launcher {} of pod {} works in {}", launcher.pid(), pod.podUid(), home);
     moveTo(new PodRunState.Running());
-    exitCode = launcher.waitFor();
+    exitCode = awaitExit(launcher, processes);
     moveTo(new PodRunState.CleaningUp(false));
     processes.kill();
     processes.awaitOutput();
@@ -145,6 +151,31 @@ final class LinuxPodRun implements PodHandle {
           "The launcher did not start (%s). Check that user %d can run %s and the agent's Java."
               .formatted(log.lastLine(), pod.user(), context.commands().launcher());
     }
+  }
+
+  private int awaitExit(Process launcher, PodProcessGroup processes) throws InterruptedException {
+    for (long polls = 1; ; polls++) {
+      OptionalInt code = processes.pollExit(launcher);
+      if (code.isPresent()) {
+        return code.getAsInt();
+      }
+      if (polls % POLLS_BETWEEN_RESTORES == 0) {
+        restoreIsolation();
+      }
+    }
+  }
+
+  private void restoreIsolation() {
+    try {
+      context.isolation().restore();
+    } catch (IOException e) {
+      LOG.warn("Pod {}: {}", pod.podUid(), e.getMessage());
+    }
+  }
+
+  private List<String> prefix(PodProcessGroup processes) {
+    return Stream.concat(processes.group().commandPrefix().stream(), isolationPrefix.stream())
+        .toList();
   }
 
   private void runPreExec(PodProcessGroup processes, Path home)
@@ -199,7 +230,7 @@ final class LinuxPodRun implements PodHandle {
 
   private Optional<String> runHook(List<String> hook, PodProcessGroup processes, Path home)
       throws IOException, InterruptedException {
-    ProcessBuilder command = context.commands().hook(hook, pod, home, processes.group());
+    ProcessBuilder command = context.commands().hook(hook, pod, home, prefix(processes));
     return processes.runHook(command, context.hookTimeLimit());
   }
 
@@ -221,6 +252,7 @@ final class LinuxPodRun implements PodHandle {
   }
 
   private void wipe() throws IOException {
+    context.isolation().tearDown(pod);
     Path home = folder;
     if (home != null) {
       outcome = context.scratch().takeOutcome(home, pod.user()).orElse(outcome);

@@ -36,6 +36,7 @@ public final class LinuxPodRuntime implements PodRuntime, PodActivityFilter {
     try {
       PodProcessGroup.killUntilGone(context.confinement()::killLeftovers);
       context.scratch().wipeAll();
+      context.isolation().restore();
       leftovers = false;
     } catch (IOException e) {
       LOG.warn("What an earlier run left can't be removed yet: {}", e.getMessage());
@@ -110,7 +111,7 @@ public final class LinuxPodRuntime implements PodRuntime, PodActivityFilter {
 
   @Override
   public List<Path> scratchFolders() {
-    return runs.stream().flatMap(run -> run.folder().stream()).toList();
+    return runs.stream().flatMap(LinuxPodRun::folders).toList();
   }
 
   private Optional<LinuxPodRun> runOf(String podUid) {

@@ -3,7 +3,6 @@ package io.nightgrid.agent.platform.linux.runtime;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.agent.platform.AdmittedPod;
-import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement.Group;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
 import io.nightgrid.protocol.metadata.PodContract;
 import io.nightgrid.protocol.order.OrderSecretVariables;
@@ -15,12 +14,15 @@ import java.util.Map;
 
 /**
  * How a pod's launcher and hooks are started. Each program of the chain replaces itself with the
- * next, so the process that the agent starts is the launcher or the hook in the end. It dies with
- * the <em>thread</em> that starts it, so that thread must outlive it.
+ * next, so the process that the agent starts is the launcher or the hook in the end. The chain uses
+ * nothing that util-linux 2.32 lacks.
  *
  * @param idlePriority whether the pod gets only the CPU and I/O time that nobody else wants
  */
 public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePriority) {
+  private static final String FIRST_FOR_OOM_KILLER =
+      "echo 1000 > /proc/self/oom_score_adj || exit 126; exec \"$@\"";
+
   /**
    * Where the kernel shares CPU time between sessions first, idle priority holds only inside the
    * session, so that is made the lowest too. An ordinary user may do so only ten times a second.
@@ -34,8 +36,9 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
       exec "$@"
       """;
 
-  ProcessBuilder launcher(AdmittedPod pod, Path folder, Group group) {
-    ProcessBuilder builder = confined(List.of(launcher.toString()), pod, folder, group);
+  /** Takes the arguments that put a command into the pod's process group and namespaces. */
+  ProcessBuilder launcher(AdmittedPod pod, Path folder, List<String> prefix) {
+    ProcessBuilder builder = confined(List.of(launcher.toString()), pod, folder, prefix);
     Map<String, String> variables = builder.environment();
     variables.put(PodContract.ORDER_VARIABLE, pod.signed().text());
     variables.put(
@@ -49,24 +52,25 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
   }
 
   /** The Solver's variables are set only once the chain has become the job's user. */
-  ProcessBuilder hook(List<String> hook, AdmittedPod pod, Path folder, Group group) {
+  ProcessBuilder hook(List<String> hook, AdmittedPod pod, Path folder, List<String> prefix) {
     var argv = new ArrayList<>(List.of("env", "--"));
     pod.order().solver().env().forEach((name, value) -> argv.add(name + "=" + value));
     argv.add("NIGHTGRID_JOB=" + pod.order().job().name());
     // env would take a program with "=" in its path for one more variable.
     argv.addAll(List.of("/bin/sh", "-c", "exec \"$@\"", "hook"));
     argv.addAll(hook);
-    return confined(argv, pod, folder, group);
+    return confined(argv, pod, folder, prefix);
   }
 
-  private ProcessBuilder confined(List<String> program, AdmittedPod pod, Path folder, Group group) {
-    var argv = new ArrayList<>(group.commandPrefix());
-    argv.addAll(List.of("choom", "-n", "1000", "--", "setsid"));
+  private ProcessBuilder confined(
+      List<String> program, AdmittedPod pod, Path folder, List<String> prefix) {
+    var argv = new ArrayList<>(prefix);
+    argv.addAll(List.of("sh", "-c", FIRST_FOR_OOM_KILLER, "nightgrid", "setsid"));
     if (idlePriority) {
       argv.addAll(List.of("sh", "-c", LOWER_SESSION, "nightgrid"));
       argv.addAll(List.of("chrt", "--idle", "0", "ionice", "--class", "3"));
     }
-    argv.addAll(List.of("setpriv", "--no-new-privs", "--pdeathsig", "KILL"));
+    argv.addAll(List.of("setpriv", "--no-new-privs"));
     if (agentUser == 0) {
       argv.addAll(List.of("--reuid=" + pod.user(), "--regid=" + pod.group(), groupsOption(pod)));
     }

@@ -1,5 +1,6 @@
 package io.nightgrid.agent.platform.linux.runtime;
 
+import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.platform.linux.confinement.ProcessConfinement.Group;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import io.nightgrid.common.DaemonThreads;
@@ -7,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,11 +20,12 @@ import org.slf4j.LoggerFactory;
  */
 final class PodProcessGroup {
   private static final Logger LOG = LoggerFactory.getLogger(PodProcessGroup.class);
-  private static final Duration KILL_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration KILL_TIMEOUT = Duration.ofSeconds(10);
 
   private final Group group;
   private final PodLogWriter log;
   private volatile boolean stopRequested;
+  private volatile boolean killed;
   private volatile @Nullable ProcessHandle current;
   private @Nullable Thread recorder;
 
@@ -64,6 +67,18 @@ final class PodProcessGroup {
         : Optional.of("ended with code %d (%s)".formatted(process.exitValue(), log.lastLine()));
   }
 
+  /**
+   * Waits a while for a process to end, and returns its exit code if it has. One that has been
+   * killed counts as ended, since it may never go while it waits for a file server.
+   */
+  OptionalInt pollExit(Process process) throws InterruptedException {
+    boolean killedBefore = killed;
+    if (process.waitFor(1, TimeUnit.SECONDS)) {
+      return OptionalInt.of(process.exitValue());
+    }
+    return killedBefore ? OptionalInt.of(PodRunState.Finished.KILLED) : OptionalInt.empty();
+  }
+
   void awaitOutput() throws InterruptedException {
     if (recorder != null) {
       recorder.join(1000);
@@ -78,6 +93,7 @@ final class PodProcessGroup {
   /** The launcher goes first, or it would blame the solver for dying. */
   void kill() {
     stopRequested = true;
+    killed = true;
     ProcessHandle first = current;
     if (first != null && first.isAlive()) {
       // Dying takes CPU time, and the owner is waiting for the memory.

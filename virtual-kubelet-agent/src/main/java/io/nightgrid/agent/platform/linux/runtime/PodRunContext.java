@@ -7,6 +7,7 @@ import java.time.Duration;
 public record PodRunContext(
     PodCommandBuilder commands,
     ProcessConfinement confinement,
+    PodIsolation isolation,
     ScratchDirectoryManager scratch,
     PodLogDirectory logs,
     HostQuarantine quarantine,

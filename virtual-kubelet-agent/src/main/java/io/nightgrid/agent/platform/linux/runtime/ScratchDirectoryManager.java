@@ -23,7 +23,7 @@ public final class ScratchDirectoryManager {
   private static final int MAX_OUTCOME_BYTES = 4096;
 
   /** Short, because MPI puts sockets below it, and a socket's path ends at 107 bytes. */
-  private static final Pattern FOLDER_NAME = Pattern.compile("ng-[0-9a-f]{8}");
+  private static final Pattern FOLDER_NAME = Pattern.compile("ng-[0-9a-f]{8}(\\.tmp)?");
 
   private final Path root;
   private final boolean privileged;
@@ -54,9 +54,17 @@ public final class ScratchDirectoryManager {
 
   /** Returns a new, empty folder of the agent's own. */
   Path create() throws IOException {
+    return createPrivate(root.resolve("ng-%08x".formatted(ThreadLocalRandom.current().nextInt())));
+  }
+
+  static Path createPrivate(Path folder) throws IOException {
     return Files.createDirectory(
-        root.resolve("ng-%08x".formatted(ThreadLocalRandom.current().nextInt())),
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  /** Returns the folder beside a pod's own that holds its {@code /tmp}, if it is isolated. */
+  static Path temporaryFolder(Path folder) {
+    return folder.resolveSibling(folder.getFileName() + ".tmp");
   }
 
   void changeOwner(Path folder, long user, long group) throws IOException {
@@ -92,7 +100,13 @@ public final class ScratchDirectoryManager {
     if (!privileged && Files.isDirectory(folder, NOFOLLOW_LINKS)) {
       SystemCommandRunner.run("chmod", "-R", "u+rwX", "--", folder.toString());
     }
-    SystemCommandRunner.run("rm", "-rf", "--one-file-system", "--", folder.toString());
+    SystemCommandRunner.run(
+        "rm",
+        "-rf",
+        "--one-file-system",
+        "--",
+        folder.toString(),
+        temporaryFolder(folder).toString());
   }
 
   /** Removes every pod's folder, and nothing else: the root may be shared with other files. */
