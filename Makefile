@@ -1,6 +1,6 @@
 # Every target sets up what it needs first.
 .PHONY: help setup build package images push-images demo soak up down format crds clean
-.PHONY: test test-launcher test-e2e test-kubelet test-soak test-sabotage test-solvers test-huge test-kind test-all
+.PHONY: test test-launcher test-e2e test-desktop test-kubelet test-soak test-sabotage test-solvers test-huge test-kind test-all
 .NOTPARALLEL:
 
 INTEGRATION_TESTS = mvn -Dquick verify -Dtest=none
@@ -39,6 +39,9 @@ test-launcher: tools-launcher ## Run the launcher and the stores with real MPI, 
 test-e2e: tools-e2e package ## Run the other scenarios on the local cluster
 	$(INTEGRATION_TESTS) --projects e2e --also-make '-Dit.tags=none()' '-Dit.test=io/nightgrid/e2e/**/*IT'
 
+test-desktop: tools-desktop package ## Run the package in two emulated Debian desktops, as root
+	$(INTEGRATION_TESTS) --projects e2e --also-make -Dit.tags=desktop -De2e.forks=1
+
 test-kubelet: tools-kubelet package ## Run jobs under real kubelets; needs root and cgroups version 1
 	$(INTEGRATION_TESTS) --projects e2e --also-make -Dit.tags=kubelet
 
@@ -59,7 +62,7 @@ test-kind: ## Run the end-to-end scenarios on Kind; needs Docker and root
 
 test-all: ## Run every suite that this machine can
 	@$(MAKE) --keep-going test test-launcher test-e2e test-kubelet test-soak test-solvers test-huge \
-	  $$([ "$$(id -u)" -ne 0 ] || { echo test-sabotage; ! docker info >/dev/null 2>&1 || echo test-kind; })
+	  $$([ "$$(id -u)" -ne 0 ] || { echo test-desktop test-sabotage; ! docker info >/dev/null 2>&1 || echo test-kind; })
 
 demo: build ## Run one night on a local cluster, and clean up
 	@exec hack/isolated/bin/java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -jar bin/nightgrid-local demo
