@@ -15,8 +15,10 @@ public record HostFault(Missing missing, List<Integer> hosts) {
 
   /** What a host can lack. */
   public enum Missing {
-    /** The job's folder: it isn't mounted, its handle is stale, or its server doesn't answer. */
+    /** The job's folder: it isn't mounted, its handle is stale, or the user may not use it. */
     FOLDER,
+    /** An answer from a file server. All hosts agree in an outage, so the job is never to blame. */
+    FILE_SERVER,
     /** The Solver's executable, or a library that it needs. */
     SOLVER,
     /** The Solver's MPI. */
