@@ -18,9 +18,9 @@ build: setup ## Put the commands in bin/
 	@echo "Building the commands in bin/."
 	@mvn --quiet -Dquick -Dmaven.test.skip package
 
-package: setup ## Put the desktop's .deb and tarball, the plugin's tarball and the chart in dist/
-	@echo "Building the commands in bin/, and the packages in dist/."
-	@mvn --quiet -Dquick -Dmaven.test.skip --activate-profiles dist package
+package: build tools-package ## Put the desktop's .deb, .rpm and tarball, the plugin's tarball and the chart in dist/
+	@echo "Building the packages in dist/."
+	@packaging/build
 	@.tools/bin/helm package charts/nightgrid --destination dist
 
 images: build ## Put the operator's and the launcher's image in dist/; BASE_IMAGE may be set

@@ -22,8 +22,6 @@
     <module>libs/batch-script</module>
     <module>integrations/grid</module>
     <module>cli</module>
-    <!-- After the commands that it packs. -->
-    <module>packaging</module>
     <!-- Last, because it runs the commands that the modules above put in bin/. -->
     <module>e2e</module>
   </modules>

@@ -122,7 +122,7 @@
 
   <profiles>
     <profile>
-      <!-- Holds a parallel build back until the commands and packages under test are there. -->
+      <!-- Holds a parallel build back until the commands under test are there. -->
       <id>order</id>
       <activation>
         <property>
@@ -145,7 +145,33 @@
         </dependency>
         <dependency>
           <groupId>io.nightgrid</groupId>
-          <artifactId>nightgrid-packaging</artifactId>
+          <artifactId>nightgrid-agent</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.nightgrid</groupId>
+          <artifactId>nightgrid-launcher</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.nightgrid</groupId>
+          <artifactId>nightgrid-cli</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
