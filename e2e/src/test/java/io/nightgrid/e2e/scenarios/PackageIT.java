@@ -20,7 +20,10 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The real dpkg, in a root folder of its own, with a stand-in for systemctl. */
+/**
+ * The real dpkg, in a root folder of its own, with a stand-in for systemctl that fails to start the
+ * agent.
+ */
 @ExtendWith(SharedSiteExtension.class)
 class PackageIT {
   private Path root;
@@ -77,7 +80,7 @@ class PackageIT {
     job.letFinish();
 
     assertThat(job.awaitPhase("Succeeded").history()).hasSize(1);
-    assertThat(upgrade.join()).contains("Waiting until no Nightgrid job");
+    assertThat(upgrade.join()).contains("Waiting until no Nightgrid job", "the agent didn't start");
     assertThat(calls()).contains("restart");
     assertThat(config).hasContent(edited);
   }
@@ -94,6 +97,7 @@ class PackageIT {
         #!/bin/sh
         echo "$*" >>"$DPKG_ROOT/calls"
         [ "$1" != show ] || cat "$DPKG_ROOT/pid"
+        [ "$1" != restart ]
         """;
     UncheckedFiles.setPermissions(
         UncheckedFiles.write(root.resolve("stand-in/systemctl"), systemctl), "rwxr-xr-x");
