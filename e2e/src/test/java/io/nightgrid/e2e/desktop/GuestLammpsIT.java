@@ -1,0 +1,73 @@
+package io.nightgrid.e2e.desktop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.nightgrid.api.v1alpha1.PastAttempt;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.LammpsImpactExample;
+import io.nightgrid.e2e.process.UncheckedFiles;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("desktop")
+@ExtendWith(GuestSiteExtension.class)
+class GuestLammpsIT {
+  private static final Path CRACK = Path.of("/usr/share/lammps/examples/crack/in.crack");
+
+  @Test
+  void uneditedInputOnTwoHostsIsEndedByAKeyAtTheGreeterAndResumesToTheRightResult(
+      GuestSite site, @TempDir Path plain) {
+    DesktopGuest desktop = site.desktop();
+    desktop.run("systemctl start lightdm");
+    desktop.await("pgrep -f lightdm-gtk-greeter");
+    site.awaitAvailability(desktop, "Idle");
+    GuestJob crack =
+        GuestJob.prepare(site, "crack", UncheckedFiles.read(CRACK))
+            .with("/spec/ranks", 2)
+            .with("/spec/checkpoint/every", "20s")
+            .submit();
+    try {
+      assertThat(ExampleJob.nodesOf(crack.job().awaitRunning(1))).containsOnly("ws-1", "ws-2");
+      crack.job().awaitCheckpoint(1, 0);
+
+      desktop.pressKey();
+
+      assertThat(crack.job().awaitEndOf(1).reason()).isEqualTo("OwnerReturned");
+      assertThat(desktop.attempt("pgrep -u engineer").output()).isBlank();
+    } finally {
+      desktop.run("systemctl stop lightdm");
+    }
+    await()
+        .atMost(Duration.ofMinutes(15))
+        .pollInterval(Duration.ofSeconds(2))
+        .until(() -> crack.job().status().finishedAt() != null);
+    crack.job().awaitPhase("Succeeded");
+    PastAttempt last = crack.job().awaitEndOf(crack.job().history().size());
+    assertThat(last.resumedFrom()).isNotNull();
+
+    LammpsImpactExample.runPlainLammps(plain, 2, "-in", CRACK.toString());
+    double[] expected = thermoValues(UncheckedFiles.read(plain.resolve("log.lammps")));
+    assertThat(expected).hasSize(26 * 7);
+    assertThat(thermoValues(crack.result("log.lammps")))
+        .usingComparatorWithPrecision(1e-4)
+        .containsExactly(expected);
+    assertThat(site.fileServer().run("stat -c %U /srv" + crack.job().result("log.lammps")))
+        .isEqualTo("engineer");
+  }
+
+  /** Returns the numbers of a log's rows of step, temperature, energies, pressure and volume. */
+  private static double[] thermoValues(String log) {
+    return log.lines()
+        .map(String::strip)
+        .filter(line -> line.matches("\\d+( +[-+.e\\d]+){6}"))
+        .flatMap(line -> Stream.of(line.split(" +")))
+        .mapToDouble(Double::parseDouble)
+        .toArray();
+  }
+}
