@@ -37,10 +37,13 @@ public record AttemptOutcome(
 
   static final int MAX_REASON_BYTES = 600;
 
+  /** These take the room of half of the message, and of the reason. */
+  private static final int MAX_FAULTS = 3;
+
   public AttemptOutcome {
     Objects.requireNonNull(kind, "kind");
-    hostFaults = List.copyOf(Objects.requireNonNullElse(hostFaults, List.of()));
-    message = MessageTruncator.fit(message, MAX_MESSAGE_BYTES);
+    hostFaults = hostFaults == null ? List.of() : hostFaults.stream().limit(MAX_FAULTS).toList();
+    message = MessageTruncator.fit(message, MAX_MESSAGE_BYTES / (hostFaults.isEmpty() ? 1 : 2));
     whyNoCheckpoint =
         whyNoCheckpoint == null ? null : MessageTruncator.fit(whyNoCheckpoint, MAX_REASON_BYTES);
   }
