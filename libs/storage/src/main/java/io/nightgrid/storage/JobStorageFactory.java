@@ -11,6 +11,7 @@ import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.s3client.S3Bucket;
 import io.nightgrid.storage.s3client.S3ClientFactory;
 import io.nightgrid.storage.s3client.S3Url;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -31,6 +32,12 @@ public final class JobStorageFactory {
 
   public static InputFileSource inputsInFolder(Path folder) {
     return new FolderInputSource(folder);
+  }
+
+  /** Keeps a batch script in a job's folder, under {@link JobFolderLayout#scriptName}. */
+  public static void saveScript(Path folder, Path name, byte[] script, long user)
+      throws IOException {
+    new FolderInputSource(folder).keep(name, script, user);
   }
 
   public static InputFileSource inputsInBucket(JobOrder.S3 where, Map<String, String> credentials)

@@ -42,6 +42,16 @@ public record InputFileList(
     return new InputFileList(VERSION, user, InputSelectionRules.DEFAULT, null, List.of(), script);
   }
 
+  /** Returns the list of a job whose files are chosen by these rules when it first starts. */
+  public static InputFileList deferred(long user, InputSelectionRules selection) {
+    return new InputFileList(VERSION, user, selection, null, List.of(), List.of());
+  }
+
+  /** Says whether this is a {@link #deferred} list. Any other holds the job's main input. */
+  public boolean isDeferredFor(MainInputPath input) {
+    return !input.isNone() && files.isEmpty() && folders.isEmpty();
+  }
+
   public static Path nameOf(String id) {
     return Path.of(JobFolderLayout.STORES, JobFolderLayout.INPUT_LISTS, id + ".json");
   }

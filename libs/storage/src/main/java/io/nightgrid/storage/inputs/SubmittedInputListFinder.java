@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the list of the inputs that a job was submitted with. For a job that {@code submit} didn't
- * make, the first host to start records one, and keeps it in the job's store.
+ * make, or whose inputs earlier jobs may write, the first host to start records one, and keeps it
+ * in the job's store.
  */
 public final class SubmittedInputListFinder {
   private final JobOrder job;
@@ -48,15 +49,18 @@ public final class SubmittedInputListFinder {
   /** Returns the list if there is one already. */
   Optional<InputFileList> recorded() throws IOException {
     String id = job.submission().inputList();
-    return id == null
+    Optional<InputFileList> named = id == null ? Optional.empty() : InputFileList.read(source, id);
+    return id == null || named.filter(list -> list.isDeferredFor(input)).isPresent()
         ? recordedIn(store, job.submission().retry())
-        : InputFileList.read(source, id);
+        : named;
   }
 
   synchronized InputFileList list(InputFormat format) throws IOException, JobSetupException {
     if (known == null) {
       String id = job.submission().inputList();
-      known = id == null ? withoutSubmit(format) : read(id);
+      InputFileList named = id == null ? withoutSubmit(format) : read(id);
+      known =
+          id != null && named.isDeferredFor(input) ? recordOnce(named.selection(), true) : named;
     }
     return known;
   }
@@ -80,18 +84,26 @@ public final class SubmittedInputListFinder {
     if (input.isNone()) {
       return InputFileList.ofScript(job.user(), List.of());
     }
+    JobOrder.Submission submission = job.submission();
+    // To raise spec.retry is to accept the folder as it is.
+    return recordOnce(
+        new InputSelectionRules(format, List.of(), List.of()),
+        submission.retry() > 0 || submission.followsOtherJobs());
+  }
+
+  private InputFileList recordOnce(InputSelectionRules selection, boolean takesNewerFiles)
+      throws IOException, JobSetupException {
     var recorder = new InputListRecorder(source, job.user(), Set.of(), PodLog::note);
     JobOrder.Submission submission = job.submission();
     if (submission.equals(JobOrder.Submission.UNKNOWN)) {
-      return record(recorder, format);
+      return record(recorder, selection);
     }
     Optional<InputFileList> earlier = recordedIn(store, submission.retry());
     if (earlier.isPresent()) {
       return earlier.get();
     }
-    InputFileList list = record(recorder, format);
-    // To raise spec.retry is to accept the folder as it is.
-    if (submission.retry() == 0) {
+    InputFileList list = record(recorder, selection);
+    if (!takesNewerFiles) {
       List<Item> newer = recorder.changedSince(submission.createdAt(), list);
       List<String> names = newer.stream().filter(Item::required).map(Item::path).toList();
       if (!names.isEmpty()) {
@@ -103,9 +115,8 @@ public final class SubmittedInputListFinder {
     return recordedIn(store, submission.retry()).orElse(list);
   }
 
-  private InputFileList record(InputListRecorder recorder, InputFormat format)
+  private InputFileList record(InputListRecorder recorder, InputSelectionRules selection)
       throws IOException, JobSetupException {
-    var selection = new InputSelectionRules(format, List.of(), List.of());
     var words = new ArrayList<>(job.args());
     words.addAll(job.postRun());
     JobOrder.RestartFrom restart = job.restartFrom();

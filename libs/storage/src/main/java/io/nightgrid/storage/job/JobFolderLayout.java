@@ -1,5 +1,7 @@
 package io.nightgrid.storage.job;
 
+import java.nio.file.Path;
+
 /** The names that Nightgrid uses in a job's folder, on a file system and in a bucket alike. */
 public final class JobFolderLayout {
   /** Holds each job's store under the job's UID. */
@@ -18,4 +20,9 @@ public final class JobFolderLayout {
   public static final int MAX_ENTRIES = 50_000;
 
   private JobFolderLayout() {}
+
+  /** Returns where a submitted script is kept. Only its user can read it, so each has a copy. */
+  public static Path scriptName(String sha256, long user) {
+    return Path.of(STORES, INPUT_LISTS, user + "-" + sha256 + ".script");
+  }
 }

@@ -48,6 +48,22 @@ class InputStagerTest {
   }
 
   @Test
+  void jobThatWaitedForAnotherTakesWhatThatOneWroteByItsOwnRules() throws Exception {
+    var rules =
+        new InputSelectionRules(
+            InputSelectionRules.DEFAULT.format(), List.of("results/first"), List.of("*.tmp"));
+    InputFileList list = InputFileList.deferred(1, rules);
+    JobStorageFactory.inputsInFolder(folder).save(list);
+    JobOrder job =
+        order(
+            "job.sh",
+            new Submission("crash", Instant.EPOCH, list.id(), null, 0, null, false, true));
+    write("job.sh", "mesh.tmp", "results/first/mesh", "results/other/mesh");
+
+    assertThat(stage(job)).containsOnly("job.sh", "results/first/mesh");
+  }
+
+  @Test
   void filesThatAppearOrAreOnlyTouchedChangeNothing() throws Exception {
     write("job.sh", "data/a", ".env", "job.sh~", ".job.sh.swp");
     JobOrder job = submit("job.sh");

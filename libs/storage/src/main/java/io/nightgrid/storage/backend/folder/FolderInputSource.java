@@ -110,7 +110,12 @@ public record FolderInputSource(Path folder) implements InputFileSource {
 
   @Override
   public void save(InputFileList list) throws IOException {
-    Path file = folder.resolve(InputFileList.nameOf(list.id()));
+    keep(InputFileList.nameOf(list.id()), list.text().getBytes(UTF_8), list.user());
+  }
+
+  /** Writes a file beside the lists of inputs, for the given user to read. */
+  public void keep(Path name, byte[] content, long user) throws IOException {
+    Path file = folder.resolve(name);
     Path stores = folder.resolve(JobFolderLayout.STORES);
     makeFolder(stores);
     makeFolder(FileSystemUtil.parentOf(file));
@@ -121,10 +126,10 @@ public record FolderInputSource(Path folder) implements InputFileSource {
     AtomicFiles.replace(
         file,
         draft -> {
-          AtomicFiles.createPrivate(draft, list.text().getBytes(UTF_8));
+          AtomicFiles.createPrivate(draft, content);
           if (ownerOf(draft) == 0) {
-            Files.setAttribute(draft, "unix:uid", (int) list.user(), NOFOLLOW_LINKS);
-          } else if (ownerOf(draft) != list.user()) {
+            Files.setAttribute(draft, "unix:uid", (int) user, NOFOLLOW_LINKS);
+          } else if (ownerOf(draft) != user) {
             Files.setAttribute(draft, "unix:mode", 0644, NOFOLLOW_LINKS);
           }
         });
