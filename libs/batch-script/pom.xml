@@ -17,6 +17,10 @@
       <artifactId>nightgrid-common</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.nightgrid</groupId>
+      <artifactId>nightgrid-crds</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -1,7 +1,7 @@
 package io.nightgrid.batch;
 
 /**
- * One option of bsub.
+ * One option of bsub or sbatch.
  *
  * @param location for messages, such as {@code job.lsf:3}
  * @param option with its dash

@@ -33,9 +33,13 @@ public final class UntrustedText {
     } catch (CharacterCodingException e) {
       throw new BatchScriptException(file + " is not text in UTF-8. Save it as that.", e);
     } catch (IOException e) {
-      throw new BatchScriptException(
-          "%s can't be read: %s. Check its name and permissions.".formatted(file, describe(e)), e);
+      throw unreadable(file, e);
     }
+  }
+
+  public static BatchScriptException unreadable(Path file, IOException e) {
+    return new BatchScriptException(
+        "%s can't be read: %s. Check its name and permissions.".formatted(file, describe(e)), e);
   }
 
   /** Says what went wrong. The commonest exceptions carry a path and no reason. */

@@ -11,7 +11,9 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final List<String> ORDER =
-      Stream.of("", ".process", ".site", ".lsf").map("io.nightgrid.batch"::concat).toList();
+      Stream.of("", ".process", ".site", ".model", ".lsf", ".slurm", ".script")
+          .map("io.nightgrid.batch"::concat)
+          .toList();
 
   @Test
   void importsPointOnlyToEarlierPackages() {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.lsf.LsfJobTranslator;
+import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.kubectl.ObjectMetadata;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ public final class DefaultJobNamer {
   /** Returns the name under which every verb finds the job when it is given the script's -J. */
   static String ofScript(JsonNode job) {
     ObjectMetadata metadata = ObjectMetadata.of(job);
-    String given = metadata.annotations().get(LsfJobTranslator.LSF_NAME_ANNOTATION);
+    String given = metadata.annotations().get(BatchJob.NAME_ANNOTATION);
     return given == null ? metadata.name() : sanitize(given);
   }
 

@@ -6,16 +6,20 @@ import static io.nightgrid.cli.submit.options.OptionValidator.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
-import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.TranslatedJob;
-import io.nightgrid.batch.lsf.LsfQuantityParser;
-import io.nightgrid.batch.lsf.LsfScriptReader;
+import io.nightgrid.batch.model.JobQuantities;
+import io.nightgrid.batch.model.SubmitContext;
+import io.nightgrid.batch.script.BatchScript;
+import io.nightgrid.batch.script.BatchScriptReader;
+import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.kubectl.ApiJson;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -48,15 +52,17 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
 
   private JobDraft draft(Path file, Path scriptFolder) {
     try {
-      if (LsfScriptReader.isScript(file)) {
+      if (BatchScriptReader.isScript(file)) {
         if (request.s3().url != null) {
           throw refused(file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
         }
         Path folder = folderOr(scriptFolder);
-        TranslatedJob script = LsfScriptReader.read(file, folder, slots());
-        script.warnings().forEach(warn);
-        return new JobDraft(
-            script.job(), DefaultJobNamer.ofScript(script.job()), folder, null, file);
+        BatchScript script = BatchScriptReader.read(file, context(folder));
+        script.notes().forEach(warn);
+        ObjectNode job = script.job().manifest();
+        job.withObject("/spec/command")
+            .put("script", new String(script.content().bytes(), StandardCharsets.UTF_8));
+        return new JobDraft(job, DefaultJobNamer.ofScript(job), folder, null, file);
       }
     } catch (BatchScriptException e) {
       throw refused(e);
@@ -73,13 +79,17 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
   }
 
   /** A script's span and memory are shared out among its slots, so it must know their number. */
-  private List<BatchDirective> slots() {
+  private SubmitContext context(Path folder) {
     Integer ranks = request.job().ranks;
-    if (ranks == null) {
-      return List.of();
+    if (ranks != null) {
+      within("--ranks", ranks, JobQuantities.MAX_RANKS);
     }
-    long count = within("--ranks", ranks, LsfQuantityParser.MAX_SLOTS);
-    return List.of(new BatchDirective("--ranks", "-n", Long.toString(count)));
+    return new SubmitContext(
+        folder,
+        System.getProperty("user.name"),
+        ZonedDateTime.now(ZoneId.systemDefault()),
+        ranks,
+        GridSiteConfig.fromEnvironment(System.getenv()));
   }
 
   private Path folderOr(Path usual) {

@@ -4,6 +4,7 @@ import static io.nightgrid.batch.UntrustedText.quote;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.batch.BatchScriptException;
+import io.nightgrid.batch.model.BatchJob;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.function.Consumer;
  * Translates BLAH's flags into what a job runs: its program, arguments, variables, streams and
  * files.
  */
-record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode command) {
+record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode job, ObjectNode command) {
 
   void write(Consumer<String> warn) {
     String noCommand = "The job has no command. Give -c.";
@@ -23,7 +24,7 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
           "The job's folder %s does not exist. Correct its Iwd.".formatted(flags.workDir()));
     }
     command.put("program", flags.isYes('s', true) ? "./" + stageIn(program) : program);
-    flags.arguments().forEach(argument -> spec.withArrayProperty("args").add(argument));
+    flags.arguments().forEach(argument -> job.withArray("/spec/args").add(argument));
     environment(warn);
     flags.get('i').ifPresent(name -> command.put("stdin", requireFile(name).toString()));
     flags.get('o').ifPresent(name -> command.putObject("stdout").put("path", name));
@@ -38,7 +39,7 @@ record BlahCommandTranslator(BlahSubmitFlags flags, ObjectNode spec, ObjectNode 
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
       if (parts.length == 2 && parts[0].matches("[A-Za-z_]\\w*")) {
-        spec.withArrayProperty("env").addObject().put("name", parts[0]).put("value", parts[1]);
+        BatchJob.setVariable(job, parts[0], parts[1]);
       } else if (!setting.isEmpty()) {
         warn.accept("The variable %s is left out. Write NAME=value.".formatted(quote(parts[0])));
       }

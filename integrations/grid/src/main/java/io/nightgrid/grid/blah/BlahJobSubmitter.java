@@ -9,8 +9,12 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobSpec.RunAs;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.TranslatedJob;
-import io.nightgrid.batch.lsf.LsfJobTranslator;
+import io.nightgrid.batch.DirectiveReport;
+import io.nightgrid.batch.lsf.LsfReader;
+import io.nightgrid.batch.model.BatchJob;
+import io.nightgrid.batch.model.ExportedEnvironment;
+import io.nightgrid.batch.model.OutputPathResolver;
+import io.nightgrid.batch.model.SubmitContext;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.common.Sha256;
@@ -22,6 +26,8 @@ import io.nightgrid.kubectl.ApiResource;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -83,19 +89,21 @@ final class BlahJobSubmitter {
 
   /** Returns the job without its proxy and its final name. */
   ObjectNode buildJob(List<QueueRules> queues) {
-    var glue = new GlueRequirementTranslator(requirements, site, Target.NIGHTGRID);
-    var directives = new BlahResourceTranslator(flags, glue, warn).directives(queues);
-    TranslatedJob translated = LsfJobTranslator.of(directives, "grid", flags.workDir(), site);
-    translated.warnings().forEach(warn);
-    ObjectNode spec = translated.job().withObjectProperty("spec");
-    checkVoLabel(translated.job().withObject("/metadata/labels"));
-    new BlahCommandTranslator(flags, spec, spec.withObjectProperty("command")).write(warn);
+    ObjectNode job = readDirectives(queues).manifest();
+    ObjectNode spec = job.withObjectProperty("spec");
+    checkVoLabel(job.withObject("/metadata/labels"));
+    new BlahCommandTranslator(flags, job, spec.withObjectProperty("command")).write(warn);
     int group = requireNonNullElse(account.group(), caller.group());
     if (user() == 0 || group == 0) {
       throw new BatchScriptException(
           "No job runs as root. Set user and group in the site's config.");
     }
 
+    if (user() == caller.user()) {
+      OutputPathResolver.resolve(job);
+    } else {
+      OutputPathResolver.nameFilesInFolders(job);
+    }
     List<Long> further =
         user() == caller.user()
             ? caller.supplementalGroups()
@@ -103,7 +111,26 @@ final class BlahJobSubmitter {
     spec.set("runAs", ApiJson.toTree(new RunAs(user(), group, further.isEmpty() ? null : further)));
     spec.put("umask", caller.umask());
     spec.put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
-    return translated.job();
+    return job;
+  }
+
+  private BatchJob readDirectives(List<QueueRules> queues) {
+    var report = new DirectiveReport();
+    var glue = new GlueRequirementTranslator(requirements, site, Target.NIGHTGRID);
+    var directives = new BlahResourceTranslator(flags, glue, warn).directives(queues, report);
+    var now = ZonedDateTime.now(ZoneId.systemDefault());
+    var context =
+        new SubmitContext(flags.workDir(), System.getProperty("user.name"), now, null, site);
+    BatchJob job = LsfReader.read(directives, "grid", context, report);
+    if (job.array() != null || !job.dependencies().isEmpty()) {
+      report.refuse("A grid job is no array and waits for no other. Remove that from -a.");
+    }
+    if (!job.environment().equals(ExportedEnvironment.ALL)) {
+      report.refuse("A grid job's variables are those of its Environment. Remove -env from -a.");
+    }
+    report.throwIfRefused();
+    report.notes().forEach(warn);
+    return job;
   }
 
   /** The sender writes a job's requirements, so only the caller's account can prove its VO. */
@@ -125,10 +152,10 @@ final class BlahJobSubmitter {
 
   /** Usage is recorded under this label, which a -G in the flag -a can set too. */
   private void checkVoLabel(ObjectNode labels) {
-    String name = labels.path(LsfJobTranslator.VO_LABEL).asText();
+    String name = labels.path(BatchJob.VO_LABEL).asText();
     checkMember(name);
     if (!name.isEmpty() && site.vo(name).isEmpty()) {
-      labels.remove(LsfJobTranslator.VO_LABEL);
+      labels.remove(BatchJob.VO_LABEL);
       warn.accept(
           "The VO %s is ignored: the site's config doesn't list it.".formatted(quote(name)));
     }

@@ -2,13 +2,16 @@ package io.nightgrid.grid.blah;
 
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.BatchScriptException;
+import io.nightgrid.batch.DirectiveReport;
+import io.nightgrid.batch.ScriptText;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.BsubDirectiveParser;
-import io.nightgrid.batch.lsf.LsfQuantityParser;
+import io.nightgrid.batch.model.JobQuantities;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.grid.hook.GlueRequirementTranslator;
 import io.nightgrid.scheduler.model.job.QueueChoice;
 import io.nightgrid.scheduler.model.site.QueueRules;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,12 +40,12 @@ final class BlahResourceTranslator {
     this.warn = warn;
   }
 
-  List<BatchDirective> directives(List<QueueRules> queues) {
+  List<BatchDirective> directives(List<QueueRules> queues, DirectiveReport report) {
     if (flags.count('g').or(() -> flags.count('P')).isPresent()) {
       throw new BatchScriptException(
           "The job asks for accelerators, and Nightgrid has none. Use another site.");
     }
-    int slots = (int) Math.min(requestSlots(), LsfQuantityParser.MAX_SLOTS);
+    int slots = (int) Math.min(requestSlots(), JobQuantities.MAX_RANKS);
     flags.get('A').ifPresent(project -> add('A', "-P", project));
     flags.count('m').ifPresent(size -> add('m', "-R", "rusage[mem=%dMB/job]".formatted(size)));
     Optional<Duration> limit =
@@ -50,7 +53,7 @@ final class BlahResourceTranslator {
     limit.ifPresent(time -> add('t', "-W", time.toMinutes()));
     directives.addAll(glue.directives(warn));
 
-    List<BatchDirective> extra = extraDirectives();
+    List<BatchDirective> extra = extraDirectives(report);
     extra.stream().filter(directive -> !isQueue(directive)).forEach(directives::add);
     Optional<Duration> runTime =
         Stream.concat(limit.stream(), glue.wallTime().stream()).max(Duration::compareTo);
@@ -142,9 +145,11 @@ final class BlahResourceTranslator {
   }
 
   /** The stock scripts print this text with {@code echo -e}, and put #BSUB before it. */
-  private List<BatchDirective> extraDirectives() {
+  private List<BatchDirective> extraDirectives(DirectiveReport report) {
     String text = flags.get('a').orElse("").replace("\\n", "\n");
-    return BsubDirectiveParser.parse("-a", text.replaceAll("(?m)^\\h*+(?=[^#\\n])", "#BSUB "));
+    String lines = text.replaceAll("(?m)^\\h*+(?=[^#\\n])", "#BSUB ");
+    return BsubDirectiveParser.parse(
+        new ScriptText("-a", lines.getBytes(StandardCharsets.UTF_8)), report);
   }
 
   private static boolean isQueue(BatchDirective directive) {

@@ -1,10 +1,16 @@
 package io.nightgrid.batch.lsf;
 
+import static io.nightgrid.batch.lsf.BsubOptionTable.OPTIONS;
+
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.BatchScriptException;
+import io.nightgrid.batch.DirectiveReport;
+import io.nightgrid.batch.ScriptText;
 import io.nightgrid.batch.UntrustedText;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,46 +18,64 @@ import java.util.regex.Pattern;
 /** Finds the directives in a script. As in OpenLava, those after the first command count too. */
 public final class BsubDirectiveParser {
   /** "# BSUB" with no option after it is prose. */
-  static final Pattern PREFIX =
+  public static final Pattern PREFIX =
       Pattern.compile("\\h*+#(BSUB(?![A-Za-z0-9_])|\\h*+(?i:BSUB)(?=\\h*+-))");
 
-  /** An option whose value follows with no blank, as in {@code -n4} or {@code -R"mem>1"}. */
-  private static final Pattern JOINED = Pattern.compile("-[A-Za-z](?=[0-9\"'])");
-
+  private static final int MAX_LINE = 8192;
   private static final Pattern QUOTED = Pattern.compile("\"[^\"]*+\"?|'[^']*+'?");
   private static final Pattern COMMENT = Pattern.compile("(?:^|\\h)#");
 
-  private BsubDirectiveParser() {}
+  /** An option whose value follows in quotes with no blank, as in {@code -R"mem>1"}. */
+  private static final Pattern BEFORE_QUOTE = Pattern.compile("-[A-Za-z]++(?=[\"'])");
 
-  /** Returns the directives in their order. {@code name} is the script's, for messages. */
-  public static List<BatchDirective> parse(String name, String text) {
-    var directives = new ArrayList<BatchDirective>();
-    List<String> lines = text.lines().toList();
+  private final DirectiveReport report;
+  private final List<BatchDirective> directives = new ArrayList<>();
+
+  private BsubDirectiveParser(DirectiveReport report) {
+    this.report = report;
+  }
+
+  /** Returns the directives in their order, and reports the lines that can't be read. */
+  public static List<BatchDirective> parse(ScriptText script, DirectiveReport report) {
+    var parser = new BsubDirectiveParser(report);
+    List<String> lines = script.lines();
+    boolean afterCommand = false;
     int next = 0;
     while (next < lines.size()) {
-      Matcher prefix = PREFIX.matcher(lines.get(next++));
+      String line = lines.get(next++);
+      Matcher prefix = PREFIX.matcher(line);
+      afterCommand |= ScriptText.isCommand(line);
       if (!prefix.lookingAt()) {
         continue;
       }
-      String location = name + ":" + next;
-      if (!prefix.group().endsWith("BSUB")) {
-        throw new BatchScriptException(
-            location
-                + ": LSF would skip this line. Write #BSUB in capitals, or ##BSUB to turn it off.");
+      String location = script.location(next - 1);
+      String options = afterPrefix(line);
+      while (continues(options) && next < lines.size()) {
+        options = options.substring(0, options.length() - 1) + afterPrefix(lines.get(next++));
       }
-      var options = new StringBuilder(afterPrefix(lines.get(next - 1)));
-      while (continues(options.toString()) && next < lines.size()) {
-        options.setLength(options.length() - 1);
-        options.append(afterPrefix(lines.get(next++)));
-      }
-      addOptions(location, splitWords(location, options.toString()).iterator(), directives);
+      parser.readLine(location, prefix.group().strip(), options, afterCommand);
     }
-    return directives;
+    return parser.directives;
+  }
+
+  private void readLine(String location, String prefix, String options, boolean afterCommand) {
+    if (!prefix.endsWith("BSUB")) {
+      report.note(location + ": Ignored, as in LSF. To make it count, write #BSUB in capitals.");
+      return;
+    }
+    if (afterCommand || !prefix.equals("#BSUB")) {
+      report.note(
+          "%s: This line counts, though %s. To turn it off, write ##BSUB."
+              .formatted(
+                  location, afterCommand ? "it follows a command" : "a blank follows its #"));
+    }
+    report.collect(() -> addOptions(location, splitWords(location, options)));
   }
 
   /** A backslash that ends a comment must not take the next directive into it. */
   private static boolean continues(String options) {
     return options.endsWith("\\")
+        && options.length() <= MAX_LINE
         && !COMMENT.matcher(QUOTED.matcher(options).replaceAll("x")).find();
   }
 
@@ -60,38 +84,56 @@ public final class BsubDirectiveParser {
     return line.substring(prefix.lookingAt() ? prefix.end() : 0).stripTrailing();
   }
 
-  private static void addOptions(
-      String location, Iterator<String> words, List<BatchDirective> found) {
-    while (words.hasNext()) {
-      String option = words.next();
-      if (!option.matches("-[A-Za-z_]{1,20}")) {
+  private void addOptions(String location, Deque<String> words) {
+    while (!words.isEmpty()) {
+      String word = words.remove();
+      if (!word.matches("(?s)-[A-Za-z].*")) {
         throw new BatchScriptException(
             "%s: %s is no option. Start options with a plain -, and quote values that hold blanks."
-                .formatted(location, UntrustedText.quote(option)));
+                .formatted(location, UntrustedText.quote(word)));
       }
-      var bare = new BatchDirective(location, option, "");
-      if (!BsubOptions.takesValue(bare)) {
-        found.add(bare);
-        continue;
+      String option = optionOf(word);
+      boolean known = OPTIONS.spellings().contains(option);
+      String value = known ? word.substring(option.length()) : "";
+      if (value.isEmpty() && (!known || OPTIONS.needsValue(option)) && startsWithValue(words)) {
+        value = words.remove();
       }
-      String value = words.hasNext() ? words.next() : "";
-      if (value.isBlank() || BsubOptions.isKnown(value)) {
-        throw bare.refusal("It has no value. Add one.");
-      }
-      found.add(new BatchDirective(location, option, value.strip()));
+      directives.add(new BatchDirective(location, option, value.strip()));
     }
   }
 
-  private static List<String> splitWords(String location, String line) {
-    var words = new ArrayList<String>();
+  private static boolean startsWithValue(Deque<String> words) {
+    return !words.isEmpty() && !OPTIONS.spellings().contains(words.element());
+  }
+
+  /** Returns the option of a word that may hold its value too, as {@code -qnormal} does. */
+  private static String optionOf(String word) {
+    return OPTIONS.spellings().stream()
+        .filter(known -> word.equals(known) || (word.startsWith(known) && isJoined(word, known)))
+        .max(Comparator.comparingInt(String::length))
+        .orElseGet(() -> word.replaceFirst("(?s)^(-\\w{1,30}).*", "$1"));
+  }
+
+  /** A longer option takes no value that starts with a letter, so {@code -oout} is {@code -o}. */
+  private static boolean isJoined(String word, String option) {
+    return OPTIONS.needsValue(option)
+        && (option.length() == 2 || !Character.isLetter(word.charAt(option.length())));
+  }
+
+  private static Deque<String> splitWords(String location, String line) {
+    if (line.length() > MAX_LINE) {
+      throw new BatchScriptException(
+          "%s: The line is longer than %d characters. Split it.".formatted(location, MAX_LINE));
+    }
+    var words = new ArrayDeque<String>();
     int position = 0;
     while (position < line.length() && line.charAt(position) != '#') {
-      Matcher joined = JOINED.matcher(line).region(position, line.length());
+      Matcher option = BEFORE_QUOTE.matcher(line).region(position, line.length());
       if (isBlank(line.charAt(position))) {
         position++;
-      } else if (joined.lookingAt()) {
-        words.add(joined.group());
-        position = joined.end();
+      } else if (option.lookingAt()) {
+        words.add(option.group());
+        position = option.end();
       } else {
         var word = new StringBuilder();
         position = readWord(location, line, position, word);

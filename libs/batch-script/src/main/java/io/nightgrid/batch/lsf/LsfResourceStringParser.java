@@ -3,22 +3,26 @@ package io.nightgrid.batch.lsf;
 import static io.nightgrid.batch.UntrustedText.quote;
 
 import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.DirectiveReport;
+import io.nightgrid.batch.model.CommonMessages;
+import io.nightgrid.batch.model.HostRequest;
+import io.nightgrid.batch.model.JobQuantities;
 import io.nightgrid.batch.site.GridSiteConfig;
-import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses the value of one {@code -R} into host requirements. */
 record LsfResourceStringParser(
     BatchDirective directive,
-    GridSiteConfig.Units units,
-    LsfHostRequirements requirements,
-    List<String> warnings) {
+    GridSiteConfig site,
+    HostRequest requirements,
+    DirectiveReport report) {
   static final int MAX_LENGTH = 2048;
 
   private static final Pattern SECTION =
-      Pattern.compile("\\s*+\\b([A-Za-z]++)\\s*+\\[([^\\[\\]]*+)]");
+      Pattern.compile("[\\s,]*+\\b([A-Za-z]++)\\s*+\\[([^\\[\\]]*+)]");
   private static final Pattern USAGE =
       Pattern.compile("(\\w+)\\s*=\\s*([^/]+?)\\s*(?:/\\s*(task|host|job))?");
 
@@ -40,7 +44,9 @@ record LsfResourceStringParser(
             "%s is no section. Write sections such as select[...], with blanks between them."
                 .formatted(quote(text.substring(position).strip())));
       }
-      section(section.group(1).toLowerCase(Locale.ROOT), section.group(2).strip());
+      String name = section.group(1).toLowerCase(Locale.ROOT);
+      String body = section.group(2).strip();
+      report.collect(() -> section(name, body));
       position = section.end();
     }
   }
@@ -51,7 +57,8 @@ record LsfResourceStringParser(
       case "rusage" -> rusage(body.toLowerCase(Locale.ROOT));
       case "span" -> span(body.toLowerCase(Locale.ROOT).replace(" ", ""));
       case "same" -> same(body);
-      case "order", "cu", "affinity" -> warn(name + " is ignored. Nightgrid picks the hosts.");
+      case "affinity" -> affinity(body);
+      case "order", "cu" -> warn(name + " is ignored. Nightgrid picks the hosts.");
       default ->
           throw directive.refusal(
               quote(name) + " is no section. Use select, rusage, span or same.");
@@ -60,7 +67,7 @@ record LsfResourceStringParser(
 
   private void select(String body) {
     if (!body.isBlank()) {
-      new SelectExpressionTranslator(directive, units, requirements, warnings)
+      new SelectExpressionTranslator(directive, site.units(), requirements, report)
           .require(SelectExpressionParser.parse(directive, body));
     }
   }
@@ -76,30 +83,32 @@ record LsfResourceStringParser(
       if (!usage.matches()) {
         throw directive.refusal(quote(item) + " is no reservation. Write one such as mem=2000.");
       }
-      reserve(usage.group(1), usage.group(2), String.valueOf(usage.group(3)));
+      String usual = site.reservePerTask() ? "task" : "host";
+      String per = Objects.requireNonNullElse(usage.group(3), usual);
+      report.collect(() -> reserve(usage.group(1), usage.group(2), per));
     }
   }
 
   private void reserve(String name, String amount, String per) {
     switch (name) {
       case "mem" -> {
-        double bytes = LsfQuantityParser.bytes(directive, amount, units.memory());
-        if (per.equals("host")) {
-          requirements.hostMemory(bytes);
-        } else {
-          requirements.rankMemory(per.equals("job") ? bytes / requirements.ranks() : bytes);
+        double bytes = LsfQuantityParser.bytes(directive, amount, site.units().memory());
+        switch (per) {
+          case "task" -> requirements.rankMemory(bytes);
+          case "job" -> requirements.rankMemory(bytes / requirements.ranks());
+          default -> requirements.hostMemory(directive, bytes);
         }
       }
       case "swp", "swap" ->
-          requirements.swap(LsfQuantityParser.bytes(directive, amount, units.memory()));
-      case "tmp" -> requirements.scratch(LsfQuantityParser.bytes(directive, amount, units.tmp()));
+          requirements.swap(LsfQuantityParser.bytes(directive, amount, site.units().memory()));
+      case "tmp" ->
+          requirements.scratch(LsfQuantityParser.bytes(directive, amount, site.units().tmp()));
       case "duration", "decay" -> warn(name + " is ignored. A reservation lasts the whole run.");
       default -> {
-        if (name.startsWith("ngpus") || name.equals("nmics")) {
-          throw directive.refusal(
-              "Nightgrid has no accelerators to give. Remove %s.".formatted(name));
+        if (SelectExpressionTranslator.isAccelerator(name) && !amount.equals("0")) {
+          throw directive.refusal(CommonMessages.NO_GPUS);
         }
-        warn(name + " is not reserved. Licences are counted by the job's Solver.");
+        warn(name + " is not reserved. " + CommonMessages.NO_LICENSES);
       }
     }
   }
@@ -107,16 +116,22 @@ record LsfResourceStringParser(
   private void span(String body) {
     if (body.equals("hosts=1")) {
       requirements.ranksPerHost(directive, requirements.ranks());
-    } else if (body.startsWith("ptile=") || body.startsWith("block=")) {
+    } else if (body.matches("(ptile|block)=\\d+")) {
       String count = body.substring(body.indexOf('=') + 1);
-      requirements.ranksPerHost(directive, LsfQuantityParser.slots(directive, count));
+      requirements.ranksPerHost(directive, JobQuantities.count(directive, count));
       if (body.startsWith("block=")) {
         warn("block is taken as ptile: each host gets one block.");
       }
     } else if (!body.equals("hosts=-1")) {
-      throw directive.refusal(
-          "Nightgrid can't honour this span. Use hosts=1, or ptile with a number.");
+      warn("This span is ignored. Nightgrid knows hosts=1, and ptile with a number.");
     }
+  }
+
+  private void affinity(String body) {
+    warn(
+        body.matches(".*\\(\\s*([2-9]|1\\d).*")
+            ? "affinity is ignored, so each slot has one core. For more cores, raise -n."
+            : "affinity is ignored. " + CommonMessages.PICKS_HOSTS);
   }
 
   /** A gang is always of one machine type, which covers both. */
@@ -129,6 +144,6 @@ record LsfResourceStringParser(
   }
 
   private void warn(String message) {
-    warnings.add(directive.message(message));
+    report.note(directive, message);
   }
 }

@@ -2,44 +2,84 @@ package io.nightgrid.batch.lsf;
 
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.BatchScriptException;
+import io.nightgrid.batch.DirectiveReport;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.lsf.SelectExpression.Operation;
 import io.nightgrid.batch.lsf.SelectExpression.Word;
+import io.nightgrid.batch.model.CommonMessages;
+import io.nightgrid.batch.model.HostRequest;
+import io.nightgrid.batch.model.JobQuantities;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.batch.site.SizeUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
- * Turns a {@code select} expression into host requirements. A condition that can't be kept is
- * refused, since the job would land on a host that it has ruled out.
+ * Turns a {@code select} expression into host requirements. A condition that only steers the job
+ * among the hosts of another cluster is passed over. One that needs a GPU, or one of several named
+ * hosts, is refused.
  */
 record SelectExpressionTranslator(
     BatchDirective directive,
     GridSiteConfig.Units units,
-    LsfHostRequirements requirements,
-    List<String> warnings) {
+    HostRequest requirements,
+    DirectiveReport report) {
   private static final Set<String> LOAD_INDICES =
       Set.of("ut", "it", "idle", "ls", "login", "r15s", "r1m", "r15m", "cpu", "pg", "io", "status");
   private static final Set<String> SUPPORTED_RESOURCES =
       Set.of("mem", "maxmem", "swp", "swap", "maxswp", "tmp", "maxtmp", "cpuf", "type", "hname");
-  private static final Set<String> UNSUPPORTED_RESOURCES = Set.of("model", "ncpus");
+  private static final Set<String> UNSUPPORTED_RESOURCES =
+      Set.of("model", "ncpus", "ncores", "nprocs", "nthreads");
   private static final Map<String, String> MIRRORED =
       Map.of("<", ">", "<=", ">=", ">", "<", ">=", "<=", "=", "=", "==", "==", "!=", "!=");
 
+  static boolean isAccelerator(String resource) {
+    return resource.matches("(?i)(?!non?_?gpu).*(gpu|cuda).*|n?mics?");
+  }
+
   void require(SelectExpression condition) {
-    if (condition instanceof Word word && !isBuiltIn(word) && !isNumber(word)) {
+    if (condition instanceof Operation both && both.operator().equals("&&")) {
+      both.operands().forEach(operand -> report.collect(() -> require(operand)));
+    } else if (asksFor(condition, SelectExpressionTranslator::isAccelerator)) {
+      throw directive.refusal(CommonMessages.NO_GPUS);
+    } else if (condition instanceof Word word && !isBuiltIn(word) && !isNumber(word)) {
       requirements.resource(directive, word.text());
-    } else if (condition instanceof Operation both && both.operator().equals("&&")) {
-      both.operands().forEach(this::require);
     } else if (!(condition instanceof Operation comparison && compare(comparison))) {
-      throw directive.refusal(
-          ("Nightgrid can't honour %s. Join with && only: lower bounds on mem, swp, tmp and cpuf;"
-                  + " type==; hname==; and software by name.")
-              .formatted(UntrustedText.quote(SelectExpression.format(condition))));
+      passOver(condition);
     }
+  }
+
+  private void passOver(SelectExpression condition) {
+    if (asksFor(condition, "hname"::equalsIgnoreCase)) {
+      throw directive.refusal(CommonMessages.NO_NAMED_HOSTS);
+    }
+    report.note(
+        directive,
+        UntrustedText.quote(SelectExpression.format(condition))
+            + " is ignored, so the job may get a host that it rules out.");
+  }
+
+  /** Says whether a condition names such a resource, other than to rule it out. */
+  private static boolean asksFor(SelectExpression condition, Predicate<String> resource) {
+    if (!(condition instanceof Operation operation)) {
+      return resource.test(((Word) condition).text());
+    }
+    List<SelectExpression> operands = operation.operands();
+    SelectExpression last = operands.get(operands.size() - 1);
+    boolean withZero = last.equals(new Word("0"));
+    boolean rulesOut =
+        switch (operation.operator()) {
+          case "!" -> true;
+          case "!=" -> !withZero;
+          case "=", "==" -> withZero;
+          default -> false;
+        };
+    return !rulesOut
+        && (asksFor(last, resource)
+            || (operands.size() == 2 && asksFor(operands.get(0), resource)));
   }
 
   /** Returns whether the comparison was dealt with. */
@@ -59,7 +99,7 @@ record SelectExpressionTranslator(
   private boolean compare(String name, String operator, SelectExpression value) {
     boolean equals = operator.startsWith("=");
     if (LOAD_INDICES.contains(name)) {
-      warnings.add(directive.message(name + " is ignored. Nightgrid judges a host's load itself."));
+      report.note(directive, name + " is ignored. Nightgrid judges a host's load itself.");
       return true;
     }
     if (equals && value instanceof Word word) {
@@ -69,7 +109,7 @@ record SelectExpressionTranslator(
       return false;
     }
     switch (name) {
-      case "mem", "maxmem" -> requirements.hostMemory(bytes(value, units.memory()));
+      case "mem", "maxmem" -> requirements.hostMemory(directive, bytes(value, units.memory()));
       case "swp", "swap", "maxswp" -> requirements.swap(bytes(value, units.memory()));
       case "tmp", "maxtmp" -> requirements.scratch(bytes(value, units.tmp()));
       case "cpuf" -> requirements.cpuFactor(directive, number(value));
@@ -83,8 +123,7 @@ record SelectExpressionTranslator(
   private boolean requireEqual(String name, Word value) {
     boolean kind = name.equals("type") || name.equals("model");
     if (kind && lower(value).equals("local")) {
-      warnings.add(
-          directive.message(name + "==local is ignored. Any type of host may get the job."));
+      report.note(directive, name + "==local is ignored. Any type of host may get the job.");
     } else if (name.equals("hname")) {
       requirements.host(directive, lower(value));
     } else if (name.equals("type") && !lower(value).equals("any")) {
@@ -98,7 +137,7 @@ record SelectExpressionTranslator(
   private double bytes(SelectExpression value, SizeUnit defaultUnit) {
     return value instanceof Word word
         ? LsfQuantityParser.bytes(directive, word.text(), defaultUnit)
-        : LsfQuantityParser.checkSize(directive, number(value) * (double) defaultUnit.bytes());
+        : JobQuantities.checkSize(directive, number(value) * (double) defaultUnit.bytes());
   }
 
   private double number(SelectExpression value) {

@@ -1,5 +1,2 @@
-/**
- * Reads {@code #BSUB} directives. {@link io.nightgrid.batch.lsf.LsfScriptReader} is the entry
- * point.
- */
+/** Reads {@code #BSUB} directives. */
 package io.nightgrid.batch.lsf;

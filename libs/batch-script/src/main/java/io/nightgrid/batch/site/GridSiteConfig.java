@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param bqueues LSF's command
  * @param solver a shell, of the Command dialect
  * @param copyProxy whether proxies lie where hosts can't see them
+ * @param reservePerTask whether the site's LSF has RESOURCE_RESERVE_PER_TASK set
  */
 public record GridSiteConfig(
     @Is(VERSION) String version,
@@ -45,6 +46,7 @@ public record GridSiteConfig(
     @Is(PROGRAM) String kubectl,
     @Is(OBJECT_NAME) String solver,
     @Is(SWITCH) Boolean copyProxy,
+    @Is(SWITCH) Boolean reservePerTask,
     @Is(OBJECT_NAME) @Nullable String namespace,
     @Is(ID) @Nullable Integer user,
     @Is(ID) @Nullable Integer group,
@@ -67,6 +69,7 @@ public record GridSiteConfig(
     kubectl = requireNonNullElse(kubectl, "kubectl");
     solver = requireNonNullElse(solver, "shell");
     copyProxy = requireNonNullElse(copyProxy, false);
+    reservePerTask = requireNonNullElse(reservePerTask, false);
     vos = lowerKeys(vos, NO_VO);
   }
 

@@ -3,10 +3,8 @@ package io.nightgrid.batch.lsf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.nightgrid.batch.SiteFixtures;
-import io.nightgrid.batch.TranslatedJob;
-import java.nio.file.Path;
-import java.util.List;
+import io.nightgrid.batch.ScriptFixtures;
+import io.nightgrid.batch.script.BatchScript;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -15,28 +13,26 @@ class LsfSelfCheckpointTest {
   @ParameterizedTest
   @ValueSource(strings = {"-r -wa USR2", "-wa 'sigusr2' -wt 5 -rn -r"})
   void rerunnableScriptWithAWarningSignalSavesItself(String options) {
-    assertThat(read(options).job().at("/spec/checkpoint"))
+    assertThat(read(options).job().manifest().at("/spec/checkpoint"))
         .hasToString("{\"mode\":\"Self\",\"signal\":\"USR2\"}");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-r", "-wa URG", "-r -wa URG -rn"})
-  void eitherOptionAloneOnlyWarns(String options) {
-    TranslatedJob read = read(options);
+  @ValueSource(strings = {"-wa URG", "-r -wa URG -rn", "-k dir"})
+  void signalWithoutRerunAndLsfsOwnCheckpointsOnlyGiveANote(String options) {
+    BatchScript read = read(options);
 
-    assertThat(read.job().path("spec").has("checkpoint")).isFalse();
-    assertThat(read.warnings()).isNotEmpty().allMatch(warning -> warning.contains("Ignored."));
+    assertThat(read.job().manifest().path("spec").has("checkpoint")).isFalse();
+    assertThat(read.notes()).isNotEmpty().allMatch(warning -> warning.contains("Ignored."));
   }
 
   @Test
-  void signalThatCannotBeCaughtAndLsfsOwnCheckpointsAreRefused() {
+  void signalThatCannotBeCaughtIsRefused() {
     assertThatThrownBy(() -> read("-r -wa KILL")).hasMessageContaining("USR1, USR2");
-    assertThatThrownBy(() -> read("-k dir")).hasMessageContaining("-r and -wa SIGNAL");
   }
 
-  private static TranslatedJob read(String options) {
+  private static BatchScript read(String options) {
     String script = "#BSUB " + options + "\n./solve\n";
-    return LsfScriptReader.read(
-        "job.lsf", script, Path.of("/home/ann"), List.of(), SiteFixtures.DEFAULT);
+    return ScriptFixtures.read("job.lsf", script);
   }
 }

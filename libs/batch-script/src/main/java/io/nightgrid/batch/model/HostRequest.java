@@ -1,7 +1,8 @@
-package io.nightgrid.batch.lsf;
+package io.nightgrid.batch.model;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.DirectiveReport;
 import io.nightgrid.batch.UntrustedText;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Adds up what a job's directives require of each host. Sizes are in bytes, and the largest holds.
  */
-final class LsfHostRequirements {
+public final class HostRequest {
   private static final int MAX_SOFTWARE = 32;
   private static final int MAX_NAME = 128;
   private static final int MAX_CPU_FACTOR = 1_000_000;
@@ -36,47 +37,56 @@ final class LsfHostRequirements {
   private @Nullable String os;
   private double rankMemory;
   private double hostMemory;
+  private @Nullable BatchDirective hostMemorySource;
   private double swap;
   private double scratch;
   private double cpuFactor;
   private int ranksPerHost;
 
-  LsfHostRequirements(int ranks) {
+  public HostRequest(int ranks) {
     this.ranks = ranks;
   }
 
-  int ranks() {
+  public int ranks() {
     return ranks;
   }
 
-  boolean isOnOneHost() {
-    return ranks == 1 || ranksPerHost == ranks;
+  public boolean needsMemory() {
+    return rankMemory > 0 || hostMemory > 0;
   }
 
-  void rankMemory(double bytes) {
+  public void rankMemory(double bytes) {
     rankMemory = Math.max(rankMemory, bytes);
   }
 
-  void hostMemory(double bytes) {
+  public void hostMemory(BatchDirective directive, double bytes) {
+    if (bytes > hostMemory) {
+      hostMemorySource = directive;
+    }
     hostMemory = Math.max(hostMemory, bytes);
   }
 
-  void swap(double bytes) {
+  public void swap(double bytes) {
     swap = Math.max(swap, bytes);
   }
 
-  void scratch(double bytes) {
+  public void scratch(double bytes) {
     scratch = Math.max(scratch, bytes);
   }
 
-  void cpuFactor(BatchDirective directive, double least) {
+  public void cpuFactor(BatchDirective directive, double least) {
     if (!(least <= MAX_CPU_FACTOR)) {
       throw directive.refusal("No host has such a CPU factor. Check the figure.");
     }
     cpuFactor = Math.max(cpuFactor, least);
   }
 
-  void ranksPerHost(BatchDirective directive, int count) {
+  public void ranksPerHost(int count) {
+    ranksPerHost = Math.min(count, ranks);
+  }
+
+  /** Refuses a count that differs from an earlier one. */
+  public void ranksPerHost(BatchDirective directive, int count) {
     int fitted = Math.min(count, ranks);
     if (ranksPerHost != 0 && ranksPerHost != fitted) {
       throw directive.refusal("An earlier span says otherwise. Remove one.");
@@ -84,13 +94,13 @@ final class LsfHostRequirements {
     ranksPerHost = fitted;
   }
 
-  void type(BatchDirective directive, String name) {
+  public void type(BatchDirective directive, String name) {
     if (!requireIfArchitecture(directive, name)) {
       os = checkConsistent(directive, os, name);
     }
   }
 
-  void resource(BatchDirective directive, String name) {
+  public void resource(BatchDirective directive, String name) {
     if (!requireIfArchitecture(directive, name)) {
       software.add(checkConsistent(directive, null, name));
     }
@@ -100,14 +110,21 @@ final class LsfHostRequirements {
     }
   }
 
-  void host(BatchDirective directive, String name) {
+  public void host(BatchDirective directive, String name) {
     label(directive, "kubernetes.io/hostname", name);
   }
 
-  void writeTo(ObjectNode spec) {
+  void writeTo(ObjectNode spec, DirectiveReport report) {
+    spec.put("ranks", ranks);
     ObjectNode requires = spec.objectNode();
-    // Without a span, a host may get a single rank, and must still have the memory asked of it.
-    double memory = Math.max(rankMemory, hostMemory / Math.max(1, ranksPerHost));
+    double memory = Math.max(rankMemory, hostMemory / (ranksPerHost == 0 ? ranks : ranksPerHost));
+    if (hostMemorySource != null && ranksPerHost == 0 && ranks > 1) {
+      report.note(
+          hostMemorySource,
+          ("This memory is for each host, and the number of hosts is open, so each core gets %s."
+                  + " If that is too little, use submit --memory-per-rank.")
+              .formatted(JobQuantities.format(memory)));
+    }
     putSize(requires, "memoryPerRank", memory);
     putSize(requires, "scratch", scratch);
     putSize(requires, "swap", swap);
@@ -129,12 +146,12 @@ final class LsfHostRequirements {
 
   private static void putSize(ObjectNode requires, String field, double bytes) {
     if (bytes > 0) {
-      requires.put(field, LsfQuantityParser.format(bytes));
+      requires.put(field, JobQuantities.format(bytes));
     }
   }
 
   /** Returns whether the name is a processor's, which is then required. */
-  private boolean requireIfArchitecture(BatchDirective directive, String name) {
+  public boolean requireIfArchitecture(BatchDirective directive, String name) {
     String architecture = ARCHITECTURES.get(name.toLowerCase(Locale.ROOT));
     if (architecture != null) {
       label(directive, "kubernetes.io/arch", architecture);

@@ -1,11 +1,11 @@
 package io.nightgrid.batch.lsf;
 
-import static io.nightgrid.batch.lsf.LsfScriptReaderTest.read;
+import static io.nightgrid.batch.lsf.LsfReaderTest.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.TranslatedJob;
+import io.nightgrid.batch.script.BatchScript;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +18,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-class LsfScriptReaderPropertiesTest {
+class LsfReaderPropertiesTest {
   private static final List<List<String>> OPTIONS =
       List.of(
           List.of("-n", "4"),
@@ -46,7 +46,7 @@ class LsfScriptReaderPropertiesTest {
           .append(option.get(0) + " " + quote + option.get(1) + quote);
     }
 
-    assertThat(withoutScript(read(text.toString()))).isEqualTo(withoutScript(read(plain())));
+    assertThat(manifest(read(text.toString()))).isEqualTo(manifest(read(plain())));
   }
 
   @Property(seed = "2", tries = 200)
@@ -59,7 +59,7 @@ class LsfScriptReaderPropertiesTest {
           .append(random.nextBoolean() ? "mem>=" + bound : "(" + bound + "<mem)");
     }
 
-    assertThat(read(text + "\"").job().at("/spec/requires/memoryPerRank").asText())
+    assertThat(read(text + "\"").job().manifest().at("/spec/requires/memoryPerRank").asText())
         .isEqualTo(Collections.max(bounds) + "Mi");
   }
 
@@ -98,16 +98,17 @@ class LsfScriptReaderPropertiesTest {
 
   /** The patterns are those of the DynaJob's schema. */
   private static void assertValidOrRefused(String text) {
-    TranslatedJob read;
+    BatchScript read;
     try {
       read = read(text);
     } catch (BatchScriptException refusal) {
-      assertThat(refusal.getMessage()).matches("job\\.lsf:\\d+: \\P{Cc}{1,400}");
+      assertThat(refusal.getMessage().split("\n"))
+          .allMatch(line -> line.matches("job\\.lsf:\\d+: \\P{Cc}{1,400}"));
       return;
     }
-    JsonNode spec = read.job().path("spec");
-    assertThat(read.warnings()).allMatch(words -> words.matches("job\\.lsf:\\d+: \\P{Cc}+"));
-    assertThat(read.job().at("/metadata/name").asText())
+    JsonNode spec = read.job().manifest().path("spec");
+    assertThat(read.notes()).allMatch(words -> words.matches("job\\.lsf:\\d+: \\P{Cc}+"));
+    assertThat(read.job().manifest().at("/metadata/name").asText())
         .matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
     assertThat(spec.path("ranks").asInt()).isBetween(1, 4096);
     assertThat(spec.at("/requires/minCpuFactor").asDouble()).isBetween(0.0, 1e6);
@@ -127,9 +128,8 @@ class LsfScriptReaderPropertiesTest {
             .toList());
   }
 
-  private static JsonNode withoutScript(TranslatedJob read) {
-    assertThat(read.warnings()).isEmpty();
-    read.job().withObject("/spec/command").remove("script");
-    return read.job();
+  private static JsonNode manifest(BatchScript read) {
+    assertThat(read.notes()).allMatch(note -> note.matches(".*This line (counts|ends in).*"));
+    return read.job().manifest();
   }
 }

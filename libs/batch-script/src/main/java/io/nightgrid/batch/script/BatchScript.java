@@ -1,0 +1,12 @@
+package io.nightgrid.batch.script;
+
+import io.nightgrid.batch.ScriptText;
+import io.nightgrid.batch.model.BatchJob;
+import java.util.List;
+
+/**
+ * A script that can be run.
+ *
+ * @param notes one for each thing that is passed over or done otherwise, with its line
+ */
+public record BatchScript(BatchJob job, ScriptText content, List<String> notes) {}

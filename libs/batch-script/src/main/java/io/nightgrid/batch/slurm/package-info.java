@@ -1,0 +1,2 @@
+/** Reads {@code #SBATCH} directives. */
+package io.nightgrid.batch.slurm;
