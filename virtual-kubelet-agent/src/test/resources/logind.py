@@ -11,6 +11,7 @@ state = {
     "Class": ("s", "greeter"), "State": ("s", "active"), "Type": ("s", "wayland"),
     "Seat": ("(so)", ("", "/")), "Timestamp": ("t", 1), "IdleHint": ("b", True),
     "IdleSinceHint": ("t", 2), "PreparingForShutdown": ("b", False),
+    "LockedHint": ("b", False), "PreparingForSleep": ("b", False),
 }
 locks = {}
 
@@ -19,8 +20,6 @@ def answer(call):
     member = call.header.fields[HeaderFields.member]
     if member == "ListSessions":
         bus.send(new_method_return(call, "a(susso)", ([("1", 1000, "u", "", PATH + "/session/_31")],)))
-    elif member == "GetAll":
-        bus.send(new_method_return(call, "a{sv}", (state,)))
     elif member == "Get":
         bus.send(new_method_return(call, "v", (state[call.body[1]],)))
     elif member == "Inhibit":

@@ -5,6 +5,7 @@ import io.nightgrid.agent.config.AgentConfigException;
 import io.nightgrid.agent.config.AgentConfigReader;
 import io.nightgrid.agent.platform.HostInfo;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
+import io.nightgrid.agent.platform.linux.systemd.JournalStream;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -37,6 +38,7 @@ public final class Main implements Callable<Integer> {
   boolean check;
 
   public static void main(String[] args) {
+    JournalStream.install();
     // An agent that has lost a thread can't protect the owner. Its pods die with it.
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, e) -> {
@@ -63,9 +65,11 @@ public final class Main implements Callable<Integer> {
       System.err.println(e.getMessage());
       return ExitCode.USAGE;
     } catch (FileSystemException e) {
-      System.err.printf(
-          "The agent can't use %s (%s). Set stateDir and scratchDir to folders that it may write.%n",
-          e.getFile(), Objects.requireNonNullElse(e.getReason(), e.getClass().getSimpleName()));
+      System.err.println(
+          "The agent can't use %s (%s). Set stateDir and scratchDir to folders that it may write."
+              .formatted(
+                  e.getFile(),
+                  Objects.requireNonNullElse(e.getReason(), e.getClass().getSimpleName())));
       return ExitCode.SOFTWARE;
     } catch (IOException e) {
       System.err.println("The agent can't start. " + e.getMessage());

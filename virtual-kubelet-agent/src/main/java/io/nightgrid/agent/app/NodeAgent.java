@@ -92,7 +92,7 @@ final class NodeAgent implements AutoCloseable {
     supervisor.start(
         () -> {
           cluster.wake();
-          platform.keepAwake(supervisor.hasPods());
+          platform.setPowerPlan(supervisor.status().power());
         });
 
     Optional.ofNullable(ownerSocket).ifPresent(OwnerSocketServer::start);

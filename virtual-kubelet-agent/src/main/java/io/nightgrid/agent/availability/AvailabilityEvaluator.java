@@ -8,6 +8,7 @@ import io.nightgrid.protocol.policy.LendingCriteria;
 import io.nightgrid.protocol.report.AvailabilityReason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,23 +30,21 @@ public final class AvailabilityEvaluator {
   /** Returns the first criterion that fails. The owner's presence is checked before all others. */
   public static HostAvailability evaluateDesktop(
       LendingCriteria criteria, List<SensorReading> readings, Instant now) {
-    if (isInUse(criteria, readings, now)) {
-      return HostAvailability.OWNER_ACTIVE;
-    }
+    return isInUse(criteria, readings, now)
+        ? HostAvailability.OWNER_ACTIVE
+        : evaluateWithoutInput(criteria, readings);
+  }
+
+  /** Checks all criteria but {@code minIdle}. The urgent ones come first, so none is hidden. */
+  public static HostAvailability evaluateWithoutInput(
+      LendingCriteria criteria, List<SensorReading> readings) {
     for (String pattern : criteria.forbiddenProcesses()) {
       if (isRunning(pattern, readings)) {
         return new HostAvailability(
             AvailabilityReason.FORBIDDEN_PROCESS,
-            "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern));
+            "A process matches the pool's forbidden pattern \"%s\".".formatted(pattern),
+            true);
       }
-    }
-    long cpu = criteria.maxOwnerMilliCpu();
-    if (cpu > 0
-        && all(SensorReading.Processes.class, readings).anyMatch(owner -> owner.milliCpu() > cpu)) {
-      return new HostAvailability(
-          AvailabilityReason.OWNER_BUSY,
-          "The desktop's own programs use more than the %dm of CPU that the pool allows."
-              .formatted(cpu));
     }
     long reserve = criteria.reserveMemoryBytes();
     if (reserve > 0
@@ -54,7 +53,15 @@ public final class AvailabilityEvaluator {
       return new HostAvailability(
           AvailabilityReason.LOW_MEMORY,
           "Less than the %d MiB of memory that the pool keeps for the owner is available."
-              .formatted(reserve >> 20));
+              .formatted(reserve >> 20),
+          true);
+    }
+    HostAvailability sensors = evaluateSensors(readings);
+    if (sensors.urgent()) {
+      return sensors;
+    }
+    if (all(SensorReading.Power.class, readings).anyMatch(SensorReading.Power::onBattery)) {
+      return HostAvailability.ON_BATTERY;
     }
     long minFree = criteria.minFreeDiskBytes();
     if (all(SensorReading.Disk.class, readings).anyMatch(disk -> isLow(disk, minFree))) {
@@ -63,15 +70,26 @@ public final class AvailabilityEvaluator {
           "The scratch disk has less than the %d MiB free that the pool asks for."
               .formatted(minFree >> 20));
     }
-    return evaluateSensors(readings);
+    long cpu = criteria.maxOwnerMilliCpu();
+    if (cpu > 0
+        && all(SensorReading.Processes.class, readings).anyMatch(owner -> owner.milliCpu() > cpu)) {
+      return new HostAvailability(
+          AvailabilityReason.OWNER_BUSY,
+          "The owner's programs use more than the %dm of CPU that the pool allows.".formatted(cpu));
+    }
+    return sensors;
   }
 
   /** Checks only that every sensor works, which is all that a dedicated host needs. */
   public static HostAvailability evaluateSensors(List<SensorReading> readings) {
     return all(SensorReading.Fault.class, readings)
-        .findFirst()
-        .map(fault -> "The %s sensor failed: %s.".formatted(fault.sensor(), fault.cause()))
-        .map(message -> new HostAvailability(AvailabilityReason.SENSOR_FAILED, message))
+        .min(Comparator.comparing(fault -> !fault.sensesPresence()))
+        .map(
+            fault ->
+                new HostAvailability(
+                    AvailabilityReason.SENSOR_FAILED,
+                    "The %s sensor failed: %s.".formatted(fault.sensor(), fault.cause()),
+                    fault.sensesPresence()))
         .orElse(HostAvailability.IDLE);
   }
 
@@ -92,9 +110,7 @@ public final class AvailabilityEvaluator {
   }
 
   private static Stream<SensorReading.Input> inputs(List<SensorReading> readings) {
-    return Stream.concat(
-        all(SensorReading.Input.class, readings),
-        all(SensorReading.Logins.class, readings).map(SensorReading.Logins::input));
+    return readings.stream().map(SensorReading::input);
   }
 
   /** This runs many times a second over hundreds of names, so the names share one matcher. */

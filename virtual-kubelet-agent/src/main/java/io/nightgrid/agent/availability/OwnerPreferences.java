@@ -29,7 +29,8 @@ public record OwnerPreferences(
   /** Returns the policy with each window closing when the owner wants the desktop back. */
   public DesktopPolicy narrow(DesktopPolicy policy) {
     List<WindowSpan> spans = policy.spans().stream().flatMap(this::narrow).toList();
-    return new DesktopPolicy(policy.pool(), policy.criteria(), spans);
+    return new DesktopPolicy(policy.pool(), policy.criteria(), spans)
+        .withWantedUntil(policy.wantedUntil());
   }
 
   private Stream<WindowSpan> narrow(WindowSpan span) {

@@ -1,13 +1,21 @@
 package io.nightgrid.agent.node;
 
+import static io.nightgrid.protocol.metadata.NodeMetadataKeys.HOST_REPORT;
+
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.nightgrid.agent.apiclient.ApiErrorLogger;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.platform.SensorReading;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -66,17 +74,31 @@ final class NodeStatusWriter {
     return node;
   }
 
-  /** The write carries the Node's resourceVersion, so it can't undo what others have written. */
+  /**
+   * The patch carries the Node's resourceVersion, so it can't undo what others have written. It
+   * leaves out the spec: an old copy's taints would be refused as a change, with 403 and not 409.
+   */
   private void update(Node node, HostAvailability availability) {
     if (nodeBuilder.isCurrent(node, availability) && !untilRefresh().isZero()) {
       return;
     }
     Node next = nodeBuilder.updated(node, availability, disk.get(), Instant.now());
-    // Once for each start: a changed config takes effect, but an administrator's later edits stay.
-    if (!labeled) {
-      next.getMetadata().getLabels().putAll(nodeBuilder.labels());
-    }
-    client.nodes().resource(next).updateStatus();
+    // Labels go once for each start: a changed config takes effect, but later edits stay.
+    ObjectMeta metadata =
+        new ObjectMetaBuilder()
+            .withResourceVersion(next.getMetadata().getResourceVersion())
+            .withLabels(labeled ? Map.of() : nodeBuilder.labels())
+            .addToAnnotations(HOST_REPORT, next.getMetadata().getAnnotations().get(HOST_REPORT))
+            .build();
+    String patch =
+        client
+            .getKubernetesSerialization()
+            .asJson(new NodeBuilder().withMetadata(metadata).withStatus(next.getStatus()).build());
+    client
+        .nodes()
+        .resource(node)
+        .subresource("status")
+        .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     written();
   }
 

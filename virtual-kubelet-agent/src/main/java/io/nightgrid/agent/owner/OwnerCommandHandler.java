@@ -1,7 +1,9 @@
 package io.nightgrid.agent.owner;
 
 import io.nightgrid.agent.availability.OwnerPreferences;
+import io.nightgrid.agent.platform.PowerPlan;
 import io.nightgrid.agent.supervisor.PodSupervisor;
+import io.nightgrid.agent.supervisor.SupervisorStatus;
 import io.nightgrid.protocol.policy.DesktopPolicy;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.protocol.report.HostReport.FreeBy;
@@ -47,7 +49,7 @@ public record OwnerCommandHandler(
 
   /** Gives times in the desktop's zone, and names no job and no user. */
   private String status(OwnerPreferences preferences, ZonedDateTime now) {
-    boolean jobHere = !jobUsers.get().isEmpty();
+    SupervisorStatus host = supervisor.status();
     Instant pausedUntil = preferences.isPaused(now.toInstant()) ? preferences.pausedUntil() : null;
     FreeBy freeBy = preferences.freeBy();
     return """
@@ -55,14 +57,35 @@ public record OwnerCommandHandler(
         Desktop:  %s
         Window:   %s
         Free by:  %s
+        Sleep:    %s
         """
         .formatted(
-            jobHere ? "One is here. Any key or movement ends it." : "None.",
+            job(host),
             pausedUntil == null
-                ? supervisor.status().availability().message()
+                ? host.availability().message()
                 : "Paused until %s.".formatted(local(pausedUntil)),
             window(preferences, now.toInstant()),
-            freeBy == null ? "Not set." : "%s (%s).".formatted(freeBy.time(), freeBy.zone()));
+            freeBy == null ? "Not set." : "%s (%s).".formatted(freeBy.time(), freeBy.zone()),
+            sleep(host.power()));
+  }
+
+  private String job(SupervisorStatus host) {
+    if (host.hasPods()) {
+      return "One is here. Any key or movement ends it.";
+    }
+    return jobUsers.get().isEmpty()
+        ? "None."
+        : "One has ended, but can't be cleared away yet. A file server may not be answering.";
+  }
+
+  private static String sleep(PowerPlan power) {
+    if (power.blockSleep()) {
+      return "Put off, as jobs need this desktop.";
+    } else if (power.delaySleep()) {
+      return "Put off once you leave, as jobs need this desktop.";
+    }
+    Instant wakeAt = power.wakeAt();
+    return wakeAt == null ? "As usual." : "As usual, with an alarm at %s.".formatted(local(wakeAt));
   }
 
   private String window(OwnerPreferences preferences, Instant now) {
@@ -90,8 +113,8 @@ public record OwnerCommandHandler(
     if (jobUsers.get().stream().anyMatch(user -> isUser(caller, user.toString()))) {
       throw new IllegalArgumentException(
           """
-          A job runs here under your name, and jobs may change nothing. \
-          Type in a terminal of this desktop, which ends the job, and try again.""");
+          A job is here under your name, and jobs may change nothing. Typing in a terminal of \
+          this desktop ends a job. Try again when "status" shows none.""");
     }
     if (!owners.isEmpty()
         && !isUser(caller, "0")

@@ -22,11 +22,11 @@ public interface HostPlatform extends AutoCloseable {
   List<HostSensor> sensors();
 
   /**
-   * While on, keeps the host from sleeping and delays a shutdown for a checkpoint. Must not block.
-   * May be called repeatedly with the same value, and before {@link #start}. The effect must end
-   * with the agent's process, however that ends.
+   * Has the host follow the plan from now on. Must not block. May be called repeatedly with the
+   * same plan, and before {@link #start}. No sleep or shutdown may be held up once the agent's
+   * process has ended, however that ends.
    */
-  void keepAwake(boolean on);
+  void setPowerPlan(PowerPlan plan);
 
   /**
    * Tells the service manager that the agent is ready, and from then on that the agent is alive for

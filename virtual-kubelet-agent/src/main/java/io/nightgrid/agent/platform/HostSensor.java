@@ -26,6 +26,11 @@ public abstract class HostSensor {
     return interval.apply(pace);
   }
 
+  /** Says whether this sensor notices people. If such a one fails, pods get no time to save. */
+  public boolean sensesPresence() {
+    return true;
+  }
+
   /**
    * Called before every reading, and may block.
    *

@@ -5,11 +5,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one sensor last read. */
 public sealed interface SensorReading {
   static <T extends SensorReading> Stream<T> all(Class<T> kind, List<SensorReading> readings) {
     return readings.stream().filter(kind::isInstance).map(kind::cast);
+  }
+
+  /** Returns the input that this reading shows. */
+  default Input input() {
+    return Input.NEVER;
   }
 
   /**
@@ -24,6 +30,8 @@ public sealed interface SensorReading {
     /** Lower ids belong to the system, and so do login screens. */
     private static final long MIN_USER_ID = 1000;
 
+    private static final long NOBODY = 65_534;
+
     public Input(Instant latest) {
       this(latest, latest);
     }
@@ -32,9 +40,19 @@ public sealed interface SensorReading {
       return new Input(latest, Instant.EPOCH);
     }
 
+    /** Says whether the id is a person's, and not the system's. */
+    public static boolean isPerson(long user) {
+      return user >= MIN_USER_ID && user != NOBODY;
+    }
+
     /** Returns input on a terminal or display that belongs to the given user. */
     public static Input by(long user, Instant latest) {
-      return user < MIN_USER_ID ? anonymous(latest) : new Input(latest);
+      return isPerson(user) ? new Input(latest) : anonymous(latest);
+    }
+
+    @Override
+    public Input input() {
+      return this;
     }
 
     public Input merge(Input other) {
@@ -43,15 +61,29 @@ public sealed interface SensorReading {
     }
   }
 
-  /** What logind knows. Without this reading, somebody may be logged in. */
-  record Logins(boolean nobody, Input input, boolean shuttingDown) implements SensorReading {}
+  /**
+   * What logind knows. Without this reading, somebody may be logged in.
+   *
+   * @param sleepRequestedAt set from when the host is told to sleep until it has woken
+   */
+  record Logins(
+      boolean nobody, Input input, boolean shuttingDown, @Nullable Instant sleepRequestedAt)
+      implements SensorReading {}
 
   /**
    * The processes that belong to no pod. Their names never leave this host.
    *
-   * @param milliCpu what they have used lately, in thousandths of a core
+   * @param milliCpu what those of people have used lately, in thousandths of a core
+   * @param input from remote sessions that show only as processes
    */
-  record Processes(Set<String> names, long milliCpu) implements SensorReading {}
+  record Processes(Set<String> names, long milliCpu, Input input) implements SensorReading {}
+
+  /**
+   * The host's power supply.
+   *
+   * @param input when something other than the agent's alarm last woke the host
+   */
+  record Power(boolean hasBattery, boolean onBattery, Input input) implements SensorReading {}
 
   /**
    * The host's memory.
@@ -72,6 +104,10 @@ public sealed interface SensorReading {
     }
   }
 
-  /** A sensor failed or hangs. */
-  record Fault(String sensor, String cause) implements SensorReading {}
+  /**
+   * A sensor failed or hangs.
+   *
+   * @param sensesPresence whether somebody could now use the host unnoticed
+   */
+  record Fault(String sensor, String cause, boolean sensesPresence) implements SensorReading {}
 }

@@ -12,16 +12,18 @@ import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one round of the supervisor decides on.
  *
  * @param policy already narrowed to the owner's preferences
+ * @param pausedUntil when the owner's pause ends or ended
  */
 record HostConditions(
     boolean desktop,
     Optional<DesktopPolicy> policy,
-    boolean paused,
+    @Nullable Instant pausedUntil,
     boolean draining,
     ShutdownStage shutdown,
     List<SensorReading> readings,
@@ -39,14 +41,22 @@ record HostConditions(
     return policy.flatMap(p -> p.spanAt(now)).isPresent();
   }
 
+  Optional<Instant> sleepRequestedAt() {
+    return SensorReading.all(SensorReading.Logins.class, readings)
+        .findFirst()
+        .map(SensorReading.Logins::sleepRequestedAt);
+  }
+
   /** Takes what keeps the runtime from running pods, if anything does. */
   HostAvailability availability(Optional<String> quarantineReason) {
-    if (paused) {
+    if (isPaused()) {
       return HostAvailability.PAUSED;
     } else if (quarantineReason.isPresent()) {
       return HostAvailability.quarantined(quarantineReason.get());
     } else if (draining) {
       return HostAvailability.DRAINING;
+    } else if (sleepRequestedAt().isPresent()) {
+      return HostAvailability.SLEEPING;
     }
     HostAvailability evaluated =
         desktop
@@ -59,7 +69,7 @@ record HostConditions(
 
   /** Returns what every pod must do, whatever its own rules require. */
   Action actionForAllPods() {
-    if (paused) {
+    if (isPaused()) {
       return Action.of(
           Signal.KILL, EvictionReason.OWNER_RETURNED, HostAvailability.PAUSED.message());
     } else if (shutdown == ShutdownStage.NOW) {
@@ -79,7 +89,11 @@ record HostConditions(
     if (podsRunning) {
       return SensingPace.RUNNING;
     }
-    return !paused && (!desktop || isOpen()) ? SensingPace.OPEN : SensingPace.CLOSED;
+    return !isPaused() && (!desktop || isOpen()) ? SensingPace.OPEN : SensingPace.CLOSED;
+  }
+
+  private boolean isPaused() {
+    return pausedUntil != null && now.isBefore(pausedUntil);
   }
 
   private boolean isShuttingDown() {

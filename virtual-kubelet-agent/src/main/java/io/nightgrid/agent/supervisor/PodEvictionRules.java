@@ -24,13 +24,18 @@ import org.jspecify.annotations.Nullable;
  * @param criteria those of the last policy, which still protect the owner if the policy vanishes;
  *     null on a dedicated host
  * @param deletedBy when the grace period of the pod's deletion ends
+ * @param notice set once the host has asked the pod to leave, and never taken back
  */
 record PodEvictionRules(
     Instant startedAt,
     Duration slotLength,
     @Nullable LendingCriteria criteria,
     @Nullable StopDeadlines deadlines,
-    @Nullable Instant deletedBy) {
+    @Nullable Instant deletedBy,
+    @Nullable Notice notice) {
+
+  /** The pod must checkpoint and leave, and is killed if it is still here at {@code goneBy}. */
+  record Notice(Cause cause, Instant goneBy) {}
 
   /** What the agent must do to a pod, in order of force. */
   enum Signal {
@@ -54,7 +59,7 @@ record PodEvictionRules(
 
   static PodEvictionRules of(RunOrder order, Instant now) {
     return new PodEvictionRules(
-        now, order.checkpoint().slotLength(), null, order.departure(), null);
+        now, order.checkpoint().slotLength(), null, order.departure(), null, null);
   }
 
   /** Applies a desktop's policy. An order without deadlines gets the window's last slot. */
@@ -65,26 +70,49 @@ record PodEvictionRules(
             ? new StopDeadlines(closes.minus(slotLength), closes)
             : deadlines.closingAt(closes, now, slotLength);
     LendingCriteria latest = policy.map(DesktopPolicy::criteria).orElse(criteria);
-    return new PodEvictionRules(startedAt, slotLength, latest, next, deletedBy);
+    return new PodEvictionRules(startedAt, slotLength, latest, next, deletedBy, notice);
   }
 
   PodEvictionRules withDeletion(Duration grace, Instant now) {
     Instant by = now.plus(grace);
     return deletedBy != null && deletedBy.isBefore(by)
         ? this
-        : new PodEvictionRules(startedAt, slotLength, criteria, deadlines, by);
+        : new PodEvictionRules(startedAt, slotLength, criteria, deadlines, by, notice);
+  }
+
+  /** Asks the pod to leave within the grace, unless an earlier notice ends sooner. */
+  PodEvictionRules withNotice(HostAvailability why, Duration grace, Instant now) {
+    Instant by = now.plus(grace);
+    if (notice != null && !notice.goneBy().isAfter(by)) {
+      return this;
+    }
+    var next = new Notice(new Cause(why.evictionReason(), why.message()), by);
+    return new PodEvictionRules(startedAt, slotLength, criteria, deadlines, deletedBy, next);
   }
 
   /** Applies the pool's criteria. Takes the host's own time, which the sensors also use. */
-  Action actionForCriteria(List<SensorReading> readings, Instant now) {
-    HostAvailability availability = availability(readings, now);
-    return availability.isIdle()
-        ? Action.NONE
-        : Action.of(Signal.KILL, availability.evictionReason(), availability.message());
+  HostAvailability availability(List<SensorReading> readings, Instant now) {
+    if (criteria == null) {
+      return HostAvailability.IDLE;
+    }
+    return AvailabilityEvaluator.hasInputAfter(startedAt, readings)
+        ? HostAvailability.OWNER_ACTIVE
+        : AvailabilityEvaluator.evaluateDesktop(criteria, readings, now);
   }
 
-  /** Returns the action that the deadlines require. */
+  /**
+   * Returns the action that the deadlines require. A notice stays the cause of whatever follows.
+   */
   Action actionForDeadlines(Instant now) {
+    Action action = actionForWindowOrDeletion(now);
+    if (notice == null) {
+      return action;
+    }
+    boolean late = action.signal() == Signal.KILL || !now.isBefore(notice.goneBy());
+    return new Action(late ? Signal.KILL : Signal.STOP, notice.cause());
+  }
+
+  private Action actionForWindowOrDeletion(Instant now) {
     if (deadlines != null && !now.isBefore(deadlines.goneBy())) {
       return Action.of(Signal.KILL, WINDOW_CLOSED, "The pod had not left when its time was up.");
     }
@@ -101,14 +129,5 @@ record PodEvictionRules(
           Signal.STOP, WINDOW_CLOSED, "The pod was asked to stop, as the window closes.");
     }
     return Action.NONE;
-  }
-
-  private HostAvailability availability(List<SensorReading> readings, Instant now) {
-    if (criteria == null) {
-      return HostAvailability.IDLE;
-    }
-    return AvailabilityEvaluator.hasInputAfter(startedAt, readings)
-        ? HostAvailability.OWNER_ACTIVE
-        : AvailabilityEvaluator.evaluateDesktop(criteria, readings, now);
   }
 }

@@ -3,6 +3,7 @@ package io.nightgrid.agent.supervisor;
 import io.nightgrid.agent.admission.BoundPod;
 import io.nightgrid.agent.admission.PodAdmissionDecision;
 import io.nightgrid.agent.admission.PodAdmissionRules;
+import io.nightgrid.agent.availability.EvictionBackoff;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.availability.OwnerPreferences;
 import io.nightgrid.agent.concurrent.WakeableLoop;
@@ -11,6 +12,7 @@ import io.nightgrid.agent.platform.AdmittedPod;
 import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState.Finished;
 import io.nightgrid.agent.platform.PodRuntime;
+import io.nightgrid.agent.platform.PowerPlan;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.supervisor.HostConditions.ShutdownStage;
@@ -19,6 +21,7 @@ import io.nightgrid.agent.supervisor.PodEvictionRules.Signal;
 import io.nightgrid.agent.supervisor.ReportedPodState.Cause;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,12 +32,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Starts, stops and kills this host's pods, and protects the owner with or without a cluster.
@@ -48,6 +53,8 @@ public final class PodSupervisor implements AutoCloseable {
   private static final Action VANISHED =
       Action.of(
           Signal.KILL, EvictionReason.HOST_UNFIT, "The cluster no longer has this pod running.");
+  private static final Set<AvailabilityReason> FAULTS =
+      Set.of(AvailabilityReason.SENSOR_FAILED, AvailabilityReason.SET_ASIDE);
 
   private final boolean desktop;
   private final PodAdmitter admitter;
@@ -62,15 +69,15 @@ public final class PodSupervisor implements AutoCloseable {
 
   private final Map<String, SupervisedPod> supervised = new HashMap<>();
   private final Map<String, ReportedPodState> states = new HashMap<>();
+  private final EvictionBackoff backoff = new EvictionBackoff();
 
   private volatile Map<String, BoundPod> assigned = Map.of();
   private volatile OwnerPreferences preferences = OwnerPreferences.NONE;
   private volatile ShutdownStage shutdown = ShutdownStage.NONE;
   private volatile boolean draining;
   private volatile boolean drained;
-  private volatile boolean hasPods;
   private volatile SupervisorStatus status =
-      new SupervisorStatus(HostAvailability.NO_POLICY, Map.of());
+      new SupervisorStatus(HostAvailability.NO_POLICY, Map.of(), false, PowerPlan.NONE);
 
   public PodSupervisor(
       PodAdmissionRules admission,
@@ -133,10 +140,6 @@ public final class PodSupervisor implements AutoCloseable {
     return drained;
   }
 
-  public boolean hasPods() {
-    return hasPods;
-  }
-
   /** Counts the rounds so far. It rises at least every five seconds while all is well. */
   public long rounds() {
     return rounds.get();
@@ -180,13 +183,15 @@ public final class PodSupervisor implements AutoCloseable {
 
     // 2. Record each pod's state, and drop the pods that the cluster no longer has.
     supervised.forEach(
-        (uid, pod) -> pod.state(conditions.now()).ifPresent(state -> states.put(uid, state)));
+        (uid, pod) -> pod.state(conditions.now()).ifPresent(state -> record(uid, state)));
     supervised.keySet().removeIf(uid -> states.get(uid) instanceof ReportedPodState.Ended);
     states.keySet().retainAll(pods.keySet());
     admitter.retainOnly(pods.keySet());
 
     // 3. Evaluate the host's availability, and admit new pods.
-    HostAvailability availability = conditions.availability(runtime.quarantineReason());
+    Optional<String> quarantine = runtime.quarantineReason();
+    HostAvailability availability =
+        backoff.apply(conditions.availability(quarantine), conditions.now());
     for (BoundPod pod : pods.values()) {
       if (!supervised.containsKey(pod.uid()) && !states.containsKey(pod.uid())) {
         admit(pod, availability, conditions);
@@ -196,7 +201,9 @@ public final class PodSupervisor implements AutoCloseable {
     sensors.setPace(pace);
 
     // 4. Publish the result.
-    publish(new SupervisorStatus(availability, states), onChange);
+    boolean hasPods = !supervised.isEmpty();
+    PowerPlan power = PowerPlanner.plan(conditions, hasPods, quarantine.isPresent());
+    publish(new SupervisorStatus(availability, states, hasPods, power), onChange);
     drained = conditions.draining() && supervised.isEmpty();
     if (conditions.shutdown() != ShutdownStage.NONE && supervised.isEmpty()) {
       emptied.countDown();
@@ -211,7 +218,14 @@ public final class PodSupervisor implements AutoCloseable {
     Instant now = clock.instant();
     Optional<DesktopPolicy> policy = policies.current().map(owner::narrow);
     return new HostConditions(
-        desktop, policy, owner.isPaused(now), draining, shutdown, readings, now);
+        desktop, policy, owner.pausedUntil(), draining, shutdown, readings, now);
+  }
+
+  private void record(String uid, ReportedPodState state) {
+    states.put(uid, state);
+    if (state instanceof ReportedPodState.Ended ended && ended.cause() != null) {
+      backoff.record(ended.cause().reason(), ended.cause().message(), ended.finishedAt());
+    }
   }
 
   private void admit(BoundPod pod, HostAvailability availability, HostConditions conditions) {
@@ -246,11 +260,12 @@ public final class PodSupervisor implements AutoCloseable {
   }
 
   private void publish(SupervisorStatus next, Runnable onChange) {
-    if (!next.availability().equals(status.availability())) {
-      LOG.info("{}: {}", next.availability().reason().reason(), next.availability().message());
+    HostAvailability host = next.availability();
+    if (!host.equals(status.availability())) {
+      Level level = FAULTS.contains(host.reason()) ? Level.WARN : Level.INFO;
+      LOG.atLevel(level).log("{}: {}", host.reason().reason(), host.message());
     }
-    if (!next.equals(status) || hasPods == supervised.isEmpty()) {
-      hasPods = !supervised.isEmpty();
+    if (!next.equals(status)) {
       status = next;
       onChange.run();
     }

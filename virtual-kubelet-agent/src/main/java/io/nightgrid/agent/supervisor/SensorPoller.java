@@ -66,7 +66,7 @@ public final class SensorPoller implements AutoCloseable {
     SensorReading current() {
       CachedReading reading = last;
       return reading == null || System.nanoTime() - reading.staleAtNanos() > 0
-          ? new SensorReading.Fault(sensor.name(), "it does not answer")
+          ? new SensorReading.Fault(sensor.name(), "it does not answer", sensor.sensesPresence())
           : reading.value();
     }
 
@@ -79,7 +79,7 @@ public final class SensorPoller implements AutoCloseable {
       } catch (IOException | RuntimeException e) {
         String cause =
             e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString();
-        found = new SensorReading.Fault(sensor.name(), cause);
+        found = new SensorReading.Fault(sensor.name(), cause, sensor.sensesPresence());
       }
       boolean first = last == null;
       boolean changed = !found.equals(current());

@@ -1,5 +1,6 @@
 package io.nightgrid.agent.supervisor;
 
+import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.platform.PodHandle;
 import io.nightgrid.agent.platform.PodRunState;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
@@ -10,14 +11,23 @@ import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.EvictionReason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A pod that has been admitted and isn't cleaned up yet. Only the supervisor's thread uses it. */
+/** A pod that has been admitted and hasn't ended yet. Only the supervisor's thread uses it. */
 final class SupervisedPod {
   private static final Logger LOG = LoggerFactory.getLogger(SupervisedPod.class);
+
+  /** logind delays a sleep for a minute, and the pod must be gone and reported by then. */
+  private static final Duration GRACE_BEFORE_SLEEP = Duration.ofSeconds(50);
+
+  private static final Cause STUCK =
+      new Cause(
+          EvictionReason.HOST_UNFIT,
+          "The pod's processes or files can't be removed. Check the host's file servers and disk.");
 
   private final String name;
   private final RunOrder order;
@@ -48,9 +58,17 @@ final class SupervisedPod {
     if (conditions.desktop()) {
       rules = rules.withPolicy(conditions.policy(), now);
     }
-    return rules
-        .actionForCriteria(conditions.readings(), conditions.now())
-        .or(rules.actionForDeadlines(now));
+    HostAvailability host = rules.availability(conditions.readings(), conditions.now());
+    if (host.urgent()) {
+      return Action.of(Signal.KILL, host.evictionReason(), host.message());
+    }
+    if (!host.isIdle()) {
+      rules = rules.withNotice(host, rules.slotLength(), now);
+    }
+    if (conditions.sleepRequestedAt().isPresent()) {
+      rules = rules.withNotice(HostAvailability.SLEEPING, GRACE_BEFORE_SLEEP, now);
+    }
+    return rules.actionForDeadlines(now);
   }
 
   /** Sends each signal at most once, and none to a launcher that has ended by itself. */
@@ -81,6 +99,14 @@ final class SupervisedPod {
           "Pod {} ended with code {}. {}", name, end.exitCode(), failure == null ? "" : failure);
       return Optional.of(
           new ReportedPodState.Ended(rules.startedAt(), now, end.exitCode(), end.outcome(), cause));
+    }
+    if (state instanceof PodRunState.CleaningUp cleaning && cleaning.stuck()) {
+      // The job must not wait for this host. The runtime sets the host aside, and keeps trying.
+      LOG.warn("Pod {} is reported as ended, though it can't be cleared away yet", name);
+      Cause cause = Objects.requireNonNullElse(enforced.cause(), STUCK);
+      return Optional.of(
+          new ReportedPodState.Ended(
+              rules.startedAt(), now, PodRunState.Finished.KILLED, null, cause));
     }
     started |= state instanceof PodRunState.Running;
     return started ? Optional.of(new Running(rules.startedAt())) : Optional.empty();

@@ -9,6 +9,7 @@ import io.nightgrid.agent.platform.SensorReading.Fault;
 import io.nightgrid.agent.platform.SensorReading.Input;
 import io.nightgrid.agent.platform.SensorReading.Logins;
 import io.nightgrid.agent.platform.SensorReading.Memory;
+import io.nightgrid.agent.platform.SensorReading.Power;
 import io.nightgrid.agent.platform.SensorReading.Processes;
 import io.nightgrid.protocol.policy.LendingCriteria;
 import java.time.Duration;
@@ -28,7 +29,7 @@ class AvailabilityEvaluatorTest {
       new LendingCriteria(
           18 * GI, List.of("catia*", "CNEXT", "n?.c++"), Duration.ofMinutes(30), 500, 2 * GI);
 
-  private static final Logins NOBODY = new Logins(true, Input.NEVER, false);
+  private static final Logins NOBODY = new Logins(true, Input.NEVER, false, null);
 
   static Stream<Arguments> hosts() {
     return Stream.of(
@@ -36,28 +37,32 @@ class AvailabilityEvaluatorTest {
         row("Idle", new Input(NOW.minusSeconds(1800))),
         row("OwnerActive", new Input(NOW.minusSeconds(1799))),
         row("OwnerActive", Input.NEVER, new Input(NOW.plusSeconds(7))),
-        row("ForbiddenProcess", new Processes(Set.of("bash", "CATIA_V5"), 0)),
-        row("ForbiddenProcess", new Processes(Set.of("cnext"), 0)),
-        row("ForbiddenProcess", new Processes(Set.of("nx.c++"), 0)),
-        row("Idle", new Processes(Set.of("mycatia", "cnext2", "nxxc++"), 0)),
+        row("ForbiddenProcess", new Processes(Set.of("bash", "CATIA_V5"), 0, Input.NEVER)),
+        row("ForbiddenProcess", new Processes(Set.of("cnext"), 0, Input.NEVER)),
+        row("ForbiddenProcess", new Processes(Set.of("nx.c++"), 0, Input.NEVER)),
+        row("Idle", new Processes(Set.of("mycatia", "cnext2", "nxxc++"), 0, Input.NEVER)),
         row("Idle", new Disk(99 * GI, 18 * GI, 0)),
         row("LowDisk", new Disk(99 * GI, 18 * GI - 1, 0)),
         row("Idle", new Disk(99 * GI, 3 * GI, 15 * GI)),
         row("LowDisk", new Disk(99 * GI, GI - 1, 50 * GI)),
-        row("Idle", new Processes(Set.of(), 500)),
-        row("OwnerBusy", new Processes(Set.of(), 501)),
+        row("Idle", new Processes(Set.of(), 500, Input.NEVER)),
+        row("OwnerBusy", new Processes(Set.of(), 501, Input.NEVER)),
         row("Idle", new Memory(2 * GI, 16 * GI)),
         row("LowMemory", new Memory(2 * GI - 1, 16 * GI)),
         row("Idle", NOBODY, Input.anonymous(NOW.minusSeconds(120))),
         row("OwnerActive", NOBODY, Input.anonymous(NOW.minusSeconds(119))),
         row("OwnerActive", NOBODY, new Input(NOW.minusSeconds(1799))),
         row("OwnerActive", Input.anonymous(NOW.minusSeconds(1799))),
-        row("OwnerActive", new Logins(false, new Input(NOW), false)),
-        row("SensorFailed", Input.NEVER, new Fault("disk", "it does not answer")),
+        row("OwnerActive", new Logins(false, new Input(NOW), false, null)),
+        row("OwnerActive", new Processes(Set.of(), 0, new Input(NOW))),
+        row("OwnerActive", new Power(false, false, Input.anonymous(NOW))),
+        row("Idle", new Power(true, false, Input.NEVER)),
+        row("OnBattery", new Power(true, true, Input.NEVER)),
+        row("SensorFailed", Input.NEVER, new Fault("disk", "it does not answer", false)),
         row(
             "OwnerActive",
-            new Fault("disk", ""),
-            new Processes(Set.of("catia"), 0),
+            new Fault("disk", "", false),
+            new Processes(Set.of("catia"), 0, Input.NEVER),
             new Input(NOW)));
   }
 
@@ -69,10 +74,32 @@ class AvailabilityEvaluatorTest {
   }
 
   @Test
+  void causeThatAllowsACheckpointHidesNoneThatKills() {
+    List<SensorReading> mild =
+        List.of(
+            new Fault("disk", "", false),
+            new Power(true, true, Input.NEVER),
+            new Disk(GI, 0, 0),
+            new Processes(Set.of(), 900, Input.NEVER));
+    assertThat(AvailabilityEvaluator.evaluateDesktop(CRITERIA, mild, NOW).urgent()).isFalse();
+    assertThat(
+            List.<SensorReading>of(
+                new Input(NOW),
+                new Processes(Set.of("catia"), 0, Input.NEVER),
+                new Memory(0, GI),
+                new Fault("terminal", "", true)))
+        .allMatch(
+            urgent -> {
+              var readings = Stream.concat(mild.stream(), Stream.of(urgent)).toList();
+              return AvailabilityEvaluator.evaluateDesktop(CRITERIA, readings, NOW).urgent();
+            });
+  }
+
+  @Test
   void messageNamesThePatternAndNotTheProcess() {
     assertThat(
             AvailabilityEvaluator.evaluateDesktop(
-                    CRITERIA, List.of(new Processes(Set.of("catia-anna"), 0)), NOW)
+                    CRITERIA, List.of(new Processes(Set.of("catia-anna"), 0, Input.NEVER)), NOW)
                 .message())
         .contains("catia*")
         .doesNotContain("anna");
@@ -82,7 +109,9 @@ class AvailabilityEvaluatorTest {
   void dedicatedHostIsIdleUnlessASensorFails() {
     assertThat(AvailabilityEvaluator.evaluateSensors(List.of(new Disk(GI, 0, 0))))
         .isEqualTo(HostAvailability.IDLE);
-    assertThat(AvailabilityEvaluator.evaluateSensors(List.of(new Fault("disk", "gone"))).isIdle())
+    assertThat(
+            AvailabilityEvaluator.evaluateSensors(List.of(new Fault("disk", "gone", false)))
+                .isIdle())
         .isFalse();
   }
 

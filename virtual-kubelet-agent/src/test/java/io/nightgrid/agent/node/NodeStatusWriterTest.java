@@ -11,8 +11,10 @@ import io.nightgrid.agent.apiclient.NodeClientFactory;
 import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,6 +31,7 @@ class NodeStatusWriterTest {
 
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final AtomicLong nanos = new AtomicLong();
+  private volatile String lastBody = "";
   private HttpServer server;
   private KubernetesClient client;
 
@@ -66,14 +69,35 @@ class NodeStatusWriterTest {
 
     nanos.set(Duration.ofSeconds(300).toNanos());
     writer.write(Optional.of(node), HostAvailability.IDLE);
-    assertThat(requests).hasSize(2).containsOnly("PUT /api/v1/nodes/ws-1/status");
+    assertThat(requests).hasSize(2).containsOnly("PATCH /api/v1/nodes/ws-1/status");
     assertThat(writer.untilRefresh()).hasMinutes(5);
+  }
+
+  @Test
+  void writeHoldsNothingThatIsNotTheAgents() {
+    OwnNodeBuilder nodeBuilder = NodeAndPodStatusTest.describe(NodeRole.DESKTOP, "a");
+    Node node = nodeBuilder.forRegistration();
+    node.getMetadata().setResourceVersion("7");
+    node.getMetadata().getAnnotations().put(NodeMetadataKeys.POLICY, "old");
+    node.getMetadata().getLabels().put(NodeMetadataKeys.POOL, "old");
+
+    new NodeStatusWriter(client, nodeBuilder, () -> DISK, nanos::get)
+        .write(Optional.of(node), HostAvailability.OWNER_ACTIVE);
+
+    assertThat(lastBody)
+        .contains(
+            "\"resourceVersion\":\"7\"",
+            "OwnerActive",
+            NodeMetadataKeys.HOST_REPORT,
+            NodeMetadataKeys.ROLE)
+        .doesNotContain("\"spec\"", NodeMetadataKeys.POLICY, NodeMetadataKeys.POOL);
   }
 
   private void accept(HttpExchange exchange) throws IOException {
     try (exchange) {
       requests.add(exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath());
       byte[] body = exchange.getRequestBody().readAllBytes();
+      lastBody = new String(body, StandardCharsets.UTF_8);
       exchange.sendResponseHeaders(200, body.length);
       exchange.getResponseBody().write(body);
     }

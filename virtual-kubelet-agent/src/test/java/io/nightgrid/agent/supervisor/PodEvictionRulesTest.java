@@ -2,6 +2,7 @@ package io.nightgrid.agent.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nightgrid.agent.availability.HostAvailability;
 import io.nightgrid.agent.fixtures.TestOrderBuilder;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.supervisor.PodEvictionRules.Action;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,21 +66,22 @@ class PodEvictionRulesTest {
 
   @Test
   void anyInputSinceTheStartKillsEvenWithThePolicyGone() {
-    Action action =
-        initialRules()
-            .withPolicy(Optional.empty(), at(1))
-            .actionForCriteria(List.of(new SensorReading.Input(at(1))), at(3));
-    assertThat(action.signal()).isEqualTo(Signal.KILL);
-    assertThat(action.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
+    PodEvictionRules rules = initialRules().withPolicy(Optional.empty(), at(1));
+    assertThat(rules.availability(List.of(new SensorReading.Input(at(1))), at(3)))
+        .isEqualTo(HostAvailability.OWNER_ACTIVE);
   }
 
-  @Test
-  void otherCriteriaHoldAllThroughTheRun() {
+  @ParameterizedTest
+  @CsvSource({"10, 14, STOP", "10, 15, KILL", "598, 599, STOP", "598, 600, KILL"})
+  void noticeEndsWithItsFirstGraceOrTheWindowAndStaysTheCause(int given, int now, Signal signal) {
     Action action =
         initialRules()
-            .actionForCriteria(List.of(new SensorReading.Processes(Set.of("CATIA"), 0)), at(3));
-    assertThat(action.signal()).isEqualTo(Signal.KILL);
-    assertThat(action.cause().reason()).isEqualTo(EvictionReason.OWNER_RETURNED);
+            .withNotice(HostAvailability.ON_BATTERY, TestOrderBuilder.SLOT, at(given))
+            .withNotice(HostAvailability.SLEEPING, TestOrderBuilder.SLOT, at(now))
+            .withDeletion(Duration.ofHours(1), at(now))
+            .actionForDeadlines(at(now));
+    assertThat(action.signal()).isEqualTo(signal);
+    assertThat(action.cause().reason()).isEqualTo(EvictionReason.ON_BATTERY);
   }
 
   private static PodEvictionRules initialRules() {

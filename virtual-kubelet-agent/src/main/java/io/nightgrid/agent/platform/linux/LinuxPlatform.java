@@ -5,19 +5,22 @@ import io.nightgrid.agent.config.NodeRole;
 import io.nightgrid.agent.platform.HostPlatform;
 import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.PodRuntime;
+import io.nightgrid.agent.platform.PowerPlan;
 import io.nightgrid.agent.platform.linux.os.LinuxHostInfo;
 import io.nightgrid.agent.platform.linux.runtime.LinuxPodRuntime;
 import io.nightgrid.agent.platform.linux.sensor.DiskSensor;
 import io.nightgrid.agent.platform.linux.sensor.InputDeviceSensor;
 import io.nightgrid.agent.platform.linux.sensor.LogindSensor;
 import io.nightgrid.agent.platform.linux.sensor.MemorySensor;
+import io.nightgrid.agent.platform.linux.sensor.PowerSensor;
 import io.nightgrid.agent.platform.linux.sensor.ProcessSensor;
 import io.nightgrid.agent.platform.linux.sensor.TerminalLister;
 import io.nightgrid.agent.platform.linux.sensor.TerminalSensor;
 import io.nightgrid.agent.platform.linux.sensor.X11DisplaySensor;
 import io.nightgrid.agent.platform.linux.systemd.LogindClient;
-import io.nightgrid.agent.platform.linux.systemd.SleepInhibitor;
+import io.nightgrid.agent.platform.linux.systemd.PowerController;
 import io.nightgrid.agent.platform.linux.systemd.SystemdWatchdog;
+import io.nightgrid.agent.platform.linux.systemd.WakeAlarm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,15 +32,19 @@ import java.util.function.LongSupplier;
 public final class LinuxPlatform implements HostPlatform {
   private final LinuxPodRuntime runtime;
   private final List<HostSensor> sensors;
-  private final Optional<SleepInhibitor> sleepInhibitor;
+  private final WakeAlarm alarm = new WakeAlarm();
+  private final Optional<PowerController> power;
   private final SystemdWatchdog watchdog = new SystemdWatchdog(System.getenv());
 
   /** Takes the real path of a state folder that the caller has locked against other agents. */
   public LinuxPlatform(AgentConfig config, Path stateDir, long agentUser) throws IOException {
     runtime = LinuxPodRuntimeFactory.create(config, stateDir, agentUser);
-    sensors = List.copyOf(createSensors(config, runtime));
+    sensors = List.copyOf(createSensors(config, runtime, alarm));
     Path bus = config.sensing().systemBus();
-    sleepInhibitor = Optional.ofNullable(bus).map(LogindClient::new).map(SleepInhibitor::new);
+    power =
+        Optional.ofNullable(bus)
+            .map(LogindClient::new)
+            .map(logind -> new PowerController(logind, alarm));
   }
 
   @Override
@@ -51,23 +58,24 @@ public final class LinuxPlatform implements HostPlatform {
   }
 
   @Override
-  public void keepAwake(boolean on) {
-    sleepInhibitor.ifPresent(inhibitor -> inhibitor.setEnabled(on));
+  public void setPowerPlan(PowerPlan plan) {
+    power.ifPresent(controller -> controller.setPlan(plan));
   }
 
   @Override
   public void start(LongSupplier rounds) {
-    sleepInhibitor.ifPresent(SleepInhibitor::start);
+    power.ifPresent(PowerController::start);
     watchdog.start(rounds);
   }
 
   @Override
   public void close() {
     watchdog.close();
-    sleepInhibitor.ifPresent(SleepInhibitor::close);
+    power.ifPresent(PowerController::close);
   }
 
-  private static List<HostSensor> createSensors(AgentConfig config, LinuxPodRuntime pods) {
+  private static List<HostSensor> createSensors(
+      AgentConfig config, LinuxPodRuntime pods, WakeAlarm alarm) {
     var disk = new DiskSensor(config.scratchDir(), pods);
     long offered = config.host().memoryBytes();
     if (config.role() == NodeRole.DEDICATED) {
@@ -82,6 +90,10 @@ public final class LinuxPlatform implements HostPlatform {
             : () -> offered - processes.residentBytes();
     var sensors = new ArrayList<>(List.of(disk, new TerminalSensor(terminals, pods), processes));
     sensors.add(new MemorySensor(available, offered));
+    if (sensing.processes() == AgentConfig.ProcessScope.ALL) {
+      Path supplies = Path.of("/sys/class/power_supply");
+      sensors.add(new PowerSensor(supplies, Path.of("/proc/uptime"), alarm::isDue));
+    }
     if (!sensing.inputDevices().isEmpty()) {
       sensors.add(new InputDeviceSensor(sensing.inputDevices(), Path.of("/sys")));
     }

@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 public final class ProcfsReader {
   private static final String LOCK_LIMIT = "Max file locks";
   private static final Pattern HARD_LOCK_LIMIT = Pattern.compile(LOCK_LIMIT + " +\\S+ +(\\S+)");
+  private static final Pattern REAL_USER = Pattern.compile("\nUid:\t(\\d+)");
   private static final long KERNEL_THREAD = 0x0020_0000;
   static final long NANOS_PER_TICK = 10_000_000;
   private static final long PAGE_BYTES = LinuxHostInfo.pageBytes();
@@ -107,6 +108,12 @@ public final class ProcfsReader {
     int row = limits.indexOf(LOCK_LIMIT);
     Matcher hard = HARD_LOCK_LIMIT.matcher(limits);
     return row >= 0 && hard.find(row) ? hard.group(1) : "";
+  }
+
+  /** Returns the id of the user who runs the process, or -1 for no such process. */
+  public static long user(long pid) {
+    Matcher real = REAL_USER.matcher(read(pid, "status"));
+    return real.find() ? Long.parseLong(real.group(1)) : -1;
   }
 
   /** Returns the lines that say which cgroups the process is in. */

@@ -24,6 +24,11 @@ public final class DiskSensor extends HostSensor {
   }
 
   @Override
+  public boolean sensesPresence() {
+    return false;
+  }
+
+  @Override
   public SensorReading.Disk read() throws IOException {
     if (store == null) {
       store = Files.getFileStore(scratchDir);

@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Senses who is logged in, whether Wayland sessions are in use, and a coming shutdown. While a pod
- * runs, each of logind's signals brings a reading at once.
+ * Senses who is logged in, whether Wayland sessions are in use, and a coming sleep or shutdown.
+ * Each of logind's signals brings a reading at once, since a sleep may be waiting for the agent.
  */
 public final class LogindSensor extends HostSensor {
   private static final Logger LOG = LoggerFactory.getLogger(LogindSensor.class);
@@ -24,6 +24,7 @@ public final class LogindSensor extends HostSensor {
   private final LogindClient logind;
   private volatile @Nullable Process monitor;
   private SensingPace pace = SensingPace.CLOSED;
+  private @Nullable Instant sleepRequestedAt;
 
   public LogindSensor(LogindClient logind) {
     super("logind", 90_000, 15_000, 2000);
@@ -33,9 +34,8 @@ public final class LogindSensor extends HostSensor {
   @Override
   public void prepare(SensingPace pace, Runnable readNow) throws IOException {
     this.pace = pace;
-    if (pace != SensingPace.RUNNING) {
-      close();
-    } else if (monitor == null && logind.isPresent()) {
+    Process running = monitor;
+    if ((running == null || !running.isAlive()) && logind.isPresent()) {
       Process started = logind.monitor();
       monitor = started;
       DaemonThreads.start("logind-signals", () -> relay(started, readNow));
@@ -49,10 +49,17 @@ public final class LogindSensor extends HostSensor {
     }
     List<LogindClient.Session> sessions = logind.sessions();
     Instant nextReading = Instant.now().plus(interval(pace));
+    LogindClient.Preparing preparing = logind.preparing();
+    if (!preparing.forSleep()) {
+      sleepRequestedAt = null;
+    } else if (sleepRequestedAt == null) {
+      sleepRequestedAt = Instant.now();
+    }
     return new SensorReading.Logins(
         sessions.isEmpty(),
         sessions.stream().map(one -> input(one, nextReading)).reduce(Input.NEVER, Input::merge),
-        logind.isShuttingDown());
+        preparing.forShutdown(),
+        sleepRequestedAt);
   }
 
   @Override

@@ -16,6 +16,11 @@ public final class MemorySensor extends HostSensor {
   }
 
   @Override
+  public boolean sensesPresence() {
+    return false;
+  }
+
+  @Override
   public SensorReading.Memory read() {
     return new SensorReading.Memory(availableBytes.getAsLong(), offeredBytes);
   }

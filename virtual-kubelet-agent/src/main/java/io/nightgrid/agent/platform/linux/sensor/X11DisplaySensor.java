@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Senses the idle time of X servers. That is the only trace of input in xrdp and VNC sessions.
- * Connections stay open, since a server resets itself when its last client leaves.
+ * Senses the idle time of X servers. That is the only trace of input in xrdp, VNC and X2Go
+ * sessions. Connections stay open, since a server resets itself when its last client leaves.
  */
 public final class X11DisplaySensor extends HostSensor {
   private static final Logger LOG = LoggerFactory.getLogger(X11DisplaySensor.class);

@@ -12,9 +12,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
-/** The process of an X server, such as Xorg on a seat or under xrdp, or Xvnc. */
+/** The process of an X server, such as Xorg on a seat or under xrdp, Xvnc or X2Go's. */
 record X11ServerProcess(long pid, long user, List<String> arguments) {
+  /** X2Go's server is nxagent, run under another name. All other servers' names start with X. */
+  private static final Set<String> NX_SERVERS = Set.of("x2goagent", "nxagent");
 
   /**
    * Returns the servers that may be behind a socket. Xwayland is left out: it sees only the input
@@ -26,7 +29,8 @@ record X11ServerProcess(long pid, long user, List<String> arguments) {
     var servers = new ArrayList<X11ServerProcess>();
     for (long pid : ProcfsReader.pids()) {
       String name = ProcfsReader.stat(pid).map(ProcfsReader.Stat::name).orElse("");
-      if (name.startsWith("X") && !name.equals("Xwayland") && !pods.ownsProcess(pid)) {
+      boolean server = name.startsWith("X") || NX_SERVERS.contains(name);
+      if (server && !name.equals("Xwayland") && !pods.ownsProcess(pid)) {
         try {
           long user = ProcfsReader.ownerOf(Path.of("/proc/" + pid));
           servers.add(new X11ServerProcess(pid, user, ProcfsReader.commandLine(pid)));

@@ -2,8 +2,6 @@ package io.nightgrid.agent.platform.linux.systemd;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -13,7 +11,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * systemd's login manager, reached through systemd's own tools. They cost a process for each call,
@@ -22,8 +23,11 @@ import java.util.List;
 public record LogindClient(Path busSocket) {
   private static final String SERVICE = "org.freedesktop.login1";
   private static final String MANAGER_PATH = "/org/freedesktop/login1";
-  private static final String PROPERTIES = "org.freedesktop.DBus.Properties";
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern SESSION_PATH =
+      Pattern.compile("\"(" + MANAGER_PATH + "/session/\\w+)\"");
+
+  /** What logind has been told to do, and has not finished. */
+  public record Preparing(boolean forSleep, boolean forShutdown) {}
 
   /**
    * Somebody's session.
@@ -42,16 +46,10 @@ public record LogindClient(Path busSocket) {
   /** Leaves out login screens, cron jobs, and what lingers after a logout. */
   public List<Session> sessions() throws IOException {
     var sessions = new ArrayList<Session>();
-    JsonNode listed = listSessions();
-    for (JsonNode row : listed) {
+    List<String> listed = listSessions();
+    for (String path : listed) {
       try {
-        String path = row.path(4).asText();
-        JsonNode all =
-            busctl("call", path, PROPERTIES, "GetAll", "s", SERVICE + ".Session").path(0);
-        if (value(all, "Class").asText().startsWith("user")
-            && !value(all, "State").asText().equals("closing")) {
-          sessions.add(session(all));
-        }
+        session(path).ifPresent(sessions::add);
       } catch (IOException e) {
         // The session may have ended since it was listed.
         if (listSessions().equals(listed)) {
@@ -63,17 +61,22 @@ public record LogindClient(Path busSocket) {
     return sessions;
   }
 
-  public boolean isShuttingDown() throws IOException {
-    return busctl("get-property", MANAGER_PATH, SERVICE + ".Manager", "PreparingForShutdown")
-        .asBoolean();
+  public Preparing preparing() throws IOException {
+    List<String> values =
+        properties(MANAGER_PATH, "Manager", "PreparingForSleep", "PreparingForShutdown");
+    return new Preparing(Boolean.parseBoolean(values.get(0)), Boolean.parseBoolean(values.get(1)));
   }
 
-  /** Starts a process that prints something at each of logind's signals. It needs root. */
+  /**
+   * Starts a process that prints something at each of logind's signals. It needs root. Should it
+   * outlive the agent, the next signal ends it.
+   */
   public Process monitor() throws IOException {
     String match = "--match=type='signal',path_namespace='" + MANAGER_PATH + "'";
-    var argv =
-        List.of("setpriv", "--pdeathsig", "KILL", "busctl", "--json=short", match, "monitor");
-    return onBus(argv).start();
+    return onBus(List.of("busctl", match, "monitor"))
+        .redirectErrorStream(false)
+        .redirectError(Redirect.DISCARD)
+        .start();
   }
 
   /** Starts a process that holds an inhibitor lock until its input closes. */
@@ -83,27 +86,59 @@ public record LogindClient(Path busSocket) {
     return onBus(argv).redirectOutput(Redirect.DISCARD).start();
   }
 
-  private JsonNode listSessions() throws IOException {
-    return busctl("call", MANAGER_PATH, SERVICE + ".Manager", "ListSessions").path(0);
+  private List<String> listSessions() throws IOException {
+    String listed = busctl("call", List.of(MANAGER_PATH, SERVICE + ".Manager", "ListSessions"));
+    return SESSION_PATH.matcher(listed).results().map(path -> path.group(1)).toList();
   }
 
-  private static Session session(JsonNode all) {
-    return new Session(
-        value(all, "Type").asText(),
-        !value(all, "Seat").path(0).asText().isEmpty(),
-        Instant.EPOCH.plus(value(all, "Timestamp").asLong(), ChronoUnit.MICROS),
-        value(all, "IdleHint").asBoolean() || value(all, "LockedHint").asBoolean(),
-        Instant.EPOCH.plus(value(all, "IdleSinceHint").asLong(), ChronoUnit.MICROS));
+  private Optional<Session> session(String path) throws IOException {
+    Iterator<String> values =
+        properties(
+                path,
+                "Session",
+                "Class",
+                "State",
+                "Type",
+                "Seat",
+                "Timestamp",
+                "IdleHint",
+                "LockedHint",
+                "IdleSinceHint")
+            .iterator();
+    if (!values.next().startsWith("user") || values.next().equals("closing")) {
+      return Optional.empty();
+    }
+    String type = values.next();
+    boolean hasSeat = !values.next().isEmpty();
+    Instant began = instant(values.next());
+    boolean idle = Boolean.parseBoolean(values.next());
+    boolean locked = Boolean.parseBoolean(values.next());
+    return Optional.of(new Session(type, hasSeat, began, idle || locked, instant(values.next())));
   }
 
-  private static JsonNode value(JsonNode properties, String name) {
-    return properties.path(name).path("data");
+  private static Instant instant(String micros) {
+    return Instant.EPOCH.plus(Long.parseLong(micros), ChronoUnit.MICROS);
   }
 
-  private JsonNode busctl(String verb, String... arguments) throws IOException {
-    var argv = new ArrayList<>(List.of("busctl", "--json=short", "--timeout=10", verb, SERVICE));
-    argv.addAll(List.of(arguments));
-    return JSON.readTree(SystemCommandRunner.output(onBus(argv))).path("data");
+  /**
+   * Returns the first word of each property's value. busctl prints a line for each, with the type
+   * and then the value. It has no JSON before systemd 240.
+   */
+  private List<String> properties(String path, String kind, String... names) throws IOException {
+    var arguments = new ArrayList<>(List.of(path, SERVICE + "." + kind));
+    arguments.addAll(List.of(names));
+    List<String> lines = busctl("get-property", arguments).lines().toList();
+    if (lines.size() != names.length) {
+      throw new IOException(
+          "busctl gave %d lines for %d properties".formatted(lines.size(), names.length));
+    }
+    return lines.stream().map(line -> line.split(" ", 3)[1].replace("\"", "")).toList();
+  }
+
+  private String busctl(String verb, List<String> arguments) throws IOException {
+    var argv = new ArrayList<>(List.of("busctl", "--timeout=10", verb, SERVICE));
+    argv.addAll(arguments);
+    return new String(SystemCommandRunner.output(onBus(argv)), UTF_8);
   }
 
   private ProcessBuilder onBus(List<String> argv) {

@@ -147,7 +147,7 @@ class SensorsTest {
       sensors.start(() -> {});
       Waits.until(
           sensors::readings,
-          List.of(new SensorReading.Fault("slow", "it does not answer"))::equals);
+          List.of(new SensorReading.Fault("slow", "it does not answer", true))::equals);
       answers.release(100_000);
       Waits.until(sensors::readings, List.of(SensorReading.Input.NEVER)::equals);
     }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.platform.SensorReading;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,5 +51,42 @@ class X11DisplaySensorTest {
       server.waitFor();
     }
     Waits.until(sensor::read, SensorReading.Input.NEVER::equals);
+  }
+
+  /** A second X server stands in for the remote user's own, where the input is given. */
+  @Test
+  void inputInARealX2GoServerCounts() throws Exception {
+    long number = 40_000 + ProcessHandle.current().pid() % 10_000 * 2;
+    String remote = ":" + number;
+    String session = ":" + (number + 1);
+    String authority = folder.resolve("cookie").toString();
+    SystemCommandRunner.run("xauth", "-f", authority, "add", session, ".", "ab".repeat(16));
+    Path program = Files.copy(Path.of("/usr/bin/nxagent"), folder.resolve("x2goagent"));
+    Process client = new ProcessBuilder("Xvfb", remote, "-nolisten", "tcp", "-noreset").start();
+    Waits.until(() -> Path.of("/tmp/.X11-unix/X" + number), Files::exists);
+    var command =
+        new ProcessBuilder(
+            program.toString(), "-nolisten", "tcp", "-D", "-auth", authority, session);
+    command.environment().putAll(Map.of("DISPLAY", remote, "HOME", folder.toString()));
+    Process server = command.start();
+    List<Path> sockets = List.of(Path.of("/tmp/.X11-unix/X" + (number + 1)));
+    var sensor = new X11DisplaySensor(sockets, FakePodOwnership.NONE);
+    try {
+      Waits.until(sensor::read, input -> !input.equals(SensorReading.Input.NEVER));
+      Waits.until(
+          () -> sensor.read().latest(), last -> last.isBefore(Instant.now().minusSeconds(1)));
+      Instant before = Instant.now().minusMillis(200);
+
+      SystemCommandRunner.run(
+          "env", "DISPLAY=" + remote, "xdotool", "mousemove", "500", "400", "key", "a");
+
+      Waits.until(() -> sensor.read().latest(), last -> last.isAfter(before));
+    } finally {
+      sensor.close();
+      for (Process process : List.of(server, client)) {
+        process.destroy();
+        process.waitFor();
+      }
+    }
   }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.Waits;
+import io.nightgrid.agent.platform.PowerPlan;
 import io.nightgrid.agent.platform.SensingPace;
 import io.nightgrid.agent.platform.SensorReading.Logins;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
@@ -68,16 +70,38 @@ class SystemdTest {
   }
 
   @Test
-  void hostIsKeptAwakeOnlyWhileAPodIsHere() throws IOException {
+  void comingSleepIsSignalledByDayAndKeepsItsTimeUntilTheWake() throws IOException {
+    var sensor = new LogindSensor(logind());
+    var signalled = new AtomicBoolean();
+    sensor.prepare(SensingPace.CLOSED, () -> signalled.set(true));
+    assertThat(((Logins) sensor.read()).sleepRequestedAt()).isNull();
 
-    try (var awake = new SleepInhibitor(logind())) {
-      awake.setEnabled(true);
-      awake.start();
-      Waits.until(
-          () -> Waits.line(folder.resolve("locks")), "locks shutdown:delay sleep:block"::equals);
-      awake.setEnabled(false);
-      Waits.until(() -> Waits.line(folder.resolve("locks")), "locks"::equals);
+    change("{\"PreparingForSleep\": true}");
+    Logins first =
+        Waits.until(() -> (Logins) sensor.read(), logins -> logins.sleepRequestedAt() != null);
+    assertThat(sensor.read()).isEqualTo(first);
+
+    change("{\"PreparingForSleep\": false}");
+    Waits.until(() -> (Logins) sensor.read(), logins -> logins.sleepRequestedAt() == null);
+    Waits.until(signalled::get, heard -> heard);
+    sensor.close();
+  }
+
+  @Test
+  void locksFollowThePlanAndTheAlarmIsSetBeforeASleepGoesOn() throws IOException {
+    var commands = new CopyOnWriteArrayList<String>();
+    var alarm = new WakeAlarm(argv -> commands.add(argv[0] + " with " + locks()));
+    try (var power = new PowerController(logind(), alarm)) {
+      power.setPlan(new PowerPlan(true, true, true, null));
+      power.start();
+      Waits.until(this::locks, "locks shutdown:delay sleep:block sleep:delay"::equals);
+
+      power.setPlan(new PowerPlan(false, false, false, Instant.now().plusSeconds(1800)));
+
+      Waits.until(this::locks, "locks"::equals);
+      assertThat(commands.get(1)).startsWith("systemd-run").contains("sleep:delay");
     }
+    assertThat(commands).hasSize(3).last().asString().startsWith("systemctl");
   }
 
   @Test
@@ -108,6 +132,10 @@ class SystemdTest {
     }
     String ready = "READY=1 from " + ProcessHandle.current().pid() + "\n";
     Waits.until(() -> Waits.line(folder.resolve("told")) + "\n", told -> told.contains(ready));
+  }
+
+  private String locks() {
+    return Waits.line(folder.resolve("locks"));
   }
 
   private long notifications() throws IOException {
