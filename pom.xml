@@ -43,6 +43,7 @@
     <!-- A module that ships a command sets command.name and command.main, and lists the
          shade and antrun plugins. -->
     <command.jar>${project.build.directory}/command.jar</command.jar>
+    <command.header>${root}/hack/command-header.sh</command.header>
     <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</command.options>
   </properties>
 
@@ -289,7 +290,7 @@
               </goals>
               <configuration>
                 <target>
-                  <copy file="${root}/hack/command-header.sh" tofile="${project.build.directory}/header.sh" overwrite="true">
+                  <copy file="${command.header}" tofile="${project.build.directory}/header.sh" overwrite="true">
                     <filterset>
                       <filter token="JVM_OPTIONS" value="${command.options}"/>
                     </filterset>

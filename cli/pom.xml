@@ -13,8 +13,10 @@
   <properties>
     <command.name>kubectl-nightgrid</command.name>
     <command.main>io.nightgrid.cli.Main</command.main>
-    <!-- The JVM's own warnings would otherwise end up in a manifest or a report. -->
-    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr</command.options>
+    <command.header>${project.basedir}/src/main/sh/command-header.sh</command.header>
+    <!-- The JVM's own warnings would otherwise end up in a manifest or a report. It must not raise
+         its limit on open files either, since submit gives that limit to batch jobs. -->
+    <command.options>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:-MaxFDLimit</command.options>
   </properties>
 
   <dependencies>

@@ -31,6 +31,9 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
     }
     try {
       var inputs = new InputChangeDetector(kubectl, job, err::warning);
+      if (inputs.listsInputsAtStart()) {
+        return new PatchDecision.Patch(spec);
+      }
       Comparison now = inputs.compare();
       if (expectsChange && !isSuspendedForInputChange(job) && !now.ignored().isEmpty()) {
         return refusal(job, now, kubectl);

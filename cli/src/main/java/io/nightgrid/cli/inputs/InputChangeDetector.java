@@ -89,11 +89,24 @@ public final class InputChangeDetector {
     source.save(list);
   }
 
-  private Optional<InputFileList> submitted() throws IOException {
+  private Optional<InputFileList> submitted() throws IOException, JobSetupException {
     String id = job.spec().inputList();
-    return id != null
-        ? InputFileList.read(source, id)
-        : SubmittedInputListFinder.recordedIn(store, job.spec().retry());
+    if (id == null) {
+      return SubmittedInputListFinder.recordedIn(store, job.spec().retry());
+    }
+    Optional<InputFileList> named = InputFileList.read(source, id);
+    return isDeferred(named)
+        ? SubmittedInputListFinder.recordedIn(store, job.spec().retry()).or(() -> named)
+        : named;
+  }
+
+  /** Says whether the job has yet to list its inputs, so that nothing can have changed for it. */
+  public boolean listsInputsAtStart() throws IOException, JobSetupException {
+    return isDeferred(submitted());
+  }
+
+  private boolean isDeferred(Optional<InputFileList> list) throws JobSetupException {
+    return list.isPresent() && list.get().isDeferredFor(spec.input());
   }
 
   private Comparison ofScript(@Nullable InputFileList submitted) throws IOException {

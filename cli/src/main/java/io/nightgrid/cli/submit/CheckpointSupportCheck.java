@@ -18,9 +18,12 @@ record CheckpointSupportCheck(
     String cause = whyNone(draft).orElse(null);
     if (cause != null) {
       note.accept(
-          ("The job can't checkpoint, and starts again if it is interrupted. %s\nIt runs"
+          ("The job can't checkpoint, and %s if it is interrupted. %s\nIt runs"
                   + " on dedicated hosts, or on desktops within one window%s.")
-              .formatted(cause, draft.spec().runTime() != null ? "" : " if you give --run-time"));
+              .formatted(
+                  Boolean.FALSE.equals(draft.spec().rerunnable()) ? "fails" : "starts again",
+                  cause,
+                  draft.spec().runTime() != null ? "" : " if you give --run-time"));
     }
   }
 
@@ -40,8 +43,9 @@ record CheckpointSupportCheck(
     if (mode == Mode.NONE) {
       return Optional.of("Its spec.checkpoint.mode is None.");
     }
-    String obstacle = inputs.analysisOf(draft).whyNoCheckpoint();
-    // A restart deck runs in place of the input, and is judged by the launcher.
+    String obstacle =
+        draft.takesInputsAtStart() ? null : inputs.analysisOf(draft).whyNoCheckpoint();
+    // A restart deck, and an input that may yet change, are judged by the launcher.
     if (mode == Mode.AUTO && obstacle != null && new JobInputSpec(spec).restartDeck() == null) {
       draft.specTree().withObjectProperty("checkpoint").put("mode", "None");
       return Optional.of(obstacle);

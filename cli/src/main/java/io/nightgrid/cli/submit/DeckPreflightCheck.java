@@ -34,6 +34,11 @@ record DeckPreflightCheck(
     if (input == null || folder == null) {
       return true;
     }
+    if (Files.notExists(input)) {
+      warn.accept(
+          "There is no %s yet. The job fails unless an earlier one writes it.".formatted(input));
+      return true;
+    }
     InputFormat format = solvers.formatOf(draft).orElse(InputFormat.OTHER);
     if (Files.isDirectory(input) && format != InputFormat.OTHER) {
       throw CommandException.refused(
@@ -43,7 +48,9 @@ record DeckPreflightCheck(
     MainInputAnalysis analysis = inputs.analysisOf(draft);
     var errors = new ArrayList<String>();
     for (DeckProblem problem : analysis.problems()) {
-      if (problem.isError()) {
+      if (problem.isError() && draft.takesInputsAtStart()) {
+        warn.accept(problem + "\nThe job fails unless that has changed by its start.");
+      } else if (problem.isError()) {
         errors.add(problem.toString());
       } else {
         warn.accept(problem.toString());

@@ -1,41 +1,37 @@
 package io.nightgrid.cli.submit;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.job.DynaJobView;
-import io.nightgrid.cli.job.JobPrinter;
 import io.nightgrid.cli.job.JobQuery;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.submit.draft.DraftedJobs;
-import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.kubectl.KubectlException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Puts a batch in the cluster.
+ * Puts a batch in the cluster under a name that is its own.
  *
  * @param namespace asks for all the jobs of the namespace
- * @param mayRename whether the name was made up, and so may get a number
  */
-record DynaJobCreator(JobQuery namespace, boolean mayRename) {
+record DynaJobCreator(JobQuery namespace, DynaJobSender sender) {
   /** How often a name may be lost to someone who submits the same deck at the same moment. */
   private static final int MAX_NAME_RACES = 20;
 
-  Result create(DraftedJobs batch, DryRunOption.Mode mode) {
-    return batch.isSweep() ? sweep(batch, mode) : single(batch, mode);
-  }
-
-  /** The first try needs no list of the namespace, which may be long. */
-  private Result single(DraftedJobs batch, DryRunOption.Mode mode) {
+  /**
+   * The first try needs no list of the namespace, which may be long.
+   *
+   * @param mayRename whether the name was made up, and so may get a number
+   */
+  SubmittedJobs single(DraftedJobs batch, boolean mayRename, DryRunOption.Mode mode) {
     for (int race = 0; ; race++) {
       DraftedJobs named =
           mayRename ? batch.withUnusedName(race == 0 ? List.of() : namespace.list()) : batch;
       try {
-        return new Result(named, send(named.manifests(), mode), List.of());
+        return new SubmittedJobs(named, sender.send(named, named.drafts(), mode), List.of());
       } catch (KubectlException e) {
         if (!e.hasReason("AlreadyExists")) {
           throw e;
@@ -47,41 +43,27 @@ record DynaJobCreator(JobQuery namespace, boolean mayRename) {
     }
   }
 
-  private Result sweep(DraftedJobs batch, DryRunOption.Mode mode) {
-    List<DynaJobView> existing = namespace.list();
-    DraftedJobs named = mayRename ? batch.withUnusedName(existing) : batch;
-    List<DynaJobView> found = named.alreadyAmong(existing, namespace.kubectl());
+  /** Creates those jobs of a sweep that are not among the existing ones. */
+  SubmittedJobs sweep(DraftedJobs batch, List<DynaJobView> existing, DryRunOption.Mode mode) {
+    List<DynaJobView> found = batch.alreadyAmong(existing, namespace.kubectl());
     Set<String> made = found.stream().map(DynaJobView::name).collect(Collectors.toSet());
-    List<DynaJobView> rest =
-        named.manifests().stream().filter(job -> !made.contains(job.name())).toList();
+    List<JobDraft> rest =
+        batch.drafts().stream().filter(draft -> !made.contains(batch.nameOf(draft))).toList();
     if (rest.isEmpty()) {
-      return new Result(named, rest, found);
+      return new SubmittedJobs(batch, List.of(), found);
     }
     // The jobs differ in little, so what the cluster would refuse shows in the first.
-    send(rest.subList(0, 1), DryRunOption.Mode.SERVER);
+    sender.send(batch, rest.subList(0, 1), DryRunOption.Mode.SERVER);
     try {
-      return new Result(named, send(rest, mode), found);
+      return new SubmittedJobs(batch, sender.send(batch, rest, mode), found);
     } catch (KubectlException e) {
+      // kubectl gives a line for each job that it could not make, and they say the same.
+      String cause = e.errorOutput().lines().findFirst().orElse(String.valueOf(e.getMessage()));
       throw new CommandException(
           ExitCode.of(e),
-          "%s Some of the sweep may have been submitted. To add the rest, run this again with: --name %s"
-              .formatted(e.getMessage(), named.name()),
+          "%s\nSome of the sweep may have been submitted. To add the rest, run this again with: --name %s"
+              .formatted(cause, batch.name()),
           e);
-    }
-  }
-
-  private List<DynaJobView> send(List<DynaJobView> manifests, DryRunOption.Mode mode) {
-    JsonNode document =
-        manifests.size() == 1 ? manifests.get(0).json() : JobPrinter.list(manifests);
-    String[] arguments = {"--filename=-", "--output=json", mode.argument()};
-    String answer = namespace.kubectl().run(document.toString(), "create", arguments);
-    return ApiJson.readAll(answer).stream().map(DynaJobView::of).toList();
-  }
-
-  /** The batch under its final name, the jobs that were made, and those that were there. */
-  record Result(DraftedJobs batch, List<DynaJobView> created, List<DynaJobView> found) {
-    List<DynaJobView> all() {
-      return Stream.concat(found.stream(), created.stream()).toList();
     }
   }
 }

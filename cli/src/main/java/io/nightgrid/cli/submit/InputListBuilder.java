@@ -7,6 +7,7 @@ import io.nightgrid.cli.inputs.RedirectedOutputFinder;
 import io.nightgrid.cli.inputs.ScratchSizeEstimator;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.SubmitPathResolver;
+import io.nightgrid.cli.submit.draft.SubmittedScript;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
@@ -41,7 +42,10 @@ final class InputListBuilder {
   private final List<JobDraft> drafts;
   private final Consumer<String> warn;
   private final Map<List<Object>, InputListRecorder> recorders = new HashMap<>();
-  private final IdentityHashMap<JobDraft, MainInputAnalysis> analyses = new IdentityHashMap<>();
+  private final Map<List<Object>, MainInputAnalysis> analyses = new HashMap<>();
+  private final IdentityHashMap<SubmittedScript, InputFileList> scriptLists =
+      new IdentityHashMap<>();
+  private final Map<List<Object>, InputFileList> deferredLists = new HashMap<>();
   private final IdentityHashMap<JobDraft, InputFileList> lists = new IdentityHashMap<>();
 
   InputListBuilder(
@@ -61,8 +65,11 @@ final class InputListBuilder {
       return MainInputAnalysis.UNKNOWN;
     }
     Path main = folder.resolve(draft.inputName());
-    return analyses.computeIfAbsent(
-        draft, any -> MainInputAnalysis.of(formatOf(draft), main, draft.spec().args()));
+    List<String> args = draft.spec().args();
+    return Files.notExists(main) && draft.takesInputsAtStart()
+        ? MainInputAnalysis.UNKNOWN
+        : analyses.computeIfAbsent(
+            List.of(main, args), any -> MainInputAnalysis.of(formatOf(draft), main, args));
   }
 
   /** Returns nothing for a restart whose folder isn't on this machine. */
@@ -81,11 +88,7 @@ final class InputListBuilder {
         continue;
       }
       try {
-        Path script = draft.script();
-        InputFileList list =
-            script != null
-                ? new JobInputSpec(draft.spec()).listOfScript(script)
-                : record(draft, folder, selection(draft, folder, inherited));
+        InputFileList list = listFor(draft, folder, inherited);
         lists.put(draft, draft.isInS3() ? list.withOrigin(folder.toString()) : list);
         ScratchSizeEstimator.raise(draft.spec(), list)
             .ifPresent(
@@ -99,8 +102,32 @@ final class InputListBuilder {
     }
   }
 
+  private InputFileList listFor(JobDraft draft, Path folder, @Nullable String inherited)
+      throws IOException, JobSetupException {
+    SubmittedScript script = draft.script();
+    if (script != null) {
+      InputFileList list = scriptLists.get(script);
+      if (list == null) {
+        list = new JobInputSpec(draft.spec()).listOfScript(script.file());
+        scriptLists.put(script, list);
+      }
+      return list;
+    }
+    InputSelectionRules selection = selection(draft, folder, inherited);
+    if (draft.takesInputsAtStart()) {
+      long user = draft.spec().runAs().user();
+      return deferredLists.computeIfAbsent(
+          List.of(folder, user, selection), any -> InputFileList.deferred(user, selection));
+    }
+    return record(draft, folder, selection);
+  }
+
   /** Says how much goes to the hosts. */
   Optional<String> summary() {
+    if (!deferredLists.isEmpty()) {
+      return Optional.of(
+          "The job takes its files as they are when it starts, with what earlier jobs have written.");
+    }
     int files = 0;
     long bytes = 0;
     for (InputFileList list : distinctLists()) {
@@ -195,7 +222,11 @@ final class InputListBuilder {
       earlier.ifPresent(list -> exclude.addAll(list.selection().exclude()));
     }
     for (Path typed : options.include) {
-      Path path = SubmitPathResolver.absolute(folder.resolve(typed));
+      Path given = folder.resolve(typed);
+      Path path =
+          draft.takesInputsAtStart() && Files.notExists(given)
+              ? given.normalize()
+              : SubmitPathResolver.absolute(given);
       include.add(Path.of(SubmitPathResolver.inputName(folder, path)).normalize().toString());
     }
     options.exclude.forEach(glob -> exclude.add(OptionValidator.glob("--exclude", glob)));

@@ -1,5 +1,7 @@
 package io.nightgrid.cli.submit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.nightgrid.cli.command.CommandException;
@@ -12,6 +14,10 @@ import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.order.OrderSizeLimit;
 import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,9 +64,30 @@ record SolverCatalog(@Nullable Map<String, SolverSpecView> specs) {
         throw refuse("This site has no single default Solver.", specs);
       }
       draft.specTree().put("solverName", defaults.get(0));
+      refuseScriptAsDeck(draft);
     }
     if (solverOf(draft).isEmpty()) {
       throw refuse("There is no Solver " + draft.spec().solverName() + ".", specs);
+    }
+  }
+
+  /** A script without directives looks like any other input, and nobody means it for a solver. */
+  private void refuseScriptAsDeck(JobDraft draft) {
+    Path input = draft.input();
+    if (input != null
+        && capabilities(draft).filter(solver -> !solver.runsOwnPrograms()).isPresent()
+        && startsWithShebang(input)) {
+      throw CommandException.refused(
+          "%s is a script, and the default Solver, %s, would read it as its input. Add a line such as #SBATCH -n 1 to run it as a batch job, or give --solver."
+              .formatted(input, draft.spec().solverName()));
+    }
+  }
+
+  private static boolean startsWithShebang(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(16), UTF_8).matches("(?s)\uFEFF?\\s*#! ?/.*");
+    } catch (IOException folderOrYetToBeMade) {
+      return false;
     }
   }
 

@@ -8,6 +8,7 @@ import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.options.OutputOption;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.cli.submit.options.JobStartOptions;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import java.util.ArrayList;
@@ -22,9 +23,9 @@ import picocli.CommandLine.Parameters;
     name = "submit",
     customSynopsis = "kubectl nightgrid submit [OPTIONS] [INPUT] [-- ARGUMENT...]",
     description = {
-      "Checks a deck and queues it as a job, or many as a sweep.",
+      "Queues a deck or a batch script as a job, or many as a sweep.",
       "The job's folder is that of INPUT, which every host must see under the same path. It runs"
-          + " as you, with the default Solver, and its results appear in results/NAME there."
+          + " as you, with the default Solver, and its results appear in results/NAME there. A #BSUB or #SBATCH script runs here instead, with your environment."
     },
     footer = {
       "  kubectl nightgrid submit main.k",
@@ -33,13 +34,15 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid submit --each 'v*/main.k' --max-running 10",
       "  kubectl nightgrid submit --restart-from front-offset --restart-deck longer.k",
       "  kubectl nightgrid submit cavity/ --solver openfoam",
-      "  kubectl nightgrid submit job.lsf --checkpoint self"
+      "  kubectl nightgrid submit job.lsf --checkpoint self",
+      "  kubectl nightgrid submit job.sh --array 1-50%%10 --after mesh",
+      "  kubectl nightgrid submit in.melt --solver lammps --vary T=300,350 -- -var T {T}"
     })
 public final class SubmitCommand extends AbstractClusterVerb {
   @Parameters(
       paramLabel = "INPUT",
       description =
-          "The solver's main input file, the folder of a case, or a script with #BSUB lines. What"
+          "The solver's main input file, the folder of a case, or a #BSUB or #SBATCH script. What"
               + " follows -- goes to the solver.")
   private List<String> words = new ArrayList<>();
 
@@ -51,8 +54,14 @@ public final class SubmitCommand extends AbstractClusterVerb {
       description = "With --wait: cancel the job on Ctrl-C, bkill or scancel.")
   private boolean cancelOnInterrupt;
 
+  @Option(
+      names = "--parsable",
+      description = "Print only the name of the job or the sweep, which --after takes.")
+  private boolean parsable;
+
   @Mixin private JobInputOptions inputs = new JobInputOptions();
   @Mixin private JobSpecOptions job = new JobSpecOptions();
+  @Mixin private JobStartOptions start = new JobStartOptions();
   @Mixin private S3UploadOptions s3 = new S3UploadOptions();
   @Mixin private DryRunOption dryRun = new DryRunOption();
   @Mixin private OutputOption output = new OutputOption();
@@ -62,16 +71,23 @@ public final class SubmitCommand extends AbstractClusterVerb {
     if (cancelOnInterrupt && !await) {
       throw CommandException.usage("--cancel-on-interrupt needs --wait.");
     }
+    if (parsable && !output.isText()) {
+      throw CommandException.usage("Give either --parsable or -o.");
+    }
     List<String> typed = commandLine().getParseResult().originalArgs();
     int passedOn = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     int files = words.size() - passedOn;
     var request =
         new SubmitRequest(
-            words.subList(0, files), words.subList(files, words.size()), inputs, job, s3);
-    var printer = new JobPrinter(output, out());
-    var jobs = new SubmitAction(request, cluster, dryRun.mode(), printer, err()).run();
+            words.subList(0, files), words.subList(files, words.size()), inputs, job, start, s3);
+    SubmittedJobs jobs = new SubmitAction(request, cluster, dryRun.mode(), err()).run();
+    if (parsable) {
+      out().line(jobs.batch().name());
+    } else {
+      jobs.print(new JobPrinter(output, out()), dryRun.mode());
+    }
     return await && dryRun.mode() == DryRunOption.Mode.NONE
-        ? JobCompletionWaiter.await(cluster.kubectl(), jobs, cancelOnInterrupt, err())
+        ? JobCompletionWaiter.await(cluster.kubectl(), jobs.all(), cancelOnInterrupt, err())
         : ExitCode.OK;
   }
 }

@@ -139,6 +139,12 @@ class SubmitActionTest {
     "--user=0, from 1 to",
     "--labels=a=b c, letters and digits",
     "--max-running=2, Add --each",
+    "--vary=T, T=300",
+    "'--vary=T=1,1', twice",
+    "--array=5-1, 1-50",
+    "--after=, a job's name",
+    "--after=mesh:ok, :success",
+    "--begin=soon, 18:00",
     "--s3=s3://crash/a, --s3-secret",
     "memory=400m, after --"
   })
@@ -337,7 +343,7 @@ class SubmitActionTest {
         CommandResult.of("submit", script, "--dry-run", "--s3=s3://crash/a", "--s3-secret=keys");
 
     assertThat(run.exit()).isEqualTo(1);
-    assertThat(run.err()).contains("job.lsf is an LSF script", "Leave --s3 out");
+    assertThat(run.err()).contains("job.lsf is a batch script", "Leave --s3 out");
   }
 
   /** Options are written into the manifest by name, so this is what notices a renamed field. */
@@ -348,7 +354,7 @@ class SubmitActionTest {
         "--solver=s --ranks=2 --queue=q --run-time=1h --memory-per-rank=1Gi --scratch=1Gi --hosts=any"
             + " --checkpoint-every=1m --checkpoint-signal=INT --post-run=x --env=A=b --secret-env=B=a/b --suspend"
             + " --keep --s3=s3://crash/a --s3-secret=k --s3-region=r --s3-endpoint=https://s3.example.com"
-            + " --max-running=1 --each %s -- x";
+            + " --after=mesh:any --begin=18:00 --max-running=1 --each %s -- x";
     JsonNode job = json((Object[]) options.formatted(deck).split(" ")).at("/items/0");
 
     JsonNode bound = ApiJson.toTree(DynaJobView.of(job).spec());

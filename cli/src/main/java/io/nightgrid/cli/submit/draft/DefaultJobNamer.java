@@ -4,10 +4,7 @@ import static io.nightgrid.cli.job.JobNameSanitizer.sanitize;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.cli.job.JobNameSanitizer;
-import io.nightgrid.kubectl.ObjectMetadata;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Chooses the names of jobs for which the user gives none. */
 public final class DefaultJobNamer {
@@ -39,22 +37,11 @@ public final class DefaultJobNamer {
     return own.startsWith(folder) ? own : sanitize(folder + "-" + own);
   }
 
-  /** Returns the name under which every verb finds the job when it is given the script's -J. */
-  static String ofScript(JsonNode job) {
-    ObjectMetadata metadata = ObjectMetadata.of(job);
-    String given = metadata.annotations().get(BatchJob.NAME_ANNOTATION);
-    return given == null ? metadata.name() : sanitize(given);
-  }
-
   public static String ofFolder(Path folder) {
     return folder.getFileName() == null ? "job" : sanitize(folder.getFileName().toString());
   }
 
-  /**
-   * Returns a different name for each input, from the parts of its path that differ. Where several
-   * would get one name, it goes to the input that is spelled so, and the others get a checksum. A
-   * number would pass for a part of the variant's own name.
-   */
+  /** Returns a different name for each input, from the parts of its path that differ. */
   static List<String> ofVariants(Path common, List<Path> inputs) {
     boolean oneFileName = inputs.stream().map(Path::getFileName).distinct().count() == 1;
     boolean oneStem = inputs.stream().map(DefaultJobNamer::stem).distinct().count() == 1;
@@ -64,15 +51,38 @@ public final class DefaultJobNamer {
       String leaf = oneStem && !oneFileName ? input.getFileName().toString() : stem(input);
       spellings.add(folder == null ? leaf : folder + (oneFileName ? "" : "-" + leaf));
     }
+    return distinct(
+        spellings, inputs.stream().map(input -> common.relativize(input).toString()).toList());
+  }
+
+  /** Returns a different name for each set of values: "300" or "300-0.5". */
+  static List<String> ofValues(List<Map<String, String>> values) {
+    return distinct(
+        values.stream()
+            .map(
+                each ->
+                    each.values().stream()
+                        .map(value -> sanitize(value.replaceFirst("^-(?=[.\\d])", "minus-")))
+                        .collect(Collectors.joining("-")))
+            .toList(),
+        values.stream().map(Object::toString).toList());
+  }
+
+  /**
+   * Where several variants would get one name, it goes to the one that is spelled so, and the
+   * others get a checksum of their identity. A number would pass for a part of the variant's own
+   * name.
+   */
+  private static List<String> distinct(List<String> spellings, List<String> identities) {
     Map<String, Long> uses =
         spellings.stream().collect(groupingBy(JobNameSanitizer::sanitize, counting()));
     var names = new ArrayList<String>();
-    for (int index = 0; index < inputs.size(); index++) {
+    for (int index = 0; index < spellings.size(); index++) {
       String name = sanitize(spellings.get(index));
       boolean isOwn =
           uses.getOrDefault(name, 0L) == 1
               || (name.equals(spellings.get(index)) && Collections.frequency(spellings, name) == 1);
-      int checksum = common.relativize(inputs.get(index)).toString().hashCode();
+      int checksum = identities.get(index).hashCode();
       names.add(isOwn ? name : name + "-" + HexFormat.of().toHexDigits(checksum));
     }
     return names;

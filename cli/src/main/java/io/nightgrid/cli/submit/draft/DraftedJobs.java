@@ -2,6 +2,7 @@ package io.nightgrid.cli.submit.draft;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.names.ApiNames;
+import io.nightgrid.api.v1alpha1.CommandSpec;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
@@ -10,6 +11,7 @@ import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,19 +24,31 @@ import org.jspecify.annotations.Nullable;
  */
 public record DraftedJobs(
     String name, List<JobDraft> drafts, boolean isSweep, @Nullable Integer maxRunning) {
+  static final int MAX_JOBS = 10_000;
+
   public List<DynaJobView> manifests() {
     return drafts.stream().map(this::manifest).toList();
   }
 
-  /** Returns this batch under the first name that no job, sweep or folder of results has yet. */
+  /**
+   * Returns this batch under the first name that no job, sweep or folder of results has yet. A
+   * sweep keeps the name of an earlier submission of itself that was cut off, and so completes
+   * that.
+   */
   public DraftedJobs withUnusedName(List<DynaJobView> existing) {
     Set<String> jobs = existing.stream().map(DynaJobView::name).collect(Collectors.toSet());
-    Set<String> sweeps = existing.stream().map(DynaJobView::sweep).collect(Collectors.toSet());
+    Map<String, List<DynaJobView>> sweeps =
+        existing.stream().collect(Collectors.groupingBy(DynaJobView::sweep));
     for (int number = 1; ; number++) {
       var batch =
           new DraftedJobs(DefaultJobNamer.numbered(name, number), drafts, isSweep, maxRunning);
-      if (!(isSweep && sweeps.contains(batch.name()))
-          && drafts.stream().allMatch(draft -> batch.isFree(draft, jobs))) {
+      List<DynaJobView> earlier = sweeps.get(batch.name());
+      boolean fits =
+          earlier != null
+              ? isSweep && batch.completes(earlier)
+              : !jobs.contains(batch.name())
+                  && drafts.stream().allMatch(draft -> batch.isFree(draft, jobs));
+      if (fits) {
         return batch;
       }
     }
@@ -63,10 +77,41 @@ public record DraftedJobs(
             .formatted(name, kubectl.suggest("delete dynajob " + name)));
   }
 
-  private static List<String> source(DynaJobView job) {
+  /** Jobs are made in order, so a submission that was cut off lacks its last one. */
+  private boolean completes(List<DynaJobView> earlier) {
+    String last = nameOf(drafts.get(drafts.size() - 1));
+    if (earlier.stream().anyMatch(job -> job.name().equals(last) || job.spec().cancel())) {
+      return false;
+    }
+    var wanted = drafts.stream().collect(Collectors.toMap(this::nameOf, draft -> draft));
+    return earlier.stream()
+        .allMatch(
+            job ->
+                wanted.containsKey(job.name())
+                    && isSameSubmission(job, manifest(wanted.get(job.name()))));
+  }
+
+  private static boolean isSameSubmission(DynaJobView made, DynaJobView wanted) {
+    return source(made).equals(source(wanted))
+        && made.spec().runAs().user() == wanted.spec().runAs().user()
+        && Objects.equals(made.spec().sweep(), wanted.spec().sweep())
+        && Objects.equals(made.spec().inputList(), wanted.spec().inputList())
+        && Objects.equals(made.spec().after(), wanted.spec().after());
+  }
+
+  /** Returns what the job computes. */
+  private static List<Object> source(DynaJobView job) {
+    CommandSpec command = job.spec().command();
+    String script = command == null ? "" : command.script() + " " + command.scriptFile();
     DynaJobSpec.Storage storage = job.spec().storage();
     String url = storage.s3() == null ? "" : storage.s3().url();
-    return List.of(job.sweep(), Objects.toString(storage.path(), ""), url, job.input());
+    return List.of(
+        job.sweep(),
+        Objects.toString(storage.path(), ""),
+        url,
+        job.input(),
+        job.spec().args(),
+        script);
   }
 
   private boolean isFree(JobDraft draft, Set<String> jobs) {
@@ -77,11 +122,11 @@ public record DraftedJobs(
                 SubmitPathResolver.workFolderOf(draft.input()).resolve("results").resolve(job)));
   }
 
-  private String nameOf(JobDraft draft) {
+  public String nameOf(JobDraft draft) {
     return isSweep ? JobNameSanitizer.sanitize(name + "-" + draft.name()) : name;
   }
 
-  private DynaJobView manifest(JobDraft draft) {
+  public DynaJobView manifest(JobDraft draft) {
     ObjectNode job = draft.manifest().deepCopy();
     job.withObjectProperty("metadata").put("name", nameOf(draft));
     if (isSweep) {

@@ -5,6 +5,7 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +15,30 @@ import org.jspecify.annotations.Nullable;
  * @param name what it is called if nothing else says so
  * @param folder its folder on this machine; null for a restart that reads nothing here
  * @param input the solver's main file on this machine; null for a script or a restart
- * @param script the file of a batch job's script
+ * @param script a batch job's script
+ * @param values what sets it apart in a sweep over values, by the names of the variables
  */
 public record JobDraft(
     ObjectNode manifest,
     String name,
     @Nullable Path folder,
     @Nullable Path input,
-    @Nullable Path script) {
+    @Nullable SubmittedScript script,
+    Map<String, String> values) {
   public JobDraft(ObjectNode manifest, String name, @Nullable Path folder, @Nullable Path input) {
-    this(manifest, name, folder, input, null);
+    this(manifest, name, folder, input, null, Map.of());
+  }
+
+  /** Returns a job of a sweep that has its own copy of this manifest. */
+  JobDraft variant(String variantName, Map<String, String> variantValues) {
+    return new JobDraft(manifest.deepCopy(), variantName, folder, input, script, variantValues);
+  }
+
+  /**
+   * Says whether an earlier job may yet write this one's inputs, so they are listed at its start.
+   */
+  public boolean takesInputsAtStart() {
+    return input != null && specTree().has("after") && !isInS3();
   }
 
   /** Returns a manifest with its fields in the order in which people write them. */
@@ -50,6 +65,6 @@ public record JobDraft(
   }
 
   public boolean isInS3() {
-    return spec().storage().s3() != null;
+    return specTree().path("storage").has("s3");
   }
 }

@@ -2,72 +2,144 @@ package io.nightgrid.cli.submit.draft;
 
 import static io.nightgrid.cli.command.CommandException.refused;
 import static io.nightgrid.cli.submit.options.OptionValidator.matching;
-import static io.nightgrid.cli.submit.options.OptionValidator.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
-import io.nightgrid.batch.BatchScriptException;
-import io.nightgrid.batch.model.JobQuantities;
-import io.nightgrid.batch.model.SubmitContext;
-import io.nightgrid.batch.script.BatchScript;
+import io.nightgrid.batch.model.JobArray;
 import io.nightgrid.batch.script.BatchScriptReader;
-import io.nightgrid.batch.site.GridSiteConfig;
+import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.JobNameSanitizer;
+import io.nightgrid.cli.submit.options.JobInputOptions;
+import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.kubectl.ApiJson;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Makes a draft of each input file, with no cluster. */
-public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
+/** Makes the drafts of a submission's jobs, with no cluster. */
+public record JobDrafter(SubmitRequest request, Consumer<String> note) {
+  /** The variable in which a solver finds its index. A script has its batch system's. */
+  private static final String ARRAY_INDEX = "ARRAY_INDEX";
+
+  /**
+   * Drafts the jobs of INPUT or of --each.
+   *
+   * @param givenName the job's or the sweep's; null for the default
+   */
+  public DraftedJobs draft(@Nullable String givenName) {
+    JobInputOptions options = request.inputs();
+    if (!options.each.isEmpty()) {
+      List<Path> files = SweepGlobExpander.expand(options.each);
+      String usual = DefaultJobNamer.ofFolder(SubmitPathResolver.commonFolder(files));
+      return sweep(givenName == null ? usual : givenName, ofEach(files), null);
+    }
+    JobDraft draft = single(Path.of(request.files().get(0)));
+    String name = givenName == null ? draft.name() : givenName;
+    JobArray array = arrayOf(draft);
+    if (array != null && array.indices().size() > DraftedJobs.MAX_JOBS) {
+      throw refused(
+          "The array has %d elements, and a sweep has at most %d jobs. Submit it in parts, with --array."
+              .formatted(array.indices().size(), DraftedJobs.MAX_JOBS));
+    }
+    if (array != null) {
+      return sweep(
+          name, elements(draft, JobNameSanitizer.sanitize(name), array), array.maxRunning());
+    }
+    if (!options.vary.isEmpty()) {
+      return sweep(name, variants(draft, SweepValueExpander.expand(options.vary)), null);
+    }
+    if (options.maxRunning != null) {
+      throw CommandException.usage("--max-running limits a sweep. Add --each, --vary or --array.");
+    }
+    return new DraftedJobs(name, List.of(draft), false, null);
+  }
+
   public JobDraft single(Path typed) {
-    Path file = SubmitPathResolver.readableInput(typed);
-    JobDraft draft = draft(file, Path.of("").toAbsolutePath());
+    boolean comesLater =
+        !request.start().after.isEmpty() && request.s3().url == null && Files.notExists(typed);
+    if (comesLater) {
+      Path file = typed.toAbsolutePath().normalize();
+      return ofDeck(file, folderOr(SubmitPathResolver.folderForMissing(file)));
+    }
+    JobDraft draft = ofFile(SubmitPathResolver.readableInput(typed), Path.of("").toAbsolutePath());
     applyS3Options(draft, "");
     return draft;
   }
 
+  private DraftedJobs sweep(String name, List<JobDraft> drafts, @Nullable Integer ownLimit) {
+    Integer given = request.inputs().maxRunning;
+    return new DraftedJobs(
+        JobNameSanitizer.sanitize(name), drafts, true, given != null ? given : ownLimit);
+  }
+
   /** Each draft is named for what sets its file apart from the others. */
-  public List<JobDraft> sweep(List<Path> files) {
+  private List<JobDraft> ofEach(List<Path> files) {
     Path common = SubmitPathResolver.commonFolder(files);
     List<String> names = DefaultJobNamer.ofVariants(common, files);
     var drafts = new ArrayList<JobDraft>();
     for (int index = 0; index < files.size(); index++) {
       Path file = SubmitPathResolver.readableInput(files.get(index));
-      JobDraft draft = draft(file, SubmitPathResolver.folderOf(file));
+      JobDraft draft = ofFile(file, SubmitPathResolver.folderOf(file));
+      if (arrayOf(draft) != null) {
+        throw refused(
+            file + " is an array, which is a sweep of its own. Submit it without --each.");
+      }
       Path folder = folderOr(SubmitPathResolver.workFolderOf(file));
       applyS3Options(draft, folder.startsWith(common) ? common.relativize(folder).toString() : "");
-      drafts.add(
-          new JobDraft(
-              draft.manifest(), names.get(index), draft.folder(), draft.input(), draft.script()));
+      drafts.add(draft.variant(names.get(index), Map.of()));
     }
     return drafts;
   }
 
-  private JobDraft draft(Path file, Path scriptFolder) {
-    try {
-      if (BatchScriptReader.isScript(file)) {
-        if (request.s3().url != null) {
-          throw refused(file + " is an LSF script, which runs in a shared folder. Leave --s3 out.");
-        }
-        Path folder = folderOr(scriptFolder);
-        BatchScript script = BatchScriptReader.read(file, context(folder));
-        script.notes().forEach(warn);
-        ObjectNode job = script.job().manifest();
-        job.withObject("/spec/command")
-            .put("script", new String(script.content().bytes(), StandardCharsets.UTF_8));
-        return new JobDraft(job, DefaultJobNamer.ofScript(job), folder, null, file);
-      }
-    } catch (BatchScriptException e) {
-      throw refused(e);
+  private @Nullable JobArray arrayOf(JobDraft draft) {
+    String given = request.inputs().array;
+    if (given != null) {
+      return OptionValidator.array(given);
     }
-    Path folder = folderOr(SubmitPathResolver.workFolderOf(file));
+    SubmittedScript script = draft.script();
+    JobArray own = script == null ? null : script.job().array();
+    if (own != null && !request.inputs().vary.isEmpty()) {
+      throw refused("The script is an array, which is a sweep of its own. Leave --vary out.");
+    }
+    return own;
+  }
+
+  private List<JobDraft> elements(JobDraft draft, String name, JobArray array) {
+    SubmittedScript script = draft.script();
+    if (script != null) {
+      Path folder = Objects.requireNonNull(draft.folder());
+      return new ScriptDrafter(request, note).elements(script, folder, name, array);
+    }
+    return variants(
+        draft,
+        array.indices().stream().map(index -> Map.of(ARRAY_INDEX, index.toString())).toList());
+  }
+
+  private static List<JobDraft> variants(JobDraft draft, List<Map<String, String>> values) {
+    List<String> names = DefaultJobNamer.ofValues(values);
+    return IntStream.range(0, values.size())
+        .mapToObj(index -> draft.variant(names.get(index), values.get(index)))
+        .toList();
+  }
+
+  private JobDraft ofFile(Path file, Path scriptFolder) {
+    if (!BatchScriptReader.isScript(file)) {
+      return ofDeck(file, folderOr(SubmitPathResolver.workFolderOf(file)));
+    }
+    var scripts = new ScriptDrafter(request, note);
+    Path folder = folderOr(scriptFolder);
+    return scripts.single(scripts.read(file, folder), folder);
+  }
+
+  private static JobDraft ofDeck(Path file, Path folder) {
     if (folder.toString().chars().anyMatch(c -> c < ' ')) {
       throw refused("The path " + folder + " has a control character. Rename the folder.");
     }
@@ -76,20 +148,6 @@ public record JobDrafter(SubmitRequest request, Consumer<String> warn) {
     draft.specTree().set("storage", ApiJson.toTree(storage));
     draft.specTree().put("input", SubmitPathResolver.inputName(folder, file));
     return draft;
-  }
-
-  /** A script's span and memory are shared out among its slots, so it must know their number. */
-  private SubmitContext context(Path folder) {
-    Integer ranks = request.job().ranks;
-    if (ranks != null) {
-      within("--ranks", ranks, JobQuantities.MAX_RANKS);
-    }
-    return new SubmitContext(
-        folder,
-        System.getProperty("user.name"),
-        ZonedDateTime.now(ZoneId.systemDefault()),
-        ranks,
-        GridSiteConfig.fromEnvironment(System.getenv()));
   }
 
   private Path folderOr(Path usual) {

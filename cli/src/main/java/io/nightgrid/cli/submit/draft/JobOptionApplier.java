@@ -14,23 +14,34 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.EnvVar;
 import io.nightgrid.api.v1alpha1.SecretEnvVar;
+import io.nightgrid.batch.model.JobQuantities;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
 import io.nightgrid.kubectl.ApiJson;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the options to a manifest. They override #BSUB lines and what a restart inherits. */
+/**
+ * Applies the options to a manifest. They override a script's lines and what a restart inherits.
+ */
 public record JobOptionApplier(JobSpecOptions options, List<String> solverArguments) {
-  private static final int MAX_RANKS = 4096;
 
-  public void applyTo(ObjectNode job) {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
+
+  public void applyTo(JobDraft draft) {
+    ObjectNode job = draft.manifest();
     ObjectNode spec = job.withObjectProperty("spec");
     set(spec, "/solverName", options.solver, JobNameSanitizer::fromArgument);
-    set(spec, "/ranks", options.ranks, n -> within("--ranks", n, MAX_RANKS));
+    set(spec, "/ranks", options.ranks, n -> within("--ranks", n, JobQuantities.MAX_RANKS));
     if (!solverArguments.isEmpty()) {
-      solverArguments.forEach(spec.putArray("args")::add);
+      solverArguments.stream()
+          .map(word -> filledIn(word, draft.values()))
+          .forEach(spec.putArray("args")::add);
     }
     set(spec, "/postRun", options.postRun, JobOptionApplier::shellCommand);
     set(spec, "/queueName", options.queue, name -> labelValue("--queue", name));
@@ -51,7 +62,9 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
     if (options.keep) {
       spec.put("ttlSecondsAfterFinished", -1);
     }
-    options.env.forEach(
+    var variables = new LinkedHashMap<>(options.env);
+    variables.putAll(draft.values());
+    variables.forEach(
         (name, value) ->
             setVariable(spec.withArrayProperty("env"), "--env", name, new EnvVar(name, value)));
     options.secretEnv.forEach((name, reference) -> secretVariable(spec, name, reference));
@@ -59,6 +72,13 @@ public record JobOptionApplier(JobSpecOptions options, List<String> solverArgume
         (key, value) ->
             job.withObject("/metadata/labels")
                 .put(labelKey(key), value.isEmpty() ? "" : labelValue("--labels", value)));
+  }
+
+  private static String filledIn(String word, Map<String, String> values) {
+    return PLACEHOLDER
+        .matcher(word)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
   }
 
   /** Sets a field from an option, if the option was given. */

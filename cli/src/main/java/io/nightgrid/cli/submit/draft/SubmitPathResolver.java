@@ -45,6 +45,23 @@ public final class SubmitPathResolver {
     return Objects.requireNonNull(file.getParent());
   }
 
+  /**
+   * Returns the folder of a job whose input an earlier job is to write. If the input's own folder
+   * is missing too, as results/first is, it is the nearest one above that is no job's output.
+   */
+  static Path folderForMissing(Path input) {
+    if (String.valueOf(input.getFileName()).matches("(?i).*\\.(lsf|bsub|slurm|sbatch|pbs|sge)")) {
+      throw refused(
+          "There is no file %s. A batch script is read when it is submitted.".formatted(input));
+    }
+    Path folder = folderOf(input);
+    while (!Files.isDirectory(folder)
+        || (!folder.equals(input.getParent()) && folder.endsWith("results"))) {
+      folder = folderOf(folder);
+    }
+    return absolute(folder);
+  }
+
   /** Returns the folder in whose copy the solver runs, and in which the results appear. */
   static Path workFolderOf(Path input) {
     return Files.isDirectory(input) ? input : folderOf(input);

@@ -13,7 +13,6 @@ import java.util.regex.PatternSyntaxException;
 
 /** Finds a sweep's inputs as a shell would, whether or not one already has. */
 public final class SweepGlobExpander {
-  private static final int MAX_FILES = 10_000;
 
   private SweepGlobExpander() {}
 
@@ -23,10 +22,10 @@ public final class SweepGlobExpander {
     for (String pattern : patterns) {
       matches(pattern).forEach(file -> files.add(SubmitPathResolver.absolute(file)));
     }
-    if (files.size() > MAX_FILES) {
+    if (files.size() > DraftedJobs.MAX_JOBS) {
       throw CommandException.refused(
           "%d files match, and a sweep has at most %d. Narrow --each."
-              .formatted(files.size(), MAX_FILES));
+              .formatted(files.size(), DraftedJobs.MAX_JOBS));
     }
     return List.copyOf(files);
   }

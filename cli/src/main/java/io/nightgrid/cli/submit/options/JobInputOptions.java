@@ -43,6 +43,22 @@ public final class JobInputOptions {
   public List<String> each = new ArrayList<>();
 
   @Option(
+      names = "--vary",
+      paramLabel = "NAME=VALUES",
+      description =
+          "Submit a sweep: one job for each value, as in T=300,350. A job has its value in the"
+              + " variable NAME, and in place of {NAME} after --. Repeat it for all combinations.")
+  public List<String> vary = new ArrayList<>();
+
+  @Option(
+      names = "--array",
+      paramLabel = "INDICES",
+      description =
+          "Submit a sweep: one job for each index, as in 1-50, 0-20:5 or, for ten at a time,"
+              + " 1-50%%10. A script gets its batch system's index, and a solver ARRAY_INDEX.")
+  public @Nullable String array;
+
+  @Option(
       names = "--max-running",
       paramLabel = "N",
       description = "How many of the sweep's jobs may run at once.")

@@ -1,7 +1,14 @@
 package io.nightgrid.cli.submit.options;
 
+import io.nightgrid.batch.BatchDirective;
+import io.nightgrid.batch.BatchScriptException;
+import io.nightgrid.batch.model.JobArray;
+import io.nightgrid.batch.slurm.SlurmStartTimeParser;
 import io.nightgrid.cli.command.CommandException;
 import java.nio.file.FileSystems;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -44,6 +51,28 @@ public final class OptionValidator {
       throw invalid(option, text, "one of " + String.join(", ", SIGNALS));
     }
     return name;
+  }
+
+  public static JobArray array(String text) {
+    try {
+      return JobArray.parse(text);
+    } catch (BatchScriptException e) {
+      throw CommandException.usage(
+          "--array can't take \"%s\". %s".formatted(text, e.getMessage()), e);
+    }
+  }
+
+  /** Reads a start time as sbatch does, and returns it as the API spells it. */
+  public static String startTime(String text, ZonedDateTime now) {
+    try {
+      return new SlurmStartTimeParser(
+              new BatchDirective("The command line", "--begin", text.strip()), now)
+          .parse()
+          .truncatedTo(ChronoUnit.SECONDS)
+          .format(DateTimeFormatter.ISO_OFFSET_DATE_TIME);
+    } catch (BatchScriptException e) {
+      throw CommandException.usage(String.valueOf(e.getMessage()), e);
+    }
   }
 
   public static long within(String option, long number, long max) {

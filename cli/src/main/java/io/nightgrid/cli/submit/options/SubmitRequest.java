@@ -3,6 +3,7 @@ package io.nightgrid.cli.submit.options;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.cli.command.CommandException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A command line whose options fit together.
@@ -15,6 +16,7 @@ public record SubmitRequest(
     List<String> solverArguments,
     JobInputOptions inputs,
     JobSpecOptions job,
+    JobStartOptions start,
     S3UploadOptions s3) {
   public SubmitRequest {
     boolean sweep = !inputs.each.isEmpty();
@@ -26,8 +28,12 @@ public record SubmitRequest(
         files.isEmpty() && !sweep && !restart,
         "Name the input, as in: kubectl nightgrid submit main.k");
     refuseIf(sweep && !files.isEmpty(), "Give either INPUT or --each.");
-    refuseIf(sweep && restart, "--restart-from starts one job, so it can't go with --each.");
-    refuseIf(!sweep && inputs.maxRunning != null, "--max-running limits a sweep. Add --each.");
+    refuseIf(
+        Stream.of(sweep, restart, !inputs.vary.isEmpty(), inputs.array != null)
+                .filter(given -> given)
+                .count()
+            > 1,
+        "Give only one of --each, --vary, --array and --restart-from.");
     refuseIf(!restart && inputs.restartDeck != null, "--restart-deck needs --restart-from.");
     refuseIf(inputs.name != null && inputs.name.isBlank(), "--name is empty.");
     refuseIf(
@@ -37,10 +43,6 @@ public record SubmitRequest(
         "--checkpoint-signal is for a job that saves its own state. Give --checkpoint self.");
 
     checkS3Options(s3);
-  }
-
-  public boolean isSweep() {
-    return !inputs.each.isEmpty();
   }
 
   private static void checkS3Options(S3UploadOptions s3) {

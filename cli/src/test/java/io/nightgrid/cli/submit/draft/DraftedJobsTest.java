@@ -4,6 +4,7 @@ import static io.nightgrid.cli.job.SampleJobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.kubectl.Kubectl;
 import java.io.IOException;
@@ -44,6 +45,30 @@ class DraftedJobsTest {
     assertThatThrownBy(() -> sweep().alreadyAmong(List.of(job("door-v2", "", "")), kubectl))
         .hasMessageContainingAll(
             "There is already a job door-v2", "delete dynajob door-v2 -n crash");
+  }
+
+  @Test
+  void sweepThatWasCutOffIsCompletedButOneThatWasWholeOrCancelledIsNot() {
+    List<DynaJobView> all = sweep().manifests();
+    JsonNode cancelled = all.get(0).json().deepCopy();
+    cancelled.withObject("/spec").put("cancel", true);
+    JsonNode edited = all.get(0).json().deepCopy();
+    edited.withObject("/spec").put("inputList", "other");
+
+    assertThat(sweep().withUnusedName(all.subList(0, 1)).name()).isEqualTo("door");
+    assertThat(
+            List.of(
+                all,
+                all.subList(1, 2),
+                List.of(DynaJobView.of(cancelled)),
+                List.of(DynaJobView.of(edited))))
+        .allSatisfy(
+            existing -> assertThat(sweep().withUnusedName(existing).name()).isEqualTo("door-2"));
+  }
+
+  @Test
+  void sweepDoesNotTakeTheNameOfAJob() {
+    assertThat(sweep().withUnusedName(List.of(job("door", "", ""))).name()).isEqualTo("door-2");
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.SampleJobs;
 import io.nightgrid.cli.submit.options.JobInputOptions;
 import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.cli.submit.options.JobStartOptions;
 import io.nightgrid.cli.submit.options.S3UploadOptions;
 import io.nightgrid.cli.submit.options.SubmitRequest;
 import java.io.IOException;
@@ -53,7 +54,12 @@ class RestartDrafterTest {
   private JobDraft draft() {
     var request =
         new SubmitRequest(
-            List.of(), List.of(), inputs, new JobSpecOptions(), new S3UploadOptions());
+            List.of(),
+            List.of(),
+            inputs,
+            new JobSpecOptions(),
+            new JobStartOptions(),
+            new S3UploadOptions());
     String spec = "'input': 'main.k', 'storage': {'s3': {'url': 's3://crash/roof'}}";
     return new RestartDrafter(request, "roof")
         .inheritFrom(SampleJobs.ended("roof", spec, "Succeeded"));

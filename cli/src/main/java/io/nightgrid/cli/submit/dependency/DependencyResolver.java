@@ -1,0 +1,134 @@
+package io.nightgrid.cli.submit.dependency;
+
+import io.nightgrid.api.v1alpha1.Dependency;
+import io.nightgrid.batch.model.BatchJob;
+import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.kubectl.Kubectl;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the jobs and sweeps that a submission is to wait for, among those of its namespace. */
+public final class DependencyResolver {
+  private static final int MAX_DEPENDENCIES = 64;
+  private static final Comparator<Predecessor> BY_AGE =
+      Comparator.comparing((Predecessor each) -> each.first().metadata().creationTimestamp())
+          .thenComparingInt(each -> each.name().length())
+          .thenComparing(Predecessor::name);
+
+  private final Map<String, DynaJobView> jobs = new HashMap<>();
+  private final Map<String, List<DynaJobView>> sweeps = new HashMap<>();
+  private final Kubectl kubectl;
+  private final Consumer<String> warn;
+
+  public DependencyResolver(List<DynaJobView> existing, Kubectl kubectl, Consumer<String> warn) {
+    for (DynaJobView job : existing) {
+      jobs.put(job.name(), job);
+      if (!job.sweep().isEmpty()) {
+        sweeps.computeIfAbsent(job.sweep(), any -> new ArrayList<>()).add(job);
+      }
+    }
+    this.kubectl = kubectl;
+    this.warn = warn;
+  }
+
+  /**
+   * Returns the items of {@code spec.after}, and warns of those that can no longer be met.
+   *
+   * @throws CommandException naming every predecessor that doesn't exist
+   */
+  public List<Dependency> resolve(List<DependencyRequest> requests, long user) {
+    var after = new LinkedHashSet<Dependency>();
+    var missing = new ArrayList<String>();
+    for (DependencyRequest request : requests) {
+      List<Predecessor> found = find(request, user);
+      if (found.isEmpty()) {
+        missing.add(request.index() == null ? request.name() : request.objectName());
+      }
+      for (Predecessor each : found) {
+        after.add(each.dependency(request.outcome()));
+        each.whyNever(request.outcome()).ifPresent(warn);
+      }
+    }
+    if (!missing.isEmpty()) {
+      throw CommandException.refused(
+          "There is no job or sweep %s in this namespace to wait for. Submit it first, or give --after a name from: %s"
+              .formatted(String.join(" or ", missing), kubectl.suggest("nightgrid list")));
+    }
+    if (after.size() > MAX_DEPENDENCIES) {
+      throw CommandException.refused(
+          "A job waits for at most %d jobs and sweeps, and this one names %d. Submit them as one sweep."
+              .formatted(MAX_DEPENDENCIES, after.size()));
+    }
+    return List.copyOf(after);
+  }
+
+  private List<Predecessor> find(DependencyRequest request, long user) {
+    List<Predecessor> called = calledByScripts(request.name(), user);
+    if (request.isScriptName() && request.name().endsWith("*")) {
+      return called;
+    }
+    Optional<Predecessor> latest =
+        called.stream().max(BY_AGE).flatMap(each -> named(request.elementOf(each.name())));
+    Optional<Predecessor> exact = named(request.objectName());
+    if (latest.isEmpty() || latest.equals(exact)) {
+      return exact.stream().toList();
+    }
+    if (request.isScriptName()) {
+      warn.accept(
+          "The job waits for %s, the latest of yours that is called %s."
+              .formatted(latest.get().name(), request.name()));
+      return List.of(latest.get());
+    }
+    if (exact.isPresent() && BY_AGE.compare(latest.get(), exact.get()) > 0) {
+      warn.accept(
+          "The job waits for %s, and not for the later %s."
+              .formatted(exact.get().name(), latest.get().name()));
+    }
+    return exact.stream().toList();
+  }
+
+  private Optional<Predecessor> named(String name) {
+    return Optional.ofNullable(jobs.get(name))
+        .map(Predecessor::of)
+        .or(
+            () ->
+                Optional.ofNullable(sweeps.get(name)).map(all -> new Predecessor(name, all, true)));
+  }
+
+  /** Returns the user's jobs and arrays to which a script has given the name. */
+  private List<Predecessor> calledByScripts(String name, long user) {
+    Predicate<DynaJobView> isCalledSo =
+        job -> {
+          String given = job.metadata().annotations().get(BatchJob.NAME_ANNOTATION);
+          return given != null
+              && job.spec().runAs().user() == user
+              && (name.endsWith("*")
+                  ? given.startsWith(name.substring(0, name.length() - 1))
+                  : given.equals(name));
+        };
+    var found = new TreeMap<String, Predecessor>();
+    sweeps.forEach(
+        (sweep, all) -> {
+          if (all.stream().allMatch(isCalledSo)) {
+            found.put(sweep, new Predecessor(sweep, all, true));
+          }
+        });
+    List<Predecessor> others =
+        jobs.values().stream()
+            .filter(isCalledSo)
+            .filter(job -> !found.containsKey(job.sweep()))
+            .map(Predecessor::of)
+            .toList();
+    return Stream.concat(found.values().stream(), others.stream()).sorted(BY_AGE).toList();
+  }
+}

@@ -1,0 +1,35 @@
+package io.nightgrid.cli.job;
+
+import static io.nightgrid.cli.job.SampleJobs.job;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nightgrid.kubectl.Kubectl;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JobQueryTest {
+  private static final Kubectl CLUSTER =
+      (input, verb, arguments) ->
+          JobPrinter.list(
+                  List.of(
+                      inSweep("a-10", "a"),
+                      inSweep("a-9", "a"),
+                      job("b", "", ""),
+                      inSweep("b-1", "b")))
+              .toString();
+
+  @Test
+  void nameStandsForASweepOnlyIfNoJobHasIt() {
+    JobQuery.Found found = new JobQuery(CLUSTER, "crash", "", List.of("a", "b", "c")).find();
+
+    assertThat(found.jobs()).map(DynaJobView::name).containsExactly("a-9", "a-10", "b");
+    assertThat(found.query().missingFrom(found.jobs()))
+        .singleElement()
+        .asString()
+        .contains("no job c ");
+  }
+
+  private static DynaJobView inSweep(String name, String sweep) {
+    return job(name, "'sweep': {'name': '" + sweep + "'}", "");
+  }
+}
