@@ -1,7 +1,10 @@
 package io.nightgrid.e2e.desktop;
 
+import static org.awaitility.Awaitility.await;
+
 import io.nightgrid.e2e.cluster.YamlDocument;
 import io.nightgrid.e2e.fixtures.ExampleJob;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -68,6 +71,14 @@ record GuestJob(GuestSite site, ExampleJob job) {
     job.awaitRunning(attempt);
     site.fileServer().await("grep -q 'started %d' %s.notes".formatted(attempt, onServer()));
     return this;
+  }
+
+  /** Waits for longer than the usual limit, since the job may run slowly or wait for a host. */
+  void awaitEnd() {
+    await()
+        .atMost(Duration.ofMinutes(15))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(() -> job.status().finishedAt() != null);
   }
 
   List<String> notes() {

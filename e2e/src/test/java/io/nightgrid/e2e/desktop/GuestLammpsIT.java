@@ -1,14 +1,12 @@
 package io.nightgrid.e2e.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.LammpsImpactExample;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,10 +41,7 @@ class GuestLammpsIT {
     } finally {
       desktop.run("systemctl stop lightdm");
     }
-    await()
-        .atMost(Duration.ofMinutes(15))
-        .pollInterval(Duration.ofSeconds(2))
-        .until(() -> crack.job().status().finishedAt() != null);
+    crack.awaitEnd();
     crack.job().awaitPhase("Succeeded");
     PastAttempt last = crack.job().awaitEndOf(crack.job().history().size());
     assertThat(last.resumedFrom()).isNotNull();
