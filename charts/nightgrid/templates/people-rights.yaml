@@ -21,6 +21,11 @@ rules:
   - apiGroups: [""]
     resources: [pods, pods/log, events]
     verbs: [get, list, watch]
+  # Their own environments, and no other Secret: see the policy nightgrid-environments. A patch
+  # could be used to read a Secret, so it isn't among the verbs.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create, update, delete]
   # The grant, so that submit can tell which groups a job gets. A RoleBinding gives it for one namespace.
   - apiGroups: [""]
     resources: [namespaces]

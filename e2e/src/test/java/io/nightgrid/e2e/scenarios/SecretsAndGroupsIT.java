@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.security.auth.module.UnixSystem;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.nightgrid.api.names.EnvironmentSecrets;
 import io.nightgrid.e2e.cluster.LocalKubectl;
 import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.cluster.YamlDocument;
@@ -145,6 +146,35 @@ class SecretsAndGroupsIT {
       engineer.type(patch + "'{\"spec\":{\"cancel\":true}}'").orFail();
       assertThat(engineer.type("kubectl get namespace crash -o yaml").orFail())
           .contains("nightgrid.io/groups");
+    }
+  }
+
+  @Test
+  void engineerWritesAndNamesOnlyTheirOwnEnvironments(ExampleSite site) {
+    String own = EnvironmentSecrets.namePrefix("engineer") + "a";
+    String foreign = EnvironmentSecrets.namePrefix("engineer-2") + "a";
+    String create =
+        "kubectl -n crash create secret generic %s --type=%s --from-literal=env-0=x -o json";
+    ExampleJob job = job(site, "own").with("/spec/suspend", true);
+
+    try (var engineer = new EngineerShell(site.cluster())) {
+      for (String name : List.of(own, foreign)) {
+        job.with("/spec/command", Map.of("program", "env", "environmentSecret", name));
+        UncheckedFiles.write(engineer.home().resolve(name), job.manifest().yaml());
+      }
+      engineer.type(create.formatted(own, EnvironmentSecrets.TYPE) + " >own.json").orFail();
+      engineer.type("kubectl replace -f own.json").orFail();
+      for (String refused :
+          List.of(
+              create.formatted(foreign, EnvironmentSecrets.TYPE),
+              create.formatted(own + "b", "Opaque"),
+              "kubectl -n crash delete secret tokens --wait=false")) {
+        assertThat(engineer.type("! " + refused + " 2>&1").orFail()).contains("may write only");
+      }
+      assertThat(engineer.type("! kubectl create -f " + foreign + " 2>&1").orFail())
+          .contains("which you may not read");
+      engineer.type("kubectl create -f " + own).orFail();
+      engineer.type("kubectl -n crash delete secret " + own + " --wait=false").orFail();
     }
   }
 
