@@ -566,6 +566,9 @@ spec:
                 pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\\
                   .[0-9]{1,9})?(Z|[-+](0[0-9]|1[0-4]):[0-5][0-9])$"
                 type: "string"
+                x-kubernetes-validations:
+                - message: "must be a date and time such as 2027-01-09T18:00:00-05:00"
+                  rule: "timestamp(self) > timestamp('2000-01-01T00:00:00Z')"
               stop:
                 default: false
                 description: "When true, the job takes a last checkpoint, keeps its\
@@ -914,6 +917,12 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
+              dependenciesMet:
+                description: "The items of spec.after that have been met. They stay\
+                  \ so, whatever becomes of their jobs."
+                items:
+                  type: "string"
+                type: "array"
               estimatedFinish:
                 description: "When the running solver expects to finish, if it isn't\
                   \ interrupted."
@@ -975,6 +984,43 @@ spec:
                   - "number"
                   - "placedAt"
                   - "reason"
+                  type: "object"
+                type: "array"
+              hostFaults:
+                description: "What its attempts have found hosts to lack. The namespace's\
+                  \ jobs that need it avoid those hosts for a time."
+                items:
+                  properties:
+                    agentStartId:
+                      description: "The start of the host's agent. A new one clears\
+                        \ the fault."
+                      type: "string"
+                    at:
+                      description: "When it was last found missing."
+                      type: "string"
+                    count:
+                      description: "How many attempts have found it missing."
+                      type: "integer"
+                    kind:
+                      description: "Folder, FileServer, JobFiles, Solver or Launcher."
+                      type: "string"
+                    node:
+                      description: "The Node's name."
+                      type: "string"
+                    othersHadIt:
+                      description: "Whether another host of the gang had it."
+                      type: "boolean"
+                    subject:
+                      description: "The path, the job's UID, the Solver's name, or\
+                        \ the user id."
+                      type: "string"
+                  required:
+                  - "at"
+                  - "count"
+                  - "kind"
+                  - "node"
+                  - "othersHadIt"
+                  - "subject"
                   type: "object"
                 type: "array"
               lastCheckpoint:

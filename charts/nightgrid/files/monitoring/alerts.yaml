@@ -29,6 +29,14 @@ groups:
           summary: "Pool {{ $labels.pool }} is open and has no desktop to lend, while jobs wait."
           runbook: docs/runbook.md#nightgridpoolemptyatnight
 
+      - alert: NightgridHostsFaulty
+        expr: max by (lacks) (nightgrid_hosts_faulty) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "Hosts that lack something that jobs need: {{ $value }}, of the kind {{ $labels.lacks }}."
+          runbook: docs/runbook.md#nightgridhostsfaulty
+
       - alert: NightgridNoLeader
         expr: absent(nightgrid_leader == 1)
         for: 5m

@@ -35,6 +35,22 @@ tests:
               runbook: docs/runbook.md#nightgridcheckpointstale
       - {alertname: NightgridCheckpointStale, eval_time: 16m}
 
+  - name: hosts go on lacking a folder, while another lacks its solver for a few minutes
+    interval: 1m
+    input_series:
+      - {series: 'nightgrid_hosts_faulty{pod="a",lacks="Folder"}', values: 2x35 0}
+      - {series: 'nightgrid_hosts_faulty{pod="a",lacks="Solver"}', values: 1x8 0x28}
+    alert_rule_test:
+      - {alertname: NightgridHostsFaulty, eval_time: 29m}
+      - alertname: NightgridHostsFaulty
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: warning, lacks: Folder}
+            exp_annotations:
+              summary: "Hosts that lack something that jobs need: 2, of the kind Folder."
+              runbook: docs/runbook.md#nightgridhostsfaulty
+      - {alertname: NightgridHostsFaulty, eval_time: 36m}
+
   - name: only a pool that is open and has no fit desktop is empty, and only while jobs wait
     interval: 1m
     input_series:

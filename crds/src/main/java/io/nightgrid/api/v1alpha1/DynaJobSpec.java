@@ -172,6 +172,9 @@ public record DynaJobSpec(
     @Nullable
         @Pattern(SchemaPatterns.INSTANT)
         @Size(max = 40)
+        @ValidationRule(
+            value = "timestamp(self) > timestamp('2000-01-01T00:00:00Z')",
+            message = "must be a date and time such as 2027-01-09T18:00:00-05:00")
         @JsonPropertyDescription(
             "The job doesn't start before this time, such as 2027-01-09T18:00:00-05:00.")
         String startAfter,

@@ -63,6 +63,14 @@ public record DynaJobStatus(
         String restartFromUid,
     @Nullable
         @JsonPropertyDescription(
+            "The items of spec.after that have been met. They stay so, whatever becomes of their jobs.")
+        List<String> dependenciesMet,
+    @Nullable
+        @JsonPropertyDescription(
+            "What its attempts have found hosts to lack. The namespace's jobs that need it avoid those hosts for a time.")
+        List<MissingOnHost> hostFaults,
+    @Nullable
+        @JsonPropertyDescription(
             "The generation of the spec that this status is about, or -1 until the operator has seen it.")
         Long observedGeneration,
     @Nullable
@@ -81,6 +89,23 @@ public record DynaJobStatus(
       @Required @JsonPropertyDescription("Its size.") long bytes,
       @Nullable @JsonPropertyDescription("The time that it took to copy and commit.")
           String took) {}
+
+  /** Something that a job needs and that a host lacked. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record MissingOnHost(
+      @Required @JsonPropertyDescription("The Node's name.") String node,
+      @Required @JsonPropertyDescription("Folder, FileServer, JobFiles, Solver or Launcher.")
+          String kind,
+      @Required
+          @JsonPropertyDescription("The path, the job's UID, the Solver's name, or the user id.")
+          String subject,
+      @Required @JsonPropertyDescription("When it was last found missing.") String at,
+      @Required @JsonPropertyDescription("How many attempts have found it missing.") int count,
+      @Nullable
+          @JsonPropertyDescription("The start of the host's agent. A new one clears the fault.")
+          String agentStartId,
+      @Required @JsonPropertyDescription("Whether another host of the gang had it.")
+          boolean othersHadIt) {}
 
   /** Time that a job has used. */
   @JsonIgnoreProperties(ignoreUnknown = true)

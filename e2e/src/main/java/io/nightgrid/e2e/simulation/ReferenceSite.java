@@ -83,6 +83,7 @@ public final class ReferenceSite {
         host.machine(),
         host.unfitReason(),
         !wanted.state().open(),
-        wanted.policy());
+        wanted.policy(),
+        wanted.wantedUntil());
   }
 }

@@ -16,7 +16,8 @@ final class SimulatedCheckpointStore {
   /**
    * Begins to move one checkpoint.
    *
-   * @param inSlot false for a finished job's results, which need no checkpoint slot
+   * @param inSlot false for a finished job's results, and for the checkpoint of a gang that an
+   *     agent sends away. Neither waits for a slot.
    */
   Copy begin(Instant now, boolean inSlot) {
     var copy = new Copy(now, inSlot);

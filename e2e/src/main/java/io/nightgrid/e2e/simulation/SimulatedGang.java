@@ -37,6 +37,7 @@ final class SimulatedGang {
   private long solvedSeconds;
   private long dumpedSeconds;
   private Instant nextSlotStart;
+  private boolean deleting;
   private Instant killAt = Instant.MAX;
   private SimulatedCheckpointStore.@Nullable Copy copy;
   private @Nullable AttemptOutcome outcome;
@@ -56,14 +57,14 @@ final class SimulatedGang {
   }
 
   /** Lets one tick pass, and returns whether the operator would see a change. */
-  boolean tick(Instant now) {
+  boolean tick(Instant now, SimulatedHostSet hosts) {
     Stage before = stage;
     boolean committed = copy != null && copy.done() && finishCopy(now);
     if (stage == Stage.FORMING && !now.isBefore(formedAt)) {
       copy = solvedSeconds > 0 ? store.begin(now, true) : null;
       stage = solvedSeconds > 0 ? Stage.RESTORING : Stage.SOLVING;
     } else if (stage == Stage.SOLVING) {
-      solve(now);
+      solve(now, hosts);
     }
     if (stage != Stage.ENDED && !now.isBefore(killAt)) {
       end(null);
@@ -71,8 +72,11 @@ final class SimulatedGang {
     return committed || stage != before;
   }
 
-  /** Ends the gang at once if an owner is back or a host is dead. Returns whether it did. */
-  boolean endIfHostUnavailable(SimulatedHostSet hosts) {
+  /**
+   * Ends the gang at once if an owner is back or a host is dead, and returns whether it did. For an
+   * owner's background work, the gang checkpoints first.
+   */
+  boolean endIfHostUnavailable(SimulatedHostSet hosts, Instant now) {
     if (stage == Stage.ENDED) {
       return false;
     }
@@ -81,9 +85,12 @@ final class SimulatedGang {
         silent.add(host);
       } else if (hosts.isOwnerPresent(host)) {
         evictions.put(host, EvictionReason.OWNER_RETURNED);
+      } else if (hosts.isOwnerBusy(host)) {
+        evictions.put(host, EvictionReason.OWNER_BUSY);
+        stopWithinSlot(now);
       }
     }
-    if (!silent.isEmpty() || !evictions.isEmpty()) {
+    if (!silent.isEmpty() || evictions.containsValue(EvictionReason.OWNER_RETURNED)) {
       end(null);
     }
     return stage == Stage.ENDED;
@@ -91,6 +98,11 @@ final class SimulatedGang {
 
   /** Asks the gang to checkpoint and stop, which it has one slot to do. */
   void terminate(Instant now) {
+    deleting = true;
+    stopWithinSlot(now);
+  }
+
+  private void stopWithinSlot(Instant now) {
     if (killAt.equals(Instant.MAX)) {
       killAt = now.plus(slot.length());
     }
@@ -109,9 +121,9 @@ final class SimulatedGang {
           new ObservedGangPod(
               identity,
               phase,
-              !killAt.equals(Instant.MAX),
+              deleting,
               false,
-              evictions.get(host),
+              stage == Stage.ENDED ? evictions.get(host) : null,
               "",
               pods.isEmpty() ? outcome : null,
               ObservedGangPod.Container.NONE));
@@ -119,8 +131,11 @@ final class SimulatedGang {
     return pods;
   }
 
-  private void solve(Instant now) {
-    solvedSeconds += SiteSimulation.TICK.toSeconds();
+  private void solve(Instant now, SimulatedHostSet hosts) {
+    // A rank yields to a system job, and all the others wait for it.
+    if (placement.members().stream().noneMatch(each -> hosts.runsSystemJob(each.node(), now))) {
+      solvedSeconds += SiteSimulation.TICK.toSeconds();
+    }
     if (copy != null) {
       return;
     }
@@ -130,7 +145,7 @@ final class SimulatedGang {
       stage = Stage.FINISHING;
     } else if (!killAt.equals(Instant.MAX)) {
       dumpedSeconds = solvedSeconds;
-      copy = store.begin(now, true);
+      copy = store.begin(now, evictions.isEmpty());
       stage = Stage.STOPPING;
     } else if (!now.isBefore(nextSlotStart) && !stopsAt(nextSlotStart)) {
       solvedSeconds -= DUMP_SECONDS;

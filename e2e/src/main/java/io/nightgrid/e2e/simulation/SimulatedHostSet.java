@@ -18,19 +18,26 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
-/** The simulation's hosts, with random owner visits and power failures. */
+/**
+ * The simulation's hosts, with system jobs, owners' visits and background work, and power failures.
+ */
 final class SimulatedHostSet {
+  private static final int SYSTEM_JOB_SECONDS = 30;
+
   private final Map<String, SchedulableHost> hosts = new LinkedHashMap<>();
 
   /** Has a host once for each visit of its owner that is under way. */
   private final List<String> ownerVisits = new ArrayList<>();
 
+  private final Set<String> busy = new HashSet<>();
   private final Set<String> dead = new HashSet<>();
   private final Set<String> lost = new HashSet<>();
   private final PriorityQueue<Event> events = new PriorityQueue<>(Comparator.comparing(Event::at));
   private final SplittableRandom random = new SplittableRandom(1);
   private int idleDesktops;
+  private long wantedWrites;
 
   SimulatedHostSet(int desktops, int dedicated, int nights) {
     for (int number = 0; number < dedicated; number++) {
@@ -58,6 +65,18 @@ final class SimulatedHostSet {
     return ownerVisits.contains(host);
   }
 
+  /** Returns whether the owner's own programs need the CPU, with nobody at the desktop. */
+  boolean isOwnerBusy(String host) {
+    return busy.contains(host);
+  }
+
+  /** Each desktop runs a system job once an hour, at a time of its own. It isn't the owner. */
+  boolean runsSystemJob(String host, Instant now) {
+    long offset = host.hashCode() * 7919L;
+    return host.startsWith("ws-")
+        && Math.floorMod(now.getEpochSecond() + offset, 3600) < SYSTEM_JOB_SECONDS;
+  }
+
   boolean isDead(String host) {
     return dead.contains(host);
   }
@@ -65,6 +84,11 @@ final class SimulatedHostSet {
   /** Returns the number of desktops that are alive and have no owner at them. */
   int idleDesktops() {
     return idleDesktops;
+  }
+
+  /** Returns how often a Node was written only to tell its desktop to stay awake or to sleep. */
+  long wantedWrites() {
+    return wantedWrites;
   }
 
   /** Applies the events that are due, and returns whether there were any. */
@@ -84,9 +108,10 @@ final class SimulatedHostSet {
               host.role(),
               host.labels(),
               host.machine(),
-              isOwnerPresent(name) ? "OwnerActive" : null,
+              unfitReason(name),
               host.cordoned(),
-              host.policy()));
+              host.policy(),
+              host.wantedUntil()));
       changed = true;
     }
     return changed;
@@ -102,14 +127,25 @@ final class SimulatedHostSet {
           || !Objects.equals(host.policy(), wanted.policy())) {
         hosts.put(host.name(), ReferenceSite.withPlanApplied(host, wanted));
         changed |= wanted.state().open();
+      } else if (!Objects.equals(host.wantedUntil(), wanted.wantedUntil())) {
+        hosts.put(host.name(), ReferenceSite.withPlanApplied(host, wanted));
+        wantedWrites++;
       }
     }
     return changed;
   }
 
+  private @Nullable String unfitReason(String name) {
+    if (isOwnerPresent(name)) {
+      return "OwnerActive";
+    }
+    return isOwnerBusy(name) ? "OwnerBusy" : null;
+  }
+
   private int idleCount(String name) {
     return requireNonNull(hosts.get(name)).role() == Role.DESKTOP
             && !isOwnerPresent(name)
+            && !isOwnerBusy(name)
             && !isDead(name)
         ? 1
         : 0;
@@ -139,6 +175,11 @@ final class SimulatedHostSet {
           randomInstant(opens, opens.plus(Duration.ofHours(3))));
       planOwnerVisit(name, 0.05, randomInstant(closes.minus(Duration.ofHours(2)), closes), closes);
       planOwnerVisit(name, 0.01, randomInstant(opens, closes), closes);
+      if (random.nextDouble() < 0.02) {
+        Instant from = randomInstant(opens, closes);
+        events.add(new Event(from, name, () -> busy.add(name)));
+        events.add(new Event(from.plus(Duration.ofHours(1)), name, () -> busy.remove(name)));
+      }
     }
   }
 

@@ -15,6 +15,7 @@ import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.HostRequirements;
 import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobNeeds;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitingJob;
@@ -22,6 +23,7 @@ import io.nightgrid.scheduler.model.site.SchedulableHost.Role;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +36,7 @@ final class SimulatedJob {
       new JobResourceRequest(12, 0, 0, Set.of(Role.values()), HostRequirements.NONE, 0);
   private static final WaitingJob.SchedulingOptions OPTIONS =
       new WaitingJob.SchedulingOptions(
-          null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null);
+          null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null, null, true);
 
   private final JobId id;
   private final long workSeconds;
@@ -113,8 +115,8 @@ final class SimulatedJob {
     if (gang == null) {
       return false;
     }
-    boolean broken = hostsChanged && gang.endIfHostUnavailable(hosts);
-    if (gang.tick(now) || broken || !now.isBefore(recheckAt)) {
+    boolean broken = hostsChanged && gang.endIfHostUnavailable(hosts, now);
+    if (gang.tick(now, hosts) || broken || !now.isBefore(recheckAt)) {
       reconcile(now);
     }
     return gang == null;
@@ -144,7 +146,10 @@ final class SimulatedJob {
                 gang == null ? List.of() : gang.pods(),
                 progress,
                 null,
-                null),
+                null,
+                new JobNeeds(id.uid(), "/proj", null, ENGINEER.user()),
+                Set.of(),
+                Map.of()),
             now);
     state = step.state();
     recheckAt = step.recheckAt().orElse(Instant.MAX);

@@ -7,9 +7,11 @@ import io.nightgrid.protocol.order.SolverCapabilities;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.SolverRules;
 import java.time.Duration;
@@ -110,6 +112,19 @@ public final class SiteSimulation {
     return store.mostInSlots();
   }
 
+  /** Returns how often a Node was written only to tell its desktop to stay awake or to sleep. */
+  public long wantedWrites() {
+    return hosts.wantedWrites();
+  }
+
+  /** Returns how many attempts have ended for that reason, among the latest of each job. */
+  public long attemptsEndedBy(TerminationReason reason) {
+    return jobs.stream()
+        .flatMap(job -> job.state().history().stream())
+        .filter(attempt -> attempt.end().cause() == reason)
+        .count();
+  }
+
   public double mostStretch() {
     return mostStretch;
   }
@@ -152,7 +167,14 @@ public final class SiteSimulation {
     SchedulingPlan next =
         scheduler.plan(
             new ClusterSnapshot(
-                SITE, hosts.all(), hosts.lost(), waiting, active, List.of(), Map.of()),
+                SITE,
+                hosts.all(),
+                hosts.lost(),
+                waiting,
+                active,
+                List.of(),
+                Map.of(),
+                JobFindings.NONE),
             now);
     for (SimulatedJob job : live) {
       JobPhase before = job.state().phase();

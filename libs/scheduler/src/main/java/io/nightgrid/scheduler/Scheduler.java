@@ -5,6 +5,7 @@ import io.nightgrid.scheduler.calendar.WindowCalendar;
 import io.nightgrid.scheduler.capacity.FreeCapacity;
 import io.nightgrid.scheduler.capacity.HostOccupancy;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
+import io.nightgrid.scheduler.capacity.WantedDesktops;
 import io.nightgrid.scheduler.checkpointslots.CheckpointSlotAllocator;
 import io.nightgrid.scheduler.checkpointslots.CheckpointStoreLoad;
 import io.nightgrid.scheduler.explain.PlanExplainer;
@@ -22,6 +23,7 @@ import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.placement.GangPortAllocator;
 import io.nightgrid.scheduler.placement.JobPlacer;
 import io.nightgrid.scheduler.placement.PlacementBuilder;
+import io.nightgrid.scheduler.placement.PlacementResult;
 import io.nightgrid.scheduler.placement.RunningJobEvaluator;
 import io.nightgrid.scheduler.placement.UnschedulableReasonFinder;
 import io.nightgrid.scheduler.queue.AdmittedJob;
@@ -36,9 +38,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Runs one cycle. Equal snapshots, in any list order, give equal plans at equal instants. */
@@ -86,8 +88,8 @@ public final class Scheduler {
     // 2. Hold back the jobs that fail an admission check.
     var decisions =
         new HashMap<JobId, SchedulingDecision>(2 * (snapshot.waiting().size() + active.size()));
-    List<AdmittedJob> candidates =
-        new JobAdmissionChecks(site, now).admit(snapshot.waiting(), decisions::put);
+    var admission = new JobAdmissionChecks(snapshot, now);
+    List<AdmittedJob> candidates = admission.admit(snapshot.waiting(), decisions::put);
 
     // 3. Place the admitted jobs, in fair-share order.
     CheckpointStoreLoad load =
@@ -111,16 +113,40 @@ public final class Scheduler {
       decisions.put(job.id(), evaluator.evaluate(job, placer.recalls().get(job.id().uid())));
     }
 
-    // 5. Open the desktops that are needed.
+    // 5. Open the desktops that are needed, and keep those awake that will be.
+    Set<String> taken = placer.allocatedHosts();
+    Predicate<SchedulableHost> inUse =
+        host -> occupancy.occupied(host) || taken.contains(host.name());
+    var wanted = new WantedDesktops(snapshot, allocators, inUse, timing, now);
+    addDemand(wanted, placer.results(), admission.deferred(), slots, now);
     var plan =
         new SchedulingPlan(
             Collections.unmodifiableMap(decisions),
             Collections.unmodifiableMap(
-                desktops(snapshot, allocators, occupancy, placer.allocatedHosts(), now)),
+                desktops(snapshot, allocators, occupancy, taken, wanted.result(), now)),
             Collections.unmodifiableMap(windows),
             replanAt(snapshot, windows.values(), allocators, slots, now));
     return new SchedulingCycleTrace(
         snapshot, now, dedicated, allocators, occupancy, placer.results(), plan);
+  }
+
+  private static void addDemand(
+      WantedDesktops wanted,
+      List<PlacementResult> results,
+      List<JobAdmissionChecks.Deferred> deferred,
+      CheckpointSlotAllocator slots,
+      Instant now) {
+    for (PlacementResult result : results) {
+      if (result.kind() == PlacementResult.Kind.PLACED) {
+        wanted.placed(result.job());
+      } else if (result.kind() == PlacementResult.Kind.NO_CAPACITY) {
+        wanted.waiting(result.job(), result.minDuration(), now);
+      }
+    }
+    deferred.stream()
+        .sorted(Comparator.comparing(each -> each.job().job().id().uid()))
+        .forEach(
+            each -> wanted.waiting(each.job(), slots.minDuration(each.job()), each.notBefore()));
   }
 
   private static Stream<SchedulableHost> hosts(ClusterSnapshot snapshot, Role role) {
@@ -143,11 +169,12 @@ public final class Scheduler {
       List<PoolAllocator> allocators,
       HostOccupancy occupancy,
       Set<String> taken,
+      Map<String, Instant> wanted,
       Instant now) {
     var desktops = new HashMap<String, SchedulingPlan.Desktop>();
     Set<String> lost = snapshot.lostHosts();
     allocators.forEach(
-        each -> desktops.putAll(each.desktops(occupancy::occupied, taken, lost, now)));
+        each -> desktops.putAll(each.desktops(occupancy::occupied, taken, lost, wanted, now)));
     for (SchedulableHost host : hosts(snapshot, Role.DESKTOP).toList()) {
       DesktopState state = PoolAllocator.exclusion(host, lost).orElse(DesktopState.CLOSED);
       desktops.putIfAbsent(host.name(), new SchedulingPlan.Desktop(null, null, state, null));
@@ -165,10 +192,7 @@ public final class Scheduler {
             windows.stream().map(calendar -> calendar.nextChange(now)),
             allocators.stream().flatMap(allocator -> allocator.latestStart(now, timing).stream()),
             slots.nextSlotIfAwaited().stream(),
-            snapshot.waiting().stream()
-                .map(job -> job.history().backOff())
-                .filter(Objects::nonNull)
-                .map(WaitingJob.BackOff::until))
+            snapshot.waiting().stream().flatMap(WaitingJob::holdEnds))
         .flatMap(Function.identity())
         .filter(now::isBefore)
         .reduce(now.plus(MAX_PLAN_AGE), Comparables::min);

@@ -26,6 +26,7 @@ class ArchitectureTest {
           "lifecycle.state",
           "lifecycle",
           "completion",
+          "findings",
           "usage");
   private static final JavaClasses SCHEDULER =
       new ClassFileImporter()

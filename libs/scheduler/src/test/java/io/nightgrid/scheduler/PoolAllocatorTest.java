@@ -102,7 +102,7 @@ class PoolAllocatorTest {
   }
 
   private static List<DesktopState> states(PoolAllocator allocator, Instant now, String... taken) {
-    return new TreeMap<>(allocator.desktops(LAST_IS_BUSY, Set.of(taken), Set.of(), now))
+    return new TreeMap<>(allocator.desktops(LAST_IS_BUSY, Set.of(taken), Set.of(), Map.of(), now))
         .values().stream().map(SchedulingPlan.Desktop::state).toList();
   }
 }

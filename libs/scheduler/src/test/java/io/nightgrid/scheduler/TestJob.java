@@ -24,6 +24,8 @@ final class TestJob {
   private Duration every = Duration.ofMinutes(20);
   private Mode mode = Mode.AUTO;
   private boolean top;
+  private @Nullable Instant startAfter;
+  private boolean rerunnable = true;
   private WaitingJob.@Nullable Sweep sweep;
   private WaitingJob.AttemptHistory past = WaitingJob.AttemptHistory.NONE;
 
@@ -70,7 +72,8 @@ final class TestJob {
   }
 
   TestJob after(JobTimeUsed used, @Nullable Duration checkpointTook) {
-    past = new WaitingJob.AttemptHistory(1, false, null, used, null, checkpointTook, null);
+    past =
+        new WaitingJob.AttemptHistory(1, false, null, used, null, checkpointTook, null, Set.of());
     return this;
   }
 
@@ -80,7 +83,25 @@ final class TestJob {
   }
 
   TestJob foundUnableToCheckpoint(String why) {
-    past = new WaitingJob.AttemptHistory(1, false, null, JobTimeUsed.NONE, null, null, why);
+    past =
+        new WaitingJob.AttemptHistory(1, false, null, JobTimeUsed.NONE, null, null, why, Set.of());
+    return this;
+  }
+
+  TestJob startAfter(Instant time) {
+    startAfter = time;
+    return this;
+  }
+
+  TestJob notRerunnable() {
+    rerunnable = false;
+    return this;
+  }
+
+  TestJob foundFaultOn(String host) {
+    past =
+        new WaitingJob.AttemptHistory(
+            1, true, null, JobTimeUsed.NONE, null, null, null, Set.of(host));
     return this;
   }
 
@@ -96,7 +117,9 @@ final class TestJob {
 
   TestJob refused(WaitReason reason, String message, Instant until) {
     var backOff = new WaitingJob.BackOff(until, reason, message);
-    past = new WaitingJob.AttemptHistory(1, false, backOff, JobTimeUsed.NONE, null, null, null);
+    past =
+        new WaitingJob.AttemptHistory(
+            1, false, backOff, JobTimeUsed.NONE, null, null, null, Set.of());
     solver = "lammps";
     return this;
   }
@@ -108,7 +131,8 @@ final class TestJob {
         request,
         solver,
         new WaitingJob.RunAs(4211, 300),
-        new WaitingJob.SchedulingOptions(queue, runTime, null, every, mode, top, sweep),
+        new WaitingJob.SchedulingOptions(
+            queue, runTime, null, every, mode, top, sweep, startAfter, rerunnable),
         past);
   }
 }

@@ -14,6 +14,7 @@ import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.HostResources;
@@ -76,6 +77,7 @@ final class TestSite {
   final Map<String, HostResources> otherPods = new HashMap<>();
   final Map<String, WaitingJob> submitted = new HashMap<>();
   SchedulerTimings timing = TIMING;
+  JobFindings findings = JobFindings.NONE;
   int writers = 1000;
   GangPortAllocator.Range ports = new GangPortAllocator.Range(23_000, 23_999);
 
@@ -244,7 +246,8 @@ final class TestSite {
             JobTimeUsed.NONE,
             job.placement().machineType(),
             null,
-            null);
+            null,
+            Set.of());
     waiting.add(
         new WaitingJob(
             job.id(), NIGHT, job.request(), first.solver(), first.runAs(), first.options(), past));
@@ -264,7 +267,7 @@ final class TestSite {
         new ClusterSnapshot.Site(
             windows, pools, solvers, defaultSolvers, grants, shares, queues, licenses);
     return new ClusterSnapshot(
-        site, List.copyOf(hosts.values()), lost, waiting, active, boundPods, otherPods);
+        site, List.copyOf(hosts.values()), lost, waiting, active, boundPods, otherPods, findings);
   }
 
   /** Returns the plan once the desktops' Nodes look as planned. */
@@ -283,7 +286,8 @@ final class TestSite {
                             host.machine(),
                             host.unfitReason(),
                             !wanted.state().open(),
-                            wanted.policy())));
+                            wanted.policy(),
+                            wanted.wantedUntil())));
     return firstPlan(now);
   }
 

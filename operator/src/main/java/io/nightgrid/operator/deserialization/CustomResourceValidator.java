@@ -9,6 +9,7 @@ import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.api.v1alpha1.TimeWindow;
 import io.nightgrid.operator.mapping.DesktopPoolMapper;
 import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.KnownJobMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.mapping.TimeWindowMapper;
 import java.util.Objects;
@@ -44,6 +45,7 @@ final class CustomResourceValidator {
     require(SpecMapper.resourceRequest(spec).ranks() > 0);
     require(SpecMapper.schedulingOptions(spec).checkpointEvery().toSeconds() > 0);
     require(spec.runAs() != null && spec.storage() != null);
+    KnownJobMapper.dependencies(spec);
   }
 
   private static void readStatus(DynaJob job) {

@@ -1,5 +1,6 @@
 package io.nightgrid.operator.mapping;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.nightgrid.api.v1alpha1.Attempt;
@@ -11,6 +12,7 @@ import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.HostFaultReport;
 import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
@@ -18,11 +20,14 @@ import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.GangPlacement;
+import io.nightgrid.scheduler.model.job.HostLack;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a job's state from its status. */
@@ -56,10 +61,31 @@ public final class JobStatusReader {
             instant(status.requeuedAt()),
             requireNonNullElse(status.fruitlessAttempts(), 0),
             instant(status.retryAt())),
-        new JobState.Markers(
-            instant(status.finishedAt()),
-            requireNonNullElse(status.observedRetry(), 0),
-            status.restartFromUid()));
+        markers(status));
+  }
+
+  private static JobState.Markers markers(DynaJobStatus status) {
+    List<DynaJobStatus.MissingOnHost> faults = requireNonNullElse(status.hostFaults(), List.of());
+    return new JobState.Markers(
+        instant(status.finishedAt()),
+        requireNonNullElse(status.observedRetry(), 0),
+        status.restartFromUid(),
+        Set.copyOf(requireNonNullElse(status.dependenciesMet(), List.of())),
+        faults.stream().flatMap(each -> report(each).stream()).toList());
+  }
+
+  /** Leaves out the kinds of a later release. */
+  private static Optional<HostFaultReport> report(DynaJobStatus.MissingOnHost stored) {
+    return ApiValueFormat.parse(HostLack.Kind.class, stored.kind())
+        .map(
+            kind ->
+                new HostFaultReport(
+                    requireNonNull(stored.node()),
+                    new HostLack(kind, requireNonNull(stored.subject())),
+                    Instant.parse(stored.at()),
+                    Math.max(1, stored.count()),
+                    stored.agentStartId(),
+                    stored.othersHadIt()));
   }
 
   private static JobAccounting account(DynaJobStatus status) {

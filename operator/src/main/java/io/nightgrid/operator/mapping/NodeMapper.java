@@ -6,7 +6,10 @@ import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import io.nightgrid.protocol.report.HostReport;
+import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
@@ -68,6 +71,8 @@ public final class NodeMapper {
 
   private static SchedulableHost host(
       Node node, Role role, Machine machine, @Nullable String unfit) {
+    String policy = node.getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY);
+    Optional<DesktopPolicy> marked = parse(policy).filter(each -> each.wantedUntil() != null);
     return new SchedulableHost(
         node.getMetadata().getName(),
         role,
@@ -75,7 +80,16 @@ public final class NodeMapper {
         machine,
         unfit,
         Boolean.TRUE.equals(node.getSpec().getUnschedulable()),
-        node.getMetadata().getAnnotations().get(NodeMetadataKeys.POLICY));
+        marked.map(each -> VersionedJson.write(each.withWantedUntil(null))).orElse(policy),
+        marked.map(DesktopPolicy::wantedUntil).orElse(null));
+  }
+
+  private static Optional<DesktopPolicy> parse(@Nullable String policy) {
+    try {
+      return policy == null ? Optional.empty() : Optional.of(DesktopPolicy.parse(policy));
+    } catch (WireFormatException unreadable) {
+      return Optional.empty();
+    }
   }
 
   private static Optional<Role> role(Node node) {
@@ -87,13 +101,16 @@ public final class NodeMapper {
   }
 
   private static @Nullable String unfitReason(Node node) {
+    Optional<NodeCondition> available = condition(node, NodeMetadataKeys.AVAILABLE);
     if (!ready(node)) {
-      return "NotReady";
+      return available
+          .map(NodeCondition::getReason)
+          .filter(AvailabilityReason.SLEEPING.reason()::equals)
+          .orElse("NotReady");
     }
     if (node.getSpec().getTaints().stream().anyMatch(NodeMapper::keepsJobsOff)) {
       return "Tainted";
     }
-    Optional<NodeCondition> available = condition(node, NodeMetadataKeys.AVAILABLE);
     return available.filter(NodeMapper::holds).isPresent()
         ? null
         : available.map(NodeCondition::getReason).orElse("Unknown");

@@ -124,13 +124,15 @@ public final class PodDisruptionMapper {
       return Optional.empty();
     }
     String name = container.getName();
+    boolean killed = "OOMKilled".equals(end.getReason());
     String message =
-        "OOMKilled".equals(end.getReason())
+        killed
             ? "Container %s ran out of memory on %s. Raise spec.requires.memoryPerRank."
                 .formatted(name, host)
             : "Container %s on %s exited with %d.".formatted(name, host, end.getExitCode());
     boolean launcher = PodContract.CONTAINER.equals(name);
-    var cause = launcher ? TerminationReason.INTERRUPTED : TerminationReason.SETUP_FAILED;
+    var ofLauncher = killed ? TerminationReason.OUT_OF_MEMORY : TerminationReason.INTERRUPTED;
+    var cause = launcher ? ofLauncher : TerminationReason.SETUP_FAILED;
     return Optional.of(new Disruption(cause, quoting(message, end.getMessage())));
   }
 

@@ -50,8 +50,11 @@ public final class SpecMapper {
         };
     Requirements requires = spec.requires();
     int perHost = Math.min(spec.ranks(), requireNonNullElse(spec.placement().ranksPerHost(), 0));
+    Integer cpusPerTask = spec.command() == null ? null : spec.command().cpusPerTask();
+    int perTask = Math.max(1, Math.min(spec.ranks(), requireNonNullElse(cpusPerTask, 1)));
     if (requires == null) {
-      return new JobResourceRequest(spec.ranks(), 0, 0, roles, HostRequirements.NONE, perHost);
+      return new JobResourceRequest(
+          spec.ranks(), 0, 0, roles, HostRequirements.NONE, perHost, perTask);
     }
     var requirements =
         new HostRequirements(
@@ -63,11 +66,13 @@ public final class SpecMapper {
             null);
     long memory = bytes(requires.memoryPerRank());
     long scratch = bytes(requires.scratch());
-    return new JobResourceRequest(spec.ranks(), memory, scratch, roles, requirements, perHost);
+    return new JobResourceRequest(
+        spec.ranks(), memory, scratch, roles, requirements, perHost, perTask);
   }
 
   public static JobControlFlags controls(DynaJobSpec spec) {
-    return new JobControlFlags(spec.suspend(), spec.stop(), spec.cancel(), spec.retry());
+    return new JobControlFlags(
+        spec.suspend(), spec.stop(), spec.cancel(), spec.retry(), rerunnable(spec));
   }
 
   public static WaitingJob.SchedulingOptions schedulingOptions(DynaJobSpec spec) {
@@ -79,7 +84,13 @@ public final class SpecMapper {
         DurationParser.parse(spec.checkpoint().every()),
         checkpointing(spec).mode(),
         spec.top(),
-        sweep == null ? null : new WaitingJob.Sweep(sweep.name(), sweep.maxRunning()));
+        sweep == null ? null : new WaitingJob.Sweep(sweep.name(), sweep.maxRunning()),
+        spec.startAfter() == null ? null : OffsetDateTime.parse(spec.startAfter()).toInstant(),
+        rerunnable(spec));
+  }
+
+  private static boolean rerunnable(DynaJobSpec spec) {
+    return !Boolean.FALSE.equals(spec.rerunnable());
   }
 
   public static SolverRules rules(Solver solver) {

@@ -80,6 +80,7 @@ final class MetricsSampler {
     queues.record(snapshot, cycle.plan(), caches.jobs().list().toList());
     pools.record(snapshot.site().pools(), cycle.plan(), now);
     pools.recordExclusions(caches.pools().list().toList());
+    pools.recordFaults(snapshot.findings());
     departures.record(snapshot, cycle.plan(), now);
     licenses.record(snapshot.site().licenses(), snapshot.active());
     store.record(

@@ -8,7 +8,9 @@ import io.nightgrid.api.v1alpha1.DesktopPool;
 import io.nightgrid.api.v1alpha1.DesktopPoolStatus;
 import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.calendar.WindowCalendar;
+import io.nightgrid.scheduler.model.job.HostLack;
 import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class PoolMetrics {
   private final GaugeFamily desktops;
   private final GaugeFamily excluded;
+  private final GaugeFamily wanted;
+  private final GaugeFamily faulty;
   private final GaugeFamily lending;
   private final GaugeFamily open;
   private final GaugeFamily nextEdge;
@@ -33,6 +37,12 @@ final class PoolMetrics {
     excluded =
         new GaugeFamily(
             registry, "nightgrid.desktops.excluded", "Desktops that can't be lent, by reason");
+    wanted =
+        new GaugeFamily(
+            registry, "nightgrid.desktops.wanted", "Desktops that are asked to be awake for jobs");
+    faulty =
+        new GaugeFamily(
+            registry, "nightgrid.hosts.faulty", "Hosts that lack something that jobs need");
     lending =
         new GaugeFamily(
             registry, "nightgrid.pool.lending", "1 while its window is open and it isn't paused");
@@ -66,6 +76,11 @@ final class PoolMetrics {
         series(pools).flatMap(pool -> GaugeFamily.each(pool, "state", DesktopState.values())),
         plan.desktops().values().stream()
             .map(desktop -> tags(desktop.pool()).and("state", ApiValueFormat.of(desktop.state()))));
+    wanted.count(
+        series(pools),
+        plan.desktops().values().stream()
+            .filter(desktop -> desktop.wantedUntil() != null && desktop.wantedUntil().isAfter(now))
+            .map(desktop -> tags(desktop.pool())));
     var lent = new HashMap<Tags, Integer>();
     pools.forEach(pool -> lent.put(tags(pool.name()), span(pool, plan, now).isPresent() ? 1 : 0));
     lending.set(lent);
@@ -82,6 +97,14 @@ final class PoolMetrics {
     }
     open.set(states);
     nextEdge.set(edges);
+  }
+
+  void recordFaults(JobFindings findings) {
+    faulty.count(
+        GaugeFamily.each(Tags.empty(), "lacks", HostLack.Kind.values()),
+        findings.hostFaults().values().stream()
+            .flatMap(faults -> faults.stream().map(JobFindings.Fault::kind).distinct())
+            .map(kind -> Tags.of("lacks", ApiValueFormat.of(kind))));
   }
 
   /** An agent may give any text as its reason. A pool's status holds only the known ones. */

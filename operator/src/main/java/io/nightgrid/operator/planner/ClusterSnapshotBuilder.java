@@ -21,18 +21,24 @@ import io.nightgrid.operator.mapping.DesktopPoolMapper;
 import io.nightgrid.operator.mapping.NodeMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.operator.mapping.TimeWindowMapper;
+import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.scheduler.calendar.WindowSchedule;
+import io.nightgrid.scheduler.findings.JobReview;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.BoundJobPod;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.site.DesktopPoolRules;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -88,11 +94,32 @@ public final class ClusterSnapshotBuilder {
     return jobs.map(caches.jobs().list());
   }
 
+  /** Returns the review of these jobs that follows an earlier one. */
+  JobReview review(
+      JobReview last, List<PlannerJobView> views, SchedulerTimings timing, Instant now) {
+    var startIds = new HashMap<String, Optional<String>>();
+    return last.next(
+        views.stream().map(PlannerJobView::known).toList(),
+        defaultSolver().map(ClusterSnapshotBuilder::name).orElse(null),
+        host -> startIds.computeIfAbsent(host, this::agentStartId).orElse(null),
+        timing,
+        now);
+  }
+
+  private Optional<String> agentStartId(String host) {
+    return caches.nodes().get(host).flatMap(NodeMapper::report).map(HostReport::startId);
+  }
+
+  private Optional<Solver> defaultSolver() {
+    return caches.solvers().list().filter(solver -> solver.getSpec().preselected()).findFirst();
+  }
+
   /**
    * Returns the snapshot for the given jobs. Jobs are read first, then pods, then hosts, so that a
    * host is never seen as free without the earlier changes that freed it.
    */
-  public ClusterSnapshot build(List<WaitingJob> waiting, List<ActiveJob> active) {
+  public ClusterSnapshot build(
+      List<WaitingJob> waiting, List<ActiveJob> active, JobFindings findings) {
     List<BoundJobPod> boundPods = pods.boundPods();
     var all = new ArrayList<SchedulableHost>();
     var lost = new HashSet<String>();
@@ -111,12 +138,18 @@ public final class ClusterSnapshotBuilder {
     }
     List<WaitingJob> queue = kubelets ? restrictContainerUse(waiting) : waiting;
     return new ClusterSnapshot(
-        site(), all, lost, queue, active, boundPods, foreignPods.requestsOn(dedicated.stream()));
+        site(),
+        all,
+        lost,
+        queue,
+        active,
+        boundPods,
+        foreignPods.requestsOn(dedicated.stream()),
+        findings);
   }
 
   private List<WaitingJob> restrictContainerUse(List<WaitingJob> waiting) {
-    Optional<Solver> byDefault =
-        caches.solvers().list().filter(solver -> solver.getSpec().preselected()).findFirst();
+    Optional<Solver> byDefault = defaultSolver();
     var restricted = new ArrayList<WaitingJob>();
     for (WaitingJob job : waiting) {
       Optional<Solver> solver = job.solver() == null ? byDefault : caches.solver(job.solver());

@@ -3,7 +3,9 @@ package io.nightgrid.operator.planner;
 import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.KnownJobMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
+import io.nightgrid.scheduler.findings.KnownJob;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.model.job.ActiveJob;
@@ -15,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of a job, as a waiting job, an active job or neither. */
 public record PlannerJobView(
-    JobId id, String version, @Nullable WaitingJob waiting, @Nullable ActiveJob active) {
+    KnownJob known, String version, @Nullable WaitingJob waiting, @Nullable ActiveJob active) {
+
+  public JobId id() {
+    return known.id();
+  }
 
   static PlannerJobView of(DynaJob job) {
     JobId id = SpecMapper.id(job);
@@ -42,6 +48,7 @@ public record PlannerJobView(
             .map(
                 attempt -> new ActiveJob(id, request, attempt.number(), attempt.placement(), sweep))
             .orElse(null);
-    return new PlannerJobView(id, job.getMetadata().getResourceVersion(), waiting, active);
+    return new PlannerJobView(
+        KnownJobMapper.of(job, state), job.getMetadata().getResourceVersion(), waiting, active);
   }
 }

@@ -7,8 +7,10 @@ import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.concurrent.BackgroundTimer;
 import io.nightgrid.operator.concurrent.ReplanSignal;
 import io.nightgrid.scheduler.Scheduler;
+import io.nightgrid.scheduler.findings.JobReview;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
+import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,6 +42,7 @@ public final class PlannerLoop {
   private final ClusterSnapshotBuilder snapshots;
   private final ReplanSignal replan;
   private final Scheduler scheduler;
+  private final SchedulerTimings timing;
   private final Clock clock;
   private final Timer planTime;
   private final ReconcileTrigger trigger;
@@ -53,6 +56,7 @@ public final class PlannerLoop {
       ResourceCaches caches,
       ReplanSignal replan,
       Scheduler scheduler,
+      SchedulerTimings timing,
       Clock clock,
       MeterRegistry meters) {
     planTime =
@@ -66,6 +70,7 @@ public final class PlannerLoop {
     this.snapshots = snapshots;
     this.replan = replan;
     this.scheduler = scheduler;
+    this.timing = timing;
     this.clock = clock;
     this.trigger = new ReconcileTrigger(caches);
   }
@@ -123,11 +128,14 @@ public final class PlannerLoop {
     Instant now = clock.instant();
     List<PlannerJobView> jobs = snapshots.jobs();
     AssumedPlacements.Jobs queue = assumed.reconcile(jobs, now);
-    ClusterSnapshot snapshot = snapshots.build(queue.waiting(), queue.active());
+    JobReview last = published().map(PublishedPlan::review).orElse(JobReview.NONE);
+    JobReview review = snapshots.review(last, jobs, timing, now);
+    ClusterSnapshot snapshot = snapshots.build(queue.waiting(), queue.active(), review.findings());
     SchedulingPlan plan = scheduler.plan(snapshot, now);
-    published = new PublishedPlan(plan, assumed.assume(jobs, plan));
+    published = new PublishedPlan(plan, assumed.assume(jobs, plan), review);
     Duration took = Duration.ofNanos(System.nanoTime() - began);
     trigger.onNewPlan(plan);
+    trigger.onNewReview(last, review);
     return new Cycle(took, snapshot, plan);
   }
 

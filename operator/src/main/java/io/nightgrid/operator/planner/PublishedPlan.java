@@ -1,6 +1,7 @@
 package io.nightgrid.operator.planner;
 
 import io.nightgrid.common.Comparables;
+import io.nightgrid.scheduler.findings.JobReview;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
@@ -10,7 +11,7 @@ import java.util.Optional;
 
 /** The outcome of one planning cycle, as reconcilers read it. It never changes. */
 public record PublishedPlan(
-    SchedulingPlan plan, Map<JobId, AssumedPlacements.Assumption> assumptions) {
+    SchedulingPlan plan, Map<JobId, AssumedPlacements.Assumption> assumptions, JobReview review) {
 
   /** A start is given only to the version of the job that it was assumed for. */
   public Optional<SchedulingDecision> decisionFor(JobId job, String version) {

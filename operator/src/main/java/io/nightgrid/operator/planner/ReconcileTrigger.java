@@ -2,6 +2,7 @@ package io.nightgrid.operator.planner;
 
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.concurrent.BackgroundTimer;
+import io.nightgrid.scheduler.findings.JobReview;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitReason;
@@ -9,7 +10,9 @@ import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * Reconciles just those resources whose part of the plan has changed.
@@ -22,6 +25,7 @@ final class ReconcileTrigger {
   private final ResourceCaches caches;
   private final RateLimitedQueue<JobId> newReasons = new RateLimitedQueue<>();
   private final AtomicBoolean poolsChanged = new AtomicBoolean();
+  private boolean reviewed;
   private SchedulingPlan last = new SchedulingPlan(Map.of(), Map.of(), Map.of(), Instant.EPOCH);
 
   ReconcileTrigger(ResourceCaches caches) {
@@ -42,7 +46,7 @@ final class ReconcileTrigger {
       if (decision.equals(before) && !(decision instanceof SchedulingDecision.Start)) {
         continue;
       }
-      if (!(decision instanceof SchedulingDecision.Wait)) {
+      if (!(decision instanceof SchedulingDecision.Wait wait) || wait.reason().failsTheJob()) {
         reconcile(job);
       } else if (before instanceof SchedulingDecision.Wait) {
         newReasons.add(job);
@@ -61,6 +65,27 @@ final class ReconcileTrigger {
       poolsChanged.set(true);
     }
     last = plan;
+  }
+
+  void onNewReview(JobReview before, JobReview after) {
+    after
+        .dependenciesMet()
+        .forEach(
+            (job, met) -> {
+              if (!met.equals(before.dependenciesMet().get(job))) {
+                newReasons.add(job);
+              }
+            });
+    if (!reviewed) {
+      // A dedicated host may still show a fault that ended while no operator ran.
+      caches.nodes().list().forEach(node -> caches.nodes().reconcile(node.getMetadata().getName()));
+      reviewed = true;
+    }
+    var known = before.findings().hostFaults();
+    var found = after.findings().hostFaults();
+    Stream.concat(known.keySet().stream(), found.keySet().stream())
+        .filter(host -> !Objects.equals(known.get(host), found.get(host)))
+        .forEach(caches.nodes()::reconcile);
   }
 
   private void tick() {

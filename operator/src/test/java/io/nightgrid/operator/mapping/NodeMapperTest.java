@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.TaintBuilder;
 import io.nightgrid.operator.Samples;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.policy.LendingCriteria;
+import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +70,24 @@ class NodeMapperTest {
 
     assertThat(NodeMapper.host(node(report, "True", "True")).orElseThrow().unfitReason())
         .isEqualTo("AgentOutdated");
+  }
+
+  @Test
+  void desktopThatSleepsStaysAsleepAndWantedOnceItsNodeIsNotReady() {
+    var criteria = new LendingCriteria(0, List.of(), Duration.ofMinutes(30), 500, 0);
+    var span = new WindowSpan(Samples.NOW, Samples.NOW.plusSeconds(3600));
+    var policy = new DesktopPolicy("studio", criteria, List.of(span));
+    Node node = node(REPORT, "Unknown", "False");
+    node.getStatus().getConditions().get(1).setReason("Sleeping");
+    node.getMetadata()
+        .getAnnotations()
+        .put(NodeMetadataKeys.POLICY, VersionedJson.write(policy.withWantedUntil(span.closes())));
+
+    SchedulableHost host = NodeMapper.host(node).orElseThrow();
+
+    assertThat(host.asleep()).isTrue();
+    assertThat(host.wantedUntil()).isEqualTo(span.closes());
+    assertThat(host.policy()).isEqualTo(VersionedJson.write(policy));
   }
 
   private static Node node(String report, String ready, String available) {

@@ -25,7 +25,7 @@ class PodDisruptionMapperTest {
           HOST_UNFIT   | used. Low on disk.  | phase: Failed, reason: Evicted, message: Low on disk.
           SETUP_FAILED | hpc-1. No Secret.   | containerStatuses: [{name: launcher, state: {waiting: {reason: CreateContainerConfigError, message: No Secret.}}}]
           SETUP_FAILED | with 3. No licence. | initContainerStatuses: [{name: pre-exec, state: {terminated: {exitCode: 3, message: No licence.}}}]
-          INTERRUPTED  | memoryPerRank       | containerStatuses: [{name: launcher, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]
+          OUT_OF_MEMORY| memoryPerRank       | containerStatuses: [{name: launcher, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]
           """)
   void disruptionHasAReasonAndAMessage(TerminationReason cause, String words, String status) {
     ObservedGangPod.Disruption disruption =

@@ -12,6 +12,7 @@ import io.nightgrid.scheduler.model.job.BoundJobPod;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
 import io.nightgrid.scheduler.model.plan.DesktopState;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
@@ -93,7 +94,8 @@ class LateDepartureMetricsTest {
             names.stream()
                 .map(name -> new BoundJobPod("uid", 2, name, HostResources.NONE))
                 .toList(),
-            Map.of());
+            Map.of(),
+            JobFindings.NONE);
     var desktop = new SchedulingPlan.Desktop("studio", null, DesktopState.BUSY, null);
     var nights =
         new WindowCalendar(List.of(new WindowSpan(Samples.NOW, closes)), Instant.MAX, Instant.MAX);

@@ -10,6 +10,7 @@ import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.QueueRules;
 import java.time.Duration;
@@ -53,7 +54,8 @@ class QueueMetricsTest {
             jobs.stream().map(QueueMetricsTest::inQueueOfItsName).toList(),
             List.of(),
             List.of(),
-            Map.of());
+            Map.of(),
+            JobFindings.NONE);
     metrics.record(snapshot, new SchedulingPlan(Map.of(), Map.of(), Map.of(), Samples.NOW), jobs);
   }
 
@@ -71,7 +73,9 @@ class QueueMetricsTest {
             Duration.ofMinutes(20),
             Mode.AUTO,
             false,
-            null),
+            null,
+            null,
+            true),
         WaitingJob.AttemptHistory.NONE);
   }
 }

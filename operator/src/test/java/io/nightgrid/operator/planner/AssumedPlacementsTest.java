@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.operator.Samples;
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
+import io.nightgrid.scheduler.findings.JobReview;
+import io.nightgrid.scheduler.findings.KnownJob;
+import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.model.job.ActiveJob;
 import io.nightgrid.scheduler.model.job.HostRequirements;
 import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobNeeds;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitingJob;
@@ -32,8 +36,18 @@ class AssumedPlacementsTest {
           null,
           new WaitingJob.RunAs(1, 1),
           new WaitingJob.SchedulingOptions(
-              null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null),
+              null, null, null, Duration.ofMinutes(20), Mode.AUTO, false, null, null, true),
           WaitingJob.AttemptHistory.NONE);
+  private static final KnownJob KNOWN =
+      new KnownJob(
+          ID,
+          Samples.NOW,
+          JobState.NEW,
+          false,
+          new JobNeeds("uid", "/proj", null, 1),
+          null,
+          List.of(),
+          null);
   private static final SchedulingDecision.Start START =
       new SchedulingDecision.Start(1, "lammps", Samples.PLACEMENT);
   private static final ActiveJob ACTIVE = new ActiveJob(ID, REQUEST, 1, Samples.PLACEMENT, null);
@@ -42,7 +56,7 @@ class AssumedPlacementsTest {
 
   private final AssumedPlacements assumed = new AssumedPlacements();
   private final PublishedPlan decisions =
-      new PublishedPlan(PLAN, assumed.assume(waiting("7"), PLAN));
+      new PublishedPlan(PLAN, assumed.assume(waiting("7"), PLAN), JobReview.NONE);
 
   @Test
   void assumedJobHoldsItsHostsWhileTheCacheLags() {
@@ -62,7 +76,7 @@ class AssumedPlacementsTest {
   void storedAttemptTakesTheAssumptionsPlace() {
     assertThat(
             assumed
-                .reconcile(List.of(new PlannerJobView(ID, "8", null, ACTIVE)), Samples.NOW)
+                .reconcile(List.of(new PlannerJobView(KNOWN, "8", null, ACTIVE)), Samples.NOW)
                 .active())
         .containsExactly(ACTIVE);
   }
@@ -74,6 +88,6 @@ class AssumedPlacementsTest {
   }
 
   private static List<PlannerJobView> waiting(String version) {
-    return List.of(new PlannerJobView(ID, version, WAITING, null));
+    return List.of(new PlannerJobView(KNOWN, version, WAITING, null));
   }
 }

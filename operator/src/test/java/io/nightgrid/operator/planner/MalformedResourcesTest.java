@@ -22,6 +22,7 @@ import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.scheduler.Scheduler;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.LicensePool;
@@ -103,7 +104,8 @@ class MalformedResourcesTest {
             jobs.stream().flatMap(job -> Stream.ofNullable(job.waiting())).toList(),
             jobs.stream().flatMap(job -> Stream.ofNullable(job.active())).toList(),
             List.of(),
-            Map.of()),
+            Map.of(),
+            JobFindings.NONE),
         Samples.NOW);
   }
 

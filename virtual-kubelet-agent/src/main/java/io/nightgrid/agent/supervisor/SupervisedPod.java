@@ -118,7 +118,7 @@ final class SupervisedPod {
     }
     return enforced.cause() == null && end.outOfMemory()
         ? new Cause(
-            EvictionReason.HOST_UNFIT,
+            EvictionReason.OUT_OF_MEMORY,
             "The pod needed more memory than the host could spare. Set the job's memory per rank, so that it gets hosts with enough.")
         : enforced.cause();
   }

@@ -13,6 +13,7 @@ import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.HostResources;
 import io.nightgrid.scheduler.model.site.LicensePool;
@@ -100,7 +101,8 @@ final class SyntheticSchedulerInput {
         List.copyOf(waiting),
         List.copyOf(active),
         List.of(),
-        Map.of());
+        Map.of(),
+        JobFindings.NONE);
   }
 
   /** Starts every job that has room, and returns how many those are. */
@@ -169,7 +171,9 @@ final class SyntheticSchedulerInput {
             Duration.ofMinutes(20),
             Mode.AUTO,
             false,
-            null),
+            null,
+            null,
+            true),
         WaitingJob.AttemptHistory.NONE);
   }
 }

@@ -19,7 +19,9 @@ public final class WeeklyHarvestBenchmark {
         1,008 dedicated cores. A full queue of 12-rank jobs of 8 to 14 hours. Checkpoints are 5 GB,
         and all copies share 1 GB/s. On each of the seven nights, 10% of owners are there up to three
         hours late, 5% come up to two hours early, 1% return at a random time until morning, and
-        0.2% of hosts die until noon. Turnaround is that of the queue's first 3,000 jobs.
+        0.2% of hosts die until noon. Each desktop runs a 30-second system job every hour, for which
+        its whole gang waits, and each night 2% have an hour of their owner's background work.
+        Turnaround is that of the queue's first 3,000 jobs.
         """);
     var week = new SiteSimulation(1500, DEDICATED_HOSTS, 7);
     week.run(Duration.ofDays(7));

@@ -20,6 +20,9 @@ public final class NodeMetadataKeys {
   /** Annotation in which the operator hands a desktop its {@code DesktopPolicy}. */
   public static final String POLICY = "nightgrid.io/policy";
 
+  /** Annotation in which the operator lists an agent's {@link NodeFaults}, while it has any. */
+  public static final String FAULTS = "nightgrid.io/faults";
+
   /** NoSchedule taint with which every agent registers, since it can't run containers. */
   public static final String AGENT_TAINT = "nightgrid.io/agent";
 

@@ -25,6 +25,8 @@ public enum EvictionReason {
   ON_BATTERY("OnBattery"),
   /** The host was told to sleep. The pod checkpoints and leaves. */
   HOST_SLEEPING("HostSleeping"),
+  /** The pod outgrew its own memory limit, and the kernel killed it. */
+  OUT_OF_MEMORY("OutOfMemory"),
   /** The host is set aside, or had no room for the pod. */
   HOST_UNFIT("HostUnfit"),
   /** The agent sent the signal to stop, or killed the pod, because its time was up. */

@@ -92,9 +92,14 @@ public record PoolAllocator(
    * with the best of the others.
    *
    * @param taken the desktops that this cycle has given to waiting jobs, ready or not
+   * @param wanted until when each desktop is to be awake, if at all
    */
   public Map<String, Desktop> desktops(
-      Predicate<SchedulableHost> occupied, Set<String> taken, Set<String> lost, Instant now) {
+      Predicate<SchedulableHost> occupied,
+      Set<String> taken,
+      Set<String> lost,
+      Map<String, Instant> wanted,
+      Instant now) {
     Predicate<SchedulableHost> needed = occupied.or(host -> taken.contains(host.name()));
     long hostsLeft =
         pool.sizing() == DesktopPoolRules.Sizing.DEMAND
@@ -118,7 +123,9 @@ public record PoolAllocator(
           state = DesktopState.SPARE;
         }
       }
-      desktops.put(host.name(), new Desktop(pool.name(), policy, state, host.unfitReason()));
+      desktops.put(
+          host.name(),
+          new Desktop(pool.name(), policy, state, host.unfitReason(), wanted.get(host.name())));
     }
     return desktops;
   }
@@ -127,12 +134,12 @@ public record PoolAllocator(
     return !cordoned(host) && exclusion(host, lost).isEmpty();
   }
 
-  private static boolean cordoned(SchedulableHost host) {
+  static boolean cordoned(SchedulableHost host) {
     return CordonMarker.byAdministrator(host.cordoned(), host.labels());
   }
 
   public static Optional<DesktopState> exclusion(SchedulableHost host, Set<String> lost) {
-    if (lost.contains(host.name())) {
+    if (lost.contains(host.name()) && !host.asleep()) {
       return Optional.of(DesktopState.LOST);
     }
     if (host.held()) {

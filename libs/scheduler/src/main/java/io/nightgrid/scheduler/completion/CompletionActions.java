@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record CompletionActions(List<Notification> notifications, List<Job> expired) {
   /** A sweep that still lacks jobs this long after its newest was submitted will get no more. */
-  static final Duration SWEEP_SUBMISSION_TIMEOUT = Duration.ofMinutes(10);
+  public static final Duration SWEEP_SUBMISSION_TIMEOUT = Duration.ofMinutes(10);
 
   /** Notifications are due for {@code retryPeriod} after an end. It is null with no webhook. */
   public static CompletionActions of(List<Job> jobs, @Nullable Duration retryPeriod, Instant now) {
     var sweeps = new HashMap<Name, List<Job>>();
     var awaited = new HashSet<Name>();
+    var awaitedSweeps = new HashSet<Name>();
     var ends = new ArrayList<Notification>();
     for (Job job : jobs) {
       String namespace = job.id().namespace();
@@ -34,8 +35,9 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
       } else {
         end(null, List.of(job)).ifPresent(ends::add);
       }
-      if (job.restartsFrom() != null && job.finishedAt() == null) {
-        awaited.add(new Name(namespace, job.restartsFrom()));
+      if (job.finishedAt() == null) {
+        job.awaitedJobs().forEach(name -> awaited.add(new Name(namespace, name)));
+        job.awaitedSweeps().forEach(name -> awaitedSweeps.add(new Name(namespace, name)));
       }
     }
     sweeps.forEach((name, members) -> end(name.name(), members).ifPresent(ends::add));
@@ -48,8 +50,10 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
               && now.isBefore(end.at().plus(retryPeriod))
               && !end.jobs().stream().allMatch(Job::notified);
       if (!pending) {
+        boolean kept =
+            end.sweep() != null && awaitedSweeps.contains(new Name(end.namespace(), end.sweep()));
         end.jobs().stream()
-            .filter(job -> job.expired(now))
+            .filter(job -> !kept && job.expired(now))
             .filter(job -> !awaited.contains(new Name(job.id().namespace(), job.id().name())))
             .forEach(expired::add);
       } else if (end.jobs().stream().allMatch(job -> complete(job, end.jobs().size()))
@@ -83,8 +87,8 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
    * @param finishedAt null unless the job has ended and has no retry pending
    * @param timeToLive null to keep the job
    * @param notified whether the notification of this end has been delivered
-   * @param restartsFrom the name of the job that this one restarts from, until the restart source
-   *     is resolved
+   * @param awaitedJobs the jobs whose end or dump this one still waits for, which are kept
+   * @param awaitedSweeps likewise
    */
   public record Job(
       JobId id,
@@ -94,7 +98,8 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
       @Nullable Duration timeToLive,
       boolean notified,
       @Nullable Sweep sweep,
-      @Nullable String restartsFrom) {
+      List<String> awaitedJobs,
+      List<String> awaitedSweeps) {
 
     boolean expired(Instant now) {
       return finishedAt != null && timeToLive != null && !now.isBefore(finishedAt.plus(timeToLive));

@@ -76,6 +76,11 @@ final class DesktopStateExplainer {
         "No DesktopPool selects it. Compare its labels with the pools' nodeSelector.");
     pool.ifPresent(list::window);
     list.check(host.unfitReason() == null, "It is idle and fit.", unfit(host.unfitReason()));
+    for (var fault : cycle.snapshot().findings().hostFaults().getOrDefault(name, List.of())) {
+      String text = "It lacks %s. Jobs that need that try it again from %s.";
+      list.checks.add(
+          new DesktopExplanation.Check(false, text.formatted(fault.lacks(), fault.retryAt())));
+    }
     if (desktop.state() == DesktopState.SPARE) {
       list.spare(pool.orElseThrow().pool());
     }

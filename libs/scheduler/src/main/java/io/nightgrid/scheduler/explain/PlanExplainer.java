@@ -6,12 +6,13 @@ import io.nightgrid.protocol.explain.JobExplanation;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
+import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.placement.PlacementResult;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@code kubectl nightgrid why} for the jobs and desktops of one plan. Not thread-safe. */
@@ -57,10 +58,11 @@ public final class PlanExplainer {
   private StartEstimate heldBack(JobId id) {
     return cycle.snapshot().waiting().stream()
         .filter(job -> job.id().equals(id))
-        .flatMap(job -> Stream.ofNullable(job.history().backOff()))
-        .filter(backOff -> backOff.until().isAfter(cycle.now()))
-        .map(backOff -> new StartEstimate(backOff.until(), "It goes back into the queue then."))
-        .findFirst()
+        .filter(job -> !cycle.snapshot().findings().holds().containsKey(id))
+        .flatMap(WaitingJob::holdEnds)
+        .filter(cycle.now()::isBefore)
+        .max(Comparator.naturalOrder())
+        .map(until -> new StartEstimate(until, "It joins the queue then."))
         .orElse(new StartEstimate(null, "It is offered no hosts while that reason holds."));
   }
 

@@ -105,6 +105,11 @@ final class UnmetRequirementExplainer {
     if (type != null) {
       keep("of machine type " + type, host -> type.equals(host.machine().type()));
     }
+    if (!requirements.avoided().isEmpty()) {
+      keep(
+          "not found to lack " + requirements.avoided().lacking(),
+          host -> !requirements.avoided().contains(host.name()));
+    }
     if (!left.stream().allMatch(requirements::metBy)) {
       keep("able to run this kind of job", requirements::metBy);
     }
@@ -122,8 +127,9 @@ final class UnmetRequirementExplainer {
           new JobResourceRequest(1, memory, scratch, request.roles(), HostRequirements.NONE, 0);
       keepWithCapacity("with " + size(scratch) + " of scratch", whenIdle(rank));
     }
-    if (request.ranksPerHost() > 0) {
-      keepWithCapacity("large enough for " + request.ranksPerHost() + " ranks", whenIdle(request));
+    if (request.ranksPerHost() > 0 || request.ranksPerTask() > 1) {
+      int least = Math.max(request.ranksPerHost(), request.ranksPerTask());
+      keepWithCapacity("large enough for " + least + " ranks", whenIdle(request));
     }
   }
 

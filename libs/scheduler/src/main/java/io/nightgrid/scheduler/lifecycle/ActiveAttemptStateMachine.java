@@ -7,6 +7,7 @@ import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.AttemptConstraints.DepartureCause;
 import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
 import io.nightgrid.scheduler.model.job.GangPlacement;
@@ -111,7 +112,10 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
   }
 
   /** Returns sentences to add if the job would lose its work at a stop that is already planned. */
-  private static String withoutCheckpoints(JobState state, GangPlacement placement) {
+  private String withoutCheckpoints(JobState state, GangPlacement placement) {
+    if (!observed.controls().rerunnable()) {
+      return " It may not be rerun, so it fails if it is interrupted.";
+    }
     String why = state.work().whyNoCheckpoint();
     if (why == null && (placement.terms().slot() != null || placement.departure() == null)) {
       return "";
@@ -135,13 +139,7 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
     // By then each pod has ended, or its host is known to be lost, or its cleanup is stuck.
     Instant giveUpAt = deleteAt.plus(slot).plus(timing.hostTimeout());
     if (gang.allEnded() || !now.isBefore(giveUpAt)) {
-      AttemptOutcome outcome = gang.outcome().orElse(null);
-      JobState state =
-          outcome == null ? before : before.reported(outcome.latest(), outcome.whyNoCheckpoint());
-      ActiveAttempt ended = outcome == null ? attempt : attempt.resumed(outcome.restored());
-      AttemptTermination end = AttemptStopRules.termination(stop, gang, attempt.report(), now);
-      return LifecycleStep.to(
-          new RequeuePolicy(timing, observed).after(state, ended, end, outcome));
+      return ended(before, attempt, stop, gang);
     }
 
     JobState state = before.with(attempt);
@@ -156,5 +154,18 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
     List<ObservedGangPod> live =
         gang.pods().stream().filter(pod -> !pod.ended() && !pod.deleting()).toList();
     return new LifecycleStep(state, List.of(), live, Optional.of(giveUpAt));
+  }
+
+  private LifecycleStep ended(
+      JobState before, ActiveAttempt attempt, ActiveAttempt.Stop stop, GangPodSet gang) {
+    AttemptOutcome outcome = gang.outcome().orElse(null);
+    JobState state =
+        outcome == null ? before : before.reported(outcome.latest(), outcome.whyNoCheckpoint());
+    ActiveAttempt ended = outcome == null ? attempt : attempt.resumed(outcome.restored());
+    AttemptTermination end = AttemptStopRules.termination(stop, gang, attempt.report(), now);
+    if (end.cause() == TerminationReason.HOST_FAULTY) {
+      state = HostFaultRecorder.record(state, attempt.placement().hosts(), gang, observed, now);
+    }
+    return LifecycleStep.to(new RequeuePolicy(timing, observed).after(state, ended, end, outcome));
   }
 }

@@ -47,6 +47,17 @@ final class AttemptStopRules {
       var reason = early ? TerminationReason.ENDED_EARLY : TerminationReason.FINISHED;
       return new AttemptTermination(now, reason, outcome.message(), null);
     }
+    // Whatever else has stopped the gang since, the host would fail the next job too.
+    if (outcome != null && !outcome.hostFaults().isEmpty()) {
+      String host = gang.firstFaultyHost().orElse(null);
+      return new AttemptTermination(now, TerminationReason.HOST_FAULTY, outcome.message(), host);
+    }
+    return interruption(stop, gang, report, now);
+  }
+
+  private static AttemptTermination interruption(
+      ActiveAttempt.Stop stop, GangPodSet gang, ReportedProgress report, Instant now) {
+    AttemptOutcome outcome = gang.outcome().orElse(null);
     // If a start has timed out, an agent's refusal may only be a result of that delay.
     ActiveAttempt.Stop known =
         gang.eviction(now)

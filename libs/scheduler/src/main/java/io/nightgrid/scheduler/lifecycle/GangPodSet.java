@@ -117,6 +117,16 @@ final class GangPodSet {
         .or(() -> disruption().map(each -> new Stop(now, each.cause(), each.message())));
   }
 
+  Optional<String> firstFaultyHost() {
+    List<String> hosts = attempt.placement().hosts();
+    return outcome().stream()
+        .flatMap(outcome -> outcome.hostFaults().stream())
+        .flatMap(fault -> fault.hosts().stream())
+        .filter(index -> index >= 0 && index < hosts.size())
+        .findFirst()
+        .map(hosts::get);
+  }
+
   Optional<String> hostThatCaused(TerminationReason reason) {
     if (reason == TerminationReason.HOST_LOST) {
       return lostHost();
@@ -138,16 +148,18 @@ final class GangPodSet {
     String message =
         switch (eviction) {
           case OWNER_RETURNED -> "The owner of %s came back.".formatted(host);
+          case FORBIDDEN_PROCESS -> "A program that its pool forbids ran on %s.".formatted(host);
+          case LOW_MEMORY -> "The memory kept for the owner of %s ran short.".formatted(host);
+          case SENSOR_FAILED -> "A sensor on %s failed.".formatted(host);
+          case OWNER_BUSY -> "The owner's own programs needed the CPU of %s.".formatted(host);
+          case LOW_DISK -> "The scratch disk of %s ran low.".formatted(host);
+          case ON_BATTERY -> "Host %s lost its mains power.".formatted(host);
+          case HOST_SLEEPING -> "Host %s was told to sleep.".formatted(host);
+          case OUT_OF_MEMORY ->
+              "The job was killed on %s, since it needed more memory than it could have there. Raise spec.requires.memoryPerRank, so that it gets hosts with enough."
+                  .formatted(host);
           case WINDOW_CLOSED -> "";
-          case HOST_UNFIT,
-              FORBIDDEN_PROCESS,
-              LOW_MEMORY,
-              SENSOR_FAILED,
-              OWNER_BUSY,
-              LOW_DISK,
-              ON_BATTERY,
-              HOST_SLEEPING ->
-              "Host %s can't be used. %s".formatted(host, pod.message());
+          case HOST_UNFIT -> "Host %s can't be used. %s".formatted(host, pod.message());
           case AGENT_RESTARTED -> "The agent on %s stopped or started again.".formatted(host);
           case SETUP_FAILED -> "Host %s could not be made ready. %s".formatted(host, pod.message());
         };

@@ -5,6 +5,7 @@ import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -12,9 +13,11 @@ import java.util.Optional;
  * stop over suspend.
  *
  * @param retry a counter; each increase requests one retry
+ * @param rerunnable false if an interruption ends the job
  */
-public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int retry) {
-  public static final JobControlFlags NONE = new JobControlFlags(false, false, false, 0);
+public record JobControlFlags(
+    boolean suspend, boolean stop, boolean cancel, int retry, boolean rerunnable) {
+  public static final JobControlFlags NONE = new JobControlFlags(false, false, false, 0, true);
 
   /**
    * Acts on an increase of the counter. An increase while there is nothing to retry is consumed, so
@@ -26,8 +29,11 @@ public record JobControlFlags(boolean suspend, boolean stop, boolean cancel, int
       return state;
     }
     if (!state.phase().active() && state.phase() != JobPhase.SUCCEEDED) {
-      // The input may have been corrected.
-      state = state.with(state.work().withWhyNoCheckpoint(null));
+      // The input or the hosts may have been corrected.
+      state =
+          state
+              .with(state.work().withWhyNoCheckpoint(null))
+              .with(state.markers().withHostFaults(List.of()));
     }
     String message = "The job is back in the queue. " + checkpointSummary(state);
     return switch (state.phase()) {

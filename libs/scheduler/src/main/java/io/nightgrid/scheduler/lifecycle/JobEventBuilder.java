@@ -80,7 +80,9 @@ public final class JobEventBuilder {
     boolean ended = wasActive && !after.phase().active();
     AttemptTermination end = ended ? after.lastEnded().map(EndedAttempt::end).orElse(null) : null;
     if (end != null && !after.phase().finished()) {
-      boolean warning = end.cause().penalty() != TerminationReason.Penalty.NONE;
+      boolean warning =
+          end.cause().penalty() != TerminationReason.Penalty.NONE
+              || end.cause() == TerminationReason.HOST_FAULTY;
       String message = "Attempt %d has ended. %s".formatted(after.attemptCount(), end.message());
       events.add(new Event(warning, ApiValueFormat.of(end.cause()), message));
     }

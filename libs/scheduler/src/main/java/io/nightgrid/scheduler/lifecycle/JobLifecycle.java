@@ -31,7 +31,9 @@ public final class JobLifecycle {
 
   public LifecycleStep next(JobState stored, JobObservation observed, Instant now) {
     JobControlFlags controls = observed.controls();
-    JobState current = controls.applyRetry(stored);
+    JobState current =
+        controls.applyRetry(
+            stored.with(stored.markers().withDependenciesMet(observed.dependenciesMet())));
     JobState state =
         current.phase().active() || current.phase().finished()
             ? current
@@ -86,9 +88,7 @@ public final class JobLifecycle {
       return restarting(stored, observed.restartSource(), now);
     }
     if (observed.decision() instanceof SchedulingDecision.Wait wait) {
-      JobPhase phase =
-          wait.reason() == WaitReason.LIMIT_REACHED ? JobPhase.SUSPENDED : JobPhase.PENDING;
-      return stored.withPhase(phase, ApiValueFormat.of(wait.reason()), wait.message());
+      return held(stored, wait, now);
     }
     if (observed.decision() instanceof SchedulingDecision.Start start
         && start.attempt() == stored.attemptCount() + 1
@@ -96,6 +96,23 @@ public final class JobLifecycle {
       return started(stored, start, now);
     }
     return stored;
+  }
+
+  private static JobState held(JobState stored, SchedulingDecision.Wait wait, Instant now) {
+    String reason = ApiValueFormat.of(wait.reason());
+    if (wait.reason().failsTheJob()) {
+      // The job is at fault, so its hosts are not.
+      return stored
+          .with(stored.markers().withHostFaults(List.of()))
+          .finished(JobPhase.FAILED, reason, wait.message(), now);
+    }
+    JobPhase phase =
+        wait.reason() == WaitReason.LIMIT_REACHED ? JobPhase.SUSPENDED : JobPhase.PENDING;
+    String detail =
+        wait.reason() == WaitReason.HOSTS_FAULTY
+            ? stored.lastAttemptSummary(TerminationReason.HOST_FAULTY)
+            : "";
+    return stored.withPhase(phase, reason, wait.message() + detail);
   }
 
   private static boolean isStuck(JobState suspended) {

@@ -2,8 +2,11 @@ package io.nightgrid.scheduler.lifecycle;
 
 import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobNeeds;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param refusal why the active attempt's pods can't be made
  * @param restartSource set while the job is to restart from another job and has not been bound to
  *     it
+ * @param dependenciesMet the keys of those of its dependencies that are known to be met
+ * @param agentStartIds by host, for the hosts of an attempt of which a pod has ended
  */
 public record JobObservation(
     JobId job,
@@ -27,4 +32,7 @@ public record JobObservation(
     List<ObservedGangPod> pods,
     @Nullable AttemptProgress progress,
     @Nullable String refusal,
-    @Nullable RestartSource restartSource) {}
+    @Nullable RestartSource restartSource,
+    JobNeeds needs,
+    Set<String> dependenciesMet,
+    Map<String, String> agentStartIds) {}

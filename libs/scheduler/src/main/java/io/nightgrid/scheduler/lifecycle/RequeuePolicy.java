@@ -13,12 +13,16 @@ import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason.Penalty;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job finishes, requeues, backs off or is suspended after an attempt. */
 record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
   static final int MAX_FRUITLESS_ATTEMPTS = 3;
+  private static final Duration BRIEF_ATTEMPT = Duration.ofMinutes(30);
+  private static final int MAX_DOUBLINGS = 4;
   private static final String NO_PROGRESS = "NoProgress";
 
   JobState after(
@@ -45,8 +49,38 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
               reason,
               "%s The job rests until the change is accepted: kubectl nightgrid resume %s -n %s"
                   .formatted(end.message(), observed.job().name(), observed.job().namespace()));
-      default -> retry(state, ended, wastedItsWindow(attempt, ended));
+      default ->
+          mayRunAgain(attempt, end)
+              ? retry(state, ended, wastedItsWindow(attempt, ended))
+              : state.finished(
+                  JobPhase.FAILED,
+                  "NotRerunnable",
+                  "%s The job had begun, and its spec.rerunnable is false. To run it again all the same: kubectl nightgrid retry %s -n %s"
+                      .formatted(end.message(), observed.job().name(), observed.job().namespace()),
+                  end.at());
     };
+  }
+
+  /** A job that is stopped or cancelled isn't run again either, and ends under that name. */
+  private boolean mayRunAgain(ActiveAttempt attempt, AttemptTermination end) {
+    JobControlFlags controls = observed.controls();
+    return controls.rerunnable()
+        || controls.stop()
+        || controls.cancel()
+        || attempt.startedAt() == null
+        || end.cause() == TerminationReason.HOST_FAULTY;
+  }
+
+  /** From the second short attempt in a row that its hosts end, the wait doubles each time. */
+  private @Nullable Instant afterRepeats(List<EndedAttempt> history, Instant now) {
+    int repeats = 0;
+    for (EndedAttempt each : history) {
+      boolean brief = each.end().at().isBefore(each.placedAt().plus(BRIEF_ATTEMPT));
+      repeats = brief && each.end().cause().backsOffWhenRepeated() ? repeats + 1 : 0;
+    }
+    return repeats < 2
+        ? null
+        : now.plus(timing.retryDelay().multipliedBy(1L << Math.min(repeats - 2, MAX_DOUBLINGS)));
   }
 
   private static int percentAtEnd(@Nullable AttemptOutcome outcome) {
@@ -87,7 +121,7 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
 
     Instant notBefore =
         switch (penalty) {
-          case NONE -> null;
+          case NONE -> afterRepeats(state.history(), end.at());
           // Such refusals may go on for hours, and only the delay limits the attempts.
           case DELAY -> end.at().plus(timing.retryDelay().multipliedBy(MAX_FRUITLESS_ATTEMPTS));
           case COUNTED -> end.at().plus(timing.retryDelay().multipliedBy(fruitless));

@@ -18,8 +18,10 @@ import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import io.nightgrid.scheduler.queue.AdmittedJob;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -45,7 +47,8 @@ public record PlacementBuilder(
     if (!fit.hosts().map(HostCapacity::host).allMatch(source::ready)) {
       return OPENING;
     }
-    SchedulableHost leader = fit.assignments().get(0).capacity().host();
+    List<CompatibleHostGroup.RankAssignment> gang = leaderFirst(fit, job);
+    SchedulableHost leader = gang.get(0).capacity().host();
     int attempt = job.job().history().attempts() + 1;
     OptionalInt port = ports.allocate(leader.name(), job.job().id(), attempt);
     if (port.isEmpty()) {
@@ -79,7 +82,7 @@ public record PlacementBuilder(
             ports.forMpi());
     var placement =
         new GangPlacement(
-            fit.assignments().stream().map(PlacementBuilder::member).toList(),
+            gang.stream().map(PlacementBuilder::member).toList(),
             leader.machine().type(),
             source.allocator() == null ? null : source.allocator().pool().name(),
             port.getAsInt(),
@@ -87,6 +90,22 @@ public record PlacementBuilder(
             exit.map(Exit::departure).orElse(null),
             terms);
     return new SchedulingDecision.Start(attempt, job.solver(), placement);
+  }
+
+  /**
+   * A leader that lacks something doesn't ask its followers. If its host must be used again,
+   * another leads, so that the job gets a second opinion.
+   */
+  private static List<CompatibleHostGroup.RankAssignment> leaderFirst(
+      CompatibleHostGroup.Fit fit, AdmittedJob job) {
+    var gang = new ArrayList<>(fit.assignments());
+    for (int index = 0; index < gang.size(); index++) {
+      if (!job.job().history().faultyHosts().contains(gang.get(index).capacity().host().name())) {
+        Collections.swap(gang, 0, index);
+        break;
+      }
+    }
+    return gang;
   }
 
   private Bounds bounds(HostCapacity first, AdmittedJob job, double cpuFactor) {

@@ -18,6 +18,9 @@ public final class ResourceRequestFormatter {
     if (request.ranksPerHost() > 0) {
       with.add(request.ranksPerHost() + " on each host");
     }
+    if (request.ranksPerTask() > 1) {
+      with.add(request.ranksPerTask() + " cores for each task");
+    }
     size(request.memoryPerRankBytes(), "memory per rank", with);
     size(request.scratchBytes(), "scratch", with);
     size(requirements.swapBytes(), "swap", with);

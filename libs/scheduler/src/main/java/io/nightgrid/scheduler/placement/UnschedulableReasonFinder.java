@@ -4,6 +4,7 @@ import io.nightgrid.protocol.policy.WindowSpan;
 import io.nightgrid.scheduler.capacity.CompatibleHostGroup;
 import io.nightgrid.scheduler.capacity.HostSource;
 import io.nightgrid.scheduler.capacity.PoolAllocator;
+import io.nightgrid.scheduler.model.job.AvoidedHosts;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.SchedulingDecision.Wait;
 import io.nightgrid.scheduler.model.job.WaitReason;
@@ -44,6 +45,18 @@ public final class UnschedulableReasonFinder {
   /** Explains the wait of a job that needs hosts for that long, or for a time that isn't known. */
   Wait of(AdmittedJob job, @Nullable Duration minDuration) {
     FeasibleHosts feasible = feasibleByRequest.computeIfAbsent(job.request(), FeasibleHosts::new);
+    AvoidedHosts avoided = job.request().requirements().avoided();
+    if (!avoided.isEmpty() && !feasible.canRun(minDuration)) {
+      JobResourceRequest unhindered = job.request().avoiding(AvoidedHosts.NONE);
+      feasible = feasibleByRequest.computeIfAbsent(unhindered, FeasibleHosts::new);
+      if (feasible.canRun(minDuration)) {
+        return new Wait(
+            WaitReason.HOSTS_FAULTY,
+            "The hosts that could run the job lack "
+                + avoided.lacking()
+                + ". They are tried again from time to time. Check that it exists, or ask an administrator to run: kubectl nightgrid doctor");
+      }
+    }
     Wait wait = feasible.waits.computeIfAbsent(feasible.reason(minDuration), feasible::explain);
     if (job.checkpoints() || feasible.pools.isEmpty()) {
       return wait;
@@ -82,6 +95,10 @@ public final class UnschedulableReasonFinder {
               .flatMap(calendar -> calendar.spans().stream())
               .map(span -> Duration.between(span.opens(), span.closes()))
               .max(Comparator.naturalOrder());
+    }
+
+    boolean canRun(@Nullable Duration minDuration) {
+      return dedicated || !reason(minDuration).needsIntervention();
     }
 
     /** Returns what keeps the job from desktops. */

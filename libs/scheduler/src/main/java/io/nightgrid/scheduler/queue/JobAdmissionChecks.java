@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.scheduler.model.job.AvoidedHosts;
 import io.nightgrid.scheduler.model.job.JobId;
 import io.nightgrid.scheduler.model.job.JobResourceRequest;
 import io.nightgrid.scheduler.model.job.QueueChoice;
@@ -11,6 +12,7 @@ import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.job.WaitingJob;
 import io.nightgrid.scheduler.model.plan.ClusterSnapshot;
+import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import io.nightgrid.scheduler.model.site.LicenseSeats;
@@ -30,13 +32,16 @@ import org.jspecify.annotations.Nullable;
 /** The checks that a job must pass before the scheduler looks for hosts. */
 public final class JobAdmissionChecks {
   private final ClusterSnapshot.Site site;
+  private final JobFindings findings;
   private final Instant now;
+  private final List<Deferred> deferred = new ArrayList<>();
 
   /** Equal requests share one instance, which makes later map lookups cheap. */
   private final Map<JobResourceRequest, JobResourceRequest> requests = new HashMap<>();
 
-  public JobAdmissionChecks(ClusterSnapshot.Site site, Instant now) {
-    this.site = site;
+  public JobAdmissionChecks(ClusterSnapshot snapshot, Instant now) {
+    this.site = snapshot.site();
+    this.findings = snapshot.findings();
     this.now = now;
   }
 
@@ -51,13 +56,47 @@ public final class JobAdmissionChecks {
           .or(() -> invalidSolver(job))
           .or(() -> missingGrant(job))
           .or(() -> queue.isEmpty() ? missingQueue(job) : queueLimit(job, queue.get()))
+          .or(() -> Optional.ofNullable(findings.holds().get(job.id())))
+          .or(() -> startTime(job))
           .or(() -> backOff(job))
           .or(() -> namespaceBackoff.reasonToWait(job))
           .ifPresentOrElse(
-              wait -> heldBack.accept(job.id(), wait),
+              wait -> {
+                heldBack.accept(job.id(), wait);
+                if (endsByItself(job, wait.reason())) {
+                  deferred.add(new Deferred(candidate(job, queue.orElseThrow()), notBefore(job)));
+                }
+              },
               () -> admitted.add(candidate(job, queue.orElseThrow())));
     }
     return admitted;
+  }
+
+  /** Returns the jobs that {@link #admit} has held back, and that will soon be admitted. */
+  public List<Deferred> deferred() {
+    return deferred;
+  }
+
+  private boolean endsByItself(WaitingJob job, WaitReason reason) {
+    return switch (reason) {
+      case AWAITING_START_TIME, BACKING_OFF, LICENSE_DENIED, PODS_REFUSED -> true;
+      case AWAITING_JOBS -> findings.nextInLine().contains(job.id());
+      default -> false;
+    };
+  }
+
+  private Instant notBefore(WaitingJob job) {
+    Instant start = job.options().startAfter();
+    return start == null ? now : start;
+  }
+
+  private Optional<SchedulingDecision.Wait> startTime(WaitingJob job) {
+    Instant start = notBefore(job);
+    return now.isBefore(start)
+        ? SchedulingDecision.Wait.because(
+            WaitReason.AWAITING_START_TIME,
+            "The job joins the queue at " + start + ", as its spec.startAfter asks.")
+        : Optional.empty();
   }
 
   /** Call this only after {@link #missingSolver} has passed, or for a job that has run. */
@@ -72,13 +111,19 @@ public final class JobAdmissionChecks {
     LicenseSeats perRank = solver.licensesPerRank();
     JobResourceRequest request =
         solver.pinMachineType() && type != null ? job.request().pinnedTo(type) : job.request();
-    JobResourceRequest shared = requests.computeIfAbsent(request, first -> first);
+    AvoidedHosts avoided = findings.avoided().get(job.id());
+    JobResourceRequest shared =
+        requests.computeIfAbsent(
+            avoided == null ? request : request.avoiding(avoided), first -> first);
     LicenseSeats seats = perRank == null ? null : perRank.times(job.request().ranks());
     String why = whyNoCheckpoint(job, solver.capabilities());
     return new AdmittedJob(job, name, shared, queue, why, seats);
   }
 
   private static @Nullable String whyNoCheckpoint(WaitingJob job, SolverCapabilities solver) {
+    if (!job.options().rerunnable()) {
+      return "Its spec.rerunnable is false.";
+    }
     Mode mode = job.options().checkpointMode();
     if (solver.resumes(mode)) {
       return job.history().whyNoCheckpoint();
@@ -173,7 +218,7 @@ public final class JobAdmissionChecks {
       return Optional.empty();
     }
     boolean denied = backOff.reason() == WaitReason.LICENSE_DENIED;
-    String what = denied ? "was denied a licence" : "saved no work";
+    String what = denied ? "was denied a licence" : "was cut short";
     return SchedulingDecision.Wait.because(
         backOff.reason(),
         "Attempt %d %s, and the job tries again from %s. %s"
@@ -187,4 +232,7 @@ public final class JobAdmissionChecks {
         "Jobs in namespace %s may not run as %s %d. Ask an administrator to add it to the namespace's annotation %s."
             .formatted(namespace, kind, id, annotation));
   }
+
+  /** A job that is expected to join the queue, and the earliest time that its user allows. */
+  public record Deferred(AdmittedJob job, Instant notBefore) {}
 }

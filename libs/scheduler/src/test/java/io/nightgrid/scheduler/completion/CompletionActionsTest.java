@@ -19,7 +19,9 @@ class CompletionActionsTest {
   @Test
   void jobExpiresAtItsTimeToLiveUnlessItHasNone() {
     CompletionActions.Job brief = job("brief", END, false, null);
-    var kept = new CompletionActions.Job(id("kept"), "1", END, END, null, false, null, null);
+    var kept =
+        new CompletionActions.Job(
+            id("kept"), "1", END, END, null, false, null, List.of(), List.of());
     List<CompletionActions.Job> jobs = List.of(brief, kept, job("running", null, false, null));
 
     assertThat(CompletionActions.of(jobs, null, END.plus(HOUR).minusMillis(1)).expired()).isEmpty();
@@ -66,7 +68,9 @@ class CompletionActionsTest {
 
   @Test
   void jobStaysWhileAnotherIsYetToBeTiedToItsDump() {
-    var next = new CompletionActions.Job(id("b"), "1", END, null, HOUR, false, null, "a");
+    var next =
+        new CompletionActions.Job(
+            id("b"), "1", END, null, HOUR, false, null, List.of("a"), List.of());
 
     assertThat(
             CompletionActions.of(List.of(job("a", END, true, null), next), null, END.plus(DAY))
@@ -74,12 +78,24 @@ class CompletionActionsTest {
         .isEmpty();
   }
 
+  @Test
+  void sweepStaysWhileAJobIsYetToNoteItsEnd() {
+    var next =
+        new CompletionActions.Job(
+            id("c"), "1", END, null, HOUR, false, null, List.of(), List.of("doors"));
+    var jobs = List.of(job("a", END, true, PAIR), job("b", END, true, PAIR), next);
+
+    assertThat(CompletionActions.of(jobs, null, END.plus(DAY)).expired()).isEmpty();
+    assertThat(CompletionActions.of(jobs.subList(0, 2), null, END.plus(DAY)).expired()).hasSize(2);
+  }
+
   private static CompletionActions.Job job(
       String name,
       @Nullable Instant end,
       boolean announced,
       CompletionActions.@Nullable Sweep sweep) {
-    return new CompletionActions.Job(id(name), "1", END, end, HOUR, announced, sweep, null);
+    return new CompletionActions.Job(
+        id(name), "1", END, end, HOUR, announced, sweep, List.of(), List.of());
   }
 
   private static JobId id(String name) {

@@ -13,6 +13,7 @@ import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.AttemptConstraints;
 import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.JobId;
+import io.nightgrid.scheduler.model.job.JobNeeds;
 import io.nightgrid.scheduler.model.job.SchedulingDecision;
 import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Duration;
@@ -47,6 +48,8 @@ public final class JobFixture {
   boolean stop;
   boolean cancel;
   int retry;
+  boolean rerunnable = true;
+  Set<String> dependenciesMet = Set.of();
   boolean edited;
   boolean selfCheckpointing;
   @Nullable RestartSource restartSource;
@@ -76,14 +79,17 @@ public final class JobFixture {
     var observed =
         new JobObservation(
             new JobId("crash", "front", "uid"),
-            new JobControlFlags(suspend, stop, cancel, retry),
+            new JobControlFlags(suspend, stop, cancel, retry, rerunnable),
             selfCheckpointing,
             edited,
             decision,
             List.copyOf(pods.values()),
             progress,
             refusal,
-            restartSource);
+            restartSource,
+            new JobNeeds("uid", "/proj/crash/front", null, 4211),
+            dependenciesMet,
+            Map.of("ws-0", "start-0", "ws-1", "start-1"));
     LifecycleStep step = LIFECYCLE.next(state, observed, now);
     JobEventBuilder.between(state, step.state()).forEach(line -> events.add(line.reason()));
     state = step.state();

@@ -5,11 +5,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.policy.DesktopPolicy;
+import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.model.plan.DesktopState;
 import io.nightgrid.scheduler.model.plan.SchedulingPlan;
 import io.nightgrid.scheduler.model.site.CordonMarker;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The merge patch that makes a desktop's Node look as planned. */
 final class DesktopNodePatch {
@@ -27,8 +31,9 @@ final class DesktopNodePatch {
         !wanted.state().open() || CordonMarker.byAdministrator(isCordoned, metadata.getLabels());
     boolean marked =
         wanted.state().open() || (wanted.state() == DesktopState.CORDONED && isCordoned);
+    String policy = policy(wanted);
     boolean samePolicy =
-        Objects.equals(wanted.policy(), metadata.getAnnotations().get(NodeMetadataKeys.POLICY));
+        Objects.equals(policy, metadata.getAnnotations().get(NodeMetadataKeys.POLICY));
     if (samePolicy
         && Objects.equals(pool, metadata.getLabels().get(NodeMetadataKeys.POOL))
         && marked == metadata.getLabels().containsKey(CordonMarker.LABEL)
@@ -45,10 +50,22 @@ final class DesktopNodePatch {
         .put(NodeMetadataKeys.POOL, pool)
         .put(CordonMarker.LABEL, marked ? "true" : null);
     if (!samePolicy) {
-      patchedMetadata.putObject("annotations").put(NodeMetadataKeys.POLICY, wanted.policy());
+      patchedMetadata.putObject("annotations").put(NodeMetadataKeys.POLICY, policy);
     }
     patch.putObject("spec").put("unschedulable", cordoned);
     return Optional.of(patch.toString());
+  }
+
+  private static @Nullable String policy(SchedulingPlan.Desktop wanted) {
+    if (wanted.policy() == null || wanted.wantedUntil() == null) {
+      return wanted.policy();
+    }
+    try {
+      return VersionedJson.write(
+          DesktopPolicy.parse(wanted.policy()).withWantedUntil(wanted.wantedUntil()));
+    } catch (WireFormatException e) {
+      throw new IllegalStateException("The planner wrote a policy that can't be read.", e);
+    }
   }
 
   /** A pool's name may be longer than a label's value. */

@@ -11,6 +11,7 @@ import io.nightgrid.protocol.order.StopDeadlines;
 import io.nightgrid.scheduler.lifecycle.JobEventBuilder;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.HostFaultReport;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
@@ -42,9 +43,7 @@ final class JobStatusBuilder {
         attempt == null ? null : JobEventBuilder.hosts(attempt.placement()),
         work.solver(),
         attempt == null ? null : attempt(attempt),
-        state.history().isEmpty()
-            ? null
-            : state.history().stream().map(JobStatusBuilder::past).toList(),
+        unlessEmpty(state.history().stream().map(JobStatusBuilder::past).toList()),
         Optional.ofNullable(work.checkpoint()).map(JobStatusBuilder::checkpoint).orElse(null),
         work.percentDone(),
         text(report.estimatedFinish()),
@@ -63,6 +62,8 @@ final class JobStatusBuilder {
         work.exitCode(),
         markers.observedRetry() == 0 ? null : markers.observedRetry(),
         markers.restartSourceUid(),
+        unlessEmpty(markers.dependenciesMet().stream().sorted().toList()),
+        unlessEmpty(markers.hostFaults().stream().map(JobStatusBuilder::missing).toList()),
         job.getMetadata().getGeneration(),
         conditions(job, state, now));
   }
@@ -153,6 +154,21 @@ final class JobStatusBuilder {
         checkpoint.position(),
         checkpoint.bytes(),
         ApiValueFormat.of(checkpoint.took()));
+  }
+
+  private static DynaJobStatus.MissingOnHost missing(HostFaultReport report) {
+    return new DynaJobStatus.MissingOnHost(
+        report.host(),
+        ApiValueFormat.of(report.lack().kind()),
+        report.lack().subject(),
+        report.at().toString(),
+        report.count(),
+        report.agentStartId(),
+        report.othersHadIt());
+  }
+
+  private static <T> @Nullable List<T> unlessEmpty(List<T> items) {
+    return items.isEmpty() ? null : items;
   }
 
   private static @Nullable String text(@Nullable Instant instant) {

@@ -8,6 +8,7 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.RestartFrom;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.mapping.JobStatusReader;
+import io.nightgrid.operator.mapping.KnownJobMapper;
 import io.nightgrid.operator.mapping.SpecMapper;
 import io.nightgrid.scheduler.lifecycle.RestartSource;
 import io.nightgrid.scheduler.lifecycle.RestartSourceValidator;
@@ -15,13 +16,11 @@ import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.model.job.JobId;
 import jakarta.inject.Singleton;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Resolves {@code spec.restartFrom}, and reconciles the waiting jobs when their source changes. */
 @Singleton
@@ -67,10 +66,10 @@ final class RestartSourceResolver {
     fixed.put("spec.ranks", Integer.toString(spec.ranks()));
     fixed.put("spec.runAs.user", Long.toString(spec.runAs().user()));
     if (spec.input() != null) {
-      fixed.put("spec.input", normalize(spec.input()));
+      fixed.put("spec.input", KnownJobMapper.normalize(spec.input()));
     }
     if (spec.storage().path() != null) {
-      fixed.put("spec.storage.path", normalize(spec.storage().path()));
+      fixed.put("spec.storage.path", KnownJobMapper.normalize(spec.storage().path()));
     }
     if (spec.storage().s3() != null) {
       fixed.put("spec.storage.s3.url", spec.storage().s3().url().replaceAll("/+$", ""));
@@ -81,12 +80,6 @@ final class RestartSourceResolver {
         state.work().solver() != null ? state.work().solver() : spec.solverName(),
         fixed,
         state);
-  }
-
-  private static String normalize(String path) {
-    return Arrays.stream(path.split("/", -1))
-        .filter(part -> !part.isEmpty() && !part.equals("."))
-        .collect(Collectors.joining("/", path.startsWith("/") ? "/" : "", ""));
   }
 
   private synchronized void watch(ResourceID other, String name) {

@@ -71,7 +71,7 @@ class WebhookClientTest {
 
   private static CompletionActions.Notification notice(String name) {
     var id = new JobId("crash", name, "uid-" + name);
-    var job = new CompletionActions.Job(id, "1", NOW, NOW, null, false, null, null);
+    var job = new CompletionActions.Job(id, "1", NOW, NOW, null, false, null, List.of(), List.of());
     return new CompletionActions.Notification(null, List.of(job), NOW);
   }
 }

@@ -11,16 +11,19 @@ import io.nightgrid.operator.mapping.JobStatusReader;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
+import io.nightgrid.scheduler.lifecycle.state.HostFaultReport;
 import io.nightgrid.scheduler.lifecycle.state.JobAccounting;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
 import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
+import io.nightgrid.scheduler.model.job.HostLack;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,7 +64,19 @@ class JobStatusBuilderTest {
                   new JobTimeUsed(Duration.ofHours(30), Duration.ofSeconds(1_296_001))),
               "Line 7 has fix gcmc."),
           new JobState.Retry(NOW.minusSeconds(1), 2, NOW.plusSeconds(5)),
-          new JobState.Markers(NOW.minusSeconds(7), 3, "uid-of-another"));
+          new JobState.Markers(
+              NOW.minusSeconds(7),
+              3,
+              "uid-of-another",
+              Set.of("job/mesh:Success", "sweep/doors:Any"),
+              List.of(
+                  new HostFaultReport(
+                      "ws-1",
+                      new HostLack(HostLack.Kind.FILE_SERVER, "/proj"),
+                      NOW,
+                      2,
+                      "start",
+                      true))));
 
   @Test
   void stateComesBackFromTheApiServerUnchangedAndNeedsNoSecondWrite() {

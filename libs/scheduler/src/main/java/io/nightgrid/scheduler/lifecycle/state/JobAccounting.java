@@ -20,7 +20,7 @@ public record JobAccounting(
     return new JobAccounting(placement.terms().queue(), placement.machineType(), used);
   }
 
-  /** Charges an attempt that has ended. An attempt whose gang never formed costs nothing. */
+  /** Charges an attempt that has ended. An attempt whose program never started costs nothing. */
   public JobAccounting charged(
       ActiveAttempt attempt, AttemptTermination end, SchedulerTimings timing) {
     GangPlacement placement = attempt.placement();
@@ -30,7 +30,7 @@ public record JobAccounting(
       // The planner counted from its own instant, and the agent stopped the gang by its own clock.
       from = Comparables.min(from, placement.startBy().minus(timing.startTimeout()));
       to = Comparables.max(to, requireNonNull(placement.departure()).stopAt());
-    } else if (attempt.startedAt() == null) {
+    } else if (attempt.startedAt() == null || end.cause() == TerminationReason.HOST_FAULTY) {
       return this;
     }
     int ranks = placement.members().stream().mapToInt(GangOrder.Member::ranks).sum();

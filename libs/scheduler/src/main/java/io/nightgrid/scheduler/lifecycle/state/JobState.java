@@ -8,6 +8,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +63,8 @@ public record JobState(
         work.accounting().used(),
         work.accounting().machineType(),
         work.checkpoint() == null ? null : work.checkpoint().took(),
-        work.whyNoCheckpoint());
+        work.whyNoCheckpoint(),
+        markers.hostFaults().stream().map(HostFaultReport::host).collect(Collectors.toSet()));
   }
 
   private static WaitingJob.BackOff backOff(Instant until, AttemptTermination end) {
@@ -188,21 +191,40 @@ public record JobState(
    * @param observedRetry the value of the spec's counter that has been acted on
    * @param restartSourceUid the UID of the job that this one restarts from, once that job has a
    *     dump
+   * @param dependenciesMet the keys of the dependencies that have been met, which stay so
+   * @param hostFaults what its attempts have found hosts to lack, oldest first
    */
   public record Markers(
-      @Nullable Instant finishedAt, int observedRetry, @Nullable String restartSourceUid) {
-    public static final Markers NONE = new Markers(null, 0, null);
+      @Nullable Instant finishedAt,
+      int observedRetry,
+      @Nullable String restartSourceUid,
+      Set<String> dependenciesMet,
+      List<HostFaultReport> hostFaults) {
+    public static final Markers NONE = new Markers(null, 0, null, Set.of(), List.of());
+
+    public Markers {
+      dependenciesMet = Set.copyOf(dependenciesMet);
+      hostFaults = List.copyOf(hostFaults);
+    }
+
+    public Markers withDependenciesMet(Set<String> keys) {
+      return new Markers(finishedAt, observedRetry, restartSourceUid, keys, hostFaults);
+    }
+
+    public Markers withHostFaults(List<HostFaultReport> reports) {
+      return new Markers(finishedAt, observedRetry, restartSourceUid, dependenciesMet, reports);
+    }
 
     public Markers finished(@Nullable Instant at) {
-      return new Markers(at, observedRetry, restartSourceUid);
+      return new Markers(at, observedRetry, restartSourceUid, dependenciesMet, hostFaults);
     }
 
     public Markers retried(int counter) {
-      return new Markers(finishedAt, counter, restartSourceUid);
+      return new Markers(finishedAt, counter, restartSourceUid, dependenciesMet, hostFaults);
     }
 
     public Markers withRestartSource(String uid) {
-      return new Markers(finishedAt, observedRetry, uid);
+      return new Markers(finishedAt, observedRetry, uid, dependenciesMet, hostFaults);
     }
   }
 }

@@ -19,7 +19,8 @@ public record HostRequirements(
     double minCpuFactor,
     Map<String, String> nodeSelector,
     @Nullable String machineType,
-    @Nullable String whyNoContainers) {
+    @Nullable String whyNoContainers,
+    AvoidedHosts avoided) {
   public static final HostRequirements NONE =
       new HostRequirements(0, null, Set.of(), 0, Map.of(), null);
 
@@ -35,7 +36,7 @@ public record HostRequirements(
       double minCpuFactor,
       Map<String, String> nodeSelector,
       @Nullable String machineType) {
-    this(swapBytes, os, software, minCpuFactor, nodeSelector, machineType, null);
+    this(swapBytes, os, software, minCpuFactor, nodeSelector, machineType, null, AvoidedHosts.NONE);
   }
 
   public boolean metBy(SchedulableHost host) {
@@ -44,6 +45,7 @@ public record HostRequirements(
     return traits.swapBytes() >= swapBytes
         && machine.cpuFactor() >= minCpuFactor
         && (whyNoContainers == null || !machine.runsContainers())
+        && !avoided.contains(host.name())
         && (os == null || os.equalsIgnoreCase(traits.os()))
         && (machineType == null || machineType.equals(machine.type()))
         && (software.isEmpty() || software.stream().allMatch(traits::has))
@@ -52,11 +54,16 @@ public record HostRequirements(
 
   HostRequirements pinnedTo(String type) {
     return new HostRequirements(
-        swapBytes, os, software, minCpuFactor, nodeSelector, type, whyNoContainers);
+        swapBytes, os, software, minCpuFactor, nodeSelector, type, whyNoContainers, avoided);
   }
 
   HostRequirements withoutContainers(String why) {
     return new HostRequirements(
-        swapBytes, os, software, minCpuFactor, nodeSelector, machineType, why);
+        swapBytes, os, software, minCpuFactor, nodeSelector, machineType, why, avoided);
+  }
+
+  public HostRequirements avoiding(AvoidedHosts hosts) {
+    return new HostRequirements(
+        swapBytes, os, software, minCpuFactor, nodeSelector, machineType, whyNoContainers, hosts);
   }
 }

@@ -11,6 +11,7 @@ import java.util.Set;
  * @param scratchBytes needed on each host; 0 where the job doesn't say
  * @param roles the kinds of host that the job accepts
  * @param ranksPerHost what each host must have room for, and the most that it gets; 0 for any
+ * @param ranksPerTask how many ranks are the cores of one process, and so can't be split over hosts
  */
 public record JobResourceRequest(
     int ranks,
@@ -18,23 +19,39 @@ public record JobResourceRequest(
     long scratchBytes,
     Set<SchedulableHost.Role> roles,
     HostRequirements requirements,
-    int ranksPerHost) {
+    int ranksPerHost,
+    int ranksPerTask) {
   public JobResourceRequest {
     roles = Set.copyOf(roles);
   }
 
+  /** Describes a job whose processes have one core each. */
+  public JobResourceRequest(
+      int ranks,
+      long memoryPerRankBytes,
+      long scratchBytes,
+      Set<SchedulableHost.Role> roles,
+      HostRequirements requirements,
+      int ranksPerHost) {
+    this(ranks, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost, 1);
+  }
+
   public JobResourceRequest oneRank() {
     return new JobResourceRequest(
-        1, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost);
+        1, memoryPerRankBytes, scratchBytes, roles, requirements, ranksPerHost, ranksPerTask);
   }
 
   public JobResourceRequest pinnedTo(String machineType) {
     return with(requirements.pinnedTo(machineType));
   }
 
+  public JobResourceRequest avoiding(AvoidedHosts hosts) {
+    return with(requirements.avoiding(hosts));
+  }
+
   JobResourceRequest with(HostRequirements other) {
     return new JobResourceRequest(
-        ranks, memoryPerRankBytes, scratchBytes, roles, other, ranksPerHost);
+        ranks, memoryPerRankBytes, scratchBytes, roles, other, ranksPerHost, ranksPerTask);
   }
 
   public int ranksThatFit(HostResources free) {
@@ -46,7 +63,7 @@ public record JobResourceRequest(
             ? free.cores()
             : (int) Math.min(free.cores(), free.memoryBytes() / memoryPerRankBytes);
     if (ranksPerHost == 0) {
-      return fitting;
+      return fitting - fitting % ranksPerTask;
     }
     return fitting < ranksPerHost ? 0 : ranksPerHost;
   }

@@ -7,6 +7,12 @@ public enum WaitReason {
   NOT_GRANTED,
   AWAITING_DUMP,
   NO_DUMP,
+  AWAITING_JOBS,
+  DEPENDENCY_NEVER_SATISFIED,
+  DEPENDENCY_CYCLE,
+  AWAITING_START_TIME,
+  MISSING_ON_HOSTS,
+  HOSTS_FAULTY,
   LIMIT_REACHED,
   BACKING_OFF,
   LICENSE_DENIED,
@@ -28,6 +34,11 @@ public enum WaitReason {
   DESKTOPS_OPENING,
   STORE_BUSY;
 
+  /** Returns whether the job is not to wait at all, but to fail. */
+  public boolean failsTheJob() {
+    return this == DEPENDENCY_CYCLE || this == MISSING_ON_HOSTS;
+  }
+
   /** Returns whether the wait lasts until somebody acts. */
   public boolean needsIntervention() {
     return switch (this) {
@@ -35,6 +46,8 @@ public enum WaitReason {
           QUEUE_MISSING,
           NOT_GRANTED,
           NO_DUMP,
+          DEPENDENCY_NEVER_SATISFIED,
+          HOSTS_FAULTY,
           LIMIT_REACHED,
           TOO_FEW_LICENSES,
           NO_SUITABLE_HOSTS,

@@ -4,6 +4,8 @@ import io.nightgrid.protocol.order.JobOrder.Checkpointing.Mode;
 import io.nightgrid.scheduler.model.site.JobTimeUsed;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job in the queue. A null solver stands for the default Solver. */
@@ -28,6 +30,13 @@ public record WaitingJob(
     return new WaitingJob(id, submitted, narrower, solver, runAs, options, history);
   }
 
+  /** Returns the job's start time and the end of its back-off, where it has them. */
+  public Stream<Instant> holdEnds() {
+    return Stream.concat(
+        Stream.ofNullable(options.startAfter()),
+        Stream.ofNullable(history.backOff()).map(BackOff::until));
+  }
+
   /** The ids that the job asks to run as. */
   public record RunAs(long user, long group) {}
 
@@ -38,6 +47,7 @@ public record WaitingJob(
    * @param runTime an estimate of the whole run, not a limit
    * @param cpuTime likewise, over all ranks
    * @param top whether an administrator has put it ahead of all others
+   * @param rerunnable false if an interruption ends the job
    */
   public record SchedulingOptions(
       @Nullable String queue,
@@ -46,7 +56,9 @@ public record WaitingJob(
       Duration checkpointEvery,
       Mode checkpointMode,
       boolean top,
-      @Nullable Sweep sweep) {}
+      @Nullable Sweep sweep,
+      @Nullable Instant startAfter,
+      boolean rerunnable) {}
 
   /** A sweep, named within the job's namespace. A null {@code maxRunning} means no limit. */
   public record Sweep(String name, @Nullable Integer maxRunning) {}
@@ -58,6 +70,7 @@ public record WaitingJob(
    * @param machineType the type of the last attempt's hosts
    * @param checkpointTook the time that its newest checkpoint took; null if it has none
    * @param whyNoCheckpoint set if its input has turned out to allow no checkpoint
+   * @param faultyHosts the hosts that its attempts have found to lack something
    */
   public record AttemptHistory(
       int attempts,
@@ -66,9 +79,10 @@ public record WaitingJob(
       JobTimeUsed used,
       @Nullable String machineType,
       @Nullable Duration checkpointTook,
-      @Nullable String whyNoCheckpoint) {
+      @Nullable String whyNoCheckpoint,
+      Set<String> faultyHosts) {
     public static final AttemptHistory NONE =
-        new AttemptHistory(0, false, null, JobTimeUsed.NONE, null, null, null);
+        new AttemptHistory(0, false, null, JobTimeUsed.NONE, null, null, null, Set.of());
   }
 
   /** A pause after a fruitless or refused attempt, with that attempt's last message. */

@@ -28,7 +28,8 @@ public record ClusterSnapshot(
     List<WaitingJob> waiting,
     List<ActiveJob> active,
     List<BoundJobPod> boundPods,
-    Map<String, HostResources> otherPods) {
+    Map<String, HostResources> otherPods,
+    JobFindings findings) {
 
   /**
    * What administrators have set up. Maps are by name.

@@ -21,10 +21,25 @@ public record SchedulingPlan(
     Map<String, WindowCalendar> windows,
     Instant replanAt) {
 
-  /** How a desktop's Node should look. The policy is null without a pool or a window. */
+  /**
+   * How a desktop's Node should look.
+   *
+   * @param policy its pool's policy; null without a pool or a window
+   * @param wantedUntil what is added to that policy if the desktop is to be awake for jobs
+   */
   public record Desktop(
       @Nullable String pool,
       @Nullable String policy,
       DesktopState state,
-      @Nullable String reason) {}
+      @Nullable String reason,
+      @Nullable Instant wantedUntil) {
+    /** Describes a desktop that may sleep. */
+    public Desktop(
+        @Nullable String pool,
+        @Nullable String policy,
+        DesktopState state,
+        @Nullable String reason) {
+      this(pool, policy, state, reason, null);
+    }
+  }
 }

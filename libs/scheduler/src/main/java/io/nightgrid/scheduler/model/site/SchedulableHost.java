@@ -1,6 +1,7 @@
 package io.nightgrid.scheduler.model.site;
 
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import io.nightgrid.protocol.report.HostReport;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unfitReason one word for why the host can't be used, whatever the time of day; null if it
  *     can
- * @param policy the policy that the Node holds at present, as text
+ * @param policy the policy that the Node holds at present, as text, without {@code wantedUntil}
+ * @param wantedUntil what that policy says of the desktop's sleep
  */
 public record SchedulableHost(
     String name,
@@ -21,12 +23,30 @@ public record SchedulableHost(
     Machine machine,
     @Nullable String unfitReason,
     boolean cordoned,
-    @Nullable String policy) {
+    @Nullable String policy,
+    @Nullable Instant wantedUntil) {
   /** Why a host is unfit if its agent can't carry out this release's orders. */
   public static final String AGENT_OUTDATED = "AgentOutdated";
 
   public SchedulableHost {
     labels = Map.copyOf(labels);
+  }
+
+  /** Describes a host that hasn't been asked to stay awake. */
+  public SchedulableHost(
+      String name,
+      Role role,
+      Map<String, String> labels,
+      Machine machine,
+      @Nullable String unfitReason,
+      boolean cordoned,
+      @Nullable String policy) {
+    this(name, role, labels, machine, unfitReason, cordoned, policy, null);
+  }
+
+  /** Returns whether the last thing that its agent said was that the host goes to sleep. */
+  public boolean asleep() {
+    return AvailabilityReason.SLEEPING.reason().equals(unfitReason);
   }
 
   /** Returns whether an administrator keeps this host out of use. */
@@ -41,7 +61,7 @@ public record SchedulableHost(
   }
 
   public SchedulableHost withUnfitReason(String reason) {
-    return new SchedulableHost(name, role, labels, machine, reason, cordoned, policy);
+    return new SchedulableHost(name, role, labels, machine, reason, cordoned, policy, wantedUntil);
   }
 
   /** Whether a host has an owner. */

@@ -66,7 +66,7 @@ class QueueChoiceTest {
     Duration cpuTime = hours(limit.get());
     var options =
         new WaitingJob.SchedulingOptions(
-            null, runTime, cpuTime, Duration.ofHours(1), Mode.AUTO, false, null);
+            null, runTime, cpuTime, Duration.ofHours(1), Mode.AUTO, false, null, null, true);
     var request = new JobResourceRequest(2, 0, 0, Set.of(), HostRequirements.NONE, 0);
     var job =
         new WaitingJob(
