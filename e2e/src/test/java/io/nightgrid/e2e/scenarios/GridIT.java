@@ -173,7 +173,7 @@ class GridIT {
 
     String id = "dyna/crash.mesh-check";
     assertThat(statusOnce(site, "Succeeded", id)).isEqualTo(line(id, "JobStatus=4;ExitCode=0;"));
-    assertThat(folder.resolve("mesh-check.out")).hasContent("earlier\nmesh-check has 2 slots.");
+    assertThat(folder.resolve("mesh-check.out")).hasContent("earlier\nMesh_Check has 2 slots.");
   }
 
   private void assertOutageIsAnError(String id, String flags) throws IOException {

@@ -5,10 +5,13 @@ import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.site.GridSiteConfig;
 import io.nightgrid.kubectl.ApiResource;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -16,6 +19,11 @@ import java.util.stream.IntStream;
 /** BLAH's six verbs. Each returns the lines that blahpd expects, or throws to fail the call. */
 public final class BlahBackend {
   private static final int PARALLEL_REQUESTS = 10;
+
+  /** With the requests around it, this stays within the 30 s that blahpd gives a script. */
+  private static final Duration RESUME_WAIT = Duration.ofSeconds(10);
+
+  private static final Duration RESUME_POLL = Duration.ofMillis(200);
 
   private final GridSiteConfig site;
   private final BlahpdAccount caller;
@@ -64,8 +72,29 @@ public final class BlahBackend {
         api.setSpecFlag(name, "suspend", true);
       }
       api.setSpecFlag(name, "suspend", false);
+      requireReleased(name);
     }
     return List.of();
+  }
+
+  /** The operator holds a job again if the cause remains, such as a limit of its queue. */
+  private void requireReleased(BlahJobId name) {
+    long deadline = System.nanoTime() + RESUME_WAIT.toNanos();
+    var job = requireJob(name);
+    while (awaitsOperator(job) && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(RESUME_POLL.toNanos());
+      job = requireJob(name);
+    }
+    if (BlahJobStatus.of(job) == BlahJobStatus.HELD) {
+      throw new BatchScriptException(
+          "Job %s stays held. %s".formatted(name, Objects.toString(job.status().message(), "")));
+    }
+  }
+
+  /** A job has the reason Resumed until the scheduler has looked at it. */
+  private static boolean awaitsOperator(ApiResource<DynaJobSpec, DynaJobStatus> job) {
+    long observed = Objects.requireNonNullElse(job.status().observedGeneration(), 0L);
+    return observed < job.metadata().generation() || "Resumed".equals(job.status().reason());
   }
 
   /** Returns the one line of a ping that has succeeded. */

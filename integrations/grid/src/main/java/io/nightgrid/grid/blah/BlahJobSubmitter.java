@@ -31,6 +31,7 @@ import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Creates the DynaJob for one call of BLAH's submit script. */
@@ -66,10 +67,12 @@ final class BlahJobSubmitter {
   BlahJobId submit(GatewayApiClient api, X509ProxyManager proxies) {
     String namespace = requireNonNullElseGet(account.namespace(), api::namespace);
     String key = submissionKey();
-    var earlier = api.listByLabel(namespace, SUBMISSION_LABEL, key);
+    List<ApiResource<DynaJobSpec, DynaJobStatus>> earlier =
+        flags.get('j').isPresent() ? api.listByLabel(namespace, SUBMISSION_LABEL, key) : List.of();
     for (var job : earlier) {
       var name = new BlahJobId(namespace, job.name());
-      if (isRepeatOf(job) && api.find(name).filter(this::isRepeatOf).isPresent()) {
+      if (isNotCancelled(job)
+          && api.find(name).filter(BlahJobSubmitter::isNotCancelled).isPresent()) {
         return name;
       }
     }
@@ -161,13 +164,9 @@ final class BlahJobSubmitter {
     }
   }
 
-  /**
-   * A client that names its job may ask again at any time. Otherwise an equal call makes a new job
-   * once the earlier job has ended.
-   */
-  private boolean isRepeatOf(ApiResource<DynaJobSpec, DynaJobStatus> job) {
-    BlahJobStatus status = BlahJobStatus.of(job);
-    return flags.get('j').isPresent() ? status != BlahJobStatus.REMOVED : !status.isFinal();
+  /** A client may ask again at any time under the same id, unless it has cancelled that job. */
+  private static boolean isNotCancelled(ApiResource<DynaJobSpec, DynaJobStatus> job) {
+    return BlahJobStatus.of(job) != BlahJobStatus.REMOVED;
   }
 
   private static String nextName(
@@ -187,8 +186,10 @@ final class BlahJobSubmitter {
     return requireNonNullElse(account.user(), caller.user());
   }
 
+  /** Only the client's own id marks a repetition. Equal calls without one are separate jobs. */
   private String submissionKey() {
-    String identity = caller.user() + " " + flags.get('j').orElseGet(flags::deduplicationKey);
+    String identity =
+        caller.user() + " " + flags.get('j').orElseGet(() -> UUID.randomUUID().toString());
     return HexFormat.of().formatHex(Sha256.of(identity), 0, 10);
   }
 }

@@ -12,9 +12,6 @@ import java.util.TreeMap;
 final class BlahSubmitFlags {
   private static final String WITH_VALUE = "aioecsvVwqnNzhgGMPSrplxujTIORCDmAt";
 
-  /** Those that name a file that blahpd makes for this one call. */
-  private static final String TEMPORARY_FILE_FLAGS = "CIOR";
-
   private static final int MAX_LIST_BYTES = 1 << 18;
 
   private final Map<Character, String> values = new TreeMap<>();
@@ -72,16 +69,5 @@ final class BlahSubmitFlags {
 
   List<String> arguments() {
     return ShellWordSplitter.split(arguments);
-  }
-
-  /** Returns text that is equal for a call and its repetition, whose temporary files are new. */
-  String deduplicationKey() {
-    var key = new StringBuilder(workDir() + "\0" + arguments);
-    values.forEach(
-        (flag, value) ->
-            key.append('\0')
-                .append(flag)
-                .append(TEMPORARY_FILE_FLAGS.indexOf(flag) < 0 ? value : fileContent(flag)));
-    return key.toString();
   }
 }

@@ -24,7 +24,7 @@ class BlahBackendTest {
         config*) echo ns ;;
         create*) cat >"$0.created"; [ ! -e "$0.error" ] || { cat "$0.error" >&2; exit 1; } ;;
         */jobqueues) echo '{"items":[]}' ;;
-        *resourceVersion=0*) echo '{"items":[{"metadata":{"name":"done"}}]}' ;;
+        */held) head -n 1 "$0.answers"; sed -i 1d "$0.answers" ;;
         */running) echo '{"status":{"phase":"Running","attempt":{"hosts":[{"node":"ws-1"}]}}}' ;;
         */done) echo '{"status":{"phase":"Succeeded"}}' ;;
         */gone) echo 'Error from server (NotFound): dynajobs "gone" not found' >&2; exit 1 ;;
@@ -69,12 +69,49 @@ class BlahBackendTest {
   }
 
   @Test
-  void equalCallMakesANewJobThoughTheCacheStillShowsTheEndedOneAsWaiting() {
-    List<String> answer =
-        backEnd.submit(List.of("-c", "/bin/true", "-s", "no", "-w", folder.toString()));
+  void equalCallsWithoutAClientIdAreTwoJobs() {
+    var call = List.of("-c", "/bin/true", "-s", "no", "-w", folder.toString());
 
-    assertThat(answer).singleElement().asString().startsWith("BLAHP_JOBID_PREFIXdyna/ns.grid-");
+    List<String> first = backEnd.submit(call);
+
+    assertThat(first).singleElement().asString().startsWith("BLAHP_JOBID_PREFIXdyna/ns.grid-");
     assertThat(folder.resolve("kubectl.created")).content().contains("/bin/true");
+    assertThat(backEnd.submit(call)).hasSize(1).isNotEqualTo(first);
+  }
+
+  @Test
+  void resumeFailsIfTheOperatorHoldsTheJobAgain() {
+    answerInTurn(
+        job(1, 1, "Suspended", "LimitReached"),
+        job(3, 1, "Suspended", "LimitReached"),
+        job(3, 3, "Pending", "Resumed"),
+        job(3, 3, "Suspended", "LimitReached"));
+
+    assertThatThrownBy(() -> backEnd.resume(List.of("ns.held")))
+        .hasMessage("Job ns.held stays held. Because of LimitReached.");
+  }
+
+  @Test
+  void resumeSucceedsOnceTheJobWaitsAgain() {
+    answerInTurn(
+        job(1, 1, "Suspended", "LimitReached"),
+        job(3, 1, "Suspended", "LimitReached"),
+        job(3, 3, "Pending", "WindowClosed"));
+
+    assertThat(backEnd.resume(List.of("ns.held"))).isEmpty();
+    assertThat(folder.resolve("kubectl.answers")).isEmptyFile();
+  }
+
+  private void answerInTurn(String... jobs) {
+    GatewayFixtures.write(folder.resolve("kubectl.answers"), String.join("", jobs));
+  }
+
+  private static String job(int generation, int observed, String phase, String reason) {
+    return """
+        {"metadata":{"generation":%d},"status":{"observedGeneration":%d,"phase":"%s",\
+        "reason":"%s","message":"Because of %4$s."}}
+        """
+        .formatted(generation, observed, phase, reason);
   }
 
   @Test

@@ -46,8 +46,8 @@ class BlahJobSubmitterTest {
           -a '-R tmp>9\\n#BSUB -c 5'  | /cpuTime                   | 5m
           -s no                       | /command/program           | /bin/sh
           -s yes                      | /command/program           | ./sh
-          -v 'A=1;B=x=y z;'           | /env/1/value               | x=y z
-          -V '"A=$(id)" "B=\\"q\\""'  | /env/1/value               | "q"
+          -v 'A=1;B=x=y z;'           | /env/3/value               | x=y z
+          -V '"A=$(id)" "B=\\"q\\""'  | /env/3/value               | "q"
           -- '"" "a\\b  c"'           | /args/1                    | a\\b  c
           -- '"f\\(x\\)\\&y"'          | /args/0                    | f(x)&y
           -- -n 'old style'           | /args/2                    | style
@@ -117,6 +117,8 @@ class BlahJobSubmitterTest {
           -q local          | Use one of: grid-1nh, grid-1nd
           -a '-q local'     | no queue "local"
           -g 1              | accelerators
+          -a '-J a[1-3]'    | no array
+          -o requirements/a | is no folder
           -n many           | no count
           -i absent         | absent does not exist
           -w /absent        | /absent does not exist
@@ -166,16 +168,8 @@ class BlahJobSubmitterTest {
   }
 
   @Test
-  void repetitionIsKnownByWhatItsListsHoldAndNotByTheirNames() {
-    assertThat(deduplicationKey("one", "a"))
-        .isEqualTo(deduplicationKey("two", "a"))
-        .isNotEqualTo(deduplicationKey("one", "b"));
-  }
-
-  private String deduplicationKey(String name, String text) {
-    return new BlahSubmitFlags(
-            List.of("-I", GatewayFixtures.write(folder.resolve(name), text).toString()))
-        .deduplicationKey();
+  void outputThatNamesAFolderGetsAFileInIt() {
+    assertThat(spec("", "-o .").at("/command/stdout/path").asText()).isEqualTo("./%J.out");
   }
 
   private JsonNode spec(String requirements, String flags) {
