@@ -42,10 +42,12 @@ public final class DirectiveReport {
     return byLine(notes);
   }
 
-  /** Throws an exception with one refusal on each line of its message, if there is any. */
+  /** If anything is refused, throws a message with a line for each refusal, and then each note. */
   public void throwIfRefused() {
     if (!refusals.isEmpty()) {
-      throw new BatchScriptException(String.join("\n", byLine(refusals)));
+      var lines = new ArrayList<>(byLine(refusals));
+      notes().forEach(note -> lines.add("note: " + note));
+      throw new BatchScriptException(String.join("\n", lines));
     }
   }
 

@@ -30,6 +30,7 @@ public final class BsubDirectiveParser {
 
   private final DirectiveReport report;
   private final List<BatchDirective> directives = new ArrayList<>();
+  private boolean notedLateDirective;
 
   private BsubDirectiveParser(DirectiveReport report) {
     this.report = report;
@@ -63,11 +64,14 @@ public final class BsubDirectiveParser {
       report.note(location + ": Ignored, as in LSF. To make it count, write #BSUB in capitals.");
       return;
     }
-    if (afterCommand || !prefix.equals("#BSUB")) {
+    if (!prefix.equals("#BSUB")) {
       report.note(
-          "%s: This line counts, though %s. To turn it off, write ##BSUB."
-              .formatted(
-                  location, afterCommand ? "it follows a command" : "a blank follows its #"));
+          location + ": This line counts, despite its blank. To turn it off, write ##BSUB.");
+    }
+    if (afterCommand && !notedLateDirective) {
+      notedLateDirective = true;
+      report.note(
+          location + ": This directive follows a command. It counts, as do any later ones.");
     }
     report.collect(() -> addOptions(location, splitWords(location, options)));
   }

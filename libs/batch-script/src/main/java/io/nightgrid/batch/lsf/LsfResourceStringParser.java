@@ -108,7 +108,7 @@ record LsfResourceStringParser(
         if (SelectExpressionTranslator.isAccelerator(name) && !amount.equals("0")) {
           throw directive.refusal(CommonMessages.NO_GPUS);
         }
-        warn(name + " is not reserved. " + CommonMessages.NO_LICENSES);
+        warn(quote(name) + " is not reserved. If it is a licence, the job's Solver counts it.");
       }
     }
   }

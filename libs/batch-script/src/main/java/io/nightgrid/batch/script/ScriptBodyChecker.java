@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 record ScriptBodyChecker(ScriptText script, ScriptKind kind, DirectiveReport report) {
   private static final Pattern MISSING_LAUNCHER =
       Pattern.compile("(?<![\\w./$-])(jsrun|aprun|ibrun|lrun|lsrun|lsgrun|ccc_mprun|runjob)\\h");
+  private static final Pattern LIKE_A_DIRECTIVE = Pattern.compile("(#[ABCHSTU]{3,7})\\h++-");
   private static final Pattern SUBMISSION =
       Pattern.compile("(?:^|[;&|(`])\\h*+(bsub|sbatch|brequeue|scontrol requeue)\\h");
 
@@ -30,14 +31,26 @@ record ScriptBodyChecker(ScriptText script, ScriptKind kind, DirectiveReport rep
     }
   }
 
-  private Optional<String> noteFor(String line) {
-    if (!ScriptText.isCommand(line)) {
-      return ScriptKind.of(line)
+  private Optional<String> noteForComment(String line) {
+    Optional<ScriptKind> owner = ScriptKind.of(line);
+    if (owner.isPresent()) {
+      return owner
           .filter(other -> other != kind)
           .map(
               other ->
                   "The directives for %s are ignored, and those for %s are read."
                       .formatted(other.title(), kind.title()));
+    }
+    Matcher misspelled = LIKE_A_DIRECTIVE.matcher(line);
+    return misspelled.lookingAt()
+        ? Optional.of(
+            misspelled.group(1) + " starts a comment. Check its spelling if it is meant to count.")
+        : Optional.empty();
+  }
+
+  private Optional<String> noteFor(String line) {
+    if (!ScriptText.isCommand(line)) {
+      return noteForComment(line);
     }
     if (line.endsWith("\r")) {
       return Optional.of("This line ends in a carriage return, which the shell takes as text.");

@@ -103,7 +103,7 @@ class LsfReaderPropertiesTest {
       read = read(text);
     } catch (BatchScriptException refusal) {
       assertThat(refusal.getMessage().split("\n"))
-          .allMatch(line -> line.matches("job\\.lsf:\\d+: \\P{Cc}{1,400}"));
+          .allMatch(line -> line.matches("(note: )?job\\.lsf:\\d+: \\P{Cc}{1,400}"));
       return;
     }
     JsonNode spec = read.job().manifest().path("spec");
@@ -129,7 +129,8 @@ class LsfReaderPropertiesTest {
   }
 
   private static JsonNode manifest(BatchScript read) {
-    assertThat(read.notes()).allMatch(note -> note.matches(".*This line (counts|ends in).*"));
+    assertThat(read.notes())
+        .allMatch(note -> note.matches(".*(This line counts|follows a command|carriage return).*"));
     return read.job().manifest();
   }
 }

@@ -113,7 +113,7 @@ class LsfReaderTest {
           -P "a b"                    => Ignored
           -R "ut<0.5"                 => ut is ignored
           -R "order[r1m]"             => order is ignored
-          -R "rusage[dyna=1]"         => dyna is not reserved
+          -R "rusage[dyna=1]"         => "dyna" is not reserved
           -R "rusage[mem=1||mem=2]"   => first alternative
           -R "same[rack]"             => rack
           """)
@@ -230,7 +230,8 @@ class LsfReaderTest {
                         "job.lsf:2: -g",
                         "job.lsf:3: A ",
                         "job.lsf:4: -m",
-                        "job.lsf:4: -n"));
+                        "job.lsf:4: -n",
+                        "note: job.lsf"));
   }
 
   @Test
