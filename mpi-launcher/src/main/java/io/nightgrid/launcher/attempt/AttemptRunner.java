@@ -73,7 +73,13 @@ public final class AttemptRunner {
     gang.form(status::progress);
     status.enter(Stage.RESTORING);
     status.beginStoreOperation("reading the job's checkpoints");
-    JobStore store = host.openStore();
+    // The leader makes the store first, so that no NFS client remembers it as missing.
+    gang.ask(0, new GangMessage.OpenStore());
+    gang.askAll(new GangMessage.OpenStore());
+    if (order.gang().members().size() > 1) {
+      FileServerWatchdog.start(gang, order.checkpoint().slotLength());
+    }
+    JobStore store = host.store();
 
     ManifestHistory history = ManifestHistory.read(store);
     history.checkpoints().stream().findFirst().ifPresent(last -> status.latest(last.report()));
@@ -216,25 +222,16 @@ public final class AttemptRunner {
 
   private static AttemptVerdict finishedEarlierVerdict(CheckpointManifest finished) {
     String message = "The solver had finished in attempt %d.".formatted(finished.attempt());
-    return new AttemptVerdict(Kind.FINISHED, message, 0, false, finished.endedEarlyAtPercent());
+    return new AttemptVerdict(
+        Kind.FINISHED, message, 0, false, finished.endedEarlyAtPercent(), List.of());
   }
 
   /** Returns the id of the solver's build, which must be the same on every host. */
   private String solverBuild(ManifestHistory history) throws Exception {
-    try {
-      List<GangMessage.Build> builds = gang.askAll(new GangMessage.IdentifyBuild());
-      for (int other = 1; other < builds.size(); other++) {
-        if (!builds.get(other).equals(builds.get(0))) {
-          throw new JobSetupException(
-              ("The executable %s, or a library of its build, differs between %s and %s. Install one"
-                      + " build on every host.")
-                  .formatted(order.solver().executable(), gang.node(0), gang.node(other)));
-        }
-      }
-      return builds.get(0).id();
-    } catch (JobSetupException e) {
-      throw FailureClassifier.failUnlessCheckpointed(e, !history.checkpoints().isEmpty());
-    }
+    return SolverBuildCheck.agreedBuild(
+        order,
+        gang.askAll(new GangMessage.IdentifyBuild()).stream().map(GangMessage.Build::id).toList(),
+        history.checkpoints().stream().findFirst().map(last -> last.setup().solverBuild()));
   }
 
   private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobSetupException {

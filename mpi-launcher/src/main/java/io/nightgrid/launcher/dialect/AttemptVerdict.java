@@ -2,6 +2,7 @@ package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.HostFault;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param unexplained whether the solver died without naming an error, as when MPI aborts it
  * @param endedEarlyAtPercent set if the solver finished before its end time, on a criterion of the
  *     input
+ * @param hostFaults what hosts lack, if that has interrupted the attempt
  */
 public record AttemptVerdict(
     Kind kind,
     String message,
     @Nullable Integer exitCode,
     boolean unexplained,
-    @Nullable Integer endedEarlyAtPercent) {
+    @Nullable Integer endedEarlyAtPercent,
+    List<HostFault> hostFaults) {
   public AttemptVerdict(Kind kind, String message, @Nullable Integer exitCode) {
-    this(kind, message, exitCode, false, null);
+    this(kind, message, exitCode, false, null, List.of());
   }
 
   public AttemptVerdict(Kind kind, String message) {
@@ -33,20 +36,21 @@ public record AttemptVerdict(
   /** Returns the outcome of a launcher that knows nothing of the job's checkpoints. */
   public AttemptOutcome toOutcome() {
     return new AttemptOutcome(
-        AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null, List.of());
+        AttemptOutcome.VERSION, kind, message, exitCode, null, null, null, null, hostFaults);
   }
 
   public AttemptVerdict withRemark(@Nullable String remark) {
     return remark == null
         ? this
         : new AttemptVerdict(
-            kind, message + " " + remark, exitCode, unexplained, endedEarlyAtPercent);
+            kind, message + " " + remark, exitCode, unexplained, endedEarlyAtPercent, hostFaults);
   }
 
   /** Classifies the exit of a solver that normally names its errors, and has named none. */
   public static AttemptVerdict unexplainedExit(String solver, SolverExit exit) {
     AttemptVerdict verdict = fromKillOrExitStatus(solver, exit);
-    return new AttemptVerdict(verdict.kind, verdict.message, verdict.exitCode, true, null);
+    return new AttemptVerdict(
+        verdict.kind, verdict.message, verdict.exitCode, true, null, List.of());
   }
 
   public static AttemptVerdict fromKillOrExitStatus(String solver, SolverExit exit) {

@@ -9,6 +9,8 @@ import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.HostFault;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.InputChangedException;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -126,6 +128,11 @@ public final class GangCoordinator {
     return hostLost;
   }
 
+  /** Ends the attempt for a host that is still connected. */
+  public void declareHostLost(String message) {
+    hostLost.complete(message);
+  }
+
   /** Makes one request of every host at once, and returns their answers in the gang's order. */
   public <T extends GangMessage> List<T> askAll(GangMessage.Request<T> request)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
@@ -153,17 +160,45 @@ public final class GangCoordinator {
   }
 
   /** Waits for all even if one refuses, so that none is still busy at the next request. */
-  private List<GangMessage> sendToAll(GangMessage request) throws HostLostException {
-    var answers =
+  private List<GangMessage> sendToAll(GangMessage request)
+      throws HostLostException, HostFaultException {
+    var pending =
         IntStream.range(0, order.members().size()).mapToObj(host -> send(host, request)).toList();
-    await(CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)));
-    return answers.stream().map(CompletableFuture::join).toList();
+    await(CompletableFuture.allOf(pending.toArray(CompletableFuture<?>[]::new)));
+    List<GangMessage> answers = pending.stream().map(CompletableFuture::join).toList();
+    throwIfHostsLack(0, answers);
+    return answers;
+  }
+
+  /** Names every host that lacks something, given the answers from one host onwards. */
+  private void throwIfHostsLack(int firstHost, List<GangMessage> answers)
+      throws HostFaultException {
+    var hostsByFault = new LinkedHashMap<HostFault, List<Integer>>();
+    String message = null;
+    for (int index = 0; index < answers.size(); index++) {
+      if (answers.get(index) instanceof GangMessage.Refused refused && refused.lacks() != null) {
+        hostsByFault
+            .computeIfAbsent(refused.lacks(), any -> new ArrayList<>())
+            .add(firstHost + index);
+        message = message == null ? refused.message() : message;
+      }
+    }
+    if (message != null) {
+      List<HostFault> faults =
+          hostsByFault.entrySet().stream()
+              .map(
+                  one -> new HostFault(one.getKey().missing(), one.getValue(), one.getKey().path()))
+              .toList();
+      String nodes = faults.get(0).hosts().stream().map(this::node).collect(joining(", "));
+      throw new HostFaultException(faults, "On %s: %s".formatted(nodes, message));
+    }
   }
 
   public <T extends GangMessage> T ask(int host, GangMessage.Request<T> request)
       throws IOException, JobSetupException, DamagedCheckpointException, HostLostException {
     CompletableFuture<GangMessage> answer = send(host, request);
     await(answer);
+    throwIfHostsLack(host, List.of(answer.join()));
     return throwIfRefused(host, answer.join());
   }
 

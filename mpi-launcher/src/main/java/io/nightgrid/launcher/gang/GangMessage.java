@@ -7,9 +7,11 @@ import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.HostFault;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(GangMessage.Stop.class),
   @JsonSubTypes.Type(GangMessage.End.class),
   @JsonSubTypes.Type(value = GangMessage.IdentifyBuild.class, name = "Inspect"),
+  @JsonSubTypes.Type(GangMessage.OpenStore.class),
+  @JsonSubTypes.Type(GangMessage.ProbeStore.class),
   @JsonSubTypes.Type(GangMessage.Build.class),
   @JsonSubTypes.Type(value = GangMessage.RestoreFromOtherJob.class, name = "Borrow"),
   @JsonSubTypes.Type(GangMessage.Listen.class),
@@ -70,6 +74,12 @@ public sealed interface GangMessage {
 
   /** From the leader: the attempt is over. */
   record End(AttemptOutcome outcome) implements GangMessage {}
+
+  /** Find the job's folder, and open its store. */
+  record OpenStore() implements Request<Done> {}
+
+  /** Say whether the store answers within this time. */
+  record ProbeStore(Duration timeout) implements Request<Ready> {}
 
   /** Find the solver and identify its build. */
   record IdentifyBuild() implements Request<Build> {}
@@ -131,7 +141,7 @@ public sealed interface GangMessage {
   /** Say whether the ranks can take this request now. */
   record ProbeRanks(RankCheckpointRequest request) implements Request<Ready> {}
 
-  /** Whether one host's ranks can take a request for a checkpoint. */
+  /** One host's answer to a probe. */
   record Ready(boolean ready) implements GangMessage {}
 
   /** Ask the ranks for a checkpoint. */
@@ -155,8 +165,8 @@ public sealed interface GangMessage {
   /** A request has been carried out. */
   record Done() implements GangMessage {}
 
-  /** The answer to any request that failed. */
-  record Refused(Fault fault, String message) implements GangMessage {}
+  /** The answer to any request that failed, with what the host lacks if that is the cause. */
+  record Refused(Fault fault, String message, @Nullable HostFault lacks) implements GangMessage {}
 
   /** Why a request failed. */
   enum Fault {

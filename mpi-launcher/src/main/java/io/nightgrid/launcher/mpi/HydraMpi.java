@@ -13,7 +13,7 @@ import java.util.Map;
  * The process manager of MPICH and Intel MPI. Their ranks talk through libfabric, UCX or MPICH's
  * own sockets, as the build has it, so each of these gets its variables.
  */
-record HydraMpi(Path mpiexec, GangOrder gang) implements MpiFlavor {
+record HydraMpi(Path starter, GangOrder gang) implements MpiFlavor {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {
@@ -46,7 +46,7 @@ record HydraMpi(Path mpiexec, GangOrder gang) implements MpiFlavor {
   @Override
   public List<String> launchCommand(Path folder, CommandRunner runner) throws IOException {
     Files.write(folder.resolve("hosts"), MpiRemoteShell.slots(gang));
-    var words = new ArrayList<>(List.of(mpiexec.toString(), "-machinefile", "hosts"));
+    var words = new ArrayList<>(List.of(starter.toString(), "-machinefile", "hosts"));
     // The proxies dial this. The leader's own name may not resolve, or only to loopback.
     words.addAll(List.of("-localhost", gang.leader().address()));
     words.addAll(List.of("-genvnone", "-wdir", "/", "-n", Integer.toString(gang.ranks())));

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Platform MPI, which runs {@code MPI_REMSH} in place of ssh. */
-record IbmPlatformMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
+record IbmPlatformMpi(Path starter, GangOrder gang) implements MpiFlavor {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {
@@ -23,7 +23,7 @@ record IbmPlatformMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
     }
     // Its daemons find each other by these names, so they can't be made up.
     var hosts = gang.members().stream().map(host -> host.address() + ":" + host.ranks());
-    return List.of(mpirun.toString(), "-hostlist", hosts.collect(joining(",")));
+    return List.of(starter.toString(), "-hostlist", hosts.collect(joining(",")));
   }
 
   @Override

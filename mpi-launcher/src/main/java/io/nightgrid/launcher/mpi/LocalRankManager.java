@@ -8,10 +8,13 @@ import io.nightgrid.launcher.process.JobEnvironment;
 import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.launcher.process.ProcessOutputRelay;
 import io.nightgrid.launcher.process.RankProcessTable;
+import io.nightgrid.launcher.process.SharedLibraries;
 import io.nightgrid.launcher.process.SolverProgramFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
@@ -24,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +50,7 @@ public final class LocalRankManager {
   private volatile Map<String, String> mpiVariables = Map.of();
 
   public LocalRankManager(RunOrder order, RunDirectoryLayout layout, ChildProcessTracker processes)
-      throws JobSetupException {
+      throws IOException, JobSetupException {
     this.order = order;
     this.scratch = layout.scratch();
     this.workDir = layout.workDir();
@@ -58,13 +62,16 @@ public final class LocalRankManager {
     SolverOrder solver = order.solver();
     this.programs =
         new SolverProgramFinder(solver.name(), environment.base().getOrDefault("PATH", ""));
-    this.executable = programs.find(solver.executable(), "spec.executable");
+    this.executable = programs.find(solver.executable(), Missing.SOLVER);
     this.gang = order.gang();
     useAddresses(gang);
+    if (mpi != null) {
+      mpi.check(this::outputOf);
+    }
   }
 
   /** On the leader, before the start: takes the addresses that the hosts themselves have given. */
-  public void useAddresses(GangOrder located) throws JobSetupException {
+  public void useAddresses(GangOrder located) throws IOException, JobSetupException {
     gang = located;
     SolverOrder.Mpi wanted = order.solver().mpi();
     mpi = wanted == null ? null : MpiFlavor.of(wanted, located, programs);
@@ -72,6 +79,23 @@ public final class LocalRankManager {
 
   public Path executable() {
     return executable;
+  }
+
+  /** Makes sure that the executable would load, once the job's own files are in place. */
+  public void checkLibraries() throws IOException {
+    var variables = new TreeMap<>(environment.base());
+    variables.putAll(environment.ranks());
+    var missing = new ArrayList<>(SharedLibraries.of(executable, workDir, variables).missing());
+    if (!missing.isEmpty() && mpi != null) {
+      // An MPI's starter adds its own libraries to the ranks' search path.
+      missing.removeAll(SharedLibraries.namesBeside(mpi.starter()));
+    }
+    if (!missing.isEmpty()) {
+      throw new HostFaultException(
+          Missing.SOLVER,
+          "%s needs %s, which the loader doesn't find. Install that on every host, or set LD_LIBRARY_PATH in the env of Solver %s."
+              .formatted(executable, String.join(", ", missing), order.solver().name()));
+    }
   }
 
   /** Writes the scripts and settings with which this host's ranks will start. */

@@ -3,6 +3,8 @@ package io.nightgrid.launcher.mpi;
 import io.nightgrid.launcher.process.SolverProgramFinder;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.SolverOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,13 +14,12 @@ import java.util.Map;
 /** How one MPI implementation is configured and started. */
 interface MpiFlavor {
   static MpiFlavor of(SolverOrder.Mpi order, GangOrder gang, SolverProgramFinder programs)
-      throws JobSetupException {
+      throws HostFaultException, JobSetupException {
     String bin = order.home() == null ? "" : order.home() + "/bin/";
-    String field = "spec.mpi.home";
     return switch (order.flavor()) {
-      case "OpenMpi" -> new OpenMpi(programs.find(bin + "mpirun", field), gang);
-      case "Hydra" -> new HydraMpi(programs.find(bin + "mpiexec.hydra", field), gang);
-      case "PlatformMpi" -> new IbmPlatformMpi(programs.find(bin + "mpirun", field), gang);
+      case "OpenMpi" -> new OpenMpi(programs.find(bin + "mpirun", Missing.MPI), gang);
+      case "Hydra" -> new HydraMpi(programs.find(bin + "mpiexec.hydra", Missing.MPI), gang);
+      case "PlatformMpi" -> new IbmPlatformMpi(programs.find(bin + "mpirun", Missing.MPI), gang);
       default ->
           throw new JobSetupException(
               ("This launcher lacks the MPI flavor %s. Set spec.mpi.flavor of Solver %s to"
@@ -26,6 +27,12 @@ interface MpiFlavor {
                   .formatted(order.flavor(), programs.solver()));
     };
   }
+
+  /** Returns the program that starts the ranks. */
+  Path starter();
+
+  /** On every host: makes sure that the starter is of this flavor, and runs. */
+  default void check(CommandRunner runner) throws IOException {}
 
   /**
    * On every host: sets MPI up to use one network interface, and the gang's range of ports.
@@ -42,8 +49,7 @@ interface MpiFlavor {
    * @param folder where the command is run; {@link MpiRemoteShell#COMMAND} is there, in place of
    *     ssh
    */
-  List<String> launchCommand(Path folder, CommandRunner runner)
-      throws IOException, JobSetupException;
+  List<String> launchCommand(Path folder, CommandRunner runner) throws IOException;
 
   /** On every host: fits the shell text that the leader's MPI wants run here to this host. */
   default String adaptDaemonCommand(String command, String networkInterface) {

@@ -3,7 +3,8 @@ package io.nightgrid.launcher.mpi;
 import io.nightgrid.common.ShellQuoter;
 import io.nightgrid.launcher.gang.FreePortFinder;
 import io.nightgrid.protocol.order.GangOrder;
-import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.protocol.report.HostFault.Missing;
+import io.nightgrid.storage.job.HostFaultException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
  * <p>Settings go in files on each host, because interfaces have different names on different hosts.
  * A Solver's {@code OMPI_MCA_} and {@code PRTE_MCA_} variables override the files.
  */
-record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
+record OpenMpi(Path starter, GangOrder gang) implements MpiFlavor {
   /** Shared memory is off, because two hosts with one host name would collide in it. */
   private static final String SETTINGS =
       """
@@ -78,13 +79,12 @@ record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
   }
 
   @Override
-  public List<String> launchCommand(Path folder, CommandRunner runner)
-      throws IOException, JobSetupException {
+  public List<String> launchCommand(Path folder, CommandRunner runner) throws IOException {
     boolean isVersion4 = majorVersion(runner) == 4;
     String set = isVersion4 ? "--mca" : "--prtemca";
     String shell = isVersion4 ? "plm_rsh_" : "plm_ssh_";
     // Called by its full path, mpirun has the daemons started from the same installation.
-    var words = new ArrayList<>(List.of(mpirun.toString()));
+    var words = new ArrayList<>(List.of(starter.toString()));
     words.addAll(List.of(set, shell + "agent", "/bin/sh " + MpiRemoteShell.COMMAND));
     words.addAll(List.of(set, shell + "no_tree_spawn", "1"));
     // Sessions stay attached, so by default it would refuse more than 128 hosts.
@@ -105,14 +105,20 @@ record OpenMpi(Path mpirun, GangOrder gang) implements MpiFlavor {
     return words;
   }
 
-  private int majorVersion(CommandRunner runner) throws IOException, JobSetupException {
-    String answer = runner.outputOf(mpirun.toString(), "--version");
+  @Override
+  public void check(CommandRunner runner) throws IOException {
+    majorVersion(runner);
+  }
+
+  private int majorVersion(CommandRunner runner) throws IOException {
+    String answer = runner.outputOf(starter.toString(), "--version");
     Matcher version = VERSION.matcher(answer);
     if (!version.find() || !version.group(1).matches("[45]")) {
-      throw new JobSetupException(
+      throw new HostFaultException(
+          Missing.MPI,
           ("%s is not Open MPI 4 or 5. Correct the Solver's spec.mpi.flavor or spec.mpi.home."
                   + " Asked for its version, it says: %s")
-              .formatted(mpirun, answer.strip().lines().findFirst().orElse("nothing")));
+              .formatted(starter, answer.strip().lines().findFirst().orElse("nothing")));
     }
     return Integer.parseInt(version.group(1));
   }

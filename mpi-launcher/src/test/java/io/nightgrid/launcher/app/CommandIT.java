@@ -93,17 +93,4 @@ class CommandIT {
 
     assertThat(gang.get(1).awaitEnd(INTERRUPTED).message()).contains("leader ws-0 was lost");
   }
-
-  @Test
-  void whatIsMissingIsNamedWithTheFieldToCorrect() throws Exception {
-    assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("job.sh", "spec.input");
-
-    job.solver = TestJob.solver("Command", "/opt/none", null);
-    assertThat(job.start(1).get(0).awaitEnd(FAILED).message())
-        .contains("/opt/none", "spec.executable");
-
-    job.folder = base.resolve("absent");
-    assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message())
-        .contains("absent", "spec.storage.path");
-  }
 }

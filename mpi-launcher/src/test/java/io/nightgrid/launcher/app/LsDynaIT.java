@@ -205,7 +205,8 @@ class LsDynaIT {
 
     Files.writeString(material, "two");
 
-    assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("build", "libmppdyna_s.so");
+    assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message())
+        .contains("build", "libmppdyna_s.so");
   }
 
   /** Kills the gang, and reads the cycle at the start of each dump file that it committed. */

@@ -132,7 +132,7 @@ class MpiIT {
     var mpich = new SolverOrder.Mpi("OpenMpi", home(Build.MPICH_ON_UCX));
     job.solver = TestJob.solver("Command", "/bin/true", mpich);
 
-    assertThat(job.start(1).get(0).awaitEnd(FAILED).message())
+    assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message())
         .contains("is not Open MPI 4 or 5", "spec.mpi.flavor");
   }
 

@@ -40,6 +40,7 @@ final class TestJob implements AutoCloseable {
   Map<String, String> env = Map.of();
   CheckpointOrder checkpoint =
       new CheckpointOrder(Duration.ofHours(1), Duration.ofMinutes(2), null);
+  Duration formWithin = Duration.ofMinutes(2);
   GangOrder.PortRange mpiPorts;
   JobOrder.S3 s3;
   CommandOrder command;
@@ -99,8 +100,7 @@ final class TestJob implements AutoCloseable {
       members.add(new GangOrder.Member("ws-" + host, address.apply(host), ranks[host]));
     }
     var credential = GangCredentialFactory.derive(KEY, uid, attempt);
-    var gang =
-        new GangOrder(members, "test", freePort(), credential, Duration.ofMinutes(2), mpiPorts);
+    var gang = new GangOrder(members, "test", freePort(), credential, formWithin, mpiPorts);
     var storage = new JobOrder.Storage(s3 == null ? folder.toString() : null, s3);
     var job =
         new JobOrder(

@@ -13,6 +13,9 @@ import java.util.List;
 /** Where a job's inputs come from, and where its checkpoints and results go. */
 public interface JobStorage {
 
+  /** Makes sure that this host has the job's folder and not a mount point, and changes nothing. */
+  default void checkFolder() throws IOException {}
+
   /** Checks that the storage can be used, and makes room for the job. Any host may repeat it. */
   JobStore open() throws IOException, JobSetupException;
 

@@ -1,8 +1,10 @@
 package io.nightgrid.storage.checkpoint;
 
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.storage.checkpoint.CheckpointManifest.Kind;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -107,7 +109,8 @@ public record ManifestHistory(
   public static void requireManifest(JobStore store, int number) throws IOException {
     String key = CheckpointKeyLayout.manifest(number);
     if (store.read(key).isEmpty()) {
-      throw new IOException(
+      throw new HostFaultException(
+          Missing.JOB_FILE,
           ("The job's store lacks %s, which was committed. Mount the same folder on every host. If"
                   + " the store has been deleted, submit a new job.")
               .formatted(key));

@@ -47,6 +47,8 @@ public final class HostWorker implements GangRequestHandler {
   private final JobStorage storage;
   private final Dialect dialect;
   private final RunDirectory directory;
+  private final HostPrerequisiteCheck prerequisites;
+  private final StoreProbe storeProbe = new StoreProbe();
   private @Nullable LocalRankManager ranks;
   private volatile @Nullable CheckpointCapture capture;
 
@@ -55,6 +57,7 @@ public final class HostWorker implements GangRequestHandler {
     this.order = order;
     this.layout = RunDirectoryLayout.of(order, scratch);
     this.processes = processes;
+    this.prerequisites = HostPrerequisiteCheck.of(order);
     this.storage = JobStorageFactory.forJob(order.job());
     this.dialect = DialectFactory.create(order, layout);
     this.directory = runDirectory(HostRankRange.of(order), dialect.dumps());
@@ -67,12 +70,18 @@ public final class HostWorker implements GangRequestHandler {
   @Override
   public GangMessage handle(GangMessage request)
       throws IOException, JobSetupException, DamagedCheckpointException, InterruptedException {
-    if (request instanceof GangMessage.IdentifyBuild) {
+    if (request instanceof GangMessage.OpenStore) {
+      prerequisites.find("the job's folder", this::openStore);
+    } else if (request instanceof GangMessage.ProbeStore probe) {
+      return new GangMessage.Ready(storeProbe.answersWithin(store(), probe.timeout()));
+    } else if (request instanceof GangMessage.IdentifyBuild) {
       return new GangMessage.Build(solverBuildId());
     } else if (request instanceof GangMessage.Prepare prepare) {
       prepare(prepare.checkpoint());
+      checkLibraries();
     } else if (request instanceof GangMessage.RestoreFromOtherJob restart) {
       restoreFromOtherJob(restart.source());
+      checkLibraries();
     } else if (request instanceof GangMessage.Capture at) {
       return new GangMessage.Captured(capture(at.dump()));
     } else if (request instanceof GangMessage.Upload upload) {
@@ -118,8 +127,17 @@ public final class HostWorker implements GangRequestHandler {
     directory.adjustInputs(() -> ranks().install(dialect.prepare(from)));
   }
 
-  private String solverBuildId() throws IOException, JobSetupException {
-    Path executable = ranks().executable();
+  private void checkLibraries() throws IOException, JobSetupException, InterruptedException {
+    prerequisites.find(
+        "the solver's libraries",
+        () -> {
+          ranks().checkLibraries();
+          return true;
+        });
+  }
+
+  private String solverBuildId() throws IOException, JobSetupException, InterruptedException {
+    Path executable = prerequisites.find("the solver's folder", this::ranks).executable();
     // With no checkpoint to resume from, builds may differ.
     if (!SolverCapabilities.of(order.solver()).checkpoints() || dialect.dumps().isEmpty()) {
       return "any";
@@ -133,8 +151,6 @@ public final class HostWorker implements GangRequestHandler {
 
   private void prepare(@Nullable CheckpointManifest checkpoint)
       throws IOException, JobSetupException, DamagedCheckpointException {
-    // Opened in either case, so that a host that can't reach the store is found out now.
-    JobStore store = openStore();
     if (checkpoint == null) {
       directory.stage(
           () -> {
@@ -146,7 +162,7 @@ public final class HostWorker implements GangRequestHandler {
       if (inputFormat() == InputFormat.LAMMPS) {
         storage.inputs().checkReadInPlace();
       }
-      directory.resume(checkpoint, store);
+      directory.resume(checkpoint, store());
     }
     prepareRanks(checkpoint == null ? null : checkpoint.dump());
   }
@@ -162,7 +178,6 @@ public final class HostWorker implements GangRequestHandler {
   /** Stages this job's own inputs and not the other job's, so that an edit to them takes effect. */
   private void restoreFromOtherJob(CheckpointManifest source)
       throws IOException, JobSetupException, DamagedCheckpointException {
-    openStore();
     RestartFromSource restart = restartSource().orElseThrow();
     ManifestHistory.requireManifest(restart.store(), source.number());
     directory.stage(
@@ -183,7 +198,7 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Looked up only when needed: a job that has finished can do without its solver. */
-  public synchronized LocalRankManager ranks() throws JobSetupException {
+  public synchronized LocalRankManager ranks() throws IOException, JobSetupException {
     if (ranks == null) {
       ranks = new LocalRankManager(order, layout, processes);
     }
@@ -191,7 +206,8 @@ public final class HostWorker implements GangRequestHandler {
   }
 
   /** Creates nothing in an empty mount point that has the path of the job's folder. */
-  public JobStore openStore() throws IOException, JobSetupException {
+  private JobStore openStore() throws IOException, JobSetupException {
+    storage.checkFolder();
     if (order.job().knownCheckpoint() > 0) {
       ManifestHistory.requireManifest(store(), order.job().knownCheckpoint());
     }

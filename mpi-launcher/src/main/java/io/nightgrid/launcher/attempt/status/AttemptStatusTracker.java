@@ -214,7 +214,7 @@ public final class AttemptStatusTracker {
         latest,
         completed.endedEarlyAtPercent(),
         whyNoCheckpoint,
-        List.of());
+        hasStartedSolver() ? List.of() : verdict.hostFaults());
   }
 
   private record Sample(double percent, Instant at) {}

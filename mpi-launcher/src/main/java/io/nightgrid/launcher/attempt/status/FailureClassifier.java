@@ -6,6 +6,7 @@ import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.InputChangedException;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
@@ -28,6 +29,10 @@ public final class FailureClassifier {
       fault.printStackTrace(new PrintWriter(trace));
       PodLog.info(trace.toString());
       return AttemptVerdict.interrupted("The launcher met a fault of its own: " + fault);
+    }
+    if (fault instanceof HostFaultException lack) {
+      String message = FileSystemUtil.describe(lack);
+      return new AttemptVerdict(Kind.INTERRUPTED, message, null, false, null, lack.faults());
     }
     if (fault instanceof InputChangedException) {
       return new AttemptVerdict(Kind.INPUT_CHANGED, String.valueOf(fault.getMessage()));

@@ -11,8 +11,10 @@ import io.nightgrid.launcher.rundirectory.HostRankRange;
 import io.nightgrid.protocol.order.CustomDialectOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,11 +78,12 @@ public final class CustomDialectDriver implements Dialect {
   }
 
   @Override
-  public List<Path> libraries(Path executable) throws JobSetupException {
+  public List<Path> libraries(Path executable) throws HostFaultException {
     List<Path> libraries = custom.libraries().stream().map(Path::of).toList();
     for (Path library : libraries) {
       if (!Files.isReadable(library)) {
-        throw new JobSetupException(
+        throw new HostFaultException(
+            Missing.SOLVER,
             ("There is no file %s that the job's user may read. Install it on every host, or"
                     + " correct spec.custom.libraries of Solver %s.")
                 .formatted(library, order.solver().name()));

@@ -8,6 +8,7 @@ import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaLogParser;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.solverinput.lsdyna.control.DeckTerminationCriteria;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -106,7 +107,7 @@ record LsDynaExitClassifier(
     String criteria = String.join(", ", termination.otherCriteria());
     String message = "%s Its deck has the criteria %s.".formatted(when, criteria);
     int percent = (int) (100 * fractionOfEndTime().orElse(0) + ROUNDING);
-    return new AttemptVerdict(Kind.FINISHED, message, 0, false, percent);
+    return new AttemptVerdict(Kind.FINISHED, message, 0, false, percent, List.of());
   }
 
   private AttemptVerdict errorTermination(SolverExit exit) {
@@ -124,7 +125,8 @@ record LsDynaExitClassifier(
             .formatted(who, text.isEmpty() ? exit.tail() : text, adviceOnResuming()),
         exit.firstFailure().map(SolverExit.Rank::status).orElse(null),
         text.isEmpty(),
-        null);
+        null,
+        List.of());
   }
 
   private static String rank(int number, String node) {

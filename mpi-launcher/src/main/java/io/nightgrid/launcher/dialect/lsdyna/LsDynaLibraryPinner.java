@@ -2,9 +2,11 @@ package io.nightgrid.launcher.dialect.lsdyna;
 
 import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.launcher.dialect.lsdyna.run.LsDynaJobContext;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.solverinput.lsdyna.LsDynaDeck;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -70,14 +72,14 @@ record LsDynaLibraryPinner(LsDynaJobContext job) {
     var libraries = new ArrayList<Path>();
     for (String entry : job.settings().libraries()) {
       if (entry.startsWith("/")) {
-        libraries.add(existing(Path.of(entry), job.describeSetting("libraries")));
+        libraries.add(existing(Path.of(entry), Missing.SOLVER, job.describeSetting("libraries")));
       } else {
         libraries.addAll(matching(entry, executable));
       }
     }
     Optional<String> module = job.option("module").filter(name -> name.startsWith("/"));
     if (module.isPresent()) {
-      libraries.add(existing(Path.of(module.get()), "module= in spec.args"));
+      libraries.add(existing(Path.of(module.get()), Missing.JOB_FILE, "module= in spec.args"));
     }
     return libraries;
   }
@@ -102,9 +104,11 @@ record LsDynaLibraryPinner(LsDynaJobContext job) {
     return byName.values().stream().filter(Files::isRegularFile).toList();
   }
 
-  private static Path existing(Path library, String namedIn) throws JobSetupException {
+  private static Path existing(Path library, Missing missing, String namedIn)
+      throws HostFaultException {
     if (!Files.isRegularFile(library) || !Files.isReadable(library)) {
-      throw new JobSetupException(
+      throw new HostFaultException(
+          missing,
           "There is no library %s that the job's user may read. Put it on every host, or correct %s."
               .formatted(library, namedIn));
     }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureClassifierTest {
   private static final AttemptVerdict CRASH =
-      new AttemptVerdict(Kind.FAILED, "Exited with 139.", 139, true, null);
+      new AttemptVerdict(Kind.FAILED, "Exited with 139.", 139, true, null, List.of());
   private static final CheckpointReport FIFTH =
       new CheckpointReport(5, 1, Instant.EPOCH, "step 1", 1, Duration.ZERO);
 

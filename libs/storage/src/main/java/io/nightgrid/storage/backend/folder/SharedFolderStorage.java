@@ -3,11 +3,15 @@ package io.nightgrid.storage.backend.folder;
 import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.inputs.InputFileList;
 import io.nightgrid.storage.inputs.InputStager;
 import io.nightgrid.storage.inputs.MainInputPath;
+import io.nightgrid.storage.inputs.MissingMountCheck;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobFolderLayout;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.PublishedResults;
@@ -54,23 +58,15 @@ public final class SharedFolderStorage implements JobStorage {
 
   /** Makes the store, and makes it again if it has been removed. */
   @Override
-  public JobStore open() throws IOException, JobSetupException {
+  public JobStore open() throws IOException {
     FolderId known = firstOpened;
-    try {
-      if (known == null) {
-        checkFolder();
-        known = FolderId.of(folder);
-      } else {
-        checkStillMounted(known);
-      }
-      createStore();
-    } catch (JobSetupException e) {
-      // A job that may have work to lose outlasts a host whose mount has gone.
-      if (job.attempt() > 1 || firstOpened != null) {
-        throw new IOException(e.getMessage(), e);
-      }
-      throw e;
+    if (known == null) {
+      checkEnterable();
+      known = FolderId.of(folder);
+    } else {
+      checkStillMounted(known);
     }
+    createStore();
     firstOpened = known;
     StoreJobRecord.record(store, job);
     return store;
@@ -111,21 +107,53 @@ public final class SharedFolderStorage implements JobStorage {
     return new FolderStoreCatalog(folder);
   }
 
-  private void checkFolder() throws JobSetupException {
+  private void checkEnterable() throws IOException {
     if (!Files.isDirectory(folder) || !Files.isExecutable(folder)) {
-      throw new JobSetupException(
+      throw folderFault(
           ("The job's folder %s does not exist, or %s may not enter it. %s Otherwise correct"
                   + " spec.storage.path, or mount the folder on every host.")
               .formatted(folder, userAndGroups(), GROUPS_HINT));
     }
+  }
+
+  @Override
+  public void checkFolder() throws IOException {
+    checkEnterable();
+    if (Files.exists(storeRoot)) {
+      return;
+    }
+    String list = job.submission().inputList();
+    if (list != null && !Files.exists(folder.resolve(InputFileList.nameOf(list)))) {
+      throw folderFault(
+          ("The job's folder %s holds no list of the job's inputs, so this host may see an empty"
+                  + " mount point or a stale copy. Mount the folder on every host. If the list was"
+                  + " deleted, as by git clean, retry the job.")
+              .formatted(folder));
+    }
+    if (list == null) {
+      checkFolderWithoutList();
+    }
+  }
+
+  private void checkFolderWithoutList() throws IOException {
+    MissingMountCheck.HOST.check(folder);
     Path mainInput = input.folder().resolve(input.name());
     // A job with no input passes, since its folder stands for one.
-    if (job.attempt() > 1 && !Files.exists(storeRoot) && !Files.exists(folder.resolve(mainInput))) {
-      throw new JobSetupException(
+    if (!Files.exists(folder.resolve(mainInput))) {
+      throw folderFault(
           ("The job's folder %s holds neither its store nor its input %s. Mount the folder on every"
                   + " host, or correct spec.input.")
               .formatted(folder, mainInput));
     }
+  }
+
+  /** A folder that holds anything is there for other jobs, whatever this one misses in it. */
+  private HostFaultException folderFault(String message) {
+    String[] entries = folder.toFile().list();
+    return entries != null && entries.length > 0
+        ? new HostFaultException(Missing.JOB_FILE, message)
+        : new HostFaultException(
+            Missing.FOLDER, MissingMountCheck.missingPartOf(folder).toString(), message);
   }
 
   /** This tells a store that has been removed from one that a missing mount hides. */
@@ -138,17 +166,16 @@ public final class SharedFolderStorage implements JobStorage {
     }
   }
 
-  private void createStore() throws IOException, JobSetupException {
+  private void createStore() throws IOException {
     try {
       FileSystemUtil.createSharedFolder(FileSystemUtil.parentOf(storeRoot));
       // Checkpoints hold copies of inputs that only their owner may read.
       Files.createDirectories(storeRoot, UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
     } catch (AccessDeniedException e) {
-      throw new JobSetupException(
+      throw folderFault(
           ("Checkpoints go to %s, which %s may not create. %s Otherwise let that user write there,"
                   + " or correct spec.runAs.")
-              .formatted(e.getFile(), userAndGroups(), GROUPS_HINT),
-          e);
+              .formatted(e.getFile(), userAndGroups(), GROUPS_HINT));
     }
   }
 

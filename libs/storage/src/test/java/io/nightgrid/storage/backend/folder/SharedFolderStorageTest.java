@@ -1,17 +1,21 @@
 package io.nightgrid.storage.backend.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
+import io.nightgrid.protocol.report.HostFault;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.backend.ResultsContract;
-import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.testing.SharedTestFolder;
 import io.nightgrid.storage.testing.TestJobFolder;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,21 +37,26 @@ class SharedFolderStorageTest extends ResultsContract {
   }
 
   @Test
-  void missingFolderFailsOnlyAJobThatHasNoWorkToLose() {
-    folder = folder.resolve("unmounted");
+  void missingFolderIsAFaultOfTheHostThatNamesTheMountPointOrElseTheMissingPart() throws Exception {
+    Path mountPoint = Files.createDirectory(folder.resolve("proj"));
+    folder = mountPoint.resolve("crash/door");
+    assertLacks(mountPoint, "", "spec.storage.path");
 
-    assertThatThrownBy(() -> storage("job", "uid", 1, "").open())
-        .isInstanceOf(JobSetupException.class)
-        .hasMessageContaining("spec.storage.path");
-    assertThatThrownBy(() -> storage("job", "uid", 2, "").open()).isInstanceOf(IOException.class);
+    Files.createDirectory(mountPoint.resolve("other"));
+    assertLacks(mountPoint.resolve("crash"), "", "spec.storage.path");
   }
 
   @Test
-  void emptyMountPointInterruptsALaterAttemptAndGetsNoStore() {
-    assertThatThrownBy(() -> storage("job", "uid", 2, "main.k").open())
-        .isInstanceOf(IOException.class)
-        .hasMessageContaining("Mount the folder");
-    assertThat(folder).isEmptyDirectory();
+  void emptyMountPointIsAFaultOfTheHost() {
+    assertLacks(folder, "main.k", "Mount the folder");
+  }
+
+  private void assertLacks(Path part, String input, String remedy) {
+    assertThatExceptionOfType(HostFaultException.class)
+        .isThrownBy(() -> storage("job", "uid", 1, input).checkFolder())
+        .withMessageContaining(remedy)
+        .extracting(HostFaultException::faults)
+        .isEqualTo(List.of(new HostFault(Missing.FOLDER, List.of(0), part.toString())));
   }
 
   @Test
