@@ -22,7 +22,7 @@ groups:
         expr: |
           max by (pool) (nightgrid_pool_lending) == 1
             unless on (pool) nightgrid_desktops{state=~"Busy|Idle|Spare"} > 0
-            and on () nightgrid_jobs_waiting > 0
+            and on () nightgrid_jobs_waiting{reason!~"Awaiting.*|Dependency.*"} > 0
         for: 30m
         labels: {severity: warning}
         annotations:

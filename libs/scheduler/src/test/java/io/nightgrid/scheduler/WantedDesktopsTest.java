@@ -14,6 +14,7 @@ import io.nightgrid.scheduler.model.plan.JobFindings;
 import io.nightgrid.scheduler.model.site.SchedulableHost;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -77,6 +78,15 @@ class WantedDesktopsTest {
     assertThat(site.plan(DAY).desktops().get("ws-1").state()).isEqualTo(DesktopState.UNAVAILABLE);
     site.waiting.clear();
     assertThat(wanted(DAY)).containsOnlyKeys("ws-1");
+  }
+
+  @Test
+  void estimateCountsOnDesktopsThatWillWake() {
+    site.submit("a", 24).plan(DAY);
+    List.copyOf(site.hosts.keySet()).forEach(this::sleep);
+
+    assertThat(site.explain(DAY).job(TestSite.id("a"), 24, "Pending", "", "").earliestStart())
+        .isEqualTo(NIGHT.minusSeconds(3600));
   }
 
   @Test

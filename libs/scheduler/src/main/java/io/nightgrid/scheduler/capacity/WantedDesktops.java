@@ -155,7 +155,7 @@ public final class WantedDesktops {
   }
 
   private boolean silent(SchedulableHost host) {
-    return host.asleep() || lost.contains(host.name());
+    return host.asleep() || lost.contains(host.name()) || "NotReady".equals(host.unfitReason());
   }
 
   /** The desktops of one pool and machine type that aren't wanted yet, best first. */

@@ -22,13 +22,18 @@ public record SchedulingCycleTrace(
     List<PlacementResult> results,
     SchedulingPlan plan) {
 
-  /** Returns whether a host answers, and no administrator keeps it from jobs. */
+  /**
+   * Returns whether a host answers or will wake for its window, and no administrator keeps it from
+   * jobs.
+   */
   boolean inService(SchedulableHost host) {
     boolean allowed =
         host.role() == SchedulableHost.Role.DEDICATED
             ? !host.cordoned() && host.unfitReason() == null
             : !CordonMarker.byAdministrator(host.cordoned(), host.labels());
-    return allowed && !host.held() && !snapshot.lostHosts().contains(host.name());
+    boolean willWake =
+        host.asleep() && host.wantedUntil() != null && host.wantedUntil().isAfter(now);
+    return allowed && !host.held() && (willWake || !snapshot.lostHosts().contains(host.name()));
   }
 
   /** Returns the host's capacity with the jobs that were on it before this plan. */

@@ -195,9 +195,10 @@ final class HostFaultTracker {
     TerminationReason cause = past.end().cause();
     return switch (cause) {
       case FINISHED, ENDED_EARLY -> true;
-      case WINDOW_CLOSED, OWNER_RETURNED, FAILED ->
-          past.savedUpTo() != null || past.end().at().isAfter(checkedBy(past.placedAt()));
-      default -> past.savedUpTo() != null;
+      // These may have spent all their time waiting for a host.
+      case HOST_FAULTY, HOST_LOST, START_TIMED_OUT, SETUP_FAILED, INTERRUPTED ->
+          past.savedUpTo() != null;
+      default -> past.savedUpTo() != null || past.end().at().isAfter(checkedBy(past.placedAt()));
     };
   }
 
