@@ -82,8 +82,11 @@ public final class BackgroundProcess implements AutoCloseable {
         description,
         () -> {
           if (!isAlive()) {
+            String text = UncheckedFiles.read(log);
             throw new IllegalStateException(
-                "A process exited before %s. See %s.".formatted(description, log));
+                "A process exited before %s. Its log %s ends:%n%s"
+                    .formatted(
+                        description, log, text.substring(Math.max(0, text.length() - 4000))));
           }
           return condition.call();
         });
