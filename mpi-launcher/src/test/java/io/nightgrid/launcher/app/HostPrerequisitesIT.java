@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.app;
 
+import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.INTERRUPTED;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -36,7 +37,7 @@ class HostPrerequisitesIT {
   @Test
   void whatTheLeaderLacksIsNamedWithTheFieldToCorrect() throws Exception {
     job.write("job.bash", "");
-    assertLacks(job.start(1), new HostFault(Missing.JOB_FILE, List.of(0), null), "spec.input");
+    assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("job.sh", "spec.input");
 
     job.write("job.sh", "");
     job.solver = TestJob.solver("Command", "/opt/none", null);

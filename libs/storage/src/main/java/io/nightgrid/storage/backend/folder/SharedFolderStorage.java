@@ -138,8 +138,10 @@ public final class SharedFolderStorage implements JobStorage {
   private void checkFolderWithoutList() throws IOException {
     MissingMountCheck.HOST.check(folder);
     Path mainInput = input.folder().resolve(input.name());
-    // A job with no input passes, since its folder stands for one.
-    if (!Files.exists(folder.resolve(mainInput))) {
+    // A job with no input passes, since its folder stands for one. So does a new job whose folder
+    // has other files: its input is misspelled, which staging reports.
+    boolean isMounted = job.attempt() == 1 && holdsAnything();
+    if (!isMounted && !Files.exists(folder.resolve(mainInput))) {
       throw folderFault(
           ("The job's folder %s holds neither its store nor its input %s. Mount the folder on every"
                   + " host, or correct spec.input.")
@@ -147,10 +149,14 @@ public final class SharedFolderStorage implements JobStorage {
     }
   }
 
+  private boolean holdsAnything() {
+    String[] entries = folder.toFile().list();
+    return entries != null && entries.length > 0;
+  }
+
   /** A folder that holds anything is there for other jobs, whatever this one misses in it. */
   private HostFaultException folderFault(String message) {
-    String[] entries = folder.toFile().list();
-    return entries != null && entries.length > 0
+    return holdsAnything()
         ? new HostFaultException(Missing.JOB_FILE, message)
         : new HostFaultException(
             Missing.FOLDER, MissingMountCheck.missingPartOf(folder).toString(), message);
