@@ -28,6 +28,12 @@ record SlurmHostOptions(EffectiveDirectives options, BatchJobBuilder job, Direct
             .orElse(nodes.map(NodeRange::min).orElse(1) * perNode.orElse(1));
     var request = new HostRequest(cores(tasks, cpusPerTask));
     tasksPerHost(tasks, nodes, perNode).ifPresent(each -> request.ranksPerHost(each * cpusPerTask));
+    if (givenTasks == null
+        && options.get("--ntasks").isEmpty()
+        && perNode.isEmpty()
+        && cpus.isEmpty()) {
+      options.noteIfGiven("--nodes", "The job gets one core on each host. For more, add --ntasks.");
+    }
     memory(request);
     options.apply("--tmp", size -> request.scratch(SlurmQuantityParser.bytes(size)));
     options.apply("--constraint", features -> constraint(features, request));

@@ -31,6 +31,14 @@ class LsfSelfCheckpointTest {
     assertThatThrownBy(() -> read("-r -wa KILL")).hasMessageContaining("USR1, USR2");
   }
 
+  @Test
+  void estimateAloneSetsNoLimitThatWouldEndALongRun() {
+    var spec = read("-n 1 -We 0:10").job().manifest().path("spec");
+
+    assertThat(spec.path("runTime").asText()).isEqualTo("10m");
+    assertThat(spec.path("command").has("timeLimitSeconds")).isFalse();
+  }
+
   private static BatchScript read(String options) {
     String script = "#BSUB " + options + "\n./solve\n";
     return ScriptFixtures.read("job.lsf", script);

@@ -78,6 +78,7 @@ class SlurmReaderTest {
           --gres=lscratch:10    => no generic resources
           --mem=0               => not all of it
           -n 8 --mem=8G         => each core gets 1Gi
+          -N 2                  => one core on each host
           -N 4 -n 5             => gets 3 hosts
           -o %N.out             => "node"
           --signal=INT@300      => add --requeue
