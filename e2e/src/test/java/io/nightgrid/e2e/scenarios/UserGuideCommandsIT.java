@@ -138,6 +138,10 @@ class UserGuideCommandsIT {
     assertThat(projects.resolve("roof/roof/d3plot"))
         .hasSameBinaryContentAs(projects.resolve("side-pole/results/side-pole/d3plot"));
     assertThat(output("--cancel-on-interrupt")).contains("side-pole-2: Succeeded");
+    assertThat(output("fetch size")).contains("size/size-200m: ", "size/size-400m: ");
+    assertThat(output("cat results/measure").strip())
+        .isEqualTo(Long.toString(projects.resolve("door/v2/results/v2/d3plot").toFile().length()));
+    assertThat(output("logs load-2")).contains("load 2");
   }
 
   private static String type(EngineerShell engineer, String command) throws IOException {
