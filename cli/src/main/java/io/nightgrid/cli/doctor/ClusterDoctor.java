@@ -23,6 +23,7 @@ record ClusterDoctor(InspectedCluster cluster) {
             doctor.check("operator", ControlPlaneCheck::operator),
             doctor.check("clocks", HostSkewCheck::clocks),
             doctor.check("versions", HostSkewCheck::versions),
+            doctor.check("hosts", HostFaultCheck::check),
             doctor.check("pools", SiteResourceCheck::pools),
             doctor.check("grants", SiteResourceCheck::grants)));
   }

@@ -3,6 +3,7 @@ package io.nightgrid.cli.inventory;
 import io.nightgrid.api.v1alpha1.Condition;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.report.AvailabilityReason;
 import io.nightgrid.protocol.report.HostReport;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.scheduler.model.plan.DesktopState;
@@ -58,7 +59,8 @@ public record NodeView(ObjectMetadata metadata, Spec spec, Status status) {
     if (spec.unschedulable() && metadata.labels().containsKey(CordonMarker.LABEL)) {
       return DesktopState.CORDONED;
     }
-    if (!ready()) {
+    // A desktop that said it would sleep has no heartbeat, and is not lost.
+    if (!ready() && !unavailableReason().equals(AvailabilityReason.SLEEPING.reason())) {
       return DesktopState.LOST;
     }
     if (metadata.labels().containsKey(NodeMetadataKeys.HOLD)) {

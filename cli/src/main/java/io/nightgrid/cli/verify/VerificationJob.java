@@ -31,7 +31,8 @@ final class VerificationJob {
   private static final Duration POLL = Duration.ofSeconds(1);
 
   /** Waits that only a person can end. */
-  private static final Set<String> STUCK = Set.of("SolverMissing", "NotGranted", "InputChanged");
+  private static final Set<String> STUCK =
+      Set.of("SolverMissing", "NotGranted", "InputChanged", "HostsFaulty");
 
   private final VerificationPlan plan;
   private final Kubectl kubectl;

@@ -3,9 +3,16 @@ package io.nightgrid.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.inventory.NodeView;
+import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
+import io.nightgrid.protocol.metadata.NodeFaults;
+import io.nightgrid.protocol.metadata.NodeMetadataKeys;
+import io.nightgrid.protocol.wire.VersionedJson;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +79,46 @@ class ClusterDoctorTest {
     assertThat(diagnosis.checks())
         .filteredOn(result -> result.findings().isEmpty())
         .extracting(DoctorReport.Result::check)
-        .containsExactly("pools", "grants");
+        .containsExactly("hosts", "pools", "grants");
+  }
+
+  @Test
+  void everyHostWithAFaultIsNamedWithItsRemedy() {
+    var mount = new NodeFaults.Entry("Folder", "a folder in /proj", Instant.EPOCH);
+    var solver = new NodeFaults.Entry("Solver", "the program of Solver lammps", Instant.EPOCH);
+    String setAside =
+        """
+        {"metadata": {"name": "ws-4"}, "status": {"conditions": [{"type": "NightgridAvailable",
+         "status": "False", "reason": "SetAside", "message": "A process can't be killed."}]}}""";
+    List<NodeView> nodes =
+        List.of(
+            lacking("ws-1", mount),
+            lacking("ws-2", mount, solver),
+            lacking("ws-3"),
+            ApiJson.bind(ApiJson.read(setAside), NodeView.class));
+
+    List<DoctorFinding> findings = HostFaultCheck.check(new InspectedCluster(NARROW, nodes, true));
+
+    assertThat(findings)
+        .map(each -> each.level() + " " + each.message() + " " + each.remedy())
+        .satisfiesExactly(
+            text ->
+                assertThat(text)
+                    .contains("WARNING ws-1, ws-2: Lacks a folder in /proj", "Mount it"),
+            text -> assertThat(text).contains("WARNING ws-2: Lacks the program", "Install it"),
+            text ->
+                assertThat(text)
+                    .contains("PROBLEM ws-4: Set aside", "can't be killed", "journalctl"));
+  }
+
+  private static NodeView lacking(String name, NodeFaults.Entry... faults) {
+    ObjectNode node = ApiJson.object();
+    node.putObject("metadata")
+        .put("name", name)
+        .putObject("annotations")
+        .put(
+            NodeMetadataKeys.FAULTS,
+            VersionedJson.write(new NodeFaults(NodeFaults.VERSION, List.of(faults))));
+    return ApiJson.bind(node, NodeView.class);
   }
 }

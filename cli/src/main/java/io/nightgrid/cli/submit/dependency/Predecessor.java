@@ -23,6 +23,13 @@ record Predecessor(String name, List<DynaJobView> jobs, boolean isSweep) {
 
   /** Says why a job that waits for this outcome can't start, if that is already known. */
   Optional<String> whyNever(Dependency.Outcome outcome) {
+    for (DynaJobView job : jobs) {
+      if (job.reason().equals("DependencyNeverSatisfied")) {
+        return Optional.of(
+            "The job waits for %s, which can't start either. %s"
+                .formatted(job.name(), job.message()));
+      }
+    }
     if (outcome == Dependency.Outcome.FAILURE && jobs.stream().allMatch(DynaJobView::succeeded)) {
       return Optional.of(
           "The job can never start, since it waits for %s to fail, which has succeeded."
