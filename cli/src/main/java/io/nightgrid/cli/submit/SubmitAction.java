@@ -10,7 +10,7 @@ import io.nightgrid.cli.options.ClusterOptions;
 import io.nightgrid.cli.options.DryRunOption;
 import io.nightgrid.cli.submit.dependency.DependencyCycleCheck;
 import io.nightgrid.cli.submit.dependency.DependencyRequest;
-import io.nightgrid.cli.submit.dependency.DependencyResolver;
+import io.nightgrid.cli.submit.dependency.PredecessorFinder;
 import io.nightgrid.cli.submit.draft.DraftedJobs;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.JobDrafter;
@@ -158,7 +158,7 @@ final class SubmitAction {
                 any ->
                     offline
                         ? wanted.stream().map(DependencyRequest::unresolved).toList()
-                        : new DependencyResolver(existing(), cluster.kubectl(), this::warn)
+                        : new PredecessorFinder(existing(), cluster.kubectl(), this::warn)
                             .resolve(wanted, draft.spec().runAs().user()));
         draft.specTree().set("after", ApiJson.toTree(after));
       }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param name as it was written
  * @param index of the one element of an array that is meant
  * @param isScriptName whether it is read as LSF reads a name: the submitter's latest job that a
- *     script has called so, or all those that match if it ends in a star
+ *     script has called so
  */
 public record DependencyRequest(
     String name, @Nullable Integer index, Dependency.Outcome outcome, boolean isScriptName) {

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the jobs and sweeps that a submission is to wait for, among those of its namespace. */
-public final class DependencyResolver {
+public final class PredecessorFinder {
   private static final int MAX_DEPENDENCIES = 64;
   private static final Comparator<Predecessor> BY_AGE =
       Comparator.comparing((Predecessor each) -> each.first().metadata().creationTimestamp())
@@ -30,7 +30,7 @@ public final class DependencyResolver {
   private final Kubectl kubectl;
   private final Consumer<String> warn;
 
-  public DependencyResolver(List<DynaJobView> existing, Kubectl kubectl, Consumer<String> warn) {
+  public PredecessorFinder(List<DynaJobView> existing, Kubectl kubectl, Consumer<String> warn) {
     for (DynaJobView job : existing) {
       jobs.put(job.name(), job);
       if (!job.sweep().isEmpty()) {
@@ -50,13 +50,12 @@ public final class DependencyResolver {
     var after = new LinkedHashSet<Dependency>();
     var missing = new ArrayList<String>();
     for (DependencyRequest request : requests) {
-      List<Predecessor> found = find(request, user);
-      if (found.isEmpty()) {
+      Predecessor found = find(request, user).orElse(null);
+      if (found == null) {
         missing.add(request.index() == null ? request.name() : request.objectName());
-      }
-      for (Predecessor each : found) {
-        after.add(each.dependency(request.outcome()));
-        each.whyNever(request.outcome()).ifPresent(warn);
+      } else {
+        after.add(found.dependency(request.outcome()));
+        found.whyNever(request.outcome()).ifPresent(warn);
       }
     }
     if (!missing.isEmpty()) {
@@ -72,29 +71,27 @@ public final class DependencyResolver {
     return List.copyOf(after);
   }
 
-  private List<Predecessor> find(DependencyRequest request, long user) {
-    List<Predecessor> called = calledByScripts(request.name(), user);
-    if (request.isScriptName() && request.name().endsWith("*")) {
-      return called;
-    }
+  private Optional<Predecessor> find(DependencyRequest request, long user) {
     Optional<Predecessor> latest =
-        called.stream().max(BY_AGE).flatMap(each -> named(request.elementOf(each.name())));
+        calledByScripts(request.name(), user)
+            .max(BY_AGE)
+            .flatMap(each -> named(request.elementOf(each.name())));
     Optional<Predecessor> exact = named(request.objectName());
     if (latest.isEmpty() || latest.equals(exact)) {
-      return exact.stream().toList();
+      return exact;
     }
     if (request.isScriptName()) {
       warn.accept(
           "The job waits for %s, the latest of yours that is called %s."
               .formatted(latest.get().name(), request.name()));
-      return List.of(latest.get());
+      return latest;
     }
     if (exact.isPresent() && BY_AGE.compare(latest.get(), exact.get()) > 0) {
       warn.accept(
           "The job waits for %s, and not for the later %s."
               .formatted(exact.get().name(), latest.get().name()));
     }
-    return exact.stream().toList();
+    return exact;
   }
 
   private Optional<Predecessor> named(String name) {
@@ -106,16 +103,11 @@ public final class DependencyResolver {
   }
 
   /** Returns the user's jobs and arrays to which a script has given the name. */
-  private List<Predecessor> calledByScripts(String name, long user) {
+  private Stream<Predecessor> calledByScripts(String name, long user) {
     Predicate<DynaJobView> isCalledSo =
-        job -> {
-          String given = job.metadata().annotations().get(BatchJob.NAME_ANNOTATION);
-          return given != null
-              && job.spec().runAs().user() == user
-              && (name.endsWith("*")
-                  ? given.startsWith(name.substring(0, name.length() - 1))
-                  : given.equals(name));
-        };
+        job ->
+            job.spec().runAs().user() == user
+                && name.equals(job.metadata().annotations().get(BatchJob.NAME_ANNOTATION));
     var found = new TreeMap<String, Predecessor>();
     sweeps.forEach(
         (sweep, all) -> {
@@ -129,6 +121,6 @@ public final class DependencyResolver {
             .filter(job -> !found.containsKey(job.sweep()))
             .map(Predecessor::of)
             .toList();
-    return Stream.concat(found.values().stream(), others.stream()).sorted(BY_AGE).toList();
+    return Stream.concat(found.values().stream(), others.stream());
   }
 }
