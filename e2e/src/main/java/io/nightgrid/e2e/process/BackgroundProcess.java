@@ -82,14 +82,18 @@ public final class BackgroundProcess implements AutoCloseable {
         description,
         () -> {
           if (!isAlive()) {
-            String text = UncheckedFiles.read(log);
             throw new IllegalStateException(
                 "A process exited before %s. Its log %s ends:%n%s"
-                    .formatted(
-                        description, log, text.substring(Math.max(0, text.length() - 4000))));
+                    .formatted(description, log, lastLines()));
           }
           return condition.call();
         });
+  }
+
+  /** Returns the start of each of the log's last lines, since one may hold a whole stack trace. */
+  private String lastLines() {
+    List<String> lines = UncheckedFiles.read(log).lines().map("%.600s"::formatted).toList();
+    return String.join("\n", lines.subList(Math.max(0, lines.size() - 10), lines.size()));
   }
 
   /** Ends the process with no warning, as a crash or a power cut would. */

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 
 /** Hands each test the JVM's one {@link GuestSite}, at night, with no jobs and no owners. */
 final class GuestSiteExtension implements ParameterResolver, AfterEachCallback {
+  private static boolean tried;
   private static GuestSite site;
 
   @Override
@@ -22,6 +23,10 @@ final class GuestSiteExtension implements ParameterResolver, AfterEachCallback {
   public GuestSite resolveParameter(ParameterContext parameter, ExtensionContext context) {
     assumeTrue(new UnixSystem().getUid() == 0, "The guests' network needs root.");
     if (site == null) {
+      if (tried) {
+        throw new IllegalStateException("The guests did not start. The first test says why.");
+      }
+      tried = true;
       site = ProcessSandbox.createAndStart("desktop", GuestSite::new);
     }
     site.reset();
