@@ -79,13 +79,13 @@ public record OwnerCommandHandler(
   }
 
   private static String sleep(PowerPlan power) {
+    Instant wakeAt = power.wakeAt();
     if (power.blockSleep()) {
       return "Put off, as jobs need this desktop.";
-    } else if (power.delaySleep()) {
-      return "Put off once you leave, as jobs need this desktop.";
+    } else if (wakeAt != null) {
+      return "As usual, with an alarm at %s.".formatted(local(wakeAt));
     }
-    Instant wakeAt = power.wakeAt();
-    return wakeAt == null ? "As usual." : "As usual, with an alarm at %s.".formatted(local(wakeAt));
+    return power.delaySleep() ? "Put off once you leave, as jobs need this desktop." : "As usual.";
   }
 
   private String window(OwnerPreferences preferences, Instant now) {

@@ -50,15 +50,15 @@ final class PowerPlanner {
       return new PowerPlan(true, true, true, wakeAt);
     }
     Instant soon = host.now().plus(laptop ? LAPTOP_STAYS_AWAKE : SHORTEST_SLEEP);
+    if (setAside || host.sleepRequestedAt().isPresent()) {
+      return new PowerPlan(false, false, false, wakeAt);
+    }
     boolean needed =
-        wanted.stream().anyMatch(span -> span.opens().isBefore(soon))
-            && !setAside
-            && host.sleepRequestedAt().isEmpty()
-            && !isUnfit(policy, host);
+        wanted.stream().anyMatch(span -> span.opens().isBefore(soon)) && !isUnfit(policy, host);
     Duration quiet = Comparables.min(policy.criteria().minIdle(), STILL_AT_DESK);
     boolean atDesk = AvailabilityEvaluator.hasInputAfter(host.now().minus(quiet), host.readings());
-    // The delay leaves time to set the alarm for a sleep that begins inside the window.
-    return new PowerPlan(needed && !atDesk, needed, false, wakeAt);
+    // The delay leaves time to set an alarm, and to tell the operator that the host will be back.
+    return new PowerPlan(needed && !atDesk, needed || wakeAt != null, false, wakeAt);
   }
 
   /** Returns the times, not yet over, at which the desktop is both wanted and allowed to work. */

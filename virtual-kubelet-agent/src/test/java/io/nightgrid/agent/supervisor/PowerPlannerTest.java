@@ -40,6 +40,8 @@ class PowerPlannerTest {
   @Test
   void wantedDesktopSleepsUntilTheOpeningUnlessThatIsNear() {
     assertThat(plan("17:20")).isEqualTo(alarm(at("19:00")));
+    var suspending = new Logins(true, Input.NEVER, false, at("17:20"));
+    assertThat(plan("17:20", suspending)).isEqualTo(sleepUntil(at("19:00")));
     assertThat(plan("18:55")).isEqualTo(new PowerPlan(true, true, false, at("19:00")));
     assertThat(plan("19:00")).isEqualTo(AWAKE);
   }
@@ -55,7 +57,7 @@ class PowerPlannerTest {
     assertThat(plan("20:00", typing)).isEqualTo(new PowerPlan(false, true, false, null));
 
     var suspending = new Logins(false, typing, false, at("20:00"));
-    assertThat(plan("20:00", suspending)).isEqualTo(alarm(at("20:30")));
+    assertThat(plan("20:00", suspending)).isEqualTo(sleepUntil(at("20:30")));
     assertThat(plan("20:31", suspending).wakeAt()).isNull();
   }
 
@@ -64,7 +66,7 @@ class PowerPlannerTest {
     var suspending = new Logins(true, Input.NEVER, false, at("22:45"));
     assertThat(plan("22:45", suspending)).isEqualTo(PowerPlan.NONE);
     wantedUntil = at("23:00").plus(DAY);
-    assertThat(plan("22:45", suspending)).isEqualTo(alarm(at("19:00").plus(DAY)));
+    assertThat(plan("22:45", suspending)).isEqualTo(sleepUntil(at("19:00").plus(DAY)));
   }
 
   @Test
@@ -118,6 +120,10 @@ class PowerPlannerTest {
   }
 
   private static PowerPlan alarm(Instant at) {
+    return new PowerPlan(false, true, false, at);
+  }
+
+  private static PowerPlan sleepUntil(Instant at) {
     return new PowerPlan(false, false, false, at);
   }
 

@@ -22,7 +22,7 @@ public final class PowerController implements AutoCloseable {
 
   private enum Inhibitor {
     BLOCK_SLEEP("sleep", "block", "Jobs need this machine"),
-    DELAY_SLEEP("sleep", "delay", "A job saves its work, or an alarm is set"),
+    DELAY_SLEEP("sleep", "delay", "Jobs are told of the sleep"),
     DELAY_SHUTDOWN("shutdown", "delay", "A job saves its work");
 
     private final String what;
