@@ -19,20 +19,22 @@ class ArchitectureTest {
   private static final List<String> ORDER =
       Stream.of(
               "retention",
+              "task",
               "dialect",
               "process",
               "rundirectory",
               "dialect.command",
-              "dialect.batch",
               "dialect.custom",
               "dialect.lammps.replay",
               "dialect.lammps",
               "dialect.lsdyna.run",
               "dialect.lsdyna.dump",
               "dialect.lsdyna",
-              "dialect.factory",
               "gang",
               "mpi",
+              "dialect.batch.commands",
+              "dialect.batch",
+              "dialect.factory",
               "attempt.host",
               "attempt.status",
               "attempt.checkpointing",
@@ -73,7 +75,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "..dialect.batch",
+            "..dialect.batch..",
             "..dialect.command",
             "..dialect.custom",
             "..dialect.lammps..",

@@ -12,12 +12,12 @@ import io.nightgrid.launcher.attempt.execution.SolverExitHandler.Result;
 import io.nightgrid.launcher.attempt.execution.SolverMonitor;
 import io.nightgrid.launcher.attempt.host.HostWorker;
 import io.nightgrid.launcher.attempt.status.AttemptStatusTracker;
-import io.nightgrid.launcher.attempt.status.FailureClassifier;
 import io.nightgrid.launcher.attempt.status.FutureAwaiter;
 import io.nightgrid.launcher.attempt.status.LiveLogUploader;
 import io.nightgrid.launcher.attempt.status.StopSignal;
 import io.nightgrid.launcher.attempt.status.UserNoteCollector;
 import io.nightgrid.launcher.dialect.AttemptVerdict;
+import io.nightgrid.launcher.dialect.OutputFiles;
 import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.mpi.RunningSolver;
@@ -34,6 +34,7 @@ import io.nightgrid.storage.checkpoint.ManifestJournal;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.store.BegunMarker;
 import io.nightgrid.storage.store.JobStore;
 import java.io.IOException;
 import java.time.Duration;
@@ -142,12 +143,15 @@ public final class AttemptRunner {
       ManifestHistory history, CheckpointCoordinator checkpoints, LiveLogUploader log)
       throws Exception {
     JobStore store = host.store();
+    if (order.job().submission().runsOnce() && new BegunMarker(store, order.job()).isPresent()) {
+      throw begunBefore();
+    }
     licenseReleaser =
         host.dialect().licenseServer().map(server -> new LicenseReleaser(server, store, order));
     if (licenseReleaser.isPresent()) {
       licenseReleaser.get().releaseEarlierAttempts(history);
     }
-    if (order.solver().mpi() != null) {
+    if (order.solver().mpi() != null || host.dialect().taskCommands().isPresent()) {
       status.endStoreOperation();
       host.ranks().useAddresses(gang.checkMpiPorts());
     }
@@ -180,8 +184,10 @@ public final class AttemptRunner {
     CheckpointCoordinator checkpoints = steps.checkpoints();
     LiveLogUploader log = steps.log();
     var notes = new UserNoteCollector(gang, status, log);
+    host.ranks().startRemoteShell(gang, host.dialect().taskCommands());
+    OutputFiles files = recordBeginning();
     while (true) {
-      RunningSolver solver = startSolver(log);
+      RunningSolver solver = startSolver(files, log);
       licenseReleaser.ifPresent(LicenseReleaser::recordHolder);
       var scheduler = CheckpointScheduler.of(host, checkpoints, status);
       var exitHandler =
@@ -234,17 +240,32 @@ public final class AttemptRunner {
         history.checkpoints().stream().findFirst().map(last -> last.setup().solverBuild()));
   }
 
-  private RunningSolver startSolver(LiveLogUploader log) throws IOException, JobSetupException {
+  /** Does all that can still fail before it records that the job's program has begun. */
+  private OutputFiles recordBeginning() throws IOException, JobSetupException {
+    boolean runsOnce = order.job().submission().runsOnce();
+    if (!runsOnce && order.job().command() == null) {
+      return OutputFiles.NONE;
+    }
+    status.beginStoreOperation("recording the job's start");
+    var marker = new BegunMarker(host.store(), order.job());
+    OutputFiles files = host.dialect().prepareOutputFiles(marker.isPresent());
+    if (!marker.create() && runsOnce) {
+      throw begunBefore();
+    }
+    status.endStoreOperation();
+    return files;
+  }
+
+  private JobSetupException begunBefore() {
+    return new JobSetupException(
+        "The job has begun in an earlier attempt, and may not be run twice. To run it again: kubectl nightgrid retry %s -n %s"
+            .formatted(order.job().name(), order.target().namespace()));
+  }
+
+  private RunningSolver startSolver(OutputFiles files, LiveLogUploader log)
+      throws IOException, JobSetupException {
     status.enter(Stage.SOLVING);
     Consumer<String> toDialect = host.dialect()::onOutputLine;
-    try {
-      return host.ranks()
-          .start(
-              (index, command) -> gang.ask(index, new GangMessage.RunDaemon(command)).status(),
-              host.solverLog(),
-              toDialect.andThen(log::add));
-    } catch (JobSetupException e) {
-      throw FailureClassifier.failUnlessCheckpointed(e, status.hasCheckpoint());
-    }
+    return host.ranks().start(files, host.solverLog(), toDialect.andThen(log::add));
   }
 }

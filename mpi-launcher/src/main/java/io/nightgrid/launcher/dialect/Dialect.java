@@ -1,5 +1,6 @@
 package io.nightgrid.launcher.dialect;
 
+import io.nightgrid.launcher.task.TaskCommands;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.job.JobSetupException;
@@ -47,6 +48,25 @@ public interface Dialect {
    * @return the executable's arguments
    */
   List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException;
+
+  /** Returns the commands with which the job's own program starts tasks on its hosts. */
+  default Optional<TaskCommands> taskCommands() {
+    return Optional.empty();
+  }
+
+  /**
+   * On the leader, before the solver first starts in an attempt: makes the files for its streams.
+   *
+   * @param begunBefore whether an earlier attempt has started it, since the job's last retry
+   */
+  default OutputFiles prepareOutputFiles(boolean begunBefore) throws IOException {
+    return OutputFiles.NONE;
+  }
+
+  /** On the leader: returns the command that runs the job's {@code postRun}. */
+  default List<String> postRunCommand(List<String> words) throws IOException, JobSetupException {
+    return words;
+  }
 
   /** Returns the step that the leader runs before the solver first starts. */
   default Optional<CommandStep> stepBefore() {

@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Finds the ports in MPI's range on which nothing listens. Other gangs may share the host. */
@@ -28,9 +29,10 @@ public record FreePortFinder(GangOrder.PortRange range, String address) {
    * because ranks fill the range from below. It is random, because another gang may be choosing
    * just now.
    */
-  public static int anyUnused(GangOrder.PortRange range) throws IOException {
+  public static int anyUnused(GangOrder.PortRange range, Set<Integer> promised) throws IOException {
     var upperHalf = IntStream.rangeClosed((range.first() + range.last()) / 2, range.last());
     var candidates = new ArrayList<>(upperHalf.boxed().toList());
+    candidates.removeAll(promised);
     Collections.shuffle(candidates);
     for (int port : candidates) {
       if (isUnused(port)) {

@@ -6,6 +6,7 @@ import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RankDumpFile;
 import io.nightgrid.launcher.dialect.RankError;
 import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.task.Task;
 import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.HostFault;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the leader and its followers tell each other. Only the leader makes requests.
  *
- * <p>The hosts of a gang may run different releases, so the type id of a message never changes. It
- * is the record's name, unless the list below gives another.
+ * <p>The hosts of a gang may run different releases that take the same revision of orders, so the
+ * type id of a message never changes. It is the record's name, unless the list below gives another.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "type")
 @JsonSubTypes({
@@ -37,7 +38,12 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(GangMessage.Dial.class),
   @JsonSubTypes.Type(value = GangMessage.StopListening.class, name = "HangUp"),
   @JsonSubTypes.Type(GangMessage.Prepare.class),
-  @JsonSubTypes.Type(GangMessage.RunDaemon.class),
+  @JsonSubTypes.Type(GangMessage.StartTask.class),
+  @JsonSubTypes.Type(GangMessage.ReadTask.class),
+  @JsonSubTypes.Type(GangMessage.TaskOutput.class),
+  @JsonSubTypes.Type(GangMessage.WriteTask.class),
+  @JsonSubTypes.Type(GangMessage.SignalTask.class),
+  @JsonSubTypes.Type(GangMessage.AwaitTask.class),
   @JsonSubTypes.Type(GangMessage.Exited.class),
   @JsonSubTypes.Type(value = GangMessage.ListDumpFiles.class, name = "Survey"),
   @JsonSubTypes.Type(value = GangMessage.DumpFiles.class, name = "Surveyed"),
@@ -105,10 +111,25 @@ public sealed interface GangMessage {
   /** Restore a checkpoint, or else stage the inputs. */
   record Prepare(@Nullable CheckpointManifest checkpoint) implements Request<Done> {}
 
-  /** Run MPI's daemon, given as shell text. */
-  record RunDaemon(String command) implements Request<Exited> {}
+  /** Start a task, which the requests below name by this id. */
+  record StartTask(long id, Task task) implements Request<Done> {}
 
-  /** A daemon's exit status. */
+  /** Wait for the next bytes of a task's output, or of its errors. */
+  record ReadTask(long id, boolean errors) implements Request<TaskOutput> {}
+
+  /** One character for each byte, and none at the stream's end. */
+  record TaskOutput(String bytes) implements GangMessage {}
+
+  /** Add to a task's input, or end it if there are no bytes. */
+  record WriteTask(long id, String bytes) implements Request<Done> {}
+
+  /** Send a task a signal, such as TERM. */
+  record SignalTask(long id, String signal) implements Request<Done> {}
+
+  /** Wait for a task to end. */
+  record AwaitTask(long id) implements Request<Exited> {}
+
+  /** A task's exit status. */
   record Exited(int status) implements GangMessage {}
 
   /** Describe the dump files here. */

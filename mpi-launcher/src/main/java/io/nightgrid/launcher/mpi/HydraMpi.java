@@ -17,20 +17,27 @@ record HydraMpi(Path starter, GangOrder gang) implements MpiFlavor {
 
   @Override
   public Map<String, String> configure(Path home, String networkInterface) {
-    var variables = new HashMap<String, String>();
+    return variables(gang, MpiRemoteShell.COMMAND, networkInterface);
+  }
+
+  static Map<String, String> interfaceVariables(String name) {
+    return Map.of(
+        "FI_TCP_IFACE", name, "UCX_NET_DEVICES", name, "MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE", name);
+  }
+
+  static Map<String, String> variables(
+      GangOrder gang, String remoteShell, String networkInterface) {
+    var variables = new HashMap<>(interfaceVariables(networkInterface));
     variables.put("HYDRA_LAUNCHER", "ssh");
-    variables.put("HYDRA_LAUNCHER_EXEC", MpiRemoteShell.COMMAND);
+    variables.put("HYDRA_LAUNCHER_EXEC", remoteShell);
     variables.put("I_MPI_HYDRA_BOOTSTRAP", "ssh");
-    variables.put("I_MPI_HYDRA_BOOTSTRAP_EXEC", MpiRemoteShell.COMMAND);
+    variables.put("I_MPI_HYDRA_BOOTSTRAP_EXEC", remoteShell);
     // Only the leader has the remote shell, so no proxy may start another.
     variables.put("I_MPI_HYDRA_BRANCH_COUNT", "0");
     variables.put("I_MPI_PIN", "0");
 
     variables.put("FI_PROVIDER", "tcp");
-    variables.put("FI_TCP_IFACE", networkInterface);
     variables.put("UCX_TLS", "self,tcp");
-    variables.put("UCX_NET_DEVICES", networkInterface);
-    variables.put("MPIR_CVAR_NEMESIS_TCP_NETWORK_IFACE", networkInterface);
 
     GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {

@@ -1,15 +1,25 @@
 package io.nightgrid.launcher.mpi;
 
+import io.nightgrid.launcher.dialect.OutputFiles;
 import io.nightgrid.launcher.dialect.RankCheckpointRequest;
 import io.nightgrid.launcher.dialect.RunDirectoryLayout;
 import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.gang.GangCoordinator;
+import io.nightgrid.launcher.gang.GangInterface;
+import io.nightgrid.launcher.process.CappedLogFile;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.JobEnvironment;
 import io.nightgrid.launcher.process.JobUmask;
+import io.nightgrid.launcher.process.OutputSink;
 import io.nightgrid.launcher.process.ProcessOutputRelay;
 import io.nightgrid.launcher.process.RankProcessTable;
 import io.nightgrid.launcher.process.SharedLibraries;
 import io.nightgrid.launcher.process.SolverProgramFinder;
+import io.nightgrid.launcher.process.TaskProcessTable;
+import io.nightgrid.launcher.process.UserOutputFile;
+import io.nightgrid.launcher.task.ProcessContext;
+import io.nightgrid.launcher.task.Task;
+import io.nightgrid.launcher.task.TaskCommands;
 import io.nightgrid.protocol.order.GangOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverOrder;
@@ -18,8 +28,6 @@ import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.NetworkInterface;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,12 +35,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One host's part in running the solver: its ranks, and the MPI process that starts them. */
 public final class LocalRankManager {
+  private static final Path DEV_NULL = Path.of("/dev/null");
+
   private final RunOrder order;
   private final Path scratch;
   private final Path workDir;
@@ -42,6 +54,7 @@ public final class LocalRankManager {
   private final Path executable;
   private final SolverProgramFinder programs;
   private final RankProcessTable running;
+  private final TaskProcessTable tasks;
   private final JobUmask umask;
   private volatile boolean signaledAll;
   private volatile boolean halted;
@@ -59,6 +72,7 @@ public final class LocalRankManager {
     this.umask = JobUmask.of(order.job());
     this.script = new RankStartScript(scratch.resolve("ranks"), umask.command());
     this.running = new RankProcessTable(scratch);
+    this.tasks = new TaskProcessTable(scratch, processes);
     SolverOrder solver = order.solver();
     this.programs =
         new SolverProgramFinder(solver.name(), environment.base().getOrDefault("PATH", ""));
@@ -112,45 +126,76 @@ public final class LocalRankManager {
     halted = false;
   }
 
-  /** On the leader: starts the ranks of all hosts, and appends their output to the log. */
-  public RunningSolver start(
-      MpiRemoteShell.RemoteExecutor remote, Path log, Consumer<String> observer)
-      throws IOException, JobSetupException {
-    Path folder = scratch.resolve("remote-shell");
-    var shell = new MpiRemoteShell(folder, remote);
-    shell.install(gang);
+  /** On the leader, once: lets MPI and the job's own commands start tasks on every host. */
+  public void startRemoteShell(GangCoordinator hosts, Optional<TaskCommands> commands)
+      throws IOException, InterruptedException {
+    Files.createDirectories(MpiRemoteShell.folderIn(scratch));
+    if (mpi != null || commands.isPresent()) {
+      MpiRemoteShell.start(scratch, hosts, gang, commands);
+    }
+  }
+
+  /** On the leader: starts the ranks of all hosts. A stream with no file is appended to the log. */
+  public RunningSolver start(OutputFiles files, Path log, Consumer<String> observer)
+      throws IOException {
+    Path folder = MpiRemoteShell.folderIn(scratch);
     var command = new ArrayList<>(RankStartScript.COMMAND);
     if (mpi != null) {
       command.addAll(0, mpi.launchCommand(folder, this::outputOf));
     }
-    var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+    boolean merged = Objects.equals(files.stdout(), files.stderr());
+    var builder =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(merged);
+    if (DEV_NULL.equals(files.stdout())) {
+      builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    }
+    if (DEV_NULL.equals(files.stderr())) {
+      builder.redirectError(ProcessBuilder.Redirect.DISCARD);
+    }
+    OutputSink output = sinkFor(files.stdout(), log);
+    OutputSink errors = merged ? null : sinkFor(files.stderr(), log);
     Process process = processes.start(builder, environment.baseOver(mpiVariables));
-    var output = ProcessOutputRelay.start(process.getInputStream(), umask.touch(log), observer);
-    return new RunningSolver(process, mpi == null ? 1 : order.gang().ranks(), output, shell);
+    var relays =
+        new ArrayList<>(
+            List.of(ProcessOutputRelay.start(process.getInputStream(), output, observer)));
+    if (errors != null) {
+      relays.add(ProcessOutputRelay.start(process.getErrorStream(), errors, observer));
+    }
+    return new RunningSolver(process, mpi == null ? 1 : order.gang().ranks(), relays);
   }
 
-  /** Runs the daemon that {@code mpirun} asked for, and returns its exit status. */
-  public int runDaemon(String command) throws IOException, InterruptedException {
+  private OutputSink sinkFor(@Nullable Path file, Path log) throws IOException {
+    return file == null ? new CappedLogFile(umask.touch(log)) : new UserOutputFile(file);
+  }
+
+  /** Starts an MPI daemon of the solver, or a task of the job's own commands. */
+  public void startTask(long id, Task task, Optional<TaskCommands> commands) throws IOException {
     if (halted) {
       throw new IOException("The solver has ended, so nothing more is started.");
     }
-    String fitted = mpi == null ? command : mpi.adaptDaemonCommand(command, networkInterface());
-    var shell = new ProcessBuilder("/bin/sh", "-c", fitted).directory(scratch.toFile());
-    return processes.start(shell.inheritIO(), environment.baseOver(mpiVariables)).waitFor();
+    ProcessContext caller = task.caller();
+    var variables = new TreeMap<>(environment.baseOver(mpiVariables));
+    if (caller == null) {
+      tasks.start(
+          id,
+          mpi == null ? task.text() : mpi.adaptDaemonCommand(task.text(), networkInterface()),
+          variables);
+    } else {
+      // The caller's variables take the place of the host's, so that one that it has unset stays
+      // so.
+      variables
+          .keySet()
+          .removeIf(name -> !name.equals("PATH") && !JobEnvironment.identifiesPod(name));
+      tasks.start(id, commands.orElseThrow().script(task, caller), variables);
+    }
   }
 
-  /** Returns the interface for MPI. A desktop has others that reach no peer: VPNs and bridges. */
+  public TaskProcessTable tasks() {
+    return tasks;
+  }
+
   private String networkInterface() throws IOException {
-    String address = order.member().address();
-    InetAddress own = InetAddress.getByName(address);
-    // Loopback answers to a whole network, and lists only one address of it.
-    InetAddress listed = own.isLoopbackAddress() ? InetAddress.getLoopbackAddress() : own;
-    NetworkInterface found = NetworkInterface.getByInetAddress(listed);
-    if (found == null) {
-      throw new IOException(
-          "No network interface has the address %s, which the Node reports.".formatted(address));
-    }
-    return found.getName();
+    return GangInterface.nameOn(order.member());
   }
 
   private String outputOf(String... command) throws IOException {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -41,7 +42,7 @@ record OpenMpi(Path starter, GangOrder gang) implements MpiFlavor {
       """;
 
   /** A build with IPv6 listens in both families. */
-  private static final List<String> DAEMON_PORTS =
+  static final List<String> DAEMON_PORTS =
       List.of("oob_tcp_dynamic_ipv4_ports", "oob_tcp_dynamic_ipv6_ports");
 
   private static final String RANK_PORTS =
@@ -94,7 +95,7 @@ record OpenMpi(Path starter, GangOrder gang) implements MpiFlavor {
     GangOrder.PortRange ports = gang.mpiPorts();
     if (ports != null) {
       // Given a range, mpirun listens on all of it and leaves the ranks none.
-      String port = Integer.toString(FreePortFinder.anyUnused(ports));
+      String port = Integer.toString(FreePortFinder.anyUnused(ports, Set.of()));
       DAEMON_PORTS.forEach(name -> words.addAll(List.of(set, name, port)));
     }
     // The leader's ranks get a daemon too. Under mpirun itself they would bear the machine's own
@@ -123,9 +124,13 @@ record OpenMpi(Path starter, GangOrder gang) implements MpiFlavor {
     return Integer.parseInt(version.group(1));
   }
 
-  /** The ranks' interface is set here because version 5 sends them the leader's file. */
   @Override
   public String adaptDaemonCommand(String command, String networkInterface) {
+    return onInterface(command, networkInterface);
+  }
+
+  /** The ranks' interface is set here because version 5 sends them the leader's file. */
+  static String onInterface(String command, String networkInterface) {
     String variable = "OMPI_MCA_btl_tcp_if_include";
     String own = LEADERS_SETTING.matcher(command).replaceAll("");
     return "[ -n \"$%1$s\" ] || export %1$s=%2$s; %3$s"

@@ -14,7 +14,7 @@ import java.nio.file.Path;
  * A log file that stops growing at a cap, and gets the end of the output when it is closed. It is
  * only ever appended to, as checkpoints expect of an output.
  */
-final class CappedLogFile implements AutoCloseable {
+public final class CappedLogFile implements OutputSink {
   static final int HEAD_BYTES = 64 << 20;
   static final int TAIL_BYTES = 4 << 20;
 
@@ -27,14 +27,15 @@ final class CappedLogFile implements AutoCloseable {
 
   private long pastCap;
 
-  CappedLogFile(Path path) throws IOException {
+  public CappedLogFile(Path path) throws IOException {
     this.path = path;
     // A PrintStream swallows errors, so a full disk doesn't leave the solver stuck on its pipe.
     this.file = new PrintStream(Files.newOutputStream(path, CREATE, APPEND), false, UTF_8);
     this.room = Math.max(0, HEAD_BYTES - Files.size(path));
   }
 
-  synchronized void write(byte[] bytes, int count) {
+  @Override
+  public synchronized void write(byte[] bytes, int count) {
     int fits = (int) Math.min(count, room);
     file.write(bytes, 0, fits);
     room -= fits;
@@ -50,7 +51,6 @@ final class CappedLogFile implements AutoCloseable {
     }
   }
 
-  /** May be called again. */
   @Override
   public synchronized void close() {
     int end = (int) (pastCap % TAIL_BYTES);

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /** Starts this launcher's children, and can end all that descend from them. */
 public final class ChildProcessTracker {
   /** Inherited even by a process that has left its parent and its session. */
-  private static final String MARKER = "NIGHTGRID_LAUNCHER_ID";
+  static final String MARKER = "NIGHTGRID_LAUNCHER_ID";
 
   private static final Duration KILL_TIMEOUT = Duration.ofSeconds(3);
 
@@ -31,7 +31,11 @@ public final class ChildProcessTracker {
   private boolean halted;
 
   /** Starts a process that has exactly this environment and the marker, and no input. */
-  public synchronized Process start(ProcessBuilder builder, Map<String, String> environment)
+  public Process start(ProcessBuilder builder, Map<String, String> environment) throws IOException {
+    return startWithInput(builder.redirectInput(new File("/dev/null")), environment);
+  }
+
+  synchronized Process startWithInput(ProcessBuilder builder, Map<String, String> environment)
       throws IOException {
     if (halted) {
       throw new IOException("The attempt is ending, so nothing more is started.");
@@ -45,7 +49,8 @@ public final class ChildProcessTracker {
           }
         });
     builder.environment().put(MARKER, id);
-    Process process = builder.redirectInput(new File("/dev/null")).start();
+    Process process = builder.start();
+    started.removeIf(earlier -> !earlier.isAlive());
     started.add(process);
     return process;
   }

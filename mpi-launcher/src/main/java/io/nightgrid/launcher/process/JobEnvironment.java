@@ -21,6 +21,7 @@ public record JobEnvironment(Map<String, String> base, Map<String, String> ranks
     // These are for the launcher alone.
     base.remove(PodContract.ORDER_VARIABLE);
     base.keySet().removeIf(OrderSecretVariables::isSecret);
+    base.remove("JAVA_HOME", System.getProperty("java.home"));
     base.putAll(withoutReserved(order.solver().env(), inherited));
     base.put(PodContract.SCRATCH_VARIABLE, scratch.toString());
     // Without it, Open MPI warns of a user who has no login shell.
@@ -61,6 +62,14 @@ public record JobEnvironment(Map<String, String> base, Map<String, String> ranks
     var allowed = new TreeMap<>(variables);
     allowed.keySet().removeIf(name -> name.startsWith("NIGHTGRID_") && inherited.containsKey(name));
     return allowed;
+  }
+
+  /**
+   * Says whether a variable has a value of its own in each pod, by which its processes are found.
+   */
+  public static boolean identifiesPod(String name) {
+    return name.equals(ChildProcessTracker.MARKER)
+        || (name.startsWith("NIGHTGRID_") && System.getenv(name) != null);
   }
 
   public static Path home(Path scratch) {

@@ -1,5 +1,7 @@
 package io.nightgrid.launcher.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.files.UnixFileMode;
 import java.io.IOException;
@@ -20,9 +22,26 @@ public record JobUmask(@Nullable String octal) {
 
   /** Makes a file that is missing, with the mode that the job's own processes would give it. */
   public Path touch(Path file) throws IOException {
-    if (octal != null && !Files.exists(file)) {
-      UnixFileMode.set(Files.createFile(file), 0666 & ~Integer.parseInt(octal, 8));
+    if (octal != null && file.toFile().createNewFile()) {
+      UnixFileMode.set(file, 0666 & ~Integer.parseInt(octal, 8));
     }
     return file;
+  }
+
+  /** Does the same for a folder and those above it. Other hosts may be doing so too. */
+  public void createFolders(Path folder) throws IOException {
+    if (octal == null) {
+      Files.createDirectories(folder);
+    } else if (!Files.isDirectory(folder)) {
+      String mkdir = command() + "exec mkdir -p -- \"$0\"";
+      Process process =
+          new ProcessBuilder("/bin/sh", "-c", mkdir, folder.toString())
+              .redirectErrorStream(true)
+              .start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IOException(output);
+      }
+    }
   }
 }

@@ -5,7 +5,7 @@ import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -32,22 +32,23 @@ public final class ProcessOutputRelay {
       Pattern.compile(
           "={80,}$|=   (BAD TERM|PID |RANK |EXIT CODE|CLEANING UP|YOU CAN IGNORE|KILLED BY)");
 
-  private final CappedLogFile file;
+  private final OutputSink file;
   private final Consumer<String> observer;
 
   private final StringBuilder tail = new StringBuilder();
   private final CountDownLatch drained = new CountDownLatch(1);
+  private volatile boolean isReading = true;
   private boolean inMpiNotice;
   private boolean mpiInitFailed;
 
-  private ProcessOutputRelay(CappedLogFile file, Consumer<String> observer) {
+  private ProcessOutputRelay(OutputSink file, Consumer<String> observer) {
     this.file = file;
     this.observer = observer;
   }
 
-  public static ProcessOutputRelay start(InputStream source, Path log, Consumer<String> observer)
-      throws IOException {
-    var output = new ProcessOutputRelay(new CappedLogFile(log), observer);
+  public static ProcessOutputRelay start(
+      InputStream source, OutputSink file, Consumer<String> observer) {
+    var output = new ProcessOutputRelay(file, observer);
     DaemonThreads.start("output", () -> output.copy(source));
     return output;
   }
@@ -57,10 +58,12 @@ public final class ProcessOutputRelay {
       var lines = new LineSplitter(this::onLine);
       byte[] buffer = new byte[8192];
       for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
+        isReading = false;
         System.out.write(buffer, 0, count);
         System.out.flush();
         file.write(buffer, count);
         lines.add(buffer, count);
+        isReading = true;
       }
       lines.endLine();
     } catch (IOException e) {
@@ -95,13 +98,22 @@ public final class ProcessOutputRelay {
     return inMpiNotice || BANNER.matcher(text).lookingAt();
   }
 
+  public Optional<String> loss() {
+    return file.loss();
+  }
+
   public synchronized boolean mpiInitFailed() {
     return mpiInitFailed;
   }
 
   /** Returns the last lines, once all output has been read. */
   public String awaitTail() throws InterruptedException {
-    if (!drained.await(DRAIN_SECONDS, TimeUnit.SECONDS)) {
+    // A file server that is slow to take the rest is waited for.
+    boolean ended = drained.await(DRAIN_SECONDS, TimeUnit.SECONDS);
+    while (!ended && !isReading) {
+      ended = drained.await(DRAIN_SECONDS, TimeUnit.SECONDS);
+    }
+    if (!ended) {
       PodLog.info("A process still holds the solver's output open.");
       file.close();
     }

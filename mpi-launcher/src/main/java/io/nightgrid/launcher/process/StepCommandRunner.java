@@ -39,7 +39,8 @@ public final class StepCommandRunner {
       throws IOException, InterruptedException {
     Process process = start(step, ProcessBuilder.Redirect.PIPE);
     Path file = JobUmask.of(order.job()).touch(log);
-    var output = ProcessOutputRelay.start(process.getInputStream(), file, observer);
+    var output =
+        ProcessOutputRelay.start(process.getInputStream(), new CappedLogFile(file), observer);
     int status = process.waitFor();
     processes.killStarted();
     return new StepResult(status, output.awaitTail());

@@ -39,7 +39,8 @@ class BatchIT {
   }
 
   @Test
-  void outputsArriveOnceFromTheAttemptThatFinishedEvenIfTheirPlaceWasBlocked() throws Exception {
+  void stagedOutputsArriveOnceFromTheAttemptThatFinishedEvenIfTheirPlaceWasBlocked()
+      throws Exception {
     job.command =
         command(
             """
@@ -60,7 +61,9 @@ class BatchIT {
     Files.delete(job.folder.resolve("blocked"));
     job.start(1).get(0).awaitEnd(FINISHED);
 
-    assertThat(job.folder.resolve("impact.out")).hasContent("attempt 2");
+    assertThat(job.folder.resolve("impact.out"))
+        .content()
+        .matches("attempt 1\n\nnightgrid: .* Attempt 2 runs it again.*\nattempt 2\n");
     assertThat(job.folder.resolve("blocked/plots/deep/a")).hasContent("curve");
     assertThat(job.folder.resolve("results")).doesNotExist();
   }

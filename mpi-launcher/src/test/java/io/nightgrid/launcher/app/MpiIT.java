@@ -14,9 +14,7 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,24 +29,6 @@ class MpiIT {
   @TempDir Path base;
   private TestJob job;
   private NamespaceLan lan;
-
-  enum Build {
-    // With a limit of 1, two hosts meet what more than 128 would meet by default.
-    OPEN_MPI_4("OpenMpi", null, Map.of("OMPI_MCA_plm_rsh_num_concurrent", "1")),
-    OPEN_MPI_5("OpenMpi", "openmpi5", Map.of("PRTE_MCA_plm_ssh_num_concurrent", "1")),
-    MPICH_ON_UCX("Hydra", "mpich", Map.of("MPIR_CVAR_CH4_NETMOD", "ucx")),
-    MPICH_ON_LIBFABRIC("Hydra", "mpich", Map.of("MPIR_CVAR_CH4_NETMOD", "ofi"));
-
-    final String flavor;
-    final String tool;
-    final Map<String, String> env;
-
-    Build(String flavor, String tool, Map<String, String> env) {
-      this.flavor = flavor;
-      this.tool = tool;
-      this.env = env;
-    }
-  }
 
   @BeforeEach
   void prepare() throws IOException {
@@ -67,9 +47,9 @@ class MpiIT {
 
   @ParameterizedTest
   @EnumSource
-  void ranksOnSeparateHostsTalkWithinTheRangeOfPorts(Build build) throws Exception {
+  void ranksOnSeparateHostsTalkWithinTheRangeOfPorts(MpiBuild build) throws Exception {
     separateHosts(2);
-    useExchange(build);
+    job.solver = solver(build, build.compileExchange(base));
     Path gate = base.resolve("gate");
     job.args = List.of(gate.toString());
 
@@ -82,15 +62,7 @@ class MpiIT {
     assertThat(leader.log())
         .contains(
             "0 is connected on desk-0", "1 is connected on desk-1", "2 is connected on desk-1");
-    for (int host = 0; host < 2; host++) {
-      // The one socket of a launcher is the gang's port.
-      List<String> open =
-          lan.run(host, "ss -Hltunp | grep -v '((\"java\"' | awk '{print $5}'").lines().toList();
-      assertThat(open.stream().filter(socket -> !socket.matches("(127\\.0\\.0\\.1|\\[::1]):.*")))
-          .isNotEmpty()
-          .map(socket -> Integer.parseInt(socket.replaceAll(".*:", "")))
-          .allSatisfy(port -> assertThat(port).isBetween(PORTS.first(), PORTS.last()));
-    }
+    lan.assertListensOnlyWithin(PORTS);
     Files.createFile(gate);
     leader.awaitEnd(FINISHED);
     assertThat(job.result("sum")).hasContent("3");
@@ -98,8 +70,8 @@ class MpiIT {
 
   @ParameterizedTest
   @EnumSource(names = {"OPEN_MPI_5", "MPICH_ON_UCX"})
-  void failingRankIsNamedWithItsCodeAndLastWords(Build build) throws Exception {
-    if (build == Build.OPEN_MPI_5) {
+  void failingRankIsNamedWithItsCodeAndLastWords(MpiBuild build) throws Exception {
+    if (build == MpiBuild.OPEN_MPI_5) {
       separateHosts(2);
     }
     job.solver = solver(build, "/bin/sh");
@@ -121,7 +93,7 @@ class MpiIT {
     separateHosts(3);
     lan.run(
         1, "ip rule add to " + NamespaceLan.address(2) + " ipproto tcp dport 31008-31015 prohibit");
-    job.solver = solver(Build.OPEN_MPI_4, "/bin/true");
+    job.solver = solver(MpiBuild.OPEN_MPI_4, "/bin/true");
 
     assertThat(job.start(1, 1, 1).get(0).awaitEnd(INTERRUPTED).message())
         .contains("On ws-1: MPI can't reach ws-2 on port 31015 of 10.77.0.12", "31000-31015");
@@ -129,7 +101,7 @@ class MpiIT {
 
   @Test
   void wrongFlavorIsNamedWithTheFieldToCorrect() throws Exception {
-    var mpich = new SolverOrder.Mpi("OpenMpi", home(Build.MPICH_ON_UCX));
+    var mpich = new SolverOrder.Mpi("OpenMpi", MpiBuild.MPICH_ON_UCX.home());
     job.solver = TestJob.solver("Command", "/bin/true", mpich);
 
     assertThat(job.start(1).get(0).awaitEnd(INTERRUPTED).message())
@@ -165,38 +137,9 @@ class MpiIT {
     job.prefix = lan::enter;
   }
 
-  private void useExchange(Build build) throws Exception {
-    Path source = TestJob.CHECKOUT.resolve("mpi-launcher/src/test/resources/exchange.c");
-    String program = base.resolve("exchange").toString();
-    String home = home(build);
-    var compile = new ArrayList<>(List.of(home == null ? "mpicc" : "gcc", "" + source));
-    if (home != null) {
-      compile.addAll(List.of("-I" + home + "/include", "-L" + home + "/lib", "-lmpi"));
-      compile.add("-Wl,-rpath," + home + "/lib");
-    }
-    compile.addAll(List.of("-o", program));
-    TestPrograms.run(compile);
-    TestJob.open(Path.of(program));
-    job.solver = solver(build, program);
-  }
-
-  private static SolverOrder solver(Build build, String executable) throws Exception {
-    var mpi = new SolverOrder.Mpi(build.flavor, home(build));
+  private static SolverOrder solver(MpiBuild build, String executable) throws Exception {
+    var mpi = new SolverOrder.Mpi(build.flavor, build.home());
     return new SolverOrder(
-        "test", "Command", executable, mpi, build.env, List.of(), List.of(), null, null);
-  }
-
-  /** An installation holds its own path, so it can't be copied to where the job's user may go. */
-  private static String home(Build build) throws Exception {
-    if (build.tool == null) {
-      return null;
-    }
-    String home = TestJob.CHECKOUT.resolve(".tools/" + build.tool).toRealPath().toString();
-    var asNobody = "setpriv --reuid=65534 --regid=65534 --clear-groups test -x \"$0/bin/mpirun\"";
-    assumeTrue(
-        new UnixSystem().getUid() != 0
-            || new ProcessBuilder("sh", "-c", asNobody, home).start().waitFor() == 0,
-        "Under root, jobs run as nobody, who may not enter " + home);
-    return home;
+        "test", "Command", executable, mpi, build.env(), List.of(), List.of(), null, null);
   }
 }

@@ -3,6 +3,7 @@ package io.nightgrid.launcher.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nightgrid.protocol.order.GangOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,19 @@ final class NamespaceLan implements AutoCloseable {
     var words = new ArrayList<>(enter(host));
     words.addAll(List.of("sh", "-c", command));
     return TestPrograms.run(words);
+  }
+
+  /** Checks that every host listens for other hosts, and only on these ports. */
+  void assertListensOnlyWithin(GangOrder.PortRange ports) throws Exception {
+    for (int host = 0; host < hosts.size(); host++) {
+      // The one socket of a launcher is the gang's port.
+      List<String> open =
+          run(host, "ss -Hltunp | grep -v '((\"java\"' | awk '{print $5}'").lines().toList();
+      assertThat(open.stream().filter(socket -> !socket.matches("(127\\.0\\.0\\.1|\\[::1]):.*")))
+          .isNotEmpty()
+          .map(socket -> Integer.parseInt(socket.replaceAll(".*:", "")))
+          .allSatisfy(port -> assertThat(port).isBetween(ports.first(), ports.last()));
+    }
   }
 
   @Override

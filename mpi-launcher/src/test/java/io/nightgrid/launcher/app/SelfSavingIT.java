@@ -127,7 +127,7 @@ class SelfSavingIT {
 
     assertThat(stopOnceItPrints("\nwaiting").latest().attempt()).isEqualTo(1);
     assertThat(stopOnceItPrints("\nwaiting").latest().attempt()).isEqualTo(2);
-    assertThat(job.folder.resolve("impact.out")).doesNotExist();
+    assertThat(job.folder.resolve("impact.out")).hasContent("night 1\nnight 2");
     job.start(1).get(0).awaitEnd(FINISHED);
 
     assertThat(job.folder.resolve("impact.out")).hasContent("night 1\nnight 2\ndone");

@@ -19,6 +19,7 @@ import java.security.PrivateKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -50,6 +51,12 @@ final class TestJob implements AutoCloseable {
   JobOrder.Checkpointing checkpointing = JobOrder.Checkpointing.AUTO;
   JobOrder.Submission submission = JobOrder.Submission.UNKNOWN;
   IntFunction<String> address = host -> "127.0.0." + (11 + host);
+
+  /** Blanks show that a solver's paths are quoted. A script's own MPI would split them. */
+  String podName = "pod %s %d-%d";
+
+  /** The launchers' variables from Secrets. */
+  final Map<String, String> secrets = new HashMap<>();
 
   /** The words before each host's command, which may change its namespaces or its variables. */
   IntFunction<List<String>> prefix = host -> List.of();
@@ -126,14 +133,13 @@ final class TestJob implements AutoCloseable {
     for (int host = 0; host < ranks.length; host++) {
       var target = new RunOrder.Target("ws-" + host, null, "test", "pod-" + host, host);
       var order = new RunOrder(1, target, job, solver, gang, checkpoint, Instant.now(), null);
-      Path pod = open(base.resolve("pod %s %d-%d".formatted(name, attempt, host)));
+      Path pod = open(base.resolve(podName.formatted(name, attempt, host)));
+      var words = new ArrayList<>(prefix.apply(host));
+      words.add("env");
+      secrets.forEach((variable, value) -> words.add(variable + "=" + value));
       launchers.add(
           new LauncherProcess(
-              prefix.apply(host),
-              base.resolve("launcher"),
-              pod,
-              gang,
-              SignedRunOrder.sign(order, KEY)));
+              words, base.resolve("launcher"), pod, gang, SignedRunOrder.sign(order, KEY)));
     }
     started.addAll(launchers);
     return launchers;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class FreePortFinderTest {
@@ -21,7 +22,8 @@ class FreePortFinderTest {
       server.accept().close();
     }
 
-    assertThatThrownBy(() -> FreePortFinder.anyUnused(new GangOrder.PortRange(port, port)))
+    assertThatThrownBy(
+            () -> FreePortFinder.anyUnused(new GangOrder.PortRange(port, port), Set.of()))
         .hasMessageContaining("Widen the range");
   }
 }

@@ -15,7 +15,8 @@ class GangMessageTest {
                 .map(type -> type.name().isEmpty() ? type.value().getSimpleName() : type.name()))
         .contains(
             """
-          Hello Beat Stop End Inspect Build Borrow Listen Listening Dial HangUp Prepare RunDaemon
+          Hello Beat Stop End Inspect Build Borrow Listen Listening Dial HangUp Prepare OpenStore
+          ProbeStore StartTask ReadTask TaskOutput WriteTask SignalTask AwaitTask
           Exited Survey Surveyed Discard ReadLogs Complaints CutAt Whole Upload Uploaded ProbeRanks
           Ready AskRanks Resume ReadNotes Notes Halt Ranks Done Refused"""
                 .split("\\s+"));

@@ -15,6 +15,7 @@ import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.storage.checkpoint.CheckpointManifest;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -51,7 +52,8 @@ public record PostRunExecutor(
 
     log.announce("Running postRun on %s.".formatted(host.order().member().node()));
     Path workDir = host.workDir();
-    var step = new CommandStep("postRun", host.order().job().postRun(), workDir, Map.of());
+    List<String> words = host.dialect().postRunCommand(host.order().job().postRun());
+    var step = new CommandStep("postRun", words, workDir, Map.of());
     StepResult result = command.run(step, workDir.resolve(OUTPUT_FILE), log::add);
     host.checkScratchSpace();
     boolean succeeded = result.status() == 0;

@@ -16,10 +16,11 @@ import io.nightgrid.launcher.gang.GangCoordinator;
 import io.nightgrid.launcher.gang.GangMessage;
 import io.nightgrid.launcher.gang.HostLostException;
 import io.nightgrid.launcher.mpi.RunningSolver;
+import io.nightgrid.protocol.report.AttemptOutcome.Kind;
 import io.nightgrid.protocol.report.AttemptProgress.Stage;
 import io.nightgrid.storage.checkpoint.AttemptSupersededException;
 import io.nightgrid.storage.checkpoint.SolverDump;
-import java.io.IOException;
+import io.nightgrid.storage.job.PodLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class SolverMonitor {
 
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
-  /** MPI calls other hosts at the start, and waits at most this share of the run so far. */
+  /** A pause takes at most this share of the run so far. */
   private static final int SHARE_OF_RUN = 20;
 
   private final HostWorker host;
@@ -90,6 +91,7 @@ public final class SolverMonitor {
         if (scheduler.isEmpty() || last.isPresent()) {
           // The hosts get their processors back while the files are copied.
           gang.askAll(new GangMessage.Halt());
+          solver.awaitOutput().ifPresent(PodLog::note);
           return exitHandler.handleStop(last);
         }
         saveIfNoDumpComes(scheduler.get());
@@ -102,18 +104,25 @@ public final class SolverMonitor {
       onCleanExit.run();
     }
     updateStatus();
-    AttemptVerdict verdict =
-        solver.mpiInitFailed() && !exit.isClean()
-            ? AttemptVerdict.interrupted("MPI could not start. Its output ends:\n" + exit.tail())
-            : host.dialect().classifyExit(exit);
-    SolverExitHandler.Result result = exitHandler.handleExit(verdict);
+    SolverExitHandler.Result result = exitHandler.handleExit(classify(solver, exit));
     updateStatus();
     return result;
   }
 
+  private AttemptVerdict classify(RunningSolver solver, SolverExit exit)
+      throws InterruptedException {
+    if (solver.mpiInitFailed() && !exit.isClean()) {
+      return AttemptVerdict.interrupted("MPI could not start. Its output ends:\n" + exit.tail());
+    }
+    AttemptVerdict verdict = host.dialect().classifyExit(exit);
+    Optional<String> loss = solver.awaitOutput();
+    return loss.isPresent() && verdict.kind() == Kind.FINISHED
+        ? new AttemptVerdict(Kind.FAILED, "The command finished, but " + loss.get())
+        : verdict.withRemark(loss.orElse(null));
+  }
+
   /** The solver's end and a request to stop are noticed at once, however long the pause. */
-  private boolean endsBeforeNextPoll(RunningSolver solver)
-      throws IOException, InterruptedException {
+  private boolean endsBeforeNextPoll(RunningSolver solver) throws InterruptedException {
     Duration running = Duration.ofNanos(System.nanoTime() - began);
     Duration idle = scheduler.map(CheckpointScheduler::idleTime).orElse(running);
     Duration pause = nextPause(running, idle);

@@ -12,6 +12,7 @@ import io.nightgrid.launcher.gang.GangRequestHandler;
 import io.nightgrid.launcher.mpi.LocalRankManager;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.StepCommandRunner;
+import io.nightgrid.launcher.process.TaskProcessTable;
 import io.nightgrid.launcher.rundirectory.CheckpointCapture;
 import io.nightgrid.launcher.rundirectory.DamagedCheckpointException;
 import io.nightgrid.launcher.rundirectory.HostRankRange;
@@ -101,9 +102,7 @@ public final class HostWorker implements GangRequestHandler {
 
   private GangMessage handleForRanks(GangMessage request)
       throws IOException, JobSetupException, InterruptedException {
-    if (request instanceof GangMessage.RunDaemon daemon) {
-      return new GangMessage.Exited(ranks().runDaemon(daemon.command()));
-    } else if (request instanceof GangMessage.ProbeRanks probe) {
+    if (request instanceof GangMessage.ProbeRanks probe) {
       return new GangMessage.Ready(ranks().canTakeRequest(probe.request()));
     } else if (request instanceof GangMessage.AskRanks ask) {
       dialect.dumps().orElseThrow().onRanksRequested();
@@ -116,6 +115,25 @@ public final class HostWorker implements GangRequestHandler {
       return new GangMessage.RankErrors(dialect.rankErrors());
     } else if (request instanceof GangMessage.Halt) {
       return new GangMessage.Halted(ranks().halt());
+    } else {
+      return handleForTasks(request);
+    }
+    return new GangMessage.Done();
+  }
+
+  private GangMessage handleForTasks(GangMessage request)
+      throws IOException, JobSetupException, InterruptedException {
+    TaskProcessTable tasks = ranks().tasks();
+    if (request instanceof GangMessage.StartTask start) {
+      ranks().startTask(start.id(), start.task(), dialect.taskCommands());
+    } else if (request instanceof GangMessage.ReadTask read) {
+      return new GangMessage.TaskOutput(tasks.read(read.id(), read.errors()));
+    } else if (request instanceof GangMessage.WriteTask write) {
+      tasks.write(write.id(), write.bytes());
+    } else if (request instanceof GangMessage.SignalTask signal) {
+      tasks.signal(signal.id(), signal.signal());
+    } else if (request instanceof GangMessage.AwaitTask await) {
+      return new GangMessage.Exited(tasks.awaitExit(await.id()));
     } else {
       throw new IllegalArgumentException("This is no request: " + request);
     }

@@ -4,16 +4,23 @@ import io.nightgrid.launcher.dialect.AttemptVerdict;
 import io.nightgrid.launcher.dialect.Dialect;
 import io.nightgrid.launcher.dialect.DumpProtocol;
 import io.nightgrid.launcher.dialect.DumpProtocol.Frequency;
+import io.nightgrid.launcher.dialect.OutputFiles;
 import io.nightgrid.launcher.dialect.SolverExit;
+import io.nightgrid.launcher.dialect.batch.BatchOutputFiles.Start;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
+import io.nightgrid.launcher.process.JobUmask;
+import io.nightgrid.launcher.task.TaskCommands;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
+import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.results.ResultFile;
 import java.io.IOException;
@@ -21,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +36,16 @@ import org.jspecify.annotations.Nullable;
  * that starts the job's program on the first host.
  *
  * <p>The program works outside the run directory, so neither its proxy nor its temporary files are
- * ever saved. Its named outputs reach their places by way of the store, after the commit, so an
- * attempt that was cut off delivers nothing.
+ * ever saved. Its standard streams reach their files as they come. The files that it stages out go
+ * by way of the store, after the commit, so an attempt that was cut off delivers none.
  */
 public final class BatchDialect implements Dialect {
   private final RunOrder order;
   private final CommandOrder command;
   private final BatchFileLayout layout;
   private final Optional<SelfSavingDumpProtocol> dumps;
+  private final TaskCommands tasks;
+  private volatile boolean resumes;
 
   public BatchDialect(RunOrder order, CommandOrder command, Path root) throws JobSetupException {
     String folder = order.job().storage().path();
@@ -54,6 +64,7 @@ public final class BatchDialect implements Dialect {
     boolean savesItself = order.job().checkpointing().mode() == JobOrder.Checkpointing.Mode.SELF;
     this.layout =
         new BatchFileLayout(command, order.job().name(), Path.of(folder), root, savesItself);
+    this.tasks = new BatchTaskCommands(order, layout);
     // State in the shared folder outlasts a kill by itself.
     var frequency = command.workingDirectory() == null ? Frequency.PERIODIC : Frequency.AT_STOP;
     String work = BatchFileLayout.WORK + "/";
@@ -63,19 +74,59 @@ public final class BatchDialect implements Dialect {
   @Override
   public List<String> prepare(@Nullable SolverDump from) throws IOException, JobSetupException {
     dumps.ifPresent(SelfSavingDumpProtocol::reset);
+    resumes = from != null;
+    install();
     if (!order.isLeader()) {
       return List.of();
     }
-    Files.createDirectories(layout.launcherFolder(), UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
     if (from == null) {
       new BatchFileStager(command, layout).stageIn();
-    } else {
-      Files.createDirectories(layout.workDir());
     }
     if (command.proxy() != null && !Files.exists(layout.proxy())) {
       GridProxyMirror.start(layout.inFolder(command.proxy()), layout.proxy());
     }
     return List.of(new BatchStartScript(order, command, layout).write().toString());
+  }
+
+  /** Makes the folders and files that the program and its tasks find on every host. */
+  private void install() throws IOException {
+    Files.createDirectories(layout.launcherFolder(), UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
+    try {
+      JobUmask.of(order.job()).createFolders(layout.workDir());
+    } catch (IOException e) {
+      throw new HostFaultException(
+          Missing.JOB_FILE,
+          "The working directory %s can't be made. %s. Mount it on every host, or name another."
+              .formatted(layout.workDir(), FileSystemUtil.describe(e)));
+    }
+    Files.write(
+        layout.hostFile(), new BatchSystemVariables(order, layout).tasks().nodeOfEachTask());
+    new BatchCommandInstaller(layout).install();
+  }
+
+  @Override
+  public Optional<TaskCommands> taskCommands() {
+    return Optional.of(tasks);
+  }
+
+  @Override
+  public OutputFiles prepareOutputFiles(boolean begunBefore) throws IOException {
+    Start start = begunBefore ? Start.REPEATED : Start.FIRST;
+    // State in the shared folder is resumed from without a checkpoint.
+    boolean goesOn =
+        resumes || (begunBefore && dumps.isPresent() && command.workingDirectory() != null);
+    return new BatchOutputFiles(order.job(), layout).prepare(goesOn ? Start.RESUMED : start);
+  }
+
+  /** A working directory in scratch may have gone with an earlier attempt's host. */
+  @Override
+  public List<String> postRunCommand(List<String> words) throws IOException, JobSetupException {
+    if (command.workingDirectory() == null) {
+      return words;
+    }
+    install();
+    Path script = new BatchStartScript(order, command, layout).writeForPostRun();
+    return Stream.concat(Stream.of("/bin/sh", script.toString()), words.stream()).toList();
   }
 
   @Override

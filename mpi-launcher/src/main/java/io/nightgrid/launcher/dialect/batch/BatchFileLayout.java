@@ -1,13 +1,13 @@
 package io.nightgrid.launcher.dialect.batch;
 
 import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.storage.files.FileSystemUtil;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Where a batch job's files are on its first host.
+ * Where a batch job's files are on a host.
  *
  * @param jobName stands for %J in the paths that the job gives
  * @param folder the job's, which every host sees
@@ -21,6 +21,22 @@ record BatchFileLayout(
 
   Path launcherFolder() {
     return root.resolveSibling("batch");
+  }
+
+  Path scratch() {
+    return FileSystemUtil.parentOf(root);
+  }
+
+  Path commandFolder() {
+    return launcherFolder().resolve("bin");
+  }
+
+  Path hostFile() {
+    return launcherFolder().resolve("hosts");
+  }
+
+  boolean isSlurm() {
+    return command.batchSystem() == CommandOrder.BatchSystem.SLURM;
   }
 
   Path proxy() {
@@ -48,11 +64,6 @@ record BatchFileLayout(
         && inFolder(out.path()).normalize().equals(inFolder(err.path()).normalize());
   }
 
-  /** Returns the file that takes a stream while the program runs. */
-  Path spool(String name, CommandOrder.Stream stream) {
-    return inFolder(stream.path()).equals(DEV_NULL) ? DEV_NULL : root.resolve(name);
-  }
-
   static String outputName(int index) {
     return "output-" + index;
   }
@@ -60,20 +71,11 @@ record BatchFileLayout(
   /** Returns where each file or folder of the run directory goes in the end, by its name there. */
   Map<String, Destination> destinations() {
     var all = new LinkedHashMap<String, Destination>();
-    addStream(all, "stdout", command.stdout());
-    addStream(all, "stderr", command.stderr());
     for (int index = 0; index < command.stageOut().size(); index++) {
       CommandOrder.Transfer transfer = command.stageOut().get(index);
       all.put(outputName(index), new Destination(inFolder(transfer.to()), transfer.append()));
     }
     return all;
-  }
-
-  private void addStream(
-      Map<String, Destination> all, String name, CommandOrder.@Nullable Stream stream) {
-    if (stream != null) {
-      all.put(name, new Destination(inFolder(stream.path()), stream.append()));
-    }
   }
 
   /** A place that the job has named for an output. */

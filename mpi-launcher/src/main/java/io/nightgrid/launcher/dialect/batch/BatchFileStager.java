@@ -3,9 +3,10 @@ package io.nightgrid.launcher.dialect.batch;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.UnixFileMode;
-import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.storage.job.HostFaultException;
 import io.nightgrid.storage.job.PodLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,9 +21,8 @@ import java.util.stream.Stream;
 /** Copies a batch job's named files into its working directory, and out of it. */
 record BatchFileStager(CommandOrder command, BatchFileLayout layout) {
 
-  void stageIn() throws IOException, JobSetupException {
+  void stageIn() throws IOException {
     try {
-      Files.createDirectories(layout.workDir());
       for (CommandOrder.Transfer transfer : command.stageIn()) {
         Path copy = layout.inWorkDir(transfer.to());
         copy(layout.inFolder(transfer.from()), copy);
@@ -33,11 +33,11 @@ record BatchFileStager(CommandOrder command, BatchFileLayout layout) {
         }
       }
     } catch (NoSuchFileException | AccessDeniedException e) {
-      throw new JobSetupException(
+      throw new HostFaultException(
+          Missing.JOB_FILE,
           ("The job's files can't be staged. %s. Put them where every host sees them and the job's"
                   + " user may use them.")
-              .formatted(FileSystemUtil.describe(e)),
-          e);
+              .formatted(FileSystemUtil.describe(e)));
     }
   }
 
@@ -49,7 +49,7 @@ record BatchFileStager(CommandOrder command, BatchFileLayout layout) {
       if (!Files.exists(output)) {
         PodLog.info("The command has left no output %s.".formatted(transfer.from()));
       } else if (!isSame(output, layout.inFolder(transfer.to()))) {
-        if (output.toRealPath().startsWith(FileSystemUtil.parentOf(layout.root()).toRealPath())) {
+        if (output.toRealPath().startsWith(layout.scratch().toRealPath())) {
           makeReadable(output);
         }
         copy(output, layout.root().resolve(BatchFileLayout.outputName(index)));

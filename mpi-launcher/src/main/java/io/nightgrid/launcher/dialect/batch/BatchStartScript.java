@@ -1,96 +1,96 @@
 package io.nightgrid.launcher.dialect.batch;
 
 import static io.nightgrid.launcher.process.RankProcessTable.RANK_VARIABLE;
+import static io.nightgrid.launcher.task.ProcessContext.systemProgram;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.nightgrid.common.ShellQuoter;
+import io.nightgrid.launcher.task.ByteText;
+import io.nightgrid.launcher.task.ProcessContext;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.RunOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.HostFaultException;
+import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.TreeMap;
+import java.util.List;
+import java.util.Optional;
 
 /** The script that starts a batch job's program. Every word of the user's is quoted in it. */
 record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout layout) {
   /** The status of {@code timeout} when it has ended its program. */
   static final int TIMED_OUT = 124;
 
-  Path write() throws IOException {
-    String text =
-        """
-        cd %s || exit
-        unset %s
-        %sexec %s %s
-        """
-            .formatted(quote(layout.workDir()), RANK_VARIABLE, exports(), words(), redirections());
-    return Files.writeString(layout.launcherFolder().resolve("start"), text);
-  }
-
-  /** Scripts written for LSF expect its variables. */
-  private String exports() {
-    var variables = new TreeMap<String, String>();
-    variables.put("LSB_JOBID", order.job().name());
-    variables.put("LSB_JOBNAME", order.job().name());
-    variables.put("LSB_DJOB_NUMPROC", Integer.toString(order.gang().ranks()));
-    variables.put("LS_SUBCWD", layout.folder().toString());
-    var hosts = order.gang().members().stream().map(host -> host.node() + " " + host.ranks());
-    variables.put("LSB_MCPU_HOSTS", hosts.collect(joining(" ")));
-    variables.keySet().removeAll(order.job().env().keySet());
-    if (command.proxy() != null) {
-      variables.put("X509_USER_PROXY", layout.proxy().toString());
-    }
-    return variables.entrySet().stream()
-        .map(variable -> "export %s=%s\n".formatted(variable.getKey(), quote(variable.getValue())))
-        .collect(joining());
-  }
-
-  private String words() throws IOException {
+  Path write() throws IOException, JobSetupException {
     var words = new ArrayList<String>();
     if (command.timeLimitSeconds() != null) {
-      // The job may have set a PATH of its own.
-      words.add("\"$(command -pv timeout || echo timeout)\" -k 30 " + command.timeLimitSeconds());
+      words.add(systemProgram("timeout") + " -k 30 " + command.timeLimitSeconds());
     }
     // Only the child of timeout is a rank, so a signal to save the state spares timeout itself.
-    words.add("/bin/sh -c 'export %s=0; exec \"$@\"' sh".formatted(RANK_VARIABLE));
-    if (command.loginShell() != null) {
-      // Login files may change the directory.
-      words.add(quote(command.loginShell()) + " -l -c 'cd \"$0\" && exec \"$@\"'");
-      words.add(quote(layout.workDir()));
-    }
-    String script = command.script();
-    if (script == null) {
-      words.add(quote(requireNonNull(command.program())));
-    } else {
-      Path file = Files.writeString(layout.launcherFolder().resolve("script"), script);
-      UnixFileMode.set(file, UnixFileMode.OWNER_ALL);
-      words.add(
-          (script.startsWith("#!") ? "" : "\"$(command -pv bash || echo sh)\" ") + quote(file));
-    }
+    words.add(systemProgram("env") + " " + RANK_VARIABLE + "=0");
+    words.addAll(inLoginShell(program()));
     order.job().args().forEach(argument -> words.add(quote(argument)));
-    return String.join(" ", words);
+    String stdin = command.stdin();
+    words.add("<" + quote(stdin == null ? BatchFileLayout.DEV_NULL : layout.inFolder(stdin)));
+    return write("start", words);
   }
 
-  private String redirections() {
-    String stdin = command.stdin();
-    CommandOrder.Stream out = command.stdout();
-    CommandOrder.Stream err = command.stderr();
-    Path input = stdin == null ? BatchFileLayout.DEV_NULL : layout.inFolder(stdin);
-    var text = new StringBuilder("<" + quote(input));
-    if (out != null) {
-      text.append(" >>").append(quote(layout.spool("stdout", out)));
+  /** Writes a script that runs its arguments as the job's program was run. */
+  Path writeForPostRun() throws IOException, JobSetupException {
+    return write("post-run", inLoginShell("\"$@\""));
+  }
+
+  private Path write(String name, List<String> words) throws IOException, JobSetupException {
+    ProcessContext context = new BatchEnvironment(order, layout).forScript();
+    String text = "unset " + RANK_VARIABLE + "\n" + context.script(String.join(" ", words));
+    // The launcher's LC_ALL would overrule the submitter's LANG.
+    String locale = command.environmentSecret() == null ? "" : "unset LC_ALL\n";
+    return ByteText.write(layout.launcherFolder().resolve(name), locale + text);
+  }
+
+  /** The first word is never the user's, since {@code env} would take one with = for a variable. */
+  private List<String> inLoginShell(String program) throws HostFaultException {
+    String shell = command.loginShell();
+    var words = new ArrayList<>(List.of(systemProgram("nice") + " -n 0 --"));
+    if (shell != null) {
+      // Login files may change the directory and the PATH.
+      words.add(quote(runnable(shell)) + " -l -c 'PATH=$1:$PATH; shift; cd \"$0\" && exec \"$@\"'");
+      words.addAll(List.of(quote(layout.workDir()), quote(layout.commandFolder())));
     }
-    if (err != null) {
-      text.append(
-          layout.streamsShareAFile() ? " 2>&1" : " 2>>" + quote(layout.spool("stderr", err)));
+    words.add(program);
+    return words;
+  }
+
+  private String program() throws IOException, JobSetupException {
+    BatchScriptFile script = BatchScriptFile.of(layout).orElse(null);
+    if (script == null) {
+      return quote(requireNonNull(command.program()));
     }
-    return text.toString();
+    Path file = ByteText.write(layout.launcherFolder().resolve("script"), script.bytes());
+    UnixFileMode.set(file, UnixFileMode.OWNER_ALL);
+    Optional<String> interpreter = script.interpreter();
+    if (interpreter.isEmpty()) {
+      return "\"$(command -pv bash || echo sh)\" " + quote(file);
+    }
+    runnable(interpreter.get());
+    return quote(file);
+  }
+
+  private String runnable(String interpreter) throws HostFaultException {
+    if (!Files.isExecutable(layout.workDir().resolve(interpreter))) {
+      throw new HostFaultException(
+          Missing.JOB_FILE,
+          "There is no program %s to run the script with. Install it on every host, or name another."
+              .formatted(interpreter));
+    }
+    return interpreter;
   }
 
   private static String quote(Object word) {
-    return ShellQuoter.quote(word.toString());
+    return ShellQuoter.quote(ByteText.of(word));
   }
 }

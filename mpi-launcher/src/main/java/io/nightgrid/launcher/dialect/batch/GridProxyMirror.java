@@ -4,7 +4,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.nightgrid.common.AtomicFiles;
 import io.nightgrid.common.DaemonThreads;
-import io.nightgrid.storage.job.JobSetupException;
+import io.nightgrid.protocol.report.HostFault.Missing;
+import io.nightgrid.storage.job.HostFaultException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,9 +28,10 @@ final class GridProxyMirror {
     this.copy = copy;
   }
 
-  static void start(Path original, Path copy) throws IOException, JobSetupException {
+  static void start(Path original, Path copy) throws IOException {
     if (!Files.isRegularFile(original) || !Files.isReadable(original)) {
-      throw new JobSetupException(
+      throw new HostFaultException(
+          Missing.JOB_FILE,
           ("The proxy %s is not a file that the job's user can read on this host. Put it on a"
                   + " shared file system, or set copyProxy in the gateway's config.")
               .formatted(original));

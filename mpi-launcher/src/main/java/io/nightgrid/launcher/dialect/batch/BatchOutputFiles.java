@@ -1,0 +1,73 @@
+package io.nightgrid.launcher.dialect.batch;
+
+import io.nightgrid.launcher.dialect.OutputFiles;
+import io.nightgrid.launcher.process.JobUmask;
+import io.nightgrid.protocol.order.CommandOrder;
+import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.HostFault.Missing;
+import io.nightgrid.storage.files.FileSystemUtil;
+import io.nightgrid.storage.files.UnixFileMode;
+import io.nightgrid.storage.job.HostFaultException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the files for a batch job's standard streams, and keeps what earlier attempts wrote. */
+record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
+  /** How a run relates to the job's earlier ones. */
+  enum Start {
+    FIRST,
+    /** The program starts from the beginning again. */
+    REPEATED,
+    /** The program goes on from the state that it saved. */
+    RESUMED
+  }
+
+  OutputFiles prepare(Start start) throws HostFaultException {
+    Path stdout = prepare(layout.command().stdout(), start);
+    return new OutputFiles(
+        stdout, layout.streamsShareAFile() ? stdout : prepare(layout.command().stderr(), start));
+  }
+
+  private @Nullable Path prepare(CommandOrder.@Nullable Stream stream, Start start)
+      throws HostFaultException {
+    if (stream == null) {
+      return null;
+    }
+    Path file = layout.inFolder(stream.path()).normalize();
+    try {
+      if (Files.isRegularFile(file) && Files.size(file) > 0 && start != Start.RESUMED) {
+        makeRoom(file, stream.append(), start);
+      }
+      JobUmask umask = JobUmask.of(job);
+      umask.createFolders(FileSystemUtil.parentOf(file));
+      Files.newOutputStream(umask.touch(file), StandardOpenOption.CREATE, StandardOpenOption.APPEND)
+          .close();
+      return file;
+    } catch (IOException e) {
+      throw new HostFaultException(
+          Missing.JOB_FILE,
+          "The job's output can't be written. %s. Mount its folder on every host, or name another file."
+              .formatted(FileSystemUtil.describe(e)));
+    }
+  }
+
+  /** A file that is appended to may be other jobs' too, so it stays where it is. */
+  private void makeRoom(Path file, boolean append, Start start) throws IOException {
+    if (append && start == Start.REPEATED) {
+      String line =
+          "\nnightgrid: Job %s was interrupted. Attempt %d runs it again from its start.\n";
+      Files.writeString(file, line.formatted(job.name(), job.attempt()), StandardOpenOption.APPEND);
+    } else if (start == Start.REPEATED) {
+      Path real = file.toRealPath();
+      int mode = UnixFileMode.of(real);
+      Files.move(
+          real, real.resolveSibling(real.getFileName() + ".before-attempt-" + job.attempt()));
+      UnixFileMode.set(Files.createFile(real), mode);
+    } else if (!append) {
+      Files.write(file, new byte[0]);
+    }
+  }
+}
