@@ -48,16 +48,23 @@ public record ScriptMpiSettings(RunOrder order, Path scratch) {
     settings.putAll(
         Map.of("plm", "rsh", "ras", "^slurm,lsf", "orte_default_hostfile", "" + hostFile));
     settings.putAll(remoteShell("plm_rsh_", shell));
+    // A host that a file lists once would get a slot for each of its cores.
+    settings.put("orte_set_default_slots", "1");
+    settings.put("rmaps_base_mapping_policy", "slot");
     settings.putAll(Map.of("if_base_do_not_resolve", "1", "orte_leave_session_attached", "1"));
     settings.putAll(Map.of("hwloc_base_binding_policy", "none", "rmaps_base_oversubscribe", "1"));
     settings.putAll(Map.of("pml", "ob1", "mpi_yield_when_idle", "1"));
-    // A variable would reach the ranks of all hosts, whose interfaces have other names.
-    Path file =
-        Files.createDirectories(MpiRemoteShell.folderIn(scratch)).resolve("mca-params.conf");
-    Files.writeString(file, "btl_tcp_if_include = " + networkInterface() + "\n");
-    settings.put("mca_base_param_files", file.toString());
-    // Shared memory is off across hosts for the same reason as for a solver.
-    settings.put("btl", order.gang().members().size() > 1 ? "self,tcp" : "^openib,ofi,uct");
+    if (order.gang().members().size() > 1) {
+      // Shared memory is off for the same reason as for a solver.
+      settings.put("btl", "self,tcp");
+      // A variable would reach the ranks of all hosts, whose interfaces have other names.
+      Path file =
+          Files.createDirectories(MpiRemoteShell.folderIn(scratch)).resolve("mca-params.conf");
+      Files.writeString(file, "btl_tcp_if_include = " + networkInterface() + "\n");
+      settings.put("mca_base_param_files", file.toString());
+      // That file replaces the installation's own, which may have hidden these messages.
+      settings.put("mca_base_component_show_load_errors", "0");
+    }
     GangOrder.PortRange ports = order.gang().mpiPorts();
     if (ports != null) {
       for (String family : Set.of("v4", "v6")) {
@@ -75,6 +82,7 @@ public record ScriptMpiSettings(RunOrder order, Path scratch) {
     settings.putAll(
         Map.of("plm", "ssh", "ras", "^slurm,lsf", "prte_default_hostfile", "" + hostFile));
     settings.putAll(Map.of("prte_do_not_resolve", "1", "prte_leave_session_attached", "1"));
+    settings.put("prte_set_default_slots", "1");
     settings.put("hwloc_default_binding_policy", "none");
     settings.put("rmaps_default_mapping_policy", "slot:oversubscribe");
     return settings;

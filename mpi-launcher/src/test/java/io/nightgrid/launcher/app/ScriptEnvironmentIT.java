@@ -4,7 +4,6 @@ import static io.nightgrid.protocol.order.CommandOrder.BatchSystem.LSF;
 import static io.nightgrid.protocol.order.CommandOrder.BatchSystem.SLURM;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FAILED;
 import static io.nightgrid.protocol.report.AttemptOutcome.Kind.FINISHED;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -59,7 +58,7 @@ class ScriptEnvironmentIT {
 
     String message = job.start(1, 2).get(0).awaitEnd(FINISHED).message();
 
-    assertThat(Files.readAllLines(job.folder.resolve("out"), ISO_8859_1))
+    assertThat(TestScript.outputOf(job))
         .containsExactly(
             "eng T\u00fcr [] impact: ws-0 ws-1 ws-1: ws-0 1 ws-1 2: 3",
             "ws-1 steel T\u00fcr 0027 32768",
@@ -98,7 +97,7 @@ class ScriptEnvironmentIT {
 
     assertThat(job.start(1, 2).get(0).awaitEnd(FAILED).message()).contains("--multi-prog");
 
-    assertThat(Files.readAllLines(job.folder.resolve("out")))
+    assertThat(TestScript.outputOf(job))
         .startsWith(
             "impact 3 1,2 ws-0 ws-1",
             "0: ws-0 0",

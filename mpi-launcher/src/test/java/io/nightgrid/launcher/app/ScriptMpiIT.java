@@ -76,7 +76,7 @@ class ScriptMpiIT {
             "rank 0 is connected on ws-0",
             "rank 1 is connected on desk-1",
             "rank 2 is connected on desk-1");
-    assertThat(Files.readAllLines(job.folder.resolve("out"))).hasSameElementsAs(connected);
+    assertThat(TestScript.outputOf(job)).hasSameElementsAs(connected);
     assertThat(Files.readAllLines(job.folder.resolve("by-srun"))).isEqualTo(connected);
     assertThat(Files.readAllLines(job.folder.resolve("seen")))
         .containsExactly("mpi desk-1 function", "mpi desk-1 function", "mpi ws-0 function");
@@ -96,7 +96,7 @@ class ScriptMpiIT {
 
     job.start(1, 2).get(0).awaitEnd(FINISHED);
 
-    assertThat(job.folder.resolve("out")).hasContent("2\n2");
+    assertThat(TestScript.outputOf(job)).containsExactly("2", "2");
   }
 
   @Test

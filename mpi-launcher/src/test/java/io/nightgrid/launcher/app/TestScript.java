@@ -6,6 +6,7 @@ import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.CommandOrder.BatchSystem;
 import io.nightgrid.protocol.order.OrderSecretVariables;
 import io.nightgrid.protocol.order.SubmitterEnvironment;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -18,6 +19,13 @@ final class TestScript {
   final List<String> environment = new ArrayList<>(List.of("PATH=/usr/bin:/bin"));
   Map<String, Long> limits = Map.of();
   boolean append;
+
+  /** Returns the lines of "out", but for a warning that Open MPI gives when it loses a race. */
+  static List<String> outputOf(TestJob job) throws IOException {
+    return Files.readAllLines(job.folder.resolve("out"), ISO_8859_1).stream()
+        .filter(line -> !line.contains("Warning: setpgid"))
+        .toList();
+  }
 
   /** Makes the job run this script, whose text has one character for each byte. */
   void submit(TestJob job, BatchSystem system, String text) throws Exception {

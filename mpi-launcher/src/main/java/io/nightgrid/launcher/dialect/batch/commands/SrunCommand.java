@@ -105,7 +105,10 @@ public final class SrunCommand {
   private TaskPlan underMpi(Path starter, TaskLayout placed, Task each, int step, Runnable release)
       throws IOException {
     Path hosts = Files.write(folder.resolve("step-" + step), placed.nodeOfEachTask());
-    String numbered = "export SLURM_PROCID=${OMPI_COMM_WORLD_RANK:-$PMI_RANK}\n" + each.text();
+    // Hydra never ends the input of any rank but the first.
+    String numbered =
+        "export SLURM_PROCID=${OMPI_COMM_WORLD_RANK:-$PMI_RANK}\n[ $SLURM_PROCID = 0 ] || exec </dev/null\n"
+            + each.text();
     var text = new StringBuilder("export NIGHTGRID_TASK=" + quote(numbered) + "\n");
     OptionalInt port = reserveStarterPort();
     port.ifPresent(
