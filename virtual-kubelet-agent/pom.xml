@@ -113,7 +113,7 @@
             </goals>
             <configuration>
               <target>
-                <jar destfile="${project.build.directory}/desktop.jar" basedir="${project.build.outputDirectory}" includes="io/nightgrid/agent/desktop/**">
+                <jar destfile="${project.build.directory}/desktop.jar" basedir="${project.build.outputDirectory}" includes="io/nightgrid/agent/ownercli/**" whenmanifestonly="fail">
                   <manifest>
                     <attribute name="Main-Class" value="io.nightgrid.agent.ownercli.Main"/>
                   </manifest>
