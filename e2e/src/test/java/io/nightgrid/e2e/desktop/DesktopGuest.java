@@ -26,9 +26,9 @@ import java.util.Optional;
 final class DesktopGuest {
   private static final String QEMU =
       """
-      exec qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 1 -m 3072 -machine pc \
+      exec qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 3072 -machine pc \
         -global PIIX4_PM.disable_s3=0 -kernel "$IMAGE/kernel" -initrd "$IMAGE/initrd" \
-        -append "root=/dev/vda rw console=ttyS0 mitigations=off systemd.hostname=ws-$N" \
+        -append "root=/dev/vda rw console=ttyS0 mitigations=off audit=0 init_on_alloc=0 systemd.hostname=ws-$N" \
         -drive "file=$IMAGE/disk,format=raw,if=virtio,snapshot=on" \
         -netdev "tap,id=lan,ifname=tap$N,script=no,downscript=no" \
         -device "virtio-net-pci,netdev=lan,mac=02:00:00:00:00:0$N" -device virtio-rng-pci \

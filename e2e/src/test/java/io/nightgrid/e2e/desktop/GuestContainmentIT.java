@@ -7,32 +7,50 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** One job shows all of its containment, since each start takes long under emulation. */
 @Tag("desktop")
 @ExtendWith(GuestSiteExtension.class)
 class GuestContainmentIT {
   private static final String PORT = "23500";
+  private static final String RULES = "nft --stateless list ruleset 2>/dev/null";
+  private static final String JOB =
+      """
+      for folder in /tmp /var/tmp /dev/shm; do
+        head -c 50M /dev/zero > $folder/leftover && note wrote $folder
+      done
+      ipcmk --shmem 1M && note wrote IPC
+      note "owner: $(cat /home/owner/drawing 2>&1)"
+      note "own: $(ls -d /home/engineer/.profile)"
+      dd if=/dev/zero of=/tmp/dump bs=16M count=32 oflag=direct
+      start=$(date +%s%N)
+      dd if=/tmp/dump of=/dev/null bs=16M iflag=direct && note read in $((($(date +%s%N) - start) / 1000000))
+      note "$(cat "/sys/fs/cgroup$(cut -d: -f3 /proc/self/cgroup)/io.max")"
+      """;
 
   @Test
-  void temporaryFilesAndSharedMemoryGoWithTheJobAndTheOwnersHomeIsOutOfSight(GuestSite site) {
+  void jobIsKeptApartFromItsDesktopAndLeavesNothing(GuestSite site) {
     DesktopGuest desktop = site.desktop();
     desktop.write("/home/owner/drawing", "private");
-    desktop.run("chmod 755 /home/owner");
-    GuestJob job =
-        GuestJob.startOnDesktop(
-            site,
-            "leftovers",
-            """
-            for folder in /tmp /var/tmp /dev/shm; do
-              head -c 50M /dev/zero > $folder/leftover && note wrote $folder
-            done
-            ipcmk --shmem 1M && note wrote IPC
-            note "owner: $(cat /home/owner/drawing 2>&1)"
-            note "own: $(ls -d /home/engineer/.profile)"
-            """);
+    desktop.run(
+        """
+        chmod 755 /home/owner
+        echo none > /sys/block/vda/queue/scheduler
+        iptables -A INPUT -p tcp --dport 4444 -j DROP
+        systemd-run --unit=listener systemd-socket-activate --accept --listen=%s true
+        """
+            .formatted(PORT));
+    String ownRules = desktop.run(RULES);
+    site.fileServer().await(dial("engineer", desktop));
+
+    GuestJob job = GuestJob.startOnDesktop(site, "contained", JOB);
+
     assertThat(job.notes())
         .contains("wrote /tmp", "wrote /var/tmp", "wrote /dev/shm", "wrote IPC")
         .contains("owner: cat: /home/owner/drawing: Permission denied")
         .contains("own: /home/engineer/.profile");
+    assertDiskWasThrottled(job.notes());
+    assertOnlyTheGangReachesMpi(site);
+    assertThat(desktop.run(RULES)).contains(ownRules);
 
     desktop.run("runuser -u owner -- nightgrid-desktop pause");
     try {
@@ -41,60 +59,31 @@ class GuestContainmentIT {
           .isEmpty();
       assertThat(Long.parseLong(desktop.run("awk '/^Shmem:/ {print $2}' /proc/meminfo")))
           .isLessThan(40 * 1024);
+      assertThat(desktop.run(RULES)).isEqualTo(ownRules);
     } finally {
-      desktop.run("runuser -u owner -- nightgrid-desktop resume");
+      site.deleteJobs();
+      desktop.run(
+          "runuser -u owner -- nightgrid-desktop resume; iptables -F; systemctl stop listener");
     }
   }
 
-  @Test
-  void mpisPortsAdmitOnlyTheGangAndTheDesktopsOwnRulesStay(GuestSite site) {
-    DesktopGuest desktop = site.desktop();
-    desktop.run("iptables -A INPUT -p tcp --dport 4444 -j DROP");
-    String ownRules = desktop.run("nft --stateless list ruleset");
-    desktop.run(
-        "systemd-run --unit=listener systemd-socket-activate --accept --listen=%s true"
-            .formatted(PORT));
-    desktop.await(dial("engineer", desktop));
-    try {
-      assertThat(site.fileServer().attempt(dial("engineer", desktop)).exitCode()).isZero();
-      GuestJob job = GuestJob.startOnDesktop(site, "ports", "");
-
-      assertThat(desktop.attempt(dial("engineer", desktop)).exitCode()).isZero();
-      assertThat(desktop.attempt(dial("owner", desktop)).output()).contains("refused");
-      assertThat(site.fileServer().attempt(dial("engineer", desktop)).output()).contains("refused");
-      assertThat(desktop.run("nft --stateless list ruleset")).contains(ownRules);
-
-      desktop.run("nft delete table inet nightgrid");
-      desktop.await("nft list table inet nightgrid");
-
-      job.letFinish().job().awaitPhase("Succeeded");
-      desktop.await("! nft list table inet nightgrid");
-      assertThat(desktop.run("nft --stateless list ruleset")).isEqualTo(ownRules);
-    } finally {
-      desktop.run("iptables -F; systemctl stop listener");
-    }
-  }
-
-  @Test
-  void diskThatHasNoSchedulerIsThrottled(GuestSite site) {
-    site.desktop().run("echo none > /sys/block/vda/queue/scheduler");
-    GuestJob job =
-        GuestJob.startOnDesktop(
-            site,
-            "disk",
-            """
-            start=$(date +%s%N)
-            dd if=/dev/zero of=/tmp/dump bs=16M count=64 oflag=direct && note written
-            note $((($(date +%s%N) - start) / 1000000))
-            note "$(cat "/sys/fs/cgroup$(cut -d: -f3 /proc/self/cgroup)/io.max")"
-            """);
-
-    List<String> notes = job.notes();
-
-    assertThat(notes.get(0)).isEqualTo("written");
-    // At 250 MB a second, a gibibyte can't take less, however fast the machine is.
-    assertThat(Long.parseLong(notes.get(1))).isGreaterThan(4000);
+  private static void assertDiskWasThrottled(List<String> notes) {
     assertThat(notes).anyMatch(line -> line.contains("rbps=250000000 wbps=250000000"));
+    // At 250 MB a second, 512 MiB can't take less, however fast the machine is.
+    assertThat(notes)
+        .filteredOn(line -> line.startsWith("read in "))
+        .map(line -> Long.parseLong(line.substring("read in ".length())))
+        .singleElement()
+        .matches(millis -> millis > 1900, "over 1.9 s");
+  }
+
+  private static void assertOnlyTheGangReachesMpi(GuestSite site) {
+    DesktopGuest desktop = site.desktop();
+    assertThat(desktop.attempt(dial("engineer", desktop)).exitCode()).isZero();
+    assertThat(desktop.attempt(dial("owner", desktop)).output()).contains("refused");
+    assertThat(site.fileServer().attempt(dial("engineer", desktop)).output()).contains("refused");
+    desktop.run("nft delete table inet nightgrid");
+    desktop.await("nft list table inet nightgrid");
   }
 
   private static String dial(String user, DesktopGuest host) {

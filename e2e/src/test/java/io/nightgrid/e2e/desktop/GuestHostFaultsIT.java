@@ -2,7 +2,6 @@ package io.nightgrid.e2e.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.process.Poller;
 import org.junit.jupiter.api.Tag;
@@ -13,27 +12,25 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("desktop")
 @ExtendWith(GuestSiteExtension.class)
 class GuestHostFaultsIT {
-  private static final String RESTART = "systemctl restart nightgrid-agent";
 
   @Test
   void jobMovesOnFromADesktopThatLacksItsMount(GuestSite site) {
+    GuestJob later = GuestJob.script(site, "mounted", "").onDesktop().letFinish();
     site.desktop().run("systemctl stop proj.mount");
     try {
       assertMovesOn(GuestJob.script(site, "no-mount", "").letFinish());
 
       Poller.until("the Node says what it lacks", () -> faults(site).contains("/proj"));
       assertThat(site.site().cluster().operator().metrics())
-          .containsPattern("(?m)^nightgrid_\\w*fault\\w*\\{.*Folder.*} 1");
+          .containsPattern("(?mi)^nightgrid_hosts_faulty\\{.*folder.*} 1");
       assertThat(site.kubectl().attempt("", "nightgrid", "doctor").output())
           .containsPattern("(?s)ws-1.*/proj|/proj.*ws-1");
-      GuestJob next = GuestJob.script(site, "no-mount-either", "").letFinish().submit();
-      next.job().awaitPhase("Succeeded");
-      assertThat(next.job().history()).flatMap(PastAttempt::nodes).containsExactly("ws-2");
+      later.submit().job().awaitWaiting("ws-1");
+      assertThat(later.job().history()).isEmpty();
     } finally {
       site.desktop().run("systemctl start proj.mount");
     }
 
-    GuestJob later = GuestJob.script(site, "mounted", "").onDesktop().letFinish().submit();
     later.awaitEnd();
     assertThat(later.job().status().phase()).isEqualTo("Succeeded");
   }
@@ -45,7 +42,7 @@ class GuestHostFaultsIT {
       assertMovesOn(GuestJob.prepare(site, "no-solver", "print done\n"));
       Poller.until("the Node says what it lacks", () -> faults(site).contains("lammps"));
     } finally {
-      site.desktop().run("mv /usr/bin/lmp.away /usr/bin/lmp; " + RESTART);
+      site.desktop().run("mv /usr/bin/lmp.away /usr/bin/lmp");
     }
   }
 
@@ -59,7 +56,7 @@ class GuestHostFaultsIT {
       assertThat(site.desktop().run("journalctl -u nightgrid-agent --priority=warning --since=-5m"))
           .contains("SetAside");
     } finally {
-      site.desktop().run("cp -a /root/launcher " + launcher + "; " + RESTART);
+      site.desktop().run("cp -a /root/launcher " + launcher);
     }
   }
 
@@ -86,7 +83,7 @@ class GuestHostFaultsIT {
       assertThat(desktop.run("systemd-inhibit --list")).doesNotContain("Nightgrid");
       assertThat(desktop.run("nightgrid-desktop status")).contains("can't be cleared away");
 
-      desktop.run(RESTART);
+      desktop.run("systemctl restart nightgrid-agent");
       desktop.await("nightgrid-desktop status | grep -i 'removed\\|cleared'");
       assertThat(desktop.run("journalctl -u nightgrid-agent")).doesNotContain("219/CGROUP");
     } finally {

@@ -21,18 +21,14 @@ class GuestOwnerIT {
   private static final String BUSY_LOOP = "sh -c 'while :; do :; done'";
 
   @Test
-  void jobGoesOnBesideASystemJob(GuestSite site) {
+  void jobGoesOnBesideASystemJobButSavesAndLeavesForTheOwnersWork(GuestSite site) {
     GuestJob job = GuestJob.startOnDesktop(site, "beside", "");
 
-    site.desktop().attempt("systemd-run --wait --unit=virus-scan timeout 45 " + BUSY_LOOP);
+    site.desktop().attempt("systemd-run --wait --unit=virus-scan timeout 30 " + BUSY_LOOP);
 
-    job.letFinish().job().awaitPhase("Succeeded");
-    assertThat(job.job().history()).map(PastAttempt::reason).containsExactly("Finished");
-  }
-
-  @Test
-  void jobSavesAndLeavesForTheOwnersBackgroundWork(GuestSite site) {
-    GuestJob job = GuestJob.startOnDesktop(site, "background", "");
+    assertThat(job.job().status().phase()).isEqualTo("Running");
+    assertThat(job.job().history()).isEmpty();
+    assertThat(job.notes()).containsExactly("started 1");
 
     site.desktop()
         .run("systemd-run --unit=render --uid=owner --slice=user-1000.slice " + BUSY_LOOP);

@@ -55,9 +55,22 @@ final class GuestSite {
       version: 1
       joinFile: join.json
       software: [%s]
-      host: {cpuFactor: %d}
+      launcher: /usr/local/bin/launcher
+      host: {cores: 1, cpuFactor: %d}
       jobs: {setAsideFor: 30s}
       """;
+
+  /** Under emulation a JVM takes most of a minute to start, much of it to verify classes. */
+  private static final String JAVA_OPTIONS =
+      "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1";
+
+  private static final String QUICKER_JAVA =
+      """
+      systemctl set-environment NIGHTGRID_JAVA_OPTIONS='%s -Xshare:auto -Xmn16m'
+      printf '#!/bin/sh\\nNIGHTGRID_JAVA_OPTIONS="%<s" exec /usr/bin/nightgrid-launcher\\n' > /usr/local/bin/launcher
+      chmod 755 /usr/local/bin/launcher
+      """
+          .formatted(JAVA_OPTIONS);
 
   private final DesktopGuest desktop;
   private final DesktopGuest fileServer;
@@ -91,7 +104,7 @@ final class GuestSite {
 
   void install(DesktopGuest guest) {
     guest.awaitUp();
-    guest.run("systemctl start proj.mount");
+    guest.run(QUICKER_JAVA + "systemctl start proj.mount");
     guest.write(PACKAGE, Uncheck.get(() -> Files.readAllBytes(ReleaseArtifacts.deb())));
     guest.write("/etc/nightgrid/join.json", UncheckedFiles.read(joinFile));
     guest.write(
@@ -102,12 +115,16 @@ final class GuestSite {
 
   /** Removes all jobs, and returns once it is night and both desktops are empty and idle. */
   void reset() {
-    kubectl().run("delete", "dynajobs", "--all", "--namespace", ExampleSite.NAMESPACE);
+    deleteJobs();
     kubectl().run("patch", "desktoppool/design-studio", "--type=merge", "--patch", POOL);
     site.openWindow();
     var pods = site.cluster().client().pods().inNamespace(ExampleSite.NAMESPACE);
     Poller.until("no pod is left", () -> pods.list().getItems().isEmpty());
     guests().forEach(guest -> awaitAvailability(guest, "Idle"));
+  }
+
+  void deleteJobs() {
+    kubectl().run("delete", "dynajobs", "--all", "--namespace", ExampleSite.NAMESPACE);
   }
 
   /** Keeps the guests' journals beside the cluster's logs. */

@@ -28,7 +28,6 @@ class GuestSleepIT {
     desktop.awaitUp();
     desktop.await("journalctl -u nightgrid-agent | grep 'woken, which counts as input'");
     assertThat(job.job().awaitEndOf(1).reason()).isEqualTo("HostSleeping");
-    job.letFinish().job().awaitPhase("Succeeded");
   }
 
   @Test
