@@ -35,7 +35,6 @@ with a Java runtime of their own.
 %files
 %defattr(-,root,root,-)
 %dir /etc/nightgrid
-%config(noreplace) /etc/nightgrid/agent.yaml
 /usr/bin/*
 /usr/lib/nightgrid
 /usr/lib/systemd/logind.conf.d

@@ -47,6 +47,21 @@ class PackageLifecycleIT {
       nft add table inet firewall
       """;
 
+  /**
+   * Like the first release, this package has the config as a conffile, and a store of authorities.
+   */
+  private static final String INSTALL_EARLIER_PACKAGE =
+      """
+      mkdir -p /earlier/DEBIAN && cd /earlier
+      printf '%s\\n' 'Package: nightgrid-agent' 'Version: 0.0.1' 'Architecture: all' \\
+        'Maintainer: Nightgrid' 'Description: earlier' >DEBIAN/control
+      echo /etc/nightgrid/agent.yaml >DEBIAN/conffiles
+      install -D -m 644 /dev/null etc/nightgrid/agent.yaml
+      install -D -m 644 /dev/null usr/lib/nightgrid/runtime/lib/security/cacerts
+      dpkg-deb --build . /earlier.deb && dpkg --install /earlier.deb
+      cd / && rm -r /earlier
+      """;
+
   private DisposableSystem system;
 
   @BeforeEach
@@ -88,8 +103,22 @@ class PackageLifecycleIT {
   }
 
   @Test
-  void purgeKeepsTheAdministratorsOwnFilesAndMounts() {
+  void upgradeKeepsAnEditedConffileWithoutAsking() {
+    system.run(INSTALL_EARLIER_PACKAGE + "echo 'version: 1' >/etc/nightgrid/agent.yaml");
+
     system.run("dpkg --install /mnt/" + ReleaseArtifacts.deb().getFileName());
+
+    assertThat(system.run("cat /etc/nightgrid/*")).isEqualTo("version: 1");
+    assertThat(authorities()).contains("trustedCertEntry");
+    system.run("nft add table inet firewall && dpkg --purge nightgrid-agent");
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void installationAndPurgeKeepTheAdministratorsOwnFilesAndMounts() {
+    system.run("mkdir /etc/nightgrid && echo 'version: 1' >/etc/nightgrid/agent.yaml");
+    system.run("dpkg --install /mnt/" + ReleaseArtifacts.deb().getFileName());
+    assertThat(system.run("cat /etc/nightgrid/*")).isEqualTo("version: 1");
     system.run(
         "mkdir /var/lib/nightgrid-scratch && mount -t tmpfs none /var/lib/nightgrid-scratch");
     system.run(USE + "touch /etc/nightgrid/notes /var/lib/nightgrid-scratch/other");
@@ -129,6 +158,7 @@ class PackageLifecycleIT {
   private void assertFirstInstallation(String install) {
     assertThat(system.run(install)).contains("Put the join file at");
     assertThat(system.run(ENABLED)).isEqualTo("enabled");
+    system.run("cmp /usr/share/nightgrid/agent.yaml /etc/nightgrid/agent.yaml");
     assertThat(system.run("cat /calls"))
         .contains("--signal=HUP systemd-logind.service")
         .doesNotContain("restart");
@@ -136,7 +166,8 @@ class PackageLifecycleIT {
   }
 
   private void assertNothingIsLeft() {
-    assertThat(system.run("cat /calls")).contains("stop nightgrid-agent.service");
+    assertThat(system.run("cat /calls"))
+        .contains("stop nightgrid-agent.service", "stop nightgrid-wake.timer");
     assertThat(system.run("nft list tables")).isEqualTo("table inet firewall");
     assertThat(system.changes()).contains("/calls").noneMatch(path -> path.contains("nightgrid"));
   }
