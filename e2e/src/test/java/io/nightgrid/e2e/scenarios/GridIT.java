@@ -149,6 +149,28 @@ class GridIT {
   }
 
   @Test
+  void resumeFailsWhileTheJobIsAtTheLimitOfItsQueue(ExampleSite site) {
+    String flags =
+        "-c /bin/sleep -s no -q grid_8nm -w %s -- 280".formatted(folder(site, "grid-limit"));
+    kubectl.run(
+        "patch",
+        "jobqueue",
+        "grid-8nm",
+        "--type=merge",
+        "--patch={\"spec\":{\"maxRunTime\":\"2s\"}}");
+    String id = blahpd.submit(Map.of("-C", ATLAS), flags);
+    awaitPhase(site, "Suspended");
+
+    var refused = blahpd.call("resume", rest(id));
+
+    assertThat(refused.exitCode()).isEqualTo(1);
+    assertThat(blahpd.call("status", id).output()).isEqualTo(line(id, "JobStatus=5;"));
+    kubectl.run("apply", QUEUES);
+    Poller.until("the job is resumed", () -> blahpd.call("resume", rest(id)).exitCode() == 0);
+    awaitPhase(site, "Running");
+  }
+
+  @Test
   void lsfScriptRunsInTheFolderThatItWasSubmittedFrom(ExampleSite site) {
     Path folder = folder(site, "lsf script");
     UncheckedFiles.write(
