@@ -4,7 +4,7 @@ import io.nightgrid.api.v1alpha1.Dependency.Outcome;
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.DirectiveReport;
 import io.nightgrid.batch.UntrustedText;
-import io.nightgrid.batch.model.JobDependency;
+import io.nightgrid.batch.model.ScriptDependency;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -28,11 +28,11 @@ record LsfDependencyParser(BatchDirective directive, DirectiveReport report) {
   private static final Pattern JOB =
       Pattern.compile("([\"']?)([^\"'*\\[\\]]++)(?:\\[(\\*|\\d{1,7})])?\\1");
 
-  List<JobDependency> parse() {
+  List<ScriptDependency> parse() {
     return Arrays.stream(directive.value().split("&&", -1)).map(this::condition).toList();
   }
 
-  private JobDependency condition(String text) {
+  private ScriptDependency condition(String text) {
     Matcher condition = CONDITION.matcher(text);
     Outcome outcome = null;
     if (condition.matches()) {
@@ -53,6 +53,7 @@ record LsfDependencyParser(BatchDirective directive, DirectiveReport report) {
       report.note(directive, "Each element waits for that whole array, and not for one element.");
       index = null;
     }
-    return new JobDependency(job.group(2), index == null ? null : Integer.valueOf(index), outcome);
+    return new ScriptDependency(
+        job.group(2), index == null ? null : Integer.valueOf(index), outcome);
   }
 }

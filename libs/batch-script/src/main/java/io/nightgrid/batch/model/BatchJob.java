@@ -17,7 +17,7 @@ public record BatchJob(
     String name,
     ObjectNode template,
     @Nullable JobArray array,
-    List<JobDependency> dependencies,
+    List<ScriptDependency> dependencies,
     ExportedEnvironment environment) {
   /** The label that holds the group to which the job's use is booked. */
   public static final String VO_LABEL = "nightgrid.io/vo";

@@ -33,7 +33,7 @@ public final class BatchJobBuilder {
   private final ObjectNode spec;
   private final ObjectNode command = job.objectNode();
   private final JobFiles files;
-  private final Set<JobDependency> dependencies = new LinkedHashSet<>();
+  private final Set<ScriptDependency> dependencies = new LinkedHashSet<>();
   private ExportedEnvironment environment = ExportedEnvironment.ALL;
   private @Nullable JobArray array;
   private String name;
@@ -135,7 +135,7 @@ public final class BatchJobBuilder {
     spec.put("startAfter", ISO_OFFSET_DATE_TIME.format(time.truncatedTo(SECONDS)));
   }
 
-  public void after(BatchDirective directive, JobDependency dependency) {
+  public void after(BatchDirective directive, ScriptDependency dependency) {
     if (dependency.job().contains("$")) {
       throw directive.refusal(
           "No shell reads this, so $ is part of the name. Remove it, and use submit --after.");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxRunning how many may run at once; null for any number
  */
 public record JobArray(List<Integer> indices, @Nullable Integer maxRunning) {
-  public static final int MAX_ELEMENTS = 100_000;
+  public static final int MAX_ELEMENTS = 10_000;
 
   private static final int MAX_RUNNING = 1_000_000;
   private static final Pattern RANGE =

@@ -10,7 +10,7 @@ import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.batch.model.BatchJobBuilder;
 import io.nightgrid.batch.model.EffectiveDirectives;
 import io.nightgrid.batch.model.ExportedEnvironment;
-import io.nightgrid.batch.model.JobDependency;
+import io.nightgrid.batch.model.ScriptDependency;
 import io.nightgrid.batch.model.SubmitContext;
 import java.util.List;
 import java.util.Locale;
@@ -105,12 +105,12 @@ public final class SlurmReader {
   }
 
   /** No job's id has an underscore, so a number after one is an element's index. */
-  private static JobDependency dependency(String id, Outcome outcome) {
+  private static ScriptDependency dependency(String id, Outcome outcome) {
     int split = id.lastIndexOf('_');
     return id.matches(".+_\\d{1,7}")
-        ? new JobDependency(
+        ? new ScriptDependency(
             id.substring(0, split), Integer.valueOf(id.substring(split + 1)), outcome)
-        : new JobDependency(id, null, outcome);
+        : new ScriptDependency(id, null, outcome);
   }
 
   /** A job that asks both for a warning and to be requeued saves its own state. */

@@ -12,7 +12,7 @@ import io.nightgrid.batch.ScriptFixtures;
 import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.batch.model.JobArray;
-import io.nightgrid.batch.model.JobDependency;
+import io.nightgrid.batch.model.ScriptDependency;
 import io.nightgrid.batch.model.SubmitContext;
 import io.nightgrid.batch.script.BatchScript;
 import io.nightgrid.batch.script.BatchScriptReader;
@@ -141,7 +141,7 @@ class LsfReaderTest {
           -w "done($FIRST)"               => submit --after
           -J "a[0-9]"                     => from 1
           -J "a[9-1]"                     => no range
-          -J "a[1-999999]"                => 100000 elements
+          -J "a[1-999999]"                => 10000 elements
           -J "a[1-$N]"                    => no range
           -b 25:00                        => hour:minute
           -zz 1                           => no such option
@@ -280,10 +280,10 @@ class LsfReaderTest {
 
     assertThat(read(line).job().dependencies())
         .containsExactly(
-            new JobDependency("mesh", null, Outcome.SUCCESS),
-            new JobDependency("2 b", null, Outcome.FAILURE),
-            new JobDependency("runs", 3, Outcome.ANY),
-            new JobDependency("last", null, Outcome.SUCCESS));
+            new ScriptDependency("mesh", null, Outcome.SUCCESS),
+            new ScriptDependency("2 b", null, Outcome.FAILURE),
+            new ScriptDependency("runs", 3, Outcome.ANY),
+            new ScriptDependency("last", null, Outcome.SUCCESS));
   }
 
   @ParameterizedTest

@@ -10,7 +10,7 @@ import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.ScriptFixtures;
 import io.nightgrid.batch.SiteFixtures;
 import io.nightgrid.batch.model.BatchJob;
-import io.nightgrid.batch.model.JobDependency;
+import io.nightgrid.batch.model.ScriptDependency;
 import io.nightgrid.batch.model.SubmitContext;
 import io.nightgrid.batch.script.BatchScript;
 import io.nightgrid.batch.script.BatchScriptReader;
@@ -150,10 +150,10 @@ class SlurmReaderTest {
   void everyDependencyMustHold() {
     assertThat(read("--dependency=afterok:mesh:runs_3,afternotok:a,b").job().dependencies())
         .containsExactly(
-            new JobDependency("mesh", null, Outcome.SUCCESS),
-            new JobDependency("runs", 3, Outcome.SUCCESS),
-            new JobDependency("a", null, Outcome.FAILURE),
-            new JobDependency("b", null, Outcome.ANY));
+            new ScriptDependency("mesh", null, Outcome.SUCCESS),
+            new ScriptDependency("runs", 3, Outcome.SUCCESS),
+            new ScriptDependency("a", null, Outcome.FAILURE),
+            new ScriptDependency("b", null, Outcome.ANY));
   }
 
   @ParameterizedTest

@@ -9,4 +9,4 @@ import org.jspecify.annotations.Nullable;
  * @param job its name as the script writes it
  * @param index one element of that array; null for the whole
  */
-public record JobDependency(String job, @Nullable Integer index, Dependency.Outcome outcome) {}
+public record ScriptDependency(String job, @Nullable Integer index, Dependency.Outcome outcome) {}
