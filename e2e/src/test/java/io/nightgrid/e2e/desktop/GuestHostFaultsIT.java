@@ -25,8 +25,9 @@ class GuestHostFaultsIT {
           .containsPattern("(?mi)^nightgrid_hosts_faulty\\{.*folder.*} 1");
       assertThat(site.kubectl().attempt("", "nightgrid", "doctor").output())
           .containsPattern("(?s)ws-1.*/proj|/proj.*ws-1");
-      later.submit().job().awaitWaiting("ws-1");
-      assertThat(later.job().history()).isEmpty();
+      later.submit();
+      Poller.until(
+          "a job for ws-1 alone waits", () -> "HostsFaulty".equals(later.job().status().reason()));
     } finally {
       site.desktop().run("systemctl start proj.mount");
     }
