@@ -13,12 +13,15 @@ import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Local hosts share one file system, so a folder that is moved away stands in for a lost mount. */
 @ExtendWith(SharedSiteExtension.class)
 class FaultyHostIT {
+  private static final Pattern ONE_FAULTY = Pattern.compile("hosts_faulty.lacks=\"Folder\",?} 1");
+
   @Test
   void jobOutlastsTheOnlyHostsMissingFolderAndTheHostComesBackByItself(ExampleSite site)
       throws IOException {
@@ -30,8 +33,7 @@ class FaultyHostIT {
     Poller.until("the Node says so", () -> faults(site).contains("a folder in /"));
     assertThat(faults(site)).doesNotContain("unmounted");
     Poller.until(
-        "the metric says so",
-        () -> site.cluster().operator().metrics().contains("faulty{lacks=\"Folder\"} 1"));
+        "the metric says so", () -> ONE_FAULTY.matcher(site.cluster().operator().metrics()).find());
     Files.move(away, job.folder());
 
     assertThat(job.awaitPhase("Succeeded").fruitlessAttempts()).isNull();

@@ -159,8 +159,9 @@ class SecretsAndGroupsIT {
 
     try (var engineer = new EngineerShell(site.cluster())) {
       for (String name : List.of(own, foreign)) {
-        job.with("/spec/command", Map.of("program", "env", "environmentSecret", name));
-        UncheckedFiles.write(engineer.home().resolve(name), job.manifest().yaml());
+        ExampleJob naming =
+            job.with("/spec/command", Map.of("program", "env", "environmentSecret", name));
+        UncheckedFiles.write(engineer.home().resolve(name), naming.manifest().yaml());
       }
       engineer.type(create.formatted(own, EnvironmentSecrets.TYPE) + " >own.json").orFail();
       engineer.type("kubectl replace -f own.json").orFail();
