@@ -66,7 +66,7 @@ class BatchScriptIT {
       printf '%s' "$LICENSE" >"$HOME/license"
       set -- $LSB_HOSTS
       echo "slots=$# stack=$(ulimit -s) files=$(ulimit -n) umask=$(umask) locale=$LC_ALL"
-      blaunch -z "$1 $4" sh -c 'echo "blaunch sees $SITE"'
+      blaunch -z "$1 $4" 'echo "blaunch sees $SITE"'
       """;
   private static final String NARROWED =
       """
