@@ -105,8 +105,11 @@ public final class LocalRankManager {
       missing.removeAll(SharedLibraries.namesBeside(mpi.starter()));
     }
     if (!missing.isEmpty()) {
+      // A job that has broken its own search path must not take the host from the Solver's other
+      // jobs.
+      boolean hasOwnPath = environment.ranks().containsKey("LD_LIBRARY_PATH");
       throw new HostFaultException(
-          Missing.SOLVER,
+          hasOwnPath ? Missing.JOB_FILE : Missing.SOLVER,
           "%s needs %s, which the loader doesn't find. Install that on every host, or set LD_LIBRARY_PATH in the env of Solver %s."
               .formatted(executable, String.join(", ", missing), order.solver().name()));
     }

@@ -12,6 +12,9 @@ import java.util.TreeMap;
 
 /** The variables of LSF or Slurm that depend on an attempt's hosts. The job's env has the rest. */
 record BatchSystemVariables(RunOrder order, BatchFileLayout layout) {
+  /** Linux starts no program with a variable of 128 KiB. The host file has every slot. */
+  private static final int MAX_LIST_LENGTH = 128_000;
+
   Map<String, String> forScript() {
     var variables = layout.isSlurm() ? slurm() : lsf();
     variables.putAll(forThisHost());
@@ -40,7 +43,10 @@ record BatchSystemVariables(RunOrder order, BatchFileLayout layout) {
     set(variables, order.job().name(), "LSB_JOBID", "LSB_BATCH_JID", "LSB_JOBNAME");
     set(variables, 0, "LSB_JOBINDEX");
     set(variables, tasks.total(), "LSB_DJOB_NUMPROC", "LSB_MAX_NUM_PROCESSORS");
-    set(variables, String.join(" ", tasks.nodeOfEachTask()), "LSB_HOSTS");
+    String slots = String.join(" ", tasks.nodeOfEachTask());
+    if (slots.length() <= MAX_LIST_LENGTH) {
+      set(variables, slots, "LSB_HOSTS");
+    }
     var counted = new ArrayList<String>();
     for (int host = 0; host < tasks.nodes().size(); host++) {
       counted.add(tasks.nodes().get(host) + " " + tasks.tasks().get(host));
