@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.security.auth.module.UnixSystem;
+import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.HostFault;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +43,11 @@ class HostFaultsIT {
 
     Path share = Files.move(job.folder, base.resolve("share"));
     TestJob.open(job.folder);
-    assertThat(job.start(2).get(0).awaitEnd(INTERRUPTED).message()).contains("Mount the same");
+    AttemptOutcome unmounted = job.start(2).get(0).awaitEnd(INTERRUPTED);
+    assertThat(unmounted.message()).contains("Mount the folder");
+    assertThat(unmounted.hostFaults())
+        .containsExactly(
+            new HostFault(HostFault.Missing.FOLDER, List.of(0), job.folder.toString()));
     assertThat(job.folder).isEmptyDirectory();
 
     Files.move(share, job.folder, REPLACE_EXISTING);
