@@ -39,9 +39,14 @@ final class GuestSite {
   /** Emulated hosts need the shipped time limits. Only the waits between steps are cut. */
   private static final Map<String, String> OPERATOR_SETTINGS =
       Map.of(
-          "NIGHTGRID_SLOT_LENGTH", "60s",
-          "NIGHTGRID_HOST_TIMEOUT", "1m",
-          "NIGHTGRID_START_TIMEOUT", "5m");
+          "NIGHTGRID_SLOT_LENGTH",
+          "60s",
+          "NIGHTGRID_HOST_TIMEOUT",
+          "1m",
+          "NIGHTGRID_PROGRESS_INTERVAL",
+          "15s",
+          "NIGHTGRID_START_TIMEOUT",
+          "5m");
 
   private static final String POOL =
       """
