@@ -52,7 +52,7 @@ class GuestContainmentIT {
     assertOnlyTheGangReachesMpi(site);
     assertThat(desktop.run(RULES)).contains(ownRules);
 
-    desktop.run("runuser -u owner -- nightgrid-desktop pause");
+    desktop.run("runuser -u owner -- nightgrid-desktop pause 1h");
     try {
       assertThat(job.job().awaitEndOf(1).reason()).isEqualTo("OwnerReturned");
       assertThat(desktop.run("find /tmp /var /dev/shm -name leftover; sed 1d /proc/sysvipc/shm"))

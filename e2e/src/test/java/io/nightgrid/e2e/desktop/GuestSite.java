@@ -71,7 +71,7 @@ final class GuestSite {
 
   private static final String QUICKER_JAVA =
       """
-      systemctl set-environment NIGHTGRID_JAVA_OPTIONS='%s -Xshare:auto -Xmn16m'
+      systemctl set-environment NIGHTGRID_JAVA_OPTIONS='%s -Xshare:auto -Xmn8m'
       printf '#!/bin/sh\\nNIGHTGRID_JAVA_OPTIONS="%<s" exec /usr/bin/nightgrid-launcher\\n' > /usr/local/bin/launcher
       chmod 755 /usr/local/bin/launcher
       """
