@@ -96,7 +96,7 @@ class SubmitSweepAndScriptTest {
     assertThat(given.at("/1/spec/sweep/maxRunning").asInt()).isEqualTo(1);
     assertThat(given.at("/1/spec/command/stdout/path").asText()).endsWith("out.4");
     assertThat(submit(script, "--parsable").out()).isEqualTo("load\n");
-    assertThat(submit(script, "--array=0-10000").err()).contains("at most 10000");
+    assertThat(submit(script, "--array=0-10000").err()).contains("10000 elements at most");
   }
 
   @Test

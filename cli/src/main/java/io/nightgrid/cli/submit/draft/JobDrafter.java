@@ -44,11 +44,6 @@ public record JobDrafter(SubmitRequest request, Consumer<String> note) {
     JobDraft draft = single(Path.of(request.files().get(0)));
     String name = givenName == null ? draft.name() : givenName;
     JobArray array = arrayOf(draft);
-    if (array != null && array.indices().size() > DraftedJobs.MAX_JOBS) {
-      throw refused(
-          "The array has %d elements, and a sweep has at most %d jobs. Submit it in parts, with --array."
-              .formatted(array.indices().size(), DraftedJobs.MAX_JOBS));
-    }
     if (array != null) {
       return sweep(
           name, elements(draft, JobNameSanitizer.sanitize(name), array), array.maxRunning());
