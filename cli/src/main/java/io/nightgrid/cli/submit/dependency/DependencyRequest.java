@@ -11,7 +11,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job or a sweep to wait for, as its submitter has named it.
+ * A job or a sweep to wait for, as the command line or a script names it.
  *
  * @param name as it was written
  * @param index of the one element of an array that is meant
