@@ -73,6 +73,7 @@ public final class Main {
     Path folder;
     LauncherRole role;
     try {
+      Files.write(Path.of(outcomeFile), new byte[0]);
       RunOrder keyed = withSecrets(readOrder(text));
       order = podAddress == null ? keyed : GangAddressResolver.withOwn(keyed, podAddress);
       folder = Path.of(scratch).toAbsolutePath().normalize();

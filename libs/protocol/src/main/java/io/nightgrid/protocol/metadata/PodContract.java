@@ -20,7 +20,10 @@ public final class PodContract {
   /** Variable naming the empty, private, local folder in which the launcher works. */
   public static final String SCRATCH_VARIABLE = "NIGHTGRID_SCRATCH";
 
-  /** Variable naming the file to which the launcher writes its {@code AttemptOutcome}. */
+  /**
+   * Variable naming the file to which the launcher writes its {@code AttemptOutcome}. It creates
+   * the file as it starts, so one that fails and leaves none is broken.
+   */
   public static final String OUTCOME_VARIABLE = "NIGHTGRID_OUTCOME_FILE";
 
   /** Variable holding the pod's own IP address. Only a pod on a real kubelet has it. */

@@ -145,8 +145,9 @@ final class LinuxPodRun implements PodHandle {
     processes.kill();
     processes.awaitOutput();
     outOfMemory = exitCode != 0 && processes.group().ranOutOfMemory();
-    // Shells and the programs of the launcher's chain give these codes when they can't execute.
-    if ((exitCode == 126 || exitCode == 127) && !ScratchDirectoryManager.hasOutcome(home)) {
+    boolean failedByItself =
+        exitCode != 0 && exitCode != Finished.KILLED && !stopRequested && !outOfMemory;
+    if (failedByItself && !ScratchDirectoryManager.hasOutcome(home)) {
       failure =
           "The launcher did not start (%s). Check that user %d can run %s and the agent's Java."
               .formatted(log.lastLine(), pod.user(), context.commands().launcher());

@@ -184,6 +184,15 @@ class LinuxPodRuntimeTest {
   }
 
   @Test
+  void launcherThatFailsBeforeItHasBegunIsTheHostsFaultAndOneThatFailsLaterIsNot()
+      throws IOException {
+    assertThat(run("echo 'Error: Invalid or corrupt jarfile'; exit 1").setupFailure())
+        .contains("did not start", "corrupt jarfile");
+    assertThat(run(": > \"$NIGHTGRID_OUTCOME_FILE\"; exit 1"))
+        .isEqualTo(new Finished(1, null, null, false));
+  }
+
+  @Test
   void logOfATalkativeLauncherStaysWithinItsLimit() throws IOException {
     run("head -c 12000000 /dev/zero");
     assertThat(folder.resolve("logs").toFile().listFiles())
