@@ -23,7 +23,8 @@ class GuestLammpsIT {
       GuestSite site, @TempDir Path plain) {
     DesktopGuest desktop = site.desktop();
     desktop.run("systemctl start lightdm");
-    desktop.await("pgrep -f lightdm-gtk-greeter");
+    // The greeter's start counts as input, which must have worn off.
+    desktop.await("pgrep --exact lightdm-gtk-gre --older 15");
     site.awaitAvailability(desktop, "Idle");
     GuestJob crack =
         GuestJob.prepare(site, "crack", UncheckedFiles.read(CRACK))

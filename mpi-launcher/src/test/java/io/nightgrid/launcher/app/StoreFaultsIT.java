@@ -48,9 +48,12 @@ class StoreFaultsIT {
     var pipes = new ProcessBuilder("sh", "-c", "mkfifo -m 666 $(seq -f %06g.json 2 99)");
     pipes.directory(store.resolve("manifests").toFile()).start().waitFor();
 
+    // On a busy machine, the first dump may be reported as overdue before the store hangs.
     AttemptProgress hung =
-        leader.awaitProgress(now -> now.problem() != null && now.percentDone() != null);
-    assertThat(hung.problem()).contains("store is slow or hung");
+        leader.awaitProgress(
+            now ->
+                String.valueOf(now.problem()).contains("store is slow or hung")
+                    && now.percentDone() != null);
     leader.awaitProgress(now -> now.percentDone() > hung.percentDone() + 0.2);
     leader.terminate();
     assertThat(leader.awaitEnd(STOPPED).message()).contains("had run out", "store is slow or hung");
