@@ -45,9 +45,19 @@ public record DependencyRequest(
         parts[0], null, Dependency.Outcome.valueOf(outcome.toUpperCase(Locale.ROOT)), false);
   }
 
+  /** Says whether it is written as {@code dynajob/NAME}, which means that job and no later one. */
+  boolean isExact() {
+    return !isScriptName && name.contains("/");
+  }
+
+  /** Returns the name of the job or the whole array. */
+  String wholeName() {
+    return JobNameSanitizer.fromArgument(name);
+  }
+
   /** Returns the name that the job or the sweep has if it got no number. */
   String objectName() {
-    return elementOf(JobNameSanitizer.fromArgument(name));
+    return elementOf(wholeName());
   }
 
   String elementOf(String sweep) {

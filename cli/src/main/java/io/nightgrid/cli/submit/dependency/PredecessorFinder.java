@@ -4,6 +4,7 @@ import io.nightgrid.api.v1alpha1.Dependency;
 import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.kubectl.Kubectl;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the jobs and sweeps that a submission is to wait for, among those of its namespace. */
@@ -44,7 +46,8 @@ public final class PredecessorFinder {
   /**
    * Returns the items of {@code spec.after}, and warns of those that can no longer be met.
    *
-   * @throws CommandException naming every predecessor that doesn't exist
+   * @throws CommandException naming every predecessor that doesn't exist, or one that has been
+   *     submitted again
    */
   public List<Dependency> resolve(List<DependencyRequest> requests, long user) {
     var after = new LinkedHashSet<Dependency>();
@@ -54,6 +57,9 @@ public final class PredecessorFinder {
       if (found == null) {
         missing.add(request.index() == null ? request.name() : request.objectName());
       } else {
+        if (!request.isExact() && found.name().equals(request.objectName())) {
+          refuseIfSubmittedAgain(request.wholeName(), requests, user);
+        }
         after.add(found.dependency(request.outcome()));
         found.whyNever(request.outcome()).ifPresent(warn);
       }
@@ -72,26 +78,55 @@ public final class PredecessorFinder {
   }
 
   private Optional<Predecessor> find(DependencyRequest request, long user) {
+    Optional<Predecessor> exact = named(request.objectName());
+    if (!request.isScriptName()) {
+      return exact;
+    }
     Optional<Predecessor> latest =
         calledByScripts(request.name(), user)
             .max(BY_AGE)
             .flatMap(each -> named(request.elementOf(each.name())));
-    Optional<Predecessor> exact = named(request.objectName());
     if (latest.isEmpty() || latest.equals(exact)) {
       return exact;
     }
-    if (request.isScriptName()) {
-      warn.accept(
-          "The job waits for %s, the latest of yours that is called %s."
-              .formatted(latest.get().name(), request.name()));
-      return latest;
+    warn.accept(
+        "The job waits for %s, the latest of yours that is called %s."
+            .formatted(latest.get().name(), request.name()));
+    return latest;
+  }
+
+  /** The earlier job may have succeeded long ago, so the new one would start on its old files. */
+  private void refuseIfSubmittedAgain(String name, List<DependencyRequest> requests, long user) {
+    Predecessor earlier = named(name).orElse(null);
+    Predecessor latest = numberedFrom(name, user).max(BY_AGE).orElse(null);
+    if (earlier != null
+        && latest != null
+        && BY_AGE.compare(latest, earlier) > 0
+        && requests.stream().noneMatch(each -> each.wholeName().equals(latest.name()))) {
+      throw CommandException.refused(
+          "You have submitted %2$s since %1$s. Give --after %2$s to wait for the later one, or --after dynajob/%1$s for the earlier."
+              .formatted(name, latest.name()));
     }
-    if (exact.isPresent() && BY_AGE.compare(latest.get(), exact.get()) > 0) {
-      warn.accept(
-          "The job waits for %s, and not for the later %s."
-              .formatted(exact.get().name(), latest.get().name()));
-    }
-    return exact;
+  }
+
+  /**
+   * Returns the user's jobs and sweeps that have this name with a number. Only a script's job
+   * records what it was to be called, so any other counts by its name alone.
+   */
+  private Stream<Predecessor> numberedFrom(String name, long user) {
+    Predicate<String> isNumbered =
+        Pattern.compile(Pattern.quote(name) + "-([2-9]|[1-9]\\d+)").asMatchPredicate();
+    return Stream.concat(
+            sweeps.entrySet().stream()
+                .map(sweep -> new Predecessor(sweep.getKey(), sweep.getValue(), true)),
+            jobs.values().stream().filter(job -> job.sweep().isEmpty()).map(Predecessor::of))
+        .filter(each -> isNumbered.test(each.name()))
+        .filter(each -> each.first().spec().runAs().user() == user)
+        .filter(
+            each -> {
+              String given = each.first().metadata().annotations().get(BatchJob.NAME_ANNOTATION);
+              return given == null || JobNameSanitizer.sanitize(given).equals(name);
+            });
   }
 
   private Optional<Predecessor> named(String name) {

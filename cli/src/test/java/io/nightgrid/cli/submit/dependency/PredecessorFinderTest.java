@@ -28,15 +28,41 @@ class PredecessorFinderTest {
           called("prep-3", "prep", "'runAs': {'user': 8}"),
           called("load-1", "Load", MINE + ", 'sweep': {'name': 'load'}"),
           called("load-2", "Load", MINE + ", 'sweep': {'name': 'load'}"),
+          job("door", "'runAs': {'user': 8}", ""),
+          job("door-2", MINE, ""),
+          called("runs-1", "Runs", MINE + ", 'sweep': {'name': 'runs'}"),
+          called("runs-2-1", "Runs", MINE + ", 'sweep': {'name': 'runs-2'}"),
+          called("stage", "stage", MINE),
+          called("stage-2", "stage-2", MINE),
           ended("broken", "", "Failed"),
           ended("fine", "", "Succeeded"));
 
   @Test
   void idMeansThatVeryJobButAScriptsNameMeansTheUsersLatest() {
-    assertThat(resolve(DependencyRequest.parse("prep"))).containsExactly(onJob("prep"));
+    assertThat(resolve(DependencyRequest.parse("dynajob/prep"))).containsExactly(onJob("prep"));
     assertThat(resolve(inScript("prep", null))).containsExactly(onJob("prep-2"));
 
-    assertThat(warnings).hasSize(2).allMatch(warning -> warning.contains("prep-2"));
+    assertThat(warnings).singleElement().asString().contains("prep-2");
+  }
+
+  @Test
+  void nameThatTheUserHasSubmittedAgainIsRefused() {
+    for (String name : List.of("prep", "door", "runs")) {
+      assertThatThrownBy(() -> resolve(DependencyRequest.parse(name)))
+          .hasMessageContainingAll("--after " + name + "-2 ", "--after dynajob/" + name);
+    }
+    assertThatThrownBy(() -> resolve(new DependencyRequest("runs", 1, Outcome.SUCCESS, false)))
+        .hasMessageContaining("--after runs-2 ");
+  }
+
+  @Test
+  void laterJobThatIsAlsoWaitedForOrNamedItselfIsNoReasonToRefuse() {
+    assertThat(
+            resolve(
+                Stream.of("prep", "prep-2", "stage")
+                    .map(DependencyRequest::parse)
+                    .toArray(DependencyRequest[]::new)))
+        .containsExactly(onJob("prep"), onJob("prep-2"), onJob("stage"));
   }
 
   @Test
