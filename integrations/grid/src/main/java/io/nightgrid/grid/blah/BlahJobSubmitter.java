@@ -105,7 +105,7 @@ final class BlahJobSubmitter {
     if (user() == caller.user()) {
       OutputPathResolver.resolve(job);
     } else {
-      OutputPathResolver.nameFilesInFolders(job);
+      OutputPathResolver.resolveForOtherUser(job);
     }
     List<Long> further =
         user() == caller.user()

@@ -6,31 +6,77 @@ import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.DirectiveReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Settles at submission where a job's output goes, so that none is lost after the run. */
 public final class OutputPathResolver {
+  /** On a desktop a job has its own of each, which is removed when it ends. */
+  private static final List<Path> PRIVATE_FOLDERS =
+      List.of(Path.of("/tmp"), Path.of("/var/tmp"), Path.of("/dev/shm"));
+
   private OutputPathResolver() {}
 
   /**
-   * Gives a stream that names a folder a file in it, and checks that the caller can write both
-   * files. A missing folder is made when the job starts.
+   * Gives a stream that names a folder a file in it, and checks that the output outlasts the job
+   * and that the caller can write both files. A missing folder is made when the job starts.
    *
    * @param job a DynaJob, which is changed in place
-   * @throws BatchScriptException naming each file that can't be written
+   * @throws BatchScriptException naming each file that would be lost or can't be written
    */
   public static void resolve(ObjectNode job) {
-    nameFilesInFolders(job);
-    var report = new DirectiveReport();
-    for (String stream : new String[] {"stdout", "stderr"}) {
-      JsonNode path = job.at("/spec/command/" + stream + "/path");
-      if (path.isTextual()) {
-        report.collect(() -> checkWritable(folderOf(job).resolve(path.asText())));
-      }
-    }
+    DirectiveReport report = settle(job);
+    streamFiles(job).forEach(file -> report.collect(() -> checkWritable(file)));
     report.throwIfRefused();
   }
 
-  /** Does only the first of the two, for a job that runs as someone other than the caller. */
+  /** Leaves out the check of the caller's rights, for a job that runs as someone else. */
+  public static void resolveForOtherUser(ObjectNode job) {
+    settle(job).throwIfRefused();
+  }
+
+  /** Returns the files of the job's streams, with {@link PathPattern#JOB_ID} still in them. */
+  public static List<Path> streamFiles(ObjectNode job) {
+    return Stream.of("stdout", "stderr")
+        .map(stream -> job.at("/spec/command/" + stream + "/path"))
+        .filter(JsonNode::isTextual)
+        .map(path -> folderOf(job).resolve(path.asText()))
+        .distinct()
+        .toList();
+  }
+
+  private static DirectiveReport settle(ObjectNode job) {
+    nameFilesInFolders(job);
+    var report = new DirectiveReport();
+    Path folder = folderOf(job).normalize();
+    JsonNode command = job.at("/spec/command");
+    Stream.of(
+            command.findValuesAsText("workingDirectory").stream().map(folder::resolve),
+            streamFiles(job).stream(),
+            command.path("stageOut").findValuesAsText("to").stream().map(folder::resolve))
+        .flatMap(paths -> paths)
+        .forEach(path -> report.collect(() -> checkKept(path.normalize(), folder)));
+    return report;
+  }
+
+  /**
+   * A host that can't see the job's folder says so itself, and one that can also sees what lies
+   * beside it.
+   */
+  private static void checkKept(Path path, Path jobFolder) {
+    for (Path root : PRIVATE_FOLDERS) {
+      if (path.startsWith(root) && !path.startsWith(jobFolder)) {
+        Path top = root.resolve(root.relativize(path).getName(0));
+        if (path.equals(root) || !jobFolder.startsWith(top)) {
+          throw new BatchScriptException(
+              "What the job writes to %s would be lost, since it has its own %s, which is removed when it ends. Name a place in a shared folder."
+                  .formatted(path, root));
+        }
+      }
+    }
+  }
+
+  /** Gives a stream that names a folder a file in it, and checks nothing. */
   public static void nameFilesInFolders(ObjectNode job) {
     JsonNode out = job.at("/spec/command/stdout");
     JsonNode err = job.at("/spec/command/stderr");

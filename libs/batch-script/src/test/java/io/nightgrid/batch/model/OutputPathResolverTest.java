@@ -44,10 +44,44 @@ class OutputPathResolverTest {
         .hasMessageContainingAll("plain/out", "plain/more/err", "plain is no folder");
   }
 
-  private ObjectNode resolve(String options) {
+  @ParameterizedTest
+  @CsvSource({
+    "-o /tmp/x.out, /tmp/x.out",
+    "-e /dev/./shm/err, /dev/shm/err",
+    "-cwd /var/tmp/run, /var/tmp/run",
+    "-cwd /tmp, /tmp",
+    "-f \"/var/tmp/kept < made\", /var/tmp/kept"
+  })
+  void placeThatIsRemovedWithTheJobIsRefused(String options, String place) {
+    String lost = "writes to " + place + " would be lost";
+
+    assertThatThrownBy(() -> resolve(options)).hasMessageContaining(lost);
+    assertThatThrownBy(() -> OutputPathResolver.resolveForOtherUser(read(options, folder)))
+        .hasMessageContaining(lost);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-o out, /tmp/site/job/out",
+    "-o /tmp/site/home/out, /tmp/site/home/out",
+    "-o /tmpfiles/out, /tmpfiles/out",
+    "-o out -f \"kept < /tmp/made\", /tmp/site/job/out"
+  })
+  void placeThatOutlastsTheJobIsTaken(String options, Path file) {
+    ObjectNode job = read(options, Path.of("/tmp/site/job"));
+
+    OutputPathResolver.resolveForOtherUser(job);
+
+    assertThat(OutputPathResolver.streamFiles(job)).containsExactly(file);
+  }
+
+  private static ObjectNode read(String options, Path from) {
     byte[] script = ("#BSUB " + options + "\ntrue\n").getBytes(UTF_8);
-    ObjectNode job =
-        BatchScriptReader.read("a", script, ScriptFixtures.in(folder)).job().manifest();
+    return BatchScriptReader.read("a", script, ScriptFixtures.in(from)).job().manifest();
+  }
+
+  private ObjectNode resolve(String options) {
+    ObjectNode job = read(options, folder);
     OutputPathResolver.resolve(job);
     return job;
   }
