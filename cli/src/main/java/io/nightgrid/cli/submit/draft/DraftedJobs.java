@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.api.names.ApiNames;
 import io.nightgrid.api.v1alpha1.CommandSpec;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.batch.model.PathPattern;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.JobNameSanitizer;
 import io.nightgrid.cli.submit.options.OptionValidator;
 import io.nightgrid.kubectl.Kubectl;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,9 +33,9 @@ public record DraftedJobs(
   }
 
   /**
-   * Returns this batch under the first name that no job, sweep or folder of results has yet. A
-   * sweep keeps the name of an earlier submission of itself that was cut off, and so completes
-   * that.
+   * Returns this batch under the first name that no job, sweep, output file or folder of results
+   * has yet. A sweep keeps the name of an earlier submission of itself that was cut off, and so
+   * completes that.
    */
   public DraftedJobs withUnusedName(List<DynaJobView> existing) {
     Set<String> jobs = existing.stream().map(DynaJobView::name).collect(Collectors.toSet());
@@ -117,9 +119,18 @@ public record DraftedJobs(
   private boolean isFree(JobDraft draft, Set<String> jobs) {
     String job = nameOf(draft);
     return !jobs.contains(job)
+        && draft.outputs().stream().noneMatch(output -> isLeftByEarlierJob(output, job))
         && (draft.input() == null
             || !Files.exists(
                 SubmitPathResolver.workFolderOf(draft.input()).resolve("results").resolve(job)));
+  }
+
+  /** A file whose path holds no name is the same under every name, and so takes none. */
+  private boolean isLeftByEarlierJob(Path output, String job) {
+    Path file =
+        Path.of(
+            output.toString().replace(PathPattern.JOB_ID, job).replace(PathPattern.ARRAY_ID, name));
+    return !file.equals(output) && Files.exists(file);
   }
 
   public String nameOf(JobDraft draft) {

@@ -5,6 +5,7 @@ import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.ApiKind;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param input the solver's main file on this machine; null for a script or a restart
  * @param script a batch job's script
  * @param values what sets it apart in a sweep over values, by the names of the variables
+ * @param outputs the files of a script's streams, with %J for the job's name and %A for its array's
  */
 public record JobDraft(
     ObjectNode manifest,
@@ -24,14 +26,16 @@ public record JobDraft(
     @Nullable Path folder,
     @Nullable Path input,
     @Nullable SubmittedScript script,
-    Map<String, String> values) {
+    Map<String, String> values,
+    List<Path> outputs) {
   public JobDraft(ObjectNode manifest, String name, @Nullable Path folder, @Nullable Path input) {
-    this(manifest, name, folder, input, null, Map.of());
+    this(manifest, name, folder, input, null, Map.of(), List.of());
   }
 
   /** Returns a job of a sweep that has its own copy of this manifest. */
   JobDraft variant(String variantName, Map<String, String> variantValues) {
-    return new JobDraft(manifest.deepCopy(), variantName, folder, input, script, variantValues);
+    return new JobDraft(
+        manifest.deepCopy(), variantName, folder, input, script, variantValues, outputs);
   }
 
   /**

@@ -5,6 +5,7 @@ import io.nightgrid.batch.BatchScriptException;
 import io.nightgrid.batch.model.JobArray;
 import io.nightgrid.batch.model.JobQuantities;
 import io.nightgrid.batch.model.OutputPathResolver;
+import io.nightgrid.batch.model.PathPattern;
 import io.nightgrid.batch.model.SubmitContext;
 import io.nightgrid.batch.script.BatchScript;
 import io.nightgrid.batch.script.BatchScriptReader;
@@ -50,7 +51,7 @@ record ScriptDrafter(SubmitRequest request, Consumer<String> note) {
 
   JobDraft single(SubmittedScript script, Path folder) {
     String name = JobNameSanitizer.sanitize(script.job().name());
-    return draft(script.job().manifest(), name, script, folder);
+    return draft(script.job().manifest(), script.job().manifest(), name, script, folder);
   }
 
   List<JobDraft> elements(SubmittedScript script, Path folder, String arrayName, JobArray array) {
@@ -59,19 +60,23 @@ record ScriptDrafter(SubmitRequest request, Consumer<String> note) {
             index ->
                 draft(
                     script.job().manifest(arrayName, array, index),
+                    script.job().manifest(PathPattern.ARRAY_ID, array, index),
                     index.toString(),
                     script,
                     folder))
         .toList();
   }
 
+  /** {@code unnamed} is the same job before its array's name is filled in. */
   private static JobDraft draft(
-      ObjectNode manifest, String name, SubmittedScript script, Path folder) {
+      ObjectNode manifest, ObjectNode unnamed, String name, SubmittedScript script, Path folder) {
     try {
       OutputPathResolver.resolve(manifest);
     } catch (BatchScriptException e) {
       throw CommandException.refused(e);
     }
-    return new JobDraft(manifest, name, folder, null, script, Map.of());
+    OutputPathResolver.nameFilesInFolders(unnamed);
+    return new JobDraft(
+        manifest, name, folder, null, script, Map.of(), OutputPathResolver.streamFiles(unnamed));
   }
 }

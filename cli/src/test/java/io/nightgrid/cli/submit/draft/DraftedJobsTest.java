@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.job.DynaJobView;
+import io.nightgrid.cli.submit.options.JobInputOptions;
+import io.nightgrid.cli.submit.options.JobSpecOptions;
+import io.nightgrid.cli.submit.options.JobStartOptions;
+import io.nightgrid.cli.submit.options.S3UploadOptions;
+import io.nightgrid.cli.submit.options.SubmitRequest;
 import io.nightgrid.kubectl.Kubectl;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +19,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DraftedJobsTest {
   private final Kubectl kubectl = Kubectl.onPath(null, null, "crash");
@@ -26,6 +33,31 @@ class DraftedJobsTest {
     var batch = new DraftedJobs("door", List.of(draft("door")), false, null);
 
     assertThat(batch.withUnusedName(List.of(job("door-2", "", ""))).name()).isEqualTo("door-3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'#SBATCH -J mesh', slurm-mesh.out slurm-mesh-2.out, mesh-3",
+    "'#SBATCH -J mesh -a 1-2', slurm-mesh_2.out slurm-mesh-2_1.out, mesh-3",
+    "'#BSUB -J mesh -o out -e .', mesh.err, mesh-2",
+    "'#BSUB -J mesh[1-2] -o .', mesh-1.out, mesh-2",
+    "'#SBATCH -J mesh -o mesh.out', mesh.out, mesh"
+  })
+  void nameIsTakenByAnOutputFileThatWasNamedForIt(String directive, String files, String name)
+      throws IOException {
+    for (String file : files.split(" ", -1)) {
+      Files.createFile(folder.resolve(file));
+    }
+
+    assertThat(script(directive).withUnusedName(List.of()).name()).isEqualTo(name);
+  }
+
+  @Test
+  void arrayThatWasCutOffIsCompletedThoughItHasWrittenOutput() throws IOException {
+    DraftedJobs array = script("#SBATCH -J mesh -a 1-2");
+    Files.createFile(folder.resolve("slurm-mesh_1.out"));
+
+    assertThat(array.withUnusedName(array.manifests().subList(0, 1)).name()).isEqualTo("mesh");
   }
 
   @Test
@@ -83,6 +115,21 @@ class DraftedJobsTest {
 
   private List<String> variants(String... paths) {
     return DefaultJobNamer.ofVariants(folder, Stream.of(paths).map(folder::resolve).toList());
+  }
+
+  private DraftedJobs script(String directive) throws IOException {
+    Path file = Files.writeString(folder.resolve("job"), "#!/bin/sh\n" + directive + "\ndate\n");
+    var inputs = new JobInputOptions();
+    inputs.folder = folder;
+    var request =
+        new SubmitRequest(
+            List.of(file.toString()),
+            List.of(),
+            inputs,
+            new JobSpecOptions(),
+            new JobStartOptions(),
+            new S3UploadOptions());
+    return new JobDrafter(request, note -> {}).draft(null);
   }
 
   private DraftedJobs sweep() {
