@@ -248,7 +248,7 @@ public final class AttemptRunner {
     }
     status.beginStoreOperation("recording the job's start");
     var marker = new BegunMarker(host.store(), order.job());
-    OutputFiles files = host.dialect().prepareOutputFiles(marker.isPresent());
+    OutputFiles files = host.dialect().prepareOutputFiles(marker.isPresentForAnyRetry());
     if (!marker.create() && runsOnce) {
       throw begunBefore();
     }

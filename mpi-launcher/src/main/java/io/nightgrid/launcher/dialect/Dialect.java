@@ -57,7 +57,7 @@ public interface Dialect {
   /**
    * On the leader, before the solver first starts in an attempt: makes the files for its streams.
    *
-   * @param begunBefore whether an earlier attempt has started it, since the job's last retry
+   * @param begunBefore whether an earlier attempt has started it, even before a retry
    */
   default OutputFiles prepareOutputFiles(boolean begunBefore) throws IOException {
     return OutputFiles.NONE;

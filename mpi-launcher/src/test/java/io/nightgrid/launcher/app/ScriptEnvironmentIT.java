@@ -125,7 +125,7 @@ class ScriptEnvironmentIT {
     assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("may not be run twice");
     assertThat(job.folder.resolve("out")).hasContent("attempt 1");
 
-    job.submission = Submission.UNKNOWN;
+    job.submission = new Submission("crash", Instant.now(), null, null, 1, null, true, false);
     job.start(1).get(0).awaitEnd(FINISHED);
     assertThat(job.folder.resolve("out")).hasContent("attempt 3");
     assertThat(job.folder.resolve("out.before-attempt-3")).hasContent("attempt 1");

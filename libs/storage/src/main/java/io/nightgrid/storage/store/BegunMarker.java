@@ -9,6 +9,13 @@ import java.util.UUID;
  * first, so a program that has no record has not run, whatever the operator knows.
  */
 public record BegunMarker(JobStore store, JobOrder job) {
+  private static final String ANY_RETRY = "begun";
+
+  /** Says whether the program has ever begun, so that its output files may be this job's own. */
+  public boolean isPresentForAnyRetry() throws IOException {
+    return store.read(ANY_RETRY).isPresent();
+  }
+
   public boolean isPresent() throws IOException {
     return store.read(key()).isPresent();
   }
@@ -17,6 +24,7 @@ public record BegunMarker(JobStore store, JobOrder job) {
    * Writes the record, and says whether this call was the first, even among those of one attempt.
    */
   public boolean create() throws IOException {
+    store.createIfAbsent(ANY_RETRY, "begun\n");
     return store.createIfAbsent(
         key(), "attempt %d %s\n".formatted(job.attempt(), UUID.randomUUID()));
   }

@@ -58,7 +58,7 @@ record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
   private void makeRoom(Path file, boolean append, Start start) throws IOException {
     if (append && start == Start.REPEATED) {
       String line =
-          "\nnightgrid: Job %s was interrupted. Attempt %d runs it again from its start.\n";
+          "\nnightgrid: Job %s did not finish. Attempt %d runs it again from its start.\n";
       Files.writeString(file, line.formatted(job.name(), job.attempt()), StandardOpenOption.APPEND);
     } else if (start == Start.REPEATED) {
       Path real = file.toRealPath();
