@@ -11,7 +11,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Copies the solver's output, unchanged, to the pod's log and a file, and remembers its end. */
+/**
+ * Copies the solver's output, unchanged, to a file. Unless that is private, it also copies it to
+ * the pod's log, and remembers its end for the job's status.
+ */
 public final class ProcessOutputRelay {
 
   /** Leaves room in an outcome's message for the words before it. */
@@ -59,8 +62,10 @@ public final class ProcessOutputRelay {
       byte[] buffer = new byte[8192];
       for (int count = source.read(buffer); count >= 0; count = source.read(buffer)) {
         isReading = false;
-        System.out.write(buffer, 0, count);
-        System.out.flush();
+        if (!file.isPrivate()) {
+          System.out.write(buffer, 0, count);
+          System.out.flush();
+        }
         file.write(buffer, count);
         lines.add(buffer, count);
         isReading = true;
@@ -77,7 +82,7 @@ public final class ProcessOutputRelay {
     String text = line.stripTrailing();
     observer.accept(text);
     mpiInitFailed |= INIT_FAILURE.matcher(text).find();
-    if (!text.isEmpty() && !isAbortNotice(text)) {
+    if (!file.isPrivate() && !text.isEmpty() && !isAbortNotice(text)) {
       tail.append(text).append('\n');
       int excess = tail.length() - TAIL_CHARS;
       if (excess > 0) {

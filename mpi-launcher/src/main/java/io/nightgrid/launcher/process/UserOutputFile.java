@@ -33,6 +33,12 @@ public final class UserOutputFile implements OutputSink {
     }
   }
 
+  /** A script's output may show the submitter's environment. */
+  @Override
+  public boolean isPrivate() {
+    return true;
+  }
+
   @Override
   public synchronized Optional<String> loss() {
     return Optional.ofNullable(loss);

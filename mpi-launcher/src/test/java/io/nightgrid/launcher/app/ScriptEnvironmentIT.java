@@ -95,7 +95,7 @@ class ScriptEnvironmentIT {
         srun -n 4 true; srun --multi-prog x; exit
         """);
 
-    assertThat(job.start(1, 2).get(0).awaitEnd(FAILED).message()).contains("--multi-prog");
+    assertThat(job.start(1, 2).get(0).awaitEnd(FAILED).message()).doesNotContain("--multi-prog");
 
     assertThat(TestScript.outputOf(job))
         .startsWith(
@@ -106,7 +106,8 @@ class ScriptEnvironmentIT {
             "1 ws-0 ws-1",
             "ws-0 ws-1 ws-1",
             "4")
-        .anyMatch(line -> line.startsWith("srun: error: 4 tasks don't fit"));
+        .anyMatch(line -> line.startsWith("srun: error: 4 tasks don't fit"))
+        .anyMatch(line -> line.contains("--multi-prog"));
   }
 
   @Test
@@ -118,7 +119,7 @@ class ScriptEnvironmentIT {
     await()
         .atMost(LauncherProcess.PATIENCE)
         .untilAsserted(() -> assertThat(job.folder.resolve("out")).hasContent("attempt 1"));
-    assertThat(first.log()).contains("\nattempt 1");
+    assertThat(first.log()).doesNotContain("\nattempt 1");
     first.kill();
 
     job.submission = new Submission("crash", Instant.now(), null, null, 0, null, true, false);

@@ -66,7 +66,8 @@ class ScriptMpiIT {
         .atMost(LauncherProcess.PATIENCE)
         .failFast(
             () -> assertThat(leader.log()).doesNotContain("FAILED", "INTERRUPTED", "FINISHED"))
-        .until(() -> leader.log().split(" is connected", -1).length > 3);
+        .until(
+            () -> Files.exists(job.folder.resolve("out")) && TestScript.outputOf(job).size() >= 3);
 
     lan.assertListensOnlyWithin(PORTS);
     Files.createFile(job.folder.resolve("gate"));
