@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,13 @@ class HostPrerequisitesIT {
 
     job.solver = TestJob.solver("Command", "/bin/sh", new SolverOrder.Mpi("Hydra", "/opt/none"));
     assertLacks(job.start(1), new HostFault(Missing.MPI, List.of(0), null), "spec.mpi.home");
+
+    Path closed = Files.createDirectory(base.resolve("closed"));
+    Files.setPosixFilePermissions(closed, Set.of());
+    for (Path denied : List.of(closed.resolve("solver"), Files.createFile(base.resolve("plain")))) {
+      job.solver = TestJob.solver("Command", denied.toString(), null);
+      assertLacks(job.start(1), new HostFault(Missing.JOB_FILE, List.of(0), null), "access to");
+    }
   }
 
   @Test
