@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.model.job.AvoidedHosts;
 import io.nightgrid.scheduler.model.job.HostLack;
+import io.nightgrid.scheduler.model.job.JobNeeds;
 import io.nightgrid.scheduler.model.job.WaitReason;
 import io.nightgrid.scheduler.model.plan.JobFindings;
 import java.time.Duration;
@@ -52,6 +53,18 @@ class HostFaultTrackerTest {
     site.now = site.now.plus(Duration.ofHours(2));
 
     assertThat(site.hold("a")).isNotNull();
+  }
+
+  @Test
+  void failingPreExecFailsItsJobAndHoldsUpNoJobOfAnotherSolver() {
+    HostLack launcher = new JobNeeds("uid-a", null, "hooked", 4211).launcher();
+    site.job("earlier").succeedOn("ws-9");
+    site.job("a").misses(launcher, "ws-1");
+    assertThat(avoids("b", "ws-1")).isFalse();
+
+    site.job("a").misses(launcher, "ws-2");
+
+    assertThat(site.hold("a").message()).contains("ws-1 and ws-2", "launcher", "Solver hooked");
   }
 
   @Test

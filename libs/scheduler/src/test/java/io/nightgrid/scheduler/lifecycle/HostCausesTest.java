@@ -119,7 +119,8 @@ class HostCausesTest {
     assertThat(job.state.retry().fruitlessAttempts()).isZero();
     assertThat(job.state.markers().hostFaults())
         .map(HostFaultReport::lack)
-        .containsExactly(new HostLack(HostLack.Kind.LAUNCHER, "4211"));
+        .containsExactly(
+            new HostLack(HostLack.Kind.LAUNCHER, "4211 with Solver " + job.state.work().solver()));
   }
 
   @Test

@@ -4,7 +4,7 @@ package io.nightgrid.scheduler.model.job;
  * Something that a job needs and a host may lack.
  *
  * @param subject the missing part of a folder's path, the top folder of a file server, the job's
- *     UID, the Solver's name, or the user id for which the launcher didn't start
+ *     UID, the Solver's name, or the user id and Solver for which the launcher didn't start
  */
 public record HostLack(Kind kind, String subject) {
   /** Returns a phrase that follows "lacks". */

@@ -25,8 +25,9 @@ public record JobNeeds(String jobUid, @Nullable String folder, @Nullable String 
     }
     if (solver != null) {
       lacks.add(new HostLack(HostLack.Kind.SOLVER, solver));
+      lacks.add(launcher());
     }
-    lacks.addAll(List.of(fileServer(), jobFiles(), launcher()));
+    lacks.addAll(List.of(fileServer(), jobFiles()));
     return lacks;
   }
 
@@ -40,7 +41,8 @@ public record JobNeeds(String jobUid, @Nullable String folder, @Nullable String 
     return new HostLack(HostLack.Kind.JOB_FILES, jobUid);
   }
 
+  /** The Solver's {@code preExec} may be what fails, so runs of other Solvers prove nothing. */
   public HostLack launcher() {
-    return new HostLack(HostLack.Kind.LAUNCHER, Long.toString(user));
+    return new HostLack(HostLack.Kind.LAUNCHER, user + " with Solver " + solver);
   }
 }
