@@ -36,6 +36,7 @@ import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.job.JobSetupException;
 import io.nightgrid.storage.store.BegunMarker;
 import io.nightgrid.storage.store.JobStore;
+import io.nightgrid.storage.store.ResumedMarker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -186,7 +187,16 @@ public final class AttemptRunner {
     var notes = new UserNoteCollector(gang, status, log);
     host.ranks().startRemoteShell(gang, host.dialect().taskCommands());
     OutputFiles files = recordBeginning();
+    CheckpointReport recorded = null;
     while (true) {
+      CheckpointReport from = status.latest();
+      // A store that has just refused a checkpoint is left alone, so that the solver goes on.
+      if (order.job().command() != null && from != null && !from.equals(recorded)) {
+        status.beginStoreOperation("recording that the job goes on");
+        new ResumedMarker(host.store(), from.number()).create();
+        status.endStoreOperation();
+        recorded = from;
+      }
       RunningSolver solver = startSolver(files, log);
       licenseReleaser.ifPresent(LicenseReleaser::recordHolder);
       var scheduler = CheckpointScheduler.of(host, checkpoints, status);
@@ -248,7 +258,10 @@ public final class AttemptRunner {
     }
     status.beginStoreOperation("recording the job's start");
     var marker = new BegunMarker(host.store(), order.job());
-    OutputFiles files = host.dialect().prepareOutputFiles(marker.isPresentForAnyRetry());
+    CheckpointReport from = status.latest();
+    boolean rolledBack = from != null && new ResumedMarker(host.store(), from.number()).isPresent();
+    OutputFiles files =
+        host.dialect().prepareOutputFiles(marker.isPresentForAnyRetry(), rolledBack ? from : null);
     if (!marker.create() && runsOnce) {
       throw begunBefore();
     }

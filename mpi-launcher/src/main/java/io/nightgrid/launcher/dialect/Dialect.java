@@ -1,6 +1,7 @@
 package io.nightgrid.launcher.dialect;
 
 import io.nightgrid.launcher.task.TaskCommands;
+import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.job.JobSetupException;
@@ -58,8 +59,10 @@ public interface Dialect {
    * On the leader, before the solver first starts in an attempt: makes the files for its streams.
    *
    * @param begunBefore whether an earlier attempt has started it, even before a retry
+   * @param rolledBackTo the restored checkpoint, if an earlier attempt has run beyond it
    */
-  default OutputFiles prepareOutputFiles(boolean begunBefore) throws IOException {
+  default OutputFiles prepareOutputFiles(
+      boolean begunBefore, @Nullable CheckpointReport rolledBackTo) throws IOException {
     return OutputFiles.NONE;
   }
 

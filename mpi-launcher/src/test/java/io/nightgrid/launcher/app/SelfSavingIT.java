@@ -135,6 +135,34 @@ class SelfSavingIT {
   }
 
   @Test
+  void batchScriptInScratchSaysWhereItsOutputRepeatsAfterAKill() throws Exception {
+    job.input = "";
+    String script =
+        """
+        trap 'touch state; exit 143' TERM
+        if [ -e state ]; then echo second; else echo first; fi
+        [ "$NIGHTGRID_ATTEMPT" != 3 ] || exit 0
+        echo waiting >&2; while :; do sleep 0.1; done 2>/dev/null
+        """;
+    var stdout = new CommandOrder.Stream("out", false);
+    job.command =
+        new CommandOrder(
+            null, script, null, null, 3600, null, stdout, null, List.of(), List.of(), null, null,
+            null, null, null, Map.of());
+    Path out = job.folder.resolve("out");
+    int saved = stopOnceItPrints("\nwaiting").latest().number();
+    LauncherProcess second = job.start(1).get(0);
+    await().atMost(LauncherProcess.PATIENCE).until(() -> Files.readString(out).contains("second"));
+    second.kill();
+
+    job.start(1).get(0).awaitEnd(FINISHED);
+
+    assertThat(out)
+        .content()
+        .matches("first\nsecond\n\nnightgrid: Attempt 3 .* checkpoint " + saved + ",.*\nsecond\n");
+  }
+
+  @Test
   void scriptWithNoHandlerIsLeftRunningAndItsStatusSaysSo() throws Exception {
     job.checkpoint = new CheckpointOrder(Duration.ofSeconds(1), Duration.ofMinutes(2), null);
     job.write("job.sh", "sleep 3600\n");

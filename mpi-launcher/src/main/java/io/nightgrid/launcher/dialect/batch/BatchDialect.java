@@ -15,6 +15,7 @@ import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverCapabilities;
+import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.backend.JobStorage;
 import io.nightgrid.storage.checkpoint.SolverDump;
@@ -110,12 +111,15 @@ public final class BatchDialect implements Dialect {
   }
 
   @Override
-  public OutputFiles prepareOutputFiles(boolean begunBefore) throws IOException {
+  public OutputFiles prepareOutputFiles(
+      boolean begunBefore, @Nullable CheckpointReport rolledBackTo) throws IOException {
     Start start = begunBefore ? Start.REPEATED : Start.FIRST;
     // State in the shared folder is resumed from without a checkpoint.
     boolean goesOn =
         resumes || (begunBefore && dumps.isPresent() && command.workingDirectory() != null);
-    return new BatchOutputFiles(order.job(), layout).prepare(goesOn ? Start.RESUMED : start);
+    CheckpointReport repeatsFrom = command.workingDirectory() == null ? rolledBackTo : null;
+    return new BatchOutputFiles(order.job(), layout, repeatsFrom)
+        .prepare(goesOn ? Start.RESUMED : start);
   }
 
   /** A working directory in scratch may have gone with an earlier attempt's host. */

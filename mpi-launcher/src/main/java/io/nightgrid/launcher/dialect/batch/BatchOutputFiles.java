@@ -4,6 +4,7 @@ import io.nightgrid.launcher.dialect.OutputFiles;
 import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.report.HostFault.Missing;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.files.UnixFileMode;
@@ -12,10 +13,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the files for a batch job's standard streams, and keeps what earlier attempts wrote. */
-record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
+/**
+ * Makes the files for a batch job's standard streams, and keeps what earlier attempts wrote.
+ *
+ * @param repeatsFrom the checkpoint that the work has gone back to, while its output has not
+ */
+record BatchOutputFiles(
+    JobOrder job, BatchFileLayout layout, @Nullable CheckpointReport repeatsFrom) {
   /** How a run relates to the job's earlier ones. */
   enum Start {
     FIRST,
@@ -38,7 +45,7 @@ record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
     }
     Path file = layout.inFolder(stream.path()).normalize();
     try {
-      if (Files.isRegularFile(file) && Files.size(file) > 0 && start != Start.RESUMED) {
+      if (Files.isRegularFile(file) && Files.size(file) > 0) {
         makeRoom(file, stream.append(), start);
       }
       JobUmask umask = JobUmask.of(job);
@@ -56,7 +63,16 @@ record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
 
   /** A file that is appended to may be other jobs' too, so it stays where it is. */
   private void makeRoom(Path file, boolean append, Start start) throws IOException {
-    if (append && start == Start.REPEATED) {
+    if (repeatsFrom != null) {
+      String line =
+          "\nnightgrid: Attempt %d resumes job %s from checkpoint %d, of %s. What it printed after that is printed again.\n"
+              .formatted(
+                  job.attempt(),
+                  job.name(),
+                  repeatsFrom.number(),
+                  repeatsFrom.committedAt().truncatedTo(ChronoUnit.SECONDS));
+      Files.writeString(file, line, StandardOpenOption.APPEND);
+    } else if (append && start == Start.REPEATED) {
       String line =
           "\nnightgrid: Job %s did not finish. Attempt %d runs it again from its start.\n";
       Files.writeString(file, line.formatted(job.name(), job.attempt()), StandardOpenOption.APPEND);
@@ -66,7 +82,7 @@ record BatchOutputFiles(JobOrder job, BatchFileLayout layout) {
       Files.move(
           real, real.resolveSibling(real.getFileName() + ".before-attempt-" + job.attempt()));
       UnixFileMode.set(Files.createFile(real), mode);
-    } else if (!append) {
+    } else if (!append && start == Start.FIRST) {
       Files.write(file, new byte[0]);
     }
   }
