@@ -18,7 +18,8 @@ public final class TerminalSensor extends HostSensor {
   private final TerminalLister terminals;
   private final PodActivityFilter pods;
   private Map<Path, Terminal> known = Map.of();
-  private final Set<Path> openedByPods = new HashSet<>();
+  private boolean hasRead;
+  private final Set<Path> openedByPrograms = new HashSet<>();
 
   public TerminalSensor(TerminalLister terminals, PodActivityFilter pods) {
     super("terminal", 5000, 1000, 50);
@@ -29,27 +30,30 @@ public final class TerminalSensor extends HostSensor {
   @Override
   public SensorReading.Input read() throws IOException {
     Map<Path, Terminal> current = terminals.list();
-    openedByPods.retainAll(current.keySet());
+    openedByPrograms.retainAll(current.keySet());
     current.forEach(this::classify);
     known = current;
+    hasRead = true;
     return current.entrySet().stream()
-        .filter(entry -> !openedByPods.contains(entry.getKey()))
+        .filter(entry -> !openedByPrograms.contains(entry.getKey()))
         .map(Map.Entry::getValue)
         .map(terminal -> SensorReading.Input.by(terminal.user(), endOfStep(terminal.accessed())))
         .reduce(SensorReading.Input.NEVER, SensorReading.Input::merge);
   }
 
   /**
-   * Open MPI opens a terminal for each rank's output, and a new terminal looks freshly used. So one
-   * that appears under a running job's user counts only once something has been typed into it, and
-   * no pod has it open.
+   * Open MPI opens a terminal for each rank's output, as apt does for dpkg's, and a new terminal
+   * looks freshly used. So one that appears under root or a running job's user counts only once
+   * something has been typed into it, and no pod has it open.
    */
   private void classify(Path path, Terminal terminal) {
     Terminal before = known.get(path);
-    if (before == null && pods.runsAs(terminal.user())) {
-      openedByPods.add(path);
-    } else if (openedByPods.contains(path) && !terminal.equals(before) && !pods.holdsOpen(path)) {
-      openedByPods.remove(path);
+    if (before == null && (pods.runsAs(terminal.user()) || (hasRead && terminal.user() == 0))) {
+      openedByPrograms.add(path);
+    } else if (openedByPrograms.contains(path)
+        && !terminal.equals(before)
+        && !pods.holdsOpen(path)) {
+      openedByPrograms.remove(path);
     }
   }
 

@@ -1,12 +1,14 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.config.AgentConfig.ProcessScope;
 import io.nightgrid.agent.fixtures.Pty;
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.platform.HostSensor;
 import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import io.nightgrid.agent.supervisor.SensorPoller;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,6 +48,23 @@ class SensorsTest {
       var sensor =
           new TerminalSensor(new TerminalLister(List.of(pty.device())), FakePodOwnership.SAME_USER);
       assertThat(List.of(sensor.read(), sensor.read())).containsOnly(SensorReading.Input.NEVER);
+
+      pty.type();
+
+      Waits.until(sensor::read, input -> !input.equals(SensorReading.Input.NEVER));
+    }
+  }
+
+  @Test
+  void terminalThatAProgramOfRootOpensIsNoInputUntilSomebodyTypesInIt() throws Exception {
+    assumeTrue(ProcfsReader.ownUser() == 0, "Only root can open a terminal of root's.");
+    Path link = folder.resolve("tty1");
+    var sensor = new TerminalSensor(new TerminalLister(List.of(link)), FakePodOwnership.NONE);
+    sensor.read();
+    try (var pty = new Pty(folder, "exec cat")) {
+      pty.leaveFor(Duration.ofMinutes(1));
+      Files.createSymbolicLink(link, pty.device());
+      assertThat(sensor.read()).isEqualTo(SensorReading.Input.NEVER);
 
       pty.type();
 
