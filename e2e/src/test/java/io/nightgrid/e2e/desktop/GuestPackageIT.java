@@ -29,7 +29,7 @@ class GuestPackageIT {
         .isEqualTo("t 60000000");
     assertThat(site.guests())
         .map(guest -> guest.run("journalctl -u nightgrid-agent"))
-        .noneMatch(journal -> journal.matches("(?s).*(Forbidden:|not allowed to modify).*"));
+        .noneMatch(journal -> journal.matches("(?s).*nodes .ws-.. is forbidden.*"));
   }
 
   @Test

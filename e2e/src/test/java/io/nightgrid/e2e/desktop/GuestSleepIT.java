@@ -1,6 +1,7 @@
 package io.nightgrid.e2e.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.nightgrid.e2e.process.Poller;
 import java.time.Duration;
@@ -21,7 +22,8 @@ class GuestSleepIT {
     assertThat(desktop.run("systemd-inhibit --list")).containsPattern("Nightgrid.* sleep .* block");
 
     desktop.run(SUSPEND);
-    Poller.until("ws-1 sleeps", desktop::isAsleep);
+    // The guest's clock measures a sleep in whole seconds.
+    await().atMost(Duration.ofMinutes(3)).during(Duration.ofSeconds(3)).until(desktop::isAsleep);
     assertThat(job.notes()).contains("saved 1");
     desktop.pressPowerButtonToWake();
 
