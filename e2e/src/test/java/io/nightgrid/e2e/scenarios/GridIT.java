@@ -193,9 +193,11 @@ class GridIT {
 
     ForegroundProcess.run(submit.directory(folder.toFile()), "").orFail();
 
-    String id = "dyna/crash.mesh-check";
+    // The output of an earlier job has taken the name.
+    String id = "dyna/crash.mesh-check-2";
     assertThat(statusOnce(site, "Succeeded", id)).isEqualTo(line(id, "JobStatus=4;ExitCode=0;"));
-    assertThat(folder.resolve("mesh-check.out")).hasContent("earlier\nMesh_Check has 2 slots.");
+    assertThat(folder.resolve("mesh-check.out")).hasContent("earlier");
+    assertThat(folder.resolve("mesh-check-2.out")).hasContent("Mesh_Check has 2 slots.");
   }
 
   private void assertOutageIsAnError(String id, String flags) throws IOException {
