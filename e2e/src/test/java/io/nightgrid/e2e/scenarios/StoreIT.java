@@ -69,7 +69,7 @@ class StoreIT {
     }
     flood.awaitPhase("Succeeded");
     assertThat(nightgrid("logs store-flood | cut -c -100 | uniq"))
-        .containsSubsequence("first\n", "left out here", "last\n")
+        .containsSubsequence("first\n", "left out here", "\nlast")
         .contains("prints so much", "has reached 64 MiB");
     assertThat(Files.size(flood.result("nightgrid.log"))).isBetween(68L << 20, 69L << 20);
     String kibibytes = ForegroundProcess.run("du", "-sk", flood.folder() + "/.nightgrid").orFail();
