@@ -1,9 +1,11 @@
 package io.nightgrid.agent.platform.linux.sensor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.nightgrid.agent.fixtures.Waits;
 import io.nightgrid.agent.platform.SensorReading;
+import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import io.nightgrid.agent.platform.linux.os.SystemCommandRunner;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +58,8 @@ class X11DisplaySensorTest {
   /** A second X server stands in for the remote user's own, where the input is given. */
   @Test
   void inputInARealX2GoServerCounts() throws Exception {
+    // It wants /tmp/.X11-unix to be root's, and an ordinary user's tests run where root has no id.
+    assumeTrue(ProcfsReader.ownUser() == 0, "X2Go's server makes its socket only under root here.");
     long number = 40_000 + ProcessHandle.current().pid() % 10_000 * 2;
     String remote = ":" + number;
     String session = ":" + (number + 1);
