@@ -92,6 +92,7 @@ public final class CheckpointCommitBenchmark {
     Path target = sandbox.publicFolder("copy-" + round);
     ForegroundProcess.run("cksum", dump.toString(), gain.toString()).orFail();
     ForegroundProcess.run("sync", "--file-system", target.toString()).orFail();
+    CheckpointingBenchmarkJob.touchFreeMemory();
     String script = "cp --reflink=never \"$1\" \"$2\" \"$0\" && sync \"$0\"/* && rm -f \"$3\"";
     Path oldDump = target.resolveSibling("copy-" + (round - 1)).resolve(dump.getFileName());
     long start = System.nanoTime();

@@ -77,6 +77,7 @@ final class CheckpointingBenchmarkJob {
     }
     // What the restore has left unwritten would compete with the checkpoint.
     ForegroundProcess.run("sync", "--file-system", scratch.toString()).orFail();
+    touchFreeMemory();
     process.destroy();
     double peakMiB = 0;
     while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
@@ -92,10 +93,20 @@ final class CheckpointingBenchmarkJob {
     return new Measurement(took.toMillis() / 1e3, peakMiB);
   }
 
+  /**
+   * A virtual machine may hand memory that has been free for seconds back to its host, and then
+   * takes ten times as long to fill it. That would fall on whichever copy came next.
+   */
+  static void touchFreeMemory() {
+    ForegroundProcess.run(
+            "dd", "if=/dev/zero", "of=/dev/null", "bs=3G", "count=1", "iflag=fullblock")
+        .orFail();
+  }
+
   private SolverOrder solver(Path dump, Path gain) {
     var json = new ObjectMapper();
     ObjectNode settings = json.valueToTree(LsDynaOrder.DEFAULTS);
-    settings.put("firstCheckpointAfter", "1h").put("licenseRelease", "");
+    settings.put("firstCheckpointAfter", "1h").put("settleTime", "0s").put("licenseRelease", "");
     var env =
         Map.of(
             "STANDIN_BALLAST", dump.toString(),
