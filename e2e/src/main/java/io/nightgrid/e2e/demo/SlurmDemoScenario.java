@@ -67,7 +67,7 @@ public final class SlurmDemoScenario {
     var narrator = new DemoNarrator(out);
     narrator.say(
         "Starting Slurm with accounting, Kubernetes, the operator, three desktops and the bridge.");
-    new SlurmDemoScenario(narrator, new BridgedSite(sandbox)).tell();
+    new SlurmDemoScenario(narrator, BridgedSite.start(sandbox)).tell();
   }
 
   /**

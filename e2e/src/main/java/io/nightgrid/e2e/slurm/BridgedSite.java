@@ -27,9 +27,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
-/**
- * A local Slurm, a local Nightgrid with three desktops of one core, and the bridge between them.
- */
+/** A local Slurm, a local Nightgrid, and the bridge between them. */
 public final class BridgedSite {
   public static final String NAMESPACE = "nightgrid-batch";
 
@@ -52,15 +50,26 @@ public final class BridgedSite {
   private final Path own;
   private final BackgroundProcess bridge;
 
-  public BridgedSite(ProcessSandbox sandbox) {
-    this.sandbox = sandbox;
-    slurm = new LocalSlurm(sandbox);
-    controlPlane = new BareControlPlane(sandbox);
+  /** Starts a site whose Nightgrid has three desktops of one core. */
+  public static BridgedSite start(ProcessSandbox sandbox) {
+    var controlPlane = new BareControlPlane(sandbox);
     List<AgentHostSpec> desktops =
         Stream.of("ws-1", "ws-2", "ws-3")
             .map(name -> new AgentHostSpec(name, NodeMetadataKeys.DESKTOP, 1, "workstation", 1))
             .toList();
-    nightgrid = new ExampleSite(new LocalCluster(sandbox, controlPlane, desktops));
+    var nightgrid = new ExampleSite(new LocalCluster(sandbox, controlPlane, desktops));
+    var site = new BridgedSite(controlPlane, nightgrid, Map.of());
+    nightgrid.awaitIdleDesktops();
+    return site;
+  }
+
+  /** Adds Slurm and the bridge to a Nightgrid. The settings are those of {@link #configure}. */
+  public BridgedSite(
+      BareControlPlane controlPlane, ExampleSite nightgrid, Map<String, String> settings) {
+    this.controlPlane = controlPlane;
+    this.nightgrid = nightgrid;
+    sandbox = nightgrid.cluster().sandbox();
+    slurm = new LocalSlurm(sandbox);
     commands = sandbox.publicFolder("commands");
     for (Path command :
         List.of(
@@ -73,9 +82,8 @@ public final class BridgedSite {
     own = sandbox.publicFolder("bridge");
     sandbox.atClose(this::keepOutputFiles);
     admitBridge();
-    configure(Map.of());
+    configure(settings);
     bridge = sandbox.start("bridge", bridgeCommand("bridge"), Map.of());
-    nightgrid.awaitIdleDesktops();
   }
 
   private void admitBridge() {

@@ -4,26 +4,39 @@ import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.soak.InjectableFault.SharedComponent;
+import io.nightgrid.e2e.soak.check.PromiseChecker;
 import io.nightgrid.e2e.soak.cluster.FuseFileServer;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
 import io.nightgrid.e2e.soak.cluster.SoakTestHost;
+import io.nightgrid.e2e.soak.workload.SoakEngineer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Makes a fault of a given kind that hits a running rank. */
 record FaultFactory(
-    SoakCluster cluster, SoakTimeWindow window, SoakJobSubmitter workload, Random random) {
+    SoakCluster cluster,
+    SoakTimeWindow window,
+    SoakEngineer engineer,
+    SlurmDayShift dayShift,
+    PromiseChecker checker,
+    Random random) {
   /** Returns nothing if the rank is no target for this kind. */
   Optional<InjectableFault> against(ObservedProcess rank, FaultKind kind) {
     SoakTestHost host = cluster.hostOf(rank);
-    return kind == FaultKind.OWNER_RETURNS && !host.agentHost().isDesktop()
-        ? Optional.empty()
-        : Optional.of(create(kind, host, Objects.requireNonNull(rank.gang())));
+    ObservedProcess.Gang gang = Objects.requireNonNull(rank.gang());
+    boolean isTarget =
+        kind.isEngineersMistake()
+            ? engineer.hasSubmitted(gang.job())
+            : kind != FaultKind.OWNER_RETURNS || host.agentHost().isDesktop();
+    return isTarget ? Optional.of(create(kind, host, gang)) : Optional.empty();
   }
 
   private InjectableFault create(FaultKind kind, SoakTestHost host, ObservedProcess.Gang gang) {
@@ -55,14 +68,81 @@ record FaultFactory(
       case ETCD_KILLED -> kill(kind, cluster.controlPlane().etcd());
       case STORE_FULL ->
           new InjectableFault(kind.name(), store, server.disk()::fill, server.disk()::free);
-      case STORE_HUNG -> new InjectableFault(kind.name(), store, server::hang, server::resume);
-      case JOB_REPLACED ->
+      case STORE_HUNG ->
           new InjectableFault(
-              kind + " " + gang.job(),
-              Set.of(SharedComponent.API),
-              () -> workload.replace(gang.job()));
+              kind.name(),
+              Set.of(SharedComponent.STORE, SharedComponent.MOUNT),
+              server::hang,
+              server::resume);
+      case SYSTEM_LOAD -> systemLoad();
+      case MOUNT_MISSING -> missingMount(description, host);
+      case HOST_MISREADS -> misreads(description, host);
+      case BRIDGE_KILLED ->
+          new InjectableFault(
+              kind.name(), Set.of(SharedComponent.BRIDGE), cluster.batch().bridge()::kill);
+      case SLURM_NODES_FREED ->
+          new InjectableFault(
+              kind.name(), Set.of(SharedComponent.SLURM_NODES), dayShift::cancel, dayShift::submit);
+      case JOB_REPLACED -> mistake(kind, gang, engineer::replace);
+      case INPUT_EDITED -> mistake(kind, gang, engineer::edit);
+      case FOLDER_COPIED -> mistake(kind, gang, this::copyFolder);
+      case STORE_REMOVED -> mistake(kind, gang, this::removeStore);
       case WINDOW_EDITED -> windowEdit();
     };
+  }
+
+  private static InjectableFault mistake(
+      FaultKind kind, ObservedProcess.Gang gang, Consumer<String> action) {
+    return new InjectableFault(
+        kind + " " + gang.job(),
+        Set.of(SharedComponent.API, SharedComponent.STORE),
+        () -> action.accept(gang.job()));
+  }
+
+  private void copyFolder(String job) {
+    checker.checkStores();
+    engineer.copyFolder(job);
+  }
+
+  private void removeStore(String job) {
+    checker.expectRemovedStore(job);
+    engineer.removeStore(job);
+  }
+
+  /** All hosts share the machine's cores, so each has its ranks and its launcher slowed. */
+  private InjectableFault systemLoad() {
+    var load = new AtomicReference<BackgroundProcess>();
+    return new InjectableFault(
+        FaultKind.SYSTEM_LOAD.name(),
+        Set.of(SharedComponent.CPU),
+        () -> load.set(cluster.sandbox().start("system-load", "sha256sum", "/dev/zero")),
+        () -> Objects.requireNonNull(load.get()).close());
+  }
+
+  /** Jobs avoid the host for minutes, unless its agent is restarted after the repair. */
+  private InjectableFault missingMount(String description, SoakTestHost host) {
+    Path share = cluster.fileServer().share();
+    return new InjectableFault(
+        description,
+        Set.of(host, SharedComponent.MOUNT),
+        () -> host.mountOver(share, cluster.sandbox().publicFolder("empty-mount-point")),
+        () -> {
+          host.unmount(share);
+          host.agentHost().agent().stop();
+        });
+  }
+
+  /** The attempt is ended too, so that the next one reads a checkpoint. */
+  private InjectableFault misreads(String description, SoakTestHost host) {
+    FuseFileServer server = cluster.fileServer();
+    return new InjectableFault(
+        description,
+        Set.of(host, SharedComponent.MOUNT),
+        () -> {
+          host.mountOver(server.share(), server.misreadShare());
+          host.signal("KILL", FaultFactory::isLauncher);
+        },
+        () -> host.unmount(server.share()));
   }
 
   /** The other hosts are left with nothing but damaged copies of this one's dump. */

@@ -22,6 +22,7 @@ final class FaultInjectionLoop {
   private static final Duration TIME_TO_FINISH = Duration.ofMinutes(6);
   private static final Duration TICK = Duration.ofMillis(500);
   private static final int LONGEST_PAUSE_SECONDS = 6;
+  private static final int UNFINISHED_JOBS = 5;
 
   private final FaultFactory faultFactory;
   private final ActiveFaults activeFaults;
@@ -73,8 +74,9 @@ final class FaultInjectionLoop {
   void finish() {
     SoakLog.print("The last jobs finish");
     faultFactory.window().closeIn(TIME_TO_FINISH);
-    tickUntil(() -> faultFactory.workload().isDone() || isPastClose(), () -> {});
-    faultFactory.workload().failUnfinished();
+    faultFactory.dayShift().cancel();
+    tickUntil(() -> faultFactory.engineer().isDone() || isPastClose(), () -> {});
+    faultFactory.engineer().failUnfinished();
   }
 
   private boolean isPastClose() {
@@ -100,12 +102,16 @@ final class FaultInjectionLoop {
             () -> {
               activeFaults.repairDueBy(Instant.now());
               restartDeadProcesses();
-              if (activeFaults.affectNoneOf(Set.of(SharedComponent.API))) {
-                faultFactory.workload().collectResults();
+              if (engineerCanWork()) {
+                faultFactory.engineer().attendToJobs();
               }
               more.run();
               return done.call();
             });
+  }
+
+  private boolean engineerCanWork() {
+    return activeFaults.affectNoneOf(Set.of(SharedComponent.API, SharedComponent.STORE));
   }
 
   /** Stands in for systemd and for the operator's Deployment. */
@@ -116,13 +122,14 @@ final class FaultInjectionLoop {
     if (activeFaults.affectNoneOf(Set.of(SharedComponent.OPERATOR, SharedComponent.API))) {
       faultFactory.cluster().site().cluster().operator().daemon().start();
     }
+    if (activeFaults.affectNoneOf(Set.of(SharedComponent.BRIDGE))) {
+      faultFactory.cluster().batch().bridge().start();
+    }
   }
 
   private void nightTick() {
-    if (!remaining.isEmpty()
-        && activeFaults.affectNoneOf(Set.of(SharedComponent.API, SharedComponent.STORE))) {
-      // A job for every two desktops, and one for the dedicated host.
-      faultFactory.workload().topUp((faultFactory.cluster().hosts().size() + 1) / 2);
+    if (!remaining.isEmpty() && engineerCanWork()) {
+      faultFactory.engineer().topUp(UNFINISHED_JOBS);
     }
     if (Instant.now().isAfter(nextFaultAt)) {
       injectNextFault();

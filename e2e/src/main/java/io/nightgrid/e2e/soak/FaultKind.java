@@ -2,6 +2,7 @@ package io.nightgrid.e2e.soak;
 
 import java.time.Duration;
 import java.util.Random;
+import java.util.Set;
 
 /** The kinds of fault, each with the fewest and the most seconds that it lasts. */
 enum FaultKind {
@@ -19,7 +20,15 @@ enum FaultKind {
   STORE_FULL(3, 20),
   STORE_HUNG(3, 25),
   CLOCK_JUMPS(3, 20),
+  SYSTEM_LOAD(3, 15),
+  MOUNT_MISSING(5, 25),
+  HOST_MISREADS(10, 30),
+  BRIDGE_KILLED(0, 20),
+  SLURM_NODES_FREED(5, 20),
   JOB_REPLACED(0, 0),
+  INPUT_EDITED(0, 0),
+  FOLDER_COPIED(0, 0),
+  STORE_REMOVED(0, 0),
   WINDOW_EDITED(0, 0);
 
   private final int shortest;
@@ -28,6 +37,10 @@ enum FaultKind {
   FaultKind(int shortest, int longest) {
     this.shortest = shortest;
     this.longest = longest;
+  }
+
+  boolean isEngineersMistake() {
+    return Set.of(JOB_REPLACED, INPUT_EDITED, FOLDER_COPIED, STORE_REMOVED).contains(this);
   }
 
   Duration duration(Random random) {

@@ -18,6 +18,11 @@ record InjectableFault(String description, Set<?> targets, Runnable inject, Runn
   enum SharedComponent {
     API,
     OPERATOR,
-    STORE
+    STORE,
+    /** The share's mount point, which can't be changed while its server hangs. */
+    MOUNT,
+    CPU,
+    BRIDGE,
+    SLURM_NODES
   }
 }

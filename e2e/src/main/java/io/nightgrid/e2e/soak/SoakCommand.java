@@ -1,11 +1,16 @@
 package io.nightgrid.e2e.soak;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.LocalJobUser;
 import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.e2e.soak.check.CheckedPromise;
 import io.nightgrid.e2e.soak.check.PromiseChecker;
 import io.nightgrid.e2e.soak.check.ViolationLog;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
+import io.nightgrid.e2e.soak.workload.SoakEngineer;
+import io.nightgrid.e2e.soak.workload.SoakWorkload;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,11 +39,8 @@ public final class SoakCommand implements Callable<Integer> {
   @Option(names = "--only", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
   private List<FaultKind> kinds = List.of();
 
-  @Option(names = "--desktops", description = "How many desktops there are; two run a job.")
-  private int desktops = 5;
-
-  @Option(names = "--legs", description = "A job's length, in legs of a second.")
-  private int legs = 12;
+  @Option(names = "--jobs", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
+  private List<SoakWorkload> workloads = List.of(SoakWorkload.values());
 
   @Option(
       names = "--store-writers",
@@ -49,7 +51,7 @@ public final class SoakCommand implements Callable<Integer> {
   private boolean sabotage;
 
   private final ViolationLog violations = new ViolationLog();
-  private final Map<String, Number> figures = new LinkedHashMap<>();
+  private final Map<String, Object> figures = new LinkedHashMap<>();
 
   private SoakCommand() {}
 
@@ -62,7 +64,7 @@ public final class SoakCommand implements Callable<Integer> {
   public Integer call() {
     boolean passed;
     try (ProcessSandbox sandbox = ProcessSandbox.create("soak")) {
-      var cluster = SoakCluster.start(sandbox, desktops);
+      var cluster = SoakCluster.start(sandbox);
       if (storeWriters != null) {
         cluster
             .site()
@@ -72,15 +74,30 @@ public final class SoakCommand implements Callable<Integer> {
       }
       var activeFaults = new ActiveFaults();
       var window = new SoakTimeWindow(cluster.site(), activeFaults);
+      var engineer = new SoakEngineer(cluster, workloads, violations);
+      var dayShift = new SlurmDayShift(cluster.batch(), violations);
+      dayShift.submit();
+      submitUngrantedJob(cluster);
       try (var checker = new PromiseChecker(cluster, window::deadline, violations)) {
-        var workload = new SoakJobSubmitter(cluster, legs, checker, violations);
-        var selfCheck = new PromiseCheckerSelfCheck(cluster, window, workload, checker, violations);
-        var factory = new FaultFactory(cluster, window, workload, new Random(seed));
+        var selfCheck =
+            new PromiseCheckerSelfCheck(cluster, window, engineer, dayShift, checker, violations);
+        var factory =
+            new FaultFactory(cluster, window, engineer, dayShift, checker, new Random(seed));
         passed = sabotage ? runSelfTest(selfCheck) : runFaults(factory, activeFaults, checker);
       }
     }
     System.out.println(new ObjectMapper().valueToTree(figures).toString());
     return passed ? 0 : 1;
+  }
+
+  /** The job could run if its namespace were granted its user, which it is not. */
+  private static void submitUngrantedJob(SoakCluster cluster) {
+    ExampleJob job = cluster.site().prepare("wait", "ungranted").with("/spec/ranks", 1);
+    UncheckedFiles.write(
+        job.folder().resolve("wait.sh"), "printf script >/proc/$$/comm\nsleep 3600\nexit\n");
+    long user = PromiseCheckerSelfCheck.UNGRANTED_USER;
+    new LocalJobUser(user, LocalJobUser.current().group()).own(job.folder());
+    job.with("/spec/runAs/user", user).submit();
   }
 
   private boolean runFaults(
@@ -99,8 +116,8 @@ public final class SoakCommand implements Callable<Integer> {
     checker.checkProduction();
     figures.put("seed", seed);
     figures.put("nights", loop.nightCount());
-    figures.put("jobs", faultFactory.workload().submitted());
-    figures.put("retries", faultFactory.workload().retries());
+    figures.put("jobs", faultFactory.engineer().submitted());
+    figures.put("retriedJobs", faultFactory.engineer().retried());
     figures.put("faults", faults - loop.remainingFaults());
     figures.put("violations", violations.count());
     return violations.count() == 0;

@@ -22,8 +22,7 @@ class SoakIT {
             "--seed=1",
             "--faults=8",
             "--only=owner_returns,launcher_killed,api_server_killed,etcd_killed,job_replaced,store_full,scratch_full,clock_jumps",
-            "--desktops=2",
-            "--legs=8");
+            "--jobs=impact,ls_dyna,slurm");
 
     assertThat(run.orFail()).endsWith("\"faults\":8,\"violations\":0}");
   }

@@ -59,7 +59,7 @@ class SlurmBridgeIT {
   @BeforeAll
   static void startSite() {
     sandbox = ProcessSandbox.create("slurm");
-    site = new BridgedSite(sandbox);
+    site = BridgedSite.start(sandbox);
     slurm = site.slurm();
     gate = new BridgeWriteGate(site, sandbox);
     CountingJob.installSolver(site, sandbox);

@@ -4,8 +4,6 @@ import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.e2e.soak.cluster.ObservedProcess;
 import io.nightgrid.e2e.soak.cluster.SoakCluster;
 import io.nightgrid.e2e.soak.cluster.SoakTestHost;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,13 +14,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import org.apache.commons.io.function.Uncheck;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
  * Checks that a soak cluster keeps Nightgrid's promises. The checker reads processes, files and the
- * API server's records, and uses none of the product's code or statuses.
+ * API server's records, and uses none of the product's code.
  */
 public final class PromiseChecker implements AutoCloseable {
   public static final String FOREIGN_NODE = ForeignObjectChecker.NAME;
@@ -32,7 +29,8 @@ public final class PromiseChecker implements AutoCloseable {
   private final SoakCluster cluster;
   private final ViolationLog violations;
   private final ForeignObjectChecker production;
-  private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2);
+  private final CheckpointCommitChecker commits;
+  private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(3);
   private final List<Future<?>> watches;
 
   /** Starts watching. The function says when each desktop must be free. */
@@ -42,10 +40,12 @@ public final class PromiseChecker implements AutoCloseable {
     this.violations = violations;
     production = new ForeignObjectChecker(cluster.site().cluster());
     var ranks = new RankProcessChecker(cluster, closes, violations);
-    var commits = new CheckpointCommitChecker(cluster.fileServer().disk().folder(), violations);
+    var waits = new WaitReasonChecker(cluster, violations);
+    commits = new CheckpointCommitChecker(cluster.fileServer().disk().folder(), violations);
     watches =
         List.of(
             timer.scheduleWithFixedDelay(ranks::check, 0, 200, TimeUnit.MILLISECONDS),
+            timer.scheduleWithFixedDelay(waits::check, 0, 5, TimeUnit.SECONDS),
             timer.scheduleWithFixedDelay(commits::check, 0, 5, TimeUnit.SECONDS));
   }
 
@@ -55,10 +55,14 @@ public final class PromiseChecker implements AutoCloseable {
         .forEach(modification -> violations.add(CheckedPromise.PRODUCTION_UNTOUCHED, modification));
   }
 
-  public void checkResult(Path result, Path undisturbed) {
-    if (!Files.exists(result) || Uncheck.get(() -> Files.mismatch(result, undisturbed)) >= 0) {
-      violations.add(CheckedPromise.RIGHT_RESULT, result + " is not that of an undisturbed run");
-    }
+  /** Checks the stores once more, before an engineer copies one of them. */
+  public void checkStores() {
+    commits.check();
+  }
+
+  /** To be called before an engineer removes a job's store, and so gives up its checkpoints. */
+  public void expectRemovedStore(String job) {
+    commits.expectRemoval(job);
   }
 
   /** To be called once every job has been deleted. */
@@ -79,7 +83,8 @@ public final class PromiseChecker implements AutoCloseable {
       UncheckedFiles.list(host.scratch().folder()).forEach(file -> left.add("file " + file));
     }
     // A finalizer would keep its object in this list.
-    String objects = cluster.controlPlane().admin().run("get", "dynajobs,pods", "--output=name");
+    String objects =
+        cluster.kubectl().run("get", "dynajobs,pods", "--all-namespaces", "--output=name");
     objects
         .lines()
         .filter(name -> !name.startsWith("pod/" + ForeignObjectChecker.NAME))

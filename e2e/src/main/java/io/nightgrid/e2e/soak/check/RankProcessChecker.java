@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Checks where and when the solver's ranks run, as the kernel shows them. */
+/** Checks where, when and as whom the solvers' ranks run, as the kernel shows them. */
 final class RankProcessChecker {
   /** For a kill to take effect, on a machine that the whole cluster shares. */
   private static final Duration KILL_GRACE = Duration.ofSeconds(2);
@@ -47,6 +47,28 @@ final class RankProcessChecker {
     partial
         .overdue(partialGangs(ranks), now)
         .forEach(gang -> violations.add(CheckedPromise.ALL_RANKS_OR_NONE, gang + " runs in part"));
+    ranks.stream()
+        .filter(rank -> !rank.belongsToAJob())
+        .map(rank -> "%s runs as user %d".formatted(rank.gang(), rank.user()))
+        .forEach(finding -> violations.add(CheckedPromise.ONLY_GRANTED_USERS, finding));
+    checkAlike(
+        ranks, host -> host.agentHost().spec().machineType(), CheckedPromise.ONE_MACHINE_TYPE);
+    checkAlike(ranks, SoakTestHost::pool, CheckedPromise.ONE_POOL);
+  }
+
+  private void checkAlike(
+      List<ObservedProcess> ranks, Function<SoakTestHost, String> trait, CheckedPromise promise) {
+    ranks.stream()
+        .collect(
+            Collectors.groupingBy(
+                rank -> String.valueOf(rank.gang()),
+                Collectors.mapping(rank -> trait.apply(cluster.hostOf(rank)), Collectors.toSet())))
+        .forEach(
+            (gang, traits) -> {
+              if (traits.size() > 1) {
+                violations.add(promise, gang + " runs on " + traits);
+              }
+            });
   }
 
   private Stream<String> on(List<ObservedProcess> ranks, Predicate<SoakTestHost> offLimits) {

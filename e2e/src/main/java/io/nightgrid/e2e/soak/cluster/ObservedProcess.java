@@ -1,5 +1,7 @@
 package io.nightgrid.e2e.soak.cluster;
 
+import static org.assertj.core.api.Assertions.within;
+
 import io.nightgrid.e2e.fixtures.LocalJobUser;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import java.io.IOException;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ObservedProcess(
     long pid, String network, String name, long user, boolean frozen, @Nullable Gang gang) {
-  private static final String SOLVER = "lmp";
+  /** The soak test's scripts give themselves the last of these names. */
+  private static final Set<String> SOLVERS = Set.of("lmp", "mppdyna", "gmx_mpi", "script");
 
   /** Returns the live processes in any of the given networks. */
   static List<ObservedProcess> in(Set<String> networks) {
@@ -65,7 +68,7 @@ public record ObservedProcess(
               name,
               Long.parseLong(status.getOrDefault("Uid", "0").split("\t", 2)[0]),
               status.getOrDefault("State", "").startsWith("T"),
-              name.equals(SOLVER) ? Gang.of(pairs(pid, "environ", "\0", "=")) : null));
+              SOLVERS.contains(name) ? Gang.of(pairs(pid, "environ", "\0", "="), network) : null));
     } catch (IOException gone) {
       return Optional.empty();
     }
@@ -80,20 +83,21 @@ public record ObservedProcess(
         .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, second) -> first));
   }
 
-  /** One run of mpirun, as Open MPI tells its ranks. */
+  /**
+   * One run of a solver, as its ranks' variables describe it.
+   *
+   * @param job the name of its folder
+   */
   public record Gang(String job, String run, int size) {
-    /** The variable by which the soak's jobs name themselves. */
-    public static final String JOB = "SOAK_JOB";
-
     /** A process that is ending has no environment any more. */
-    private static @Nullable Gang of(Map<String, String> environment) {
-      String size = environment.get("OMPI_COMM_WORLD_SIZE");
-      return size == null
+    private static @Nullable Gang of(Map<String, String> environment, String network) {
+      String folder = environment.get("NIGHTGRID_JOB_DIR");
+      return folder == null
           ? null
           : new Gang(
-              environment.getOrDefault(JOB, ""),
-              environment.getOrDefault("PMIX_NAMESPACE", ""),
-              Integer.parseInt(size));
+              String.valueOf(Path.of(folder).getFileName()),
+              environment.getOrDefault("PMIX_NAMESPACE", "host " + network),
+              Integer.parseInt(environment.getOrDefault("OMPI_COMM_WORLD_SIZE", "1")));
     }
   }
 }

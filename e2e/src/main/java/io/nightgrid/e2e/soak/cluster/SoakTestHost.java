@@ -12,9 +12,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
-/** A host with a network, a name, a scratch disk and a clock of its own. */
+/** A host with a network, a name, mounts, a scratch disk and a clock of its own. */
 public final class SoakTestHost {
   private static final String WIRING =
       """
@@ -26,6 +27,7 @@ public final class SoakTestHost {
       ' "$1" "$4"
       """;
 
+  private final String pool;
   private final long holder;
   private final String network;
   private final FillableVolume scratch;
@@ -33,10 +35,14 @@ public final class SoakTestHost {
   private final AgentHost agentHost;
   private volatile boolean inUse;
 
-  SoakTestHost(LocalCluster cluster, AgentHostSpec spec, String bridge, String address) {
+  SoakTestHost(
+      LocalCluster cluster, AgentHostSpec spec, String pool, String bridge, String address) {
+    this.pool = pool;
     ProcessSandbox sandbox = cluster.sandbox();
+    scratch = FillableVolume.mount(sandbox, AgentHost.scratch(sandbox, spec.name()));
     BackgroundProcess namespaces =
-        sandbox.start(spec.name() + "-network", "unshare", "--net", "--uts", "sleep", "infinity");
+        sandbox.start(
+            spec.name() + "-network", "unshare", "--net", "--uts", "--mount", "sleep", "infinity");
     holder = namespaces.handle().pid();
     String ours = Uncheck.get(() -> ObservedProcess.networkOf(ProcessHandle.current().pid()));
     namespaces.await(
@@ -45,11 +51,12 @@ public final class SoakTestHost {
     ForegroundProcess.run(
             "sh", "-c", WIRING, "wiring", spec.name(), Long.toString(holder), bridge, address)
         .orFail();
-    scratch = FillableVolume.mount(sandbox, AgentHost.scratch(sandbox, spec.name()));
     // Frozen ranks would outlive their agent.
     sandbox.atClose(() -> signal("KILL", process -> true));
     clock = UncheckedFiles.write(scratch.folder().resolveSibling("clock"), "+0");
-    agentHost = cluster.startHost(spec, config -> config.with("/address", address), wrapper());
+    agentHost =
+        cluster.startHost(
+            spec, config -> config.with("/address", address).with("/labels/pool", pool), wrapper());
   }
 
   private List<String> wrapper() {
@@ -58,6 +65,7 @@ public final class SoakTestHost {
         "--target=" + holder,
         "--net",
         "--uts",
+        "--mount",
         "env",
         "LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1",
         "FAKETIME_TIMESTAMP_FILE=" + clock,
@@ -73,6 +81,11 @@ public final class SoakTestHost {
 
   public FillableVolume scratch() {
     return scratch;
+  }
+
+  /** Returns the pool that lends the host, or an empty text for a dedicated host. */
+  public String pool() {
+    return agentHost.isDesktop() ? pool : "";
   }
 
   public String network() {
@@ -115,6 +128,20 @@ public final class SoakTestHost {
   public void cutPower() {
     unplug();
     signal("KILL", process -> true);
+  }
+
+  /** Has this host alone see another folder in the place of a mount. */
+  public void mountOver(Path mountPoint, Path other) {
+    runInMounts("mount", "--bind", other.toString(), mountPoint.toString());
+  }
+
+  public void unmount(Path mountPoint) {
+    runInMounts("umount", "--lazy", mountPoint.toString());
+  }
+
+  private void runInMounts(String... command) {
+    Stream<String> enter = Stream.of("nsenter", "--target=" + holder, "--mount");
+    ForegroundProcess.run(Stream.concat(enter, Stream.of(command)).toArray(String[]::new)).orFail();
   }
 
   /** Sets the agent's clock so many hours off the true time. */
