@@ -135,6 +135,9 @@ class ResultsIT {
     type("kubectl nightgrid fetch team --to fetched");
 
     assertThat(modes("private/results/private", ". plain tool empty")).isEqualTo("700 600 700 700");
+    assertThat(modes("private/results/private", "nightgrid.log .nightgrid-results.json"))
+        .as("the files that the launcher writes")
+        .isEqualTo("600 600");
     for (String folder : List.of("team/results/team", "guest/results/guest")) {
       assertThat(modes(folder, ". T* T*/* plain secret tool empty locked"))
           .isEqualTo("2770 2770 660 660 600 770 2770 400");

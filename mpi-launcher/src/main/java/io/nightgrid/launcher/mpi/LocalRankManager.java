@@ -9,7 +9,6 @@ import io.nightgrid.launcher.gang.GangInterface;
 import io.nightgrid.launcher.process.CappedLogFile;
 import io.nightgrid.launcher.process.ChildProcessTracker;
 import io.nightgrid.launcher.process.JobEnvironment;
-import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.launcher.process.OutputSink;
 import io.nightgrid.launcher.process.ProcessOutputRelay;
 import io.nightgrid.launcher.process.RankProcessTable;
@@ -55,7 +54,6 @@ public final class LocalRankManager {
   private final SolverProgramFinder programs;
   private final RankProcessTable running;
   private final TaskProcessTable tasks;
-  private final JobUmask umask;
   private volatile boolean signaledAll;
   private volatile boolean halted;
   private volatile boolean gangHasFabric;
@@ -70,8 +68,7 @@ public final class LocalRankManager {
     this.workDir = layout.workDir();
     this.processes = processes;
     this.environment = JobEnvironment.of(order, System.getenv(), scratch, layout.input().name());
-    this.umask = JobUmask.of(order.job());
-    this.script = new RankStartScript(scratch.resolve("ranks"), umask.command());
+    this.script = new RankStartScript(scratch.resolve("ranks"));
     this.running = new RankProcessTable(scratch);
     this.tasks = new TaskProcessTable(scratch, processes);
     SolverOrder solver = order.solver();
@@ -184,7 +181,7 @@ public final class LocalRankManager {
   }
 
   private OutputSink sinkFor(@Nullable Path file, Path log) throws IOException {
-    return file == null ? new CappedLogFile(umask.touch(log)) : new UserOutputFile(file);
+    return file == null ? new CappedLogFile(log) : new UserOutputFile(file);
   }
 
   /** Starts an MPI daemon of the solver, or a task of the job's own commands. */

@@ -22,10 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The script that each rank is started through. Every host writes its own, with its own paths, and
  * the user's words never pass through {@code mpirun}, which gives some of them a meaning.
- *
- * @param umask the shell text that sets the job's
  */
-record RankStartScript(Path folder, String umask) {
+record RankStartScript(Path folder) {
   /** The same on every host, because each finds its script through its own environment. */
   static final List<String> COMMAND =
       List.of("/bin/sh", "-c", ". \"$" + PodContract.SCRATCH_VARIABLE + "/ranks/start\"");
@@ -50,7 +48,7 @@ record RankStartScript(Path folder, String umask) {
   private static final String RUN =
       """
       cd %s || exit
-      %sexport %s="$1"
+      export %s="$1"
       %sexec %s
       """;
 
@@ -74,7 +72,7 @@ record RankStartScript(Path folder, String umask) {
     }
     String directory = quote(workDir.toString());
     String words = ShellQuoter.join(command);
-    String text = RUN.formatted(directory, umask, RANK_VARIABLE, exports(environment), words);
+    String text = RUN.formatted(directory, RANK_VARIABLE, exports(environment), words);
     Path run = Files.writeString(folder.resolve("run"), binding(cores) + text);
     List<String> rank = List.of("/bin/sh", run.toString());
     // MPI gives each rank a process group, by which it ends the rank.

@@ -38,9 +38,8 @@ public final class StepCommandRunner {
   public StepResult run(CommandStep step, Path log, Consumer<String> observer)
       throws IOException, InterruptedException {
     Process process = start(step, ProcessBuilder.Redirect.PIPE);
-    Path file = JobUmask.of(order.job()).touch(log);
     var output =
-        ProcessOutputRelay.start(process.getInputStream(), new CappedLogFile(file), observer);
+        ProcessOutputRelay.start(process.getInputStream(), new CappedLogFile(log), observer);
     int status = process.waitFor();
     processes.killStarted();
     return new StepResult(status, output.awaitTail());
@@ -75,8 +74,7 @@ public final class StepCommandRunner {
     Files.createDirectories(JobEnvironment.home(scratch));
     Files.createDirectories(JobEnvironment.tmp(scratch));
     // The shell only finds the program, on the job's own PATH. It reads none of the words.
-    String exec = JobUmask.of(order.job()).command() + "exec \"$@\"";
-    var words = new ArrayList<>(List.of("/bin/sh", "-c", exec, step.name()));
+    var words = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\"", step.name()));
     words.addAll(step.command());
     var builder = new ProcessBuilder(ChildProcessTracker.inOwnGroup(words));
     builder.directory(step.workDir().toFile());

@@ -98,8 +98,9 @@ final class KubeletPodBuilder {
   }
 
   private Container launcher(@Nullable String image, PrivateKey key) {
+    String installed = LAUNCHER + "/" + PodContract.INSTALLED_COMMAND;
     return inSolverImage(JobPodTemplate.launcher(job, order, key), image)
-        .withCommand(LAUNCHER + "/" + PodContract.INSTALLED_COMMAND)
+        .withCommand(order.job().submission().underUmask(installed))
         .addToEnv(variable(PodContract.SCRATCH_VARIABLE, SCRATCH))
         .addToEnv(variable(PodContract.OUTCOME_VARIABLE, OUTCOME))
         .addNewEnv()

@@ -58,9 +58,10 @@ record AllocationGang(
   private static final String START =
       """
       NIGHTGRID_SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/nightgrid-XXXXXX") || exit
-      export NIGHTGRID_SCRATCH NIGHTGRID_OUTCOME_FILE="${2:-/dev/null}"
+      export NIGHTGRID_SCRATCH NIGHTGRID_OUTCOME_FILE="${1:-/dev/null}"
+      shift
       unset $(env | sed -nE 's/^((SLURM|SLURMD|LSB|LSF|PMI|PMIX)_[A-Z_0-9]*)=.*/\\1/p')
-      "$1" &
+      "$@" &
       trap 'kill $!' TERM
       while kill -0 $! 2>/dev/null; do wait $!; done
       rm -rf "$NIGHTGRID_SCRATCH"
@@ -139,13 +140,8 @@ record AllocationGang(
             .resolveSibling(PodContract.INSTALLED_COMMAND);
     var command = new ArrayList<>(order.isLeader() ? List.of() : host.remoteCommand());
     command.addAll(
-        List.of(
-            "/bin/sh",
-            "-c",
-            START,
-            "sh",
-            launcher.toString(),
-            order.isLeader() ? outcome.toString() : ""));
+        List.of("/bin/sh", "-c", START, "sh", order.isLeader() ? outcome.toString() : ""));
+    command.addAll(order.job().submission().underUmask(launcher.toString()));
     var builder = new ProcessBuilder(command).inheritIO().redirectInput(new File("/dev/null"));
     if (!order.isLeader()) {
       builder.redirectOutput(ProcessBuilder.Redirect.DISCARD);

@@ -120,6 +120,18 @@ public record JobOrder(
       boolean followsOtherJobs) {
     public static final Submission UNKNOWN =
         new Submission("", Instant.EPOCH, null, null, 0, null, false, false);
+
+    /**
+     * Returns a command that starts a launcher with this umask, which Java can't set by itself. The
+     * files that the launcher writes for the solver then get the same mode as the solver's own.
+     */
+    public List<String> underUmask(String launcher) {
+      if (umask == null) {
+        return List.of(launcher);
+      }
+      String sparingTheOwner = "%03o".formatted(Integer.parseInt(umask, 8) & 077);
+      return List.of("/bin/sh", "-c", "umask \"$1\" && exec \"$0\"", launcher, sparingTheOwner);
+    }
   }
 
   /**

@@ -9,7 +9,6 @@ import io.nightgrid.launcher.dialect.SolverExit;
 import io.nightgrid.launcher.dialect.batch.BatchOutputFiles.Start;
 import io.nightgrid.launcher.dialect.command.CommandDialect;
 import io.nightgrid.launcher.dialect.command.SelfSavingDumpProtocol;
-import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.launcher.task.TaskCommands;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
@@ -94,7 +93,7 @@ public final class BatchDialect implements Dialect {
   private void install() throws IOException {
     Files.createDirectories(layout.launcherFolder(), UnixFileMode.atMost(UnixFileMode.OWNER_ALL));
     try {
-      JobUmask.of(order.job()).createFolders(layout.workDir());
+      Files.createDirectories(layout.workDir());
     } catch (IOException e) {
       throw new HostFaultException(
           Missing.JOB_FILE,

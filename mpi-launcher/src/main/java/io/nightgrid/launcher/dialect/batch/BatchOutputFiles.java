@@ -1,7 +1,6 @@
 package io.nightgrid.launcher.dialect.batch;
 
 import io.nightgrid.launcher.dialect.OutputFiles;
-import io.nightgrid.launcher.process.JobUmask;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.report.CheckpointReport;
@@ -48,10 +47,8 @@ record BatchOutputFiles(
       if (Files.isRegularFile(file) && Files.size(file) > 0) {
         makeRoom(file, stream.append(), start);
       }
-      JobUmask umask = JobUmask.of(job);
-      umask.createFolders(FileSystemUtil.parentOf(file));
-      Files.newOutputStream(umask.touch(file), StandardOpenOption.CREATE, StandardOpenOption.APPEND)
-          .close();
+      Files.createDirectories(FileSystemUtil.parentOf(file));
+      Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
       return file;
     } catch (IOException e) {
       throw new HostFaultException(

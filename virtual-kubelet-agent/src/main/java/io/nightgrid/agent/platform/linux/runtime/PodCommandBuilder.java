@@ -38,7 +38,8 @@ public record PodCommandBuilder(Path launcher, long agentUser, boolean idlePrior
 
   /** Takes the arguments that put a command into the pod's process group and namespaces. */
   ProcessBuilder launcher(AdmittedPod pod, Path folder, List<String> prefix) {
-    ProcessBuilder builder = confined(List.of(launcher.toString()), pod, folder, prefix);
+    List<String> program = pod.order().job().submission().underUmask(launcher.toString());
+    ProcessBuilder builder = confined(program, pod, folder, prefix);
     Map<String, String> variables = builder.environment();
     variables.put(PodContract.ORDER_VARIABLE, pod.signed().text());
     variables.put(
