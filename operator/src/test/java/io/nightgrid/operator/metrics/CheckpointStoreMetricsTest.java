@@ -10,6 +10,9 @@ import io.nightgrid.protocol.report.AttemptProgress;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
 import io.nightgrid.scheduler.lifecycle.state.LatestCheckpoint;
 import io.nightgrid.scheduler.lifecycle.state.ReportedProgress;
+import io.nightgrid.scheduler.model.job.AttemptConstraints;
+import io.nightgrid.scheduler.model.job.CheckpointSlotSchedule;
+import io.nightgrid.scheduler.model.job.GangPlacement;
 import io.nightgrid.scheduler.model.job.JobId;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,6 +53,26 @@ class CheckpointStoreMetricsTest {
 
     metrics.record(answering(AttemptProgress.Stage.POST_RUN, 0), STALE_AFTER.plusSeconds(1));
     assertThat(gauge("nightgrid.checkpoints.stale")).isZero();
+  }
+
+  @Test
+  void intervalOfAGangWithoutPeersIsStretchedToItsSlots() {
+    Duration asked = Duration.ofMinutes(20);
+    var slot =
+        new CheckpointSlotSchedule(
+            Samples.NOW, Samples.NOW, asked.multipliedBy(3), asked, asked, true, null, false);
+    var terms =
+        new AttemptConstraints(
+            null, 1, null, slot, AttemptConstraints.DepartureCause.WINDOW, null, null, null);
+    var placement =
+        new GangPlacement(Samples.PLACEMENT.members(), "z4", null, 1, Samples.NOW, null, terms);
+
+    metrics.record(
+        List.of(
+            new CheckpointStoreMetrics.Running(JOB, RUNNING.withPlacement(placement), null, null)),
+        Samples.NOW);
+
+    assertThat(gauge("nightgrid.checkpoint.stretch")).isEqualTo(3);
   }
 
   @Test

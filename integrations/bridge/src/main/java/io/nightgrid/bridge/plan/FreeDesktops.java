@@ -22,9 +22,9 @@ public record FreeDesktops(List<Group> groups, boolean isLending) {
 
     /** Returns what is left beside some ranks of a job that has {@code jobRanks} in all. */
     public Desktop holding(int ranks, int jobRanks, long memoryPerRank) {
-      long booked = DesktopSharing.MEMORY_FACTOR * memoryPerRank * ranks;
-      long coresForMemory = -Math.floorDiv(-booked, Math.max(1, memoryBytes / cores));
-      long held = isSharedBy(jobRanks, memoryPerRank) ? Math.max(ranks, coresForMemory) : cores;
+      long perCore = Math.max(1, memoryBytes / cores);
+      long booked = DesktopSharing.bookedMemory(memoryPerRank * ranks, ranks, perCore);
+      long held = isSharedBy(jobRanks, memoryPerRank) ? -Math.floorDiv(-booked, perCore) : cores;
       return new Desktop(cores, memoryBytes, (int) Math.max(0, freeCores - held));
     }
 
@@ -33,7 +33,7 @@ public record FreeDesktops(List<Group> groups, boolean isLending) {
         return 0;
       }
       long memory =
-          isEmpty() ? memoryBytes : memoryBytes / cores * freeCores / DesktopSharing.MEMORY_FACTOR;
+          isEmpty() ? memoryBytes : DesktopSharing.usableMemory(memoryBytes / cores * freeCores);
       return memoryPerRank == 0 ? freeCores : (int) Math.min(freeCores, memory / memoryPerRank);
     }
 

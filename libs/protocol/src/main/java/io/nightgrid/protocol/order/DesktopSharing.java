@@ -10,9 +10,19 @@ public final class DesktopSharing {
    * Jobs that share a desktop book twice the memory that they state. The owner's open programs may
    * hold half of it, and the agent would then refuse the pod that comes last.
    */
-  public static final int MEMORY_FACTOR = 2;
+  private static final int MEMORY_FACTOR = 2;
 
   private DesktopSharing() {}
+
+  /** Returns the memory that a job books with its cores on a desktop that it shares. */
+  public static long bookedMemory(long statedBytes, int cores, long bytesPerCore) {
+    return Math.max(MEMORY_FACTOR * statedBytes, cores * bytesPerCore);
+  }
+
+  /** Returns the most memory that a job may state for what others have left of a desktop. */
+  public static long usableMemory(long freeBytes) {
+    return freeBytes / MEMORY_FACTOR;
+  }
 
   /** Returns the cores of the largest desktop that a job of that many ranks shares. */
   public static int largestSharedDesktop(int ranks, long memoryPerRankBytes) {

@@ -93,7 +93,7 @@ public final class HostCapacity {
     }
     return isSharedBy(largestSharedDesktop)
         ? new HostResources(
-            part.cores(), part.memoryBytes() / DesktopSharing.MEMORY_FACTOR, part.scratchBytes())
+            part.cores(), DesktopSharing.usableMemory(part.memoryBytes()), part.scratchBytes())
         : HostResources.NONE;
   }
 
@@ -121,8 +121,7 @@ public final class HostCapacity {
         HostResources held = allocation.resources();
         long memory =
             desktop
-                ? Math.max(
-                    DesktopSharing.MEMORY_FACTOR * held.memoryBytes(), held.cores() * memoryPerCore)
+                ? DesktopSharing.bookedMemory(held.memoryBytes(), held.cores(), memoryPerCore)
                 : held.memoryBytes();
         left = left.minus(new HostResources(held.cores(), memory, held.scratchBytes()));
       }

@@ -73,12 +73,8 @@ record ActiveAttemptStateMachine(SchedulerTimings timing, JobObservation observe
       return attempt;
     }
     CheckpointSlotSchedule slot = placement.terms().slot();
-    // A gang with peers has its periodic turns hours apart, so it keeps its place among the stops.
-    if (slot != null
-        && slot.crowded()
-        && !slot.peers()
-        && !slot.slotAtOrBefore(moved.stopAt()).isBefore(now)) {
-      moved = new StopDeadlines(slot.slotAtOrBefore(moved.stopAt()), moved.goneBy());
+    if (slot != null && !slot.stopAtOrBefore(moved.stopAt()).isBefore(now)) {
+      moved = new StopDeadlines(slot.stopAtOrBefore(moved.stopAt()), moved.goneBy());
     }
     return attempt.withPlacement(placement.withDeparture(moved, cause));
   }

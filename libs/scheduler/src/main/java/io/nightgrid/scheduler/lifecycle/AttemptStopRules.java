@@ -132,12 +132,11 @@ final class AttemptStopRules {
       return Optional.of(closes);
     }
     StopDeadlines departure = attempt.placement().departure();
-    if (slot.peers() && departure != null) {
-      // Its periodic turns are hours apart, so it keeps the place that it has among the stops.
-      return Optional.of(closes.minus(Duration.between(departure.stopAt(), departure.goneBy())));
-    }
-    Instant last = closes.minus(slot.length());
-    return Optional.of(slot.crowded() ? slot.slotAtOrBefore(last) : last);
+    Duration timeToLeave =
+        slot.peers() && departure != null
+            ? Duration.between(departure.stopAt(), departure.goneBy())
+            : slot.length();
+    return Optional.of(slot.stopAtOrBefore(closes.minus(timeToLeave)));
   }
 
   private static TerminationReason reasonFor(Kind kind) {

@@ -35,6 +35,14 @@ public record CheckpointSlotSchedule(
         Math.floorMod(Duration.between(instant, at).toMillis(), every.toMillis()));
   }
 
+  /**
+   * Returns when a gang stops that must begin to by then. In a crowded store it takes one of its
+   * own slots, unless it has peers, since its slots are then hours apart.
+   */
+  public Instant stopAtOrBefore(Instant latest) {
+    return crowded && !peers ? slotAtOrBefore(latest) : latest;
+  }
+
   /** Returns the time between checkpoints, whether they go to the store or to peers. */
   public Duration checkpointInterval() {
     return peers ? requestedInterval : every;
