@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that each job without hosts says why, and doesn't blame a window that is open. */
+/**
+ * Checks that each unfinished job says what it is doing, and doesn't blame a window that is open.
+ */
 final class WaitReasonChecker {
   /** Outlasts the kills of the operator, the API server and etcd, one after another. */
   private static final Duration GRACE = Duration.ofMinutes(2);
@@ -33,6 +35,7 @@ final class WaitReasonChecker {
     }
     Stream<String> names =
         jobs.stream()
+            .filter(job -> job.getStatus() == null || job.getStatus().finishedAt() == null)
             .filter(job -> !isExplained(job.getStatus()))
             .map(job -> job.getMetadata().getName());
     unexplained
