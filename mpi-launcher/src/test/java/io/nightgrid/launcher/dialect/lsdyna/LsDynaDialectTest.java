@@ -10,6 +10,7 @@ import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.RunOrder;
 import io.nightgrid.protocol.order.SolverOrder;
 import io.nightgrid.protocol.report.AttemptOutcome.Kind;
+import io.nightgrid.storage.checkpoint.SolverDump;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -88,6 +89,19 @@ class LsDynaDialectTest {
 
     assertThat(dumps.isDumpFile("d3full01")).isTrue();
     assertThat(dumps.isDumpFile("d3full02")).isFalse();
+  }
+
+  @Test
+  void checkpointThatIsTakenAsTheSolverEndsSparesItsLastFullDump() throws Exception {
+    Files.writeString(workDir.resolve("d3dump01.0000"), "asked for");
+    Files.writeString(workDir.resolve("d3full01"), "asked for");
+    dumps.listDumpFiles();
+    Files.writeString(workDir.resolve("d3full02"), "last");
+
+    dumps.claim(new SolverDump("d3dump01", "cycle 1"));
+
+    assertThat(workDir.resolve("d3full01")).doesNotExist();
+    assertThat(workDir.resolve("d3full02")).hasContent("last");
   }
 
   private Kind normalEnd() {

@@ -56,8 +56,10 @@ final class LsDynaDumpFolder {
         delete(file);
       }
     }
+    // The solver may have finished since the listing, and its last full dump is then a result.
+    String newest = newestFullDump();
     for (String name : job.files()) {
-      if (names.isFullDump(name) && !isResult(name)) {
+      if (names.isFullDump(name) && !name.equals(newest)) {
         Files.deleteIfExists(job.workDir().resolve(name));
       }
     }
@@ -80,8 +82,12 @@ final class LsDynaDumpFolder {
 
   /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
   void keepLastFullDump() throws IOException {
+    lastFullDump = newestFullDump();
+  }
+
+  private String newestFullDump() throws IOException {
     var oldestFirst = Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder());
-    lastFullDump = job.files().stream().filter(names::isFullDump).max(oldestFirst).orElse("");
+    return job.files().stream().filter(names::isFullDump).max(oldestFirst).orElse("");
   }
 
   boolean isResult(String fullDump) {
