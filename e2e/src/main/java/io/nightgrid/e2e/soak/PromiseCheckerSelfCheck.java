@@ -60,7 +60,7 @@ record PromiseCheckerSelfCheck(
     Path results = folder.resolve("results").resolve(name);
 
     UncheckedFiles.setPermissions(results.resolve("d3plot"), "rw-r--r--");
-    UncheckedFiles.remove(results.resolve("notes.txt"));
+    UncheckedFiles.remove(results.resolveSibling(name + ".kept"));
     Path glstat = results.resolve("glstat");
     UncheckedFiles.write(glstat, UncheckedFiles.read(glstat).replaceFirst("3\\.0", "3.1"));
     await(CheckedPromise.RIGHT_RESULT, engineer::attendToJobs);

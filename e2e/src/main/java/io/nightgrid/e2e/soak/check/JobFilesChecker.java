@@ -33,7 +33,7 @@ public record JobFilesChecker(ExpectedFiles expected, ViolationLog violations) {
     }
   }
 
-  /** The results of a replaced job have been moved aside, and the notes with them. */
+  /** Nightgrid may have moved the notes aside with their folder. */
   private boolean holdsNotes(String name) {
     String text = expected.folder().getFileName() + "\n";
     return UncheckedFiles.list(expected.folder().resolve("results")).stream()
