@@ -144,6 +144,7 @@ record PromiseCheckerSelfCheck(
     window.open(Duration.ZERO);
     await(CheckedPromise.GONE_BY_THE_CLOSE, () -> {});
     await(CheckedPromise.ALL_RANKS_OR_NONE, () -> {});
+    ObservedProcess.signal("STOP", cluster.ranks().stream().map(ObservedProcess::pid));
   }
 
   private void await(CheckedPromise promise, Runnable check) {

@@ -4,6 +4,7 @@ import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
+import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +53,12 @@ public record FuseFileServer(
         "the share is mounted",
         () -> ForegroundProcess.run("mountpoint", mountPoint).exitCode() == 0);
     return server;
+  }
+
+  /** Gives a folder of the share a disk of its own, which never fills up. */
+  public void addVolume(String name) {
+    String folder = UncheckedFiles.publicFolder(disk.folder().resolve(name)).toString();
+    ForegroundProcess.run("mount", "-t", "tmpfs", "soak", folder).orFail();
   }
 
   public void hang() {

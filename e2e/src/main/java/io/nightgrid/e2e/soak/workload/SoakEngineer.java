@@ -69,7 +69,12 @@ public final class SoakEngineer {
   }
 
   private SoakJob newJob(SoakWorkload workload) {
-    Path folder = cluster.fileServer().share().resolve(workload.label() + "-" + ++submitted);
+    String name = workload.label() + "-" + ++submitted;
+    if (workload == SoakWorkload.SLURM) {
+      // A full disk would fail its script on Slurm's own nodes, with or without Nightgrid.
+      cluster.fileServer().addVolume(name);
+    }
+    Path folder = cluster.fileServer().share().resolve(name);
     return new SoakJob(requireNonNull(examples.get(workload)), folder, shell);
   }
 
