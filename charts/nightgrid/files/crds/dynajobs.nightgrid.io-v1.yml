@@ -364,6 +364,21 @@ spec:
                   type: "object"
                 maxItems: 128
                 type: "array"
+              exclude:
+                description: "Patterns for the files and folders that the hosts don't\
+                  \ get, such as d3plot*. It is read whenever the inputs are listed."
+                items:
+                  type: "string"
+                maxItems: 1024
+                type: "array"
+              include:
+                description: "Files and folders that the hosts get although they are\
+                  \ hidden, results or in a home folder, relative to the job's folder.\
+                  \ It is read whenever the inputs are listed."
+                items:
+                  type: "string"
+                maxItems: 1024
+                type: "array"
               input:
                 description: "The main input file, or the folder of a case, relative\
                   \ to the job's folder. Only a Command may do without."

@@ -8,6 +8,7 @@ import io.nightgrid.cli.storage.JobStorageLocator;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.protocol.order.JobOrder;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.JobStorageFactory;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.files.ContentDigest;
@@ -65,7 +66,8 @@ public final class InputChangeDetector {
     if (input.isNone()) {
       return ofScript(submitted);
     }
-    InputSelectionRules selection = submitted == null ? defaultSelection() : submitted.selection();
+    InputSelectionRules selection =
+        spec.selection(submitted == null ? formatOfSolver() : submitted.selection().format());
     MainInputAnalysis analysis = source.analyze(selection.format(), input, job.spec().args());
     InputFileList list = recorder.record(input, selection, analysis, spec.fileReferences());
     if (submitted == null) {
@@ -159,13 +161,11 @@ public final class InputChangeDetector {
         && !ContentDigest.of(file).equals(digest);
   }
 
-  private InputSelectionRules defaultSelection() {
-
+  private InputFormat formatOfSolver() {
     try {
-      SolverSpecView solver = SolverSpecView.get(kubectl, job.solverName());
-      return new InputSelectionRules(solver.capabilities().inputFormat(), List.of(), List.of());
+      return SolverSpecView.get(kubectl, job.solverName()).capabilities().inputFormat();
     } catch (KubectlException mayNotBeRead) {
-      return InputSelectionRules.guess(job.input());
+      return InputSelectionRules.guess(job.input()).format();
     }
   }
 

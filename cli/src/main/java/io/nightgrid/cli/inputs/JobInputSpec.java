@@ -1,8 +1,10 @@
 package io.nightgrid.cli.inputs;
 
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.inputs.InputFileList;
+import io.nightgrid.storage.inputs.InputSelectionRules;
 import io.nightgrid.storage.inputs.MainInputPath;
 import io.nightgrid.storage.job.JobSetupException;
 import java.io.IOException;
@@ -16,6 +18,14 @@ import org.jspecify.annotations.Nullable;
 public record JobInputSpec(DynaJobSpec spec) {
   public MainInputPath input() throws JobSetupException {
     return MainInputPath.parse(Objects.toString(spec.input(), ""));
+  }
+
+  /** Returns how the inputs are chosen, for a main input that is read in the given format. */
+  public InputSelectionRules selection(InputFormat format) {
+    return new InputSelectionRules(
+        format,
+        Objects.requireNonNullElse(spec.include(), List.of()),
+        Objects.requireNonNullElse(spec.exclude(), List.of()));
   }
 
   public long user() {

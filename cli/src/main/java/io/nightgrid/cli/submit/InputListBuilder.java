@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the inputs of a submission's jobs, and makes the lists by which their hosts copy them. */
 final class InputListBuilder {
@@ -80,15 +79,12 @@ final class InputListBuilder {
   /** Lists every job's inputs, and has the job ask for scratch to hold them. Nothing is written. */
   void record() {
     for (JobDraft draft : drafts) {
-      // A restart inherits the other job's list, which shows how its inputs were chosen.
-      String inherited = draft.spec().inputList();
-      draft.specTree().remove("inputList");
       Path folder = draft.folder();
       if (folder == null) {
         continue;
       }
       try {
-        InputFileList list = listFor(draft, folder, inherited);
+        InputFileList list = listFor(draft, folder);
         lists.put(draft, draft.isInS3() ? list.withOrigin(folder.toString()) : list);
         ScratchSizeEstimator.raise(draft.spec(), list)
             .ifPresent(
@@ -102,8 +98,7 @@ final class InputListBuilder {
     }
   }
 
-  private InputFileList listFor(JobDraft draft, Path folder, @Nullable String inherited)
-      throws IOException, JobSetupException {
+  private InputFileList listFor(JobDraft draft, Path folder) throws IOException, JobSetupException {
     SubmittedScript script = draft.script();
     if (script != null) {
       InputFileList list = scriptLists.get(script);
@@ -113,7 +108,7 @@ final class InputListBuilder {
       }
       return list;
     }
-    InputSelectionRules selection = selection(draft, folder, inherited);
+    InputSelectionRules selection = addSelection(draft, folder);
     if (draft.takesInputsAtStart()) {
       long user = draft.spec().runAs().user();
       return deferredLists.computeIfAbsent(
@@ -212,25 +207,21 @@ final class InputListBuilder {
     return Set.copyOf(names);
   }
 
-  private InputSelectionRules selection(JobDraft draft, Path folder, @Nullable String inherited)
-      throws IOException {
-    var include = new ArrayList<String>();
-    var exclude = new ArrayList<String>();
-    if (inherited != null) {
-      var earlier = InputFileList.read(JobStorageFactory.inputsInFolder(folder), inherited);
-      earlier.ifPresent(list -> include.addAll(list.selection().include()));
-      earlier.ifPresent(list -> exclude.addAll(list.selection().exclude()));
-    }
+  /** The spec keeps the options, because the list may be deleted and must then be made anew. */
+  private InputSelectionRules addSelection(JobDraft draft, Path folder) {
     for (Path typed : options.include) {
       Path given = folder.resolve(typed);
       Path path =
           draft.takesInputsAtStart() && Files.notExists(given)
               ? given.normalize()
               : SubmitPathResolver.absolute(given);
-      include.add(Path.of(SubmitPathResolver.inputName(folder, path)).normalize().toString());
+      String name = Path.of(SubmitPathResolver.inputName(folder, path)).normalize().toString();
+      draft.specTree().withArrayProperty("include").add(name);
     }
-    options.exclude.forEach(glob -> exclude.add(OptionValidator.glob("--exclude", glob)));
-    return new InputSelectionRules(formatOf(draft), include, exclude);
+    for (String glob : options.exclude) {
+      draft.specTree().withArrayProperty("exclude").add(OptionValidator.glob("--exclude", glob));
+    }
+    return new JobInputSpec(draft.spec()).selection(formatOf(draft));
   }
 
   private InputFormat formatOf(JobDraft draft) {

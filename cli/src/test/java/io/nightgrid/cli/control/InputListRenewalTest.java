@@ -104,6 +104,20 @@ class InputListRenewalTest {
         .isPresent();
   }
 
+  @Test
+  void listThatWasDeletedIsMadeAgainByTheJobsOwnRules() throws Exception {
+    Files.writeString(Files.createDirectory(folder.resolve(".mesh")).resolve("door.k"), "hidden");
+    door.job.withObject("/spec").putArray("include").add(".mesh");
+    door.job.withObject("/spec").putArray("exclude").add("*.py");
+    Files.delete(folder.resolve(".nightgrid/inputs/" + submitted + ".json"));
+
+    var list = InputFileList.read(JobStorageFactory.inputsInFolder(folder), listIn(retry()));
+
+    assertThat(list.orElseThrow().files())
+        .map(InputFileList.Item::path)
+        .containsOnly(".mesh/door.k", "main.k");
+  }
+
   private void commit(CheckpointManifest.Kind kind) throws Exception {
     var journal =
         new ManifestJournal(door.storage.open(), 1, new SolverRunSetup("build", 1, "type"));

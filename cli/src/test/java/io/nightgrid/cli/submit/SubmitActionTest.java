@@ -236,6 +236,8 @@ class SubmitActionTest {
     assertThat(CommandResult.of("submit", script, "--dry-run").err())
         .contains("2 files, 3,145,729 bytes", "not copied: .cache");
     assertThat(json(script).at("/spec/requires/scratch").asText()).isEqualTo("4Mi");
+    assertThat(json(script, "--include=.cache/", "--exclude=da*").path("spec").toString())
+        .contains("\"include\":[\".cache\"]", "\"exclude\":[\"da*\"]");
     assertThat(
             json(script, "--include=.cache/", "--scratch=5M").at("/spec/requires/scratch").asText())
         .isEqualTo("7Mi");

@@ -100,6 +100,16 @@ public record DynaJobSpec(
             "The checksum of the list of input files that submit has recorded in the job's folder. The commands resume and retry renew it.")
         String inputList,
     @Nullable
+        @Size(max = 1024)
+        @JsonPropertyDescription(
+            "Files and folders that the hosts get although they are hidden, results or in a home folder, relative to the job's folder. It is read whenever the inputs are listed.")
+        List<String> include,
+    @Nullable
+        @Size(max = 1024)
+        @JsonPropertyDescription(
+            "Patterns for the files and folders that the hosts don't get, such as d3plot*. It is read whenever the inputs are listed.")
+        List<String> exclude,
+    @Nullable
         @Pattern("^0?[0-7]{3}$")
         @JsonPropertyDescription("The umask of the job's processes, in octal.")
         String umask,

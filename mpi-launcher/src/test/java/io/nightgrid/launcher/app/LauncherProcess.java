@@ -32,7 +32,8 @@ final class LauncherProcess {
   private final GangOrder gang;
   private final Process process;
 
-  LauncherProcess(List<String> prefix, Path command, Path pod, GangOrder gang, SignedRunOrder order)
+  LauncherProcess(
+      List<String> prefix, List<String> command, Path pod, GangOrder gang, SignedRunOrder order)
       throws IOException {
     this.pod = pod;
     this.gang = gang;
@@ -41,7 +42,7 @@ final class LauncherProcess {
     if (new UnixSystem().getUid() == 0) {
       line.addAll(List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
     }
-    line.add(command.toString());
+    line.addAll(command);
     var builder = new ProcessBuilder(line).directory(scratch.toFile());
     builder.environment().clear();
     builder

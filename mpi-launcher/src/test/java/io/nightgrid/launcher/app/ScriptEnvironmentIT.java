@@ -37,7 +37,9 @@ class ScriptEnvironmentIT {
             "HOME=" + home, "USER=eng", "PART=T\u00fcr", "DISPLAY=:0", "LSB_JOBID=outer", "UID=7"));
     script.environment.add("BASH_FUNC_module%%=() { export LOADED=$2\n}");
     script.limits = Map.of("stack", 32L << 20, "nofile", -1L);
-    job.submission = new Submission("crash", Instant.now(), null, "027", 0, null, false, false);
+    job.submission =
+        new Submission(
+            "crash", Instant.now(), null, "027", 0, null, false, false, List.of(), List.of());
     job.postRun = List.of("sh", "-c", "echo \"$USER\" >post");
     String text =
         """
@@ -122,11 +124,15 @@ class ScriptEnvironmentIT {
     assertThat(first.log()).doesNotContain("\nattempt 1");
     first.kill();
 
-    job.submission = new Submission("crash", Instant.now(), null, null, 0, null, true, false);
+    job.submission =
+        new Submission(
+            "crash", Instant.now(), null, null, 0, null, true, false, List.of(), List.of());
     assertThat(job.start(1).get(0).awaitEnd(FAILED).message()).contains("may not be run twice");
     assertThat(job.folder.resolve("out")).hasContent("attempt 1");
 
-    job.submission = new Submission("crash", Instant.now(), null, null, 1, null, true, false);
+    job.submission =
+        new Submission(
+            "crash", Instant.now(), null, null, 1, null, true, false, List.of(), List.of());
     job.start(1).get(0).awaitEnd(FINISHED);
     assertThat(job.folder.resolve("out")).hasContent("attempt 3");
     assertThat(job.folder.resolve("out.before-attempt-3")).hasContent("attempt 1");

@@ -139,7 +139,11 @@ final class TestJob implements AutoCloseable {
       secrets.forEach((variable, value) -> words.add(variable + "=" + value));
       launchers.add(
           new LauncherProcess(
-              words, base.resolve("launcher"), pod, gang, SignedRunOrder.sign(order, KEY)));
+              words,
+              submission.underUmask(base.resolve("launcher").toString()),
+              pod,
+              gang,
+              SignedRunOrder.sign(order, KEY)));
     }
     started.addAll(launchers);
     return launchers;

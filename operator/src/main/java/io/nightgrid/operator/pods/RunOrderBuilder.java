@@ -37,6 +37,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -91,15 +92,7 @@ final class RunOrderBuilder {
                     requireNonNullElse(spec.runAs().supplementalGroups(), List.of())),
             secretEnvironment(spec),
             SpecMapper.checkpointing(spec),
-            new JobOrder.Submission(
-                id.namespace(),
-                Instant.parse(resource.getMetadata().getCreationTimestamp()),
-                spec.inputList(),
-                spec.umask(),
-                spec.retry(),
-                namespace.getMetadata().getUid(),
-                Boolean.FALSE.equals(spec.rerunnable()),
-                spec.after() != null));
+            submission(resource, namespace));
     this.gang =
         new GangOrder(
             placement.members(),
@@ -119,6 +112,21 @@ final class RunOrderBuilder {
                 slot.at(),
                 slot.peers() ? slot.requestedInterval() : null,
                 slot.lastAt());
+  }
+
+  private static JobOrder.Submission submission(DynaJob resource, Namespace namespace) {
+    DynaJobSpec spec = resource.getSpec();
+    return new JobOrder.Submission(
+        resource.getMetadata().getNamespace(),
+        Instant.parse(resource.getMetadata().getCreationTimestamp()),
+        spec.inputList(),
+        spec.umask(),
+        spec.retry(),
+        namespace.getMetadata().getUid(),
+        Boolean.FALSE.equals(spec.rerunnable()),
+        spec.after() != null,
+        Objects.requireNonNullElse(spec.include(), List.of()),
+        Objects.requireNonNullElse(spec.exclude(), List.of()));
   }
 
   RunOrder forHost(int index, @Nullable String agentStartId) {

@@ -22,7 +22,8 @@ public record RestartDrafter(SubmitRequest request, String from) {
       List.of(
           "storage",
           "input",
-          "inputList",
+          "include",
+          "exclude",
           "runAs",
           "ranks",
           "args",

@@ -123,7 +123,16 @@ record RunRecord(
         Map.of(),
         JobOrder.Checkpointing.AUTO,
         new JobOrder.Submission(
-            namespace, createdAt, work.inputList(), work.umask(), 0, null, false, false));
+            namespace,
+            createdAt,
+            work.inputList(),
+            work.umask(),
+            0,
+            null,
+            false,
+            false,
+            List.of(),
+            List.of()));
   }
 
   JobStore store() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,6 +109,7 @@ public record JobOrder(
    * @param namespaceUid tells this cluster from another that uses the same folder; null if unknown
    * @param runsOnce whether the job may not be started again once it has begun
    * @param followsOtherJobs whether it waited for other jobs, which may have written its inputs
+   * @param include with {@code exclude}, what chooses the inputs of a job that has no list
    */
   public record Submission(
       String namespace,
@@ -117,9 +119,16 @@ public record JobOrder(
       int retry,
       @Nullable String namespaceUid,
       boolean runsOnce,
-      boolean followsOtherJobs) {
+      boolean followsOtherJobs,
+      List<String> include,
+      List<String> exclude) {
     public static final Submission UNKNOWN =
-        new Submission("", Instant.EPOCH, null, null, 0, null, false, false);
+        new Submission("", Instant.EPOCH, null, null, 0, null, false, false, List.of(), List.of());
+
+    public Submission {
+      include = List.copyOf(Objects.requireNonNullElse(include, List.of()));
+      exclude = List.copyOf(Objects.requireNonNullElse(exclude, List.of()));
+    }
 
     /**
      * Returns a command that starts a launcher with this umask, which Java can't set by itself. The

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /**
  * Walks a job's folder for the files that go to its hosts. It enters no hidden folder, no folder of
@@ -38,7 +39,7 @@ final class InputFolderScan {
 
   private final InputFileSource source;
   private final Path results;
-  private final List<PathMatcher> excluded;
+  private final List<PathMatcher> excluded = new ArrayList<>();
   private final Set<Path> skipped;
   private final Set<Path> included = new TreeSet<>();
   private final NavigableSet<Path> folders = new TreeSet<>();
@@ -55,11 +56,12 @@ final class InputFolderScan {
     this.source = source;
     this.results = input.folder().resolve(JobFolderLayout.RESULTS);
     this.skipped = skipped;
-    this.excluded =
-        selection.exclude().stream()
-            .map(glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob))
-            .toList();
-    selection.include().forEach(name -> included.add(Path.of(name)));
+    for (String glob : selection.exclude()) {
+      excluded.add(matcherOf(glob));
+    }
+    for (String name : selection.include()) {
+      included.add(pathInside(name));
+    }
     if (input.isFolder()) {
       included.add(input.folder());
     }
@@ -70,6 +72,24 @@ final class InputFolderScan {
       }
     }
     walk(TOP);
+  }
+
+  private static PathMatcher matcherOf(String glob) throws JobSetupException {
+    try {
+      return FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    } catch (PatternSyntaxException e) {
+      throw new JobSetupException(
+          "\"%s\" is no pattern (%s). Correct spec.exclude.".formatted(glob, e.getDescription()),
+          e);
+    }
+  }
+
+  private static Path pathInside(String name) throws JobSetupException {
+    if (name.contains("\0") || name.startsWith("/") || Path.of(name).normalize().startsWith("..")) {
+      throw new JobSetupException(
+          "\"%s\" is no path inside the job's folder. Correct spec.include.".formatted(name));
+    }
+    return Path.of(name).normalize();
   }
 
   NavigableSet<Path> folders() {

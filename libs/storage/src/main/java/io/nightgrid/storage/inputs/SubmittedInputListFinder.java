@@ -87,7 +87,7 @@ public final class SubmittedInputListFinder {
     JobOrder.Submission submission = job.submission();
     // To raise spec.retry is to accept the folder as it is.
     return recordOnce(
-        new InputSelectionRules(format, List.of(), List.of()),
+        new InputSelectionRules(format, submission.include(), submission.exclude()),
         submission.retry() > 0 || submission.followsOtherJobs());
   }
 

@@ -57,10 +57,32 @@ class InputStagerTest {
     JobOrder job =
         order(
             "job.sh",
-            new Submission("crash", Instant.EPOCH, list.id(), null, 0, null, false, true));
+            new Submission(
+                "crash",
+                Instant.EPOCH,
+                list.id(),
+                null,
+                0,
+                null,
+                false,
+                true,
+                List.of(),
+                List.of()));
     write("job.sh", "mesh.tmp", "results/first/mesh", "results/other/mesh");
 
     assertThat(stage(job)).containsOnly("job.sh", "results/first/mesh");
+  }
+
+  @Test
+  void appliedJobTakesWhatItsManifestIncludesAndExcludes() throws Exception {
+    write("job.sh", "mesh.tmp", ".cache/mesh");
+
+    assertThatThrownBy(() -> stage(applied("job.sh", "../other", "*.tmp")))
+        .hasMessageContaining("Correct spec.include");
+    assertThatThrownBy(() -> stage(applied("job.sh", ".cache", "[")))
+        .hasMessageContaining("Correct spec.exclude");
+    assertThat(stage(applied("job.sh", "./.cache/", "*.tmp")))
+        .containsOnly("job.sh", ".cache/mesh");
   }
 
   @Test
@@ -293,11 +315,32 @@ class InputStagerTest {
             .record(input, selection, analysis, List.of());
     source.save(list);
     return order(
-        name, new Submission("crash", Instant.now(), list.id(), null, 0, null, false, false));
+        name,
+        new Submission(
+            "crash", Instant.now(), list.id(), null, 0, null, false, false, List.of(), List.of()));
   }
 
   private JobOrder applied(String input, Instant createdAt, int retry) {
-    return order(input, new Submission("crash", createdAt, null, null, retry, null, false, false));
+    return order(
+        input,
+        new Submission(
+            "crash", createdAt, null, null, retry, null, false, false, List.of(), List.of()));
+  }
+
+  private JobOrder applied(String input, String include, String exclude) {
+    return order(
+        input,
+        new Submission(
+            "crash",
+            Instant.EPOCH,
+            null,
+            null,
+            1,
+            null,
+            false,
+            false,
+            List.of(include),
+            List.of(exclude)));
   }
 
   private JobOrder order(String input, Submission submission) {

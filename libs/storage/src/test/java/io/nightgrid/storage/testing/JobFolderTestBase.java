@@ -96,7 +96,16 @@ public abstract class JobFolderTestBase {
   public static JobOrder order(JobOrder.Storage where, String uid, int createdAt, int attempt) {
     var submission =
         new JobOrder.Submission(
-            "crash", Instant.ofEpochSecond(createdAt), null, null, 0, null, false, false);
+            "crash",
+            Instant.ofEpochSecond(createdAt),
+            null,
+            null,
+            0,
+            null,
+            false,
+            false,
+            List.of(),
+            List.of());
     return order("job", uid, attempt, where, "main.k", submission);
   }
 
