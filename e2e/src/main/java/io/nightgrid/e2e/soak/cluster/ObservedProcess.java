@@ -1,7 +1,5 @@
 package io.nightgrid.e2e.soak.cluster;
 
-import static org.assertj.core.api.Assertions.within;
-
 import io.nightgrid.e2e.fixtures.LocalJobUser;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import java.io.IOException;

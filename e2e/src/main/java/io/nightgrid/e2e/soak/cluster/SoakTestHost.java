@@ -56,7 +56,22 @@ public final class SoakTestHost {
     clock = UncheckedFiles.write(scratch.folder().resolveSibling("clock"), "+0");
     agentHost =
         cluster.startHost(
-            spec, config -> config.with("/address", address).with("/labels/pool", pool), wrapper());
+            spec,
+            config ->
+                config
+                    .with("/address", address)
+                    .with("/labels/pool", pool)
+                    .with("/launcher", quickLauncher(sandbox).toString()),
+            wrapper());
+  }
+
+  /** An attempt is over before the optimizing compiler pays off, and all hosts share its cost. */
+  private Path quickLauncher(ProcessSandbox sandbox) {
+    String script =
+        "#!/bin/sh\nNIGHTGRID_JAVA_OPTIONS=-XX:TieredStopAtLevel=1 exec %s/nightgrid-launcher\n";
+    Path file = scratch.folder().resolveSibling("launcher");
+    return UncheckedFiles.setPermissions(
+        UncheckedFiles.write(file, script.formatted(sandbox.folder())), "rwxr-xr-x");
   }
 
   private List<String> wrapper() {

@@ -163,7 +163,7 @@ public final class SoakEngineer {
     return true;
   }
 
-  /** Three faults in a row can deny a job any progress. It then waits for its engineer. */
+  /** A job waits for its engineer after three faults in a row, or if its list of inputs is gone. */
   private void help(SoakJob job, String name, DynaJobStatus status) {
     String state = "%s is %s: %s".formatted(name, status.phase(), status.message());
     job.undoEdit();
@@ -172,7 +172,7 @@ public final class SoakEngineer {
       job.run("kubectl nightgrid resume " + name);
       return;
     }
-    if (!"NoProgress".equals(status.reason())) {
+    if (!"NoProgress".equals(status.reason()) && !job.lostItsStore()) {
       violations.add(CheckedPromise.RIGHT_RESULT, state);
     }
     SoakLog.print("RETRY " + state);

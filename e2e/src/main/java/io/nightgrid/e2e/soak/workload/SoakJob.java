@@ -18,6 +18,7 @@ final class SoakJob {
   private final SoakEngineerShell shell;
   private String batchId = "";
   private boolean edited;
+  private boolean storeRemoved;
 
   SoakJob(SoakExample example, Path folder, SoakEngineerShell shell) {
     this.example = example;
@@ -43,6 +44,10 @@ final class SoakJob {
 
   boolean wasEdited() {
     return edited;
+  }
+
+  boolean lostItsStore() {
+    return storeRemoved;
   }
 
   /** Returns a name for each step. */
@@ -92,6 +97,7 @@ final class SoakJob {
 
   /** The job goes on writing meanwhile, so some of the store may be left. */
   void removeStore() {
+    storeRemoved = true;
     run("rm -rf .nightgrid || true");
   }
 
