@@ -43,6 +43,17 @@ class HelpTest {
   }
 
   @Test
+  void wordsOfOtherSystemsLeadToOurs() {
+    assertThat(CommandResult.of("pause", "door").err()).contains("Did you mean suspend?");
+    assertThat(CommandResult.of("drain", "ws-2").err()).contains("nightgrid.io/hold=");
+    assertThat(CommandResult.of("submit", "job.sh", "--dependency=afterok:mesh").err())
+        .contains("Did you mean --after?");
+    assertThat(CommandResult.of("submit", "main.k", "-np", "2").err()).contains("--ranks");
+    assertThat(CommandResult.of("list", "--time=1h").err()).doesNotContain("--run-time");
+    assertThat(CommandResult.of("browse").err()).doesNotContain("Did you mean");
+  }
+
+  @Test
   void wrongArgumentIsEchoedWithoutItsControlCharacters() {
     CommandResult run = CommandResult.of("check", "a.k", "-o", "\u001b[2J");
 

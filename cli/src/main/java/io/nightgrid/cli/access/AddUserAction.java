@@ -96,7 +96,7 @@ record AddUserAction(
         .orElseThrow(
             () ->
                 CommandException.refused(
-                    "This machine doesn't know the account \"%s\". Check the name, or give their ids with --ids."
+                    "This machine doesn't know the account \"%s\". Check the name, or give their ids and a file for their kubeconfig, as in: --ids 4211:300 --output kubeconfig"
                         .formatted(name)));
   }
 

@@ -95,9 +95,8 @@ public final class VerbRunner {
 
   private static int reportUsageError(ParameterException e, TerminalWriter err) {
     err.error(String.valueOf(e.getMessage()));
-    if (e instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getSuggestions().isEmpty()) {
-      err.line("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+    if (e instanceof UnmatchedArgumentException unmatched) {
+      UnknownWordHint.of(unmatched).ifPresent(err::line);
     }
     err.line("See: " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
     return ExitCode.USAGE.code();

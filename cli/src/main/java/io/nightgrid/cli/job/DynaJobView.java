@@ -1,6 +1,7 @@
 package io.nightgrid.cli.job;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.nightgrid.api.v1alpha1.Attempt;
 import io.nightgrid.api.v1alpha1.DynaJobSpec;
 import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.api.v1alpha1.PastAttempt;
@@ -68,6 +69,13 @@ public record DynaJobView(
   /** Returns the latest attempts that have ended, oldest first. */
   public List<PastAttempt> history() {
     return Objects.requireNonNullElse(status.history(), List.of());
+  }
+
+  /** Says whether the present attempt, or one in the history, has had that host. */
+  boolean hasRunOn(String node) {
+    Attempt attempt = status.attempt();
+    return (attempt != null && attempt.hosts().stream().anyMatch(host -> host.node().equals(node)))
+        || history().stream().anyMatch(past -> past.nodes().contains(node));
   }
 
   public Optional<PastAttempt> lastEndedAttempt() {

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param sweeps the names of sweeps whose jobs are wanted too. With no name of either kind, any job
  *     is
  * @param user the uid that the jobs run as, or null for anybody's
+ * @param host a Node on which the jobs run or have run, or null for any
  */
 public record JobQuery(
     Kubectl kubectl,
@@ -38,7 +39,8 @@ public record JobQuery(
     String labels,
     List<String> names,
     List<String> sweeps,
-    @Nullable Long user) {
+    @Nullable Long user,
+    @Nullable String host) {
   private static final int MAX_LABEL_LENGTH = 63;
 
   public JobQuery(Kubectl kubectl, String namespace, String labels, List<String> names) {
@@ -47,7 +49,7 @@ public record JobQuery(
 
   public JobQuery(
       Kubectl kubectl, String namespace, String labels, List<String> names, List<String> sweeps) {
-    this(kubectl, namespace, labels, names, sweeps, null);
+    this(kubectl, namespace, labels, names, sweeps, null, null);
   }
 
   public static JobQuery of(
@@ -89,13 +91,18 @@ public record JobQuery(
       return new Found(this, jobs);
     }
     List<String> own = names.stream().filter(found::contains).toList();
-    var withSweeps = new JobQuery(kubectl, namespace, labels, own, others, user);
+    var withSweeps = new JobQuery(kubectl, namespace, labels, own, others, user, host);
     return new Found(withSweeps, withSweeps.list());
   }
 
   /** Returns this query for one user's jobs. */
   public JobQuery ofUser(long uid) {
-    return new JobQuery(kubectl, namespace, labels, names, sweeps, uid);
+    return new JobQuery(kubectl, namespace, labels, names, sweeps, uid, host);
+  }
+
+  /** Returns this query for the jobs whose status names a host. */
+  public JobQuery onHost(String node) {
+    return new JobQuery(kubectl, namespace, labels, names, sweeps, user, node);
   }
 
   public boolean hasNames() {
@@ -119,6 +126,7 @@ public record JobQuery(
   /** Says where the query looks, as in "no jobs in namespace crash". */
   public String describeScope() {
     return (user == null ? "" : "of user " + user + " ")
+        + (host == null ? "" : "on " + host + " ")
         + (namespace.isEmpty() ? "in any namespace" : "in namespace " + namespace)
         + (labels.isEmpty() ? "" : " with labels " + labels);
   }
@@ -166,6 +174,7 @@ public record JobQuery(
 
   boolean covers(DynaJobView job) {
     return (user == null || user == job.spec().runAs().user())
+        && (host == null || job.hasRunOn(host))
         && (!hasNames() || names.contains(job.name()) || sweeps.contains(job.sweep()));
   }
 

@@ -28,6 +28,7 @@ import picocli.CommandLine.Parameters;
       "  kubectl nightgrid list",
       "  kubectl nightgrid list --user $USER",
       "  kubectl nightgrid list --sweep door --watch",
+      "  kubectl nightgrid list -A --desktop ws-0421",
       "  kubectl nightgrid list -A -l project=suv -o wide"
     })
 public final class ListCommand extends AbstractClusterVerb {
@@ -42,6 +43,12 @@ public final class ListCommand extends AbstractClusterVerb {
       paramLabel = "USER",
       description = "Only the jobs of this user, by name or id.")
   private @Nullable String user;
+
+  @Option(
+      names = "--desktop",
+      paramLabel = "NODE",
+      description = "Only the jobs that run on this host, or did in one of their last 20 attempts.")
+  private @Nullable String desktop;
 
   @Option(
       names = {"-w", "--watch"},
@@ -63,6 +70,7 @@ public final class ListCommand extends AbstractClusterVerb {
             selection.allNamespaces(), output.wide(), LocalTimeFormatter.localClock(), users);
     var printer = new JobPrinter(output, out());
     var lister = new JobLister(columns, !noHeaders, printer, err());
-    return lister.run(user == null ? query : query.ofUser(users.uidOf(user)), watch);
+    JobQuery ofUser = user == null ? query : query.ofUser(users.uidOf(user));
+    return lister.run(desktop == null ? ofUser : ofUser.onHost(desktop), watch);
   }
 }

@@ -119,8 +119,8 @@ final class PruneAction {
       result = "Would be freed";
       left = 0;
     } else if (free(catalog, uid, status)) {
-      result = "Freed";
       left = status.exists() ? Math.min(size, catalog.bytesOf(uid)) : 0;
+      result = left == 0 ? "Freed" : "Freed, but for %s of logs".formatted(sizeOf(left));
     } else {
       result = "Kept: " + Use.LIVE.whyKept();
     }
@@ -157,7 +157,7 @@ final class PruneAction {
       String message = request.dryRun() ? "%s would be freed, and %s kept." : "Freed %s, kept %s.";
       out.line(message.formatted(sizeOf(freedBytes), sizeOf(keptBytes)));
     } else {
-      out.line("Found no checkpoints. To search other folders, add --folder.");
+      out.line("Found no checkpoints to free. To search other folders, add --folder.");
     }
     for (String name : request.names()) {
       if (!seenNames.contains(name)) {

@@ -50,7 +50,9 @@ record QueueTable(List<Row> rows, Instant now) {
             "CORES",
             "WAITING",
             "SUSPENDED",
-            "LONGEST WAIT");
+            "LONGEST WAIT",
+            "JOBS/USER",
+            "RANKS/USER");
     for (Row row : rows) {
       table.row(
           row.name().isEmpty() ? "(none)" : row.name(),
@@ -66,7 +68,9 @@ record QueueTable(List<Row> rows, Instant now) {
           row.cores(),
           row.waiting(),
           row.suspended(),
-          row.waiting() == 0 ? "" : AgeFormatter.of(Duration.ofSeconds(row.longestWaitSeconds())));
+          row.waiting() == 0 ? "" : AgeFormatter.of(Duration.ofSeconds(row.longestWaitSeconds())),
+          Objects.toString(row.maxRunningJobsPerUser(), ""),
+          Objects.toString(row.maxRanksPerUser(), ""));
     }
     table
         .colorColumn("STATE", state -> state.equals("Open") ? AnsiColor.PLAIN : AnsiColor.YELLOW)
@@ -89,6 +93,8 @@ record QueueTable(List<Row> rows, Instant now) {
       @Nullable String maxCpuTime,
       @Nullable String maxRunTime,
       @Nullable Integer maxRunningJobs,
+      @Nullable Integer maxRunningJobsPerUser,
+      @Nullable Integer maxRanksPerUser,
       int running,
       int cores,
       int waiting,
@@ -106,6 +112,8 @@ record QueueTable(List<Row> rows, Instant now) {
           queue.maxCpuTime() == null ? null : ApiValueFormat.of(queue.maxCpuTime()),
           queue.maxRunTime() == null ? null : ApiValueFormat.of(queue.maxRunTime()),
           queue.maxRunningJobs(),
+          queue.perUser().runningJobs(),
+          queue.perUser().ranks(),
           running.size(),
           running.stream().mapToInt(UnfinishedJob::ranks).sum(),
           waiting.size(),

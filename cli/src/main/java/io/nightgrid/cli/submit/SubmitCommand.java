@@ -77,10 +77,13 @@ public final class SubmitCommand extends AbstractClusterVerb {
     List<String> typed = commandLine().getParseResult().originalArgs();
     int passedOn = typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0;
     int files = words.size() - passedOn;
+    if (files > 1 && typed.subList(0, typed.size() - passedOn).contains("-np")) {
+      throw CommandException.usage("There is no -np. Give the number of ranks with --ranks.");
+    }
     var request =
         new SubmitRequest(
             words.subList(0, files), words.subList(files, words.size()), inputs, job, start, s3);
-    SubmittedJobs jobs = new SubmitAction(request, cluster, dryRun.mode(), err()).run();
+    SubmittedJobs jobs = submit(request);
     if (parsable) {
       out().line(jobs.batch().name());
     } else {
@@ -89,5 +92,20 @@ public final class SubmitCommand extends AbstractClusterVerb {
     return await && dryRun.mode() == DryRunOption.Mode.NONE
         ? JobCompletionWaiter.await(cluster.kubectl(), jobs.all(), cancelOnInterrupt, err())
         : ExitCode.OK;
+  }
+
+  /** In bsub, sbatch and mpirun, -n is the number of ranks. A namespace may be a number too. */
+  private SubmittedJobs submit(SubmitRequest request) throws InterruptedException {
+    try {
+      return new SubmitAction(request, cluster, dryRun.mode(), err()).run();
+    } catch (RuntimeException e) {
+      String namespace = cluster.givenNamespace();
+      if (namespace != null && namespace.matches("\\d+")) {
+        err()
+            .warning(
+                "-n is the namespace. For %1$s ranks, give --ranks %1$s.".formatted(namespace));
+      }
+      throw e;
+    }
   }
 }

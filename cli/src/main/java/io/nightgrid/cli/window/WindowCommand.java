@@ -1,8 +1,8 @@
 package io.nightgrid.cli.window;
 
-import io.nightgrid.cli.command.AbstractVerb;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -15,27 +15,26 @@ import picocli.CommandLine.Option;
     name = "window",
     description = {
       "Shows when a TimeWindow is open.",
-      "Reads the manifest as the operator would, with no cluster. Draws a week, or with -o lists the next open spans, the one in progress first and whole."
+      "Reads the cluster's window, or with -f a manifest. Draws a week, or with -o lists the next open spans, the one in progress first and whole."
     },
     footer = {
+      "  kubectl nightgrid window",
       "  kubectl nightgrid window -f nights.yaml",
-      "  kubectl nightgrid window -f site.yaml --from 2027-03-13 --count 3 -o json",
-      "  kubectl get timewindow nights -o yaml | kubectl nightgrid window -f -"
+      "  kubectl nightgrid window -f site.yaml --from 2027-03-13 --count 3 -o json"
     })
-public final class WindowCommand extends AbstractVerb {
+public final class WindowCommand extends AbstractClusterVerb {
   private static final int MAX_SPANS = 10_000;
 
   @Option(
       names = {"-f", "--filename"},
-      required = true,
       paramLabel = "FILE",
       description = "YAML or JSON that holds the TimeWindow, or - for standard input.")
-  private Path file = Path.of("");
+  private @Nullable Path file;
 
   @Option(
       names = "--name",
       paramLabel = "NAME",
-      description = "Which TimeWindow, if FILE has several.")
+      description = "Which TimeWindow, if there are several.")
   private @Nullable String name;
 
   @Option(
@@ -58,7 +57,9 @@ public final class WindowCommand extends AbstractVerb {
     if (count < 0 || count > MAX_SPANS) {
       throw CommandException.usage("--count is %d. Give 0 to %d.".formatted(count, MAX_SPANS));
     }
-    new TimeWindowFileReader(file).read(name).show(from, count, output);
+    TimeWindowReader reader =
+        file == null ? TimeWindowReader.of(cluster.kubectl()) : TimeWindowReader.of(file);
+    reader.read(name).show(from, count, output);
     return ExitCode.OK;
   }
 }

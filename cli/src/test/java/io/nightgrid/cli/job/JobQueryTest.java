@@ -29,6 +29,21 @@ class JobQueryTest {
         .contains("no job c ");
   }
 
+  @Test
+  void hostFindsTheJobsThatRunOrRanThere() {
+    List<DynaJobView> jobs =
+        List.of(
+            job("now", "", "'attempt': {'hosts': [{'node': 'ws-1'}, {'node': 'ws-2'}]}"),
+            job("earlier", "", "'history': [{'nodes': ['ws-2']}, {'nodes': ['ws-3']}]"),
+            job("elsewhere", "", "'history': [{'nodes': ['ws-20']}]"),
+            job("waiting", "", ""));
+    Kubectl cluster = (input, verb, arguments) -> JobPrinter.list(jobs).toString();
+
+    assertThat(JobQuery.allIn(cluster, "").onHost("ws-2").list())
+        .map(DynaJobView::name)
+        .containsExactly("earlier", "now");
+  }
+
   private static DynaJobView inSweep(String name, String sweep) {
     return job(name, "'sweep': {'name': '" + sweep + "'}", "");
   }

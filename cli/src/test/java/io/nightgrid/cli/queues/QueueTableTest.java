@@ -21,11 +21,11 @@ class QueueTableTest {
     assertThat(printed(QueueTable.read(inventory(""), NOW)::print))
         .isEqualTo(
             """
-            NAME PRIORITY STATE CPU TIME RUN TIME MAX JOBS RUNNING CORES WAITING SUSPENDED LONGEST WAIT
-            grid-1nh 6 Closing in 3h 1h 2h - 1 1 0 0 -
-            grid-1nd 4 Open 24h 36h - 1 4 2 0 10m
-            grid-1nw 3 Closed 168h 240h 0 0 0 0 1 -
-            lnog 0 Missing - - - 0 0 1 0 24h
+            NAME PRIORITY STATE CPU TIME RUN TIME MAX JOBS RUNNING CORES WAITING SUSPENDED LONGEST WAIT JOBS/USER RANKS/USER
+            grid-1nh 6 Closing in 3h 1h 2h - 1 1 0 0 - - -
+            grid-1nd 4 Open 24h 36h - 1 4 2 0 10m - -
+            grid-1nw 3 Closed 168h 240h 0 0 0 0 1 - - 48
+            lnog 0 Missing - - - 0 0 1 0 24h - -
             """);
   }
 

@@ -1,6 +1,7 @@
 package io.nightgrid.cli.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -36,6 +37,16 @@ class TimeWindowPreviewTest {
       {"opens":"2027-03-15T23:00:00Z","closes":"2027-03-17T10:00:00Z"}]""";
 
   @TempDir private Path folder;
+
+  @Test
+  void clustersOwnWindowIsReadWhenNoFileIsNamed() throws IOException {
+    String list = "{\"items\": [" + new YAMLMapper().readTree(NIGHTS) + "]}";
+
+    assertThat(TimeWindowReader.of((input, verb, arguments) -> list).read(null).name())
+        .isEqualTo("nights");
+    assertThatThrownBy(() -> TimeWindowReader.of((input, verb, arguments) -> "{\"items\": []}"))
+        .hasMessageContainingAll("no TimeWindow", "-f");
+  }
 
   @Test
   void spanInProgressComesFirstAndWholeHoweverTheFileWasSaved() throws IOException {

@@ -19,7 +19,7 @@ jobqueues:
   - metadata: {name: grid-1nh}
     spec: {priority: 6, maxCpuTime: 1h, maxRunTime: 2h, closesAt: "2027-01-12T00:00:00-05:00"}
   - metadata: {name: grid-1nw}
-    spec: {priority: 3, maxCpuTime: 168h, maxRunTime: 240h, maxRunningJobs: 0}
+    spec: {priority: 3, maxCpuTime: 168h, maxRunTime: 240h, maxRunningJobs: 0, maxRanksPerUser: 48}
 nodes:
   - metadata: {name: big, labels: {nightgrid.io/role: dedicated}}
     status: {allocatable: {cpu: 15500m}}

@@ -75,8 +75,12 @@ public record DraftedJobs(
 
   public static CommandException nameTaken(String name, Kubectl kubectl) {
     return CommandException.refused(
-        "There is already a job %s. Give another --name, or remove it: %s"
-            .formatted(name, kubectl.suggest("delete dynajob " + name)));
+        ("There is already a job %s. Give another --name, or remove it: %s\n"
+                + "If it has failed, run it again with your corrections: %s")
+            .formatted(
+                name,
+                kubectl.suggest("delete dynajob " + name),
+                kubectl.suggest("nightgrid retry " + name)));
   }
 
   /** Jobs are made in order, so a submission that was cut off lacks its last one. */

@@ -1,12 +1,16 @@
 package io.nightgrid.cli.window;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.kubectl.ApiKind;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.scheduler.calendar.InvalidWindowException;
 import io.nightgrid.scheduler.calendar.RawWindowSpec;
 import io.nightgrid.scheduler.calendar.WindowSpecParser;
@@ -21,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -32,9 +37,29 @@ import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.representer.Representer;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Finds one TimeWindow among a file's manifests, and reads it. */
-record TimeWindowFileReader(Path file) {
+/**
+ * Finds one TimeWindow among some manifests, and reads it as the operator would.
+ *
+ * @param origin says in messages where the manifests are from
+ */
+record TimeWindowReader(String origin, Supplier<byte[]> bytes) {
   private static final int MAX_MEBIBYTES = 3;
+
+  static TimeWindowReader of(Kubectl kubectl) {
+    JsonNode list = kubectl.getRaw(ApiKind.TIME_WINDOW.path(""));
+    if (list.path("items").isEmpty()) {
+      throw CommandException.refused("The cluster has no TimeWindow. Name a manifest with -f.");
+    }
+    return new TimeWindowReader("The cluster", () -> list.toString().getBytes(UTF_8));
+  }
+
+  static TimeWindowReader of(Path file) {
+    boolean isStandardInput = file.toString().equals("-");
+    String origin = isStandardInput ? "Standard input" : file.toString();
+    return new TimeWindowReader(
+        origin,
+        () -> readAll(origin, () -> isStandardInput ? System.in : Files.newInputStream(file)));
+  }
 
   TimeWindowPreview read(@Nullable String wanted) {
     List<Map<?, ?>> windows =
@@ -44,10 +69,10 @@ record TimeWindowFileReader(Path file) {
     }
     List<Map<?, ?>> named =
         windows.stream().filter(window -> wanted == null || wanted.equals(name(window))).toList();
-    if (named.stream().map(TimeWindowFileReader::name).distinct().count() != 1) {
+    if (named.stream().map(TimeWindowReader::name).distinct().count() != 1) {
       throw refused(
           "its TimeWindows are %s. Choose one with --name."
-              .formatted(windows.stream().map(TimeWindowFileReader::name).collect(joining(", "))));
+              .formatted(windows.stream().map(TimeWindowReader::name).collect(joining(", "))));
     }
     // Of two documents for one object, the later is applied last.
     Map<?, ?> window = named.get(named.size() - 1);
@@ -111,7 +136,7 @@ record TimeWindowFileReader(Path file) {
         new Yaml(constructor, new Representer(unused), unused, options, new PlainScalarResolver());
     var objects = new ArrayList<Map<?, ?>>();
     try {
-      for (Object document : yaml.loadAll(new ByteArrayInputStream(bytes()))) {
+      for (Object document : yaml.loadAll(new ByteArrayInputStream(bytes.get()))) {
         if (document instanceof Map<?, ?> object) {
           List<?> items = object.get("items") instanceof List<?> list ? list : List.of(object);
           items.stream()
@@ -132,29 +157,33 @@ record TimeWindowFileReader(Path file) {
   }
 
   private CommandException refused(String problem) {
-    return CommandException.refused((isStandardInput() ? "Standard input" : file) + ": " + problem);
+    return refused(origin, problem);
   }
 
-  private boolean isStandardInput() {
-    return file.toString().equals("-");
+  private static CommandException refused(String origin, String problem) {
+    return CommandException.refused(origin + ": " + problem);
   }
 
-  private byte[] bytes() {
+  private static byte[] readAll(String origin, Opener opener) {
     int maxBytes = MAX_MEBIBYTES << 20;
-    try (InputStream in = isStandardInput() ? System.in : Files.newInputStream(file)) {
+    try (InputStream in = opener.open()) {
       byte[] bytes = in.readNBytes(maxBytes + 1);
       if (bytes.length > maxBytes) {
         throw refused(
-            "this is over %d MiB. Give the TimeWindow by itself.".formatted(MAX_MEBIBYTES));
+            origin, "this is over %d MiB. Give the TimeWindow by itself.".formatted(MAX_MEBIBYTES));
       }
       return bytes;
     } catch (NoSuchFileException e) {
-      throw refused("there is no such file. Check the path.");
+      throw refused(origin, "there is no such file. Check the path.");
     } catch (AccessDeniedException e) {
-      throw refused("you may not read this file. Check its permissions.");
+      throw refused(origin, "you may not read this file. Check its permissions.");
     } catch (IOException e) {
-      throw refused("this can't be read (%s). Name a YAML file.".formatted(e.getMessage()));
+      throw refused(origin, "this can't be read (%s). Name a YAML file.".formatted(e.getMessage()));
     }
+  }
+
+  private interface Opener {
+    InputStream open() throws IOException;
   }
 
   /** YAML 1.1 would take 19:00 for a number and 2026-12-25 for an instant. kubectl does neither. */
