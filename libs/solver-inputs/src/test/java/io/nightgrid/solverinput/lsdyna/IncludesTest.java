@@ -26,9 +26,9 @@ class IncludesTest extends DeckFiles {
 
     assertThat(deck.includes())
         .containsExactly(
-            new DeckInclude("a.k", "*INCLUDE", true, a, new SourceLocation(main, 3), 1),
-            new DeckInclude("b.k", "*INCLUDE", true, b, new SourceLocation(a, 2), 2),
-            new DeckInclude("gone.k", "*INCLUDE", true, null, new SourceLocation(main, 5), 1));
+            new DeckInclude("a.k", "*INCLUDE", a, new SourceLocation(main, 3), 1),
+            new DeckInclude("b.k", "*INCLUDE", b, new SourceLocation(a, 2), 2),
+            new DeckInclude("gone.k", "*INCLUDE", null, new SourceLocation(main, 5), 1));
     assertThat(brief(deck.errors())).containsExactly("MISSING_INCLUDE main.k:5");
     assertThat(deck.complete()).isFalse();
   }

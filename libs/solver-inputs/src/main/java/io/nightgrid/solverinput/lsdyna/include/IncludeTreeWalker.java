@@ -118,7 +118,7 @@ public final class IncludeTreeWalker {
     Kind ifMissing = role == Role.PERHAPS_DATA ? Kind.DOUBTFUL : Kind.MISSING_INCLUDE;
     Path file = finder.find(parameters.expand(name.text()), name.at(), ifMissing);
     boolean followed = role == Role.KEYWORDS;
-    includes.add(new DeckInclude(name.text(), "*" + keyword, followed, file, name.at(), depth));
+    includes.add(new DeckInclude(name.text(), "*" + keyword, file, name.at(), depth));
     if (file == null) {
       whole &= !followed;
     } else if (!followed && !Files.isReadable(file)) {
