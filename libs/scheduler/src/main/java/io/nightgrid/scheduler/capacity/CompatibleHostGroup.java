@@ -142,14 +142,14 @@ public final class CompatibleHostGroup {
     return assignments.isEmpty()
             || (assignments.size() > 1 && hosts.get(0).host().singleHostOnly())
             || assignments.size() > MAX_HOSTS_PER_GANG
-            || idleHosts(assignments) > source.hostsLeft()
+            || idleHosts(assignments.stream().map(RankAssignment::capacity)) > source.hostsLeft()
         ? Optional.empty()
         : Optional.of(new Fit(this, assignments));
   }
 
   /** Allocates a fit. The function gives the allocation for a number of ranks on one host. */
   public void allocate(Fit fit, IntFunction<HostAllocation> allocation) {
-    source.use(idleHosts(fit.assignments()));
+    source.use(idleHosts(fit.hosts()));
     for (RankAssignment assignment : fit.assignments()) {
       HostCapacity capacity = assignment.capacity();
       indexes.values().forEach(each -> each.remove(capacity));
@@ -161,9 +161,8 @@ public final class CompatibleHostGroup {
   }
 
   /** A desktop that has a job already counts toward its pool's size. */
-  private static int idleHosts(List<RankAssignment> assignments) {
-    return (int)
-        assignments.stream().filter(each -> each.capacity().allocations().isEmpty()).count();
+  private static int idleHosts(Stream<HostCapacity> capacities) {
+    return (int) capacities.filter(capacity -> capacity.allocations().isEmpty()).count();
   }
 
   /** Restricts the hosts to jobs that are gone by the given instant. */
@@ -172,8 +171,7 @@ public final class CompatibleHostGroup {
     reserved.forEach(capacity -> capacity.reserveFrom(from));
     deadlines.add(from);
     indexes.clear();
-    source.use(
-        (int) reserved.stream().filter(capacity -> capacity.allocations().isEmpty()).count());
+    source.use(idleHosts(reserved.stream()));
   }
 
   private record Kind(String machineType, boolean containers, boolean singleHostOnly) {}
