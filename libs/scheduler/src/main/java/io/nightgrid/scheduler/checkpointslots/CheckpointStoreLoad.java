@@ -30,8 +30,8 @@ public record CheckpointStoreLoad(boolean crowded, int doublings, Duration timeF
       SchedulerTimings timing) {
     int gangs = 0;
     long spareCores = cores;
-    long requested = 0;
-    long allocated = 0;
+    long requestedLoad = 0;
+    long allocatedLoad = 0;
     long turnMillis = 0;
     for (ActiveJob job : active) {
       CheckpointSlotSchedule slot = job.placement().terms().slot();
@@ -39,43 +39,46 @@ public record CheckpointStoreLoad(boolean crowded, int doublings, Duration timeF
       if (slot != null) {
         gangs++;
         turnMillis += slot.length().toMillis();
-        requested += load(slot.length(), slot.requestedInterval());
-        allocated += load(slot.length(), slot.every());
+        requestedLoad += load(slot.length(), slot.requestedInterval());
+        allocatedLoad += load(slot.length(), slot.every());
       }
     }
 
-    int count = 0;
-    long ranks = 0;
-    long coming = 0;
-    long comingMillis = 0;
+    int waitingGangs = 0;
+    long waitingRanks = 0;
+    long waitingLoad = 0;
+    long waitingTurnMillis = 0;
     for (AdmittedJob job : waiting) {
       if (job.checkpoints() && job.request().ranks() <= cores) {
-        count++;
-        ranks += job.request().ranks();
+        waitingGangs++;
+        waitingRanks += job.request().ranks();
         Duration length = timing.slotLengthFor(job.job().history().checkpointTook());
-        comingMillis += length.toMillis();
-        coming += load(length, job.job().options().checkpointEvery());
+        waitingTurnMillis += length.toMillis();
+        waitingLoad += load(length, job.job().options().checkpointEvery());
       }
     }
-    double starting = spareCores >= ranks ? 1 : (double) Math.max(0, spareCores) / (double) ranks;
-    if (gangs + count * starting <= writers) {
+    double startingFraction =
+        spareCores >= waitingRanks ? 1 : (double) Math.max(0, spareCores) / (double) waitingRanks;
+    if (gangs + waitingGangs * startingFraction <= writers) {
       return new CheckpointStoreLoad(false, 0, Duration.ZERO);
     }
 
-    double newLoad = (double) coming * starting / UNIT;
+    double newLoad = (double) waitingLoad * startingFraction / UNIT;
     int doublings = 0;
-    while (Math.scalb((double) requested / UNIT + newLoad, -doublings)
+    while (Math.scalb((double) requestedLoad / UNIT + newLoad, -doublings)
         > MAX_UTILIZATION * writers) {
       doublings++;
     }
     // Gangs that started under a lighter load keep more than their share.
-    boolean squeezed = Math.scalb(newLoad, -doublings) > writers - (double) allocated / UNIT;
+    boolean exceedsSpareCapacity =
+        Math.scalb(newLoad, -doublings) > writers - (double) allocatedLoad / UNIT;
     Duration stops =
-        Duration.ofMillis((turnMillis + (long) ((double) comingMillis * starting)) / writers);
-    return new CheckpointStoreLoad(true, doublings + (squeezed ? 1 : 0), stops);
+        Duration.ofMillis(
+            (turnMillis + (long) ((double) waitingTurnMillis * startingFraction)) / writers);
+    return new CheckpointStoreLoad(true, doublings + (exceedsSpareCapacity ? 1 : 0), stops);
   }
 
   private static long load(Duration length, Duration every) {
-    return (long) (UNIT * Math.min(1, (double) length.toMillis() / (double) every.toMillis()));
+    return (long) (UNIT * CheckpointSlotSchedule.loadOf(length, every));
   }
 }

@@ -56,6 +56,11 @@ public record CheckpointSlotSchedule(
 
   /** Returns the share of one writer's time that the schedule takes. */
   public double load() {
+    return loadOf(length, every);
+  }
+
+  /** Returns the share of one writer's time that slots of this length and interval take. */
+  public static double loadOf(Duration length, Duration every) {
     return Math.min(1, (double) length.toMillis() / (double) every.toMillis());
   }
 }
