@@ -91,7 +91,7 @@ public final class HostCapacity {
     if (!desktop || part.cores() == allocatable.cores()) {
       return part;
     }
-    return isSharedBy(largestSharedDesktop)
+    return allowsSharing(largestSharedDesktop)
         ? new HostResources(
             part.cores(), DesktopSharing.usableMemory(part.memoryBytes()), part.scratchBytes())
         : HostResources.NONE;
@@ -99,10 +99,10 @@ public final class HostCapacity {
 
   /** Returns whether other jobs may run here beside that many ranks of this one. */
   public boolean leavesRoom(JobResourceRequest request, int ranks) {
-    return isSharedBy(request.largestSharedDesktop()) && ranks < allocatable.cores();
+    return allowsSharing(request.largestSharedDesktop()) && ranks < allocatable.cores();
   }
 
-  private boolean isSharedBy(int largestSharedDesktop) {
+  private boolean allowsSharing(int largestSharedDesktop) {
     return !desktop || allocatable.cores() <= largestSharedDesktop;
   }
 
@@ -115,7 +115,7 @@ public final class HostCapacity {
     HostResources left = allocatable;
     for (HostAllocation allocation : allocations) {
       if (remains.test(allocation)) {
-        if (!isSharedBy(allocation.largestSharedDesktop())) {
+        if (!allowsSharing(allocation.largestSharedDesktop())) {
           return HostResources.NONE;
         }
         HostResources held = allocation.resources();

@@ -101,9 +101,9 @@ public final class CheckpointSlotAllocator {
     boolean writerIsFree = calendar.bookings().size() < writers;
     Optional<StoreBooking> booking = Optional.empty();
     if (writerIsFree && !load.crowded()) {
-      booking = Optional.of(withOwnWriter(request, attempt));
+      booking = Optional.of(bookUncrowded(request, attempt));
     } else if ((writerIsFree || slotJustBegan()) && !refused.contains(request)) {
-      booking = amongOthers(request, attempt);
+      booking = bookCrowded(request, attempt);
     }
     booking.ifPresentOrElse(this::add, () -> refused.add(request));
     return booking;
@@ -114,27 +114,28 @@ public final class CheckpointSlotAllocator {
     return refused.isEmpty() ? Optional.empty() : Optional.of(calendar.startOf(currentSlot + 1));
   }
 
-  private StoreBooking withOwnWriter(Request request, int attempt) {
-    Instant stop = request.gang().bestStop(request.length());
+  private StoreBooking bookUncrowded(Request request, int attempt) {
+    Instant stop = request.gang().uncrowdedStop(request.length());
     var slot =
         new CheckpointSlotSchedule(
             now,
             requireNonNullElse(stop, now),
-            request.asked(),
+            request.requestedInterval(),
             request.length(),
-            request.asked(),
+            request.requestedInterval(),
             false,
             null,
             false);
     return new StoreBooking(slot, stop, attempt, request.gang().hosts());
   }
 
-  private Optional<StoreBooking> amongOthers(Request request, int attempt) {
+  private Optional<StoreBooking> bookCrowded(Request request, int attempt) {
     // Short turns leave no long gaps, so one more writer is kept for gangs with longer ones.
-    boolean longer = lengthsInUse.lower(request.length()) != null;
+    boolean hasLongerTurns = lengthsInUse.lower(request.length()) != null;
     // Starts and peers take parts of a turn, so the load is rounded to the nearest whole one.
     long capacity =
-        (long) StoreBooking.TURN * (longer ? writers + 1 : writers) - StoreBooking.TURN / 2;
+        (long) StoreBooking.WRITER_LOAD * (hasLongerTurns ? writers + 1 : writers)
+            - StoreBooking.WRITER_LOAD / 2;
     var finder =
         new CrowdedTurnFinder(calendar, currentSlot, calendar.slotsIn(request.length()), capacity);
     boolean late = !slotJustBegan();
@@ -145,25 +146,25 @@ public final class CheckpointSlotAllocator {
     if (request.peers() && calendar.hasStopsIn(currentSlot)) {
       return Optional.empty();
     }
-    if (request.gang().bestStop(request.length()) == null) {
-      return withPeriodicTurns(request, attempt, finder, null);
+    if (request.gang().uncrowdedStop(request.length()) == null) {
+      return bookPeriodicTurns(request, attempt, finder, null);
     }
-    OptionalLong stop = stopTurn(request, finder);
+    OptionalLong stop = findStopTurn(request, finder);
     return stop.isEmpty()
         ? Optional.empty()
-        : withPeriodicTurns(request, attempt, finder, calendar.startOf(stop.getAsLong()));
+        : bookPeriodicTurns(request, attempt, finder, calendar.startOf(stop.getAsLong()));
   }
 
-  private Optional<StoreBooking> withPeriodicTurns(
+  private Optional<StoreBooking> bookPeriodicTurns(
       Request request, int attempt, CrowdedTurnFinder finder, @Nullable Instant stop) {
-    for (Duration every : intervals(request)) {
+    for (Duration every : candidateIntervals(request)) {
       long last =
           stop == null
               ? Long.MAX_VALUE
-              : Math.min(calendar.slotAt(stop) - finder.length(), lastBeforeClose(request, every));
+              : Math.min(calendar.slotAt(stop) - finder.length(), lastPeriodicSlot(request, every));
       OptionalLong first =
           request.peers()
-              ? finder.quietestSeries(calendar.slotsIn(every), last)
+              ? finder.leastLoadedSeries(calendar.slotsIn(every), last)
               : finder.latestSeries(calendar.slotsIn(every), last);
       if (first.isPresent()) {
         var slot =
@@ -172,7 +173,7 @@ public final class CheckpointSlotAllocator {
                 calendar.startOf(first.getAsLong()),
                 every,
                 request.length(),
-                request.asked(),
+                request.requestedInterval(),
                 true,
                 stop == null ? null : calendar.startOf(last),
                 request.peers());
@@ -183,27 +184,27 @@ public final class CheckpointSlotAllocator {
   }
 
   /** Returns the first turn past the queue's limit, or else the last before the hosts are due. */
-  private OptionalLong stopTurn(Request request, CrowdedTurnFinder finder) {
+  private OptionalLong findStopTurn(Request request, CrowdedTurnFinder finder) {
     GangBounds gang = request.gang();
     long last =
         gang.goneBy().equals(Instant.MAX)
             ? Long.MAX_VALUE
             : calendar.slotAt(gang.goneBy()) - finder.length();
     if (gang.limit() != null) {
-      long reached = calendar.slotAt(gang.limit().minusMillis(1)) + 1;
-      long patience = calendar.slotsIn(MAX_INTERVAL);
-      OptionalLong turn = finder.earliestTurn(reached, Math.min(last, reached + patience));
-      if (turn.isPresent() || last > reached + patience) {
+      long limitSlot = calendar.slotAt(gang.limit().minusMillis(1)) + 1;
+      long maxDelay = calendar.slotsIn(MAX_INTERVAL);
+      OptionalLong turn = finder.earliestTurn(limitSlot, Math.min(last, limitSlot + maxDelay));
+      if (turn.isPresent() || last > limitSlot + maxDelay) {
         return turn;
       }
     }
-    long useful = calendar.slotAt(now.plus(request.minDuration())) - finder.length();
-    return finder.latestTurn(Math.max(useful, currentSlot + finder.length()), last);
+    long earliestUsefulStop = calendar.slotAt(now.plus(request.minDuration())) - finder.length();
+    return finder.latestTurn(Math.max(earliestUsefulStop, currentSlot + finder.length()), last);
   }
 
   /** Periodic turns end when the stops of all gangs begin, so that those can lie close together. */
-  private long lastBeforeClose(Request request, Duration every) {
-    if (!request.gang().dueAtClose()) {
+  private long lastPeriodicSlot(Request request, Duration every) {
+    if (!request.gang().endsAtWindowClose()) {
       return Long.MAX_VALUE;
     }
     // The outputs that peer checkpoints send make the stops take half as long again.
@@ -218,25 +219,26 @@ public final class CheckpointSlotAllocator {
    * Returns the intervals to try, in whole slots and shortest first. Those of other gangs are among
    * them, since turns of unrelated intervals drift into each other.
    */
-  private NavigableSet<Duration> intervals(Request request) {
+  private NavigableSet<Duration> candidateIntervals(Request request) {
     Duration unit = timing.slotLength();
     Duration asked =
-        unit.multipliedBy(calendar.slotsIn(Comparables.min(request.asked(), MAX_INTERVAL)));
-    Duration least = Comparables.max(request.length(), asked);
+        unit.multipliedBy(
+            calendar.slotsIn(Comparables.min(request.requestedInterval(), MAX_INTERVAL)));
+    Duration shortest = Comparables.max(request.length(), asked);
     for (int times = 0;
-        times < load.doublings() && least.multipliedBy(2).compareTo(MAX_INTERVAL) <= 0;
+        times < load.doublings() && shortest.multipliedBy(2).compareTo(MAX_INTERVAL) <= 0;
         times++) {
-      least = least.multipliedBy(2);
+      shortest = shortest.multipliedBy(2);
     }
     if (request.peers()) {
-      Duration most = unit.multipliedBy(calendar.slotsIn(MAX_INTERVAL_WITH_PEERS));
-      Duration rare = Comparables.min(least.multipliedBy(STRETCH_WITH_PEERS), most);
-      return new TreeSet<>(Set.of(Comparables.max(least, rare)));
+      Duration longest = unit.multipliedBy(calendar.slotsIn(MAX_INTERVAL_WITH_PEERS));
+      Duration stretched = Comparables.min(shortest.multipliedBy(STRETCH_WITH_PEERS), longest);
+      return new TreeSet<>(Set.of(Comparables.max(shortest, stretched)));
     }
-    var intervals = new TreeSet<>(Set.of(least));
-    addDoublings(intervals, least);
+    var intervals = new TreeSet<>(Set.of(shortest));
+    addDoublings(intervals, shortest);
     intervalsInUse.forEach(other -> addDoublings(intervals, other));
-    return intervals.tailSet(least, true);
+    return intervals.tailSet(shortest, true);
   }
 
   private static void addDoublings(Set<Duration> intervals, Duration first) {
@@ -260,5 +262,9 @@ public final class CheckpointSlotAllocator {
   }
 
   private record Request(
-      Duration asked, Duration length, Duration minDuration, boolean peers, GangBounds gang) {}
+      Duration requestedInterval,
+      Duration length,
+      Duration minDuration,
+      boolean peers,
+      GangBounds gang) {}
 }

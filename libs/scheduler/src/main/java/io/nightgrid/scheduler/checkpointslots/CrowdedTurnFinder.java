@@ -3,12 +3,12 @@ package io.nightgrid.scheduler.checkpointslots;
 import java.util.OptionalLong;
 
 /**
- * Finds slots with room for the turns of one gang that starts now. All times are slots' numbers.
+ * Finds slots with room for the turns of one gang that starts now. All times are slot numbers.
  *
  * @param length the slots that one of its turns takes
  * @param capacity a slot has room while its load is below this
  */
-record CrowdedTurnFinder(StoreCalendar calendar, long now, long length, long capacity) {
+record CrowdedTurnFinder(StoreCalendar calendar, long currentSlot, long length, long capacity) {
   /** An attempt that has no end is checked for this many slots, which is a day by default. */
   private static final long HORIZON = 720;
 
@@ -39,7 +39,7 @@ record CrowdedTurnFinder(StoreCalendar calendar, long now, long length, long cap
    * next slots are needed for other gangs' starts.
    */
   OptionalLong latestSeries(long every, long last) {
-    for (long slot = now + every; slot >= now + length; slot--) {
+    for (long slot = currentSlot + every; slot >= currentSlot + length; slot--) {
       if (peakLoad(slot, every, last) < capacity) {
         return OptionalLong.of(slot);
       }
@@ -48,17 +48,17 @@ record CrowdedTurnFinder(StoreCalendar calendar, long now, long length, long cap
   }
 
   /**
-   * Returns the first of the series that meets the least load. Rare commits are spread out, since
-   * the outputs of all gangs reach the store beside them.
+   * Returns the first turn of the series with the lowest peak load. The rare commits of gangs with
+   * peers are spread out, since all gangs send their outputs to the store meanwhile.
    */
-  OptionalLong quietestSeries(long every, long last) {
-    long first = now + Math.max(length, every / 4);
+  OptionalLong leastLoadedSeries(long every, long last) {
+    long first = currentSlot + Math.max(length, every / 4);
     if (first > last) {
-      return OptionalLong.of(now + every);
+      return OptionalLong.of(currentSlot + every);
     }
     OptionalLong best = OptionalLong.empty();
     long least = capacity;
-    for (long slot = Math.min(now + every, last); slot >= first; slot--) {
+    for (long slot = Math.min(currentSlot + every, last); slot >= first; slot--) {
       int load = peakLoad(slot, every, last);
       if (load < least) {
         least = load;
@@ -70,7 +70,7 @@ record CrowdedTurnFinder(StoreCalendar calendar, long now, long length, long cap
 
   private int peakLoad(long first, long every, long last) {
     int peak = 0;
-    long end = Math.min(last, now + Math.max(every, HORIZON));
+    long end = Math.min(last, currentSlot + Math.max(every, HORIZON));
     for (long slot = first; slot <= end && peak < capacity; slot += every) {
       peak = Math.max(peak, calendar.peakLoad(slot, length));
     }

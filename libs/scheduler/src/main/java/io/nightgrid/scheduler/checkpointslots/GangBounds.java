@@ -15,7 +15,7 @@ public record GangBounds(
     int hosts, boolean onDesktops, Instant goneBy, boolean borrowed, @Nullable Instant limit) {
 
   /** Returns when the gang would stop if it had the store to itself; null for never. */
-  public @Nullable Instant bestStop(Duration slotLength) {
+  public @Nullable Instant uncrowdedStop(Duration slotLength) {
     if (goneBy.equals(Instant.MAX)) {
       return limit;
     }
@@ -23,7 +23,7 @@ public record GangBounds(
     return limit != null && limit.isBefore(last) ? limit : last;
   }
 
-  boolean dueAtClose() {
+  boolean endsAtWindowClose() {
     return onDesktops && !borrowed;
   }
 }

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoreBooking {
   /** The load of one writer. */
-  static final int TURN = 6000;
+  static final int WRITER_LOAD = 6000;
 
   /** A new job's host reads only the inputs, which are taken to be this much of a turn. */
-  private static final int STAGING_PER_HOST = TURN / 6;
+  private static final int STAGING_LOAD_PER_HOST = WRITER_LOAD / 6;
 
   /** A peer checkpoint sends only what the outputs have gained, at a time of its own. */
-  private static final int PEER_CHECKPOINT = TURN / 10;
+  private static final int PEER_CHECKPOINT_LOAD = WRITER_LOAD / 10;
 
   private final CheckpointSlotSchedule slot;
   private final @Nullable Instant stopAt;
@@ -27,7 +27,7 @@ public final class StoreBooking {
   private final long phase;
   private final long every;
   private final long length;
-  private final long asked;
+  private final long requestedInterval;
   private final long stop;
   private final long lastPeriodic;
 
@@ -35,12 +35,15 @@ public final class StoreBooking {
     this.slot = slot;
     this.stopAt = stopAt;
     // Without peers, a new job's early first checkpoint takes the rest of the turn.
-    startLoad = attempt == 1 && slot.peers() ? Math.min(TURN, hosts * STAGING_PER_HOST) : TURN;
+    startLoad =
+        attempt == 1 && slot.peers()
+            ? Math.min(WRITER_LOAD, hosts * STAGING_LOAD_PER_HOST)
+            : WRITER_LOAD;
     start = slot.restoreAt().toEpochMilli();
     phase = slot.at().toEpochMilli();
     every = slot.every().toMillis();
     length = slot.length().toMillis();
-    asked = slot.requestedInterval().toMillis();
+    requestedInterval = slot.requestedInterval().toMillis();
     stop = stopAt == null ? Long.MAX_VALUE : stopAt.toEpochMilli();
     lastPeriodic = slot.lastAt() == null ? stop - 1 : slot.lastAt().toEpochMilli();
   }
@@ -55,11 +58,11 @@ public final class StoreBooking {
   }
 
   /** Returns the load of the attempt's turns between two instants. */
-  int turnsIn(long from, long to) {
+  int turnLoadIn(long from, long to) {
     long bound = Math.min(to - 1, lastPeriodic);
     long periodic = bound - Math.floorMod(bound - phase, every);
     if (stopsIn(from, to) || (periodic > start && periodic + length > from)) {
-      return TURN;
+      return WRITER_LOAD;
     }
     return start < to && start + length > from ? startLoad : 0;
   }
@@ -70,8 +73,8 @@ public final class StoreBooking {
 
   /** Returns the mean load of its peer checkpoints between two instants. */
   int peerTrafficIn(long from, long to) {
-    return slot.peers() && from >= start + asked && from < stop
-        ? (int) (PEER_CHECKPOINT * Math.min(to - from, asked) / asked)
+    return slot.peers() && from >= start + requestedInterval && from < stop
+        ? (int) (PEER_CHECKPOINT_LOAD * Math.min(to - from, requestedInterval) / requestedInterval)
         : 0;
   }
 }

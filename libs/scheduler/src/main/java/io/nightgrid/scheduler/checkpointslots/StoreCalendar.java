@@ -10,10 +10,10 @@ import java.util.Map;
 /** The store's booked load in each slot. Slots lie on a grid, and are numbered from the epoch. */
 final class StoreCalendar {
   /** However many gangs send their outputs, the rest is left for starts and stops. */
-  private static final double MOST_PEER_TRAFFIC = 0.75;
+  private static final double MAX_PEER_TRAFFIC_SHARE = 0.75;
 
   private final long slotMillis;
-  private final int mostPeerTraffic;
+  private final int maxPeerTraffic;
   private final List<StoreBooking> bookings = new ArrayList<>();
 
   /** Holds only the slots that have been asked about. */
@@ -21,8 +21,8 @@ final class StoreCalendar {
 
   StoreCalendar(Duration slotLength, int writers) {
     slotMillis = slotLength.toMillis();
-    mostPeerTraffic =
-        (int) (Math.min(MOST_PEER_TRAFFIC * writers, writers - 1) * StoreBooking.TURN);
+    maxPeerTraffic =
+        (int) (Math.min(MAX_PEER_TRAFFIC_SHARE * writers, writers - 1) * StoreBooking.WRITER_LOAD);
   }
 
   List<StoreBooking> bookings() {
@@ -53,7 +53,7 @@ final class StoreCalendar {
     int peak = 0;
     for (long slot = first; slot < first + count; slot++) {
       SlotLoad load = loads.computeIfAbsent(slot, SlotLoad::new);
-      peak = Math.max(peak, load.turns + Math.min(load.peerTraffic, mostPeerTraffic));
+      peak = Math.max(peak, load.turnLoad + Math.min(load.peerTraffic, maxPeerTraffic));
     }
     return peak;
   }
@@ -64,7 +64,7 @@ final class StoreCalendar {
 
   private final class SlotLoad {
     private final long from;
-    private int turns;
+    private int turnLoad;
     private int peerTraffic;
     private boolean stops;
 
@@ -74,7 +74,7 @@ final class StoreCalendar {
     }
 
     void add(StoreBooking booking) {
-      turns += booking.turnsIn(from, from + slotMillis);
+      turnLoad += booking.turnLoadIn(from, from + slotMillis);
       stops |= booking.stopsIn(from, from + slotMillis);
       peerTraffic += booking.peerTrafficIn(from, from + slotMillis);
     }

@@ -66,7 +66,8 @@ public final class JobPlacer {
       }
       blocked = quotas.claim(job);
       if (blocked.isEmpty()) {
-        CompatibleHostGroup.Fit chosen = withPeer(job, fit.get(), minDuration).orElse(fit.get());
+        CompatibleHostGroup.Fit chosen =
+            splitAcrossDesktops(job, fit.get(), minDuration).orElse(fit.get());
         var result =
             new PlacementResult(
                 job, minDuration, PlacementResult.Kind.PLACED, chosen.hosts().toList(), null);
@@ -96,7 +97,7 @@ public final class JobPlacer {
    * A gang on one desktop has no peer, and would lose hours at its owner's return while the store
    * is crowded. So a third of a large gang then goes to another desktop.
    */
-  private Optional<CompatibleHostGroup.Fit> withPeer(
+  private Optional<CompatibleHostGroup.Fit> splitAcrossDesktops(
       AdmittedJob job, CompatibleHostGroup.Fit fit, @Nullable Duration minDuration) {
     JobResourceRequest request = job.request();
     if (fit.assignments().size() > 1

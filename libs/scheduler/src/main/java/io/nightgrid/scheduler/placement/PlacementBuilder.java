@@ -55,13 +55,13 @@ public record PlacementBuilder(
       return NO_PORT;
     }
 
-    HostCapacity first =
+    HostCapacity firstDue =
         fit.hosts().min(Comparator.comparing(HostCapacity::availableUntil)).orElseThrow();
     double cpuFactor =
         Collections.min(fit.hosts().map(each -> each.host().machine().cpuFactor()).toList());
-    GangBounds bounds = bounds(fit, first, job, cpuFactor);
+    GangBounds bounds = bounds(fit, firstDue, job, cpuFactor);
     CheckpointSlotSchedule slot = null;
-    Instant stop = bounds.bestStop(slots.length(job));
+    Instant stop = bounds.uncrowdedStop(slots.length(job));
     if (job.checkpoints()) {
       Optional<StoreBooking> booking = slots.allocate(job, bounds);
       if (booking.isEmpty()) {
@@ -89,7 +89,7 @@ public record PlacementBuilder(
             slot,
             exit.map(Exit::cause).orElse(DepartureCause.WINDOW),
             job.runTimeLeft().map(now::plus).orElse(null),
-            first.borrowed() ? fit.group().reservedFor() : null,
+            firstDue.borrowed() ? fit.group().reservedFor() : null,
             mpiPorts.get());
     var placement =
         new GangPlacement(
@@ -120,13 +120,13 @@ public record PlacementBuilder(
   }
 
   private GangBounds bounds(
-      CompatibleHostGroup.Fit fit, HostCapacity first, AdmittedJob job, double cpuFactor) {
+      CompatibleHostGroup.Fit fit, HostCapacity firstDue, AdmittedJob job, double cpuFactor) {
     double cpuRate = JobTimeUsed.cpuRate(job.request().ranks(), cpuFactor);
     return new GangBounds(
         fit.assignments().size(),
         fit.group().source().allocator() != null,
-        first.availableUntil(),
-        first.borrowed(),
+        firstDue.availableUntil(),
+        firstDue.borrowed(),
         job.queue().timeLeft(job.job().history().used(), cpuRate).map(now::plus).orElse(null));
   }
 
