@@ -33,7 +33,7 @@ public final class ManifestJournal {
   private final Deque<CheckpointManifest> checkpoints = new ArrayDeque<>();
 
   /**
-   * The peer checkpoints that hosts may yet flush, newest first. One that has not heard of the
+   * The peer checkpoints that hosts may yet flush, newest first. A host that has not heard of the
    * newest flushes the one before.
    */
   private final Deque<CheckpointManifest> peerCheckpoints = new ArrayDeque<>();

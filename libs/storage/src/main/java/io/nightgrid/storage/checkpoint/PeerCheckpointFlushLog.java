@@ -27,7 +27,7 @@ public record PeerCheckpointFlushLog(JobStore store, CheckpointManifest manifest
       return Optional.empty();
     }
     var log = new PeerCheckpointFlushLog(store, manifest);
-    return log.isOvertaken() ? Optional.empty() : Optional.of(log);
+    return log.isObsolete() ? Optional.empty() : Optional.of(log);
   }
 
   /** Returns the files of the dump that one host has written. */
@@ -46,7 +46,7 @@ public record PeerCheckpointFlushLog(JobStore store, CheckpointManifest manifest
 
   /** Records that a share is durable, unless the job has gone on and may have pruned the rest. */
   public void markFlushed(int host) throws IOException {
-    if (!isOvertaken()) {
+    if (!isObsolete()) {
       store.createIfAbsent(keyOf(host), "flushed\n");
     }
   }
@@ -62,7 +62,7 @@ public record PeerCheckpointFlushLog(JobStore store, CheckpointManifest manifest
   }
 
   /** Says whether the store has a later dump, the job's end, or a later attempt. */
-  private boolean isOvertaken() throws IOException {
+  private boolean isObsolete() throws IOException {
     for (int number = manifest.number() + 1; ; number++) {
       CheckpointManifest later = ManifestHistory.manifestAt(store, number).orElse(null);
       if (later == null) {

@@ -84,7 +84,7 @@ public final class CheckpointScheduler {
     SolverDump dump = captured;
     if (dump != null && !now.isBefore(due)) {
       captured = null;
-      CheckpointManifest.Kind kind = timetable.take(now, saving.join());
+      CheckpointManifest.Kind kind = timetable.beginCheckpoint(now, saving.join());
       saving = DaemonThreads.call("checkpoint", () -> checkpoints.trySaveCheckpoint(kind, dump));
     }
   }

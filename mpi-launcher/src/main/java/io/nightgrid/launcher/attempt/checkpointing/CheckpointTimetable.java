@@ -13,7 +13,7 @@ final class CheckpointTimetable {
   private final @Nullable Duration peerEvery;
   private Instant due = Instant.MAX;
   private Instant storeDue = Instant.MAX;
-  private boolean storeIsOwed;
+  private boolean nextGoesToStore;
 
   /** {@code hasPeers} says whether the gang's hosts can hold each other's dumps. */
   CheckpointTimetable(CheckpointOrder order, boolean hasPeers, Instant now) {
@@ -55,17 +55,17 @@ final class CheckpointTimetable {
    * Returns the kind of the checkpoint that begins now, and moves on to the next. After one that
    * failed, the dump goes to the store: the fault may last, and the next slot may be hours away.
    */
-  CheckpointManifest.Kind take(Instant now, boolean lastWasSaved) {
+  CheckpointManifest.Kind beginCheckpoint(Instant now, boolean lastWasSaved) {
     skip(now);
-    boolean toStore = peerEvery == null || storeIsOwed || !lastWasSaved;
-    storeIsOwed = false;
+    boolean toStore = peerEvery == null || nextGoesToStore || !lastWasSaved;
+    nextGoesToStore = false;
     return toStore ? CheckpointManifest.Kind.CHECKPOINT : CheckpointManifest.Kind.PEER_CHECKPOINT;
   }
 
   /** Moves on to the next checkpoint. One for the store that is skipped stays due to the store. */
   void skip(Instant now) {
     if (!now.isBefore(storeDue)) {
-      storeIsOwed = true;
+      nextGoesToStore = true;
       storeDue = Instant.MAX;
     }
     due = Instant.MAX;

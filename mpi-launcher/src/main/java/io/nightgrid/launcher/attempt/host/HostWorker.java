@@ -268,10 +268,10 @@ public final class HostWorker implements GangRequestHandler {
 
   /** Once the attempt is over: begins to save the dump of a peer checkpoint, if one is held. */
   public CompletableFuture<?> flushPeerCheckpoint(Duration timeLeft) {
-    Thread pointless = uploader;
+    Thread runningUpload = uploader;
     // Nobody will commit that upload, and it would take half of this host's link.
-    if (pointless != null && !peerDumps.numbers().isEmpty()) {
-      pointless.interrupt();
+    if (runningUpload != null && !peerDumps.manifestNumbers().isEmpty()) {
+      runningUpload.interrupt();
     }
     return DaemonThreads.call(
         "flush",

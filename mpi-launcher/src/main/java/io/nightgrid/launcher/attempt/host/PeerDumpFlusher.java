@@ -16,11 +16,11 @@ import java.util.Optional;
 
 /**
  * Brings the newest peer checkpoint's dump to the store when an attempt ends without a later one.
- * Each host does its part unasked, so it doesn't matter which host was lost.
+ * Each host uploads without a request from the leader, so it doesn't matter which host was lost.
  */
 record PeerDumpFlusher(
     RunOrder order, PeerDumpShares shares, GangFileServer fileServer, JobStore store) {
-  private static final Duration PAUSE = Duration.ofMillis(500);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
   private static final int SLOTS_TO_WAIT_FOR_PEER = 3;
 
   /**
@@ -28,7 +28,7 @@ record PeerDumpFlusher(
    * succeeds, so the caller must keep to the time limit.
    */
   void flushAll(Duration timeLeft) throws IOException, InterruptedException {
-    if (shares.numbers().isEmpty()) {
+    if (shares.manifestNumbers().isEmpty()) {
       return;
     }
     long start = System.nanoTime();
@@ -36,9 +36,9 @@ record PeerDumpFlusher(
     fileServer.stop();
     // A peer that takes longer may have lost its file server.
     Duration longest = order.checkpoint().slotLength().multipliedBy(SLOTS_TO_WAIT_FOR_PEER);
-    long patience = Comparables.min(timeLeft.dividedBy(2), longest).toNanos();
-    while (System.nanoTime() - start < patience && shares.peerAnswers()) {
-      Thread.sleep(PAUSE.toMillis());
+    long maxWaitNanos = Comparables.min(timeLeft.dividedBy(2), longest).toNanos();
+    while (System.nanoTime() - start < maxWaitNanos && shares.isPeerServing()) {
+      Thread.sleep(POLL_INTERVAL.toMillis());
     }
     flushWithRetry(shares.peer());
   }
@@ -54,14 +54,14 @@ record PeerDumpFlusher(
           lastFault = FileSystemUtil.describe(e);
           PodLog.info("The store did not take the dump in scratch. " + lastFault);
         }
-        Thread.sleep(PAUSE.toMillis());
+        Thread.sleep(POLL_INTERVAL.toMillis());
       }
     }
   }
 
   /** Two dumps are held only around a commit. The older goes first, as every host has that one. */
   void flush(int host) throws IOException {
-    for (int number : shares.numbers()) {
+    for (int number : shares.manifestNumbers()) {
       PeerCheckpointFlushLog log =
           PeerCheckpointFlushLog.find(store, order.job().attempt(), number).orElse(null);
       if (log == null || !log.lacksShareOf(host)) {
@@ -71,7 +71,7 @@ record PeerDumpFlusher(
       String what =
           "the share of %s in checkpoint %d"
               .formatted(order.gang().members().get(host).node(), number);
-      if (share.stream().allMatch(this::isSound)) {
+      if (share.stream().allMatch(this::matchesDigest)) {
         upload(share);
         log.markFlushed(host);
         PodLog.info("Flushed %s to the store.".formatted(what));
@@ -81,8 +81,8 @@ record PeerDumpFlusher(
     }
   }
 
-  /** Comes before any upload, which might replace the sound copy that another host has sent. */
-  private boolean isSound(StoredFile file) {
+  /** Checked before any upload, which might replace an intact copy from another host. */
+  private boolean matchesDigest(StoredFile file) {
     try {
       Optional<FileRange> held = shares.find(file.key());
       return held.isPresent() && held.get().digest().equals(file.digest());

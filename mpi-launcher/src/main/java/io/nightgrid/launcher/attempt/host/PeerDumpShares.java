@@ -54,7 +54,7 @@ final class PeerDumpShares {
   }
 
   /** Returns the manifests of which anything is held, oldest first. */
-  List<Integer> numbers() {
+  List<Integer> manifestNumbers() {
     return List.copyOf(held.keySet());
   }
 
@@ -109,7 +109,7 @@ final class PeerDumpShares {
   }
 
   /** Says whether the peer still serves its files, and so may yet flush its own share. */
-  boolean peerAnswers() {
+  boolean isPeerServing() {
     GangMessage.ServingFiles server = peerServer;
     if (server == null) {
       return false;
@@ -123,7 +123,7 @@ final class PeerDumpShares {
   }
 
   void keepOnly(List<Integer> numbers) throws IOException {
-    for (int number : numbers()) {
+    for (int number : manifestNumbers()) {
       if (!numbers.contains(number)) {
         drop(number);
       }

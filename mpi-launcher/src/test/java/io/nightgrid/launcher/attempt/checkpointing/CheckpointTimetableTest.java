@@ -65,14 +65,16 @@ class CheckpointTimetableTest {
     timetable.bringForward(at("19:01:00"));
 
     assertThat(takeNext(timetable)).isEqualTo("19:01 peer");
-    assertThat(timetable.take(at("19:48:00"), true)).isEqualTo(CheckpointManifest.Kind.CHECKPOINT);
+    assertThat(timetable.beginCheckpoint(at("19:48:00"), true))
+        .isEqualTo(CheckpointManifest.Kind.CHECKPOINT);
   }
 
   @Test
   void dumpGoesToTheStoreAfterAFailedCheckpointOrASlotWithNoDump() {
     var timetable = new CheckpointTimetable(stretched(), true, at("19:00:00"));
 
-    assertThat(timetable.take(at("19:07:00"), false)).isEqualTo(CheckpointManifest.Kind.CHECKPOINT);
+    assertThat(timetable.beginCheckpoint(at("19:07:00"), false))
+        .isEqualTo(CheckpointManifest.Kind.CHECKPOINT);
     assertThat(takeNext(timetable)).isEqualTo("19:27 peer");
     timetable.skip(at("19:47:00"));
     assertThat(takeNext(timetable)).isEqualTo("20:07 store");
@@ -85,7 +87,7 @@ class CheckpointTimetableTest {
 
   private static String takeNext(CheckpointTimetable timetable) {
     Instant due = timetable.due();
-    boolean toStore = timetable.take(due, true) == CheckpointManifest.Kind.CHECKPOINT;
+    boolean toStore = timetable.beginCheckpoint(due, true) == CheckpointManifest.Kind.CHECKPOINT;
     return due.toString().substring(11, 16) + (toStore ? " store" : " peer");
   }
 
