@@ -142,6 +142,16 @@ class GangPlacementTest {
   }
 
   @Test
+  void gangThatFindsNoPortsOnASharedDesktopDoesNotBlameDedicatedHosts() {
+    site.ports = new GangPortAllocator.Range(23_000, 23_019);
+    site.desktops(2).submit("a", 3).start("a", NIGHT);
+    site.submit("b", 5);
+
+    assertThat(site.waitOf("b", NIGHT).reason()).isEqualTo(WaitReason.NOT_ENOUGH_IDLE_HOSTS);
+    assertThat(site.waitOf("b", NIGHT).message()).contains("port");
+  }
+
+  @Test
   void nextAttemptGetsAnotherPort() {
     site.dedicated("hpc-1", 12).submit("a", 1).start("a", DAY);
     int first = site.active.get(0).placement().port();

@@ -37,10 +37,6 @@ public record PlacementBuilder(
       new SchedulingDecision.Wait(
           WaitReason.STORE_BUSY,
           "The job has its hosts, and waits for its turn at the checkpoint store.");
-  private static final SchedulingDecision NO_PORT =
-      new SchedulingDecision.Wait(
-          WaitReason.DEDICATED_BUSY,
-          "Every gang port is in use on the host that has room. An administrator can widen the range of ports.");
 
   SchedulingDecision build(CompatibleHostGroup.Fit fit, AdmittedJob job) {
     HostSource source = fit.group().source();
@@ -51,8 +47,15 @@ public record PlacementBuilder(
     SchedulableHost leader = gang.get(0).capacity().host();
     int attempt = job.job().history().attempts() + 1;
     OptionalInt port = ports.allocate(leader.name(), job.job().id(), attempt);
-    if (port.isEmpty()) {
-      return NO_PORT;
+    List<GangOrder.Member> members = gang.stream().map(PlacementBuilder::member).toList();
+    boolean sharesDesktop =
+        source.allocator() != null
+            && gang.stream()
+                .anyMatch(each -> each.capacity().leavesRoom(job.request(), each.ranks()));
+    Optional<GangOrder.PortRange> mpiPorts =
+        sharesDesktop ? ports.forMpiOnSharedDesktops(members) : Optional.of(ports.forMpi());
+    if (port.isEmpty() || mpiPorts.isEmpty()) {
+      return noPort(source);
     }
 
     HostCapacity firstDue =
@@ -69,16 +72,6 @@ public record PlacementBuilder(
       }
       slot = booking.get().slot();
       stop = booking.get().stopAt();
-    }
-    List<GangOrder.Member> members = gang.stream().map(PlacementBuilder::member).toList();
-    boolean sharesDesktop =
-        source.allocator() != null
-            && gang.stream()
-                .anyMatch(each -> each.capacity().leavesRoom(job.request(), each.ranks()));
-    Optional<GangOrder.PortRange> mpiPorts =
-        sharesDesktop ? ports.forMpiOnSharedDesktops(members) : Optional.of(ports.forMpi());
-    if (mpiPorts.isEmpty()) {
-      return NO_PORT;
     }
     Optional<Exit> exit = Optional.ofNullable(stop).map(at -> exit(bounds, at, slots.length(job)));
     var terms =
@@ -101,6 +94,12 @@ public record PlacementBuilder(
             exit.map(Exit::departure).orElse(null),
             terms);
     return new SchedulingDecision.Start(attempt, job.solver(), placement);
+  }
+
+  private static SchedulingDecision noPort(HostSource source) {
+    return new SchedulingDecision.Wait(
+        source.allocator() == null ? WaitReason.DEDICATED_BUSY : WaitReason.NOT_ENOUGH_IDLE_HOSTS,
+        "Every gang port is in use on the host that has room. An administrator can widen the range of ports.");
   }
 
   /**
