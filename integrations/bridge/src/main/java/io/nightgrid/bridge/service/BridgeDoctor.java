@@ -55,9 +55,9 @@ public record BridgeDoctor(BridgeConfig config, BatchSystem batch, Kubectl kubec
 
   private List<String> strayJobs() {
     List<QueuedJob> jobs = batch.jobs();
-    Set<String> lent = new LoanResources(kubectl, config).loans().keySet();
+    Set<String> borrowed = new LoanResources(kubectl, config).loans().keySet();
     return jobs.stream()
-        .filter(job -> job.partition().equals(config.gateway()) && !lent.contains(job.id()))
+        .filter(job -> job.partition().equals(config.gateway()) && !borrowed.contains(job.id()))
         .map(
             job ->
                 "Job %s is on the gateway, and the bridge has no record of it. Move or cancel it."
@@ -76,7 +76,7 @@ public record BridgeDoctor(BridgeConfig config, BatchSystem batch, Kubectl kubec
         verbs.add("act-for-users");
       }
       for (String verb : verbs) {
-        if (!problemsOf(() -> mayI(verb, resource)).isEmpty()) {
+        if (!isAllowed(verb, resource)) {
           problems.add(
               "The bridge may not %s %s in %s. Run admit-bridge again."
                   .formatted(verb, resource, config.namespace()));
@@ -87,9 +87,13 @@ public record BridgeDoctor(BridgeConfig config, BatchSystem batch, Kubectl kubec
   }
 
   /** kubectl fails if the answer is no. */
-  private List<String> mayI(String verb, String resource) {
-    kubectl.run("", "auth", "can-i", verb, resource, "--namespace=" + config.namespace());
-    return List.of();
+  private boolean isAllowed(String verb, String resource) {
+    try {
+      kubectl.run("", "auth", "can-i", verb, resource, "--namespace=" + config.namespace());
+      return true;
+    } catch (KubectlException denied) {
+      return false;
+    }
   }
 
   private List<String> grant() {
