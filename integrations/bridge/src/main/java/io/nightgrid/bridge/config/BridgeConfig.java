@@ -91,7 +91,7 @@ public record BridgeConfig(
                 keys.time("stopMargin", "15m"),
                 keys.time("retryAfter", "2h"),
                 keys.time("checkpointEvery", "20m")));
-    keys.refuseOthers();
+    keys.rejectUnknownKeys();
     if (config.partitions.isEmpty() || config.partitions.contains(config.gateway)) {
       throw new BridgeException(
           file + ": List in partitions those to borrow from, without the gateway's.");
@@ -117,9 +117,10 @@ public record BridgeConfig(
       }
     }
 
-    String text(String key, String usual, String form, String wanted) {
+    String text(String key, String defaultValue, String regex, String expected) {
       JsonNode value = unread.remove(key);
-      return checked(key, value == null || value.isNull() ? usual : value.asText(), form, wanted);
+      return checked(
+          key, value == null || value.isNull() ? defaultValue : value.asText(), regex, expected);
     }
 
     List<String> words(String key) {
@@ -132,22 +133,22 @@ public record BridgeConfig(
           .toList();
     }
 
-    Duration time(String key, String usual) {
-      String form = "(?=.*[1-9])(\\d{1,4}h)?(\\d{1,4}m)?(\\d{1,4}s)?";
-      return DurationParser.parse(text(key, usual, form, "a time such as 90s or 1h30m"));
+    Duration time(String key, String defaultValue) {
+      String regex = "(?=.*[1-9])(\\d{1,4}h)?(\\d{1,4}m)?(\\d{1,4}s)?";
+      return DurationParser.parse(text(key, defaultValue, regex, "a time such as 90s or 1h30m"));
     }
 
-    void refuseOthers() {
+    void rejectUnknownKeys() {
       if (!unread.isEmpty()) {
         throw new BridgeException(
             "%s has no setting %s. Correct or remove it.".formatted(file, unread.keySet()));
       }
     }
 
-    private String checked(String key, String value, String form, String wanted) {
-      if (!value.matches(form)) {
+    private String checked(String key, String value, String regex, String expected) {
+      if (!value.matches(regex)) {
         throw new BridgeException(
-            "%s: %s can't be \"%s\". Give %s.".formatted(file, key, value, wanted));
+            "%s: %s can't be \"%s\". Give %s.".formatted(file, key, value, expected));
       }
       return value;
     }

@@ -89,8 +89,9 @@ public record SolverLine(
       return ".";
     }
     String stem = given.getOrDefault("{stem}", "");
-    String usual = Objects.requireNonNullElse(solver.inputName(), "").replace("{stem}", stem);
-    String input = given.getOrDefault("{input}", usual);
+    String defaultInput =
+        Objects.requireNonNullElse(solver.inputName(), "").replace("{stem}", stem);
+    String input = given.getOrDefault("{input}", defaultInput);
     // With another stem, the outputs would get other names than the line gives them.
     if (declared.contains("{stem}") && !input.replaceFirst("\\.[^.]*$", "").equals(stem)) {
       throw mismatch(declared);
@@ -103,8 +104,8 @@ public record SolverLine(
         "its line lacks the Solver's arguments: " + String.join(" ", declared));
   }
 
-  private static Optional<String> takeWord(List<String> args, String form) {
-    Optional<String> word = args.stream().filter(arg -> arg.matches(form)).findFirst();
+  private static Optional<String> takeWord(List<String> args, String argRegex) {
+    Optional<String> word = args.stream().filter(arg -> arg.matches(argRegex)).findFirst();
     word.ifPresent(args::remove);
     return word;
   }

@@ -25,15 +25,18 @@ public record LsfBatchSystem(BatchCommands commands, BridgeConfig config, Clock 
 
   @Override
   public List<QueuedJob> jobs() {
-    return new BjobsListing(ZonedDateTime.now(clock)).parse(commands.run(BjobsListing.COMMAND));
+    return list(BjobsListing.COMMAND);
   }
 
   @Override
   public Optional<QueuedJob> job(String id) {
     var command = new ArrayList<>(BjobsListing.COMMAND);
     command.add(id);
-    return new BjobsListing(ZonedDateTime.now(clock))
-        .parse(commands.run(command)).stream().findFirst();
+    return list(command).stream().findFirst();
+  }
+
+  private List<QueuedJob> list(List<String> bjobs) {
+    return new BjobsListing(ZonedDateTime.now(clock)).parse(commands.run(bjobs));
   }
 
   /** LSF wraps the user's lines in some of its own, which set a trap among other things. */
@@ -70,7 +73,7 @@ public record LsfBatchSystem(BatchCommands commands, BridgeConfig config, Clock 
 
   /** A switched job goes last, and LSF can't name its old place. It was borrowed from the front. */
   @Override
-  public void giveBack(QueuedJob job, QueuePlace home, boolean release, boolean top) {
+  public void handBack(QueuedJob job, QueuePlace home, boolean release, boolean top) {
     boolean onGateway = job.partition().equals(config.gateway());
     if (onGateway) {
       commands.run("bswitch", home.partition(), job.id());

@@ -43,10 +43,10 @@ public record BridgePlan(Map<String, List<BridgeStep>> steps, Map<String, String
 
   private void borrow(BridgeConfig config, BridgeSnapshot seen) {
     FreeDesktops free = seen.free();
-    int room = config.maxJobs();
+    int loansLeft = config.maxJobs();
     for (Loan loan : seen.loans().values()) {
-      room -= loan.phase() == Loan.Phase.RETURNED ? 0 : 1;
-      free = withoutPromised(free, loan, seen);
+      loansLeft -= loan.phase() == Loan.Phase.RETURNED ? 0 : 1;
+      free = withoutReservedFor(free, loan, seen);
     }
     for (QueuedJob job : seen.jobs().values()) {
       OptInScript script = seen.scripts().get(job.id());
@@ -62,21 +62,23 @@ public record BridgePlan(Map<String, List<BridgeStep>> steps, Map<String, String
           Optional.ofNullable(job.obstacle())
               .or(() -> script.obstacleWith(seen.solvers()))
               .or(() -> whyNotNow(config.times(), seen, job));
-      if (why.isPresent() || left.isEmpty() || room <= 0) {
+      if (why.isPresent() || left.isEmpty() || loansLeft <= 0) {
         passedOver.put(
-            job.id(), why.orElse(room <= 0 ? "maxJobs are borrowed" : "too few desktops are free"));
+            job.id(),
+            why.orElse(loansLeft <= 0 ? "maxJobs are borrowed" : "too few desktops are free"));
       } else {
         steps.put(
             job.id(),
             List.of(new BridgeStep.SaveLoan(loanOf(job, seen)), new BridgeStep.Move(job)));
         free = left.get();
-        room--;
+        loansLeft--;
       }
     }
   }
 
   /** A job that has yet to ask for its desktops is not among the DynaJobs that wait. */
-  private static FreeDesktops withoutPromised(FreeDesktops free, Loan loan, BridgeSnapshot seen) {
+  private static FreeDesktops withoutReservedFor(
+      FreeDesktops free, Loan loan, BridgeSnapshot seen) {
     DesktopRun run = seen.runs().get(loan.jobId());
     QueuedJob job = seen.jobs().get(loan.jobId());
     return loan.phase() == Loan.Phase.BORROWED

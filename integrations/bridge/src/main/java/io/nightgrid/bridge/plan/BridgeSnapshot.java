@@ -34,34 +34,34 @@ public record BridgeSnapshot(
    */
   public BridgeSnapshot duringOutage(
       BridgeConfig config, Instant time, Map<String, QueuedJob> queue, Map<String, Loan> known) {
-    var leaving = new TreeMap<String, Loan>();
-    var left = new TreeMap<String, DesktopRun>();
+    var loansToHandBack = new TreeMap<String, Loan>();
+    var runsToHandBack = new TreeMap<String, DesktopRun>();
     for (Loan loan : known.values()) {
       QueuedJob job = queue.get(loan.jobId());
       DesktopRun run = runs.get(loan.jobId());
-      boolean stays =
+      boolean mayStillRun =
           job != null
               && run != null
               && run.belongsTo(job)
               && run.mayRunAt(time)
               && !run.suspendRequested()
               && !job.endsWithin(config.times().stopMargin(), time);
-      if (!stays) {
-        leaving.put(
+      if (!mayStillRun) {
+        loansToHandBack.put(
             loan.jobId(),
             loan.phase() == Loan.Phase.BORROWED
                 ? loan.stopping("Nightgrid's server does not answer", time)
                 : loan);
         if (run != null) {
-          left.put(loan.jobId(), run.asSuspended());
+          runsToHandBack.put(loan.jobId(), run.asSuspended());
         }
       }
     }
     return new BridgeSnapshot(
         time,
         queue,
-        leaving,
-        left,
+        loansToHandBack,
+        runsToHandBack,
         Map.of(),
         Map.of(),
         solvers,

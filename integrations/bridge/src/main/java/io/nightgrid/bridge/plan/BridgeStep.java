@@ -33,7 +33,7 @@ public sealed interface BridgeStep {
   record Requeue(QueuedJob job) implements BridgeStep {}
 
   /** Returns a waiting job to its partition. */
-  record GiveBack(QueuedJob job, QueuePlace home, boolean release, boolean top)
+  record HandBack(QueuedJob job, QueuePlace home, boolean release, boolean top)
       implements BridgeStep {}
 
   /** Replaces a job's comment. */
@@ -43,7 +43,7 @@ public sealed interface BridgeStep {
   default boolean callsBatchSystem() {
     return this instanceof Move
         || this instanceof Requeue
-        || this instanceof GiveBack
+        || this instanceof HandBack
         || this instanceof SetComment;
   }
 
@@ -51,7 +51,7 @@ public sealed interface BridgeStep {
   default String describe() {
     if (this instanceof SaveLoan save) {
       return ("record it as " + save.loan().phase() + " " + save.loan().reason()).strip();
-    } else if (this instanceof GiveBack back) {
+    } else if (this instanceof HandBack back) {
       return "return it to "
           + (back.top() ? "the top of " : "its place in ")
           + back.home().partition();

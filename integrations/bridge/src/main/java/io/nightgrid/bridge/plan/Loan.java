@@ -33,7 +33,7 @@ public record Loan(
     STOPPING,
     /** The bridge requeues and holds it, so the hold is the bridge's to lift. */
     REQUEUED,
-    /** It waits in its own partition, and its DynaJob rests. */
+    /** It waits in its own partition, and its DynaJob stays suspended. */
     RETURNED
   }
 

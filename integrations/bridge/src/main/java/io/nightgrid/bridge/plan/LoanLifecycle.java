@@ -75,18 +75,18 @@ final class LoanLifecycle {
       save(loan.requeued());
     }
     if (loan.phase() == Loan.Phase.BORROWED) {
-      if (isOnItsWay(job, onGateway)) {
+      if (continueMove(job, onGateway)) {
         return;
       }
       save(loan.stopping("it is not running on the gateway", now));
     }
     if (stopRun() && (onGateway || loan.phase() != Loan.Phase.RETURNED)) {
-      giveBack(job);
+      handBack(job);
     }
   }
 
   /** Says whether a job may yet start on the gateway, and repeats a move that was cut off. */
-  private boolean isOnItsWay(QueuedJob job, boolean onGateway) {
+  private boolean continueMove(QueuedJob job, boolean onGateway) {
     if (!seen.free().isLending() || hasPassed(loan.since(), config.times().startTimeout())) {
       return false;
     }
@@ -99,16 +99,20 @@ final class LoanLifecycle {
     return onGateway;
   }
 
-  /** Only work on desktops earns the top, or a line that can't run there would be a way up. */
-  private void giveBack(QueuedJob job) {
-    boolean gained =
+  /**
+   * Only a job that made progress on desktops goes to the top of the queue. Otherwise a line that
+   * can't run there would be a way to jump the queue.
+   */
+  private void handBack(QueuedJob job) {
+    boolean madeProgress =
         run != null && (run.checkpoint() > loan.checkpoint() || run.exitCode() != null);
     steps.add(
-        new BridgeStep.GiveBack(job, loan.home(), loan.phase() == Loan.Phase.REQUEUED, gained));
+        new BridgeStep.HandBack(
+            job, loan.home(), loan.phase() == Loan.Phase.REQUEUED, madeProgress));
     comment(job, "handed back" + (run == null ? "" : run.progress()) + ", as " + loan.reason());
     save(
         loan.returned(
-            now, now.plus(gained ? config.times().minWait() : config.times().retryAfter())));
+            now, now.plus(madeProgress ? config.times().minWait() : config.times().retryAfter())));
   }
 
   private void whileOnGateway(QueuedJob job) {
@@ -123,7 +127,7 @@ final class LoanLifecycle {
       return;
     }
     if (loan.phase() == Loan.Phase.BORROWED) {
-      String why = run != null && run.belongsTo(job) ? whyLeave(job, run) : start(job, request);
+      String why = run != null && run.belongsTo(job) ? whyHandBack(job, run) : start(job, request);
       if (why == null) {
         return;
       }
@@ -159,7 +163,7 @@ final class LoanLifecycle {
     return null;
   }
 
-  private @Nullable String whyLeave(QueuedJob job, DesktopRun running) {
+  private @Nullable String whyHandBack(QueuedJob job, DesktopRun running) {
     if (job.endsWithin(config.times().stopMargin(), now)) {
       return "its time limit is near";
     }
@@ -179,8 +183,9 @@ final class LoanLifecycle {
   }
 
   /**
-   * Says whether the job may go. It doesn't wait for ever for an operator that is down: once the
-   * cluster's side has begun, the store lets the desktops commit nothing more.
+   * Suspends the DynaJob, and says whether the job may be handed back. It doesn't wait for ever for
+   * an operator that is down: once the job has resumed on the cluster, the store lets the desktops
+   * commit nothing more.
    */
   private boolean stopRun() {
     if (run == null || run.hasLeft()) {

@@ -14,7 +14,7 @@ enum AfterResume {
   START_OVER;
 
   /** A fault that never passes would otherwise keep a job at the top of the queue for ever. */
-  static final int MOST_REQUEUES = 3;
+  static final int MAX_REQUEUES = 3;
 
   /** The outcome is null if no launcher has reported one. */
   static AfterResume of(@Nullable AttemptOutcome outcome, int failedResumes) {
@@ -23,8 +23,7 @@ enum AfterResume {
         return DELIVER;
       }
       if (outcome.restored() != null
-          && (outcome.kind() != AttemptOutcome.Kind.INTERRUPTED
-              || failedResumes >= MOST_REQUEUES)) {
+          && (outcome.kind() != AttemptOutcome.Kind.INTERRUPTED || failedResumes >= MAX_REQUEUES)) {
         return FAIL;
       }
       if (outcome.kind() == AttemptOutcome.Kind.FAILED
@@ -32,6 +31,6 @@ enum AfterResume {
         return START_OVER;
       }
     }
-    return failedResumes < MOST_REQUEUES ? REQUEUE : START_OVER;
+    return failedResumes < MAX_REQUEUES ? REQUEUE : START_OVER;
   }
 }

@@ -49,13 +49,13 @@ record AllocationGang(
    */
   private static final int FIRST_ATTEMPT = 10_001;
 
-  private static final Duration SLOT = Duration.ofMinutes(5);
+  private static final Duration CHECKPOINT_SLOT_LENGTH = Duration.ofMinutes(5);
 
   /**
    * Does an agent's part on one host. Without the batch system's variables, MPI leaves the start of
    * its daemons to the launchers.
    */
-  private static final String START =
+  private static final String LAUNCH_SCRIPT =
       """
       NIGHTGRID_SCRATCH=$(mktemp -d "${TMPDIR:-/tmp}/nightgrid-XXXXXX") || exit
       export NIGHTGRID_SCRATCH NIGHTGRID_OUTCOME_FILE="${1:-/dev/null}"
@@ -81,7 +81,8 @@ record AllocationGang(
       return Optional.empty();
     }
     GangOrder gang = gang(hosts, run.work().ranks(), job);
-    var checkpoints = new CheckpointOrder(config.times().checkpointEvery(), SLOT, null);
+    var checkpoints =
+        new CheckpointOrder(config.times().checkpointEvery(), CHECKPOINT_SLOT_LENGTH, null);
     Path outcome = Files.createTempFile("nightgrid-", ".json");
     var launchers = new ArrayList<Process>();
     var comments = Executors.newSingleThreadScheduledExecutor(DaemonThreads.factory("comment"));
@@ -118,14 +119,14 @@ record AllocationGang(
    * A controller that is down must not cost the job its checkpoint. Returns none if it is stopped.
    */
   List<JobAllocation.Host> awaitHosts() throws InterruptedException {
-    String said = "";
+    String lastError = "";
     do {
       try {
         return allocation.hosts().get();
       } catch (BridgeException | BatchScriptException e) {
-        if (!said.equals(e.getMessage())) {
-          said = String.valueOf(e.getMessage());
-          PodLog.info("The job waits for the batch system, to resume. " + said);
+        if (!lastError.equals(e.getMessage())) {
+          lastError = String.valueOf(e.getMessage());
+          PodLog.info("The job waits for the batch system, to resume. " + lastError);
         }
       }
     } while (!stop.await(config.times().interval().toSeconds(), TimeUnit.SECONDS));
@@ -140,7 +141,7 @@ record AllocationGang(
             .resolveSibling(PodContract.INSTALLED_COMMAND);
     var command = new ArrayList<>(order.isLeader() ? List.of() : host.remoteCommand());
     command.addAll(
-        List.of("/bin/sh", "-c", START, "sh", order.isLeader() ? outcome.toString() : ""));
+        List.of("/bin/sh", "-c", LAUNCH_SCRIPT, "sh", order.isLeader() ? outcome.toString() : ""));
     command.addAll(order.job().submission().underUmask(launcher.toString()));
     var builder = new ProcessBuilder(command).inheritIO().redirectInput(new File("/dev/null"));
     if (!order.isLeader()) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands in for the solver on the gateway: has the bridge run it on desktops, and follows it. */
 final class GatewayStandIn {
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration MAX_POLL_INTERVAL = Duration.ofSeconds(2);
 
   private final BridgeConfig config;
   private final OutputDelivery delivery;
@@ -49,12 +49,14 @@ final class GatewayStandIn {
 
   private int await(String runId, @Nullable String refusal)
       throws IOException, InterruptedException {
-    long pause = Comparables.min(config.times().interval().dividedBy(2), LONGEST_PAUSE).toMillis();
+    long pause =
+        Comparables.min(config.times().interval().dividedBy(2), MAX_POLL_INTERVAL).toMillis();
     boolean isHandedBack = false;
     boolean isStopped = false;
     while (true) {
       RunReply reply = ask(runId, refusal);
-      printOutput(reply.storeUid());
+      recordStoreUid(reply.storeUid());
+      printOutput();
       if (reply.state() == RunReply.State.REFUSED) {
         throw new BridgeException(reply.message());
       }
@@ -96,10 +98,13 @@ final class GatewayStandIn {
     }
   }
 
-  private void printOutput(@Nullable String storeUid) throws IOException {
+  private void recordStoreUid(@Nullable String storeUid) throws IOException {
     if (run != null && run.storeUid() == null && storeUid != null) {
       run = run.withStore(storeUid).writeTo(delivery.recordFile());
     }
+  }
+
+  private void printOutput() throws IOException {
     if (run != null && run.storeUid() != null) {
       output = output == null ? new SolverOutputPrinter(run) : output;
       output.printNew();

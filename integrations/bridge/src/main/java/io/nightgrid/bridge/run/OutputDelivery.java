@@ -39,16 +39,14 @@ record OutputDelivery(JobAllocation allocation, Path recordFile) {
             .sorted(Comparator.comparing(ResultsLedger.WrittenFile::name))
             .toList();
     boolean isPublished = Files.exists(resultsOf(run).resolve(ResultsLedger.FILE));
-    if (exitCode == 0
-        && !(isPublished
-            && finish(run.ended(allocation.startId(), 0, outputs).writeTo(recordFile)))) {
+    RunRecord ended = run.ended(allocation.startId(), exitCode, outputs);
+    if (exitCode != 0) {
+      moveOutputsAndCleanUp(ended.writeTo(recordFile));
+      PodLog.info(whereKept(run));
+    } else if (!isPublished || !moveOutputsAndCleanUp(ended.writeTo(recordFile))) {
       throw new BridgeException(
           "The solver has finished, but some of its outputs were changed or removed in %s. %s"
               .formatted(resultsOf(run), whereKept(run)));
-    }
-    if (exitCode != 0) {
-      finish(run.ended(allocation.startId(), exitCode, outputs).writeTo(recordFile));
-      PodLog.info(whereKept(run));
     }
     return exitCode;
   }
@@ -86,7 +84,7 @@ record OutputDelivery(JobAllocation allocation, Path recordFile) {
    * Moves what is still among the results, and says whether all outputs are as they were left. The
    * store goes only then, and only after a success: otherwise it may hold the only copy of some.
    */
-  boolean finish(RunRecord run) throws IOException {
+  boolean moveOutputsAndCleanUp(RunRecord run) throws IOException {
     Path results = resultsOf(run);
     boolean intact = true;
     for (ResultsLedger.WrittenFile file : run.outputs()) {
@@ -122,12 +120,12 @@ record OutputDelivery(JobAllocation allocation, Path recordFile) {
   private void discardResults(RunRecord run) throws IOException {
     Path results = resultsOf(run);
     for (String name : ResultsLedger.read(results).intactIn(results).descendingKeySet()) {
-      deleteUnlessFilled(results.resolve(FileNameCodec.pathOf(name)));
+      deleteFileOrEmptyFolder(results.resolve(FileNameCodec.pathOf(name)));
     }
     Files.deleteIfExists(results.resolve(ResultsLedger.FILE));
-    deleteUnlessFilled(results);
+    deleteFileOrEmptyFolder(results);
     if (!run.hadResults()) {
-      deleteUnlessFilled(FileSystemUtil.parentOf(results));
+      deleteFileOrEmptyFolder(FileSystemUtil.parentOf(results));
     }
   }
 
@@ -159,7 +157,7 @@ record OutputDelivery(JobAllocation allocation, Path recordFile) {
     }
   }
 
-  private static void deleteUnlessFilled(Path path) throws IOException {
+  private static void deleteFileOrEmptyFolder(Path path) throws IOException {
     try {
       Files.deleteIfExists(path);
     } catch (DirectoryNotEmptyException holdsOthersFiles) {

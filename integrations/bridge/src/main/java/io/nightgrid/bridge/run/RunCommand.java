@@ -52,7 +52,7 @@ public record RunCommand(
     if (run != null) {
       boolean isEarlierStart = !isRepeated && allocation.mayHaveRunBefore();
       Integer code = run.exitCode();
-      if (isEarlierStart && code != null && delivery.finish(run)) {
+      if (isEarlierStart && code != null && delivery.moveOutputsAndCleanUp(run)) {
         PodLog.info(
             "The solver had ended before this script was started again, and its outputs are in place.");
         run.ended(allocation.startId(), code, run.outputs()).writeTo(delivery.recordFile());
@@ -130,7 +130,7 @@ public record RunCommand(
     Optional<AttemptOutcome> outcome = Optional.empty();
     for (int tries = 0; tries < 3 && stop.getCount() > 0; tries++) {
       try {
-        outcome = new AllocationGang(config, batch, allocation, stop).run(run, solverOf(run));
+        outcome = new AllocationGang(config, batch, allocation, stop).run(run, solverOrderOf(run));
       } catch (BridgeException | IOException | GeneralSecurityException | WireFormatException e) {
         PodLog.info(String.valueOf(e.getMessage()));
         awaitStop();
@@ -142,7 +142,7 @@ public record RunCommand(
     return outcome;
   }
 
-  private SolverOrder solverOf(RunRecord run) {
+  private SolverOrder solverOrderOf(RunRecord run) {
     String name = run.work().solverName();
     return SolverListFile.read(config.solvers()).stream()
         .map(SiteSolver::order)

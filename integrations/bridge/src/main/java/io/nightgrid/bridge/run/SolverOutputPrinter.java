@@ -16,7 +16,7 @@ final class SolverOutputPrinter {
 
   private final StoredLogReader reader;
 
-  /** Skips the earlier stays' output, unless the batch system has emptied the file since. */
+  /** Skips what earlier starts have printed, unless the batch system has emptied the file since. */
   SolverOutputPrinter(RunRecord run) throws IOException {
     reader = new StoredLogReader(run.store());
     String heading = "The solver's run %s began on desktops.".formatted(run.runId());

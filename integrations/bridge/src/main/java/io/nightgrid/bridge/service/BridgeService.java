@@ -102,7 +102,7 @@ public final class BridgeService {
     try {
       BridgeSnapshot seen = observe(SCRIPTS_PER_PASS);
       lastSeen = seen;
-      inbox.answerFrom(seen);
+      inbox.setSnapshot(seen);
       publishSolvers(seen.solvers());
       BridgePlan.of(config, seen).steps().forEach((id, steps) -> takeSteps(id, steps, this::take));
       metrics.set(
@@ -134,7 +134,7 @@ public final class BridgeService {
   }
 
   /**
-   * Without the API server no DynaJob starts or is seen to end, so its job is better off at home.
+   * Without the API server no DynaJob starts or is seen to end, so jobs return to their partitions.
    */
   private void handBackAfterLongOutage(Instant now) {
     if (lastSeen == null || now.isBefore(lastSeen.now().plus(config.times().startTimeout()))) {
@@ -172,18 +172,18 @@ public final class BridgeService {
   }
 
   /** The batch system is read last, since its jobs may start at any moment. */
-  private BridgeSnapshot observe(int mostScripts) {
-    Map<String, Loan> lent = loans.read();
+  private BridgeSnapshot observe(int maxScripts) {
+    Map<String, Loan> storedLoans = loans.read();
     var dynaJobs = ApiKind.DYNA_JOB.list(kubectl);
     List<SiteSolver> solvers = ApiKind.SOLVER.list(kubectl).stream().map(SiteSolver::of).toList();
     FreeDesktops free =
         new FreeDesktopReader(kubectl, config.times().minRun()).read(dynaJobs, Instant.now());
     Map<String, QueuedJob> jobs = listJobs();
-    readScripts(jobs, mostScripts);
+    readScripts(jobs, maxScripts);
     return new BridgeSnapshot(
         Instant.now(),
         jobs,
-        lent,
+        storedLoans,
         resources.runs(dynaJobs),
         inbox.take(jobs),
         Map.copyOf(scripts),
@@ -198,7 +198,7 @@ public final class BridgeService {
   }
 
   /** A script can't be changed once it is submitted. One that can't be read is tried last. */
-  private void readScripts(Map<String, QueuedJob> jobs, int most) {
+  private void readScripts(Map<String, QueuedJob> jobs, int maxScripts) {
     scripts.keySet().retainAll(jobs.keySet());
     unreadable.retainAll(jobs.keySet());
     List<QueuedJob> unread =
@@ -206,8 +206,8 @@ public final class BridgeService {
             .filter(job -> !scripts.containsKey(job.id()) && BridgePlan.isCovered(config, job))
             .sorted(Comparator.comparing(job -> unreadable.contains(job.id())))
             .toList();
-    metrics.set("unread_scripts", Math.max(0, unread.size() - most));
-    for (QueuedJob job : unread.subList(0, Math.min(most, unread.size()))) {
+    metrics.set("unread_scripts", Math.max(0, unread.size() - maxScripts));
+    for (QueuedJob job : unread.subList(0, Math.min(maxScripts, unread.size()))) {
       try {
         scripts.put(job.id(), OptInScript.read(batch.script(job)));
       } catch (BridgeException | BatchScriptException e) {
@@ -249,8 +249,8 @@ public final class BridgeService {
       metrics.count("borrowed");
     } else if (step instanceof BridgeStep.Requeue requeue) {
       batch.requeueHeld(requeue.job());
-    } else if (step instanceof BridgeStep.GiveBack back) {
-      batch.giveBack(back.job(), back.home(), back.release(), back.top());
+    } else if (step instanceof BridgeStep.HandBack back) {
+      batch.handBack(back.job(), back.home(), back.release(), back.top());
       metrics.count("handed_back");
     } else if (step instanceof BridgeStep.SetComment set) {
       batch.setComment(set.job(), set.comment());

@@ -34,11 +34,11 @@ import org.jspecify.annotations.Nullable;
 /** The ConfigMaps and DynaJobs in the bridge's namespace. */
 public record LoanResources(Kubectl kubectl, BridgeConfig config) {
   private static final String JOB_LABEL = "nightgrid.io/batch-job";
-  private static final String START = "nightgrid.io/batch-start";
-  private static final String ASKED_AT = "nightgrid.io/batch-asked-at";
+  private static final String START_ID_ANNOTATION = "nightgrid.io/batch-start";
+  private static final String ASKED_AT_ANNOTATION = "nightgrid.io/batch-asked-at";
 
   /** Codes from here on mean a signal, which may be a desktop's lack of memory. */
-  private static final int SIGNALLED = 128;
+  private static final int FIRST_SIGNAL_EXIT_CODE = 128;
 
   Map<String, Loan> loans() {
     String path =
@@ -90,7 +90,7 @@ public record LoanResources(Kubectl kubectl, BridgeConfig config) {
   private static DesktopRun toRun(String id, ApiResource<DynaJobSpec, DynaJobStatus> job) {
     DynaJobStatus status = job.status();
     Map<String, String> annotations = job.metadata().annotations();
-    Instant asked = ApiJson.instant(annotations.get(ASKED_AT)).orElse(Instant.EPOCH);
+    Instant asked = ApiJson.instant(annotations.get(ASKED_AT_ANNOTATION)).orElse(Instant.EPOCH);
     Instant unscheduled =
         ConditionLookup.find(status.conditions(), "Scheduled")
             .flatMap(condition -> ApiJson.instant(condition.lastTransitionTime()))
@@ -100,7 +100,7 @@ public record LoanResources(Kubectl kubectl, BridgeConfig config) {
         id,
         job.name(),
         job.metadata().uid(),
-        annotations.getOrDefault(START, ""),
+        annotations.getOrDefault(START_ID_ANNOTATION, ""),
         stateOf(job),
         job.spec().suspend(),
         Comparables.max(asked, unscheduled),
@@ -130,7 +130,10 @@ public record LoanResources(Kubectl kubectl, BridgeConfig config) {
       return 0;
     }
     Integer code = status.exitCode();
-    return "Failed".equals(status.phase()) && code != null && code > 0 && code < SIGNALLED
+    return "Failed".equals(status.phase())
+            && code != null
+            && code > 0
+            && code < FIRST_SIGNAL_EXIT_CODE
         ? code
         : null;
   }
@@ -173,7 +176,9 @@ public record LoanResources(Kubectl kubectl, BridgeConfig config) {
 
   void resumeRun(String name, QueuedJob job, Instant now) {
     ObjectNode run = ApiJson.object();
-    run.withObject("/metadata/annotations").put(START, job.startId()).put(ASKED_AT, now.toString());
+    run.withObject("/metadata/annotations")
+        .put(START_ID_ANNOTATION, job.startId())
+        .put(ASKED_AT_ANNOTATION, now.toString());
     run.putObject("spec").put("suspend", false);
     patch(name, run.toString());
   }

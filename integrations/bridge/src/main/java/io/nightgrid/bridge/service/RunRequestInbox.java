@@ -73,7 +73,7 @@ final class RunRequestInbox {
     return requests;
   }
 
-  void answerFrom(BridgeSnapshot snapshot) {
+  void setSnapshot(BridgeSnapshot snapshot) {
     latest = snapshot;
   }
 }

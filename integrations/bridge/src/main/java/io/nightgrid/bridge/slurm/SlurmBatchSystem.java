@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Slurm, through its commands. The bridge's user needs {@code AdminLevel=Operator}. */
 public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) implements BatchSystem {
   /** Twice this still fits the range of a nice value. */
-  private static final long TOP = 1_000_000_000;
+  private static final long TOP_OF_QUEUE_BOOST = 1_000_000_000;
 
   private static final Pattern TASKS = Pattern.compile("(\\d+)(?:\\(x(\\d+)\\))?");
 
@@ -53,7 +53,7 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
 
   @Override
   public UnixIdentity identity(QueuedJob job) {
-    long[] ids = numbers(job, "UserID: ,GroupID: ");
+    long[] ids = queryTwoNumbers(job, "UserID: ,GroupID: ");
     return new UnixIdentity((int) ids[0], (int) ids[1]);
   }
 
@@ -82,7 +82,7 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
   }
 
   @Override
-  public void giveBack(QueuedJob job, QueuePlace home, boolean release, boolean top) {
+  public void handBack(QueuedJob job, QueuePlace home, boolean release, boolean top) {
     boolean wasRequeued = release || job.reason().equals("BeginTime");
     boolean onGateway = job.partition().equals(config.gateway());
     var changes = new ArrayList<String>();
@@ -98,7 +98,7 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
       }
     }
     if (top) {
-      changes.add("nice=" + (-TOP - Math.min(home.priority(), TOP)));
+      changes.add("nice=" + (-TOP_OF_QUEUE_BOOST - Math.min(home.priority(), TOP_OF_QUEUE_BOOST)));
     }
     if (wasRequeued) {
       changes.add("starttime=now");
@@ -114,13 +114,14 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
 
   /** A requeue takes the priority that a job had gained by its age. */
   private void restorePriority(QueuedJob job, long earlier) {
-    long[] now = numbers(job, "PriorityLong: ,Nice: ");
+    long[] now = queryTwoNumbers(job, "PriorityLong: ,Nice: ");
     if (now[0] > 0 && now[0] < earlier) {
-      update(job, List.of("nice=" + Math.max(-2 * TOP, now[1] - (earlier - now[0]))));
+      update(
+          job, List.of("nice=" + Math.max(-2 * TOP_OF_QUEUE_BOOST, now[1] - (earlier - now[0]))));
     }
   }
 
-  private long[] numbers(QueuedJob job, String format) {
+  private long[] queryTwoNumbers(QueuedJob job, String format) {
     String answer =
         commands.run("squeue", "--noheader", "--jobs=" + job.id(), "--Format=" + format).strip();
     if (!answer.matches("\\d+\\s+-?\\d+")) {

@@ -36,7 +36,7 @@ public interface BatchSystem {
    * @param release whether {@link #requeueHeld} has held it
    * @param top whether it goes ahead of all others
    */
-  void giveBack(QueuedJob job, QueuePlace home, boolean release, boolean top);
+  void handBack(QueuedJob job, QueuePlace home, boolean release, boolean top);
 
   void setComment(QueuedJob job, String comment);
 

@@ -9,7 +9,7 @@ public final class JobComment {
   public static final String RESUMED = "resumed on the cluster";
 
   private static final Pattern NOTE = Pattern.compile(" ?\\[nightgrid: [^\\]]*\\]$");
-  private static final int LONGEST_NOTE = 200;
+  private static final int MAX_NOTE_LENGTH = 200;
   private static final int PERCENT_STEP = 5;
 
   private JobComment() {}
@@ -18,7 +18,7 @@ public final class JobComment {
   public static String withNote(String comment, String note) {
     String own = NOTE.matcher(comment).replaceFirst("");
     String plain = note.replaceAll("[^ -~]|[\\[\\]\"]", " ").strip();
-    String shown = plain.substring(0, Math.min(plain.length(), LONGEST_NOTE));
+    String shown = plain.substring(0, Math.min(plain.length(), MAX_NOTE_LENGTH));
     return note.isEmpty() ? own : "%s [nightgrid: %s]".formatted(own, shown).strip();
   }
 

@@ -53,7 +53,7 @@ class LsfBatchSystemTest {
     List<QueuedJob> jobs = lsf.jobs();
     lsf.moveToGateway(jobs.get(1));
     lsf.requeueHeld(jobs.get(0));
-    lsf.giveBack(jobs.get(3), jobs.get(1).place(), true, true);
+    lsf.handBack(jobs.get(3), jobs.get(1).place(), true, true);
 
     assertThat(commands.calls)
         .endsWith(

@@ -91,7 +91,7 @@ class BridgePlanTest {
     assertThat(steps(Loan.of(atHome, atHome.place(), 0, NOW), null, atHome))
         .containsExactly("move it to the gateway");
     assertThat(plan(STOPPING.returned(NOW, NOW), null, held).steps().get("1"))
-        .contains(new BridgeStep.GiveBack(held, atHome.place(), true, false));
+        .contains(new BridgeStep.HandBack(held, atHome.place(), true, false));
   }
 
   @Test

@@ -145,9 +145,9 @@ class OutputDeliveryTest {
     delivery.deliverAll(run, 0);
     RunRecord ended = RunRecord.read(delivery.recordFile()).orElseThrow();
 
-    assertThat(delivery.finish(ended)).isTrue();
+    assertThat(delivery.moveOutputsAndCleanUp(ended)).isTrue();
     Files.writeString(folder.resolve("out/d3plot"), "overwritten by an earlier line");
-    assertThat(delivery.finish(ended)).isFalse();
+    assertThat(delivery.moveOutputsAndCleanUp(ended)).isFalse();
   }
 
   @Test

@@ -75,7 +75,7 @@ class BridgeServiceTest {
   void requestForAnotherUsersJobIsRefusedByThePeersCredentials() throws Exception {
     var jobs = Map.of("1", BridgeFixtures.job("1", "nightgrid", QueuedJob.State.RUNNING));
     var inbox = new RunRequestInbox("nightgrid");
-    inbox.answerFrom(
+    inbox.setSnapshot(
         new BridgeSnapshot(
             BridgeFixtures.NOW,
             jobs,

@@ -63,7 +63,7 @@ class SlurmBatchSystemTest {
 
   @Test
   void jobThatGainedNothingGetsItsShapeAndItsOldPriorityBack() {
-    slurm.giveBack(
+    slurm.handBack(
         BridgeFixtures.job("3", "nightgrid", QueuedJob.State.PENDING), home, true, false);
 
     assertThat(commands.calls)
@@ -75,7 +75,7 @@ class SlurmBatchSystemTest {
 
   @Test
   void jobThatNeverLeftIsNotTouched() {
-    slurm.giveBack(BridgeFixtures.job("3", "main", QueuedJob.State.PENDING), home, false, false);
+    slurm.handBack(BridgeFixtures.job("3", "main", QueuedJob.State.PENDING), home, false, false);
 
     assertThat(commands.calls).isEmpty();
   }
