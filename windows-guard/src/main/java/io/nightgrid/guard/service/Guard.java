@@ -34,7 +34,7 @@ public final class Guard {
 
   private static final Logger LOG = Logger.getLogger("guard");
   private static final int ROUNDS_PER_SECOND = 5;
-  private static final Duration REST_AFTER_TROUBLE = Duration.ofMinutes(5);
+  private static final Duration RESTART_BACKOFF = Duration.ofMinutes(5);
 
   private final WslDistribution wsl;
   private final GuardFiles files;
@@ -49,7 +49,7 @@ public final class Guard {
 
   public Guard(WslDistribution wsl) {
     this.wsl = wsl;
-    guest = GuestRun.leftOver(wsl);
+    guest = GuestRun.shutDownLeftover(wsl);
     files = new GuardFiles(wsl.dataFolder());
     scan = scan();
   }
@@ -60,17 +60,17 @@ public final class Guard {
     GuardPipe.serve(caller -> handlerFor(logins.sessionOf(caller), commands));
     int roundsLeft = 20 * ROUNDS_PER_SECOND;
     for (long round = 1; roundsLeft > 0; round++) {
-      boolean fresh = round % ROUNDS_PER_SECOND == 0;
-      if (fresh) {
+      boolean isScanRound = round % ROUNDS_PER_SECOND == 0;
+      if (isScanRound) {
         scan = scan();
       }
-      boolean leaving = stop.getCount() == 0;
-      decide(leaving);
-      if (fresh || stopping != null) {
+      boolean serviceStopping = stop.getCount() == 0;
+      startOrStopGuest(serviceStopping);
+      if (isScanRound || stopping != null) {
         guest.send(reading());
       }
       WindowsMachine.keepAwake(guest.report().filter(GuestReport::keepAwake).isPresent());
-      if (leaving) {
+      if (serviceStopping) {
         roundsLeft = guest.hasEnded() ? 0 : roundsLeft - 1;
       }
       LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1) / ROUNDS_PER_SECOND);
@@ -95,12 +95,12 @@ public final class Guard {
         .orElse(null);
   }
 
-  private void decide(boolean leaving) {
-    GuestStopCause cause = leaving ? GuestStopCause.GUARD_STOPPED : whyOff();
+  private void startOrStopGuest(boolean serviceStopping) {
+    GuestStopCause cause = serviceStopping ? GuestStopCause.GUARD_STOPPED : whyOff();
     if (!guest.hasEnded() && stopping == null && cause != null) {
       stopping = cause;
       LOG.info("The virtual machine must end: " + cause);
-    } else if (guest.hasEnded() && cause == null && !mustRest(System.nanoTime())) {
+    } else if (guest.hasEnded() && cause == null && !isInRestartBackoff(System.nanoTime())) {
       LOG.info("The virtual machine starts.");
       stopping = null;
       guest = GuestRun.start(wsl, report -> files.setPolicy(report.policy()));
@@ -108,9 +108,9 @@ public final class Guard {
   }
 
   /** Ending the virtual machine frees its memory, which must not start it again at once. */
-  private boolean mustRest(long nanos) {
-    boolean trouble = guest.failure().isPresent() || stopping == GuestStopCause.LOW_MEMORY;
-    return trouble && nanos - guest.endedAtNanos() < REST_AFTER_TROUBLE.toNanos();
+  private boolean isInRestartBackoff(long nanos) {
+    boolean needsBackoff = guest.failure().isPresent() || stopping == GuestStopCause.LOW_MEMORY;
+    return needsBackoff && nanos - guest.endedAtNanos() < RESTART_BACKOFF.toNanos();
   }
 
   private GuardReading reading() {

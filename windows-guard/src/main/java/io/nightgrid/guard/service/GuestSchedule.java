@@ -19,6 +19,7 @@ final class GuestSchedule {
   private static final Duration MIN_IDLE = Duration.ofSeconds(10);
 
   private static final Duration IDLE_WITH_NOBODY_LOGGED_IN = Duration.ofMinutes(2);
+  private static final Duration IDLE_WITHOUT_POLICY = Duration.ofMinutes(1);
 
   /** Only the agent can fetch the policy, so it runs briefly also when no job could. */
   private static final Duration CHECK_IN_EVERY = Duration.ofHours(1);
@@ -73,7 +74,7 @@ final class GuestSchedule {
   }
 
   private static Duration minIdle(GuardReading desktop, @Nullable DesktopPolicy policy) {
-    Duration asked = policy == null ? CHECK_IN_LENGTH : policy.criteria().minIdle();
+    Duration asked = policy == null ? IDLE_WITHOUT_POLICY : policy.criteria().minIdle();
     return Comparables.max(
         MIN_IDLE, desktop.loggedIn() ? asked : Comparables.min(asked, IDLE_WITH_NOBODY_LOGGED_IN));
   }

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds the forbidden programs among the processes, and averages the CPU that people's use. */
+/** Finds the forbidden programs among the processes, and averages the CPU use of logins. */
 final class OwnerPrograms {
   private static final long WINDOW_MILLIS = 15_000;
 

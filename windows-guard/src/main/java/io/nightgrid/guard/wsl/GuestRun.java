@@ -19,8 +19,8 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of the virtual machine. However it goes, it ends with a forced shutdown. The guest can
- * block the threads that read and write its streams, but neither a caller nor the one that ends it.
+ * One run of the virtual machine, which always ends with a forced shutdown. The guest can block the
+ * threads that read and write its streams, but neither a caller nor the one that ends it.
  */
 public final class GuestRun {
   private static final Logger LOG = Logger.getLogger("guard");
@@ -34,7 +34,7 @@ public final class GuestRun {
   private volatile @Nullable GuestReport report;
   private volatile @Nullable String failure;
   private volatile boolean reachable;
-  private volatile long heardAt;
+  private volatile long lastReportAt;
   private volatile long stopAskedAt;
   private volatile long endedAt;
   private volatile boolean stopping;
@@ -46,12 +46,12 @@ public final class GuestRun {
 
   public static GuestRun start(WslDistribution wsl, Consumer<GuestReport> onReport) {
     var run = new GuestRun(wsl);
-    DaemonThreads.start("guest", () -> run.live(onReport));
+    DaemonThreads.start("guest", () -> run.runThenShutDown(onReport));
     return run;
   }
 
   /** Returns a run that only ends whatever a guard that was killed has left running. */
-  public static GuestRun leftOver(WslDistribution wsl) {
+  public static GuestRun shutDownLeftover(WslDistribution wsl) {
     var run = new GuestRun(wsl);
     DaemonThreads.start("guest", run::shutDown);
     return run;
@@ -89,7 +89,7 @@ public final class GuestRun {
     return endedAt;
   }
 
-  private void live(Consumer<GuestReport> onReport) {
+  private void runThenShutDown(Consumer<GuestReport> onReport) {
     try {
       reachable = wsl.boot(() -> stopping);
       if (!stopping) {
@@ -104,21 +104,21 @@ public final class GuestRun {
   }
 
   private void watch(Process agent, Consumer<GuestReport> onReport) throws IOException {
-    heardAt = System.nanoTime();
+    lastReportAt = System.nanoTime();
     Thread reading = repeat(() -> receive(agent.getInputStream(), onReport));
     repeat(() -> forward(agent));
     repeat(() -> log(agent.getErrorStream()));
     try {
-      while (!WindowsPrograms.exitsSoon(agent)) {
+      while (!WindowsPrograms.awaitExitBriefly(agent)) {
         GuestReport last = report;
         if (stopping
-            && isOver(
+            && hasElapsed(
                 stopAskedAt,
                 last != null && last.stopping() ? TIME_TO_TELL_CLUSTER : TIME_TO_KILL_JOB)) {
           return;
         } else if (!reading.isAlive() && !stopping) {
           throw new IOException("The agent's answers have ended, or are garbled");
-        } else if (isOver(heardAt, last == null ? TIME_TO_START : MAX_SILENCE)) {
+        } else if (hasElapsed(lastReportAt, last == null ? TIME_TO_START : MAX_SILENCE)) {
           throw new IOException("The agent does not answer");
         }
       }
@@ -132,7 +132,7 @@ public final class GuestRun {
   private boolean receive(InputStream answers, Consumer<GuestReport> onReport) throws IOException {
     GuestReport next = GuardStream.read(answers, GuestReport.class);
     onReport.accept(next);
-    heardAt = System.nanoTime();
+    lastReportAt = System.nanoTime();
     report = next;
     return true;
   }
@@ -186,7 +186,7 @@ public final class GuestRun {
         });
   }
 
-  private static boolean isOver(long sinceNanos, Duration time) {
+  private static boolean hasElapsed(long sinceNanos, Duration time) {
     return System.nanoTime() - sinceNanos > time.toNanos();
   }
 }

@@ -19,7 +19,7 @@ public record SelfCheck(String name, boolean passed, String remedy) {
     return List.of(
         new SelfCheck(
             "Virtualization",
-            programs.holds(HAS_VIRTUAL_MACHINE_PLATFORM, () -> false),
+            programs.evaluatesToTrue(HAS_VIRTUAL_MACHINE_PLATFORM, () -> false),
             "Turn it on in the firmware, run \"wsl --install --no-distribution\", and restart."),
         new SelfCheck(
             "WSL 2.6 or later",

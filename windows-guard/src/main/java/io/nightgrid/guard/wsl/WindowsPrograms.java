@@ -38,23 +38,25 @@ public record WindowsPrograms(Path wslExe, Path powerShellExe) {
   }
 
   /** Says whether a PowerShell expression is true. One that fails is not. */
-  boolean holds(String expression, BooleanSupplier giveUp) {
+  boolean evaluatesToTrue(String expression, BooleanSupplier cancelled) {
     var command =
         new ProcessBuilder(
             powerShellExe.toString(), "-NoProfile", "-NonInteractive", "-Command", expression);
-    return outputOrError(command, giveUp).equals("True");
+    return outputOrError(command, cancelled).equals("True");
   }
 
-  static String outputOrError(ProcessBuilder command, BooleanSupplier giveUp) {
+  static String outputOrError(ProcessBuilder command, BooleanSupplier cancelled) {
     try {
-      return run(command, TIME_LIMIT, giveUp);
+      return run(command, TIME_LIMIT, cancelled);
     } catch (IOException e) {
       return String.valueOf(e.getMessage());
     }
   }
 
-  /** Returns the output of a command that succeeds. It is killed at its limit, or when given up. */
-  static String run(ProcessBuilder command, Duration limit, BooleanSupplier giveUp)
+  /**
+   * Returns the output of a command that succeeds. It is killed at its limit, or when cancelled.
+   */
+  static String run(ProcessBuilder command, Duration limit, BooleanSupplier cancelled)
       throws IOException {
     Process process = command.redirectErrorStream(true).start();
     CompletableFuture<byte[]> output =
@@ -62,8 +64,8 @@ public record WindowsPrograms(Path wslExe, Path powerShellExe) {
     long start = System.nanoTime();
     try {
       process.getOutputStream().close();
-      while (!exitsSoon(process)) {
-        if (giveUp.getAsBoolean() || System.nanoTime() - start > limit.toNanos()) {
+      while (!awaitExitBriefly(process)) {
+        if (cancelled.getAsBoolean() || System.nanoTime() - start > limit.toNanos()) {
           throw new IOException(String.join(" ", command.command()) + " did not finish");
         }
       }
@@ -83,7 +85,7 @@ public record WindowsPrograms(Path wslExe, Path powerShellExe) {
   }
 
   /** Waits a tenth of a second at most. */
-  static boolean exitsSoon(Process process) throws IOException {
+  static boolean awaitExitBriefly(Process process) throws IOException {
     try {
       return process.waitFor(100, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

@@ -36,36 +36,36 @@ public record WslDistribution(WindowsPrograms programs, Path installed, Path pro
     return profile.resolve(NAME);
   }
 
-  boolean hasFirewallRule(BooleanSupplier giveUp) {
-    return programs.holds(
-        "(Get-NetFirewallHyperVRule -PolicyStore ActiveStore -Name Nightgrid).Enabled", giveUp);
+  boolean hasFirewallRule(BooleanSupplier cancelled) {
+    return programs.evaluatesToTrue(
+        "(Get-NetFirewallHyperVRule -PolicyStore ActiveStore -Name Nightgrid).Enabled", cancelled);
   }
 
   /** Starts the virtual machine, and returns whether ranks on other hosts can reach it. */
-  boolean boot(BooleanSupplier giveUp) throws IOException {
-    // Mirroring opens Windows' loopback to jobs, and is of no use unless the firewall lets ranks
-    // in.
-    boolean open = hasFirewallRule(giveUp);
-    Files.writeString(profile.resolve(".wslconfig"), SETTINGS.formatted(open ? "mirrored" : "nat"));
-    importOnce(giveUp);
+  boolean boot(BooleanSupplier cancelled) throws IOException {
+    // Mirroring opens Windows' loopback to jobs, and is useless unless the firewall admits ranks.
+    boolean firewallOpen = hasFirewallRule(cancelled);
+    Files.writeString(
+        profile.resolve(".wslconfig"), SETTINGS.formatted(firewallOpen ? "mirrored" : "nat"));
+    importOnce(cancelled);
     for (String name : List.of("agent.yaml", "join.json", "fstab")) {
       Path file = installed.resolve("config").resolve(name);
       if (Files.exists(file)) {
         run(
-            inside("/bin/dd", "of=/etc/nightgrid/" + name).redirectInput(file.toFile()),
+            commandInGuest("/bin/dd", "of=/etc/nightgrid/" + name).redirectInput(file.toFile()),
             TIME_LIMIT,
-            giveUp);
+            cancelled);
       }
     }
     // WSL falls back to another mode where it can't mirror.
-    return open
-        && run(inside("/bin/wslinfo", "--networking-mode"), TIME_LIMIT, giveUp)
+    return firewallOpen
+        && run(commandInGuest("/bin/wslinfo", "--networking-mode"), TIME_LIMIT, cancelled)
             .lines()
             .anyMatch("mirrored"::equals);
   }
 
   Process startAgent() throws IOException {
-    return inside("/usr/lib/nightgrid/bin/start-in-wsl").start();
+    return commandInGuest("/usr/lib/nightgrid/bin/start-in-wsl").start();
   }
 
   /** Without {@code --force}, WSL would wait for a guest that hangs. */
@@ -73,23 +73,23 @@ public record WslDistribution(WindowsPrograms programs, Path installed, Path pro
     run(programs.wsl("--shutdown", "--force"), TIME_LIMIT, () -> false);
   }
 
-  private void importOnce(BooleanSupplier giveUp) throws IOException {
+  private void importOnce(BooleanSupplier cancelled) throws IOException {
     Path done = dataFolder().resolve("imported");
     if (Files.notExists(done)) {
       // The owner's return may have cut an earlier import short.
-      WindowsPrograms.outputOrError(programs.wsl("--unregister", NAME), giveUp);
+      WindowsPrograms.outputOrError(programs.wsl("--unregister", NAME), cancelled);
       Files.deleteIfExists(dataFolder().resolve("disk").resolve("ext4.vhdx"));
       String disk = dataFolder().resolve("disk").toString();
       String image = installed.resolve("rootfs.tar.gz").toString();
       run(
           programs.wsl("--import", NAME, disk, image, "--version", "2"),
           Duration.ofMinutes(20),
-          giveUp);
+          cancelled);
       Files.createFile(done);
     }
   }
 
-  private ProcessBuilder inside(String... command) {
+  private ProcessBuilder commandInGuest(String... command) {
     ProcessBuilder wsl =
         programs.wsl("--distribution", NAME, "--user", "root", "--cd", "/", "--exec");
     wsl.command().addAll(List.of(command));
