@@ -9,7 +9,8 @@ import io.nightgrid.protocol.policy.OwnerPreferences;
 import io.nightgrid.protocol.report.AvailabilityReason;
 
 /**
- * Applies what a Windows desktop's guard says of the owner's wishes and the network, and answers.
+ * Applies what a Windows desktop's guard says of the owner's preferences and the network, and
+ * answers.
  */
 final class GuardResponder {
   private volatile OwnerPreferences preferences = OwnerPreferences.NONE;

@@ -57,7 +57,7 @@ final class NodeAgent implements AutoCloseable {
   private final @Nullable OwnerSocketServer ownerSocket;
 
   private final @Nullable GuardSensor guard;
-  private final GuardResponder windows = new GuardResponder();
+  private final GuardResponder guardResponder = new GuardResponder();
 
   /** With {@code guarded}, the agent runs in WSL, and a guard on Windows senses the owner. */
   NodeAgent(AgentConfig config, HostInfo host, String version, boolean guarded) throws IOException {
@@ -98,8 +98,8 @@ final class NodeAgent implements AutoCloseable {
             config,
             host,
             startId,
-            guarded ? windows::preferences : preferences::current,
-            () -> guarded && !windows.isReachable());
+            guarded ? guardResponder::preferences : preferences::current,
+            () -> guarded && !guardResponder.isReachable());
     boolean defaultType = config.host().machineType().equals(host.machineType());
     var inventory =
         new HostInventoryScanner(defaultType ? host.modelType() : null, NetworkMounts::read);
@@ -140,7 +140,7 @@ final class NodeAgent implements AutoCloseable {
   }
 
   private GuestReport answerGuard(GuardReading reading) {
-    return windows.answer(reading, supervisor, cluster::wake);
+    return guardResponder.answer(reading, supervisor, cluster::wake);
   }
 
   @Override

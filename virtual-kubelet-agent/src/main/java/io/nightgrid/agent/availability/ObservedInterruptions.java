@@ -8,10 +8,8 @@ import java.time.Instant;
  * counts toward the back-off, and stays on the Node until the operator is sure to have counted it.
  */
 public final class ObservedInterruptions {
-  /**
-   * As long as a desktop rests after it has thrown a pod out, and two of the operator's samples.
-   */
-  private static final Duration KEPT_FOR = Duration.ofSeconds(10);
+  /** As long as a desktop rests after an eviction, and as two of the operator's usage samples. */
+  private static final Duration MIN_REPORT_TIME = Duration.ofSeconds(10);
 
   private final EvictionBackoff backoff;
   private boolean wouldRunJob;
@@ -29,9 +27,10 @@ public final class ObservedInterruptions {
       cause = sensed;
       interruptedAt = now;
     }
-    boolean kept = observed && Duration.between(interruptedAt, now).abs().compareTo(KEPT_FOR) < 0;
-    wouldRunJob = observed && sensed.isIdle() && !kept;
-    return kept && sensed.isIdle() ? cause : sensed;
+    boolean stillReported =
+        observed && Duration.between(interruptedAt, now).abs().compareTo(MIN_REPORT_TIME) < 0;
+    wouldRunJob = observed && sensed.isIdle() && !stillReported;
+    return stillReported && sensed.isIdle() ? cause : sensed;
   }
 
   /** Says whether a job could be here now, had the desktop been lent. */

@@ -26,7 +26,7 @@ final class PowerPlanner {
   private static final Duration STILL_AT_DESK = Duration.ofMinutes(1);
 
   /** These last until somebody acts, so staying awake would not get the desktop lent. */
-  private static final Set<AvailabilityReason> LASTING =
+  private static final Set<AvailabilityReason> PERSISTENT_REASONS =
       Set.of(
           AvailabilityReason.FORBIDDEN_PROCESS,
           AvailabilityReason.LOW_MEMORY,
@@ -35,7 +35,7 @@ final class PowerPlanner {
 
   private PowerPlanner() {}
 
-  static PowerPlan plan(HostConditions host, boolean hasPods, boolean setAside) {
+  static PowerPlan plan(HostConditions host, boolean hasPods, boolean quarantined) {
     DesktopPolicy policy = host.policy().orElse(null);
     if (!host.desktop() || policy == null) {
       return new PowerPlan(hasPods, hasPods && host.desktop(), hasPods, null);
@@ -50,7 +50,7 @@ final class PowerPlanner {
       return new PowerPlan(true, true, true, wakeAt);
     }
     Instant soon = host.now().plus(laptop ? LAPTOP_STAYS_AWAKE : SHORTEST_SLEEP);
-    if (setAside || host.sleepRequestedAt().isPresent()) {
+    if (quarantined || host.sleepRequestedAt().isPresent()) {
       return new PowerPlan(false, false, false, wakeAt);
     }
     boolean needed =
@@ -101,7 +101,7 @@ final class PowerPlanner {
   }
 
   private static boolean isUnfit(DesktopPolicy policy, HostConditions host) {
-    return LASTING.contains(
+    return PERSISTENT_REASONS.contains(
         AvailabilityEvaluator.evaluateWithoutInput(policy.criteria(), host.readings()).reason());
   }
 }

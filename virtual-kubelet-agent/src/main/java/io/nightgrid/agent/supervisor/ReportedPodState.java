@@ -13,7 +13,7 @@ public sealed interface ReportedPodState {
   record Running(Instant startedAt) implements ReportedPodState {}
 
   /**
-   * The pod will never run again. Nothing of it is left, unless the host is set aside for that.
+   * The pod will never run again. Nothing of it is left, unless the host is quarantined for that.
    *
    * @param outcome the launcher's termination message
    * @param cause set if it was the agent that ended the pod

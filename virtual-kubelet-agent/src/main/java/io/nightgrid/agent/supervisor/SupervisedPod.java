@@ -101,7 +101,7 @@ final class SupervisedPod {
           new ReportedPodState.Ended(rules.startedAt(), now, end.exitCode(), end.outcome(), cause));
     }
     if (state instanceof PodRunState.CleaningUp cleaning && cleaning.stuck()) {
-      // The job must not wait for this host. The runtime sets the host aside, and keeps trying.
+      // The job must not wait for this host. The runtime quarantines the host, and keeps trying.
       LOG.warn("Pod {} is reported as ended, though it can't be cleared away yet", name);
       Cause cause = Objects.requireNonNullElse(enforced.cause(), STUCK);
       return Optional.of(

@@ -40,7 +40,7 @@ public final class GuardSensor extends HostSensor {
   private volatile @Nullable Received latest;
   private volatile @Nullable String failure;
   private boolean started;
-  private boolean lastReadingGiven;
+  private boolean finalReadingReturned;
 
   private record Received(GuardReading reading, Instant at, long atNanos) {}
 
@@ -71,7 +71,7 @@ public final class GuardSensor extends HostSensor {
       DaemonThreads.start("guard", () -> listen(readNow));
       firstLine.completeOnTimeout(null, MAX_SILENCE_NANOS, TimeUnit.NANOSECONDS).join();
     }
-    if (lastReadingGiven) {
+    if (finalReadingReturned) {
       ended.complete(null);
     }
   }
@@ -84,7 +84,7 @@ public final class GuardSensor extends HostSensor {
     }
     String cause = failure;
     boolean stopping = last != null && last.reading().stopping() != null;
-    lastReadingGiven = stopping || cause != null;
+    finalReadingReturned = stopping || cause != null;
     if (last == null || (cause != null && !stopping)) {
       throw new IOException(Objects.requireNonNullElse(cause, "the guard has said nothing yet"));
     }
