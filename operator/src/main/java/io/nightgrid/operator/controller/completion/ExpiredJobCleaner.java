@@ -23,14 +23,14 @@ final class ExpiredJobCleaner {
 
   private final KubernetesClient client;
   private final Clock clock;
-  private final EndedJobLister completions;
+  private final EndedJobLister endedJobs;
   private final @Nullable Duration retryPeriod;
 
   ExpiredJobCleaner(
       KubernetesClient client, ResourceCaches caches, Clock clock, WebhookSettings webhook) {
     this.client = client;
     this.clock = clock;
-    completions = new EndedJobLister(caches);
+    endedJobs = new EndedJobLister(caches);
     retryPeriod = webhook.url().isPresent() ? webhook.patience() : null;
   }
 
@@ -39,7 +39,7 @@ final class ExpiredJobCleaner {
   }
 
   private void deleteExpired() {
-    CompletionActions.of(completions.list(), retryPeriod, clock.instant())
+    CompletionActions.of(endedJobs.list(), retryPeriod, clock.instant())
         .expired()
         .forEach(this::delete);
   }

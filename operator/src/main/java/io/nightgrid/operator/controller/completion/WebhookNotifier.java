@@ -40,7 +40,7 @@ final class WebhookNotifier {
   private final Clock clock;
   private final Optional<WebhookClient> webhook;
   private final Duration retryPeriod;
-  private final EndedJobLister completions;
+  private final EndedJobLister endedJobs;
   private final WebhookRetryQueue retries = new WebhookRetryQueue();
   private final Counter delivered;
   private final Counter failed;
@@ -56,7 +56,7 @@ final class WebhookNotifier {
     this.clock = clock;
     webhook = settings.url().map(WebhookClient::new);
     retryPeriod = settings.patience();
-    completions = new EndedJobLister(caches);
+    endedJobs = new EndedJobLister(caches);
     delivered = posts(meters, "delivered");
     failed = posts(meters, "failed");
   }
@@ -75,7 +75,7 @@ final class WebhookNotifier {
 
   private void notifyDue(WebhookClient to) {
     Instant now = clock.instant();
-    var due = CompletionActions.of(completions.list(), retryPeriod, now).notifications();
+    var due = CompletionActions.of(endedJobs.list(), retryPeriod, now).notifications();
     for (CompletionActions.Notification notification : retries.order(due, now)) {
       List<DynaJob> jobs =
           notification.jobs().stream().flatMap(job -> unchanged(job).stream()).toList();

@@ -55,8 +55,8 @@ record CsrApprovalDecision(Action action, String message) {
         && !(request.joining() && request.serving())
         && claim.addresses().size() == (request.serving() ? 1 : 0)
         && request.usages().equals(Set.of("digital signature", use))
-        && request.life() != null
-        && request.life().compareTo(EnrollmentScope.CERTIFICATE_LIFETIME) <= 0;
+        && request.lifetime() != null
+        && request.lifetime().compareTo(EnrollmentScope.CERTIFICATE_LIFETIME) <= 0;
   }
 
   private static CsrApprovalDecision join(

@@ -59,11 +59,11 @@ final class DesktopFlowSchemaUpdater {
 
   /** There is no schema where flow control is switched off in the chart. */
   private void write(List<PolicyRulesWithSubjects> rules) {
-    FlowSchema held = client.resources(FlowSchema.class).withName(SCHEMA).get();
-    if (held != null && !rules.equals(held.getSpec().getRules())) {
+    FlowSchema existing = client.resources(FlowSchema.class).withName(SCHEMA).get();
+    if (existing != null && !rules.equals(existing.getSpec().getRules())) {
       String patch =
           client.getKubernetesSerialization().asJson(Map.of("spec", Map.of("rules", rules)));
-      client.resource(held).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+      client.resource(existing).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     }
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user the requester, as authenticated by the API server
  * @param joining whether the requester used a join file's token
- * @param life null where the signer is left to choose
+ * @param lifetime null where the signer is left to choose
  * @param claim null unless the request names one node, IP addresses and nothing else
  */
 record NodeCertificateRequest(
@@ -19,7 +19,7 @@ record NodeCertificateRequest(
     boolean joining,
     boolean serving,
     Set<String> usages,
-    @Nullable Duration life,
+    @Nullable Duration lifetime,
     @Nullable Claim claim) {
   static final String NODE_PREFIX = "system:node:";
 

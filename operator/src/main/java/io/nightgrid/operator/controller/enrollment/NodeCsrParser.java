@@ -84,13 +84,14 @@ final class NodeCsrParser {
   }
 
   private static String node(X500Name subject) {
-    require(subject.getRDNs().length == 2 && only(subject, BCStyle.O).equals("system:nodes"));
-    Matcher user = NODE_USER.matcher(only(subject, BCStyle.CN));
+    require(
+        subject.getRDNs().length == 2 && singleValue(subject, BCStyle.O).equals("system:nodes"));
+    Matcher user = NODE_USER.matcher(singleValue(subject, BCStyle.CN));
     require(user.matches());
     return user.group(1);
   }
 
-  private static String only(X500Name subject, ASN1ObjectIdentifier type) {
+  private static String singleValue(X500Name subject, ASN1ObjectIdentifier type) {
     RDN[] parts = subject.getRDNs(type);
     require(parts.length == 1 && !parts[0].isMultiValued());
     return parts[0].getFirst().getValue().toString();

@@ -83,10 +83,12 @@ final class JobObserver {
 
   /** Forgets those that the spec no longer has, so that edits can't make the status grow. */
   private static Set<String> dependenciesMet(DynaJob job, JobState state, JobReview review) {
-    Set<String> lately = review.dependenciesMet().getOrDefault(SpecMapper.id(job), Set.of());
+    Set<String> metInLatestPlan =
+        review.dependenciesMet().getOrDefault(SpecMapper.id(job), Set.of());
     return KnownJobMapper.dependencies(job.getSpec()).stream()
         .map(JobDependency::key)
-        .filter(key -> lately.contains(key) || state.markers().dependenciesMet().contains(key))
+        .filter(
+            key -> metInLatestPlan.contains(key) || state.markers().dependenciesMet().contains(key))
         .collect(Collectors.toSet());
   }
 

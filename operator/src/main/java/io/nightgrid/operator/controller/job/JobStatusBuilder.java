@@ -94,12 +94,12 @@ final class JobStatusBuilder {
     if (state.stalled()) {
       return conditions.stalled(state.reason(), state.message());
     }
-    boolean lacking =
+    boolean waitsForIntervention =
         state.phase() == JobPhase.PENDING
             && ApiValueFormat.parse(WaitReason.class, state.reason())
                 .filter(WaitReason::needsIntervention)
                 .isPresent();
-    return lacking
+    return waitsForIntervention
         ? conditions.reconciling(state.reason(), state.message())
         : conditions.ready(ApiValueFormat.of(state.phase()), "The job needs nobody's help.");
   }

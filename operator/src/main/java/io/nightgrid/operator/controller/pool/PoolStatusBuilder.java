@@ -56,14 +56,14 @@ final class PoolStatusBuilder {
   static DesktopPoolStatus ofUnreadable(DesktopPool pool, Instant now) {
     String why = LenientResourceDeserializer.whyUnreadable(pool);
     StatusConditionsBuilder conditions =
-        after(pool, now)
+        conditionsBuilder(pool, now)
             .stalled(LenientResourceDeserializer.REASON, why)
             .set("Lending", false, LenientResourceDeserializer.REASON, why);
     return new DesktopPoolStatus(
         0, 0, 0, 0, Map.of(), Map.of(), conditions.generation(), conditions.list());
   }
 
-  private static StatusConditionsBuilder after(DesktopPool pool, Instant now) {
+  private static StatusConditionsBuilder conditionsBuilder(DesktopPool pool, Instant now) {
     return new StatusConditionsBuilder(
         pool.getStatus() == null ? null : pool.getStatus().conditions(), pool, now);
   }
@@ -82,7 +82,7 @@ final class PoolStatusBuilder {
   private static List<Condition> conditions(DesktopPool pool, SchedulingPlan plan, Instant now) {
     String window = pool.getSpec().timeWindowName();
     WindowCalendar calendar = plan.windows().get(window);
-    StatusConditionsBuilder conditions = after(pool, now);
+    StatusConditionsBuilder conditions = conditionsBuilder(pool, now);
     if (calendar == null) {
       String message =
           "No desktop is lent, because TimeWindow %s is missing or not ready. Create or correct it, or change spec.timeWindowName."
