@@ -25,6 +25,7 @@ final class GuardFiles {
   private final Path preferencesFile;
   private final Path policyFile;
   private volatile OwnerPreferences preferences = OwnerPreferences.NONE;
+  private volatile boolean unsaved;
   private volatile @Nullable DesktopPolicy policy;
 
   GuardFiles(Path folder) {
@@ -60,9 +61,11 @@ final class GuardFiles {
 
   /** They apply at once, also if this throws because they can't be saved. */
   void setPreferences(OwnerPreferences next) throws IOException {
-    if (!next.equals(preferences)) {
+    if (unsaved || !next.equals(preferences)) {
       preferences = next;
+      unsaved = true;
       save(preferencesFile, next);
+      unsaved = false;
     }
   }
 
