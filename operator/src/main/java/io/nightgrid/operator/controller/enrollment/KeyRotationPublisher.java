@@ -2,7 +2,6 @@ package io.nightgrid.operator.controller.enrollment;
 
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.nightgrid.operator.cache.ResourceCaches;
 import io.nightgrid.operator.controller.AnnotationPatcher;
 import io.nightgrid.operator.leaderelection.LeadershipAcquiredEvent;
@@ -13,9 +12,7 @@ import io.nightgrid.protocol.wire.VersionedJson;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import org.jboss.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * Annotates each agent's Node with the chain of signing key rotations, even while its host is off.
@@ -23,7 +20,6 @@ import org.jboss.logging.Logger;
  */
 @Singleton
 final class KeyRotationPublisher {
-  private static final Logger LOG = Logger.getLogger(KeyRotationPublisher.class);
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
   private final KubernetesClient client;
@@ -44,24 +40,14 @@ final class KeyRotationPublisher {
   }
 
   private void publish(String chain) {
-    for (Node node : caches.nodes().list().toList()) {
-      Map<String, String> annotations = node.getMetadata().getAnnotations();
-      if (annotations.containsKey(NodeMetadataKeys.HOST_REPORT)
-          && !chain.equals(annotations.get(KeyRotationChain.ANNOTATION))) {
-        annotate(node, chain);
-      }
-    }
+    Stream<Node> nodes =
+        caches
+            .nodes()
+            .list()
+            .filter(
+                node ->
+                    node.getMetadata().getAnnotations().containsKey(NodeMetadataKeys.HOST_REPORT));
+    AnnotationPatcher.setOnEach(client, nodes, KeyRotationChain.ANNOTATION, chain);
     key.publish();
-  }
-
-  /** A failure on one Node doesn't block the others. */
-  private void annotate(Node node, String chain) {
-    try {
-      AnnotationPatcher.patch(client, node, Map.of(KeyRotationChain.ANNOTATION, chain), List.of());
-    } catch (KubernetesClientException e) {
-      LOG.warnf(
-          "Node %s has not got the new order key yet: %s",
-          node.getMetadata().getName(), e.getMessage());
-    }
   }
 }

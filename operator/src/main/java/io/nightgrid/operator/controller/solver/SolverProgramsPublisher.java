@@ -12,7 +12,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 
 /** Tells each agent that keeps an inventory which paths the Solvers need. */
 @Singleton
@@ -35,12 +35,12 @@ final class SolverProgramsPublisher {
     List<String> paths =
         caches.solvers().list().flatMap(solver -> solver.getSpec().hostPaths().stream()).toList();
     String text = VersionedJson.write(new SolverPrograms(SolverPrograms.VERSION, paths));
-    for (Node node : caches.nodes().list().toList()) {
-      Map<String, String> annotations = node.getMetadata().getAnnotations();
-      if (annotations.containsKey(HostInventory.ANNOTATION)
-          && !text.equals(annotations.get(SolverPrograms.ANNOTATION))) {
-        AnnotationPatcher.patch(client, node, Map.of(SolverPrograms.ANNOTATION, text), List.of());
-      }
-    }
+    Stream<Node> nodes =
+        caches
+            .nodes()
+            .list()
+            .filter(
+                node -> node.getMetadata().getAnnotations().containsKey(HostInventory.ANNOTATION));
+    AnnotationPatcher.setOnEach(client, nodes, SolverPrograms.ANNOTATION, text);
   }
 }
