@@ -40,8 +40,15 @@ public final class FailureClassifier {
     return new AttemptVerdict(
         fault instanceof JobSetupException ? Kind.FAILED : Kind.INTERRUPTED,
         fault instanceof IOException e
-            ? FileSystemUtil.describe(e)
+            ? withRemedy(FileSystemUtil.describe(e))
             : String.valueOf(fault.getMessage()));
+  }
+
+  /** The system names no file when a write finds no room. */
+  private static String withRemedy(String cause) {
+    return cause.matches("(?s).*(No space left on device|Disk quota exceeded)")
+        ? cause + ". Free space on the disk of the job's folder, or on the host's scratch disk."
+        : cause;
   }
 
   /**

@@ -11,6 +11,7 @@ import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
 import io.nightgrid.storage.job.JobSetupException;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -65,6 +66,12 @@ class FailureClassifierTest {
     assertThat(FailureClassifier.classify(error, FIFTH, failedAt(4))).isEqualTo(error);
     assertThat(FailureClassifier.classify(full, FIFTH, failedAt(6)).kind())
         .isEqualTo(Kind.INTERRUPTED);
+  }
+
+  @Test
+  void writeThatFindsNoRoomSaysWhereToMakeSome() {
+    assertThat(FailureClassifier.verdictOf(new IOException("No space left on device")).message())
+        .contains("No space left on device", "job's folder", "scratch");
   }
 
   @Test
