@@ -82,7 +82,7 @@ class PostRunIT {
     for (String key : store.list("logs/")) {
       store.read(key).orElseThrow().lines().forEach(lines::add);
     }
-    assertThat(job.result("report.attempt-3")).hasContent("3");
+    assertThat(job.result("report.attempt-3")).doesNotExist();
     lines.removeIf(line -> line.isEmpty() || line.endsWith(".attempt-3."));
     assertThat(lines).endsWith("nightgrid: Running postRun on ws-0.", "working");
   }

@@ -13,11 +13,11 @@ import org.apache.commons.io.function.Uncheck;
 
 /** Compares every file of a job that has ended with those of a plain run. */
 public record JobFilesChecker(ExpectedFiles expected, ViolationLog violations) {
-  /** A solver's dumps are no results, and the rest is Nightgrid's or Slurm's own. */
+  /** Dumps are no results. The rest are earlier attempts' logs, or Nightgrid's or Slurm's files. */
   private static final Pattern NO_OUTPUT =
       Pattern.compile(
-          "d3dump.*|md(_prev|_step\\d+)?\\.cpt|mes\\d+\\.\\d+"
-              + "|nightgrid\\.log|\\.nightgrid(-results\\.json)?|slurm-\\d+\\.out");
+          "d3dump.*|md(_prev|_step\\d+)?\\.cpt|mes\\d+\\..+"
+              + "|nightgrid\\.log.*|\\.nightgrid(-results\\.json)?|slurm-\\d+\\.out");
 
   /** Wrong, missing and surplus outputs count against the given promise. */
   public void check(CheckedPromise promise) {

@@ -107,6 +107,10 @@ public record ResultsLedger(int version, @Nullable PublishingJob owner, List<Wri
           result.name(), jobUid, result.digest(), modified, result.attributes(), result.commit());
     }
 
+    public WrittenFile renamed(String newName) {
+      return new WrittenFile(newName, jobUid, digest, modified, attributes, commit);
+    }
+
     /** Describes a fetched copy, whose commit is not known. */
     public static WrittenFile ofCopy(
         PublishedResults.Item item, String jobUid, ContentDigest digest, Instant modified) {

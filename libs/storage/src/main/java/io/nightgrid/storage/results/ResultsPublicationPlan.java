@@ -56,12 +56,26 @@ public final class ResultsPublicationPlan {
     return newFolder;
   }
 
-  /** Says whether a published file is an earlier version of an output, which always stays. */
+  /**
+   * Says whether a published file is an earlier version of an output, and stays. A version whose
+   * work is being done again stays only until the output is as long.
+   */
   public boolean isKeptVersion(WrittenFile published) {
+    return !outputOf(published).equals(published.name())
+        && (isOfThisLineage(published) || wouldLose(published));
+  }
+
+  /** Returns the name of the output that a published file is, or is an earlier version of. */
+  private String outputOf(WrittenFile published) {
+    String name = published.name();
     CommitLineage.Commit commit = published.commit();
-    return commit != null
-        && published.name().contains(commit.suffix())
-        && !results.containsKey(published.name());
+    int suffix = commit == null ? -1 : name.lastIndexOf(commit.suffix());
+    return suffix < 0 || results.containsKey(name) ? name : name.substring(0, suffix);
+  }
+
+  private boolean isOfThisLineage(WrittenFile published) {
+    CommitLineage.Commit commit = published.commit();
+    return commit != null && lineage.includes(commit);
   }
 
   /**
@@ -69,9 +83,8 @@ public final class ResultsPublicationPlan {
    * remove a file of their own lineage, because then the solver has done so itself.
    */
   public boolean wouldLose(WrittenFile published) {
-    ResultFile next = results.get(published.name());
-    CommitLineage.Commit commit = published.commit();
-    return (commit == null || !lineage.includes(commit))
+    ResultFile next = results.get(outputOf(published));
+    return !isOfThisLineage(published)
         && published.digest().size() > (next == null ? 0 : next.digest().size())
         && !contents.contains(published.digest());
   }

@@ -91,6 +91,18 @@ public abstract class ResultsContract extends StorageContract {
   }
 
   @Test
+  void longerVersionGoesOnceItsWorkHasBeenDoneAgainUnlessTheUserEditedIt() throws Exception {
+    publish(new Commit(1, 2), Map.of("rows", "1 2 3", "late", "9", "plot", "a b"));
+    publish(new Commit(2, 4), Map.of("rows", "1", "plot", "a"));
+    publish(new Commit(2, 5), Map.of("rows", "1 2", "plot", "a"));
+    write("results/job/plot.attempt-1", "edited");
+
+    publish(new Commit(2, 6), Map.of("rows", "1 2 3", "late", "9", "plot", "a b c d e"));
+
+    assertThat(results("job")).containsOnly("rows", "late", "plot", "plot.attempt-1");
+  }
+
+  @Test
   void earlierVersionStaysWhenARebuiltStoreNoLongerHasIt() throws Exception {
     publish(new Commit(1, 2), Map.of("rows.attempt-1", "1 2 3"));
 

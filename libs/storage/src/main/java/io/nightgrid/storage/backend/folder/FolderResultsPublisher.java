@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -131,8 +132,10 @@ record FolderResultsPublisher(
     var both = Stream.concat(before.values().stream(), after.stream()).distinct().toList();
     ResultsLedger.of(job, both).writeTo(folder);
     for (WrittenFile present : before.descendingMap().values()) {
-      if (!plan.isKeptVersion(present)) {
-        clearIfOutdated(present);
+      if (plan.isKeptVersion(present)) {
+        after.add(present);
+      } else {
+        clearIfOutdated(present).ifPresent(after::add);
       }
     }
     for (ResultFile result : plan.results()) {
@@ -193,19 +196,27 @@ record FolderResultsPublisher(
     ResultsLedger.of(job, List.copyOf(published.values())).writeTo(folder);
   }
 
-  /** The copies may have taken minutes, so each file is looked at again before it is touched. */
-  private void clearIfOutdated(WrittenFile present) throws IOException {
+  /**
+   * The copies may have taken minutes, so each file is looked at again before it is touched.
+   *
+   * @return the file under its new name, if it is kept as a longer version
+   */
+  private Optional<WrittenFile> clearIfOutdated(WrittenFile present) throws IOException {
     ResultFile next = plan.named(present.name());
     boolean isGone = next == null || next.attributes().type() != present.attributes().type();
     if (plan.wouldLose(present) && present.isIntactIn(folder)) {
-      rename(present.name(), plan.nameForLongerVersion(present, this::exists));
-    } else if (isGone && present.isIntactIn(folder)) {
+      String kept = plan.nameForLongerVersion(present, this::exists);
+      rename(present.name(), kept);
+      return Optional.of(present.renamed(kept)).filter(plan::isKeptVersion);
+    }
+    if (isGone && present.isIntactIn(folder)) {
       try {
         Files.delete(pathOf(present.name()));
       } catch (DirectoryNotEmptyException holdsKeptFiles) {
         // The folder holds the user's files, so it counts as the user's too.
       }
     }
+    return Optional.empty();
   }
 
   private void place(ResultFile result, Map<String, WrittenFile> before, Map<String, Path> drafted)

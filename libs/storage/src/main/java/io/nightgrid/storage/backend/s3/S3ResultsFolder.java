@@ -174,8 +174,14 @@ final class S3ResultsFolder {
 
   /** Moves an object to a free name. Under another name than its own, it counts as the user's. */
   void move(ListedObject listed, S3ResultsFolder other, String name) throws IOException {
+    move(listed, other, name, listed.written() != null && name.equals(listed.name()));
+  }
+
+  /** Does the same, and says whether the object goes on counting as the job's. */
+  void move(ListedObject listed, S3ResultsFolder other, String name, boolean staysResult)
+      throws IOException {
     var metadata = new HashMap<>(listed.metadata());
-    if (listed.written() != null && name.equals(listed.name())) {
+    if (staysResult) {
       metadata.put(NAME, other.fingerprint(name));
     }
     S3MultipartUpload.copy(bucket, listed.object(), other.prefix + name, metadata);

@@ -189,7 +189,8 @@ final class S3ResultsPublisher implements PublishedResults {
     } else if (written == null) {
       folder.move(object, folder, plan.nameForUserFile(object.name(), names::contains));
     } else if (plan.wouldLose(written)) {
-      folder.move(object, folder, plan.nameForLongerVersion(written, names::contains));
+      String kept = plan.nameForLongerVersion(written, names::contains);
+      folder.move(object, folder, kept, plan.isKeptVersion(written.renamed(kept)));
     } else if (next == null || next.attributes().type() != FileType.FILE) {
       folder.delete(object);
     } else {
