@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The dump files in one host's working directory. */
 final class LsDynaDumpFolder {
@@ -57,11 +58,8 @@ final class LsDynaDumpFolder {
       }
     }
     // The solver may have finished since the listing, and its last full dump is then a result.
-    String newest = newestFullDump();
-    for (String name : job.files()) {
-      if (names.isFullDump(name) && !name.equals(newest)) {
-        Files.deleteIfExists(job.workDir().resolve(name));
-      }
+    for (String name : fullDumpsNewestFirst().skip(1).toList()) {
+      Files.deleteIfExists(job.workDir().resolve(name));
     }
     return true;
   }
@@ -82,12 +80,12 @@ final class LsDynaDumpFolder {
 
   /** Once the solver has finished: makes its last full dump, for a full-deck restart, a result. */
   void keepLastFullDump() throws IOException {
-    lastFullDump = newestFullDump();
+    lastFullDump = fullDumpsNewestFirst().findFirst().orElse("");
   }
 
-  private String newestFullDump() throws IOException {
+  private Stream<String> fullDumpsNewestFirst() throws IOException {
     var oldestFirst = Comparator.comparing(this::modified).thenComparing(Comparator.naturalOrder());
-    return job.files().stream().filter(names::isFullDump).max(oldestFirst).orElse("");
+    return job.files().stream().filter(names::isFullDump).sorted(oldestFirst.reversed());
   }
 
   boolean isResult(String fullDump) {
