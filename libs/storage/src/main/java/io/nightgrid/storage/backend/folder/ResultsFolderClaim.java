@@ -100,7 +100,10 @@ record ResultsFolderClaim(Path main, PublishingJob job) {
     if (holder != null) {
       return holder.createdAt();
     }
-    boolean isPrivate = Files.isDirectory(main) && !Files.isExecutable(main);
+    // A ledger that can't be looked at is not known to be absent.
+    Path ledger = main.resolve(ResultsLedger.FILE);
+    boolean isPrivate =
+        Files.isDirectory(main) && !Files.notExists(ledger) && !Files.isReadable(ledger);
     return isPrivate ? Files.getLastModifiedTime(main).toInstant() : Instant.EPOCH;
   }
 
