@@ -112,7 +112,8 @@ final class InputListBuilder {
     if (draft.takesInputsAtStart()) {
       long user = draft.spec().runAs().user();
       return deferredLists.computeIfAbsent(
-          List.of(folder, user, selection), any -> InputFileList.deferred(user, selection));
+          List.of(folder, user, selection.format()),
+          any -> InputFileList.deferred(user, selection.format()));
     }
     return record(draft, folder, selection);
   }

@@ -172,9 +172,9 @@ final class SubmitAction {
     if (!request.inputs().noCheck) {
       new DeckPreflightCheck(solvers, inputs, this::warn, err).check(drafts);
     }
-    drafts.forEach(solvers::checkOrderSize);
     drafts.forEach(new CheckpointSupportCheck(solvers, inputs, this::note)::applyTo);
     inputs.record();
+    drafts.forEach(solvers::checkOrderSize);
     inputs.summary().ifPresent(this::note);
     return inputs;
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import io.nightgrid.common.Sha256;
+import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.protocol.wire.WireFormatException;
 import io.nightgrid.storage.files.ContentDigest;
@@ -42,8 +43,9 @@ public record InputFileList(
     return new InputFileList(VERSION, user, InputSelectionRules.DEFAULT, null, List.of(), script);
   }
 
-  /** Returns the list of a job whose files are chosen by these rules when it first starts. */
-  public static InputFileList deferred(long user, InputSelectionRules selection) {
+  /** Returns the list of a job whose files are chosen when it first starts. */
+  public static InputFileList deferred(long user, InputFormat format) {
+    var selection = new InputSelectionRules(format, List.of(), List.of());
     return new InputFileList(VERSION, user, selection, null, List.of(), List.of());
   }
 

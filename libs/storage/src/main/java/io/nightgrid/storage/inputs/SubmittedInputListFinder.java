@@ -60,7 +60,9 @@ public final class SubmittedInputListFinder {
       String id = job.submission().inputList();
       InputFileList named = id == null ? withoutSubmit(format) : read(id);
       known =
-          id != null && named.isDeferredFor(input) ? recordOnce(named.selection(), true) : named;
+          id != null && named.isDeferredFor(input)
+              ? recordOnce(named.selection().format(), true)
+              : named;
     }
     return known;
   }
@@ -86,15 +88,14 @@ public final class SubmittedInputListFinder {
     }
     JobOrder.Submission submission = job.submission();
     // To raise spec.retry is to accept the folder as it is.
-    return recordOnce(
-        new InputSelectionRules(format, submission.include(), submission.exclude()),
-        submission.retry() > 0 || submission.followsOtherJobs());
+    return recordOnce(format, submission.retry() > 0 || submission.followsOtherJobs());
   }
 
-  private InputFileList recordOnce(InputSelectionRules selection, boolean takesNewerFiles)
+  private InputFileList recordOnce(InputFormat format, boolean takesNewerFiles)
       throws IOException, JobSetupException {
     var recorder = new InputListRecorder(source, job.user(), Set.of(), PodLog::note);
     JobOrder.Submission submission = job.submission();
+    var selection = new InputSelectionRules(format, submission.include(), submission.exclude());
     if (submission.equals(JobOrder.Submission.UNKNOWN)) {
       return record(recorder, selection);
     }

@@ -49,10 +49,7 @@ class InputStagerTest {
 
   @Test
   void jobThatWaitedForAnotherTakesWhatThatOneWroteByItsOwnRules() throws Exception {
-    var rules =
-        new InputSelectionRules(
-            InputSelectionRules.DEFAULT.format(), List.of("results/first"), List.of("*.tmp"));
-    InputFileList list = InputFileList.deferred(1, rules);
+    InputFileList list = InputFileList.deferred(1, InputSelectionRules.DEFAULT.format());
     JobStorageFactory.inputsInFolder(folder).save(list);
     JobOrder job =
         order(
@@ -66,8 +63,8 @@ class InputStagerTest {
                 null,
                 false,
                 true,
-                List.of(),
-                List.of()));
+                List.of("results/first"),
+                List.of("*.tmp")));
     write("job.sh", "mesh.tmp", "results/first/mesh", "results/other/mesh");
 
     assertThat(stage(job)).containsOnly("job.sh", "results/first/mesh");
