@@ -35,10 +35,14 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
         return new PatchDecision.Patch(spec);
       }
       Comparison now = inputs.compare();
+      if (inputs.lacksLastCheckpoint()) {
+        return new PatchDecision.Refused(
+            "can't go on, since its checkpoints in .nightgrid/ have been deleted. Restore that folder, or submit a new job.");
+      }
       if (expectsChange && !isSuspendedForInputChange(job) && !now.ignored().isEmpty()) {
         return refusal(job, now, kubectl);
       }
-      if (accepts(job) || (job.spec().inputList() != null && !now.hasSubmittedList())) {
+      if (needsNewList(job, now)) {
         if (mode == DryRunOption.Mode.NONE) {
           inputs.save(now.list());
         }
@@ -57,6 +61,10 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
     boolean isPaused = !accepts(job) && job.spec().suspend();
     return (job.spec().input() != null || job.spec().inputList() != null)
         && !(isPaused && job.status().lastCheckpoint() != null);
+  }
+
+  private boolean needsNewList(DynaJobView job, Comparison now) {
+    return accepts(job) || (job.spec().inputList() != null && !now.hasSubmittedList());
   }
 
   private boolean accepts(DynaJobView job) {

@@ -2,6 +2,7 @@ package io.nightgrid.cli.inputs;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.nightgrid.api.v1alpha1.DynaJobStatus;
 import io.nightgrid.cli.job.DynaJobView;
 import io.nightgrid.cli.job.SolverSpecView;
 import io.nightgrid.cli.storage.JobStorageLocator;
@@ -10,6 +11,7 @@ import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.JobStorageFactory;
+import io.nightgrid.storage.checkpoint.CheckpointKeyLayout;
 import io.nightgrid.storage.checkpoint.ManifestHistory;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.inputs.InputFileList;
@@ -85,6 +87,12 @@ public final class InputChangeDetector {
       }
     }
     return withSavedWork(list, true, submitted.changedIn(list), analysis);
+  }
+
+  /** Says whether the store lacks the checkpoint that the job's status names. */
+  public boolean lacksLastCheckpoint() throws IOException {
+    DynaJobStatus.Checkpoint last = job.status().lastCheckpoint();
+    return last != null && store.read(CheckpointKeyLayout.manifest(last.number())).isEmpty();
   }
 
   public void save(InputFileList list) throws IOException {

@@ -14,6 +14,7 @@ import io.nightgrid.storage.checkpoint.ManifestJournal;
 import io.nightgrid.storage.checkpoint.SolverDump;
 import io.nightgrid.storage.checkpoint.SolverRunSetup;
 import io.nightgrid.storage.checkpoint.StoredFileSet;
+import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.inputs.InputFileList;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,6 +117,17 @@ class InputListRenewalTest {
     assertThat(list.orElseThrow().files())
         .map(InputFileList.Item::path)
         .containsOnly(".mesh/door.k", "main.k");
+  }
+
+  @Test
+  void retrySaysAtOnceThatTheCheckpointsWereDeleted() throws Exception {
+    commit(CheckpointManifest.Kind.CHECKPOINT);
+    door.job.withObject("/status/lastCheckpoint").put("number", 2);
+    assertThat(listIn(retry())).isEqualTo(submitted);
+
+    FileSystemUtil.deleteTree(folder.resolve(".nightgrid"));
+
+    assertRefused("have been deleted", "submit a new job");
   }
 
   private void commit(CheckpointManifest.Kind kind) throws Exception {

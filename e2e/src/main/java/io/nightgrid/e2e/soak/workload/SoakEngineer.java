@@ -177,7 +177,10 @@ public final class SoakEngineer {
     }
     SoakLog.print("RETRY " + state);
     retried.add(name);
-    job.run("kubectl nightgrid retry " + name);
+    if (job.run("kubectl nightgrid retry %s || true".formatted(name))
+        .contains("have been deleted")) {
+      replace(job.name());
+    }
   }
 
   private void checkFiles(SoakJob job) {
