@@ -2,6 +2,7 @@ package io.nightgrid.e2e.bench.checkpoint;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.management.OperatingSystemMXBean;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcStatusReader;
@@ -19,6 +20,7 @@ import io.nightgrid.protocol.report.AttemptOutcome;
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.signing.GangCredentialFactory;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivateKey;
@@ -98,8 +100,11 @@ final class CheckpointingBenchmarkJob {
    * takes ten times as long to fill it. That would fall on whichever copy came next.
    */
   static void touchFreeMemory() {
+    long free =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getFreeMemorySize();
+    long bytes = Math.min(8L << 30, free / 2);
     ForegroundProcess.run(
-            "dd", "if=/dev/zero", "of=/dev/null", "bs=3G", "count=1", "iflag=fullblock")
+            "dd", "if=/dev/zero", "of=/dev/null", "bs=" + bytes, "count=1", "iflag=fullblock")
         .orFail();
   }
 
