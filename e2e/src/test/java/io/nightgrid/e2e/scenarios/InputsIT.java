@@ -62,12 +62,16 @@ class InputsIT {
     type(SUBMIT + "granted/run.sh --wait").orFail();
     assertThat(home.resolve("granted/results/granted/sum")).hasContent("101");
 
+    type(SUBMIT + "granted/run.sh --name applied --dry-run -o yaml >applied.yaml").orFail();
     engineer.type("chmod 600 granted/data/b").orFail();
     assertRefused(SUBMIT + "granted/run.sh", "granted/data/b", "can't read");
-    type(SUBMIT
-            + "granted/run.sh --name applied --dry-run --exclude b -o yaml | kubectl apply -f -")
-        .orFail();
+    type("kubectl apply -f applied.yaml").orFail();
     assertThat(job("applied").awaitPhase("Failed").message()).contains("granted/data/b");
+
+    type(SUBMIT + "granted/run.sh --name part --dry-run --exclude b -o yaml | kubectl apply -f -")
+        .orFail();
+    job("part").awaitPhase("Succeeded");
+    assertThat(home.resolve("granted/results/part/sum")).hasContent("1");
   }
 
   @Test
