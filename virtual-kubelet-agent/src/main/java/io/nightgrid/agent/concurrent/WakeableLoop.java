@@ -27,7 +27,7 @@ public final class WakeableLoop implements AutoCloseable {
     wakeUps.release();
   }
 
-  /** Lets the step in progress finish, without waiting for it. */
+  /** Lets the step in progress finish or fail, without waiting for it. */
   @Override
   public void close() {
     closed = true;
@@ -43,6 +43,11 @@ public final class WakeableLoop implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } catch (RuntimeException e) {
+      // What the step works with may have been closed under it, which must not stop the agent.
+      if (!closed) {
+        throw e;
+      }
     }
   }
 }
