@@ -109,7 +109,7 @@ public record JobOrder(
    * @param namespaceUid tells this cluster from another that uses the same folder; null if unknown
    * @param runsOnce whether the job may not be started again once it has begun
    * @param followsOtherJobs whether it waited for other jobs, which may have written its inputs
-   * @param include with {@code exclude}, what chooses the inputs of a job that has no list
+   * @param include with {@code exclude}, what chooses the inputs whenever the launcher lists them
    */
   public record Submission(
       String namespace,

@@ -85,7 +85,7 @@ final class InputFolderScan {
   }
 
   private static Path pathInside(String name) throws JobSetupException {
-    if (name.contains("\0") || name.startsWith("/") || Path.of(name).normalize().startsWith("..")) {
+    if (name.contains("\0") || !MainInputPath.isInside(Path.of(name))) {
       throw new JobSetupException(
           "\"%s\" is no path inside the job's folder. Correct spec.include.".formatted(name));
     }

@@ -11,11 +11,12 @@ public final class ScratchSpaceCheck {
 
   private static final long FREED_BYTES_PER_RANK = 8 << 20;
 
+  private static final Pattern FULL_DISK =
+      Pattern.compile("(?i)No space left on device|Disk quota exceeded");
+
   /** LAMMPS and Fortran's runtime report some failed writes without the system's reason. */
-  private static final Pattern DISK_ERROR =
-      Pattern.compile(
-          "(?i)No space left on device|Disk quota exceeded|(I/O|Input/output) error"
-              + "|error (while |during )?writ");
+  private static final Pattern FAILED_WRITE =
+      Pattern.compile("(?i)(I/O|Input/output) error|error (while |during )?writ");
 
   private ScratchSpaceCheck() {}
 
@@ -30,6 +31,10 @@ public final class ScratchSpaceCheck {
 
   /** Says whether a solver's message names a disk error. The disk may have room again by now. */
   public static boolean mentionsDiskError(String message) {
-    return DISK_ERROR.matcher(message).find();
+    return mentionsFullDisk(message) || FAILED_WRITE.matcher(message).find();
+  }
+
+  public static boolean mentionsFullDisk(String message) {
+    return FULL_DISK.matcher(message).find();
   }
 }

@@ -46,7 +46,7 @@ public final class FailureClassifier {
 
   /** The system names no file when a write finds no room. */
   private static String withRemedy(String cause) {
-    return cause.matches("(?s).*(No space left on device|Disk quota exceeded)")
+    return ScratchSpaceCheck.mentionsFullDisk(cause)
         ? cause + ". Free space on the disk of the job's folder, or on the host's scratch disk."
         : cause;
   }
