@@ -2,6 +2,7 @@ package io.nightgrid.e2e.demo;
 
 import io.nightgrid.e2e.cluster.LocalOperator;
 import io.nightgrid.e2e.fixtures.ExampleJob;
+import io.nightgrid.e2e.fixtures.GromacsWaterBox;
 import io.nightgrid.e2e.process.ProcessSandbox;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import io.nightgrid.e2e.slurm.BridgedSite;
@@ -19,15 +20,7 @@ import org.apache.commons.io.function.Uncheck;
  */
 public final class SlurmDemoScenario {
   private static final String WATER_BOX =
-      """
-      printf '#include "oplsaa.ff/%s.itp"\\n' forcefield spc >topol.top
-      printf '[ system ]\\nwater\\n[ molecules ]\\n' >>topol.top
-      printf '%s\\n' integrator=md dt=0.002 nsteps=12000 nstxout=2000 nstxout-compressed=200 \\
-        nstenergy=200 nstlog=100 coulombtype=PME rcoulomb=0.9 rvdw=0.9 tcoupl=v-rescale \\
-        tc-grps=System tau-t=0.1 ref-t=300 ld-seed=7 >md.mdp
-      gmx -quiet solvate -cs spc216 -box 4 2.1 2.1 -p topol.top -o start.gro
-      gmx -quiet grompp -c start.gro -f md.mdp -o md.tpr
-      """;
+      new GromacsWaterBox("4 2.1 2.1", 12_000, "PME").script("start.gro");
 
   private static final String SCRIPT =
       """

@@ -200,10 +200,14 @@ public final class BridgedSite {
 
   /** Starts a job that takes the whole cluster until it is cancelled. */
   public String fillCluster() {
-    String job =
-        sbatch(folder("day-shift"), "--job-name=day-shift --ntasks=4 --wrap='sleep infinity'");
+    String job = queueDayShift();
     slurm.await(job, "%T", "RUNNING");
     return job;
+  }
+
+  /** Queues a job that takes all of Slurm's nodes once they are free, and returns its ID. */
+  public String queueDayShift() {
+    return sbatch(folder("day-shift"), "--job-name=day-shift --ntasks=4 --wrap='sleep infinity'");
   }
 
   public List<DynaJob> dynaJobs() {

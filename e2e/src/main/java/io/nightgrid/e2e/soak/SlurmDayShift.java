@@ -17,7 +17,7 @@ final class SlurmDayShift {
 
   /** Queues the job, which starts as soon as the nodes are free. */
   void submit() {
-    job = site.sbatch(site.folder("day-shift"), "--ntasks=4 --wrap='sleep infinity'");
+    job = site.queueDayShift();
   }
 
   /** Checks that nothing has moved the job or changed its priority, and ends it. */

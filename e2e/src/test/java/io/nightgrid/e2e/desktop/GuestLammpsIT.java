@@ -1,15 +1,13 @@
 package io.nightgrid.e2e.desktop;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import io.nightgrid.api.v1alpha1.PastAttempt;
 import io.nightgrid.e2e.fixtures.ExampleJob;
 import io.nightgrid.e2e.fixtures.LammpsImpactExample;
+import io.nightgrid.e2e.fixtures.OutputComparison;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -19,8 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(GuestSiteExtension.class)
 class GuestLammpsIT {
   private static final Path MELT = Path.of("/usr/share/lammps/examples/melt/in.melt");
-  private static final List<String> COLUMNS =
-      List.of("Step", "Temp", "E_pair", "E_mol", "TotEng", "Press");
 
   @Test
   void uneditedInputOnTwoHostsIsEndedByAKeyAtTheGreeterAndResumesToTheRightResult(
@@ -52,27 +48,11 @@ class GuestLammpsIT {
     assertThat(last.resumedFrom()).isNotNull();
 
     LammpsImpactExample.runPlainLammps(plain, 2, "-in", MELT.toString());
-    String expected = UncheckedFiles.read(plain.resolve("log.lammps"));
-    String actual = melt.result("log.lammps");
-    for (String heading : COLUMNS) {
-      double[] values = column(expected, heading);
-      double largest = DoubleStream.of(values).map(Math::abs).max().orElseThrow();
-      // A checkpoint finds the neighbors anew, at a step where a plain run keeps its stale list.
-      assertThat(column(actual, heading))
-          .as(heading)
-          .hasSize(6)
-          .containsExactly(values, within(largest * 2e-3));
-    }
+    Path log = plain.resolve("log.lammps");
+    Path result = plain.resolve("result.log");
+    UncheckedFiles.write(result, melt.result("log.lammps"));
+    assertThat(OutputComparison.match(result, log)).as(UncheckedFiles.read(result)).isTrue();
     assertThat(site.fileServer().run("stat -c %U /srv" + melt.job().result("log.lammps")))
         .isEqualTo("engineer");
-  }
-
-  private static double[] column(String log, String heading) {
-    return log.lines()
-        .map(String::strip)
-        .filter(line -> line.matches("\\d+( +[-+.e\\d]+){5}"))
-        .map(line -> line.split(" +")[COLUMNS.indexOf(heading)])
-        .mapToDouble(Double::parseDouble)
-        .toArray();
   }
 }

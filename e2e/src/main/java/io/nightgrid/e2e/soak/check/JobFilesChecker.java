@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.soak.check;
 
+import io.nightgrid.e2e.fixtures.OutputComparison;
 import io.nightgrid.e2e.process.UncheckedFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -77,10 +77,7 @@ final class SoakJob {
   }
 
   void delete() {
-    run(
-        isInSlurm()
-            ? "scancel " + batchId
-            : "kubectl delete dynajob " + String.join(" ", jobNames()));
+    run("kubectl delete dynajob " + String.join(" ", jobNames()));
   }
 
   void editInputs() {

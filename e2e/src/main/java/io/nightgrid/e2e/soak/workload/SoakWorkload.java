@@ -1,5 +1,6 @@
 package io.nightgrid.e2e.soak.workload;
 
+import io.nightgrid.e2e.fixtures.GromacsWaterBox;
 import java.util.List;
 import java.util.Locale;
 
@@ -38,15 +39,7 @@ public enum SoakWorkload {
 
   /** A water box, with a rank on each of two desktops. */
   GROMACS(
-      """
-      printf '#include "oplsaa.ff/%s.itp"\\n' forcefield spc >topol.top
-      printf '[ system ]\\nwater\\n[ molecules ]\\n' >>topol.top
-      printf '%s\\n' integrator=md dt=0.002 nsteps=4000 nstxout=500 nstxout-compressed=100 \\
-        nstenergy=100 nstlog=100 coulombtype=reaction-field rcoulomb=0.9 rvdw=0.9 \\
-        tcoupl=v-rescale tc-grps=System tau-t=0.1 ref-t=300 ld-seed=7 >md.mdp
-      gmx -quiet solvate -cs spc216 -box 4 2.1 2.1 -p topol.top -o start.gro
-      gmx -quiet grompp -c start.gro -f md.mdp -o md.tpr
-      """,
+      new GromacsWaterBox("4 2.1 2.1", 4000, "reaction-field").script("start.gro"),
       "sed -i s/ld-seed=7/ld-seed=8/ md.mdp && gmx -quiet -nobackup grompp -c start.gro -f md.mdp -o md.tpr",
       "submit md.tpr --solver gromacs --ranks 2 --hosts desktops --memory-per-rank 5Gi -- -reprod",
       "OMP_NUM_THREADS=1 mpirun -np 2 gmx_mpi mdrun -deffnm md -reprod"),
