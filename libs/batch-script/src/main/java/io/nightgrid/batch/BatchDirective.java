@@ -12,8 +12,8 @@ public record BatchDirective(String location, String option, String value) {
     return new BatchScriptException(message(causeAndRemedy));
   }
 
-  public String message(String words) {
+  public String message(String text) {
     String shown = value.isEmpty() ? "" : " " + UntrustedText.quote(value);
-    return "%s: %s%s: %s".formatted(location, option, shown, words);
+    return "%s: %s%s: %s".formatted(location, option, shown, text);
   }
 }

@@ -20,8 +20,8 @@ public final class DirectiveReport {
     notes.add(message);
   }
 
-  public void note(BatchDirective directive, String words) {
-    note(directive.message(words));
+  public void note(BatchDirective directive, String text) {
+    note(directive.message(text));
   }
 
   public void refuse(String message) {

@@ -108,11 +108,14 @@ final class BlahJobSubmitter {
     } else {
       OutputPathResolver.resolveForOtherUser(job);
     }
-    List<Long> further =
+    List<Long> supplementalGroups =
         user() == caller.user()
             ? caller.supplementalGroups()
             : new UnixIdentity(user(), group).accountGroups();
-    spec.set("runAs", ApiJson.toTree(new RunAs(user(), group, further.isEmpty() ? null : further)));
+    spec.set(
+        "runAs",
+        ApiJson.toTree(
+            new RunAs(user(), group, supplementalGroups.isEmpty() ? null : supplementalGroups)));
     spec.put("umask", caller.umask());
     spec.put("ttlSecondsAfterFinished", TTL_AFTER_FINISHED.toSeconds());
     return job;

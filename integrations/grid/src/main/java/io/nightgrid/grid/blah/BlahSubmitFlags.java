@@ -43,7 +43,7 @@ final class BlahSubmitFlags {
     return Optional.ofNullable(values.get(flag)).filter(value -> !value.isEmpty());
   }
 
-  /** Returns a count, where 0 is as good as none. */
+  /** Returns a count, or nothing if it is absent or 0. */
   Optional<Long> count(char flag) {
     Optional<String> text = get(flag);
     if (text.isPresent() && !text.get().matches("\\d{1,9}")) {

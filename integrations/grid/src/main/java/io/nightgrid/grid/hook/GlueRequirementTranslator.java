@@ -107,11 +107,10 @@ public record GlueRequirementTranslator(
   }
 
   private Optional<BigDecimal> cpuFactor(Consumer<String> warn) {
-    GridSiteConfig.Speed speed = site.speed();
     double least =
-        (double) requirements.amount(GlueAttribute.SI00).orElse(0L) / speed.si00PerCpuFactor();
+        (double) requirements.amount(GlueAttribute.SI00).orElse(0L) / site.si00PerCpuFactor();
     long clock = requirements.amount(GlueAttribute.CLOCK).orElse(0L);
-    Double perFactor = speed.mhzPerCpuFactor();
+    Double perFactor = site.mhzPerCpuFactor();
     if (perFactor != null) {
       least = Math.max(least, (double) clock / perFactor);
     } else if (clock > 0) {

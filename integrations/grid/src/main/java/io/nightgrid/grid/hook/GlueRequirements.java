@@ -103,7 +103,8 @@ public final class GlueRequirements {
           "%s is refused: it is %s. Give %s."
               .formatted(variable, UntrustedText.quote(value), attribute.format.description));
     } else if ("_Max".equalsIgnoreCase(name.group(2)) && !isTime) {
-      warnings.add(variable + " is ignored: a host can't be too good. Ask for a minimum.");
+      warnings.add(
+          variable + " is ignored: an upper limit on hosts is not supported. Ask for a minimum.");
     } else {
       values.computeIfAbsent(attribute, any -> new ArrayList<>()).add(value.strip());
     }

@@ -18,10 +18,10 @@ import io.nightgrid.batch.model.OptionTable;
 final class BsubOptionTable {
   static final OptionTable OPTIONS =
       new OptionTable("LSF")
-          .firstHolds("-n= -W= -We= -c= -M= -S= -C= -D= -F=")
-          .lastHolds("-q= -J= -i=|-is= -o=|-oo= -e=|-eo= -cwd= -L= -G= -P= -H -wa= -r|-rn")
-          .lastHolds("-w= -b= -Ep= -env=")
-          .allHold("-R= -f= -a=")
+          .firstWins("-n= -W= -We= -c= -M= -S= -C= -D= -F=")
+          .lastWins("-q= -J= -i=|-is= -o=|-oo= -e=|-eo= -cwd= -L= -G= -P= -H -wa= -r|-rn")
+          .lastWins("-w= -b= -Ep= -env=")
+          .repeatable("-R= -f= -a=")
           .ignored("-N -Ne -B -u= -notify=", NO_MAIL)
           .ignored("-x", NOT_EXCLUSIVE)
           .ignored("-sp= -sla= -U=", NO_PRIORITY)

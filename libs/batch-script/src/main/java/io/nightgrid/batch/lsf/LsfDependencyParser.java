@@ -4,6 +4,7 @@ import io.nightgrid.api.v1alpha1.Dependency.Outcome;
 import io.nightgrid.batch.BatchDirective;
 import io.nightgrid.batch.DirectiveReport;
 import io.nightgrid.batch.UntrustedText;
+import io.nightgrid.batch.model.CommonMessages;
 import io.nightgrid.batch.model.ScriptDependency;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +51,7 @@ record LsfDependencyParser(BatchDirective directive, DirectiveReport report) {
     }
     String index = job.group(3);
     if ("*".equals(index)) {
-      report.note(directive, "Each element waits for that whole array, and not for one element.");
+      report.note(directive, CommonMessages.WAITS_FOR_WHOLE_ARRAY);
       index = null;
     }
     return new ScriptDependency(

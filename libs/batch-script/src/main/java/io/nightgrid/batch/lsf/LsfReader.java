@@ -160,7 +160,7 @@ public final class LsfReader {
       job.neverRerun();
     }
     if (choice.equals("-r")) {
-      options.apply("-wa", signal -> job.savesItself(signal, signal.value()));
+      options.apply("-wa", signal -> job.selfCheckpoint(signal, signal.value()));
     } else {
       options.noteIfGiven("-wa", "Ignored. If the script saves its state, add -r.");
     }

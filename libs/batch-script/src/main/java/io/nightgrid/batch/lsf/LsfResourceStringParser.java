@@ -83,8 +83,8 @@ record LsfResourceStringParser(
       if (!usage.matches()) {
         throw directive.refusal(quote(item) + " is no reservation. Write one such as mem=2000.");
       }
-      String usual = site.reservePerTask() ? "task" : "host";
-      String per = Objects.requireNonNullElse(usage.group(3), usual);
+      String defaultScope = site.reservePerTask() ? "task" : "host";
+      String per = Objects.requireNonNullElse(usage.group(3), defaultScope);
       report.collect(() -> reserve(usage.group(1), usage.group(2), per));
     }
   }
@@ -134,7 +134,7 @@ record LsfResourceStringParser(
             : "affinity is ignored. " + CommonMessages.PICKS_HOSTS);
   }
 
-  /** A gang is always of one machine type, which covers both. */
+  /** A gang is always of one machine type, so same[type] and same[model] are always met. */
   private void same(String body) {
     for (String name : body.split(":", -1)) {
       if (!name.strip().matches("(?i)type|model")) {

@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 
 /**
  * Turns a {@code select} expression into host requirements. A condition that only steers the job
- * among the hosts of another cluster is passed over. One that needs a GPU, or one of several named
+ * among the hosts of another cluster is ignored. One that needs a GPU, or one of several named
  * hosts, is refused.
  */
 record SelectExpressionTranslator(
@@ -48,11 +48,11 @@ record SelectExpressionTranslator(
     } else if (condition instanceof Word word && !isBuiltIn(word) && !isNumber(word)) {
       requirements.resource(directive, word.text());
     } else if (!(condition instanceof Operation comparison && compare(comparison))) {
-      passOver(condition);
+      ignoreOrRefuse(condition);
     }
   }
 
-  private void passOver(SelectExpression condition) {
+  private void ignoreOrRefuse(SelectExpression condition) {
     if (asksFor(condition, "hname"::equalsIgnoreCase)) {
       throw directive.refusal(CommonMessages.NO_NAMED_HOSTS);
     }
@@ -145,7 +145,7 @@ record SelectExpressionTranslator(
       return Double.parseDouble(word.text());
     }
     if (!(value instanceof Operation operation) || operation.operands().size() != 2) {
-      throw noNumber(value);
+      throw invalidNumber(value);
     }
     double left = number(operation.operands().get(0));
     double right = number(operation.operands().get(1));
@@ -154,11 +154,11 @@ record SelectExpressionTranslator(
       case "-" -> left - right;
       case "*" -> left * right;
       case "/" -> left / right;
-      default -> throw noNumber(value);
+      default -> throw invalidNumber(value);
     };
   }
 
-  private BatchScriptException noNumber(SelectExpression value) {
+  private BatchScriptException invalidNumber(SelectExpression value) {
     return directive.refusal(
         UntrustedText.quote(SelectExpression.format(value))
             + " is no bound. Give a number such as 2 or 1.5.");

@@ -123,7 +123,7 @@ public final class BatchJobBuilder {
   }
 
   /** Makes this a job that saves its state when it gets the signal, and is then run again. */
-  public void savesItself(BatchDirective directive, String signal) {
+  public void selfCheckpoint(BatchDirective directive, String signal) {
     String known = signal.toUpperCase(Locale.ROOT).replaceFirst("^SIG", "");
     if (!SIGNALS.contains(known)) {
       throw directive.refusal("Name one of the signals %s.".formatted(String.join(", ", SIGNALS)));

@@ -12,6 +12,8 @@ public final class CommonMessages {
   public static final String NOT_EXCLUSIVE =
       "The job gets the cores that it asks for, and not whole hosts.";
 
+  public static final String WAITS_FOR_WHOLE_ARRAY =
+      "Each element waits for that whole array, and not for one element.";
   public static final String NO_GPUS =
       "Nightgrid has no GPUs or other accelerators to give. Remove this if the job can do without.";
   public static final String NO_NAMED_HOSTS =

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The directives that hold once repeats are resolved. A refusal of one doesn't stop the others. */
+/**
+ * The directives that take effect once repeats are resolved. A refusal of one doesn't stop the
+ * others.
+ */
 public final class EffectiveDirectives {
   private final Map<String, List<BatchDirective>> byOption;
   private final DirectiveReport report;
@@ -35,8 +38,8 @@ public final class EffectiveDirectives {
     return values.stream().findFirst();
   }
 
-  public void noteIfGiven(String option, String words) {
-    apply(option, directive -> report.note(directive, words));
+  public void noteIfGiven(String option, String text) {
+    apply(option, directive -> report.note(directive, text));
   }
 
   private List<BatchDirective> all(String option) {

@@ -12,7 +12,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds up what a job's directives require of each host. Sizes are in bytes, and the largest holds.
+ * Adds up what a job's directives require of each host. Sizes are in bytes. Of several, the largest
+ * is used.
  */
 public final class HostRequest {
   private static final int MAX_SOFTWARE = 32;

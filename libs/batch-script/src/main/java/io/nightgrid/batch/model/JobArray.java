@@ -54,13 +54,13 @@ public record JobArray(List<Integer> indices, @Nullable Integer maxRunning) {
   private static int addRange(String item, BitSet indices, int room) {
     Matcher range = RANGE.matcher(item);
     if (!range.matches()) {
-      throw noRange(item);
+      throw invalidRange(item);
     }
     int first = Integer.parseInt(range.group(1));
     int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
     int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
     if (last < first || step == 0) {
-      throw noRange(item);
+      throw invalidRange(item);
     }
     int count = (last - first) / step + 1;
     if (count > room) {
@@ -81,7 +81,7 @@ public record JobArray(List<Integer> indices, @Nullable Integer maxRunning) {
     return limit == 0 ? null : Math.min(limit, MAX_RUNNING);
   }
 
-  private static BatchScriptException noRange(String item) {
+  private static BatchScriptException invalidRange(String item) {
     return new BatchScriptException(
         UntrustedText.quote(item)
             + " is no range of indices. Write one such as 7, 1-50 or 1-50:2.");

@@ -11,14 +11,15 @@ import java.util.TreeMap;
 
 /**
  * Every option of one batch system, and what becomes of it. Options are given as a list such as
- * {@code "-H -n=|--ntasks="}: blanks part them, bars part the spellings of one, and an equals sign
- * marks a spelling that needs a value. The first spelling is the one that a reader asks for.
+ * {@code "-H -n=|--ntasks="}: blanks separate the options, bars separate the spellings of one, and
+ * an equals sign marks a spelling that needs a value. The first spelling is the one that a reader
+ * asks for.
  */
 public final class OptionTable {
   private enum Treatment {
-    FIRST_HOLDS,
-    LAST_HOLDS,
-    ALL_HOLD,
+    FIRST_WINS,
+    LAST_WINS,
+    REPEATABLE,
     IGNORED,
     REFUSED
   }
@@ -32,16 +33,16 @@ public final class OptionTable {
     this.system = system;
   }
 
-  public OptionTable firstHolds(String options) {
-    return add(options, Treatment.FIRST_HOLDS, "");
+  public OptionTable firstWins(String options) {
+    return add(options, Treatment.FIRST_WINS, "");
   }
 
-  public OptionTable lastHolds(String options) {
-    return add(options, Treatment.LAST_HOLDS, "");
+  public OptionTable lastWins(String options) {
+    return add(options, Treatment.LAST_WINS, "");
   }
 
-  public OptionTable allHold(String options) {
-    return add(options, Treatment.ALL_HOLD, "");
+  public OptionTable repeatable(String options) {
+    return add(options, Treatment.REPEATABLE, "");
   }
 
   /** Adds options without which a job gives the same result. */
@@ -62,7 +63,9 @@ public final class OptionTable {
     return option != null && option.needsValue();
   }
 
-  /** Reports what is ignored, refused or overridden, and returns the directives that hold. */
+  /**
+   * Reports what is ignored, refused or overridden, and returns the directives that take effect.
+   */
   public EffectiveDirectives resolve(List<BatchDirective> directives, DirectiveReport report) {
     var effective = new HashMap<String, List<BatchDirective>>();
     for (BatchDirective directive : directives) {
@@ -86,10 +89,10 @@ public final class OptionTable {
   }
 
   private void dropRepeat(List<BatchDirective> found, Treatment treatment, DirectiveReport report) {
-    if (treatment == Treatment.ALL_HOLD || found.size() == 1) {
+    if (treatment == Treatment.REPEATABLE || found.size() == 1) {
       return;
     }
-    boolean first = treatment == Treatment.FIRST_HOLDS;
+    boolean first = treatment == Treatment.FIRST_WINS;
     BatchDirective loser = found.remove(first ? 1 : 0);
     BatchDirective winner = found.get(0);
     if (!loser.value().equals(winner.value())) {

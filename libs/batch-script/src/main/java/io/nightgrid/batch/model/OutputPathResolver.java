@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Settles at submission where a job's output goes, so that none is lost after the run. */
+/** Decides at submission where a job's output goes, so that none is lost after the run. */
 public final class OutputPathResolver {
   /** On a desktop a job has its own of each, which is removed when it ends. */
   private static final List<Path> PRIVATE_FOLDERS =
@@ -25,14 +25,14 @@ public final class OutputPathResolver {
    * @throws BatchScriptException naming each file that would be lost or can't be written
    */
   public static void resolve(ObjectNode job) {
-    DirectiveReport report = settle(job);
+    DirectiveReport report = nameAndCheckFiles(job);
     streamFiles(job).forEach(file -> report.collect(() -> checkWritable(file)));
     report.throwIfRefused();
   }
 
   /** Leaves out the check of the caller's rights, for a job that runs as someone else. */
   public static void resolveForOtherUser(ObjectNode job) {
-    settle(job).throwIfRefused();
+    nameAndCheckFiles(job).throwIfRefused();
   }
 
   /** Returns the files of the job's streams, with {@link PathPattern#JOB_ID} still in them. */
@@ -45,7 +45,7 @@ public final class OutputPathResolver {
         .toList();
   }
 
-  private static DirectiveReport settle(ObjectNode job) {
+  private static DirectiveReport nameAndCheckFiles(ObjectNode job) {
     nameFilesInFolders(job);
     var report = new DirectiveReport();
     Path folder = folderOf(job).normalize();
@@ -55,15 +55,15 @@ public final class OutputPathResolver {
             streamFiles(job).stream(),
             command.path("stageOut").findValuesAsText("to").stream().map(folder::resolve))
         .flatMap(paths -> paths)
-        .forEach(path -> report.collect(() -> checkKept(path.normalize(), folder)));
+        .forEach(path -> report.collect(() -> checkOutlastsJob(path.normalize(), folder)));
     return report;
   }
 
   /**
-   * A host that can't see the job's folder says so itself, and one that can also sees what lies
-   * beside it.
+   * Refuses a path in a private folder, unless it shares a subfolder with the job: a host that sees
+   * the job's folder /tmp/a/job also sees /tmp/a/out.
    */
-  private static void checkKept(Path path, Path jobFolder) {
+  private static void checkOutlastsJob(Path path, Path jobFolder) {
     for (Path root : PRIVATE_FOLDERS) {
       if (path.startsWith(root) && !path.startsWith(jobFolder)) {
         Path top = root.resolve(root.relativize(path).getName(0));

@@ -32,7 +32,9 @@ public record UnixIdentity(int user, int group) {
     return listGroups(current().group(), ID, "-G");
   }
 
-  /** Returns the further groups of this user's account, which are none if it has no account. */
+  /**
+   * Returns the supplemental groups of this user's account, which are none if it has no account.
+   */
   public List<Long> accountGroups() {
     return listGroups(group, ID, "-G", Integer.toString(user));
   }

@@ -7,6 +7,6 @@ import java.util.List;
 /**
  * A script that can be run.
  *
- * @param notes one for each thing that is passed over or done otherwise, with its line
+ * @param notes one for each thing that is ignored or done differently, with its line
  */
 public record BatchScript(BatchJob job, ScriptText content, List<String> notes) {}

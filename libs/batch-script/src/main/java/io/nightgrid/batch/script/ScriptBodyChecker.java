@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Points out the lines, other than its directives, on which a script's job may stumble. */
+/** Warns about the commands and comments of a script that may not work as their author expects. */
 record ScriptBodyChecker(ScriptText script, ScriptKind kind, DirectiveReport report) {
   private static final Pattern MISSING_LAUNCHER =
       Pattern.compile("(?<![\\w./$-])(jsrun|aprun|ibrun|lrun|lsrun|lsgrun|ccc_mprun|runjob)\\h");
@@ -16,17 +16,17 @@ record ScriptBodyChecker(ScriptText script, ScriptKind kind, DirectiveReport rep
   private static final Pattern SUBMISSION =
       Pattern.compile("(?:^|[;&|(`])\\h*+(bsub|sbatch|brequeue|scontrol requeue)\\h");
 
-  /** Reports each matter once, at its first line. */
+  /** Reports each problem once, at its first line. */
   void check() {
     List<String> lines = script.lines();
     if (lines.stream().noneMatch(ScriptText::isCommand)) {
       report.refuse(script.name() + " holds no command. Add what the job is to run.");
     }
-    var said = new HashSet<String>();
+    var reported = new HashSet<String>();
     for (int index = 0; index < lines.size(); index++) {
-      Optional<String> words = noteFor(lines.get(index));
-      if (words.isPresent() && said.add(words.get())) {
-        report.note(script.location(index) + ": " + words.get());
+      Optional<String> note = noteFor(lines.get(index));
+      if (note.isPresent() && reported.add(note.get())) {
+        report.note(script.location(index) + ": " + note.get());
       }
     }
   }

@@ -68,7 +68,7 @@ enum GridSettingFormat {
         throw refusal(parser, "One value belongs here.");
       }
       if (!parser.getText().matches(format.pattern)) {
-        throw refusal(parser, UntrustedText.quote(parser.getText()) + " won't do.");
+        throw refusal(parser, UntrustedText.quote(parser.getText()) + " is not valid.");
       }
       return format.converter.apply(parser.getText());
     }

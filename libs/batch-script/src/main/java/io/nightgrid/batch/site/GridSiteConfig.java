@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * maps are in lower case.
  *
  * @param queues those that grid jobs may use; empty for all
+ * @param cpuTimeFactor the queues' normalized minutes in one kSI2K minute
+ * @param si00PerCpuFactor the SpecInt2000 of a host whose CPU factor is 1
+ * @param mhzPerCpuFactor that host's clock; null where the site has no such convention
  * @param bqueues LSF's command
  * @param solver a shell, of the Command dialect
  * @param copyProxy whether proxies lie where hosts can't see them
@@ -36,7 +39,7 @@ public record GridSiteConfig(
     @Is(VERSION) String version,
     @Is(WORD) List<String> queues,
     @Is(FACTOR) Double cpuTimeFactor,
-    @Is(FACTOR) @Nullable Double si00PerCpuFactor,
+    @Is(FACTOR) Double si00PerCpuFactor,
     @Is(FACTOR) @Nullable Double mhzPerCpuFactor,
     Units units,
     @Is(WORDS) Map<String, String> os,
@@ -61,6 +64,7 @@ public record GridSiteConfig(
     version = requireNonNullElse(version, "1");
     queues = requireNonNullElse(queues, List.of());
     cpuTimeFactor = requireNonNullElse(cpuTimeFactor, 1.0);
+    si00PerCpuFactor = requireNonNullElse(si00PerCpuFactor, 1000 / cpuTimeFactor);
     units = requireNonNullElse(units, Units.DEFAULT);
     os = lowerKeys(os, null);
     architectures = lowerKeys(architectures, null);
@@ -83,11 +87,6 @@ public record GridSiteConfig(
   public boolean allowsQueue(String queue) {
     return queues.isEmpty()
         || queues.stream().anyMatch(each -> normalize(each).equals(normalize(queue)));
-  }
-
-  public Speed speed() {
-    double si00 = requireNonNullElse(si00PerCpuFactor, 1000 / cpuTimeFactor);
-    return new Speed(cpuTimeFactor, si00, mhzPerCpuFactor);
   }
 
   /** A VO takes the settings that it lacks from the top of the file. */
@@ -120,16 +119,6 @@ public record GridSiteConfig(
   }
 
   /**
-   * How the grid's measures of speed relate to the site's.
-   *
-   * @param cpuTimeFactor the queues' normalized minutes in one kSI2K minute
-   * @param si00PerCpuFactor the SpecInt2000 of a host whose CPU factor is 1
-   * @param mhzPerCpuFactor that host's clock; null where the site has no such convention
-   */
-  public record Speed(
-      double cpuTimeFactor, double si00PerCpuFactor, @Nullable Double mhzPerCpuFactor) {}
-
-  /**
    * What a size without a unit means.
    *
    * @param memory for mem and swp in resource strings
@@ -158,7 +147,9 @@ public record GridSiteConfig(
     }
   }
 
-  /** Where jobs go, and as whom. What is null is as for the caller. */
+  /**
+   * The namespace and the identity of a VO's jobs. For a null field, the caller's value is used.
+   */
   public record Account(
       @Nullable String namespace,
       @Nullable Integer user,

@@ -42,7 +42,7 @@ final class GridSiteConfigReader {
     this.file = file;
   }
 
-  /** No file is as good as an empty one. */
+  /** Without a file, every setting has its default. */
   static GridSiteConfig read(@Nullable Path file) {
     String text = file == null ? "" : UntrustedText.readFile(file, MAX_BYTES);
     return new GridSiteConfigReader(file).bind(text);

@@ -23,9 +23,9 @@ record SlurmFileOptions(
     options.apply("--chdir", dir -> files.workingDirectory(dir, PathPattern.literal(dir.value())));
     options.apply("--input", in -> files.stdin(in, pattern(in)));
     boolean append = options.parse("--open-mode", SlurmFileOptions::appends).orElse(false);
-    String usual = options.get("--array").isPresent() ? "slurm-%A_%a.out" : "slurm-%j.out";
+    String defaultName = options.get("--array").isPresent() ? "slurm-%A_%a.out" : "slurm-%j.out";
     BatchDirective out =
-        options.get("--output").orElse(new BatchDirective(location, "--output", usual));
+        options.get("--output").orElse(new BatchDirective(location, "--output", defaultName));
     BatchDirective err = options.get("--error").orElse(out);
     report.collect(() -> files.output("stdout", out, pattern(out), append));
     report.collect(() -> files.output("stderr", err, pattern(err), append));
@@ -49,11 +49,11 @@ record SlurmFileOptions(
     }
     return FIELD
         .matcher(name)
-        .replaceAll(field -> Matcher.quoteReplacement(meaning(directive, field)));
+        .replaceAll(field -> Matcher.quoteReplacement(translateField(directive, field)));
   }
 
   /** The script is task 0 of the step "batch", on the job's first node. */
-  private String meaning(BatchDirective directive, MatchResult field) {
+  private String translateField(BatchDirective directive, MatchResult field) {
     int digits = field.group(1).isEmpty() ? 1 : Integer.parseInt(field.group(1));
     int width = Math.max(1, Math.min(digits, MAX_WIDTH));
     return switch (field.group(2)) {

@@ -50,13 +50,13 @@ record SlurmHostOptions(EffectiveDirectives options, BatchJobBuilder job, Direct
     if (cores <= JobQuantities.MAX_RANKS) {
       return (int) cores;
     }
-    String words =
+    String text =
         "The job would have %d cores, and the limit is %d. Ask for fewer."
             .formatted(cores, JobQuantities.MAX_RANKS);
     Stream.of("--ntasks", "--nodes", "--cpus-per-task")
         .flatMap(option -> options.get(option).stream())
         .findFirst()
-        .ifPresent(directive -> report.refuse(directive.message(words)));
+        .ifPresent(directive -> report.refuse(directive.message(text)));
     return JobQuantities.MAX_RANKS;
   }
 

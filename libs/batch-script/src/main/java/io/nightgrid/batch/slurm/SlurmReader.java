@@ -8,6 +8,7 @@ import io.nightgrid.batch.ScriptText;
 import io.nightgrid.batch.UntrustedText;
 import io.nightgrid.batch.model.BatchJob;
 import io.nightgrid.batch.model.BatchJobBuilder;
+import io.nightgrid.batch.model.CommonMessages;
 import io.nightgrid.batch.model.EffectiveDirectives;
 import io.nightgrid.batch.model.ExportedEnvironment;
 import io.nightgrid.batch.model.ScriptDependency;
@@ -98,7 +99,7 @@ public final class SlurmReader {
                 .formatted(UntrustedText.quote(item)));
       }
       if (type.equals("aftercorr")) {
-        report.note(directive, "Each element waits for that whole array, and not for one element.");
+        report.note(directive, CommonMessages.WAITS_FOR_WHOLE_ARRAY);
       }
       parts.stream().skip(1).forEach(name -> job.after(directive, dependency(name, outcome)));
     }
@@ -129,6 +130,6 @@ public final class SlurmReader {
   private void signal(BatchDirective directive) {
     Matcher parts = SIGNAL.matcher(directive.value());
     String signal = parts.matches() ? parts.group(1) : "";
-    job.savesItself(directive, SIGNAL_NAMES.getOrDefault(signal, signal));
+    job.selfCheckpoint(directive, SIGNAL_NAMES.getOrDefault(signal, signal));
   }
 }

@@ -35,14 +35,14 @@ public record SlurmStartTimeParser(BatchDirective directive, ZonedDateTime now) 
       long unit = UNIT_SECONDS.getOrDefault(String.valueOf(delay.group(2)), 1L);
       ZonedDateTime start = now.plusSeconds(count * unit);
       if (start.getYear() > 9999) {
-        throw noTime();
+        throw invalidTime();
       }
       return start;
     }
     try {
       return dateAndTime(text);
     } catch (DateTimeException e) {
-      throw noTime();
+      throw invalidTime();
     }
   }
 
@@ -80,7 +80,7 @@ public record SlurmStartTimeParser(BatchDirective directive, ZonedDateTime now) 
     }
     Matcher clock = CLOCK.matcher(text);
     if (!clock.matches()) {
-      throw noTime();
+      throw invalidTime();
     }
     int hour = Integer.parseInt(clock.group(1));
     if (clock.group(4) != null && hour <= 12) {
@@ -90,7 +90,7 @@ public record SlurmStartTimeParser(BatchDirective directive, ZonedDateTime now) 
     return LocalTime.of(hour, Integer.parseInt(clock.group(2)), second);
   }
 
-  private BatchScriptException noTime() {
+  private BatchScriptException invalidTime() {
     return directive.refusal("Give a time such as 18:00, now+2hours or 2027-01-09T18:00.");
   }
 }

@@ -19,7 +19,8 @@ class GridSiteConfigReaderTest {
   @Test
   void emptyFileIsAsGoodAsNone() {
     assertThat(SiteFixtures.of(folder, "# nothing yet\n")).isEqualTo(SiteFixtures.DEFAULT);
-    assertThat(SiteFixtures.DEFAULT.speed().cpuTimeFactor()).isEqualTo(1);
+    assertThat(SiteFixtures.DEFAULT.cpuTimeFactor()).isEqualTo(1);
+    assertThat(SiteFixtures.DEFAULT.si00PerCpuFactor()).isEqualTo(1000);
     assertThat(SiteFixtures.DEFAULT.allowsQueue("anything")).isTrue();
   }
 
@@ -59,7 +60,7 @@ class GridSiteConfigReaderTest {
           units: {memory: MiB}         | KB, MB, GB or TB
           vos: [atlas]                 | no list of settings
           vos: {atlas: {uid: 4}}       | "uid" is no setting
-          os: {SL: 'x]" -q a'}         | won't do
+          os: {SL: 'x]" -q a'}         | is not valid. Give
           os: {SL: a                   | not valid YAML
           """)
   void mistakeIsNamedWithItsLine(String line, String words) {
