@@ -37,7 +37,7 @@ public final class JobStorageFactory {
   /** Keeps a batch script in a job's folder, under {@link JobFolderLayout#scriptName}. */
   public static void saveScript(Path folder, Path name, byte[] script, long user)
       throws IOException {
-    new FolderInputSource(folder).keep(name, script, user);
+    new FolderInputSource(folder).writeForUser(name, script, user);
   }
 
   public static InputFileSource inputsInBucket(JobOrder.S3 where, Map<String, String> credentials)

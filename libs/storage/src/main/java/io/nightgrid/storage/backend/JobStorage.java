@@ -32,11 +32,11 @@ public interface JobStorage {
   InputStager inputs();
 
   /**
-   * Makes these files the job's results, in place of those published before. Each appears whole or
-   * not at all, or gains its new end in place. Whatever is in their way, or holds work that they
-   * lack, is kept under another name.
+   * Makes these files the job's results, in place of those published before. Each is replaced
+   * atomically, or appended to. A user's file of the same name, or a longer version from an earlier
+   * attempt, is kept under another name.
    *
-   * @param newestCheck is asked after each look at what is there; outdated files are not published
+   * @param newestCheck is asked after each listing of the folder; outdated files are not published
    */
   void publish(
       List<ResultFile> results,

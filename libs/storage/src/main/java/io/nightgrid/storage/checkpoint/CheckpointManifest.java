@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.wire.VersionedJson;
+import io.nightgrid.storage.files.ContentDigest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HexFormat;
 import java.util.Objects;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ public record CheckpointManifest(
     StoredFileSet snapshot,
     @Nullable Integer endedEarlyAtPercent) {
   public static final int VERSION = 3;
-  private static final String SEAL_FIELD = ",\"seal\":\"";
+  private static final String CHECKSUM_FIELD = ",\"seal\":\"";
 
   public CheckpointManifest {
     Objects.requireNonNull(kind, "kind");
@@ -48,7 +48,7 @@ public record CheckpointManifest(
     return new CheckpointReport(number, attempt, committedAt, position, snapshot.bytes(), took);
   }
 
-  /** Returns a peer checkpoint as what it is once all of its dump has reached the store. */
+  /** Returns this peer checkpoint as a plain one, for when all of its dump is in the store. */
   CheckpointManifest asFlushed() {
     return new CheckpointManifest(
         version, number, attempt, Kind.CHECKPOINT, committedAt, took, setup, dump, snapshot, null);
@@ -68,19 +68,19 @@ public record CheckpointManifest(
   }
 
   static boolean isIntact(String line) {
-    int field = line.lastIndexOf(SEAL_FIELD);
+    int field = line.lastIndexOf(CHECKSUM_FIELD);
     return field >= 0 && withChecksum(line.substring(0, field)).equals(line);
   }
 
-  /** Says whether the line has a checksum field, and the checksum is wrong. */
-  static boolean isBroken(String line) {
-    return line.contains(SEAL_FIELD) && !isIntact(line);
+  /** Returns false for a line that has no checksum field. */
+  static boolean hasWrongChecksum(String line) {
+    return line.contains(CHECKSUM_FIELD) && !isIntact(line);
   }
 
   private static String withChecksum(String body) {
     var checksum = new CRC32C();
     checksum.update(body.getBytes(UTF_8));
-    return body + SEAL_FIELD + HexFormat.of().toHexDigits((int) checksum.getValue()) + "\"}\n";
+    return body + CHECKSUM_FIELD + ContentDigest.textOf(checksum) + "\"}\n";
   }
 
   /** What a manifest records. */

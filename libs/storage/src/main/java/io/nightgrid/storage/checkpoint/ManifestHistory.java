@@ -73,7 +73,7 @@ public record ManifestHistory(
   static Optional<CheckpointManifest> manifestAt(JobStore store, int number) throws IOException {
     String key = CheckpointKeyLayout.manifest(number);
     String text = store.read(key).orElse(null);
-    if (text == null || CheckpointManifest.isBroken(text)) {
+    if (text == null || CheckpointManifest.hasWrongChecksum(text)) {
       return Optional.empty();
     }
     try {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An attempt only ever creates the number after its own last one. Its successor begins by taking
  * that number, so at most one attempt can commit, with no lock and no clock. If the store is
- * removed, each attempt that still runs takes the job over anew, and the highest prevails.
+ * removed, each attempt that still runs takes the job over anew, and the highest attempt wins.
  */
 public final class ManifestJournal {
   private final JobStore store;

@@ -1,8 +1,8 @@
 package io.nightgrid.storage.checkpoint;
 
 /**
- * How the running solver has been seen to write an output from one checkpoint to the next. It tells
- * a history that a resume has truncated from a state that is rightly replaced.
+ * How the running solver has been seen to write an output from one checkpoint to the next. This
+ * distinguishes a log that a resume has truncated from a file that the solver always overwrites.
  */
 public enum OutputWritePattern {
   /** Each version has continued the one before, as a log's or a trajectory's does. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     file keeps its key from manifest to manifest
  * @param executable all that a manifest of version 1 says of the mode
  * @param mode its permission bits; 0 if they were not recorded
- * @param firstHalf the checksum of its first half, if that is to tell whether it is continued
+ * @param firstHalf the checksum of its first half, by which a later version is found to continue it
  * @param pieces the objects that make up a large output, in order; empty for any other file
  * @param grownFrom the version before, if the file has been found to begin with all of it
  */

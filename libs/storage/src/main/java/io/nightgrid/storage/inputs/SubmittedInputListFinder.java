@@ -73,7 +73,7 @@ public final class SubmittedInputListFinder {
     String message =
         "This host finds no list of the job's inputs in %s, so it may see a stale copy"
             + " of the job's folder. Mount the folder on every host. If the list"
-            + " was deleted, as by git clean, resume the job once it rests.";
+            + " was deleted, as by git clean, resume the job once it is suspended.";
     return InputFileList.read(source, id)
         .orElseThrow(() -> new IOException(message.formatted(folder)));
   }
@@ -87,7 +87,7 @@ public final class SubmittedInputListFinder {
       return InputFileList.ofScript(job.user(), List.of());
     }
     JobOrder.Submission submission = job.submission();
-    // To raise spec.retry is to accept the folder as it is.
+    // A user who raises spec.retry accepts the folder as it is now.
     return recordOnce(format, submission.retry() > 0 || submission.followsOtherJobs());
   }
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The list of those files of a finished job's last dump that are kept among its results alone.
+ * Lists the files of a finished job's last dump whose only copy is among its results.
  *
  * @param files by their keys in the store
  */

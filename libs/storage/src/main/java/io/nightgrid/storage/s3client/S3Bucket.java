@@ -36,10 +36,6 @@ public final class S3Bucket {
     this.name = name;
   }
 
-  public S3Client client() {
-    return client;
-  }
-
   String name() {
     return name;
   }

@@ -35,11 +35,11 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
   }
 
   public static boolean hasExpired(JobStore store, Instant now) throws IOException {
-    Optional<String> note = store.read(KEY);
+    Optional<String> marker = store.read(KEY);
     try {
-      return note.isPresent()
+      return marker.isPresent()
           && now.isAfter(
-              VersionedJson.read(note.get(), RetiredStoreMarker.class, VERSION).keepUntil);
+              VersionedJson.read(marker.get(), RetiredStoreMarker.class, VERSION).keepUntil);
     } catch (WireFormatException damagedOrNewer) {
       return false;
     }
@@ -51,13 +51,13 @@ public record RetiredStoreMarker(int version, Instant keepUntil) {
    */
   public static void deleteAllObjects(JobStore store) throws IOException {
     store.dropUnfinishedUploads();
-    List<String> notes = List.of(StoreJobRecord.KEY, KEY);
+    List<String> deletedLast = List.of(StoreJobRecord.KEY, KEY);
     for (String key : store.list("")) {
-      if (!notes.contains(key)) {
+      if (!deletedLast.contains(key)) {
         store.delete(key);
       }
     }
-    for (String key : notes) {
+    for (String key : deletedLast) {
       store.delete(key);
     }
   }

@@ -26,11 +26,8 @@ public record S3TestFolder(SeaweedFsServer server, String prefix, Path scratch)
             "nightgrid-crc32c",
                 ContentDigest.of(Files.writeString(scratch.resolve("v1"), text)).crc32c());
     write("results/job/" + ResultsLedger.FILE, "{\"version\":1,\"files\":[]}");
-    server
-        .bucket
-        .client()
-        .putObject(
-            it -> it.bucket("crash").key(key).metadata(metadata), RequestBody.fromString(text));
+    server.client.putObject(
+        it -> it.bucket("crash").key(key).metadata(metadata), RequestBody.fromString(text));
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** A real SeaweedFS with one bucket, started on first use. It goes when the JVM exits. */
@@ -28,6 +29,7 @@ public final class SeaweedFsServer {
 
   private final int port = ThreadLocalRandom.current().nextInt(2000, 3000) * 10;
   private final Process server;
+  public final S3Client client;
   public final S3Bucket bucket;
 
   private SeaweedFsServer() throws IOException, JobSetupException {
@@ -40,7 +42,8 @@ public final class SeaweedFsServer {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
-    bucket = new S3Bucket(S3ClientFactory.of(folder(""), CREDENTIALS), "crash");
+    client = S3ClientFactory.of(folder(""), CREDENTIALS);
+    bucket = new S3Bucket(client, "crash");
     await()
         .atMost(Duration.ofMinutes(3))
         .ignoreExceptionsInstanceOf(IOException.class)

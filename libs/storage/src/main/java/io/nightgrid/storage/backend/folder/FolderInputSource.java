@@ -110,11 +110,11 @@ public record FolderInputSource(Path folder) implements InputFileSource {
 
   @Override
   public void save(InputFileList list) throws IOException {
-    keep(InputFileList.nameOf(list.id()), list.text().getBytes(UTF_8), list.user());
+    writeForUser(InputFileList.nameOf(list.id()), list.text().getBytes(UTF_8), list.user());
   }
 
   /** Writes a file beside the lists of inputs, for the given user to read. */
-  public void keep(Path name, byte[] content, long user) throws IOException {
+  public void writeForUser(Path name, byte[] content, long user) throws IOException {
     Path file = folder.resolve(name);
     Path stores = folder.resolve(JobFolderLayout.STORES);
     makeFolder(stores);

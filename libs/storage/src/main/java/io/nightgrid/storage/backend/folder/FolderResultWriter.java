@@ -42,7 +42,7 @@ record FolderResultWriter(ResultContentSource source, Path storeRoot, int attemp
     return result.continues(published.digest()) && Files.isWritable(path) && hasOneName(path);
   }
 
-  /** Adds what the result has gained. If that fails, the file has its old content. */
+  /** Appends the result's new bytes. If that fails, the file has its old content. */
   void append(WrittenFile published, ResultFile result, Path path) throws IOException {
     long size = published.digest().size();
     try (FileChannel file = FileChannel.open(path, WRITE, NOFOLLOW_LINKS)) {
@@ -56,8 +56,8 @@ record FolderResultWriter(ResultContentSource source, Path storeRoot, int attemp
     result.attributes().applyTo(path);
   }
 
-  /** Says whether a file is what an append that was cut off has left of this draft's content. */
-  static boolean isBeginningOf(Path draft, Path file) throws IOException {
+  /** Says whether the file holds the start of the draft, as it does after an interrupted append. */
+  static boolean isPartialCopy(Path file, Path draft) throws IOException {
     if (!Files.isRegularFile(file, NOFOLLOW_LINKS)
         || !Files.isRegularFile(draft, NOFOLLOW_LINKS)
         || !Files.isReadable(file)

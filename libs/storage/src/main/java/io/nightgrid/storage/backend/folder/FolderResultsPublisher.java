@@ -111,7 +111,7 @@ record FolderResultsPublisher(
 
   private void update() throws IOException {
     var before = ResultsLedger.read(folder).intactIn(folder);
-    appendGains(before);
+    appendToGrownFiles(before);
     var after = new ArrayList<WrittenFile>();
     var drafted = new HashMap<String, Path>();
     for (ResultFile result : plan.results()) {
@@ -128,7 +128,7 @@ record FolderResultsPublisher(
       after.add(WrittenFile.of(result, job.uid(), modified));
     }
 
-    // Old and new are both on record first, so after a crash either is known to be ours.
+    // Old and new are both in the ledger first, so after a crash either is known to be ours.
     var both = Stream.concat(before.values().stream(), after.stream()).distinct().toList();
     ResultsLedger.of(job, both).writeTo(folder);
     for (WrittenFile present : before.descendingMap().values()) {
@@ -146,7 +146,7 @@ record FolderResultsPublisher(
   }
 
   /** Brings the files that have only grown up to date, and their entries too. */
-  private void appendGains(Map<String, WrittenFile> published) throws IOException {
+  private void appendToGrownFiles(Map<String, WrittenFile> published) throws IOException {
     for (ResultFile result : plan.results()) {
       WrittenFile present = published.get(result.name());
       if (present != null && writer.canAppend(present, result, pathOf(result.name()))) {
@@ -155,7 +155,10 @@ record FolderResultsPublisher(
     }
   }
 
-  /** Only this one file is out of the ledger meanwhile, so a kill disowns no other. */
+  /**
+   * Only this one file is out of the ledger meanwhile, so after a kill every other still counts as
+   * the job's.
+   */
   private void append(WrittenFile present, ResultFile result, Map<String, WrittenFile> published)
       throws IOException {
     Path path = pathOf(result.name());
@@ -226,7 +229,7 @@ record FolderResultsPublisher(
     Path draft = drafted.get(result.name());
     if (draft != null) {
       if ((own == null || !own.isIntactIn(folder))
-          && !FolderResultWriter.isBeginningOf(draft, path)) {
+          && !FolderResultWriter.isPartialCopy(path, draft)) {
         keepUserFile(result.name());
       }
       Files.move(draft, path, ATOMIC_MOVE);

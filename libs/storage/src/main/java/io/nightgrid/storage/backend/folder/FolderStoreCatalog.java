@@ -88,7 +88,7 @@ public record FolderStoreCatalog(Path folder, @Nullable UserPrincipal owner)
     return catalogs;
   }
 
-  private Path rootOf(String uid) {
+  Path rootOf(String uid) {
     return folder.resolve(JobFolderLayout.STORES).resolve(uid);
   }
 

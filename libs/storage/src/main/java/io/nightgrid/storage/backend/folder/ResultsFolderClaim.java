@@ -63,7 +63,7 @@ record ResultsFolderClaim(Path main, PublishingJob job) {
       }
       if (isUnused(main)) {
         create(main, attributes);
-      } else if (!tryToVacate()) {
+      } else if (!tryToMoveAside()) {
         create(unusedSibling(job.suffix()), attributes);
       }
     }
@@ -76,7 +76,7 @@ record ResultsFolderClaim(Path main, PublishingJob job) {
   }
 
   /** Renames the main folder. Returns false if it is a newer job's, or may not be renamed. */
-  private boolean tryToVacate() throws IOException {
+  private boolean tryToMoveAside() throws IOException {
     PublishingJob holder = ownerOf(main);
     Path aside = unusedSibling(holder == null ? KEPT_SUFFIX : holder.suffix());
     // If another job moves the folder first, it takes the same name, and this rename fails.

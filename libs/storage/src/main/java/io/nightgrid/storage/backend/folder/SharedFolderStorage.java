@@ -53,7 +53,7 @@ public final class SharedFolderStorage implements JobStorage {
     this.job = job;
     this.folder = Path.of(Objects.requireNonNull(job.storage().path()));
     this.input = MainInputPath.parse(job.input());
-    this.storeRoot = folder.resolve(JobFolderLayout.STORES).resolve(job.uid());
+    this.storeRoot = new FolderStoreCatalog(folder).rootOf(job.uid());
     this.store = new FolderJobStore(storeRoot);
     this.stager = new InputStager(job, input, new FolderInputSource(folder), store);
   }
@@ -162,7 +162,7 @@ public final class SharedFolderStorage implements JobStorage {
     return entries != null && entries.length > 0;
   }
 
-  /** A folder that holds anything is there for other jobs, whatever this one misses in it. */
+  /** A folder that is not empty is mounted, so the fault concerns only this job. */
   private HostFaultException folderFault(String message) {
     return holdsAnything()
         ? new HostFaultException(Missing.JOB_FILE, message)

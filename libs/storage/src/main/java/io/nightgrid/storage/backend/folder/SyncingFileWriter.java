@@ -14,7 +14,7 @@ import java.util.concurrent.CompletionException;
  * the copy, not after it, and a large dump never fills the host's memory with unwritten pages.
  */
 final class SyncingFileWriter extends OutputStream implements FileRange.BlockWriter {
-  private static final long STRIDE_BYTES = 64 << 20;
+  private static final long BYTES_PER_SYNC = 64 << 20;
   private static final int MIN_HOLE_BYTES = 128 << 10;
   private static final ByteBuffer ZEROS = ByteBuffer.allocate(1 << 20).asReadOnlyBuffer();
 
@@ -40,7 +40,7 @@ final class SyncingFileWriter extends OutputStream implements FileRange.BlockWri
   public void write(ByteBuffer block) throws IOException {
     unsynced += block.remaining();
     writeSparse(block);
-    if (unsynced >= STRIDE_BYTES) {
+    if (unsynced >= BYTES_PER_SYNC) {
       awaitSync();
       unsynced = 0;
       syncing = DaemonThreads.call("sync", this::syncContent);

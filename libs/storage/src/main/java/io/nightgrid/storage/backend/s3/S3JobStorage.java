@@ -30,10 +30,9 @@ import java.util.Map;
 public final class S3JobStorage implements JobStorage {
   private final JobOrder job;
   private final JobOrder.S3 order;
-  private final InputStager staging;
+  private final InputStager stager;
   private final S3Bucket bucket;
-  private final String prefix;
-  private final String storeRoot;
+  private final S3StoreCatalog catalog;
   private final S3JobStore store;
   private final S3ResultsPublisher results;
   private volatile boolean checked;
@@ -45,10 +44,10 @@ public final class S3JobStorage implements JobStorage {
     this.order = order;
     MainInputPath input = MainInputPath.parse(job.input());
     this.bucket = new S3Bucket(S3ClientFactory.of(order, environment), url.bucket());
-    this.prefix = url.prefix();
-    this.storeRoot = prefix + JobFolderLayout.STORES + "/" + job.uid() + "/";
-    this.store = new S3JobStore(bucket, storeRoot);
-    this.staging = new InputStager(job, input, new S3InputSource(bucket, prefix), store);
+    String prefix = url.prefix();
+    this.catalog = new S3StoreCatalog(bucket, prefix);
+    this.store = new S3JobStore(bucket, catalog.rootOf(job.uid()));
+    this.stager = new InputStager(job, input, new S3InputSource(bucket, prefix), store);
     Path folder = input.folder().resolve(JobFolderLayout.RESULTS).resolve(job.name());
     this.results = new S3ResultsPublisher(bucket, prefix + folder + "/", PublishingJob.of(job));
   }
@@ -67,8 +66,8 @@ public final class S3JobStorage implements JobStorage {
     String message;
     try {
       // First, because some servers make a bucket for whoever writes to a mistyped one.
-      bucket.listFolder(storeRoot);
-      if (store.honorsConditionalWrites() && bucket.conditional().areHonored(storeRoot)) {
+      bucket.listFolder(store.root());
+      if (store.honorsConditionalWrites() && bucket.conditional().areHonored(store.root())) {
         return;
       }
       message =
@@ -85,7 +84,7 @@ public final class S3JobStorage implements JobStorage {
                   + " delete in %s.")
               .formatted(e.getMessage(), order.secretName(), order.url());
     }
-    // A job that may have work to lose waits for a key that has expired to be replaced.
+    // A later attempt may have checkpoints, so it is retried: an expired key can be replaced.
     if (job.attempt() > 1) {
       throw new IOException(message);
     }
@@ -99,7 +98,7 @@ public final class S3JobStorage implements JobStorage {
 
   @Override
   public InputStager inputs() {
-    return staging;
+    return stager;
   }
 
   @Override
@@ -116,6 +115,6 @@ public final class S3JobStorage implements JobStorage {
 
   @Override
   public JobStoreCatalog catalog() {
-    return new S3StoreCatalog(bucket, prefix);
+    return catalog;
   }
 }

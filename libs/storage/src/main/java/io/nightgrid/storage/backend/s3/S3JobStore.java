@@ -25,7 +25,7 @@ import java.util.Optional;
 /** A store below a prefix of a bucket. Texts are plain, and files are compressed with Zstandard. */
 public record S3JobStore(S3Bucket bucket, String root) implements JobStore {
   /** Fast enough to fill a desktop's network link from one core. */
-  private static final int LEVEL = 1;
+  private static final int ZSTD_LEVEL = 1;
 
   private static final String PROBE = "conditional-write";
 
@@ -68,9 +68,9 @@ public record S3JobStore(S3Bucket bucket, String root) implements JobStore {
   public ContentDigest upload(FileRange source, String key) throws IOException {
     long size = Math.min(source.size(), Files.size(source.file()));
     try (var upload = new S3UploadStream(bucket, root + key, size, Map.of(), S3Precondition.NONE);
-        var packer = new ZstdOutputStreamNoFinalizer(upload, LEVEL)) {
-      ContentDigest digest = source.copyTo(packer);
-      packer.closeWithoutClosingParentStream();
+        var compressor = new ZstdOutputStreamNoFinalizer(upload, ZSTD_LEVEL)) {
+      ContentDigest digest = source.copyTo(compressor);
+      compressor.closeWithoutClosingParentStream();
       upload.finish();
       return digest;
     }

@@ -48,7 +48,7 @@ final class S3ResultsFolder {
   private final String prefix;
 
   /** Spares a request for each object that is listed as it was the last time. */
-  private Map<S3Object, Map<String, String>> known = new HashMap<>();
+  private Map<S3Object, Map<String, String>> metadataCache = new HashMap<>();
 
   S3ResultsFolder(S3Bucket bucket, String prefix) {
     this.bucket = bucket;
@@ -104,14 +104,14 @@ final class S3ResultsFolder {
             name, new ListedObject(name, object, metadata, describe(name, object, metadata)));
       }
     }
-    known = present;
+    metadataCache = present;
     return new Contents(
         objects, readLedger().orElse(ResultsLedger.EMPTY), S3Precondition.of(ledger));
   }
 
   /** Returns null for an object that has been deleted since it was listed. */
   private @Nullable Map<String, String> metadataOf(S3Object object) throws IOException {
-    Map<String, String> metadata = known.get(object);
+    Map<String, String> metadata = metadataCache.get(object);
     if (metadata != null) {
       return metadata;
     }
@@ -154,7 +154,8 @@ final class S3ResultsFolder {
             CHECKSUM, result.digest().crc32c(),
             MODE, Integer.toOctalString(result.attributes().mode()),
             COMMIT, result.commit().attempt() + "/" + result.commit().manifest());
-    S3Precondition precondition = present == null ? S3Precondition.ABSENT : forget(present);
+    S3Precondition precondition =
+        present == null ? S3Precondition.ABSENT : uncacheAndExpect(present);
     try (var upload =
         new S3UploadStream(
             bucket, prefix + result.name(), result.digest().size(), metadata, precondition)) {
@@ -169,7 +170,7 @@ final class S3ResultsFolder {
   }
 
   void delete(ListedObject listed) throws IOException {
-    bucket.conditional().delete(listed.object().key(), forget(listed));
+    bucket.conditional().delete(listed.object().key(), uncacheAndExpect(listed));
   }
 
   /** Moves an object to a free name. Under another name than its own, it counts as the user's. */
@@ -189,8 +190,8 @@ final class S3ResultsFolder {
   }
 
   /** Two objects of one content and one second are listed alike, whatever their metadata. */
-  private S3Precondition forget(ListedObject listed) {
-    known.remove(listed.object());
+  private S3Precondition uncacheAndExpect(ListedObject listed) {
+    metadataCache.remove(listed.object());
     return new S3Precondition(listed.object().eTag(), null, listed.metadata());
   }
 

@@ -56,7 +56,7 @@ record S3StoreCatalog(S3Bucket bucket, String prefix) implements JobStoreCatalog
     try {
       return bucket.listFolder(parent).folders();
     } catch (IOException e) {
-      // A key may well be good for the job's folder alone.
+      // The access key may be limited to the job's folder.
       PodLog.info(
           "Other folders are not searched for expired stores. " + FileSystemUtil.describe(e));
       return List.of();
@@ -67,7 +67,7 @@ record S3StoreCatalog(S3Bucket bucket, String prefix) implements JobStoreCatalog
     return prefix + JobFolderLayout.STORES + "/";
   }
 
-  private String rootOf(String uid) {
+  String rootOf(String uid) {
     return stores() + uid + "/";
   }
 }

@@ -111,7 +111,7 @@ class S3JobStorageIT extends ResultsContract {
     assertThatThrownBy(() -> storage("uid", "").open())
         .isInstanceOf(JobSetupException.class)
         .hasMessageContainingAll("s3://carsh/x", "NoSuchBucket", "spec.storage.s3");
-    assertThat(server.bucket.client().listBuckets().buckets()).hasSize(1);
+    assertThat(server.client.listBuckets().buckets()).hasSize(1);
   }
 
   /** The size decides whether the result goes in one request or in parts. */
@@ -166,7 +166,7 @@ class S3JobStorageIT extends ResultsContract {
           if (!uploaded.getAndSet(true)) {
             write(name, "mine");
           }
-          return method.invoke(server.bucket.client(), arguments);
+          return method.invoke(server.client, arguments);
         };
     var types = new Class<?>[] {S3Client.class};
     return new S3Bucket(
@@ -194,7 +194,7 @@ class S3JobStorageIT extends ResultsContract {
   }
 
   private int openUploads() {
-    var s3 = server.bucket.client();
+    var s3 = server.client;
     return s3.listMultipartUploads(it -> it.bucket("crash").prefix(prefix)).uploads().size();
   }
 
