@@ -2,6 +2,7 @@ package io.nightgrid.scheduler.findings;
 
 import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.lifecycle.state.ActiveAttempt;
+import io.nightgrid.scheduler.lifecycle.state.AttemptTermination;
 import io.nightgrid.scheduler.lifecycle.state.EndedAttempt;
 import io.nightgrid.scheduler.lifecycle.state.HostFaultReport;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
@@ -17,9 +18,9 @@ import io.nightgrid.scheduler.model.site.SchedulerTimings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -140,27 +141,34 @@ final class HostFaultTracker {
   }
 
   private Optional<Wait> blame(KnownJob job) {
-    var witnesses = new LinkedHashMap<HostLack.Kind, TreeSet<String>>();
-    for (HostFaultReport report : reports.getOrDefault(job.id(), List.of())) {
+    Optional<AttemptTermination> lastFault =
+        job.state()
+            .lastEnded()
+            .map(EndedAttempt::end)
+            .filter(end -> end.cause() == TerminationReason.HOST_FAULTY);
+    // The last attempt's message has the details, so its host should be one of the two named.
+    String lastHost = lastFault.map(AttemptTermination::host).orElse("");
+    var lastHostFirst = new ArrayList<>(reports.getOrDefault(job.id(), List.of()));
+    lastHostFirst.sort(Comparator.comparing(report -> !report.host().equals(lastHost)));
+
+    var hostsByKind = new HashMap<HostLack.Kind, TreeSet<String>>();
+    for (HostFaultReport report : lastHostFirst) {
       // All hosts agree while a file server is down.
       if (report.lack().kind() != HostLack.Kind.FILE_SERVER && !evidenceOf(report.lack()).exists) {
         TreeSet<String> hosts =
-            witnesses.computeIfAbsent(report.lack().kind(), any -> new TreeSet<>());
+            hostsByKind.computeIfAbsent(report.lack().kind(), any -> new TreeSet<>());
         hosts.add(report.host());
         if (hosts.size() > 1) {
+          String details = hosts.contains(lastHost) ? lastFault.orElseThrow().message() : "";
           return Wait.because(
               WaitReason.MISSING_ON_HOSTS,
               "Both %s and %s lack %s. %s"
-                  .formatted(hosts.first(), hosts.last(), report.lack().describe(), lastSaid(job))
+                  .formatted(hosts.first(), hosts.last(), report.lack().describe(), details)
                   .strip());
         }
       }
     }
     return Optional.empty();
-  }
-
-  private static String lastSaid(KnownJob job) {
-    return job.state().lastEnded().map(last -> last.end().message()).orElse("");
   }
 
   private static AvoidedHosts lacking(List<Need> needs, Map<Need, Set<String>> hosts) {

@@ -3,6 +3,7 @@ package io.nightgrid.scheduler.findings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
+import io.nightgrid.scheduler.lifecycle.state.TerminationReason;
 import io.nightgrid.scheduler.model.job.AvoidedHosts;
 import io.nightgrid.scheduler.model.job.HostLack;
 import io.nightgrid.scheduler.model.job.JobNeeds;
@@ -41,6 +42,27 @@ class HostFaultTrackerTest {
 
     assertThat(site.hold("typo").reason()).isEqualTo(WaitReason.MISSING_ON_HOSTS);
     assertThat(site.hold("typo").message()).contains("ws-1 and ws-2", "/proj/typo");
+  }
+
+  @Test
+  void hostWhoseMessageIsQuotedIsOneOfTheTwoThatAreNamed() {
+    site.job("a").misses(MOUNT, "ws-1").misses(MOUNT, "ws-2").misses(MOUNT, "ws-3");
+    site.job("a").endOn("ws-3", TerminationReason.HOST_FAULTY);
+
+    assertThat(site.hold("a").message())
+        .isEqualTo("Both ws-1 and ws-3 lack the folder /proj. On ws-3: It went wrong.");
+  }
+
+  @Test
+  void messageAboutAnotherHostOrCauseIsNotQuoted() {
+    site.job("a").misses(MOUNT, "ws-1").misses(MOUNT, "ws-2");
+    site.job("a").misses(new HostLack(HostLack.Kind.FILE_SERVER, "/proj"), "ws-3");
+    site.job("a").endOn("ws-3", TerminationReason.HOST_FAULTY);
+    assertThat(site.hold("a").message()).isEqualTo("Both ws-1 and ws-2 lack the folder /proj.");
+
+    site.job("a").endOn("ws-2", TerminationReason.OWNER_RETURNED);
+
+    assertThat(site.hold("a").message()).isEqualTo("Both ws-1 and ws-2 lack the folder /proj.");
   }
 
   @Test

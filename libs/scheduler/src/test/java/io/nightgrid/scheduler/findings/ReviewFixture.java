@@ -94,6 +94,16 @@ final class ReviewFixture {
       return this;
     }
 
+    /** Ends an attempt because of that host, with a message that names it. */
+    Job endOn(String host, TerminationReason cause) {
+      var end = new AttemptTermination(now, cause, "On " + host + ": It went wrong.", host);
+      int number = state.attemptCount() + 1;
+      state =
+          state.withEndedAttempt(
+              new EndedAttempt(number, List.of(host), null, now, end, null, null));
+      return this;
+    }
+
     private KnownJob known() {
       var needs = new JobNeeds(id().uid(), folder, null, user);
       return new KnownJob(
