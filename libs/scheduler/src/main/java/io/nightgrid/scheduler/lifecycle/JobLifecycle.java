@@ -122,7 +122,7 @@ public final class JobLifecycle {
   }
 
   private static boolean isStuck(JobState suspended) {
-    return suspended.retry().fruitlessAttempts() >= RequeuePolicy.MAX_FRUITLESS_ATTEMPTS
+    return suspended.retry().exhausted()
         || suspended.reason().equals(ApiValueFormat.of(TerminationReason.INPUT_CHANGED))
         || suspended.reason().equals(ApiValueFormat.of(WaitReason.LIMIT_REACHED));
   }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job finishes, requeues, backs off or is suspended after an attempt. */
 record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
-  static final int MAX_FRUITLESS_ATTEMPTS = 3;
   private static final Duration BRIEF_ATTEMPT = Duration.ofMinutes(30);
   private static final int MAX_DOUBLINGS = 4;
   private static final String NO_PROGRESS = "NoProgress";
@@ -102,6 +101,13 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
         && !attempt.startedAt().plus(timing.shortestRun()).isAfter(ended.end().at());
   }
 
+  /** An attempt that has saved work and has not failed also clears a count that is at the limit. */
+  private static int earlierFruitlessAttempts(JobState state, EndedAttempt ended) {
+    boolean recovered =
+        ended.savedUpTo() != null && ended.end().cause().penalty() != Penalty.COUNTED;
+    return recovered ? 0 : state.retry().fruitlessAttempts();
+  }
+
   private JobState retry(JobState state, EndedAttempt ended, boolean wasted) {
     AttemptTermination end = ended.end();
     Penalty penalty =
@@ -109,8 +115,8 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
             ? Penalty.NONE
             : end.cause().penalty();
     int fruitless =
-        state.retry().fruitlessAttempts() + (wasted || penalty == Penalty.COUNTED ? 1 : 0);
-    if (fruitless >= MAX_FRUITLESS_ATTEMPTS) {
+        earlierFruitlessAttempts(state, ended) + (wasted || penalty == Penalty.COUNTED ? 1 : 0);
+    if (fruitless >= Retry.MAX_FRUITLESS_ATTEMPTS) {
       String message =
           "%d attempts saved no work. To try again, raise spec.retry. The last one said: %s"
               .formatted(fruitless, end.message());
@@ -123,7 +129,8 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
         switch (penalty) {
           case NONE -> afterRepeats(state.history(), end.at());
           // Such refusals may go on for hours, and only the delay limits the attempts.
-          case DELAY -> end.at().plus(timing.retryDelay().multipliedBy(MAX_FRUITLESS_ATTEMPTS));
+          case DELAY ->
+              end.at().plus(timing.retryDelay().multipliedBy(Retry.MAX_FRUITLESS_ATTEMPTS));
           case COUNTED -> end.at().plus(timing.retryDelay().multipliedBy(fruitless));
         };
     // A job that made way for a reservation must not come back ahead of it.

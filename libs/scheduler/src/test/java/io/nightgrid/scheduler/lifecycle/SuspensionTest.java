@@ -3,9 +3,12 @@ package io.nightgrid.scheduler.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nightgrid.protocol.report.AttemptOutcome;
+import io.nightgrid.protocol.report.AttemptProgress;
+import io.nightgrid.protocol.report.CheckpointReport;
 import io.nightgrid.protocol.report.EvictionReason;
 import io.nightgrid.scheduler.lifecycle.state.JobPhase;
 import io.nightgrid.scheduler.lifecycle.state.JobState;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class SuspensionTest {
@@ -39,6 +42,61 @@ class SuspensionTest {
             JobFixture.outcome(AttemptOutcome.Kind.INTERRUPTED, JobFixture.checkpoint(4, 3)), null);
 
     assertThat(job.state.retry()).isEqualTo(new JobState.Retry(job.now, 0, null));
+  }
+
+  @Test
+  void jobIsSuspendedIfNoAttemptCanResumeFromItsCheckpoints() {
+    loseThreeCheckpoints();
+    assertThat(job.state.phase()).isEqualTo(JobPhase.PENDING);
+
+    runFrom(null).end(null, null);
+
+    assertThat(job.state.reason()).isEqualTo("NoProgress");
+    assertThat(job.state.message()).startsWith("3 attempts saved no work.");
+  }
+
+  @Test
+  void checkpointFromWhichTheJobResumesCountsAsProgress() {
+    CheckpointReport from = null;
+    for (int round = 0; round < 4; round++) {
+      runFrom(from).end(null, null);
+      runFrom(from).end(null, null);
+      runFrom(from).end(null, null);
+      from = JobFixture.checkpoint(job.state.attemptCount(), job.state.attemptCount());
+
+      assertThat(job.state.retry()).isEqualTo(new JobState.Retry(job.now, 0, null));
+    }
+  }
+
+  @Test
+  void runThatSavesAtTheCloseClearsTheCountOfLostCheckpoints() {
+    loseThreeCheckpoints();
+
+    runFrom(null).end(null, EvictionReason.WINDOW_CLOSED);
+
+    assertThat(job.state.retry()).isEqualTo(new JobState.Retry(job.now, 0, null));
+  }
+
+  private void loseThreeCheckpoints() {
+    for (int attempt = 1; attempt <= 3; attempt++) {
+      runFrom(null).end(null, null);
+    }
+  }
+
+  /** Starts an attempt from that checkpoint, and lets it commit one of its own. */
+  private JobFixture runFrom(@Nullable CheckpointReport restored) {
+    int attempt = job.running().state.attemptCount();
+    reportSolving(restored, restored);
+    reportSolving(restored, JobFixture.checkpoint(attempt, attempt));
+    return job;
+  }
+
+  private void reportSolving(
+      @Nullable CheckpointReport restored, @Nullable CheckpointReport latest) {
+    job.progress =
+        new AttemptProgress(
+            1, AttemptProgress.Stage.SOLVING, null, null, restored, latest, null, 0, null);
+    job.step();
   }
 
   @Test

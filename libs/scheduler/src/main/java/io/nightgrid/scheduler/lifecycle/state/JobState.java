@@ -7,6 +7,7 @@ import io.nightgrid.scheduler.model.site.ApiValueFormat;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -123,7 +124,11 @@ public record JobState(
         : state.with(state.work.withWhyNoCheckpoint(whyNoCheckpoint));
   }
 
-  /** Forgets a checkpoint of an earlier attempt if the running one had to start from before it. */
+  /**
+   * Forgets a checkpoint of an earlier attempt if the running one had to start from before it, as
+   * after a peer checkpoint that never reached the store. Failed attempts that saved only such
+   * checkpoints were fruitless after all.
+   */
   public JobState withoutLostCheckpoint(int runningAttempt, @Nullable CheckpointReport latest) {
     LatestCheckpoint known = work.checkpoint();
     LatestCheckpoint used = LatestCheckpoint.of(latest);
@@ -131,16 +136,39 @@ public record JobState(
         known != null
             && known.attempt() < runningAttempt
             && (used == null || used.number() < known.number());
-    return lost ? with(work.withCheckpoint(used)) : this;
+    if (!lost) {
+      return this;
+    }
+    int fruitless = Math.max(retry.fruitlessAttempts(), failedAttemptsThatSavedAfter(used));
+    return with(work.withCheckpoint(used)).with(new Retry(retry.requeuedAt(), fruitless, null));
   }
 
-  /** Records a checkpoint if it is newer. Saved work resets the count of fruitless attempts. */
+  /** Counts the attempts that began at that checkpoint, committed another, and then failed. */
+  private int failedAttemptsThatSavedAfter(@Nullable LatestCheckpoint start) {
+    int startAttempt = start == null ? 0 : start.attempt();
+    String position = start == null ? null : start.position();
+    return (int)
+        history.stream()
+            .filter(
+                past ->
+                    past.number() > startAttempt && Objects.equals(past.resumedFrom(), position))
+            .filter(past -> past.savedUpTo() != null)
+            .filter(past -> past.end().cause().penalty() == TerminationReason.Penalty.COUNTED)
+            .count();
+  }
+
+  /**
+   * Records a checkpoint if it is newer. Saved work resets the count of fruitless attempts, unless
+   * lost checkpoints have raised it to the limit: this one may be lost as well.
+   */
   private JobState committed(@Nullable CheckpointReport report) {
     LatestCheckpoint known = work.checkpoint();
     LatestCheckpoint newest = LatestCheckpoint.of(report);
-    return newest == null || (known != null && newest.number() <= known.number())
-        ? this
-        : with(work.withCheckpoint(newest)).with(new Retry(retry.requeuedAt(), 0, null));
+    if (newest == null || (known != null && newest.number() <= known.number())) {
+      return this;
+    }
+    return with(work.withCheckpoint(newest))
+        .with(retry.exhausted() ? retry : new Retry(retry.requeuedAt(), 0, null));
   }
 
   /**
@@ -193,6 +221,11 @@ public record JobState(
   public record Retry(
       @Nullable Instant requeuedAt, int fruitlessAttempts, @Nullable Instant notBefore) {
     public static final Retry NONE = new Retry(null, 0, null);
+    public static final int MAX_FRUITLESS_ATTEMPTS = 3;
+
+    public boolean exhausted() {
+      return fruitlessAttempts >= MAX_FRUITLESS_ATTEMPTS;
+    }
   }
 
   /**
