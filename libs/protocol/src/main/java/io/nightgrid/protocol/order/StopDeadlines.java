@@ -1,5 +1,6 @@
 package io.nightgrid.protocol.order;
 
+import io.nightgrid.common.Comparables;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -19,7 +20,7 @@ public record StopDeadlines(Instant stopAt, Instant goneBy) {
    */
   public Duration extendedTimeToLeave(Instant askedAt, Duration slotLength) {
     Instant latest = askedAt.plus(slotLength.multipliedBy(MOST_SLOTS_TO_LEAVE));
-    Instant by = later(askedAt.plus(slotLength), goneBy.isBefore(latest) ? goneBy : latest);
+    Instant by = Comparables.max(askedAt.plus(slotLength), Comparables.min(goneBy, latest));
     return Duration.between(askedAt, by);
   }
 
@@ -32,15 +33,11 @@ public record StopDeadlines(Instant stopAt, Instant goneBy) {
    * its work; the owner's return still kills the gang at once.
    */
   public StopDeadlines closingAt(Instant closes, Instant now, Duration slotLength) {
-    Instant newGoneBy = later(closes, now.plus(slotLength));
+    Instant newGoneBy = Comparables.max(closes, now.plus(slotLength));
     if (!newGoneBy.isBefore(goneBy)) {
       return this;
     }
-    Instant newStopAt = later(now, newGoneBy.minus(Duration.between(stopAt, goneBy)));
-    return new StopDeadlines(newStopAt.isBefore(stopAt) ? newStopAt : stopAt, newGoneBy);
-  }
-
-  private static Instant later(Instant one, Instant other) {
-    return one.isAfter(other) ? one : other;
+    Instant newStopAt = Comparables.max(now, newGoneBy.minus(Duration.between(stopAt, goneBy)));
+    return new StopDeadlines(Comparables.min(newStopAt, stopAt), newGoneBy);
   }
 }

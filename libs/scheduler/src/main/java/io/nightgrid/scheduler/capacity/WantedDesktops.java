@@ -36,7 +36,7 @@ public final class WantedDesktops {
   private static final Duration TIME_TO_WAKE = Duration.ofMinutes(10);
 
   /** These last for longer than a night, or rule out waking. */
-  private static final Set<String> LASTING =
+  private static final Set<String> LASTING_UNFIT_REASONS =
       Set.of(
           AvailabilityReason.PAUSED.reason(),
           AvailabilityReason.ON_BATTERY.reason(),
@@ -120,7 +120,7 @@ public final class WantedDesktops {
       if (inUse.test(host) && !silent(host)) {
         wanted.put(host.name(), span.closes());
         used++;
-      } else if (expected(host, span)) {
+      } else if (expectedToBeLendable(host, span)) {
         free.add(host);
       }
     }
@@ -128,7 +128,7 @@ public final class WantedDesktops {
     boolean open = span.contains(now);
     free.sort(
         Comparator.comparing((SchedulableHost host) -> open && host.unfitReason() != null)
-            .thenComparing(host -> !marked(host))
+            .thenComparing(host -> !alreadyWanted(host))
             .thenComparing(host -> !silent(host)));
     var source = HostSource.of(pool, Math.max(0, pool.pool().size() - used));
     var byType = new LinkedHashMap<String, Group>();
@@ -138,7 +138,7 @@ public final class WantedDesktops {
     groups.addAll(byType.values());
   }
 
-  private boolean expected(SchedulableHost host, WindowSpan span) {
+  private boolean expectedToBeLendable(SchedulableHost host, WindowSpan span) {
     if (host.held() || (PoolAllocator.cordoned(host) && span.contains(now))) {
       return false;
     }
@@ -149,10 +149,10 @@ public final class WantedDesktops {
           && until.isAfter(span.opens())
           && now.isBefore(span.opens().plus(TIME_TO_WAKE));
     }
-    return host.unfitReason() == null || !LASTING.contains(host.unfitReason());
+    return host.unfitReason() == null || !LASTING_UNFIT_REASONS.contains(host.unfitReason());
   }
 
-  private boolean marked(SchedulableHost host) {
+  private boolean alreadyWanted(SchedulableHost host) {
     return host.wantedUntil() != null && host.wantedUntil().isAfter(now);
   }
 

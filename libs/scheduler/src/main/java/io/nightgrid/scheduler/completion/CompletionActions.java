@@ -1,5 +1,6 @@
 package io.nightgrid.scheduler.completion;
 
+import io.nightgrid.common.Comparables;
 import io.nightgrid.scheduler.model.job.JobId;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +73,7 @@ public record CompletionActions(List<Notification> notifications, List<Job> expi
       if (job.finishedAt() == null) {
         return Optional.empty();
       }
-      last = job.finishedAt().isAfter(last) ? job.finishedAt() : last;
+      last = Comparables.max(last, job.finishedAt());
     }
     return Optional.of(new Notification(sweep, jobs, last));
   }

@@ -67,25 +67,25 @@ final class DesktopStateExplainer {
             .filter(each -> each.pool().name().equals(desktop.pool()))
             .findFirst();
 
-    var list = new DesktopStateExplainer(now);
-    list.check(
+    var explainer = new DesktopStateExplainer(now);
+    explainer.check(
         !cycle.snapshot().lostHosts().contains(name),
         "It answers.",
         "It doesn't answer: it is off or asleep, or its agent is down.");
-    list.administrator(host, desktop.state());
-    list.check(
+    explainer.checkAdministratorHold(host, desktop.state());
+    explainer.check(
         pool.isPresent(),
         "It is in pool " + desktop.pool() + ".",
         "No DesktopPool selects it. Compare its labels with the pools' nodeSelector.");
-    pool.ifPresent(list::window);
-    list.check(host.unfitReason() == null, "It is idle and fit.", unfit(host.unfitReason()));
+    pool.ifPresent(explainer::checkWindow);
+    explainer.check(host.unfitReason() == null, "It is idle and fit.", unfit(host.unfitReason()));
     for (var fault : cycle.snapshot().findings().hostFaults().getOrDefault(name, List.of())) {
       String text = "It lacks %s. Jobs that need that try it again from %s.";
-      list.checks.add(
+      explainer.checks.add(
           new DesktopExplanation.Check(false, text.formatted(fault.lacks(), fault.retryAt())));
     }
     if (desktop.state() == DesktopState.SPARE) {
-      list.spare(pool.orElseThrow().pool());
+      explainer.addSpareReason(pool.orElseThrow().pool());
     }
     return new DesktopExplanation(
         DesktopExplanation.VERSION,
@@ -93,15 +93,15 @@ final class DesktopStateExplainer {
         desktop.pool(),
         ApiValueFormat.of(desktop.state()),
         desktop.state().open(),
-        list.summary(desktop.state()),
-        List.copyOf(list.checks),
+        explainer.summary(desktop.state()),
+        List.copyOf(explainer.checks),
         pool.map(PoolAllocator::calendar)
             .filter(calendar -> calendar.spanAt(now).isEmpty())
             .flatMap(calendar -> calendar.nextOpening(now))
             .orElse(null));
   }
 
-  private void administrator(SchedulableHost host, DesktopState state) {
+  private void checkAdministratorHold(SchedulableHost host, DesktopState state) {
     check(
         !host.held() && state != DesktopState.CORDONED,
         "No administrator holds it back.",
@@ -110,7 +110,7 @@ final class DesktopStateExplainer {
             : "An administrator has cordoned it, which lasts until its window closes.");
   }
 
-  private void window(PoolAllocator allocator) {
+  private void checkWindow(PoolAllocator allocator) {
     DesktopPoolRules pool = allocator.pool();
     check(!pool.paused(), "Its pool isn't paused.", "Pool " + pool.name() + " " + pool.whyPaused());
     WindowCalendar calendar = allocator.calendar();
@@ -122,7 +122,7 @@ final class DesktopStateExplainer {
             : "Window " + pool.window() + " is closed.");
   }
 
-  private void spare(DesktopPoolRules pool) {
+  private void addSpareReason(DesktopPoolRules pool) {
     String text =
         pool.sizing() == DesktopPoolRules.Sizing.DEMAND
             ? "Its pool opens desktops on demand, and no waiting job has been given this one."

@@ -55,13 +55,13 @@ final class UnmetRequirementExplainer {
   }
 
   static List<JobExplanation.Requirement> of(SchedulingCycleTrace cycle, int index) {
-    var filter = new UnmetRequirementExplainer(cycle, cycle.results().get(index));
-    filter.byRole();
-    filter.byRequirements();
-    filter.bySize();
-    filter.byAvailability();
-    filter.byOtherJobs(cycle.results().subList(0, index));
-    return List.copyOf(filter.steps);
+    var explainer = new UnmetRequirementExplainer(cycle, cycle.results().get(index));
+    explainer.byRole();
+    explainer.byRequirements();
+    explainer.bySize();
+    explainer.byAvailability();
+    explainer.byOtherJobs(cycle.results().subList(0, index));
+    return List.copyOf(explainer.steps);
   }
 
   private void byRole() {

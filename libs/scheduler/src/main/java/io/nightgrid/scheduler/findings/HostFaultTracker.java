@@ -52,7 +52,7 @@ final class HostFaultTracker {
   private final Instant now;
   private final Map<JobId, List<HostFaultReport>> reports = new HashMap<>();
   private final Map<HostLack, Evidence> evidence = new HashMap<>();
-  private final Map<Place, List<Standing>> standing = new HashMap<>();
+  private final Map<HostAndNeed, List<CurrentReport>> currentReports = new HashMap<>();
 
   /** {@code startIdOf} gives the present start of a host's agent, or null if it has none. */
   HostFaultTracker(
@@ -77,7 +77,7 @@ final class HostFaultTracker {
     }
     if (!reports.isEmpty()) {
       jobs.forEach(this::addGoodRuns);
-      jobs.forEach(job -> addStanding(job, startIdOf));
+      jobs.forEach(job -> addCurrentReports(job, startIdOf));
     }
   }
 
@@ -95,10 +95,10 @@ final class HostFaultTracker {
   /** Returns the hosts that each waiting job must avoid, where there are any. */
   Map<JobId, AvoidedHosts> avoided() {
     var hosts = new HashMap<Need, Set<String>>();
-    standing.forEach(
-        (place, found) -> {
+    currentReports.forEach(
+        (key, found) -> {
           if (now.isBefore(retryAt(found))) {
-            hosts.computeIfAbsent(place.need(), any -> new HashSet<>()).add(place.host());
+            hosts.computeIfAbsent(key.need(), any -> new HashSet<>()).add(key.host());
           }
         });
     var avoided = new HashMap<JobId, AvoidedHosts>();
@@ -121,9 +121,9 @@ final class HostFaultTracker {
   /** Returns, by host, the faults that an administrator should look into. */
   Map<String, List<JobFindings.Fault>> faults() {
     var byHost = new HashMap<String, Map<String, JobFindings.Fault>>();
-    standing.forEach(
-        (place, found) -> {
-          HostLack lack = place.need().lack();
+    currentReports.forEach(
+        (key, found) -> {
+          HostLack lack = key.need().lack();
           // What no host has been seen to have may be a typing error.
           boolean awaited =
               lack.kind() != HostLack.Kind.JOB_FILES
@@ -131,7 +131,7 @@ final class HostFaultTracker {
           if (evidenceOf(lack).exists || awaited) {
             var fault = new JobFindings.Fault(lack.kind(), lack.describeInPublic(), retryAt(found));
             byHost
-                .computeIfAbsent(place.host(), any -> new TreeMap<>())
+                .computeIfAbsent(key.host(), any -> new TreeMap<>())
                 .merge(fault.lacks(), fault, (a, b) -> a.retryAt().isAfter(b.retryAt()) ? a : b);
           }
         });
@@ -223,21 +223,23 @@ final class HostFaultTracker {
     return placedAt.plus(timing.startTimeout().multipliedBy(3));
   }
 
-  private void addStanding(KnownJob job, Function<String, @Nullable String> startIdOf) {
+  private void addCurrentReports(KnownJob job, Function<String, @Nullable String> startIdOf) {
     for (HostFaultReport report : reports.getOrDefault(job.id(), List.of())) {
       Instant lastRun = evidenceOf(report.lack()).lastRun.getOrDefault(report.host(), Instant.MIN);
       if (lastRun.isBefore(report.at())
           && Objects.equals(report.agentStartId(), startIdOf.apply(report.host()))) {
-        var place = new Place(report.host(), new Need(job.id().namespace(), report.lack()));
-        standing.computeIfAbsent(place, any -> new ArrayList<>()).add(new Standing(job, report));
+        var key = new HostAndNeed(report.host(), new Need(job.id().namespace(), report.lack()));
+        currentReports
+            .computeIfAbsent(key, any -> new ArrayList<>())
+            .add(new CurrentReport(job, report));
       }
     }
   }
 
-  private Instant retryAt(List<Standing> found) {
+  private Instant retryAt(List<CurrentReport> found) {
     Instant last = Instant.MIN;
     long count = 0;
-    for (Standing each : found) {
+    for (CurrentReport each : found) {
       last = Comparables.max(last, each.report().at());
       count += each.report().count();
     }
@@ -257,10 +259,10 @@ final class HostFaultTracker {
 
   private record Need(String namespace, HostLack lack) {}
 
-  private record Place(String host, Need need) {}
+  private record HostAndNeed(String host, Need need) {}
 
   /** A report that neither a later run nor a restart of the host's agent has outdated. */
-  private record Standing(KnownJob job, HostFaultReport report) {}
+  private record CurrentReport(KnownJob job, HostFaultReport report) {}
 
   /** What speaks against the reports that one thing is missing. */
   private static final class Evidence {

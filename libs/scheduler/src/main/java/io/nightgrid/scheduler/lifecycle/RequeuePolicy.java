@@ -71,7 +71,7 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
   }
 
   /** From the second short attempt in a row that its hosts end, the wait doubles each time. */
-  private @Nullable Instant afterRepeats(List<EndedAttempt> history, Instant now) {
+  private @Nullable Instant backOffAfterShortAttempts(List<EndedAttempt> history, Instant now) {
     int repeats = 0;
     for (EndedAttempt each : history) {
       boolean brief = each.end().at().isBefore(each.placedAt().plus(BRIEF_ATTEMPT));
@@ -127,7 +127,7 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
 
     Instant notBefore =
         switch (penalty) {
-          case NONE -> afterRepeats(state.history(), end.at());
+          case NONE -> backOffAfterShortAttempts(state.history(), end.at());
           // Such refusals may go on for hours, and only the delay limits the attempts.
           case DELAY ->
               end.at().plus(timing.retryDelay().multipliedBy(Retry.MAX_FRUITLESS_ATTEMPTS));

@@ -104,7 +104,7 @@ public record PlacementBuilder(
 
   /**
    * A leader that lacks something doesn't ask its followers. If its host must be used again,
-   * another leads, so that the job gets a second opinion.
+   * another leads, so that a second host is checked.
    */
   private static List<CompatibleHostGroup.RankAssignment> leaderFirst(
       CompatibleHostGroup.Fit fit, AdmittedJob job) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class UnschedulableReasonFinder {
   private final List<CompatibleHostGroup> whenIdle = new ArrayList<>();
-  private final Map<JobResourceRequest, FeasibleHosts> feasibleIfUnhindered = new HashMap<>();
+  private final Map<JobResourceRequest, FeasibleHosts> feasibleWithFaultyHosts = new HashMap<>();
 
   /** Admitted jobs with equal requests share one instance, which is quicker to look up. */
   private final IdentityHashMap<JobResourceRequest, FeasibleHosts> feasibleByInstance =
@@ -53,8 +53,8 @@ public final class UnschedulableReasonFinder {
     FeasibleHosts feasible = feasibleByInstance.computeIfAbsent(job.request(), FeasibleHosts::new);
     AvoidedHosts avoided = job.request().requirements().avoided();
     if (!avoided.isEmpty() && !feasible.canRun(minDuration)) {
-      JobResourceRequest unhindered = job.request().avoiding(AvoidedHosts.NONE);
-      feasible = feasibleIfUnhindered.computeIfAbsent(unhindered, FeasibleHosts::new);
+      JobResourceRequest withFaultyHosts = job.request().avoiding(AvoidedHosts.NONE);
+      feasible = feasibleWithFaultyHosts.computeIfAbsent(withFaultyHosts, FeasibleHosts::new);
       if (feasible.canRun(minDuration)) {
         return new Wait(
             WaitReason.HOSTS_FAULTY,

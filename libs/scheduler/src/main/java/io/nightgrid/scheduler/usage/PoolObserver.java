@@ -39,10 +39,10 @@ public final class PoolObserver {
           .collect(toUnmodifiableSet());
 
   /** These say nothing about a desktop's owner, so such a desktop hides nobody else's hours. */
-  private static final Set<String> SILENT =
+  private static final Set<String> STATES_WITHOUT_OWNER_DATA =
       Set.of(LOST, HELD, UNKNOWN, SchedulableHost.AGENT_OUTDATED, "Tainted");
 
-  private static final Set<String> OWNER =
+  private static final Set<String> OWNER_PRESENT_STATES =
       Set.of(AvailabilityReason.OWNER_ACTIVE.reason(), AvailabilityReason.PAUSED.reason());
 
   private Set<String> couldHaveJob = Set.of();
@@ -86,7 +86,9 @@ public final class PoolObserver {
   /** Takes the desktops best first. Those that are awake get the pool's places before sleepers. */
   private PoolObservation observe(
       List<SchedulableHost> hosts, int size, Set<String> lost, Set<String> next) {
-    if (hosts.stream().filter(host -> !SILENT.contains(state(host, lost))).count()
+    if (hosts.stream()
+            .filter(host -> !STATES_WITHOUT_OWNER_DATA.contains(state(host, lost)))
+            .count()
         < PoolObservation.MIN_DESKTOPS) {
       return new PoolObservation(0, 1, Map.of(), 0, 0, 0, 0, 0);
     }
@@ -106,12 +108,12 @@ public final class PoolObserver {
         // A desktop that its owner has just woken has no heartbeat yet, so its next state decides.
         if (state.equals(LOST)) {
           next.add(host.name());
-        } else if (!SILENT.contains(state)) {
+        } else if (!STATES_WITHOUT_OWNER_DATA.contains(state)) {
           interruptions.add(state);
         }
       }
     }
-    long byOwners = interruptions.stream().filter(OWNER::contains).count();
+    long byOwners = interruptions.stream().filter(OWNER_PRESENT_STATES::contains).count();
     return new PoolObservation(
         1,
         0,

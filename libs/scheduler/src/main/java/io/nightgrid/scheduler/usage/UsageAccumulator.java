@@ -170,16 +170,7 @@ public final class UsageAccumulator {
       ZoneId zone,
       List<AttemptUsageInterval> runs,
       Map<String, Map<String, Long>> desktops,
-      Map<String, PoolObservation> observed) {
-    /** Describes a moment at which no pool observes. */
-    public Sample(
-        Instant at,
-        ZoneId zone,
-        List<AttemptUsageInterval> runs,
-        Map<String, Map<String, Long>> desktops) {
-      this(at, zone, runs, desktops, Map.of());
-    }
-  }
+      Map<String, PoolObservation> observed) {}
 
   /** The outcome of a sample, which is significant if more has changed than the time. */
   public record Result(

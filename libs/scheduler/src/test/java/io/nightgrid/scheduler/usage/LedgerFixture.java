@@ -50,7 +50,8 @@ final class LedgerFixture {
   UsageAccumulator.Result sample(
       long at, List<AttemptUsageInterval> runs, Map<String, Map<String, Long>> desktops) {
     var sample =
-        new UsageAccumulator.Sample(Instant.ofEpochSecond(EVENING + at), DETROIT, runs, desktops);
+        new UsageAccumulator.Sample(
+            Instant.ofEpochSecond(EVENING + at), DETROIT, runs, desktops, Map.of());
     UsageAccumulator.Result step = UsageAccumulator.next(ledger, sample, Duration.ofDays(7));
     ledger = step.ledger();
     return step;
