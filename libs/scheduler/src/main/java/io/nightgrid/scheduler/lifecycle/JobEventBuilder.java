@@ -43,7 +43,7 @@ public final class JobEventBuilder {
     LatestCheckpoint checkpoint = after.work().checkpoint();
     if (checkpoint != null && !checkpoint.equals(before.work().checkpoint())) {
       String message =
-          "Checkpoint %d, at %s, is in the store."
+          "Checkpoint %d, at %s, is committed."
               .formatted(checkpoint.number(), checkpoint.position());
       events.add(new Event(false, "Checkpointed", message));
     }
