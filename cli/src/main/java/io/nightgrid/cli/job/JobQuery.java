@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -102,7 +103,9 @@ public record JobQuery(
 
   /** Returns this query for the jobs whose status names a host. */
   public JobQuery onHost(String node) {
-    return new JobQuery(kubectl, namespace, labels, names, sweeps, user, node);
+    // An agent registers its host in lower case.
+    String name = node.strip().toLowerCase(Locale.ROOT);
+    return new JobQuery(kubectl, namespace, labels, names, sweeps, user, name);
   }
 
   public boolean hasNames() {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nightgrid.kubectl.Kubectl;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobQueryTest {
   private static final Kubectl CLUSTER =
@@ -29,8 +31,9 @@ class JobQueryTest {
         .contains("no job c ");
   }
 
-  @Test
-  void hostFindsTheJobsThatRunOrRanThere() {
+  @ParameterizedTest
+  @ValueSource(strings = {"ws-2", "WS-2", " ws-2\r"})
+  void hostFindsTheJobsThatRunOrRanThere(String typed) {
     List<DynaJobView> jobs =
         List.of(
             job("now", "", "'attempt': {'hosts': [{'node': 'ws-1'}, {'node': 'ws-2'}]}"),
@@ -39,7 +42,7 @@ class JobQueryTest {
             job("waiting", "", ""));
     Kubectl cluster = (input, verb, arguments) -> JobPrinter.list(jobs).toString();
 
-    assertThat(JobQuery.allIn(cluster, "").onHost("ws-2").list())
+    assertThat(JobQuery.allIn(cluster, "").onHost(typed).list())
         .map(DynaJobView::name)
         .containsExactly("earlier", "now");
   }
