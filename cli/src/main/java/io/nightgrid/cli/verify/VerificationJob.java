@@ -133,8 +133,7 @@ final class VerificationJob {
 
     /** A job that is suspended for making no progress gets no further attempt either. */
     boolean isOver() {
-      return job.succeeded()
-          || job.phase().equals("Failed")
+      return job.hasEnded()
           || job.status().whyNoCheckpoint() != null
           || job.reason().equals("NoProgress");
     }

@@ -22,6 +22,10 @@ record VerificationPlan(
     Instant deadline) {
 
   VerificationPlan {
+    if (tolerance != null && (tolerance.isNaN() || tolerance < 0)) {
+      throw CommandException.usage(
+          "--tolerance is %s. Give a share of 0 or more, such as 0.001.".formatted(tolerance));
+    }
     for (String name : compared) {
       Path path = Path.of(name).normalize();
       if (path.isAbsolute() || path.startsWith("..")) {

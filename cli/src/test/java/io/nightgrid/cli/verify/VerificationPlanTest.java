@@ -15,4 +15,12 @@ class VerificationPlanTest {
             () -> new VerificationPlan("r13", List.of(), "30s", List.of(name), null, Instant.MAX))
         .hasMessageContainingAll("--compare " + name, "outside the results");
   }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {Double.NaN, -0.001})
+  void toleranceThatWouldPassOrFailEveryNumberIsRefused(double tolerance) {
+    assertThatThrownBy(
+            () -> new VerificationPlan("r13", List.of(), "30s", List.of(), tolerance, Instant.MAX))
+        .hasMessageContainingAll("--tolerance", "0 or more");
+  }
 }
