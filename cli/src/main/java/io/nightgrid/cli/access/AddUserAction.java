@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
+import io.nightgrid.cli.credentials.ApiServerUrl;
+import io.nightgrid.cli.credentials.SecretFile;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.users.NameService;
 import io.nightgrid.cli.users.TeamMember;
@@ -13,15 +15,14 @@ import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
 import io.nightgrid.kubectl.ObjectMetadata;
 import io.nightgrid.scheduler.model.site.RunAsGrant;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Gives people access. Their entry comes before their roles, so remove-user finds all of it. */
@@ -164,7 +165,7 @@ record AddUserAction(
     String context = kubeconfig.put(cluster, certificate, namespace);
     LocalDate expires = LocalDate.ofInstant(certificate.expires(), ZoneOffset.UTC);
     if (file != null) {
-      writePrivately(file, kubeconfig.text());
+      SecretFile.create(file, kubeconfig.text());
       return "Wrote %s, which is valid until %s. It is a secret: hand it to them as ~/.kube/config."
           .formatted(file, expires);
     }
@@ -181,29 +182,8 @@ record AddUserAction(
         kubectl.json("", "config", "view", "--minify", "--flatten").at("/clusters/0/cluster");
     ObjectNode cluster = own instanceof ObjectNode found ? found : ApiJson.object();
     cluster.retain("server", "certificate-authority-data", "tls-server-name");
-    if (options.apiServer != null) {
-      cluster.put("server", options.apiServer.strip());
-    }
-    String server = cluster.path("server").asText();
-    if (!server.matches("https://[-\\w.:\\[\\]]+(/[-\\w./]*)?")) {
-      throw CommandException.usage(
-          "\"%s\" is no API server's URL. Give --api-server one like https://api.example.com:6443."
-              .formatted(server));
-    }
-    return cluster;
-  }
-
-  private static void writePrivately(Path file, String text) {
-    try {
-      Files.createFile(
-          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Files.writeString(file, text);
-    } catch (IOException e) {
-      throw CommandException.unavailable(
-          "%s can't be written (%s). Name a file in a folder of yours."
-              .formatted(file, e.getClass().getSimpleName()),
-          e);
-    }
+    String server = Objects.requireNonNullElse(options.apiServer, cluster.path("server").asText());
+    return cluster.put("server", ApiServerUrl.parse(server).toString());
   }
 
   private void noteWithheldGroups(UnixAccount account, RunAsGrant grant) {

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.command.ExitCode;
+import io.nightgrid.cli.credentials.ApiServerUrl;
+import io.nightgrid.cli.credentials.SecretFile;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
@@ -14,12 +16,8 @@ import io.nightgrid.protocol.enrollment.EnrollmentScope;
 import io.nightgrid.protocol.enrollment.JoinFile;
 import io.nightgrid.protocol.signing.OrderSigningKeys;
 import io.nightgrid.protocol.wire.VersionedJson;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -48,14 +46,15 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     EnrollmentScope scope = scopeOf(token);
     JsonNode kubeconfig = kubectl.json("", "config", "view", "--minify", "--flatten");
     var cluster = ApiJson.bind(kubeconfig.at("/clusters/0/cluster"), KubeconfigCluster.class);
-    URI server = server(Objects.requireNonNullElse(request.apiServer(), cluster.server()));
+    URI server =
+        ApiServerUrl.parse(Objects.requireNonNullElse(request.apiServer(), cluster.server()));
     String authority = authority(cluster);
     List<String> keys = List.of(orderKey());
     var join = new JoinFile(JoinFile.VERSION, server.toString(), authority, token.text(), keys);
     new EnrollmentSafetyCheck(kubectl, scope).check(server);
 
     Instant expires = now.plus(Duration.ofDays(request.days())).truncatedTo(ChronoUnit.SECONDS);
-    write(join);
+    SecretFile.create(request.file(), VersionedJson.write(join) + "\n");
     try {
       kubectl.json(configMap(token, scope).toString(), "create", "--filename=-");
       kubectl.json(token.manifest(expires).toString(), "create", "--filename=-");
@@ -96,21 +95,6 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
     return words.stream().map(word -> word.strip().toLowerCase(Locale.ROOT)).toList();
   }
 
-  private static URI server(String url) {
-    String error =
-        "\"%s\" is no API server's URL. Give --api-server one like https://api.example.com:6443."
-            .formatted(url);
-    try {
-      URI server = URI.create(url);
-      if (!"https".equals(server.getScheme()) || server.getHost() == null) {
-        throw CommandException.usage(error);
-      }
-      return server;
-    } catch (IllegalArgumentException e) {
-      throw CommandException.usage(error, e);
-    }
-  }
-
   private static String authority(KubeconfigCluster cluster) {
     String data = cluster.authorityData();
     if (data.isEmpty()) {
@@ -133,23 +117,6 @@ record EnrollmentCreator(Kubectl kubectl, Request request) {
               .formatted(request.namespace(), OrderSigningKeys.RESOURCE));
     }
     return key.strip();
-  }
-
-  private void write(JoinFile join) {
-    try {
-      Files.createFile(
-          request.file(),
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      Files.writeString(request.file(), VersionedJson.write(join) + "\n");
-    } catch (FileAlreadyExistsException e) {
-      throw CommandException.refused(
-          request.file() + " exists, and may hold a token in use. Name another file.", e);
-    } catch (IOException e) {
-      throw CommandException.unavailable(
-          "%s can't be written (%s). Name a file in a folder of yours."
-              .formatted(request.file(), e.getClass().getSimpleName()),
-          e);
-    }
   }
 
   private ObjectNode configMap(BootstrapToken token, EnrollmentScope scope) {

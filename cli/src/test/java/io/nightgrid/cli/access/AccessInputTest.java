@@ -3,12 +3,18 @@ package io.nightgrid.cli.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.users.TeamMember;
 import io.nightgrid.kubectl.ApiJson;
+import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.ObjectMetadata;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,6 +24,26 @@ class AccessInputTest {
   @CsvSource({"4211, as in 4211:300", "0:300, root", "4211:0, root", "4294967294:300, above"})
   void idsThatNoJobCanHaveAreRefused(String ids, String words) {
     assertThatThrownBy(() -> UnixAccount.of("alice", ids)).hasMessageContaining(words);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"https://[fd00::1:6443", "https://hpc::6443", "https://me:pw@hpc", "hpc:6443"})
+  void malformedApiServerIsRefusedBeforeAnythingIsWritten(String url, @TempDir Path folder) {
+    var options = new AddUserOptions();
+    options.accounts = List.of("alice");
+    options.ids = "4211:300";
+    options.output = folder.resolve("kubeconfig");
+    options.apiServer = url;
+    Kubectl cluster =
+        (input, verb, arguments) -> {
+          assertThat(verb).isIn("get", "config");
+          return "{\"items\": [{\"metadata\": {\"name\": \"crash\"}}]}";
+        };
+    var out = new TerminalWriter(new PrintWriter(new StringWriter()));
+
+    assertThatThrownBy(new AddUserAction(cluster, "crash", options, out)::run)
+        .hasMessageContaining("is no API server's URL");
   }
 
   @Test
