@@ -15,7 +15,7 @@ import java.util.List;
 /**
  * Has the cluster's signer issue people's certificates.
  *
- * <p>Kubernetes can't revoke a certificate. So each is for a user name with a random end, which
+ * <p>Kubernetes can't revoke a certificate. So each is for a user name with a random suffix, which
  * loses its rights when the person is removed, and is never given out again.
  */
 record ClientCertificateIssuer(Kubectl kubectl) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param namespace null for every team
  */
 record RemoveUserAction(Kubectl kubectl, @Nullable String namespace, TerminalWriter out) {
-  /** A name that is misspelt keeps nobody else from being removed. */
+  /** If one name is unknown, the others are still removed. */
   ExitCode run(List<String> accounts, TerminalWriter err) {
     var teams = new TeamNamespaces(kubectl);
     ExitCode result = ExitCode.OK;

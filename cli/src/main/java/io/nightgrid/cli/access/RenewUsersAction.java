@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows changes of people's groups, and renews their certificates. It binds no role. */
 record RenewUsersAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
-  /** The old certificate is in a file that its holder can write, so its life is held to these. */
+  /** The old certificate is in a file that its holder can write, so its lifetime has limits. */
   private static final Duration MIN_LIFETIME = Duration.ofDays(1);
 
   private static final Duration MAX_LIFETIME = Duration.ofDays(365);
 
-  /** One person's broken home keeps nobody else from being renewed. */
+  /** If one person's home folder can't be used, the others are still renewed. */
   ExitCode run(@Nullable String namespace, Instant now) {
     ExitCode result = ExitCode.OK;
     for (TeamMember member : new TeamNamespaces(kubectl).members()) {

@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 
 /** Reads and writes the members and the grants of namespaces. */
 record TeamNamespaces(Kubectl kubectl) {
-  private static final int MAX_RACES = 10;
+  private static final int MAX_CONFLICTS = 10;
 
   List<ObjectMetadata> all() {
     return ObjectMetadata.ofItems(kubectl.getRaw("/api/v1/namespaces"));
@@ -55,7 +55,7 @@ record TeamNamespaces(Kubectl kubectl) {
   }
 
   private RunAsGrant change(String namespace, BiConsumer<RunAsGrant, ObjectNode> edit) {
-    for (int race = 0; ; race++) {
+    for (int conflicts = 0; ; conflicts++) {
       JsonNode found = kubectl.json("", "get", "namespace", namespace);
       RunAsGrant grant = grantOf(found);
       if (grant.problem() != null) {
@@ -71,7 +71,7 @@ record TeamNamespaces(Kubectl kubectl) {
         return grantOf(
             kubectl.json("", "patch", "namespace", namespace, "--type=merge", "--patch=" + patch));
       } catch (KubectlException e) {
-        if (!e.hasReason("Conflict") || race == MAX_RACES) {
+        if (!e.hasReason("Conflict") || conflicts == MAX_CONFLICTS) {
           throw e;
         }
       }

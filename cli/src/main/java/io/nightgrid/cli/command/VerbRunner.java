@@ -27,7 +27,7 @@ public final class VerbRunner {
   public static int run(
       Object root, VerbCatalog verbs, PrintWriter out, PrintWriter err, String... args) {
     int code = ExitCode.OK.code();
-    if (!verbs.all().isEmpty() && VerbCatalog.asksForHelp(args)) {
+    if (VerbCatalog.asksForHelp(args)) {
       verbs.printHelp(root.getClass().getAnnotation(Command.class), out);
     } else {
       List<String> words = VerbCatalog.verbFirst(List.of(args));

@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Checks what must run in the control plane, and what must not. */
 final class ControlPlaneCheck {
-  private static final String PROBE = "nightgrid-doctor";
+  private static final String PROBE_NODE = "nightgrid-doctor";
 
   /** Several terms of the Lease, and room for this machine's clock to be a little out. */
   private static final Duration MAX_LEASE_AGE = Duration.ofMinutes(2);
@@ -46,7 +46,7 @@ final class ControlPlaneCheck {
     String node =
         """
         {"apiVersion": "v1", "kind": "Node", "metadata": {"name": "%s", "labels": {"%s": "any"}}}"""
-            .formatted(PROBE, NodeMetadataKeys.POOL);
+            .formatted(PROBE_NODE, NodeMetadataKeys.POOL);
     Kubectl kubectl = cluster.kubectl();
     try {
       kubectl.run(
@@ -55,7 +55,7 @@ final class ControlPlaneCheck {
           "--filename=-",
           "--dry-run=server",
           "--validate=false",
-          "--as=system:node:" + PROBE,
+          "--as=system:node:" + PROBE_NODE,
           "--as-group=system:nodes");
     } catch (KubectlException e) {
       if (String.valueOf(e.getMessage()).contains(NodeMetadataKeys.POOL)) {
@@ -77,7 +77,7 @@ final class ControlPlaneCheck {
               "Nightgrid is not installed.", "Install the chart charts/nightgrid."));
     }
     String namespace = deployment.get().namespace();
-    boolean led =
+    boolean hasLeader =
         cluster.leases(namespace).stream()
             .filter(lease -> lease.name().equals("nightgrid-operator"))
             .filter(lease -> !lease.spec().holderIdentity().isEmpty())
@@ -88,6 +88,6 @@ final class ControlPlaneCheck {
         DoctorFinding.problem(
             "No replica leads, so no job starts.",
             "On a packaged server, read journalctl -u nightgrid-server-operator. Under Helm, see why:");
-    return led ? List.of() : List.of(finding.withCommand(describe));
+    return hasLeader ? List.of() : List.of(finding.withCommand(describe));
   }
 }

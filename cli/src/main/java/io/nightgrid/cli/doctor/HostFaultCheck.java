@@ -13,7 +13,7 @@ import java.util.TreeSet;
 
 /** Names the hosts that lack something which jobs need, and those that are set aside. */
 final class HostFaultCheck {
-  private static final String RETURNS = " It is tried again by itself.";
+  private static final String RETRY_NOTE = " It is tried again by itself.";
 
   private HostFaultCheck() {}
 
@@ -55,7 +55,7 @@ final class HostFaultCheck {
         faults.add(
             DoctorFinding.warning(
                 "Lacks %s, so jobs that need it go elsewhere.".formatted(entry.lacks()),
-                remedyFor(entry.kind()) + RETURNS));
+                remedyFor(entry.kind()) + RETRY_NOTE));
       }
     } catch (WireFormatException e) {
       faults.add(

@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 
 /** Finds the hosts whose clock or release is too far from the control plane's. */
 final class HostSkewCheck {
-  private static final int MAX_NAMES_SHOWN = 5;
   private static final Duration TOLERANCE = Duration.ofSeconds(15);
   private static final Pattern RELEASE = Pattern.compile("v?([0-9]{1,6})\\.([0-9]{1,6})\\..*");
 
@@ -67,7 +66,7 @@ final class HostSkewCheck {
 
   /** Names the first few of what may be all the desktops. */
   private static List<DoctorFinding> problemWith(List<String> hosts, String cause, String remedy) {
-    String message = cause + ": " + TerminalWriter.abridge(hosts, MAX_NAMES_SHOWN) + ".";
+    String message = cause + ": " + TerminalWriter.abridge(hosts) + ".";
     return hosts.isEmpty() ? List.of() : List.of(DoctorFinding.problem(message, remedy));
   }
 

@@ -10,7 +10,6 @@ import java.util.TreeMap;
 
 /** Finds the pools that have the cores for a gang, but in machine types that are too small. */
 record MachineTypeCheck(int ranks) {
-  private static final int MAX_TYPES_SHOWN = 5;
 
   MachineTypeCheck {
     if (ranks < 1) {
@@ -43,7 +42,7 @@ record MachineTypeCheck(int ranks) {
         DoctorFinding.problemIf(
                 small.size() == coresByType.size(),
                 "A gang never mixes types, and in pool %s these are too small for %d ranks: %s."
-                    .formatted(pool, ranks, TerminalWriter.abridge(small, MAX_TYPES_SHOWN)),
+                    .formatted(pool, ranks, TerminalWriter.abridge(small)),
                 "Bring their agents and systems to one release, or give desktops that compute alike the same host.machineType in agent.yaml. See the types:")
             .withCommand("nightgrid desktops --pool " + pool + " -o wide"));
   }

@@ -10,7 +10,6 @@ import java.util.TreeSet;
 
 /** Finds the desktops that lack a network mount which at least half of their pool has. */
 final class MountCheck {
-  private static final int MAX_NAMES_SHOWN = 5;
 
   private MountCheck() {}
 
@@ -39,7 +38,7 @@ final class MountCheck {
         findings.add(
             DoctorFinding.warning(
                 "In pool %s, %s is mounted on all desktops but %s."
-                    .formatted(pool, path, TerminalWriter.abridge(lacking, MAX_NAMES_SHOWN)),
+                    .formatted(pool, path, TerminalWriter.abridge(lacking)),
                 "If jobs use it, mount it there under the same path."));
       }
     }

@@ -8,7 +8,6 @@ import java.util.List;
 
 /** Finds the desktops that no pool selects. It goes by labels, so it needs no operator. */
 final class PoolMembershipCheck {
-  private static final int MAX_NAMES_SHOWN = 5;
 
   private PoolMembershipCheck() {}
 
@@ -28,7 +27,7 @@ final class PoolMembershipCheck {
     }
     String message =
         "These are in no pool, so they are neither lent nor observed: %s."
-            .formatted(TerminalWriter.abridge(outside, MAX_NAMES_SHOWN));
+            .formatted(TerminalWriter.abridge(outside));
     String remedy =
         "Give them a pool's labels, under labels in agent.yaml, or widen its spec.nodeSelector. See the selectors:";
     return List.of(

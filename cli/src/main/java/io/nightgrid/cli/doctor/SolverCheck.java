@@ -11,7 +11,6 @@ import java.util.TreeMap;
 
 /** Finds a site with no single default Solver, and the hosts on which a Solver isn't installed. */
 final class SolverCheck {
-  private static final int MAX_NAMES_SHOWN = 5;
 
   private SolverCheck() {}
 
@@ -79,7 +78,7 @@ final class SolverCheck {
                     path,
                     lacking.size(),
                     cluster.agents().size(),
-                    TerminalWriter.abridge(lacking, MAX_NAMES_SHOWN)),
+                    TerminalWriter.abridge(lacking)),
             "Install or mount it there, or correct the Solver's path. Agents look again each minute."));
   }
 }

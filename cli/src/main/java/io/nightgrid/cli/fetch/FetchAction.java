@@ -28,11 +28,11 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
     var empty = new ArrayList<String>();
     ExitCode exit = ExitCode.OK;
     for (DynaJobView job : named.jobs()) {
-      ResultsDownloader.Summary tally =
+      ResultsDownloader.Summary summary =
           fetch(job, named.isSweep() ? target.resolve(job.name()) : target, overwrite);
-      if (tally.files() == 0) {
+      if (summary.files() == 0) {
         empty.add(job.name());
-      } else if (!tally.kept().isEmpty()) {
+      } else if (!summary.kept().isEmpty()) {
         exit = ExitCode.REFUSED;
       }
     }
@@ -40,7 +40,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
       throw noResults(first, named.isSweep() ? "Sweep " + first.sweep() : "Job " + first.name());
     }
     if (!empty.isEmpty()) {
-      err.line("These have no results yet: %s.".formatted(TerminalWriter.abridge(empty, 5)));
+      err.line("These have no results yet: %s.".formatted(TerminalWriter.abridge(empty)));
     }
     return exit;
   }
@@ -60,29 +60,29 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
 
   private ResultsDownloader.Summary fetch(DynaJobView job, Path target, boolean overwrite) {
     PublishedResults results = new JobStorageLocator(kubectl, job).storage().results();
-    ResultsDownloader.Summary tally;
+    ResultsDownloader.Summary summary;
     try (var bar = new ProgressBar(err)) {
       checkTarget(target, results);
-      var meter = new TransferProgressBar(bar, "Fetching");
-      tally = new ResultsDownloader(results, target, job.uid(), overwrite, meter).fetch();
+      var listener = new TransferProgressBar(bar, "Fetching");
+      summary = new ResultsDownloader(results, target, job.uid(), overwrite, listener).fetch();
     } catch (IOException e) {
       throw CommandException.unavailable(
           "The results of job %s were not all fetched. Fetch again to go on from here. %s"
               .formatted(job.name(), FileSystemUtil.describe(e)),
           e);
     }
-    if (tally.files() == 0) {
-      return tally;
+    if (summary.files() == 0) {
+      return summary;
     }
     if (!job.hasEnded()) {
       err.line("Job %s has not ended, so these are its results so far.".formatted(job.name()));
     }
-    for (String name : tally.kept()) {
+    for (String name : summary.kept()) {
       err.line("Kept your own %s. To replace it, add --overwrite.".formatted(target.resolve(name)));
     }
-    int unchanged = tally.files() - tally.fetched() - tally.kept().size();
-    out.line("%s: %d fetched, %d up to date.".formatted(target, tally.fetched(), unchanged));
-    return tally;
+    int unchanged = summary.files() - summary.fetched() - summary.kept().size();
+    out.line("%s: %d fetched, %d up to date.".formatted(target, summary.fetched(), unchanged));
+    return summary;
   }
 
   private static void checkTarget(Path target, PublishedResults results) throws IOException {

@@ -61,13 +61,13 @@ final class PruneAction {
 
   ExitCode run() {
     List<DynaJobView> jobs = JobQuery.allIn(kubectl, namespace).list();
-    var classifier = new StoreToJobMatcher(namespace, namespaceUid(), jobs, Instant.now());
+    var matcher = new StoreToJobMatcher(namespace, namespaceUid(), jobs, Instant.now());
     List<DynaJobView> chosen =
         jobs.stream().filter(job -> isChosen(job.name(), job.spec().runAs().user())).toList();
     chosen.forEach(job -> seenNames.add(job.name()));
     var finder = new StoreFinder(kubectl, request.folders(), this::warn);
     warnOnFailure(
-        () -> finder.find(chosen).forEach(each -> warnOnFailure(() -> prune(each, classifier))));
+        () -> finder.find(chosen).forEach(each -> warnOnFailure(() -> prune(each, matcher))));
     report();
     return exit;
   }
@@ -88,22 +88,22 @@ final class PruneAction {
         : request.names().contains(name);
   }
 
-  private void prune(JobStoreCatalog catalog, StoreToJobMatcher classifier) throws IOException {
+  private void prune(JobStoreCatalog catalog, StoreToJobMatcher matcher) throws IOException {
     for (String uid : catalog.uids()) {
       if (seenStores.add(catalog.location() + "/" + uid)) {
-        warnOnFailure(() -> prune(catalog, uid, classifier.classify(uid, catalog.storeOf(uid))));
+        warnOnFailure(() -> prune(catalog, uid, matcher.classify(uid, catalog.storeOf(uid))));
       }
     }
   }
 
-  private void prune(JobStoreCatalog catalog, String uid, ClassifiedStore status)
+  private void prune(JobStoreCatalog catalog, String uid, ClassifiedStore classified)
       throws IOException {
-    if (!isChosen(status.job(), status.user())) {
+    if (!isChosen(classified.job(), classified.user())) {
       return;
     }
-    seenNames.add(status.job());
+    seenNames.add(classified.job());
     long size =
-        status.exists() && !CheckpointPruner.holdsFiles(catalog.storeOf(uid))
+        classified.exists() && !CheckpointPruner.holdsFiles(catalog.storeOf(uid))
             ? 0
             : catalog.bytesOf(uid);
     // Some object stores go on listing a folder that has been emptied.
@@ -112,39 +112,39 @@ final class PruneAction {
     }
     long left = size;
     String result;
-    if (status.use() != Use.SUCCEEDED
-        && !(status.use() == Use.UNFINISHED && request.unfinished())) {
-      result = "Kept: " + status.use().whyKept();
+    if (classified.use() != Use.SUCCEEDED
+        && !(classified.use() == Use.UNFINISHED && request.unfinished())) {
+      result = "Kept: " + classified.use().whyKept();
     } else if (request.dryRun()) {
       result = "Would be freed";
       left = 0;
-    } else if (free(catalog, uid, status)) {
-      left = status.exists() ? Math.min(size, catalog.bytesOf(uid)) : 0;
+    } else if (free(catalog, uid, classified)) {
+      left = classified.exists() ? Math.min(size, catalog.bytesOf(uid)) : 0;
       result = left == 0 ? "Freed" : "Freed, but for %s of logs".formatted(sizeOf(left));
     } else {
       result = "Kept: " + Use.LIVE.whyKept();
     }
-    table.row(status.job(), status.phase(), sizeOf(size), catalog.location(), result);
+    table.row(classified.job(), classified.phase(), sizeOf(size), catalog.location(), result);
     rows++;
     freedBytes += size - left;
     keptBytes += left;
   }
 
   /** Returns false if the job has been submitted or retried since the jobs were listed. */
-  private boolean free(JobStoreCatalog catalog, String uid, ClassifiedStore status)
+  private boolean free(JobStoreCatalog catalog, String uid, ClassifiedStore classified)
       throws IOException {
     JobStore store = catalog.storeOf(uid);
     // The store is read first, so an attempt that begins after the check below takes its next
     // number.
     ManifestHistory history = ManifestHistory.read(store);
-    if (status.use() == Use.UNFINISHED || !status.exists()) {
-      DynaJobView fresh = new JobLookup(kubectl).find(status.job());
+    if (classified.use() == Use.UNFINISHED || !classified.exists()) {
+      DynaJobView fresh = new JobLookup(kubectl).find(classified.job());
 
       if (fresh.uid().equals(uid) && StoreToJobMatcher.isLive(fresh)) {
         return false;
       }
     }
-    if (status.exists()) {
+    if (classified.exists()) {
       return CheckpointPruner.discardAll(store, history);
     }
     catalog.remove(uid);

@@ -48,11 +48,12 @@ final class StoreToJobMatcher {
 
   ClassifiedStore classify(String uid, JobStore store) throws IOException {
     DynaJobView job = byUid.get(uid);
-    ClassifiedStore status = job == null ? withoutJob(uid, store) : of(job);
-    boolean hasEnded = status.use() == Use.SUCCEEDED || status.use() == Use.UNFINISHED;
+    ClassifiedStore classified = job == null ? withoutJob(uid, store) : of(job);
+    boolean hasEnded = classified.use() == Use.SUCCEEDED || classified.use() == Use.UNFINISHED;
     boolean isSource =
-        restartSources.contains(uid) || (status.exists() && restartSources.contains(status.job()));
-    return hasEnded && isSource ? status.with(Use.RESTART) : status;
+        restartSources.contains(uid)
+            || (classified.exists() && restartSources.contains(classified.job()));
+    return hasEnded && isSource ? classified.with(Use.RESTART) : classified;
   }
 
   private static ClassifiedStore of(DynaJobView job) {

@@ -114,7 +114,7 @@ record GlueComputingElement(Map<String, Object> queue, Map<String, Map<String, O
     return state;
   }
 
-  /** Where no end is in sight, the jobs that wait are the only guide. */
+  /** If no job is expected to end, the estimate comes from the waiting jobs alone. */
   private static long untilFree(FreeCoreEstimate capacity, List<UnfinishedJob> jobs, Instant now) {
     long otherwise = jobs.stream().anyMatch(UnfinishedJob::waitsForCapacity) ? 0 : UNKNOWN_WAIT;
     return capacity.moreAt().map(at -> seconds(now, at)).orElse(otherwise);

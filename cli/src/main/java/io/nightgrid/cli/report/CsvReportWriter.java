@@ -28,22 +28,22 @@ record CsvReportWriter(UsageReport report, List<Map<String, Object>> rows) {
   }
 
   private String text() {
-    uses("total", List.of(report.total()));
-    uses("team", report.teams());
-    uses("user", report.users());
-    uses("queue", report.queues());
-    uses("pool", report.pools());
-    uses("vo", report.vos());
-    uses("day", report.days());
-    for (UsageReport.EndReasonUsage loss : report.endings()) {
-      row("ending", loss.reason())
-          .putAll(Map.of("attempts", loss.attempts(), "lost_core_hours", loss.lostCoreHours()));
+    addUsageRows("total", List.of(report.total()));
+    addUsageRows("team", report.teams());
+    addUsageRows("user", report.users());
+    addUsageRows("queue", report.queues());
+    addUsageRows("pool", report.pools());
+    addUsageRows("vo", report.vos());
+    addUsageRows("day", report.days());
+    for (UsageReport.EndReasonUsage ending : report.endings()) {
+      addRow("ending", ending.reason())
+          .putAll(Map.of("attempts", ending.attempts(), "lost_core_hours", ending.lostCoreHours()));
     }
     for (UsageReport.DesktopStateTime each : report.desktops()) {
-      row(each.excluded() ? "excluded" : "lendable", each.state())
+      addRow(each.excluded() ? "excluded" : "lendable", each.state())
           .putAll(Map.of("pool", escapeFormula(each.pool()), "desktop_hours", each.desktopHours()));
     }
-    report.observed().forEach(this::observed);
+    report.observed().forEach(this::addObservedRows);
     List<String> columns = List.of(HEADER.split(",", -1));
     CsvSchema schema =
         CsvSchema.builder().addColumns(columns, CsvSchema.ColumnType.STRING).build().withHeader();
@@ -54,9 +54,9 @@ record CsvReportWriter(UsageReport report, List<Map<String, Object>> rows) {
     }
   }
 
-  private void observed(ObservedPool pool) {
+  private void addObservedRows(ObservedPool pool) {
     String name = escapeFormula(pool.pool());
-    row("observed", "Idle")
+    addRow("observed", "Idle")
         .putAll(
             Map.of(
                 "pool",
@@ -65,24 +65,25 @@ record CsvReportWriter(UsageReport report, List<Map<String, Object>> rows) {
                 pool.lendableCoreHours(),
                 "owner_returns",
                 pool.ownerReturns()));
-    row("observed", "Sleeping")
+    addRow("observed", "Sleeping")
         .putAll(Map.of("pool", name, "core_hours", pool.sleepingCoreHours()));
     for (ObservedPool.Exclusion each : pool.excluded()) {
-      row("observed", each.reason()).putAll(Map.of("pool", name, "core_hours", each.coreHours()));
+      addRow("observed", each.reason())
+          .putAll(Map.of("pool", name, "core_hours", each.coreHours()));
     }
   }
 
-  private void uses(String group, List<UsageReport.GroupUsage> uses) {
-    for (UsageReport.GroupUsage use : uses) {
-      Map<String, Object> row = row(group, use.name());
-      row.put("core_hours", use.coreHours());
-      row.put("lost_core_hours", use.lostCoreHours());
-      row.put("attempts", use.attempts());
-      row.put("owner_returns", use.ownerReturns());
+  private void addUsageRows(String group, List<UsageReport.GroupUsage> usages) {
+    for (UsageReport.GroupUsage usage : usages) {
+      Map<String, Object> row = addRow(group, usage.name());
+      row.put("core_hours", usage.coreHours());
+      row.put("lost_core_hours", usage.lostCoreHours());
+      row.put("attempts", usage.attempts());
+      row.put("owner_returns", usage.ownerReturns());
     }
   }
 
-  private Map<String, Object> row(String group, String name) {
+  private Map<String, Object> addRow(String group, String name) {
     var row = new HashMap<String, Object>(Map.of("from", report.from(), "to", report.to()));
     row.put("group", group);
     row.put("name", escapeFormula(name));

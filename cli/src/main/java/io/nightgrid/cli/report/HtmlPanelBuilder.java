@@ -2,7 +2,7 @@ package io.nightgrid.cli.report;
 
 import static io.nightgrid.cli.report.ReportWording.count;
 import static io.nightgrid.cli.report.ReportWording.hours;
-import static io.nightgrid.cli.report.ReportWording.legend;
+import static io.nightgrid.cli.report.ReportWording.inPlainWords;
 import static io.nightgrid.cli.report.ReportWording.share;
 
 import io.nightgrid.cli.report.UsageReport.DesktopStateTime;
@@ -31,13 +31,13 @@ final class HtmlPanelBuilder {
   static List<Card> cards(UsageReport report) {
     UsageReport.GroupUsage total = report.total();
     BigDecimal all = total.coreHours();
-    BigDecimal harvested = report.desktopCoreHours();
+    BigDecimal onDesktops = report.desktopCoreHours();
     BigDecimal lost = total.lostCoreHours();
     String lostNote = hours(lost) + " core-hours since last checkpoints";
     String returns = total.ownerReturns() == 1 ? "owner return" : "owner returns";
     return List.of(
         new Card(hours(all), "core-hours in all", "Attempts ended: " + count(total.attempts())),
-        new Card(hours(harvested), "core-hours from desktops", share(harvested, all) + " of all"),
+        new Card(hours(onDesktops), "core-hours from desktops", share(onDesktops, all) + " of all"),
         new Card(share(lost, all), "of the work was lost", lostNote),
         new Card(count(total.ownerReturns()), returns, "Times a job made way at once"));
   }
@@ -55,16 +55,16 @@ final class HtmlPanelBuilder {
   static List<Row> endings(UsageReport report) {
     BigDecimal total = report.total().lostCoreHours();
     var rows = new ArrayList<Row>();
-    for (UsageReport.EndReasonUsage loss : report.endings()) {
-      String reason = legend(loss.reason());
-      rows.add(row(reason, loss.lostCoreHours(), total, count(loss.attempts())));
+    for (UsageReport.EndReasonUsage ending : report.endings()) {
+      String reason = inPlainWords(ending.reason());
+      rows.add(row(reason, ending.lostCoreHours(), total, count(ending.attempts())));
     }
     return rows;
   }
 
   static List<Panel> desktops(UsageReport report) {
     return List.of(
-        desktops("Could be lent", report, presence -> !presence.excluded()),
+        desktops("Could be lent", report, time -> !time.excluded()),
         desktops("Excluded, and why", report, DesktopStateTime::excluded));
   }
 
@@ -111,16 +111,15 @@ final class HtmlPanelBuilder {
 
   private static Panel desktops(
       String title, UsageReport report, Predicate<DesktopStateTime> shown) {
-    BigDecimal total =
-        report.desktops().stream()
-            .map(DesktopStateTime::desktopHours)
-            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal total = ObservedPool.sum(report.desktops(), DesktopStateTime::desktopHours);
     Map<String, BigDecimal> hours =
         report.desktops().stream()
             .filter(shown)
             .collect(
                 Collectors.toMap(
-                    each -> legend(each.state()), DesktopStateTime::desktopHours, BigDecimal::add));
+                    each -> inPlainWords(each.state()),
+                    DesktopStateTime::desktopHours,
+                    BigDecimal::add));
     return new Panel(
         title,
         hours.entrySet().stream()

@@ -56,7 +56,7 @@ final class HtmlReportWriter {
     values.put("nights", nights);
     values.put("anyNight", !nights.isEmpty());
     long incomplete = NightTimeline.incompleteDays(ledger);
-    values.put("daysNotWhole", incomplete == 0 ? List.of() : List.of(incomplete));
+    values.put("incompleteDays", incomplete == 0 ? List.of() : List.of(incomplete));
     values.put("style", resource("page.css"));
     values.put("script", resource("layout.js") + resource("drawing.js") + resource("controls.js"));
 

@@ -149,7 +149,7 @@ record NightTimeline(
           from - begins,
           to - begins,
           Math.max(from, Math.min(to, run.to() - run.lostSeconds())) - begins,
-          indexOf(end == null ? "" : ReportWording.legend(end.reason()), names),
+          indexOf(end == null ? "" : ReportWording.inPlainWords(end.reason()), names),
           end == null || !end.ownerReturned()
               ? -1
               : indexOf(end.host() == null ? gang.hosts().get(0) : end.host(), names),

@@ -3,7 +3,7 @@ package io.nightgrid.cli.report;
 import static io.nightgrid.cli.report.ObservedPool.sum;
 import static io.nightgrid.cli.report.ReportWording.count;
 import static io.nightgrid.cli.report.ReportWording.hours;
-import static io.nightgrid.cli.report.ReportWording.legend;
+import static io.nightgrid.cli.report.ReportWording.inPlainWords;
 import static io.nightgrid.cli.report.ReportWording.share;
 import static java.util.stream.Collectors.toMap;
 
@@ -56,7 +56,7 @@ record ObservationTables(
       return List.of();
     }
     long returns = pools.stream().mapToLong(ObservedPool::ownerReturns).sum();
-    Optional<Map.Entry<String, BigDecimal>> most = mostExcluding(pools);
+    Optional<Map.Entry<String, BigDecimal>> most = criterionThatExcludedMost(pools);
     return List.of(
         new Card(
             hours(sum(pools, ObservedPool::lendableCoreHours)),
@@ -75,7 +75,7 @@ record ObservationTables(
         new Card(
             count(returns),
             returns == 1 ? "interruption by an owner" : "interruptions by owners",
-            "Hours that a gang runs between two: " + between(pools, returns)));
+            "Hours that a gang runs between two: " + hoursBetweenReturns(pools, returns)));
   }
 
   void print(TerminalWriter out) {
@@ -109,15 +109,16 @@ record ObservationTables(
             pool.gangsIfWokenAndOfOneType().toPlainString()),
         new Answer(
             "Criterion that excluded the most",
-            mostExcluding(alone).map(Map.Entry::getKey).orElse("none")),
+            criterionThatExcludedMost(alone).map(Map.Entry::getKey).orElse("none")),
         new Answer("Times that an owner would have interrupted", count(pool.ownerReturns())),
         new Answer(
             "Hours that a gang would run between two of those",
-            between(alone, pool.ownerReturns())),
+            hoursBetweenReturns(alone, pool.ownerReturns())),
         new Answer("Other interruptions", count(pool.otherInterruptions())));
   }
 
-  private static Optional<Map.Entry<String, BigDecimal>> mostExcluding(List<ObservedPool> pools) {
+  private static Optional<Map.Entry<String, BigDecimal>> criterionThatExcludedMost(
+      List<ObservedPool> pools) {
     return pools.stream()
         .flatMap(pool -> pool.excluded().stream())
         .filter(each -> !each.criterion().isEmpty())
@@ -128,7 +129,7 @@ record ObservationTables(
   }
 
   /** With every desktop at work, each return ends one gang's attempt. */
-  private static String between(List<ObservedPool> pools, long returns) {
+  private static String hoursBetweenReturns(List<ObservedPool> pools, long returns) {
     BigDecimal gangHours = sum(pools, ObservedPool::gangHoursIfWoken);
     return returns == 0 || gangHours.signum() == 0
         ? "not known"
@@ -136,7 +137,7 @@ record ObservationTables(
   }
 
   private static String name(Exclusion exclusion) {
-    String reason = TerminalWriter.escape(legend(exclusion.reason()));
+    String reason = TerminalWriter.escape(inPlainWords(exclusion.reason()));
     return exclusion.criterion().isEmpty() ? reason : reason + " (" + exclusion.criterion() + ")";
   }
 }

@@ -8,7 +8,7 @@ final class ReportWording {
   private ReportWording() {}
 
   /** Says a desktop's state or an attempt's ending in plain words. */
-  static String legend(String word) {
+  static String inPlainWords(String word) {
     return switch (word) {
       case "Busy" -> "Ran a job";
       case "Idle" -> "Open, with no job";
@@ -22,7 +22,7 @@ final class ReportWording {
       case "Lost", "NotReady" -> "Switched off or unreachable";
       case "Held" -> "Held by an administrator";
       case "Cordoned" -> "Cordoned by an administrator";
-      case "Resting" -> "Had just thrown a job out";
+      case "Resting" -> "Waiting after it had evicted a job";
       case "SetAside" -> "Set aside by its agent";
       case "Deleted" -> "Job deleted";
       case "Failed" -> "Solver failed";

@@ -39,53 +39,53 @@ record TextReportWriter(UsageReport report, TerminalWriter out) {
                 hours(total.lostCoreHours()),
                 share(total.lostCoreHours(), total.coreHours()),
                 count(total.ownerReturns())));
-    uses("TEAM", report.teams());
-    uses("USER", report.users());
-    uses("QUEUE", report.queues());
-    uses("POOL", report.pools());
-    uses("VO", report.vos());
-    uses("DAY", withDays ? report.days() : List.of());
-    endings(report.endings());
-    desktops(report.desktops());
+    printGroups("TEAM", report.teams());
+    printGroups("USER", report.users());
+    printGroups("QUEUE", report.queues());
+    printGroups("POOL", report.pools());
+    printGroups("VO", report.vos());
+    printGroups("DAY", withDays ? report.days() : List.of());
+    printEndings(report.endings());
+    printDesktops(report.desktops());
   }
 
-  private void uses(String heading, List<GroupUsage> uses) {
+  private void printGroups(String heading, List<GroupUsage> groups) {
     var table = new TextTable(heading, "CORE-HOURS", "SHARE", "LOST", "ATTEMPTS", "OWNER RETURNS");
-    for (GroupUsage use : uses) {
+    for (GroupUsage group : groups) {
       table.row(
-          use.name(),
-          hours(use.coreHours()),
-          share(use.coreHours(), report.total().coreHours()),
-          hours(use.lostCoreHours()),
-          count(use.attempts()),
-          count(use.ownerReturns()));
+          group.name(),
+          hours(group.coreHours()),
+          share(group.coreHours(), report.total().coreHours()),
+          hours(group.lostCoreHours()),
+          count(group.attempts()),
+          count(group.ownerReturns()));
     }
-    print(table, uses);
+    print(table, groups);
   }
 
-  private void endings(List<EndReasonUsage> endings) {
+  private void printEndings(List<EndReasonUsage> endings) {
     var table = new TextTable("ENDED BY", "ATTEMPTS", "LOST CORE-HOURS");
-    for (EndReasonUsage loss : endings) {
-      table.row(loss.reason(), count(loss.attempts()), hours(loss.lostCoreHours()));
+    for (EndReasonUsage ending : endings) {
+      table.row(ending.reason(), count(ending.attempts()), hours(ending.lostCoreHours()));
     }
     print(table, endings);
   }
 
-  private void desktops(List<DesktopStateTime> presences) {
+  private void printDesktops(List<DesktopStateTime> stateTimes) {
     var byPool = new HashMap<String, BigDecimal>();
-    presences.forEach(each -> byPool.merge(each.pool(), each.desktopHours(), BigDecimal::add));
+    stateTimes.forEach(each -> byPool.merge(each.pool(), each.desktopHours(), BigDecimal::add));
     var table =
         new TextTable("POOL", "DESKTOPS WERE", "EXCLUDED", "DESKTOP-HOURS", "SHARE", "MEANING");
-    for (DesktopStateTime each : presences) {
+    for (DesktopStateTime each : stateTimes) {
       table.row(
           each.pool(),
           each.state(),
           each.excluded() ? "yes" : "no",
           hours(each.desktopHours()),
           share(each.desktopHours(), byPool.getOrDefault(each.pool(), BigDecimal.ZERO)),
-          ReportWording.legend(each.state()));
+          ReportWording.inPlainWords(each.state()));
     }
-    print(table, presences);
+    print(table, stateTimes);
   }
 
   private void print(TextTable table, List<?> rows) {

@@ -67,7 +67,7 @@ record UsageReport(
             .toList());
   }
 
-  /** Four decimals keep a single second in sight. */
+  /** With four decimals, a single second doesn't round to zero. */
   static BigDecimal hours(long seconds) {
     return BigDecimal.valueOf(seconds).divide(BigDecimal.valueOf(3600), 4, RoundingMode.HALF_UP);
   }
@@ -84,9 +84,11 @@ record UsageReport(
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  private static List<GroupUsage> ranked(Map<String, UsageCounters> tallies, String nameOfNone) {
+  private static List<GroupUsage> ranked(
+      Map<String, UsageCounters> countersByName, String nameOfNone) {
     var all = new ArrayList<GroupUsage>();
-    tallies.forEach((name, use) -> all.add(GroupUsage.of(name.isEmpty() ? nameOfNone : name, use)));
+    countersByName.forEach(
+        (name, counters) -> all.add(GroupUsage.of(name.isEmpty() ? nameOfNone : name, counters)));
     all.sort(Comparator.comparing(GroupUsage::coreHours).reversed());
     return all;
   }
@@ -110,20 +112,20 @@ record UsageReport(
       BigDecimal lostCoreHours,
       long attempts,
       long ownerReturns) {
-    static GroupUsage of(String name, UsageCounters tally) {
+    static GroupUsage of(String name, UsageCounters counters) {
       return new GroupUsage(
           name,
-          hours(tally.coreSeconds()),
-          hours(tally.lostCoreSeconds()),
-          tally.attempts(),
-          tally.ownerReturns());
+          hours(counters.coreSeconds()),
+          hours(counters.lostCoreSeconds()),
+          counters.attempts(),
+          counters.ownerReturns());
     }
   }
 
   /** The attempts that ended for one reason. */
   record EndReasonUsage(String reason, long attempts, BigDecimal lostCoreHours) {
-    static EndReasonUsage of(String reason, UsageCounters tally) {
-      return new EndReasonUsage(reason, tally.attempts(), hours(tally.lostCoreSeconds()));
+    static EndReasonUsage of(String reason, UsageCounters counters) {
+      return new EndReasonUsage(reason, counters.attempts(), hours(counters.lostCoreSeconds()));
     }
   }
 

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 /** Shuts a desktop out, and lets it in again. A run that breaks off can be repeated. */
 record DesktopRevoker(Kubectl kubectl, TerminalWriter out) {
   private static final Pattern NODE_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
-  private static final Duration POLICY_DELAY = Duration.ofMinutes(1);
-  private static final Duration LATELY = Duration.ofDays(30);
+  private static final Duration POLICY_TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration RECENT_JOIN_PERIOD = Duration.ofDays(30);
 
   /** The policy comes first, since the desktop would otherwise register again at once. */
   void revoke(String given, boolean force, Instant now) {
@@ -95,7 +95,7 @@ record DesktopRevoker(Kubectl kubectl, TerminalWriter out) {
   }
 
   private static void awaitRefusal(RevocationPolicy policy, String name) {
-    long deadline = System.nanoTime() + POLICY_DELAY.toNanos();
+    long deadline = System.nanoTime() + POLICY_TIMEOUT.toNanos();
     while (!policy.refuses(name)) {
       if (System.nanoTime() - deadline > 0) {
         throw CommandException.unavailable(
@@ -188,7 +188,7 @@ record DesktopRevoker(Kubectl kubectl, TerminalWriter out) {
   /** Whoever has the desktop may have used its join file already. */
   private void printRecentJoins(List<EnrollmentScope> enrollments, Instant now) {
     JsonNode nodes = kubectl.json("", "get", "nodes", "--selector=" + NodeMetadataKeys.ROLE);
-    String since = now.minus(LATELY).toString();
+    String since = now.minus(RECENT_JOIN_PERIOD).toString();
     List<String> names =
         ObjectMetadata.ofItems(nodes).stream()
             .filter(node -> node.creationTimestamp().compareTo(since) > 0)
@@ -199,7 +199,7 @@ record DesktopRevoker(Kubectl kubectl, TerminalWriter out) {
     if (!names.isEmpty()) {
       out.line(
           "Joined in the last %d days, newest first: %s. Revoke any that you don't know."
-              .formatted(LATELY.toDays(), TerminalWriter.abridge(names, 20)));
+              .formatted(RECENT_JOIN_PERIOD.toDays(), TerminalWriter.abridge(names, 20)));
     }
   }
 }

@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Puts a batch in the cluster under a name that is its own.
+ * Creates a job or a sweep, under a name that no other has.
  *
- * @param namespace asks for all the jobs of the namespace
+ * @param allJobs asks for all the jobs of the namespace
  */
-record DynaJobCreator(JobQuery namespace, DynaJobSender sender) {
+record DynaJobCreator(JobQuery allJobs, DynaJobSender sender) {
   /** How often a name may be lost to someone who submits the same deck at the same moment. */
-  private static final int MAX_NAME_RACES = 20;
+  private static final int MAX_NAME_CONFLICTS = 20;
 
   /**
    * The first try needs no list of the namespace, which may be long.
@@ -27,17 +27,17 @@ record DynaJobCreator(JobQuery namespace, DynaJobSender sender) {
    * @param mayRename whether the name was made up, and so may get a number
    */
   SubmittedJobs single(DraftedJobs batch, boolean mayRename, DryRunOption.Mode mode) {
-    for (int race = 0; ; race++) {
+    for (int conflicts = 0; ; conflicts++) {
       DraftedJobs named =
-          mayRename ? batch.withUnusedName(race == 0 ? List.of() : namespace.list()) : batch;
+          mayRename ? batch.withUnusedName(conflicts == 0 ? List.of() : allJobs.list()) : batch;
       try {
         return new SubmittedJobs(named, sender.send(named, named.drafts(), mode), List.of());
       } catch (KubectlException e) {
         if (!e.hasReason("AlreadyExists")) {
           throw e;
         }
-        if (!mayRename || race == MAX_NAME_RACES) {
-          throw DraftedJobs.nameTaken(named.name(), namespace.kubectl());
+        if (!mayRename || conflicts == MAX_NAME_CONFLICTS) {
+          throw DraftedJobs.nameTaken(named.name(), allJobs.kubectl());
         }
       }
     }
@@ -45,7 +45,7 @@ record DynaJobCreator(JobQuery namespace, DynaJobSender sender) {
 
   /** Creates those jobs of a sweep that are not among the existing ones. */
   SubmittedJobs sweep(DraftedJobs batch, List<DynaJobView> existing, DryRunOption.Mode mode) {
-    List<DynaJobView> found = batch.alreadyAmong(existing, namespace.kubectl());
+    List<DynaJobView> found = batch.alreadyAmong(existing, allJobs.kubectl());
     Set<String> made = found.stream().map(DynaJobView::name).collect(Collectors.toSet());
     List<JobDraft> rest =
         batch.drafts().stream().filter(draft -> !made.contains(batch.nameOf(draft))).toList();

@@ -30,15 +30,15 @@ final class DynaJobSender {
     Runtime.getRuntime().addShutdownHook(new Thread(SENDING::lock));
   }
 
-  private final JobQuery namespace;
+  private final JobQuery allJobs;
   private final BatchEnvironments environments;
   private final EnvironmentSecretWriter secrets;
   private final TerminalWriter err;
 
-  DynaJobSender(JobQuery namespace, BatchEnvironments environments, TerminalWriter err) {
-    this.namespace = namespace;
+  DynaJobSender(JobQuery allJobs, BatchEnvironments environments, TerminalWriter err) {
+    this.allJobs = allJobs;
     this.environments = environments;
-    this.secrets = new EnvironmentSecretWriter(namespace.kubectl(), namespace.namespace());
+    this.secrets = new EnvironmentSecretWriter(allJobs.kubectl(), allJobs.namespace());
     this.err = err;
   }
 
@@ -85,10 +85,10 @@ final class DynaJobSender {
       try {
         made = create(manifests, DryRunOption.Mode.NONE);
       } catch (KubectlException e) {
-        handOver(secret, () -> jobsThatName(secret.name(), manifests.get(0)));
+        setOwnersOrDelete(secret, () -> jobsThatName(secret.name(), manifests.get(0)));
         throw e;
       }
-      handOver(secret, () -> made);
+      setOwnersOrDelete(secret, () -> made);
       return made;
     } finally {
       SENDING.unlock();
@@ -97,7 +97,7 @@ final class DynaJobSender {
 
   /** A request that failed may still have made some jobs, or all. */
   private List<DynaJobView> jobsThatName(String secret, DynaJobView first) {
-    return JobQuery.ofSubmission(namespace.kubectl(), namespace.namespace(), first).list().stream()
+    return JobQuery.ofSubmission(allJobs.kubectl(), allJobs.namespace(), first).list().stream()
         .filter(
             job ->
                 job.spec().command() != null
@@ -106,15 +106,16 @@ final class DynaJobSender {
   }
 
   /** The jobs run all the same, so a failure here must not pass for one of the submission. */
-  private void handOver(EnvironmentSecretWriter.Created secret, Supplier<List<DynaJobView>> jobs) {
+  private void setOwnersOrDelete(
+      EnvironmentSecretWriter.Created secret, Supplier<List<DynaJobView>> jobs) {
     try {
-      secrets.handOver(secret, jobs.get());
+      secrets.setOwnersOrDelete(secret, jobs.get());
     } catch (KubectlException e) {
       err.warning(
           "The Secret with your environment won't go by itself. %s Once its jobs have ended, run: %s"
               .formatted(
                   e.getMessage(),
-                  namespace.kubectl().suggest("delete secret --wait=false " + secret.name())));
+                  allJobs.kubectl().suggest("delete secret --wait=false " + secret.name())));
     }
   }
 
@@ -122,7 +123,7 @@ final class DynaJobSender {
     JsonNode document =
         manifests.size() == 1 ? manifests.get(0).json() : JobPrinter.list(manifests);
     String[] arguments = {"--filename=-", "--output=json", mode.argument()};
-    String answer = namespace.kubectl().run(document.toString(), "create", arguments);
+    String answer = allJobs.kubectl().run(document.toString(), "create", arguments);
     List<DynaJobView> made = ApiJson.readAll(answer).stream().map(DynaJobView::of).toList();
     if (made.size() != manifests.size()) {
       throw new KubectlException(

@@ -115,7 +115,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
     bar.close();
     String sweep = unfinished.values().stream().findAny().map(DynaJobView::sweep).orElse("");
     String which = sweep.isEmpty() ? names.get(0) : "--sweep " + sweep;
-    String shown = TerminalWriter.abridge(names, 5);
+    String shown = TerminalWriter.abridge(names);
     var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource(), "--type=merge"));
     arguments.add("--patch={\"spec\":{\"cancel\":true}}");
     arguments.addAll(names);

@@ -42,8 +42,8 @@ final class SubmitAction {
   private final ClusterOptions cluster;
   private final DryRunOption.Mode mode;
   private final TerminalWriter err;
-  private final Set<String> warnings = new HashSet<>();
-  private @Nullable JobQuery namespace;
+  private final Set<String> shownMessages = new HashSet<>();
+  private @Nullable JobQuery allJobs;
   private @Nullable List<DynaJobView> existing;
 
   SubmitAction(
@@ -93,7 +93,7 @@ final class SubmitAction {
     if (!offline) {
       new QueueNameCheck(cluster.kubectl(), this::warn)
           .applyTo(drafts, request.job().queue != null);
-      var submitter = SubmitterIdentity.of(cluster.kubectl(), namespace().namespace());
+      var submitter = SubmitterIdentity.of(cluster.kubectl(), allJobs().namespace());
       submitter
           .namespace()
           .ifPresent(team -> checkGroups(drafts, inputs, new GroupAccessCheck(team, submitter)));
@@ -191,7 +191,7 @@ final class SubmitAction {
 
   private SubmittedJobs create(DraftedJobs batch, Prepared jobs, boolean mayRename) {
     var creator =
-        new DynaJobCreator(namespace(), new DynaJobSender(namespace(), jobs.environments(), err));
+        new DynaJobCreator(allJobs(), new DynaJobSender(allJobs(), jobs.environments(), err));
     Function<DryRunOption.Mode, SubmittedJobs> create =
         how ->
             batch.isSweep()
@@ -215,30 +215,30 @@ final class SubmitAction {
     return result;
   }
 
-  private JobQuery namespace() {
-    if (namespace == null) {
-      namespace = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
+  private JobQuery allJobs() {
+    if (allJobs == null) {
+      allJobs = JobQuery.allIn(cluster.kubectl(), cluster.namespace());
     }
-    return namespace;
+    return allJobs;
   }
 
   /** The list may be long, so it is read once, and only for a submission that needs it. */
   private List<DynaJobView> existing() {
     if (existing == null) {
-      existing = namespace().list();
+      existing = allJobs().list();
     }
     return existing;
   }
 
   /** The jobs of a sweep share includes, and so their warnings. Each is given once. */
   private void warn(String warning) {
-    if (warnings.add(warning)) {
+    if (shownMessages.add(warning)) {
       err.warning(warning);
     }
   }
 
   private void note(String note) {
-    if (warnings.add(note)) {
+    if (shownMessages.add(note)) {
       err.message("note: " + note);
     }
   }

@@ -16,6 +16,8 @@ public final class TerminalWriter {
 
   private static final Pattern LINE_END = Pattern.compile("\r?\n");
 
+  private static final int MAX_NAMES_SHOWN = 5;
+
   private final PrintWriter writer;
 
   public TerminalWriter(PrintWriter writer) {
@@ -73,6 +75,10 @@ public final class TerminalWriter {
   }
 
   /** Lists the first few names, and counts the rest. */
+  public static String abridge(List<String> names) {
+    return abridge(names, MAX_NAMES_SHOWN);
+  }
+
   public static String abridge(List<String> names, int shown) {
     String first = String.join(", ", names.subList(0, Math.min(shown, names.size())));
     return names.size() > shown ? "%s and %d more".formatted(first, names.size() - shown) : first;

@@ -13,7 +13,7 @@ public final class TextTable {
   private final int[] widths;
   private final List<List<String>> unprinted = new ArrayList<>();
   private int coloredColumn = -1;
-  private Function<String, AnsiColor> colorColumn = cell -> AnsiColor.PLAIN;
+  private Function<String, AnsiColor> colorOfCell = cell -> AnsiColor.PLAIN;
 
   public TextTable(String... headers) {
     this(List.of(headers));
@@ -27,7 +27,7 @@ public final class TextTable {
 
   public TextTable colorColumn(String header, Function<String, AnsiColor> color) {
     coloredColumn = headers.indexOf(header);
-    colorColumn = color;
+    colorOfCell = color;
     return this;
   }
 
@@ -68,7 +68,7 @@ public final class TextTable {
     for (List<String> row : unprinted) {
       for (int column = 0; column < widths.length; column++) {
         String cell = row.get(column);
-        text.append(column == coloredColumn ? terminal.paint(colorColumn.apply(cell), cell) : cell);
+        text.append(column == coloredColumn ? terminal.paint(colorOfCell.apply(cell), cell) : cell);
         text.append(
             column == widths.length - 1 ? "\n" : " ".repeat(widths[column] - width(cell) + GAP));
       }

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.transfer;
 
-import static java.util.stream.Collectors.joining;
 
+import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.backend.s3.S3InputSource;
 import io.nightgrid.storage.files.ContentDigest;
@@ -28,7 +28,6 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** Sends a job's inputs from a local folder to its folder in a bucket. */
 public final class S3InputSender {
   private static final String CHECKSUM = "nightgrid-input-crc32c";
-  private static final int NAMES_SHOWN = 5;
 
   private final S3Bucket bucket;
   private final String prefix;
@@ -73,12 +72,9 @@ public final class S3InputSender {
     }
     if (!foreign.isEmpty() && !overwrite) {
       throw new JobSetupException(
-          ("%s holds other versions of %s%s, which Nightgrid didn't upload. Nothing was sent."
+          ("%s holds other versions of %s, which Nightgrid didn't upload. Nothing was sent."
                   + " Choose another folder, or replace them with --overwrite.")
-              .formatted(
-                  bucket.url(prefix),
-                  foreign.stream().limit(NAMES_SHOWN).collect(joining(", ")),
-                  foreign.size() > NAMES_SHOWN ? " and more" : ""));
+              .formatted(bucket.url(prefix), TerminalWriter.abridge(foreign)));
     }
     checkCanReplace(uploads);
     long total = uploads.stream().mapToLong(pending -> pending.digest().size()).sum();

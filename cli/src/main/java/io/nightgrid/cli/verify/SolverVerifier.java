@@ -78,7 +78,7 @@ final class SolverVerifier {
 
     job.patch(Map.of("suspend", false, "checkpoint", Map.of("every", plan.every())));
     VerificationJob.State resumed = job.await(state -> state.checkpoint() > stopped.checkpoint());
-    if (resumed.startedFromBeginning() && !resumed.blamesASetting()) {
+    if (resumed.startedFromBeginning() && !resumed.namesSolverSetting()) {
       return recordStep("resume", false, "No checkpoint was sound, and the job started again.");
     }
     return recordUnfinishedStep("resume", resumed, "It resumed, and was saved again at %s.")
@@ -89,7 +89,7 @@ final class SolverVerifier {
       throws InterruptedException {
     job.kill();
     VerificationJob.State ended = job.await(VerificationJob.State::isOver);
-    if (!ended.job().succeeded() || ended.blamesASetting()) {
+    if (!ended.job().succeeded() || ended.namesSolverSetting()) {
       return recordStep("kill", false, ended.message());
     }
     if (ended.job().history().size() <= resumed.job().history().size() + 1) {
@@ -104,7 +104,7 @@ final class SolverVerifier {
 
   /** Records a step after which the job must have work left. */
   private boolean recordUnfinishedStep(String step, VerificationJob.State state, String success) {
-    if (state.blamesASetting() || (state.isOver() && !state.job().succeeded())) {
+    if (state.namesSolverSetting() || (state.isOver() && !state.job().succeeded())) {
       return recordStep(step, false, state.message());
     }
     return state.job().succeeded()
@@ -115,7 +115,7 @@ final class SolverVerifier {
   private boolean finish(VerificationJob job) throws InterruptedException {
     VerificationJob.State ended = job.await(VerificationJob.State::isOver);
     return recordStep(
-        "straight", ended.job().succeeded() && !ended.blamesASetting(), ended.message());
+        "straight", ended.job().succeeded() && !ended.namesSolverSetting(), ended.message());
   }
 
   private boolean recordStep(String step, boolean ok, String detail) {

@@ -31,7 +31,7 @@ final class VerificationJob {
   private static final Duration POLL = Duration.ofSeconds(1);
 
   /** Waits that only a person can end. */
-  private static final Set<String> STUCK =
+  private static final Set<String> NEEDS_A_PERSON =
       Set.of("SolverMissing", "NotGranted", "InputChanged", "HostsFaulty");
 
   private final VerificationPlan plan;
@@ -111,10 +111,10 @@ final class VerificationJob {
         new TerminalWriter(err).message(message);
         lastMessage = message;
       }
-      if (wanted.test(state) || state.isOver() || state.blamesASetting()) {
+      if (wanted.test(state) || state.isOver() || state.namesSolverSetting()) {
         return state;
       }
-      if (STUCK.contains(state.job().reason())) {
+      if (NEEDS_A_PERSON.contains(state.job().reason())) {
         throw CommandException.refused("Job " + message);
       }
       if (Instant.now().isAfter(plan.deadline())) {
@@ -138,7 +138,7 @@ final class VerificationJob {
           || job.reason().equals("NoProgress");
     }
 
-    boolean blamesASetting() {
+    boolean namesSolverSetting() {
       return !VerificationReport.settingsIn(message()).isEmpty();
     }
 

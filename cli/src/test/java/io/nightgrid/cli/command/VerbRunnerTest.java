@@ -56,7 +56,7 @@ class VerbRunnerTest {
 
   private int run(PrintWriter out, Callable<ExitCode> work) {
     var none = new VerbCatalog(List.of(), List.of(), List.of());
-    return VerbRunner.run(new Verb(work), none, out, new PrintWriter(err));
+    return VerbRunner.run(new Verb(work), none, out, new PrintWriter(err), "--");
   }
 
   @Command(name = "verb")

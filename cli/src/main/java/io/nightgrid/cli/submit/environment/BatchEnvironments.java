@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.nightgrid.batch.process.ProgramResult;
 import io.nightgrid.batch.process.UnixIdentity;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.submit.draft.JobDraft;
 import io.nightgrid.cli.submit.draft.SubmittedScript;
+import io.nightgrid.cli.users.NameService;
 import io.nightgrid.protocol.order.SubmitterEnvironment;
 import io.nightgrid.protocol.wire.WireFormatException;
 import java.util.IdentityHashMap;
@@ -70,11 +70,16 @@ public final class BatchEnvironments {
     }
     var variables = new TreeMap<>(process.variables());
     IDENTITY.forEach(variables::remove);
-    String entry = ProgramResult.run("getent", "passwd", Long.toString(user)).output();
-    String[] account = new String(entry.getBytes(UTF_8), ISO_8859_1).split(":", -1);
-    if (account.length > 5) {
-      variables.putAll(Map.of("USER", account[0], "LOGNAME", account[0], "HOME", account[5]));
+    List<String> account = NameService.USERS.entry(Long.toString(user)).orElse(List.of());
+    if (account.size() > 5) {
+      String name = asBytes(account.get(0));
+      variables.putAll(Map.of("USER", name, "LOGNAME", name, "HOME", asBytes(account.get(5))));
     }
     return variables;
+  }
+
+  /** An environment's values have one character for each byte. */
+  private static String asBytes(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 }

@@ -33,7 +33,10 @@ public final class EnvironmentSecretWriter {
     this.path = "/api/v1/namespaces/%s/secrets".formatted(URLEncoder.encode(namespace, UTF_8));
   }
 
-  /** Makes a Secret that has no owner yet. It must be given to {@link #handOver} afterwards. */
+  /**
+   * Makes a Secret that has no owner yet. It must be given to {@link #setOwnersOrDelete}
+   * afterwards.
+   */
   public Created create(Map<String, String> data) {
     ObjectNode secret = ApiJson.object().put("apiVersion", "v1").put("kind", "Secret");
     secret.put("type", EnvironmentSecrets.TYPE).put("immutable", true);
@@ -58,7 +61,7 @@ public final class EnvironmentSecretWriter {
   /**
    * Has Kubernetes remove the Secret with the last of these jobs, or removes it if there are none.
    */
-  public void handOver(Created secret, List<DynaJobView> jobs) {
+  public void setOwnersOrDelete(Created secret, List<DynaJobView> jobs) {
     String url = "--raw=" + path + "/" + secret.name();
     if (jobs.isEmpty()) {
       kubectl.run("", "delete", url);
