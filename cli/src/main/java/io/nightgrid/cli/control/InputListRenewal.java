@@ -108,7 +108,7 @@ record InputListRenewal(boolean expectsChange, TerminalWriter err) {
     } else if (!needed.isEmpty()) {
       String remedy = kubectl.suggest("nightgrid resume --accept-changes " + job.name());
       err.warning(
-          "Job %s will rest when its turn comes, because of the change to %s. Undo it, or accept it: %s"
+          "Job %s will be suspended when its turn comes, because of the change to %s. Undo it, or accept it: %s"
               .formatted(job.name(), abridge(needed), remedy));
     }
   }

@@ -63,7 +63,7 @@ public abstract class JobControlCommand extends AbstractClusterVerb {
   @Command(
       name = "suspend",
       description = {
-        "Has jobs checkpoint, leave their hosts and rest.",
+        "Has jobs checkpoint and leave their hosts.",
         "They hold no hosts and no licences until you resume them.",
         "Sets spec.suspend."
       },
@@ -84,7 +84,7 @@ public abstract class JobControlCommand extends AbstractClusterVerb {
       name = "resume",
       description = {
         "Puts suspended jobs back in the queue.",
-        "They go on from their last checkpoint. One that rests because an input has changed takes the change.",
+        "They go on from their last checkpoint. One that was suspended because an input has changed takes the change.",
         "Clears spec.suspend, and renews spec.inputList."
       },
       footer = {

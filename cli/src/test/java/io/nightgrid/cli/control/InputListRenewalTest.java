@@ -92,7 +92,8 @@ class InputListRenewalTest {
     Files.writeString(folder.resolve("main.k"), "second");
 
     assertThat(listIn(resume())).isEmpty();
-    assertThat(door.errors()).contains("will rest", "main.k", "resume --accept-changes front");
+    assertThat(door.errors())
+        .contains("will be suspended", "main.k", "resume --accept-changes front");
     door.job.withObject("/status").put("reason", "InputChanged");
     assertThat(listIn(resume())).hasSize(64).isNotEqualTo(submitted);
   }

@@ -99,7 +99,8 @@ class InputsIT {
              """)
             .orFail();
 
-    assertThat(resumed).contains("Job typo takes the change to run.sh", "Job edited will rest");
+    assertThat(resumed)
+        .contains("Job typo takes the change to run.sh", "Job edited will be suspended");
     for (String name : List.of("edited", "applied")) {
       Poller.until(name + " rests", () -> field(name, ".status.reason").equals("InputChanged"));
       assertThat(job(name).status().message()).contains("run.sh has changed");
