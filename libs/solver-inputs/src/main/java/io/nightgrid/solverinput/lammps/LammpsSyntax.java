@@ -23,6 +23,10 @@ public final class LammpsSyntax {
 
   static final String TRIPLE_QUOTE = "\"\"\"";
   private static final String BYTE_ORDER_MARK = word("\uFEFF");
+
+  /** What {@code \s} matches. A word must end only where {@link #WORD} can't begin the next. */
+  private static final String WHITE_SPACE = " \t\n\013\f\r";
+
   private static final String QUOTED = "\"\"\"(.*?)\"\"\"|\"([^\"]*)\"|'([^']*)'";
   private static final Pattern WORD = Pattern.compile(QUOTED + "|(\\S+)", Pattern.DOTALL);
   private static final Pattern COMMENT = Pattern.compile(QUOTED + "|(#)", Pattern.DOTALL);
@@ -93,7 +97,7 @@ public final class LammpsSyntax {
   private static int endOfWord(String line, int start) {
     int depth = 0;
     int at = start;
-    for (; at < line.length() && (depth > 0 || line.charAt(at) > ' '); at++) {
+    for (; at < line.length() && (depth > 0 || WHITE_SPACE.indexOf(line.charAt(at)) < 0); at++) {
       if (line.charAt(at) == '(' && (depth > 0 || line.startsWith("$(", at - 1))) {
         depth++;
       } else if (line.charAt(at) == ')' && depth > 0) {

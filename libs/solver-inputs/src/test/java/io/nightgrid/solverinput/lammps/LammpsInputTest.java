@@ -101,6 +101,17 @@ class LammpsInputTest {
     assertThat(input.canBeReplayed()).isFalse();
   }
 
+  /** UTF-16 text is full of zero bytes, and some Windows tools end a file with Ctrl-Z. */
+  @Test
+  void controlCharacterIsPartOfAWordUnlessItIsWhiteSpace() throws IOException {
+    for (char control = 0; control < ' '; control++) {
+      boolean isWhiteSpace = control >= '\t' && control <= '\r';
+      assertThat(LammpsSyntax.words("run" + control + "10"))
+          .isEqualTo(isWhiteSpace ? List.of("run", "10") : List.of("run" + control + "10"));
+    }
+    assertThat(read("run 10\n\032").obstacle().orElseThrow().location().line()).isEqualTo(2);
+  }
+
   @Test
   void windowsTextReadsAsCleanTextDoes() throws IOException {
     String clean = "units lj # reduced\n\nprint 'a # b' &\n  screen no\nrun $(2 * 5)";
