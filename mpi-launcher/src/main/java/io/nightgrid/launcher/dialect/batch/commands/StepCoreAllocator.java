@@ -63,7 +63,7 @@ final class StepCoreAllocator {
     int left = step.tasks();
     for (int round = 1; round <= Math.min(step.tasksPerNode(), step.tasks()); round++) {
       for (int host : hosts) {
-        if (left > 0 && round * step.coresPerTask() <= room.get(host)) {
+        if (left > 0 && (long) round * step.coresPerTask() <= room.get(host)) {
           tasks.set(host, round);
           left--;
         }

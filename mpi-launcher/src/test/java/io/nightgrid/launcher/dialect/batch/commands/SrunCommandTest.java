@@ -55,6 +55,7 @@ class SrunCommandTest {
           """
           -n 6 solver          | 6 tasks don't fit
           -N 4 solver          | don't fit
+          -c 99999 -n 99999 x  | don't fit
           -n two solver        | Give a whole number
           -n                   | Give -n a value
           -n 2                 | Give a program
