@@ -11,10 +11,10 @@ import java.nio.file.Path;
  * Where a job's files lie in one host's scratch. For LS-DYNA and LAMMPS the copy of the job's
  * folder lies as deep as the original, which leaves room for includes above it.
  *
- * @param runFolder the folders above the run directory. LAMMPS has its room here, so the paths in
- *     its checkpoints stay relative to the job's folder
- * @param jobFolder the copy of the job's folder, relative to the run directory. LS-DYNA has its
- *     room here
+ * @param runFolder the folders above the run directory. For LAMMPS this is the job's path, so the
+ *     paths in its checkpoints stay relative to the job's folder. Otherwise it is empty.
+ * @param jobFolder the copy of the job's folder, relative to the run directory. For LS-DYNA this is
+ *     the job's path. Otherwise it is empty.
  */
 public record RunDirectoryLayout(
     Path scratch, MainInputPath input, Path runFolder, Path jobFolder) {

@@ -58,7 +58,8 @@ public record LammpsCommand(SourceLocation location, String text, List<String> w
     return new LammpsResumeObstacle(location, reason);
   }
 
-  boolean isAdded() {
-    return text.endsWith("# " + LammpsSyntax.MARK);
+  /** Says whether Nightgrid has added this command to the user's. */
+  boolean isGenerated() {
+    return text.endsWith(LammpsSyntax.marked(""));
   }
 }

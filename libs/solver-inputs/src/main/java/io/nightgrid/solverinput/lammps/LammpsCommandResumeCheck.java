@@ -77,7 +77,7 @@ public final class LammpsCommandResumeCheck {
     return unknown.findFirst().map(style -> name + " " + style);
   }
 
-  /** Says whether the launcher must hear of a command in order to resume after it. */
+  /** Says whether the launcher must record a command, to give it again at a resume. */
   public static boolean isSetting(String name) {
     return LammpsResumableStyles.SETTINGS.contains(name)
         || LammpsResumableStyles.BEFORE_BOX.contains(name)

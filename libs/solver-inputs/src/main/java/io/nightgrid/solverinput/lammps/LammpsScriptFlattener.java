@@ -54,12 +54,12 @@ final class LammpsScriptFlattener {
       Path current = scope.files.get(next);
       var start = new SourceLocation(current, 0);
       if (next > 0) {
-        addOwn(start, "jump SELF " + end);
+        addGenerated(start, "jump SELF " + end);
       }
-      addOwn(start, "label " + scope.prefixOf(current) + MARK);
+      addGenerated(start, "label " + scope.prefixOf(current) + MARK);
       read(current).forEach(command -> add(command, scope));
     }
-    addOwn(new SourceLocation(file, 0), "label " + end);
+    addGenerated(new SourceLocation(file, 0), "label " + end);
   }
 
   private List<LammpsCommand> read(Path file) {
@@ -81,7 +81,7 @@ final class LammpsScriptFlattener {
     switch (command.name()) {
       case "include" -> addInclude(command, scope);
       case "jump" -> addJump(command, scope);
-      case "label" -> addWords(command, "label " + scope.prefixOf(command) + command.word(1));
+      case "label" -> addRewritten(command, "label " + scope.prefixOf(command) + command.word(1));
       case "if" -> addIf(command, scope);
       case "run" -> addRun(command, scope);
       default -> commands.add(command);
@@ -102,7 +102,7 @@ final class LammpsScriptFlattener {
     Optional<Path> file =
         command.word(1).equals("SELF") ? Optional.of(command.location().file()) : follow(command);
     String label = command.words().size() > 2 ? command.word(2) : MARK;
-    file.ifPresent(target -> addWords(command, "jump SELF " + scope.prefixOf(target) + label));
+    file.ifPresent(target -> addRewritten(command, "jump SELF " + scope.prefixOf(target) + label));
   }
 
   private Optional<Path> follow(LammpsCommand command) {
@@ -129,22 +129,22 @@ final class LammpsScriptFlattener {
     for (int index = 3; index < command.words().size(); index++) {
       String word = command.word(index);
       if (word.equals("elif") || word.equals("else")) {
-        addOwn(at, "jump SELF " + end);
-        addOwn(at, "label " + otherwise);
+        addGenerated(at, "jump SELF " + end);
+        addGenerated(at, "label " + otherwise);
         otherwise = word.equals("elif") ? addCondition(at, command.word(++index)) : newLabel();
       } else {
         addNested(at, word, scope);
       }
     }
-    addOwn(at, "label " + otherwise);
-    addOwn(at, "label " + end);
+    addGenerated(at, "label " + otherwise);
+    addGenerated(at, "label " + end);
   }
 
   /** Returns the label at which the script goes on if the condition is false. */
   private String addCondition(SourceLocation at, String condition) {
     String otherwise = newLabel();
     // LAMMPS has no empty command, so a label that nothing seeks stands for one.
-    addOwn(
+    addGenerated(
         at,
         "if \"\"\"%s \"\"\" then \"label %sthen\" else \"jump SELF %s\""
             .formatted(condition.replace('\n', ' '), MARK, otherwise));
@@ -178,20 +178,20 @@ final class LammpsScriptFlattener {
         command.words().stream().skip(every + 2L).filter(word -> !word.equals("NULL")).toList();
     addNested(at, run + " pre yes", scope);
     String again = newLabel();
-    addOwn(at, "label " + again);
+    addGenerated(at, "label " + again);
     between.forEach(line -> addNested(at, line, scope));
     String done = addCondition(at, "$(step) < ${nightgrid_end}");
     addNested(at, run, scope);
-    addOwn(at, "jump SELF " + again);
-    addOwn(at, "label " + done);
+    addGenerated(at, "jump SELF " + again);
+    addGenerated(at, "label " + done);
   }
 
-  private void addWords(LammpsCommand original, String text) {
+  private void addRewritten(LammpsCommand original, String text) {
     commands.add(LammpsCommand.of(original.location(), text));
   }
 
-  private void addOwn(SourceLocation at, String text) {
-    commands.add(new LammpsCommand(at, text + " # " + MARK, LammpsSyntax.words(text)));
+  private void addGenerated(SourceLocation at, String text) {
+    commands.add(new LammpsCommand(at, LammpsSyntax.marked(text), LammpsSyntax.words(text)));
   }
 
   private String newLabel() {

@@ -31,7 +31,8 @@ final class LammpsScriptResumeCheck {
             repeatedRuns.stream()
                 .findFirst()
                 .filter(run -> has(command -> command.isFix("halt")))
-                .map(at("run with \"every\" is not known to resume safely beside fix halt")))
+                .map(
+                    toObstacle("run with \"every\" is not known to resume safely beside fix halt")))
         .flatMap(Optional::stream);
   }
 
@@ -41,10 +42,10 @@ final class LammpsScriptResumeCheck {
     for (LammpsCommand command : commands) {
       if (command.name().equals("next")) {
         open = Optional.of(command);
-      } else if (command.name().equals("jump") && !command.isAdded()) {
+      } else if (command.name().equals("jump") && !command.isGenerated()) {
         open = Optional.empty();
       } else if (open.isPresent() && command.name().matches("jump|if|run|minimize")) {
-        return open.map(at("a run or an if comes between this next command and its jump"));
+        return open.map(toObstacle("a run or an if comes between this next command and its jump"));
       }
     }
     return Optional.empty();
@@ -66,7 +67,7 @@ final class LammpsScriptResumeCheck {
                 command.words().contains("EDGE")
                     && !command.isFix("wall/reflect")
                     && (command.name().equals("fix") || usedLater.contains(command.word(1))))
-        .map(at("EDGE would move at a resume, because the box changes"));
+        .map(toObstacle("EDGE would move at a resume, because the box changes"));
   }
 
   private static boolean changesBox(LammpsCommand command) {
@@ -81,7 +82,9 @@ final class LammpsScriptResumeCheck {
   private Optional<LammpsResumeObstacle> timeWithConstraints() {
     return first(LammpsScriptResumeCheck::usesTime)
         .filter(use -> has(command -> command.isFix("shake", "rattle")))
-        .map(at("\"time\" would begin again after a resume, as the input has fix shake or rattle"));
+        .map(
+            toObstacle(
+                "\"time\" would begin again after a resume, as the input has fix shake or rattle"));
   }
 
   static boolean usesTime(LammpsCommand command) {
@@ -94,7 +97,9 @@ final class LammpsScriptResumeCheck {
         .filter(force -> !has(command -> command.name().equals(force + "_coeff")))
         .flatMap(force -> first(command -> needsCoefficients(command, force)).stream())
         .findFirst()
-        .map(at("no restart file holds the coefficients that this style gets from a data file"));
+        .map(
+            toObstacle(
+                "no restart file holds the coefficients that this style gets from a data file"));
   }
 
   private static boolean needsCoefficients(LammpsCommand command, String force) {
@@ -108,11 +113,12 @@ final class LammpsScriptResumeCheck {
   private Optional<LammpsResumeObstacle> loneMinimization() {
     List<LammpsCommand> work =
         commands.stream()
-            .filter(command -> command.name().matches("run|minimize|jump") && !command.isAdded())
+            .filter(
+                command -> command.name().matches("run|minimize|jump") && !command.isGenerated())
             .toList();
     return work.size() == 1 && work.get(0).name().equals("minimize")
         ? Optional.of(work.get(0))
-            .map(at("a minimization can't be interrupted, and the input does nothing else"))
+            .map(toObstacle("a minimization can't be interrupted, and the input does nothing else"))
         : Optional.empty();
   }
 
@@ -124,7 +130,7 @@ final class LammpsScriptResumeCheck {
     return commands.stream().filter(test).findFirst();
   }
 
-  private static Function<LammpsCommand, LammpsResumeObstacle> at(String reason) {
+  private static Function<LammpsCommand, LammpsResumeObstacle> toObstacle(String reason) {
     return command -> command.obstacle(reason);
   }
 }

@@ -120,6 +120,11 @@ public final class LammpsSyntax {
     return quote + word + quote;
   }
 
+  /** Adds the comment that marks a line as Nightgrid's, which keeps it out of the user's log. */
+  public static String marked(String line) {
+    return line + " # " + MARK;
+  }
+
   public static Path path(String word) {
     return Path.of(text(word));
   }

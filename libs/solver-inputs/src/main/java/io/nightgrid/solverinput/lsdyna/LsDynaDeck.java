@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param modules where outside the deck's copy {@code *MODULE_LOAD} may find a library, whether or
  *     not one is there. A relative one is looked for along {@code LD_LIBRARY_PATH}.
  * @param mpp from keywords, pfile text in the deck and the pfile together
- * @param casesAt the first {@code *CASE} keyword
  * @param encryptedAt the first encrypted block, which may hide any card
  * @param complete whether every card was seen: no file is missing, unreadable or encrypted
  * @param problems errors first
@@ -35,13 +34,12 @@ public record LsDynaDeck(
     List<Path> modules,
     LsDynaMppSettings mpp,
     @Nullable RunningRestartCard runningRestart,
-    @Nullable SourceLocation casesAt,
     @Nullable SourceLocation encryptedAt,
     boolean complete,
     DeckStagingPlan staging,
     List<DeckProblem> problems) {
 
-  /** Reads a deck that runs without a pfile. See {@link #read(Path, Pfile)}. */
+  /** Reads a deck that runs without a pfile. See {@link #read(Path, LsDynaPfile)}. */
   public static LsDynaDeck read(Path main) {
     return read(main, null);
   }

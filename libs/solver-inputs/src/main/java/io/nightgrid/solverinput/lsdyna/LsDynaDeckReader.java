@@ -41,7 +41,8 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
   private final DeckParameterCardReader parameterCards =
       new DeckParameterCardReader(parameters, problems);
   private final TerminationCardReader termination = new TerminationCardReader(parameters, problems);
-  private final CheckpointCardReader control = new CheckpointCardReader(parameters, problems);
+  private final CheckpointCardReader checkpointCards =
+      new CheckpointCardReader(parameters, problems);
   private final Path main;
   private final IncludeFileFinder finder;
   private final IncludeTreeWalker tree;
@@ -61,15 +62,15 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
 
   LsDynaDeck read(@Nullable LsDynaPfile pfile) {
     var source = new KeywordFile(realOrAsGiven(main), 0, CardFieldFormat.STANDARD, false);
-    var whole = new SourceLocation(source.file(), 0);
-    boolean complete = scan(source, whole) && encryptedAt == null;
-    LsDynaMppSettings mpp = control.finish();
+    var mainFile = new SourceLocation(source.file(), 0);
+    boolean complete = scan(source, mainFile) && encryptedAt == null;
+    LsDynaMppSettings mpp = checkpointCards.finish();
     if (pfile != null) {
-      mpp = mpp.and(pfile.settings());
+      mpp = mpp.merge(pfile.settings());
       pfile.problems().forEach(problems::add);
     }
     var unknownEnd = new DeckTerminationCriteria(null, List.of());
-    DeckTerminationCriteria end = sawKeyword ? termination.finish(whole, complete) : unknownEnd;
+    DeckTerminationCriteria end = sawKeyword ? termination.finish(mainFile, complete) : unknownEnd;
     List<Path> libraries = modules.finish();
 
     return new LsDynaDeck(
@@ -79,8 +80,7 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
         finder.searchPaths(),
         libraries,
         mpp,
-        control.runningRestartCard(),
-        control.casesAt(),
+        checkpointCards.runningRestartCard(),
         encryptedAt,
         complete,
         finder.staging(),
@@ -100,11 +100,11 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
       case "CONTROL", "DATABASE" -> control(name, source, at);
       case "MODULE" -> modules.open(name);
       case "TERMINATION" -> {
-        termination.criterion("*" + name);
+        termination.addCriterion("*" + name);
         yield null;
       }
       case "CASE" -> {
-        control.cases(at);
+        checkpointCards.cases(at);
         yield null;
       }
       default -> null;
@@ -124,19 +124,19 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
   }
 
   /** Returns whether every file was read to its end. */
-  private boolean scan(KeywordFile source, SourceLocation whole) {
+  private boolean scan(KeywordFile source, SourceLocation mainFile) {
     if (Files.isRegularFile(main)) {
-      finder.addMain(Objects.requireNonNull(main.getFileName()), source.file(), whole);
+      finder.addMain(Objects.requireNonNull(main.getFileName()), source.file(), mainFile);
     }
     try {
-      tree.scan(source, whole, this);
+      tree.scan(source, mainFile, this);
     } catch (DeckReaderLimits.ExceededException e) {
       problems.add(e.problem);
       return false;
     }
     if (tree.isComplete() && !sawKeyword && encryptedAt == null) {
       problems.malformed(
-          whole,
+          mainFile,
           "This is not an LS-DYNA keyword deck: no line starts with a keyword such as *KEYWORD.",
           "Name the deck's main file.");
     }
@@ -155,19 +155,19 @@ final class LsDynaDeckReader implements KeywordFileScanner.Listener {
     switch (name) {
       case "CONTROL_TERMINATION" -> {
         return KeywordCardReader.first(
-            problems, card -> termination.control(card, source.timeScaled()));
+            problems, card -> termination.readControlCard(card, source.timeScaled()));
       }
       case "DATABASE_BINARY_RUNRSF" -> {
-        return KeywordCardReader.first(problems, control::runningRestart);
+        return KeywordCardReader.first(problems, checkpointCards::runningRestart);
       }
       case "CONTROL_MPP_PFILE" -> {
-        return control::pfileLine;
+        return checkpointCards::pfileLine;
       }
-      case "CONTROL_MPP_IO_NODUMP", "CONTROL_MPP_IO_NOD3DUMP" -> control.noDump(name, at);
-      case "CONTROL_MPP_IO_LSTC_REDUCE" -> control.lstcReduce();
+      case "CONTROL_MPP_IO_NODUMP", "CONTROL_MPP_IO_NOD3DUMP" -> checkpointCards.noDump(name, at);
+      case "CONTROL_MPP_IO_LSTC_REDUCE" -> checkpointCards.lstcReduce();
       default -> {
         if (ENDS_EARLY.matcher(name).matches()) {
-          termination.criterion("*" + name);
+          termination.addCriterion("*" + name);
         }
       }
     }

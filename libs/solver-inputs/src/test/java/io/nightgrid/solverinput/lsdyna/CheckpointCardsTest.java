@@ -8,6 +8,7 @@ import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
 import io.nightgrid.solverinput.lsdyna.syntax.DeckHeader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,9 +32,9 @@ class CheckpointCardsTest extends DeckFiles {
 
     LsDynaDeck deck = read("*INCLUDE\na.k\n");
 
-    assertThat(deck.mpp().dumpsDisabledAt())
-        .isEqualTo(line == null ? null : new SourceLocation(include, line));
-    assertThat(deck.errors()).hasSize(line == null ? 0 : 1);
+    assertThat(deck.mpp().dumpsDisabled()).isEqualTo(line != null);
+    assertThat(deck.errors().stream().map(problem -> problem.at()).toList())
+        .isEqualTo(line == null ? List.of() : List.of(new SourceLocation(include, line)));
   }
 
   @Test
@@ -86,7 +87,6 @@ class CheckpointCardsTest extends DeckFiles {
     LsDynaDeck deck = read("*KEYWORD\n*CASE\n1\n*CASE_BEGIN_1\n*CASE_END_1\n");
 
     assertThat(brief(deck.errors())).containsExactly("CASES main.k:2");
-    assertThat(deck.casesAt().line()).isEqualTo(2);
   }
 
   @Test

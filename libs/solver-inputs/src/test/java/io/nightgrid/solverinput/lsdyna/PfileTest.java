@@ -2,7 +2,6 @@ package io.nightgrid.solverinput.lsdyna;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nightgrid.solverinput.SourceLocation;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaMppSettings;
 import io.nightgrid.solverinput.lsdyna.pfile.LsDynaPfile;
 import java.io.IOException;
@@ -19,13 +18,11 @@ class PfileTest extends DeckFiles {
     Path file =
         write("p", "\uFEFF# nodump\r\nGEN{LSTC_REDUCE} # nodump\r\ndirectory\r\n{ local $TMP/x }");
 
-    assertThat(LsDynaPfile.read(file).settings())
-        .isEqualTo(
-            new LsDynaMppSettings(
-                null,
-                true,
-                new LsDynaMppSettings.Directory("$TMP/x", new SourceLocation(file, 4)),
-                null));
+    LsDynaPfile pfile = LsDynaPfile.read(file);
+
+    assertThat(pfile.settings()).isEqualTo(LsDynaMppSettings.LSTC_REDUCE);
+    assertThat(brief(pfile.problems())).containsExactly("DIRECTORY_IN_PFILE p:4");
+    assertThat(pfile.problems().get(0).cause()).contains("local $TMP/x");
   }
 
   @ParameterizedTest
@@ -44,9 +41,7 @@ class PfileTest extends DeckFiles {
 
     assertThat(pfile.forRun()).isEqualToNormalizingWhitespace(forRun);
     assertThat(LsDynaPfile.read(write("q", pfile.forRun())))
-        .isEqualTo(
-            new LsDynaPfile(
-                new LsDynaMppSettings(null, true, null, null), pfile.forRun(), List.of()));
+        .isEqualTo(new LsDynaPfile(LsDynaMppSettings.LSTC_REDUCE, pfile.forRun(), List.of()));
   }
 
   @ParameterizedTest

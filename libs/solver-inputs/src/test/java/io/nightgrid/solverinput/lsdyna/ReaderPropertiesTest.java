@@ -124,7 +124,7 @@ class ReaderPropertiesTest {
     assertThat(after.problems())
         .allMatch(problem -> problem.kind() == DeckProblem.Kind.DUMPS_DISABLED);
     assertThat(after.settings())
-        .isEqualTo(new LsDynaMppSettings(before.settings().dumpsDisabledAt(), true, null, null));
+        .isEqualTo(new LsDynaMppSettings(before.settings().dumpsDisabled(), true));
     assertThat(after.forRun()).isEqualTo(before.forRun());
   }
 

@@ -28,7 +28,7 @@ record BatchEnvironment(RunOrder order, BatchFileLayout layout) {
     variables.putAll(ByteText.ofAll(order.solver().env()));
     variables.putAll(submitted());
     variables.keySet().removeIf(name -> name.startsWith("NIGHTGRID_"));
-    variables.putAll(ByteText.ofAll(unlessChosen(mpi().forScript(layout.hostFile()))));
+    variables.putAll(ByteText.ofAll(withoutOverridden(mpi().forScript(layout.hostFile()))));
     variables.putAll(ByteText.ofAll(new BatchSystemVariables(order, layout).forScript()));
     variables.putAll(ByteText.ofAll(job.ranks()));
     if (layout.command().proxy() != null) {
@@ -50,7 +50,7 @@ record BatchEnvironment(RunOrder order, BatchFileLayout layout) {
     var variables = new TreeMap<>(caller.variables());
     variables.replaceAll((name, value) -> value.replace(leaders + "/", own + "/"));
     variables.keySet().removeIf(JobEnvironment::identifiesPod);
-    variables.putAll(ByteText.ofAll(unlessChosen(mpi().forThisHost())));
+    variables.putAll(ByteText.ofAll(withoutOverridden(mpi().forThisHost())));
     variables.putAll(ByteText.ofAll(new BatchSystemVariables(order, layout).forThisHost()));
     String directory = caller.directory();
     if (directory.startsWith(leaders + "/")) {
@@ -67,7 +67,7 @@ record BatchEnvironment(RunOrder order, BatchFileLayout layout) {
   /**
    * The Solver and the job may overrule MPI's settings. The submitter's are for another cluster.
    */
-  private Map<String, String> unlessChosen(Map<String, String> settings) {
+  private Map<String, String> withoutOverridden(Map<String, String> settings) {
     var rest = new TreeMap<>(settings);
     rest.keySet().removeAll(order.solver().env().keySet());
     rest.keySet().removeAll(order.job().env().keySet());

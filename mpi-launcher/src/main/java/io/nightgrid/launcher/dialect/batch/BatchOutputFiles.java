@@ -45,7 +45,7 @@ record BatchOutputFiles(
     Path file = layout.inFolder(stream.path()).normalize();
     try {
       if (Files.isRegularFile(file) && Files.size(file) > 0) {
-        makeRoom(file, stream.append(), start);
+        handleEarlierOutput(file, stream.append(), start);
       }
       Files.createDirectories(FileSystemUtil.parentOf(file));
       Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND).close();
@@ -59,7 +59,7 @@ record BatchOutputFiles(
   }
 
   /** A file that is appended to may be other jobs' too, so it stays where it is. */
-  private void makeRoom(Path file, boolean append, Start start) throws IOException {
+  private void handleEarlierOutput(Path file, boolean append, Start start) throws IOException {
     if (repeatsFrom != null) {
       String line =
           "\nnightgrid: Attempt %d resumes job %s from checkpoint %d, of %s. What it printed after that is printed again.\n"

@@ -2,6 +2,7 @@ package io.nightgrid.launcher.dialect.batch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.nightgrid.common.Sha256;
 import io.nightgrid.launcher.task.ByteText;
 import io.nightgrid.protocol.order.CommandOrder;
 import io.nightgrid.protocol.report.HostFault.Missing;
@@ -12,8 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -58,16 +57,10 @@ record BatchScriptFile(String bytes) {
           "The job's script can't be read. %s. Mount its folder on every host, or submit it again."
               .formatted(FileSystemUtil.describe(e)));
     }
-    try {
-      if (!HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(content))
-          .equals(sha256)) {
-        throw new JobSetupException(
-            "The script %s has changed since the job was submitted, or is over 16 MiB. Submit it again."
-                .formatted(file));
-      }
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
+    if (!HexFormat.of().formatHex(Sha256.of(content)).equals(sha256)) {
+      throw new JobSetupException(
+          "The script %s has changed since the job was submitted, or is over 16 MiB. Submit it again."
+              .formatted(file));
     }
     return new String(content, ISO_8859_1);
   }

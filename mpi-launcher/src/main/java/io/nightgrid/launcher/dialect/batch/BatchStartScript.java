@@ -58,7 +58,9 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
     var words = new ArrayList<>(List.of(systemProgram("nice") + " -n 0 --"));
     if (shell != null) {
       // Login files may change the directory and the PATH.
-      words.add(quote(runnable(shell)) + " -l -c 'PATH=$1:$PATH; shift; cd \"$0\" && exec \"$@\"'");
+      words.add(
+          quote(requireExecutable(shell))
+              + " -l -c 'PATH=$1:$PATH; shift; cd \"$0\" && exec \"$@\"'");
       words.addAll(List.of(quote(layout.workDir()), quote(layout.commandFolder())));
     }
     words.add(program);
@@ -76,11 +78,11 @@ record BatchStartScript(RunOrder order, CommandOrder command, BatchFileLayout la
     if (interpreter.isEmpty()) {
       return "\"$(command -pv bash || echo sh)\" " + quote(file);
     }
-    runnable(interpreter.get());
+    requireExecutable(interpreter.get());
     return quote(file);
   }
 
-  private String runnable(String interpreter) throws HostFaultException {
+  private String requireExecutable(String interpreter) throws HostFaultException {
     if (!Files.isExecutable(layout.workDir().resolve(interpreter))) {
       throw new HostFaultException(
           Missing.JOB_FILE,

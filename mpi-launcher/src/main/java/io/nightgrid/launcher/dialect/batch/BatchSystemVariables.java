@@ -66,8 +66,8 @@ record BatchSystemVariables(RunOrder order, BatchFileLayout layout) {
     set(variables, String.join(",", tasks.nodes()), "SLURM_JOB_NODELIST", "SLURM_NODELIST");
     set(variables, tasks.nodes().size(), "SLURM_JOB_NUM_NODES", "SLURM_NNODES");
     set(variables, tasks.total(), "SLURM_NTASKS", "SLURM_NPROCS");
-    set(variables, counted(tasks.tasks()), "SLURM_TASKS_PER_NODE");
-    set(variables, counted(cores), "SLURM_JOB_CPUS_PER_NODE");
+    set(variables, compressCounts(tasks.tasks()), "SLURM_TASKS_PER_NODE");
+    set(variables, compressCounts(cores), "SLURM_JOB_CPUS_PER_NODE");
     set(variables, 0, "SLURM_PROCID", "SLURM_LOCALID");
     set(variables, layout.folder(), "SLURM_SUBMIT_DIR");
     set(variables, "BATCH", "ENVIRONMENT");
@@ -75,7 +75,7 @@ record BatchSystemVariables(RunOrder order, BatchFileLayout layout) {
   }
 
   /** Writes counts as Slurm does, such as {@code 2(x3),1}. */
-  private static String counted(List<Integer> counts) {
+  private static String compressCounts(List<Integer> counts) {
     var runs = new ArrayList<List<Integer>>();
     int start = 0;
     for (int end = 1; end <= counts.size(); end++) {

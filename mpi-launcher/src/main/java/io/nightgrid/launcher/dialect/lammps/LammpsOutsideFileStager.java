@@ -14,6 +14,10 @@ import java.util.List;
  * Stages the files above the job's folder that an input reads by a relative name. A checkpoint
  * holds only the run directory, so the copies are kept in there, and are linked to where the input
  * reads them.
+ *
+ * @param root the run directory
+ * @param copies the folder within it that holds the copies
+ * @param top the folder in scratch that stands for the root of the file system
  */
 record LammpsOutsideFileStager(Path root, Path workDir, Path copies, Path top) {
   static LammpsOutsideFileStager of(RunDirectoryLayout layout) {

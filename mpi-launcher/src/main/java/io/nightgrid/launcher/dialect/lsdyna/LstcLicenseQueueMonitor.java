@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 
 /**
  * Detects a run that LSTC's license server has queued because too few licenses are free. Such a run
@@ -19,7 +18,6 @@ import java.util.regex.Pattern;
 final class LstcLicenseQueueMonitor {
   private static final String PROGRAM = "lstc_qrun";
   private static final String HEADING = "Queued Programs";
-  private static final Pattern RUN = Pattern.compile("\\d+@[-\\w.]+");
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
@@ -61,7 +59,8 @@ final class LstcLicenseQueueMonitor {
   static boolean listsAsQueued(String list, String holder) {
     int heading = list.indexOf(HEADING);
     return heading >= 0
-        && RUN.matcher(list.substring(heading))
+        && LstcLicenseServerClient.HOLDER
+            .matcher(list.substring(heading))
             .results()
             .map(MatchResult::group)
             .anyMatch(run -> holder.startsWith(run) || run.startsWith(holder + "."));

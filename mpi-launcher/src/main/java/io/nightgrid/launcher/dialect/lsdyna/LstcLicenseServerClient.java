@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Frees licenses on LSTC's server, which names a run by the process and host of rank 0. */
 record LstcLicenseServerClient(LsDynaJobContext job) implements LicenseServerClient {
-  private static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
+  static final Pattern HOLDER = Pattern.compile("\\d+@[-\\w.]+");
 
   static Optional<LicenseServerClient> of(LsDynaJobContext job) {
     return usesAnsysServer(job) || job.settings().licenseRelease().isEmpty()

@@ -19,7 +19,7 @@ public final class CheckpointCardReader {
   private final LsDynaPfileParser pfileText;
   private LsDynaMppSettings mpp = LsDynaMppSettings.NONE;
   private @Nullable RunningRestartCard runningRestart;
-  private @Nullable SourceLocation casesAt;
+  private boolean sawCase;
 
   public CheckpointCardReader(DeckParameterTable parameters, DeckProblemCollector problems) {
     this.parameters = parameters;
@@ -28,7 +28,7 @@ public final class CheckpointCardReader {
   }
 
   public void noDump(String keyword, SourceLocation at) {
-    mpp = mpp.and(new LsDynaMppSettings(at, false, null, null));
+    mpp = mpp.merge(LsDynaMppSettings.DUMPS_DISABLED);
     problems.add(
         DeckProblem.Kind.DUMPS_DISABLED,
         at,
@@ -37,17 +37,17 @@ public final class CheckpointCardReader {
   }
 
   public void lstcReduce() {
-    mpp = mpp.and(new LsDynaMppSettings(null, true, null, null));
+    mpp = mpp.merge(LsDynaMppSettings.LSTC_REDUCE);
   }
 
   public void pfileLine(KeywordCard card) {
     pfileText.read(card.text(), card.at());
-    mpp = mpp.and(pfileText.settings());
+    mpp = mpp.merge(pfileText.settings());
   }
 
   public void cases(SourceLocation at) {
-    if (casesAt == null) {
-      casesAt = at;
+    if (!sawCase) {
+      sawCase = true;
       problems.add(
           DeckProblem.Kind.CASES,
           at,
@@ -81,10 +81,6 @@ public final class CheckpointCardReader {
 
   public @Nullable RunningRestartCard runningRestartCard() {
     return runningRestart;
-  }
-
-  public @Nullable SourceLocation casesAt() {
-    return casesAt;
   }
 
   private @Nullable Long count(KeywordCard card, int field) {

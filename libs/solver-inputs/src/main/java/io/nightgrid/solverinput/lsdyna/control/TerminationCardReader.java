@@ -46,7 +46,7 @@ public final class TerminationCardReader {
     this.problems = problems;
   }
 
-  public void control(KeywordCard card, boolean timeScaled) {
+  public void readControlCard(KeywordCard card, boolean timeScaled) {
     if (refusesDecimalComma(card)) {
       endTime = new EndTime(new Unknown("it has a decimal comma"), null, card.at());
       return;
@@ -57,7 +57,7 @@ public final class TerminationCardReader {
               && (limit.amount() == 0
                   || (FIELDS.get(i).equals("ENDMAS") && limit.amount() >= NO_MASS_LIMIT));
       if (!unset) {
-        criterion(FIELDS.get(i));
+        addCriterion(FIELDS.get(i));
       }
     }
     EndTime read = endTime(card, timeScaled);
@@ -87,7 +87,7 @@ public final class TerminationCardReader {
     return certain;
   }
 
-  public void criterion(String name) {
+  public void addCriterion(String name) {
     if (criteria.size() < MAX_CRITERIA) {
       criteria.add(name);
     }

@@ -52,11 +52,11 @@ final class DeckStagingPlanner {
       place = place.resolve(step).normalize();
     }
     sourceByPlace.putIfAbsent(place, source);
-    requireFinds(name, source, at);
+    checkResolvesTo(name, source, at);
   }
 
   /** Reports a problem if, in the copy, the name would find anything but the source. */
-  void requireFinds(Path name, Path source, SourceLocation at) {
+  void checkResolvesTo(Path name, Path source, SourceLocation at) {
     Path other = name.isAbsolute() ? null : sourceByPlace.get(deckFolder.resolve(name).normalize());
     if (other != null && !other.equals(source)) {
       problems.add(

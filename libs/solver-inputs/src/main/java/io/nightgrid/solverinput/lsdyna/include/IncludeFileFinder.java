@@ -28,7 +28,7 @@ public final class IncludeFileFinder {
   private final List<Search> searches = new ArrayList<>();
   private int searchPathLines;
 
-  /** A file that was found only after some folders had been tried in vain. */
+  /** A file that was found after the given number of folders had been tried. */
   private record Search(Path name, int foldersTried, Path source, SourceLocation at) {}
 
   public IncludeFileFinder(Path deckFolder, DeckProblemCollector problems) {
@@ -80,7 +80,7 @@ public final class IncludeFileFinder {
     return null;
   }
 
-  /** Has the copy of the deck hold a file that a relative name finds, if there is one. */
+  /** Adds the file with this relative name to the staging plan, if it exists. */
   void stageIfPresent(Path name, SourceLocation at) {
     if (deckFolder.resolve(name).toFile().isFile()) {
       accept(name, name, 0, at);
@@ -94,7 +94,7 @@ public final class IncludeFileFinder {
   public DeckStagingPlan staging() {
     for (Search search : searches) {
       for (Path folder : List.copyOf(folders).subList(0, search.foldersTried())) {
-        staging.requireFinds(folder.resolve(search.name()), search.source(), search.at());
+        staging.checkResolvesTo(folder.resolve(search.name()), search.source(), search.at());
       }
     }
     return staging.plan();

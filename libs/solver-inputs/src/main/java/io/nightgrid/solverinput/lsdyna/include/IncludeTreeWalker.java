@@ -34,8 +34,8 @@ public final class IncludeTreeWalker {
   private final DeckParameterTable parameters;
   private final DeckProblemCollector problems;
   private final List<DeckInclude> includes = new ArrayList<>();
-  private final List<Path> open = new ArrayList<>();
-  private boolean whole = true;
+  private final List<Path> openFiles = new ArrayList<>();
+  private boolean complete = true;
 
   public IncludeTreeWalker(
       IncludeFileFinder finder, DeckParameterTable parameters, DeckProblemCollector problems) {
@@ -46,7 +46,7 @@ public final class IncludeTreeWalker {
 
   /** Hands the file's keywords to the listener. A failure to read it is reported at its name. */
   public void scan(KeywordFile source, SourceLocation namedAt, Listener listener) {
-    open.add(source.file());
+    openFiles.add(source.file());
     parameters.enterFile();
     try (InputStream in = PlainTextFileOpener.open(source.file())) {
       Content content = new KeywordFileScanner(source, in, listener, problems).scan();
@@ -55,10 +55,10 @@ public final class IncludeTreeWalker {
       }
     } catch (IOException e) {
       problems.unreadable(namedAt, source.file(), e);
-      whole = false;
+      complete = false;
     } finally {
       parameters.leaveFile();
-      open.remove(open.size() - 1);
+      openFiles.remove(openFiles.size() - 1);
     }
   }
 
@@ -79,7 +79,7 @@ public final class IncludeTreeWalker {
             return;
           }
           int depth = parent.depth() + 1;
-          Path file = record(keyword, kind.role(), name, depth);
+          Path file = findAndRecord(keyword, kind.role(), name, depth);
           if (file != null && kind.role() == Role.KEYWORDS) {
             boolean timeScaled = parent.timeScaled() || name.timeScaled();
             follow(new KeywordFile(file, depth, format, timeScaled), name.at(), listener);
@@ -93,7 +93,7 @@ public final class IncludeTreeWalker {
 
   /** Returns whether every keyword file was found and read. */
   public boolean isComplete() {
-    return whole;
+    return complete;
   }
 
   /** An empty include is a common placeholder. One with other text stands where a model should. */
@@ -104,7 +104,7 @@ public final class IncludeTreeWalker {
           "%s has no keyword, only comments or nothing at all.".formatted(file),
           "If it should hold a part of the model, copy it again.");
     } else {
-      whole = false;
+      complete = false;
       problems.malformed(
           namedAt,
           "%s has text but no keyword, so the solver would run without it.".formatted(file),
@@ -112,7 +112,8 @@ public final class IncludeTreeWalker {
     }
   }
 
-  private @Nullable Path record(String keyword, Role role, IncludeCardReader.Name name, int depth) {
+  private @Nullable Path findAndRecord(
+      String keyword, Role role, IncludeCardReader.Name name, int depth) {
     DeckReaderLimits.require(
         includes.size() + 1L, INCLUDES, "includes", name.at(), "Merge some of the files.");
     Kind ifMissing = role == Role.PERHAPS_DATA ? Kind.DOUBTFUL : Kind.MISSING_INCLUDE;
@@ -120,7 +121,7 @@ public final class IncludeTreeWalker {
     boolean followed = role == Role.KEYWORDS;
     includes.add(new DeckInclude(name.text(), "*" + keyword, file, name.at(), depth));
     if (file == null) {
-      whole &= !followed;
+      complete &= !followed;
     } else if (!followed && !Files.isReadable(file)) {
       problems.unreadable(name.at(), file, new AccessDeniedException(file.toString()));
     }
@@ -128,7 +129,7 @@ public final class IncludeTreeWalker {
   }
 
   private void follow(KeywordFile source, SourceLocation namedAt, Listener listener) {
-    int earlier = open.indexOf(source.file());
+    int earlier = openFiles.indexOf(source.file());
     if (earlier < 0) {
       String remedy = "Include the deeper files from nearer the main one.";
       DeckReaderLimits.require(source.depth(), NESTING, "levels of includes", namedAt, remedy);
@@ -136,7 +137,7 @@ public final class IncludeTreeWalker {
       return;
     }
     String cycle =
-        Stream.concat(open.stream().skip(earlier), Stream.of(source.file()))
+        Stream.concat(openFiles.stream().skip(earlier), Stream.of(source.file()))
             .map(file -> String.valueOf(file.getFileName()))
             .collect(Collectors.joining(" -> "));
     String cause = "The includes form a cycle: " + cycle + ".";

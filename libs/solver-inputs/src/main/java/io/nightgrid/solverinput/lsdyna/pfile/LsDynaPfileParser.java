@@ -143,9 +143,9 @@ public final class LsDynaPfileParser {
   private void general(Word word) {
     String name = word.lowerCase();
     if (name.equals("lstc_reduce")) {
-      settings = settings.and(new LsDynaMppSettings(null, true, null, null));
+      settings = settings.merge(LsDynaMppSettings.LSTC_REDUCE);
     } else if (NO_DUMP.contains(name)) {
-      settings = settings.and(new LsDynaMppSettings(word.at(), false, null, null));
+      settings = settings.merge(LsDynaMppSettings.DUMPS_DISABLED);
       problems.add(
           DeckProblem.Kind.DUMPS_DISABLED,
           word.at(),
@@ -155,11 +155,6 @@ public final class LsDynaPfileParser {
   }
 
   private void directory(Word key, Word path) {
-    var directory = new LsDynaMppSettings.Directory(path.text(), key.at());
-    boolean local = key.lowerCase().equals("local");
-    settings =
-        settings.and(
-            new LsDynaMppSettings(null, false, local ? directory : null, local ? null : directory));
     directoryWords.addAll(List.of(key, path));
     problems.add(
         inDeck ? DeckProblem.Kind.DIRECTORY_IN_DECK : DeckProblem.Kind.DIRECTORY_IN_PFILE,

@@ -42,7 +42,7 @@ public final class DeckReaderLimits {
     }
   }
 
-  /** Unwinds the reader. It never leaves this package. */
+  /** Ends the reading of a deck or pfile, whose reader reports it as a problem. */
   public static final class ExceededException extends RuntimeException {
     public final transient DeckProblem problem;
 

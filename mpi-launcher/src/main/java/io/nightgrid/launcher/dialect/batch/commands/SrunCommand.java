@@ -89,7 +89,7 @@ public final class SrunCommand {
             options.number("ntasks-per-node", 1).orElse(Integer.MAX_VALUE),
             options.has("overcommit") ? 0 : cpus,
             options.has("overlap") || options.has("oversubscribe"));
-    return tasks.isPresent() ? asked : asked.shrunkTo(layout);
+    return tasks.isPresent() ? asked : asked.withTasksThatFit(layout);
   }
 
   private static List<Task> direct(TaskLayout placed, String text, ProcessContext caller) {

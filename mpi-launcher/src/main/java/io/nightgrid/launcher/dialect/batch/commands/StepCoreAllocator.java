@@ -94,7 +94,7 @@ final class StepCoreAllocator {
       boolean overlaps) {
 
     /** Returns the request for as many of the job's tasks as its hosts have cores for. */
-    Request shrunkTo(TaskLayout job) {
+    Request withTasksThatFit(TaskLayout job) {
       List<Integer> room = job.cores();
       int fitting =
           hosts.stream()

@@ -6,8 +6,8 @@ import static io.nightgrid.launcher.dialect.lammps.replay.LammpsControlChannel.j
 import io.nightgrid.solverinput.lammps.LammpsCommand;
 import io.nightgrid.solverinput.lammps.LammpsCommandResumeCheck;
 import io.nightgrid.solverinput.lammps.LammpsSyntax;
+import io.nightgrid.storage.files.ContentDigest;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
@@ -62,7 +62,7 @@ record InstrumentedLammpsScript(List<LammpsCommand> commands, boolean usesTime) 
     commands.stream()
         .filter(command -> !command.name().matches("if|jump|label"))
         .forEach(command -> checksum.update((command.text() + "\n").getBytes(LammpsSyntax.BYTES)));
-    return HexFormat.of().toHexDigits((int) checksum.getValue());
+    return ContentDigest.textOf(checksum);
   }
 
   /** Says whether any run spreads its ramps over several runs. */

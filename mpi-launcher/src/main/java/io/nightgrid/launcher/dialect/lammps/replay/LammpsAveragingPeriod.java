@@ -36,7 +36,7 @@ record LammpsAveragingPeriod(long period, boolean isRead) {
     return period * ((10 + period - 1) / period);
   }
 
-  boolean allowPause(long step, long stepsLeftInRun) {
+  boolean allowsPause(long step, long stepsLeftInRun) {
     return step % period == 0 && (!isRead || stepsLeftInRun >= period);
   }
 }

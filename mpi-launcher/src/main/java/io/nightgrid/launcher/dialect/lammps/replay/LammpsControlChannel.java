@@ -74,10 +74,6 @@ public final class LammpsControlChannel {
     AtomicFiles.symlink(workDir.resolve(SWITCH), Path.of(toFreeSpace ? "." : "/proc"));
   }
 
-  static String unlogged(String command) {
-    return command + " # " + MARK;
-  }
-
   /** Returns the command that adds a line to the journal, with its variables replaced. */
   static String journalCommand(String line) {
     return "print \"\"\"%s \"\"\" append %s screen no".formatted(line, JOURNAL);

@@ -6,15 +6,15 @@ import java.util.OptionalLong;
 
 /** Passes a checkpoint request from the scheduler to the thread that answers LAMMPS. */
 final class LammpsPauseRequest {
-  private final LammpsControlChannel files;
+  private final LammpsControlChannel channel;
   private OptionalLong openSince = OptionalLong.empty();
   private OptionalLong pausedAt = OptionalLong.empty();
   private boolean last;
   private boolean mayHalt;
   private boolean held;
 
-  LammpsPauseRequest(LammpsControlChannel files) {
-    this.files = files;
+  LammpsPauseRequest(LammpsControlChannel channel) {
+    this.channel = channel;
   }
 
   synchronized void open(boolean isLast) throws IOException {
@@ -25,7 +25,7 @@ final class LammpsPauseRequest {
     openSince = OptionalLong.of(openSince.orElseGet(System::nanoTime));
     held = false;
     notifyAll();
-    files.setHalting(mayHalt);
+    channel.setHalting(mayHalt);
   }
 
   synchronized boolean isOpen() {
@@ -43,7 +43,7 @@ final class LammpsPauseRequest {
   /** Says whether LAMMPS is in a run that a request may halt. */
   synchronized void allowHalt(boolean allowed) throws IOException {
     mayHalt = allowed;
-    files.setHalting(allowed && isOpen());
+    channel.setHalting(allowed && isOpen());
   }
 
   /** Announces the checkpoint, and waits for its release. */

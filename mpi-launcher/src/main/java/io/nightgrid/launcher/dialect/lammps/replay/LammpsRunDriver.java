@@ -1,14 +1,15 @@
 package io.nightgrid.launcher.dialect.lammps.replay;
 
-import static io.nightgrid.launcher.dialect.lammps.replay.LammpsControlChannel.unlogged;
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsResumeState.VERSION;
 import static io.nightgrid.launcher.dialect.lammps.replay.LammpsScriptSession.STATE;
+import static io.nightgrid.solverinput.lammps.LammpsSyntax.marked;
 
 import io.nightgrid.launcher.dialect.lammps.replay.LammpsResumeState.Position;
 import io.nightgrid.protocol.wire.VersionedJson;
 import io.nightgrid.solverinput.lammps.LammpsCommand;
 import io.nightgrid.solverinput.lammps.LammpsCommandResumeCheck;
 import io.nightgrid.solverinput.lammps.LammpsOptions;
+import io.nightgrid.solverinput.lammps.LammpsSyntax;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ final class LammpsRunDriver {
 
   private final Path workDir;
   private final InstrumentedLammpsScript script;
-  private final LammpsControlChannel files;
+  private final LammpsControlChannel channel;
   private final LammpsPauseRequest request;
   private final LammpsSettingsJournal journal = new LammpsSettingsJournal();
   private final LammpsLogRelay log;
@@ -53,11 +54,11 @@ final class LammpsRunDriver {
   LammpsRunDriver(
       Path workDir,
       InstrumentedLammpsScript script,
-      LammpsControlChannel files,
+      LammpsControlChannel channel,
       LammpsPauseRequest request) {
     this.workDir = workDir;
     this.script = script;
-    this.files = files;
+    this.channel = channel;
     this.request = request;
     this.log = new LammpsLogRelay(workDir);
     this.outputs = new LammpsFixOutputAppender(workDir);
@@ -109,11 +110,11 @@ final class LammpsRunDriver {
       // LAMMPS fails likewise, and says why in its own words.
       answer = List.of(command.text());
     }
-    files.answer(answer);
+    channel.answer(answer);
   }
 
   private void begin(int number, long step, String text) throws IOException {
-    for (String line : files.takeJournal()) {
+    for (String line : channel.takeJournal()) {
       LammpsCommand setting = journal.apply(line);
       unsafe = unsafe.or(() -> LammpsCommandResumeCheck.whyNotResumable(setting));
       if (setting.name().equals("clear")) {
@@ -131,7 +132,7 @@ final class LammpsRunDriver {
     pauseDelayReason = whyNoPauseSoon(mayHalt);
     request.allowHalt(mayHalt && unsafe.isEmpty());
     log.beginRun();
-    files.answerAndAsk(lines, ENDED);
+    channel.answerAndAsk(lines, ENDED);
   }
 
   /** Returns the command that makes the halting fix look only where no average is half taken. */
@@ -155,7 +156,7 @@ final class LammpsRunDriver {
     if (!setsUp || script.usesStart() || journal.hasLatticeAfter(deform.get())) {
       return false;
     }
-    lines.add(unlogged(deform.get().text()));
+    lines.add(marked(deform.get().text()));
     return true;
   }
 
@@ -185,20 +186,20 @@ final class LammpsRunDriver {
 
     boolean pauses = request.isOpen() && mayPause();
     if (!pauses && !haltedByLauncher) {
-      files.answer(List.of());
+      channel.answer(List.of());
       return;
     }
     var lines = new ArrayList<String>();
     if (haltedByLauncher) {
       // The halt has expired the timer, which would make LAMMPS skip every further run.
-      lines.add(unlogged("timer timeout off"));
+      lines.add(marked("timer timeout off"));
     }
     // Setting up again makes fix print repeat its row.
     journal.active("fix").stream()
         .filter(fix -> fix.isFix("print") && fix.output().isPresent())
         .forEach(fix -> lines.add(outputs.divert(fix)));
     lines.add(pauses ? "write_restart " + LammpsPauseControl.RESTART : stage.setUp());
-    files.answerAndAsk(lines, pauses ? "written" : SET_UP);
+    channel.answerAndAsk(lines, pauses ? "written" : SET_UP);
   }
 
   private boolean haltSkipsRuns() {
@@ -210,7 +211,7 @@ final class LammpsRunDriver {
     return unsafe.isEmpty()
         && !skipsRuns
         && !(script.usesTime() && (stage.minimizes() || position.step() == 0))
-        && averaging.allowPause(position.step(), stepsLeft());
+        && averaging.allowsPause(position.step(), stepsLeft());
   }
 
   private long stepsLeft() {
@@ -225,20 +226,21 @@ final class LammpsRunDriver {
             VERSION, script.checksum(), stage, position, stepsBefore.get(), log.target(), settings);
     Files.writeString(workDir.resolve(STATE), VersionedJson.write(state) + "\n");
     request.hold(position.step());
-    files.answerAndAsk(List.of(unlogged(stage.setUp())), SET_UP);
+    channel.answerAndAsk(List.of(marked(stage.setUp())), SET_UP);
   }
 
   private void continueRun() throws IOException {
     log.discard(position.midRun());
     outputs.discard();
-    var lines = new ArrayList<>(afterSetUp.stream().map(LammpsControlChannel::unlogged).toList());
+    var lines = new ArrayList<>(afterSetUp.stream().map(LammpsSyntax::marked).toList());
     afterSetUp = List.of();
     if (position.midRun()) {
-      lines.add(unlogged(stage.rest()));
-      request.allowHalt(averaging.allowPause(position.step(), stepsLeft() - averaging.haltEvery()));
-      files.answerAndAsk(lines, ENDED);
+      lines.add(marked(stage.rest()));
+      request.allowHalt(
+          averaging.allowsPause(position.step(), stepsLeft() - averaging.haltEvery()));
+      channel.answerAndAsk(lines, ENDED);
     } else {
-      files.answer(lines);
+      channel.answer(lines);
     }
   }
 

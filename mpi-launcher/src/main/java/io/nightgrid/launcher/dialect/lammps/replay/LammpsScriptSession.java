@@ -23,7 +23,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
 
   private final Path workDir;
   private final InstrumentedLammpsScript script;
-  private final LammpsControlChannel files;
+  private final LammpsControlChannel channel;
   private final LammpsPauseRequest request;
   private final LammpsRunDriver driver;
   private final Duration explainDelayAfter;
@@ -38,9 +38,9 @@ public final class LammpsScriptSession implements LammpsPauseControl {
     this.workDir = workDir;
     this.explainDelayAfter = explainDelayAfter;
     this.script = new InstrumentedLammpsScript(input.commands(), input.usesTime());
-    this.files = new LammpsControlChannel(workDir);
-    this.request = new LammpsPauseRequest(files);
-    this.driver = new LammpsRunDriver(workDir, script, files, request);
+    this.channel = new LammpsControlChannel(workDir);
+    this.request = new LammpsPauseRequest(channel);
+    this.driver = new LammpsRunDriver(workDir, script, channel, request);
   }
 
   /** Returns the options that make LAMMPS run the session's script. They come after the job's. */
@@ -51,11 +51,11 @@ public final class LammpsScriptSession implements LammpsPauseControl {
 
   /** Writes the script, and begins to answer it. {@code args} are LAMMPS's other options. */
   public void open(List<String> args, boolean resumes) throws IOException, JobSetupException {
-    files.create();
-    files.write(LammpsControlChannel.SCRIPT, script.lines());
+    channel.create();
+    channel.write(LammpsControlChannel.SCRIPT, script.lines());
     LammpsOptions options = LammpsOptions.parse(args);
     if (resumes) {
-      files.write(LammpsControlChannel.RESUME, driver.resume(readState(), options));
+      channel.write(LammpsControlChannel.RESUME, driver.resume(readState(), options));
     } else {
       driver.start(options);
     }
@@ -81,7 +81,7 @@ public final class LammpsScriptSession implements LammpsPauseControl {
   private void serve() {
     try {
       while (true) {
-        driver.answer(files.awaitQuestion());
+        driver.answer(channel.awaitQuestion());
       }
     } catch (IOException e) {
       failure = Optional.of(FileSystemUtil.describe(e));

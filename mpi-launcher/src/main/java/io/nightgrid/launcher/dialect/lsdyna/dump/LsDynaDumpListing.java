@@ -15,19 +15,19 @@ import java.util.stream.Stream;
  */
 record LsDynaDumpListing(int ranks, List<RankDumpFile> files) {
   /** Returns rank 0's file of each set that every rank has begun, newest first. */
-  List<RankDumpFile> complete() {
+  List<RankDumpFile> setsBegunByAllRanks() {
     var oldestFirst = Comparator.comparing(RankDumpFile::modified).thenComparing(RankDumpFile::set);
     return files.stream()
-        .filter(file -> file.rank() == 0 && isComplete(file.set()))
+        .filter(file -> file.rank() == 0 && isBegunByAllRanks(file.set()))
         .sorted(oldestFirst.reversed())
         .toList();
   }
 
-  private boolean isComplete(String set) {
+  private boolean isBegunByAllRanks(String set) {
     return coverAllRanks(of(set).filter(file -> file.size() > 0));
   }
 
-  /** Says whether the set was complete then, and has not changed since. */
+  /** Says whether every rank's file of the set is as it was in the earlier listing. */
   boolean isUnchangedSince(String set, LsDynaDumpListing earlier) {
     return coverAllRanks(of(set).filter(earlier::has));
   }

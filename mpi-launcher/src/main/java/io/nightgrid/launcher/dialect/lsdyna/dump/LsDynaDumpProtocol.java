@@ -112,17 +112,21 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
     if (System.nanoTime() - listedAt < LISTING_PERIOD.toNanos()) {
       return Optional.empty();
     }
-    var now = new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles());
+    LsDynaDumpListing now = listAllRanks(hosts);
     listedAt = System.nanoTime();
     return choose(now, sawStep);
   }
 
+  private LsDynaDumpListing listAllRanks(GangDumpLister hosts) throws IOException {
+    return new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles());
+  }
+
   private Optional<SolverDump> choose(LsDynaDumpListing now, boolean sawStep) throws IOException {
     // An earlier set is accepted where no new one can be asked for.
-    boolean any = switchText().isEmpty() || whyNoDump != null || switches.isIgnored();
+    boolean acceptsEarlierSet = switchText().isEmpty() || whyNoDump != null || switches.isIgnored();
     List<String> sets =
-        now.complete().stream()
-            .filter(file -> any || !file.modified().isBefore(askedAt))
+        now.setsBegunByAllRanks().stream()
+            .filter(file -> acceptsEarlierSet || !file.modified().isBefore(askedAt))
             .map(RankDumpFile::set)
             .toList();
     LsDynaDumpCompletionCheck current = completionCheck;
@@ -177,7 +181,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   /** Every rank has returned, so nothing is half written. */
   @Override
   public synchronized Optional<SolverDump> dumpAfterStop(GangDumpLister hosts) throws IOException {
-    var now = new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles());
+    LsDynaDumpListing now = listAllRanks(hosts);
     Optional<SolverDump> dump = closingSet(now).map(this::dumpOf);
     if (dump.isEmpty()) {
       whyNoDump = whyMissing(now);
@@ -189,13 +193,12 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
   public synchronized Optional<SolverDump> dumpAfterFinish(GangDumpLister hosts)
       throws IOException {
     dumpFolder.keepLastFullDump();
-    return closingSet(new LsDynaDumpListing(job.order().gang().ranks(), hosts.listDumpFiles()))
-        .map(set -> new SolverDump(set, logs.positionOf(set)));
+    return closingSet(listAllRanks(hosts)).map(set -> new SolverDump(set, logs.positionOf(set)));
   }
 
   /** Returns the newest set, unless the solver went on after it and so changed its outputs. */
   private Optional<String> closingSet(LsDynaDumpListing now) {
-    Optional<String> newest = now.complete().stream().findFirst().map(RankDumpFile::set);
+    Optional<String> newest = now.setsBegunByAllRanks().stream().findFirst().map(RankDumpFile::set);
     return newest.filter(set -> !logs.advancedPast(set));
   }
 
@@ -235,7 +238,7 @@ public final class LsDynaDumpProtocol implements DumpProtocol {
       return false;
     }
     if (ended) {
-      histories.claimAsTheyAre();
+      histories.useCurrentFiles();
     } else if (!histories.claim(dump.name())) {
       dumpFolder.deleteSet(dump.name());
       if (dropped.incrementAndGet() % MAX_DROPPED_DUMPS == 0) {

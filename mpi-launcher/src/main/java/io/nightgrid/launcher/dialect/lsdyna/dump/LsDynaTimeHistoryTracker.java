@@ -122,7 +122,7 @@ final class LsDynaTimeHistoryTracker {
 
   /** Makes the histories of a dump ready to be saved, and says whether they are known. */
   synchronized boolean claim(String set) throws IOException {
-    claimAsTheyAre();
+    useCurrentFiles();
     EndsAtDump recorded = endsBySet.remove(set);
     if (recorded == null || !recorded.dump().equals(dumpFolder.filesOf(set))) {
       return false;
@@ -138,7 +138,7 @@ final class LsDynaTimeHistoryTracker {
   }
 
   /** For a solver that has ended, and so has written nothing beyond its last dump. */
-  synchronized void claimAsTheyAre() throws IOException {
+  synchronized void useCurrentFiles() throws IOException {
     for (Path source : claimed == null ? List.<Path>of() : claimed.values()) {
       if (source.startsWith(copies())) {
         Files.deleteIfExists(source);

@@ -130,6 +130,9 @@ public final class LsDynaLogParser {
    * What the text has reported so far.
    *
    * @param steps at how many different cycles the solver has reported
+   * @param finished whether it has said that it reached its termination time
+   * @param normal whether it has printed the banner of a normal termination
+   * @param failed whether it has printed the banner of an error termination
    * @param error the text of the first error; empty for none
    * @param licenseDenial the line that says that a license was refused or lost
    */

@@ -9,10 +9,12 @@ import org.junit.jupiter.api.Test;
 
 class LsDynaDumpListingTest {
   @Test
-  void setIsCompleteOnlyWhenEveryRankHasBegunIt() {
+  void setCountsOnlyWhenEveryRankHasBegunIt() {
     var sets = sets(file("d3dump01", 0, 1), file("d3dump01", 1, 1), file("d3dump02", 0, 2));
 
-    assertThat(sets.complete()).extracting(RankDumpFile::set).containsExactly("d3dump01");
+    assertThat(sets.setsBegunByAllRanks())
+        .extracting(RankDumpFile::set)
+        .containsExactly("d3dump01");
   }
 
   @Test
@@ -22,7 +24,7 @@ class LsDynaDumpListingTest {
             file("runrsf01", 0, 3), file("runrsf01", 1, 3),
             file("runrsf02", 0, 2), file("runrsf02", 1, 2));
 
-    assertThat(sets.complete())
+    assertThat(sets.setsBegunByAllRanks())
         .extracting(RankDumpFile::set)
         .containsExactly("runrsf01", "runrsf02");
   }
