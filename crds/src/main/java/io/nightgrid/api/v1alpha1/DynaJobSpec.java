@@ -160,7 +160,7 @@ public record DynaJobSpec(
     @Default("{}") @JsonPropertyDescription("How the job's work is saved.")
         Checkpointing checkpoint,
     @Default("false")
-        @JsonPropertyDescription("When true, the job checkpoints, leaves its hosts and rests.")
+        @JsonPropertyDescription("When true, the job checkpoints, leaves its hosts and waits.")
         boolean suspend,
     @Default("false")
         @JsonPropertyDescription(

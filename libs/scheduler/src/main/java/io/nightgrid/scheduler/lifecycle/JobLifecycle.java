@@ -158,7 +158,7 @@ public final class JobLifecycle {
 
   private static JobState suspended(JobState state) {
     String message =
-        "The job rests until spec.suspend is set to false."
+        "The job is suspended until spec.suspend is set to false."
             + state.lastAttemptSummary(TerminationReason.SUSPENDED);
     return state.with(Retry.NONE).withPhase(JobPhase.SUSPENDED, "Suspended", message);
   }

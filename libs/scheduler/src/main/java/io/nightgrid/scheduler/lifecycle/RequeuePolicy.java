@@ -46,7 +46,7 @@ record RequeuePolicy(SchedulerTimings timing, JobObservation observed) {
           state.withPhase(
               JobPhase.SUSPENDED,
               reason,
-              "%s The job rests until the change is accepted: kubectl nightgrid resume %s -n %s"
+              "%s The job is suspended until the change is accepted: kubectl nightgrid resume %s -n %s"
                   .formatted(end.message(), observed.job().name(), observed.job().namespace()));
       default ->
           mayRunAgain(attempt, end)
