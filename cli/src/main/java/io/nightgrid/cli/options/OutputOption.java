@@ -28,7 +28,14 @@ public final class OutputOption {
       case TEXT, WIDE -> asText.accept(terminal);
       case JSON -> terminal.lines(JsonYamlFormatter.json(result).lines());
       case YAML -> terminal.lines(JsonYamlFormatter.yaml(result).lines());
-      case NAME -> throw usage("-o name is for commands that print jobs. Use json or yaml here.");
+      case NAME -> refuseNameFormat();
+    }
+  }
+
+  /** A verb that acts, and prints no jobs, calls this first so that its result isn't lost. */
+  public void refuseNameFormat() {
+    if (format == Format.NAME) {
+      throw usage("-o name is for commands that print jobs. Use json or yaml here.");
     }
   }
 

@@ -83,6 +83,7 @@ public final class VerifySolverCommand extends AbstractClusterVerb {
 
   @Override
   public ExitCode call() throws InterruptedException {
+    output.refuseNameFormat();
     var submission = new ArrayList<>(List.of("--solver=" + solver, "--ranks=" + ranks));
     Stream.ofNullable(user).forEach(id -> submission.add("--user=" + id));
     Stream.ofNullable(group).forEach(id -> submission.add("--group=" + id));
