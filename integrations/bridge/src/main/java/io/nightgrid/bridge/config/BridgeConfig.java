@@ -3,16 +3,19 @@ package io.nightgrid.bridge.config;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.nightgrid.common.DurationParser;
 import io.nightgrid.storage.files.FileSystemUtil;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -107,13 +110,34 @@ public record BridgeConfig(
     Settings(String file, String text) {
       this.file = file;
       try {
-        new YAMLMapper()
-            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
-            .readTree(text)
-            .forEachEntry(unread::put);
+        readAsTyped(text).forEachEntry(this::add);
       } catch (JsonProcessingException e) {
         throw new BridgeException(
             "%s is not valid YAML. Correct it: %s".formatted(file, e.getOriginalMessage()), e);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    /** Keeps every value as text, because YAML would turn the account 0123 into the number 83. */
+    private static JsonNode readAsTyped(String text) throws IOException {
+      var yaml = new YAMLMapper().enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+      try (JsonParser in = yaml.createParser(text);
+          var out = new TokenBuffer(in)) {
+        while (in.nextToken() != null) {
+          if (in.currentToken().isNumeric() || in.currentToken().isBoolean()) {
+            out.writeString(in.getText());
+          } else {
+            out.copyCurrentEvent(in);
+          }
+        }
+        return Objects.requireNonNullElse(yaml.readTree(out.asParser()), yaml.missingNode());
+      }
+    }
+
+    private void add(String key, JsonNode value) {
+      if (unread.put(key, value) != null) {
+        throw new BridgeException("%s sets %s twice. Remove one.".formatted(file, key));
       }
     }
 

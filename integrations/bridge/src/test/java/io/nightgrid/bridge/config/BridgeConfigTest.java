@@ -22,6 +22,19 @@ class BridgeConfigTest {
     assertThat(BridgeConfig.parse("f", "\uFEFF" + shipped.replace("\n", "\r\n"))).isEqualTo(least);
   }
 
+  @Test
+  void emptyFileIsToldWhatItLacks() {
+    assertThatThrownBy(() -> BridgeConfig.parse("f", "# Nothing yet.\n"))
+        .hasMessageContaining("solvers can't be");
+  }
+
+  @Test
+  void namesThatLookLikeNumbersStayAsTyped() {
+    BridgeConfig config = BridgeFixtures.config("accounts: [0123, 4.10, 1_000, 12e3, no]");
+
+    assertThat(config.accounts()).containsExactly("0123", "4.10", "1_000", "12e3", "no");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -29,6 +42,7 @@ class BridgeConfigTest {
         "minWait: soon|such as 90s",
         "maxjob: 3|no setting [maxjob]",
         "gateway: main|without the gateway's",
+        "PARTITIONS: other|twice",
         "users: [|not valid YAML",
         "interval: 0s|such as 90s"
       })
