@@ -165,7 +165,9 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
             "Slurm has no partition %s. Correct partitions in the config.".formatted(partition));
       }
     }
-    String usable = Pattern.quote(config.gateway()) + " up (idle|mixed|allocated|completing)";
+    // These marks follow the state of a node that saves power, ends a job or has one planned.
+    String usable =
+        Pattern.quote(config.gateway()) + " up (idle|mixed|allocated|completing|planned)[-+~#%!]?";
     if (states.stream().noneMatch(line -> line.matches(usable))) {
       problems.add(
           "Partition %s is missing, or has no node that is up. See: sinfo --all"

@@ -19,7 +19,7 @@ public interface BatchCommands {
     ProgramResult result = attempt(command);
     if (result.status() != 0) {
       String name =
-          command.stream().filter(word -> !word.matches("env|\\w+=.*")).findFirst().orElse("");
+          command.stream().filter(word -> !word.matches("env|[-\\w]+=.*")).findFirst().orElse("");
       throw new BridgeException(
           "%s failed: %s".formatted(name, (result.errors() + " " + result.output()).strip()));
     }

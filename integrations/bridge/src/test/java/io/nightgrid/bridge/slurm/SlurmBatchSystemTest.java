@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.nightgrid.bridge.BridgeFixtures;
 import io.nightgrid.bridge.RecordedCommands;
+import io.nightgrid.bridge.system.BatchCommands;
 import io.nightgrid.bridge.system.QueuePlace;
 import io.nightgrid.bridge.system.QueuedJob;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SlurmBatchSystemTest {
   /** The fields are as Slurm 22.05 prints them. The first comment tries to pass for a row. */
@@ -51,6 +55,28 @@ class SlurmBatchSystemTest {
 
     assertThat(noNodes.calls)
         .endsWith("scontrol update job=3 partition=nightgrid numnodes=1-1 taskspernode=4");
+  }
+
+  @Test
+  void usersOwnSqueueFiltersDoNotReachTheListing() {
+    List<String> listing = new SqueueListing().command("--jobs=3");
+    var command = new ArrayList<>(List.of("env", "SQUEUE_PARTITION=main", "SQUEUE_STATES=PD"));
+    command.addAll(listing.subList(0, listing.indexOf("squeue")));
+    command.add("printenv");
+
+    assertThat(BatchCommands.ON_PATH.run(command).lines().filter(it -> it.startsWith("SQUEUE_")))
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"idle~,true", "mixed-,true", "allocated+,true", "idle*,false", "drained,false"})
+  void gatewayIsUpUnlessItsNodeCannotTakeJobs(String state, boolean isUp) {
+    var sinfo = new RecordedCommands(call -> "main up idle\nnightgrid up " + state);
+
+    List<String> problems = new SlurmBatchSystem(sinfo, BridgeFixtures.CONFIG).problems();
+
+    assertThat(problems.stream().noneMatch(it -> it.contains("no node that is up")))
+        .isEqualTo(isUp);
   }
 
   @Test
