@@ -44,6 +44,8 @@ public record SharedVolume(
   }
 
   boolean holds(String folder) {
-    return (folder + "/").startsWith(mountPath.endsWith("/") ? mountPath : mountPath + "/");
+    // A doubled slash or a "." doesn't change where a path leads.
+    String path = (folder + "/").replaceAll("/\\.?(?=/)", "");
+    return path.startsWith(mountPath.endsWith("/") ? mountPath : mountPath + "/");
   }
 }

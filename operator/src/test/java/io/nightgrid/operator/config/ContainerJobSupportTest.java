@@ -3,6 +3,7 @@ package io.nightgrid.operator.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.nightgrid.api.v1alpha1.DynaJob;
 import io.nightgrid.api.v1alpha1.Solver;
 import io.nightgrid.operator.Samples;
 import java.util.Optional;
@@ -28,6 +29,25 @@ class ContainerJobSupportTest {
           """)
   void jobMayUseContainersOnlyIfItCanWriteToItsFolderThere(String volumes, boolean may) {
     assertThat(obstacle("launcher", volumes, "solver").isEmpty()).isEqualTo(may);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/proj//crash/run, true",
+    "//proj/./crash/, true",
+    "/proj/crash//archive/run, false",
+    "/proj/crash/./archive, false"
+  })
+  void folderIsJudgedByWhereItsPathLeads(String folder, boolean may) {
+    String volumes =
+        "[{'mountPath': '/proj/crash', %1$s}, {'mountPath': '/proj/crash/archive', 'readOnly': true, %1$s}]";
+    ContainerJobSupport site =
+        Samples.containers("launcher", "class", volumes.formatted(SOURCE).replace('\'', '"'));
+    String job = "metadata: {namespace: crash}\nspec: {storage: {path: %s}}".formatted(folder);
+    Solver solver = Samples.read("spec: {image: solver}", Solver.class);
+
+    assertThat(site.whyUnsupported(Samples.read(job, DynaJob.class), solver).isEmpty())
+        .isEqualTo(may);
   }
 
   @Test
