@@ -26,7 +26,10 @@ final class WebhookClient {
       request =
           HttpRequest.newBuilder(uri).timeout(TIMEOUT).header("Content-Type", "application/json");
       if (uri.getUserInfo() != null) {
-        byte[] credentials = uri.getUserInfo().getBytes(StandardCharsets.UTF_8);
+        // Basic authentication needs the colon even where there is no password.
+        String userInfo = uri.getUserInfo();
+        byte[] credentials =
+            (userInfo.contains(":") ? userInfo : userInfo + ":").getBytes(StandardCharsets.UTF_8);
         request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
       }
     } catch (URISyntaxException | IllegalArgumentException quotesTheUrl) {

@@ -14,12 +14,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WebhookClientTest {
   private static final Instant NOW = Samples.NOW;
 
-  @Test
-  void onlyASuccessCountsAndCredentialsGoInAHeader() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"a:b, Basic YTpi", "token, Basic dG9rZW46"})
+  void onlyASuccessCountsAndCredentialsGoInAHeader(String credentials, String header)
+      throws IOException {
     var heard = new CopyOnWriteArrayList<String>();
     var server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
     server.createContext(
@@ -33,11 +37,12 @@ class WebhookClientTest {
     server.start();
     try {
       var webhook =
-          new WebhookClient("http://a:b@127.0.0.1:" + server.getAddress().getPort() + "/x\n");
+          new WebhookClient(
+              "http://%s@127.0.0.1:%s/x\n".formatted(credentials, server.getAddress().getPort()));
 
       assertThat(webhook.post("{}")).contains("HTTP status 307");
       assertThat(webhook.post("{}")).isEmpty();
-      assertThat(heard).containsExactly("Basic YTpi", "Basic YTpi");
+      assertThat(heard).containsExactly(header, header);
     } finally {
       server.stop(0);
     }
