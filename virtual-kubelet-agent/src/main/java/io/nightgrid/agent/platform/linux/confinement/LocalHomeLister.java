@@ -1,8 +1,9 @@
 package io.nightgrid.agent.platform.linux.confinement;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.nightgrid.agent.platform.linux.os.MountEntry;
 import io.nightgrid.agent.platform.linux.os.ProcfsReader;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -35,9 +36,8 @@ public final class LocalHomeLister {
   LocalHomeLister(Path homes, Path passwd, Path mounts) throws IOException {
     this.homes = homes;
     this.passwd = passwd;
-    for (String line : Files.readAllLines(mounts, ISO_8859_1)) {
-      String[] fields = line.split(" ", -1);
-      typeByMountPoint.put(Path.of(fields[1].replace("\\040", " ")), fields[2]);
+    for (MountEntry mount : MountEntry.readAll(mounts)) {
+      typeByMountPoint.put(Path.of(mount.mountPoint()), mount.type());
     }
   }
 
@@ -50,7 +50,8 @@ public final class LocalHomeLister {
   List<Path> listExcept(long user) throws IOException {
     var found = new TreeSet<Path>();
     collect(homes, DEPTH, user, found);
-    for (String line : Files.readAllLines(passwd, ISO_8859_1)) {
+    // Unlike Files.readAllLines, this accepts a person's full name in an older encoding.
+    for (String line : new String(Files.readAllBytes(passwd), UTF_8).lines().toList()) {
       String[] fields = line.split(":", -1);
       if (fields.length == 7 && fields[5].startsWith("/")) {
         collect(Path.of(fields[5]), 0, user, found);

@@ -59,8 +59,8 @@ public final class LinuxHostInfo {
     return field("/proc/meminfo", name + ": +(\\d+) kB").map(Long::parseLong).orElse(0L) * 1024;
   }
 
-  private static Optional<String> field(String file, String linePattern) {
-    try (Stream<String> lines = Files.lines(Path.of(file))) {
+  static Optional<String> field(String file, String linePattern) {
+    try (Stream<String> lines = Files.lines(Path.of(file), StandardCharsets.ISO_8859_1)) {
       return lines
           .map(Pattern.compile(linePattern)::matcher)
           .filter(Matcher::matches)

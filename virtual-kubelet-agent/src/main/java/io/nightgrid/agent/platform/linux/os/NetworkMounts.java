@@ -1,8 +1,6 @@
 package io.nightgrid.agent.platform.linux.os;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,7 +12,7 @@ public final class NetworkMounts {
 
   /** The system's own automounts, and the places whose names tell who uses the desktop. */
   private static final Pattern LEFT_OUT =
-      Pattern.compile("/(proc|sys|dev|boot|efi|run|media)(/.*)?|/home/.*");
+      Pattern.compile("/(proc|sys|dev|boot|efi|run|media)(/.*)?|/home/.*", Pattern.DOTALL);
 
   private static final int MAX_MOUNTS = 64;
 
@@ -22,21 +20,18 @@ public final class NetworkMounts {
 
   public static List<String> read() {
     try {
-      byte[] table = Files.readAllBytes(Path.of("/proc/self/mounts"));
-      return parse(new String(table, StandardCharsets.UTF_8));
+      return select(MountEntry.readAll(Path.of("/proc/self/mounts")));
     } catch (IOException e) {
       return List.of();
     }
   }
 
   /** What lies below another mount is left out, since automounts there come and go with use. */
-  static List<String> parse(String table) {
+  static List<String> select(List<MountEntry> mounts) {
     List<String> all =
-        table
-            .lines()
-            .map(line -> line.split(" ", -1))
-            .filter(fields -> fields.length > 2 && SHARED.matcher(fields[2]).matches())
-            .map(fields -> fields[1].replace("\\040", " "))
+        mounts.stream()
+            .filter(mount -> SHARED.matcher(mount.type()).matches())
+            .map(MountEntry::mountPoint)
             .filter(path -> !LEFT_OUT.matcher(path).matches())
             .distinct()
             .sorted()

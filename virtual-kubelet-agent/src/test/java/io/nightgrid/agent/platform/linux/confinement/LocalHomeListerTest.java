@@ -11,6 +11,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LocalHomeListerTest {
   private static final int JOB_USER = 4211;
@@ -43,6 +45,28 @@ class LocalHomeListerTest {
 
     assertThat(list("", "files:/colleague " + remote + " nfs4 rw 0 0\n")).containsExactly(local);
     assertThat(list("", "auto.home " + root + "/home autofs rw 0 0\n")).isEmpty();
+  }
+
+  @Test
+  void homeWithAnAccentInItsPathIsFound() throws IOException {
+    Path home = folder("users/j\u00fcrgen", 1000);
+
+    assertThat(list("jurgen:x:1000:1000::" + home + ":/bin/sh\n", "")).containsExactly(home);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"j\u00fcrgen, j\u00fcrgen", "PLANT\\ann, PLANT\\134ann", "ann lee, ann\\040lee"})
+  void homeOnAFileServerIsLeftAloneWhateverItsName(String name, String inTable) throws IOException {
+    folder("home/" + name, 1001);
+
+    assertThat(list("", "//files/home " + root + "/home/" + inTable + " cifs rw 0 0\n")).isEmpty();
+  }
+
+  @Test
+  void carriageReturnInTheNameOfAMountEndsNoLine() throws IOException {
+    Path home = folder("home/owner", 1000);
+
+    assertThat(list("", "/dev/sdb1 /mnt/data\r ext4 rw 0 0\n")).containsExactly(home);
   }
 
   private List<Path> list(String passwd, String mounts) throws IOException {

@@ -1,8 +1,13 @@
 package io.nightgrid.agent.platform.linux.os;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -37,6 +42,22 @@ class HostFactsTest {
   }
 
   @Test
+  void lineThatIsNotUtf8HidesNoOtherLine(@TempDir Path folder) throws IOException {
+    Path release = folder.resolve("os-release");
+    Files.writeString(release, "NAME=\"B\u00fcro Linux\"\nID=rhel\n", ISO_8859_1);
+
+    assertThat(LinuxHostInfo.field(release.toString(), "ID=(.+)")).contains("rhel");
+  }
+
+  @Test
+  void mountIsNamedWithoutTheKernelsEscapes() {
+    String table = "//nas/cad /mnt/PLANT\\134040\\011cad cifs rw 0 0\n";
+
+    assertThat(NetworkMounts.select(MountEntry.parseAll(table)))
+        .containsExactly("/mnt/PLANT\\040\tcad");
+  }
+
+  @Test
   void mountsAreThoseOfFileServersAndNameNobody() {
     String table =
         """
@@ -45,10 +66,12 @@ class HostFactsTest {
         auto.proj /proj autofs rw 0 0
         nas:/crash /proj/crash nfs4 rw 0 0
         nas:/ann /home/ann nfs4 rw 0 0
+        nas:/bob /home/bob\\012old nfs4 rw 0 0
         //nas/cad /cad\\040data cifs rw 0 0
         nfsd /mnt/nfsd nfsd rw 0 0
         """;
 
-    assertThat(NetworkMounts.parse(table)).containsExactly("/cad data", "/proj");
+    assertThat(NetworkMounts.select(MountEntry.parseAll(table)))
+        .containsExactly("/cad data", "/proj");
   }
 }
