@@ -651,7 +651,7 @@ spec:
               suspend:
                 default: false
                 description: "When true, the job checkpoints, leaves its hosts and\
-                  \ rests."
+                  \ waits."
                 type: "boolean"
               sweep:
                 description: "The set of jobs that this one belongs to."

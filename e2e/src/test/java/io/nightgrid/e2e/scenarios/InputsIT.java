@@ -102,7 +102,8 @@ class InputsIT {
     assertThat(resumed)
         .contains("Job typo takes the change to run.sh", "Job edited will be suspended");
     for (String name : List.of("edited", "applied")) {
-      Poller.until(name + " rests", () -> field(name, ".status.reason").equals("InputChanged"));
+      Poller.until(
+          name + " is suspended", () -> field(name, ".status.reason").equals("InputChanged"));
       assertThat(job(name).status().message()).contains("run.sh has changed");
     }
     type("kubectl nightgrid resume edited applied").orFail();
@@ -162,7 +163,8 @@ class InputsIT {
               .formatted(keys, submit))
           .orFail();
 
-      Poller.until("first rests", () -> field("first", ".status.reason").equals("InputChanged"));
+      Poller.until(
+          "first is suspended", () -> field("first", ".status.reason").equals("InputChanged"));
       type("kubectl nightgrid resume first").orFail();
 
       for (String name : List.of("first", "second")) {

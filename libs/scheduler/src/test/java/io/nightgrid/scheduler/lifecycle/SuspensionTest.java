@@ -116,7 +116,9 @@ class SuspensionTest {
     job.step();
     job.end(JobFixture.outcome(AttemptOutcome.Kind.STOPPED, null), null);
 
-    assertThat(job.state.message()).startsWith("The job rests").endsWith("The leader's words.");
+    assertThat(job.state.message())
+        .startsWith("The job is suspended")
+        .endsWith("The leader's words.");
   }
 
   @Test
