@@ -3,6 +3,7 @@ package io.nightgrid.cli.verify;
 import io.nightgrid.cli.command.ExitCode;
 import io.nightgrid.cli.options.AbstractClusterVerb;
 import io.nightgrid.cli.options.OutputOption;
+import io.nightgrid.cli.submit.options.OptionValidator;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,13 +85,14 @@ public final class VerifySolverCommand extends AbstractClusterVerb {
   @Override
   public ExitCode call() throws InterruptedException {
     output.refuseNameFormat();
+    String interval = OptionValidator.duration("--every", every);
     var submission = new ArrayList<>(List.of("--solver=" + solver, "--ranks=" + ranks));
     Stream.ofNullable(user).forEach(id -> submission.add("--user=" + id));
     Stream.ofNullable(group).forEach(id -> submission.add("--group=" + id));
     submission.addAll(List.of(input.toAbsolutePath().toString(), "--"));
     submission.addAll(args);
     Instant deadline = Instant.now().plus(Duration.ofMinutes(minutes));
-    var plan = new VerificationPlan(solver, submission, every, compared, tolerance, deadline);
+    var plan = new VerificationPlan(solver, submission, interval, compared, tolerance, deadline);
 
     VerificationReport report =
         new SolverVerifier(plan, cluster.kubectl(), commandLine().getErr()).run();
