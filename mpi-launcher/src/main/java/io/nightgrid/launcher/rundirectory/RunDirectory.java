@@ -32,6 +32,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One host's private copy of the job's folder, in which its ranks work. */
@@ -98,8 +99,8 @@ public final class RunDirectory {
    */
   public void add(StoredFileSet fileSet, JobStore store)
       throws IOException, DamagedCheckpointException {
-    restoreEntries(fileSet, FileType.FOLDER);
     Map<String, StoredFile> share = shareOf(fileSet, hostRanks);
+    restoreEntries(fileSet, FileType.FOLDER, share);
     for (StoredFile file : share.values()) {
       if (file.role() != Role.INPUT) {
         inputs.remove(file.path());
@@ -117,13 +118,16 @@ public final class RunDirectory {
       }
     }
     // Last, so that no file is written through one.
-    restoreEntries(fileSet, FileType.LINK);
+    restoreEntries(fileSet, FileType.LINK, share);
   }
 
-  private void restoreEntries(StoredFileSet fileSet, FileType type)
+  private void restoreEntries(StoredFileSet fileSet, FileType type, Map<String, StoredFile> share)
       throws IOException, DamagedCheckpointException {
     for (StoredFolderOrLink entry : fileSet.entries()) {
-      if (entry.attributes().type() != type) {
+      // Another host may have had a folder where this one has a file.
+      if (entry.attributes().type() != type
+          || (type == FileType.FOLDER && share.containsKey(entry.path()))
+          || isBelowFile(entry.path(), share)) {
         continue;
       }
       Path path = resolveInside(entry.path());
@@ -145,7 +149,15 @@ public final class RunDirectory {
   private Path pathForDuplicateName(StoredFile file) throws DamagedCheckpointException {
     Path usual = resolveInside(file.path());
     Path name = (usual.startsWith(workDir) ? workDir : root).relativize(usual);
-    Path place = workDir.resolve("rank-" + file.rank()).resolve(name);
+    Predicate<String> isBlocked =
+        folder ->
+            FileNameCodec.foldersAbove(folder + "/" + FileNameCodec.textOf(name)).stream()
+                .anyMatch(
+                    above -> Files.isRegularFile(workDir.resolve(FileNameCodec.pathOf(above))));
+    Path place =
+        workDir
+            .resolve(FileNameCodec.unusedName("rank-" + file.rank(), "", isBlocked))
+            .resolve(name);
     return FileNameCodec.pathOf(
         FileNameCodec.unusedName(
             FileNameCodec.textOf(place), "", other -> Files.exists(FileNameCodec.pathOf(other))));
@@ -214,7 +226,10 @@ public final class RunDirectory {
     FileSystemUtil.deleteTree(holdingFolder);
   }
 
-  /** Returns a host's files by path. Of two with one path, a rank's own wins, then the lower. */
+  /**
+   * Returns a host's files by path. Of two with one path, a rank's own wins, then the lower. A file
+   * wins over a folder of outputs.
+   */
   static Map<String, StoredFile> shareOf(StoredFileSet fileSet, HostRankRange hostRanks) {
     var share = new HashMap<String, StoredFile>();
     fileSet.files().stream()
@@ -224,7 +239,18 @@ public final class RunDirectory {
                 .thenComparing(StoredFile::isForEveryRank)
                 .thenComparing(StoredFile::rank))
         .forEach(file -> share.putIfAbsent(file.path(), file));
+    share
+        .values()
+        .removeIf(
+            file ->
+                file.role() == Role.OUTPUT
+                    && hostRanks.runs(file.rank())
+                    && isBelowFile(file.path(), share));
     return share;
+  }
+
+  private static boolean isBelowFile(String path, Map<String, StoredFile> files) {
+    return FileNameCodec.foldersAbove(path).stream().anyMatch(files::containsKey);
   }
 
   private Path resolveInside(String path) throws DamagedCheckpointException {

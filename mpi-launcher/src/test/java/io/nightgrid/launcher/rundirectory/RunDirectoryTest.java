@@ -72,6 +72,39 @@ class RunDirectoryTest {
   }
 
   @Test
+  void outputsOfOneNameSurviveBesideAFileNamedForTheRank() throws Exception {
+    RunDirectory left = host("left", new HostRankRange(1, 0, 0, 2), "trace");
+    RunDirectory right = host("right", new HostRankRange(1, 1, 2, 1), "rank-2");
+    Files.writeString(base.resolve("right/trace"), "another");
+    StoredFileSet all = StoredFileSet.merge(List.of(save(left, 2), save(right, 2)));
+
+    host("a", new HostRankRange(2, 0, 0, 3)).restore(all, store);
+
+    assertThat(base.resolve("a/trace")).hasContent("trace");
+    assertThat(base.resolve("a/rank-2")).hasContent("rank-2");
+    assertThat(base.resolve("a/rank-2.2/trace")).hasContent("another");
+  }
+
+  @Test
+  void oneHostsFileAndAnothersFolderOfOneNameBothComeBack() throws Exception {
+    RunDirectory left = host("left", new HostRankRange(1, 0, 0, 2), "out");
+    RunDirectory right = host("right", new HostRankRange(1, 1, 2, 1));
+    Path folder = Files.createDirectories(base.resolve("right/out/deep"));
+    Files.writeString(folder.resolve("field"), "computed");
+    Files.createSymbolicLink(folder.resolve("latest"), Path.of("field"));
+    StoredFileSet all = StoredFileSet.merge(List.of(save(left, 2), save(right, 2)));
+
+    host("a", new HostRankRange(2, 0, 0, 2)).restore(all, store);
+    host("b", new HostRankRange(2, 1, 2, 1)).restore(all, store);
+    host("both", new HostRankRange(2, 0, 0, 3)).restore(all, store);
+
+    assertThat(base.resolve("a/out")).hasContent("out");
+    assertThat(base.resolve("b/out/deep/latest")).hasContent("computed");
+    assertThat(base.resolve("both/out")).hasContent("out");
+    assertThat(base.resolve("both/rank-2/out/deep/field")).hasContent("computed");
+  }
+
+  @Test
   void filesOfTheStartGoToEveryHostForAsLongAsTheyAreUnchanged() throws Exception {
     RunDirectory leader = host("a", new HostRankRange(1, 0, 0, 1), "mesh", "log", "part.1");
     CheckpointCapture start =
