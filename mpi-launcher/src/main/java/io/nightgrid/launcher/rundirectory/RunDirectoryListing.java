@@ -180,8 +180,14 @@ final class RunDirectoryListing {
 
   private void addLink(Path link) throws IOException {
     Path target = Files.readSymbolicLink(link);
+    Path byName = link.resolveSibling(target).normalize();
+    // Within a linked folder, ".." leads elsewhere than it will once that is a real folder.
     boolean staysInside =
-        !target.isAbsolute() && link.resolveSibling(target).normalize().startsWith(root);
+        !target.isAbsolute()
+            && byName.startsWith(root)
+            && Files.exists(link)
+            && Files.exists(byName)
+            && Files.isSameFile(link, byName);
     if (!staysInside && Files.exists(link)) {
       Path real = link.toRealPath();
       Path listed = places.keySet().stream().filter(real::startsWith).findFirst().orElse(null);

@@ -105,6 +105,24 @@ class RunDirectoryTest {
   }
 
   @Test
+  void relativeLinkThatLeavesALinkedFolderOfScratchKeepsItsContent() throws Exception {
+    RunDirectory directory = host("old/run", ALONE, "log");
+    Path out = Files.createDirectories(base.resolve("old/tmp/out"));
+    Files.writeString(out.resolveSibling("field"), "computed");
+    Files.writeString(out.resolveSibling("log"), "another");
+    Files.createSymbolicLink(base.resolve("old/run/out"), out);
+    Files.createSymbolicLink(out.resolve("field"), Path.of("../field"));
+    Files.createSymbolicLink(out.resolve("log"), Path.of("../log"));
+    Files.createSymbolicLink(out.resolve("latest"), Path.of("field"));
+
+    host("new/run", ALONE).restore(save(directory, 2), store);
+
+    assertThat(base.resolve("new/run/out/log")).hasContent("another");
+    assertThat(base.resolve("new/run/out/field")).hasContent("computed");
+    assertThat(Files.readSymbolicLink(base.resolve("new/run/out/latest"))).hasToString("field");
+  }
+
+  @Test
   void filesOfTheStartGoToEveryHostForAsLongAsTheyAreUnchanged() throws Exception {
     RunDirectory leader = host("a", new HostRankRange(1, 0, 0, 1), "mesh", "log", "part.1");
     CheckpointCapture start =
