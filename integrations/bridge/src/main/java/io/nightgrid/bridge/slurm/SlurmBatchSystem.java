@@ -123,7 +123,9 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
 
   private long[] queryTwoNumbers(QueuedJob job, String format) {
     String answer =
-        commands.run("squeue", "--noheader", "--jobs=" + job.id(), "--Format=" + format).strip();
+        commands
+            .run(SlurmQuery.of("squeue", "--noheader", "--jobs=" + job.id(), "--Format=" + format))
+            .strip();
     if (!answer.matches("\\d+\\s+-?\\d+")) {
       throw new BridgeException("Job %s has left Slurm's queue.".formatted(job.id()));
     }
@@ -158,7 +160,10 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
           "Jobs can't be put at the top of the queue. Set PriorityType=priority/multifactor.");
     }
     List<String> states =
-        commands.run("sinfo", "--noheader", "--all", "--format=%R %a %T").lines().toList();
+        commands
+            .run(SlurmQuery.of("sinfo", "--noheader", "--all", "--format=%R %a %T"))
+            .lines()
+            .toList();
     for (String partition : config.partitions()) {
       if (states.stream().noneMatch(line -> line.startsWith(partition + " "))) {
         problems.add(
@@ -203,7 +208,9 @@ public record SlurmBatchSystem(BatchCommands commands, BridgeConfig config) impl
   private List<JobAllocation.Host> hosts(String nodeList, List<Integer> tasks) {
     var addresses = new HashMap<String, String>();
     commands
-        .run("sinfo", "--noheader", "--all", "--Node", "--nodes=" + nodeList, "--format=%N %o")
+        .run(
+            SlurmQuery.of(
+                "sinfo", "--noheader", "--all", "--Node", "--nodes=" + nodeList, "--format=%N %o"))
         .lines()
         .map(line -> line.split(" ", 2))
         .forEach(words -> addresses.put(words[0], words[1]));

@@ -40,22 +40,7 @@ final class SqueueListing {
   List<String> command(String selection) {
     String format =
         FIELDS.stream().map(field -> field + ":" + end).collect(Collectors.joining(","));
-    return List.of(
-        "env",
-        // A job inherits its user's default filters, which would hide the job from itself.
-        "--unset=SQUEUE_ACCOUNT",
-        "--unset=SQUEUE_LICENSES",
-        "--unset=SQUEUE_NAMES",
-        "--unset=SQUEUE_PARTITION",
-        "--unset=SQUEUE_QOS",
-        "--unset=SQUEUE_STATES",
-        "--unset=SQUEUE_USERS",
-        "SLURM_TIME_FORMAT=%s",
-        "squeue",
-        "--noheader",
-        selection,
-        "--sort=-p,i",
-        "--Format=" + format);
+    return SlurmQuery.of("squeue", "--noheader", selection, "--sort=-p,i", "--Format=" + format);
   }
 
   List<QueuedJob> parse(String output) {

@@ -26,7 +26,7 @@ class SlurmBatchSystemTest {
 
   private final RecordedCommands commands =
       new RecordedCommands(
-          call -> call.startsWith("env") ? RecordedCommands.squeueAnswer(call, ROWS) : "100 5 \n");
+          call -> call.contains("--sort") ? RecordedCommands.squeueAnswer(call, ROWS) : "100 5 \n");
   private final SlurmBatchSystem slurm = new SlurmBatchSystem(commands, BridgeFixtures.CONFIG);
   private final QueuePlace home = new QueuePlace("main", 900, 0, 2, 2, 2, 2);
 
@@ -58,14 +58,12 @@ class SlurmBatchSystemTest {
   }
 
   @Test
-  void usersOwnSqueueFiltersDoNotReachTheListing() {
-    List<String> listing = new SqueueListing().command("--jobs=3");
-    var command = new ArrayList<>(List.of("env", "SQUEUE_PARTITION=main", "SQUEUE_STATES=PD"));
-    command.addAll(listing.subList(0, listing.indexOf("squeue")));
-    command.add("printenv");
+  void usersOwnFiltersDoNotReachAQuery() {
+    var command = new ArrayList<>(List.of("env", "SINFO_PARTITION=main", "SQUEUE_STATES=PD"));
+    command.addAll(SlurmQuery.of("printenv"));
 
-    assertThat(BatchCommands.ON_PATH.run(command).lines().filter(it -> it.startsWith("SQUEUE_")))
-        .isEmpty();
+    assertThat(BatchCommands.ON_PATH.run(command))
+        .doesNotContain("SINFO_PARTITION", "SQUEUE_STATES");
   }
 
   @ParameterizedTest
