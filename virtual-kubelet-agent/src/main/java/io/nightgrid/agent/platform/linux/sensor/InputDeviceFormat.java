@@ -29,11 +29,15 @@ enum InputDeviceFormat {
   /** How a HID descriptor says "generic desktop, multi-axis controller". */
   private static final byte[] MULTI_AXIS = {0x05, 0x01, 0x09, 0x08};
 
-  /** Returns nothing for a raw device that is no 3D mouse, such as a UPS. */
+  /**
+   * Returns nothing for an accelerometer, and for a raw device that is no 3D mouse, such as a UPS.
+   */
   static Optional<InputDeviceFormat> of(Path device, Path sysfs) throws IOException {
     String name = String.valueOf(device.getFileName());
     if (!name.startsWith("hidraw")) {
-      return Optional.of(EVENT_DEVICE);
+      return isAccelerometer(sysfs.resolve("class/input/" + name + "/device/capabilities"))
+          ? Optional.empty()
+          : Optional.of(EVENT_DEVICE);
     }
     try (InputStream descriptor =
         Files.newInputStream(sysfs.resolve("class/hidraw/" + name + "/device/report_descriptor"))) {
@@ -41,6 +45,19 @@ enum InputDeviceFormat {
       return multiAxis ? Optional.of(RAW_3D_MOUSE) : Optional.empty();
     } catch (NoSuchFileException unplugged) {
       return Optional.empty();
+    }
+  }
+
+  /**
+   * A laptop's accelerometer reports noise without end. Its bit masks show absolute events alone,
+   * on the axes X, Y and Z.
+   */
+  private static boolean isAccelerometer(Path capabilities) {
+    try {
+      return Files.readString(capabilities.resolve("ev")).strip().equals("9")
+          && Files.readString(capabilities.resolve("abs")).strip().equals("7");
+    } catch (IOException unknownDevice) {
+      return false;
     }
   }
 

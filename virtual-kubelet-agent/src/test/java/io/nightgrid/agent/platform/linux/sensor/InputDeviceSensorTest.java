@@ -70,6 +70,25 @@ class InputDeviceSensorTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "accelerometer, 9, 7, false",
+    "3D mouse, 1b, 3f, true",
+    "joystick, b, 7, true",
+    "touch screen without buttons, 9, 3, true",
+    "keyboard, 120013, 0, true"
+  })
+  void ofEventDevicesOnlyAnAccelerometerIsLeftOut(
+      String kind, String events, String axes, boolean isRead) throws IOException {
+    Path masks = Files.createDirectories(folder.resolve("class/input/event0/device/capabilities"));
+    Files.writeString(masks.resolve("ev"), events + "\n");
+    Files.writeString(masks.resolve("abs"), axes + "\n");
+
+    assertThat(InputDeviceFormat.of(folder.resolve("event0"), folder).isPresent())
+        .as(kind)
+        .isEqualTo(isRead);
+  }
+
   private void describe(String name, int... descriptor) throws IOException {
     Path device = Files.createDirectories(folder.resolve("class/hidraw/" + name + "/device"));
     try (var out = Files.newOutputStream(device.resolve("report_descriptor"))) {
