@@ -177,9 +177,12 @@ public final class SoakEngineer {
     }
     SoakLog.print("RETRY " + state);
     retried.add(name);
-    if (job.run("kubectl nightgrid retry %s || true".formatted(name))
-        .contains("have been deleted")) {
+    String answer = job.run("kubectl nightgrid retry %s || true".formatted(name));
+    if (answer.contains("have been deleted")) {
       replace(job.name());
+    } else if (job.lostItsStore() && answer.contains("would not take the change")) {
+      // Without its list of inputs, retry can't tell an edit that was undone from a change.
+      job.run("kubectl nightgrid retry --keep-inputs " + name);
     }
   }
 
