@@ -1,6 +1,5 @@
 package io.nightgrid.cli.transfer;
 
-
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.backend.s3.S3InputSource;
