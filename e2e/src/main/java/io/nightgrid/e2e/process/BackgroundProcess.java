@@ -30,6 +30,10 @@ public final class BackgroundProcess implements AutoCloseable {
   private final ProcessBuilder builder;
   private final Path log;
   private @Nullable Process process;
+
+  /** Taken at the start: asked later, Java would wait for any process that has reused the ID. */
+  private CompletableFuture<?> exit = CompletableFuture.completedFuture(null);
+
   private boolean closed;
 
   public BackgroundProcess(
@@ -55,6 +59,7 @@ public final class BackgroundProcess implements AutoCloseable {
     }
     if (!isAlive()) {
       process = CompletableFuture.supplyAsync(() -> Uncheck.get(builder::start), PARENT).join();
+      exit = process.onExit();
     }
   }
 
@@ -99,7 +104,8 @@ public final class BackgroundProcess implements AutoCloseable {
   /** Ends the process with no warning, as a crash or a power cut would. */
   public synchronized void kill() {
     if (process != null) {
-      process.destroyForcibly().onExit().join();
+      process.destroyForcibly();
+      exit.join();
     }
   }
 
@@ -107,7 +113,7 @@ public final class BackgroundProcess implements AutoCloseable {
   public synchronized void stop() {
     if (process != null) {
       process.destroy();
-      process.onExit().completeOnTimeout(process, STOP_SECONDS, TimeUnit.SECONDS).join();
+      exit.thenRun(() -> {}).completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS).join();
     }
     kill();
   }
