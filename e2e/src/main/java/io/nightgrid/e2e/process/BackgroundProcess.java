@@ -113,7 +113,7 @@ public final class BackgroundProcess implements AutoCloseable {
   public synchronized void stop() {
     if (process != null) {
       process.destroy();
-      exit.thenRun(() -> {}).completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS).join();
+      exit.copy().completeOnTimeout(null, STOP_SECONDS, TimeUnit.SECONDS).join();
     }
     kill();
   }
