@@ -64,13 +64,15 @@ class GuestHostFaultsIT {
   @Test
   void jobThatCannotBeKilledIsRequeuedAndTheAgentStillRestarts(GuestSite site) {
     DesktopGuest desktop = site.desktop();
+    // A write that waits for the server can't be killed, whereas an open can.
     String writer =
         """
         [ "$NIGHTGRID_ATTEMPT" != 1 ] ||
-          while :; do dd if=/dev/zero of="$NIGHTGRID_JOB_DIR.large" bs=64k count=2000; done 2>&- &
+          dd if=/dev/zero of="$NIGHTGRID_JOB_DIR.large" bs=4k oflag=sync 2>/dev/null &
         """;
     GuestJob job = GuestJob.script(site, "hung", writer).submit().awaitStart(1);
     assertThat(ExampleJob.nodesOf(job.job().awaitRunning(1))).containsExactly("ws-1");
+    site.fileServer().await("test -s /srv/proj/crash/hung.large");
 
     desktop.run("iptables -I OUTPUT -p tcp --dport 2049 -j DROP");
     try {

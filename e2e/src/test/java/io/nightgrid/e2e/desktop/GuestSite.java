@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
@@ -53,6 +54,9 @@ final class GuestSite {
       {"spec": {"nodeSelector": null, "size": {"policy": "Fixed", "max": 2},
         "criteria": {"minIdle": "10s", "minFreeDisk": "1Gi", "reserveMemory": "1Gi"}}}
       """;
+
+  private static final Pattern BOTH_IDLE =
+      Pattern.compile("(?m)^nightgrid_desktops\\{.*state=\"Idle\".*} 2");
 
   /** Each host has its own name as software, by which a job can ask for it. */
   private static final String AGENT_CONFIG =
@@ -126,6 +130,10 @@ final class GuestSite {
     var pods = site.cluster().client().pods().inNamespace(ExampleSite.NAMESPACE);
     Poller.until("no pod is left", () -> pods.list().getItems().isEmpty());
     guests().forEach(guest -> awaitAvailability(guest, "Idle"));
+    // The operator passes over a desktop for some seconds after it has evicted a job.
+    Poller.until(
+        "the operator would use both desktops",
+        () -> BOTH_IDLE.matcher(site.cluster().operator().metrics()).find());
   }
 
   void deleteJobs() {
