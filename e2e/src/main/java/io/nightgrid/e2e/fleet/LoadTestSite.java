@@ -69,7 +69,8 @@ public final class LoadTestSite {
   /**
    * Waits for that many status writes and every desktop's policy, and until writing has stopped.
    */
-  public void awaitOperatorIdle(BackgroundProcess operator, long statusWrites) {
+  public static void awaitOperatorIdle(
+      RawApiClient admin, BackgroundProcess operator, long statusWrites) {
     var last = new AtomicLong(-1);
     var unpooled = admin.client().nodes().withoutLabel(NodeMetadataKeys.POOL);
     Awaitility.await("the operator is at rest")

@@ -3,6 +3,10 @@ package io.nightgrid.e2e.bench.cli;
 import io.nightgrid.e2e.bench.BenchmarkResults;
 import io.nightgrid.e2e.cluster.BareControlPlane;
 import io.nightgrid.e2e.cluster.LocalKubectl;
+import io.nightgrid.e2e.cluster.LocalOperator;
+import io.nightgrid.e2e.fleet.LoadTestSite;
+import io.nightgrid.e2e.fleet.RawApiClient;
+import io.nightgrid.e2e.process.BackgroundProcess;
 import io.nightgrid.e2e.process.CheckoutPaths;
 import io.nightgrid.e2e.process.ForegroundProcess;
 import io.nightgrid.e2e.process.ProcessSandbox;
@@ -28,7 +32,7 @@ public final class CliLatencyBenchmark {
           help  %d runs of kubectl nightgrid --help, and of submit --help, the longest
           list  %d runs each, in turn, of kubectl nightgrid list and kubectl get dynajobs,
                 on a real API server with %d jobs: a tenth running, a tenth ended, half in sweeps
-          BLAH  the slowest of %d calls of each script, beside those jobs, with no run to warm up
+          BLAH  the slowest of %d calls of each script, beside those jobs and an operator, with no run to warm up
         """,
         HELP_RUNS, LIST_RUNS, JOBS, BlahScriptTimer.JOBS);
     var figures = new BenchmarkResults();
@@ -39,10 +43,20 @@ public final class CliLatencyBenchmark {
       controlPlane.install();
       SyntheticJobQueue.fill(controlPlane.admin(), JOBS);
       measureLists(controlPlane.admin(), figures);
+      startOperator(sandbox, controlPlane);
       BlahScriptTimer.measure(controlPlane.admin(), sandbox)
           .forEach((name, millis) -> figures.add(name, millis.longValue()));
     }
     System.out.println(figures.json());
+  }
+
+  /** The script that resumes a job waits for the operator's answer. */
+  private static void startOperator(ProcessSandbox sandbox, BareControlPlane controlPlane) {
+    RawApiClient admin = RawApiClient.of(controlPlane.admin().kubeconfig());
+    long statuses = admin.statusWrites();
+    BackgroundProcess operator = LocalOperator.forLoadTest(sandbox, controlPlane).daemon();
+    LoadTestSite.awaitOperatorIdle(admin, operator, statuses + JOBS / 2);
+    admin.client().close();
   }
 
   private static long helpMillis(String... arguments) {

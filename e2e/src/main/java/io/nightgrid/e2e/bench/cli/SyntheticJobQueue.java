@@ -10,8 +10,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.stream.IntStream;
 
 /**
- * Creates a long queue of jobs, with statuses like the operator's. No operator runs, so the jobs
- * don't change.
+ * Creates a long queue of jobs, with statuses like the operator's. They stay so until an operator
+ * starts.
  */
 final class SyntheticJobQueue {
 

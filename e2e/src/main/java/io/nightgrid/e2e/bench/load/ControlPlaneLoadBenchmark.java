@@ -62,7 +62,7 @@ public final class ControlPlaneLoadBenchmark {
         var pods = new SimulatedPodRunner(admin)) {
       var site = new LoadTestSite(admin, fleet, DESKTOPS, JOBS);
       BackgroundProcess operator = LocalOperator.forLoadTest(sandbox, controlPlane).daemon();
-      timed("intake", operator, () -> site.awaitOperatorIdle(operator, JOBS));
+      timed("intake", operator, () -> LoadTestSite.awaitOperatorIdle(admin, operator, JOBS));
       atRest("day");
       timed(
           "opening",

@@ -85,7 +85,7 @@ public final class WindowOpeningBenchmark {
   private static Instant prepareOpening(
       LoadTestSite site, RawApiClient admin, BackgroundProcess operator, BenchmarkResults figures) {
     Instant began = Instant.now();
-    site.awaitOperatorIdle(operator, JOBS);
+    LoadTestSite.awaitOperatorIdle(admin, operator, JOBS);
     Instant edited = Instant.now();
     Duration intake = Duration.between(began, edited);
     figures.add("firstStatusSeconds", intake.toSeconds());
@@ -94,7 +94,7 @@ public final class WindowOpeningBenchmark {
     // Each job's message names the opening, so the edit gives all a new one.
     long statuses = admin.statusWrites();
     Instant opening = site.openWindowIn(intake.plus(intake.dividedBy(2)).plusSeconds(70));
-    site.awaitOperatorIdle(operator, statuses + JOBS);
+    LoadTestSite.awaitOperatorIdle(admin, operator, statuses + JOBS);
     figures.add("newReasonsSeconds", Duration.between(edited, Instant.now()).toSeconds());
     Instant ready = opening.minus(TIME_TO_WATCH);
     if (Instant.now().isAfter(ready)) {
