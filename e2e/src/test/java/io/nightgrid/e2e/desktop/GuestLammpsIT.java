@@ -51,6 +51,7 @@ class GuestLammpsIT {
     Path log = plain.resolve("log.lammps");
     Path result = plain.resolve("result.log");
     UncheckedFiles.write(result, melt.result("log.lammps"));
+    assertThat(OutputComparison.lammpsRows(result)).hasSize(6);
     assertThat(OutputComparison.match(result, log)).as(UncheckedFiles.read(result)).isTrue();
     assertThat(site.fileServer().run("stat -c %U /srv" + melt.job().result("log.lammps")))
         .isEqualTo("engineer");
