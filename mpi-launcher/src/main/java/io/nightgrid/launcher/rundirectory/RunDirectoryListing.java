@@ -181,14 +181,15 @@ final class RunDirectoryListing {
   private void addLink(Path link) throws IOException {
     Path target = Files.readSymbolicLink(link);
     Path byName = link.resolveSibling(target).normalize();
+    boolean targetExists = Files.exists(link);
     // Within a linked folder, ".." leads elsewhere than it will once that is a real folder.
     boolean staysInside =
         !target.isAbsolute()
             && byName.startsWith(root)
-            && Files.exists(link)
+            && targetExists
             && Files.exists(byName)
             && Files.isSameFile(link, byName);
-    if (!staysInside && Files.exists(link)) {
+    if (!staysInside && targetExists) {
       Path real = link.toRealPath();
       Path listed = places.keySet().stream().filter(real::startsWith).findFirst().orElse(null);
       Path realRoot = root.toRealPath();
