@@ -1,6 +1,6 @@
 package io.nightgrid.cli.control;
 
-import static io.nightgrid.storage.inputs.InputFileList.abridge;
+import static io.nightgrid.common.NameLists.abridge;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.nightgrid.cli.command.CommandException;

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.doctor;
 
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.NodeView;
 import io.nightgrid.protocol.metadata.NodeMetadataKeys;
 import io.nightgrid.protocol.order.RunOrder;
@@ -66,7 +66,7 @@ final class HostSkewCheck {
 
   /** Names the first few of what may be all the desktops. */
   private static List<DoctorFinding> problemWith(List<String> hosts, String cause, String remedy) {
-    String message = cause + ": " + TerminalWriter.abridge(hosts) + ".";
+    String message = cause + ": " + NameLists.abridge(hosts) + ".";
     return hosts.isEmpty() ? List.of() : List.of(DoctorFinding.problem(message, remedy));
   }
 

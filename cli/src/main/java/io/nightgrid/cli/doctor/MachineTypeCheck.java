@@ -1,7 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.command.CommandException;
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.NodeView;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +42,7 @@ record MachineTypeCheck(int ranks) {
         DoctorFinding.problemIf(
                 small.size() == coresByType.size(),
                 "A gang never mixes types, and in pool %s these are too small for %d ranks: %s."
-                    .formatted(pool, ranks, TerminalWriter.abridge(small)),
+                    .formatted(pool, ranks, NameLists.abridge(small)),
                 "Bring their agents and systems to one release, or give desktops that compute alike the same host.machineType in agent.yaml. See the types:")
             .withCommand("nightgrid desktops --pool " + pool + " -o wide"));
   }

@@ -1,6 +1,6 @@
 package io.nightgrid.cli.doctor;
 
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.NodeView;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ final class MountCheck {
         findings.add(
             DoctorFinding.warning(
                 "In pool %s, %s is mounted on all desktops but %s."
-                    .formatted(pool, path, TerminalWriter.abridge(lacking)),
+                    .formatted(pool, path, NameLists.abridge(lacking)),
                 "If jobs use it, mount it there under the same path."));
       }
     }

@@ -1,7 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.cli.inventory.SiteInventory;
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.DesktopPoolView;
 import io.nightgrid.kubectl.NodeView;
 import java.util.List;
@@ -27,7 +27,7 @@ final class PoolMembershipCheck {
     }
     String message =
         "These are in no pool, so they are neither lent nor observed: %s."
-            .formatted(TerminalWriter.abridge(outside));
+            .formatted(NameLists.abridge(outside));
     String remedy =
         "Give them a pool's labels, under labels in agent.yaml, or widen its spec.nodeSelector. See the selectors:";
     return List.of(

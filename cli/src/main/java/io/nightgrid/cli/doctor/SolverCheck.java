@@ -1,7 +1,7 @@
 package io.nightgrid.cli.doctor;
 
 import io.nightgrid.api.v1alpha1.SolverSpec;
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.NodeView;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ final class SolverCheck {
                     path,
                     lacking.size(),
                     cluster.agents().size(),
-                    TerminalWriter.abridge(lacking)),
+                    NameLists.abridge(lacking)),
             "Install or mount it there, or correct the Solver's path. Agents look again each minute."));
   }
 }

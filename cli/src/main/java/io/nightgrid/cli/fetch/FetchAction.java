@@ -10,6 +10,7 @@ import io.nightgrid.cli.storage.TransferProgressBar;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.transfer.ResultsDownloader;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.storage.files.FileSystemUtil;
 import io.nightgrid.storage.results.PublishedResults;
@@ -40,7 +41,7 @@ record FetchAction(Kubectl kubectl, TerminalWriter out, TerminalWriter err) {
       throw noResults(first, named.isSweep() ? "Sweep " + first.sweep() : "Job " + first.name());
     }
     if (!empty.isEmpty()) {
-      err.line("These have no results yet: %s.".formatted(TerminalWriter.abridge(empty)));
+      err.line("These have no results yet: %s.".formatted(NameLists.abridge(empty)));
     }
     return exit;
   }

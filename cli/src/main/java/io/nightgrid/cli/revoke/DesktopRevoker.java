@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.nightgrid.cli.command.CommandException;
 import io.nightgrid.cli.terminal.TerminalWriter;
 import io.nightgrid.cli.terminal.TextTable;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.ApiJson;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
@@ -199,7 +200,7 @@ record DesktopRevoker(Kubectl kubectl, TerminalWriter out) {
     if (!names.isEmpty()) {
       out.line(
           "Joined in the last %d days, newest first: %s. Revoke any that you don't know."
-              .formatted(RECENT_JOIN_PERIOD.toDays(), TerminalWriter.abridge(names, 20)));
+              .formatted(RECENT_JOIN_PERIOD.toDays(), NameLists.abridge(names, 20)));
     }
   }
 }

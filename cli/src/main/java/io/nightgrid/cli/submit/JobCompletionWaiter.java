@@ -7,6 +7,7 @@ import io.nightgrid.cli.job.JobWatch;
 import io.nightgrid.cli.job.LocalTimeFormatter;
 import io.nightgrid.cli.terminal.ProgressBar;
 import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.kubectl.ApiKind;
 import io.nightgrid.kubectl.Kubectl;
 import io.nightgrid.kubectl.KubectlException;
@@ -115,7 +116,7 @@ final class JobCompletionWaiter implements JobWatch.Listener {
     bar.close();
     String sweep = unfinished.values().stream().findAny().map(DynaJobView::sweep).orElse("");
     String which = sweep.isEmpty() ? names.get(0) : "--sweep " + sweep;
-    String shown = TerminalWriter.abridge(names);
+    String shown = NameLists.abridge(names);
     var arguments = new ArrayList<>(List.of(ApiKind.DYNA_JOB.resource(), "--type=merge"));
     arguments.add("--patch={\"spec\":{\"cancel\":true}}");
     arguments.addAll(names);

@@ -1,7 +1,6 @@
 package io.nightgrid.cli.terminal;
 
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -15,8 +14,6 @@ public final class TerminalWriter {
       Pattern.compile("[\\p{Cc}\\u061c\\u200e\\u200f\\u2028-\\u202e\\u2066-\\u2069\\ufffe\\uffff]");
 
   private static final Pattern LINE_END = Pattern.compile("\r?\n");
-
-  private static final int MAX_NAMES_SHOWN = 5;
 
   private final PrintWriter writer;
 
@@ -72,16 +69,6 @@ public final class TerminalWriter {
     return CONTROL
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
-  }
-
-  /** Lists the first few names, and counts the rest. */
-  public static String abridge(List<String> names) {
-    return abridge(names, MAX_NAMES_SHOWN);
-  }
-
-  public static String abridge(List<String> names, int shown) {
-    String first = String.join(", ", names.subList(0, Math.min(shown, names.size())));
-    return names.size() > shown ? "%s and %d more".formatted(first, names.size() - shown) : first;
   }
 
   boolean isTty() {

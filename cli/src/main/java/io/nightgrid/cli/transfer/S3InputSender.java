@@ -1,6 +1,6 @@
 package io.nightgrid.cli.transfer;
 
-import io.nightgrid.cli.terminal.TerminalWriter;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.storage.backend.s3.S3InputSource;
 import io.nightgrid.storage.files.ContentDigest;
@@ -73,7 +73,7 @@ public final class S3InputSender {
       throw new JobSetupException(
           ("%s holds other versions of %s, which Nightgrid didn't upload. Nothing was sent."
                   + " Choose another folder, or replace them with --overwrite.")
-              .formatted(bucket.url(prefix), TerminalWriter.abridge(foreign)));
+              .formatted(bucket.url(prefix), NameLists.abridge(foreign)));
     }
     checkCanReplace(uploads);
     long total = uploads.stream().mapToLong(pending -> pending.digest().size()).sum();

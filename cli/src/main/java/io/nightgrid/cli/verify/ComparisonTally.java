@@ -1,6 +1,6 @@
 package io.nightgrid.cli.verify;
 
-import static io.nightgrid.cli.terminal.TerminalWriter.abridge;
+import static io.nightgrid.common.NameLists.abridge;
 
 import java.io.IOException;
 import java.nio.file.Files;

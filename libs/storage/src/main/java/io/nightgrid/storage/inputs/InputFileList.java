@@ -128,13 +128,6 @@ public record InputFileList(
         .toList();
   }
 
-  /** Returns the first few of many names, for a message. */
-  public static String abridge(List<String> names) {
-    int shown = Math.min(names.size(), 3);
-    String rest = names.size() > shown ? " and %d more".formatted(names.size() - shown) : "";
-    return String.join(", ", names.subList(0, shown)) + rest;
-  }
-
   private static String sha256(String text) {
     return HexFormat.of().formatHex(Sha256.of(text));
   }

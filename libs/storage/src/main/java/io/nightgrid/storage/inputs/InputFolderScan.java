@@ -1,5 +1,6 @@
 package io.nightgrid.storage.inputs;
 
+import io.nightgrid.common.NameLists;
 import io.nightgrid.storage.inputs.InputFileSource.Entry;
 import io.nightgrid.storage.inputs.InputFileSource.Kind;
 import io.nightgrid.storage.job.JobFolderLayout;
@@ -119,7 +120,7 @@ final class InputFolderScan {
 
   private static void note(List<String> notes, Set<String> names, String words) {
     if (!names.isEmpty()) {
-      notes.add(words.formatted(InputFileList.abridge(List.copyOf(names))));
+      notes.add(words.formatted(NameLists.abridge(List.copyOf(names))));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.nightgrid.storage.inputs;
 
+import io.nightgrid.common.NameLists;
 import io.nightgrid.storage.files.ContentDigest;
 import io.nightgrid.storage.files.FileNameCodec;
 import io.nightgrid.storage.files.SparseOutputStream;
@@ -137,7 +138,7 @@ public final class InputListRecorder {
     if (scan.unreadable().isEmpty()) {
       return;
     }
-    String names = InputFileList.abridge(scan.unreadable().stream().map(source::locate).toList());
+    String names = NameLists.abridge(scan.unreadable().stream().map(source::locate).toList());
     if (!needsOnlyNamed) {
       throw unreadable(names);
     }

@@ -1,6 +1,7 @@
 package io.nightgrid.storage.inputs;
 
 import io.nightgrid.common.AtomicFiles;
+import io.nightgrid.common.NameLists;
 import io.nightgrid.protocol.order.JobOrder;
 import io.nightgrid.protocol.order.SolverCapabilities.InputFormat;
 import io.nightgrid.storage.files.ContentDigest;
@@ -75,7 +76,7 @@ public final class InputStager {
     if (!leftOut.isEmpty()) {
       PodLog.note(
           "Left out, since they are not as submitted and the input doesn't name them: "
-              + InputFileList.abridge(leftOut));
+              + NameLists.abridge(leftOut));
     }
   }
 
@@ -95,7 +96,7 @@ public final class InputStager {
   static InputChangedException changedException(List<String> names) {
     return new InputChangedException(
         "%s %s changed since the job was submitted."
-            .formatted(InputFileList.abridge(names), names.size() == 1 ? "has" : "have"));
+            .formatted(NameLists.abridge(names), names.size() == 1 ? "has" : "have"));
   }
 
   /** A new file can take the place of an include that was found further along the search path. */
