@@ -59,6 +59,25 @@ class FaultyHostIT {
     Poller.until("the Node is clear", () -> faults(site).isEmpty());
   }
 
+  @Test
+  void jobThatHasSavedWorkFailsWhenItsFilesAreDeletedWhileItWaits(ExampleSite site) {
+    site.openWindow();
+    ExampleJob job =
+        site.prepare("impact", "cleaned")
+            .with("/spec/ranks", 1)
+            .with("/spec/placement/hosts", "Any");
+    job.submit().awaitCheckpoint(1, 0);
+    job.with("/spec/suspend", true).submit().awaitPhase("Suspended");
+    UncheckedFiles.remove(job.folder().resolve(".nightgrid"));
+    UncheckedFiles.remove(job.folder().resolve("in.impact"));
+
+    DynaJobStatus status = job.with("/spec/suspend", false).submit().awaitPhase("Failed");
+
+    assertThat(status.reason()).isEqualTo("MissingOnHosts");
+    assertThat(status.message()).contains("holds neither its store nor its input");
+    assertThat(job.history()).filteredOn(past -> "HostFaulty".equals(past.reason())).hasSize(3);
+  }
+
   private static String faults(ExampleSite site) {
     var node = site.cluster().client().nodes().withName(AgentHostSpec.DEDICATED).require();
     return node.getMetadata().getAnnotations().getOrDefault(NodeMetadataKeys.FAULTS, "");

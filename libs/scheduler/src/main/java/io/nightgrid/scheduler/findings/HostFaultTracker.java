@@ -46,6 +46,9 @@ final class HostFaultTracker {
 
   private static final int MAX_DOUBLINGS = 5;
 
+  /** After this many attempts without them, a job's own files count as deleted since it ran. */
+  private static final int ATTEMPTS_WITHOUT_JOB_FILES = 3;
+
   private final List<KnownJob> jobs;
   private final @Nullable String defaultSolver;
   private final SchedulerTimings timing;
@@ -70,8 +73,10 @@ final class HostFaultTracker {
       for (HostFaultReport report : job.state().markers().hostFaults()) {
         if (report.at().isAfter(oldest)) {
           reports.computeIfAbsent(job.id(), any -> new ArrayList<>()).add(report);
-          evidence.computeIfAbsent(report.lack(), any -> new Evidence()).exists |=
-              report.othersHadIt();
+          Evidence found = evidence.computeIfAbsent(report.lack(), any -> new Evidence());
+          if (report.othersHadIt()) {
+            found.seenAt(report.at());
+          }
         }
       }
     }
@@ -128,7 +133,7 @@ final class HostFaultTracker {
           boolean awaited =
               lack.kind() != HostLack.Kind.JOB_FILES
                   && found.stream().anyMatch(each -> !each.job().ended());
-          if (evidenceOf(lack).exists || awaited) {
+          if (evidenceOf(lack).exists() || awaited) {
             var fault = new JobFindings.Fault(lack.kind(), lack.describeInPublic(), retryAt(found));
             byHost
                 .computeIfAbsent(key.host(), any -> new TreeMap<>())
@@ -153,8 +158,7 @@ final class HostFaultTracker {
 
     var hostsByKind = new HashMap<HostLack.Kind, TreeSet<String>>();
     for (HostFaultReport report : lastHostFirst) {
-      // All hosts agree while a file server is down.
-      if (report.lack().kind() != HostLack.Kind.FILE_SERVER && !evidenceOf(report.lack()).exists) {
+      if (countsAgainst(job, report)) {
         TreeSet<String> hosts =
             hostsByKind.computeIfAbsent(report.lack().kind(), any -> new TreeSet<>());
         hosts.add(report.host());
@@ -169,6 +173,26 @@ final class HostFaultTracker {
       }
     }
     return Optional.empty();
+  }
+
+  private boolean countsAgainst(KnownJob job, HostFaultReport report) {
+    Evidence found = evidenceOf(report.lack());
+    return switch (report.lack().kind()) {
+      // All hosts agree while a file server is down.
+      case FILE_SERVER -> false;
+      case JOB_FILES ->
+          !found.exists()
+              || (report.at().isAfter(found.lastSeen)
+                  && faultyAttemptsAfter(found.lastSeen, job) >= ATTEMPTS_WITHOUT_JOB_FILES);
+      default -> !found.exists();
+    };
+  }
+
+  private static long faultyAttemptsAfter(Instant start, KnownJob job) {
+    return job.state().history().stream()
+        .map(EndedAttempt::end)
+        .filter(end -> end.cause() == TerminationReason.HOST_FAULTY && end.at().isAfter(start))
+        .count();
   }
 
   private static AvoidedHosts lacking(List<Need> needs, Map<Need, Set<String>> hosts) {
@@ -267,10 +291,18 @@ final class HostFaultTracker {
   /** What speaks against the reports that one thing is missing. */
   private static final class Evidence {
     private final Map<String, Instant> lastRun = new HashMap<>();
-    private boolean exists;
+    private Instant lastSeen = Instant.MIN;
+
+    boolean exists() {
+      return lastSeen.isAfter(Instant.MIN);
+    }
+
+    void seenAt(Instant time) {
+      lastSeen = Comparables.max(lastSeen, time);
+    }
 
     void ran(List<String> hosts, Instant placedAt) {
-      exists = true;
+      seenAt(placedAt);
       hosts.forEach(host -> lastRun.merge(host, placedAt, Comparables::max));
     }
   }

@@ -78,6 +78,42 @@ class HostFaultTrackerTest {
   }
 
   @Test
+  void jobWhoseOwnFilesWereDeletedAfterAGoodRunIsBlamedAtItsThirdAttemptSince() {
+    site.job("a").saveOn("ws-9");
+    missOwnFiles("a", "ws-1");
+    missOwnFiles("a", "ws-2");
+    assertThat(site.hold("a")).isNull();
+
+    missOwnFiles("a", "ws-3");
+
+    assertThat(site.hold("a").message())
+        .isEqualTo("Both ws-1 and ws-3 lack a file that the job needs. On ws-3: It went wrong.");
+  }
+
+  @Test
+  void goodRunOutdatesTheReportsOnAJobsOwnFilesThatCameBeforeIt() {
+    missOwnFiles("a", "ws-1");
+    missOwnFiles("a", "ws-2");
+    site.now = site.now.plusSeconds(1);
+    site.job("a").saveOn("ws-9");
+
+    List.of("ws-3", "ws-3", "ws-3").forEach(host -> missOwnFiles("a", host));
+
+    assertThat(site.hold("a")).isNull();
+  }
+
+  @Test
+  void hostsThatLackAMountNeverFailAJobThatHasLatelyUsedIt() {
+    site.job("a").saveOn("ws-9");
+    for (String host : List.of("ws-1", "ws-2", "ws-3", "ws-4")) {
+      site.now = site.now.plusSeconds(1);
+      site.job("a").misses(MOUNT, host).endOn(host, TerminationReason.HOST_FAULTY);
+    }
+
+    assertThat(site.hold("a")).isNull();
+  }
+
+  @Test
   void failingPreExecFailsItsJobAndHoldsUpNoJobOfAnotherSolver() {
     HostLack launcher = new JobNeeds("uid-a", null, "hooked", 4211).launcher();
     site.job("earlier").succeedOn("ws-9");
@@ -136,6 +172,12 @@ class HostFaultTrackerTest {
     site.job("secret").in(JobPhase.CANCELLED);
 
     assertThat(faults()).isEmpty();
+  }
+
+  private void missOwnFiles(String name, String host) {
+    site.now = site.now.plusSeconds(1);
+    var files = new HostLack(HostLack.Kind.JOB_FILES, site.job(name).id().uid());
+    site.job(name).misses(files, host).endOn(host, TerminationReason.HOST_FAULTY);
   }
 
   private Map<String, List<JobFindings.Fault>> faults() {

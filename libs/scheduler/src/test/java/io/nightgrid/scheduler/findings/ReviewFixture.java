@@ -87,6 +87,16 @@ final class ReviewFixture {
       return in(JobPhase.SUCCEEDED);
     }
 
+    /** Ends an attempt that has committed a checkpoint, and leaves the job waiting. */
+    Job saveOn(String host) {
+      var end = new AttemptTermination(now, TerminationReason.HOST_LOST, "", host);
+      int number = state.attemptCount() + 1;
+      state =
+          state.withEndedAttempt(
+              new EndedAttempt(number, List.of(host), null, now, end, null, "step 1"));
+      return this;
+    }
+
     Job misses(HostLack lack, String host) {
       var reports = new ArrayList<>(state.markers().hostFaults());
       reports.add(new HostFaultReport(host, lack, now, 1, startIds.get(host), false));
