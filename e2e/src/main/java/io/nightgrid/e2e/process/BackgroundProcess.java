@@ -4,6 +4,7 @@ import io.nightgrid.common.DaemonThreads;
 import java.io.File;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,8 +84,14 @@ public final class BackgroundProcess implements AutoCloseable {
 
   /** Waits for a condition that this process should bring about; fails at once if it exits. */
   public void await(String description, Callable<Boolean> condition) {
+    await(description, Poller.LIMIT, condition);
+  }
+
+  /** Waits in the same way for a condition that may take longer than most. */
+  public void await(String description, Duration limit, Callable<Boolean> condition) {
     Poller.until(
         description,
+        limit,
         () -> {
           if (!isAlive()) {
             throw new IllegalStateException(

@@ -8,20 +8,28 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /** Waits for conditions, with a limit that only a broken run reaches. */
 public final class Poller {
-  private static final Duration LIMIT = Duration.ofMinutes(3);
+  static final Duration LIMIT = Duration.ofMinutes(3);
 
   private Poller() {}
 
   /** Waits until the condition holds. Its description completes "waited in vain until". */
   public static void until(String description, Callable<Boolean> condition) {
-    forValue(description, () -> Optional.of(condition.call()).filter(holds -> holds));
+    until(description, LIMIT, condition);
+  }
+
+  static void until(String description, Duration limit, Callable<Boolean> condition) {
+    forValue(description, limit, () -> Optional.of(condition.call()).filter(holds -> holds));
   }
 
   /** Waits until the probe finds something, and returns it. */
   public static <T> T forValue(String description, Callable<Optional<T>> probe) {
+    return forValue(description, LIMIT, probe);
+  }
+
+  private static <T> T forValue(String description, Duration limit, Callable<Optional<T>> probe) {
     try {
       return Awaitility.await()
-          .atMost(LIMIT)
+          .atMost(limit)
           .pollDelay(Duration.ZERO)
           .pollInterval(Duration.ofMillis(200))
           .pollInSameThread()
@@ -30,7 +38,7 @@ public final class Poller {
           .orElseThrow();
     } catch (ConditionTimeoutException e) {
       throw new IllegalStateException(
-          "Waited in vain for %d minutes until %s.".formatted(LIMIT.toMinutes(), description), e);
+          "Waited in vain for %d minutes until %s.".formatted(limit.toMinutes(), description), e);
     }
   }
 }

@@ -16,6 +16,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ final class DesktopGuest {
       """
       exec qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m "$MEMORY" -machine pc \
         -global PIIX4_PM.disable_s3=0 -kernel "$IMAGE/kernel" -initrd "$IMAGE/initrd" \
-        -append "root=/dev/vda rw console=ttyS0 mitigations=off audit=0 init_on_alloc=0 systemd.hostname=ws-$N" \
+        -append "root=/dev/vda rw console=ttyS0 mitigations=off audit=0 init_on_alloc=0 \
+          systemd.default_timeout_start_sec=600 systemd.hostname=ws-$N" \
         -drive "file=$IMAGE/disk,format=raw,if=virtio,snapshot=on" \
         -netdev "tap,id=lan,ifname=tap$N,script=no,downscript=no" \
         -device "virtio-net-pci,netdev=lan,mac=02:00:00:00:00:0$N" -device virtio-rng-pci \
@@ -39,6 +41,9 @@ final class DesktopGuest {
 
   /** The port of {@code test-shell.socket} in the image. */
   private static final int SHELL_PORT = 2222;
+
+  /** An emulated boot can take five minutes on a busy machine. */
+  private static final Duration BOOT_LIMIT = Duration.ofMinutes(15);
 
   private static final int COMMAND_LIMIT_MILLIS = 1_800_000;
 
@@ -74,7 +79,7 @@ final class DesktopGuest {
   }
 
   void awaitUp() {
-    qemu.await(name() + " answers", () -> send("true", new byte[0]).isPresent());
+    qemu.await(name() + " answers", BOOT_LIMIT, () -> send("true", new byte[0]).isPresent());
   }
 
   /** Runs a script as root, in a system service, and returns what it printed. It must succeed. */
