@@ -42,8 +42,8 @@ final class DesktopGuest {
   /** The port of {@code test-shell.socket} in the image. */
   private static final int SHELL_PORT = 2222;
 
-  /** An emulated boot can take five minutes on a busy machine. */
-  private static final Duration BOOT_LIMIT = Duration.ofMinutes(15);
+  /** Under emulation, a boot or the start of a gang can take five minutes on a busy machine. */
+  static final Duration WAIT_LIMIT = Duration.ofMinutes(15);
 
   private static final int COMMAND_LIMIT_MILLIS = 1_800_000;
 
@@ -79,7 +79,7 @@ final class DesktopGuest {
   }
 
   void awaitUp() {
-    qemu.await(name() + " answers", BOOT_LIMIT, () -> send("true", new byte[0]).isPresent());
+    qemu.await(name() + " answers", WAIT_LIMIT, () -> send("true", new byte[0]).isPresent());
   }
 
   /** Runs a script as root, in a system service, and returns what it printed. It must succeed. */

@@ -83,10 +83,9 @@ record GuestJob(GuestSite site, ExampleJob job) {
     awaitStatus(status -> status.finishedAt() != null);
   }
 
-  /** Waits for longer than the usual limit, since an emulated gang takes minutes to form. */
   private void awaitStatus(Predicate<DynaJobStatus> condition) {
     await()
-        .atMost(Duration.ofMinutes(15))
+        .atMost(DesktopGuest.WAIT_LIMIT)
         .pollInterval(Duration.ofSeconds(1))
         .until(job::status, condition);
   }

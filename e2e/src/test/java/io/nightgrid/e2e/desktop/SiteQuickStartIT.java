@@ -156,7 +156,7 @@ class SiteQuickStartIT {
     server.run(
         "touch /run/before-reboot; systemd-run --on-active=2 --timer-property=AccuracySec=1 systemctl reboot");
     Awaitility.await("the server has booted again")
-        .atMost(Duration.ofMinutes(15))
+        .atMost(DesktopGuest.WAIT_LIMIT)
         .pollInterval(Duration.ofSeconds(15))
         .ignoreExceptions()
         .until(() -> server.attempt("[ ! -e /run/before-reboot ]").exitCode() == 0);
